@@ -1,0 +1,160 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// account fills in each node's Self. docs/figures.md explains the method.
+func account(p *Plan, bottomUp []*Node) {
+	l := newLedger(p, bottomUp)
+	if p.Timed {
+		accountTime(l)
+	}
+	var overdrawn *Node
+	for counter := range counterCount {
+		if n := accountBlocks(l, counter); overdrawn == nil {
+			overdrawn = n
+		}
+	}
+	if overdrawn != nil {
+		p.Warnings = append(p.Warnings, fmt.Sprintf(
+			"The nodes below %s report more buffers than it does. Their own buffers were scaled down to fit.", overdrawn))
+	}
+	if p.HasCosts {
+		accountCost(l)
+	}
+}
+
+func accountTime(l *ledger) {
+	p := l.plan
+	clear(l.claimed)
+	for _, n := range l.bottomUp {
+		total := n.TotalMS().Value
+		// A time that rounded down to less than its inputs' was at least theirs.
+		if inputs := l.claimed[n.ID]; n.Parent != nil && inputs > total {
+			total = min(inputs, total+n.TimeMargin())
+			if !n.Actual.Timed {
+				total = inputs
+			}
+		}
+		l.total[n.ID], l.claim[n.ID] = total, total/processes(n)
+		if n.Parent != nil && !n.IsSubplan() {
+			l.claimed[n.Parent.ID] += l.claim[n.ID]
+		}
+	}
+	l.open(false)
+	l.chargeSubplans()
+	recordUnreadCTEs(l)
+	l.settle()
+
+	var overdrawn *Node
+	for _, n := range p.Nodes {
+		n.Self.MS, n.WallMS = l.self[n.ID], l.budget[n.ID]
+		n.Self.SummedMS = n.Self.MS
+		if n.Parallel {
+			n.Self.SummedMS = max(n.Self.MS, l.total[n.ID]-l.claimed[n.ID])
+		}
+		if math.Abs(n.WallMS-l.total[n.ID]) > 0.02*l.total[n.ID]+0.002 {
+			n.Apportioned = true
+		}
+		excess := l.claimed[n.ID] - l.total[n.ID] - roundingBelow(n, l.charges[n])
+		if overdrawn == nil && excess > 0.1*l.total[n.ID] && excess > 0.02*l.total[0]+0.05 && !waitsOnOthers(n) {
+			overdrawn = n
+		}
+	}
+	for _, sub := range l.subplans {
+		for _, payer := range sub.PaidBy {
+			payer.Apportioned = payer.Apportioned || len(sub.PaidBy) > 1 && l.total[payer.ID] > 0
+		}
+	}
+	if overdrawn != nil {
+		p.Warnings = append(p.Warnings, fmt.Sprintf(
+			"The nodes below %s report more time than it does. Their own times were scaled down to fit.", overdrawn))
+	}
+}
+
+// recordUnreadCTEs notes the time that writing CTEs took after the root, as far as the
+// execution time has room for it.
+func recordUnreadCTEs(l *ledger) {
+	p := l.plan
+	room := math.Inf(1)
+	if execution := p.ExecutionMS(); execution.Known {
+		room = max(0, execution.Value-l.total[0])
+	}
+	for _, sub := range l.subplans {
+		ms := min(l.budget[sub.ID], room)
+		l.budget[sub.ID], room = ms, room-ms
+		if ms > 0 {
+			p.unread = append(p.unread, Overhead{Kind: "cte", Name: sub.SubplanName + ", finished after the root", MS: ms, Node: sub})
+		}
+	}
+}
+
+func roundingBelow(n *Node, charges []charge) float64 {
+	margin := n.TimeMargin()
+	for _, child := range n.Children {
+		margin += child.TimeMargin()
+	}
+	for _, c := range charges {
+		margin += c.sub.TimeMargin()
+	}
+	return margin
+}
+
+// waitsOnOthers reports whether n's children run beside it, so that their time can exceed its own.
+func waitsOnOthers(n *Node) bool {
+	return n.IsGather() || slices.ContainsFunc(n.Children, func(child *Node) bool {
+		return child.Remote && !n.Remote || child.Fields.Text("Async Capable") == "true"
+	})
+}
+
+// accountBlocks shares out one counter, and returns a node whose inputs exceed it, if any.
+func accountBlocks(l *ledger, counter Counter) (overdrawn *Node) {
+	nodes := l.plan.Nodes
+	if !slices.ContainsFunc(nodes, func(n *Node) bool { return n.Buffers[counter] != 0 }) {
+		return nil
+	}
+	for _, n := range nodes {
+		l.total[n.ID] = float64(n.Buffers[counter])
+		l.claim[n.ID] = l.total[n.ID]
+	}
+	l.open(true)
+	l.chargeSubplans()
+	l.settle()
+	for _, n := range nodes {
+		n.Self.Buffers[counter] = int64(l.self[n.ID])
+		if overdrawn == nil && l.claimed[n.ID] > l.total[n.ID] {
+			overdrawn = n
+		}
+		n.Apportioned = n.Apportioned || l.budget[n.ID] != l.total[n.ID]
+	}
+	return overdrawn
+}
+
+// accountCost shares out the planner's cost, which an owner's estimate includes for its subplans.
+func accountCost(l *ledger) {
+	for _, n := range l.plan.Nodes {
+		l.total[n.ID], l.claim[n.ID] = n.Estimate.TotalCost, n.Estimate.TotalCost
+	}
+	for _, n := range l.plan.Nodes {
+		if n.Type != "Nested Loop" {
+			continue
+		}
+		// The inner side is priced for one loop, and runs once for each outer row unless it is cached.
+		if inputs := n.Inputs(); len(inputs) == 2 && inputs[1].Type != "Materialize" && inputs[1].Type != "Memoize" {
+			outer, inner := inputs[0].Estimate, inputs[1].Estimate
+			l.claim[inputs[1].ID] = max(inner.TotalCost, min(inner.TotalCost*outer.Rows, n.Estimate.TotalCost-outer.TotalCost))
+		}
+	}
+	l.open(false)
+	for _, sub := range l.subplans {
+		l.charges[sub.Parent] = append(l.charges[sub.Parent], charge{sub, sub.Estimate.TotalCost})
+		l.claimed[sub.Parent.ID] += sub.Estimate.TotalCost
+	}
+	l.settle()
+	for _, n := range l.plan.Nodes {
+		n.Self.Cost = l.self[n.ID]
+	}
+}

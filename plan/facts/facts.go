@@ -1,0 +1,70 @@
+// Package facts holds what a server's catalog says about the tables in a plan.
+// The JSON names are part of the format of saved runs.
+package facts
+
+import "time"
+
+// A Catalog is the tables that one plan reads. It is empty for a plan from a file.
+type Catalog struct {
+	Tables []Table `json:"tables"`
+}
+
+// A Name is a table or index with its schema.
+type Name struct {
+	Schema string `json:"schema"`
+	Name   string `json:"name"`
+}
+
+// A Table is an ordinary table or a partition.
+type Table struct {
+	Name
+	Root   Name   `json:"root"`   // the top of its partition tree, or itself
+	Branch string `json:"branch"` // the root's partition that holds it, which may be itself
+	Parent string `json:"parent"`
+	Bounds string `json:"bounds"`
+
+	Bytes         int64     `json:"bytes"`
+	Pages         int64     `json:"pages"`          // as of the last VACUUM or ANALYZE, like the next two
+	AllVisible    int64     `json:"all_visible"`    // pages that an index-only scan can skip
+	EstimatedRows float64   `json:"estimated_rows"` // what the planner believes; -1 if never counted
+	LiveRows      int64     `json:"live_rows"`
+	DeadRows      int64     `json:"dead_rows"`
+	ChangedRows   int64     `json:"changed_rows"` // since the last ANALYZE
+	LastVacuum    time.Time `json:"last_vacuum,omitzero"`
+	LastAnalyze   time.Time `json:"last_analyze,omitzero"`
+
+	Indexes []Index `json:"indexes"`
+}
+
+// IsPartition reports whether the table is part of a larger one.
+func (t *Table) IsPartition() bool { return t.Root != t.Name }
+
+// An Index is one index of a Table.
+type Index struct {
+	Name      string   `json:"name"`
+	Root      string   `json:"root"` // the partitioned index that it belongs to, or its own name
+	Method    string   `json:"method"`
+	Keys      []string `json:"keys"` // columns or expressions as SQL, with DESC where it applies
+	Include   []string `json:"include"`
+	Predicate string   `json:"predicate"`
+	Unique    bool     `json:"unique"`
+	Valid     bool     `json:"valid"`
+}
+
+// A Lookup finds tables by the names that a plan gives them.
+type Lookup map[Name]*Table
+
+// Lookup indexes the catalog. A name without a schema is found if only one table has it.
+func (c Catalog) Lookup() Lookup {
+	lookup := make(Lookup, 2*len(c.Tables))
+	for i := range c.Tables {
+		table := &c.Tables[i]
+		lookup[table.Name] = table
+		bare := Name{Name: table.Name.Name}
+		if _, taken := lookup[bare]; taken {
+			table = nil
+		}
+		lookup[bare] = table
+	}
+	return lookup
+}

@@ -1,0 +1,82 @@
+package plan
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// A Field is one property of a plan or node, under its name in EXPLAIN's JSON.
+// It holds a Value, or Items. The items of a list have no Key.
+type Field struct {
+	Key   string
+	Value string
+	Items Fields
+}
+
+// Fields keeps the order, and the repeated keys, that the server printed.
+type Fields []Field
+
+// Get returns the first field with the key.
+func (fs Fields) Get(key string) (Field, bool) {
+	for i := range fs {
+		if fs[i].Key == key {
+			return fs[i], true
+		}
+	}
+	return Field{}, false
+}
+
+// Text returns the field as one line, or "" when it is absent.
+func (fs Fields) Text(key string) string {
+	f, _ := fs.Get(key)
+	return f.String()
+}
+
+// Items returns the members of a list or group.
+func (fs Fields) Items(key string) Fields {
+	f, _ := fs.Get(key)
+	return f.Items
+}
+
+// Number returns the field's value, unknown when it is absent or not a number.
+func (fs Fields) Number(key string) Figure {
+	f, ok := fs.Get(key)
+	if !ok {
+		return Figure{}
+	}
+	value, ok := parseNumber(f.Value)
+	return Figure{Value: value, Known: ok}
+}
+
+// String returns the value, or the items joined by commas.
+func (f Field) String() string {
+	if f.Items == nil {
+		return f.Value
+	}
+	parts := make([]string, len(f.Items))
+	for i, item := range f.Items {
+		parts[i] = item.String()
+		if len(item.Items) > 0 && len(f.Items) > 1 {
+			parts[i] = "(" + parts[i] + ")"
+		}
+		if item.Key != "" {
+			parts[i] = item.Key + ": " + parts[i]
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// maxFigure keeps products of figures finite. Planner costs can be far above any count.
+const maxFigure = 1e100
+
+func parseNumber(text string) (float64, bool) {
+	if len(text) == 1 && text[0] >= '0' && text[0] <= '9' {
+		return float64(text[0] - '0'), true
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(value) || value < 0 || value > maxFigure {
+		return 0, false
+	}
+	return value, true
+}

@@ -1,0 +1,120 @@
+package plan
+
+import "math"
+
+// A ledger shares one quantity out from the root down, so that every node's part is at
+// least zero and the parts add up. Its slices are indexed by node ID.
+type ledger struct {
+	plan     *Plan
+	bottomUp []*Node
+	subplans []*Node
+
+	whole   bool      // the quantity is a count
+	total   []float64 // what the plan says, children included
+	claim   []float64 // what a node asks of its parent
+	claimed []float64 // the sum of the claims on a node
+	budget  []float64 // what a node was granted
+	self    []float64
+	charges map[*Node][]charge // by payer
+}
+
+// A charge is the part of a subplan that ran inside one payer.
+type charge struct {
+	sub    *Node
+	amount float64
+}
+
+func newLedger(p *Plan, bottomUp []*Node) *ledger {
+	column := func() []float64 { return make([]float64, len(p.Nodes)) }
+	return &ledger{
+		plan: p, bottomUp: bottomUp, subplans: assignPayers(p, bottomUp),
+		total: column(), claim: column(), claimed: column(), budget: column(), self: column(),
+	}
+}
+
+// open starts on a new quantity. The caller has filled total and claim.
+func (l *ledger) open(whole bool) {
+	l.whole, l.charges = whole, map[*Node][]charge{}
+	clear(l.claimed)
+	clear(l.budget)
+	for _, n := range l.plan.Nodes[1:] {
+		if !n.IsSubplan() {
+			l.claimed[n.Parent.ID] += l.claim[n.ID]
+		}
+	}
+	l.budget[0] = l.total[0]
+}
+
+// chargeSubplans splits each subplan among its payers, by what their inputs leave unexplained.
+func (l *ledger) chargeSubplans() {
+	room := func(n *Node) float64 { return max(0, l.total[n.ID]-l.claimed[n.ID]) }
+	for _, shared := range [...]bool{false, true} {
+		for _, sub := range l.subplans {
+			if len(sub.PaidBy) > 1 != shared {
+				continue
+			}
+			var allRoom float64
+			for _, payer := range sub.PaidBy {
+				allRoom += room(payer)
+			}
+			amount := l.total[sub.ID]
+			if sub.Type == "ModifyTable" && amount > allRoom {
+				// What no scan pulled from a writing CTE runs after the root has finished.
+				l.budget[sub.ID], amount = amount-allRoom, allRoom
+			}
+			parts := splitter{amount: amount, weights: allRoom, whole: l.whole}
+			for i, payer := range sub.PaidBy {
+				part := parts.next(room(payer))
+				if allRoom == 0 && i == 0 {
+					part = amount
+				}
+				l.charges[payer] = append(l.charges[payer], charge{sub, part})
+				l.claimed[payer.ID] += part
+			}
+		}
+	}
+}
+
+// settle grants the claims, scaled down where they exceed what a node has, and fills self.
+func (l *ledger) settle() {
+	for i := len(l.bottomUp) - 1; i >= 0; i-- {
+		n := l.bottomUp[i]
+		parts := splitter{amount: l.budget[n.ID], weights: max(l.total[n.ID], l.claimed[n.ID]), whole: l.whole}
+		for _, child := range n.Children {
+			if !child.IsSubplan() {
+				l.budget[child.ID] += parts.next(l.claim[child.ID])
+			}
+		}
+		if len(l.charges) > 0 {
+			for _, c := range l.charges[n] {
+				l.budget[c.sub.ID] += parts.next(c.amount)
+			}
+		}
+		l.self[n.ID] = max(0, l.budget[n.ID]-parts.given)
+	}
+}
+
+// A splitter hands out an amount by weights. It rounds the running total, not each part,
+// so whole parts add up exactly.
+type splitter struct {
+	amount, weights float64
+	whole           bool
+	weighed, given  float64
+}
+
+func (s *splitter) next(weight float64) float64 {
+	if s.weights == 0 {
+		return 0
+	}
+	s.weighed += weight
+	upTo := s.weighed
+	if s.amount != s.weights {
+		upTo = s.amount * min(1, s.weighed/s.weights)
+	}
+	if s.whole {
+		upTo = math.Round(upTo)
+	}
+	part := upTo - s.given
+	s.given = upTo
+	return part
+}

@@ -1,0 +1,63 @@
+package partition
+
+import (
+	"strings"
+
+	"example.com/hotleaf/plan"
+)
+
+// aliasStem removes the number that EXPLAIN adds to keep aliases apart: "m_12" gives "m".
+func aliasStem(alias string) string {
+	stem := strings.TrimRight(alias, digits)
+	if len(stem) < len(alias) && len(stem) > 1 && stem[len(stem)-1] == '_' {
+		return stem[:len(stem)-1]
+	}
+	return alias
+}
+
+// nameStem removes the closing words of a name that look like bounds: "sales_y2024_p3" gives "sales".
+func nameStem(name string) string {
+	for {
+		cut := strings.LastIndexAny(name, separators)
+		if cut <= 0 {
+			if stem := strings.TrimRight(name, digits); stem != "" {
+				return stem
+			}
+			return name
+		}
+		if word := name[cut+1:]; !strings.ContainsAny(word, digits) && word != "default" && word != "" {
+			return name
+		}
+		name = name[:cut]
+		if !strings.ContainsAny(name, separators) {
+			return name
+		}
+	}
+}
+
+// extends reports whether name is table, or table followed by a separator or a number.
+func extends(name, table string) bool {
+	rest, ok := strings.CutPrefix(name, table)
+	return ok && (rest == "" || strings.IndexByte(separators+digits, rest[0]) >= 0)
+}
+
+// commonPrefix returns the words that all the scans' tables start with, short of their bounds.
+func commonPrefix(scans []*plan.Node) string {
+	prefix := nameStem(scans[0].Relation)
+	for _, scan := range scans {
+		for prefix != "" && !extends(scan.Relation, prefix) {
+			prefix = prefix[:max(0, strings.LastIndexAny(prefix, separators))]
+		}
+	}
+	return prefix
+}
+
+// timescaleChunk reads a name of the form _hyper_HYPERTABLE_CHUNK_chunk.
+func timescaleChunk(relation string) (hypertable, chunk string, ok bool) {
+	numbers, isChunk := strings.CutSuffix(relation, "_chunk")
+	numbers, isHyper := strings.CutPrefix(strings.TrimPrefix(numbers, "_dist"), "_hyper_")
+	if !isChunk || !isHyper {
+		return "", "", false
+	}
+	return strings.Cut(numbers, "_")
+}
