@@ -23,6 +23,8 @@ type Table struct {
 	Parent string `json:"parent"`
 	Bounds string `json:"bounds"`
 
+	Partitioned bool `json:"partitioned"` // it holds no rows itself
+
 	Bytes         int64     `json:"bytes"`
 	Pages         int64     `json:"pages"`          // as of the last VACUUM or ANALYZE, like the next two
 	AllVisible    int64     `json:"all_visible"`    // pages that an index-only scan can skip

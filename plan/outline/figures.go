@@ -1,0 +1,98 @@
+package outline
+
+import (
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
+)
+
+// Sums is the work of some nodes, each counted by itself.
+type Sums struct {
+	MS, Blocks, Cost, HeapFetches float64
+
+	// Counts of nodes.
+	indexOnly, hot, apportioned int32
+}
+
+// Of returns the sum in one measure.
+func (s Sums) Of(m plan.Measure) float64 {
+	return [...]float64{plan.ByTime: s.MS, plan.ByBuffers: s.Blocks, plan.ByCost: s.Cost}[m]
+}
+
+// Hot reports whether a hot leaf is among the nodes.
+func (s Sums) Hot() bool { return s.hot > 0 }
+
+// Apportioned reports whether any of the time was scaled or split rather than measured.
+func (s Sums) Apportioned() bool { return s.apportioned > 0 }
+
+// Fetches returns the heap fetches, which only index-only scans count.
+func (s Sums) Fetches() plan.Figure { return plan.Figure{Value: s.HeapFetches, Known: s.indexOnly > 0} }
+
+func (s Sums) plus(other Sums, sign int32) Sums {
+	by := float64(sign)
+	return Sums{
+		MS: max(0, s.MS+by*other.MS), Blocks: s.Blocks + by*other.Blocks, Cost: max(0, s.Cost+by*other.Cost),
+		HeapFetches: s.HeapFetches + by*other.HeapFetches,
+		indexOnly:   s.indexOnly + sign*other.indexOnly, hot: s.hot + sign*other.hot,
+		apportioned: s.apportioned + sign*other.apportioned,
+	}
+}
+
+func runningSums(a *analysis.Analysis) []Sums {
+	before := make([]Sums, len(a.Plan.Nodes)+1)
+	for i, n := range a.Plan.Nodes {
+		own := Sums{MS: n.Self.MS, Blocks: float64(n.Self.Buffers.Shared()), Cost: n.Self.Cost}
+		if fetches := n.HeapFetches(); fetches.Known {
+			own.HeapFetches, own.indexOnly = fetches.Value, 1
+		}
+		if leaf := a.Partitions.LeafOf(n); leaf != nil && leaf.Hot && n.IsScan() && !n.NeverExecuted() {
+			own.hot = 1
+		}
+		if n.Apportioned {
+			own.apportioned = 1
+		}
+		before[i+1] = before[i].plus(own, 1)
+	}
+	return before
+}
+
+func (o *Outline) subtree(n *plan.Node) Sums {
+	first, end := n.Subtree()
+	return o.before[end].plus(o.before[first], -1)
+}
+
+// Figures is what one row shows. A folded row carries the work of all that it hides,
+// so the visible rows always add up to the whole.
+type Figures struct {
+	Sums
+	Loops, Rows, EstimatedRows plan.Figure
+	RowsMargin                 float64
+}
+
+func (f *Figures) add(other Figures) {
+	f.Sums = f.plus(other.Sums, 1)
+	f.Loops = f.Loops.Plus(other.Loops)
+	f.Rows = f.Rows.Plus(other.Rows)
+	f.EstimatedRows = f.EstimatedRows.Plus(other.EstimatedRows)
+	f.RowsMargin += other.RowsMargin
+}
+
+func (o *Outline) nodeFigures(n *plan.Node, folded bool) Figures {
+	f := Figures{Loops: n.Loops(), Rows: n.Rows(), RowsMargin: n.RowsMargin()}
+	f.EstimatedRows = plan.Figure{Value: n.Estimate.Rows, Known: n.Estimate.Known}
+	if n.Actual.Known {
+		f.EstimatedRows.Value *= n.Actual.Loops
+	}
+	if f.Sums = o.subtree(n); !folded {
+		f.Sums = o.before[n.ID+1].plus(o.before[n.ID], -1)
+	}
+	return f
+}
+
+// Figures returns the figures of row i. It reports false for an unfolded group, whose members show their own.
+func (o *Outline) Figures(i int) (Figures, bool) {
+	row := o.Rows[i]
+	if row.group != nil {
+		return row.group.figures, !row.group.open
+	}
+	return o.nodeFigures(row.Node, !o.IsOpen(i)), true
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/units"
+)
+
+// Describe says in plain words what a node did.
+func Describe(a *analysis.Analysis, n *plan.Node) string {
+	switch {
+	case n.NeverExecuted():
+		return "Never executed: it was pruned at run time, or the query finished without needing it."
+	case !n.Actual.Known && n.Estimate.Known:
+		return fmt.Sprintf("Not run. The planner expects %s for each loop, at a cost of %s with its children.",
+			units.Plural(n.Estimate.Rows, "row"), units.Decimal(n.Estimate.TotalCost))
+	case !n.Actual.Known:
+		return "The plan has no figures for this node."
+	}
+	subject := "It"
+	if n.Actual.Loops > 1 {
+		subject = "Each loop"
+	}
+	removed := n.RowsRemoved() / n.Actual.Loops
+	read := n.Actual.Rows + removed
+	rows := perLoop(n, read)
+	var sentence string
+	switch blocks := n.HeapBlocks(); {
+	case blocks.Known:
+		sentence = fmt.Sprintf("%s reads %s from %s", subject, rows, averaged(blocks.Value/n.Actual.Loops, "heap block"))
+	case (n.IsScan() || n.Index != "") && a.Plan.HasBuffers:
+		sentence = fmt.Sprintf("%s reads %s from %s", subject, rows, averaged(float64(n.Self.Buffers.Shared())/n.Actual.Loops, "buffer"))
+	case n.IsScan() || removed > 0:
+		sentence = subject + " reads " + rows
+	default:
+		sentence = subject + " returns " + rows
+	}
+	switch {
+	case removed == 0:
+	case removed >= 0.99*read:
+		sentence += ", and the filter discards nearly all"
+	default:
+		sentence += ", and the filter discards " + units.Percent(removed/read)
+	}
+	if fetches := n.HeapFetches(); fetches.Known && fetches.Value == 0 {
+		sentence += ", without touching the heap"
+	} else if fetches.Known {
+		sentence += ". It had to check " + units.Plural(fetches.Value, "row") + " in the heap"
+	}
+	if miss := misestimate(n); miss != "" && removed == 0 {
+		sentence += ". The planner expected " + units.Decimal(n.Estimate.Rows) + ", " + miss
+	}
+	return sentence + "."
+}
+
+func perLoop(n *plan.Node, rows float64) string {
+	if rows == 0 && n.RowsMargin() > 0 {
+		return "less than one row"
+	}
+	return averaged(rows, "row")
+}
+
+func averaged(amount float64, noun string) string {
+	if text := units.Decimal(amount); text != "1" {
+		return text + " " + noun + "s"
+	}
+	return "1 " + noun
+}
+
+// misestimate compares the estimate with the rows, where they are ten times apart or more.
+func misestimate(n *plan.Node) string {
+	if !n.Estimate.Known || !n.Actual.Known || n.NeverExecuted() {
+		return ""
+	}
+	// The planner never expects less than one row.
+	switch factor := max(1, n.Estimate.Rows) / max(1, n.Actual.Rows); {
+	case factor >= 10:
+		return units.Ratio(factor) + " too many"
+	case factor <= 0.1:
+		return units.Ratio(1/factor) + " too few"
+	default:
+		return ""
+	}
+}

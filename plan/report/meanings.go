@@ -1,0 +1,51 @@
+package report
+
+import (
+	"strings"
+	"time"
+)
+
+var fieldMeanings = map[string]string{
+	"Heap Fetches":      "all loops; rows checked in the table",
+	"Exact Heap Blocks": "all loops; table pages visited",
+	"Lossy Heap Blocks": "all loops; pages rechecked row by row",
+	"Index Searches":    "all loops; descents of the index",
+	"Index Cond":        "searched for in the index",
+	"Recheck Cond":      "checked again on lossy pages",
+	"Filter":            "applied to each row after it is read",
+	"Join Filter":       "applied to each pair of rows",
+	"Subplans Removed":  "partitions pruned at start-up",
+	"Workers Planned":   "asked for",
+	"Workers Launched":  "obtained",
+	"Sort Space Used":   "kB",
+	"Peak Memory Usage": "kB",
+	"Disk Usage":        "kB",
+	"Maximum Storage":   "kB",
+	"Hash Batches":      "more than 1 spills to disk",
+	"HashAgg Batches":   "more than 1 spills to disk",
+	"Cache Hits":        "all loops",
+	"Cache Misses":      "all loops",
+	"WAL Records":       "all loops, with children",
+	"WAL FPI":           "full page images",
+	"WAL Bytes":         "all loops, with children",
+}
+
+func fieldMeaning(key string) string {
+	switch {
+	case strings.HasPrefix(key, "Rows Removed by"):
+		return "per loop"
+	case strings.Contains(key, "I/O"):
+		return "ms, all loops, with children"
+	case strings.HasSuffix(key, "Time"):
+		return "ms"
+	default:
+		return fieldMeanings[key]
+	}
+}
+
+func moment(t time.Time) string {
+	if t.IsZero() {
+		return "not recorded"
+	}
+	return t.UTC().Format("2006-01-02 15:04 UTC")
+}

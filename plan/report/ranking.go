@@ -1,0 +1,56 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
+)
+
+// A Rank is a node, or time spent outside the nodes, with its part of the whole.
+type Rank struct {
+	Name          string
+	Node          *plan.Node // nil for planning, triggers and the like
+	Amount, Share float64    // in the plan's Measure
+}
+
+// Ranking returns the costliest items first. In a timed plan, planning, triggers and JIT
+// compete with the nodes, and the whole is planning plus execution.
+func Ranking(a *analysis.Analysis, most int) []Rank {
+	p := a.Plan
+	measure := p.Measure()
+	whole := measure.Of(&p.Total)
+	var ranks []Rank
+	offer := func(rank Rank) {
+		if len(ranks) == most && rank.Amount <= ranks[most-1].Amount {
+			return
+		}
+		at, _ := slices.BinarySearchFunc(ranks, rank, func(a, b Rank) int { return cmp.Or(cmp.Compare(b.Amount, a.Amount), -1) })
+		ranks = slices.Insert(ranks, at, rank)
+		ranks = ranks[:min(most, len(ranks))]
+	}
+	for _, n := range p.Nodes {
+		offer(Rank{Node: n, Amount: measure.Of(&n.Self)})
+	}
+	if measure == plan.ByTime {
+		for _, overhead := range p.Overheads() {
+			// A writing CTE's nodes are ranked already, and JIT time is inside the nodes'.
+			if overhead.Node == nil {
+				offer(Rank{Name: overhead.Name, Amount: overhead.MS})
+			}
+			if overhead.Node == nil && overhead.Kind != "jit" {
+				whole += overhead.MS
+			}
+		}
+	}
+	for i := range ranks {
+		if ranks[i].Node != nil {
+			ranks[i].Name = NodeName(a, ranks[i].Node)
+		}
+		if whole > 0 {
+			ranks[i].Share = min(1, ranks[i].Amount/whole)
+		}
+	}
+	return ranks
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/partition"
+	"example.com/hotleaf/plan/units"
+)
+
+// Totals returns a plan's headline figures as one line.
+func Totals(p *plan.Plan) string {
+	var parts []string
+	if ms := ElapsedMS(p); ms.Known {
+		parts = append(parts, units.MS(ms.Value))
+	}
+	if !p.Analyzed {
+		parts = append(parts, "not run: estimates only")
+		if p.HasCosts {
+			parts = append(parts, "cost "+units.Count(p.Root.Estimate.TotalCost))
+		}
+	}
+	if ms := p.PlanningMS(); ms.Known {
+		parts = append(parts, "planning "+units.MS(ms.Value))
+	}
+	if p.HasBuffers {
+		cache := ", all cached"
+		if read := p.Total.Buffers[plan.SharedRead]; read > 0 {
+			cache = ", " + units.Count(read) + " read"
+		} else if p.Total.Buffers.Shared() == 0 {
+			cache = ""
+		}
+		parts = append(parts, units.Plural(p.Total.Buffers.Shared(), "buffer")+cache)
+	}
+	if rows := p.Root.Rows(); rows.Known {
+		parts = append(parts, units.Plural(rows.Value, "row"))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// ElapsedMS returns the execution time, or the best stand-in that the plan has.
+func ElapsedMS(p *plan.Plan) plan.Figure {
+	for _, ms := range [...]plan.Figure{p.ExecutionMS(), p.Fields.Number("Duration")} {
+		if ms.Known {
+			return ms
+		}
+	}
+	return p.Root.TotalMS()
+}
+
+// Verdict says in a sentence or two where the work goes.
+func Verdict(a *analysis.Analysis) string {
+	hot := a.Partitions.Hot
+	switch {
+	case len(hot) == 1:
+		return fmt.Sprintf("%s is hot: %s.", hot[0].Label, heat(a, hot[0]))
+	case len(hot) > 1:
+		labels := make([]string, len(hot))
+		for i, leaf := range hot {
+			labels[i] = leaf.Label
+		}
+		return fmt.Sprintf("%s are hot. The first has %s.", units.List(labels, 3), heat(a, hot[0]))
+	case len(a.Partitions.Leaves) > 1 && a.Plan.Analyzed:
+		return "There is no hot partition. " + costliest(a)
+	default:
+		return costliest(a)
+	}
+}
+
+func heat(a *analysis.Analysis, leaf *partition.Leaf) string {
+	work := units.MS(leaf.Work.MS)
+	if a.Partitions.Measure == plan.ByBuffers {
+		work = units.Plural(leaf.Work.Buffers.Shared(), "buffer")
+	}
+	return fmt.Sprintf("%s, %s, %s its siblings", units.Plural(leaf.Loops.Value, "scan"), work, units.Ratio(leaf.Factor))
+}
+
+func costliest(a *analysis.Analysis) string {
+	p := a.Plan
+	measure, n := p.Measure(), p.Costliest()
+	if measure.Of(&p.Total) == 0 {
+		return "The plan has no times, buffers or costs to rank its nodes by."
+	}
+	name := NodeName(a, n)
+	share := units.Percent(p.Share(measure, &n.Self))
+	switch measure {
+	case plan.ByTime:
+		top := Ranking(a, 1)[0]
+		return fmt.Sprintf("%s takes the most time: %s, %s.", top.Name, units.MS(top.Amount), units.Percent(top.Share))
+	case plan.ByBuffers:
+		return fmt.Sprintf("Without timing, nodes are ranked by buffers: %s has %s.", name, share)
+	default:
+		return fmt.Sprintf("Nothing was timed, so nodes are ranked by estimated cost: %s has %s.", name, share)
+	}
+}
+
+// NodeName names a node with its short target, such as "Index Scan on o11_s109M".
+func NodeName(a *analysis.Analysis, n *plan.Node) string {
+	if target := a.Target(n); target != "" {
+		return n.Title() + " on " + target
+	}
+	return n.Title()
+}

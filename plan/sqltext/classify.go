@@ -1,0 +1,143 @@
+package sqltext
+
+import (
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// Effects is what one statement can do, as far as its text shows.
+type Effects struct {
+	// Command is the first word of a statement that is not a query: "DROP", "COPY", "CALL".
+	Command string
+	// Write is INSERT, UPDATE, DELETE or MERGE, if the statement or one of its CTEs is that.
+	Write      string
+	WriteInCTE bool
+	SelectInto bool
+	LocksRows  bool
+
+	Functions []string
+	// Attributes are names after a dot, which PostgreSQL also tries as functions of one argument.
+	Attributes []string
+	Operators  []string
+	Types      []string // of casts
+	Relations  []string // as SQL, with the schema if one was written
+}
+
+// Classify parses exactly one statement and reports its effects.
+func Classify(sql string) (Effects, error) {
+	tree, err := parse(sql)
+	if err != nil {
+		return Effects{}, err
+	}
+	if len(tree.Stmts) != 1 {
+		return Effects{}, &SyntaxError{"give exactly one statement", -1}
+	}
+	var e Effects
+	top := tree.Stmts[0].Stmt
+	topWrite := writeOf(unwrap(top))
+	if top.GetSelectStmt() == nil && topWrite == "" {
+		tokens, _ := Tokens(sql) // it has parsed, so it scans
+		first := withoutComments(tokens)[0]
+		e.Command = strings.ToUpper(sql[first.Start:first.End])
+		return e, nil
+	}
+	walk(top, e.note)
+	e.WriteInCTE = e.Write != "" && topWrite == ""
+	return e, nil
+}
+
+func (e *Effects) note(m proto.Message) {
+	if e.Write == "" {
+		e.Write = writeOf(m)
+	}
+	switch node := m.(type) {
+	case *pg.IntoClause:
+		e.SelectInto = true
+	case *pg.LockingClause:
+		e.LocksRows = true
+	case *pg.FuncCall:
+		e.Functions = appendLast(e.Functions, node.Funcname)
+	case *pg.ColumnRef:
+		if len(node.Fields) > 1 {
+			e.Attributes = appendLast(e.Attributes, node.Fields)
+		}
+	case *pg.A_Indirection:
+		for i := range node.Indirection {
+			e.Attributes = appendLast(e.Attributes, node.Indirection[i:i+1])
+		}
+	case *pg.A_Expr:
+		e.Operators = appendLast(e.Operators, node.Name)
+	case *pg.SubLink:
+		e.Operators = appendLast(e.Operators, node.OperName)
+	case *pg.TypeName:
+		e.Types = appendLast(e.Types, node.Names)
+	case *pg.RangeVar:
+		name := Identifier(node.Relname)
+		if node.Schemaname != "" {
+			name = Identifier(node.Schemaname) + "." + name
+		}
+		e.Relations = append(e.Relations, name)
+	}
+}
+
+func writeOf(m proto.Message) string {
+	switch m.(type) {
+	case *pg.InsertStmt:
+		return "INSERT"
+	case *pg.UpdateStmt:
+		return "UPDATE"
+	case *pg.DeleteStmt:
+		return "DELETE"
+	case *pg.MergeStmt:
+		return "MERGE"
+	default:
+		return ""
+	}
+}
+
+func appendLast(names []string, qualified []*pg.Node) []string {
+	if name := lastName(qualified); name != "" && (len(names) == 0 || names[len(names)-1] != name) {
+		return append(names, name)
+	}
+	return names
+}
+
+func lastName(qualified []*pg.Node) string {
+	if len(qualified) == 0 {
+		return ""
+	}
+	return qualified[len(qualified)-1].GetString_().GetSval()
+}
+
+// unwrap returns the one message that a Node holds.
+func unwrap(node *pg.Node) proto.Message {
+	var inner proto.Message
+	node.ProtoReflect().Range(func(_ protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		inner = value.Message().Interface()
+		return false
+	})
+	return inner
+}
+
+// walk visits every message in a tree, so that no kind of clause can be overlooked.
+func walk(m proto.Message, visit func(proto.Message)) {
+	visit(m)
+	if node, ok := m.(*pg.Node); ok && node.GetAConst() != nil {
+		return // spares reflection over long lists of constants
+	}
+	m.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		switch {
+		case field.Message() == nil:
+		case field.IsList():
+			for i := range value.List().Len() {
+				walk(value.List().Get(i).Message().Interface(), visit)
+			}
+		default:
+			walk(value.Message().Interface(), visit)
+		}
+		return true
+	})
+}

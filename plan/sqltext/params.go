@@ -1,0 +1,130 @@
+package sqltext
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
+)
+
+// Bound is a statement whose parameters are all $1, $2 and so on.
+type Bound struct {
+	SQL    string
+	Params []string // the name of each; $1 as written is named "1"
+	Uses   []Use
+}
+
+// A Use is one place where the source has a parameter.
+type Use struct {
+	Start, End int
+	Name       string
+	grew       int // how much longer its replacement is
+}
+
+// SourceOffset turns an offset in the bound SQL into the same place in its source.
+func (b Bound) SourceOffset(offset int) int {
+	for _, use := range b.Uses {
+		if offset <= use.Start {
+			break
+		}
+		offset = max(use.Start, offset-use.grew)
+	}
+	return offset
+}
+
+// maxParams is the most that the protocol can carry.
+const maxParams = 65535
+
+// Bind numbers the parameters: $n, and sqlc's @name, sqlc.arg(name) and sqlc.narg(name).
+// "<@name" is the containment operator unless name is declared or is a parameter elsewhere.
+func Bind(sql string, declared []string) (Bound, error) {
+	tokens, err := Tokens(sql)
+	if err != nil {
+		return Bound{}, err
+	}
+	tokens = withoutComments(tokens)
+	declared = slices.Clone(declared)
+	for _, use := range findUses(sql, tokens, nil) {
+		declared = append(declared, use.Name)
+	}
+	b := Bound{Uses: findUses(sql, tokens, declared)}
+	for _, use := range b.Uses {
+		if sql[use.Start] != '$' {
+			continue
+		}
+		number, err := strconv.Atoi(use.Name)
+		if err != nil || number < 1 || number > maxParams {
+			return Bound{}, &SyntaxError{"parameters are numbered from $1 to $65535", use.Start}
+		}
+		for len(b.Params) < number {
+			b.Params = append(b.Params, strconv.Itoa(len(b.Params)+1))
+		}
+	}
+	numbers := map[string]int{}
+	var out strings.Builder
+	copied := 0
+	for i, use := range b.Uses {
+		if sql[use.Start] == '$' {
+			continue
+		}
+		if numbers[use.Name] == 0 {
+			b.Params = append(b.Params, use.Name)
+			numbers[use.Name] = len(b.Params)
+		}
+		// The space keeps "LIMIT@n" from becoming one word.
+		placeholder := " $" + strconv.Itoa(numbers[use.Name])
+		b.Uses[i].grew = len(placeholder) - (use.End - use.Start)
+		out.WriteString(sql[copied:use.Start] + placeholder)
+		copied = use.End
+	}
+	b.SQL = out.String() + sql[copied:]
+	return b, nil
+}
+
+// beforeParameter lists the operators that people write tight against an @name.
+var beforeParameter = []string{"", "=", "<>", "!=", ">", ">=", "<=", "+", "-", "*", "/", "%", "||", "=>"}
+
+func findUses(sql string, tokens []Token, declared []string) []Use {
+	text := func(i int) string {
+		if i >= len(tokens) {
+			return ""
+		}
+		return sql[tokens[i].Start:tokens[i].End]
+	}
+	var uses []Use
+	for i, t := range tokens {
+		switch operator, at := strings.CutSuffix(text(i), "@"); {
+		case t.Kind == Parameter:
+			uses = append(uses, Use{Start: t.Start, End: t.End, Name: text(i)[1:]})
+		case at && t.id == pg.Token_Op && i+1 < len(tokens) && tokens[i+1].wordLike && tokens[i+1].Start == t.End:
+			if name := text(i + 1); slices.Contains(beforeParameter, operator) || operator == "<" && slices.Contains(declared, name) {
+				uses = append(uses, Use{Start: t.End - 1, End: tokens[i+1].End, Name: strings.Trim(name, `"`)})
+			}
+		case strings.EqualFold(text(i), "sqlc") && text(i+1) == "." && text(i+3) == "(" && text(i+5) == ")":
+			if function := strings.ToLower(text(i + 2)); function == "arg" || function == "narg" {
+				uses = append(uses, Use{Start: t.Start, End: tokens[i+5].End, Name: strings.Trim(text(i+4), `'"`)})
+			}
+		}
+	}
+	return uses
+}
+
+// Quote returns text as a string constant, whatever standard_conforming_strings is.
+func Quote(text string) string {
+	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	if strings.Contains(text, `\`) {
+		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
+	}
+	return quoted
+}
+
+// Identifier returns a name as SQL needs it, in quotes only if it has to be.
+func Identifier(name string) string {
+	if name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" && (name[0] < '0' || name[0] > '9') {
+		if scanned, err := pg.Scan(name); err == nil && len(scanned.Tokens) == 1 && scanned.Tokens[0].KeywordKind <= pg.KeywordKind_UNRESERVED_KEYWORD {
+			return name
+		}
+	}
+	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+}

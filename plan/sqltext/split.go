@@ -1,0 +1,81 @@
+package sqltext
+
+import (
+	"regexp"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
+)
+
+// A Piece is one statement of a file, with the comments above it.
+type Piece struct {
+	Text   string
+	Offset int    // of Text in the file
+	Name   string // from sqlc's "-- name: X", if it has one
+}
+
+var nameComment = regexp.MustCompile(`^(?:--|/\*)\s*name:\s*([\w.-]+)`)
+
+// Split cuts SQL at its semicolons and at "-- name:" comments. It does not parse, so a
+// statement with a mistake is kept, to be reported when someone asks for it.
+func Split(sql string) ([]Piece, error) {
+	tokens, err := Tokens(sql)
+	if err != nil {
+		return nil, err
+	}
+	var pieces []Piece
+	start, end, name := -1, -1, ""
+	finish := func() {
+		if end > 0 {
+			pieces = append(pieces, Piece{Text: sql[start:end], Offset: start, Name: name})
+		}
+		start, end, name = -1, -1, ""
+	}
+	for _, t := range tokens {
+		if t.id == pg.Token_ASCII_59 {
+			finish()
+			continue
+		}
+		if t.Kind != Comment {
+			end = t.End
+		} else if match := nameComment.FindStringSubmatch(sql[t.Start:t.End]); match != nil {
+			finish()
+			name = match[1]
+		}
+		if start < 0 {
+			start = t.Start
+		}
+	}
+	finish()
+	return pieces, nil
+}
+
+// WithoutExplain blanks out a leading EXPLAIN and its options, so that the offsets of the rest stay as they are.
+func WithoutExplain(sql string) string {
+	tokens, _ := Tokens(sql) // SQL that does not scan is returned as it is, and reported later
+	tokens = withoutComments(tokens)
+	if len(tokens) < 2 || tokens[0].id != pg.Token_EXPLAIN {
+		return sql
+	}
+	next := 1
+	if len(tokens) > 2 && tokens[1].id == pg.Token_ASCII_40 && !startsQuery(tokens[2].id) {
+		for next < len(tokens) && tokens[next-1].id != pg.Token_ASCII_41 {
+			next++
+		}
+	}
+	for next < len(tokens) && (tokens[next].id == pg.Token_ANALYZE || tokens[next].id == pg.Token_ANALYSE || tokens[next].id == pg.Token_VERBOSE) {
+		next++
+	}
+	from, to := tokens[0].Start, tokens[next-1].End
+	blank := []byte(strings.Repeat(" ", to-from))
+	for i := range blank {
+		if sql[from+i] == '\n' {
+			blank[i] = '\n'
+		}
+	}
+	return sql[:from] + string(blank) + sql[to:]
+}
+
+func startsQuery(id pg.Token) bool {
+	return id == pg.Token_SELECT || id == pg.Token_WITH || id == pg.Token_VALUES || id == pg.Token_TABLE || id == pg.Token_ASCII_40
+}

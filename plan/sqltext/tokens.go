@@ -1,0 +1,111 @@
+// Package sqltext reads SQL with PostgreSQL's own parser. It is the only importer of pg_query_go.
+package sqltext
+
+import (
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
+	"github.com/pganalyze/pg_query_go/v5/parser"
+)
+
+// A SyntaxError is SQL that the parser rejects.
+type SyntaxError struct {
+	Message string
+	Offset  int // in bytes; -1 when the fault has no one place
+}
+
+func (e *SyntaxError) Error() string { return e.Message }
+
+// A Kind is a class of token, as a highlighter needs it.
+type Kind int
+
+// The kinds of token.
+const (
+	Other Kind = iota
+	Keyword
+	Literal
+	Comment
+	Parameter
+)
+
+// A Token is one word or symbol, by its byte offsets.
+type Token struct {
+	Start, End int
+	Kind       Kind
+
+	id       pg.Token
+	wordLike bool // a name or any keyword
+}
+
+// Tokens splits SQL into tokens, comments included.
+func Tokens(sql string) ([]Token, error) {
+	// The C parser stops at a NUL, which would leave the rest unchecked.
+	if at := strings.IndexByte(sql, 0); at >= 0 {
+		return nil, &SyntaxError{"the SQL holds a NUL byte. If the file is UTF-16, save it as UTF-8", at}
+	}
+	if !utf8.ValidString(sql) {
+		return nil, &SyntaxError{"the SQL is not valid UTF-8. Save it as UTF-8", -1}
+	}
+	scanned, err := pg.Scan(sql)
+	if err != nil {
+		return nil, syntaxError(sql, err)
+	}
+	tokens := make([]Token, len(scanned.Tokens))
+	for i, t := range scanned.Tokens {
+		tokens[i] = Token{
+			Start: int(t.Start), End: min(len(sql), max(int(t.Start), int(t.End))), Kind: kindOf(t), id: t.Token,
+			wordLike: t.Token == pg.Token_IDENT || t.KeywordKind != pg.KeywordKind_NO_KEYWORD,
+		}
+	}
+	return tokens, nil
+}
+
+func kindOf(t *pg.ScanToken) Kind {
+	switch t.Token {
+	case pg.Token_SQL_COMMENT, pg.Token_C_COMMENT:
+		return Comment
+	case pg.Token_SCONST, pg.Token_USCONST, pg.Token_BCONST, pg.Token_XCONST, pg.Token_ICONST, pg.Token_FCONST:
+		return Literal
+	case pg.Token_PARAM:
+		return Parameter
+	case pg.Token_BY, pg.Token_INSERT, pg.Token_UPDATE, pg.Token_DELETE_P, pg.Token_SET, pg.Token_MATERIALIZED, pg.Token_ORDINALITY:
+		return Keyword
+	}
+	if t.KeywordKind > pg.KeywordKind_UNRESERVED_KEYWORD {
+		return Keyword
+	}
+	return Other
+}
+
+func withoutComments(tokens []Token) []Token {
+	code := make([]Token, 0, len(tokens))
+	for _, t := range tokens {
+		if t.Kind != Comment {
+			code = append(code, t)
+		}
+	}
+	return code
+}
+
+func syntaxError(sql string, err error) error {
+	failure, ok := errors.AsType[*parser.Error](err)
+	if !ok {
+		return &SyntaxError{"the SQL could not be parsed: " + err.Error(), -1}
+	}
+	return &SyntaxError{failure.Message, ByteOffset(sql, failure.Cursorpos)}
+}
+
+// ByteOffset turns PostgreSQL's error position, in characters from 1, into bytes from 0. It gives -1 for 0.
+func ByteOffset(sql string, position int) int {
+	if position <= 0 {
+		return -1
+	}
+	for offset := range sql {
+		if position--; position == 0 {
+			return offset
+		}
+	}
+	return len(sql)
+}

@@ -1,0 +1,33 @@
+// Package catalog asks a server about the tables and indexes behind a plan.
+package catalog
+
+import (
+	"context"
+	_ "embed"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/queries/db"
+)
+
+//go:embed tables.sql
+var tablesSQL string
+
+// ForPlan describes the tables that a VERBOSE plan reads, in one query however many there are.
+func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (facts.Catalog, error) {
+	var schemas, names []string
+	seen := map[facts.Name]bool{}
+	for _, n := range p.Nodes {
+		if name := (facts.Name{Schema: n.Schema, Name: n.Relation}); n.Relation != "" && !seen[name] {
+			seen[name] = true
+			schemas, names = append(schemas, n.Schema), append(names, n.Relation)
+		}
+	}
+	if len(names) == 0 {
+		return facts.Catalog{}, nil
+	}
+	tables, err := db.Select(ctx, tx, pgx.RowTo[facts.Table], tablesSQL, db.Texts(schemas), db.Texts(names))
+	return facts.Catalog{Tables: tables}, err
+}

@@ -1,0 +1,64 @@
+-- Facts about the tables in $1 (schemas) and $2 (names), and about the roots of their partition trees.
+WITH RECURSIVE asked AS (
+    SELECT c.oid
+    FROM unnest($1::name[], $2::name[]) AS wanted (schema_name, table_name)
+    JOIN pg_catalog.pg_namespace AS n ON n.nspname = wanted.schema_name
+    JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relname = wanted.table_name
+),
+ancestry (oid, ancestor, below, height) AS (
+    SELECT oid, oid, oid, 0 FROM asked
+    UNION ALL
+    SELECT a.oid, i.inhparent, a.ancestor, a.height + 1
+    FROM ancestry AS a
+    JOIN pg_catalog.pg_inherits AS i ON i.inhrelid = a.ancestor AND i.inhseqno = 1
+),
+tops AS (
+    SELECT DISTINCT ON (oid) oid, ancestor AS root, below AS branch FROM ancestry ORDER BY oid, height DESC
+),
+placed AS (
+    SELECT oid, root, branch FROM tops
+    UNION
+    SELECT root, root, root FROM tops
+)
+SELECT json_build_object(
+    'schema', n.nspname,
+    'name', c.relname,
+    'root', json_build_object('schema', root_schema.nspname, 'name', root.relname),
+    'branch', branch.relname,
+    'parent', (SELECT p.relname FROM pg_catalog.pg_inherits AS i JOIN pg_catalog.pg_class AS p ON p.oid = i.inhparent
+               WHERE i.inhrelid = c.oid AND i.inhseqno = 1),
+    'bounds', pg_get_expr(c.relpartbound, 0),
+    'partitioned', c.relkind = 'p',
+    'bytes', pg_relation_size(c.oid),
+    'pages', greatest(c.relpages, 0),
+    'all_visible', c.relallvisible,
+    'estimated_rows', c.reltuples,
+    'live_rows', pg_stat_get_live_tuples(c.oid),
+    'dead_rows', pg_stat_get_dead_tuples(c.oid),
+    'changed_rows', pg_stat_get_mod_since_analyze(c.oid),
+    'last_vacuum', greatest(pg_stat_get_last_vacuum_time(c.oid), pg_stat_get_last_autovacuum_time(c.oid)),
+    'last_analyze', greatest(pg_stat_get_last_analyze_time(c.oid), pg_stat_get_last_autoanalyze_time(c.oid)),
+    'indexes', (
+        SELECT json_agg(json_build_object(
+            'name', ic.relname,
+            'root', coalesce((SELECT relname FROM pg_catalog.pg_class WHERE oid = (SELECT pg_partition_root(x.indexrelid))), ic.relname),
+            'method', (SELECT amname FROM pg_catalog.pg_am WHERE oid = ic.relam),
+            'keys', ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) || CASE WHEN x.indoption[k - 1] & 1 = 1 THEN ' DESC' ELSE '' END
+                          FROM generate_series(1, x.indnkeyatts) AS k),
+            'include', ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) FROM generate_series(x.indnkeyatts + 1, x.indnatts) AS k),
+            'predicate', pg_get_expr(x.indpred, x.indrelid, true),
+            'unique', x.indisunique,
+            'valid', x.indisvalid
+        ) ORDER BY x.indexrelid)
+        FROM pg_catalog.pg_index AS x
+        JOIN pg_catalog.pg_class AS ic ON ic.oid = x.indexrelid
+        WHERE x.indrelid = c.oid
+    )
+)
+FROM placed
+JOIN pg_catalog.pg_class AS c ON c.oid = placed.oid
+JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+JOIN pg_catalog.pg_class AS root ON root.oid = placed.root
+JOIN pg_catalog.pg_namespace AS root_schema ON root_schema.oid = root.relnamespace
+JOIN pg_catalog.pg_class AS branch ON branch.oid = placed.branch
+ORDER BY c.oid

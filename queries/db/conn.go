@@ -1,0 +1,82 @@
+// Package db is the only way that a query reaches a server. Each one is classified first,
+// runs under timeouts in a read-only transaction, and is rolled back. See docs/safety.md.
+package db
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// cleanupTime is how long a cancel or a rollback may take before the connection is dropped instead.
+const cleanupTime = 2 * time.Second
+
+// A Conn connects when first used, and again after a connection is lost. It serves one caller at a time.
+type Conn struct {
+	config     *pgconn.Config
+	pg         *pgconn.PgConn
+	types      *pgtype.Map
+	classified map[string]sqltext.Effects
+}
+
+// New returns a Conn for the server. It does not connect yet.
+func New(config *pgx.ConnConfig) *Conn {
+	c := &Conn{config: config.Config.Copy(), types: pgtype.NewMap(), classified: map[string]sqltext.Effects{}}
+	// pgx's default closes the socket and cancels in the background, which loses the race with exit.
+	c.config.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: pg, DeadlineDelay: cleanupTime}
+	}
+	if c.config.RuntimeParams == nil {
+		c.config.RuntimeParams = map[string]string{}
+	}
+	c.config.RuntimeParams["client_encoding"] = "UTF8"
+	if c.config.RuntimeParams["application_name"] == "" {
+		c.config.RuntimeParams["application_name"] = "hotleaf"
+	}
+	return c
+}
+
+// Connect connects, unless the connection is open.
+func (c *Conn) Connect(ctx context.Context) error {
+	if c.pg != nil && !c.pg.IsClosed() {
+		return nil
+	}
+	pg, err := pgconn.ConnectConfig(ctx, c.config)
+	if err != nil {
+		return c.connectError(ctx, err)
+	}
+	c.pg = pg
+	return nil
+}
+
+// Close ends the connection. The Conn can be used again.
+func (c *Conn) Close() {
+	if c.pg != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), cleanupTime)
+		defer cancel()
+		_ = c.pg.Close(ctx) // the socket is closed either way
+	}
+}
+
+// Version returns the server's version, such as "18.6", once connected.
+func (c *Conn) Version() string {
+	if c.pg == nil {
+		return ""
+	}
+	version, _, _ := strings.Cut(c.pg.ParameterStatus("server_version"), " ")
+	return version
+}
+
+func (c *Conn) major() int {
+	version := c.Version()
+	major, _ := strconv.Atoi(version[:len(version)-len(strings.TrimLeft(version, "0123456789"))]) // 0 if unknown
+	return major
+}

@@ -1,0 +1,92 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// ErrLost is wrapped by the error of a connection that broke. The next use connects again.
+var ErrLost = errors.New("the connection to the server was lost")
+
+// A TimeoutError is a statement that the server stopped at the policy's timeout.
+type TimeoutError struct{ After time.Duration }
+
+func (e *TimeoutError) Error() string {
+	return fmt.Sprintf("the query timed out after %s and was stopped. Allow it more with --timeout %s, or see its plan alone with --no-analyze",
+		e.After, max(4*e.After, time.Second))
+}
+
+// A ServerError is a statement that the server rejected.
+type ServerError struct{ Cause *pgconn.PgError }
+
+func (e *ServerError) Error() string {
+	message := e.Cause.Message
+	if e.Cause.Hint != "" {
+		message += ". " + strings.TrimSuffix(e.Cause.Hint, ".")
+	}
+	return message
+}
+
+func (e *ServerError) Unwrap() error { return e.Cause }
+
+// An UnavailableError is a variant whose set-up this server or role does not permit.
+type UnavailableError struct{ Variant, Reason string }
+
+func (e *UnavailableError) Error() string { return e.Variant + " is unavailable here: " + e.Reason }
+
+// SQLSTATE codes.
+const (
+	queryCanceled    = "57014"
+	lockNotAvailable = "55P03"
+	readOnly         = "25006"
+	noPrivilege      = "42501"
+)
+
+// failure turns an error from the driver into one that a user can act on.
+func (tx *Tx) failure(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	server, fromServer := errors.AsType[*pgconn.PgError](err)
+	switch closed := tx.conn.pg.IsClosed(); {
+	case closed && fromServer:
+		return fmt.Errorf("%w: %s", ErrLost, server.Message)
+	case closed:
+		return ErrLost
+	case !fromServer:
+		return err
+	case server.Code == queryCanceled && !strings.Contains(server.Message, "user request"):
+		return &TimeoutError{tx.policy.Timeout}
+	case server.Code == lockNotAvailable:
+		return fmt.Errorf("another session has locked a table that the query needs, so hotleaf gave up after %s. Try again when it has finished", lockTimeout)
+	default:
+		return &ServerError{server}
+	}
+}
+
+func unavailable(variant string, err error) error {
+	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
+		switch server.Code {
+		case readOnly:
+			return &UnavailableError{variant, "it needs a temporary table, and this server or role is read-only, as a standby is"}
+		case noPrivilege:
+			return &UnavailableError{variant, "it needs a temporary table, and this role lacks the TEMPORARY privilege"}
+		}
+	}
+	return err
+}
+
+func (c *Conn) connectError(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fmt.Errorf("cannot connect to the database: %w", err)
+}

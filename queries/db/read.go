@@ -1,0 +1,99 @@
+package db
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// Detail chooses how much an EXPLAIN measures.
+type Detail struct {
+	NoAnalyze bool // plan it, but do not run it
+	NoTiming  bool
+}
+
+func (d Detail) prefix() string {
+	options := "VERBOSE, SETTINGS, SUMMARY, FORMAT JSON"
+	if !d.NoAnalyze {
+		options = fmt.Sprintf("ANALYZE, BUFFERS, WAL, TIMING %t, %s", !d.NoTiming, options)
+	}
+	return "EXPLAIN (" + options + ")\n"
+}
+
+// Explain returns the query's plan as JSON.
+func (tx *Tx) Explain(ctx context.Context, call Call, detail Detail) ([]byte, error) {
+	if err := tx.guard(ctx, call.Query, !detail.NoAnalyze); err != nil {
+		return nil, err
+	}
+	main := call.Query.Main
+	return tx.explain(ctx, detail.prefix()+main.SQL, call.args(main.Params))
+}
+
+func (tx *Tx) explain(ctx context.Context, sql string, args [][]byte) ([]byte, error) {
+	result := tx.conn.pg.ExecParams(ctx, sql, args, nil, nil, nil).Read()
+	if result.Err != nil {
+		return nil, tx.failure(ctx, result.Err)
+	}
+	if len(result.Rows) != 1 || len(result.Rows[0]) != 1 {
+		return nil, fmt.Errorf("the server answered EXPLAIN with %d rows instead of one plan", len(result.Rows))
+	}
+	return result.Rows[0][0], nil
+}
+
+// Fetch runs the query itself, and hands each row to read.
+func (tx *Tx) Fetch(ctx context.Context, call Call, read func(pgx.CollectableRow) error) error {
+	if err := tx.guard(ctx, call.Query, true); err != nil {
+		return err
+	}
+	return tx.rows(ctx, call.Query.Main.SQL, call.args(call.Query.Main.Params), read)
+}
+
+// Select runs one of hotleaf's own look-ups, with its arguments in PostgreSQL's text form.
+func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql string, args ...string) ([]T, error) {
+	effects, err := tx.conn.classify(sql)
+	if err != nil {
+		return nil, err
+	}
+	if err := refusal(effects, true, false); err != nil {
+		return nil, err
+	}
+	values := make([][]byte, len(args))
+	for i, arg := range args {
+		values[i] = append([]byte{}, arg...)
+	}
+	var all []T
+	err = tx.rows(ctx, sql, values, func(row pgx.CollectableRow) error {
+		item, err := scan(row)
+		all = append(all, item)
+		return err
+	})
+	return all, err
+}
+
+func (tx *Tx) rows(ctx context.Context, sql string, args [][]byte, read func(pgx.CollectableRow) error) error {
+	rows := pgx.RowsFromResultReader(tx.conn.types, tx.conn.pg.ExecParams(ctx, sql, args, nil, nil, nil))
+	defer rows.Close()
+	for rows.Next() {
+		if err := read(rows); err != nil {
+			return err
+		}
+	}
+	return tx.failure(ctx, rows.Err())
+}
+
+// maxClassified bounds the cache of classifications over a long session.
+const maxClassified = 256
+
+func (c *Conn) classify(sql string) (sqltext.Effects, error) {
+	if effects, ok := c.classified[sql]; ok {
+		return effects, nil
+	}
+	effects, err := sqltext.Classify(sql)
+	if err == nil && len(c.classified) < maxClassified {
+		c.classified[sql] = effects
+	}
+	return effects, err
+}

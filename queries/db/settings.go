@@ -1,0 +1,34 @@
+package db
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Settings are allowed by name, so that one that a later server adds is refused until someone has looked at it.
+var (
+	settingPrefixes = []string{"enable_", "jit", "geqo", "min_parallel_"}
+	settingNames    = []string{
+		"seq_page_cost", "random_page_cost", "cpu_tuple_cost", "cpu_index_tuple_cost", "cpu_operator_cost",
+		"parallel_setup_cost", "parallel_tuple_cost", "effective_cache_size", "effective_io_concurrency",
+		"constraint_exclusion", "cursor_tuple_fraction", "from_collapse_limit", "join_collapse_limit",
+		"plan_cache_mode", "recursive_worktable_factor", "work_mem", "hash_mem_multiplier",
+		"max_parallel_workers", "max_parallel_workers_per_gather", "parallel_leader_participation",
+		"debug_parallel_query", "force_parallel_mode", "search_path",
+	}
+	// These JIT settings write files on the server, or choose a library.
+	refusedSettings = []string{"jit_dump_bitcode", "jit_provider", "jit_debugging_support", "jit_profiling_support"}
+)
+
+// CheckSetting allows the settings of the planner, memory, JIT and parallelism, and search_path.
+func CheckSetting(name string) error {
+	lower := strings.ToLower(name)
+	known := slices.Contains(settingNames, lower) ||
+		slices.ContainsFunc(settingPrefixes, func(prefix string) bool { return strings.HasPrefix(lower, prefix) })
+	if known && !strings.Contains(lower, ".") && !slices.Contains(refusedSettings, lower) {
+		return nil
+	}
+	return &RefusedError{fmt.Sprintf("%q cannot be set. --set takes the settings of the planner, memory, JIT and "+
+		"parallelism, such as work_mem or enable_seqscan, and search_path", name)}
+}

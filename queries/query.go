@@ -1,0 +1,52 @@
+// Package queries holds the study's query variants, and prepares any SQL to be run like one.
+package queries
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// A Query is one statement to explain.
+type Query struct {
+	Name        string
+	Description string
+	Source      string // as it was written
+	Main        sqltext.Bound
+
+	setup   []sqltext.Bound
+	builtin bool
+	aliases []string
+}
+
+// Builtin reports whether the query ships with hotleaf.
+func (q Query) Builtin() bool { return q.builtin }
+
+// Setup returns the statements that must run first. Only a built-in variant has any.
+func (q Query) Setup() []sqltext.Bound { return q.setup }
+
+// Params returns the names of all the parameters, each once.
+func (q Query) Params() []string {
+	names := slices.Clone(q.Main.Params)
+	for _, statement := range q.setup {
+		for _, name := range statement.Params {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// Uses reports whether the query has any of the parameters.
+func (q Query) Uses(names ...string) bool {
+	return slices.ContainsFunc(q.Params(), func(name string) bool { return slices.Contains(names, name) })
+}
+
+// TakesCursors reports whether the query pages a subscription, as the variants do.
+func (q Query) TakesCursors() bool {
+	return q.Uses("cursor_topics", "cursor_node_ids", "cursor_seq_ids", "cursor_sequence_ids")
+}
+
+// PerTopic reports whether each topic has its own cursor, rather than all sharing one.
+func (q Query) PerTopic() bool { return q.Uses("cursor_topics") }

@@ -1,0 +1,41 @@
+package queries
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxTextBytes is far above any query or list of cursors, and stops a wrong file from filling memory.
+const maxTextBytes = 64 << 20
+
+// ReadText reads text as editors save it: UTF-8, or UTF-16 with a byte order mark.
+func ReadText(in io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxTextBytes+1))
+	if len(data) > maxTextBytes {
+		return "", errors.New("it is larger than 64 MiB")
+	}
+	return string(data), err
+}
+
+// ReadTextFile is ReadText for a file.
+func ReadTextFile(path string) (string, error) {
+	var text string
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		text, err = ReadText(file)
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return text, nil
+}

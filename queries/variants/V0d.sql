@@ -1,0 +1,32 @@
+-- Shared cursor: one LATERAL per originator, joined to the topics
+-- also: V6
+WITH cursors AS (
+    SELECT n.node_id, s.seq_id
+    FROM unnest(@cursor_node_ids::int[]) WITH ORDINALITY AS n (node_id, ord)
+    JOIN unnest(@cursor_seq_ids::bigint[]) WITH ORDINALITY AS s (seq_id, ord) USING (ord)
+),
+subscribed AS (
+    SELECT topic FROM unnest(@topics::bytea[]) AS t (topic)
+),
+filtered AS (
+    SELECT probe.*
+    FROM cursors AS c
+    CROSS JOIN LATERAL (
+        SELECT m.originator_node_id, m.originator_sequence_id, m.gateway_time, m.topic
+        FROM gateway_envelopes_meta AS m
+        JOIN subscribed AS st ON m.topic = st.topic
+        WHERE m.originator_node_id = c.node_id
+          AND m.originator_sequence_id > c.seq_id
+        ORDER BY m.originator_sequence_id
+        LIMIT @row_limit::int
+    ) AS probe
+    ORDER BY probe.originator_node_id, probe.originator_sequence_id
+    LIMIT nullif(@row_limit::int, 0)
+)
+SELECT f.originator_node_id, f.originator_sequence_id, f.gateway_time, f.topic,
+       b.originator_envelope
+FROM filtered AS f
+JOIN gateway_envelope_blobs AS b
+  ON b.originator_node_id = f.originator_node_id
+ AND b.originator_sequence_id = f.originator_sequence_id
+ORDER BY f.originator_node_id, f.originator_sequence_id;
