@@ -116,3 +116,8 @@ func (d Document) Write(out io.Writer, format Format) error {
 		return fmt.Errorf("a document cannot be written as %s", strconv.Quote(string(format)))
 	}
 }
+
+// Size returns a cell that shows a number of bytes.
+func Size(bytes int64) Cell {
+	return Cell{Text: units.Bytes(bytes), Number: plan.Known(float64(bytes))}
+}

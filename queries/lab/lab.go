@@ -43,6 +43,7 @@ type Progress struct {
 	Step     string
 	Fraction float64       // from 0 to 1, or negative if unknown
 	Left     time.Duration // 0 if unknown
+	Announce bool          // worth a line even in a log, as a download is
 }
 
 // A Reporter is told of progress, from any goroutine but by one at a time.

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+)
+
+// app is one invocation: its flags, and what it has opened.
+type app struct {
+	flags    flags
+	progress progressPrinter
+	sandbox  sandbox
+	lab      *lab.Lab
+}
+
+func (a *app) close() {
+	if a.lab != nil {
+		a.lab.Close()
+	}
+	a.sandbox.close()
+}
+
+func (a *app) openLab() *lab.Lab {
+	if a.lab == nil {
+		a.lab = lab.Private(&a.sandbox)
+	}
+	return a.lab
+}
+
+const defaultVariant = "V3b"
+
+func (a *app) command() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "hotleaf",
+		Short: "Find the partition that a PostgreSQL query spends its work on, why, and the cure",
+		Long: "hotleaf explores PostgreSQL plans. With no command it starts a private PostgreSQL, seeds it,\n" +
+			"runs V3b and opens the explorer on the hot partition. Press ? there for the keys.",
+		Example: `  hotleaf
+  hotleaf --indexes covering --cursor mixed
+  hotleaf run V0 --format json
+  hotleaf open plan.json`,
+		SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
+		Args: knownCommand,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			variant, err := queries.Variant(defaultVariant)
+			if err != nil {
+				return err
+			}
+			return a.runQuery(cmd, variant)
+		},
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return usage(fmt.Errorf("%w. See %s --help", err, cmd.CommandPath()))
+	})
+	a.flags.addRunFlags(root)
+	root.AddCommand(a.runCommand(), a.openCommand(), a.dbCommand())
+	return root
+}
+
+func knownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	hint := "See " + cmd.CommandPath() + " --help"
+	if _, err := queries.Variant(args[0]); err == nil || strings.HasSuffix(args[0], ".sql") {
+		hint = "To explain it: hotleaf run " + args[0]
+	} else if strings.ContainsAny(args[0], "./") {
+		hint = "To explore a saved plan: hotleaf open " + args[0]
+	} else if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+		hint = "Did you mean " + similar[0] + "?"
+	}
+	return usage(fmt.Errorf("there is no command %q. %s", args[0], hint))
+}
+
+// takes checks the number of arguments. A most below zero means no limit.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) >= least && (most < 0 || len(args) <= most) {
+			return nil
+		}
+		amount := map[bool]string{true: "too few", false: "too many"}[len(args) < least]
+		return usage(fmt.Errorf("%s arguments. Usage: %s\n%s", amount, cmd.UseLine(), cmd.Example))
+	}
+}
+
+func (a *app) explore(cmd *cobra.Command, options ui.Options) error {
+	a.progress.clear()
+	return ui.Run(cmd.Context(), options)
+}

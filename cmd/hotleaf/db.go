@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/fixtures/server"
+	"example.com/hotleaf/plan/units"
+)
+
+func (a *app) dbCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "db",
+		Short: "Look after the private database",
+		Example: `  hotleaf db status
+  hotleaf db seed --indexes covering
+  hotleaf db psql
+  hotleaf db reset`,
+		Args: knownCommand, SuggestionsMinimumDistance: 2,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(a.statusCommand(), a.seedCommand(), a.psqlCommand(), a.resetCommand())
+	return cmd
+}
+
+func (a *app) seedCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "seed",
+		Short:   "Build a dataset and index set now, rather than on first use",
+		Example: "  hotleaf db seed\n  hotleaf db seed --indexes covering",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			data, err := a.flags.data()
+			if err != nil {
+				return err
+			}
+			location, err := a.sandbox.prepare(cmd.Context(), data, a.progress.report)
+			if err != nil {
+				return err
+			}
+			a.progress.clear()
+			fmt.Printf("%s is ready with the %s indexes, in the database %s.\n", data.Dataset, data.Indexes, location.Database)
+			return nil
+		},
+	}
+	a.flags.addDataFlags(cmd)
+	return cmd
+}
+
+func (a *app) psqlCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "psql [-- PSQL-ARGUMENTS]",
+		Short:   "Open psql on a dataset",
+		Example: "  hotleaf db psql\n  hotleaf db psql --indexes covering -- -c '\\d gateway_envelopes_meta'",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			data, err := a.flags.data()
+			if err != nil {
+				return err
+			}
+			location, err := a.sandbox.prepare(cmd.Context(), data, a.progress.report)
+			if err != nil {
+				return err
+			}
+			a.progress.clear()
+			psql := a.sandbox.server.Psql(location.Database, location.SearchPath, args...)
+			psql.Stdin, psql.Stdout, psql.Stderr = os.Stdin, os.Stdout, os.Stderr
+			err = psql.Run()
+			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+				return fmt.Errorf("psql ended with %s", exit.ProcessState)
+			}
+			return err
+		},
+	}
+	a.flags.addDataFlags(cmd)
+	return cmd
+}
+
+func (a *app) resetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "reset",
+		Short:   "Remove the databases that hotleaf made, and no others",
+		Example: "  hotleaf db reset",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			status, err := inspectServer()
+			if err != nil {
+				return err
+			}
+			var dropped []string
+			if status.Exists {
+				if err := a.sandbox.start(cmd.Context(), a.progress.report); err != nil {
+					return err
+				}
+				dropped, err = a.sandbox.store.Reset(cmd.Context())
+			}
+			a.progress.clear()
+			if len(dropped) > 0 {
+				fmt.Printf("Removed %s.\n", units.List(dropped, len(dropped)))
+			} else if err == nil {
+				fmt.Println("There was nothing to remove.")
+			}
+			return err
+		},
+	}
+}
+
+func inspectServer() (server.Status, error) {
+	home, err := server.Home()
+	if err != nil {
+		return server.Status{}, err
+	}
+	return server.Inspect(home)
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/fixtures"
+	"example.com/hotleaf/fixtures/server"
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/units"
+)
+
+type dbStatus struct {
+	server.Status
+	datasets []fixtures.Seeded
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Show where the private database is, what it holds and the disk that it uses",
+		Example: "  hotleaf db status\n  hotleaf db status --format json",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			var status dbStatus
+			if status.Status, err = inspectServer(); err != nil {
+				return err
+			}
+			if status.Exists && status.Programs != "" {
+				if err := a.sandbox.start(cmd.Context(), a.progress.report); err != nil {
+					return err
+				}
+				if status.datasets, err = a.sandbox.store.List(cmd.Context()); err != nil {
+					return err
+				}
+			}
+			return a.print(status)
+		},
+	}
+	a.flags.addFormatFlag(cmd)
+	return cmd
+}
+
+func (s dbStatus) Document() report.Document {
+	state := "stopped"
+	if !s.Exists {
+		state = "not created yet"
+	} else if s.Running {
+		state = "running"
+	}
+	d := report.Document{{Lines: []string{
+		fmt.Sprintf("Server:    PostgreSQL %s, %s", cmp.Or(s.Major, "not found"), state),
+		"Programs:  " + cmp.Or(s.Programs, "none installed"),
+		"Folder:    " + s.Dir,
+		"Disk used: " + units.Bytes(s.Bytes),
+	}}}
+	table := &report.Table{Columns: report.Columns("dataset", "database", ">rows", ">size", "index sets")}
+	for _, dataset := range s.datasets {
+		sets := strings.Join(dataset.IndexSets, ", ")
+		if !dataset.Complete {
+			sets = "unfinished; seeding resumes on the next use"
+		}
+		table.Add(report.Text(dataset.Dataset), report.Text(dataset.Database),
+			report.Count(plan.Figure{Value: float64(dataset.Rows), Known: dataset.Complete}), report.Size(dataset.Bytes), report.Text(sets))
+	}
+	if len(table.Rows) == 0 {
+		return append(d, report.Block{Lines: []string{"No dataset is seeded. The first run seeds one."}})
+	}
+	return append(d, report.Block{Table: table})
+}
+
+func (s dbStatus) JSON(o report.Object) {
+	o.Bool("exists", s.Exists)
+	o.Bool("running", s.Running)
+	o.Text("postgres", s.Major)
+	o.Text("programs", s.Programs)
+	o.Text("folder", s.Dir)
+	o.Int("bytes", s.Bytes)
+	report.List(o, "datasets", s.datasets, func(o report.Object, dataset fixtures.Seeded) {
+		o.Text("dataset", dataset.Dataset)
+		o.Text("database", dataset.Database)
+		o.Int("rows", dataset.Rows)
+		o.Int("bytes", dataset.Bytes)
+		o.Texts("index_sets", dataset.IndexSets)
+		o.Bool("complete", dataset.Complete)
+	})
+}

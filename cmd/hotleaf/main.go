@@ -1,0 +1,73 @@
+// Command hotleaf explores PostgreSQL plans in the terminal.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"example.com/hotleaf/plan/units"
+)
+
+// Exit codes. Scripts depend on them.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+	exitCheck  = 3
+)
+
+// An exitError carries an exit code other than exitFailed.
+type exitError struct {
+	error
+	code int
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+// usage marks an error, if there is one, as the caller's mistake.
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exitError{err, exitUsage}
+}
+
+func main() { os.Exit(run()) }
+
+func run() (code int) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	defer func() {
+		if fault := recover(); fault != nil {
+			code = fail(fmt.Errorf("a fault of hotleaf's own (%v). Please report it, with the command that you ran", fault))
+		}
+	}()
+	a := &app{}
+	defer a.close()
+	err := a.command().ExecuteContext(ctx)
+	a.progress.clear()
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	if err != nil {
+		return fail(err)
+	}
+	return 0
+}
+
+func fail(err error) int {
+	for i, line := range strings.Split(err.Error(), "\n") {
+		if i == 0 {
+			line = "hotleaf: " + line
+		}
+		fmt.Fprintln(os.Stderr, units.Printable(line))
+	}
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.code
+	}
+	return exitFailed
+}

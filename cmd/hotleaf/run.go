@@ -1,0 +1,62 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run QUERY",
+		Short: "Run a query and explain it",
+		Long:  "Run a query and explain it. QUERY is a variant:\n\n" + variantList(),
+		Example: `  hotleaf run V3b
+  hotleaf run V3b --indexes covering --cursor mixed --format text
+  hotleaf run V0 --topics rank:1-500 --format json`,
+		Args: takes(1, 1), ValidArgsFunction: completeVariants,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			q, err := queries.Variant(args[0])
+			if err != nil {
+				return usage(err)
+			}
+			return a.runQuery(cmd, q)
+		},
+	}
+	a.flags.addRunFlags(cmd)
+	return cmd
+}
+
+func (a *app) runQuery(cmd *cobra.Command, q queries.Query) error {
+	r, err := a.flags.request(cmd)
+	if err != nil {
+		return err
+	}
+	r.Query = q
+	if a.interactive() {
+		return a.explore(cmd, ui.Options{Lab: a.openLab(), Request: r})
+	}
+	run, err := a.openLab().Run(cmd.Context(), r, a.progress.report)
+	if err != nil {
+		return err
+	}
+	return a.print(lab.Runs{run})
+}
+
+func variantList() string {
+	list := ""
+	for _, q := range queries.Variants() {
+		list += "  " + (q.Name + "         ")[:10] + q.Description + "\n"
+	}
+	return list
+}
+
+func completeVariants(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var completions []cobra.Completion
+	for _, q := range queries.Variants() {
+		completions = append(completions, cobra.CompletionWithDesc(q.Name, q.Description))
+	}
+	return completions, cobra.ShellCompDirectiveDefault
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"example.com/hotleaf/fixtures"
+	"example.com/hotleaf/fixtures/server"
+	"example.com/hotleaf/queries/lab"
+)
+
+// sandbox gives the lab the private server, which it starts when first needed.
+type sandbox struct {
+	server  *server.Server
+	store   *fixtures.Store
+	workers int
+}
+
+func (s *sandbox) start(ctx context.Context, progress lab.Reporter) error {
+	if s.server != nil {
+		return nil
+	}
+	home, err := server.Home()
+	if err != nil {
+		return err
+	}
+	s.server, err = server.Start(ctx, server.Options{Home: home, Notify: func(step string) {
+		progress(lab.Progress{Step: step, Fraction: -1, Announce: true})
+	}})
+	if errors.Is(err, server.ErrNoPostgres) {
+		return fmt.Errorf("%w\nA recorded plan opens without a server. In the repository, run:\n  go run ./cmd/hotleaf open docs/examples/hotspot.json", err)
+	}
+	if err == nil {
+		s.store = fixtures.New(s.server)
+	}
+	return err
+}
+
+func (s *sandbox) close() {
+	if s.server == nil {
+		return
+	}
+	if err := s.server.Close(); err != nil {
+		fail(err)
+	}
+}
+
+func spec(data lab.Data) fixtures.Spec {
+	return fixtures.Spec{Dataset: data.Dataset, Rows: data.Rows, Indexes: data.Indexes}
+}
+
+func (s *sandbox) prepare(ctx context.Context, data lab.Data, progress lab.Reporter) (fixtures.Location, error) {
+	if err := s.start(ctx, progress); err != nil {
+		return fixtures.Location{}, err
+	}
+	wanted := spec(data)
+	wanted.Workers = s.workers
+	return s.store.Prepare(ctx, wanted, func(p fixtures.Progress) {
+		progress(lab.Progress{Step: p.Step, Fraction: p.Fraction, Left: p.Left})
+	})
+}
+
+func (s *sandbox) Open(ctx context.Context, data lab.Data, progress lab.Reporter) (lab.Place, error) {
+	location, err := s.prepare(ctx, data, progress)
+	if err != nil {
+		return lab.Place{}, err
+	}
+	place := lab.Place{Config: location.Config, Settings: map[string]string{"search_path": location.SearchPath}}
+	maps.Copy(place.Settings, location.Settings)
+	for _, dataset := range fixtures.Datasets() {
+		if dataset.Name == data.Dataset {
+			place.Topics = dataset.Topics
+		}
+	}
+	return place, nil
+}
+
+func (*sandbox) Topic(rank int) []byte { return fixtures.Topic(rank) }
+
+func (*sandbox) Datasets() []lab.Choice {
+	var choices []lab.Choice
+	for _, d := range fixtures.Datasets() {
+		choices = append(choices, lab.Choice{Name: d.Name, Description: d.Description})
+	}
+	return choices
+}
+
+func (*sandbox) IndexSets() []lab.Choice {
+	var choices []lab.Choice
+	for _, set := range fixtures.IndexSets() {
+		choices = append(choices, lab.Choice(set))
+	}
+	return choices
+}

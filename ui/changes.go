@@ -1,0 +1,113 @@
+package ui
+
+import (
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/lab"
+)
+
+// change handles the keys that alter one thing about the request and run it again.
+func (m *model) change(a action) {
+	open := map[action]func(){
+		pickQuery: m.pickQuery, pickCursors: m.pickCursors, pickIndexes: m.pickIndexes, pickTopics: m.pickTopics,
+		pickOptions: m.pickOptions, rerun: func() { m.runRequest(m.request) },
+	}[a]
+	if open == nil {
+		return
+	}
+	if m.notice = m.obstacle(a); m.notice == "" {
+		open()
+	}
+}
+
+// obstacle says why an action makes no sense here, or returns "".
+func (m *model) obstacle(a action) string {
+	switch {
+	case m.lab == nil:
+		return "This plan is from a file, so there is no database to run on. Start hotleaf without a file, or with --dsn."
+	case (a == pickCursors || a == pickTopics) && !m.request.Query.TakesCursors():
+		return "This query has no cursor parameters. Press v for a variant."
+	default:
+		return ""
+	}
+}
+
+func (m *model) changeHints() []string {
+	var hints []string
+	for _, hint := range []struct {
+		action       action
+		key, meaning string
+	}{{pickIndexes, "i", "indexes"}, {pickQuery, "v", "variant"}, {pickCursors, "c", "cursors"}} {
+		if m.obstacle(hint.action) == "" {
+			hints = append(hints, hint.key, hint.meaning)
+		}
+	}
+	return hints
+}
+
+// changing returns a picker's accept function: it edits a copy of the request, and runs that.
+func (m *model) changing(edit func(r *lab.Request, answer string) error) func(string) error {
+	return func(answer string) error {
+		r := m.request
+		if err := edit(&r, answer); err != nil {
+			return err
+		}
+		m.runRequest(r)
+		return nil
+	}
+}
+
+func (m *model) pickQuery() {
+	var choices []lab.Choice
+	for _, q := range queries.Variants() {
+		choices = append(choices, lab.Choice{Name: q.Name, Description: q.Description})
+	}
+	m.overlay = newPicker("Variant", choices, m.request.Query.Name, m.changing(func(r *lab.Request, name string) (err error) {
+		r.Query, err = queries.Variant(name)
+		return err
+	}))
+}
+
+func (m *model) pickIndexes() {
+	m.overlay = newPicker("Index set", m.lab.Sandbox().IndexSets(), m.request.Indexes, m.changing(func(r *lab.Request, name string) error {
+		r.Indexes = name
+		return nil
+	}))
+}
+
+func (m *model) pickCursors() {
+	choices := []lab.Choice{
+		{Name: "20", Description: "Far behind: every topic has seen 20% of its rows"},
+		{Name: "80", Description: "Nearly caught up: every topic has seen 80%"},
+		{Name: "mixed", Description: "Topics alternate between 20% and 80%"},
+		{Name: "uniform:20-80", Description: "Each topic at random between 20% and 80%"},
+		{Name: "laggard", Description: "The first topic at 0%, the rest at 95%"},
+		{Name: "0", Description: "From the very start"},
+	}
+	m.overlay = newPicker("Cursors", choices, m.request.Cursor.String(), m.changing(func(r *lab.Request, text string) (err error) {
+		r.Cursor, err = cursor.ParseDistribution(text)
+		return err
+	})).orType("Or type " + cursor.Forms + ".")
+}
+
+func (m *model) pickTopics() {
+	const usual = "default"
+	choices := []lab.Choice{
+		{Name: usual, Description: "The topics that show this dataset's point"},
+		{Name: "50", Description: "A small subscription"},
+		{Name: "500", Description: "The study's size"},
+		{Name: "rank:1-500", Description: "The 500 busiest topics"},
+		{Name: "rank:1,10001-10050", Description: "The busiest topic and 50 quiet ones"},
+	}
+	current := m.request.Topics.String()
+	if current == "" {
+		current = usual
+	}
+	m.overlay = newPicker("Subscription", choices, current, m.changing(func(r *lab.Request, text string) (err error) {
+		if text == usual {
+			text = ""
+		}
+		r.Topics, err = cursor.ParseSubscription(text)
+		return err
+	})).orType("Or type " + cursor.SubscriptionForms + ".")
+}

@@ -1,0 +1,146 @@
+package ui
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/partition"
+	"example.com/hotleaf/ui/internal/draw"
+)
+
+// heatMap draws one table: a row for each first-level partition, and a cell for each leaf.
+type heatMap struct {
+	list
+	table *partition.Table
+	width int
+
+	rows                   []heatRow
+	rowOf                  map[*partition.Leaf]int
+	branchWidth, cellWidth int
+	most                   float64 // the work that is drawn darkest
+}
+
+type heatRow struct {
+	branch string // "" where a long branch goes on
+	leaves []*partition.Leaf
+}
+
+// maxLabelledLeaves is the most leaves whose cells still carry their names.
+const maxLabelledLeaves = 200
+
+func (h *heatMap) layOut(a *analysis.Analysis, table *partition.Table, width int) {
+	*h = heatMap{table: table, width: width, rowOf: make(map[*partition.Leaf]int, len(table.Leaves))}
+	var branches []string
+	members := map[string][]*partition.Leaf{}
+	labelWidth, longest := 0, 0
+	for _, leaf := range table.Leaves {
+		if members[leaf.Branch] == nil {
+			branches = append(branches, leaf.Branch)
+		}
+		members[leaf.Branch] = append(members[leaf.Branch], leaf)
+		longest = max(longest, len(members[leaf.Branch]))
+		h.branchWidth = min(width/4, max(h.branchWidth, draw.Width(leaf.Branch)+2))
+		labelWidth = max(labelWidth, draw.Width(cellLabel(leaf)))
+		h.most = max(h.most, a.Partitions.Measure.Of(&leaf.Work))
+	}
+	if !slices.ContainsFunc(table.Leaves, func(leaf *partition.Leaf) bool { return leaf.Hot }) {
+		// Leaves that share the work evenly must not all look like trouble.
+		h.most *= 8
+	}
+	room := width - h.branchWidth - 1
+	if h.cellWidth = min(labelWidth, 16) + 4; longest*h.cellWidth > 3*room || len(table.Leaves) > maxLabelledLeaves {
+		h.cellWidth = max(1, min(2, room/longest))
+	}
+	for _, branch := range branches {
+		name := branch
+		for leaves := range slices.Chunk(members[branch], max(1, room/h.cellWidth)) {
+			for _, leaf := range leaves {
+				h.rowOf[leaf] = len(h.rows)
+			}
+			h.rows, name = append(h.rows, heatRow{name, leaves}), ""
+		}
+	}
+}
+
+func cellLabel(leaf *partition.Leaf) string {
+	if rest, ok := strings.CutPrefix(leaf.Label, leaf.Branch+"_"); ok {
+		return rest
+	}
+	return leaf.Label
+}
+
+func (h *heatMap) view(a *analysis.Analysis, selected *partition.Leaf, width, height int) []draw.Line {
+	if selected.Table != h.table || width != h.width {
+		h.layOut(a, selected.Table, width)
+	}
+	title := h.table.Name + ", by " + a.Partitions.Measure.String()
+	if h.table.Inferred {
+		title += " (inferred)"
+	}
+	legend := draw.Text(draw.Dim, " · not run ░▒▓█ work ").Add(draw.Hot, "▲").Add(draw.Dim, " hot ")
+	lines := []draw.Line{draw.Rule(title, width-legend.Width()).Join(legend)}
+	h.selected = h.rowOf[selected]
+	from, to := h.window(len(h.rows), height-1)
+	for _, row := range h.rows[from:to] {
+		line := draw.Text(draw.Dim, " "+row.branch).Fit(h.branchWidth)
+		for _, leaf := range row.leaves {
+			line = append(line, h.cell(a, leaf, leaf == selected)...)
+		}
+		lines = append(lines, line)
+	}
+	if len(lines) < height {
+		lines = append(lines, nil)
+	}
+	return lines
+}
+
+// heat returns the symbol and tone for an amount of work. The symbol alone is enough to read it by.
+func heat(amount, most float64, ran, hot bool) (string, draw.Tone) {
+	switch {
+	case hot:
+		return "▲", draw.Heat4
+	case !ran:
+		return "·", draw.Dim
+	case most == 0:
+		return "░", draw.Heat0
+	}
+	level := min(3, int(math.Sqrt(amount/most)*4))
+	return [...]string{"░", "▒", "▓", "█"}[level], draw.Heat0 + draw.Tone(level)
+}
+
+func (h *heatMap) cell(a *analysis.Analysis, leaf *partition.Leaf, selected bool) draw.Line {
+	symbol, tone := heat(a.Partitions.Measure.Of(&leaf.Work), h.most, leaf.Executed() || !leaf.Loops.Known, leaf.Hot)
+	if h.cellWidth <= 2 {
+		if selected {
+			symbol, tone = "●", draw.Caret
+		}
+		return draw.Text(tone, strings.Repeat(symbol, h.cellWidth))
+	}
+	label := tail(cellLabel(leaf), h.cellWidth-4)
+	text := symbol + " " + label + strings.Repeat(" ", max(0, h.cellWidth-4-draw.Width(label)))
+	if selected {
+		return draw.Text(draw.Strong, "[").Add(tone, text).Add(draw.Strong, "]")
+	}
+	return draw.Space(1).Add(tone, text).Add(draw.Plain, " ")
+}
+
+func (h *heatMap) leafAt(x, y int) *partition.Leaf {
+	if row := h.top + y - 1; y >= 1 && row < len(h.rows) && x >= h.branchWidth {
+		if at := (x - h.branchWidth) / h.cellWidth; at < len(h.rows[row].leaves) {
+			return h.rows[row].leaves[at]
+		}
+	}
+	return nil
+}
+
+// vertical returns the leaf above or below one, or nil at the edge.
+func (h *heatMap) vertical(leaf *partition.Leaf, direction int) *partition.Leaf {
+	row, ok := h.rowOf[leaf]
+	if !ok || row+direction < 0 || row+direction >= len(h.rows) {
+		return nil
+	}
+	next := h.rows[row+direction].leaves
+	return next[min(len(next)-1, slices.Index(h.rows[row].leaves, leaf))]
+}

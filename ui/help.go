@@ -1,0 +1,80 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui/internal/draw"
+)
+
+// A page is an overlay of text to read.
+type page struct {
+	pager
+	title string
+	text  func(width int) []draw.Line
+	count int
+}
+
+func (p *page) key(m *model, key tea.KeyMsg) {
+	if !p.move(actionFor(key.String(), m.current), p.count) {
+		m.overlay = nil
+	}
+}
+
+func (p *page) mouse(m *model, event tea.MouseMsg) {
+	if p.move(wheelAction(event), p.count); isClick(event) {
+		m.overlay = nil
+	}
+}
+
+func (p *page) draw(m *model, frame []draw.Line) {
+	width := min(m.width, 84)
+	lines := p.text(width - 4)
+	p.count = len(lines)
+	from, to := p.window(len(lines), m.height-4)
+	box := draw.Box(p.title+position(from, to, len(lines)), draw.Indent(lines[from:to], 1), width)
+	draw.Over(frame, box, (m.width-width)/2, max(1, (m.height-len(box))/3), m.width)
+	frame[len(frame)-1] = hintLine([]string{"↑↓", "scroll", "esc", "close"}, m.width)
+}
+
+func newHelp(on screenID) *page {
+	return &page{title: "Keys", text: func(int) []draw.Line {
+		var lines []draw.Line
+		for _, group := range keyGroups {
+			if !group.appliesTo(on) {
+				continue
+			}
+			lines = append(lines, draw.Text(draw.Strong, group.title))
+			for _, b := range group.bindings {
+				lines = append(lines, draw.Text(draw.Accent, "  "+b.keysShown()).Fit(16).Add(draw.Plain, b.help))
+			}
+			lines = append(lines, nil)
+		}
+		return append(lines, draw.Text(draw.Dim, "The mouse wheel scrolls. A click selects, and a second click opens."))
+	}}
+}
+
+// newMenu lists every screen and command with its key, to be found by typing.
+func newMenu(m *model) *picker {
+	var choices []lab.Choice
+	var commands []func()
+	for _, group := range keyGroups {
+		for _, b := range group.bindings {
+			if group.inMenu {
+				choices = append(choices, lab.Choice{Name: b.keys[0], Description: b.help})
+				commands = append(commands, func() { m.act(b.action) })
+			}
+		}
+	}
+	for i, id := range tabs {
+		choices = append(choices, lab.Choice{Name: strconv.Itoa(i + 1), Description: kindOf(id).title + ": " + kindOf(id).about})
+		commands = append(commands, func() { m.switchTo(id) })
+	}
+	return newPicker("Menu", choices, "", func(key string) error {
+		commands[slices.IndexFunc(choices, func(c lab.Choice) bool { return c.Name == key })]()
+		return nil
+	})
+}

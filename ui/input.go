@@ -1,0 +1,103 @@
+package ui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// keys handles a key message, in which keys that were typed quickly arrive together.
+func (m *model) keys(msg tea.KeyMsg) {
+	if msg.Type != tea.KeyRunes || msg.Paste || len(msg.Runes) == 1 && !msg.Alt {
+		m.key(msg)
+		return
+	}
+	if msg.Alt && m.overlay == nil {
+		m.key(tea.KeyMsg{Type: tea.KeyEsc}) // Esc and a letter in one read look like Alt
+	}
+	for _, r := range msg.Runes {
+		m.key(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+	}
+}
+
+func (m *model) key(msg tea.KeyMsg) {
+	key := msg.String()
+	switch {
+	case key == "ctrl+c":
+		m.act(quit)
+	case m.overlay != nil:
+		m.overlay.key(m, msg)
+	case msg.Paste:
+		// Pasted text must not be taken for a run of commands.
+	case len(key) == 1 && key[0] >= '1' && int(key[0]-'1') < len(tabs):
+		m.switchTo(tabs[key[0]-'1'])
+	default:
+		m.act(actionFor(key, m.current))
+	}
+}
+
+func (m *model) act(a action) {
+	m.notice = ""
+	if s := m.screen(); s != nil && s.act(m, a) {
+		return
+	}
+	switch a {
+	case quit:
+		m.pending = append(m.pending, tea.Quit)
+	case back:
+		m.goBack()
+	case nextScreen:
+		m.cycleScreen(1)
+	case previousScreen:
+		m.cycleScreen(-1)
+	case openHelp:
+		m.overlay = newHelp(m.current)
+	case openMenu:
+		m.overlay = newMenu(m)
+	default:
+		m.change(a)
+	}
+}
+
+func (m *model) goBack() {
+	switch {
+	case m.task != nil:
+		m.stop()
+	case m.failure != nil && m.showedResult:
+		m.failure = nil
+	case m.pattern != "":
+		m.pattern = ""
+	case len(m.trail) > 0:
+		m.current, m.trail = m.trail[len(m.trail)-1], m.trail[:len(m.trail)-1]
+	}
+}
+
+// wheelRows is how far one notch of the wheel moves.
+const wheelRows = 3
+
+func wheelAction(event tea.MouseMsg) action {
+	return map[tea.MouseButton]action{tea.MouseButtonWheelUp: goUp, tea.MouseButtonWheelDown: goDown}[event.Button]
+}
+
+func isClick(event tea.MouseMsg) bool {
+	return event.Button == tea.MouseButtonLeft && event.Action == tea.MouseActionPress
+}
+
+func (m *model) mouse(event tea.MouseMsg) {
+	s := m.screen()
+	switch {
+	case m.overlay != nil:
+		m.overlay.mouse(m, event)
+	case isClick(event) && event.Y == tabRow:
+		m.clickTab(event.X)
+	case s == nil:
+	case isClick(event) && event.Y >= m.bodyTop:
+		s.click(m, event.X, event.Y-m.bodyTop)
+	case wheelAction(event) != noAction:
+		a := wheelAction(event)
+		if p, ok := s.(*planScreen); ok && p.overDetails(event.X, event.Y-m.bodyTop) {
+			a = map[action]action{goUp: detailsUp, goDown: detailsDown}[a]
+		}
+		for range wheelRows {
+			s.act(m, a)
+		}
+	}
+}

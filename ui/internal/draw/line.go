@@ -1,0 +1,159 @@
+// Package draw builds screens from plain text and tones. Escape codes are added only when a
+// frame is painted, so no text from a plan or a server can reach the terminal as a command.
+package draw
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"example.com/hotleaf/plan/units"
+)
+
+// A Span is text in one tone.
+type Span struct {
+	text     string
+	tone     Tone
+	selected bool
+	width    int
+}
+
+// A Line is one row of the screen.
+type Line []Span
+
+// maxSpan spares measuring a megabyte of constants that will be cut anyway.
+const maxSpan = 4096
+
+// Text returns a line of one span.
+func Text(tone Tone, text string) Line { return Line(nil).Add(tone, text) }
+
+// Add returns the line with a span added.
+func (l Line) Add(tone Tone, text string) Line {
+	if text == "" {
+		return l
+	}
+	if len(text) > maxSpan {
+		text = units.Clip(text, maxSpan)
+	}
+	text = units.Printable(text)
+	return append(l, Span{text: text, tone: tone, width: Width(text)})
+}
+
+// Width returns the number of cells that text takes.
+func Width(text string) int {
+	for i := range len(text) {
+		if text[i] >= 0x80 {
+			return lipgloss.Width(text)
+		}
+	}
+	return len(text)
+}
+
+// Join returns the line followed by others.
+func (l Line) Join(others ...Line) Line {
+	l = l[:len(l):len(l)]
+	for _, other := range others {
+		l = append(l, other...)
+	}
+	return l
+}
+
+// Width returns the number of cells that the line takes.
+func (l Line) Width() int {
+	width := 0
+	for _, span := range l {
+		width += span.width
+	}
+	return width
+}
+
+// String returns the line's text alone.
+func (l Line) String() string {
+	var text strings.Builder
+	for _, span := range l {
+		text.WriteString(span.text)
+	}
+	return text.String()
+}
+
+// Space returns a blank line of the width.
+func Space(width int) Line {
+	if width <= 0 {
+		return nil
+	}
+	return Line{{text: strings.Repeat(" ", width), width: width}}
+}
+
+// Rule returns a horizontal line, with a title set into it if there is one.
+func Rule(title string, width int) Line {
+	line := Text(Dim, "─")
+	if title != "" {
+		line = line.Add(Strong, " "+title+" ")
+	}
+	return line.Add(Dim, strings.Repeat("─", max(0, width-line.Width()))).Clip(width)
+}
+
+// Cut returns the cells from one column up to another.
+func (l Line) Cut(from, to int) Line {
+	var cut Line
+	at := 0
+	for _, span := range l {
+		start, end := max(from-at, 0), min(to-at, span.width)
+		at += span.width
+		if start >= end {
+			continue
+		}
+		if end-start < span.width {
+			span.text = ansi.Cut(span.text, start, end)
+			if span.width = Width(span.text); span.width != end-start {
+				// The cut fell inside a wide character.
+				span.text = ansi.Truncate(span.text, end-start, "")
+				span.text += strings.Repeat(" ", end-start-Width(span.text))
+				span.width = end - start
+			}
+		}
+		cut = append(cut, span)
+	}
+	return cut
+}
+
+// Clip shortens the line to at most width cells, and marks the cut.
+func (l Line) Clip(width int) Line {
+	if l.Width() <= width {
+		return l
+	}
+	if width <= 0 {
+		return nil
+	}
+	return l.Cut(0, width-1).Add(Dim, "…")
+}
+
+// Fit makes the line exactly width cells wide.
+func (l Line) Fit(width int) Line {
+	l = l.Clip(width)
+	return l.Join(Space(width - l.Width()))
+}
+
+// FitRight is Fit with the text at the right.
+func (l Line) FitRight(width int) Line {
+	l = l.Clip(width)
+	return Space(width - l.Width()).Join(l)
+}
+
+// Row makes a line of a list width cells wide, with a gutter that marks the selected row even without colour.
+func (l Line) Row(selected bool, width int) Line {
+	if !selected {
+		return Space(1).Join(l).Fit(width)
+	}
+	return Text(Accent, "▌").Join(l).Fit(width).Selected()
+}
+
+// Selected returns the line on the selection's background.
+func (l Line) Selected() Line {
+	l = append(Line(nil), l...)
+	for i := range l {
+		l[i].selected = true
+	}
+	return l
+}

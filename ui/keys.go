@@ -1,0 +1,133 @@
+package ui
+
+import "slices"
+
+// An action is what a key asks for. Each screen decides what the common ones mean to it.
+type action int
+
+const (
+	noAction action = iota
+	goUp
+	goDown
+	goLeft
+	goRight
+	pageUp
+	pageDown
+	goTop
+	goBottom
+	choose
+	back
+	nextScreen
+	previousScreen
+	openMenu
+	openHelp
+	quit
+
+	pickQuery
+	pickCursors
+	pickIndexes
+	pickTopics
+	pickOptions
+	rerun
+
+	search
+	nextMatch
+	previousMatch
+	toggleFold
+	toggleAllFolds
+	toggleDetails
+	detailsDown
+	detailsUp
+	sortNext
+	sortPrevious
+	toggleMap
+)
+
+// A binding is one row of the table that drives the keys, the help, the menu and the manual.
+type binding struct {
+	action action
+	keys   []string // as bubbletea names them
+	shown  string   // the keys as a reader sees them, if not just the first
+	help   string
+}
+
+// A keyGroup is the bindings under one heading.
+type keyGroup struct {
+	title    string
+	screens  []screenID // where they apply; none means everywhere
+	bindings []binding
+	inMenu   bool
+}
+
+var keyGroups = []keyGroup{
+	{title: "Change one thing and rerun", inMenu: true, bindings: []binding{
+		{pickQuery, []string{"v"}, "", "Choose the variant or query"},
+		{pickCursors, []string{"c"}, "", "Choose the cursors"},
+		{pickIndexes, []string{"i"}, "", "Choose the index set"},
+		{pickTopics, []string{"s"}, "", "Choose the subscription"},
+		{pickOptions, []string{"o"}, "", "Change limits, warm-ups, timeout or settings"},
+		{rerun, []string{"r"}, "", "Run again"},
+	}},
+	{title: "Plan", screens: []screenID{planScreenID}, bindings: []binding{
+		{goLeft, []string{"left", "h"}, "← h", "Fold, or go to the parent"},
+		{goRight, []string{"right", "l"}, "→ l", "Unfold, or go to the first child"},
+		{toggleFold, []string{" "}, "space", "Fold or unfold"},
+		{toggleAllFolds, []string{"z"}, "", "Unfold everything, or fold back"},
+		{choose, []string{"enter"}, "", "Show this leaf in Partitions"},
+		{toggleDetails, []string{"d"}, "", "Show or hide every field of the node"},
+		{detailsDown, []string{"J"}, "", "Scroll the details down"},
+		{detailsUp, []string{"K"}, "", "Scroll the details up"},
+	}},
+	{title: "Partitions", screens: []screenID{partitionsScreenID}, bindings: []binding{
+		{goLeft, []string{"left", "h"}, "← h", "The leaf before, on the heat map"},
+		{goRight, []string{"right", "l"}, "→ l", "The leaf after, on the heat map"},
+		{sortNext, []string{">", "."}, "", "Sort by the next column"},
+		{sortPrevious, []string{"<", ","}, "", "Sort by the column before"},
+		{toggleMap, []string{"m"}, "", "Both, the heat map alone, or the table alone"},
+		{choose, []string{"enter"}, "", "Show this leaf in the plan"},
+	}},
+	{title: "Move", bindings: []binding{
+		{goUp, []string{"up", "k"}, "↑ k", "Up"},
+		{goDown, []string{"down", "j"}, "↓ j", "Down"},
+		{goLeft, []string{"left", "h"}, "← h", "Left"},
+		{goRight, []string{"right", "l"}, "→ l", "Right"},
+		{pageUp, []string{"pgup", "ctrl+b", "ctrl+u"}, "pgup ctrl+b", "A page up"},
+		{pageDown, []string{"pgdown", "ctrl+f", "ctrl+d"}, "pgdn ctrl+f", "A page down"},
+		{goTop, []string{"g", "home"}, "g home", "To the top"},
+		{goBottom, []string{"G", "end"}, "G end", "To the bottom"},
+		{choose, []string{"enter"}, "", "Open what is selected"},
+		{search, []string{"/"}, "", "Search the plan or the partitions"},
+		{nextMatch, []string{"n"}, "", "The next hot leaf, or the next match"},
+		{previousMatch, []string{"N"}, "", "The one before"},
+	}},
+	{title: "Everywhere", bindings: []binding{
+		{nextScreen, []string{"tab"}, "", "The next screen; a digit goes straight to one"},
+		{previousScreen, []string{"shift+tab"}, "", "The screen before"},
+		{openMenu, []string{":", "ctrl+p"}, ": ctrl+p", "The menu of everything hotleaf can do"},
+		{back, []string{"esc"}, "", "Stop the running query, clear a message, or go back"},
+		{openHelp, []string{"?", "f1"}, "", "This help"},
+		{quit, []string{"q", "ctrl+c"}, "q ctrl+c", "Quit"},
+	}},
+}
+
+func (b binding) keysShown() string {
+	if b.shown != "" {
+		return b.shown
+	}
+	return b.keys[0]
+}
+
+func (g keyGroup) appliesTo(id screenID) bool {
+	return g.screens == nil || slices.Contains(g.screens, id)
+}
+
+func actionFor(key string, on screenID) action {
+	for _, group := range keyGroups {
+		for _, b := range group.bindings {
+			if group.appliesTo(on) && slices.Contains(b.keys, key) {
+				return b.action
+			}
+		}
+	}
+	return noAction
+}

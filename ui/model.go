@@ -1,0 +1,99 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui/internal/draw"
+)
+
+// model is the root of the explorer. It owns what the screens share and routes messages.
+type model struct {
+	ctx     context.Context
+	lab     *lab.Lab
+	request lab.Request // what the next run will be
+
+	run   *lab.Run // the plan on screen
+	moved string   // how it differs from the one before
+
+	// The summary is put into words once for each run, not for each frame.
+	summaryOf       *lab.Run
+	totals, verdict string
+
+	screens map[screenID]screen
+	current screenID
+	trail   []screenID // where Esc goes back to
+	overlay overlay
+	pattern string // the search in force
+
+	task    *task
+	working sync.WaitGroup
+	pending []tea.Cmd
+
+	failure      error
+	notice       string
+	showedResult bool
+
+	painter       *draw.Painter
+	width, height int
+	bodyTop       int // the screen row at which the last frame's body began
+}
+
+// An overlay is a picker, prompt or help page that takes the keys while it is open.
+type overlay interface {
+	key(m *model, key tea.KeyMsg)
+	mouse(m *model, event tea.MouseMsg)
+	// draw paints the overlay on the frame.
+	draw(m *model, frame []draw.Line)
+}
+
+func newModel(ctx context.Context, options Options) *model {
+	m := &model{
+		ctx: ctx, lab: options.Lab, request: options.Request,
+		screens: map[screenID]screen{}, painter: draw.NewPainter(),
+	}
+	if len(options.Runs) > 0 {
+		m.show(options.Runs[0])
+	} else {
+		m.runRequest(m.request)
+	}
+	return m
+}
+
+func (m *model) Init() tea.Cmd { return m.takePending() }
+
+func (m *model) Update(msg tea.Msg) (next tea.Model, cmd tea.Cmd) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			m.overlay, m.failure = nil, internalError(fmt.Sprint(fault))
+			next, cmd = m, m.takePending()
+		}
+	}()
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		m.keys(msg)
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case tick:
+		m.ticked(msg)
+	case outcome:
+		m.finished(msg)
+	}
+	return m, m.takePending()
+}
+
+func (m *model) takePending() tea.Cmd {
+	cmd := tea.Batch(m.pending...)
+	m.pending = nil
+	return cmd
+}
+
+func internalError(fault string) error {
+	return fmt.Errorf("hotleaf met a fault of its own (%s). Please report it, with what you had just done", fault)
+}

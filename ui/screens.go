@@ -1,0 +1,90 @@
+package ui
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui/internal/draw"
+)
+
+// A screen is one page of the explorer.
+type screen interface {
+	// view draws the body. Only what is visible is worked out.
+	view(m *model, width, height int) []draw.Line
+	// act reports whether the screen took the action.
+	act(m *model, a action) bool
+	click(m *model, x, y int)
+	// hints returns the footer's keys, most useful first, as pairs of key and meaning.
+	hints(m *model) []string
+}
+
+type screenID int
+
+const (
+	planScreenID screenID = iota
+	partitionsScreenID
+	sqlScreenID
+)
+
+// tabs lists the screens that have a digit, in its order.
+var tabs = []screenID{planScreenID, partitionsScreenID, sqlScreenID}
+
+// A screenKind says what a screen is called and, for one that shows the current run, how to make it.
+type screenKind struct {
+	title, about string
+	ofRun        func(*model) screen
+}
+
+func kindOf(id screenID) screenKind {
+	return [...]screenKind{
+		planScreenID:       {"Plan", "The tree, with loops, heap fetches and buffers", newPlanScreen},
+		partitionsScreenID: {"Partitions", "The work of each leaf, as a table and a heat map", newPartitionsScreen},
+		sqlScreenID:        {"SQL", "The query, its parameters and its settings", newSQLScreen},
+	}[id]
+}
+
+// screen returns the current screen, or nil while there is nothing for it to show.
+func (m *model) screen() screen {
+	if build := kindOf(m.current).ofRun; m.screens[m.current] == nil && build != nil && m.run != nil {
+		m.screens[m.current] = build(m)
+	}
+	return m.screens[m.current]
+}
+
+func (m *model) switchTo(id screenID) { m.current, m.trail, m.notice = id, nil, "" }
+
+// jumpTo opens a screen so that Esc returns to this one.
+func (m *model) jumpTo(id screenID) screen {
+	if id != m.current {
+		m.trail = append(slices.DeleteFunc(m.trail, func(other screenID) bool { return other == id }), m.current)
+	}
+	m.current = id
+	return m.screen()
+}
+
+func (m *model) cycleScreen(by int) {
+	m.switchTo(tabs[(max(0, slices.Index(tabs, m.current))+by+len(tabs))%len(tabs)])
+}
+
+// show makes a run the current one, and notes what moved since the one before.
+func (m *model) show(run *lab.Run) {
+	before := m.run
+	m.run, m.moved, m.showedResult = run, "", true
+	if run.Request != nil {
+		m.request = *run.Request
+	}
+	old, _ := m.screens[planScreenID].(*planScreen)
+	for id := range m.screens {
+		if kindOf(id).ofRun != nil {
+			delete(m.screens, id)
+		}
+	}
+	if before == nil || before.Request == nil || run.Request == nil {
+		return
+	}
+	m.moved = report.Moved(before.Analysis, run.Analysis)
+	if old != nil {
+		m.screens[planScreenID] = old.followInto(run.Analysis)
+	}
+}

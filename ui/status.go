@@ -1,0 +1,66 @@
+package ui
+
+import (
+	"time"
+
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui/internal/draw"
+)
+
+// status is the line below the summary: progress, an error or a notice. It is blank otherwise,
+// so that the body does not jump when work starts.
+func (m *model) status() []draw.Line {
+	switch {
+	case m.task != nil:
+		progress := m.task.latest()
+		line := draw.Text(draw.Accent, " "+m.task.spinner()+" ").Add(draw.Plain, progress.Step+"  ")
+		return []draw.Line{draw.Spread(line, m.task.meter(progress, min(24, m.width/5)).Add(draw.Plain, " "), m.width)}
+	case m.failure != nil:
+		return m.marked(draw.Hot, "✗ ", m.failure.Error(), 5)
+	case m.notice != "":
+		return m.marked(draw.Warn, "  ", m.notice, 3)
+	default:
+		return []draw.Line{nil}
+	}
+}
+
+func (t *task) spinner() string {
+	frames := [...]string{"▁", "▃", "▅", "▇", "▅", "▃"}
+	return frames[int(time.Since(t.started)/tickInterval)%len(frames)]
+}
+
+func (t *task) meter(progress lab.Progress, width int) draw.Line {
+	var line draw.Line
+	if progress.Fraction >= 0 {
+		line = draw.Meter(progress.Fraction, width).Add(draw.Plain, " "+units.Percent(progress.Fraction))
+	}
+	if progress.Left >= time.Second {
+		return line.Add(draw.Dim, " · "+progress.Left.Round(time.Second).String()+" left")
+	}
+	if elapsed := time.Since(t.started); elapsed >= time.Second {
+		return line.Add(draw.Dim, " · "+elapsed.Round(time.Second).String())
+	}
+	return line
+}
+
+// waitingView fills the body until the current screen has something to show.
+func (m *model) waitingView(height int) []draw.Line {
+	width := min(m.width-4, 72)
+	var lines []draw.Line
+	switch {
+	case m.task != nil:
+		progress := m.task.latest()
+		lines = draw.Wrap(draw.Strong, m.task.spinner()+" "+progress.Step, width)
+		lines = append(lines, nil, m.task.meter(progress, width-22), nil)
+		if m.run == nil && m.lab.Sandbox() != nil {
+			lines = append(lines, draw.Wrap(draw.Dim, "hotleaf runs a PostgreSQL of its own and touches no other. "+
+				"Data is seeded once and kept, so later starts are quick.", width)...)
+		}
+	case m.failure != nil:
+		lines = draw.Wrap(draw.Hot, "✗ "+m.failure.Error(), width)
+	default:
+		lines = draw.Wrap(draw.Plain, m.notice+" Press r to run.", width)
+	}
+	return append(make([]draw.Line, max(0, min(height/3, height-len(lines)))), draw.Indent(lines, (m.width-width)/2)...)
+}

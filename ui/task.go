@@ -1,0 +1,113 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/hotleaf/queries/lab"
+)
+
+// A task is the one piece of work that runs in the background. Starting another cancels it.
+type task struct {
+	name    string
+	cancel  context.CancelFunc
+	started time.Time
+
+	mu       sync.Mutex
+	progress lab.Progress
+}
+
+// An outcome is a task's result. Apply runs on the explorer's own goroutine.
+type outcome struct {
+	task  *task
+	apply func()
+	err   error
+}
+
+// A tick redraws a task's progress.
+type tick struct{ task *task }
+
+const tickInterval = 100 * time.Millisecond
+
+func (t *task) report(progress lab.Progress) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.progress = progress
+}
+
+func (t *task) latest() lab.Progress {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.progress
+}
+
+// start runs work in the background. The function that work returns may touch the model; work itself may not.
+func (m *model) start(name string, work func(context.Context, lab.Reporter) (func(), error)) {
+	if m.task != nil {
+		m.task.cancel()
+	}
+	ctx, cancel := context.WithCancel(m.ctx)
+	t := &task{name: name, cancel: cancel, started: time.Now(), progress: lab.Progress{Step: "Starting", Fraction: -1}}
+	m.task, m.failure = t, nil
+	done := make(chan outcome, 1)
+	m.working.Go(func() {
+		result := outcome{task: t}
+		defer func() {
+			if fault := recover(); fault != nil {
+				result.err = internalError(fmt.Sprint(fault))
+			}
+			cancel()
+			done <- result
+		}()
+		result.apply, result.err = work(ctx, t.report)
+	})
+	m.pending = append(m.pending, func() tea.Msg { return <-done })
+	m.ticked(tick{t})
+}
+
+func (m *model) ticked(last tick) {
+	if last.task == m.task {
+		m.pending = append(m.pending, tea.Tick(tickInterval, func(time.Time) tea.Msg { return last }))
+	}
+}
+
+func (m *model) finished(result outcome) {
+	if result.task != m.task {
+		return
+	}
+	m.task = nil
+	if result.apply != nil {
+		result.apply()
+	}
+	if result.err != nil && !errors.Is(result.err, context.Canceled) {
+		m.failure = result.err
+		if m.showedResult {
+			m.failure = fmt.Errorf("%s: %w", result.task.name, result.err)
+		}
+	}
+}
+
+// stop cancels the task, and goes back to the request whose result is on screen.
+func (m *model) stop() {
+	m.task.cancel()
+	m.task, m.notice = nil, "Stopped."
+	if m.run != nil && m.run.Request != nil {
+		m.request = *m.run.Request
+	}
+}
+
+func (m *model) runRequest(r lab.Request) {
+	m.request = r
+	m.start(r.Query.Name, func(ctx context.Context, progress lab.Reporter) (func(), error) {
+		run, err := m.lab.Run(ctx, r, progress)
+		if err != nil {
+			return nil, err
+		}
+		return func() { m.show(run) }, nil
+	})
+}

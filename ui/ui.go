@@ -1,0 +1,38 @@
+// Package ui is the explorer: a terminal interface over plans and the lab that makes them.
+package ui
+
+import (
+	"context"
+	"errors"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/hotleaf/queries/lab"
+)
+
+// Options says what the explorer starts with.
+type Options struct {
+	Lab     *lab.Lab    // nil when there is no database
+	Request lab.Request // what to run, if Runs is empty
+	Runs    []*lab.Run  // plans that were read from a file
+}
+
+// Run shows the explorer until the user quits or ctx ends. If the user leaves with nothing
+// but an error on screen, that error is returned.
+func Run(ctx context.Context, options Options) error {
+	ctx, cancel := context.WithCancel(ctx)
+	m := newModel(ctx, options)
+	// The work must have stopped, on the server too, before the caller closes anything.
+	defer m.working.Wait()
+	defer cancel()
+
+	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
+	defer context.AfterFunc(ctx, program.Quit)()
+	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
+		return err
+	}
+	if !m.showedResult {
+		return m.failure
+	}
+	return nil
+}
