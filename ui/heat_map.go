@@ -50,7 +50,7 @@ func (h *heatMap) layOut(a *analysis.Analysis, table *partition.Table, width int
 		h.most *= 8
 	}
 	room := width - h.branchWidth - 1
-	if h.cellWidth = min(labelWidth, 16) + 4; longest*h.cellWidth > 3*room || len(table.Leaves) > maxLabelledLeaves {
+	if h.cellWidth = min(labelWidth, 16) + 5; longest*h.cellWidth > 3*room || len(table.Leaves) > maxLabelledLeaves {
 		h.cellWidth = max(1, min(2, room/longest))
 	}
 	for _, branch := range branches {
@@ -118,7 +118,7 @@ func (h *heatMap) cell(a *analysis.Analysis, leaf *partition.Leaf, selected bool
 		}
 		return draw.Text(tone, strings.Repeat(symbol, h.cellWidth))
 	}
-	label := tail(cellLabel(leaf), h.cellWidth-4)
+	label := tail(cellLabel(leaf), h.cellWidth-5)
 	text := symbol + " " + label + strings.Repeat(" ", max(0, h.cellWidth-4-draw.Width(label)))
 	if selected {
 		return draw.Text(draw.Strong, "[").Add(tone, text).Add(draw.Strong, "]")

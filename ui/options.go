@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -100,7 +101,7 @@ func (m *model) pickOptions() {
 		if o.flip {
 			return m.changing(o.set)("")
 		}
-		m.overlay = newPrompt(o.name, strings.TrimSpace(o.get(m.request)+" now: ")+" "+o.about, "", m.changing(o.set))
+		m.overlay = newPrompt(o.name, fmt.Sprintf("%s. Now: %s", o.about, cmp.Or(o.get(m.request), "none")), "", m.changing(o.set))
 		return nil
 	})
 }

@@ -116,8 +116,9 @@ func (s *partitionsScreen) view(_ *model, width, height int) []draw.Line {
 
 func (s *partitionsScreen) table(width, height int) []draw.Line {
 	columns, write := report.LeafColumns(), units.Count[float64]
+	extraGap := 1
 	if width < 110 {
-		columns[2].Title, columns[3].Title, write = "fetches", "heap blk", units.Short
+		columns[2].Title, columns[3].Title, write, extraGap = "fetches", "heap blk", units.Short, 0
 	}
 	titles := make([]string, len(columns))
 	if s.widths == nil {
@@ -134,7 +135,7 @@ func (s *partitionsScreen) table(width, height int) []draw.Line {
 	for i, leaf := range s.leaves[from:to] {
 		cells[i], labelWidth = report.LeafCells(s.analysis, leaf, write), max(labelWidth, draw.Width(leaf.Label))
 		for c, cell := range cells[i] {
-			s.widths[c] = max(s.widths[c], draw.Width(cell.Text))
+			s.widths[c] = max(s.widths[c], draw.Width(cell.Text)+extraGap)
 		}
 	}
 	var header draw.Line

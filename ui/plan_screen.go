@@ -6,6 +6,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/outline"
+	"example.com/hotleaf/plan/report"
 )
 
 // planScreen is the tree with the detail pane.
@@ -16,6 +17,8 @@ type planScreen struct {
 	unfolded bool
 	details  detailPane
 	columns  treeColumns
+	ranks    []report.Rank
+	heat     heatMap
 }
 
 func newPlanScreen(m *model) screen { return planScreenAt(m.run.Analysis, m.run.Focus()) }

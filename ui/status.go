@@ -20,6 +20,8 @@ func (m *model) status() []draw.Line {
 		return m.marked(draw.Hot, "✗ ", m.failure.Error(), 5)
 	case m.notice != "":
 		return m.marked(draw.Warn, "  ", m.notice, 3)
+	case m.moved == "" && m.current == planScreenID && m.run != nil && m.run.Tip != "" && len(m.run.Partitions.Hot) > 0:
+		return m.marked(draw.Accent, "→ ", m.run.Tip, 1)
 	default:
 		return []draw.Line{nil}
 	}

@@ -25,6 +25,7 @@ type Run struct {
 	Params   map[string]string
 	Settings map[string]string
 	Notices  []string
+	Tip      string // what to try next in the explorer
 	// Request is what was asked, or nil for a plan from a file.
 	Request *Request
 }
@@ -106,6 +107,9 @@ func (j *job) finish(ctx context.Context, p *plan.Plan) (*Run, error) {
 	run := &Run{
 		Where: j.site.where, Title: j.title(), SQL: j.Query.Source, Params: map[string]string{},
 		Settings: j.site.policy(j.Request).Settings, Notices: slices.Clone(j.notices), Request: &j.Request,
+	}
+	if j.Indexes == "legacy" && j.Query.PerTopic() {
+		run.Tip = "Press i and choose covering to see what one index does to it."
 	}
 	for _, name := range j.Query.Params() {
 		if value, ok := j.call.Values[name]; ok {
