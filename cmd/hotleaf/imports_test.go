@@ -1,0 +1,48 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestImportsRunOneWay(t *testing.T) {
+	t.Parallel()
+	const module = "example.com/hotleaf/"
+	mayImport := map[string][]string{
+		"cmd":      {"cmd", "ui", "queries", "plan", "fixtures"},
+		"ui":       {"ui", "queries", "plan"},
+		"queries":  {"queries", "plan"},
+		"plan":     {"plan"},
+		"fixtures": {"fixtures"},
+	}
+	// These serve tests alone, so they count as test files, and nothing else may import them.
+	forTests := []string{"ui/uitest", "fixtures/pgtest"}
+	top := func(path string) string { return strings.Split(path, "/")[0] }
+
+	out, err := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var parsers []string
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		from := strings.TrimPrefix(paths[0], module)
+		if mayImport[top(from)] == nil {
+			t.Errorf("%s is outside the top-level packages", from)
+		}
+		for _, path := range paths[1:] {
+			if strings.Contains(path, "pg_query_go") {
+				parsers = append(parsers, from)
+			}
+			to, ours := strings.CutPrefix(path, module)
+			if ours && !slices.Contains(forTests, from) && (slices.Contains(forTests, to) || !slices.Contains(mayImport[top(from)], top(to))) {
+				t.Errorf("%s must not import %s", from, to)
+			}
+		}
+	}
+	if parsers = slices.Compact(parsers); !slices.Equal(parsers, []string{"plan/sqltext"}) {
+		t.Errorf("pg_query_go is imported by %v, want plan/sqltext alone", parsers)
+	}
+}

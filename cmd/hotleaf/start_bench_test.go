@@ -1,0 +1,140 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/hotleaf/fixtures/server"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui/uitest"
+)
+
+// BenchmarkFirstFrame starts on an empty home, on a terminal that answers no query. Target: 0.2 s.
+func BenchmarkFirstFrame(b *testing.B) {
+	var total time.Duration
+	for b.Loop() {
+		s := uitest.Hotleaf{Mute: true}.Start(b)
+		s.WaitFor("hotleaf", "q quit")
+		total += time.Since(s.Started)
+		s.Quit()
+	}
+	reportSeconds(b, map[string]time.Duration{"first-frame-s": total})
+}
+
+// BenchmarkFirstRun sets an empty home against doing the same by hand. Target: 1.25x.
+func BenchmarkFirstRun(b *testing.B) {
+	recipe, err := os.ReadFile(os.Getenv("HOTLEAF_BASELINE_SQL"))
+	if err != nil {
+		b.Skipf("set HOTLEAF_BASELINE_SQL to the absolute path of a psql script that builds the hotspot data: %v", err)
+	}
+	script := explainScript(defaultRun(b))
+	var ours, theirs time.Duration
+	for b.Loop() {
+		theirs += byHand(b, string(recipe), script)
+		ours += timeToPlan(b, uitest.Hotleaf{})
+	}
+	reportSeconds(b, map[string]time.Duration{"hotleaf-s": ours, "by-hand-s": theirs})
+	b.ReportMetric(ours.Seconds()/theirs.Seconds(), "x-by-hand")
+}
+
+// BenchmarkLaterStart sets a seeded home, whose server is stopped, against psql's timing
+// of the same queries on the same data. Target: 0.5 s added.
+func BenchmarkLaterStart(b *testing.B) {
+	run := defaultRun(b)
+	h := uitest.Hotleaf{Home: uitest.NewHome(b)}
+	h.Output(b, "db", "seed")
+	psql := h
+	for name, value := range run.Settings {
+		psql.Stdin += fmt.Sprintf("SELECT set_config('%s', $v$%s$v$, false);\n", name, value)
+	}
+	psql.Stdin += "\\timing on\n" + explainScript(run)
+	timing := regexp.MustCompile(`(?m)^Time: ([\d.]+) ms`)
+	var ours, own time.Duration
+	for b.Loop() {
+		for _, match := range timing.FindAllStringSubmatch(psql.Output(b, "db", "psql", "--", "-XAt", "-v", "ON_ERROR_STOP=1"), -1) {
+			ms, _ := strconv.ParseFloat(match[1], 64)
+			own += time.Duration(ms * float64(time.Millisecond))
+		}
+		ours += timeToPlan(b, h)
+	}
+	reportSeconds(b, map[string]time.Duration{"hotleaf-s": ours, "queries-s": own, "added-s": ours - own})
+	b.ReportMetric(ours.Seconds()/own.Seconds(), "x-queries")
+}
+
+func reportSeconds(b *testing.B, totals map[string]time.Duration) {
+	b.ReportMetric(0, "ns/op")
+	for unit, total := range totals {
+		b.ReportMetric(total.Seconds()/float64(b.N), unit)
+	}
+}
+
+func timeToPlan(b *testing.B, h uitest.Hotleaf) time.Duration {
+	s := h.Start(b)
+	defer s.Quit()
+	s.WaitFor(hotVerdict)
+	return time.Since(s.Started)
+}
+
+// defaultRun finds the values and settings that hotleaf uses when it is given no flags.
+func defaultRun(b *testing.B) *lab.Run {
+	b.Setenv("HOTLEAF_HOME", shared(b).Home)
+	a := &app{}
+	defer a.close()
+	r, err := a.flags.request(a.command())
+	if err == nil {
+		r.Query, err = queries.Variant(defaultVariant)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	run, err := a.openLab().Run(b.Context(), r, func(lab.Progress) {})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return run
+}
+
+// explainScript repeats a run's EXPLAINs for psql. As in hotleaf, the warm-ups are not timed by node.
+func explainScript(run *lab.Run) string {
+	sql := regexp.MustCompile(`@\w+`).ReplaceAllStringFunc(run.SQL, func(name string) string { return "$v$" + run.Params[name[1:]] + "$v$" })
+	return strings.Repeat("EXPLAIN (ANALYZE, BUFFERS, TIMING off, FORMAT JSON)\n"+sql+";\n", run.Request.Warmups) +
+		"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)\n" + sql + ";\n"
+}
+
+// byHand times initdb, a start, the recipe and the EXPLAINs, with PostgreSQL's own programs.
+func byHand(b *testing.B, recipe, script string) time.Duration {
+	bin, dir := uitest.Programs(b), uitest.NewHome(b)
+	data := filepath.Join(dir, "data")
+	if err := server.Own(dir); err != nil {
+		b.Fatal(err)
+	}
+	do := func(cmd *exec.Cmd) string {
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			b.Fatalf("%s: %v\n%s", cmd, err, out)
+		}
+		return string(out)
+	}
+	psql := func(sql string) string {
+		cmd := server.Command(bin, "psql", "-XAtq", "-v", "ON_ERROR_STOP=1", "-h", dir, "-U", "postgres", "-f", "-")
+		cmd.Stdin = strings.NewReader(sql)
+		return do(cmd)
+	}
+	began := time.Now()
+	do(server.Command(bin, "initdb", "-U", "postgres", "-D", data))
+	do(server.Command(bin, "pg_ctl", "start", "-D", data, "-l", filepath.Join(dir, "log"), "-o", "-c listen_addresses= -k '"+dir+"'"))
+	defer do(server.Command(bin, "pg_ctl", "stop", "-D", data, "-m", "immediate"))
+	psql(recipe)
+	plans := psql(script)
+	elapsed := time.Since(began)
+	wantText(b, plans, hotLeaf, `"Actual Loops": 1000,`, "Exact Heap Blocks")
+	return elapsed
+}

@@ -1,0 +1,138 @@
+// Package uitest runs the real hotleaf program for tests: as a command that prints,
+// or on a pseudo-terminal whose screen can be read.
+package uitest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"example.com/hotleaf/fixtures/server"
+)
+
+// patience allows for seeding on a busy machine. Only a failing test waits this long.
+const patience = 90 * time.Second
+
+var buildDir string
+
+// Main is the TestMain of a package that uses this one. It removes the program afterwards.
+func Main(m *testing.M) {
+	var err error
+	if buildDir, err = os.MkdirTemp("", "hotleaf-build-"); err != nil {
+		panic(err)
+	}
+	m.Run()
+	_ = os.RemoveAll(buildDir)
+}
+
+var build = sync.OnceValues(func() (string, error) {
+	if buildDir == "" {
+		return "", errors.New("call uitest.Main from TestMain")
+	}
+	program := filepath.Join(buildDir, "hotleaf")
+	// Without debug information the link is quicker.
+	out, err := exec.Command("go", "build", "-ldflags=-s -w", "-buildvcs=false", "-o", program, "example.com/hotleaf/cmd/hotleaf").CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("building hotleaf: %w\n%s", err, out)
+	}
+	return program, nil
+})
+
+// Hotleaf says how to run the program. The zero value has an empty home and a 120x40 UTF-8 terminal.
+type Hotleaf struct {
+	Home  string   // HOTLEAF_HOME; if empty, a new one for each run
+	Env   []string // NAME=VALUE, on top of a small fixed environment
+	Stdin string   // if not empty, piped in, even on a terminal
+
+	Width, Height int
+	Mute          bool // the terminal answers no query
+}
+
+// Result is what a finished command left.
+type Result struct {
+	Stdout, Stderr string
+	Code           int
+}
+
+// NewHome returns an empty HOTLEAF_HOME that lasts for the test.
+func NewHome(t testing.TB) string {
+	t.Helper()
+	home, err := os.MkdirTemp("", "hotleaf-test-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(home) })
+	return home
+}
+
+// Run runs hotleaf to its end, with its output redirected. A stack trace fails the test.
+func (h Hotleaf) Run(t testing.TB, args ...string) Result {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	cmd := h.command(ctx, t, args)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
+		t.Fatalf("hotleaf %q did not finish: %v\n%s", args, err, &stderr)
+	}
+	refuseStackTrace(t, stderr.String())
+	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// Output returns what hotleaf prints, and fails the test unless it succeeds.
+func (h Hotleaf) Output(t testing.TB, args ...string) string {
+	t.Helper()
+	result := h.Run(t, args...)
+	if result.Code != 0 {
+		t.Fatalf("hotleaf %q ended with code %d:\n%s", args, result.Code, result.Stderr)
+	}
+	return result.Stdout
+}
+
+func (h Hotleaf) command(ctx context.Context, t testing.TB, args []string) *exec.Cmd {
+	t.Helper()
+	program, err := build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if h.Home == "" {
+		h.Home = NewHome(t)
+	}
+	cmd := exec.CommandContext(ctx, program, args...)
+	// Nothing of the developer's own, such as HOTLEAF_DSN or PGHOST, may reach the program.
+	cmd.Env = append([]string{
+		"PATH=" + os.Getenv("PATH"), "TMPDIR=" + os.TempDir(), "HOME=" + h.Home, "TERM=xterm-256color", "LANG=C.UTF-8",
+		"HOTLEAF_HOME=" + h.Home, "HOTLEAF_PG_BIN=" + Programs(t),
+	}, h.Env...)
+	if h.Stdin != "" {
+		cmd.Stdin = strings.NewReader(h.Stdin)
+	}
+	return cmd
+}
+
+var programs = sync.OnceValues(func() (string, error) { return server.Programs(context.Background(), buildDir) })
+
+// Programs returns the HOTLEAF_PG_BIN that every run is given, so that none tries a download.
+func Programs(t testing.TB) string {
+	t.Helper()
+	dir, err := programs()
+	if err != nil {
+		t.Fatalf("this test needs PostgreSQL: %v", err)
+	}
+	return dir
+}
+
+func refuseStackTrace(t testing.TB, output string) {
+	t.Helper()
+	if strings.Contains(output, "goroutine ") {
+		t.Errorf("hotleaf printed a stack trace:\n%s", output)
+	}
+}
