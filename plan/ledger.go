@@ -1,6 +1,10 @@
 package plan
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // A ledger shares one quantity out from the root down, so that every node's part is at
 // least zero and the parts add up. Its slices are indexed by node ID.
@@ -47,31 +51,58 @@ func (l *ledger) open(whole bool) {
 
 // chargeSubplans splits each subplan among its payers, by what their inputs leave unexplained.
 func (l *ledger) chargeSubplans() {
-	room := func(n *Node) float64 { return max(0, l.total[n.ID]-l.claimed[n.ID]) }
 	for _, shared := range [...]bool{false, true} {
 		for _, sub := range l.subplans {
 			if len(sub.PaidBy) > 1 != shared {
 				continue
 			}
 			var allRoom float64
-			for _, payer := range sub.PaidBy {
-				allRoom += room(payer)
+			rooms := make([]float64, len(sub.PaidBy))
+			for i, payer := range sub.PaidBy {
+				rooms[i] = max(0, l.total[payer.ID]-l.claimed[payer.ID])
+				allRoom += rooms[i]
 			}
 			amount := l.total[sub.ID]
 			if sub.Type == "ModifyTable" && amount > allRoom {
 				// What no scan pulled from a writing CTE runs after the root has finished.
 				l.budget[sub.ID], amount = amount-allRoom, allRoom
 			}
-			parts := splitter{amount: amount, weights: allRoom, whole: l.whole}
+			if shared && sub.Relationship == "SubPlan" && 0 < amount && amount < allRoom {
+				keepOwnWork(sub.PaidBy, rooms, allRoom-amount)
+			}
+			parts := splitter{amount: amount, whole: l.whole}
+			for _, room := range rooms {
+				parts.weights += room
+			}
 			for i, payer := range sub.PaidBy {
-				part := parts.next(room(payer))
-				if allRoom == 0 && i == 0 {
+				part := parts.next(rooms[i])
+				if parts.weights == 0 && i == 0 {
 					part = amount
 				}
 				l.charges[payer] = append(l.charges[payer], charge{sub, part})
 				l.claimed[payer.ID] += part
 			}
 		}
+	}
+}
+
+// keepOwnWork takes the payers' own work out of their rooms, which leaves what each spent in
+// the SubPlan. The plan gives only the sum of that work, so it goes by the rows that each read.
+// Split by room alone, the partition that calls the SubPlan most would look hot.
+func keepOwnWork(payers []*Node, rooms []float64, own float64) {
+	rows, order := make([]float64, len(payers)), make([]int, len(payers))
+	for i, n := range payers {
+		rows[i], order[i] = max(1, n.Rows().Value+n.RowsRemoved()+n.Actual.Loops), i
+	}
+	// Those with the least room for their rows go first, and pass on what does not fit.
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(rooms[a]/rows[a], rooms[b]/rows[b]) })
+	rowsLeft := make([]float64, len(order)+1)
+	for at, i := range slices.Backward(order) {
+		rowsLeft[at] = rowsLeft[at+1] + rows[i]
+	}
+	for at, i := range order {
+		kept := min(rooms[i], own*(rows[i]/rowsLeft[at]))
+		rooms[i], own = rooms[i]-kept, own-kept
 	}
 }
 

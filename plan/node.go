@@ -145,5 +145,13 @@ func (n *Node) HeapBlocks() Figure {
 	if n.Type != "Bitmap Heap Scan" || !n.Actual.Known {
 		return Figure{}
 	}
-	return Known(n.Fields.Number("Exact Heap Blocks").Value + n.Fields.Number("Lossy Heap Blocks").Value)
+	visited := func(fs Fields) float64 {
+		return fs.Number("Exact Heap Blocks").Value + fs.Number("Lossy Heap Blocks").Value
+	}
+	// The node's own count is the leader's alone. PostgreSQL 18 prints the workers' beside it.
+	blocks := visited(n.Fields)
+	for _, worker := range n.Fields.Items("Workers") {
+		blocks += visited(worker.Items)
+	}
+	return Known(blocks)
 }

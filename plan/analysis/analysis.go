@@ -35,13 +35,29 @@ func (a *Analysis) Target(n *plan.Node) string {
 	if leaf := a.Partitions.LeafOf(n); leaf != nil && n.Relation == leaf.Relation {
 		return leaf.Label
 	}
-	if n.IsAppend() && len(n.Children) > 0 {
-		first, end := n.Subtree()
-		// The last node below an Append is a scan of its last member.
-		leaf := a.Partitions.LeafOf(a.Plan.Nodes[end-1])
-		if other := a.Partitions.LeafOf(a.Plan.Nodes[(first+end)/2]); leaf != nil && (other == nil || other.Table == leaf.Table) {
-			return leaf.Table.Name
+	if n.IsAppend() {
+		if table := a.tableBelow(n); table != nil {
+			return table.Name
 		}
 	}
 	return n.Target()
+}
+
+// tableBelow returns the partitioned table that all of n's inputs read, or nil.
+func (a *Analysis) tableBelow(n *plan.Node) *partition.Table {
+	if leaf := a.Partitions.LeafOf(n); leaf != nil {
+		return leaf.Table
+	}
+	var table *partition.Table
+	for _, child := range n.Children {
+		if child.IsSubplan() {
+			continue
+		}
+		below := a.tableBelow(child)
+		if below == nil || table != nil && below != table {
+			return nil
+		}
+		table = below
+	}
+	return table
 }

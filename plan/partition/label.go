@@ -29,7 +29,7 @@ func label(table *Table) {
 	}
 	for _, leaf := range table.Leaves {
 		leaf.Label = withoutTable(table.Name, leaf.Relation)
-		if leaf.Schema != table.Schema {
+		if leaf.Schema != "" && leaf.Schema != table.Schema {
 			leaf.Label = leaf.Schema + "." + leaf.Label
 		}
 	}

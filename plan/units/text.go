@@ -26,6 +26,9 @@ func Printable(text string) string {
 
 // Clip cuts text to at most limit characters, and marks the cut.
 func Clip(text string, limit int) string {
+	if limit <= 0 {
+		return ""
+	}
 	count := 0
 	for i := range text {
 		if count++; count == limit && utf8.RuneCountInString(text[i:min(len(text), i+8)]) > 1 {
@@ -49,7 +52,7 @@ func List(names []string, few int) string {
 
 // Bar draws a share, from 0 to 1, in at most width cells.
 func Bar(share float64, width int) string {
-	if !(share > 0) {
+	if !(share > 0) || width <= 0 {
 		return ""
 	}
 	eighths := int(math.Round(min(share, 1) * float64(width) * 8))
