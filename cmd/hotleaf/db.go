@@ -75,6 +75,9 @@ func (a *app) psqlCommand() *cobra.Command {
 			return err
 		},
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return usage(fmt.Errorf("%w. Put psql's own arguments after --, as in: hotleaf db psql -- -c 'SELECT 1'", err))
+	})
 	a.flags.addDataFlags(cmd)
 	return cmd
 }

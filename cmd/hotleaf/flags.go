@@ -34,6 +34,21 @@ const (
 	privateWarmups = 3
 )
 
+// durationFlag shows how to write a duration when it refuses one.
+type durationFlag time.Duration
+
+func (d *durationFlag) String() string { return time.Duration(*d).String() }
+func (*durationFlag) Type() string     { return "duration" }
+
+func (d *durationFlag) Set(text string) error {
+	value, err := time.ParseDuration(text)
+	if err != nil {
+		return errors.New("write a number and a unit, such as 500ms, 30s or 5m")
+	}
+	*d = durationFlag(value)
+	return nil
+}
+
 func complete(cmd *cobra.Command, flag string, values ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
@@ -64,7 +79,8 @@ func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	set.Uint64Var(&f.seed, "seed", 1, "seed for uniform cursors")
 	set.IntVar(&f.page.Limit, "limit", 500, "rows on a page")
 	set.IntVar(&f.page.RowsPerEntry, "rows-per-entry", 50, "rows from each probe of a topic and originator")
-	set.DurationVar(&f.timeout, "timeout", db.DefaultTimeout, "stop a query that runs longer")
+	f.timeout = db.DefaultTimeout
+	set.Var((*durationFlag)(&f.timeout), "timeout", "stop a query that runs longer")
 	set.StringArrayVar(&f.settings, "set", nil, "`NAME=VALUE`: a planner, memory, JIT or parallelism setting, for this run only")
 	complete(cmd, "cursor", "20", "80", "mixed", "uniform:20-80", "laggard")
 	f.addFormatFlag(cmd)

@@ -91,6 +91,8 @@ func TestBadInput(t *testing.T) {
 		{none, "run V3b --format xml", exitUsage, []string{"xml", "json"}},
 		{none, "run V3b --timeout 0", exitUsage, []string{"--timeout", "30s"}},
 		{none, "run V3b --set fsync=off", exitUsage, []string{"fsync"}},
+		{none, "run V3b --timeout 30", exitUsage, []string{"unit", "30s"}},
+		{none, "db psql -l", exitUsage, []string{"hotleaf db psql -- "}},
 		{none, "run", exitUsage, []string{"too few", "hotleaf run V3b"}},
 		{none, "V3b", exitUsage, []string{"hotleaf run V3b"}},
 		{none, "db stats", exitUsage, []string{"Did you mean status?"}},
@@ -106,7 +108,6 @@ func TestBadInput(t *testing.T) {
 			if result.Code != c.code || result.Stdout != "" {
 				t.Errorf("got %+v, want code %d and no standard output", result, c.code)
 			}
-			t.Log(result.Stderr)
 			wantText(t, result.Stderr, c.says...)
 		})
 	}

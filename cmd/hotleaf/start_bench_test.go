@@ -111,7 +111,12 @@ func explainScript(run *lab.Run) string {
 
 // byHand times initdb, a start, the recipe and the EXPLAINs, with PostgreSQL's own programs.
 func byHand(b *testing.B, recipe, script string) time.Duration {
-	bin, dir := uitest.Programs(b), uitest.NewHome(b)
+	// A folder of links to the server may lack psql and pg_ctl.
+	postgres, err := filepath.EvalSymlinks(filepath.Join(uitest.Programs(b), "postgres"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	bin, dir := filepath.Dir(postgres), uitest.NewHome(b)
 	data := filepath.Join(dir, "data")
 	if err := server.Own(dir); err != nil {
 		b.Fatal(err)
