@@ -8,25 +8,61 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+// plansIn finds the plans in a document that was read as a tree of fields.
+func plansIn(fields plan.Fields) ([]*plan.Plan, error) {
+	var plans []*plan.Plan
+	for _, document := range documentsIn(fields) {
+		root, rest, err := splitDocument(document, 1)
+		if err != nil {
+			return nil, err
+		}
+		p, err := assemble(root, rest)
+		if err != nil {
+			return nil, err
+		}
+		if p != nil {
+			plans = append(plans, p)
+		}
+	}
+	return plans, nil
+}
+
+// documentsIn unwraps the lists around the groups that fields holds.
+func documentsIn(fields plan.Fields) []plan.Fields {
+	if slices.ContainsFunc(fields, func(f plan.Field) bool { return f.Key != "" }) {
+		return []plan.Fields{fields}
+	}
+	var documents []plan.Fields
+	for _, item := range fields {
+		documents = append(documents, documentsIn(item.Items)...)
+	}
+	return documents
+}
+
+// splitDocument separates a document's tree, if it has one, from its other fields.
+func splitDocument(document plan.Fields, depth int) (*plan.Node, plan.Fields, error) {
+	i := slices.IndexFunc(document, func(f plan.Field) bool { return f.Key == "Plan" })
+	if i < 0 {
+		return nil, document, nil
+	}
+	root, err := nodeFromFields(document[i].Items, depth)
+	return root, slices.Concat(document[:i], document[i+1:]), err
+}
+
 // assemble makes a plan from a document's tree and its other fields. Without a tree, the
 // fields may be a node that was copied out of a larger plan. If not, there is no plan: nil.
 func assemble(root *plan.Node, fields plan.Fields) (*plan.Plan, error) {
-	var check checker
-	if root == nil {
-		if _, isNode := fields.Get("Node Type"); !isNode {
-			return nil, nil
-		}
-		var err error
-		if root, err = nodeFromFields(fields, 1); err != nil {
-			return nil, err
-		}
-		fields = nil
-		check.fragment = true
+	if root != nil {
+		return new(checker).finish(root, fields)
 	}
-	if err := check.walk(root); err != nil {
+	if _, isNode := fields.Get("Node Type"); !isNode {
+		return nil, nil
+	}
+	root, err := nodeFromFields(fields, 1)
+	if err != nil {
 		return nil, err
 	}
-	return plan.New(root, fields, check.warnings(root)), nil
+	return (&checker{fragment: true}).finish(root, nil)
 }
 
 func nodeFromFields(fields plan.Fields, depth int) (*plan.Node, error) {
@@ -39,6 +75,9 @@ func nodeFromFields(fields plan.Fields, depth int) (*plan.Node, error) {
 			n.Set(field)
 			continue
 		}
+		if field.Items == nil {
+			return nil, &Error{Problem: `"Plans" is not a list of nodes, so this is not a plan as PostgreSQL prints it`}
+		}
 		for _, item := range field.Items {
 			child, err := nodeFromFields(item.Items, depth+1)
 			if err != nil {
@@ -50,10 +89,11 @@ func nodeFromFields(fields plan.Fields, depth int) (*plan.Node, error) {
 	return n, nil
 }
 
-// A checker notices what is missing from a tree.
+// A checker brings a tree from any format into one form, and notices what is missing from it.
 type checker struct {
 	fragment  bool
 	childless []string
+	warnings  []string
 }
 
 // needsOneInput lists the nodes that only ever pass on, or work through, another's rows.
@@ -63,30 +103,63 @@ var needsOneInput = []string{
 	"Recursive Union", "SetOp", "Sort", "Subquery Scan", "Unique", "WindowAgg",
 }
 
-func (c *checker) walk(n *plan.Node) error {
-	if n.Type == "" {
-		return &Error{Problem: `a node has no "Node Type", so this is not a plan as PostgreSQL prints it`}
+func (c *checker) finish(root *plan.Node, fields plan.Fields) (*plan.Plan, error) {
+	if err := c.walk(root, 1); err != nil {
+		return nil, err
 	}
-	if inputs := len(n.Inputs()); inputs < 2 && n.IsJoin() || inputs == 0 && slices.Contains(needsOneInput, n.Type) {
+	if _, second := fields.Get("Plan"); second {
+		c.warnings = append(c.warnings, `The document has a second "Plan", which is kept as a field and not counted.`)
+	}
+	if c.fragment || root.Relationship != "" || root.Actual.Known && root.Actual.Loops != 1 {
+		c.warnings = append(c.warnings, "This is a fragment of a larger plan, so shares are of the fragment alone.")
+	}
+	if len(c.childless) > 0 {
+		c.warnings = append(c.warnings, fmt.Sprintf(
+			"Child nodes are missing below %s, so their work counts as the parent's. The plan was probably cut off.",
+			units.List(c.childless, 3)))
+	}
+	return plan.New(root, mergeLists(fields, "Triggers"), c.warnings), nil
+}
+
+func (c *checker) walk(n *plan.Node, depth int) error {
+	if depth > maxDepth {
+		return errTooDeep
+	}
+	if n.Type == "" {
+		return &Error{Problem: `a node has no "Node Type", so this is not a plan as PostgreSQL prints it. ` + cutOff}
+	}
+	if err := liftCitusPlans(n, depth); err != nil {
+		return err
+	}
+	n.Fields = mergeWorkers(mergeLists(n.Fields, "Target Tables"))
+	inputs := n.Inputs()
+	if len(inputs) < 2 && n.IsJoin() || len(inputs) == 0 && slices.Contains(needsOneInput, n.Type) {
 		c.childless = append(c.childless, n.Title())
 	}
+	for i, input := range inputs {
+		if input.Relationship == "" {
+			input.Relationship = relationship(n, i, len(inputs))
+		}
+	}
 	for _, child := range n.Children {
-		if err := c.walk(child); err != nil {
+		if err := c.walk(child, depth+1); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *checker) warnings(root *plan.Node) []string {
-	var warnings []string
-	if c.fragment || root.Relationship != "" || root.Actual.Known && root.Actual.Loops != 1 {
-		warnings = append(warnings, "This is a fragment of a larger plan, so shares are of the fragment alone.")
+// relationship infers what the text form leaves out: the role of a parent's i-th input.
+func relationship(parent *plan.Node, i, inputs int) string {
+	switch {
+	case parent.IsAppend(), parent.Type == "BitmapAnd", parent.Type == "BitmapOr",
+		inputs > 1 && (parent.Type == "ModifyTable" || parent.Type == "Custom Scan"):
+		return "Member"
+	case parent.Type == "Subquery Scan":
+		return "Subquery"
+	case i == 0:
+		return "Outer"
+	default:
+		return "Inner"
 	}
-	if len(c.childless) > 0 {
-		warnings = append(warnings, fmt.Sprintf(
-			"Child nodes are missing below %s, so their work counts as the parent's. The plan was probably cut off.",
-			units.List(c.childless, 3)))
-	}
-	return warnings
 }

@@ -2,16 +2,85 @@ package parse
 
 import (
 	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
 
 	"example.com/hotleaf/plan"
 )
 
 var errNotAPlan = &Error{Problem: "this does not look like a plan. Give the output of EXPLAIN, as text, JSON, YAML or XML"}
 
-// bare reads plans that have no framing left, in whichever format they are.
+// A formatReader reads the document that data starts with, and says how many bytes it took.
+type formatReader func(data []byte) (plans []*plan.Plan, size int, err error)
+
+// bare reads plans that have no framing left, in whichever format each is. Prose around them is skipped.
 func bare(data []byte) ([]*plan.Plan, error) {
-	if start := bytes.TrimSpace(data); len(start) == 0 || start[0] != '[' && start[0] != '{' {
+	var plans []*plan.Plan
+	var text *textSource
+	lastJSONKey := max(bytes.LastIndex(data, []byte(`"Node Type"`)), bytes.Index(data, []byte(`"Plan"`)))
+	for at := 0; at < len(data); {
+		line, _, _ := bytes.Cut(data[at:], []byte{'\n'})
+		var found []*plan.Plan
+		var size int
+		var err error
+		if read := structuredReader(data[at:], at <= lastJSONKey); read != nil {
+			found, size, err = read(data[at:])
+			err = shiftLine(err, data, at)
+		} else if startsTextPlan(strings.TrimSpace(string(line))) {
+			if text == nil {
+				text = newTextSource(data)
+			}
+			found, size, err = text.readPlan(at)
+		}
+		if err != nil {
+			return nil, err
+		}
+		plans = append(plans, found...)
+		if size == 0 {
+			size = len(line) + 1
+		}
+		at += size
+	}
+	if len(plans) == 0 {
 		return nil, errNotAPlan
 	}
-	return JSON(data)
+	if slices.ContainsFunc(plans, func(p *plan.Plan) bool { return !isLoneWord(p) }) {
+		plans = slices.DeleteFunc(plans, isLoneWord)
+	}
+	return plans, nil
+}
+
+// isLoneWord reports a line such as "Result" or "Limit". Beside a real plan it is prose or SQL.
+func isLoneWord(p *plan.Plan) bool {
+	return len(p.Nodes) == 1 && !p.HasCosts && !p.Analyzed && len(p.Fields)+len(p.Root.Fields) == 0 && p.Root.Target() == ""
+}
+
+var (
+	jsonStart = regexp.MustCompile(`^[ \t]*(\[[\s\[]*)?\{\s*"`)
+	xmlStart  = regexp.MustCompile(`^[ \t]*<(explain[\s>]|Query>|Plan>)`)
+	yamlStart = regexp.MustCompile(`^[ \t]*(- +)?(Plan: *\n\s+Node Type:|Node Type: |Query Text: .*\n\s*(Query Parameters: .*\n\s*)?Plan: *\n)`)
+)
+
+// structuredReader returns the reader for a JSON, XML or YAML document that starts on data's first line.
+func structuredReader(data []byte, mayBeJSON bool) formatReader {
+	const lookahead = 4096 // keeps a long run of brackets from being searched again on every line
+	switch head := data[:min(len(data), lookahead)]; {
+	case mayBeJSON && jsonStart.Match(head):
+		return readJSON
+	case xmlStart.Match(head):
+		return readXML
+	case yamlStart.Match(data):
+		return readYAML
+	}
+	return nil
+}
+
+// shiftLine makes an error's line count from the start of data instead of from the offset.
+func shiftLine(err error, data []byte, offset int) error {
+	if located, ok := errors.AsType[*Error](err); ok && located.Line > 0 {
+		return &Error{Line: located.Line + lineAt(data, offset) - 1, Problem: located.Problem}
+	}
+	return err
 }

@@ -9,6 +9,7 @@ import (
 const (
 	maxPlanBytes = 256 << 20
 	maxDepth     = 2000
+	maxNesting   = 2*maxDepth + 16 // of lists and groups: two for each level, and some for the last node's fields
 )
 
 // An Error says where and why input could not be read as a plan.

@@ -13,175 +13,62 @@ import (
 
 // JSON reads the output of EXPLAIN (FORMAT JSON), exactly as a server sends it.
 func JSON(data []byte) ([]*plan.Plan, error) {
+	plans, _, err := readJSON(data)
+	if err == nil && len(plans) == 0 {
+		err = &Error{Line: 1, Problem: `this JSON holds no "Plan". Give the output of EXPLAIN (FORMAT JSON)`}
+	}
+	return plans, err
+}
+
+// readJSON reads one value. Line ends mean nothing in JSON, so if the value is broken it is
+// tried again without them, which mends whatever a terminal's wrapping split.
+func readJSON(data []byte) ([]*plan.Plan, int, error) {
+	plans, size, err := decodeJSON(data)
+	if _, explained := errors.AsType[*Error](err); err == nil || explained {
+		return plans, size, err
+	}
+	joined := bytes.ReplaceAll(data, []byte{'\n'}, nil)
+	plans, size, err = decodeJSON(joined)
+	if _, explained := errors.AsType[*Error](err); err == nil || explained {
+		return plans, offsetWithLineEnds(data, size), err
+	}
+	offset, problem := explainJSONError(joined)
+	return nil, 0, &Error{Line: lineAt(data, offsetWithLineEnds(data, offset)-1), Problem: problem}
+}
+
+func decodeJSON(data []byte) ([]*plan.Plan, int, error) {
 	r := jsonReader{in: jx.DecodeBytes(data), words: map[string]string{}}
-	for kind := r.in.Next(); kind == jx.Array || kind == jx.Object; kind = r.in.Next() {
-		if err := r.document(0); err != nil {
-			return nil, locateJSONError(data, err)
-		}
+	if err := r.document(0); err != nil {
+		return nil, 0, err
 	}
-	if len(r.plans) == 0 {
-		return nil, &Error{Line: 1, Problem: `this JSON holds no "Plan". Give the output of EXPLAIN (FORMAT JSON)`}
+	if err := r.in.Skip(); errors.Is(err, io.EOF) {
+		return r.plans, len(data), nil
 	}
-	return r.plans, nil
+	// The decoder does not tell its position, so a value that something follows is measured again.
+	value := bytes.TrimLeft(data, " \t\r\n")
+	raw, err := jx.DecodeBytes(value).Raw()
+	return r.plans, len(data) - len(value) + len(raw), err
 }
 
-// jsonReader builds nodes as it goes, with no tree of values in between.
-type jsonReader struct {
-	in    *jx.Decoder
-	words map[string]string // keys and short values repeat in every node, so they are stored once
-	spare plan.Fields
-	plans []*plan.Plan
+// offsetWithLineEnds returns the offset in data that comes after count bytes other than line ends.
+func offsetWithLineEnds(data []byte, count int) int {
+	offset := 0
+	for ; offset < len(data) && count > 0; offset++ {
+		if data[offset] != '\n' {
+			count--
+		}
+	}
+	return offset
 }
 
-// document reads one value that holds plans: a list of them, one, or a tool's wrapper around one.
-func (r *jsonReader) document(depth int) error {
-	if depth > maxDepth {
-		return errTooDeep
+// explainJSONError finds the place of a syntax error, which the fast decoder does not report.
+func explainJSONError(data []byte) (offset int, problem string) {
+	err := json.NewDecoder(bytes.NewReader(data)).Decode(new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return int(syntax.Offset), "the JSON is broken: " + syntax.Error() + ". If it was edited or cut off, copy it again"
 	}
-	switch r.in.Next() {
-	case jx.Array:
-		return r.in.Arr(func(*jx.Decoder) error { return r.document(depth + 1) })
-	case jx.Object:
-	default:
-		return r.in.Skip()
-	}
-	var root *plan.Node
-	var fields plan.Fields
-	err := r.in.ObjBytes(func(_ *jx.Decoder, name []byte) error {
-		key := r.word(name)
-		var err error
-		switch {
-		case key == "Plan" && r.in.Next() == jx.Object && root == nil:
-			root, err = r.node(1)
-		case key == "QUERY PLAN" && r.in.Next() != jx.String:
-			err = r.document(depth + 1)
-		default:
-			var field plan.Field
-			field, err = r.field(key, depth)
-			fields = append(fields, field)
-		}
-		return err
-	})
 	if err != nil {
-		return err
+		return len(bytes.TrimRight(data, " \t")), "the JSON ends before its brackets close. " + cutOff
 	}
-	p, err := assemble(root, fields)
-	if p != nil {
-		r.plans = append(r.plans, p)
-	}
-	return err
-}
-
-func (r *jsonReader) node(depth int) (*plan.Node, error) {
-	if depth > maxDepth {
-		return nil, errTooDeep
-	}
-	// Fields gather in a buffer that is used again, and are then copied at their exact size.
-	n := &plan.Node{Fields: r.spare[:0]}
-	r.spare = nil
-	release := func() {
-		if r.spare == nil {
-			r.spare, n.Fields = n.Fields, append(plan.Fields(nil), n.Fields...)
-		}
-	}
-	members, err := r.in.ObjIter()
-	if err != nil {
-		return nil, err
-	}
-	for members.Next() {
-		key := r.word(members.Key())
-		if key != "Plans" {
-			field, err := r.field(key, depth)
-			if err != nil {
-				return nil, err
-			}
-			n.Set(field)
-			continue
-		}
-		release()
-		err := r.in.Arr(func(*jx.Decoder) error {
-			child, err := r.node(depth + 1)
-			n.Children = append(n.Children, child)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	release()
-	return n, members.Err()
-}
-
-func (r *jsonReader) field(key string, depth int) (plan.Field, error) {
-	f := plan.Field{Key: key}
-	var text []byte
-	var err error
-	switch kind := r.in.Next(); kind {
-	case jx.String:
-		text, err = r.in.StrBytes()
-		f.Value = r.word(text)
-	case jx.Array, jx.Object:
-		f.Items, err = r.items(kind, depth+1)
-	default:
-		text, err = r.in.Raw()
-		if f.Value = "false"; string(text) != f.Value {
-			f.Value = string(text)
-		}
-	}
-	return f, err
-}
-
-func (r *jsonReader) items(kind jx.Type, depth int) (plan.Fields, error) {
-	if depth > 2*maxDepth {
-		return nil, errTooDeep
-	}
-	items := plan.Fields{}
-	add := func(_ *jx.Decoder, key []byte) error {
-		item, err := r.field(r.word(key), depth)
-		items = append(items, item)
-		return err
-	}
-	var err error
-	if kind == jx.Object {
-		err = r.in.ObjBytes(add)
-	} else {
-		err = r.in.Arr(func(d *jx.Decoder) error { return add(d, nil) })
-	}
-	return items, err
-}
-
-// maxWords stops the table of words growing with names that never repeat.
-const maxWords = 1024
-
-func (r *jsonReader) word(text []byte) string {
-	if known, ok := r.words[string(text)]; ok {
-		return known
-	}
-	word := string(text)
-	if len(r.words) < maxWords {
-		r.words[word] = word
-	}
-	return word
-}
-
-// locateJSONError finds the line of a syntax error, which the fast decoder does not report.
-func locateJSONError(data []byte, cause error) error {
-	if known, ok := errors.AsType[*Error](cause); ok {
-		return known
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	for {
-		var value json.RawMessage
-		err := decoder.Decode(&value)
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return &Error{Line: lineAt(data, int(syntax.Offset)-1), Problem: "the JSON is broken: " + syntax.Error() +
-				". If it was edited, or wrapped by a terminal, copy it again"}
-		}
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			return &Error{Line: lineAt(data, len(bytes.TrimSpace(data))), Problem: "the JSON ends before its brackets close. " + cutOff}
-		}
-		if err != nil {
-			return &Error{Line: 1, Problem: `this JSON is not shaped like a plan: "Plans" must be a list of nodes`}
-		}
-	}
+	return 0, `this JSON is not shaped like a plan: "Plans" must be a list of nodes`
 }
