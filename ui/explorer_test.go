@@ -108,7 +108,7 @@ func TestSearchRevealsAFoldedNodeAndNReturnsToTheHotLeaf(t *testing.T) {
 func TestPartitionsSortAndJumpToTheNodeAndBack(t *testing.T) {
 	m := open(hotspotRuns(t), 80, 24)
 	press(m, "enter")
-	expect(t, m, "gateway_envelopes_meta, by buffers (inferred)", "[▲ s109M ]")
+	expect(t, m, "gateway_envelopes_meta, by buffers (inferred), table 1 of 2", "[▲ s109M ]")
 	press(m, "right", "enter")
 	expectSelected(t, m, "Index Only Scan o11_s110M")
 	press(m, "enter", ">")

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type heatRow struct {
 // maxLabelledLeaves is the most leaves whose cells still carry their names.
 const maxLabelledLeaves = 200
 
-func (h *heatMap) layOut(a *analysis.Analysis, table *partition.Table, width int) {
+func (h *heatMap) layOut(table *partition.Table, width int) {
 	*h = heatMap{table: table, width: width, rowOf: make(map[*partition.Leaf]int, len(table.Leaves))}
 	var branches []string
 	members := map[string][]*partition.Leaf{}
@@ -43,7 +44,7 @@ func (h *heatMap) layOut(a *analysis.Analysis, table *partition.Table, width int
 		longest = max(longest, len(members[leaf.Branch]))
 		h.branchWidth = min(width/4, max(h.branchWidth, draw.Width(leaf.Branch)+2))
 		labelWidth = max(labelWidth, draw.Width(cellLabel(leaf)))
-		h.most = max(h.most, a.Partitions.Measure.Of(&leaf.Work))
+		h.most = max(h.most, h.table.Measure.Of(&leaf.Work))
 	}
 	if !slices.ContainsFunc(table.Leaves, func(leaf *partition.Leaf) bool { return leaf.Hot }) {
 		// Leaves that share the work evenly must not all look like trouble.
@@ -73,20 +74,26 @@ func cellLabel(leaf *partition.Leaf) string {
 
 func (h *heatMap) view(a *analysis.Analysis, selected *partition.Leaf, width, height int) []draw.Line {
 	if selected.Table != h.table || width != h.width {
-		h.layOut(a, selected.Table, width)
+		h.layOut(selected.Table, width)
 	}
-	title := h.table.Name + ", by " + a.Partitions.Measure.String()
+	title := h.table.Name + ", by " + h.table.Measure.String()
 	if h.table.Inferred {
 		title += " (inferred)"
 	}
+	if tables := a.Partitions.Tables; len(tables) > 1 {
+		title += fmt.Sprintf(", table %d of %d", slices.Index(tables, h.table)+1, len(tables))
+	}
 	legend := draw.Text(draw.Dim, " · not run ░▒▓█ work ").Add(draw.Hot, "▲").Add(draw.Dim, " hot ")
+	if len(title)+legend.Width()+3 > width {
+		legend = draw.Text(draw.Hot, " ▲").Add(draw.Dim, " hot ")
+	}
 	lines := []draw.Line{draw.Rule(title, width-legend.Width()).Join(legend)}
 	h.selected = h.rowOf[selected]
 	from, to := h.window(len(h.rows), height-1)
 	for _, row := range h.rows[from:to] {
 		line := draw.Text(draw.Dim, " "+row.branch).Fit(h.branchWidth)
 		for _, leaf := range row.leaves {
-			line = append(line, h.cell(a, leaf, leaf == selected)...)
+			line = append(line, h.cell(leaf, leaf == selected)...)
 		}
 		lines = append(lines, line)
 	}
@@ -110,8 +117,8 @@ func heat(amount, most float64, ran, hot bool) (string, draw.Tone) {
 	return [...]string{"░", "▒", "▓", "█"}[level], draw.Heat0 + draw.Tone(level)
 }
 
-func (h *heatMap) cell(a *analysis.Analysis, leaf *partition.Leaf, selected bool) draw.Line {
-	symbol, tone := heat(a.Partitions.Measure.Of(&leaf.Work), h.most, leaf.Executed() || !leaf.Loops.Known, leaf.Hot)
+func (h *heatMap) cell(leaf *partition.Leaf, selected bool) draw.Line {
+	symbol, tone := heat(h.table.Measure.Of(&leaf.Work), h.most, leaf.Executed() || !leaf.Loops.Known, leaf.Hot)
 	if h.cellWidth <= 2 {
 		if selected {
 			symbol, tone = "●", draw.Caret

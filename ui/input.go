@@ -50,6 +50,8 @@ func (m *model) act(a action) {
 		m.cycleScreen(-1)
 	case openHelp:
 		m.overlay = newHelp(m.current)
+	case openRuns:
+		m.openRuns()
 	case openMenu:
 		m.overlay = newMenu(m)
 	default:

@@ -41,6 +41,11 @@ const (
 	sortNext
 	sortPrevious
 	toggleMap
+	zoomIn
+	switchMeasure
+	mark
+
+	openRuns
 )
 
 // A binding is one row of the table that drives the keys, the help, the menu and the manual.
@@ -68,6 +73,9 @@ var keyGroups = []keyGroup{
 		{pickOptions, []string{"o"}, "", "Change limits, warm-ups, timeout or settings"},
 		{rerun, []string{"r"}, "", "Run again"},
 	}},
+	{title: "Go further", inMenu: true, bindings: []binding{
+		{openRuns, []string{"H"}, "", "List the runs, or the plans of a file, to open or diff"},
+	}},
 	{title: "Plan", screens: []screenID{planScreenID}, bindings: []binding{
 		{goLeft, []string{"left", "h"}, "← h", "Fold, or go to the parent"},
 		{goRight, []string{"right", "l"}, "→ l", "Unfold, or go to the first child"},
@@ -85,6 +93,14 @@ var keyGroups = []keyGroup{
 		{sortPrevious, []string{"<", ","}, "", "Sort by the column before"},
 		{toggleMap, []string{"m"}, "", "Both, the heat map alone, or the table alone"},
 		{choose, []string{"enter"}, "", "Show this leaf in the plan"},
+	}},
+	{title: "Flame", screens: []screenID{flameScreenID}, bindings: []binding{
+		{switchMeasure, []string{"b"}, "", "By time, or by buffers"},
+		{zoomIn, []string{"z", " "}, "z space", "Zoom in on this box, or out again"},
+		{choose, []string{"enter"}, "", "Show this node in the plan"},
+	}},
+	{title: "Lists of runs", screens: []screenID{queriesScreenID, runsScreenID}, bindings: []binding{
+		{mark, []string{" "}, "space", "Mark a run; on a second one, open their diff"},
 	}},
 	{title: "Move", bindings: []binding{
 		{goUp, []string{"up", "k"}, "↑ k", "Up"},

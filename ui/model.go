@@ -17,8 +17,10 @@ type model struct {
 	lab     *lab.Lab
 	request lab.Request // what the next run will be
 
-	run   *lab.Run // the plan on screen
-	moved string   // how it differs from the one before
+	run    *lab.Run // the plan on screen
+	before *lab.Run // the one that it is compared with
+	runs   lab.Runs // all that have been shown, or that the file holds
+	moved  string   // how it differs from the one before
 
 	// The summary is put into words once for each run, not for each frame.
 	summaryOf       *lab.Run
@@ -56,11 +58,18 @@ func newModel(ctx context.Context, options Options) *model {
 		ctx: ctx, lab: options.Lab, request: options.Request,
 		screens: map[screenID]screen{}, painter: draw.NewPainter(),
 	}
-	if len(options.Runs) > 0 {
-		m.show(options.Runs[0])
-	} else {
+	switch m.runs = options.Runs; {
+	case options.Start == StartDiff:
+		m.openDiff(m.runs[0], m.runs[1])
+	case len(m.runs) > 1:
+		m.show(m.runs[m.runs.Groups()[0].Places[0]])
+		m.openRuns()
+	case len(m.runs) == 1:
+		m.show(m.runs[0])
+	default:
 		m.runRequest(m.request)
 	}
+	m.trail = nil
 	return m
 }
 

@@ -25,10 +25,14 @@ const (
 	planScreenID screenID = iota
 	partitionsScreenID
 	sqlScreenID
+	flameScreenID
+	diffScreenID
+	queriesScreenID
+	runsScreenID
 )
 
 // tabs lists the screens that have a digit, in its order.
-var tabs = []screenID{planScreenID, partitionsScreenID, sqlScreenID}
+var tabs = []screenID{planScreenID, partitionsScreenID, sqlScreenID, flameScreenID, diffScreenID}
 
 // A screenKind says what a screen is called and, for one that shows the current run, how to make it.
 type screenKind struct {
@@ -41,6 +45,10 @@ func kindOf(id screenID) screenKind {
 		planScreenID:       {"Plan", "The tree, with loops, heap fetches and buffers", newPlanScreen},
 		partitionsScreenID: {"Partitions", "The work of each leaf, as a table and a heat map", newPartitionsScreen},
 		sqlScreenID:        {"SQL", "The query, its parameters and its settings", newSQLScreen},
+		flameScreenID:      {"Flame", "The tree as a flame graph, by time or buffers", newFlameScreen},
+		diffScreenID:       {"Diff", "This run against the one before, step by step", newDiffScreen},
+		queriesScreenID:    {title: "Queries"},
+		runsScreenID:       {title: "Runs"},
 	}[id]
 }
 
@@ -63,6 +71,12 @@ func (m *model) jumpTo(id screenID) screen {
 	return m.screen()
 }
 
+// place opens a screen that does not follow the current run.
+func (m *model) place(id screenID, s screen) {
+	m.screens[id], m.showedResult = s, true
+	m.jumpTo(id)
+}
+
 func (m *model) cycleScreen(by int) {
 	m.switchTo(tabs[(max(0, slices.Index(tabs, m.current))+by+len(tabs))%len(tabs)])
 }
@@ -70,7 +84,13 @@ func (m *model) cycleScreen(by int) {
 // show makes a run the current one, and notes what moved since the one before.
 func (m *model) show(run *lab.Run) {
 	before := m.run
-	m.run, m.moved, m.showedResult = run, "", true
+	if run == before {
+		return
+	}
+	m.run, m.before, m.moved, m.showedResult = run, nil, "", true
+	if !slices.Contains(m.runs, run) {
+		m.runs = append(m.runs, run)
+	}
 	if run.Request != nil {
 		m.request = *run.Request
 	}
@@ -80,11 +100,17 @@ func (m *model) show(run *lab.Run) {
 			delete(m.screens, id)
 		}
 	}
-	if before == nil || before.Request == nil || run.Request == nil {
+	// A log's plans are of unrelated queries, so only a diff that is asked for compares them.
+	if before == nil || m.lab == nil {
 		return
 	}
-	m.moved = report.Moved(before.Analysis, run.Analysis)
+	m.compareWith(before)
 	if old != nil {
 		m.screens[planScreenID] = old.followInto(run.Analysis)
 	}
+}
+
+func (m *model) compareWith(before *lab.Run) {
+	m.before, m.moved = before, report.Moved(before.Analysis, m.run.Analysis)
+	delete(m.screens, diffScreenID)
 }

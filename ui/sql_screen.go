@@ -95,17 +95,15 @@ func highlight(sql string) []draw.Line {
 
 // numbered adds line numbers, and folds long lines.
 func numbered(code []draw.Line, width int) []draw.Line {
-	const gutter, maxFolds = 5, 20
+	const gutter = 5
 	for len(code) > 1 && code[len(code)-1] == nil {
 		code = code[:len(code)-1]
 	}
 	var lines []draw.Line
 	for i, line := range code {
 		number := draw.Text(draw.Dim, units.Count(i+1)+" ").FitRight(gutter)
-		room := width - gutter
-		line = line.Clip(maxFolds * room)
-		for at := 0; at == 0 || at < line.Width(); at += room {
-			lines, number = append(lines, number.Join(line.Cut(at, at+room))), draw.Space(gutter)
+		for _, part := range line.Fold(width - gutter) {
+			lines, number = append(lines, number.Join(part)), draw.Space(gutter)
 		}
 	}
 	return lines

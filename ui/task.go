@@ -9,6 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
 )
 
@@ -86,8 +87,11 @@ func (m *model) finished(result outcome) {
 	}
 	if result.err != nil && !errors.Is(result.err, context.Canceled) {
 		m.failure = result.err
+		if timeout, ok := errors.AsType[*db.TimeoutError](result.err); ok {
+			m.failure = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout, or start with --timeout", timeout.After)
+		}
 		if m.showedResult {
-			m.failure = fmt.Errorf("%s: %w", result.task.name, result.err)
+			m.failure = fmt.Errorf("%s: %w", result.task.name, m.failure)
 		}
 	}
 }

@@ -15,7 +15,17 @@ type Options struct {
 	Lab     *lab.Lab    // nil when there is no database
 	Request lab.Request // what to run, if Runs is empty
 	Runs    []*lab.Run  // plans that were read from a file
+	Start   Start
 }
+
+// A Start is what the explorer does first.
+type Start int
+
+// The starts.
+const (
+	StartPlan Start = iota // show the Runs, or run the Request
+	StartDiff              // of the two Runs
+)
 
 // Run shows the explorer until the user quits or ctx ends. If the user leaves with nothing
 // but an error on screen, that error is returned.

@@ -60,7 +60,7 @@ func (a *app) command() *cobra.Command {
 		return usage(fmt.Errorf("%w. See %s --help", err, cmd.CommandPath()))
 	})
 	a.flags.addRunFlags(root)
-	root.AddCommand(a.runCommand(), a.openCommand(), a.dbCommand())
+	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.dbCommand())
 	return root
 }
 

@@ -26,7 +26,7 @@ type flags struct {
 	timeout          time.Duration
 	settings         []string
 	detail           db.Detail
-	format           string
+	format, table    string
 }
 
 const (
@@ -98,6 +98,7 @@ func (f *flags) addMeasureFlags(cmd *cobra.Command) {
 func (f *flags) addRunFlags(cmd *cobra.Command) {
 	f.addMeasureFlags(cmd)
 	cmd.Flags().BoolVar(&f.detail.NoAnalyze, "no-analyze", false, "show estimates, and do not run the query")
+	f.addTableFlag(cmd)
 }
 
 func (f *flags) data() (lab.Data, error) {

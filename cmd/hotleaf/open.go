@@ -14,25 +14,36 @@ import (
 )
 
 func (a *app) openCommand() *cobra.Command {
+	var number int
 	cmd := &cobra.Command{
 		Use:   "open FILE",
-		Short: "Explore a saved plan; needs no server",
-		Long:  "Explore a saved plan. FILE holds the output of EXPLAIN; - is standard input. No server is needed.",
+		Short: "Explore a saved plan or a server log; needs no server",
+		Long: "Explore a saved plan. FILE holds the output of EXPLAIN as text, JSON, YAML or XML, as psql,\n" +
+			"pgAdmin or a spreadsheet saved it, or a server log with auto_explain's plans. - is standard input.",
 		Example: `  hotleaf open docs/examples/hotspot.json
-  hotleaf open - --format json < plan.json`,
+  hotleaf open - --format markdown < plan.txt
+  hotleaf open postgresql.log.gz --plan 3 --table partitions --format csv`,
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			runs, err := readRuns(args[0])
 			if err != nil {
 				return err
 			}
+			if cmd.Flags().Changed("plan") {
+				if number < 1 || number > len(runs) {
+					return usage(fmt.Errorf("--plan must be from 1 to %d for this file", len(runs)))
+				}
+				runs = runs[number-1 : number]
+			}
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Runs: runs})
 			}
-			return a.print(runs)
+			return a.printRuns(runs)
 		},
 	}
 	a.flags.addFormatFlag(cmd)
+	a.flags.addTableFlag(cmd)
+	cmd.Flags().IntVar(&number, "plan", 0, "of a file with several plans, take only the one with this `NUMBER`")
 	return cmd
 }
 
@@ -52,7 +63,9 @@ func readRuns(path string) (lab.Runs, error) {
 	}
 	runs := make(lab.Runs, len(plans))
 	for i, p := range plans {
-		runs[i] = lab.FromPlan(name, p)
+		if runs[i] = lab.FromPlan(name, p); len(plans) > 1 {
+			runs[i].Where = fmt.Sprintf("%s, plan %d", name, i+1)
+		}
 	}
 	return runs, nil
 }

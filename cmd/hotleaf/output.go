@@ -1,34 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/units"
 )
 
 var formats = []string{"text", "json", "markdown", "csv"}
 
-// formatFlag refuses an unknown format as the flags are read, before any work is done.
-type formatFlag struct{ value *string }
-
-func (f formatFlag) String() string { return *f.value }
-func (formatFlag) Type() string     { return "format" }
-
-func (f formatFlag) Set(text string) error {
-	if *f.value = strings.ToLower(text); !slices.Contains(formats, *f.value) {
-		return fmt.Errorf("the formats are %s", strings.Join(formats, ", "))
-	}
-	return nil
-}
-
 func (f *flags) addFormatFlag(cmd *cobra.Command) {
-	cmd.Flags().Var(formatFlag{&f.format}, "format", "print as "+strings.Join(formats, ", ")+", and do not open the explorer")
+	cmd.Flags().Var(choiceFlag{&f.format, "format", formats}, "format", "print as "+strings.Join(formats, ", ")+", and do not open the explorer")
 	complete(cmd, "format", formats...)
 }
 
@@ -36,7 +24,7 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // interactive reports whether to open the explorer rather than print.
 func (a *app) interactive() bool {
-	return a.flags.format == "" && isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
+	return a.flags.format == "" && a.flags.table == "" && isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
 }
 
 // A printable is a result in all its formats.
@@ -45,14 +33,23 @@ type printable interface {
 	JSON(report.Object)
 }
 
+// A tabular result has a fuller table for CSV than its document shows.
+type tabular interface{ Table() *report.Table }
+
+func (f *flags) printFormat() report.Format {
+	return cmp.Or(report.Format(f.format), report.FormatText)
+}
+
 func (a *app) print(result printable) error {
 	a.progress.clear()
-	switch format := report.Format(a.flags.format); format {
-	case report.FormatJSON:
+	format := a.flags.printFormat()
+	if format == report.FormatJSON {
 		return report.WriteJSON(os.Stdout, result.JSON)
-	case "":
-		return result.Document().Write(os.Stdout, report.FormatText)
-	default:
-		return result.Document().Write(os.Stdout, format)
 	}
+	if full, ok := result.(tabular); ok && format == report.FormatCSV {
+		return report.Document{{Table: full.Table()}}.Write(os.Stdout, format)
+	}
+	return result.Document().Write(os.Stdout, format)
 }
+
+func warn(text string) { fmt.Fprintln(os.Stderr, "hotleaf: "+units.Printable(text)) }

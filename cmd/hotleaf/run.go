@@ -42,7 +42,7 @@ func (a *app) runQuery(cmd *cobra.Command, q queries.Query) error {
 	if err != nil {
 		return err
 	}
-	return a.print(lab.Runs{run})
+	return a.printRuns(lab.Runs{run})
 }
 
 func variantList() string {

@@ -70,3 +70,16 @@ func (c Catalog) Lookup() Lookup {
 	}
 	return lookup
 }
+
+// Index returns the table's index with the name, or nil. The table may be nil.
+func (t *Table) Index(name string) *Index {
+	if t == nil {
+		return nil
+	}
+	for i := range t.Indexes {
+		if t.Indexes[i].Name == name {
+			return &t.Indexes[i]
+		}
+	}
+	return nil
+}

@@ -57,6 +57,8 @@ func (o *Outline) Refold() {
 		sums := o.subtree(n)
 		warm := sums.Of(p.Measure()) >= coldShare*whole.Of(p.Measure()) || sums.Blocks > coldShare*whole.Blocks
 		ownIndexScans := o.analysis.Partitions.LeafOf(n) != nil && !slices.ContainsFunc(n.Children, (*plan.Node).IsSubplan)
+		// The second level of a partition tree is as alike as the first, unless it holds a hot leaf.
+		warm = warm && (!n.IsAppend() || n.Parent == nil || !n.Parent.IsAppend())
 		o.open[n.ID] = len(p.Nodes) <= smallPlan || (warm || sums.hot > 0) && !ownIndexScans
 	}
 	o.layOut()

@@ -94,5 +94,9 @@ func (o *Outline) newGroup(name string, members []*plan.Node) *group {
 	for _, n := range members {
 		g.figures.add(o.nodeFigures(n, true))
 	}
+	// Rounding errors add up over many members, but together they gave no more rows than their parent.
+	if parent := members[0].Parent; g.figures.Rows.Value == 0 && parent.IsAppend() {
+		g.figures.RowsMargin = min(g.figures.RowsMargin, parent.Rows().Value+parent.RowsMargin())
+	}
 	return g
 }

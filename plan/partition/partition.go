@@ -34,6 +34,8 @@ type Table struct {
 	Inferred     bool    // from the plan's names, not from a catalog
 	Leaves       []*Leaf // in plan order
 	Work         plan.Work
+	// Measure is what its leaves are judged by. It is time where they are on other servers, whose buffers are not counted here.
+	Measure plan.Measure
 }
 
 // A Rollup is a plan seen by partition.
@@ -52,6 +54,8 @@ func (r *Rollup) LeafOf(n *plan.Node) *Leaf { return r.leafOf[n.ID] }
 
 // Executed reports whether any scan of the leaf ran.
 func (l *Leaf) Executed() bool { return l.Loops.Value > 0 }
+
+func (l *Leaf) isElsewhere() bool { return l.Scans[0].Remote || l.Scans[0].Type == "Foreign Scan" }
 
 // MainScan returns the scan that did most of the leaf's work.
 func (l *Leaf) MainScan() *plan.Node {
@@ -96,7 +100,11 @@ func Of(p *plan.Plan, catalog facts.Lookup) *Rollup {
 	}
 	for _, table := range r.Tables {
 		label(table)
-		markHot(p, r.Measure, table)
+		table.Measure = r.Measure
+		if p.Timed && slices.ContainsFunc(table.Leaves, (*Leaf).isElsewhere) {
+			table.Measure = plan.ByTime
+		}
+		markHot(p, table.Measure, table)
 	}
 	r.rank()
 	return r

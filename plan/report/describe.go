@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
@@ -57,12 +58,15 @@ func Describe(a *analysis.Analysis, n *plan.Node) string {
 
 func perLoop(n *plan.Node, rows float64) string {
 	if rows == 0 && n.RowsMargin() > 0 {
-		return "less than one row"
+		return "hardly any rows"
 	}
 	return averaged(rows, "row")
 }
 
 func averaged(amount float64, noun string) string {
+	if amount >= 1 && amount < 100 && amount != math.Round(amount) {
+		return "about " + units.Plural(amount, noun)
+	}
 	if text := units.Decimal(amount); text != "1" {
 		return text + " " + noun + "s"
 	}

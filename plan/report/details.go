@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -108,6 +109,9 @@ func (d *details) fields(fields plan.Fields, depth int) {
 		if f.Key == "" {
 			detail.Name = fmt.Sprintf("#%d", i+1)
 		}
+		if count, err := strconv.ParseInt(f.Value, 10, 64); err == nil && detail.Meaning != "" {
+			detail.Value = units.Count(count)
+		}
 		nested := len(f.Items) > 0 && (f.Items[0].Key != "" || len(f.Items[0].Items) > 0 && f.Items[0].Items[0].Key != "")
 		if nested || detail.Value == "" {
 			detail.Value = " "
@@ -132,7 +136,7 @@ func (d *details) table(a *analysis.Analysis, n *plan.Node) {
 		}
 		d.add("Table", leaf.Table.Name, source)
 		if leaf.Factor > 0 {
-			d.add("Against siblings", units.Ratio(leaf.Factor), "its "+a.Partitions.Measure.String()+" over their median")
+			d.add("Against siblings", units.Ratio(leaf.Factor), "its "+leaf.Table.Measure.String()+" over their median")
 		}
 	}
 	if table := a.Catalog[facts.Name{Schema: n.Schema, Name: n.Relation}]; table != nil {

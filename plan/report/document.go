@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/units"
@@ -32,18 +33,17 @@ type Table struct {
 
 // A Column is a table's title for one cell of each row.
 type Column struct {
-	Title string
-	Right bool // aligned as a number
+	Title    string
+	Right    bool // aligned as a number
+	Optional bool // may be left out of a narrow screen
 }
 
-// Columns makes columns from titles. A title that starts with ">" is aligned to the right.
+// Columns makes columns from titles. A leading "?" makes one optional, and then a ">" aligns it to the right.
 func Columns(titles ...string) []Column {
 	columns := make([]Column, len(titles))
 	for i, title := range titles {
-		columns[i] = Column{Title: title}
-		if title != "" && title[0] == '>' {
-			columns[i] = Column{Title: title[1:], Right: true}
-		}
+		title, columns[i].Optional = strings.CutPrefix(title, "?")
+		columns[i].Title, columns[i].Right = strings.CutPrefix(title, ">")
 	}
 	return columns
 }
@@ -55,7 +55,19 @@ func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 type Cell struct {
 	Text   string
 	Number plan.Figure
+	Mood   Mood
 }
+
+// A Mood lets the explorer colour a cell. The text must make the same point without it.
+type Mood uint8
+
+// The moods.
+const (
+	Neutral Mood = iota
+	Good
+	Bad
+	Drawing
+)
 
 // Unmeasured stands where a plan has no figure, which is not the same as zero.
 const Unmeasured = "–"

@@ -115,7 +115,7 @@ func LeafCells(a *analysis.Analysis, leaf *partition.Leaf, write func(float64) s
 	return []Cell{
 		figureCell(leaf.Loops, write), Rows(leaf.Rows, leaf.RowsMargin, write), figureCell(leaf.HeapFetches, write),
 		figureCell(leaf.HeapBlocks, write), counter(plan.SharedHit), counter(plan.SharedRead),
-		Duration(p.Time(leaf.Work.MS)), Share(p.Share(a.Partitions.Measure, &leaf.Work)),
+		Duration(p.Time(leaf.Work.MS)), Share(p.Share(leaf.Table.Measure, &leaf.Work)),
 	}
 }
 

@@ -55,13 +55,9 @@ func Verdict(a *analysis.Analysis) string {
 	hot := a.Partitions.Hot
 	switch {
 	case len(hot) == 1:
-		return fmt.Sprintf("%s is hot: %s.", hot[0].Label, heat(a, hot[0]))
+		return fmt.Sprintf("%s is hot: %s.", hot[0].Label, heat(hot[0]))
 	case len(hot) > 1:
-		labels := make([]string, len(hot))
-		for i, leaf := range hot {
-			labels[i] = leaf.Label
-		}
-		return fmt.Sprintf("%s are hot. The first has %s.", units.List(labels, 3), heat(a, hot[0]))
+		return fmt.Sprintf("%s are hot. The first has %s.", units.List(hotLabels(a), 3), heat(hot[0]))
 	case len(a.Partitions.Leaves) > 1 && a.Plan.Analyzed:
 		return "There is no hot partition. " + costliest(a)
 	default:
@@ -69,13 +65,16 @@ func Verdict(a *analysis.Analysis) string {
 	}
 }
 
-func heat(a *analysis.Analysis, leaf *partition.Leaf) string {
+func heat(leaf *partition.Leaf) string {
 	work := units.MS(leaf.Work.MS)
-	if a.Partitions.Measure == plan.ByBuffers {
+	if leaf.Table.Measure == plan.ByBuffers {
 		work = units.Plural(leaf.Work.Buffers.Shared(), "buffer")
 	}
 	return fmt.Sprintf("%s, %s, %s its siblings", units.Plural(leaf.Loops.Value, "scan"), work, units.Ratio(leaf.Factor))
 }
+
+// evenShare is the share below which naming the costliest step would only point at noise.
+const evenShare = 0.2
 
 func costliest(a *analysis.Analysis) string {
 	p := a.Plan
@@ -88,6 +87,9 @@ func costliest(a *analysis.Analysis) string {
 	switch measure {
 	case plan.ByTime:
 		top := Ranking(a, 1)[0]
+		if top.Share < evenShare {
+			return "No step takes more than " + units.Percent(top.Share+0.005) + " of the time."
+		}
 		return fmt.Sprintf("%s takes the most time: %s, %s.", top.Name, units.MS(top.Amount), units.Percent(top.Share))
 	case plan.ByBuffers:
 		return fmt.Sprintf("Without timing, nodes are ranked by buffers: %s has %s.", name, share)

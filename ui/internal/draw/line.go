@@ -157,3 +157,19 @@ func (l Line) Selected() Line {
 	}
 	return l
 }
+
+// Fold breaks the line into lines of at most width cells, at a space where there is one.
+func (l Line) Fold(width int) []Line {
+	const maxFolds = 20
+	width = max(1, width)
+	l = l.Clip(maxFolds * width)
+	var lines []Line
+	for l.Width() > width {
+		end := width
+		if head := l.Cut(0, width).String(); strings.LastIndexByte(head, ' ') > len(head)/2 {
+			end = Width(head[:strings.LastIndexByte(head, ' ')+1])
+		}
+		lines, l = append(lines, l.Cut(0, end)), l.Cut(end, l.Width())
+	}
+	return append(lines, l)
+}

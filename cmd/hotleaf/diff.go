@@ -1,0 +1,45 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Align two saved plans and show what changed",
+		Long: "Align two saved plans by what their nodes do, and show which leaves changed their access\n" +
+			"method and where the buffers went. The plans may be in different formats.",
+		Example: `  hotleaf diff docs/examples/hotspot.json docs/examples/covering.txt
+  hotleaf diff before.txt after.txt --format markdown`,
+		Args: takes(2, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if args[0] == "-" && args[1] == "-" {
+				return usage(errors.New("only one of the two plans can come from standard input"))
+			}
+			var sides lab.Runs
+			for _, path := range args {
+				runs, err := readRuns(path)
+				if err != nil {
+					return err
+				}
+				if len(runs) > 1 {
+					return fmt.Errorf("%s holds %d plans, and diff takes one from each file. Open it, and press space on two of them", path, len(runs))
+				}
+				sides = append(sides, runs[0])
+			}
+			if a.interactive() {
+				return a.explore(cmd, ui.Options{Runs: sides, Start: ui.StartDiff})
+			}
+			return a.print(lab.Diff(sides[0], sides[1]))
+		},
+	}
+	a.flags.addFormatFlag(cmd)
+	return cmd
+}

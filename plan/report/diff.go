@@ -1,0 +1,151 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/diff"
+	"example.com/hotleaf/plan/units"
+)
+
+// A Diff is two aligned plans with their names.
+type Diff struct {
+	*diff.Diff
+	BeforeName, AfterName string
+}
+
+const stepsInReport = 12
+
+// Document leads with what matters: the totals, the changes of access method, and where the work went.
+func (d Diff) Document() Document {
+	head := Block{Lines: []string{
+		"Before: " + d.BeforeName, "After:  " + d.AfterName, Moved(d.Before, d.After), d.hotLeaves(),
+	}}
+	if head.Lines[3] == "" {
+		head.Lines = head.Lines[:3]
+	}
+	access := Block{Heading: "Access methods that changed", Lines: []string{"None."}}
+	if len(d.Access) > 0 {
+		access = Block{Heading: access.Heading, Table: d.accessTable()}
+	}
+	moves, listed := d.Moves(), 0
+	for listed < min(stepsInReport, len(moves)) && d.differs(&moves[listed]) {
+		listed++
+	}
+	steps := Block{Heading: "Where the " + d.Measure.String() + " went", Lines: []string{"No step changed."}}
+	if listed > 0 {
+		steps = Block{Heading: steps.Heading, Table: d.moveTable(moves[:listed])}
+		d.addRest(steps.Table, moves[listed:])
+	}
+	return Document{head, access, steps}
+}
+
+// Table returns every step by itself.
+func (d Diff) Table() *Table {
+	moves := make([]diff.Move, len(d.Steps))
+	for i := range d.Steps {
+		s := &d.Steps[i]
+		moves[i] = diff.Move{Step: s, Count: 1, Before: s.Before.Work, After: s.After.Work, LoopsBefore: s.Before.Loops(), LoopsAfter: s.After.Loops()}
+	}
+	return d.moveTable(moves)
+}
+
+func (d Diff) differs(m *diff.Move) bool {
+	return m.Step.Before.Node == nil || m.Step.After.Node == nil || d.Measure.Of(&m.Before) != d.Measure.Of(&m.After) || m.Before.MS != m.After.MS
+}
+
+func (d Diff) hotLeaves() string {
+	was, is := hotLabels(d.Before), hotLabels(d.After)
+	if len(was)+len(is) == 0 {
+		return ""
+	}
+	list := func(labels []string) string {
+		if len(labels) == 0 {
+			return "none"
+		}
+		return units.List(labels, 3)
+	}
+	return "Hot leaves: " + list(was) + " → " + list(is)
+}
+
+// amounts returns the cells for before, after and their difference.
+func (d Diff) amounts(before, after *plan.Work) []Cell {
+	cell := Count
+	if d.Measure == plan.ByTime {
+		cell = Duration
+	}
+	was, is := d.Measure.Of(before), d.Measure.Of(after)
+	change := cell(plan.Known(math.Abs(is - was)))
+	if change.Number.Value = is - was; is > was {
+		change.Text, change.Mood = "+"+change.Text, Bad
+	} else if is < was {
+		change.Text, change.Mood = "-"+change.Text, Good
+	}
+	return []Cell{cell(plan.Known(was)), cell(plan.Known(is)), change}
+}
+
+func (d Diff) accessTable() *Table {
+	table := &Table{Columns: Columns("leaves", "was", "is", "?>before", "?>after", ">"+d.Measure.String())}
+	for i := range d.Access {
+		change := &d.Access[i]
+		// The names of a leaf's indexes begin with its table's, which the first cell gives.
+		brief := func(method string) string { return strings.ReplaceAll(method, " "+change.Table+"_", " …") }
+		name := change.Table
+		if len(change.Labels) > 2 {
+			name = units.Count(len(change.Labels)) + " leaves of " + name
+		} else if len(change.Labels) > 0 {
+			name = units.List(change.Labels, 2) + " of " + name
+		}
+		table.Add(append([]Cell{Text(name), Text(brief(change.Before)), Text(brief(change.After))}, d.amounts(&change.BeforeWork, &change.AfterWork)...)...)
+	}
+	return table
+}
+
+func (d Diff) moveTable(moves []diff.Move) *Table {
+	table := &Table{Columns: Columns("step", ">before", ">after", ">change", "?>loops before", "?>loops after", "?>time before", "?>time after")}
+	for i := range moves {
+		m := &moves[i]
+		name := d.stepName(m.Step, "")
+		if m.Count > 1 {
+			name = d.stepName(m.Step, units.Count(m.Count)+" leaf scans of "+m.Table)
+		}
+		row := append([]Cell{Text(name)}, d.amounts(&m.Before, &m.After)...)
+		table.Add(append(row, Count(m.LoopsBefore), Count(m.LoopsAfter),
+			Duration(plan.Figure{Value: m.Before.MS, Known: d.Before.Plan.Timed && m.Step.Before.Node != nil}),
+			Duration(plan.Figure{Value: m.After.MS, Known: d.After.Plan.Timed && m.Step.After.Node != nil}))...)
+	}
+	return table
+}
+
+// addRest sums the steps that are not listed, so that the table adds up to the totals.
+func (d Diff) addRest(table *Table, moves []diff.Move) {
+	var rest diff.Move
+	for i := range moves {
+		rest.Count += moves[i].Count
+		rest.Before.Add(&moves[i].Before)
+		rest.After.Add(&moves[i].After)
+	}
+	if rest.Count > 0 {
+		row := append([]Cell{Text(units.Plural(rest.Count, "other step"))}, d.amounts(&rest.Before, &rest.After)...)
+		table.Add(append(row, Text(""), Text(""), Duration(d.Before.Plan.Time(rest.Before.MS)), Duration(d.After.Plan.Time(rest.After.MS)))...)
+	}
+}
+
+// stepName says what became of a step. The target, if given, replaces the step's own.
+func (d Diff) stepName(s *diff.Step, target string) string {
+	name, side := s.Node().Title(), d.After
+	switch {
+	case s.Before.Node == nil:
+		name += " (new)"
+	case s.After.Node == nil:
+		name, side = name+" (gone)", d.Before
+	case s.Before.Node.Title() != name:
+		name = s.Before.Node.Title() + " → " + name
+	}
+	if target = cmp.Or(target, side.Target(s.Node())); target != "" {
+		return target + ": " + name
+	}
+	return name
+}

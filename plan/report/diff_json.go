@@ -1,0 +1,59 @@
+package report
+
+import (
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/diff"
+)
+
+// JSON writes both plans' totals, the changes of access method, and every aligned step.
+func (d Diff) JSON(o Object) {
+	o.Text("measure", d.Measure.String())
+	o.Object("before", func(o Object) { totalsJSON(o, d.BeforeName, d.Before) })
+	o.Object("after", func(o Object) { totalsJSON(o, d.AfterName, d.After) })
+	List(o, "access_changes", d.Access, func(o Object, change diff.AccessChange) {
+		o.Text("table", change.Table)
+		o.Texts("leaves", change.Labels)
+		o.Text("before", change.Before)
+		o.Text("after", change.After)
+		o.Figure("before_shared_blocks", d.Before.Plan.Blocks(&change.BeforeWork.Buffers))
+		o.Figure("after_shared_blocks", d.After.Plan.Blocks(&change.AfterWork.Buffers))
+	})
+	List(o, "steps", d.Steps, func(o Object, s diff.Step) {
+		o.Text("name", d.stepName(&s, ""))
+		o.Text("relation", s.Node().Relation)
+		o.Object("before", sideJSON(d.Before.Plan, s.Before))
+		o.Object("after", sideJSON(d.After.Plan, s.After))
+	})
+}
+
+func totalsJSON(o Object, name string, a *analysis.Analysis) {
+	o.Text("name", name)
+	o.Figure("planning_ms", a.Plan.PlanningMS())
+	o.Figure("execution_ms", a.Plan.ExecutionMS())
+	o.Figure("shared_blocks", a.Plan.Blocks(&a.Plan.Total.Buffers))
+	o.Texts("hot", hotLabels(a))
+	o.Texts("warnings", a.Plan.Warnings)
+}
+
+func sideJSON(p *plan.Plan, s diff.Side) func(Object) {
+	if s.Node == nil {
+		return nil
+	}
+	return func(o Object) {
+		o.Int("id", int64(s.Node.ID))
+		o.Text("type", s.Node.Type)
+		o.Texts("indexes", s.Node.Indexes())
+		o.Figure("loops", s.Node.Loops())
+		o.Figure("self_ms", p.Time(s.Work.MS))
+		o.Figure("self_shared_blocks", p.Blocks(&s.Work.Buffers))
+	}
+}
+
+func hotLabels(a *analysis.Analysis) []string {
+	labels := make([]string, len(a.Partitions.Hot))
+	for i, leaf := range a.Partitions.Hot {
+		labels[i] = leaf.Label
+	}
+	return labels
+}

@@ -1,0 +1,40 @@
+package ui
+
+import (
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/hotleaf/plan/plantest"
+)
+
+// BenchmarkKeyToFrame times a key press and its frame on a fully unfolded plan of 10,000
+// partitions, against one of 100.
+func BenchmarkKeyToFrame(b *testing.B) {
+	for name, keys := range map[string][]string{"move": {"", "jjjjk"}, "fold": {"g", " "}, "partitions": {"2", "jjjjk"}} {
+		b.Run(name, func(b *testing.B) {
+			var models [2]*model
+			for i, partitions := range []int{100, 10_000} {
+				models[i] = open(readRuns(b, string(plantest.BigAppend(partitions, "json"))), 200, 60)
+				press(models[i], "z", keys[0])
+			}
+			var spent [2]time.Duration
+			presses := 0
+			for b.Loop() {
+				for _, key := range keys[1] {
+					presses++
+					for i, m := range models {
+						start := time.Now()
+						m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{key}})
+						_ = m.View()
+						spent[i] += time.Since(start)
+					}
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(spent[1].Seconds()*1000/float64(presses), "ms/key")
+			b.ReportMetric(float64(spent[1])/float64(spent[0]), "x-small-plan")
+		})
+	}
+}
