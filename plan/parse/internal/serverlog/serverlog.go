@@ -1,0 +1,100 @@
+// Package serverlog finds auto_explain's entries in a PostgreSQL log in stderr, csvlog or jsonlog form.
+// It holds one entry at a time, and nothing of the other lines.
+package serverlog
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"regexp"
+)
+
+// The ways in which an entry can be damaged.
+var (
+	ErrTooLarge = errors.New("the entry is too large")
+	ErrCutOff   = errors.New("the log entry is cut off, or another was written into it")
+)
+
+// An Entry is one plan in a log.
+type Entry struct {
+	Line     int    // where the entry starts, from 1
+	Duration string // in milliseconds
+	LoggedAt string // empty if the log has no times
+	Plan     []byte // valid until the next entry
+	Damage   error  // if set, Plan is incomplete
+	oneLine  bool
+}
+
+// LineOf turns a line of Plan into the line of the log. For 0 it returns the entry's first line.
+func (e Entry) LineOf(n int) int {
+	if e.oneLine {
+		return e.Line
+	}
+	return e.Line + n
+}
+
+const (
+	timestamp = `\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?: [A-Z]{2,5}\b| ?[-+]\d\d(?::?\d\d)?\b|Z)?`
+	csvStart  = timestamp + `,(?:"[^\n]*")?,(?:"[^\n]*")?,\d*,`
+	heading   = `duration: (\d+(?:\.\d+)?) ms +plan:`
+)
+
+var (
+	timePattern     = regexp.MustCompile(timestamp + `|\b\d{10}\.\d{3}\b`)
+	csvStartPattern = regexp.MustCompile(`^` + csvStart)
+	stderrHeading   = regexp.MustCompile(`(?:^ *|\pL ?: +(?:\w{5}: )?)` + heading + `\s*$`)
+	csvHeading      = regexp.MustCompile(`,"` + heading + `\s*$`)
+	jsonHeading     = regexp.MustCompile(`"message": ?"` + heading + `\\n`)
+	// A server may translate its severities, but they stay in capitals.
+	severityPattern = regexp.MustCompile(`\p{Lu}{3} ?:  `)
+	logLinePattern  = regexp.MustCompile(`(?m)^(?:` + csvStart + `|\{"timestamp": ?"|.{0,200}\b(?:LOG|STATEMENT|FATAL):  |.{0,40}` +
+		timestamp + `.{0,200}\p{Lu}{3} ?:  )`)
+)
+
+// StartsLog reports whether the start of an input has a line that a server wrote to its log.
+func StartsLog(head []byte) bool {
+	for text := range bytes.Lines(head) {
+		text = text[:min(len(text), 512)]
+		if (bytes.Contains(text, []byte(":  ")) || bytes.Count(text, []byte(":")) > 1) && logLinePattern.Match(text) {
+			return true
+		}
+	}
+	return false
+}
+
+// MentionsPlan reports whether text has the words with which auto_explain starts an entry.
+func MentionsPlan(text []byte) bool {
+	// Searching for the rare letter first is several times faster in an indented plan.
+	return bytes.Contains(text, []byte("plan:")) &&
+		(bytes.Contains(text, []byte("ms  plan:")) || bytes.Contains(text, []byte("ms plan:")))
+}
+
+// Entries yields each entry in turn, and last any error in reading. An entry may hold limit bytes.
+func Entries(in io.Reader, limit int) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		s := newScanner(in, limit)
+		for s.next() {
+			if !MentionsPlan(s.start) {
+				continue
+			}
+			if entry, ok := s.entry(); ok && !yield(entry, nil) {
+				return
+			}
+		}
+		if !errors.Is(s.err, io.EOF) {
+			yield(Entry{Line: s.number}, s.err)
+		}
+	}
+}
+
+// HasEntry reports whether an entry starts in text, as opposed to a plan that quotes the words of one.
+func HasEntry(text []byte) bool {
+	if !MentionsPlan(text) {
+		return false
+	}
+	for _, err := range Entries(bytes.NewReader(text), 0) {
+		return err == nil
+	}
+	return false
+}

@@ -1,0 +1,96 @@
+package parse
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/parse/internal/framing"
+	"example.com/hotleaf/plan/parse/internal/serverlog"
+)
+
+var errNoPlanInLog = &Error{Problem: "this is a PostgreSQL log, but it holds no plans. To log them, add auto_explain to " +
+	"session_preload_libraries, set auto_explain.log_min_duration (such as '250ms') and auto_explain.log_analyze = on, and reload"}
+
+func readLog(in io.Reader) ([]*plan.Plan, error) {
+	var found findings
+	for entry, err := range serverlog.Entries(in, maxPlanBytes) {
+		if err != nil {
+			if len(found.plans) == 0 {
+				return nil, err
+			}
+			found.plans[0].Warnings = append(found.plans[0].Warnings,
+				fmt.Sprintf("The log could not be read beyond line %d: %v.", entry.Line, err))
+			break
+		}
+		plans, err := readEntry(entry)
+		if err != nil {
+			found.skip(err, entry.LineOf)
+		}
+		for _, p := range plans {
+			addField(p, "Duration", entry.Duration)
+			addField(p, "Logged At", entry.LoggedAt)
+		}
+		found.plans = append(found.plans, plans...)
+	}
+	return found.result(errNoPlanInLog)
+}
+
+func readEntry(entry serverlog.Entry) ([]*plan.Plan, error) {
+	switch {
+	case errors.Is(entry.Damage, serverlog.ErrTooLarge):
+		return nil, errTooLarge
+	case entry.Damage != nil:
+		return nil, entry.Damage
+	}
+	return bare(framing.Normalize(entry.Plan))
+}
+
+// addField leaves alone what the plan says itself.
+func addField(p *plan.Plan, key, value string) {
+	if _, has := p.Fields.Get(key); !has && value != "" {
+		p.Fields = append(p.Fields, plan.Field{Key: key, Value: value})
+	}
+}
+
+// findings gathers the plans of an input with many, so that a damaged one does not lose the others.
+type findings struct {
+	plans   []*plan.Plan
+	faults  []*Error
+	skipped int
+}
+
+const maxFaultsShown = 5
+
+// skip notes a plan that could not be read. Locate turns a line of the plan into one of the input.
+func (f *findings) skip(err error, locate func(line int) int) {
+	if f.skipped++; f.skipped > maxFaultsShown {
+		return
+	}
+	fault, ok := errors.AsType[*Error](err)
+	if !ok {
+		fault = &Error{Problem: err.Error()}
+	}
+	if line := locate(fault.Line); line != fault.Line {
+		fault = &Error{Line: line, Problem: fault.Problem}
+	}
+	f.faults = append(f.faults, fault)
+}
+
+func (f *findings) result(ifNone error) ([]*plan.Plan, error) {
+	if len(f.plans) == 0 {
+		if len(f.faults) > 0 {
+			return nil, f.faults[0]
+		}
+		return nil, ifNone
+	}
+	first := f.plans[0]
+	for _, fault := range f.faults {
+		first.Warnings = append(first.Warnings, fmt.Sprintf("Another plan in this input was skipped: %v.", fault))
+	}
+	if more := f.skipped - len(f.faults); more > 0 {
+		first.Warnings = append(first.Warnings, fmt.Sprintf("Further damaged plans were skipped: %d.", more))
+	}
+	return f.plans, nil
+}
