@@ -71,12 +71,32 @@ func (f Field) String() string {
 const maxFigure = 1e100
 
 func parseNumber(text string) (float64, bool) {
-	if len(text) == 1 && text[0] >= '0' && text[0] <= '9' {
-		return float64(text[0] - '0'), true
+	if value, ok := parseShortDecimal(text); ok {
+		return value, true
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(value) || value < 0 || value > maxFigure {
 		return 0, false
 	}
 	return value, true
+}
+
+// parseShortDecimal is a quick path for nearly all of a plan's numbers. With at most 15 digits
+// both terms of the division are exact, so it rounds as strconv.ParseFloat does.
+func parseShortDecimal(text string) (float64, bool) {
+	if text == "" || len(text) > 15 {
+		return 0, false
+	}
+	var digits, scale int64
+	for i := range len(text) {
+		switch c := text[i]; {
+		case '0' <= c && c <= '9':
+			digits, scale = digits*10+int64(c-'0'), scale*10
+		case c == '.' && i > 0 && scale == 0:
+			scale = 1
+		default:
+			return 0, false
+		}
+	}
+	return float64(digits) / float64(max(scale, 1)), true
 }

@@ -132,6 +132,9 @@ func (c *checker) walk(n *plan.Node, depth int) error {
 		return err
 	}
 	n.Fields = mergeWorkers(mergeLists(n.Fields, "Target Tables"))
+	if n.Type == "Aggregate" {
+		n.Fields = gatherGroupingSets(n.Fields)
+	}
 	inputs := n.Inputs()
 	if len(inputs) < 2 && n.IsJoin() || len(inputs) == 0 && slices.Contains(needsOneInput, n.Type) {
 		c.childless = append(c.childless, n.Title())

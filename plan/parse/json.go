@@ -37,7 +37,7 @@ func readJSON(data []byte) ([]*plan.Plan, int, error) {
 }
 
 func decodeJSON(data []byte) ([]*plan.Plan, int, error) {
-	r := jsonReader{in: jx.DecodeBytes(data), words: map[string]string{}}
+	r := jsonReader{in: jx.DecodeBytes(data)}
 	if err := r.document(0); err != nil {
 		return nil, 0, err
 	}

@@ -9,7 +9,7 @@ import (
 // jsonReader builds nodes as it goes, with no tree of values in between.
 type jsonReader struct {
 	in    *jx.Decoder
-	words map[string]string // keys and short values repeat in every node, so they are stored once
+	words [512]string // keys and short values repeat in every node, so they are stored once
 	spare plan.Fields
 	plans []*plan.Plan
 }
@@ -131,16 +131,16 @@ func (r *jsonReader) items(kind jx.Type, depth int) (plan.Fields, error) {
 	return items, err
 }
 
-// maxWords stops the table of words growing with names that never repeat.
-const maxWords = 1024
-
+// word returns text as a string, shared with the last text that fell in the same slot.
+// The slot goes by a few bytes only, since hashing each key in full takes a tenth of the reading.
 func (r *jsonReader) word(text []byte) string {
-	if known, ok := r.words[string(text)]; ok {
-		return known
+	size := len(text)
+	if size == 0 {
+		return ""
 	}
-	word := string(text)
-	if len(r.words) < maxWords {
-		r.words[word] = word
+	slot := &r.words[(size*131+int(text[0])*31+int(text[size/2])*7+int(text[size-1]))%len(r.words)]
+	if *slot != string(text) {
+		*slot = string(text)
 	}
-	return word
+	return *slot
 }

@@ -12,6 +12,7 @@ type textSource struct {
 	tabWidth  int
 	wrapWidth int // where a terminal broke the lines; 0 if none did
 
+	peeked                  textLine // each line is asked for twice: as the next one, then as itself
 	countedTo, countedLines int
 }
 
@@ -58,8 +59,11 @@ func (s *textSource) lineNumber(offset int) int {
 
 // physicalLine returns the input's line at an offset. Past the end, lines are blank.
 func (s *textSource) physicalLine(at int) textLine {
-	raw, _, _ := strings.Cut(s.text[at:], "\n")
-	return s.makeLine(raw, at, min(at+len(raw)+1, len(s.text)))
+	if s.peeked.start != at || s.peeked.end == 0 {
+		raw, _, _ := strings.Cut(s.text[at:], "\n")
+		s.peeked = s.makeLine(raw, at, min(at+len(raw)+1, len(s.text)))
+	}
+	return s.peeked
 }
 
 func (s *textSource) makeLine(raw string, start, end int) textLine {

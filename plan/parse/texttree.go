@@ -51,8 +51,9 @@ func (t *textTree) add(line textLine) error {
 		t.shortLine = nil
 	}
 	t.closeTo(line.indent)
-	if line.kind == summaryLine && len(t.open) > 0 && !t.top().remote && t.top().group != "Workers" {
-		t.closeTo(-1)
+	// A summary belongs to a worker, to a plan that Citus nests, or else to the whole.
+	for line.kind == summaryLine && len(t.open) > 0 && t.top().group != "Workers" && (t.owner() == nil || !isCitusStep(t.owner())) {
+		t.closeTo(t.top().line.indent)
 	}
 	if line.kind == arrowLine {
 		return t.addNode(line)

@@ -8,16 +8,18 @@ const narrowestTerminal = 30
 // findWrapWidth returns the width of the widest plan line, if such a line was plainly cut there.
 func (s *textSource) findWrapWidth() int {
 	widest, cut := narrowestTerminal, false
-	for l := s.physicalLine(0); l.start < len(s.text); {
-		next := s.physicalLine(l.end)
-		if l.end-l.start >= widest && (l.kind > strayLine || l.kind == strayLine && startsTextPlan(l.text)) {
+	end := 0
+	for raw := range strings.Lines(s.text) {
+		if end += len(raw); len(raw) < widest {
+			continue
+		}
+		if l := s.physicalLine(end - len(raw)); l.kind > strayLine || l.kind == strayLine && startsTextPlan(l.text) {
 			width := s.width(l)
 			if width > widest {
 				widest, cut = width, false
 			}
-			cut = cut || width == widest && s.looksCut(l, next)
+			cut = cut || width == widest && s.looksCut(l, s.physicalLine(end))
 		}
-		l = next
 	}
 	if !cut {
 		return 0
@@ -62,8 +64,8 @@ func (s *textSource) wholeLine(at, margin, lastIndent int) textLine {
 	for last.end < len(s.text) {
 		next := s.physicalLine(last.end)
 		glue, continues := "", false
-		switch spare := s.wrapWidth - s.width(last); {
-		case s.wrapWidth == 0 || spare < 0:
+		switch spare := s.roomLeft(last); {
+		case spare < 0:
 		case whole.kind == blankLine: // the indentation alone filled the row, and a terminal may have trimmed it
 			continues = spare == 0 || next.kind != blankLine && next.indent < 8 && lastIndent+6 >= s.wrapWidth && next.kind != summaryLine
 			glue = strings.Repeat(" ", spare)
@@ -100,6 +102,14 @@ func (s *textSource) wholeLine(at, margin, lastIndent int) textLine {
 		return whole
 	}
 	return s.makeLine(joined.String(), at, last.end)
+}
+
+// roomLeft returns the columns between a line's end and the terminal's edge, or below 0 if there is no edge.
+func (s *textSource) roomLeft(l textLine) int {
+	if s.wrapWidth == 0 {
+		return -1
+	}
+	return s.wrapWidth - s.width(l)
 }
 
 // maxHead is enough of a line to tell its kind.

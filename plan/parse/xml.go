@@ -10,8 +10,7 @@ import (
 )
 
 // An XML name has a hyphen for each space or slash of the key. These are the ones that were not spaces.
-var xmlNameToKey = strings.NewReplacer(
-	"I-O-", "I/O ", "One-Time-", "One-Time ", "Full-sort-", "Full-sort ", "Pre-sorted-", "Pre-sorted ", "-", " ")
+var xmlNameToKey = strings.NewReplacer("I-O-", "I/O ", "One-Time-", "One-Time ", "-", " ")
 
 // readXML reads one element.
 func readXML(data []byte) ([]*plan.Plan, int, error) {
@@ -53,9 +52,7 @@ func xmlElement(decoder *xml.Decoder, name string, depth int) (plan.Field, error
 			if err != nil {
 				return f, err
 			}
-			if isListItem(f.Key, item.Key) {
-				item.Key = ""
-			}
+			item.Key = keyInJSON(f, item.Key)
 			f.Items = append(f.Items, item)
 		case xml.EndElement:
 			if f.Items == nil && bytes.HasPrefix(text, []byte{'\n'}) && len(bytes.TrimSpace(text)) == 0 {
@@ -66,6 +63,27 @@ func xmlElement(decoder *xml.Decoder, name string, depth int) (plan.Field, error
 			return f, nil
 		}
 	}
+}
+
+// keyInJSON returns the key of the parent's next item.
+func keyInJSON(parent plan.Field, key string) string {
+	if isListItem(parent.Key, key) {
+		return ""
+	}
+	keys, shared := sharedXMLNames[key]
+	if !shared {
+		return key
+	}
+	if _, second := parent.Items.Get(keys[0]); second {
+		return keys[1]
+	}
+	return keys[0]
+}
+
+// sharedXMLNames lists the names that stand for two of JSON's keys, which only their order tells apart.
+var sharedXMLNames = map[string][2]string{
+	"Incremental Sort Groups": {"Full-sort Groups", "Pre-sorted Groups"},
+	"Sort Space":              {"Sort Space Memory", "Sort Space Disk"},
 }
 
 // isListItem reports whether the element is one that JSON prints without a key.
