@@ -141,18 +141,20 @@ func asSaved(clean, table string) map[string]string {
 	return map[string]string{
 		"CRLF": crlf, "UTF-16LE": little, "UTF-16BE": big, "Latin-1": latin, "BOM": "\ufeff" + clean,
 		"gzip": gzipped(table), "gzip of UTF-16": gzipped(little),
-		"no-break spaces": strings.ReplaceAll(table, " ", "\u00a0"),
-		"Russian":         rowCount.ReplaceAllString(table, "(12 строк)"),
-		"Korean":          rowCount.ReplaceAllString(table, "(12개 행)"),
-		"indented":        eachLine(table, func(s string) string { return "    " + s }),
-		"fenced":          "[Slow](x) since Monday.\n\n```sql\nSELECT 1;\n```\n\n```\n" + clean + "```\nAny idea?\n",
-		"fenced in quote": eachLine("~~~text\n"+table+"~~~\n", func(s string) string { return "> " + s }),
-		"after a message": "LOG:  statement: SELECT 1\n" + table,
-		"pgAdmin":         "\"QUERY PLAN\"\n" + eachLine(clean, quotedWith(`"`)),
-		"old pgAdmin":     eachLine(clean, func(s string) string { return `"` + s + `"` }),
-		"single quotes":   eachLine(clean, quotedWith("'")),
-		"one cell":        quotedWith(`"`)(strings.TrimSpace(clean)),
-		"DBeaver":         "QUERY PLAN |\n-----------+\n" + eachLine(clean, func(s string) string { return fmt.Sprintf("%-200s|", s) }),
+		"no-break spaces":  strings.ReplaceAll(table, " ", "\u00a0"),
+		"Russian":          rowCount.ReplaceAllString(table, "(12 строк)"),
+		"Korean":           rowCount.ReplaceAllString(table, "(12개 행)"),
+		"indented":         eachLine(table, func(s string) string { return "    " + s }),
+		"fenced":           "[Slow](x) since Monday.\n\n```sql\nSELECT 1;\n```\n\n```\n" + clean + "```\nAny idea?\n",
+		"fenced in quote":  eachLine("~~~text\n"+table+"~~~\n", func(s string) string { return "> " + s }),
+		"after a message":  "LOG:  statement: SELECT 1\n" + table,
+		"pgAdmin":          "\"QUERY PLAN\"\n" + eachLine(clean, quotedWith(`"`)),
+		"sheet with notes": "QUERY PLAN,note\n" + eachLine(clean, func(s string) string { return quotedWith(`"`)(s) + ",slow" }),
+		"coloured":         eachLine(table, func(s string) string { return "\x1b[1;32m" + s + "\x1b[0m" }),
+		"old pgAdmin":      eachLine(clean, func(s string) string { return `"` + s + `"` }),
+		"single quotes":    eachLine(clean, quotedWith("'")),
+		"one cell":         quotedWith(`"`)(strings.TrimSpace(clean)),
+		"DBeaver":          "QUERY PLAN |\n-----------+\n" + eachLine(clean, func(s string) string { return fmt.Sprintf("%-200s|", s) }),
 		"spreadsheet": "\ufeffQUERY PLAN,,\r\n" + eachLine(clean, func(s string) string {
 			if strings.HasPrefix(strings.TrimSpace(s), "-") {
 				s = "'" + s
@@ -187,6 +189,11 @@ func TestReadNamesTheLineOfTheFile(t *testing.T) {
 	if got := fmt.Sprint(mustRead(t, broken+table)[0].Warnings); !strings.Contains(got, fmt.Sprintf("line %d:", want)) {
 		t.Errorf("beside a whole plan, the warnings are %s", got)
 	}
+}
+
+func TestReadKeepsTheDotsOfARange(t *testing.T) {
+	const clean = "Function Scan on generate_series numbers  (cost=0.25..12.50 rows=9 width=4)\n"
+	wantTrees(t, strings.Replace(clean, "..", ".\n.", 1), treeOf(mustRead(t, clean)[0]), 1)
 }
 
 // repeating gives its text without end, and counts what was taken.

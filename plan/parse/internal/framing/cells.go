@@ -9,6 +9,7 @@ import (
 var (
 	structuredPattern = regexp.MustCompile(`^(\[\s*(\{|$)|\{\s*("|$)|- Plan:|<explain)`)
 	bareKeyPattern    = regexp.MustCompile(`^[\[{ ]*"[^"]+" ?:`)
+	firstCellPattern  = regexp.MustCompile(`^("([^"]|"")*"|[^,"]*),`)
 	guardedPattern    = regexp.MustCompile(`^'( *->|- |  )`)
 )
 
@@ -26,6 +27,23 @@ func (b *block) dropEmptyColumns() {
 			*text = bytes.TrimRight(*text, separators)
 		}
 	}
+}
+
+// dropOtherColumns keeps the first column of a sheet that has notes beside the plan.
+// Its heading looks like a row of psql's expanded CSV, but the rows below have no label.
+func (b *block) dropOtherColumns() bool {
+	heading, rows := b.lines[0].text, b.lines[1:]
+	others, isCSV := bytes.CutPrefix(heading, []byte(columnName+","))
+	if !isCSV || HasPlanSign(others) || !paired(others, '"') || count(rows, isLabelled) > 0 || count(rows, firstCellPattern.Match) == 0 {
+		return false
+	}
+	for i, l := range rows {
+		if cell := firstCellPattern.FindSubmatch(l.text); cell != nil {
+			rows[i].text = cell[1]
+		}
+	}
+	b.lines, b.expanded = rows, false
+	return true
 }
 
 // unquote removes the quotes around cells. Old versions of pgAdmin do not double the quotes

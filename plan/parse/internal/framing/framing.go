@@ -138,7 +138,7 @@ func findBlocks(lines []line) []*block {
 func (b *block) unframe() {
 	b.dedent()
 	boxed := b.dropBars()
-	if b.expanded {
+	if b.expanded && !b.dropOtherColumns() {
 		b.dropLabels(boxed)
 	}
 	b.joinWrapped(boxed)

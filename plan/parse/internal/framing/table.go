@@ -14,8 +14,10 @@ const (
 )
 
 var (
-	labelPattern     = regexp.MustCompile(`^(\s*(?:[|│║] )?)` + columnName + `( [|│║]|[|, ])\s*[^\s|│║,;]`)
-	lineStartPattern = regexp.MustCompile(`^(\s*$|  +[^ (]|[A-Z][A-Za-z ]+:|Trigger |\]\s*$|</explain)`)
+	labelPattern      = regexp.MustCompile(`^(\s*(?:[|│║] )?)` + columnName + `( [|│║]|[|, ])\s*[^\s|│║,;]`)
+	rangeStartPattern = regexp.MustCompile(`=\d+\.\d+$`)
+	rangeEndPattern   = regexp.MustCompile(`^\d+\.\d`)
+	lineStartPattern  = regexp.MustCompile(`^(\s*$|  +[^ (]|[A-Z][A-Za-z ]+:|Trigger |\]\s*$|</explain)`)
 )
 
 // isLabelled reports whether the line starts a row of psql's expanded display.
@@ -95,11 +97,16 @@ func (b *block) joinWrapped(boxed bool) {
 			return len(kept), 0, marked && width(kept) == edge
 		}
 		rest, resumed := cutFirst(next, wrapMarks)
-		return len(kept), len(next) - len(rest), marked && resumed
+		return len(kept), len(next) - len(rest), marked && resumed && !splitsRange(kept, rest)
 	})
 	if len(b.lines) == before && b.rule != nil {
 		b.joinUnmarked(boxed)
 	}
+}
+
+// splitsRange reports whether two dots that look like marks are those of "0.00..1.50", parted by a terminal.
+func splitsRange(before, after []byte) bool {
+	return rangeEndPattern.Match(after) && rangeStartPattern.Match(before)
 }
 
 // borderlessEdge returns the width at which a table with border 0 wraps, or 0 if this is no such table.

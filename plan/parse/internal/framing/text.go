@@ -2,12 +2,15 @@ package framing
 
 import (
 	"bytes"
+	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 )
 
-// Normalize returns data as UTF-8 with \n line ends and ordinary spaces.
+var colourPattern = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
+
+// Normalize returns data as UTF-8 with \n line ends, ordinary spaces and no terminal colours.
 // Data that is so already comes back without a copy.
 func Normalize(data []byte) []byte {
 	if !utf8.Valid(data) {
@@ -15,6 +18,9 @@ func Normalize(data []byte) []byte {
 	}
 	if bytes.IndexByte(data, '\n') < 0 {
 		data = replace(data, "\r", "\n")
+	}
+	if bytes.IndexByte(data, '\x1b') >= 0 {
+		data = colourPattern.ReplaceAll(data, nil)
 	}
 	data = replace(data, "\r", "")
 	data = replace(data, "\ufeff", "") // files that were joined keep theirs

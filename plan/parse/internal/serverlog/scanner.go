@@ -15,6 +15,7 @@ type scanner struct {
 	number  int
 	partial bool // the line goes on after start
 	again   bool // the line ended an entry, and may start the next
+	csv     bool // there, unlike in stderr, a statement's own lines can pass for messages
 	err     error
 
 	body     []byte
@@ -72,7 +73,7 @@ func (s *scanner) entry() (Entry, bool) {
 		readBody = s.jsonBody
 	} else if match = csvHeading.FindSubmatchIndex(s.start); match != nil {
 		readBody = s.csvBody
-	} else if match = stderrHeading.FindSubmatchIndex(s.start); match != nil && s.start[0] != '\t' {
+	} else if match = stderrHeading.FindSubmatchIndex(s.start); match != nil && s.start[0] != '\t' && !s.csv {
 		readBody = s.stderrBody
 	} else {
 		return e, false

@@ -35,17 +35,21 @@ func (e Entry) LineOf(n int) int {
 }
 
 const (
+	linesToTellForm = 100
+	prefixBytes     = 512 // what a line has before its message
+
 	timestamp = `\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?: [A-Z]{2,5}\b| ?[-+]\d\d(?::?\d\d)?\b|Z)?`
 	csvStart  = timestamp + `,(?:"[^\n]*")?,(?:"[^\n]*")?,\d*,`
 	heading   = `duration: (\d+(?:\.\d+)?) ms +plan:`
 )
 
 var (
-	timePattern     = regexp.MustCompile(timestamp + `|\b\d{10}\.\d{3}\b`)
-	csvStartPattern = regexp.MustCompile(`^` + csvStart)
-	stderrHeading   = regexp.MustCompile(`(?:^ *|\pL ?: +(?:\w{5}: )?)` + heading + `\s*$`)
-	csvHeading      = regexp.MustCompile(`,"` + heading + `\s*$`)
-	jsonHeading     = regexp.MustCompile(`"message": ?"` + heading + `\\n`)
+	timePattern      = regexp.MustCompile(timestamp + `|\b\d{10}\.\d{3}\b`)
+	csvStartPattern  = regexp.MustCompile(`^` + csvStart)
+	csvRecordPattern = regexp.MustCompile(`^` + csvStart + `.*,\p{Lu}+,\w{5},"`)
+	stderrHeading    = regexp.MustCompile(`(?:^ *|\pL ?: +(?:\w{5}: )?)` + heading + `\s*$`)
+	csvHeading       = regexp.MustCompile(`,"` + heading + `\s*$`)
+	jsonHeading      = regexp.MustCompile(`"message": ?"` + heading + `\\n`)
 	// A server may translate its severities, but they stay in capitals.
 	severityPattern = regexp.MustCompile(`\p{Lu}{3} ?:  `)
 	logLinePattern  = regexp.MustCompile(`(?m)^(?:` + csvStart + `|\{"timestamp": ?"|.{0,200}\b(?:LOG|STATEMENT|FATAL):  |.{0,40}` +
@@ -55,7 +59,7 @@ var (
 // StartsLog reports whether the start of an input has a line that a server wrote to its log.
 func StartsLog(head []byte) bool {
 	for text := range bytes.Lines(head) {
-		text = text[:min(len(text), 512)]
+		text = text[:min(len(text), prefixBytes)]
 		if (bytes.Contains(text, []byte(":  ")) || bytes.Count(text, []byte(":")) > 1) && logLinePattern.Match(text) {
 			return true
 		}
@@ -65,7 +69,6 @@ func StartsLog(head []byte) bool {
 
 // MentionsPlan reports whether text has the words with which auto_explain starts an entry.
 func MentionsPlan(text []byte) bool {
-	// Searching for the rare letter first is several times faster in an indented plan.
 	return bytes.Contains(text, []byte("plan:")) &&
 		(bytes.Contains(text, []byte("ms  plan:")) || bytes.Contains(text, []byte("ms plan:")))
 }
@@ -75,6 +78,7 @@ func Entries(in io.Reader, limit int) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		s := newScanner(in, limit)
 		for s.next() {
+			s.csv = s.csv || s.number <= linesToTellForm && csvRecordPattern.Match(s.start[:min(len(s.start), prefixBytes)])
 			if !MentionsPlan(s.start) {
 				continue
 			}
