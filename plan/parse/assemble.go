@@ -140,7 +140,8 @@ func (c *checker) walk(n *plan.Node, depth int) error {
 		c.childless = append(c.childless, n.Title())
 	}
 	for i, input := range inputs {
-		if input.Relationship == "" {
+		// Before PostgreSQL 14 a write's only input is a Member, which the text form cannot tell.
+		if input.Relationship == "" || n.Type == "ModifyTable" {
 			input.Relationship = relationship(n, i, len(inputs))
 		}
 	}

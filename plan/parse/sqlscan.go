@@ -58,10 +58,10 @@ func splitList(text string) []string {
 	return items
 }
 
-// unquote returns the name or constant that text spells with the given quote.
-func unquote(text, quote string) string {
-	if len(text) < 2 || text[0] != quote[0] || text[len(text)-1] != quote[0] {
+// unquote returns the name that an identifier spells.
+func unquote(text string) string {
+	if len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' {
 		return text
 	}
-	return strings.ReplaceAll(text[1:len(text)-1], quote+quote, quote)
+	return strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
 }

@@ -149,9 +149,9 @@ func (l nodeLine) describe(n *plan.Node) {
 	if l.async {
 		set("Async Capable", "true")
 	}
-	set("Index Name", unquote(l.index, `"`))
+	set("Index Name", unquote(l.index))
 	if kind.targetKey == "Index Name" {
-		set("Index Name", unquote(l.target, `"`))
+		set("Index Name", unquote(l.target))
 	} else {
 		readTarget(l.target, kind.targetKey, set)
 	}
@@ -168,12 +168,12 @@ func readTarget(text, nameKey string, set func(key, value string)) {
 		alias = name
 	}
 	if nameKey != "" {
-		set(nameKey, unquote(name, `"`))
+		set(nameKey, unquote(name))
 	}
 	if qualified {
-		set("Schema", unquote(schema, `"`))
+		set("Schema", unquote(schema))
 	}
-	set("Alias", unquote(alias, `"`))
+	set("Alias", unquote(alias))
 }
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
