@@ -10,9 +10,13 @@ import (
 func (m *model) change(a action) {
 	open := map[action]func(){
 		pickQuery: m.pickQuery, pickCursors: m.pickCursors, pickIndexes: m.pickIndexes, pickTopics: m.pickTopics,
-		pickOptions: m.pickOptions, rerun: func() { m.runRequest(m.request) },
+		pickOptions: m.pickOptions, pickDataset: m.pickDataset, rerun: func() { m.runRequest(m.request) },
+		openVerify: func() { m.verify(queries.Variants()) },
 	}[a]
 	if open == nil {
+		return
+	}
+	if m.lab != nil && m.current == compareScreenID && m.changeComparison(a) {
 		return
 	}
 	if m.notice = m.obstacle(a); m.notice == "" {
@@ -73,6 +77,16 @@ func (m *model) pickIndexes() {
 		r.Indexes = name
 		return nil
 	}))
+}
+
+func (m *model) pickDataset() {
+	sandbox := m.lab.Sandbox()
+	m.overlay = newPicker("Dataset", sandbox.Datasets(), m.request.Dataset, m.changing(func(r *lab.Request, text string) (err error) {
+		r.Data, err = sandbox.Choose(text, r.Indexes)
+		// Topics and omitted originators belong to the dataset that they were chosen for.
+		r.Topics, r.Omit = cursor.Subscription{}, nil
+		return err
+	})).orType("Or type a size and mix, such as study 10M or study 1M zipf. A dataset is seeded on first use.")
 }
 
 func (m *model) pickCursors() {

@@ -67,7 +67,7 @@ func (f *flame) covers(other *flame) bool {
 type placedFlame struct {
 	*flame
 	x, width int
-	narrow int // if not 0, the box stands for this many siblings, from this one on
+	narrow   int // if not 0, the box stands for this many siblings, from this one on
 }
 
 func placed(f *flame, x, width float64, narrow int) placedFlame {

@@ -57,11 +57,11 @@ func (m *model) frame() []draw.Line {
 
 func (m *model) titleLine() draw.Line {
 	left := draw.Text(draw.Hot, " hotleaf ")
-	if m.run == nil {
-		return left
+	var right draw.Line
+	where := draw.Text(draw.Plain, " "+m.where+"  ")
+	if m.run != nil && kindOf(m.current).ofRun != nil {
+		right, where = draw.Text(draw.Strong, m.run.Title+" "), draw.Text(draw.Plain, " "+m.run.Where+"  ")
 	}
-	right := draw.Text(draw.Strong, m.run.Title+" ")
-	where := draw.Text(draw.Plain, " "+m.run.Where+"  ")
 	// Where the query runs matters more than the program's name, and as much as the query's.
 	if left.Width()+where.Width()+right.Width() > m.width {
 		left = nil

@@ -52,6 +52,8 @@ func (m *model) act(a action) {
 		m.overlay = newHelp(m.current)
 	case openRuns:
 		m.openRuns()
+	case saveRun:
+		m.saveRun()
 	case openMenu:
 		m.overlay = newMenu(m)
 	default:

@@ -28,6 +28,7 @@ const (
 	pickIndexes
 	pickTopics
 	pickOptions
+	pickDataset
 	rerun
 
 	search
@@ -44,8 +45,11 @@ const (
 	zoomIn
 	switchMeasure
 	mark
+	deleteRun
 
 	openRuns
+	openVerify
+	saveRun
 )
 
 // A binding is one row of the table that drives the keys, the help, the menu and the manual.
@@ -70,11 +74,14 @@ var keyGroups = []keyGroup{
 		{pickCursors, []string{"c"}, "", "Choose the cursors"},
 		{pickIndexes, []string{"i"}, "", "Choose the index set"},
 		{pickTopics, []string{"s"}, "", "Choose the subscription"},
+		{pickDataset, []string{"D"}, "", "Choose the dataset"},
 		{pickOptions, []string{"o"}, "", "Change limits, warm-ups, timeout or settings"},
 		{rerun, []string{"r"}, "", "Run again"},
 	}},
 	{title: "Go further", inMenu: true, bindings: []binding{
-		{openRuns, []string{"H"}, "", "List the runs, or the plans of a file, to open or diff"},
+		{openVerify, []string{"V"}, "", "Verify that the variants return the right rows"},
+		{openRuns, []string{"H"}, "", "History, or the plans of a file: open or diff them"},
+		{saveRun, []string{"w"}, "", "Save this run to a file that opens with no database"},
 	}},
 	{title: "Plan", screens: []screenID{planScreenID}, bindings: []binding{
 		{goLeft, []string{"left", "h"}, "← h", "Fold, or go to the parent"},
@@ -99,8 +106,9 @@ var keyGroups = []keyGroup{
 		{zoomIn, []string{"z", " "}, "z space", "Zoom in on this box, or out again"},
 		{choose, []string{"enter"}, "", "Show this node in the plan"},
 	}},
-	{title: "Lists of runs", screens: []screenID{queriesScreenID, runsScreenID}, bindings: []binding{
+	{title: "Compare, and lists of runs", screens: []screenID{compareScreenID, queriesScreenID, runsScreenID}, bindings: []binding{
 		{mark, []string{" "}, "space", "Mark a run; on a second one, open their diff"},
+		{deleteRun, []string{"X"}, "", "Delete a run from the history"},
 	}},
 	{title: "Move", bindings: []binding{
 		{goUp, []string{"up", "k"}, "↑ k", "Up"},

@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/ui/internal/draw"
 )
@@ -15,6 +16,7 @@ import (
 type model struct {
 	ctx     context.Context
 	lab     *lab.Lab
+	archive *lab.Archive
 	request lab.Request // what the next run will be
 
 	run    *lab.Run // the plan on screen
@@ -25,6 +27,10 @@ type model struct {
 	// The summary is put into words once for each run, not for each frame.
 	summaryOf       *lab.Run
 	totals, verdict string
+
+	where     string
+	comparing comparing
+	again     map[screenID]func() // how a screen with work of its own does it again
 
 	screens map[screenID]screen
 	current screenID
@@ -55,10 +61,29 @@ type overlay interface {
 
 func newModel(ctx context.Context, options Options) *model {
 	m := &model{
-		ctx: ctx, lab: options.Lab, request: options.Request,
+		ctx: ctx, lab: options.Lab, archive: options.Archive, request: options.Request,
 		screens: map[screenID]screen{}, painter: draw.NewPainter(),
 	}
+	m.again = map[screenID]func(){compareScreenID: m.compare}
+	if m.lab != nil {
+		// The headline's sides and cursors are constants that always parse.
+		m.comparing.sides, _ = m.lab.ParseSides(m.lab.HeadlineSides())
+		m.comparing.cursors, _ = cursor.ParseDistributions(lab.HeadlineCursors)
+		m.comparing.runs = lab.CompareRuns
+	}
+	m.begin(options)
+	return m
+}
+
+func (m *model) begin(options Options) {
 	switch m.runs = options.Runs; {
+	case options.Start == StartCompare:
+		m.current, m.comparing = compareScreenID, comparing{options.Sides, options.Cursors, options.CompareRuns}
+		m.compare()
+	case options.Start == StartHistory:
+		m.openRuns()
+	case options.Start == StartVerify:
+		m.verify(lab.Queries(options.Sides))
 	case options.Start == StartDiff:
 		m.openDiff(m.runs[0], m.runs[1])
 	case len(m.runs) > 1:
@@ -70,7 +95,6 @@ func newModel(ctx context.Context, options Options) *model {
 		m.runRequest(m.request)
 	}
 	m.trail = nil
-	return m
 }
 
 func (m *model) Init() tea.Cmd { return m.takePending() }

@@ -27,26 +27,32 @@ const (
 	sqlScreenID
 	flameScreenID
 	diffScreenID
+	compareScreenID
+	verifyScreenID
 	queriesScreenID
 	runsScreenID
 )
 
 // tabs lists the screens that have a digit, in its order.
-var tabs = []screenID{planScreenID, partitionsScreenID, sqlScreenID, flameScreenID, diffScreenID}
+var tabs = []screenID{planScreenID, partitionsScreenID, compareScreenID, sqlScreenID, flameScreenID, diffScreenID}
 
 // A screenKind says what a screen is called and, for one that shows the current run, how to make it.
 type screenKind struct {
 	title, about string
 	ofRun        func(*model) screen
+	// untilKept makes what stands in for a screen until its work has been done.
+	untilKept func(*model) screen
 }
 
 func kindOf(id screenID) screenKind {
 	return [...]screenKind{
-		planScreenID:       {"Plan", "The tree, with loops, heap fetches and buffers", newPlanScreen},
-		partitionsScreenID: {"Partitions", "The work of each leaf, as a table and a heat map", newPartitionsScreen},
-		sqlScreenID:        {"SQL", "The query, its parameters and its settings", newSQLScreen},
-		flameScreenID:      {"Flame", "The tree as a flame graph, by time or buffers", newFlameScreen},
-		diffScreenID:       {"Diff", "This run against the one before, step by step", newDiffScreen},
+		planScreenID:       {"Plan", "The tree, with loops, heap fetches and buffers", newPlanScreen, nil},
+		partitionsScreenID: {"Partitions", "The work of each leaf, as a table and a heat map", newPartitionsScreen, nil},
+		sqlScreenID:        {"SQL", "The query, its parameters and its settings", newSQLScreen, nil},
+		flameScreenID:      {"Flame", "The tree as a flame graph, by time or buffers", newFlameScreen, nil},
+		diffScreenID:       {"Diff", "This run against the one before, step by step", newDiffScreen, nil},
+		compareScreenID:    {title: "Compare", about: "Queries and index sets, measured against each other", untilKept: newCompareScreen},
+		verifyScreenID:     {title: "Verify"},
 		queriesScreenID:    {title: "Queries"},
 		runsScreenID:       {title: "Runs"},
 	}[id]
@@ -54,10 +60,19 @@ func kindOf(id screenID) screenKind {
 
 // screen returns the current screen, or nil while there is nothing for it to show.
 func (m *model) screen() screen {
-	if build := kindOf(m.current).ofRun; m.screens[m.current] == nil && build != nil && m.run != nil {
-		m.screens[m.current] = build(m)
+	switch kind := kindOf(m.current); {
+	case m.screens[m.current] != nil:
+	case kind.ofRun != nil && m.run != nil:
+		m.screens[m.current] = kind.ofRun(m)
+	case kind.untilKept != nil && (m.task == nil || m.task.on != m.current):
+		return kind.untilKept(m)
 	}
 	return m.screens[m.current]
+}
+
+// keep puts a result on its screen, whichever screen the user has gone to since.
+func (m *model) keep(id screenID, s screen, where string) {
+	m.screens[id], m.where, m.showedResult = s, where, true
 }
 
 func (m *model) switchTo(id screenID) { m.current, m.trail, m.notice = id, nil, "" }
@@ -87,12 +102,14 @@ func (m *model) show(run *lab.Run) {
 	if run == before {
 		return
 	}
-	m.run, m.before, m.moved, m.showedResult = run, nil, "", true
+	m.run, m.before, m.moved, m.where, m.showedResult = run, nil, "", run.Where, true
 	if !slices.Contains(m.runs, run) {
 		m.runs = append(m.runs, run)
 	}
 	if run.Request != nil {
+		runs := m.request.Runs // a comparison's many runs are not meant for every plan after it
 		m.request = *run.Request
+		m.request.Runs = runs
 	}
 	old, _ := m.screens[planScreenID].(*planScreen)
 	for id := range m.screens {

@@ -16,7 +16,9 @@ import (
 // A task is the one piece of work that runs in the background. Starting another cancels it.
 type task struct {
 	name    string
+	on      screenID // where it was asked for
 	cancel  context.CancelFunc
+	stopped bool
 	started time.Time
 
 	mu       sync.Mutex
@@ -53,7 +55,7 @@ func (m *model) start(name string, work func(context.Context, lab.Reporter) (fun
 		m.task.cancel()
 	}
 	ctx, cancel := context.WithCancel(m.ctx)
-	t := &task{name: name, cancel: cancel, started: time.Now(), progress: lab.Progress{Step: "Starting", Fraction: -1}}
+	t := &task{name: name, on: m.current, cancel: cancel, started: time.Now(), progress: lab.Progress{Step: "Starting", Fraction: -1}}
 	m.task, m.failure = t, nil
 	done := make(chan outcome, 1)
 	m.working.Go(func() {
@@ -78,6 +80,9 @@ func (m *model) ticked(last tick) {
 }
 
 func (m *model) finished(result outcome) {
+	if result.task.stopped && result.apply != nil && m.task == nil {
+		result.apply() // what was done before it stopped
+	}
 	if result.task != m.task {
 		return
 	}
@@ -99,14 +104,23 @@ func (m *model) finished(result outcome) {
 // stop cancels the task, and goes back to the request whose result is on screen.
 func (m *model) stop() {
 	m.task.cancel()
+	m.task.stopped = true
 	m.task, m.notice = nil, "Stopped."
 	if m.run != nil && m.run.Request != nil {
 		m.request = *m.run.Request
 	}
 }
 
+// runRequest does the current screen's work under a new request: for most screens, one run.
 func (m *model) runRequest(r lab.Request) {
 	m.request = r
+	if again := m.again[m.current]; again != nil {
+		again()
+		return
+	}
+	if kindOf(m.current).ofRun == nil {
+		m.switchTo(planScreenID)
+	}
 	m.start(r.Query.Name, func(ctx context.Context, progress lab.Reporter) (func(), error) {
 		run, err := m.lab.Run(ctx, r, progress)
 		if err != nil {

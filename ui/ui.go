@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
 )
 
@@ -16,6 +17,12 @@ type Options struct {
 	Request lab.Request // what to run, if Runs is empty
 	Runs    []*lab.Run  // plans that were read from a file
 	Start   Start
+	Archive *lab.Archive
+
+	// What the other starts work on.
+	Sides       []lab.Side
+	Cursors     []cursor.Distribution
+	CompareRuns int
 }
 
 // A Start is what the explorer does first.
@@ -25,6 +32,9 @@ type Start int
 const (
 	StartPlan Start = iota // show the Runs, or run the Request
 	StartDiff              // of the two Runs
+	StartCompare
+	StartVerify
+	StartHistory
 )
 
 // Run shows the explorer until the user quits or ctx ends. If the user leaves with nothing

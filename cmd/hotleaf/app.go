@@ -14,6 +14,7 @@ import (
 // app is one invocation: its flags, and what it has opened.
 type app struct {
 	flags    flags
+	gate     gate
 	progress progressPrinter
 	sandbox  sandbox
 	lab      *lab.Lab
@@ -26,11 +27,10 @@ func (a *app) close() {
 	a.sandbox.close()
 }
 
-func (a *app) openLab() *lab.Lab {
-	if a.lab == nil {
-		a.lab = lab.Private(&a.sandbox)
-	}
-	return a.lab
+// request checks the flags and opens the lab, which connects to nothing yet.
+func (a *app) request(cmd *cobra.Command) (lab.Request, error) {
+	a.lab = lab.Private(&a.sandbox)
+	return a.flags.request(cmd)
 }
 
 const defaultVariant = "V3b"
@@ -59,8 +59,8 @@ func (a *app) command() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return usage(fmt.Errorf("%w. See %s --help", err, cmd.CommandPath()))
 	})
-	a.flags.addRunFlags(root)
-	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.dbCommand())
+	a.addRunFlags(root)
+	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.historyCommand(), a.dbCommand())
 	return root
 }
 
@@ -92,5 +92,6 @@ func takes(least, most int) cobra.PositionalArgs {
 
 func (a *app) explore(cmd *cobra.Command, options ui.Options) error {
 	a.progress.clear()
+	options.Archive = a.archive()
 	return ui.Run(cmd.Context(), options)
 }

@@ -31,7 +31,7 @@ func (a *app) seedCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "seed",
 		Short:   "Build a dataset and index set now, rather than on first use",
-		Example: "  hotleaf db seed\n  hotleaf db seed --indexes covering",
+		Example: "  hotleaf db seed --dataset study --rows 1M --workers 2\n  hotleaf db seed --indexes covering",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			data, err := a.flags.data()
@@ -48,6 +48,7 @@ func (a *app) seedCommand() *cobra.Command {
 		},
 	}
 	a.flags.addDataFlags(cmd)
+	cmd.Flags().IntVar(&a.sandbox.workers, "workers", 0, "connections that seed at once (default one for each core)")
 	return cmd
 }
 

@@ -17,7 +17,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: "Align two saved plans by what their nodes do, and show which leaves changed their access\n" +
 			"method and where the buffers went. The plans may be in different formats.",
 		Example: `  hotleaf diff docs/examples/hotspot.json docs/examples/covering.txt
-  hotleaf diff before.txt after.txt --format markdown`,
+  hotleaf diff before.txt after.txt --format markdown --fail-on 'buffers>+20%'`,
 		Args: takes(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "-" && args[1] == "-" {
@@ -37,9 +37,12 @@ func (a *app) diffCommand() *cobra.Command {
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Runs: sides, Start: ui.StartDiff})
 			}
-			return a.print(lab.Diff(sides[0], sides[1]))
+			a.gate.checkRun(sides[1].Where, sides[1])
+			a.gate.checkGrowth(sides[0], sides[1])
+			return a.gate.close(a.print(lab.Diff(sides[0], sides[1])))
 		},
 	}
 	a.flags.addFormatFlag(cmd)
+	a.gate.addFlag(cmd, failOnHot, failOnBuffers, failOnGrowth)
 	return cmd
 }

@@ -19,6 +19,9 @@ import (
 // flags holds the flags that mean the same wherever they apply.
 type flags struct {
 	dataset, indexes string
+	rows, mix        string
+	omit             []int32
+	noFill           bool
 	cursor, topics   string
 	seed             uint64
 	page             cursor.Page
@@ -27,6 +30,8 @@ type flags struct {
 	settings         []string
 	detail           db.Detail
 	format, table    string
+	save             string
+	redact           bool
 }
 
 const (
@@ -53,19 +58,14 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
-func names(choices []lab.Choice) []string {
-	all := make([]string, len(choices))
-	for i, c := range choices {
-		all[i] = c.Name
-	}
-	return all
-}
-
 func (f *flags) addDataFlags(cmd *cobra.Command) {
-	datasets, indexSets := names((*sandbox).Datasets(nil)), names((*sandbox).IndexSets(nil))
+	datasets, indexSets := lab.Names((*sandbox).Datasets(nil)), lab.Names((*sandbox).IndexSets(nil))
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&f.dataset, "dataset", "", "private data: "+strings.Join(datasets, ", ")+" (default "+datasets[0]+")")
 	cmd.Flags().StringVar(&f.indexes, "indexes", "", "index set: "+strings.Join(indexSets, ", ")+" (default "+indexSets[0]+")")
+	cmd.Flags().StringVar(&f.rows, "rows", "", "size of the study dataset, such as 100K or 10M (default 1M)")
+	cmd.Flags().StringVar(&f.mix, "mix", "", "topics of the study dataset: "+strings.Join(fixtures.Mixes(), ", ")+" (default "+fixtures.Mixes()[0]+")")
+	complete(cmd, "mix", fixtures.Mixes()...)
 	complete(cmd, "dataset", datasets...)
 	complete(cmd, "indexes", indexSets...)
 }
@@ -77,6 +77,8 @@ func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	set.StringVar(&f.cursor, "cursor", "", cursor.Forms+" (default "+defaultCursor+")")
 	set.StringVar(&f.topics, "topics", "", "a count, rank:1,10001-10050, or @FILE of hex topics")
 	set.Uint64Var(&f.seed, "seed", 1, "seed for uniform cursors")
+	set.Int32SliceVar(&f.omit, "omit-originator", nil, "leave originator `N` out of the cursors")
+	set.BoolVar(&f.noFill, "no-fill", false, "do not fill omitted originators in at sequence 0")
 	set.IntVar(&f.page.Limit, "limit", 500, "rows on a page")
 	set.IntVar(&f.page.RowsPerEntry, "rows-per-entry", 50, "rows from each probe of a topic and originator")
 	f.timeout = db.DefaultTimeout
@@ -91,7 +93,7 @@ func (f *flags) addMeasureFlags(cmd *cobra.Command) {
 	f.addQueryFlags(cmd)
 	set := cmd.Flags()
 	set.IntVar(&f.warmups, "warmups", 0, "runs before the measured one (default 3)")
-	set.IntVar(&f.runs, "runs", 0, "measured runs (default 1)")
+	set.IntVar(&f.runs, "runs", 0, "measured runs (default 10 in compare, and 1 elsewhere)")
 	set.BoolVar(&f.detail.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead")
 }
 
@@ -105,13 +107,20 @@ func (f *flags) data() (lab.Data, error) {
 	data := lab.Data{
 		Dataset: strings.ToLower(cmp.Or(f.dataset, fixtures.Datasets()[0].Name)),
 		Indexes: strings.ToLower(cmp.Or(f.indexes, fixtures.IndexSets()[0].Name)),
+		Mix:     strings.ToLower(f.mix),
+	}
+	if f.rows != "" {
+		var err error
+		if data.Rows, err = fixtures.ParseRows(f.rows); err != nil {
+			return data, usage(err)
+		}
 	}
 	return data, usage(spec(data).Validate())
 }
 
 // request checks the flags and turns them into a request, which still lacks its query.
 func (f *flags) request(cmd *cobra.Command) (lab.Request, error) {
-	r := lab.Request{Seed: f.seed, Page: f.page, Detail: f.detail, Warmups: f.warmups, Runs: max(1, f.runs), Timeout: f.timeout}
+	r := lab.Request{Seed: f.seed, Omit: f.omit, NoFill: f.noFill, Page: f.page, Detail: f.detail, Warmups: f.warmups, Runs: max(1, f.runs), Timeout: f.timeout}
 	if !cmd.Flags().Changed("warmups") {
 		r.Warmups = privateWarmups
 	}

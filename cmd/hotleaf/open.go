@@ -38,11 +38,15 @@ func (a *app) openCommand() *cobra.Command {
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Runs: runs})
 			}
-			return a.printRuns(runs)
+			for _, run := range runs {
+				a.gate.checkRun(run.Where, run)
+			}
+			return a.gate.close(a.printRuns(runs))
 		},
 	}
 	a.flags.addFormatFlag(cmd)
 	a.flags.addTableFlag(cmd)
+	a.gate.addFlag(cmd, failOnHot, failOnBuffers)
 	cmd.Flags().IntVar(&number, "plan", 0, "of a file with several plans, take only the one with this `NUMBER`")
 	return cmd
 }

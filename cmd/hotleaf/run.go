@@ -25,24 +25,36 @@ func (a *app) runCommand() *cobra.Command {
 			return a.runQuery(cmd, q)
 		},
 	}
-	a.flags.addRunFlags(cmd)
+	a.addRunFlags(cmd)
 	return cmd
 }
 
+func (a *app) addRunFlags(cmd *cobra.Command) {
+	a.flags.addRunFlags(cmd)
+	a.gate.addFlag(cmd, failOnHot, failOnLost, failOnBuffers)
+}
+
 func (a *app) runQuery(cmd *cobra.Command, q queries.Query) error {
-	r, err := a.flags.request(cmd)
+	r, err := a.request(cmd)
 	if err != nil {
 		return err
 	}
 	r.Query = q
 	if a.interactive() {
-		return a.explore(cmd, ui.Options{Lab: a.openLab(), Request: r})
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r})
 	}
-	run, err := a.openLab().Run(cmd.Context(), r, a.progress.report)
+	run, err := a.lab.Run(cmd.Context(), r, a.progress.report)
 	if err != nil {
 		return err
 	}
-	return a.printRuns(lab.Runs{run})
+	if a.gate.checkRun(q.Name, run); a.gate.asked(failOnLost) {
+		result, err := a.lab.Verify(cmd.Context(), r, []queries.Query{q}, a.progress.report)
+		if err != nil {
+			return err
+		}
+		a.gate.checkRows(q.Name, &result.Outcomes[0])
+	}
+	return a.gate.close(a.printRuns(lab.Runs{run}))
 }
 
 func variantList() string {

@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/server"
+	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/lab"
 )
 
@@ -48,7 +52,7 @@ func (s *sandbox) close() {
 }
 
 func spec(data lab.Data) fixtures.Spec {
-	return fixtures.Spec{Dataset: data.Dataset, Rows: data.Rows, Indexes: data.Indexes}
+	return fixtures.Spec{Dataset: data.Dataset, Rows: data.Rows, Mix: data.Mix, Indexes: data.Indexes}
 }
 
 func (s *sandbox) prepare(ctx context.Context, data lab.Data, progress lab.Reporter) (fixtures.Location, error) {
@@ -71,10 +75,35 @@ func (s *sandbox) Open(ctx context.Context, data lab.Data, progress lab.Reporter
 	maps.Copy(place.Settings, location.Settings)
 	for _, dataset := range fixtures.Datasets() {
 		if dataset.Name == data.Dataset {
-			place.Topics = dataset.Topics
+			place.Name, place.Topics = dataset.Name, dataset.Topics
+			if dataset.Sized {
+				place.Name = strings.TrimSpace(place.Name + " " + rowsLabel(cmp.Or(data.Rows, defaultRows)) + " " + data.Mix)
+			}
 		}
 	}
 	return place, nil
+}
+
+const defaultRows = 1_000_000
+
+func rowsLabel(rows int64) string {
+	switch {
+	case rows%1_000_000 == 0:
+		return fmt.Sprintf("%dM", rows/1_000_000)
+	case rows%1000 == 0:
+		return fmt.Sprintf("%dK", rows/1000)
+	default:
+		return units.Count(rows)
+	}
+}
+
+func (*sandbox) Choose(text, indexes string) (lab.Data, error) {
+	words := append(strings.Fields(text), "", "", "")
+	f := flags{dataset: words[0], rows: words[1], mix: words[2], indexes: indexes}
+	if slices.Contains(fixtures.Mixes(), f.rows) {
+		f.rows, f.mix = f.mix, f.rows
+	}
+	return f.data()
 }
 
 func (*sandbox) Topic(rank int) []byte { return fixtures.Topic(rank) }

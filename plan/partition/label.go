@@ -17,7 +17,7 @@ func label(table *Table) {
 		seen[leaf.Label] = struct{}{}
 		switch {
 		case leaf.Facts == nil:
-			if first, _, nested := strings.Cut(leaf.Label, "_"); nested && leaf.Label != leaf.Relation {
+			if first, _, nested := strings.Cut(leaf.Label, "_"); nested && leaf.Label != leaf.Relation && first != "chunk" {
 				leaf.Branch = first
 			}
 		case leaf.Facts.Branch != leaf.Relation:

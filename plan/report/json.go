@@ -89,6 +89,15 @@ func (o Object) Bool(key string, value bool) {
 	o.e.Bool(value)
 }
 
+// Flag adds true or false, or null if it is not known.
+func (o Object) Flag(key string, value, known bool) {
+	if known {
+		o.Bool(key, value)
+	} else {
+		o.Object(key, nil)
+	}
+}
+
 // Object adds an object that fill writes, or null if fill is nil.
 func (o Object) Object(key string, fill func(Object)) {
 	o.e.FieldStart(key)

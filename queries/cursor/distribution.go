@@ -52,6 +52,19 @@ func ParseDistribution(text string) (Distribution, error) {
 	return d, nil
 }
 
+// ParseDistributions reads a list of --cursor values with commas between them.
+func ParseDistributions(list string) ([]Distribution, error) {
+	var all []Distribution
+	for text := range strings.SplitSeq(list, ",") {
+		d, err := ParseDistribution(text)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, d)
+	}
+	return all, nil
+}
+
 func parsePercent(text string) (float64, bool) {
 	percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
 	return percent, err == nil && percent >= 0 && percent <= 100

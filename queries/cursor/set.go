@@ -3,6 +3,7 @@ package cursor
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 
@@ -37,6 +38,38 @@ func (s Set) Fill(originators []Originator) {
 			}
 		}
 	}
+}
+
+// Omit removes originators from every clock.
+func (s Set) Omit(nodes []int32) {
+	for _, clock := range s.Clocks {
+		for _, node := range nodes {
+			delete(clock, node)
+		}
+	}
+}
+
+// Parked is the cursor that no row can be past.
+const Parked = math.MaxInt64
+
+// CaughtUp returns a copy in which every cursor is Parked.
+func (s Set) CaughtUp() Set {
+	s = s.Clone()
+	for _, clock := range s.Clocks {
+		for node := range clock {
+			clock[node] = Parked
+		}
+	}
+	return s
+}
+
+// ByTopic returns the set's own clocks, by topic.
+func (s Set) ByTopic() map[string]Clock {
+	clocks := make(map[string]Clock, len(s.Topics))
+	for i, topic := range s.Topics {
+		clocks[topic] = s.Clocks[i]
+	}
+	return clocks
 }
 
 // Shared collapses the set into the one clock that misses nothing: each originator's lowest cursor.

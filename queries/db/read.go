@@ -48,7 +48,8 @@ func (tx *Tx) Fetch(ctx context.Context, call Call, read func(pgx.CollectableRow
 	if err := tx.guard(ctx, call.Query, true); err != nil {
 		return err
 	}
-	return tx.rows(ctx, call.Query.Main.SQL, call.args(call.Query.Main.Params), read)
+	// In binary a payload arrives at its own size, as a client would get it.
+	return tx.rows(ctx, call.Query.Main.SQL, call.args(call.Query.Main.Params), pgx.BinaryFormatCode, read)
 }
 
 // Select runs one of hotleaf's own look-ups, with its arguments in PostgreSQL's text form.
@@ -65,7 +66,7 @@ func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql strin
 		values[i] = append([]byte{}, arg...)
 	}
 	var all []T
-	err = tx.rows(ctx, sql, values, func(row pgx.CollectableRow) error {
+	err = tx.rows(ctx, sql, values, pgx.TextFormatCode, func(row pgx.CollectableRow) error {
 		item, err := scan(row)
 		all = append(all, item)
 		return err
@@ -73,8 +74,8 @@ func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql strin
 	return all, err
 }
 
-func (tx *Tx) rows(ctx context.Context, sql string, args [][]byte, read func(pgx.CollectableRow) error) error {
-	rows := pgx.RowsFromResultReader(tx.conn.types, tx.conn.pg.ExecParams(ctx, sql, args, nil, nil, nil))
+func (tx *Tx) rows(ctx context.Context, sql string, args [][]byte, format int16, read func(pgx.CollectableRow) error) error {
+	rows := pgx.RowsFromResultReader(tx.conn.types, tx.conn.pg.ExecParams(ctx, sql, args, nil, nil, []int16{format}))
 	defer rows.Close()
 	for rows.Next() {
 		if err := read(rows); err != nil {

@@ -153,6 +153,20 @@ func (tx *Tx) Attempt(ctx context.Context, work func() error) error {
 	return cmp.Or(err, undone)
 }
 
+// Patiently runs hotleaf's own queries under at least the default timeout, since a short one is meant for the user's.
+func (tx *Tx) Patiently(ctx context.Context, work func() error) error {
+	own := tx.policy.Timeout
+	defer func() { tx.policy.Timeout = own }()
+	tx.policy.Timeout = max(own, DefaultTimeout)
+	// Rolling the attempt back restores the setting.
+	return tx.Attempt(ctx, func() error {
+		if err := tx.exec(ctx, "SET LOCAL statement_timeout = "+milliseconds(tx.policy.Timeout)); err != nil {
+			return err
+		}
+		return work()
+	})
+}
+
 func (c *Conn) rollBack() {
 	if c.pg == nil || c.pg.IsClosed() {
 		return

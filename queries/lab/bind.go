@@ -2,8 +2,12 @@ package lab
 
 import (
 	"context"
+	"fmt"
 	"maps"
+	"slices"
+	"strconv"
 
+	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/db"
 )
@@ -11,10 +15,11 @@ import (
 // A job is a request that is ready to run: its data is built and its parameters have values.
 type job struct {
 	Request
-	site    *site
-	call    db.Call
-	cursors cursor.Set
-	notices []string
+	site        *site
+	call        db.Call
+	cursors     cursor.Set
+	originators []cursor.Originator
+	notices     []string
 }
 
 func (l *Lab) prepare(ctx context.Context, r Request, progress Reporter) (*job, error) {
@@ -26,22 +31,48 @@ func (l *Lab) prepare(ctx context.Context, r Request, progress Reporter) (*job, 
 }
 
 func (l *Lab) bind(ctx context.Context, s *site, r Request) (*job, error) {
-	j := &job{Request: r, site: s, call: db.Call{Query: r.Query, Values: map[string]string{}}}
+	j := &job{Request: r, site: s}
 	if r.Query.TakesCursors() {
 		topics, err := l.topics(s, r)
 		if err != nil {
 			return nil, err
 		}
-		originators, err := s.knownOriginators(ctx, r)
-		if err != nil {
+		if j.originators, err = s.knownOriginators(ctx, r); err != nil {
 			return nil, err
 		}
-		j.cursors = r.Cursor.Place(topics, originators, r.Seed)
-		j.cursors.Fill(originators)
-		j.call.Values = j.cursors.Values(r.Query.PerTopic(), r.Page)
+		if err := j.placeCursors(topics); err != nil {
+			return nil, err
+		}
 	}
-	maps.Copy(j.call.Values, r.Params)
+	j.call = j.callWith(j.cursors)
 	return j, nil
+}
+
+func (j *job) placeCursors(topics []string) error {
+	var known []string
+	for _, o := range j.originators {
+		known = append(known, strconv.Itoa(int(o.ID)))
+	}
+	for _, node := range j.Omit {
+		if !slices.Contains(known, strconv.Itoa(int(node))) {
+			return fmt.Errorf("there is no originator %d to omit. The originators are %s", node, units.List(known, 20))
+		}
+	}
+	j.cursors = j.Cursor.Place(topics, j.originators, j.Seed)
+	if j.cursors.Omit(j.Omit); !j.NoFill {
+		j.cursors.Fill(j.originators)
+	}
+	return nil
+}
+
+// callWith gives the query's parameters their values, at these cursors.
+func (j *job) callWith(cursors cursor.Set) db.Call {
+	call := db.Call{Query: j.Query, Values: map[string]string{}}
+	if j.Query.TakesCursors() {
+		call.Values = cursors.Values(j.Query.PerTopic(), j.Page)
+	}
+	maps.Copy(call.Values, j.Params)
+	return call
 }
 
 func (l *Lab) topics(s *site, r Request) ([]string, error) {

@@ -15,6 +15,8 @@ import (
 type Sandbox interface {
 	Datasets() []Choice
 	IndexSets() []Choice
+	// Choose reads a dataset's name, which a size and a mix may follow.
+	Choose(text, indexes string) (Data, error)
 	// Open builds the data if need be, and says how to reach it.
 	Open(ctx context.Context, data Data, progress Reporter) (Place, error)
 	// Topic returns the topic with this rank by popularity.
@@ -27,7 +29,8 @@ type Choice struct{ Name, Description string }
 // Data names a dataset under one index set.
 type Data struct {
 	Dataset string
-	Rows    int64 // 0 for the dataset's usual size
+	Rows    int64  // 0 for the dataset's usual size
+	Mix     string // of topics; "" for the usual one
 	Indexes string
 }
 
@@ -35,6 +38,7 @@ type Data struct {
 type Place struct {
 	Config   *pgx.ConnConfig
 	Settings map[string]string // for every transaction, search_path among them
+	Name     string            // the dataset with its size
 	Topics   string            // the subscription that shows the dataset's point
 }
 

@@ -17,6 +17,8 @@ type Request struct {
 	Topics cursor.Subscription
 	Seed   uint64
 	cursor.Page
+	Omit   []int32 // originators to leave out of the cursors
+	NoFill bool    // do not fill them in at sequence 0
 
 	Params   map[string]string
 	Settings map[string]string

@@ -25,6 +25,7 @@ type Run struct {
 	Params   map[string]string
 	Settings map[string]string
 	Notices  []string
+	Facts    facts.Catalog
 	Tip      string // what to try next in the explorer
 	// Request is what was asked, or nil for a plan from a file.
 	Request *Request
@@ -71,8 +72,12 @@ func (j *job) run(ctx context.Context, progress Reporter) (*Run, error) {
 		}
 		plans = append(plans, p)
 	}
+	return j.finish(ctx, medianPlan(plans))
+}
+
+func medianPlan(plans []*plan.Plan) *plan.Plan {
 	slices.SortFunc(plans, func(a, b *plan.Plan) int { return cmp.Compare(a.ExecutionMS().Value, b.ExecutionMS().Value) })
-	return j.finish(ctx, plans[(len(plans)-1)/2])
+	return plans[(len(plans)-1)/2]
 }
 
 // warmUp touches the same blocks as a measured run, without the cost of timing each node.
@@ -108,7 +113,7 @@ func (j *job) finish(ctx context.Context, p *plan.Plan) (*Run, error) {
 		Where: j.site.where, Title: j.title(), SQL: j.Query.Source, Params: map[string]string{},
 		Settings: j.site.policy(j.Request).Settings, Notices: slices.Clone(j.notices), Request: &j.Request,
 	}
-	if j.Indexes == "legacy" && j.Query.PerTopic() {
+	if j.Dataset == "hotspot" && j.Indexes == "legacy" && j.Query.PerTopic() {
 		run.Tip = "Press i and choose covering to see what one index does to it."
 	}
 	for _, name := range j.Query.Params() {
@@ -128,12 +133,17 @@ func (j *job) finish(ctx context.Context, p *plan.Plan) (*Run, error) {
 		// The plan may have taken minutes, and is worth having without the catalog.
 		run.Notices = append(run.Notices, "The catalog could not be read, so partitions are inferred from names: "+err.Error())
 	}
-	run.Analysis = analysis.Of(p, known)
+	run.Facts, run.Analysis = known, analysis.Of(p, known)
 	return run, nil
 }
 
 func (j *job) title() string {
-	parts := []string{j.Query.Name}
+	return strings.TrimSuffix(j.Query.Name+" · "+j.conditions(), " · ")
+}
+
+// conditions names what, beside the query, decides the plan.
+func (j *job) conditions() string {
+	var parts []string
 	if j.Indexes != "" {
 		parts = append(parts, j.Indexes)
 	}

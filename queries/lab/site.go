@@ -30,7 +30,7 @@ func (l *Lab) open(ctx context.Context, data Data, progress Reporter) (*site, er
 		return nil, err
 	}
 	major, _, _ := strings.Cut(s.conn.Version(), ".")
-	s.where = data.Dataset + " · PostgreSQL " + major + " · private"
+	s.where = place.Name + " · PostgreSQL " + major + " · private"
 	return s, nil
 }
 

@@ -1,0 +1,22 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/fixtures/server"
+	"example.com/hotleaf/queries/lab"
+)
+
+func (f *flags) addRedactFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.redact, "redact", false, "mask constants in what is printed or saved")
+}
+
+func (f *flags) addSaveFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.save, "save", "", "write the run to a `FILE` that opens with no database")
+	f.addRedactFlag(cmd)
+}
+
+func (a *app) archive() *lab.Archive {
+	home, _ := server.Home() // without a home there is no history, which the archive reports when it is used
+	return lab.NewArchive(home, a.flags.redact)
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+)
+
+func (a *app) compareCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "compare [SIDE...]",
+		Short: "Measure queries and index sets against each other",
+		Long: "Measure sides against each other. A side is QUERY or QUERY@INDEXSET, and --cursor takes a list.\n" +
+			"Each side gets the same warm-ups, and then they take turns. A difference is reported only if\n" +
+			"p < 0.01 and it is over 5%. With no sides, this is the study's headline table.",
+		Example: `  hotleaf compare
+  hotleaf compare V0@legacy V3b@final --dataset study --rows 1M --cursor 80,20,mixed
+  hotleaf compare V3b@final V3b@keys-only --dataset study --format markdown`,
+		ValidArgsFunction: completeVariants,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cursorList := cmp.Or(a.flags.cursor, defaultCursor)
+			if len(args) == 0 {
+				cursorList = cmp.Or(a.flags.cursor, lab.HeadlineCursors)
+			}
+			cursors, err := cursor.ParseDistributions(cursorList)
+			if err != nil {
+				return usage(err)
+			}
+			a.flags.cursor = cursors[0].String()
+			r, sides, err := a.sides(cmd, args, (*lab.Lab).HeadlineSides)
+			if err != nil {
+				return err
+			}
+			runs := cmp.Or(a.flags.runs, lab.CompareRuns)
+			if a.interactive() {
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartCompare, Sides: sides, Cursors: cursors, CompareRuns: runs})
+			}
+			r.Runs = runs
+			return a.printComparison(a.lab.Compare(cmd.Context(), r, sides, cursors, a.progress.report))
+		},
+	}
+	a.flags.addMeasureFlags(cmd)
+	a.gate.addFlag(cmd, failOnHot, failOnLost, failOnBuffers)
+	return cmd
+}
+
+// sides opens the lab and reads the arguments as sides. The request is set to the first.
+func (a *app) sides(cmd *cobra.Command, args []string, usual func(*lab.Lab) []string) (lab.Request, []lab.Side, error) {
+	r, err := a.request(cmd)
+	if err != nil {
+		return r, nil, err
+	}
+	if len(args) == 0 {
+		args = usual(a.lab)
+	}
+	sides, err := a.lab.ParseSides(args)
+	if err != nil {
+		return r, nil, usage(err)
+	}
+	r.Query = sides[0].Query
+	return r, sides, nil
+}
+
+func (a *app) printComparison(c *lab.Comparison, err error) error {
+	if c == nil || len(c.Cells) == 0 {
+		return err
+	}
+	for _, cell := range c.Cells {
+		if cell.Err == nil {
+			a.gate.checkRun(cell.String(), cell.Run)
+			a.gate.checkRows(cell.String(), cell.Check)
+		} else if a.gate.limits != nil {
+			a.gate.fail(cell.String(), cell.Err.Error())
+		}
+	}
+	return a.gate.close(cmp.Or(a.print(c), err))
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/verify"
+)
+
+// The conditions of --fail-on, as help shows them.
+const (
+	failOnHot     = "hot"
+	failOnLost    = "lost-rows"
+	failOnBuffers = "buffers>N"
+	failOnGrowth  = "buffers>+N%"
+)
+
+// A gate is the --fail-on flag, and the reasons that it has gathered to fail.
+type gate struct {
+	limits  map[string]float64 // by condition; 0 for one without a number
+	reasons []string
+}
+
+type gateFlag struct {
+	*gate
+	accepted []string
+}
+
+func (g *gate) addFlag(cmd *cobra.Command, accepted ...string) {
+	cmd.Flags().Var(gateFlag{g, accepted}, "fail-on", "exit with 3 on any of: "+strings.Join(accepted, ", "))
+	complete(cmd, "fail-on", accepted...)
+}
+
+func (gateFlag) String() string { return "" }
+func (gateFlag) Type() string   { return "condition" }
+
+func (f gateFlag) Set(text string) error {
+	condition, limit := strings.ToLower(strings.ReplaceAll(text, " ", "")), 0.0
+	if number, ok := strings.CutPrefix(condition, "buffers>"); ok {
+		if condition = failOnBuffers; strings.HasPrefix(number, "+") && strings.HasSuffix(number, "%") {
+			condition, number = failOnGrowth, number[1:len(number)-1]
+		}
+		var err error
+		limit, err = strconv.ParseFloat(strings.NewReplacer(",", "", "_", "", "k", "e3", "m", "e6").Replace(number), 64)
+		if err != nil || !(limit >= 0) || math.IsInf(limit, 0) || number[0] == '+' {
+			condition = ""
+		}
+	} else if first, rest, several := strings.Cut(text, ","); several {
+		return errors.Join(f.Set(first), f.Set(rest))
+	}
+	if !slices.Contains(f.accepted, condition) {
+		return fmt.Errorf("this command takes %s. Quote a condition that has >, or the shell takes it for a redirection", strings.Join(f.accepted, ", "))
+	}
+	if f.limits == nil {
+		f.limits = map[string]float64{}
+	}
+	f.limits[condition] = limit
+	return nil
+}
+
+func (g *gate) asked(condition string) bool {
+	_, ok := g.limits[condition]
+	return ok
+}
+
+func (g *gate) fail(name, reason string) { g.reasons = append(g.reasons, name+": "+reason) }
+
+// checkRun applies the conditions on one plan. One that the plan cannot answer does not hold.
+func (g *gate) checkRun(name string, run *lab.Run) {
+	p := run.Plan
+	switch {
+	case !g.asked(failOnHot):
+	case !p.Timed && !p.HasBuffers:
+		g.fail(name, "hot leaves cannot be found in a plan without times or buffers")
+	default:
+		for _, leaf := range run.Partitions.Hot {
+			g.fail(name, fmt.Sprintf("%s is hot, at %s its siblings", leaf.Label, units.Ratio(leaf.Factor)))
+		}
+	}
+	switch blocks, limit := p.Total.Buffers.Shared(), g.limits[failOnBuffers]; {
+	case !g.asked(failOnBuffers):
+	case !p.HasBuffers:
+		g.fail(name, "the plan has no buffer counts. Explain it with ANALYZE and BUFFERS")
+	case float64(blocks) > limit:
+		g.fail(name, fmt.Sprintf("%s, over the limit of %s", units.Plural(blocks, "buffer"), units.Count(limit)))
+	}
+}
+
+func (g *gate) checkGrowth(before, after *lab.Run) {
+	was, is, limit := before.Plan.Total.Buffers.Shared(), after.Plan.Total.Buffers.Shared(), g.limits[failOnGrowth]
+	switch {
+	case !g.asked(failOnGrowth):
+	case !before.Plan.HasBuffers || !after.Plan.HasBuffers:
+		g.fail(after.Where, "both plans need buffer counts. Explain them with ANALYZE and BUFFERS")
+	case float64(is-was)*100 > float64(was)*limit:
+		g.fail(after.Where, fmt.Sprintf("buffers rose from %s to %s, which is more than %g%%", units.Count(was), units.Count(is), limit))
+	}
+}
+
+func (g *gate) checkRows(name string, outcome *verify.Outcome) {
+	switch {
+	case !g.asked(failOnLost):
+	case outcome == nil:
+		g.fail(name, "it has no cursor parameters, so its rows cannot be checked")
+	case outcome.Err != nil:
+		g.fail(name, "its rows could not be checked: "+outcome.Err.Error())
+	case len(outcome.Lost) > 0:
+		g.fail(name, outcome.Fault())
+	}
+}
+
+// close returns the error of printing if there is one, or else the reasons to fail.
+func (g *gate) close(printing error) error {
+	if printing != nil || len(g.reasons) == 0 {
+		return printing
+	}
+	return exitError{errors.New("--fail-on: " + strings.Join(g.reasons, "\n  ")), exitCheck}
+}

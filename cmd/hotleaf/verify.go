@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify [VARIANT...]",
+		Short: "Check that the variants return the right rows",
+		Long: "Run variants in one snapshot, and check each page against a plain reference query. A wanted row\n" +
+			"that is not on the page is deferred if it is still ahead of the advanced cursor, and lost if the\n" +
+			"cursor has passed it. With no arguments, all the variants are checked.",
+		Example: `  hotleaf verify
+  hotleaf verify V3b V3b-prod --topics rank:1,10001-10050 --fail-on lost-rows
+  hotleaf verify V0 V3b --omit-originator 11 --no-fill`,
+		ValidArgsFunction: completeVariants,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			r, sides, err := a.sides(cmd, args, variantNames)
+			if err != nil {
+				return err
+			}
+			all, err := plainQueries(sides)
+			if err != nil {
+				return err
+			}
+			if a.interactive() {
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartVerify, Sides: sides})
+			}
+			result, err := a.lab.Verify(cmd.Context(), r, all, a.progress.report)
+			if err != nil {
+				return err
+			}
+			for _, outcome := range result.Outcomes {
+				a.gate.checkRows(outcome.Name, &outcome)
+			}
+			return a.gate.close(a.print(result))
+		},
+	}
+	a.flags.addQueryFlags(cmd)
+	a.gate.addFlag(cmd, failOnLost)
+	return cmd
+}
+
+func variantNames(*lab.Lab) []string {
+	var names []string
+	for _, q := range queries.Variants() {
+		names = append(names, q.Name)
+	}
+	return names
+}
+
+func plainQueries(sides []lab.Side) ([]queries.Query, error) {
+	for _, side := range sides {
+		if side.Indexes != "" {
+			return nil, usage(errors.New("this command works on one index set. Choose it with --indexes"))
+		}
+	}
+	return lab.Queries(sides), nil
+}

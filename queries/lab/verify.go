@@ -1,0 +1,109 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/verify"
+)
+
+// Verify runs each query once, all in one snapshot, and checks its page against the reference.
+func (l *Lab) Verify(ctx context.Context, r Request, all []queries.Query, progress Reporter) (*verify.Result, error) {
+	if err := l.takeTurn(ctx); err != nil {
+		return nil, err
+	}
+	defer l.endTurn()
+	var jobs []*job
+	for _, r.Query = range all {
+		if err := mustPage(r.Query); err != nil {
+			return nil, err
+		}
+		j, err := l.prepare(ctx, r, progress)
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, j)
+	}
+	return verifyJobs(ctx, jobs, progress)
+}
+
+func mustPage(q queries.Query) error {
+	if q.TakesCursors() {
+		return nil
+	}
+	return fmt.Errorf("%s does not page a subscription. It needs the variants' parameters, such as @cursor_node_ids and @cursor_seq_ids", q.Name)
+}
+
+// verifyJobs checks jobs that differ only in their query.
+func verifyJobs(ctx context.Context, jobs []*job, progress Reporter) (*verify.Result, error) {
+	first := jobs[0]
+	result := &verify.Result{Where: first.site.where, Conditions: first.conditions(), Notices: first.notices, Outcomes: make([]verify.Outcome, len(jobs))}
+	policy := first.site.policy(first.Request)
+	policy.Snapshot = true
+	for i, j := range jobs {
+		result.Outcomes[i].Name = j.Query.Name
+		// Set-up that fails would end the snapshot, so it is tried by itself first.
+		if len(j.Query.Setup()) > 0 && !slices.ContainsFunc(policy.Prepare, func(c db.Call) bool { return c.Query.Name == j.Query.Name }) {
+			if result.Outcomes[i].Err = j.site.conn.Do(ctx, j.site.policy(j.Request, j.call), func(*db.Tx) error { return nil }); result.Outcomes[i].Err == nil {
+				policy.Prepare = append(policy.Prepare, j.call)
+			}
+		}
+	}
+	err := first.site.conn.Do(ctx, policy, func(tx *db.Tx) error {
+		progress(Progress{Step: "Running the reference query"})
+		unasked, err := first.readReference(ctx, tx, result)
+		if err != nil {
+			return fmt.Errorf("the reference query failed: %w", err)
+		}
+		for i, j := range jobs {
+			progress(Progress{Step: "Checking " + j.Query.Name, Fraction: float64(i+1) / float64(len(jobs)+1)})
+			if outcome := &result.Outcomes[i]; outcome.Err == nil {
+				outcome.Err = tx.Attempt(ctx, func() error { return j.judge(ctx, tx, outcome, result.Wanted, unasked) })
+				if ctx.Err() != nil || errors.Is(outcome.Err, db.ErrLost) {
+					return outcome.Err
+				}
+			}
+		}
+		return nil
+	})
+	return result, err
+}
+
+// readReference fills in the wanted rows. It also returns the first rows of the originators that the cursors omit.
+func (j *job) readReference(ctx context.Context, tx *db.Tx, result *verify.Result) (unasked []verify.Row, err error) {
+	err = tx.Patiently(ctx, func() error {
+		if result.Wanted, err = verify.Wanted(ctx, tx, j.filled(j.cursors), j.Limit); err != nil || !j.NoFill {
+			return err
+		}
+		unasked, err = verify.Wanted(ctx, tx, j.filled(j.cursors.CaughtUp()), j.Limit)
+		return err
+	})
+	return unasked, err
+}
+
+func (j *job) filled(cursors cursor.Set) cursor.Set {
+	cursors = cursors.Clone()
+	cursors.Fill(j.originators)
+	return cursors
+}
+
+func (j *job) judge(ctx context.Context, tx *db.Tx, outcome *verify.Outcome, wanted, unasked []verify.Row) (err error) {
+	if outcome.Page, err = verify.Fetch(ctx, tx, j.call); err != nil {
+		return err
+	}
+	outcome.Verdict = verify.Judge(outcome.Page, wanted, j.cursors, j.Query.PerTopic(), j.Limit)
+	if len(unasked) == 0 {
+		return nil
+	}
+	// The first page may not reach the omitted originator, so ask again as a client that has all the rest.
+	last, err := verify.Fetch(ctx, tx, j.callWith(j.cursors.CaughtUp()))
+	if !slices.ContainsFunc(last, func(row verify.Row) bool { return row.Node == unasked[0].Node }) {
+		outcome.NeverAsked(unasked)
+	}
+	return err
+}

@@ -1,0 +1,138 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
+)
+
+// An Outcome is what became of one variant. The Verdict means nothing if there is an Err.
+type Outcome struct {
+	Name string
+	Err  error
+	Page []Row
+	Verdict
+}
+
+// A Result is several variants checked in one snapshot.
+type Result struct {
+	Where, Conditions string
+	Notices           []string
+	Wanted            []Row
+	Outcomes          []Outcome
+}
+
+// A Check is one of the study's own tests of correctness.
+type Check struct {
+	Name, Detail string
+	Holds        bool
+}
+
+// Checks runs those of the study's four tests whose variants have a page.
+func (r *Result) Checks() []Check {
+	pages := map[string][]Row{"the reference": r.Wanted}
+	for _, o := range r.Outcomes {
+		if o.Err == nil {
+			pages[o.Name] = o.Page
+		}
+	}
+	var checks []Check
+	for _, c := range []struct {
+		name, holder, held string
+		exactly            bool
+	}{
+		{"V0c = V0", "V0c", "V0", true}, {"V3b contains V0", "V3b", "V0", false},
+		{"V4 captures every row", "V4", "the reference", false}, {"V5 = V3b", "V5", "V3b", true},
+	} {
+		holder, hasHolder := pages[c.holder]
+		held, hasHeld := pages[c.held]
+		if !hasHolder || !hasHeld {
+			continue
+		}
+		common := overlap(holder, held)
+		detail := fmt.Sprintf("%s has %s of the %s of %s", c.holder, units.Count(common), units.Plural(len(held), "row"), c.held)
+		if len(held) > 0 {
+			detail += " (" + units.Percent(float64(common)/float64(len(held))) + ")"
+		}
+		checks = append(checks, Check{c.name, detail, common == len(held) && (!c.exactly || len(holder) == common)})
+	}
+	return checks
+}
+
+func overlap(a, b []Row) int {
+	keys := make(map[Key]bool, len(a))
+	for _, row := range a {
+		keys[row.Key()] = true
+	}
+	return len(slices.DeleteFunc(slices.Clone(b), func(row Row) bool { return !keys[row.Key()] }))
+}
+
+func (o *Outcome) count(n int) plan.Figure {
+	return plan.Figure{Value: float64(n), Known: o.Err == nil}
+}
+
+// Document shows the counts, the study's checks, and the reasons.
+func (r *Result) Document() report.Document {
+	table := &report.Table{Columns: report.Columns("variant", ">returned", ">deferred", ">lost", ">already seen", "?>duplicates", "verdict")}
+	var reasons report.Document
+	for _, o := range r.Outcomes {
+		verdict, why := report.Cell{Text: "right", Mood: report.Good}, o.Reasons()
+		if o.Err != nil {
+			verdict, why = report.Text(db.Status(o.Err)), []string{o.Err.Error()}
+		} else if o.Fault() != "" {
+			verdict = report.Cell{Text: o.Fault(), Mood: report.Bad}
+		}
+		row := []report.Cell{report.Text(o.Name)}
+		for _, n := range [...]int{o.Returned, len(o.Deferred), len(o.Lost), len(o.AlreadySeen), len(o.Duplicates)} {
+			row = append(row, report.Count(o.count(n)))
+		}
+		table.Add(append(row, verdict)...)
+		// Variants that fail in the same way share one explanation.
+		if at := slices.IndexFunc(reasons, func(b report.Block) bool { return slices.Equal(b.Lines, why) }); at >= 0 {
+			reasons[at].Heading += ", " + o.Name
+		} else if len(why) > 0 {
+			reasons = append(reasons, report.Block{Heading: o.Name, Lines: why})
+		}
+	}
+	intro := "The reference wants " + units.Plural(len(r.Wanted), "row") + ": the first past each topic's own cursor."
+	d := report.Document{{Heading: r.Conditions + " · " + r.Where, Lines: append([]string{intro}, r.Notices...), Table: table}}
+	if checks := r.Checks(); len(checks) > 0 {
+		table := &report.Table{Columns: report.Columns("check", "result", "detail")}
+		for _, check := range checks {
+			holds := map[bool]report.Cell{true: {Text: "holds", Mood: report.Good}, false: {Text: "does not hold", Mood: report.Bad}}[check.Holds]
+			table.Add(report.Text(check.Name), holds, report.Text(check.Detail))
+		}
+		d = append(d, report.Block{Heading: "The study's checks", Table: table})
+	}
+	return append(d, reasons...)
+}
+
+// examples is how many lost rows are shown.
+const examples = 5
+
+// JSON writes the rows and the checks.
+func (r *Result) JSON(o report.Object) {
+	o.Int("wanted", int64(len(r.Wanted)))
+	report.List(o, "rows", r.Outcomes, func(o report.Object, outcome Outcome) {
+		o.Text("variant", outcome.Name)
+		db.StatusJSON(o, outcome.Err)
+		o.Figure("returned", outcome.count(outcome.Returned))
+		o.Figure("deferred", outcome.count(len(outcome.Deferred)))
+		o.Figure("lost", outcome.count(len(outcome.Lost)))
+		o.Flag("short_page", outcome.ShortPage, outcome.Err == nil)
+		o.Figure("already_seen", outcome.count(len(outcome.AlreadySeen)))
+		o.Figure("duplicates", outcome.count(len(outcome.Duplicates)))
+		report.List(o, "lost_examples", outcome.Lost[:min(examples, len(outcome.Lost))], RowJSON)
+		o.Texts("reasons", outcome.Reasons())
+	})
+	report.List(o, "checks", r.Checks(), func(o report.Object, check Check) {
+		o.Text("name", check.Name)
+		o.Bool("holds", check.Holds)
+		o.Text("detail", check.Detail)
+	})
+	o.Texts("notices", r.Notices)
+}

@@ -1,0 +1,131 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/lab"
+)
+
+// An offer is a screen whose work takes a while, and so waits to be asked for.
+type offer struct {
+	sheet
+	accept func()
+}
+
+func (m *model) newOffer(title, about string, accept func(), keys ...string) screen {
+	lines := []string{about, "", "Press enter to start."}
+	if obstacle := m.obstacle(noAction); obstacle != "" {
+		return &sheet{document: report.Document{{Heading: title, Lines: []string{about, "", obstacle}}}}
+	}
+	return &offer{sheet{document: report.Document{{Heading: title, Lines: lines}}, keys: append([]string{"enter", "start"}, keys...)}, accept}
+}
+
+func (o *offer) act(m *model, a action) bool {
+	if a == choose {
+		o.accept()
+		return true
+	}
+	return o.sheet.act(m, a)
+}
+
+// comparing is what the Compare screen measures.
+type comparing struct {
+	sides   []lab.Side
+	cursors []cursor.Distribution
+	runs    int
+}
+
+func (c comparing) sideList() string {
+	names := make([]string, len(c.sides))
+	for i, side := range c.sides {
+		names[i] = side.String()
+	}
+	return strings.Join(names, " ")
+}
+
+func (c comparing) cursorList() string {
+	names := make([]string, len(c.cursors))
+	for i, d := range c.cursors {
+		names[i] = d.String()
+	}
+	return strings.Join(names, ",")
+}
+
+var compareKeys = []string{"v", "sides", "c", "cursors"}
+
+func newCompareScreen(m *model) screen {
+	about := "Measures queries and index sets against each other, with equal warm-ups and taking turns."
+	if m.lab != nil {
+		about += " The sides are " + m.comparing.sideList() + ", at the cursors " + m.comparing.cursorList() + "."
+	}
+	return m.newOffer("Compare", about, m.compare, compareKeys...)
+}
+
+// changeComparison gives the keys that change the request their meaning on the Compare screen.
+func (m *model) changeComparison(a action) bool {
+	switch a {
+	case rerun:
+		m.compare()
+	case pickQuery, pickIndexes:
+		m.overlay = newPrompt("Sides", "Each is a variant or a .sql file, with @INDEXSET if you like. The first is the baseline.",
+			m.comparing.sideList(), func(text string) error {
+				sides, err := m.lab.ParseSides(strings.Fields(text))
+				if err == nil && len(sides) == 0 {
+					err = errors.New("give at least one side, such as V3b@final")
+				}
+				if err == nil {
+					m.comparing.sides = sides
+					m.compare()
+				}
+				return err
+			})
+	case pickCursors:
+		m.overlay = newPrompt("Cursors", "A list with commas. Each is "+cursor.Forms+".", m.comparing.cursorList(), func(text string) error {
+			cursors, err := cursor.ParseDistributions(text)
+			if err == nil {
+				m.comparing.cursors = cursors
+				m.compare()
+			}
+			return err
+		})
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *model) compare() {
+	r, c := m.request, m.comparing
+	r.Runs = c.runs
+	m.start("Compare", func(ctx context.Context, progress lab.Reporter) (func(), error) {
+		result, err := m.lab.Compare(ctx, r, c.sides, c.cursors, progress)
+		if result == nil || len(result.Cells) == 0 {
+			return nil, err
+		}
+		return func() {
+			s := m.runSheet(result.Document(), func(_, row int) *lab.Run { return result.Cells[row].Run })
+			s.keys = append(s.keys, compareKeys...)
+			m.keep(compareScreenID, s, result.Where)
+		}, err
+	})
+}
+
+func (m *model) verify(all []queries.Query) {
+	r := m.request
+	m.jumpTo(verifyScreenID)
+	m.start("Verify", func(ctx context.Context, progress lab.Reporter) (func(), error) {
+		result, err := m.lab.Verify(ctx, r, all, progress)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			m.again[verifyScreenID] = func() { m.verify(all) }
+			m.keep(verifyScreenID, &sheet{document: result.Document(), keys: []string{"c", "cursors", "s", "subscription"}}, result.Where)
+		}, nil
+	})
+}
