@@ -8,15 +8,11 @@ import (
 	"example.com/hotleaf/queries/lab"
 )
 
-// openRuns lists the plans at hand: a file's by query, or this session's, newest first.
+// openRuns lists a file's plans by query, or else the history with this session's runs.
 func (m *model) openRuns() {
 	runs := m.runs
-	if m.lab != nil || len(runs) < 2 {
-		places := make([]int, len(runs))
-		for i := range places {
-			places[i] = len(runs) - 1 - i
-		}
-		m.openPlans("Runs, newest first", places)
+	if _, seen := m.screens[runsScreenID].(*historyScreen); seen || m.lab != nil || len(runs) < 2 {
+		m.openHistory(0)
 		return
 	}
 	groups := runs.Groups()
@@ -68,6 +64,10 @@ func (m *model) runSheet(document report.Document, runAt func(block, row int) *l
 
 func (s *markable) act(m *model, a action) bool {
 	item, ok := s.selection()
+	if a == deleteRun {
+		m.notice = "Only a run in the history can be deleted."
+		return true
+	}
 	if a != mark || !ok {
 		return s.sheet.act(m, a)
 	}

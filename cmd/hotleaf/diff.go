@@ -15,7 +15,8 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff A B",
 		Short: "Align two saved plans and show what changed",
 		Long: "Align two saved plans by what their nodes do, and show which leaves changed their access\n" +
-			"method and where the buffers went. The plans may be in different formats.",
+			"method and where the buffers went. The plans may be in different formats, and either may be\n" +
+			"a saved run, history:ID or history:last. --save writes B.",
 		Example: `  hotleaf diff docs/examples/hotspot.json docs/examples/covering.txt
   hotleaf diff before.txt after.txt --format markdown --fail-on 'buffers>+20%'`,
 		Args: takes(2, 2),
@@ -25,7 +26,7 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 			var sides lab.Runs
 			for _, path := range args {
-				runs, err := readRuns(path)
+				runs, err := a.readRuns(path)
 				if err != nil {
 					return err
 				}
@@ -33,6 +34,9 @@ func (a *app) diffCommand() *cobra.Command {
 					return fmt.Errorf("%s holds %d plans, and diff takes one from each file. Open it, and press space on two of them", path, len(runs))
 				}
 				sides = append(sides, runs[0])
+			}
+			if err := a.saveOpened(sides[1:]); err != nil {
+				return err
 			}
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Runs: sides, Start: ui.StartDiff})
@@ -43,6 +47,7 @@ func (a *app) diffCommand() *cobra.Command {
 		},
 	}
 	a.flags.addFormatFlag(cmd)
+	a.flags.addSaveFlags(cmd)
 	a.gate.addFlag(cmd, failOnHot, failOnBuffers, failOnGrowth)
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,13 +20,14 @@ func (a *app) openCommand() *cobra.Command {
 		Use:   "open FILE",
 		Short: "Explore a saved plan or a server log; needs no server",
 		Long: "Explore a saved plan. FILE holds the output of EXPLAIN as text, JSON, YAML or XML, as psql,\n" +
-			"pgAdmin or a spreadsheet saved it, or a server log with auto_explain's plans. - is standard input.",
+			"pgAdmin or a spreadsheet saved it, or a server log with auto_explain's plans, or a run that\n" +
+			"--save wrote. - is standard input, and history:ID or history:last is a past run.",
 		Example: `  hotleaf open docs/examples/hotspot.json
   hotleaf open - --format markdown < plan.txt
   hotleaf open postgresql.log.gz --plan 3 --table partitions --format csv`,
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			runs, err := readRuns(args[0])
+			runs, err := a.readRuns(args[0])
 			if err != nil {
 				return err
 			}
@@ -34,6 +36,9 @@ func (a *app) openCommand() *cobra.Command {
 					return usage(fmt.Errorf("--plan must be from 1 to %d for this file", len(runs)))
 				}
 				runs = runs[number-1 : number]
+			}
+			if err := a.saveOpened(runs); err != nil {
+				return err
 			}
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Runs: runs})
@@ -46,12 +51,22 @@ func (a *app) openCommand() *cobra.Command {
 	}
 	a.flags.addFormatFlag(cmd)
 	a.flags.addTableFlag(cmd)
+	a.flags.addSaveFlags(cmd)
 	a.gate.addFlag(cmd, failOnHot, failOnBuffers)
 	cmd.Flags().IntVar(&number, "plan", 0, "of a file with several plans, take only the one with this `NUMBER`")
 	return cmd
 }
 
-func readRuns(path string) (lab.Runs, error) {
+// readRuns reads a file, standard input or a run of the history, masked under --redact.
+func (a *app) readRuns(path string) (lab.Runs, error) {
+	if id, ok := strings.CutPrefix(path, lab.HistoryPrefix); ok {
+		past, err := a.archive().Find(id)
+		if err != nil {
+			return nil, err
+		}
+		run, err := a.archive().Open(&past)
+		return lab.Runs{run}, err
+	}
 	in, name := os.Stdin, "standard input"
 	if path != "-" {
 		file, err := os.Open(path)
@@ -61,17 +76,23 @@ func readRuns(path string) (lab.Runs, error) {
 		defer file.Close()
 		in, name = file, path
 	}
-	plans, err := parse.Read(in)
+	runs, err := a.archive().Read(name, in)
 	if err != nil {
 		return nil, fileError(name, err)
 	}
-	runs := make(lab.Runs, len(plans))
-	for i, p := range plans {
-		if runs[i] = lab.FromPlan(name, p); len(plans) > 1 {
-			runs[i].Where = fmt.Sprintf("%s, plan %d", name, i+1)
-		}
-	}
 	return runs, nil
+}
+
+// saveOpened writes the file that --save names, if it names one.
+func (a *app) saveOpened(runs lab.Runs) error {
+	switch {
+	case a.flags.save == "":
+		return nil
+	case len(runs) > 1:
+		return usage(fmt.Errorf("--save takes one plan, and there are %d. Choose one with --plan NUMBER", len(runs)))
+	default:
+		return a.archive().Save(a.flags.save, runs[0])
+	}
 }
 
 func fileError(name string, err error) error {

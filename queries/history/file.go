@@ -1,0 +1,137 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxBytes bounds a saved run in memory, however well it was compressed.
+const maxBytes = 512 << 20
+
+// Read reads a saved run. For other content it returns ErrNotSavedRun, and a reader with all of the input.
+func Read(in io.Reader) (*Record, io.Reader, error) {
+	var seen bytes.Buffer
+	_, err := readSummary(io.LimitReader(asText(io.TeeReader(in, &seen)), maxBytes))
+	whole := rewind(in, &seen)
+	if err != nil {
+		return nil, whole, err
+	}
+	data, err := io.ReadAll(io.LimitReader(asText(whole), maxBytes))
+	if err != nil {
+		return nil, nil, damaged(err)
+	}
+	record, err := decode(data)
+	return record, nil, err
+}
+
+// rewind returns a file itself where it can, since knowing its size saves the next reader a copy.
+func rewind(in io.Reader, seen *bytes.Buffer) io.Reader {
+	if file, ok := in.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			if _, err := file.Seek(-int64(seen.Len()), io.SeekCurrent); err == nil {
+				return file
+			}
+		}
+	}
+	return io.MultiReader(seen, in)
+}
+
+// asText undoes what may happen to a file on its way to a colleague: gzip, a byte order mark, UTF-16.
+func asText(in io.Reader) io.Reader {
+	buffered := bufio.NewReader(in)
+	in = buffered
+	if start, _ := buffered.Peek(2); string(start) == "\x1f\x8b" {
+		if unzipped, err := gzip.NewReader(in); err == nil {
+			in = unzipped
+		}
+	}
+	return transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+}
+
+// CheckPath returns an error unless Save may write to the path: it must be new, empty or a saved run.
+func CheckPath(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case path == "" || path == "-":
+		return errors.New("a run is saved to a file. Give it a name, such as run.json")
+	case errors.Is(err, fs.ErrNotExist):
+		if _, err = os.Stat(filepath.Dir(path)); err != nil {
+			return fmt.Errorf("cannot save to %s: there is no folder %s", path, filepath.Dir(path))
+		}
+		return nil
+	case err != nil:
+		return fmt.Errorf("cannot save to %s: %w", path, cause(err))
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("cannot save to %s: it is a folder or a device. Give the name of a file", path)
+	case info.Size() == 0:
+		return nil
+	}
+	if _, err := summaryOf(path); errors.Is(err, ErrNotSavedRun) {
+		return fmt.Errorf("%s exists and is not a saved run, so it was left as it is. Choose another name", path)
+	} else if err != nil {
+		return fmt.Errorf("%s was left as it is, so choose another name: %w", path, err)
+	}
+	return nil
+}
+
+// Save writes a run to a file that only its owner can read. It replaces nothing but a saved run.
+func Save(path string, r *Record) error {
+	if err := CheckPath(path); err != nil {
+		return err
+	}
+	target := path
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		target = resolved
+	}
+	if err := write(target, r, (*os.File).Sync); err != nil {
+		return fmt.Errorf("cannot save to %s: %w", path, cause(err))
+	}
+	return nil
+}
+
+// write never leaves a partly written file under the final name.
+func write(path string, r *Record, flush func(*os.File) error) error {
+	data, err := r.encode()
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".hotleaf-")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, flush(file), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}
+
+func summaryOf(path string) (Summary, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Summary{}, cause(err)
+	}
+	defer file.Close()
+	return readSummary(file)
+}
+
+// cause drops the path from an error, since it may be a temporary file's.
+func cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}

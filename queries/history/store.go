@@ -1,0 +1,144 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Store is the history in one of hotleaf's home folders. Each run is a file with a name
+// of its own, so that several hotleafs need no lock and one damaged file harms no other.
+type Store struct{ Home string }
+
+// An Entry is one run in the history.
+type Entry struct {
+	ID string
+	Summary
+	Fault error // why it cannot be read, if so
+
+	path string
+}
+
+// Last stands for the ID of the newest run.
+const Last = "last"
+
+const timeLayout = "20060102T150405.000000Z"
+
+var (
+	fileName  = regexp.MustCompile(`^(\d{8}T\d{6}\.\d{6}Z)-([0-9a-f]{8})\.json$`)
+	errNoHome = errors.New("there is no folder for the history. Set HOTLEAF_HOME to one")
+)
+
+func (s Store) folder() string { return filepath.Join(s.Home, "history") }
+
+// Add keeps a run. It does not wait for the disk, which would add to every run's time.
+func (s Store) Add(r *Record) (Entry, error) {
+	if s.Home == "" {
+		return Entry{}, errNoHome
+	}
+	entry := Entry{ID: fmt.Sprintf("%08x", rand.Uint32()), Summary: r.Summary}
+	entry.path = filepath.Join(s.folder(), r.Summary.At.UTC().Format(timeLayout)+"-"+entry.ID+".json")
+	err := s.makeFolder()
+	if err == nil {
+		err = write(entry.path, r, func(*os.File) error { return nil })
+	}
+	if err != nil {
+		return Entry{}, fmt.Errorf("the run was not added to the history in %s: %w. Set HOTLEAF_HOME to a folder that you can write to", s.folder(), cause(err))
+	}
+	return entry, nil
+}
+
+func (s Store) makeFolder() error {
+	mode := fs.FileMode(0o700)
+	if os.Geteuid() == 0 {
+		mode = 0o711 // root's private server runs as another user, who must cross the home
+	}
+	if err := os.MkdirAll(s.Home, mode); err != nil {
+		return err
+	}
+	if err := os.Mkdir(s.folder(), 0o700); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+// entries returns what the names of the files tell, newest first.
+func (s Store) entries() ([]Entry, error) {
+	if s.Home == "" {
+		return nil, errNoHome
+	}
+	files, err := os.ReadDir(s.folder())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read the history in %s: %w", s.folder(), cause(err))
+	}
+	var entries []Entry
+	for _, file := range slices.Backward(files) {
+		if parts := fileName.FindStringSubmatch(file.Name()); parts != nil {
+			at, _ := time.Parse(timeLayout, parts[1]) // it only dates a file that cannot be read
+			entries = append(entries, Entry{ID: parts[2], Summary: Summary{At: at}, path: filepath.Join(s.folder(), file.Name())})
+		}
+	}
+	return entries, nil
+}
+
+// List returns the runs, newest first. It reads only the start of each file.
+func (s Store) List() ([]Entry, error) {
+	entries, err := s.entries()
+	for i := range entries {
+		entry := &entries[i]
+		var summary Summary
+		if summary, entry.Fault = summaryOf(entry.path); entry.Fault == nil {
+			entry.Summary = summary
+		}
+	}
+	return slices.DeleteFunc(entries, func(e Entry) bool { return errors.Is(e.Fault, fs.ErrNotExist) }), err
+}
+
+// Find returns the run whose ID starts with id, or the newest for Last. Of its summary only the time is set.
+func (s Store) Find(id string) (Entry, error) {
+	entries, err := s.entries()
+	switch id = strings.ToLower(id); {
+	case err != nil:
+		return Entry{}, err
+	case len(entries) == 0:
+		return Entry{}, errors.New("the history is empty. hotleaf run adds to it")
+	case id == Last:
+		return entries[0], nil
+	}
+	switch entries = slices.DeleteFunc(entries, func(e Entry) bool { return id == "" || !strings.HasPrefix(e.ID, id) }); len(entries) {
+	case 0:
+		return Entry{}, fmt.Errorf("the history has no run %q. hotleaf history lists the IDs", id)
+	case 1:
+		return entries[0], nil
+	default:
+		return Entry{}, fmt.Errorf("the IDs of %d runs start with %q. Give more of it", len(entries), id)
+	}
+}
+
+// Read returns the whole run.
+func (e Entry) Read() (*Record, error) {
+	data, err := os.ReadFile(e.path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read run %s: %w", e.ID, err)
+	}
+	record, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", e.path, err)
+	}
+	return record, nil
+}
+
+// Delete removes the run from the history, unless it is gone already.
+func (e Entry) Delete() error {
+	if err := os.Remove(e.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot delete run %s: %w", e.ID, err)
+	}
+	return nil
+}
