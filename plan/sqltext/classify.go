@@ -24,7 +24,15 @@ type Effects struct {
 	Operators  []string
 	Types      []string // of casts
 	Relations  []string // as SQL, with the schema if one was written
+	Targets    []string // the Relations that it writes
+	Schemas    []string // that qualify a function, an operator or a type
+
+	// Skimmed is set when all of this comes from Skim.
+	Skimmed bool
 }
+
+// comparisons are the operators that BETWEEN, CASE, IN and USING call without naming them.
+var comparisons = []string{"=", "<>", "<", "<=", ">", ">="}
 
 // Classify parses exactly one statement and reports its effects.
 func Classify(sql string) (Effects, error) {
@@ -53,13 +61,16 @@ func (e *Effects) note(m proto.Message) {
 	if e.Write == "" {
 		e.Write = writeOf(m)
 	}
+	if write, ok := m.(interface{ GetRelation() *pg.RangeVar }); ok && writeOf(m) != "" {
+		e.Targets = append(e.Targets, relationName(write.GetRelation()))
+	}
 	switch node := m.(type) {
 	case *pg.IntoClause:
 		e.SelectInto = true
 	case *pg.LockingClause:
 		e.LocksRows = true
 	case *pg.FuncCall:
-		e.Functions = appendLast(e.Functions, node.Funcname)
+		e.Functions = e.appendQualified(e.Functions, node.Funcname)
 	case *pg.ColumnRef:
 		if len(node.Fields) > 1 {
 			e.Attributes = appendLast(e.Attributes, node.Fields)
@@ -69,18 +80,45 @@ func (e *Effects) note(m proto.Message) {
 			e.Attributes = appendLast(e.Attributes, node.Indirection[i:i+1])
 		}
 	case *pg.A_Expr:
-		e.Operators = appendLast(e.Operators, node.Name)
-	case *pg.SubLink:
-		e.Operators = appendLast(e.Operators, node.OperName)
-	case *pg.TypeName:
-		e.Types = appendLast(e.Types, node.Names)
-	case *pg.RangeVar:
-		name := Identifier(node.Relname)
-		if node.Schemaname != "" {
-			name = Identifier(node.Schemaname) + "." + name
+		if pg.A_Expr_Kind_AEXPR_BETWEEN <= node.Kind && node.Kind <= pg.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM {
+			e.Operators = append(e.Operators, comparisons...)
+		} else {
+			e.Operators = e.appendQualified(e.Operators, node.Name)
 		}
-		e.Relations = append(e.Relations, name)
+	case *pg.SubLink:
+		e.Operators = e.appendQualified(e.Operators, node.OperName)
+		e.noteEquality(node.Testexpr != nil && len(node.OperName) == 0)
+	case *pg.CaseExpr:
+		e.noteEquality(node.Arg != nil)
+	case *pg.JoinExpr:
+		e.noteEquality(node.IsNatural || len(node.UsingClause) > 0)
+	case *pg.SortBy:
+		e.Operators = e.appendQualified(e.Operators, node.UseOp)
+	case *pg.TypeName:
+		e.Types = e.appendQualified(e.Types, node.Names)
+	case *pg.RangeVar:
+		e.Relations = append(e.Relations, relationName(node))
 	}
+}
+
+func (e *Effects) noteEquality(implied bool) {
+	if implied {
+		e.Operators = append(e.Operators, "=")
+	}
+}
+
+func (e *Effects) appendQualified(names []string, qualified []*pg.Node) []string {
+	if len(qualified) > 1 {
+		e.Schemas = appendLast(e.Schemas, qualified[:len(qualified)-1])
+	}
+	return appendLast(names, qualified)
+}
+
+func relationName(relation *pg.RangeVar) string {
+	if relation.Schemaname == "" {
+		return Identifier(relation.Relname)
+	}
+	return Identifier(relation.Schemaname) + "." + Identifier(relation.Relname)
 }
 
 func writeOf(m proto.Message) string {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -25,6 +26,8 @@ type Conn struct {
 	pg         *pgconn.PgConn
 	types      *pgtype.Map
 	classified map[string]sqltext.Effects
+	settings   map[string]string // from the connection string
+	where      atomic.Pointer[string]
 }
 
 // New returns a Conn for the server. It does not connect yet.
@@ -37,24 +40,19 @@ func New(config *pgx.ConnConfig) *Conn {
 	if c.config.RuntimeParams == nil {
 		c.config.RuntimeParams = map[string]string{}
 	}
+	// PgBouncer refuses these at start-up, so each transaction sets them.
+	c.settings = map[string]string{}
+	for name, value := range c.config.RuntimeParams {
+		if CheckSetting(name) == nil {
+			c.settings[name] = value
+			delete(c.config.RuntimeParams, name)
+		}
+	}
 	c.config.RuntimeParams["client_encoding"] = "UTF8"
 	if c.config.RuntimeParams["application_name"] == "" {
 		c.config.RuntimeParams["application_name"] = "hotleaf"
 	}
 	return c
-}
-
-// Connect connects, unless the connection is open.
-func (c *Conn) Connect(ctx context.Context) error {
-	if c.pg != nil && !c.pg.IsClosed() {
-		return nil
-	}
-	pg, err := pgconn.ConnectConfig(ctx, c.config)
-	if err != nil {
-		return c.connectError(ctx, err)
-	}
-	c.pg = pg
-	return nil
 }
 
 // Close ends the connection. The Conn can be used again.

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/hotleaf/plan/sqltext"
 )
 
 // ErrLost is wrapped by the error of a connection that broke. The next use connects again.
@@ -22,17 +25,45 @@ func (e *TimeoutError) Error() string {
 }
 
 // A ServerError is a statement that the server rejected.
-type ServerError struct{ Cause *pgconn.PgError }
+type ServerError struct {
+	Cause *pgconn.PgError
+
+	offset  int
+	located bool
+}
 
 func (e *ServerError) Error() string {
 	message := e.Cause.Message
 	if e.Cause.Hint != "" {
 		message += ". " + strings.TrimSuffix(e.Cause.Hint, ".")
+	} else if e.Cause.Code == noPrivilege {
+		message += ". Connect as a role that has the privilege, or have it granted"
 	}
 	return message
 }
 
 func (e *ServerError) Unwrap() error { return e.Cause }
+
+// Position returns the byte offset in Query.Main.SQL at which the parser or the server found a fault.
+func Position(err error) (offset int, ok bool) {
+	if syntax, ok := errors.AsType[*sqltext.SyntaxError](err); ok && syntax.Offset >= 0 {
+		return syntax.Offset, true
+	}
+	if server, ok := errors.AsType[*ServerError](err); ok {
+		return server.offset, server.located
+	}
+	return 0, false
+}
+
+// locate records where in sql the fault is, when the server was sent prefix+sql.
+func locate(err error, prefix, sql string) error {
+	if server, ok := errors.AsType[*ServerError](err); ok && sql != "" {
+		if offset := sqltext.ByteOffset(sql, int(server.Cause.Position)-utf8.RuneCountInString(prefix)); offset >= 0 {
+			server.offset, server.located = offset, true
+		}
+	}
+	return err
+}
 
 // An UnavailableError is a variant whose set-up this server or role does not permit.
 type UnavailableError struct{ Variant, Reason string }
@@ -45,6 +76,8 @@ const (
 	lockNotAvailable = "55P03"
 	readOnly         = "25006"
 	noPrivilege      = "42501"
+	wrongPassword    = "28P01"
+	noDatabase       = "3D000"
 )
 
 // failure turns an error from the driver into one that a user can act on.
@@ -68,7 +101,7 @@ func (tx *Tx) failure(ctx context.Context, err error) error {
 	case server.Code == lockNotAvailable:
 		return fmt.Errorf("another session has locked a table that the query needs, so hotleaf gave up after %s. Try again when it has finished", lockTimeout)
 	default:
-		return &ServerError{server}
+		return &ServerError{Cause: server}
 	}
 }
 
@@ -82,11 +115,4 @@ func unavailable(variant string, err error) error {
 		}
 	}
 	return err
-}
-
-func (c *Conn) connectError(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return fmt.Errorf("cannot connect to the database: %w", err)
 }

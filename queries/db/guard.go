@@ -3,27 +3,72 @@ package db
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 )
 
-// A RefusedError is a statement that the guard did not send.
+// A RefusedError is a statement that the guard did not let run.
 type RefusedError struct{ Reason string }
 
 func (e *RefusedError) Error() string { return "refused: " + e.Reason }
 
+const planOnly = "Use --no-analyze to see its plan without running it"
+
+// A vetting is a statement that has passed, to be planned or to be run.
+type vetting struct {
+	sql  string
+	runs bool
+}
+
 // guard decides whether the query may be planned, or also run.
-func (tx *Tx) guard(_ context.Context, q queries.Query, runs bool) error {
-	effects, err := tx.conn.classify(q.Main.SQL)
+func (tx *Tx) guard(ctx context.Context, q queries.Query, runs bool) error {
+	key := vetting{q.Main.SQL, runs}
+	if tx.vetted[key] {
+		return nil
+	}
+	effects, err := tx.effects(ctx, q.Main.SQL)
 	if err != nil {
 		return err
 	}
-	return refusal(effects, runs, tx.policy.AllowWrites)
+	if err := refusal(effects, runs, tx.policy.AllowWrites); err != nil {
+		return err
+	}
+	if effects.Skimmed && runs && !tx.policy.AllowUnparsed {
+		return &RefusedError{"the server accepts this SQL, but it is newer than hotleaf's grammar (PostgreSQL 16), so it cannot be fully checked. " +
+			planOnly + ", or --allow-unparsed to run it after a check of its words alone"}
+	}
+	if !q.Builtin() {
+		if err := tx.checkReach(ctx, effects, runs); err != nil {
+			return err
+		}
+	}
+	if effects.Skimmed {
+		tx.caution("This SQL is newer than hotleaf's grammar (PostgreSQL 16), so it was not fully checked: only its words were.")
+	}
+	if runs && effects.Write != "" {
+		tx.caution("The " + effects.Write + " was rolled back, but each run leaves dead rows until the next vacuum, and any sequence that it used stays advanced.")
+	}
+	tx.vetted[key] = true
+	return nil
+}
+
+// effects classifies a statement. If the grammar rejects it, the server tells a typo from newer syntax.
+func (tx *Tx) effects(ctx context.Context, sql string) (sqltext.Effects, error) {
+	effects, unparsed := tx.conn.classify(sql)
+	if unparsed == nil {
+		return effects, nil
+	}
+	effects, ok := sqltext.Skim(sql)
+	if !ok {
+		return effects, unparsed
+	}
+	_, err := tx.describe(ctx, sql)
+	return effects, err
 }
 
 func refusal(e sqltext.Effects, runs, allowWrites bool) error {
-	const wayOn = "Use --no-analyze to see its plan without running it"
 	refuse := func(reason string) error { return &RefusedError{reason} }
 	switch {
 	case e.Command != "":
@@ -38,10 +83,19 @@ func refusal(e sqltext.Effects, runs, allowWrites bool) error {
 		if e.WriteInCTE {
 			what = "the " + e.Write + " in its WITH clause writes"
 		}
-		return refuse(what + ". " + wayOn + ", or --allow-writes to run it and roll it back")
+		return refuse(what + ". " + planOnly + ", or --allow-writes to run it and roll it back")
 	case e.LocksRows && e.Write == "":
-		return refuse("FOR UPDATE and FOR SHARE lock rows. " + wayOn + ", or remove the clause")
+		return refuse("FOR UPDATE and FOR SHARE lock rows. " + planOnly + ", or remove the clause")
 	default:
 		return nil
+	}
+}
+
+// Cautions returns what the user should be told about the statements so far, as sentences.
+func (tx *Tx) Cautions() []string { return slices.Clone(tx.cautions) }
+
+func (tx *Tx) caution(text string) {
+	if !slices.Contains(tx.cautions, text) {
+		tx.cautions = append(tx.cautions, text)
 	}
 }

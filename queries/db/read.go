@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -13,14 +14,16 @@ import (
 type Detail struct {
 	NoAnalyze bool // plan it, but do not run it
 	NoTiming  bool
+	// Generic asks for the plan that a prepared statement uses for any values. With NoAnalyze it needs none.
+	Generic bool
 }
 
-func (d Detail) prefix() string {
+func (d Detail) prefix(more ...string) string {
 	options := "VERBOSE, SETTINGS, SUMMARY, FORMAT JSON"
 	if !d.NoAnalyze {
 		options = fmt.Sprintf("ANALYZE, BUFFERS, WAL, TIMING %t, %s", !d.NoTiming, options)
 	}
-	return "EXPLAIN (" + options + ")\n"
+	return "EXPLAIN (" + strings.Join(append(more, options), ", ") + ")\n"
 }
 
 // Explain returns the query's plan as JSON.
@@ -29,13 +32,16 @@ func (tx *Tx) Explain(ctx context.Context, call Call, detail Detail) ([]byte, er
 		return nil, err
 	}
 	main := call.Query.Main
-	return tx.explain(ctx, detail.prefix()+main.SQL, call.args(main.Params))
+	if detail.Generic && len(main.Params) > 0 { // without parameters there is only one plan
+		return tx.explainGeneric(ctx, call, detail)
+	}
+	return tx.explain(ctx, detail.prefix(), main.SQL, call.args(main.Params))
 }
 
-func (tx *Tx) explain(ctx context.Context, sql string, args [][]byte) ([]byte, error) {
-	result := tx.conn.pg.ExecParams(ctx, sql, args, nil, nil, nil).Read()
+func (tx *Tx) explain(ctx context.Context, prefix, sql string, args [][]byte) ([]byte, error) {
+	result := tx.conn.pg.ExecParams(ctx, prefix+sql, args, nil, nil, nil).Read()
 	if result.Err != nil {
-		return nil, tx.failure(ctx, result.Err)
+		return nil, locate(tx.failure(ctx, result.Err), prefix, sql)
 	}
 	if len(result.Rows) != 1 || len(result.Rows[0]) != 1 {
 		return nil, fmt.Errorf("the server answered EXPLAIN with %d rows instead of one plan", len(result.Rows))
@@ -49,7 +55,8 @@ func (tx *Tx) Fetch(ctx context.Context, call Call, read func(pgx.CollectableRow
 		return err
 	}
 	// In binary a payload arrives at its own size, as a client would get it.
-	return tx.rows(ctx, call.Query.Main.SQL, call.args(call.Query.Main.Params), pgx.BinaryFormatCode, read)
+	main := call.Query.Main
+	return locate(tx.rows(ctx, main.SQL, call.args(main.Params), pgx.BinaryFormatCode, read), "", main.SQL)
 }
 
 // Select runs one of hotleaf's own look-ups, with its arguments in PostgreSQL's text form.

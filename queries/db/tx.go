@@ -28,6 +28,7 @@ type Policy struct {
 
 	AllowVolatile bool
 	AllowWrites   bool // the transaction is not READ ONLY, but is still rolled back
+	AllowUnparsed bool // run a query that the server accepts and the grammar does not
 	Snapshot      bool // every statement sees the same data
 
 	// Prepare lists variants whose set-up runs before the transaction turns read-only.
@@ -54,7 +55,10 @@ func (c Call) args(params []string) [][]byte {
 type Tx struct {
 	conn   *Conn
 	policy Policy
-	vetted map[string]bool
+	vetted map[vetting]bool
+
+	cautions     []string
+	mayHoldLocks bool // a function may have taken an advisory lock, which outlives a rollback
 }
 
 // Do runs work in a transaction, and rolls it back whatever happens.
@@ -65,8 +69,8 @@ func (c *Conn) Do(ctx context.Context, policy Policy, work func(*Tx) error) erro
 			return err
 		}
 	}
-	tx := &Tx{conn: c, policy: policy, vetted: map[string]bool{}}
-	defer c.rollBack()
+	tx := &Tx{conn: c, policy: policy, vetted: map[vetting]bool{}}
+	defer tx.rollBack()
 	err := tx.begin(ctx)
 	if errors.Is(err, ErrLost) {
 		// The server or a firewall ended an idle connection. Nothing has run, so trying again is safe.
@@ -98,8 +102,10 @@ func (tx *Tx) begin(ctx context.Context) error {
 	set := func(name, value string) {
 		batch.ExecParams("SELECT pg_catalog.set_config($1, $2, true)", [][]byte{[]byte(name), append([]byte{}, value...)}, nil, nil, nil)
 	}
-	for _, name := range slices.Sorted(maps.Keys(tx.policy.Settings)) {
-		set(name, tx.policy.Settings[name])
+	for _, settings := range []map[string]string{tx.conn.settings, tx.policy.Settings} {
+		for _, name := range slices.Sorted(maps.Keys(settings)) {
+			set(name, settings[name])
+		}
 	}
 	// These come last so that nothing overrides them. The first makes the server read strings as the guard did.
 	set("standard_conforming_strings", "on")
@@ -167,13 +173,19 @@ func (tx *Tx) Patiently(ctx context.Context, work func() error) error {
 	})
 }
 
-func (c *Conn) rollBack() {
+func (tx *Tx) rollBack() {
+	c := tx.conn
 	if c.pg == nil || c.pg.IsClosed() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), cleanupTime)
 	defer cancel()
-	if err := c.pg.Exec(ctx, "ROLLBACK").Close(); err != nil {
+	sql := "ROLLBACK"
+	if tx.mayHoldLocks {
+		// In one message, so that a pooler cannot hand the session on in between.
+		sql += "; SELECT pg_catalog.pg_advisory_unlock_all()"
+	}
+	if err := c.pg.Exec(ctx, sql).Close(); err != nil {
 		c.Close() // which rolls back too
 	}
 }

@@ -1,0 +1,145 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// ErrPassword is wrapped by the error of a connection that needs a password and has none.
+var ErrPassword = errors.New("the server wants a password")
+
+// Connect connects, unless the connection is open.
+func (c *Conn) Connect(ctx context.Context) error {
+	if c.pg != nil && !c.pg.IsClosed() {
+		return nil
+	}
+	config := c.config.Copy()
+	if c.lacksPassword() {
+		// Hanging up, as psql does, spares the account a failed login.
+		config.RequireAuth = "!password,!md5,!scram-sha-256"
+	}
+	hosts := map[string]string{} // by address
+	config.LookupFunc = func(ctx context.Context, host string) ([]string, error) {
+		addresses, err := c.config.LookupFunc(ctx, host)
+		for _, address := range addresses {
+			hosts[address] = cmp.Or(hosts[address], host)
+		}
+		return addresses, err
+	}
+	pg, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return c.connectError(ctx, err)
+	}
+	c.pg = pg
+	standby, err := c.isStandby(ctx)
+	if err != nil {
+		c.Close()
+		return c.connectError(ctx, err)
+	}
+	where := c.address(reached(pg.Conn().RemoteAddr(), hosts)) + " · PostgreSQL " + strconv.Itoa(c.major())
+	if standby {
+		where += " · standby"
+	}
+	c.where.Store(&where)
+	return nil
+}
+
+func (c *Conn) lacksPassword() bool { return c.config.Password == "" && c.config.RequireAuth == "" }
+
+// reached names the host that answered, since a connection string may list several.
+func reached(remote net.Addr, hosts map[string]string) (host, port string) {
+	if remote.Network() == "unix" {
+		return filepath.Dir(remote.String()), strings.TrimPrefix(filepath.Ext(remote.String()), ".")
+	}
+	host, port, _ = net.SplitHostPort(remote.String()) // a TCP address has both
+	return cmp.Or(hosts[host], host), port
+}
+
+func (c *Conn) isStandby(ctx context.Context) (bool, error) {
+	if reported := c.pg.ParameterStatus("in_hot_standby"); reported != "" { // from 14 on
+		return reported == "on", nil
+	}
+	result := c.pg.ExecParams(ctx, "SELECT WHERE pg_catalog.pg_is_in_recovery()", nil, nil, nil, nil).Read()
+	return result.CommandTag.RowsAffected() == 1, result.Err
+}
+
+// Where names the role, server and database, and once connected the version and whether it is
+// a standby. Any goroutine may call it at any time.
+func (c *Conn) Where() string {
+	if where := c.where.Load(); where != nil {
+		return *where
+	}
+	return c.firstAddress()
+}
+
+func (c *Conn) firstAddress() string {
+	return c.address(c.config.Host, strconv.Itoa(int(c.config.Port)))
+}
+
+func (c *Conn) address(host, port string) string {
+	return c.config.User + "@" + net.JoinHostPort(host, port) + "/" + cmp.Or(c.config.Database, c.config.User)
+}
+
+func (c *Conn) connectError(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if c.lacksPassword() && strings.Contains(err.Error(), "require_auth check failed") {
+		return fmt.Errorf("cannot connect to %s: %w. Put it in ~/.pgpass or PGPASSWORD", c.firstAddress(), ErrPassword)
+	}
+	return fmt.Errorf("cannot connect to %s: %s", c.firstAddress(), c.connectFault(err))
+}
+
+// connectFault picks the most telling of the driver's failures, of which there is one for each address, with and without TLS.
+func (c *Conn) connectFault(err error) string {
+	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return server.Message + loginAdvice(server)
+	}
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		return "the host's name was not found. Check its spelling, and your network"
+	}
+	if failure, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return "the server's certificate is not trusted (" + failure.Err.Error() + "). Check sslrootcert and the host's name"
+	}
+	lines := strings.Split(err.Error(), "\n")
+	last := lines[len(lines)-1]
+	switch {
+	case pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("no answer within %s. Check the host, the port and your network, or raise connect_timeout", c.config.ConnectTimeout)
+	case errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOENT):
+		return "no server is listening there. Check the host and the port, and that it is running"
+	case strings.Contains(last, "server refused TLS"):
+		return "the server does not offer TLS, which sslmode demands"
+	default:
+		_, cause, found := strings.Cut(last, "): ")
+		if !found {
+			cause = strings.TrimSpace(last)
+		}
+		return cause + ". Check the host, the port and sslmode"
+	}
+}
+
+func loginAdvice(server *pgconn.PgError) string {
+	switch {
+	case server.Code == wrongPassword || strings.HasSuffix(server.Message, "authentication failed"):
+		return ". Check the user and the password"
+	case server.Code == noDatabase:
+		return ". Check its name; psql -l lists them"
+	case server.Code == noPrivilege:
+		return ". The role needs the CONNECT privilege"
+	case strings.HasPrefix(server.Message, "unsupported startup parameter"):
+		return ". PgBouncer refuses it: remove it, or PGOPTIONS, and use --set"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,95 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"regexp"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// genericPlanSince is the first version with EXPLAIN (GENERIC_PLAN).
+const genericPlanSince = 16
+
+var prunedAtStart = regexp.MustCompile(`"Subplans Removed": [1-9]`)
+
+func (tx *Tx) explainGeneric(ctx context.Context, call Call, detail Detail) ([]byte, error) {
+	main := call.Query.Main
+	if !detail.NoAnalyze {
+		return tx.explainPrepared(ctx, main.SQL, call.args(main.Params), detail)
+	}
+	if tx.conn.major() >= genericPlanSince {
+		return tx.explain(ctx, detail.prefix("GENERIC_PLAN"), main.SQL, nil)
+	}
+	// A generic plan does not depend on the values, but EXPLAIN hides the partitions that they rule out.
+	nulls := make([][]byte, len(main.Params))
+	plan, err := tx.explainPrepared(ctx, main.SQL, nulls, detail)
+	if err != nil || !prunedAtStart.Match(plan) {
+		return plan, err
+	}
+	tx.caution("Before PostgreSQL 16 a generic plan without values can only be shown with partition pruning off. A real run skips the partitions that it does not need.")
+	return tx.explainPrepared(ctx, main.SQL, nulls, detail, "SET LOCAL enable_partition_pruning = off")
+}
+
+// explainPrepared goes through PREPARE, since EXPLAIN with bound values always gives the custom plan.
+func (tx *Tx) explainPrepared(ctx context.Context, sql string, args [][]byte, detail Detail, settings ...string) (plan []byte, err error) {
+	values, err := literals(args)
+	if err != nil {
+		return nil, err
+	}
+	// Behind a pooler the session is shared, so the name must be nobody else's.
+	name := "hotleaf_" + strings.ToLower(rand.Text())
+	prepared := false
+	err = tx.Attempt(ctx, func() (err error) {
+		for _, setting := range append(settings, "SET LOCAL plan_cache_mode = force_generic_plan") {
+			if err := tx.exec(ctx, setting); err != nil {
+				return err
+			}
+		}
+		prefix := "PREPARE " + name + " AS\n"
+		if err := tx.exec(ctx, prefix+sql); err != nil {
+			return locate(err, prefix, sql)
+		}
+		prepared = true
+		plan, err = tx.explain(ctx, detail.prefix()+"EXECUTE "+name+values, "", nil)
+		return err
+	})
+	// A PREPARE that was cancelled may have gone through all the same.
+	if prepared || ctx.Err() != nil {
+		err = cmp.Or(err, tx.deallocate(ctx, name))
+	}
+	return plan, err
+}
+
+// deallocate removes a prepared statement, which a rollback would leave. Failing that it hangs up
+// in mid-transaction, upon which PgBouncer too ends the server's session.
+func (tx *Tx) deallocate(ctx context.Context, name string) error {
+	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
+	defer cancel()
+	err := tx.exec(cleanup, "DEALLOCATE "+name)
+	if err != nil {
+		tx.conn.Close()
+	}
+	return err
+}
+
+// literals writes the argument list of EXECUTE, which takes no bound values.
+func literals(args [][]byte) (string, error) {
+	if len(args) == 0 {
+		return "", nil
+	}
+	quoted := make([]string, len(args))
+	for i, arg := range args {
+		if quoted[i] = "NULL"; arg != nil {
+			quoted[i] = sqltext.Quote(string(arg))
+		}
+	}
+	list := "(" + strings.Join(quoted, ", ") + ")"
+	if strings.ContainsRune(list, 0) {
+		return "", errors.New("a parameter's value holds a NUL byte, which PostgreSQL does not take in text")
+	}
+	return list, nil
+}
