@@ -3,6 +3,7 @@ package queries
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/hotleaf/plan/sqltext"
 )
@@ -10,6 +11,7 @@ import (
 // A Query is one statement to explain.
 type Query struct {
 	Name        string
+	Label       string // its name or number within its file
 	Description string
 	Source      string // as it was written
 	Main        sqltext.Bound
@@ -17,6 +19,9 @@ type Query struct {
 	setup   []sqltext.Bound
 	builtin bool
 	aliases []string
+
+	file        string
+	linesBefore int
 }
 
 // Builtin reports whether the query ships with hotleaf.
@@ -50,3 +55,12 @@ func (q Query) TakesCursors() bool {
 
 // PerTopic reports whether each topic has its own cursor, rather than all sharing one.
 func (q Query) PerTopic() bool { return q.Uses("cursor_topics") }
+
+// WithBlobTable returns a variant that reads the blobs from a table of another name. The user's own SQL is left alone.
+func (q Query) WithBlobTable(name string) Query {
+	const usual = "gateway_envelope_blobs"
+	if q.builtin {
+		q.Source, q.Main.SQL = strings.ReplaceAll(q.Source, usual, name), strings.ReplaceAll(q.Main.SQL, usual, name)
+	}
+	return q
+}

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"slices"
+
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
@@ -11,6 +13,7 @@ func (m *model) change(a action) {
 	open := map[action]func(){
 		pickQuery: m.pickQuery, pickCursors: m.pickCursors, pickIndexes: m.pickIndexes, pickTopics: m.pickTopics,
 		pickOptions: m.pickOptions, pickDataset: m.pickDataset, rerun: func() { m.runRequest(m.request) },
+		editSQL: m.openEditor, editOutside: m.editOutside, pickParams: m.pickParams, openTop: m.top, openTwins: m.openTwins,
 		openVerify: func() { m.verify(queries.Variants()) },
 	}[a]
 	if open == nil {
@@ -29,7 +32,11 @@ func (m *model) obstacle(a action) string {
 	switch {
 	case m.lab == nil:
 		return "This plan is from a file, so there is no database to run on. Start hotleaf without a file, or with --dsn."
-	case (a == pickCursors || a == pickTopics) && !m.request.Query.TakesCursors():
+	case (a == pickIndexes || a == pickDataset) && m.lab.Sandbox() == nil:
+		return "Datasets and index sets exist only on the private database. hotleaf never changes yours."
+	case a == openTwins && len(m.request.Query.Params()) == 0:
+		return "Only a query with parameters has a generic plan."
+	case (a == pickCursors || a == pickTopics) && !m.request.Query.TakesCursors() && m.current != verifyScreenID:
 		return "This query has no cursor parameters. Press v for a variant."
 	default:
 		return ""
@@ -41,8 +48,9 @@ func (m *model) changeHints() []string {
 	for _, hint := range []struct {
 		action       action
 		key, meaning string
-	}{{pickIndexes, "i", "indexes"}, {pickQuery, "v", "variant"}, {pickCursors, "c", "cursors"}} {
-		if m.obstacle(hint.action) == "" {
+	}{{pickIndexes, "i", "indexes"}, {pickQuery, "v", "variant"}, {pickCursors, "c", "cursors"}, {editSQL, "e", "edit"}} {
+		// A variant is seldom edited, and the footer's room is better spent.
+		if m.obstacle(hint.action) == "" && (hint.action != editSQL || !m.request.Query.Builtin()) {
 			hints = append(hints, hint.key, hint.meaning)
 		}
 	}
@@ -62,14 +70,24 @@ func (m *model) changing(edit func(r *lab.Request, answer string) error) func(st
 }
 
 func (m *model) pickQuery() {
-	var choices []lab.Choice
-	for _, q := range queries.Variants() {
-		choices = append(choices, lab.Choice{Name: q.Name, Description: q.Description})
+	all, title := slices.Concat(m.own, queries.Variants()), "Variant"
+	if len(m.own) > 0 {
+		title = "Query"
 	}
-	m.overlay = newPicker("Variant", choices, m.request.Query.Name, m.changing(func(r *lab.Request, name string) (err error) {
-		r.Query, err = queries.Variant(name)
-		return err
-	}))
+	choices := make([]lab.Choice, len(all))
+	for i, q := range all {
+		choices[i] = lab.Choice{Name: q.Name, Description: q.Description}
+	}
+	m.overlay = newPicker(title, choices, m.request.Query.Name, func(name string) error {
+		q := all[slices.IndexFunc(all, func(q queries.Query) bool { return q.Name == name })]
+		if q.TakesCursors() && m.again[m.current] != nil && m.current != welcomeScreenID && m.current != topScreenID {
+			m.request.Query = q
+			m.runRequest(m.request)
+		} else {
+			m.runQuery(q)
+		}
+		return nil
+	})
 }
 
 func (m *model) pickIndexes() {

@@ -29,6 +29,9 @@ const (
 	pickTopics
 	pickOptions
 	pickDataset
+	pickParams
+	editSQL
+	editOutside
 	rerun
 
 	search
@@ -50,6 +53,8 @@ const (
 	openRuns
 	openVerify
 	saveRun
+	openTop
+	openTwins
 )
 
 // A binding is one row of the table that drives the keys, the help, the menu and the manual.
@@ -76,9 +81,14 @@ var keyGroups = []keyGroup{
 		{pickTopics, []string{"s"}, "", "Choose the subscription"},
 		{pickDataset, []string{"D"}, "", "Choose the dataset"},
 		{pickOptions, []string{"o"}, "", "Change limits, warm-ups, timeout or settings"},
+		{editSQL, []string{"e"}, "", "Write or edit SQL"},
+		{editOutside, []string{"E"}, "", "Edit the SQL in $EDITOR"},
+		{pickParams, []string{"p"}, "", "Change the query's parameters"},
 		{rerun, []string{"r"}, "", "Run again"},
 	}},
 	{title: "Go further", inMenu: true, bindings: []binding{
+		{openTwins, []string{"P"}, "", "The custom and generic plans, side by side"},
+		{openTop, []string{"T"}, "", "The costliest statements in pg_stat_statements"},
 		{openVerify, []string{"V"}, "", "Verify that the variants return the right rows"},
 		{openRuns, []string{"H"}, "", "History, or the plans of a file: open or diff them"},
 		{saveRun, []string{"w"}, "", "Save this run to a file that opens with no database"},
@@ -154,4 +164,15 @@ func actionFor(key string, on screenID) action {
 		}
 	}
 	return noAction
+}
+
+func bindingOf(a action) binding {
+	for _, group := range keyGroups {
+		for _, b := range group.bindings {
+			if b.action == a {
+				return b
+			}
+		}
+	}
+	return binding{keys: []string{""}}
 }

@@ -1,12 +1,14 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/ui/internal/draw"
@@ -29,6 +31,9 @@ type model struct {
 	totals, verdict string
 
 	where     string
+	own       []queries.Query // the user's, from a file or the editor
+	draft     string          // what is in the editor
+	topCount  int
 	comparing comparing
 	again     map[screenID]func() // how a screen with work of its own does it again
 
@@ -64,7 +69,8 @@ func newModel(ctx context.Context, options Options) *model {
 		ctx: ctx, lab: options.Lab, archive: options.Archive, request: options.Request,
 		screens: map[screenID]screen{}, painter: draw.NewPainter(),
 	}
-	m.again = map[screenID]func(){compareScreenID: m.compare}
+	m.again = map[screenID]func(){compareScreenID: m.compare, topScreenID: m.top, twinScreenID: m.openTwins, welcomeScreenID: m.survey}
+	m.topCount = cmp.Or(options.Count, lab.TopCount)
 	if m.lab != nil {
 		// The headline's sides and cursors are constants that always parse.
 		m.comparing.sides, _ = m.lab.ParseSides(m.lab.HeadlineSides())
@@ -82,6 +88,10 @@ func (m *model) begin(options Options) {
 		m.compare()
 	case options.Start == StartHistory:
 		m.openRuns()
+	case options.Start == StartSurvey:
+		m.survey()
+	case options.Start == StartTop:
+		m.top()
 	case options.Start == StartVerify:
 		m.verify(lab.Queries(options.Sides))
 	case options.Start == StartDiff:
@@ -91,8 +101,8 @@ func (m *model) begin(options Options) {
 		m.openRuns()
 	case len(m.runs) == 1:
 		m.show(m.runs[0])
-	default:
-		m.runRequest(m.request)
+	case len(options.Queries) > 0:
+		m.offerQueries(options.Queries)
 	}
 	m.trail = nil
 }
@@ -115,6 +125,8 @@ func (m *model) Update(msg tea.Msg) (next tea.Model, cmd tea.Cmd) {
 		m.mouse(msg)
 	case tick:
 		m.ticked(msg)
+	case edited:
+		m.editedOutside(msg)
 	case outcome:
 		m.finished(msg)
 	}

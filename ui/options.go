@@ -30,6 +30,7 @@ func options() []option {
 		{name: "timeout", about: "for each run, such as 30s or 2m", set: setTimeout, get: func(r lab.Request) string { return r.Timeout.String() }},
 		{name: "set", about: "NAME=VALUE for the planner, memory or JIT; NAME= undoes it", set: setSetting, get: listSettings},
 		switchOption("no-analyze", "estimates only", func(r *lab.Request) *bool { return &r.NoAnalyze }),
+		switchOption("generic", "the plan for any values of the parameters", func(r *lab.Request) *bool { return &r.Generic }),
 		switchOption("no-timing", "counts without the clock's overhead", func(r *lab.Request) *bool { return &r.NoTiming }),
 	}
 }

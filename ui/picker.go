@@ -155,6 +155,9 @@ func (p *picker) draw(m *model, frame []draw.Line) {
 
 func (p *picker) inputLine(m *model, width int) draw.Line {
 	text := []rune(p.input.Value())
+	if p.input.EchoMode == textinput.EchoPassword {
+		text = []rune(strings.Repeat("*", len(text)))
+	}
 	at := draw.Width(string(text[:p.input.Position()]))
 	line := withCaret(m, draw.Text(draw.Plain, string(text)), at)
 	if len(text) == 0 && len(p.choices) > 0 {

@@ -29,6 +29,9 @@ const (
 	diffScreenID
 	compareScreenID
 	verifyScreenID
+	topScreenID
+	twinScreenID
+	welcomeScreenID
 	queriesScreenID
 	runsScreenID
 )
@@ -53,6 +56,9 @@ func kindOf(id screenID) screenKind {
 		diffScreenID:       {"Diff", "This run against the one before, step by step", newDiffScreen, nil},
 		compareScreenID:    {title: "Compare", about: "Queries and index sets, measured against each other", untilKept: newCompareScreen},
 		verifyScreenID:     {title: "Verify"},
+		topScreenID:        {title: "Top"},
+		twinScreenID:       {title: "Generic"},
+		welcomeScreenID:    {title: "Start"},
 		queriesScreenID:    {title: "Queries"},
 		runsScreenID:       {title: "Runs"},
 	}[id]

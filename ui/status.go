@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"strings"
 	"time"
 
 	"example.com/hotleaf/plan/units"
@@ -62,7 +63,14 @@ func (m *model) waitingView(height int) []draw.Line {
 	case m.failure != nil:
 		lines = draw.Wrap(draw.Hot, "✗ "+m.failure.Error(), width)
 	default:
-		lines = draw.Wrap(draw.Plain, m.notice+" Press r to run.", width)
+		lines = draw.Wrap(draw.Plain, strings.TrimSpace(m.notice+" "+m.nextStep()), width)
 	}
 	return append(make([]draw.Line, max(0, min(height/3, height-len(lines)))), draw.Indent(lines, (m.width-width)/2)...)
+}
+
+func (m *model) nextStep() string {
+	if m.request.Query.Name == "" && m.again[m.current] == nil {
+		return "Nothing has been run. Press e to write a query, or v for a variant."
+	}
+	return "Press r to run."
 }

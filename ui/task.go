@@ -9,6 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
 )
@@ -20,10 +21,14 @@ type task struct {
 	cancel  context.CancelFunc
 	stopped bool
 	started time.Time
+	work    taskWork
 
 	mu       sync.Mutex
 	progress lab.Progress
 }
+
+// A taskWork runs in the background. The function that it returns may touch the model; it may not.
+type taskWork func(context.Context, lab.Reporter) (func(), error)
 
 // An outcome is a task's result. Apply runs on the explorer's own goroutine.
 type outcome struct {
@@ -49,13 +54,12 @@ func (t *task) latest() lab.Progress {
 	return t.progress
 }
 
-// start runs work in the background. The function that work returns may touch the model; work itself may not.
-func (m *model) start(name string, work func(context.Context, lab.Reporter) (func(), error)) {
+func (m *model) start(name string, work taskWork) {
 	if m.task != nil {
 		m.task.cancel()
 	}
 	ctx, cancel := context.WithCancel(m.ctx)
-	t := &task{name: name, on: m.current, cancel: cancel, started: time.Now(), progress: lab.Progress{Step: "Starting", Fraction: -1}}
+	t := &task{name: name, work: work, on: m.current, cancel: cancel, started: time.Now(), progress: lab.Progress{Step: "Starting", Fraction: -1}}
 	m.task, m.failure = t, nil
 	done := make(chan outcome, 1)
 	m.working.Go(func() {
@@ -90,12 +94,15 @@ func (m *model) finished(result outcome) {
 	if result.apply != nil {
 		result.apply()
 	}
-	if result.err != nil && !errors.Is(result.err, context.Canceled) {
+	if result.err != nil && !errors.Is(result.err, context.Canceled) && !m.ask(result.task, result.err) {
 		m.failure = result.err
 		if timeout, ok := errors.AsType[*db.TimeoutError](result.err); ok {
 			m.failure = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout, or start with --timeout", timeout.After)
 		}
-		if m.showedResult {
+		if errors.Is(result.err, lab.ErrNoGateway) {
+			m.failure = fmt.Errorf("%w: press e", result.err)
+		}
+		if _, placed := errors.AsType[*queries.PlacedError](result.err); m.showedResult && !placed {
 			m.failure = fmt.Errorf("%s: %w", result.task.name, m.failure)
 		}
 	}
@@ -118,6 +125,10 @@ func (m *model) runRequest(r lab.Request) {
 		again()
 		return
 	}
+	if r.Query.Name == "" {
+		m.notice = "There is no query yet. Press e to write one, or v for a variant."
+		return
+	}
 	if kindOf(m.current).ofRun == nil {
 		m.switchTo(planScreenID)
 	}
@@ -126,6 +137,11 @@ func (m *model) runRequest(r lab.Request) {
 		if err != nil {
 			return nil, err
 		}
-		return func() { m.show(run) }, nil
+		kept := m.archive.Keep(run)
+		return func() {
+			if m.show(run); kept != nil {
+				m.notice = "The run was not added to the history: " + kept.Error()
+			}
+		}, nil
 	})
 }

@@ -7,15 +7,17 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
 )
 
 // Options says what the explorer starts with.
 type Options struct {
-	Lab     *lab.Lab    // nil when there is no database
-	Request lab.Request // what to run, if Runs is empty
-	Runs    []*lab.Run  // plans that were read from a file
+	Lab     *lab.Lab        // nil when there is no database
+	Request lab.Request     // what to run, if Runs is empty
+	Queries []queries.Query // to choose from, if there are several
+	Runs    []*lab.Run      // plans that were read from a file
 	Start   Start
 	Archive *lab.Archive
 
@@ -23,6 +25,7 @@ type Options struct {
 	Sides       []lab.Side
 	Cursors     []cursor.Distribution
 	CompareRuns int
+	Count       int // of statements in Top
 }
 
 // A Start is what the explorer does first.
@@ -35,6 +38,8 @@ const (
 	StartCompare
 	StartVerify
 	StartHistory
+	StartSurvey // connect, and wait to be asked
+	StartTop
 )
 
 // Run shows the explorer until the user quits or ctx ends. If the user leaves with nothing

@@ -27,14 +27,6 @@ func (a *app) close() {
 	a.sandbox.close()
 }
 
-// request checks the flags and opens the lab, which connects to nothing yet.
-func (a *app) request(cmd *cobra.Command) (lab.Request, error) {
-	a.lab = lab.Private(&a.sandbox)
-	return a.flags.request(cmd)
-}
-
-const defaultVariant = "V3b"
-
 func (a *app) command() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
@@ -44,23 +36,18 @@ func (a *app) command() *cobra.Command {
 			"runs V3b and opens the explorer on the hot partition. Press ? there for the keys.",
 		Example: `  hotleaf
   hotleaf --indexes covering --cursor mixed
+  hotleaf --dsn service=staging
   hotleaf run V0 --format json
   hotleaf open plan.json`,
 		SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
 		Args: knownCommand,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			variant, err := queries.Variant(defaultVariant)
-			if err != nil {
-				return err
-			}
-			return a.runQuery(cmd, variant)
-		},
+		RunE: a.run,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return usage(fmt.Errorf("%w. See %s --help", err, cmd.CommandPath()))
 	})
 	a.addRunFlags(root)
-	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.historyCommand(), a.dbCommand())
+	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.topCommand(), a.historyCommand(), a.dbCommand())
 	return root
 }
 

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -62,7 +64,7 @@ func (a *app) sides(cmd *cobra.Command, args []string, usual func(*lab.Lab) []st
 		return r, nil, usage(err)
 	}
 	r.Query = sides[0].Query
-	return r, sides, nil
+	return r, sides, checkParamsAreUsed(lab.Queries(sides), slices.Collect(maps.Keys(r.Params)))
 }
 
 func (a *app) printComparison(c *lab.Comparison, err error) error {

@@ -18,20 +18,23 @@ import (
 
 // flags holds the flags that mean the same wherever they apply.
 type flags struct {
-	dataset, indexes string
-	rows, mix        string
-	omit             []int32
-	noFill           bool
-	cursor, topics   string
-	seed             uint64
-	page             cursor.Page
-	warmups, runs    int
-	timeout          time.Duration
-	settings         []string
-	detail           db.Detail
-	format, table    string
-	save             string
-	redact           bool
+	dsn, sql                                  string
+	params                                    []string
+	allowWrites, allowVolatile, allowUnparsed bool
+	dataset, indexes                          string
+	rows, mix                                 string
+	omit                                      []int32
+	noFill                                    bool
+	cursor, topics                            string
+	seed                                      uint64
+	page                                      cursor.Page
+	warmups, runs                             int
+	timeout                                   time.Duration
+	settings                                  []string
+	detail                                    db.Detail
+	format, table                             string
+	save                                      string
+	redact                                    bool
 }
 
 const (
@@ -70,9 +73,18 @@ func (f *flags) addDataFlags(cmd *cobra.Command) {
 	complete(cmd, "indexes", indexSets...)
 }
 
+// addServerFlags adds what every command that talks to a server takes.
+func (f *flags) addServerFlags(cmd *cobra.Command) {
+	f.addDSNFlag(cmd)
+	f.addDataFlags(cmd)
+	f.timeout = db.DefaultTimeout
+	cmd.Flags().Var((*durationFlag)(&f.timeout), "timeout", "stop a query that runs longer")
+	f.addFormatFlag(cmd)
+}
+
 // addQueryFlags adds what every command that runs a query takes.
 func (f *flags) addQueryFlags(cmd *cobra.Command) {
-	f.addDataFlags(cmd)
+	f.addServerFlags(cmd)
 	set := cmd.Flags()
 	set.StringVar(&f.cursor, "cursor", "", cursor.Forms+" (default "+defaultCursor+")")
 	set.StringVar(&f.topics, "topics", "", "a count, rank:1,10001-10050, or @FILE of hex topics")
@@ -81,19 +93,21 @@ func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	set.BoolVar(&f.noFill, "no-fill", false, "do not fill omitted originators in at sequence 0")
 	set.IntVar(&f.page.Limit, "limit", 500, "rows on a page")
 	set.IntVar(&f.page.RowsPerEntry, "rows-per-entry", 50, "rows from each probe of a topic and originator")
-	f.timeout = db.DefaultTimeout
-	set.Var((*durationFlag)(&f.timeout), "timeout", "stop a query that runs longer")
+	set.StringArrayVar(&f.params, "param", nil, "`NAME=VALUE`: a query parameter; $1 is named 1, and \\N is NULL")
 	set.StringArrayVar(&f.settings, "set", nil, "`NAME=VALUE`: a planner, memory, JIT or parallelism setting, for this run only")
 	complete(cmd, "cursor", "20", "80", "mixed", "uniform:20-80", "laggard")
-	f.addFormatFlag(cmd)
+	set.BoolVar(&f.allowVolatile, "allow-volatile", false, "run volatile functions, whose effects may outlive the rollback")
+	set.BoolVar(&f.allowUnparsed, "allow-unparsed", false, "run SQL that is too new for hotleaf's parser, after a coarser check")
 }
 
 // addMeasureFlags adds what the commands that time a query take.
 func (f *flags) addMeasureFlags(cmd *cobra.Command) {
 	f.addQueryFlags(cmd)
 	set := cmd.Flags()
-	set.IntVar(&f.warmups, "warmups", 0, "runs before the measured one (default 3)")
+	set.IntVar(&f.warmups, "warmups", 0, "runs before the measured one (default 3, and 0 with --dsn)")
 	set.IntVar(&f.runs, "runs", 0, "measured runs (default 10 in compare, and 1 elsewhere)")
+	set.BoolVar(&f.detail.Generic, "generic", false, "use the generic plan, as a prepared statement may from its sixth call")
+	set.BoolVar(&f.allowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE and MERGE, and roll them back")
 	set.BoolVar(&f.detail.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead")
 }
 
@@ -101,6 +115,7 @@ func (f *flags) addRunFlags(cmd *cobra.Command) {
 	f.addMeasureFlags(cmd)
 	cmd.Flags().BoolVar(&f.detail.NoAnalyze, "no-analyze", false, "show estimates, and do not run the query")
 	f.addTableFlag(cmd)
+	f.addSaveFlags(cmd)
 }
 
 func (f *flags) data() (lab.Data, error) {
@@ -124,12 +139,14 @@ func (f *flags) request(cmd *cobra.Command) (lab.Request, error) {
 	if !cmd.Flags().Changed("warmups") {
 		r.Warmups = privateWarmups
 	}
-	var faults [5]error
+	r.AllowWrites, r.AllowVolatile, r.AllowUnparsed = f.allowWrites, f.allowVolatile, f.allowUnparsed
+	var faults [6]error
 	r.Data, faults[0] = f.data()
 	r.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(f.cursor, defaultCursor))
 	r.Topics, faults[2] = cursor.ParseSubscription(f.topics)
 	r.Settings, faults[3] = parseSettings(f.settings)
-	faults[4] = f.checkNumbers(cmd)
+	r.Params, faults[4] = parsePairs("--param", f.params)
+	faults[5] = f.checkNumbers(cmd)
 	return r, usage(cmp.Or(faults[:]...))
 }
 
@@ -154,7 +171,7 @@ func parsePairs(flag string, pairs []string) (map[string]string, error) {
 	values := map[string]string{}
 	for _, pair := range pairs {
 		name, value, ok := strings.Cut(pair, "=")
-		if name = strings.TrimSpace(name); !ok || name == "" {
+		if name = strings.TrimLeft(strings.TrimSpace(name), "$@"); !ok || name == "" {
 			return nil, fmt.Errorf("%s takes NAME=VALUE, not %q", flag, pair)
 		}
 		values[name] = value

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries"
 )
 
 // Exit codes. Scripts depend on them.
@@ -68,6 +69,9 @@ func fail(err error) int {
 	}
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
+	}
+	if _, unknown := errors.AsType[*queries.UnknownError](err); unknown {
+		return exitUsage
 	}
 	return exitFailed
 }

@@ -1,6 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries"
@@ -12,57 +19,123 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run QUERY",
 		Short: "Run a query and explain it",
-		Long:  "Run a query and explain it. QUERY is a variant:\n\n" + variantList(),
-		Example: `  hotleaf run V3b
-  hotleaf run V3b --indexes covering --cursor mixed --format text
-  hotleaf run V0 --topics rank:1-500 --format json`,
-		Args: takes(1, 1), ValidArgsFunction: completeVariants,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			q, err := queries.Variant(args[0])
-			if err != nil {
-				return usage(err)
-			}
-			return a.runQuery(cmd, q)
-		},
+		Long: "Run a query and explain it, read-only and rolled back. QUERY is a .sql file, FILE:NAME for one\n" +
+			"query of several, - for standard input, or a variant. Or give the SQL with -c.\n\n" + variantList(),
+		Example: `  hotleaf run V3b --indexes covering --cursor mixed
+  hotleaf run -c 'SELECT count(*) FROM gateway_envelopes_meta WHERE originator_node_id = $1' --param 1=11
+  hotleaf run report.sql --dsn service=staging --set work_mem=64MB --save report.hotleaf --redact`,
+		Args: takes(0, 1), ValidArgsFunction: completeVariants, RunE: a.run,
 	}
 	a.addRunFlags(cmd)
 	return cmd
 }
 
 func (a *app) addRunFlags(cmd *cobra.Command) {
+	a.flags.addSQLFlag(cmd)
 	a.flags.addRunFlags(cmd)
 	a.gate.addFlag(cmd, failOnHot, failOnLost, failOnBuffers)
 }
 
-func (a *app) runQuery(cmd *cobra.Command, q queries.Query) error {
+func (f *flags) addSQLFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&f.sql, "command", "c", "", "the `SQL` to explain, in place of QUERY")
+}
+
+// findQueries returns what -c or the argument names.
+func (a *app) findQueries(cmd *cobra.Command, args []string, r lab.Request) (all []queries.Query, err error) {
+	declared := slices.Collect(maps.Keys(r.Params))
+	switch given := cmd.Flags().Changed("command"); {
+	case given && len(args) > 0:
+		return nil, usage(errors.New("give either QUERY or -c, not both"))
+	case given:
+		all, err = queries.Parse("SQL", a.flags.sql, declared)
+	case len(args) == 0:
+		return nil, takes(1, 1)(cmd, args)
+	default:
+		all, err = queries.Find(args[0], declared)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return all, checkParamsAreUsed(all, declared)
+}
+
+func checkParamsAreUsed(all []queries.Query, names []string) error {
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(q queries.Query) bool { return q.Uses(name) }) {
+			return usage(fmt.Errorf("--param %s: the query has no such parameter. It has %s", name, cmp.Or(strings.Join(all[0].Params(), ", "), "none")))
+		}
+	}
+	return nil
+}
+
+func (a *app) run(cmd *cobra.Command, args []string) error {
 	r, err := a.request(cmd)
 	if err != nil {
 		return err
 	}
-	r.Query = q
+	if !cmd.HasParent() && !cmd.Flags().Changed("command") {
+		if a.lab.Sandbox() == nil {
+			return a.survey(cmd, r)
+		}
+		args = []string{a.sandbox.firstQuery(r.Dataset)}
+	}
+	all, err := a.findQueries(cmd, args, r)
+	if err != nil {
+		return err
+	}
 	if a.interactive() {
-		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r})
+		r.Query = all[0]
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Queries: all})
+	}
+	if r.Query, err = queries.One(all); err != nil {
+		return err
 	}
 	run, err := a.lab.Run(cmd.Context(), r, a.progress.report)
 	if err != nil {
 		return err
 	}
-	if a.gate.checkRun(q.Name, run); a.gate.asked(failOnLost) {
-		result, err := a.lab.Verify(cmd.Context(), r, []queries.Query{q}, a.progress.report)
+	if a.gate.checkRun(r.Query.Name, run); a.gate.asked(failOnLost) {
+		result, err := a.lab.Verify(cmd.Context(), r, all, a.progress.report)
 		if err != nil {
 			return err
 		}
-		a.gate.checkRows(q.Name, &result.Outcomes[0])
+		a.gate.checkRows(r.Query.Name, &result.Outcomes[0])
 	}
-	return a.gate.close(a.printRuns(lab.Runs{run}))
+	return a.gate.close(a.deliver(run))
+}
+
+// deliver keeps, saves and prints a run. It is printed even if it cannot be stored.
+func (a *app) deliver(run *lab.Run) (err error) {
+	a.progress.clear()
+	if err := a.archive().Keep(run); err != nil {
+		warn("the run was not added to the history: " + err.Error())
+	}
+	if a.flags.save != "" {
+		err = a.archive().Save(a.flags.save, run)
+	}
+	if a.flags.redact {
+		run = run.Redacted()
+	}
+	return cmp.Or(a.printRuns(lab.Runs{run}), err)
+}
+
+func (a *app) survey(cmd *cobra.Command, r lab.Request) error {
+	if a.interactive() {
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartSurvey})
+	}
+	survey, err := a.lab.Survey(cmd.Context(), r, a.progress.report)
+	if err != nil {
+		return err
+	}
+	return a.print(survey)
 }
 
 func variantList() string {
-	list := ""
+	var list strings.Builder
 	for _, q := range queries.Variants() {
-		list += "  " + (q.Name + "         ")[:10] + q.Description + "\n"
+		fmt.Fprintf(&list, "  %-10s%s\n", q.Name, q.Description)
 	}
-	return list
+	return list.String()
 }
 
 func completeVariants(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -123,3 +123,6 @@ func (*sandbox) IndexSets() []lab.Choice {
 	}
 	return choices
 }
+
+// firstQuery names the query that the explorer opens a dataset with.
+func (*sandbox) firstQuery(string) string { return "V3b" }

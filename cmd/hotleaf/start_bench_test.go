@@ -88,14 +88,14 @@ func defaultRun(b *testing.B) *lab.Run {
 	b.Setenv("HOTLEAF_HOME", shared(b).Home)
 	a := &app{}
 	defer a.close()
-	r, err := a.flags.request(a.command())
+	r, err := a.request(a.command())
 	if err == nil {
-		r.Query, err = queries.Variant(defaultVariant)
+		r.Query, err = queries.Variant("V3b")
 	}
 	if err != nil {
 		b.Fatal(err)
 	}
-	run, err := a.openLab().Run(b.Context(), r, func(lab.Progress) {})
+	run, err := a.lab.Run(b.Context(), r, func(lab.Progress) {})
 	if err != nil {
 		b.Fatal(err)
 	}

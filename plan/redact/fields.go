@@ -30,8 +30,8 @@ var contents = func() map[string]content {
 			Index Cond, Recheck Cond, TID Cond, Hash Cond, Merge Cond, Run Condition, Order By, Sort Key, Presorted Key,
 			Group Key, Group Keys, Hash Key, Hash Keys, Cache Key, Window, Function Call, Table Function Call,
 			Sampling Parameters, Repeatable Seed, Params Evaluated, Relations, Vectorized Filter`,
-		figure: `Worker Number, Duration, Calls, Functions, Generation, Deform, Inlining, Optimization, Emission, Total,
-			Index Searches, Subplans Removed, Planned Partitions, Output Volume, Maximum Storage, Total Runtime, Task Count`,
+		figure: `Worker Number, Calls, Functions, Generation, Deform, Inlining, Optimization, Emission, Total,
+			Index Searches, Subplans Removed, Planned Partitions, Output Volume, Maximum Storage, Total Runtime`,
 	} {
 		for key := range strings.SplitSeq(keys, ",") {
 			known[strings.TrimSpace(key)] = kind
@@ -42,7 +42,7 @@ var contents = func() map[string]content {
 
 var (
 	// Counters are many, and each version and extension adds some, so they are known by their words.
-	figureKey = regexp.MustCompile(`(?i)\b(rows|loops|blocks|time|cost|memory|space|usage|buckets|batches|` +
+	figureKey = regexp.MustCompile(`(?i)\b(rows|loops|blocks|buffers|time|duration|cost|estimated|memory|space|usage|buckets|batches|` +
 		`workers|cache|wal|fetches|tuples?|group count|task count|chunks|hypertables|data size)\b`)
 	figureValue = regexp.MustCompile(`^\d+(\.\d+)?( ?(bytes|[kMG]B|ms))?$`)
 	// A line that the text form's reader took for "Key: value" may be the rest of a constant.

@@ -16,7 +16,7 @@ type Piece struct {
 
 var nameComment = regexp.MustCompile(`^(?:--|/\*)\s*name:\s*([\w.-]+)`)
 
-// Split cuts SQL at its semicolons and at "-- name:" comments. It does not parse, so a
+// Split cuts SQL at its semicolons, psql commands and "-- name:" comments. It does not parse, so a
 // statement with a mistake is kept, to be reported when someone asks for it.
 func Split(sql string) ([]Piece, error) {
 	tokens, err := Tokens(sql)
@@ -31,8 +31,14 @@ func Split(sql string) ([]Piece, error) {
 		}
 		start, end, name = -1, -1, ""
 	}
+	skipTo := 0
 	for _, t := range tokens {
-		if t.id == pg.Token_ASCII_59 {
+		// A psql command, such as \timing or \g, runs to the end of its line.
+		if sql[t.Start:t.End] == `\` {
+			line, _, _ := strings.Cut(sql[t.Start:], "\n")
+			skipTo = t.Start + len(line)
+		}
+		if t.id == pg.Token_ASCII_59 || t.Start < skipTo {
 			finish()
 			continue
 		}

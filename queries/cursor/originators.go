@@ -25,19 +25,37 @@ func (o Originator) at(percent float64) int64 {
 	return min(o.Highest, o.Lowest+int64(float64(o.Highest-o.Lowest)*percent/100))
 }
 
-// Two probes of the primary key for each originator. One without rows stands at its last sequence.
-const originatorsSQL = `
-SELECT l.originator_node_id,
-       coalesce((SELECT m.originator_sequence_id FROM gateway_envelopes_meta AS m
-                 WHERE m.originator_node_id = l.originator_node_id ORDER BY 1 LIMIT 1), l.originator_sequence_id),
-       coalesce((SELECT m.originator_sequence_id FROM gateway_envelopes_meta AS m
-                 WHERE m.originator_node_id = l.originator_node_id ORDER BY 1 DESC LIMIT 1), l.originator_sequence_id)
-FROM gateway_envelopes_latest AS l
-ORDER BY 1`
+const (
+	listedSQL = `
+WITH known AS (SELECT originator_node_id AS id, originator_sequence_id AS last FROM gateway_envelopes_latest)`
 
-// ReadOriginators asks the database for every known originator.
-func ReadOriginators(ctx context.Context, tx *db.Tx) ([]Originator, error) {
-	return db.Select(ctx, tx, pgx.RowToStructByPos[Originator], originatorsSQL)
+	// This hops from one originator to the next along the primary key.
+	hoppedSQL = `
+WITH RECURSIVE hops (id) AS (
+    (SELECT originator_node_id FROM gateway_envelopes_meta ORDER BY 1 LIMIT 1)
+    UNION ALL
+    SELECT (SELECT originator_node_id FROM gateway_envelopes_meta WHERE originator_node_id > hops.id ORDER BY 1 LIMIT 1)
+    FROM hops WHERE id IS NOT NULL
+), known AS (SELECT id, 0::bigint AS last FROM hops WHERE id IS NOT NULL)`
+
+	// Two probes of the primary key for each originator. One without rows stands at its last sequence.
+	rangesSQL = `
+SELECT id,
+       coalesce((SELECT originator_sequence_id FROM gateway_envelopes_meta WHERE originator_node_id = id ORDER BY 1 LIMIT 1), last),
+       coalesce((SELECT originator_sequence_id FROM gateway_envelopes_meta WHERE originator_node_id = id ORDER BY 1 DESC LIMIT 1), last)
+FROM known
+ORDER BY 1`
+)
+
+// ReadOriginators returns the originators that gateway_envelopes_latest lists. If that table is
+// absent or empty, it finds them in the meta table, without a scan.
+func ReadOriginators(ctx context.Context, tx *db.Tx, hasLatest bool) ([]Originator, error) {
+	if hasLatest {
+		if listed, err := db.Select(ctx, tx, pgx.RowToStructByPos[Originator], listedSQL+rangesSQL); err != nil || len(listed) > 0 {
+			return listed, err
+		}
+	}
+	return db.Select(ctx, tx, pgx.RowToStructByPos[Originator], hoppedSQL+rangesSQL)
 }
 
 const originatorsLifetime = 5 * time.Minute

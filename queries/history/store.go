@@ -50,7 +50,7 @@ func (s Store) Add(r *Record) (Entry, error) {
 		err = write(entry.path, r, func(*os.File) error { return nil })
 	}
 	if err != nil {
-		return Entry{}, fmt.Errorf("the run was not added to the history in %s: %w. Set HOTLEAF_HOME to a folder that you can write to", s.folder(), cause(err))
+		return Entry{}, fmt.Errorf("cannot write to %s: %w. Set HOTLEAF_HOME to a folder that you can write to", s.folder(), cause(err))
 	}
 	return entry, nil
 }

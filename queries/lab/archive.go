@@ -109,7 +109,7 @@ func (r *Run) summary() history.Summary {
 		return &f.Value
 	}
 	s := history.Summary{
-		At: time.Now().UTC(), Title: r.Title, Where: r.Where, Query: oneLine(r.SQL),
+		At: time.Now().UTC(), Title: r.Title, Where: r.Where, Query: oneLine(sqltext.OneLine(r.SQL)),
 		DurationMS: ifKnown(report.ElapsedMS(r.Plan)), Buffers: ifKnown(r.Plan.Blocks(&r.Plan.Total.Buffers)),
 	}
 	if hot := r.Partitions.Hot; len(hot) > 0 {
@@ -118,11 +118,13 @@ func (r *Run) summary() history.Summary {
 	return s
 }
 
+const from = ", from "
+
 // restore names the source beside the database, so that a stored run is not taken for a live one.
 func (a *Archive) restore(r *history.Record, source string) *Run {
-	where, _, _ := strings.Cut(r.Summary.Where, ", from ")
+	where, _, _ := strings.Cut(r.Summary.Where, from)
 	return a.masked(&Run{
-		Analysis: analysis.Of(r.Plan, r.Catalog), Facts: r.Catalog, Where: where + ", from " + source, Title: r.Summary.Title,
+		Analysis: analysis.Of(r.Plan, r.Catalog), Facts: r.Catalog, Where: where + from + source, Title: r.Summary.Title,
 		SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices,
 	})
 }

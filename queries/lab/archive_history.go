@@ -3,6 +3,7 @@ package lab
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/hotleaf/plan"
@@ -36,7 +37,7 @@ func (a *Archive) History(session Runs) (History, error) {
 	}
 	var list History
 	for _, run := range slices.Backward(session) {
-		if !stored[run] {
+		if !stored[run] && !strings.Contains(run.Where, from+HistoryPrefix) {
 			list = append(list, PastRun{Entry: history.Entry{Summary: run.summary()}, run: run})
 		}
 	}
@@ -45,7 +46,6 @@ func (a *Archive) History(session Runs) (History, error) {
 	}
 	if a.redact {
 		for i := range list {
-			// On one line a comment hides the rest, and a string that was cut short masks it all.
 			list[i].Query = sqltext.Redact(list[i].Query)
 		}
 	}
@@ -75,6 +75,9 @@ func (a *Archive) Open(past *PastRun) (*Run, error) {
 func (p PastRun) What() string {
 	if p.Fault != nil {
 		return "Unreadable: " + p.Fault.Error()
+	}
+	if p.Title != "" && p.Query != "" && !strings.Contains(p.Title, " · ") {
+		return p.Title + ": " + p.Query // a name without conditions says too little
 	}
 	return cmp.Or(p.Title, p.Query, "(no query)")
 }

@@ -3,7 +3,6 @@ package lab
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -20,6 +19,7 @@ type job struct {
 	cursors     cursor.Set
 	originators []cursor.Originator
 	notices     []string
+	cautions    []string // from the guard, on the last run
 }
 
 func (l *Lab) prepare(ctx context.Context, r Request, progress Reporter) (*job, error) {
@@ -32,20 +32,41 @@ func (l *Lab) prepare(ctx context.Context, r Request, progress Reporter) (*job, 
 
 func (l *Lab) bind(ctx context.Context, s *site, r Request) (*job, error) {
 	j := &job{Request: r, site: s}
-	if r.Query.TakesCursors() {
-		topics, err := l.topics(s, r)
-		if err != nil {
-			return nil, err
-		}
-		if j.originators, err = s.knownOriginators(ctx, r); err != nil {
-			return nil, err
-		}
-		if err := j.placeCursors(topics); err != nil {
+	// On the user's database, a lone @topics may have nothing to do with the study.
+	_, given := r.Params["topics"]
+	if r.Query.TakesCursors() || r.Query.Uses("topics") && !given && (r.Query.Builtin() || s.Topics != "") {
+		if err := l.subscribe(ctx, j); err != nil {
 			return nil, err
 		}
 	}
 	j.call = j.callWith(j.cursors)
-	return j, nil
+	return j, j.checkParams(ctx)
+}
+
+func (l *Lab) subscribe(ctx context.Context, j *job) error {
+	g, err := j.site.gateway(ctx, j.Request)
+	if err != nil {
+		return err
+	}
+	j.Query = j.Query.WithBlobTable(g.Blobs)
+	if j.originators, err = j.site.knownOriginators(ctx, j.Request, g); err != nil {
+		return err
+	}
+	topics := j.Topics.Topics
+	if topics == nil && j.Topics.String() == "" {
+		topics = j.Cursor.Topics()
+	}
+	switch {
+	case topics != nil:
+	case l.sandbox == nil:
+		topics, err = j.sampledTopics(ctx, g)
+	default:
+		topics, err = l.rankedTopics(j.site, j.Topics)
+	}
+	if err != nil {
+		return err
+	}
+	return j.placeCursors(topics)
 }
 
 func (j *job) placeCursors(topics []string) error {
@@ -68,21 +89,14 @@ func (j *job) placeCursors(topics []string) error {
 // callWith gives the query's parameters their values, at these cursors.
 func (j *job) callWith(cursors cursor.Set) db.Call {
 	call := db.Call{Query: j.Query, Values: map[string]string{}}
-	if j.Query.TakesCursors() {
+	if cursors.Topics != nil {
 		call.Values = cursors.Values(j.Query.PerTopic(), j.Page)
 	}
-	maps.Copy(call.Values, j.Params)
+	applyParams(call.Values, j.Params)
 	return call
 }
 
-func (l *Lab) topics(s *site, r Request) ([]string, error) {
-	chosen := r.Topics
-	if chosen.Topics != nil {
-		return chosen.Topics, nil
-	}
-	if named := r.Cursor.Topics(); chosen.String() == "" && named != nil {
-		return named, nil
-	}
+func (l *Lab) rankedTopics(s *site, chosen cursor.Subscription) ([]string, error) {
 	ranks := chosen.Ranks
 	if ranks == nil {
 		usual, err := cursor.ParseSubscription(s.Topics)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -57,19 +56,36 @@ type Reporter func(Progress)
 // turns, so that one measurement never disturbs another.
 type Lab struct {
 	sandbox   Sandbox
+	own       *pgx.ConnConfig // the user's database, if there is no sandbox
 	turn      chan struct{}
 	databases map[string]*database
 }
 
 // database is what is kept between operations on one database.
 type database struct {
-	conn        *db.Conn
-	originators cursor.OriginatorCache
+	conn     *db.Conn
+	gateways map[string]*gateway // by search_path
 }
 
 // Private returns a lab on the private database.
 func Private(sandbox Sandbox) *Lab {
 	return &Lab{sandbox: sandbox, turn: make(chan struct{}, 1), databases: map[string]*database{}}
+}
+
+// Own returns a lab on the user's database. It has no Sandbox, and so no way to change anything.
+func Own(config *pgx.ConnConfig) *Lab {
+	l := Private(nil)
+	l.own = config
+	return l
+}
+
+// SetPassword gives the password for the user's database, to be used from the next connection on.
+func (l *Lab) SetPassword(password string) {
+	l.turn <- struct{}{}
+	defer l.endTurn()
+	l.disconnect()
+	clear(l.databases)
+	l.own.Password = password
 }
 
 // Sandbox returns the private database, or nil if the lab is on the user's own.

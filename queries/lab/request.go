@@ -23,6 +23,7 @@ type Request struct {
 	Params   map[string]string
 	Settings map[string]string
 	db.Detail
+	AllowWrites, AllowVolatile, AllowUnparsed bool
 
 	Warmups int
 	Runs    int // the run with the median time is the one shown

@@ -91,9 +91,10 @@ func (j *job) warmUp(ctx context.Context) error {
 func (j *job) explainJSON(ctx context.Context, detail db.Detail) (raw []byte, err error) {
 	err = j.site.conn.Do(ctx, j.site.policy(j.Request, j.call), func(tx *db.Tx) error {
 		raw, err = tx.Explain(ctx, j.call, detail)
+		j.cautions = tx.Cautions()
 		return err
 	})
-	return raw, err
+	return raw, j.place(err)
 }
 
 func (j *job) explain(ctx context.Context) (*plan.Plan, error) {
@@ -111,7 +112,7 @@ func (j *job) explain(ctx context.Context) (*plan.Plan, error) {
 func (j *job) finish(ctx context.Context, p *plan.Plan) (*Run, error) {
 	run := &Run{
 		Where: j.site.where, Title: j.title(), SQL: j.Query.Source, Params: map[string]string{},
-		Settings: j.site.policy(j.Request).Settings, Notices: slices.Clone(j.notices), Request: &j.Request,
+		Settings: j.site.policy(j.Request).Settings, Notices: slices.Concat(j.cautions, j.notices), Request: &j.Request,
 	}
 	if j.Dataset == "hotspot" && j.Indexes == "legacy" && j.Query.PerTopic() {
 		run.Tip = "Press i and choose covering to see what one index does to it."
@@ -119,6 +120,8 @@ func (j *job) finish(ctx context.Context, p *plan.Plan) (*Run, error) {
 	for _, name := range j.Query.Params() {
 		if value, ok := j.call.Values[name]; ok {
 			run.Params[name] = value
+		} else if j.Params[name] == Null {
+			run.Params[name] = Null
 		}
 	}
 	var known facts.Catalog
@@ -149,6 +152,9 @@ func (j *job) conditions() string {
 	}
 	if j.Query.TakesCursors() {
 		parts = append(parts, "cursors "+j.Cursor.Label(), units.Plural(len(j.cursors.Topics), "topic"))
+	}
+	if j.Generic {
+		parts = append(parts, "generic")
 	}
 	return strings.Join(parts, " · ")
 }

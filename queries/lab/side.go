@@ -45,8 +45,11 @@ func (l *Lab) ParseSides(texts []string) ([]Side, error) {
 				return nil, fmt.Errorf("%s: %w", text, err)
 			}
 		}
-		var err error
-		if sides[i].Query, err = queries.Variant(name); err != nil {
+		all, err := queries.Find(name, nil)
+		if err == nil {
+			sides[i].Query, err = queries.One(all)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

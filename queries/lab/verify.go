@@ -94,7 +94,7 @@ func (j *job) filled(cursors cursor.Set) cursor.Set {
 
 func (j *job) judge(ctx context.Context, tx *db.Tx, outcome *verify.Outcome, wanted, unasked []verify.Row) (err error) {
 	if outcome.Page, err = verify.Fetch(ctx, tx, j.call); err != nil {
-		return err
+		return j.place(err)
 	}
 	outcome.Verdict = verify.Judge(outcome.Page, wanted, j.cursors, j.Query.PerTopic(), j.Limit)
 	if len(unasked) == 0 {

@@ -1,0 +1,103 @@
+package queries
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/units"
+)
+
+// Parse reads the user's own SQL, and returns a query for each statement. The declared
+// parameters settle what "<@name" means.
+func Parse(name, sql string, declared []string) ([]Query, error) {
+	pieces, err := sqltext.Split(sql)
+	if err != nil {
+		return nil, Query{Name: name, Source: sql, file: name}.Locate(err)
+	}
+	if len(pieces) == 0 {
+		return nil, fmt.Errorf("%s holds no SQL statement", name)
+	}
+	all := make([]Query, len(pieces))
+	for i, piece := range pieces {
+		q := Query{Name: name, Source: piece.Text, file: name, Label: cmp.Or(piece.Name, strconv.Itoa(i+1))}
+		q.linesBefore = strings.Count(sql[:piece.Offset], "\n")
+		if len(pieces) > 1 {
+			q.Name += ":" + q.Label
+		}
+		statement := sqltext.WithoutExplain(piece.Text)
+		if q.Main, err = sqltext.Bind(statement, declared); err != nil {
+			return nil, q.Locate(err)
+		}
+		q.Description = units.Clip(sqltext.OneLine(statement), 100)
+		all[i] = q
+	}
+	return all, nil
+}
+
+// Find returns the queries that an argument names: a variant, a file, "-" for standard input,
+// or one query of a file as FILE:NAME or FILE:NUMBER.
+func Find(argument string, declared []string) ([]Query, error) {
+	q, notVariant := Variant(argument)
+	if notVariant == nil {
+		return []Query{q}, nil
+	}
+	path, label := argument, ""
+	if at := strings.LastIndexByte(argument, ':'); at > 0 && !exists(argument) {
+		path, label = argument[:at], argument[at+1:]
+	}
+	var sql string
+	var err error
+	switch name := filepath.Base(path); {
+	case path == "-":
+		sql, err = ReadText(os.Stdin)
+		path = "stdin"
+	case exists(path) || name != path || strings.Contains(name, "."):
+		sql, err = ReadTextFile(path)
+	default:
+		return nil, &UnknownError{fmt.Errorf("%w. Or give a .sql file", notVariant)}
+	}
+	if err != nil {
+		return nil, err
+	}
+	all, err := Parse(filepath.Base(path), sql, declared)
+	if err != nil || label == "" {
+		return all, err
+	}
+	for i, q := range all {
+		if strings.EqualFold(q.Label, label) || label == strconv.Itoa(i+1) {
+			return all[i : i+1], nil
+		}
+	}
+	return nil, &UnknownError{fmt.Errorf("%s has no query %q. It has %s", path, label, labels(all))}
+}
+
+// An UnknownError is a name that does not pick out one query.
+type UnknownError struct{ error }
+
+// One returns the only query, or says how to choose.
+func One(all []Query) (Query, error) {
+	if len(all) == 1 {
+		return all[0], nil
+	}
+	return Query{}, &UnknownError{fmt.Errorf("%s holds %d statements, and hotleaf runs one at a time. Choose one from a file as FILE:NAME, where NAME is one of %s",
+		all[0].file, len(all), labels(all))}
+}
+
+func labels(all []Query) string {
+	names := make([]string, len(all))
+	for i, q := range all {
+		names[i] = q.Label
+	}
+	return strings.Join(names[:min(len(names), 30)], ", ")
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, os.ErrNotExist)
+}

@@ -1,0 +1,56 @@
+package queries
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// A PlacedError is a fault at one place in the user's SQL.
+type PlacedError struct {
+	Err          error
+	File         string
+	Line, Column int // in the file, from 1
+	Offset       int // in the query's Source
+	excerpt      string
+}
+
+func (e *PlacedError) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %v\n%s", e.File, e.Line, e.Column, e.Err, e.excerpt)
+}
+
+func (e *PlacedError) Unwrap() error { return e.Err }
+
+// Locate points a scanner's error at its place in the query's Source.
+func (q Query) Locate(err error) error {
+	if syntax, ok := errors.AsType[*sqltext.SyntaxError](err); ok && syntax.Offset >= 0 {
+		return q.placeAt(err, syntax.Offset)
+	}
+	return fmt.Errorf("%s: %w", q.Name, err)
+}
+
+// Place points an error at an offset in the SQL that was sent, which is Main's.
+func (q Query) Place(err error, offset int) error {
+	if q.builtin {
+		return err
+	}
+	return q.placeAt(err, q.Main.SourceOffset(offset))
+}
+
+func (q Query) placeAt(err error, offset int) error {
+	const around = 34
+	offset = min(offset, len(q.Source))
+	start := strings.LastIndexByte(q.Source[:offset], '\n') + 1
+	rest, _, _ := strings.Cut(q.Source[offset:], "\n")
+	before, after := []rune(q.Source[start:offset]), []rune(rest)
+	before, after = before[max(0, len(before)-around):], after[:min(len(after), around)]
+	return &PlacedError{
+		Err: err, File: q.file, Offset: offset,
+		Line:    1 + q.linesBefore + strings.Count(q.Source[:offset], "\n"),
+		Column:  1 + utf8.RuneCountInString(q.Source[start:offset]),
+		excerpt: "  " + string(before) + string(after) + "\n  " + strings.Repeat(" ", len(before)) + "^",
+	}
+}

@@ -1,0 +1,171 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/textinput"
+
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/lab"
+)
+
+// runText runs what the user wrote, or offers a choice if it is several statements.
+func (m *model) runText(sql string) error {
+	m.draft = sql
+	all, err := queries.Parse("SQL", sql, slices.Collect(maps.Keys(m.request.Params)))
+	if err == nil {
+		m.offerQueries(all)
+	}
+	return err
+}
+
+func (m *model) offerQueries(all []queries.Query) {
+	if !all[0].Builtin() {
+		m.own = all
+	}
+	if len(all) > 1 {
+		m.pickQuery()
+	} else {
+		m.runQuery(all[0])
+	}
+}
+
+func (m *model) runQuery(q queries.Query) {
+	r := m.request
+	if r.Query.Name != q.Name && r.Query.Name != "" {
+		r.Params = nil // $1 of one query is not $1 of the next
+	}
+	if r.Query = q; !strings.Contains(m.draft, q.Source) {
+		m.draft = ""
+	}
+	if m.current != sqlScreenID && kindOf(m.current).ofRun == nil {
+		m.jumpTo(planScreenID)
+	}
+	m.runRequest(r)
+}
+
+// ask turns an error that an answer would mend into the question. It reports whether it did.
+func (m *model) ask(t *task, err error) bool {
+	if missing, ok := errors.AsType[*lab.MissingParamsError](err); ok && t.name == m.request.Query.Name {
+		m.askParams(missing.Params)
+		return true
+	}
+	if !errors.Is(err, db.ErrPassword) {
+		return false
+	}
+	prompt := newPrompt("Password", "The server asks for a password. It is kept in memory only.", "", func(password string) error {
+		m.lab.SetPassword(password)
+		m.start(t.name, t.work)
+		return nil
+	})
+	prompt.input.EchoMode = textinput.EchoPassword
+	m.overlay, m.failure = prompt, err
+	return true
+}
+
+// askParams is a form: it asks for each value in turn, and then runs.
+func (m *model) askParams(params []lab.Param) {
+	values := map[string]string{}
+	maps.Copy(values, m.request.Params)
+	var ask func(i int)
+	ask = func(i int) {
+		if i == len(params) {
+			r := m.request
+			r.Params = values
+			m.runRequest(r)
+			return
+		}
+		p := params[i]
+		title, note := fmt.Sprintf("Parameter %s (%d of %d)", p.Name, i+1, len(params)), `Write it without quotes, or \N for NULL.`
+		if p.Type != "" {
+			note = "Its type is " + p.Type + ". " + note
+		}
+		m.overlay = newPrompt(title, note, values[p.Name], func(value string) error {
+			values[p.Name] = value
+			ask(i + 1)
+			return nil
+		})
+	}
+	ask(0)
+}
+
+func (m *model) pickParams() {
+	var params []lab.Param
+	for _, name := range m.request.Query.Params() {
+		if _, given := m.request.Params[name]; given || !m.request.Query.TakesCursors() {
+			params = append(params, lab.Param{Name: name})
+		}
+	}
+	if len(params) == 0 {
+		m.notice = "This query has no parameters to type. A variant takes its own from c, s and o."
+		return
+	}
+	m.askParams(params)
+}
+
+// survey connects to the user's database and says what can be done there. It runs nothing of theirs.
+func (m *model) survey() {
+	r := m.request
+	m.current = welcomeScreenID
+	m.start("Connect", func(ctx context.Context, progress lab.Reporter) (func(), error) {
+		survey, err := m.lab.Survey(ctx, r, progress)
+		if err != nil {
+			return nil, err
+		}
+		ways := &report.Table{Columns: report.Columns("key", "what it does")}
+		actions := []action{editSQL, editOutside, openTop, openRuns}
+		if survey.Gateway {
+			actions = slices.Insert(actions, 0, pickQuery)
+		}
+		for _, a := range actions {
+			b := bindingOf(a)
+			ways.Add(report.Cell{Text: b.keys[0], Mood: report.Drawing}, report.Text(b.help))
+		}
+		safety := report.Block{Lines: []string{"Each query runs in a read-only transaction with timeouts, and is rolled back."}}
+		document := append(survey.Document(), report.Block{Table: ways}, safety)
+		return func() {
+			m.keep(welcomeScreenID, &sheet{document: document, keys: []string{"enter", "choose"}, open: func(_, row int) { m.act(actions[row]) }}, survey.Where)
+		}, nil
+	})
+}
+
+func (m *model) top() {
+	r, count := m.request, m.topCount
+	m.jumpTo(topScreenID)
+	m.start("Top", func(ctx context.Context, progress lab.Reporter) (func(), error) {
+		top, err := m.lab.Top(ctx, r, count, progress)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			m.keep(topScreenID, &sheet{document: top.Document(), keys: []string{"enter", "explain", "r", "refresh"}, open: func(_, row int) {
+				m.explainStatement(fmt.Sprint("statement ", row+1), top.Statements[row].SQL)
+			}}, top.Where)
+		}, nil
+	})
+}
+
+// explainStatement asks before it runs anything, since the costliest statements are the last to run by accident.
+func (m *model) explainStatement(name, sql string) {
+	all, err := queries.Parse(name, sql, nil)
+	if err != nil {
+		m.failure = err
+		return
+	}
+	const estimate, run = "generic", "run"
+	m.overlay = newPicker("Explain "+name, []lab.Choice{
+		{Name: estimate, Description: "Its plan for any values. It is not run"},
+		{Name: run, Description: "Ask for its parameters, and run it"},
+	}, "", func(answer string) error {
+		m.request.Generic, m.request.NoAnalyze, m.request.Params = answer == estimate, answer == estimate, nil
+		m.offerQueries(all[:1])
+		return nil
+	})
+}
