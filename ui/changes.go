@@ -14,6 +14,7 @@ func (m *model) change(a action) {
 		pickQuery: m.pickQuery, pickCursors: m.pickCursors, pickIndexes: m.pickIndexes, pickTopics: m.pickTopics,
 		pickOptions: m.pickOptions, pickDataset: m.pickDataset, rerun: func() { m.runRequest(m.request) },
 		editSQL: m.openEditor, editOutside: m.editOutside, pickParams: m.pickParams, openTop: m.top, openTwins: m.openTwins,
+		tryCure: m.tryBest, tryIndex: m.askIndex,
 		openVerify: func() { m.verify(queries.Variants()) },
 	}[a]
 	if open == nil {

@@ -117,6 +117,8 @@ func (m *model) summary() []draw.Line {
 	switch {
 	case len(m.run.Partitions.Hot) > 0:
 		tone, mark = draw.Hot, "▲ "
+	case len(m.run.Findings) > 0:
+		tone, mark = draw.Warn, "● "
 	case len(m.run.Partitions.Leaves) > 1 && m.run.Plan.Analyzed:
 		tone, mark = draw.Good, "✓ "
 	}

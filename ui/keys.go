@@ -55,6 +55,8 @@ const (
 	saveRun
 	openTop
 	openTwins
+	tryCure
+	tryIndex
 )
 
 // A binding is one row of the table that drives the keys, the help, the menu and the manual.
@@ -87,6 +89,8 @@ var keyGroups = []keyGroup{
 		{rerun, []string{"r"}, "", "Run again"},
 	}},
 	{title: "Go further", inMenu: true, bindings: []binding{
+		{tryCure, []string{"t"}, "", "Try the cure for the selected finding, or for the first"},
+		{tryIndex, []string{"I"}, "", "Try an index of your own"},
 		{openTwins, []string{"P"}, "", "The custom and generic plans, side by side"},
 		{openTop, []string{"T"}, "", "The costliest statements in pg_stat_statements"},
 		{openVerify, []string{"V"}, "", "Verify that the variants return the right rows"},
@@ -110,6 +114,11 @@ var keyGroups = []keyGroup{
 		{sortPrevious, []string{"<", ","}, "", "Sort by the column before"},
 		{toggleMap, []string{"m"}, "", "Both, the heat map alone, or the table alone"},
 		{choose, []string{"enter"}, "", "Show this leaf in the plan"},
+	}},
+	{title: "Findings", screens: []screenID{findingsScreenID}, bindings: []binding{
+		{choose, []string{"enter"}, "", "Show the finding's node in the plan"},
+		{detailsDown, []string{"J"}, "", "Scroll its text down"},
+		{detailsUp, []string{"K"}, "", "Scroll its text up"},
 	}},
 	{title: "Flame", screens: []screenID{flameScreenID}, bindings: []binding{
 		{switchMeasure, []string{"b"}, "", "By time, or by buffers"},

@@ -30,12 +30,13 @@ type model struct {
 	summaryOf       *lab.Run
 	totals, verdict string
 
-	where     string
-	own       []queries.Query // the user's, from a file or the editor
-	draft     string          // what is in the editor
-	topCount  int
-	comparing comparing
-	again     map[screenID]func() // how a screen with work of its own does it again
+	where        string
+	own          []queries.Query // the user's, from a file or the editor
+	indexQueries []queries.Query // what the index catalog is asked about; nil for the dataset's own
+	draft        string          // what is in the editor
+	topCount     int
+	comparing    comparing
+	again        map[screenID]func() // how a screen with work of its own does it again
 
 	screens map[screenID]screen
 	current screenID
@@ -69,7 +70,7 @@ func newModel(ctx context.Context, options Options) *model {
 		ctx: ctx, lab: options.Lab, archive: options.Archive, request: options.Request,
 		screens: map[screenID]screen{}, painter: draw.NewPainter(),
 	}
-	m.again = map[screenID]func(){compareScreenID: m.compare, topScreenID: m.top, twinScreenID: m.openTwins, welcomeScreenID: m.survey}
+	m.again = map[screenID]func(){compareScreenID: m.compare, indexesScreenID: m.indexes, topScreenID: m.top, twinScreenID: m.openTwins, welcomeScreenID: m.survey}
 	m.topCount = cmp.Or(options.Count, lab.TopCount)
 	if m.lab != nil {
 		// The headline's sides and cursors are constants that always parse.
@@ -90,6 +91,11 @@ func (m *model) begin(options Options) {
 		m.openRuns()
 	case options.Start == StartSurvey:
 		m.survey()
+	case options.Start == StartTry:
+		m.beginTry(options)
+	case options.Start == StartIndexes:
+		m.current, m.indexQueries = indexesScreenID, options.Queries
+		m.indexes()
 	case options.Start == StartTop:
 		m.top()
 	case options.Start == StartVerify:

@@ -29,6 +29,9 @@ const (
 	diffScreenID
 	compareScreenID
 	verifyScreenID
+	findingsScreenID
+	indexesScreenID
+	tryScreenID
 	topScreenID
 	twinScreenID
 	welcomeScreenID
@@ -37,7 +40,7 @@ const (
 )
 
 // tabs lists the screens that have a digit, in its order.
-var tabs = []screenID{planScreenID, partitionsScreenID, compareScreenID, sqlScreenID, flameScreenID, diffScreenID}
+var tabs = []screenID{planScreenID, partitionsScreenID, findingsScreenID, compareScreenID, indexesScreenID, sqlScreenID, flameScreenID, diffScreenID}
 
 // A screenKind says what a screen is called and, for one that shows the current run, how to make it.
 type screenKind struct {
@@ -56,6 +59,9 @@ func kindOf(id screenID) screenKind {
 		diffScreenID:       {"Diff", "This run against the one before, step by step", newDiffScreen, nil},
 		compareScreenID:    {title: "Compare", about: "Queries and index sets, measured against each other", untilKept: newCompareScreen},
 		verifyScreenID:     {title: "Verify"},
+		findingsScreenID:   {"Findings", "What is wrong, ranked, with the cures", newFindingsScreen, nil},
+		indexesScreenID:    {title: "Indexes", about: "Every index, with the queries that use it", untilKept: newIndexesScreen},
+		tryScreenID:        {title: "Try"},
 		topScreenID:        {title: "Top"},
 		twinScreenID:       {title: "Generic"},
 		welcomeScreenID:    {title: "Start"},

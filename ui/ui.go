@@ -25,7 +25,8 @@ type Options struct {
 	Sides       []lab.Side
 	Cursors     []cursor.Distribution
 	CompareRuns int
-	Count       int // of statements in Top
+	Index       string // to try; "" for the advisor's
+	Count       int    // of statements in Top
 }
 
 // A Start is what the explorer does first.
@@ -40,6 +41,8 @@ const (
 	StartHistory
 	StartSurvey // connect, and wait to be asked
 	StartTop
+	StartTry
+	StartIndexes
 )
 
 // Run shows the explorer until the user quits or ctx ends. If the user leaves with nothing

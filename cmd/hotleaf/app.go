@@ -47,7 +47,7 @@ func (a *app) command() *cobra.Command {
 		return usage(fmt.Errorf("%w. See %s --help", err, cmd.CommandPath()))
 	})
 	a.addRunFlags(root)
-	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.topCommand(), a.historyCommand(), a.dbCommand())
+	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.tryCommand(), a.indexesCommand(), a.topCommand(), a.historyCommand(), a.dbCommand())
 	return root
 }
 

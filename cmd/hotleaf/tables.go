@@ -12,7 +12,7 @@ import (
 	"example.com/hotleaf/queries/lab"
 )
 
-var planTables = []string{"nodes", "partitions"}
+var planTables = []string{"nodes", "partitions", "findings"}
 
 func (f *flags) addTableFlag(cmd *cobra.Command) {
 	cmd.Flags().Var(choiceFlag{&f.table, "table", planTables}, "table",
@@ -45,9 +45,14 @@ func (a *app) printRuns(runs lab.Runs) error {
 	if len(runs) > 1 {
 		return usage(fmt.Errorf("there are %d plans. Choose one with --plan NUMBER", len(runs)))
 	}
-	table := report.Nodes(runs[0].Analysis)
-	if a.flags.table == "partitions" {
-		table = report.Leaves(runs[0].Analysis, runs[0].Partitions.Leaves)
+	var table *report.Table
+	switch run := runs[0]; a.flags.table {
+	case "partitions":
+		table = report.Leaves(run.Analysis, run.Partitions.Leaves)
+	case "findings":
+		table = report.FindingTable(run.Analysis)
+	default:
+		table = report.Nodes(run.Analysis)
 	}
 	a.progress.clear()
 	for _, warning := range slices.Concat(runs[0].Plan.Warnings, runs[0].Notices) {

@@ -3,6 +3,7 @@ package analysis
 
 import (
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/partition"
 )
@@ -12,12 +13,19 @@ type Analysis struct {
 	Plan       *plan.Plan
 	Catalog    facts.Lookup
 	Partitions *partition.Rollup
+	advice.Advice
 }
 
 // Of analyses a plan. The catalog may be empty.
 func Of(p *plan.Plan, catalog facts.Catalog) *Analysis {
+	return OfQuery(p, catalog, p.Fields.Text("Query Text"))
+}
+
+// OfQuery is Of for a plan whose SQL is known, which makes for better advice.
+func OfQuery(p *plan.Plan, catalog facts.Catalog, sql string) *Analysis {
 	a := &Analysis{Plan: p, Catalog: catalog.Lookup()}
 	a.Partitions = partition.Of(p, a.Catalog)
+	a.Advice = advice.Of(advice.Input{Plan: p, Partitions: a.Partitions, Catalog: a.Catalog, SQL: sql})
 	return a
 }
 

@@ -2,7 +2,10 @@
 // The JSON names are part of the format of saved runs.
 package facts
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A Catalog is the tables that one plan reads. It is empty for a plan from a file.
 type Catalog struct {
@@ -36,6 +39,30 @@ type Table struct {
 	LastAnalyze   time.Time `json:"last_analyze,omitzero"`
 
 	Indexes []Index `json:"indexes"`
+
+	// These are known only for a table that is not a partition.
+	Indexable   bool         `json:"indexable,omitempty"`
+	Columns     []Column     `json:"columns,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
+}
+
+// A Column is a column with the planner's statistics, which are zero if there are none.
+type Column struct {
+	Name      string  `json:"name"`
+	Type      string  `json:"type"`
+	Width     float64 `json:"width"` // average bytes
+	NullShare float64 `json:"null_share"`
+	Distinct  float64 `json:"distinct"`
+	// Common holds the commonest values of a column that has only a few.
+	Common       []string  `json:"common,omitempty"`
+	CommonShares []float64 `json:"common_shares,omitempty"`
+}
+
+// An Attachment is a partitioned index that stays invalid until every leaf's is attached to it.
+type Attachment struct {
+	Table string `json:"table"`
+	Root  string `json:"root"`
+	Index string `json:"index"` // as SQL
 }
 
 // IsPartition reports whether the table is part of a larger one.
@@ -51,6 +78,21 @@ type Index struct {
 	Predicate string   `json:"predicate"`
 	Unique    bool     `json:"unique"`
 	Valid     bool     `json:"valid"`
+}
+
+// Definition returns what follows the table's name in CREATE INDEX.
+func (i Index) Definition() string {
+	definition := "(" + strings.Join(i.Keys, ", ") + ")"
+	if i.Method != "" && i.Method != "btree" {
+		definition = "USING " + i.Method + " " + definition
+	}
+	if len(i.Include) > 0 {
+		definition += " INCLUDE (" + strings.Join(i.Include, ", ") + ")"
+	}
+	if i.Predicate != "" {
+		definition += " WHERE " + i.Predicate
+	}
+	return definition
 }
 
 // A Lookup finds tables by the names that a plan gives them.

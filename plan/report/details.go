@@ -156,16 +156,10 @@ func (d *details) catalog(t *facts.Table) {
 	if t.Pages > 0 {
 		d.add("All-visible", units.Percent(min(1, float64(t.AllVisible)/float64(t.Pages))), "pages that need no heap fetch")
 	}
-	d.add("Last vacuum", moment(t.LastVacuum), "")
-	d.add("Last analyze", moment(t.LastAnalyze), "")
+	d.add("Last vacuum", units.Moment(t.LastVacuum), "")
+	d.add("Last analyze", units.Moment(t.LastAnalyze), "")
 	for _, index := range t.Indexes {
-		definition := index.Root + " (" + strings.Join(index.Keys, ", ") + ")"
-		if len(index.Include) > 0 {
-			definition += " INCLUDE (" + strings.Join(index.Include, ", ") + ")"
-		}
-		if index.Predicate != "" {
-			definition += " WHERE " + index.Predicate
-		}
+		definition := index.Root + " " + index.Definition()
 		if !index.Valid {
 			definition += " INVALID"
 		}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"strings"
-	"time"
 )
 
 var fieldMeanings = map[string]string{
@@ -41,11 +40,4 @@ func fieldMeaning(key string) string {
 	default:
 		return fieldMeanings[key]
 	}
-}
-
-func moment(t time.Time) string {
-	if t.IsZero() {
-		return "not recorded"
-	}
-	return t.UTC().Format("2006-01-02 15:04 UTC")
 }

@@ -19,7 +19,7 @@ func PlanJSON(o Object, a *analysis.Analysis) {
 		o.Text("name", overhead.Name)
 		o.Figure("ms", plan.Known(overhead.MS))
 	})
-	o.Texts("findings", nil)
+	findingsJSON(o, a)
 	o.Texts("warnings", p.Warnings)
 }
 
@@ -66,6 +66,8 @@ func PartitionsJSON(o Object, a *analysis.Analysis) {
 		o.Figure("heap_blocks", leaf.HeapBlocks)
 		o.Figure("heap_fetches", leaf.HeapFetches)
 		o.Bool("hot", leaf.Hot)
-		o.Text("cause", "")
+		cause, known := a.Causes[leaf]
+		o.Text("cause", cause.Name)
+		o.Flag("cause_confirmed", cause.Confirmed, known)
 	})
 }

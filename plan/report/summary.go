@@ -55,9 +55,9 @@ func Verdict(a *analysis.Analysis) string {
 	hot := a.Partitions.Hot
 	switch {
 	case len(hot) == 1:
-		return fmt.Sprintf("%s is hot: %s.", hot[0].Label, heat(hot[0]))
+		return strings.TrimSpace(fmt.Sprintf("%s is hot: %s. %s", hot[0].Label, heat(hot[0]), a.Causes[hot[0]].Summary))
 	case len(hot) > 1:
-		return fmt.Sprintf("%s are hot. The first has %s.", units.List(hotLabels(a), 3), heat(hot[0]))
+		return strings.TrimSpace(fmt.Sprintf("%s are hot. The first has %s. %s", units.List(hotLabels(a), 3), heat(hot[0]), a.Causes[hot[0]].Summary))
 	case len(a.Partitions.Leaves) > 1 && a.Plan.Analyzed:
 		return "There is no hot partition. " + costliest(a)
 	default:
@@ -77,6 +77,9 @@ func heat(leaf *partition.Leaf) string {
 const evenShare = 0.2
 
 func costliest(a *analysis.Analysis) string {
+	if len(a.Findings) > 0 && a.Plan.Analyzed {
+		return fmt.Sprintf("%s: %s of the work.", a.Findings[0].Title, units.Percent(a.Findings[0].Share))
+	}
 	p := a.Plan
 	measure, n := p.Measure(), p.Costliest()
 	if measure.Of(&p.Total) == 0 {

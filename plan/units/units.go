@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Count writes a whole number with thousands separators.
@@ -124,4 +125,12 @@ func threeDigits(n float64) string {
 	default:
 		return Count(n)
 	}
+}
+
+// Moment writes a point in time that may be unknown.
+func Moment(t time.Time) string {
+	if t.IsZero() {
+		return "not recorded"
+	}
+	return t.UTC().Format("2006-01-02 15:04 UTC")
 }

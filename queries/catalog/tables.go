@@ -15,7 +15,7 @@ import (
 //go:embed tables.sql
 var tablesSQL string
 
-// ForPlan describes the tables that a VERBOSE plan reads, in one query however many there are.
+// ForPlan describes the tables that a VERBOSE plan reads, in two queries however many there are.
 func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (facts.Catalog, error) {
 	var schemas, names []string
 	seen := map[facts.Name]bool{}
@@ -29,5 +29,8 @@ func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (facts.Catalog, error
 		return facts.Catalog{}, nil
 	}
 	tables, err := db.Select(ctx, tx, pgx.RowTo[facts.Table], tablesSQL, db.Texts(schemas), db.Texts(names))
+	if err == nil {
+		err = describeRoots(ctx, tx, tables)
+	}
 	return facts.Catalog{Tables: tables}, err
 }

@@ -136,7 +136,7 @@ func (j *job) finish(ctx context.Context, p *plan.Plan) (*Run, error) {
 		// The plan may have taken minutes, and is worth having without the catalog.
 		run.Notices = append(run.Notices, "The catalog could not be read, so partitions are inferred from names: "+err.Error())
 	}
-	run.Facts, run.Analysis = known, analysis.Of(p, known)
+	run.Facts, run.Analysis = known, analysis.OfQuery(p, known, j.Query.Main.SQL)
 	return run, nil
 }
 

@@ -1,0 +1,6 @@
+package main
+
+import "github.com/spf13/cobra"
+
+// PLACEHOLDER: overwrite this file.
+func (a *app) tryCommand() *cobra.Command { return &cobra.Command{Use: "try"} }

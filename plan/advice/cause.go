@@ -1,0 +1,182 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/partition"
+	"example.com/hotleaf/plan/units"
+)
+
+// A Cause is why a leaf is hot.
+type Cause struct {
+	// Name is index-missing, index-not-chosen, dead-entries, heap-fetches or data-skew.
+	Name    string
+	Summary string // one short sentence
+	// Confirmed is false for what a plan alone makes likely. The evidence then says what would confirm it.
+	Confirmed bool
+
+	evidence string
+	fix      *Fix
+}
+
+// A suspect is a hot leaf beside a typical sibling.
+type suspect struct {
+	*partition.Leaf
+	scan    *plan.Node
+	read    float64 // rows that its scans returned or discarded
+	sibling *partition.Leaf
+}
+
+// hotLeaves explains each hot leaf. Leaves of one table with one cause make one finding.
+func hotLeaves(r *review) []Finding {
+	type kind struct {
+		table *partition.Table
+		cause string
+	}
+	var findings []Finding
+	places, labels, typical := map[kind]int{}, map[kind][]string{}, map[*partition.Table]*partition.Leaf{}
+	for _, leaf := range r.Partitions.Hot {
+		if typical[leaf.Table] == nil {
+			typical[leaf.Table] = typicalLeaf(leaf.Table)
+		}
+		s := suspect{Leaf: leaf, scan: leaf.MainScan(), read: rowsRead(leaf), sibling: typical[leaf.Table]}
+		cause := s.diagnose(r)
+		if cause.Name != "" {
+			r.causes[leaf] = cause
+		}
+		k := kind{leaf.Table, cause.Name}
+		labels[k] = append(labels[k], leaf.Label)
+		at, known := places[k]
+		if !known {
+			at, places[k] = len(findings), len(findings)
+			findings = append(findings, Finding{Rule: cause.Name, Node: s.scan, Fix: cause.fix, Message: fmt.Sprintf(
+				"%s takes %s, %s its siblings. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence)})
+		}
+		f := &findings[at]
+		if f.Stake.Add(&leaf.Work); known && f.Fix != nil && cause.fix != nil {
+			f.Fix.Statements = append(f.Fix.Statements, cause.fix.Statements...)
+			if f.Fix.Script != "" {
+				f.Fix.Script += "\n" + cause.fix.Script
+			}
+		}
+		if f.Rule == "" {
+			f.Rule = "hot-leaf"
+		}
+		f.Title = units.List(labels[k], 2) + ": " + causeTitles[cause.Name]
+	}
+	return findings
+}
+
+var causeTitles = map[string]string{
+	"index-missing": "an index is missing", "index-not-chosen": "its index is not chosen", "dead-entries": "dead rows are read",
+	"heap-fetches": "the visibility map is out of date", "data-skew": "it holds the rows", "": "hot, for no cause that shows",
+}
+
+func rowsRead(leaf *partition.Leaf) float64 {
+	rows := leaf.Rows.Value
+	for _, scan := range leaf.Scans {
+		rows += scan.RowsRemoved()
+	}
+	return rows
+}
+
+// typicalLeaf returns the leaf with the median work, of those that ran and are not hot.
+func typicalLeaf(table *partition.Table) *partition.Leaf {
+	var amounts []float64
+	cool := func(leaf *partition.Leaf) bool { return !leaf.Hot && table.Measure.Of(&leaf.Work) > 0 }
+	for _, leaf := range table.Leaves {
+		if cool(leaf) {
+			amounts = append(amounts, table.Measure.Of(&leaf.Work))
+		}
+	}
+	// A hot leaf is hot against such siblings, so there is at least one.
+	slices.Sort(amounts)
+	return table.Leaves[slices.IndexFunc(table.Leaves, func(leaf *partition.Leaf) bool {
+		return cool(leaf) && table.Measure.Of(&leaf.Work) == amounts[len(amounts)/2]
+	})]
+}
+
+// diagnose tries the causes in order. Dead rows come before the choice of index, which they often spoil.
+func (s suspect) diagnose(r *review) Cause {
+	byIndex := s.indexCause(r)
+	if byIndex.Name == "index-missing" && byIndex.Confirmed {
+		return byIndex
+	}
+	for _, cause := range [...]Cause{s.deadEntries(), byIndex, s.heapFetches(), s.dataSkew()} {
+		if cause.Name != "" {
+			return cause
+		}
+	}
+	return Cause{evidence: "Neither its indexes, nor dead rows, nor the number of its rows explain that."}
+}
+
+func (s suspect) deadEntries() Cause {
+	const leastDead = 100
+	var sign string
+	live := (s.read + s.RowsMargin) / max(1, s.Loops.Value)
+	entries, fetches := bitmapEntries(s.scan), s.HeapFetches.Value/max(1, s.Loops.Value)
+	pages := float64(s.scan.Self.Buffers.Shared()) / max(1, s.scan.Actual.Loops)
+	counted := s.Facts != nil && s.Facts.DeadRows >= leastDead && s.Facts.DeadRows >= s.Facts.LiveRows
+	switch {
+	case entries >= leastDead && entries > 3*live && !limited(s.scan):
+		sign = fmt.Sprintf("In each loop the index gives %s, and %s of them lead to a live row.", units.Plural(entries, "entry", "entries"), units.Count(s.read/s.Loops.Value))
+	case fetches >= leastDead && fetches > 3*live:
+		sign = fmt.Sprintf("In each loop it checks %s in the table, and %s of them are live.", units.Plural(fetches, "entry", "entries"), units.Count(s.read/s.Loops.Value))
+	case counted || s.scan.Type == "Seq Scan" && pages >= leastDead && live < pages/4:
+		sign = fmt.Sprintf("Each loop reads %s for %s.", units.Plural(pages, "buffer"), units.Plural(s.read/max(1, s.Loops.Value), "live row"))
+	default:
+		return Cause{}
+	}
+	c := Cause{Name: "dead-entries", Summary: "It is reading dead rows.", Confirmed: s.Facts != nil && s.Facts.DeadRows >= leastDead, fix: maintain("VACUUM (ANALYZE)", nameOf(s.scan))}
+	if c.Confirmed {
+		c.evidence = fmt.Sprintf("%s The server counts %s in it. Last vacuum: %s.", sign, units.Plural(s.Facts.DeadRows, "dead row"), units.Moment(s.Facts.LastVacuum))
+	} else {
+		c.Summary = "It is likely reading dead rows."
+		c.evidence = sign + " Dead rows are the likely cause; n_dead_tup in pg_stat_user_tables would confirm it."
+	}
+	c.evidence += " VACUUM removes them, unless an old transaction or replication slot still needs them."
+	return c
+}
+
+// bitmapEntries returns how many index entries a loop of a bitmap scan on one index was given.
+func bitmapEntries(scan *plan.Node) float64 {
+	if inputs := scan.Inputs(); scan.Type == "Bitmap Heap Scan" && len(inputs) == 1 && inputs[0].Index != "" && !scan.Parallel {
+		return inputs[0].Actual.Rows
+	}
+	return 0
+}
+
+// limited reports whether a Limit may have stopped the scan before it had used its whole bitmap.
+func limited(scan *plan.Node) bool {
+	above := topOf(scan).Parent
+	return above != nil && above.Type == "Limit" && scan.Rows().Value > 0
+}
+
+func (s suspect) heapFetches() Cause {
+	const leastRate = 0.3
+	rate := func(leaf *partition.Leaf) float64 { return leaf.HeapFetches.Value / max(1, rowsRead(leaf)) }
+	if s.HeapFetches.Value < 100 || rate(s.Leaf) < leastRate || rate(s.sibling) >= rate(s.Leaf)/2 {
+		return Cause{}
+	}
+	evidence := fmt.Sprintf("Its index-only scan had to check %s in the table, against %s for a sibling such as %s. "+
+		"It skips only the pages that VACUUM has marked all-visible. Last vacuum: ",
+		units.Plural(s.HeapFetches.Value, "row"), units.Count(s.sibling.HeapFetches.Value), s.sibling.Label)
+	if s.Facts != nil {
+		evidence += units.Moment(s.Facts.LastVacuum) + "."
+	} else {
+		evidence += "see last_vacuum in pg_stat_user_tables."
+	}
+	return Cause{Name: "heap-fetches", Summary: "Its index-only scan keeps visiting the table.", Confirmed: true, evidence: evidence, fix: maintain("VACUUM", nameOf(s.scan))}
+}
+
+func (s suspect) dataSkew() Cause {
+	usual := rowsRead(s.sibling)
+	if s.read < 0.4*s.Factor*max(1, usual) {
+		return Cause{}
+	}
+	return Cause{Name: "data-skew", Summary: "It simply holds the rows.", Confirmed: true, evidence: fmt.Sprintf(
+		"It reads %s, and a sibling such as %s reads %s, so the work is in step with the rows. "+
+			"Only its size sets it apart: make the scan cheaper on every leaf, or split the partition.", units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual))}
+}

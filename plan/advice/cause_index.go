@@ -1,0 +1,98 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/units"
+)
+
+// indexCause looks for an index that the siblings search by, where this leaf only filters.
+func (s suspect) indexCause(r *review) Cause {
+	theirs := s.sibling.MainScan()
+	if len(theirs.Indexes()) == 0 {
+		return Cause{}
+	}
+	unsearched := slices.DeleteFunc(searchedColumns(theirs), func(column string) bool { return slices.Contains(searchedColumns(s.scan), column) })
+	sorts := len(s.scan.Indexes()) == 0 && s.scan.Parent != nil && s.scan.Parent.Type == "Sort"
+	// A leaf that keeps most of what it reads is right not to use an index.
+	if !sorts && (len(unsearched) == 0 || s.Rows.Value > s.read/2) {
+		return Cause{}
+	}
+	on := "the sort key"
+	if len(unsearched) > 0 {
+		on = unsearched[0]
+	}
+	sign := fmt.Sprintf("A sibling such as %s uses an index on %s. This leaf reads %s in each loop instead.",
+		s.sibling.Label, on, units.Plural(s.read/max(1, s.Loops.Value), "row"))
+	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
+	if s.Facts == nil || wanted == nil {
+		return Cause{Name: "index-missing", Summary: "It likely has no index on " + on + ".", evidence: sign +
+			" A missing or invalid index is the likely cause. In psql, \\d " + qualified(nameOf(s.scan)) +
+			" would confirm it; if the index is there, run ANALYZE on the leaf."}
+	}
+	var invalid *facts.Index
+	for i, index := range s.Facts.Indexes {
+		if index.Definition() == wanted.Definition() && index.Valid {
+			return s.notChosen(index, sign)
+		} else if index.Definition() == wanted.Definition() {
+			invalid = &s.Facts.Indexes[i]
+		}
+	}
+	c := Cause{Name: "index-missing", Summary: "It has no index on " + on + ".", Confirmed: true}
+	if invalid != nil {
+		name := qualified(facts.Name{Schema: s.Facts.Schema, Name: invalid.Name})
+		c.Summary, c.evidence = "Its index on "+on+" is invalid.", sign+" Its own copy, "+invalid.Name+", is invalid, as a failed concurrent build leaves one."
+		c.fix = &Fix{Statements: []string{"REINDEX INDEX " + name}, Script: "REINDEX INDEX CONCURRENTLY " + name + ";"}
+		return c
+	}
+	c.evidence = sign + " The catalog shows that it has no copy of " + wanted.Root + "."
+	name := indexName(s.Label, strings.TrimSuffix(wanted.Root, "_idx"))
+	c.fix = IndexFix(name, s.Facts.Name, false, wanted.Definition())
+	if parent := r.parentIndex(s.Facts, wanted); parent != "" {
+		c.fix.Script += fmt.Sprintf("\nALTER INDEX %s ATTACH PARTITION %s;", parent, qualified(facts.Name{Schema: s.Facts.Schema, Name: name}))
+	}
+	return c
+}
+
+// parentIndex returns the partitioned index that waits for a leaf's copy, if there is one.
+func (r *review) parentIndex(leaf *facts.Table, wanted *facts.Index) string {
+	if root := r.Catalog[leaf.Root]; root != nil {
+		for _, waiting := range root.Attachments {
+			if waiting.Table == leaf.Parent && waiting.Root == wanted.Root {
+				return waiting.Index
+			}
+		}
+	}
+	return ""
+}
+
+func (s suspect) notChosen(index facts.Index, sign string) Cause {
+	t := s.Facts
+	belief := "The planner has no row count for it"
+	if t.EstimatedRows >= 0 {
+		belief = "The planner believes that it has " + units.Plural(t.EstimatedRows, "row")
+	}
+	return Cause{
+		Name: "index-not-chosen", Summary: "It has the index, but the planner does not choose it.", Confirmed: true, fix: maintain("ANALYZE", t.Name),
+		evidence: fmt.Sprintf("%s It has %s too, and that is valid. %s, and expected %s a loop from this scan, which gave %s. "+
+			"The server counts %s, and %s since the last ANALYZE (%s).", sign, index.Root, belief,
+			units.Plural(s.scan.Estimate.Rows, "row"), units.Decimal(s.scan.Actual.Rows),
+			units.Plural(t.LiveRows, "live row"), units.Plural(t.ChangedRows, "change"), units.Moment(t.LastAnalyze)),
+	}
+}
+
+// searchedColumns returns the columns that a scan's index conditions test. One that cannot be parsed tests none.
+func searchedColumns(scan *plan.Node) []string {
+	text := cmp.Or(scan.Fields.Text("Index Cond"), scan.Fields.Text("Recheck Cond"))
+	if text == "" {
+		return nil
+	}
+	columns, _ := sqltext.Scope{cmp.Or(scan.Alias, scan.Relation)}.Reads(text)
+	return columns
+}

@@ -1,0 +1,47 @@
+package report
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/units"
+)
+
+// Findings gives each finding its words and its SQL.
+func Findings(a *analysis.Analysis) Document {
+	var d Document
+	for i, f := range a.Findings {
+		d = append(d, Block{
+			Heading: fmt.Sprintf("Finding %d: %s (%s of the work)", i+1, f.Title, units.Percent(f.Share)),
+			Lines:   []string{f.Message}, Code: f.Fix.SQL(),
+		})
+	}
+	return d
+}
+
+// FindingTable lists the findings, for a spreadsheet.
+func FindingTable(a *analysis.Analysis) *Table {
+	table := &Table{Columns: Columns("rule", ">node", ">share", "message", "sql")}
+	for _, f := range a.Findings {
+		table.Add(Text(f.Rule), Count(plan.Known(float64(f.Node.ID))), Share(f.Share), Text(f.Message), Text(f.Fix.SQL()))
+	}
+	return table
+}
+
+func findingsJSON(o Object, a *analysis.Analysis) {
+	List(o, "findings", a.Findings, func(o Object, f advice.Finding) {
+		script := ""
+		if f.Fix != nil {
+			script = f.Fix.Script
+		}
+		o.Text("rule", f.Rule)
+		o.Int("node", int64(f.Node.ID))
+		o.Text("title", f.Title)
+		o.Text("message", f.Message)
+		o.Figure("share", plan.Known(f.Share))
+		o.Text("sql", f.Fix.SQL())
+		o.Text("script", script)
+	})
+}

@@ -1,0 +1,42 @@
+package catalog
+
+import (
+	"context"
+	_ "embed"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/queries/db"
+)
+
+//go:embed roots.sql
+var rootsSQL string
+
+// describeRoots adds columns and statistics to the tables that are not partitions.
+func describeRoots(ctx context.Context, tx *db.Tx, tables []facts.Table) error {
+	largest := map[facts.Name]*facts.Table{}
+	for i := range tables {
+		if t := &tables[i]; largest[t.Root] == nil || t.Bytes > largest[t.Root].Bytes {
+			largest[t.Root] = t
+		}
+	}
+	var roots []*facts.Table
+	var names [4][]string
+	for i := range tables {
+		if t := &tables[i]; !t.IsPartition() {
+			roots = append(roots, t)
+			for column, name := range [...]string{t.Schema, t.Name.Name, largest[t.Name].Schema, largest[t.Name].Name.Name} {
+				names[column] = append(names[column], name)
+			}
+		}
+	}
+	details, err := db.Select(ctx, tx, pgx.RowTo[facts.Table], rootsSQL, db.Texts(names[0]), db.Texts(names[1]), db.Texts(names[2]), db.Texts(names[3]))
+	if err != nil {
+		return err
+	}
+	for i, detail := range details {
+		roots[i].Indexable, roots[i].Columns, roots[i].Attachments = detail.Indexable, detail.Columns, detail.Attachments
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+-- What the index advisor needs to know about the tables in $1 (schemas) and $2 (names).
+-- Autovacuum never analyzes a partitioned table, so the leaves in $3 and $4 lend their statistics.
+SELECT json_build_object(
+    'indexable', c.relkind IN ('r', 'p', 'm'),
+    'columns', (
+        SELECT json_agg(json_build_object(
+            'name', a.attname,
+            'type', format_type(a.atttypid, a.atttypmod),
+            'width', coalesce(s.avg_width, greatest(a.attlen, 0)),
+            'null_share', s.null_frac,
+            'distinct', CASE WHEN s.n_distinct < 0 THEN -s.n_distinct * greatest(c.reltuples, 1) ELSE s.n_distinct END,
+            -- Values are read only from a column that has a handful, as a status has.
+            'common', CASE WHEN s.n_distinct BETWEEN 1 AND 20 AND s.avg_width <= 64 THEN s.most_common_vals::text::text[] END,
+            'common_shares', CASE WHEN s.n_distinct BETWEEN 1 AND 20 AND s.avg_width <= 64 THEN s.most_common_freqs END
+        ) ORDER BY a.attnum)
+        FROM pg_catalog.pg_attribute AS a
+        LEFT JOIN LATERAL (
+            SELECT * FROM pg_catalog.pg_stats
+            WHERE (schemaname, tablename, attname) IN ((n.nspname, c.relname, a.attname), (wanted.leaf_schema, wanted.leaf_name, a.attname))
+            ORDER BY tablename = c.relname DESC LIMIT 1
+        ) AS s ON true
+        WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+    ),
+    'attachments', (
+        SELECT json_agg(json_build_object('table', t.relname, 'root', top.relname,
+                                          'index', format('%s.%I', i.relnamespace::regnamespace, i.relname)))
+        FROM pg_catalog.pg_class AS i
+        JOIN pg_catalog.pg_index AS x ON x.indexrelid = i.oid
+        JOIN pg_catalog.pg_class AS t ON t.oid = x.indrelid
+        JOIN pg_catalog.pg_class AS top ON top.oid = pg_partition_root(i.oid)
+        WHERE c.relkind = 'p' AND i.relkind = 'I' AND NOT x.indisvalid AND pg_partition_root(t.oid) = c.oid
+    )
+)
+FROM unnest($1::name[], $2::name[], $3::name[], $4::name[]) WITH ORDINALITY AS wanted (schema_name, table_name, leaf_schema, leaf_name, place)
+LEFT JOIN pg_catalog.pg_namespace AS n ON n.nspname = wanted.schema_name
+LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relname = wanted.table_name
+ORDER BY wanted.place

@@ -1,0 +1,5 @@
+package ui
+
+// PLACEHOLDER: overwrite this file.
+func newIndexesScreen(*model) screen { return &sheet{} }
+func (m *model) indexes() {}
