@@ -35,8 +35,8 @@ func (w *planWriter) node(n *plan.Node) {
 	w.text("Relation Name", n.Relation)
 	w.text("Alias", n.Alias)
 	w.text("Index Name", n.Index)
-	w.figures(n)
 	w.members(n.Fields)
+	w.figures(n) // last, since a damaged plan's fields may repeat a figure's key
 	if len(n.Children) > 0 {
 		w.FieldStart("Plans")
 		w.ArrStart()
