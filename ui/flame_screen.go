@@ -115,7 +115,7 @@ func (s *flameScreen) view(_ *model, width, height int) []draw.Line {
 }
 
 func (s *flameScreen) box(box placedFlame) draw.Line {
-	_, tone := heat(box.self, 2*s.whole.total, true, false)
+	tone := heatTone(report.HeatOf(box.self, 2*s.whole.total, true, false))
 	edge, name := "▏", s.name(box.flame)
 	if tone <= draw.Heat1 {
 		tone = draw.Heat0 + draw.Tone(box.depth%2) // stripes part one level from the next

@@ -2,12 +2,12 @@ package ui
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/partition"
+	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/ui/internal/draw"
 )
 
@@ -26,6 +26,7 @@ type heatMap struct {
 type heatRow struct {
 	branch string // "" where a long branch goes on
 	leaves []*partition.Leaf
+	drawn  draw.Line // without the selection, once it has been in view
 }
 
 // maxLabelledLeaves is the most leaves whose cells still carry their names.
@@ -60,7 +61,7 @@ func (h *heatMap) layOut(table *partition.Table, width int) {
 			for _, leaf := range leaves {
 				h.rowOf[leaf] = len(h.rows)
 			}
-			h.rows, name = append(h.rows, heatRow{name, leaves}), ""
+			h.rows, name = append(h.rows, heatRow{branch: name, leaves: leaves}), ""
 		}
 	}
 }
@@ -90,12 +91,18 @@ func (h *heatMap) view(a *analysis.Analysis, selected *partition.Leaf, width, he
 	lines := []draw.Line{draw.Rule(title, width-legend.Width()).Join(legend)}
 	h.selected = h.rowOf[selected]
 	from, to := h.window(len(h.rows), height-1)
-	for _, row := range h.rows[from:to] {
-		line := draw.Text(draw.Dim, " "+row.branch).Fit(h.branchWidth)
-		for _, leaf := range row.leaves {
-			line = append(line, h.cell(leaf, leaf == selected)...)
+	for i := from; i < to; i++ {
+		row := &h.rows[i]
+		if row.drawn == nil {
+			row.drawn = draw.Text(draw.Dim, " "+row.branch).Fit(h.branchWidth)
+			for _, leaf := range row.leaves {
+				row.drawn = append(row.drawn, h.cell(leaf, false)...)
+			}
+			row.drawn = row.drawn.Compact()
 		}
-		lines = append(lines, line)
+		if lines = append(lines, row.drawn); i == h.selected {
+			draw.Over(lines, []draw.Line{h.cell(selected, true)}, h.branchWidth+h.cellWidth*slices.Index(row.leaves, selected), len(lines)-1, width)
+		}
 	}
 	if len(lines) < height {
 		lines = append(lines, nil)
@@ -103,22 +110,16 @@ func (h *heatMap) view(a *analysis.Analysis, selected *partition.Leaf, width, he
 	return lines
 }
 
-// heat returns the symbol and tone for an amount of work. The symbol alone is enough to read it by.
-func heat(amount, most float64, ran, hot bool) (string, draw.Tone) {
-	switch {
-	case hot:
-		return "▲", draw.Heat4
-	case !ran:
-		return "·", draw.Dim
-	case most == 0:
-		return "░", draw.Heat0
+func heatTone(h report.Heat) draw.Tone {
+	if h == report.Idle {
+		return draw.Dim
 	}
-	level := min(3, int(math.Sqrt(amount/most)*4))
-	return [...]string{"░", "▒", "▓", "█"}[level], draw.Heat0 + draw.Tone(level)
+	return draw.Heat0 + draw.Tone(h-report.Cool)
 }
 
 func (h *heatMap) cell(leaf *partition.Leaf, selected bool) draw.Line {
-	symbol, tone := heat(h.table.Measure.Of(&leaf.Work), h.most, leaf.Executed() || !leaf.Loops.Known, leaf.Hot)
+	level := report.HeatOf(h.table.Measure.Of(&leaf.Work), h.most, leaf.Executed() || !leaf.Loops.Known, leaf.Hot)
+	symbol, tone := level.Symbol(), heatTone(level)
 	if h.cellWidth <= 2 {
 		if selected {
 			symbol, tone = "●", draw.Caret

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -37,7 +38,13 @@ func usage(err error) error {
 	return exitError{err, exitUsage}
 }
 
-func main() { os.Exit(run()) }
+func main() {
+	// Most of the heap is a plan that lives until exit, so letting it double before a collection is a waste.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
+	os.Exit(run())
+}
 
 func run() (code int) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

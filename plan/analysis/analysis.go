@@ -14,6 +14,8 @@ type Analysis struct {
 	Catalog    facts.Lookup
 	Partitions *partition.Rollup
 	advice.Advice
+
+	appended map[*plan.Node]*partition.Table // worked out once, as an Append may have 100,000 members
 }
 
 // Of analyses a plan. The catalog may be empty.
@@ -25,6 +27,12 @@ func Of(p *plan.Plan, catalog facts.Catalog) *Analysis {
 func OfQuery(p *plan.Plan, catalog facts.Catalog, sql string) *Analysis {
 	a := &Analysis{Plan: p, Catalog: catalog.Lookup()}
 	a.Partitions = partition.Of(p, a.Catalog)
+	a.appended = map[*plan.Node]*partition.Table{}
+	for _, n := range p.Nodes {
+		if len(n.Children) > 0 && n.IsAppend() {
+			a.appended[n] = a.tableBelow(n)
+		}
+	}
 	a.Advice = advice.Of(advice.Input{Plan: p, Partitions: a.Partitions, Catalog: a.Catalog, SQL: sql})
 	return a
 }
@@ -43,10 +51,8 @@ func (a *Analysis) Target(n *plan.Node) string {
 	if leaf := a.Partitions.LeafOf(n); leaf != nil && n.Relation == leaf.Relation {
 		return leaf.Label
 	}
-	if n.IsAppend() {
-		if table := a.tableBelow(n); table != nil {
-			return table.Name
-		}
+	if table := a.appended[n]; table != nil {
+		return table.Name
 	}
 	return n.Target()
 }

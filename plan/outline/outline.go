@@ -21,8 +21,9 @@ type Outline struct {
 	Rows []Row
 
 	analysis *analysis.Analysis
-	before   []Sums // by node ID: the sums over all earlier nodes
-	open     []bool // by node ID
+	before   []Sums  // by node ID: the sums over all earlier nodes
+	open     []bool  // by node ID
+	ends     []int32 // by node ID: the ID after its subtree
 	siblings map[*plan.Node]*siblings
 }
 
@@ -44,6 +45,11 @@ func (r Row) Foldable() bool { return r.group != nil || len(r.Node.Children) > 0
 // New returns the outline with its first folds.
 func New(a *analysis.Analysis) *Outline {
 	o := &Outline{analysis: a, before: runningSums(a), open: make([]bool, len(a.Plan.Nodes))}
+	o.ends = make([]int32, len(a.Plan.Nodes))
+	for i, n := range a.Plan.Nodes {
+		_, end := n.Subtree()
+		o.ends[i] = int32(end)
+	}
 	o.Refold()
 	return o
 }
@@ -112,27 +118,45 @@ func (o *Outline) Reveal(n *plan.Node) int {
 	return slices.IndexFunc(o.Rows, func(r Row) bool { return r.Node == n && r.group == nil })
 }
 
+// layOut works from IDs alone where it can. Visiting 10,000 nodes in memory would show as a delay.
 func (o *Outline) layOut() {
 	o.Rows = o.Rows[:0]
-	o.add(Row{Node: o.analysis.Plan.Root, Parent: -1, last: true})
+	o.addNode(0, Row{Parent: -1, last: true})
 }
 
-func (o *Outline) add(row Row) {
-	at := len(o.Rows)
-	o.Rows = append(o.Rows, row)
-	if !o.IsOpen(at) {
+func (o *Outline) addNode(id int32, row Row) {
+	at, end := len(o.Rows), o.ends[id]
+	row.Node = o.analysis.Plan.Nodes[id]
+	if o.Rows = append(o.Rows, row); end == id+1 || !o.open[id] {
 		return
 	}
-	children, groups := row.Node.Children, []*group(nil)
-	if row.group != nil {
-		children = row.group.members
-	} else if s := o.siblingsOf(row.Node); s != nil {
-		children, groups = s.shown, s.groups
+	below := Row{Parent: at, Depth: row.Depth + 1}
+	var s *siblings
+	if end-id > manySiblings {
+		s = o.siblingsOf(row.Node)
 	}
-	for i, child := range children {
-		o.add(Row{Node: child, Parent: at, Depth: row.Depth + 1, last: i == len(children)-1 && len(groups) == 0})
+	if s == nil {
+		for child := id + 1; child < end; child = o.ends[child] {
+			below.last = o.ends[child] == end
+			o.addNode(child, below)
+		}
+		return
 	}
-	for i, g := range groups {
-		o.add(Row{Node: row.Node, Parent: at, Depth: row.Depth + 1, group: g, last: i == len(groups)-1})
+	for i, child := range s.shown {
+		below.last = i == len(s.shown)-1 && len(s.groups) == 0
+		o.addNode(int32(child.ID), below)
+	}
+	for i, g := range s.groups {
+		o.addGroup(Row{Node: row.Node, Parent: at, Depth: below.Depth, group: g, last: i == len(s.groups)-1})
+	}
+}
+
+func (o *Outline) addGroup(row Row) {
+	at := len(o.Rows)
+	if o.Rows = append(o.Rows, row); !row.group.open {
+		return
+	}
+	for i, id := range row.group.members {
+		o.addNode(id, Row{Parent: at, Depth: row.Depth + 1, last: i == len(row.group.members)-1})
 	}
 }

@@ -23,7 +23,7 @@ type siblings struct {
 
 type group struct {
 	name    string
-	members []*plan.Node // in plan order
+	members []int32 // IDs, in order
 	figures Figures
 	open    bool
 }
@@ -33,7 +33,7 @@ func (s *siblings) groupOf(n *plan.Node) *group {
 		return nil
 	}
 	for _, g := range s.groups {
-		if _, found := slices.BinarySearchFunc(g.members, n, byID); found {
+		if _, found := slices.BinarySearch(g.members, int32(n.ID)); found {
 			return g
 		}
 	}
@@ -43,10 +43,10 @@ func (s *siblings) groupOf(n *plan.Node) *group {
 func byID(a, b *plan.Node) int { return cmp.Compare(a.ID, b.ID) }
 
 func (o *Outline) siblingsOf(parent *plan.Node) *siblings {
-	if len(parent.Children) <= manySiblings || parent.Type == "BitmapOr" || len(parent.Inputs()) <= manySiblings {
+	if len(parent.Children) <= manySiblings {
 		return nil
 	}
-	if s := o.siblings[parent]; s != nil {
+	if s := o.siblings[parent]; s != nil || parent.Type == "BitmapOr" || len(parent.Inputs()) <= manySiblings {
 		return s
 	}
 	s := &siblings{}
@@ -90,8 +90,9 @@ func (o *Outline) siblingsOf(parent *plan.Node) *siblings {
 }
 
 func (o *Outline) newGroup(name string, members []*plan.Node) *group {
-	g := &group{name: name, members: members}
+	g := &group{name: name}
 	for _, n := range members {
+		g.members = append(g.members, int32(n.ID))
 		g.figures.add(o.nodeFigures(n, true))
 	}
 	// Rounding errors add up over many members, but together they gave no more rows than their parent.

@@ -173,3 +173,16 @@ func (l Line) Fold(width int) []Line {
 	}
 	return append(lines, l)
 }
+
+// Compact joins neighbouring spans of one tone, which makes a line of many small cells quick to paint.
+func (l Line) Compact() Line {
+	var compact Line
+	for _, span := range l {
+		if last := len(compact) - 1; last >= 0 && compact[last].tone == span.tone && compact[last].selected == span.selected {
+			compact[last].text, compact[last].width = compact[last].text+span.text, compact[last].width+span.width
+		} else {
+			compact = append(compact, span)
+		}
+	}
+	return compact
+}
