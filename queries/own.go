@@ -40,10 +40,10 @@ func Parse(name, sql string, declared []string) ([]Query, error) {
 	return all, nil
 }
 
-// Find returns the queries that an argument names: a variant, a file, "-" for standard input,
+// Find returns the queries that an argument names: a built-in one, a file, "-" for standard input,
 // or one query of a file as FILE:NAME or FILE:NUMBER.
 func Find(argument string, declared []string) ([]Query, error) {
-	q, notVariant := Variant(argument)
+	q, notVariant := named(argument)
 	if notVariant == nil {
 		return []Query{q}, nil
 	}

@@ -15,13 +15,33 @@ import (
 // A variant is a file named after it. The first line describes it, and "-- also: NAME" gives
 // another name. The last statement is the query; any before it are set-up.
 //
-//go:embed variants/*.sql
+//go:embed variants/*.sql gateway/*.sql issues/*.sql
 var files embed.FS
 
 var variants = sync.OnceValue(func() []Query { return load("variants") })
 
 // Variants returns the built-in variants in order of name.
 func Variants() []Query { return slices.Clone(variants()) }
+
+var groups = sync.OnceValue(func() map[string][]Query {
+	return map[string][]Query{"gateway": load("gateway"), "issues": load("issues")}
+})
+
+// Builtins returns the built-in queries that are not variants, in order of name. The group
+// "gateway" reads the study's tables, and "issues" reads the dataset of that name.
+func Builtins(group string) []Query { return slices.Clone(groups()[group]) }
+
+// named finds a variant or another built-in query.
+func named(name string) (Query, error) {
+	for _, group := range groups() {
+		for _, q := range group {
+			if strings.EqualFold(q.Name, name) {
+				return q, nil
+			}
+		}
+	}
+	return Variant(name)
+}
 
 // Variant finds a variant by name, in any letter case.
 func Variant(name string) (Query, error) {
