@@ -15,6 +15,7 @@ func (m *model) change(a action) {
 		pickOptions: m.pickOptions, pickDataset: m.pickDataset, rerun: func() { m.runRequest(m.request) },
 		editSQL: m.openEditor, editOutside: m.editOutside, pickParams: m.pickParams, openTop: m.top, openTwins: m.openTwins,
 		tryCure: m.tryBest, tryIndex: m.askIndex,
+		openSweep: func() { m.sweep(nil) }, openReplay: m.replay, pickWorkers: m.askWorkers,
 		openVerify: func() { m.verify(queries.Variants()) },
 	}[a]
 	if open == nil {
@@ -37,7 +38,7 @@ func (m *model) obstacle(a action) string {
 		return "Datasets and index sets exist only on the private database. hotleaf never changes yours."
 	case a == openTwins && len(m.request.Query.Params()) == 0:
 		return "Only a query with parameters has a generic plan."
-	case (a == pickCursors || a == pickTopics) && !m.request.Query.TakesCursors() && m.current != verifyScreenID:
+	case (a == pickCursors || a == pickTopics || a == openSweep || a == openReplay) && !m.request.Query.TakesCursors() && m.current != verifyScreenID:
 		return "This query has no cursor parameters. Press v for a variant."
 	default:
 		return ""
@@ -116,6 +117,7 @@ func (m *model) pickCursors() {
 		{Name: "uniform:20-80", Description: "Each topic at random between 20% and 80%"},
 		{Name: "laggard", Description: "The first topic at 0%, the rest at 95%"},
 		{Name: "0", Description: "From the very start"},
+		{Name: "at:2026-01-15", Description: "Forged: where each originator stood at that time"},
 	}
 	m.overlay = newPicker("Cursors", choices, m.request.Cursor.String(), m.changing(func(r *lab.Request, text string) (err error) {
 		r.Cursor, err = cursor.ParseDistribution(text)

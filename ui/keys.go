@@ -57,6 +57,11 @@ const (
 	openTwins
 	tryCure
 	tryIndex
+	openSweep
+	openReplay
+	switchSide
+	showToken
+	pickWorkers
 )
 
 // A binding is one row of the table that drives the keys, the help, the menu and the manual.
@@ -91,6 +96,8 @@ var keyGroups = []keyGroup{
 	{title: "Go further", inMenu: true, bindings: []binding{
 		{tryCure, []string{"t"}, "", "Try the cure for the selected finding, or for the first"},
 		{tryIndex, []string{"I"}, "", "Try an index of your own"},
+		{openSweep, []string{"S"}, "", "Sweep the cursors across the timeline"},
+		{openReplay, []string{"R"}, "", "Replay a client to the end: lost and redundant rows"},
 		{openTwins, []string{"P"}, "", "The custom and generic plans, side by side"},
 		{openTop, []string{"T"}, "", "The costliest statements in pg_stat_statements"},
 		{openVerify, []string{"V"}, "", "Verify that the variants return the right rows"},
@@ -128,6 +135,17 @@ var keyGroups = []keyGroup{
 	{title: "Compare, and lists of runs", screens: []screenID{compareScreenID, queriesScreenID, runsScreenID}, bindings: []binding{
 		{mark, []string{" "}, "space", "Mark a run; on a second one, open their diff"},
 		{deleteRun, []string{"X"}, "", "Delete a run from the history"},
+	}},
+	{title: "Sweep", screens: []screenID{sweepScreenID}, bindings: []binding{
+		{goLeft, []string{"left", "h"}, "← h", "Earlier cursors"},
+		{goRight, []string{"right", "l"}, "→ l", "Later cursors"},
+		{switchSide, []string{" "}, "space", "The other side"},
+		{switchMeasure, []string{"b"}, "", "The curve by time, or by buffers"},
+		{showToken, []string{"y"}, "", "Show this position as a token to share"},
+		{choose, []string{"enter"}, "", "Open this plan"},
+	}},
+	{title: "Replay", screens: []screenID{replayScreenID}, bindings: []binding{
+		{pickWorkers, []string{"W"}, "", "Change the number of workers"},
 	}},
 	{title: "Move", bindings: []binding{
 		{goUp, []string{"up", "k"}, "↑ k", "Up"},

@@ -33,7 +33,9 @@ type model struct {
 	where        string
 	own          []queries.Query // the user's, from a file or the editor
 	indexQueries []queries.Query // what the index catalog is asked about; nil for the dataset's own
-	draft        string          // what is in the editor
+	slices       int
+	paging       lab.Paging
+	draft        string // what is in the editor
 	topCount     int
 	comparing    comparing
 	again        map[screenID]func() // how a screen with work of its own does it again
@@ -70,7 +72,11 @@ func newModel(ctx context.Context, options Options) *model {
 		ctx: ctx, lab: options.Lab, archive: options.Archive, request: options.Request,
 		screens: map[screenID]screen{}, painter: draw.NewPainter(),
 	}
-	m.again = map[screenID]func(){compareScreenID: m.compare, indexesScreenID: m.indexes, topScreenID: m.top, twinScreenID: m.openTwins, welcomeScreenID: m.survey}
+	m.again = map[screenID]func(){
+		replayScreenID: m.replay, compareScreenID: m.compare, indexesScreenID: m.indexes,
+		topScreenID: m.top, twinScreenID: m.openTwins, welcomeScreenID: m.survey,
+	}
+	m.slices, m.paging = cmp.Or(options.Slices, lab.SweepSlices), options.Paging
 	m.topCount = cmp.Or(options.Count, lab.TopCount)
 	if m.lab != nil {
 		// The headline's sides and cursors are constants that always parse.
@@ -96,6 +102,10 @@ func (m *model) begin(options Options) {
 	case options.Start == StartIndexes:
 		m.current, m.indexQueries = indexesScreenID, options.Queries
 		m.indexes()
+	case options.Start == StartSweep:
+		m.sweep(options.Sides)
+	case options.Start == StartReplay:
+		m.replay()
 	case options.Start == StartTop:
 		m.top()
 	case options.Start == StartVerify:

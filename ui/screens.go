@@ -32,6 +32,8 @@ const (
 	findingsScreenID
 	indexesScreenID
 	tryScreenID
+	sweepScreenID
+	replayScreenID
 	topScreenID
 	twinScreenID
 	welcomeScreenID
@@ -62,6 +64,8 @@ func kindOf(id screenID) screenKind {
 		findingsScreenID:   {"Findings", "What is wrong, ranked, with the cures", newFindingsScreen, nil},
 		indexesScreenID:    {title: "Indexes", about: "Every index, with the queries that use it", untilKept: newIndexesScreen},
 		tryScreenID:        {title: "Try"},
+		sweepScreenID:      {title: "Sweep"},
+		replayScreenID:     {title: "Replay"},
 		topScreenID:        {title: "Top"},
 		twinScreenID:       {title: "Generic"},
 		welcomeScreenID:    {title: "Start"},

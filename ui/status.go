@@ -56,7 +56,7 @@ func (m *model) waitingView(height int) []draw.Line {
 		progress := m.task.latest()
 		lines = draw.Wrap(draw.Strong, m.task.spinner()+" "+progress.Step, width)
 		lines = append(lines, nil, m.task.meter(progress, width-22), nil)
-		if m.run == nil && m.lab.Sandbox() != nil {
+		if lines = append(lines, m.task.workerBars(width)...); !m.showedResult && m.task.bars == nil && m.lab.Sandbox() != nil {
 			lines = append(lines, draw.Wrap(draw.Dim, "hotleaf runs a PostgreSQL of its own and touches no other. "+
 				"Data is seeded once and kept, so later starts are quick.", width)...)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -20,6 +21,7 @@ type task struct {
 	on      screenID // where it was asked for
 	cancel  context.CancelFunc
 	stopped bool
+	bars    *atomic.Pointer[[]float64] // for a replay: how far each worker has come
 	started time.Time
 	work    taskWork
 

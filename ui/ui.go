@@ -26,7 +26,9 @@ type Options struct {
 	Cursors     []cursor.Distribution
 	CompareRuns int
 	Index       string // to try; "" for the advisor's
-	Count       int    // of statements in Top
+	Slices      int
+	Paging      lab.Paging
+	Count       int // of statements in Top
 }
 
 // A Start is what the explorer does first.
@@ -41,6 +43,8 @@ const (
 	StartHistory
 	StartSurvey // connect, and wait to be asked
 	StartTop
+	StartSweep
+	StartReplay
 	StartTry
 	StartIndexes
 )

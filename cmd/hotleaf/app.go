@@ -47,7 +47,8 @@ func (a *app) command() *cobra.Command {
 		return usage(fmt.Errorf("%w. See %s --help", err, cmd.CommandPath()))
 	})
 	a.addRunFlags(root)
-	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.tryCommand(), a.indexesCommand(), a.topCommand(), a.historyCommand(), a.dbCommand())
+	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.sweepCommand(), a.replayCommand(),
+		a.tryCommand(), a.indexesCommand(), a.topCommand(), a.historyCommand(), a.dbCommand())
 	return root
 }
 
@@ -80,5 +81,9 @@ func takes(least, most int) cobra.PositionalArgs {
 func (a *app) explore(cmd *cobra.Command, options ui.Options) error {
 	a.progress.clear()
 	options.Archive = a.archive()
+	if a.lab != nil && options.Paging.Workers == 0 {
+		folder, _ := checkpointFolder() // a replay reports a folder that it cannot use
+		options.Paging = a.lab.UsualPaging(folder)
+	}
 	return ui.Run(cmd.Context(), options)
 }

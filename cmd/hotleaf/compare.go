@@ -72,11 +72,8 @@ func (a *app) printComparison(c *lab.Comparison, err error) error {
 		return err
 	}
 	for _, cell := range c.Cells {
-		if cell.Err == nil {
-			a.gate.checkRun(cell.String(), cell.Run)
+		if a.gate.checkOutcome(cell.String(), cell.Run, cell.Err); cell.Err == nil {
 			a.gate.checkRows(cell.String(), cell.Check)
-		} else if a.gate.limits != nil {
-			a.gate.fail(cell.String(), cell.Err.Error())
 		}
 	}
 	return a.gate.close(cmp.Or(a.print(c), err))

@@ -94,6 +94,15 @@ func (g *gate) checkRun(name string, run *lab.Run) {
 	}
 }
 
+// checkOutcome is checkRun for a run that may have failed, and so cannot show that a condition holds.
+func (g *gate) checkOutcome(name string, run *lab.Run, err error) {
+	if err == nil {
+		g.checkRun(name, run)
+	} else if g.limits != nil {
+		g.fail(name, err.Error())
+	}
+}
+
 func (g *gate) checkGrowth(before, after *lab.Run) {
 	was, is, limit := before.Plan.Total.Buffers.Shared(), after.Plan.Total.Buffers.Shared(), g.limits[failOnGrowth]
 	switch {

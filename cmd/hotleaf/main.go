@@ -58,13 +58,17 @@ func run() (code int) {
 	defer a.close()
 	err := a.command().ExecuteContext(ctx)
 	a.progress.clear()
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
-	}
 	if err != nil {
-		return fail(err)
+		return fail(describeInterrupt(err))
 	}
 	return 0
+}
+
+func describeInterrupt(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted")
+	}
+	return err
 }
 
 func fail(err error) int {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -20,7 +21,10 @@ const logInterval = 2 * time.Second
 type progressPrinter struct {
 	last  time.Time
 	shown bool
+	bars  []float64 // one for each worker of a replay
 }
+
+func (p *progressPrinter) setBars(bars []float64) { p.bars = bars }
 
 func (p *progressPrinter) report(progress lab.Progress) {
 	line := units.Printable(progress.Step)
@@ -31,6 +35,10 @@ func (p *progressPrinter) report(progress lab.Progress) {
 		line += ", " + progress.Left.Round(time.Second).String() + " left"
 	}
 	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil {
+		for _, fraction := range p.bars {
+			const cells = 4
+			line += " " + strings.Repeat("█", int(fraction*cells)) + strings.Repeat("░", cells-int(fraction*cells))
+		}
 		fmt.Fprint(os.Stderr, "\r"+ansi.EraseLineRight+ansi.Truncate(line, max(20, width-1), ""))
 		p.shown = true
 		return

@@ -90,6 +90,12 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 	if r.Query, err = queries.One(all); err != nil {
 		return err
 	}
+	if a.flags.save != "" {
+		// A path that cannot be written should not come to light after a long query.
+		if err := a.archive().CheckSave(a.flags.save); err != nil {
+			return err
+		}
+	}
 	run, err := a.lab.Run(cmd.Context(), r, a.progress.report)
 	if err != nil {
 		return err

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Forms lists the ways to write a distribution, for help and errors.
-const Forms = "a percentage such as 20, mixed, uniform:20-80, laggard or @FILE"
+const Forms = "a percentage such as 20, mixed, uniform:20-80, laggard, at:TIME, token:TOKEN or @FILE"
 
 // A Distribution says where each topic's cursors stand. Its zero value is not usable.
 type Distribution struct {
@@ -17,6 +19,8 @@ type Distribution struct {
 	// percent places the topic with this index.
 	percent func(topic int, random *rand.Rand) float64
 	file    *cursorFile
+	at      time.Time // for a forged cursor
+	notice  string
 }
 
 // ParseDistribution reads a --cursor value, and the file that it names, if any.
@@ -26,6 +30,11 @@ func ParseDistribution(text string) (Distribution, error) {
 	if path, ok := strings.CutPrefix(text, "@"); ok {
 		file, err := readCursorFile(path)
 		return Distribution{text: text, file: file}, err
+	}
+	if kind, value, _ := strings.Cut(text, ":"); strings.EqualFold(kind, "at") || strings.EqualFold(kind, "token") {
+		return parseForged(strings.ToLower(kind), value)
+	} else if relativeTime.MatchString(d.text) {
+		return parseForged("at", text)
 	}
 	if bounds, ok := strings.CutPrefix(d.text, "uniform:"); ok {
 		low, high, _ := strings.Cut(bounds, "-")
@@ -52,10 +61,38 @@ func ParseDistribution(text string) (Distribution, error) {
 	return d, nil
 }
 
+func parseForged(kind, value string) (d Distribution, err error) {
+	if d.text = kind + ":" + value; kind == "at" {
+		d.at, err = parseTime(value, time.Now())
+	} else {
+		d.at, d.notice, err = parseToken(value, time.Now())
+	}
+	return d, err
+}
+
+// At returns the distribution that has every cursor at a point in time.
+func At(t time.Time) Distribution { return Distribution{text: "at:" + FormatTime(t), at: t} }
+
+// Time returns the time at which the cursors have to be forged, if they do, and what to tell the user about it.
+func (d Distribution) Time() (at time.Time, notice string, forged bool) {
+	return d.at, d.notice, d.percent == nil && d.file == nil
+}
+
+// FileContent returns a text that differs when the cursors in the distribution's file do.
+func (d Distribution) FileContent() string {
+	if d.file == nil {
+		return ""
+	}
+	return fmt.Sprint(d.file.topics, d.file.clocks)
+}
+
+var commaBeforeYear = regexp.MustCompile(`,\s*(\d{4}\b|\d{1,2}:\d\d)`)
+
 // ParseDistributions reads a list of --cursor values with commas between them.
 func ParseDistributions(list string) ([]Distribution, error) {
 	var all []Distribution
-	for text := range strings.SplitSeq(list, ",") {
+	// A date such as "Jan 15, 2026" has a comma of its own.
+	for text := range strings.SplitSeq(commaBeforeYear.ReplaceAllString(list, " $1"), ",") {
 		d, err := ParseDistribution(text)
 		if err != nil {
 			return nil, err
@@ -78,6 +115,9 @@ func (d Distribution) Label() string {
 	if _, isPercent := parsePercent(d.text); isPercent {
 		return d.text + "%"
 	}
+	if !d.at.IsZero() {
+		return "at " + d.at.UTC().Format("2006-01-02 15:04")
+	}
 	return d.text
 }
 
@@ -89,7 +129,7 @@ func (d Distribution) Topics() []string {
 	return d.file.topics
 }
 
-// Place gives each topic its clock. The same seed gives the same clocks.
+// Place gives each topic its clock, for a distribution that is not forged. The same seed gives the same clocks.
 func (d Distribution) Place(topics []string, originators []Originator, seed uint64) Set {
 	set := Set{Topics: topics, Clocks: make([]Clock, len(topics))}
 	random := rand.New(rand.NewPCG(seed, 0))

@@ -19,6 +19,11 @@ type Set struct {
 	Clocks []Clock  // one for each topic
 }
 
+// Uniform returns a set in which every topic has the same clock.
+func Uniform(topics []string, clock Clock) Set {
+	return Set{Topics: topics, Clocks: slices.Repeat([]Clock{clock}, len(topics))}.Clone()
+}
+
 // Clone returns a copy that shares no clock with s.
 func (s Set) Clone() Set {
 	clone := Set{Topics: s.Topics, Clocks: make([]Clock, len(s.Clocks))}

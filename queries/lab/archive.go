@@ -124,7 +124,7 @@ const from = ", from "
 func (a *Archive) restore(r *history.Record, source string) *Run {
 	where, _, _ := strings.Cut(r.Summary.Where, from)
 	return a.masked(&Run{
-		Analysis: analysis.Of(r.Plan, r.Catalog), Facts: r.Catalog, Where: where + from + source, Title: r.Summary.Title,
+		Analysis: analysis.OfQuery(r.Plan, r.Catalog, r.SQL), Facts: r.Catalog, Where: where + from + source, Title: r.Summary.Title,
 		SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices,
 	})
 }

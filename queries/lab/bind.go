@@ -66,10 +66,10 @@ func (l *Lab) subscribe(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	return j.placeCursors(topics)
+	return j.placeCursors(ctx, topics)
 }
 
-func (j *job) placeCursors(topics []string) error {
+func (j *job) placeCursors(ctx context.Context, topics []string) error {
 	var known []string
 	for _, o := range j.originators {
 		known = append(known, strconv.Itoa(int(o.ID)))
@@ -79,11 +79,24 @@ func (j *job) placeCursors(topics []string) error {
 			return fmt.Errorf("there is no originator %d to omit. The originators are %s", node, units.List(known, 20))
 		}
 	}
-	j.cursors = j.Cursor.Place(topics, j.originators, j.Seed)
-	if j.cursors.Omit(j.Omit); !j.NoFill {
-		j.cursors.Fill(j.originators)
+	at, notice, forged := j.Cursor.Time()
+	if !forged {
+		j.setCursors(j.Cursor.Place(topics, j.originators, j.Seed))
+		return nil
 	}
-	return nil
+	if notice != "" {
+		j.notices = append(j.notices, notice)
+	}
+	clock, err := j.forge(ctx, at)
+	j.setCursors(cursor.Uniform(topics, clock))
+	return err
+}
+
+func (j *job) setCursors(cursors cursor.Set) {
+	if cursors.Omit(j.Omit); !j.NoFill {
+		cursors.Fill(j.originators)
+	}
+	j.cursors = cursors
 }
 
 // callWith gives the query's parameters their values, at these cursors.

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/fixtures/server"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+)
+
+func (a *app) replayCommand() *cobra.Command {
+	var asked lab.Paging
+	cmd := &cobra.Command{
+		Use:   "replay VARIANT",
+		Short: "Page a subscription to its end, and count lost and repeated rows",
+		Long: "Page as a client does: fetch, advance the cursors, and repeat until a page is empty. Then check\n" +
+			"what arrived against the reference query. Each worker takes a slice of the timeline.",
+		Example: `  hotleaf replay V3b --topics 200
+  hotleaf replay V3b-prod --topics rank:1,10001-10050 --workers 1
+  hotleaf replay V3b --topics 200 --resume`,
+		Args: takes(1, 1), ValidArgsFunction: completeVariants,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			r, sides, err := a.sides(cmd, args, nil)
+			if err != nil {
+				return err
+			}
+			if sides[0].Indexes != "" {
+				r.Indexes = sides[0].Indexes
+			}
+			paging, err := a.paging(cmd, asked)
+			if err != nil {
+				return err
+			}
+			if a.interactive() {
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartReplay, Paging: paging})
+			}
+			result, err := a.lab.Replay(cmd.Context(), r, paging, a.progress.report, a.progress.setBars)
+			if err != nil && a.progress.bars != nil {
+				return fmt.Errorf("%w\nThe same command with --resume goes on from the last checkpoint", describeInterrupt(err))
+			} else if err != nil {
+				return err
+			}
+			if a.gate.asked(failOnLost) && result.Lost > 0 {
+				a.gate.fail(r.Query.Name, "loses "+units.Plural(result.Lost, "row"))
+			}
+			return a.gate.close(a.print(result))
+		},
+	}
+	a.flags.addQueryFlags(cmd)
+	cmd.Flags().IntVar(&asked.Workers, "workers", 0, "clients that page at once (default 8, and 1 with --dsn)")
+	cmd.Flags().IntVar(&asked.MaxPages, "max-pages", 0, "stop after this many pages; 0 means no limit (default none, and 100 with --dsn)")
+	cmd.Flags().BoolVar(&asked.Resume, "resume", false, "go on from the checkpoint of the same replay")
+	a.gate.addFlag(cmd, failOnLost)
+	return cmd
+}
+
+// checkpointFolder returns where checkpoints go. The home is made here, since it must stay
+// reachable for the private server, unlike the folder in it.
+func checkpointFolder() (string, error) {
+	home, err := server.Home()
+	if err == nil {
+		err = os.MkdirAll(home, 0o711)
+	}
+	return filepath.Join(home, "replay"), err
+}
+
+func (a *app) paging(cmd *cobra.Command, asked lab.Paging) (lab.Paging, error) {
+	folder, err := checkpointFolder()
+	paging := a.lab.UsualPaging(folder)
+	if paging.Resume = asked.Resume; cmd.Flags().Changed("workers") {
+		paging.Workers = asked.Workers
+	}
+	if cmd.Flags().Changed("max-pages") {
+		paging.MaxPages = asked.MaxPages
+	}
+	if paging.Workers < 1 || paging.Workers > lab.MaxWorkers || paging.MaxPages < 0 {
+		return paging, usage(errors.New("--workers must be from 1 to 32, and --max-pages 0 or more"))
+	}
+	return paging, err
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+)
+
+const maxSlices = 200
+
+func (a *app) sweepCommand() *cobra.Command {
+	var slices int
+	cmd := &cobra.Command{
+		Use:   "sweep VARIANT [VARIANT]",
+		Short: "Show the cost by partition at cursors across the timeline",
+		Long: "Split the timeline into slices, forge the cursors at each boundary, and explain the variant there.\n" +
+			"Give two sides, each QUERY or QUERY@INDEXSET, to see them together.",
+		Example: `  hotleaf sweep V3b
+  hotleaf sweep V3b@legacy V3b@final --slices 4 --format text`,
+		Args: takes(1, 2), ValidArgsFunction: completeVariants,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if slices < 1 || slices > maxSlices {
+				return usage(errors.New("--slices must be from 1 to 200"))
+			}
+			if cmd.Flags().Changed("cursor") {
+				return usage(errors.New("a sweep places the cursors itself, so it takes no --cursor"))
+			}
+			r, sides, err := a.sides(cmd, args, nil)
+			if err != nil {
+				return err
+			}
+			if a.interactive() {
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartSweep, Sides: sides, Slices: slices})
+			}
+			sweep, err := a.lab.Sweep(cmd.Context(), r, sides, slices, a.progress.report)
+			if sweep == nil || len(sweep.Times) == 0 {
+				return err
+			}
+			for k, stops := range sweep.Stops {
+				for i, stop := range stops {
+					a.gate.checkOutcome(sweep.Sides[k].String()+" at "+cursor.FormatTime(sweep.Times[i]), stop.Run, stop.Err)
+				}
+			}
+			return a.gate.close(cmp.Or(a.print(sweep), err))
+		},
+	}
+	a.flags.addMeasureFlags(cmd)
+	_ = cmd.Flags().MarkHidden("cursor") // the flag exists
+	cmd.Flags().IntVar(&slices, "slices", lab.SweepSlices, "slices of the timeline; there is one more boundary than that")
+	a.gate.addFlag(cmd, failOnHot, failOnBuffers)
+	return cmd
+}

@@ -1,0 +1,152 @@
+package lab
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/replay"
+)
+
+// MaxWorkers is the most that a replay may have.
+const MaxWorkers = 32
+
+// Paging is how a replay goes about its work.
+type Paging struct {
+	Workers  int
+	MaxPages int // 0 for no limit
+	Resume   bool
+	Folder   string // where checkpoints are kept
+}
+
+// UsualPaging returns the defaults, which go easy on the user's own database.
+func (l *Lab) UsualPaging(folder string) Paging {
+	if l.sandbox == nil {
+		return Paging{Workers: 1, MaxPages: 100, Folder: folder}
+	}
+	return Paging{Workers: 8, Folder: folder}
+}
+
+// Replay pages the request's subscription to its end. Bars is told how far each worker has come.
+func (l *Lab) Replay(ctx context.Context, r Request, paging Paging, progress Reporter, bars func([]float64)) (*replay.Result, error) {
+	if err := mustPage(r.Query); err != nil {
+		return nil, err
+	}
+	return onSite(ctx, l, r, progress, func(s *site) (*replay.Result, error) {
+		j, err := l.bind(ctx, s, r)
+		if err != nil {
+			return nil, err
+		}
+		store, err := replay.Lock(paging.Folder, j.replaySettings(paging.Workers))
+		if err != nil {
+			return nil, err
+		}
+		defer store.Close()
+		if err := j.openCourse(ctx, store, paging); err != nil {
+			return nil, err
+		}
+		result, err := replay.Run(ctx, j.client(), store, paging.MaxPages, func(p replay.Progress) {
+			var sum float64
+			for _, fraction := range p.Workers {
+				sum += fraction
+			}
+			bars(p.Workers)
+			progress(Progress{Step: "Replaying " + r.Query.Name + ", " + units.Plural(p.Pages, "page"), Fraction: sum / float64(len(p.Workers))})
+		})
+		if err != nil {
+			return nil, j.place(err)
+		}
+		result.Heading, result.Where = j.title(), s.where
+		return result, nil
+	})
+}
+
+func (j *job) client() replay.Client {
+	client := replay.Client{
+		Connect: func() *db.Conn { return db.New(j.site.Config) }, Call: j.callWith,
+		Policy:      func(call db.Call) db.Policy { return j.site.policy(j.Request, call) },
+		CheckPolicy: j.site.lookUpPolicy(j.Request), PerTopic: j.Query.PerTopic(),
+	}
+	// The user's own SQL may limit its probes in ways that hotleaf cannot see.
+	if j.Query.Builtin() {
+		client.ProbeLimit = j.RowsPerEntry
+	}
+	return client
+}
+
+// replaySettings lists all that decides which rows a replay fetches.
+func (j *job) replaySettings(workers int) map[string]string {
+	digest := func(text string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(text))) }
+	database, _, _ := strings.Cut(j.site.where, " · ")
+	return map[string]string{
+		"the database": database, "the query": j.Query.Name + " #" + digest(j.Query.Main.SQL), "--indexes": j.Indexes,
+		"--cursor": j.Cursor.String(), "--topics": j.Topics.String(), "--seed": strconv.FormatUint(j.Seed, 10),
+		"--limit": strconv.Itoa(j.Limit), "--rows-per-entry": strconv.Itoa(j.RowsPerEntry), "--workers": strconv.Itoa(workers),
+		"--omit-originator and --no-fill": fmt.Sprint(j.Omit, j.NoFill),
+		"the digest of --param and --set": digest(fmt.Sprint(j.Params, j.Settings)),
+		"the digest of the @FILEs":        digest(fmt.Sprint(j.Topics.Topics, j.Cursor.FileContent())),
+	}
+}
+
+func (j *job) openCourse(ctx context.Context, store *replay.Checkpoint, paging Paging) error {
+	if paging.Resume {
+		return store.Resume()
+	}
+	g, err := j.site.gateway(ctx, j.Request)
+	if err != nil {
+		return err
+	}
+	var ends []cursor.Clock
+	err = j.site.probe(ctx, j.Request, func(tx *db.Tx) error {
+		// The upper bound is read now, not taken from the cache.
+		fresh, err := cursor.ReadOriginators(ctx, tx, g.Latest)
+		if err != nil {
+			return err
+		}
+		if !j.NoFill {
+			j.cursors.Fill(fresh)
+		}
+		ends, err = j.sliceEnds(ctx, tx, fresh, paging.Workers)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return store.Begin(replay.NewCourse(j.cursors, ends, j.notices))
+}
+
+// sliceEnds cuts what lies ahead of the cursors into slices of equal time.
+func (j *job) sliceEnds(ctx context.Context, tx *db.Tx, originators []cursor.Originator, workers int) ([]cursor.Clock, error) {
+	last, shared := cursor.Clock{}, j.cursors.Shared()
+	var ahead []cursor.Originator
+	for _, o := range originators {
+		if last[o.ID] = o.Highest; shared[o.ID] < o.Highest {
+			ahead = append(ahead, cursor.Originator{ID: o.ID, Lowest: max(o.Lowest, shared[o.ID]+1), Highest: o.Highest})
+		}
+	}
+	if workers == 1 || len(ahead) == 0 {
+		return []cursor.Clock{last}, nil
+	}
+	fault, err := disorder(ctx, tx, ahead)
+	if err != nil || fault != "" {
+		j.notices = append(j.notices, fault+", so slices of time cannot be trusted. One worker paged it all, sequentially.")
+		return []cursor.Clock{last}, err
+	}
+	timeline, err := cursor.ReadTimeline(ctx, tx, ahead)
+	if err != nil {
+		return nil, err
+	}
+	ends, err := cursor.Forge(ctx, tx, originators, timeline.Boundaries(workers)[1:workers])
+	// Disorder that the sample missed must not make slices overlap.
+	for i := 1; i < len(ends); i++ {
+		for node := range ends[i] {
+			ends[i][node] = max(ends[i][node], ends[i-1][node])
+		}
+	}
+	return append(ends, last), err
+}

@@ -1,0 +1,148 @@
+package replay
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/verify"
+)
+
+// latencies counts pages in steps of 1% of their time, so that it does not grow with their number.
+type latencies map[int]int64
+
+const latencyStep = 1.01
+
+func (l latencies) add(took time.Duration) {
+	l[int(math.Round(math.Log(float64(max(1, took.Microseconds())))/math.Log(latencyStep)))]++
+}
+
+func (l latencies) quantile(q float64) plan.Figure {
+	var all, seen int64
+	for _, count := range l {
+		all += count
+	}
+	for _, step := range slices.Sorted(maps.Keys(l)) {
+		if seen += l[step]; float64(seen) >= q*float64(all) {
+			return plan.Known(math.Pow(latencyStep, float64(step)) / 1000)
+		}
+	}
+	return plan.Figure{}
+}
+
+// A Result is what a replay came to.
+type Result struct {
+	Heading, Where string
+	Lost           int64
+	Stalled        bool // a page moved no cursor
+	Unfinished     bool // the limit on pages was reached
+
+	total    state
+	tally    tally
+	workers  int
+	notices  []string
+	examples []verify.Row
+}
+
+func sumUp(workers []*worker, notices []string) *Result {
+	r := &Result{workers: len(workers), notices: slices.Clone(notices), total: state{Latencies: latencies{}}}
+	for _, w := range workers {
+		t := &r.total
+		t.Pages, t.Retries, t.Digest = t.Pages+w.Pages, t.Retries+w.Retries, t.Digest+w.Digest
+		t.Redundant, t.Overlap, t.Bytes = t.Redundant+w.Redundant, t.Overlap+w.Overlap, t.Bytes+w.Bytes
+		for step, count := range w.Latencies {
+			t.Latencies[step] += count
+		}
+		r.tally.Expected += w.tally.Expected
+		r.tally.Delivered += w.tally.Delivered
+		r.tally.Unexpected += w.tally.Unexpected
+		for _, e := range w.tally.Examples[:min(len(w.tally.Examples), examples-len(r.examples))] {
+			r.examples = append(r.examples, verify.Row{Node: e.Node, Sequence: e.Sequence, Topic: string(e.Topic)})
+		}
+		r.Stalled, r.Unfinished = r.Stalled || w.Ended == stalled, r.Unfinished || w.Ended == paging
+	}
+	r.Lost = r.tally.Expected - r.tally.Delivered
+	note := func(applies bool, text string) {
+		if applies {
+			r.notices = append(r.notices, text)
+		}
+	}
+	note(r.Stalled, "Warning: the variant stopped advancing. It returned a page that moved no cursor, so a client would ask for it for ever. The rows beyond it count as lost.")
+	note(r.Unfinished, "It stopped at the limit on pages, so the figures cover the rows up to where the cursors had come. --resume goes on from there, and --max-pages 0 lifts the limit.")
+	note(r.workers > 1, "Each worker starts from a forged cursor, so lost and redundant rows are not one client's figures. Use --workers 1 for those.")
+	note(r.total.Retries > 0, "A dropped connection was retried "+units.Plural(r.total.Retries, "time")+".")
+	note(r.tally.Unexpected > 0, units.Plural(r.tally.Unexpected, "row")+" arrived that the reference does not have. They may have been deleted during the replay.")
+	return r
+}
+
+func (r *Result) verdict() string {
+	wanted := units.Plural(r.tally.Expected, "wanted row")
+	verdict := "All " + wanted + " arrived"
+	if r.Lost > 0 {
+		verdict = units.Count(r.Lost) + " of " + wanted + " were lost"
+	}
+	if r.total.Redundant == 0 {
+		return verdict + ", and none was fetched twice."
+	}
+	return verdict + ", and " + units.Count(r.total.Redundant) + " that the client already had were fetched again."
+}
+
+// Document gives the verdict, the figures and examples of lost rows.
+func (r *Result) Document() report.Document {
+	table := &report.Table{Columns: report.Columns("figure", ">value", "meaning")}
+	count := func(name string, n int64, mood report.Mood, meaning string) {
+		cell := report.Count(plan.Known(float64(n)))
+		if n > 0 {
+			cell.Mood = mood
+		}
+		table.Add(report.Text(name), cell, report.Text(meaning))
+	}
+	count("pages", r.total.Pages, report.Neutral, "fetched by "+units.Plural(r.workers, "worker"))
+	count("expected", r.tally.Expected, report.Neutral, "rows past each topic's own cursor")
+	count("delivered", r.tally.Delivered, report.Neutral, "distinct wanted rows that arrived")
+	count("lost", r.Lost, report.Bad, "wanted rows that never arrived")
+	count("redundant", r.total.Redundant, report.Bad, "rows that the client already had")
+	count("overlap", r.total.Overlap, report.Neutral, "rows past a slice, discarded; not the variant's fault")
+	table.Add(report.Text("bytes"), report.Size(r.total.Bytes), report.Text("of delivered and redundant rows"))
+	for _, q := range []struct {
+		name  string
+		share float64
+	}{{"median page", 0.5}, {"95th percentile", 0.95}, {"slowest page", 1}} {
+		table.Add(report.Text(q.name), report.Duration(r.total.Latencies.quantile(q.share)), report.Text("as the client waited for it"))
+	}
+	d := report.Document{{Heading: r.Heading + " · " + r.Where, Lines: []string{r.verdict()}, Table: table}}
+	if len(r.examples) > 0 {
+		lost := report.Block{Heading: "Some lost rows"}
+		for _, row := range r.examples {
+			lost.Lines = append(lost.Lines, row.String())
+		}
+		d = append(d, lost)
+	}
+	return append(d, report.Block{Lines: r.notices})
+}
+
+// JSON writes the figures.
+func (r *Result) JSON(o report.Object) {
+	o.Int("pages", r.total.Pages)
+	o.Int("expected", r.tally.Expected)
+	o.Int("delivered", r.tally.Delivered)
+	o.Int("redundant", r.total.Redundant)
+	o.Int("lost", r.Lost)
+	o.Int("overlap", r.total.Overlap)
+	o.Int("bytes", r.total.Bytes)
+	o.Text("digest", fmt.Sprintf("%016x", r.total.Digest))
+	o.Int("workers", int64(r.workers))
+	o.Int("retries", r.total.Retries)
+	o.Bool("complete", !r.Unfinished)
+	o.Bool("stalled", r.Stalled)
+	o.Figure("median_page_ms", r.total.Latencies.quantile(0.5))
+	o.Figure("p95_page_ms", r.total.Latencies.quantile(0.95))
+	o.Figure("slowest_page_ms", r.total.Latencies.quantile(1))
+	report.List(o, "lost_examples", r.examples, verify.RowJSON)
+	o.Texts("notices", r.notices)
+}
