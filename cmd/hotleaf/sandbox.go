@@ -12,6 +12,7 @@ import (
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/lab"
 )
 
@@ -103,7 +104,23 @@ func (*sandbox) Choose(text, indexes string) (lab.Data, error) {
 	if slices.Contains(fixtures.Mixes(), f.rows) {
 		f.rows, f.mix = f.mix, f.rows
 	}
-	return f.data()
+	if isPlain(strings.ToLower(f.dataset)) {
+		f.indexes = "" // they were chosen for the dataset before
+	}
+	data, err := f.data()
+	return withoutIdleSet(data), err
+}
+
+func isPlain(dataset string) bool {
+	return slices.ContainsFunc(fixtures.Datasets(), func(d fixtures.Dataset) bool { return d.Name == dataset && d.Plain })
+}
+
+// withoutIdleSet keeps the default index set out of the titles of a dataset that has no sets.
+func withoutIdleSet(data lab.Data) lab.Data {
+	if isPlain(data.Dataset) {
+		data.Indexes = ""
+	}
+	return data
 }
 
 func (*sandbox) Topic(rank int) []byte { return fixtures.Topic(rank) }
@@ -124,5 +141,11 @@ func (*sandbox) IndexSets() []lab.Choice {
 	return choices
 }
 
-// firstQuery names the query that the explorer opens a dataset with.
-func (*sandbox) firstQuery(string) string { return "V3b" }
+func (s *sandbox) FirstQuery(dataset string) string { return s.firstQuery(dataset) }
+
+func (*sandbox) firstQuery(dataset string) string {
+	if isPlain(dataset) {
+		return queries.Builtins(dataset)[0].Name
+	}
+	return "V3b"
+}
