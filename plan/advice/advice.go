@@ -51,6 +51,16 @@ var rules = []func(*review) []Finding{
 	repeatedScan,
 	couldBeIndexOnly,
 	likeWantsTrigrams,
+	notPruned,
+	misestimate,
+	spills,
+	lossyBitmap,
+	largeOffset,
+	workersNotLaunched,
+	slowPlanning,
+	slowJIT,
+	slowTriggers,
+	coldCache,
 }
 
 // A review is an Input with what several rules need.

@@ -52,8 +52,18 @@ func (s suspect) indexCause(r *review) Cause {
 		return c
 	}
 	c.evidence = sign + " The catalog shows that it has no copy of " + wanted.Root + "."
-	name := indexName(s.Label, strings.TrimSuffix(wanted.Root, "_idx"))
+	// The catalog's keys do not name operator classes, and a redacted definition has lost its constants.
+	if wanted.Method != "btree" || strings.Contains(theirs.Fields.Text("Index Cond"), "~") || strings.Contains(wanted.Definition(), sqltext.Mask) {
+		c.evidence += " Build one from the definition that pg_get_indexdef gives for " + wanted.Name + "."
+		return c
+	}
+	name := objectName(s.Facts.Name, searchedColumns(theirs), wanted.Definition(), "idx")
 	c.fix = IndexFix(name, s.Facts.Name, false, wanted.Definition())
+	if r.parentIndex(s.Facts, wanted) != "" && wanted.Unique {
+		// Only a unique index can be attached to a unique one, and to build it is to add a constraint.
+		c.evidence += " That index is unique. This plain one cures the plan, but only a unique copy can be attached to it."
+		return c
+	}
 	if parent := r.parentIndex(s.Facts, wanted); parent != "" {
 		c.fix.Script += fmt.Sprintf("\nALTER INDEX %s ATTACH PARTITION %s;", parent, qualified(facts.Name{Schema: s.Facts.Schema, Name: name}))
 	}

@@ -2,7 +2,9 @@ package advice
 
 import (
 	"fmt"
+	"hash/crc32"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,9 +47,14 @@ func maintain(command string, tables ...facts.Name) *Fix {
 // maxNameBytes leaves room, within PostgreSQL's 63, for a partition's OID after an index's name.
 const maxNameBytes = 52
 
-func indexName(words ...string) string {
-	name := strings.ToLower(strings.Join(words, "_"))
-	return strings.TrimRight(strings.ToValidUTF8(name[:min(len(name), maxNameBytes-4)], ""), "_") + "_idx"
+var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+
+// objectName names an index or a statistics object. A checksum of what it is keeps it apart from the schema's
+// other names, which a plan does not show: a renamed table keeps its indexes' names, and long names are cut.
+func objectName(table facts.Name, words []string, definition, suffix string) string {
+	suffix = fmt.Sprintf("_%04x_%s", crc32.ChecksumIEEE([]byte(table.Name+definition))&0xffff, suffix)
+	name := notInName.ReplaceAllString(strings.ToLower(table.Name+"_"+strings.Join(words, "_")), "_")
+	return strings.TrimRight(strings.ToValidUTF8(name[:min(len(name), maxNameBytes-len(suffix))], ""), "_") + suffix
 }
 
 // IndexFix returns the fix that builds an index. The definition is what follows the table's name.

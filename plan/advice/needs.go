@@ -19,6 +19,8 @@ type needs struct {
 
 	searched, filtered []sqltext.Condition // by the index, and after it
 	reads              []string            // every column that the scan has to give; nil if unknown
+	outputs            []string            // those of them that it hands on
+	implied            string              // the predicate of the partial index in use, which the plan leaves out of the conditions
 	mentions           *sqltext.Mentions   // nil without the query
 }
 
@@ -26,16 +28,23 @@ type needs struct {
 // cannot be named, since no advice is better than wrong advice.
 func (r *review) needsOf(g *scanGroup) *needs {
 	n := g.costliest
-	if !slices.Contains([]string{"Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"}, n.Type) || strings.HasPrefix(n.Schema, "pg_") {
+	if !slices.Contains([]string{"Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"}, n.Type) || strings.HasPrefix(cmp.Or(n.Schema, n.Relation), "pg_") {
 		return nil
 	}
 	w := &needs{table: nameOf(n), leaf: r.factsOf(n), scope: sqltext.Scope{cmp.Or(n.Alias, n.Relation)}}
 	if w.leaf != nil {
 		w.table, w.root = w.leaf.Root, r.Catalog[w.leaf.Root]
-		if w.root == nil || w.leaf.IsPartition() && !w.root.Partitioned || !w.root.Indexable {
+		if w.root == nil || w.leaf.IsPartition() && !w.root.Partitioned {
 			return nil
 		}
-		w.partitioned = w.root.Partitioned
+		if w.partitioned = w.root.Partitioned; w.root.Columns == nil {
+			w.root = nil // a redacted run keeps no columns
+		} else if !w.root.Indexable {
+			return nil
+		}
+		if used := n.Indexes(); len(used) == 1 && w.leaf.Index(used[0]) != nil {
+			w.implied = w.leaf.Index(used[0]).Predicate
+		}
 	} else if g.leaf != nil {
 		if !strings.HasPrefix(n.Relation, g.leaf.Table.Name) {
 			return nil
@@ -45,13 +54,16 @@ func (r *review) needsOf(g *scanGroup) *needs {
 	var searchErr, filterErr error
 	w.searched, searchErr = w.conditions(n, "Index Cond", "Recheck Cond")
 	w.filtered, filterErr = w.conditions(n, "Filter")
-	if searchErr != nil || filterErr != nil {
+	if searchErr != nil || filterErr != nil || strings.Contains(w.implied, sqltext.Mask) {
 		return nil
 	}
 	if mentions, err := sqltext.Mentioned(r.SQL); err == nil && r.SQL != "" {
 		w.mentions = &mentions
 	}
-	w.reads = w.columnsRead(r.Plan, n)
+	// A subplan reads columns that the plan does not name.
+	if !strings.Contains(n.Fields.Text("Filter")+n.Fields.Text("Output"), "SubPlan ") {
+		w.reads = w.columnsRead(r.Plan, n)
+	}
 	return w
 }
 
@@ -68,11 +80,15 @@ func (w *needs) conditions(n *plan.Node, keys ...string) ([]sqltext.Condition, e
 	}
 	for i, c := range all {
 		// An index on the column does not serve a cast, unless that only relabels a varchar.
-		if c.AsText && !strings.HasPrefix(w.column(c.Column).Type, "character varying") {
+		if c.AsText && !isText(w.column(c.Column)) {
 			all[i] = sqltext.Condition{Reads: c.Reads}
 		}
 	}
 	return all, nil
+}
+
+func isText(column facts.Column) bool {
+	return column.Type == "text" || strings.HasPrefix(column.Type, "character varying") && !strings.HasSuffix(column.Type, "]")
 }
 
 // column returns what the catalog says of a column, which may be nothing.
@@ -109,6 +125,7 @@ func (w *needs) columnsRead(p *plan.Plan, n *plan.Node) []string {
 		(topOf(n).Parent.IsJoin() || topOf(n).Parent.Type == "Aggregate") {
 		reads = slices.DeleteFunc(reads, func(column string) bool { return !slices.Contains(m.Columns, column) })
 	}
+	w.outputs = slices.Clone(reads)
 	for _, c := range w.all() {
 		reads = append(reads, c.Reads...)
 	}
@@ -118,9 +135,9 @@ func (w *needs) columnsRead(p *plan.Plan, n *plan.Node) []string {
 	return reads
 }
 
-// throughName reports whether the scan's conditions use columns that the query does not mention, as a view's do.
+// throughName reports whether the query leaves the table or a condition's columns unnamed, as with a view.
 func (w *needs) throughName(m *sqltext.Mentions) bool {
-	return slices.ContainsFunc(w.all(), func(c sqltext.Condition) bool {
+	return !slices.Contains(m.Tables, w.table.Name) || slices.ContainsFunc(w.all(), func(c sqltext.Condition) bool {
 		return slices.ContainsFunc(c.Reads, func(column string) bool { return !slices.Contains(m.Columns, column) })
 	})
 }
@@ -147,8 +164,11 @@ func limitingSort(g *scanGroup) *plan.Node {
 
 // order returns a Sort's keys as index keys, or nil if any is not a column of the table.
 func (w *needs) order(sort *plan.Node) []key {
+	scope := w.scope
 	// Above an Append, the table goes by its alias without a leaf's number.
-	scope := append(slices.Clip(w.scope), strings.TrimSuffix(strings.TrimRight(w.scope[0], "0123456789"), "_"))
+	if stem, numbered := strings.CutSuffix(strings.TrimRight(scope[0], "0123456789"), "_"); numbered && w.partitioned {
+		scope = sqltext.Scope{scope[0], stem}
+	}
 	var keys []key
 	for _, item := range sort.Fields.Items("Sort Key") {
 		column, order := scope.SortKey(item.Value)

@@ -45,7 +45,7 @@ const (
 // propose designs a B-tree: the equality columns, then the order if one is given or else one
 // range, then INCLUDE for what else is read. It returns nil if there is nothing to search by.
 func (w *needs) propose(order []key) *proposal {
-	p := &proposal{needs: w}
+	p := &proposal{needs: w, predicate: w.implied}
 	var equal, ranged []sqltext.Condition
 	for _, c := range w.all() {
 		switch predicate := w.rarePredicate(c); {
@@ -87,10 +87,13 @@ func (w *needs) propose(order []key) *proposal {
 	return p
 }
 
+// unordered lists the built-in types that have = or <, but no B-tree operator class.
+var unordered = []string{"box", "circle", "line", "lseg", "path", "xid", "cid", "aclitem"}
+
 func (w *needs) sortable(name string) bool {
 	const maxKeyBytes = 500
 	column := w.column(name)
-	return w.root == nil || column.Name != "" && column.Width < maxKeyBytes
+	return w.root == nil || column.Name != "" && column.Width < maxKeyBytes && !slices.Contains(unordered, strings.TrimSuffix(column.Type, "[]"))
 }
 
 func (p *proposal) add(k key) {
@@ -105,7 +108,7 @@ func (p *proposal) cover() bool {
 	var include []string
 	var included, whole float64
 	for _, name := range w.reads {
-		if name != p.settled && !slices.Contains(include, name) && !slices.ContainsFunc(p.keys, func(k key) bool { return k.column == name && k.function == "" }) {
+		if !p.spares(name) && !slices.Contains(include, name) && !slices.ContainsFunc(p.keys, func(k key) bool { return k.column == name && k.function == "" }) {
 			column := w.column(name)
 			if w.root == nil || column.Width == 0 {
 				return false // its size is not known
@@ -125,74 +128,20 @@ func (p *proposal) cover() bool {
 	return true
 }
 
-// rarePredicate returns the condition as SQL if it is fixed in the query's text and few rows meet it.
-func (w *needs) rarePredicate(c sqltext.Condition) string {
-	column := w.column(c.Column)
-	name := sqltext.Identifier(c.Column)
-	switch {
-	case column.Distinct == 0 || c.Function != "":
-		return ""
-	case c.Test == sqltext.IsNull && column.NullShare <= rareShare:
-		return name + " IS NULL"
-	case c.Test == sqltext.IsNotNull && 1-column.NullShare <= rareShare:
-		return name + " IS NOT NULL"
-	case c.Test != sqltext.Equal || !c.IsConstant || w.mentions == nil || len(column.Common) == 0:
-		return ""
-	}
-	value, predicate := c.Constant, name+" = "+sqltext.Quote(c.Constant)
-	if column.Type == "boolean" {
-		value, predicate = value[:min(1, len(value))], map[bool]string{true: name, false: "NOT " + name}[value == "true"]
-	} else if !slices.Contains(w.mentions.Constants, value) {
-		return "" // it came from a parameter, and the next call may have another
-	}
-	if at := slices.Index(column.Common, value); at >= 0 && at < len(column.CommonShares) && column.CommonShares[at] > rareShare {
-		return ""
-	}
-	return predicate
+// spares reports whether the predicate is the column's only use.
+func (p *proposal) spares(column string) bool {
+	uses := slices.DeleteFunc(p.needs.all(), func(c sqltext.Condition) bool { return !slices.Contains(c.Reads, column) })
+	return column == p.settled && len(uses) == 1 && !slices.Contains(p.needs.outputs, column)
 }
 
-// servedBy reports whether an index already has the proposal's keys, and if covering is asked for, its other columns.
-func (p *proposal) servedBy(index facts.Index, covering bool) bool {
-	if !index.Valid || index.Method != "btree" || index.Predicate != "" && bare(index.Predicate) != bare(p.predicate) {
-		return false
-	}
-	keys := index.Keys
-	if index.Predicate == "" && p.settled != "" && p.keys[0].column != p.settled {
-		// A full index serves as well as a partial one if it leads with the predicate's column.
-		at := slices.Index(keys[:min(len(keys), p.equal+1)], sqltext.Identifier(p.settled))
-		if at < 0 {
-			return false
-		}
-		keys = slices.Delete(slices.Clone(keys), at, at+1)
-	}
-	if len(keys) < len(p.keys) {
-		return false
-	}
-	var reversed []bool
-	for i, k := range p.keys {
-		same := func(other string) bool { return bare(strings.TrimSuffix(other, " DESC")) == bare(k.expression()) }
-		if i < p.equal && !slices.ContainsFunc(keys[:p.equal], same) || i >= p.equal && !same(keys[i]) {
-			return false
-		}
-		if i >= p.equal {
-			reversed = append(reversed, strings.HasSuffix(keys[i], " DESC") != strings.HasPrefix(k.order, " DESC"))
-		}
-	}
-	held := func(column string) bool {
-		name := sqltext.Identifier(column)
-		return slices.Contains(index.Include, name) || slices.Contains(index.Keys, name) || slices.Contains(index.Keys, name+" DESC")
-	}
-	// An index is read forwards or backwards, but not both.
-	return len(slices.Compact(reversed)) <= 1 && (!covering || !slices.ContainsFunc(p.include, func(column string) bool { return !held(column) }))
+// serves reports whether the index would search by the condition.
+func (p *proposal) serves(c sqltext.Condition) bool {
+	return c.Test != sqltext.Opaque && c.Test != sqltext.Like && (c.Column == p.settled ||
+		slices.ContainsFunc(p.keys, func(k key) bool { return k.column == c.Column && k.function == c.Function }))
 }
 
-// bare removes the brackets, casts and quotes that the server adds to or drops from an expression.
-func bare(expression string) string {
-	return strings.NewReplacer("(", "", ")", "", "'", "", "::text", "", "::bpchar", "", "::character varying", "").Replace(expression)
-}
-
-func (p *proposal) exists(covering bool) bool {
-	return p.needs.leaf != nil && slices.ContainsFunc(p.needs.leaf.Indexes, func(index facts.Index) bool { return p.servedBy(index, covering) })
+func (p *proposal) servesAll(conditions []sqltext.Condition) bool {
+	return !slices.ContainsFunc(conditions, func(c sqltext.Condition) bool { return !p.serves(c) })
 }
 
 func (p *proposal) definition() string {
@@ -212,18 +161,18 @@ func (p *proposal) fix(covering bool) *Fix {
 	if p == nil || p.exists(covering) {
 		return nil
 	}
-	words := []string{p.needs.table.Name}
+	var words []string
 	for _, k := range p.keys {
 		words = append(words, k.column)
 	}
 	return p.needs.indexFix(words, p.definition())
 }
 
-// indexFix names an index after the words, apart from the table's other indexes.
+// indexFix names an index after the words. An invalid index may have taken the name already.
 func (w *needs) indexFix(words []string, definition string) *Fix {
-	name := indexName(words...)
-	for w.root.Index(name) != nil {
-		name = indexName("new", strings.TrimSuffix(name, "_idx"))
+	name := objectName(w.table, words, definition, "idx")
+	for salt := definition; w.root.Index(name) != nil; salt += "+" {
+		name = objectName(w.table, words, salt, "idx")
 	}
 	return IndexFix(name, w.table, w.partitioned, definition)
 }

@@ -27,17 +27,41 @@ func sortBeforeLimit(r *review) []Finding {
 		if order == nil {
 			continue
 		}
-		f := Finding{Rule: "sort-before-limit", Title: "A sort stops LIMIT from ending early", Node: sort, Stake: stake, Fix: w.propose(order).fix(false)}
+		f := Finding{Rule: "sort-before-limit", Title: "A sort stops LIMIT from ending early", Node: sort, Stake: stake}
 		f.Message = fmt.Sprintf("%s from %s are read and sorted, so that LIMIT can keep %s. That takes %s. ",
 			units.Plural(read, "row"), g.name(), units.Count(sort.Rows().Value), r.cost(&stake))
-		if f.Fix != nil {
+		switch p := w.propose(order); {
+		case p == nil:
+			f.Message += "Its keys are too wide for a B-tree, or of a type that has none."
+		case !p.servesAll(w.all()) && !r.stopsSoon(g, kept):
+			f.Message += "An index in this order would not help: it would pass over too many rows that fail the other conditions."
+		case !p.exists(false):
 			f.Message += "An index with its keys in this order lets the scan stop as soon as it has enough."
-		} else {
-			f.Message += "An index has the rows in this order, but the planner expects a bitmap or a full scan to be cheaper. " +
-				"On fast storage, a lower random_page_cost changes its mind."
-			f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
+			f.Fix = p.fix(false)
+		default:
+			f.Message += "An index has the rows in this order, but the planner expects a bitmap or a full scan to be cheaper."
+			if cost := r.Plan.Fields.Items("Settings").Number("random_page_cost"); !cost.Known || cost.Value > 1.5 {
+				f.Message += " On fast storage, a lower random_page_cost may change its mind."
+				f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
+			}
 		}
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// stopsSoon reports whether a walk through the whole table in order would meet the rows to keep
+// after far fewer than the scans read now.
+func (r *review) stopsSoon(g *scanGroup, kept float64) bool {
+	var all float64
+	for _, n := range g.scans {
+		if t := r.factsOf(n); t != nil && t.EstimatedRows >= 0 {
+			all += t.EstimatedRows * n.Actual.Loops
+		} else if n.Type == "Seq Scan" {
+			all += n.Rows().Value + n.RowsRemoved()
+		} else {
+			return false
+		}
+	}
+	return kept*all/g.rows < (g.rows+g.removed)/2
 }

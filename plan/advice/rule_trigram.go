@@ -23,7 +23,6 @@ func unanchoredPatterns(w *needs) []sqltext.Condition {
 
 // likeWantsTrigrams finds a search inside text that reads every row.
 func likeWantsTrigrams(r *review) []Finding {
-	const leastDiscarded = 0.9
 	var findings []Finding
 	for _, g := range r.scans {
 		if g.removed < leastDiscarded*(g.removed+g.rows) || !strings.Contains(g.costliest.Fields.Text("Filter"), "~~") || !r.matters(&g.work) {
@@ -39,11 +38,12 @@ func likeWantsTrigrams(r *review) []Finding {
 			f.Message = fmt.Sprintf("%s of %s are read to match a pattern in %s, and %s are kept. That takes %s. "+
 				"A B-tree cannot search for the middle of a text; a trigram index can.",
 				units.Plural(g.removed+g.rows, "row"), g.name(), c.Column, units.Count(g.rows), r.cost(&g.work))
-			if w.leaf == nil || !slices.ContainsFunc(w.leaf.Indexes, func(index facts.Index) bool {
+			textual := w.root == nil || isText(w.column(c.Column))
+			if textual && (w.leaf == nil || !slices.ContainsFunc(w.leaf.Indexes, func(index facts.Index) bool {
 				return index.Valid && index.Method != "btree" && slices.ContainsFunc(index.Keys, func(other string) bool { return bare(other) == bare(k.expression()) })
-			}) {
+			})) {
 				const extension = "CREATE EXTENSION IF NOT EXISTS pg_trgm"
-				f.Fix = w.indexFix([]string{w.table.Name, c.Column, "trgm"}, "USING gin ("+k.expression()+" gin_trgm_ops)")
+				f.Fix = w.indexFix([]string{c.Column, "trgm"}, "USING gin ("+k.expression()+" gin_trgm_ops)")
 				f.Fix.Statements, f.Fix.Script = slices.Insert(f.Fix.Statements, 0, extension), extension+";\n"+f.Fix.Script
 			}
 			findings = append(findings, f)

@@ -17,9 +17,10 @@ type scanGroup struct {
 	scans     []*plan.Node
 	leaf      *partition.Leaf // the costliest scan's; nil for a plain table
 
-	work                   plan.Work
-	rows, removed, fetches float64
-	loops                  float64 // of the scan that was started most often
+	work          plan.Work
+	rows, removed float64
+	rechecked     float64 // the part of removed that a lossy index let through
+	loops         float64 // of the scan that was started most often
 }
 
 // passesRowsUp reports whether n stands between a leaf and its Append without changing which rows there are.
@@ -68,13 +69,14 @@ func (g *scanGroup) add(r *review, n *plan.Node, leaf *partition.Leaf) {
 	g.scans = append(g.scans, n)
 	g.work.Add(&n.Self)
 	if n.Type == "Bitmap Heap Scan" {
+		g.rechecked += n.Fields.Number("Rows Removed by Index Recheck").Value * n.Actual.Loops
 		for _, child := range n.Inputs() {
 			bitmap := r.below(child)
 			g.work.Add(&bitmap)
 		}
 	}
 	g.rows, g.loops = g.rows+n.Rows().Value, max(g.loops, n.Actual.Loops)
-	g.removed, g.fetches = g.removed+n.RowsRemoved(), g.fetches+n.HeapFetches().Value
+	g.removed += n.RowsRemoved()
 	if measure := r.Partitions.Measure; measure.Of(&n.Self) > measure.Of(&g.costliest.Self) {
 		g.costliest, g.leaf = n, leaf
 	}

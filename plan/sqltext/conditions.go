@@ -39,13 +39,34 @@ type Condition struct {
 // planOnly matches what EXPLAIN prints in expressions that is not SQL.
 var planOnly = regexp.MustCompile(`\((?:hashed )?(?:InitPlan|SubPlan) \w+\)\.col\d+|(?:hashed )?SubPlan \w+`)
 
+// perRow lists the functions that give each row another value, so that no index can search for it.
+var perRow = []string{"subplan", "random", "random_normal", "clock_timestamp", "timeofday", "nextval", "gen_random_uuid", "uuidv4", "uuidv7"}
+
+// asSQL stands in for a reference to a subplan. An InitPlan has one value, as a parameter has.
+func asSQL(reference string) string {
+	if strings.Contains(reference, "InitPlan") {
+		return "$1"
+	}
+	return "subplan()"
+}
+
+// searchable reports whether an index on a column can be searched for the value.
+func searchable(value *pg.Node) bool {
+	ok := true
+	walk(value, func(m proto.Message) {
+		node, _ := m.(*pg.Node)
+		ok = ok && node.GetCollateClause() == nil && !slices.Contains(perRow, lastName(node.GetFuncCall().GetFuncname()))
+	})
+	return ok
+}
+
 func parseExpression(text string) (*pg.Node, error) {
-	tree, err := parse("SELECT " + planOnly.ReplaceAllLiteralString(text, "$1"))
+	tree, err := parse("SELECT " + planOnly.ReplaceAllStringFunc(text, asSQL))
 	if err != nil {
 		return nil, err
 	}
 	if len(tree.Stmts) == 1 {
-		if targets := tree.Stmts[0].Stmt.GetSelectStmt().GetTargetList(); len(targets) == 1 {
+		if targets := tree.Stmts[0].Stmt.GetSelectStmt().GetTargetList(); len(targets) == 1 && targets[0].GetResTarget().GetName() == "" {
 			return targets[0].GetResTarget().GetVal(), nil
 		}
 	}
@@ -134,14 +155,14 @@ func (s Scope) term(node *pg.Node) Condition {
 	case test != Like && len(s.reads(own)) == 0:
 		own, other = other, own
 	}
-	if len(s.reads(other)) > 0 {
+	if len(s.reads(other)) > 0 || !searchable(other) {
 		return Condition{}
 	}
 	c := Condition{Test: test}
 	if call := own.GetFuncCall(); len(call.GetArgs()) == 1 && slices.Contains([]string{"lower", "upper"}, lastName(call.Funcname)) {
 		c.Function, own = lastName(call.Funcname), call.Args[0]
 	}
-	if cast := own.GetTypeCast(); cast != nil && lastName(cast.TypeName.Names) == "text" {
+	if cast := own.GetTypeCast(); cast != nil && lastName(cast.TypeName.Names) == "text" && cast.TypeName.ArrayBounds == nil {
 		c.AsText, own = true, cast.Arg
 	}
 	c.Column = s.column(own)
@@ -179,37 +200,4 @@ func (s Scope) SortKey(key string) (column, order string) {
 		return "", ""
 	}
 	return s.column(node), key[len(expression):]
-}
-
-// Mentions is the names and constants that a query's text has.
-type Mentions struct {
-	Columns, Constants []string
-	Star               bool // it has * or a natural join somewhere, and so may read any column
-}
-
-// Mentioned lists what a statement mentions.
-func Mentioned(sql string) (Mentions, error) {
-	bound, err := Bind(WithoutExplain(sql), nil)
-	if err != nil {
-		return Mentions{}, err
-	}
-	tree, err := parse(bound.SQL)
-	if err != nil {
-		return Mentions{}, err
-	}
-	var m Mentions
-	walk(tree, func(message proto.Message) {
-		node, _ := message.(*pg.Node)
-		if value, ok := constant(node); ok {
-			m.Constants = append(m.Constants, value)
-		}
-		if fields := node.GetColumnRef().GetFields(); fields != nil {
-			m.Columns, m.Star = appendLast(m.Columns, fields), m.Star || lastName(fields) == ""
-		}
-		for _, name := range node.GetJoinExpr().GetUsingClause() {
-			m.Columns = append(m.Columns, name.GetString_().GetSval())
-		}
-		m.Star = m.Star || node.GetJoinExpr().GetIsNatural()
-	})
-	return m, nil
 }

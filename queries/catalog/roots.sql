@@ -5,8 +5,11 @@ SELECT json_build_object(
     'columns', (
         SELECT json_agg(json_build_object(
             'name', a.attname,
-            'type', format_type(a.atttypid, a.atttypmod),
-            'width', coalesce(s.avg_width, greatest(a.attlen, 0)),
+            'type', (SELECT CASE WHEN typtype = 'd' THEN format_type(typbasetype, typtypmod) ELSE format_type(oid, a.atttypmod) END
+                     FROM pg_catalog.pg_type WHERE oid = a.atttypid),
+            -- A value that is stored out of line counts as its 18-byte pointer, but an index would have to hold it whole.
+            'width', CASE WHEN a.attlen < 0 AND s.avg_width = 18 AND pg_relation_size(nullif(c.reltoastrelid, 0)) > 0 THEN 2000
+                          ELSE coalesce(s.avg_width, greatest(a.attlen, 0)) END,
             'null_share', s.null_frac,
             'distinct', CASE WHEN s.n_distinct < 0 THEN -s.n_distinct * greatest(c.reltuples, 1) ELSE s.n_distinct END,
             -- Values are read only from a column that has a handful, as a status has.

@@ -1,0 +1,51 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/units"
+)
+
+// lossyBitmap finds a bitmap that outgrew work_mem, and so remembered pages instead of rows.
+func lossyBitmap(r *review) []Finding {
+	const leastRechecked, bytesAPage = 1000, 128
+	var findings []Finding
+	for _, g := range r.scans {
+		if g.rechecked < max(leastRechecked, g.rows) || !r.matters(&g.work) {
+			continue
+		}
+		var lossy, largest float64
+		for _, n := range g.scans {
+			if blocks := n.Fields.Number("Lossy Heap Blocks").Value; blocks > 0 && !r.alwaysLossy(n) {
+				pages := (blocks + n.Fields.Number("Exact Heap Blocks").Value) / max(1, n.Actual.Loops)
+				if n.Fields.Text("Parallel Aware") == "true" {
+					pages *= n.Actual.Loops * n.Actual.Loops // the count is one process's, of a bitmap that they share
+				}
+				lossy, largest = lossy+blocks, max(largest, pages)
+			}
+		}
+		if lossy < leastBlocks {
+			continue
+		}
+		remedy, fix := moreMemory(largest*bytesAPage, largest*bytesAPage)
+		findings = append(findings, Finding{
+			Rule: "lossy-bitmap", Title: "A bitmap is lossy", Node: g.costliest, Stake: g.work, Fix: fix,
+			Message: fmt.Sprintf("The bitmap for %s does not fit in work_mem, so for %s it only knows that some row matches. "+
+				"%s are then checked in vain, and the scan takes %s. %s",
+				g.name(), units.Plural(lossy, "page"), units.Plural(g.rechecked, "row"), r.cost(&g.work), remedy),
+		})
+	}
+	return findings
+}
+
+// alwaysLossy reports whether the bitmap may come from a BRIN index, which knows only pages.
+func (r *review) alwaysLossy(n *plan.Node) bool {
+	return slices.ContainsFunc(n.Indexes(), func(name string) bool {
+		if index := r.factsOf(n).Index(name); index != nil {
+			return index.Method == "brin"
+		}
+		return n.Fields.Number("Exact Heap Blocks").Value == 0
+	})
+}

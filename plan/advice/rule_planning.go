@@ -1,0 +1,39 @@
+package advice
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/units"
+)
+
+// slowPlanning finds a query that takes longer to plan than to run. A busy machine can stall
+// any planner, so a short time counts only where the plan shows a reason for it.
+func slowPlanning(r *review) []Finding {
+	const leastExplainedMS, leastUnexplainedMS, manyLeaves, manyJoins = 20, 1000, 500, 8
+	ms, execution := r.Plan.PlanningMS().Value, r.Plan.ExecutionMS()
+	if !execution.Known || ms < max(leastExplainedMS, execution.Value) {
+		return nil
+	}
+	leaves, joins := float64(len(r.Partitions.Leaves)), 0
+	for _, n := range r.Plan.Nodes {
+		if n.IsJoin() {
+			joins++
+		} else if n.IsAppend() {
+			leaves += n.Fields.Number("Subplans Removed").Value
+		}
+	}
+	message := fmt.Sprintf("Planning takes %s, and running takes %s. ", units.MS(ms), units.MS(execution.Value))
+	switch {
+	case leaves >= manyLeaves:
+		message += fmt.Sprintf("The planner works through %s partitions; a constant for the partition key lets it skip most of them. ", units.Count(leaves))
+	case joins >= manyJoins:
+		message += fmt.Sprintf("The planner weighs the orders of %s joins; a lower join_collapse_limit has it try fewer. ", units.Count(joins))
+	case ms < leastUnexplainedMS:
+		return nil
+	}
+	return []Finding{{
+		Rule: "planning", Title: "Planning takes longer than running", Node: r.Plan.Root, Stake: plan.Work{MS: ms},
+		Message: message + "A prepared statement can reuse its plan, and a connection's first query also pays to load the catalog.",
+	}}
+}

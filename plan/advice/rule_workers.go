@@ -1,0 +1,32 @@
+package advice
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan/units"
+)
+
+// workersNotLaunched finds a Gather that got at most half of its workers.
+func workersNotLaunched(r *review) []Finding {
+	var findings []Finding
+	for _, n := range r.Plan.Nodes {
+		if !n.IsGather() || n.NeverExecuted() {
+			continue
+		}
+		planned, launched := n.Fields.Number("Workers Planned").Value, n.Fields.Number("Workers Launched")
+		if !launched.Known || planned == 0 || launched.Value > planned/2 {
+			continue
+		}
+		stake := r.below(n)
+		if !r.matters(&stake) {
+			continue
+		}
+		findings = append(findings, Finding{
+			Rule: "workers-not-launched", Title: "Parallel workers were not launched", Node: n, Stake: stake,
+			Message: fmt.Sprintf("The plan counts on %s, and got %s, for work that takes %s. Other queries had taken the rest, "+
+				"or max_parallel_workers or max_worker_processes is too low. Both are shared by the whole server.",
+				units.Plural(planned, "worker"), units.Count(launched.Value), r.cost(&stake)),
+		})
+	}
+	return findings
+}
