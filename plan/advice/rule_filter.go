@@ -11,11 +11,12 @@ const leastDiscarded = 0.9
 
 // filterDiscards finds scans that read many rows only to throw them away.
 func filterDiscards(r *review) []Finding {
-	const leastRows = 1000
+	// The rows of a search for one or two are rounded too coarsely to judge.
+	const leastRows, leastRowsALoop = 1000, 5
 	var findings []Finding
 	for _, g := range r.scans {
 		discarded := (g.removed - g.rechecked) / max(1, g.removed+g.rows)
-		if discarded < leastDiscarded || g.removed < leastRows || !r.matters(&g.work) || g.costliest.Fields.Text("Filter") == "" || isRepeated(g) {
+		if discarded < leastDiscarded || g.removed < max(leastRows, leastRowsALoop*g.loops) || !r.matters(&g.work) || g.costliest.Fields.Text("Filter") == "" || isRepeated(g) {
 			continue
 		}
 		w := r.needsOf(g)

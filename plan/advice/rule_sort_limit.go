@@ -34,7 +34,10 @@ func sortBeforeLimit(r *review) []Finding {
 		case p == nil:
 			f.Message += "Its keys are too wide for a B-tree, or of a type that has none."
 		case !p.servesAll(w.all()) && !r.stopsSoon(g, kept):
-			f.Message += "An index in this order would not help: it would pass over too many rows that fail the other conditions."
+			if read/max(1, g.loops) < 1000 {
+				continue // many small sorts, and nothing better to offer
+			}
+			f.Message += "An index in this order may not help, since it would pass over the rows that fail the other conditions."
 		case !p.exists(false):
 			f.Message += "An index with its keys in this order lets the scan stop as soon as it has enough."
 			f.Fix = p.fix(false)

@@ -93,7 +93,7 @@ func memoryWanted(n *plan.Node) float64 {
 func moreMemory(largest, all float64) (string, *Fix) {
 	const megabyte, mostBytes = 1 << 20, 512 << 20
 	if all > mostBytes {
-		return "It would take about " + units.Bytes(int64(min(all, 1<<60))) + " of memory, so give it fewer or narrower rows instead.", nil
+		return "To avoid that, the server would want about " + units.Bytes(int64(min(all, 1<<60))) + " of memory, so give it fewer or narrower rows instead.", nil
 	}
 	size := 8
 	for float64(size)*megabyte < largest {
