@@ -1,6 +1,120 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"maps"
+	"os"
+	"slices"
 
-// PLACEHOLDER: overwrite this file.
-func (a *app) indexesCommand() *cobra.Command { return &cobra.Command{Use: "indexes"} }
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+)
+
+func (a *app) indexesCommand() *cobra.Command {
+	var file string
+	cmd := &cobra.Command{
+		Use:   "indexes [QUERY...]",
+		Short: "List every index, with the queries that use it and what it costs",
+		Long: "List the indexes on the search path, with partitions rolled up, and flag those that are unused,\n" +
+			"redundant, invalid or missing on some leaves. Each QUERY is run once. With none, these are the\n" +
+			"dataset's own, for 2s each unless you choose another --timeout. With --dsn only yours are run.",
+		Example: `  hotleaf indexes --dataset study --indexes covering
+  hotleaf indexes --dsn service=staging queries/*.sql --format markdown > indexes.md
+  hotleaf indexes --dsn service=staging --check indexes.md`,
+		ValidArgsFunction: completeVariants,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			r, err := a.request(cmd)
+			if err != nil {
+				return err
+			}
+			if cmd.Flags().Changed("check") {
+				if len(args) > 0 || cmd.Flags().Changed("command") {
+					return usage(errors.New("--check reads only the catalog, and takes no query"))
+				}
+				return a.checkIndexes(cmd, r, file)
+			}
+			all, err := a.indexQueries(cmd, args, r)
+			if err != nil {
+				return err
+			}
+			// The plans that the explorer opens are not masked.
+			if a.interactive() && !a.flags.redact {
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartIndexes, Queries: all})
+			}
+			return a.printIndexes(cmd, r, all)
+		},
+	}
+	a.flags.addQueryFlags(cmd)
+	a.flags.addSQLFlag(cmd)
+	cmd.Flags().BoolVar(&a.flags.detail.NoAnalyze, "no-analyze", false, "plan the queries, and do not run them")
+	cmd.Flags().StringVar(&file, "check", "", "exit 3 if the Markdown catalog in `FILE` lacks an index, or lists one that is gone")
+	a.flags.addRedactFlag(cmd)
+	return cmd
+}
+
+func (a *app) indexQueries(cmd *cobra.Command, args []string, r lab.Request) (all []queries.Query, err error) {
+	if cmd.Flags().Changed("command") {
+		return a.findQueries(cmd, args, r)
+	}
+	declared := slices.Collect(maps.Keys(r.Params))
+	for _, arg := range args {
+		found, err := queries.Find(arg, declared)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	if all == nil {
+		return nil, nil
+	}
+	return all, checkParamsAreUsed(all, declared)
+}
+
+func (a *app) readIndexes(cmd *cobra.Command, r lab.Request, all []queries.Query) (*lab.IndexReport, error) {
+	r.NoTiming = true // no time is printed
+	result, err := a.lab.Indexes(cmd.Context(), r, all, a.progress.report)
+	if err == nil && a.flags.redact {
+		result.Redact()
+	}
+	return result, err
+}
+
+func (a *app) printIndexes(cmd *cobra.Command, r lab.Request, all []queries.Query) error {
+	result, err := a.readIndexes(cmd, r, all)
+	if err != nil {
+		return err
+	}
+	if a.flags.printFormat() == report.FormatMarkdown {
+		a.progress.clear()
+		err = result.Page().Write(os.Stdout, report.FormatMarkdown)
+	} else {
+		err = a.print(result)
+	}
+	if at := slices.Index(result.Runs, nil); err == nil && all != nil && at >= 0 {
+		return errors.New(all[at].Name + " could not be planned, so the catalog lacks its evidence. hotleaf run shows where it fails")
+	}
+	return err
+}
+
+func (a *app) checkIndexes(cmd *cobra.Command, r lab.Request, file string) error {
+	markdown, err := queries.ReadTextFile(file)
+	if err != nil {
+		return err
+	}
+	result, err := a.readIndexes(cmd, r, []queries.Query{})
+	if err != nil {
+		return err
+	}
+	check := result.Check(file, markdown)
+	if err := a.print(check); err != nil {
+		return err
+	}
+	if err := check.Err(); err != nil {
+		return exitError{err, exitCheck}
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"testing"
+
+	"example.com/hotleaf/fixtures/pgtest"
+)
+
+func TestIndexesAsAReader(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t, shopSQL, "CREATE INDEX orders_id ON orders (id)", "CREATE INDEX orders_shop ON orders (shop)", "ANALYZE")
+	reader := config.Copy()
+	reader.User = "reader_" + config.Database
+	pgtest.Exec(t, config, "CREATE ROLE "+reader.User+" LOGIN", "GRANT SELECT ON orders TO "+reader.User)
+	t.Cleanup(func() { pgtest.Exec(t, config, "DROP OWNED BY "+reader.User, "DROP ROLE "+reader.User) })
+	h := onDatabase(reader)
+	file := writeFile(t, "q.sql", "SELECT * FROM orders WHERE id = 1; SELECT * FROM orders WHERE id = $1;\n"+
+		"SELECT count(*) FROM orders a, orders b, orders c, orders d, orders e WHERE e.id = 1")
+	page := h.Output(t, "indexes", file, "--timeout", "500ms", "--format", "markdown")
+	wantText(t, page, "| orders_id (id) | q.sql:1, q.sql:2 (generic), q.sql:3 (estimated) | high |", "| orders_shop (shop) | none |", "timed out")
+	wantText(t, h.Output(t, "indexes"), "No query was run")
+
+	catalog := writeFile(t, "indexes.md", "\ufeff"+page)
+	wantText(t, h.Output(t, "indexes", "--check", catalog), "They agree")
+	pgtest.Exec(t, config, "ALTER INDEX orders_shop RENAME TO by_shop")
+	got := h.Run(t, "indexes", "--check", catalog)
+	if wantText(t, got.Stdout, "no entry", "by_shop", "no such index", "orders_shop"); got.Code != exitCheck {
+		t.Errorf("exit code %d, want %d", got.Code, exitCheck)
+	}
+}
+
+func TestEnterOnAnIndexOpensAPlanThatUsesIt(t *testing.T) {
+	t.Parallel()
+	screen := shared(t).Start(t, "indexes", "expired-rows")
+	screen.WaitFor("Index catalog", "gem_expiry_idx", "redundant")
+	screen.Press("enter")
+	screen.WaitFor("Index Only Scan")
+	screen.Quit()
+}

@@ -1,0 +1,151 @@
+package indexes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/units"
+)
+
+// blocksPerTable is a table's rows and then its notes, in the Document.
+const blocksPerTable = 2
+
+func (c *Catalog) shown() []*table {
+	return slices.DeleteFunc(slices.Clone(c.tables), func(t *table) bool { return len(t.listed()) == 0 })
+}
+
+func (t *table) heading() string {
+	if t.Leaf {
+		return t.Name
+	}
+	return t.Name + " (" + units.Plural(len(t.leaves), "leaf", "leaves") + ")"
+}
+
+func (c *Catalog) summary() report.Block {
+	var bytes int64
+	for _, x := range c.listed() {
+		bytes += x.bytes
+	}
+	counted := "Scans are the server's count before this run"
+	if c.since != nil {
+		counted += ", since " + units.Moment(*c.since)
+	}
+	lines := []string{
+		c.Where + ": " + units.Plural(len(c.listed()), "index", "indexes") + " on the search path beside primary keys, " + units.Bytes(bytes) + ".",
+		counted + ". A replica counts its own.",
+	}
+	if c.queries == nil {
+		lines = append(lines, "No query was run. To see which indexes yours use: hotleaf indexes FILE.sql")
+	}
+	if slices.ContainsFunc(c.queries, func(q Query) bool { return q.Plan == nil }) {
+		lines = append(lines, "Warning: some queries have no plan, so an index that looks unused may serve them.")
+	}
+	return report.Block{Heading: "Index catalog", Lines: lines}
+}
+
+func (c *Catalog) withQueries(d report.Document) report.Document {
+	if c.queries == nil {
+		return d
+	}
+	rows := &report.Table{Columns: report.Columns("query", "plan", "why it was not run")}
+	for _, q := range c.queries {
+		rows.Add(report.Text(q.Name), report.Text(q.basis()), report.Text(c.whyNotRun(q)))
+	}
+	return append(d, report.Block{Heading: "Queries", Table: rows})
+}
+
+func (c *Catalog) row(x *index) []report.Cell {
+	var words []string
+	for _, f := range c.flags(x) {
+		words = append(words, f.word)
+	}
+	return []report.Cell{
+		report.Text(x.Name), report.Size(x.bytes), report.Count(plan.Known(float64(x.scans))),
+		report.Text(cmp.Or(x.selectivity(), report.Unmeasured)), {Text: strings.Join(words, ", "), Mood: report.Bad}, report.Text(c.users(x)),
+	}
+}
+
+var rowTitles = []string{"index", ">size", "?>scans", "?selectivity", "flags", "used by"}
+
+// Document shows the catalog for a terminal: each table's indexes in short, and then the evidence.
+func (c *Catalog) Document() report.Document {
+	d := report.Document{c.summary()}
+	for _, t := range c.shown() {
+		rows, notes := &report.Table{Columns: report.Columns(rowTitles...)}, report.Block{}
+		for i, x := range t.listed() {
+			rows.Add(c.row(x)...)
+			if i > 0 {
+				notes.Lines = append(notes.Lines, "")
+			}
+			notes.Lines = append(notes.Lines, c.title(x))
+			for _, note := range c.notes(x) {
+				notes.Lines = append(notes.Lines, "- "+note)
+			}
+		}
+		d = append(d, report.Block{Heading: t.heading(), Table: rows}, notes)
+	}
+	return c.withQueries(d)
+}
+
+// Page shows the catalog as a page to keep in a repository, which Check reads.
+func (c *Catalog) Page() report.Document {
+	d := report.Document{c.summary()}
+	for _, t := range c.shown() {
+		rows := &report.Table{Columns: report.Columns("Index", "Covers query", "Selectivity", "Cost notes")}
+		for _, x := range t.listed() {
+			notes := append([]string{units.Bytes(x.bytes), units.Plural(x.scans, "scan")}, c.notes(x)...)
+			rows.Add(report.Text(c.title(x)), report.Text(c.users(x)), report.Text(cmp.Or(x.selectivity(), report.Unmeasured)), report.Text(strings.Join(notes, "; ")))
+		}
+		d = append(d, report.Block{Heading: t.heading(), Table: rows})
+	}
+	return c.withQueries(d)
+}
+
+// Table lists the indexes of all tables together, for CSV.
+func (c *Catalog) Table() *report.Table {
+	rows := &report.Table{Columns: report.Columns(slices.Concat([]string{"table"}, rowTitles, []string{"definition", "notes"})...)}
+	for _, x := range c.listed() {
+		more := []report.Cell{report.Text(c.sql(x.Definition)), report.Text(strings.Join(c.notes(x), "; "))}
+		rows.Add(slices.Concat([]report.Cell{report.Text(x.table.Name)}, c.row(x), more)...)
+	}
+	return rows
+}
+
+// JSON writes the catalog.
+func (c *Catalog) JSON(o report.Object) {
+	o.Text("where", c.Where)
+	report.List(o, "indexes", c.listed(), func(o report.Object, x *index) {
+		var users []string
+		for _, u := range x.uses {
+			users = append(users, c.queries[u.query].Name)
+		}
+		unused, known := c.unused(x)
+		o.Text("schema", x.table.Schema)
+		o.Text("table", x.table.Name)
+		o.Text("name", x.Name)
+		o.Text("definition", c.sql(x.Definition))
+		o.Int("bytes", x.bytes)
+		o.Int("scans", x.scans)
+		o.Texts("used_by", users)
+		o.Flag("unused", unused && x.duty() == "", known)
+		o.Text("selectivity", x.selectivity())
+		o.Figure("rows_per_lookup", x.typicalRows())
+		o.Texts("missing_on", x.missingOn)
+		o.Bool("invalid", x.invalid())
+		o.Texts("redundant_with", x.redundantWith)
+		o.Bool("constant_key", x.constantKey)
+		o.Texts("overlaps", x.overlaps)
+		o.Bool("partial", x.Predicate != "")
+		o.Bool("unique", x.Unique)
+		o.Bool("must_stay", x.duty() != "")
+		o.Text("comment", c.prose(x.Comment))
+	})
+	report.List(o, "queries", c.queries, func(o report.Object, q Query) {
+		o.Text("name", q.Name)
+		o.Text("plan", q.basis())
+		o.Text("error", c.whyNotRun(q))
+	})
+}
