@@ -36,7 +36,7 @@ func rowsRemoved(p *plan.Plan) (rows float64) {
 func selfJoin(tables int) string {
 	sql := "SELECT 1 FROM coupons c0"
 	for i := 1; i < tables; i++ {
-		sql += fmt.Sprintf(" JOIN coupons c%d USING (id)", i)
+		sql += fmt.Sprintf(" JOIN (TABLE coupons OFFSET 0) c%d USING (id)", i) // OFFSET keeps the planner from removing it
 	}
 	return sql
 }
