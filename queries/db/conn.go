@@ -33,9 +33,8 @@ type Conn struct {
 // New returns a Conn for the server. It does not connect yet.
 func New(config *pgx.ConnConfig) *Conn {
 	c := &Conn{config: config.Config.Copy(), types: pgtype.NewMap(), classified: map[string]sqltext.Effects{}}
-	// pgx's default closes the socket and cancels in the background, which loses the race with exit.
 	c.config.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
-		return &pgconn.CancelRequestContextWatcherHandler{Conn: pg, DeadlineDelay: cleanupTime}
+		return &canceller{pg: pg}
 	}
 	if c.config.RuntimeParams == nil {
 		c.config.RuntimeParams = map[string]string{}

@@ -46,7 +46,7 @@ func (c *Conn) Connect(ctx context.Context) error {
 		c.Close()
 		return c.connectError(ctx, err)
 	}
-	where := c.address(reached(pg.Conn().RemoteAddr(), hosts)) + " · PostgreSQL " + strconv.Itoa(c.major())
+	where := c.address(c.reached(pg.Conn().RemoteAddr(), hosts)) + " · PostgreSQL " + strconv.Itoa(c.major())
 	if standby {
 		where += " · standby"
 	}
@@ -57,8 +57,11 @@ func (c *Conn) Connect(ctx context.Context) error {
 func (c *Conn) lacksPassword() bool { return c.config.Password == "" && c.config.RequireAuth == "" }
 
 // reached names the host that answered, since a connection string may list several.
-func reached(remote net.Addr, hosts map[string]string) (host, port string) {
+func (c *Conn) reached(remote net.Addr, hosts map[string]string) (host, port string) {
 	if remote.Network() == "unix" {
+		if !filepath.IsAbs(remote.String()) {
+			return c.config.Host, strconv.Itoa(int(c.config.Port))
+		}
 		return filepath.Dir(remote.String()), strings.TrimPrefix(filepath.Ext(remote.String()), ".")
 	}
 	host, port, _ = net.SplitHostPort(remote.String()) // a TCP address has both

@@ -32,8 +32,9 @@ var (
 // for the PG* variables alone. Its errors quote none of it, since any part may be a password.
 func ParseDSN(dsn string) (*pgx.ConnConfig, error) {
 	dsn = strings.TrimSpace(dsn)
+	const malformed = "it is not a well-formed postgres:// URL. In a password, write @ as %40, / as %2F and ? as %3F"
 	if misplacesPassword(dsn) {
-		return nil, badDSN("it is not a well-formed postgres:// URL. In a password, write @ as %40, / as %2F and ? as %3F")
+		return nil, badDSN(malformed)
 	}
 	if dsn != "" && !isURL(dsn) && !strings.Contains(dsn, "=") {
 		dsn = withDatabase("", dsn)
@@ -45,6 +46,9 @@ func ParseDSN(dsn string) (*pgx.ConnConfig, error) {
 	}
 	if err != nil {
 		return nil, badDSN(parseFault(err))
+	}
+	if isURL(dsn) && strings.Contains(config.Host, "@") && !strings.HasPrefix(config.Host, "/") {
+		return nil, badDSN(malformed)
 	}
 	names := strings.ToLower(config.Host + " " + config.User + " " + config.Database)
 	if strings.Contains(names, "password=") || strings.Contains(config.Host, "=") {

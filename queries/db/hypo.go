@@ -1,0 +1,68 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// ErrNoHypoPG is returned by Supposing on a database without that extension.
+var ErrNoHypoPG = errors.New("HypoPG is not installed in this database")
+
+// CheckIndex refuses an index whose expressions reach anything volatile. Even an estimate runs those that are constant.
+func (tx *Tx) CheckIndex(ctx context.Context, index sqltext.Index) error {
+	hazards, err := tx.hazards(ctx, index.Effects)
+	for _, h := range hazards {
+		if h.kind == "volatile" || h.kind == "indirect" {
+			return &RefusedError{"the index calls " + h.String() + ", which may have side effects. An index can call only immutable functions"}
+		}
+	}
+	return err
+}
+
+// A Hypothetical is an index that only the planner of one session believes in.
+type Hypothetical struct {
+	Name  string // as plans show it
+	Bytes int64  // an estimate; 0 on a partitioned table, where HypoPG has none
+}
+
+// Supposing runs work while the planner believes in the indexes. Only plans that are not run see them.
+// They would outlive a rollback, so they are removed whatever happens.
+func (tx *Tx) Supposing(ctx context.Context, indexes []sqltext.Index, work func([]Hypothetical) error) error {
+	schemas, err := Select(ctx, tx, pgx.RowTo[string],
+		"SELECT extnamespace::pg_catalog.regnamespace::pg_catalog.text FROM pg_catalog.pg_extension WHERE extname = 'hypopg'")
+	if err != nil || len(schemas) == 0 {
+		return cmp.Or(err, ErrNoHypoPG)
+	}
+	schema, begun := schemas[0], false
+	err = tx.Attempt(ctx, func() error {
+		var supposed []Hypothetical
+		for _, index := range indexes {
+			if err := tx.CheckIndex(ctx, index); err != nil {
+				return err
+			}
+			begun = true
+			made, err := Select(ctx, tx, pgx.RowToStructByPos[Hypothetical],
+				"SELECT h.indexname, CASE WHEN c.relkind = 'p' THEN 0 ELSE "+schema+".hypopg_relation_size(h.indexrelid) END FROM "+
+					schema+".hypopg_create_index($1) AS h, pg_catalog.pg_class AS c WHERE c.oid = $2::pg_catalog.regclass", index.SQL(), index.Relation())
+			if err != nil {
+				return err
+			}
+			supposed = append(supposed, made...)
+		}
+		return work(supposed)
+	})
+	if !begun || tx.conn.pg.IsClosed() {
+		return err
+	}
+	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
+	defer cancel()
+	if tx.exec(cleanup, "SELECT "+schema+".hypopg_reset()") != nil {
+		tx.conn.Close() // in mid-transaction, upon which a pooler too ends the server's session
+	}
+	return err
+}
