@@ -37,10 +37,14 @@ func (s *sandbox) start(ctx context.Context, progress lab.Reporter) error {
 	if errors.Is(err, server.ErrNoPostgres) {
 		return fmt.Errorf("%w\nA recorded plan opens without a server. In the repository, run:\n  go run ./cmd/hotleaf open docs/examples/hotspot.json", err)
 	}
-	if err == nil {
-		s.store = fixtures.New(s.server)
+	if err != nil {
+		return err
 	}
-	return err
+	s.store = fixtures.New(s.server)
+	if err := s.store.RemoveAbandoned(ctx); err != nil && ctx.Err() == nil {
+		progress(lab.Progress{Step: "An old scratch copy could not be removed: " + err.Error(), Fraction: -1, Announce: true})
+	}
+	return nil
 }
 
 func (s *sandbox) close() {
@@ -72,6 +76,7 @@ func (s *sandbox) Open(ctx context.Context, data lab.Data, progress lab.Reporter
 	if err != nil {
 		return lab.Place{}, err
 	}
+	location.Config.RuntimeParams["application_name"] = fixtures.Reconnecting
 	place := lab.Place{Config: location.Config, Settings: map[string]string{"search_path": location.SearchPath}}
 	maps.Copy(place.Settings, location.Settings)
 	for _, dataset := range fixtures.Datasets() {

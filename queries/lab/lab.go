@@ -18,6 +18,8 @@ type Sandbox interface {
 	Choose(text, indexes string) (Data, error)
 	// Open builds the data if need be, and says how to reach it.
 	Open(ctx context.Context, data Data, progress Reporter) (Place, error)
+	// Copy makes a scratch copy of the data, whose statements find tables by the search path.
+	Copy(ctx context.Context, data Data, searchPath string, progress Reporter) (Copy, error)
 	// FirstQuery names the query that a dataset is opened with.
 	FirstQuery(dataset string) string
 	// Topic returns the topic with this rank by popularity.

@@ -1,0 +1,129 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/parse"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/db"
+)
+
+// longestIndexName leaves room for the OID that the script adds to it on each partition.
+const longestIndexName = 52
+
+// TryIndex tries the user's own index.
+func (l *Lab) TryIndex(ctx context.Context, r Request, index sqltext.Index, progress Reporter) (*Trial, error) {
+	fix, err := onSite(ctx, l, r, progress, func(s *site) (fix *advice.Fix, err error) {
+		err = s.lookUp(ctx, r, func(tx *db.Tx) (err error) {
+			fix, err = indexFix(ctx, tx, index)
+			return err
+		})
+		return fix, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return l.try(ctx, r, &Trial{Fix: fix}, progress)
+}
+
+func indexFix(ctx context.Context, tx *db.Tx, index sqltext.Index) (*advice.Fix, error) {
+	type table struct {
+		Schema      string
+		Partitioned bool
+	}
+	found, err := db.Select(ctx, tx, pgx.RowToStructByPos[table], `
+		SELECT n.nspname, c.relkind = 'p' FROM pg_catalog.pg_class AS c JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+		WHERE c.oid = pg_catalog.to_regclass($1) AND c.relkind IN ('r', 'p', 'm')`, index.Relation())
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0:
+		return nil, fmt.Errorf("there is no table %s to index. Check its spelling and its schema", index.Relation())
+	case found[0].Partitioned && len(index.Name) > longestIndexName:
+		return nil, fmt.Errorf("the index's name leaves no room to name its partitions. Shorten it to %d bytes", longestIndexName)
+	case index.Name == "":
+		const suffixBytes = len("_0000_idx")
+		index.Name = fmt.Sprintf("%s_%04x_idx", strings.ToValidUTF8(index.Table[:min(len(index.Table), longestIndexName-suffixBytes)], ""),
+			crc32.ChecksumIEEE([]byte(index.SQL()))&0xffff)
+	}
+	index.Schema = found[0].Schema
+	fix := advice.IndexFix(index.Name, facts.Name{Schema: index.Schema, Name: index.Table}, found[0].Partitioned, index.Definition)
+	if index.Unique {
+		fix.Statements, fix.Script = []string{index.SQL()}, strings.ReplaceAll(fix.Script, "CREATE INDEX", "CREATE UNIQUE INDEX")
+		if strings.Contains(index.SQL(), "CREATE INDEX") {
+			fix.Script = "" // a name or a string holds those words, and has been changed with them
+		}
+	}
+	return fix, tx.CheckIndex(ctx, index)
+}
+
+const neverChanges = "hotleaf never builds an index, vacuums or analyzes on your database"
+
+// estimate asks the planner what it would do with the fix's indexes. The query is not run.
+func (l *Lab) estimate(ctx context.Context, r, cured Request, t *Trial, progress Reporter) error {
+	var indexes []sqltext.Index
+	for _, statement := range t.Fix.Statements {
+		if index, err := sqltext.ParseIndex(statement); err == nil {
+			indexes = append(indexes, index)
+		} else {
+			t.Notices = append(t.Notices, "The estimate leaves out "+statement+".")
+		}
+	}
+	r.NoAnalyze, cured.NoAnalyze = true, true
+	_, err := onSite(ctx, l, r, progress, func(s *site) (_ *Trial, err error) {
+		if t.Where = s.where; len(indexes) == 0 {
+			t.Untried, t.Notices = "Not tried: "+neverChanges+". Run the SQL below when it suits you.", nil
+			return t, nil
+		}
+		j, err := l.bind(ctx, s, r)
+		if err != nil {
+			return nil, err
+		}
+		before, err := j.run(ctx, progress)
+		if err != nil {
+			return nil, err
+		}
+		supposed := *j
+		supposed.Settings = cured.Settings
+		t.After, err = supposed.runSupposing(ctx, indexes, t)
+		switch {
+		case err == nil:
+			t.Before = before
+		case errors.Is(err, db.ErrNoHypoPG):
+			t.Untried, t.Notices, err = "Not tried: "+neverChanges+". With the HypoPG extension there, it would estimate the gain.", nil, nil
+		case strings.Contains(err.Error(), "hypopg: "): // a kind of index that it does not know, such as GIN
+			t.Untried, t.Notices, err = "Not tried: "+neverChanges+", and HypoPG cannot estimate this one: "+err.Error(), nil, nil
+		}
+		return t, err
+	})
+	return err
+}
+
+func (j *job) runSupposing(ctx context.Context, indexes []sqltext.Index, t *Trial) (*Run, error) {
+	var raw []byte
+	err := j.site.conn.Do(ctx, j.site.policy(j.Request, j.call), func(tx *db.Tx) error {
+		return tx.Supposing(ctx, indexes, func(supposed []db.Hypothetical) (err error) {
+			for i, h := range supposed {
+				t.Indexes = append(t.Indexes, NewIndex{Name: indexes[i].Name, Table: indexes[i].Relation(), Bytes: h.Bytes, Parts: []string{h.Name}})
+			}
+			raw, err = tx.Explain(ctx, j.call, j.Detail)
+			return j.place(err)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	plans, err := parse.JSON(raw)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the server's plan: %w", err)
+	}
+	return j.finish(ctx, plans[0])
+}
