@@ -22,7 +22,7 @@ func (tx *Tx) explainGeneric(ctx context.Context, call Call, detail Detail) ([]b
 		return tx.explainPrepared(ctx, main.SQL, call.args(main.Params), detail)
 	}
 	if tx.conn.major() >= genericPlanSince {
-		return tx.explain(ctx, detail.prefix("GENERIC_PLAN"), main.SQL, nil)
+		return tx.explainUnbound(ctx, detail.prefix("GENERIC_PLAN"), main.SQL)
 	}
 	// A generic plan does not depend on the values, but EXPLAIN hides the partitions that they rule out.
 	nulls := make([][]byte, len(main.Params))
@@ -32,6 +32,23 @@ func (tx *Tx) explainGeneric(ctx context.Context, call Call, detail Detail) ([]b
 	}
 	tx.caution("Before PostgreSQL 16 a generic plan without values can only be shown with partition pruning off. A real run skips the partitions that it does not need.")
 	return tx.explainPrepared(ctx, main.SQL, nulls, detail, "SET LOCAL enable_partition_pruning = off")
+}
+
+// explainUnbound needs the simple protocol, since the extended one demands a value for each parameter.
+// That would run a second statement, so the server first confirms that there is only one.
+func (tx *Tx) explainUnbound(ctx context.Context, prefix, sql string) ([]byte, error) {
+	if _, err := tx.describe(ctx, sql); err != nil {
+		return nil, err
+	}
+	results, err := tx.conn.pg.Exec(ctx, prefix+sql).ReadAll()
+	if err != nil {
+		return nil, locate(tx.failure(ctx, err), prefix, sql)
+	}
+	var rows [][][]byte
+	for _, result := range results {
+		rows = append(rows, result.Rows...)
+	}
+	return onlyPlan(rows)
 }
 
 // explainPrepared goes through PREPARE, since EXPLAIN with bound values always gives the custom plan.

@@ -43,10 +43,14 @@ func (tx *Tx) explain(ctx context.Context, prefix, sql string, args [][]byte) ([
 	if result.Err != nil {
 		return nil, locate(tx.failure(ctx, result.Err), prefix, sql)
 	}
-	if len(result.Rows) != 1 || len(result.Rows[0]) != 1 {
-		return nil, fmt.Errorf("the server answered EXPLAIN with %d rows instead of one plan", len(result.Rows))
+	return onlyPlan(result.Rows)
+}
+
+func onlyPlan(rows [][][]byte) ([]byte, error) {
+	if len(rows) != 1 || len(rows[0]) != 1 {
+		return nil, fmt.Errorf("the server answered EXPLAIN with %d rows instead of one plan", len(rows))
 	}
-	return result.Rows[0][0], nil
+	return rows[0][0], nil
 }
 
 // Fetch runs the query itself, and hands each row to read.
