@@ -36,6 +36,8 @@ func (m *model) obstacle(a action) string {
 		return "This plan is from a file, so there is no database to run on. Start hotleaf without a file, or with --dsn."
 	case (a == pickIndexes || a == pickDataset) && m.lab.Sandbox() == nil:
 		return "Datasets and index sets exist only on the private database. hotleaf never changes yours."
+	case a == pickIndexes && m.request.Indexes == "":
+		return "This dataset has no index sets. Press t to try the proposed index, or I for one of your own."
 	case a == openTwins && len(m.request.Query.Params()) == 0:
 		return "Only a query with parameters has a generic plan."
 	case (a == pickCursors || a == pickTopics || a == openSweep || a == openReplay) && !m.request.Query.TakesCursors() && m.current != verifyScreenID:
@@ -73,6 +75,9 @@ func (m *model) changing(edit func(r *lab.Request, answer string) error) func(st
 
 func (m *model) pickQuery() {
 	all, title := slices.Concat(m.own, queries.Variants()), "Variant"
+	if others := queries.Builtins(m.request.Dataset); len(others) > 0 {
+		all, title = slices.Concat(m.own, others), "Query"
+	}
 	if len(m.own) > 0 {
 		title = "Query"
 	}
@@ -102,10 +107,20 @@ func (m *model) pickIndexes() {
 func (m *model) pickDataset() {
 	sandbox := m.lab.Sandbox()
 	m.overlay = newPicker("Dataset", sandbox.Datasets(), m.request.Dataset, m.changing(func(r *lab.Request, text string) (err error) {
-		r.Data, err = sandbox.Choose(text, r.Indexes)
-		// Topics and omitted originators belong to the dataset that they were chosen for.
+		was := *r
+		if r.Data, err = sandbox.Choose(text, was.Indexes); err != nil {
+			return err
+		}
+		// Topics and omitted originators belong to the dataset that they were chosen for, and so may the query.
 		r.Topics, r.Omit = cursor.Subscription{}, nil
-		return err
+		if first := sandbox.FirstQuery(r.Dataset); first != sandbox.FirstQuery(was.Dataset) || r.Query.Name == "" {
+			all, err := queries.Find(first, nil)
+			if err != nil {
+				return err
+			}
+			r.Query, r.Params = all[0], nil
+		}
+		return nil
 	})).orType("Or type a size and mix, such as study 10M or study 1M zipf. A dataset is seeded on first use.")
 }
 

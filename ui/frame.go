@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
@@ -43,10 +44,16 @@ func (m *model) frame() []draw.Line {
 	lines = lines[:min(len(lines), m.height-6)]
 	m.bodyTop = len(lines)
 	height := m.height - len(lines) - 1
-	if s != nil {
-		lines = append(lines, draw.Fill(s.view(m, m.width, height), height)...)
+	body := func(width, height int) []draw.Line {
+		if s == nil {
+			return m.waitingView(width, height)
+		}
+		return s.view(m, width, height)
+	}
+	if m.lesson != nil {
+		lines = append(lines, draw.Fill(m.lesson.beside(m.width, height, body), height)...)
 	} else {
-		lines = append(lines, draw.Fill(m.waitingView(height), height)...)
+		lines = append(lines, draw.Fill(body(m.width, height), height)...)
 	}
 	lines = append(lines, m.footer(s))
 	if m.overlay != nil {
@@ -65,6 +72,11 @@ func (m *model) titleLine() draw.Line {
 	// Where the query runs matters more than the program's name, and as much as the query's.
 	if left.Width()+where.Width()+right.Width() > m.width {
 		left = nil
+	}
+	// The server's version gives way next.
+	if parts := strings.Split(where.String(), " · "); where.Width()+right.Width() > m.width && len(parts) > 1 {
+		parts = slices.DeleteFunc(parts, func(part string) bool { return strings.HasPrefix(part, "PostgreSQL ") })
+		where = draw.Text(draw.Plain, strings.TrimRight(strings.Join(parts, " · "), " ")+"  ")
 	}
 	left = left.Join(where)
 	return draw.Spread(left, right.Clip(max(m.width/3, m.width-left.Width())), m.width)
@@ -94,7 +106,7 @@ func (m *model) tabLine() draw.Line {
 		}
 	}
 	if !slices.Contains(tabs, m.current) {
-		return draw.Spread(line, current(" "+kindOf(m.current).title+" "), m.width)
+		return draw.Spread(line, draw.Space(1).Join(current(" "+kindOf(m.current).title+" ")), m.width)
 	}
 	return line
 }
@@ -157,9 +169,16 @@ func (m *model) footer(s screen) draw.Line {
 	} else if len(m.trail) > 0 {
 		hints = []string{"esc", "back"}
 	}
-	if s != nil {
-		hints = append(hints, s.hints(m)...)
-	} else if m.task == nil {
+	if m.lesson != nil && !m.lesson.focused {
+		hints = append(hints, "L", "lesson")
+	}
+	switch {
+	case m.lesson != nil && m.lesson.focused && m.task == nil:
+		hints = m.lesson.hints()
+	case m.lesson != nil && m.lesson.focused:
+	case s != nil:
+		hints = append(append(hints, s.hints(m)...), "x", "explain", "L", "lessons")
+	case m.task == nil:
 		hints = append(hints, m.changeHints()...)
 	}
 	always := hintLine([]string{":", "menu", "?", "help", "q", "quit"}, m.width)

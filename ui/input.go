@@ -27,8 +27,11 @@ func (m *model) key(msg tea.KeyMsg) {
 		m.overlay.key(m, msg)
 	case msg.Paste:
 		// Pasted text must not be taken for a run of commands.
+	case m.lesson != nil && m.lesson.act(m, actionFor(key, m.current)):
 	case len(key) == 1 && key[0] >= '1' && int(key[0]-'1') < len(tabs):
-		m.switchTo(tabs[key[0]-'1'])
+		if m.switchTo(tabs[key[0]-'1']); m.lesson != nil {
+			m.lesson.focused = false
+		}
 	default:
 		m.act(actionFor(key, m.current))
 	}
@@ -54,6 +57,10 @@ func (m *model) act(a action) {
 		m.openRuns()
 	case saveRun:
 		m.saveRun()
+	case openLessons:
+		m.openLessons()
+	case explainFigures:
+		m.overlay = newGlossary(m.current)
 	case openMenu:
 		m.overlay = newMenu(m)
 	default:

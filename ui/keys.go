@@ -57,6 +57,8 @@ const (
 	openTwins
 	tryCure
 	tryIndex
+	openLessons
+	explainFigures
 	openSweep
 	openReplay
 	switchSide
@@ -94,6 +96,8 @@ var keyGroups = []keyGroup{
 		{rerun, []string{"r"}, "", "Run again"},
 	}},
 	{title: "Go further", inMenu: true, bindings: []binding{
+		{openLessons, []string{"L"}, "", "Lessons, or back to the one under way"},
+		{explainFigures, []string{"x"}, "", "Explain the figures on this screen"},
 		{tryCure, []string{"t"}, "", "Try the cure for the selected finding, or for the first"},
 		{tryIndex, []string{"I"}, "", "Try an index of your own"},
 		{openSweep, []string{"S"}, "", "Sweep the cursors across the timeline"},
@@ -146,6 +150,11 @@ var keyGroups = []keyGroup{
 	}},
 	{title: "Replay", screens: []screenID{replayScreenID}, bindings: []binding{
 		{pickWorkers, []string{"W"}, "", "Change the number of workers"},
+	}},
+	{title: "In a lesson", screens: []screenID{planScreenID}, bindings: []binding{
+		{choose, []string{"enter"}, "", "Run the step with this prediction, or go on"},
+		{goLeft, []string{"left"}, "←", "The step before"},
+		{back, []string{"esc"}, "", "Leave the path to explore; L comes back"},
 	}},
 	{title: "Move", bindings: []binding{
 		{goUp, []string{"up", "k"}, "↑ k", "Up"},

@@ -44,6 +44,7 @@ type model struct {
 	current screenID
 	trail   []screenID // where Esc goes back to
 	overlay overlay
+	lesson  *lessonPanel
 	pattern string // the search in force
 
 	task    *task
@@ -82,7 +83,7 @@ func newModel(ctx context.Context, options Options) *model {
 		// The headline's sides and cursors are constants that always parse.
 		m.comparing.sides, _ = m.lab.ParseSides(m.lab.HeadlineSides())
 		m.comparing.cursors, _ = cursor.ParseDistributions(lab.HeadlineCursors)
-		m.comparing.runs = lab.CompareRuns
+		m.comparing.runs, m.where = lab.CompareRuns, m.lab.Destination()
 	}
 	m.begin(options)
 	return m
@@ -106,6 +107,8 @@ func (m *model) begin(options Options) {
 		m.sweep(options.Sides)
 	case options.Start == StartReplay:
 		m.replay()
+	case options.Start == StartLesson:
+		m.failure = m.beginLesson(options.Lesson)
 	case options.Start == StartTop:
 		m.top()
 	case options.Start == StartVerify:

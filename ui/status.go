@@ -48,8 +48,8 @@ func (t *task) meter(progress lab.Progress, width int) draw.Line {
 }
 
 // waitingView fills the body until the current screen has something to show.
-func (m *model) waitingView(height int) []draw.Line {
-	width := min(m.width-4, 72)
+func (m *model) waitingView(room, height int) []draw.Line {
+	width := min(room-4, 72)
 	var lines []draw.Line
 	switch {
 	case m.task != nil:
@@ -65,10 +65,13 @@ func (m *model) waitingView(height int) []draw.Line {
 	default:
 		lines = draw.Wrap(draw.Plain, strings.TrimSpace(m.notice+" "+m.nextStep()), width)
 	}
-	return append(make([]draw.Line, max(0, min(height/3, height-len(lines)))), draw.Indent(lines, (m.width-width)/2)...)
+	return append(make([]draw.Line, max(0, min(height/3, height-len(lines)))), draw.Indent(lines, (room-width)/2)...)
 }
 
 func (m *model) nextStep() string {
+	if m.lesson != nil {
+		return m.lesson.session.Lesson.Title + ". Make a prediction, and the plan that settles it appears here."
+	}
 	if m.request.Query.Name == "" && m.again[m.current] == nil {
 		return "Nothing has been run. Press e to write a query, or v for a variant."
 	}

@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui/lesson"
 )
 
 // Options says what the explorer starts with.
@@ -28,6 +29,7 @@ type Options struct {
 	Index       string // to try; "" for the advisor's
 	Slices      int
 	Paging      lab.Paging
+	Lesson      *lesson.Lesson
 	Count       int // of statements in Top
 }
 
@@ -43,6 +45,7 @@ const (
 	StartHistory
 	StartSurvey // connect, and wait to be asked
 	StartTop
+	StartLesson
 	StartSweep
 	StartReplay
 	StartTry
@@ -56,6 +59,7 @@ func Run(ctx context.Context, options Options) error {
 	m := newModel(ctx, options)
 	// The work must have stopped, on the server too, before the caller closes anything.
 	defer m.working.Wait()
+	defer m.endLesson()
 	defer cancel()
 
 	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())

@@ -37,8 +37,10 @@ func (a *app) command() *cobra.Command {
 		Example: `  hotleaf
   hotleaf --indexes covering --cursor mixed
   hotleaf --dsn service=staging
+  hotleaf learn covering-index
   hotleaf run V0 --format json
   hotleaf open plan.json`,
+		Version:      version(),
 		SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
 		Args: knownCommand,
 		RunE: a.run,
@@ -48,7 +50,7 @@ func (a *app) command() *cobra.Command {
 	})
 	a.addRunFlags(root)
 	root.AddCommand(a.runCommand(), a.openCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.sweepCommand(), a.replayCommand(),
-		a.tryCommand(), a.indexesCommand(), a.topCommand(), a.historyCommand(), a.dbCommand())
+		a.tryCommand(), a.indexesCommand(), a.topCommand(), a.historyCommand(), a.learnCommand(), a.dbCommand())
 	return root
 }
 

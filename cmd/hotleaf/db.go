@@ -23,6 +23,7 @@ func (a *app) dbCommand() *cobra.Command {
 		Args: knownCommand, SuggestionsMinimumDistance: 2,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	a.flags.ignoreDSNFlag(cmd)
 	cmd.AddCommand(a.statusCommand(), a.seedCommand(), a.psqlCommand(), a.resetCommand())
 	return cmd
 }

@@ -37,9 +37,9 @@ type flags struct {
 	redact                                    bool
 }
 
-const (
-	defaultCursor  = "20"
-	privateWarmups = 3
+var (
+	usual         = lab.UsualRequest()
+	defaultCursor = usual.Cursor.String()
 )
 
 // durationFlag shows how to write a duration when it refuses one.
@@ -88,11 +88,11 @@ func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringVar(&f.cursor, "cursor", "", cursor.Forms+" (default "+defaultCursor+")")
 	set.StringVar(&f.topics, "topics", "", "a count, rank:1,10001-10050, or @FILE of hex topics")
-	set.Uint64Var(&f.seed, "seed", 1, "seed for uniform cursors")
+	set.Uint64Var(&f.seed, "seed", usual.Seed, "seed for uniform cursors")
 	set.Int32SliceVar(&f.omit, "omit-originator", nil, "leave originator `N` out of the cursors")
 	set.BoolVar(&f.noFill, "no-fill", false, "do not fill omitted originators in at sequence 0")
-	set.IntVar(&f.page.Limit, "limit", 500, "rows on a page")
-	set.IntVar(&f.page.RowsPerEntry, "rows-per-entry", 50, "rows from each probe of a topic and originator")
+	set.IntVar(&f.page.Limit, "limit", usual.Limit, "rows on a page")
+	set.IntVar(&f.page.RowsPerEntry, "rows-per-entry", usual.RowsPerEntry, "rows from each probe of a topic and originator")
 	set.StringArrayVar(&f.params, "param", nil, "`NAME=VALUE`: a query parameter; $1 is named 1, and \\N is NULL")
 	set.StringArrayVar(&f.settings, "set", nil, "`NAME=VALUE`: a planner, memory, JIT or parallelism setting, for this run only")
 	complete(cmd, "cursor", "20", "80", "mixed", "uniform:20-80", "laggard")
@@ -137,7 +137,7 @@ func (f *flags) data() (lab.Data, error) {
 func (f *flags) request(cmd *cobra.Command) (lab.Request, error) {
 	r := lab.Request{Seed: f.seed, Omit: f.omit, NoFill: f.noFill, Page: f.page, Detail: f.detail, Warmups: f.warmups, Runs: max(1, f.runs), Timeout: f.timeout}
 	if !cmd.Flags().Changed("warmups") {
-		r.Warmups = privateWarmups
+		r.Warmups = usual.Warmups
 	}
 	r.AllowWrites, r.AllowVolatile, r.AllowUnparsed = f.allowWrites, f.allowVolatile, f.allowUnparsed
 	var faults [6]error

@@ -12,21 +12,21 @@ const (
 	separators = "_-$. "
 )
 
-// inferParents guesses the partitioned table behind each scan, from the plan alone.
+// inferParents guesses the partitioned table behind each scan, from the plan alone, and lists them by node ID.
 //
 // An Append also serves UNION ALL, so its members are not taken on trust. PostgreSQL 13 and
 // later alias partitions as their parent's alias plus a number. Older servers leave only the
 // names to go by.
-func inferParents(p *plan.Plan) map[facts.Name]facts.Name {
-	parents := make(map[facts.Name]facts.Name, len(p.Nodes))
+func inferParents(p *plan.Plan) []facts.Name {
+	parents := make([]facts.Name, len(p.Nodes))
 	numbersAliases := numbersPartitionAliases(p)
 	visited := make([]bool, len(p.Nodes))
 	for _, n := range p.Nodes {
 		if n.IsScan() {
 			if hypertable, _, ok := timescaleChunk(n.Relation); ok {
-				parents[nameOf(n)] = facts.Name{Name: "hypertable_" + hypertable}
-			} else if stem := nameStem(n.Relation); n.Remote && stem != n.Relation {
-				parents[nameOf(n)] = facts.Name{Schema: n.Schema, Name: strings.TrimRight(n.Relation, digits+"_")}
+				parents[n.ID] = facts.Name{Name: "hypertable_" + hypertable}
+			} else if n.Remote && nameStem(n.Relation) != n.Relation {
+				parents[n.ID] = facts.Name{Schema: n.Schema, Name: strings.TrimRight(n.Relation, digits+"_")}
 			}
 		}
 		if !n.IsAppend() || visited[n.ID] {
@@ -36,8 +36,8 @@ func inferParents(p *plan.Plan) map[facts.Name]facts.Name {
 		for _, family := range families(memberScans(n, visited, nil), numbersAliases) {
 			parent, ok := family.parent(pruned)
 			for _, scan := range family.scans {
-				if _, known := parents[nameOf(scan)]; ok && !known {
-					parents[nameOf(scan)] = parent
+				if ok {
+					parents[scan.ID] = parent
 				}
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 // aliasStem removes the number that EXPLAIN adds to keep aliases apart: "m_12" gives "m".
 func aliasStem(alias string) string {
-	stem := strings.TrimRight(alias, digits)
+	stem := strings.TrimRightFunc(alias, isDigit)
 	if len(stem) < len(alias) && len(stem) > 1 && stem[len(stem)-1] == '_' {
 		return stem[:len(stem)-1]
 	}
@@ -18,18 +18,18 @@ func aliasStem(alias string) string {
 // nameStem removes the closing words of a name that look like bounds: "sales_y2024_p3" gives "sales".
 func nameStem(name string) string {
 	for {
-		cut := strings.LastIndexAny(name, separators)
+		cut := lastSeparator(name)
 		if cut <= 0 {
 			if stem := strings.TrimRight(name, digits); stem != "" {
 				return stem
 			}
 			return name
 		}
-		if word := name[cut+1:]; !strings.ContainsAny(word, digits) && word != "default" && word != "" {
+		if word := name[cut+1:]; !strings.ContainsFunc(word, isDigit) && word != "default" && word != "" {
 			return name
 		}
 		name = name[:cut]
-		if !strings.ContainsAny(name, separators) {
+		if lastSeparator(name) < 0 {
 			return name
 		}
 	}
@@ -46,7 +46,7 @@ func commonPrefix(scans []*plan.Node) string {
 	prefix := nameStem(scans[0].Relation)
 	for _, scan := range scans {
 		for prefix != "" && !extends(scan.Relation, prefix) {
-			prefix = prefix[:max(0, strings.LastIndexAny(prefix, separators))]
+			prefix = prefix[:max(0, lastSeparator(prefix))]
 		}
 	}
 	return prefix
@@ -60,4 +60,15 @@ func timescaleChunk(relation string) (hypertable, chunk string, ok bool) {
 		return "", "", false
 	}
 	return strings.Cut(numbers, "_")
+}
+
+func isDigit(r rune) bool { return r >= '0' && r <= '9' }
+
+// lastSeparator is strings.LastIndexAny without its set-up, which shows over 100,000 names.
+func lastSeparator(name string) int {
+	i := len(name) - 1
+	for i >= 0 && strings.IndexByte(separators, name[i]) < 0 {
+		i--
+	}
+	return i
 }

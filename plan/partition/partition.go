@@ -73,6 +73,7 @@ func Of(p *plan.Plan, catalog facts.Lookup) *Rollup {
 	parents := inferParents(p)
 	tables := map[facts.Name]*Table{}
 	leaves := make(map[facts.Name]*Leaf, len(p.Nodes))
+	var strays []*plan.Node
 	for _, n := range p.Nodes {
 		if !n.IsScan() || n.Parent != nil && r.leafOf[n.Parent.ID] != nil && !n.IsSubplan() {
 			continue
@@ -80,11 +81,12 @@ func Of(p *plan.Plan, catalog facts.Lookup) *Rollup {
 		name := facts.Name{Schema: n.Schema, Name: n.Relation}
 		leaf := leaves[name]
 		if leaf == nil {
-			known, parent := catalog[name], parents[name]
+			known, parent := catalog[name], parents[n.ID]
 			if known != nil {
 				parent = known.Root
 			}
 			if parent.Name == "" || known != nil && !known.IsPartition() {
+				strays = append(strays, n)
 				continue
 			}
 			if tables[parent] == nil {
@@ -97,6 +99,12 @@ func Of(p *plan.Plan, catalog facts.Lookup) *Rollup {
 			r.Leaves = append(r.Leaves, leaf)
 		}
 		r.addScan(leaf, n)
+	}
+	// A leaf may also be scanned by itself, before the Append that shows it to be one.
+	for _, n := range strays {
+		if leaf := leaves[nameOf(n)]; leaf != nil && r.leafOf[n.ID] == nil {
+			r.addScan(leaf, n)
+		}
 	}
 	for _, table := range r.Tables {
 		label(table)

@@ -78,7 +78,7 @@ func (d *details) measured(a *analysis.Analysis, n *plan.Node) {
 		d.add("Rows per loop", units.Decimal(n.Actual.Rows), "average")
 	}
 	if n.Actual.Timed {
-		self := "without children; " + units.Percent(p.Share(plan.ByTime, &n.Self)) + " of the plan"
+		self := "without children; " + units.Percent(p.Share(plan.ByTime, &n.Self)) + " of the nodes' time"
 		if n.Apportioned {
 			self += "; apportioned"
 		}

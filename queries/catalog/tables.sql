@@ -43,7 +43,7 @@ SELECT json_build_object(
             'name', ic.relname,
             'root', coalesce((SELECT relname FROM pg_catalog.pg_class WHERE oid = (SELECT pg_partition_root(x.indexrelid))), ic.relname),
             'method', (SELECT amname FROM pg_catalog.pg_am WHERE oid = ic.relam),
-            'keys', ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) || CASE WHEN x.indoption[k - 1] & 1 = 1 THEN ' DESC' ELSE '' END
+            'keys', ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) || (ARRAY['', ' DESC NULLS LAST', ' NULLS FIRST', ' DESC'])[1 + (x.indoption[k - 1] & 3)]
                           FROM generate_series(1, x.indnkeyatts) AS k),
             'include', ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) FROM generate_series(x.indnkeyatts + 1, x.indnatts) AS k),
             'predicate', pg_get_expr(x.indpred, x.indrelid, true),

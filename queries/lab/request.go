@@ -29,3 +29,9 @@ type Request struct {
 	Runs    int // the run with the median time is the one shown
 	Timeout time.Duration
 }
+
+// UsualRequest returns the defaults on the private database, without data or a query.
+func UsualRequest() Request {
+	twenty, _ := cursor.ParseDistribution("20") // a percentage always parses
+	return Request{Cursor: twenty, Seed: 1, Page: cursor.Page{Limit: 500, RowsPerEntry: 50}, Warmups: 3, Runs: 1, Timeout: db.DefaultTimeout}
+}

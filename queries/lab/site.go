@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"strings"
 
@@ -85,4 +86,12 @@ func (s *site) probe(ctx context.Context, r Request, work func(*db.Tx) error) er
 	policy := s.lookUpPolicy(r)
 	policy.Settings["enable_seqscan"], policy.Settings["enable_bitmapscan"] = "off", "off"
 	return s.conn.Do(ctx, policy, work)
+}
+
+// Destination says where the lab's queries go, before any has.
+func (l *Lab) Destination() string {
+	if l.sandbox != nil {
+		return "private"
+	}
+	return fmt.Sprintf("%s@%s:%d/%s", l.own.User, l.own.Host, l.own.Port, l.own.Database)
 }

@@ -146,3 +146,11 @@ func (r *Result) JSON(o report.Object) {
 	report.List(o, "lost_examples", r.examples, verify.RowJSON)
 	o.Texts("notices", r.notices)
 }
+
+// Figures returns the counts by their names in the JSON.
+func (r *Result) Figures() map[string]float64 {
+	return map[string]float64{
+		"pages": float64(r.total.Pages), "expected": float64(r.tally.Expected), "delivered": float64(r.tally.Delivered),
+		"redundant": float64(r.total.Redundant), "lost": float64(r.Lost),
+	}
+}

@@ -166,7 +166,7 @@ func (l Line) Fold(width int) []Line {
 	var lines []Line
 	for l.Width() > width {
 		end := width
-		if head := l.Cut(0, width).String(); strings.LastIndexByte(head, ' ') > len(head)/2 {
+		if head := l.Cut(0, width).String(); strings.LastIndexByte(head, ' ') > len(head)/4 {
 			end = Width(head[:strings.LastIndexByte(head, ' ')+1])
 		}
 		lines, l = append(lines, l.Cut(0, end)), l.Cut(end, l.Width())

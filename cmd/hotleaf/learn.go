@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/ui"
+	"example.com/hotleaf/ui/lesson"
+)
+
+func (a *app) learnCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "learn [LESSON]",
+		Short: "Take a guided lesson on the private database",
+		Long: "Take a lesson: each step asks for a prediction, runs a real query and explains the result.\n" +
+			"LESSON is a name, or a YAML file of your own. With no argument the lessons are listed.",
+		Example: `  hotleaf learn
+  hotleaf learn hot-partition
+  hotleaf learn covering-index --format markdown`,
+		Args: takes(0, 1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+			for _, l := range lesson.All() {
+				names = append(names, cobra.CompletionWithDesc(l.Name, l.Summary))
+			}
+			return names, cobra.ShellCompDirectiveDefault
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return a.print(lesson.Syllabus(lesson.All()))
+			}
+			l, err := lesson.Find(args[0])
+			if err != nil {
+				return usage(err)
+			}
+			return a.learn(cmd, l)
+		},
+	}
+	a.flags.addFormatFlag(cmd)
+	a.flags.ignoreDSNFlag(cmd)
+	return cmd
+}
+
+func (a *app) learn(cmd *cobra.Command, l *lesson.Lesson) (err error) {
+	a.lab = lab.Private(&a.sandbox)
+	if a.interactive() {
+		r := lab.UsualRequest()
+		r.Data, err = a.sandbox.Choose(l.Dataset, "")
+		if err != nil {
+			return err
+		}
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartLesson, Lesson: l})
+	}
+	folder, err := checkpointFolder()
+	if err != nil {
+		return err
+	}
+	session, err := lesson.Start(l, a.lab, a.lab.UsualPaging(folder))
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, session.Close()) }()
+	handout, err := session.Handout(cmd.Context(), a.progress.report)
+	if err != nil {
+		return err
+	}
+	return a.print(handout)
+}

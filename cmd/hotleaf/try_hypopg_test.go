@@ -1,0 +1,50 @@
+//go:build services
+
+package main
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/fixtures/pgtest"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/db"
+)
+
+func TestTryEstimatesWithHypoPG(t *testing.T) {
+	config := pgtest.Empty(t, unindexedSQL)
+	ask := askServer(t, config)
+	if ask("SELECT count(*)::text FROM pg_available_extensions WHERE name = 'hypopg'") == "0" {
+		wantOnlyTheScript(t, config)
+		return
+	}
+	pgtest.Exec(t, config, "CREATE EXTENSION hypopg")
+	got := tryOf(t, onDatabase(config), "-c", oneOrder)
+	wantText(t, strings.Join(got.Verdict, " "), "An estimate", "cost fell")
+	if got.Measured || !got.Indexes[0].Used || ask(noIndexes) != "0" {
+		t.Errorf("want an estimate that uses the index, and none built: %+v", got)
+	}
+	wantText(t, onDatabase(config).Output(t, "try", "-c", oneOrder, "--index", "CREATE INDEX ON orders USING gin (to_tsvector('simple', note))"),
+		"HypoPG cannot estimate", "CONCURRENTLY")
+
+	conn := db.New(config)
+	defer conn.Close()
+	index, _ := sqltext.ParseIndex("CREATE INDEX ON orders (customer)")
+	failure := conn.Do(t.Context(), db.Policy{}, func(tx *db.Tx) error {
+		return tx.Supposing(t.Context(), []sqltext.Index{index}, func([]db.Hypothetical) error {
+			_, err := db.Select(t.Context(), tx, pgx.RowTo[int], "SELECT 1 / 0")
+			return err
+		})
+	})
+	var left []string
+	err := conn.Do(t.Context(), db.Policy{}, func(tx *db.Tx) (err error) {
+		left, err = db.Select(t.Context(), tx, pgx.RowTo[string], "SELECT indexname FROM hypopg()")
+		return err
+	})
+	if failure == nil || !strings.Contains(failure.Error(), "division by zero") || err != nil || len(left) > 0 {
+		t.Errorf("after %v, the session still has %q", errors.Join(failure, err), left)
+	}
+}

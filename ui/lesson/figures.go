@@ -1,0 +1,70 @@
+package lesson
+
+import (
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/measure"
+)
+
+// figures holds what a lesson has measured, under names such as "cold.read" and "cold.node.loops".
+type figures map[string]plan.Figure
+
+func (f figures) set(prefix string, values map[string]float64) {
+	for name, value := range values {
+		f[prefix+"."+name] = plan.Known(value)
+	}
+}
+
+func (f figures) addRun(name string, run *lab.Run, n *plan.Node) {
+	work := measure.Of(run.Plan)
+	f.set(name, map[string]float64{
+		"ms": run.Plan.ExecutionMS().Value, "buffers": work.Blocks.Value, "read": work.ReadBlocks.Value, "rows": run.Plan.Root.Rows().Value,
+		"rows_read": work.RowsRead.Value, "heap_fetches": work.HeapFetches.Value, "hot": float64(len(run.Partitions.Hot)),
+	})
+	if n == nil {
+		return
+	}
+	f.set(name+".node", map[string]float64{
+		"loops": n.Actual.Loops, "rows": n.Rows().Value, "rows_read": n.Rows().Value + n.RowsRemoved(), "buffers": float64(n.Buffers.Shared()),
+		"loop_ms": n.Actual.TotalMS, "total_ms": n.TotalMS().Value, "self_ms": n.Self.MS,
+	})
+	f[name+".node.heap_fetches"] = n.HeapFetches()
+	if leaf := run.Partitions.LeafOf(n); leaf != nil {
+		f.set(name+".leaf", map[string]float64{
+			"loops": leaf.Loops.Value, "buffers": float64(leaf.Work.Buffers.Shared()), "factor": leaf.Factor, "hot": truth(leaf.Hot),
+		})
+	}
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// findNode returns the node that a lesson names: by a leaf's label, or as the tree shows it,
+// with " inside a loop" for one that is started more than once. Of several it takes the one with the most buffers.
+func findNode(run *lab.Run, name string) *plan.Node {
+	name, looped := strings.CutSuffix(name, " inside a loop")
+	var found *plan.Node
+	for _, n := range run.Plan.Nodes {
+		named := report.NodeName(run.Analysis, n) == name || n.IsScan() && run.Target(n) == name
+		if named && (!looped || n.Actual.Loops > 1) && (found == nil || own(run, n) > own(run, found)) {
+			found = n
+		}
+	}
+	return found
+}
+
+// own returns the buffers of a node and those printed below it.
+func own(run *lab.Run, n *plan.Node) (blocks int64) {
+	first, end := n.Subtree()
+	for _, below := range run.Plan.Nodes[first:end] {
+		blocks += below.Self.Buffers.Shared()
+	}
+	return blocks
+}

@@ -1,0 +1,46 @@
+title: Shared and per-topic cursors
+order: 5
+summary: What a shared cursor fetches twice, and how it can lose rows
+dataset: hotspot
+steps:
+  - title: A shared cursor
+    ask: >-
+      A client has seen 20% of half its topics and 80% of the rest. V0 keeps one cursor for each originator.
+      What does paging to the end bring?
+    choices: [Just the new rows, The new rows and some old ones]
+    answer: 2
+    do:
+      - {name: shared, replay: V0, indexes: final, topics: "200", cursor: mixed}
+      - {name: scan, query: V0, indexes: final, topics: "200", cursor: mixed, node: Append on gateway_envelopes_meta}
+    claims: [shared.redundant > 0, shared.lost == 0]
+    explain: >-
+      The client wanted {shared.expected} rows and got {shared.redundant} more that it already had. The one cursor has to
+      stand at the slowest topic, and these scans know nothing of the others.
+
+  - title: A cursor for each topic
+    ask: V3b keeps a cursor for each topic and originator. How many rows does it send twice?
+    choices: [None, Fewer, As many]
+    answer: 1
+    do:
+      - {name: own, replay: V3b, indexes: final, topics: "200", cursor: mixed}
+      - {name: probes, query: V3b, indexes: final, topics: "200", cursor: mixed, node: Append on gateway_envelopes_meta}
+    claims: [own.redundant == 0, own.lost == 0, own.delivered == shared.delivered]
+    explain: >-
+      It delivers the same {own.delivered} rows, with {own.redundant} redundant. The price is a probe for each cursor:
+      this node has {probes.node.loops} loops.
+
+  - title: Probes under a shared cursor
+    ask: >-
+      V3b-prod limits each probe, as V3b does, but shares its cursor, as V0 does. The client follows one busy topic
+      and 50 quiet ones. What happens?
+    choices: [Rows are sent twice, Rows arrive late, Rows are lost]
+    answer: 3
+    do:
+      - {name: prod, replay: V3b-prod, indexes: final, topics: "rank:1,10001-10050"}
+      - {name: safe, replay: V3b, indexes: final, topics: "rank:1,10001-10050", rows_per_entry: 500}
+      - {name: limited, query: V3b-prod, indexes: final, topics: "rank:1,10001-10050", node: Limit inside a loop}
+    claims: [prod.lost > 0, safe.lost == 0]
+    explain: >-
+      It loses {prod.lost} of {prod.expected} rows. This Limit cuts the busy topic short, a quiet topic returns a later
+      row, and the shared cursor jumps past the gap. Each page looks fine. V3b loses {safe.lost}: the busy topic's own
+      cursor stays where its rows ended.

@@ -1,0 +1,56 @@
+title: The warm cache
+order: 4
+summary: Why the query that runs second looks better, and what is fair
+dataset: study 100K
+steps:
+  - title: The first run pays
+    ask: On a fresh copy of the data, V0c runs twice. How do its buffers differ?
+    choices: [The second run needs fewer, "As many, but none has to be read"]
+    answer: 2
+    do:
+      - {copy: legacy}
+      - {name: cold, query: V0c}
+      - {name: warm, query: V0c}
+    claims: [warm.read * 5 < cold.read, warm.buffers > cold.buffers * 0.9]
+    explain: >-
+      The runs touched {cold.buffers} and {warm.buffers} buffers. The first had to read {cold.read} of them into
+      PostgreSQL's cache, and the second {warm.read}. They took {ms:cold.ms} and {ms:warm.ms}. Reads are the dependable
+      sign: the system's own cache often hides the difference in time.
+
+  - title: Whichever goes first
+    ask: Is that a weakness of V0c? On another fresh copy, V3b goes first.
+    choices: [V3b reads little from the start, V3b pays in the same way]
+    answer: 2
+    do:
+      - {copy: legacy}
+      - {name: first, query: V3b}
+      - {name: again, query: V3b}
+    claims: [again.read * 5 < first.read]
+    explain: >-
+      V3b read {first.read} blocks and then {again.read}, in {ms:first.ms} and {ms:again.ms}. A cold cache is a property of
+      the moment, not of the query.
+
+  - title: The false win
+    ask: On a third copy, V0c runs once and then V3b once, as a quick test would. What does V3b have to read?
+    choices: [As much as when it went first, Far less]
+    answer: 2
+    do:
+      - {copy: legacy}
+      - {name: opener, query: V0c}
+      - {name: second, query: V3b}
+    claims: [second.read * 2 < first.read]
+    explain: >-
+      V3b read {second.read} blocks, against {first.read} when it went first: V0c had fetched its pages for it. On a slow
+      disk that looks like a faster query. The study once took this for a 5.3x win.
+
+  - title: A fair comparison
+    ask: What makes the two comparable?
+    choices: [Running the faster one first, The same warm-ups and then taking turns]
+    answer: 2
+    do:
+      - {name: left, query: V0c, warmups: 3}
+      - {name: right, query: V3b, warmups: 3}
+    claims: [left.read * 5 < cold.read, right.read * 5 < first.read]
+    explain: >-
+      After three warm-ups each, V0c reads {left.read} blocks and V3b {right.read}, in {ms:left.ms} and {ms:right.ms}. One
+      run each is still noise. The Compare screen also has the sides take turns, repeats them, and warns when their reads differ.

@@ -1,0 +1,171 @@
+package lesson
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/lab"
+)
+
+// A Session is one walk through a lesson. Its steps are taken in order, one at a time.
+type Session struct {
+	Lesson *Lesson
+
+	busy    sync.Mutex // a step that was cancelled may still be winding down
+	lab     *lab.Lab
+	base    lab.Request
+	paging  lab.Paging
+	figures figures
+	scratch *lab.Scratch
+}
+
+// An Outcome is what a step came to on this machine.
+type Outcome struct {
+	Run         *lab.Run   // the step's last; nil if it had none
+	Node        *plan.Node // the one that settles the question, if the step names one
+	Explanation string
+	Drawing     string
+	// Breaches are the claims that did not hold, and the figures that were missing.
+	Breaches []string
+}
+
+// Start prepares to take a lesson on the private database. Close the session when it is done.
+func Start(l *Lesson, on *lab.Lab, paging lab.Paging) (*Session, error) {
+	if on == nil || on.Sandbox() == nil {
+		return nil, errors.New("lessons run on the private database. Start them with hotleaf learn")
+	}
+	base := lab.UsualRequest()
+	var err error
+	if base.Data, err = on.Sandbox().Choose(l.Dataset, ""); err != nil {
+		return nil, fmt.Errorf("%s: %w", l.Name, err)
+	}
+	paging.Workers = 1 // lost and redundant rows are one client's figures
+	return &Session{Lesson: l, lab: on, base: base, paging: paging, figures: figures{}}, nil
+}
+
+// Close removes the session's scratch copy, if it has one.
+func (s *Session) Close() error {
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	return s.dropCopy()
+}
+
+func (s *Session) dropCopy() error {
+	if s.scratch == nil {
+		return nil
+	}
+	defer func() { s.scratch = nil }()
+	return s.scratch.Close()
+}
+
+// Take does a step's actions and checks its claims.
+func (s *Session) Take(ctx context.Context, number int, progress lab.Reporter) (*Outcome, error) {
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	step, o := &s.Lesson.Steps[number], &Outcome{}
+	for _, a := range step.Do {
+		if err := s.do(ctx, a, o, progress); err != nil {
+			return nil, err
+		}
+	}
+	for _, claim := range step.Claims {
+		if breach := s.figures.breach(claim); breach != "" {
+			o.Breaches = append(o.Breaches, breach)
+		}
+	}
+	var missing [2][]string
+	o.Explanation, missing[0] = s.figures.fill(step.Explain)
+	o.Drawing, missing[1] = s.figures.fill(strings.TrimRight(step.Drawing, "\n"))
+	o.Breaches = append(append(o.Breaches, missing[0]...), missing[1]...)
+	return o, nil
+}
+
+// Caveat says that the step did not go as the lesson expects, or returns "".
+func (o *Outcome) Caveat() string {
+	if len(o.Breaches) == 0 {
+		return ""
+	}
+	return "Warning: this step did not hold on this machine: " + strings.Join(o.Breaches, "; ") + ". The figures are real, but the words may not fit them."
+}
+
+func (s *Session) do(ctx context.Context, a action, o *Outcome, progress lab.Reporter) error {
+	r, err := s.request(a)
+	switch {
+	case err != nil:
+		return err
+	case a.Copy != "":
+		if err := s.dropCopy(); err != nil {
+			return err
+		}
+		s.base.Indexes = a.Copy
+		s.scratch, err = s.lab.Scratch(ctx, s.base, progress)
+		return err
+	case a.Apply != nil:
+		progress(lab.Progress{Step: "Changing the scratch copy", Fraction: -1})
+		_, err := s.scratch.Apply(ctx, a.Apply...)
+		return err
+	case a.Cost != "":
+		progress(lab.Progress{Step: "Measuring inserts", Fraction: -1})
+		return s.measureCost(ctx, a)
+	case a.Replay != "":
+		result, err := s.lab.Replay(ctx, r, s.paging, progress, func([]float64) {})
+		if err == nil {
+			s.figures.set(a.Name, result.Figures())
+		}
+		return err
+	case s.scratch != nil:
+		o.Run, err = s.scratch.Run(ctx, r, progress)
+	default:
+		o.Run, err = s.lab.Run(ctx, r, progress)
+	}
+	if err != nil {
+		return err
+	}
+	o.Run.Tip, o.Node = "", findNode(o.Run, a.Node)
+	if s.figures.addRun(a.Name, o.Run, o.Node); o.Node == nil && a.Node != "" {
+		o.Breaches = append(o.Breaches, "the plan has no node "+a.Node)
+	}
+	return nil
+}
+
+func (s *Session) measureCost(ctx context.Context, a action) error {
+	indexes, err := s.scratch.Indexes(ctx)
+	if err != nil {
+		return err
+	}
+	var bytes int64
+	for _, index := range indexes {
+		bytes += index.Bytes
+	}
+	cost, err := s.scratch.InsertCost(ctx, a.Cost)
+	s.figures.set(a.Name, map[string]float64{
+		"bytes": float64(bytes), "wal_with": cost.WALWith, "wal_without": cost.WALWithout,
+		"us_with": 1000 * cost.MSWith, "us_without": 1000 * cost.MSWithout,
+	})
+	return err
+}
+
+func (s *Session) request(a action) (lab.Request, error) {
+	r := s.base
+	r.Indexes, r.RowsPerEntry, r.Warmups, r.Settings = cmp.Or(a.Indexes, r.Indexes), cmp.Or(a.RowsPerEntry, r.RowsPerEntry), a.Warmups, a.Set
+	var all []queries.Query
+	var faults [3]error
+	if name := cmp.Or(a.Query, a.Replay); name != "" {
+		all, faults[0] = queries.Find(name, nil)
+	} else if a.SQL != "" {
+		all, faults[0] = queries.Parse(cmp.Or(a.Name, "SQL"), a.SQL, nil)
+	}
+	if len(all) > 0 {
+		r.Query, faults[0] = queries.One(all)
+	}
+	r.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(a.Cursor, r.Cursor.String()))
+	r.Topics, faults[2] = cursor.ParseSubscription(a.Topics)
+	return r, cmp.Or(faults[:]...)
+}
