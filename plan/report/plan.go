@@ -36,7 +36,7 @@ func Plan(title string, a *analysis.Analysis) Document {
 		}
 		d = append(d, Block{Heading: heading, Table: Leaves(a, leaves[:min(len(leaves), leavesInReport)])})
 	}
-	return d
+	return append(d, wholePlanBlock(a.Plan))
 }
 
 // TreeColumns returns the titles of the figures that TreeCells gives.
@@ -71,6 +71,7 @@ func TreeCells(p *plan.Plan, f outline.Figures, write func(float64) string) []Ce
 func tree(a *analysis.Analysis) *Table {
 	o := outline.New(a)
 	table := &Table{Columns: append(Columns("node"), TreeColumns(a.Plan)...), Drawn: true}
+	table.Columns = append(table.Columns, Column{})
 	for i, row := range o.Rows {
 		title, target := o.Name(i)
 		if target != "" {
@@ -79,7 +80,11 @@ func tree(a *analysis.Analysis) *Table {
 		figures, _ := o.Figures(i)
 		// Indentation stops growing where it would push the figures out of sight.
 		name := o.Guides(i, max(0, row.Depth-30)) + o.Marker(i) + " " + units.Clip(title, 100)
-		table.Add(append([]Cell{Text(name)}, TreeCells(a.Plan, figures, units.Count[float64])...)...)
+		var estimate Cell
+		if miss := misestimate(row.Node); miss != "" && !row.IsGroup() {
+			estimate.Text, table.Columns[len(table.Columns)-1].Title = miss, "estimate"
+		}
+		table.Add(append(append([]Cell{Text(name)}, TreeCells(a.Plan, figures, units.Count[float64])...), estimate)...)
 	}
 	return table
 }

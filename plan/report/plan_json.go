@@ -21,6 +21,7 @@ func PlanJSON(o Object, a *analysis.Analysis) {
 	})
 	findingsJSON(o, a)
 	o.Texts("warnings", p.Warnings)
+	o.fieldsJSON("fields", p.Fields)
 }
 
 func nodeJSON(o Object, p *plan.Plan, n *plan.Node) {
@@ -48,6 +49,7 @@ func nodeJSON(o Object, p *plan.Plan, n *plan.Node) {
 	o.Figure("self_cost", plan.Figure{Value: n.Self.Cost, Known: p.HasCosts})
 	o.Figure("shared_blocks", p.Blocks(&n.Buffers))
 	o.Figure("self_shared_blocks", p.Blocks(&n.Self.Buffers))
+	o.fieldsJSON("fields", n.Fields)
 }
 
 // PartitionsJSON adds the "partitions" member.

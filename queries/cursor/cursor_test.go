@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"example.com/hotleaf/plan/plantest"
 )
 
 var twoOriginators = []Originator{{ID: 1, Lowest: 1, Highest: 101}, {ID: 2, Lowest: 1000, Highest: 2000}}
@@ -47,7 +49,7 @@ func TestDistributions(t *testing.T) {
 }
 
 func TestUniformCursorsRepeatAndStayInRange(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	plantest.Check(t, func(t *rapid.T) {
 		from := rapid.Int64Range(1, 100).Draw(t, "from")
 		to, seed := rapid.Int64Range(from, 100).Draw(t, "to"), rapid.Uint64().Draw(t, "seed")
 		d, err := ParseDistribution(fmt.Sprintf("uniform:%d-%d", from, to))

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"example.com/hotleaf/plan/plantest"
 )
 
 var testNow = time.Date(2026, 1, 15, 14, 30, 0, 0, time.UTC)
@@ -35,7 +37,7 @@ func TestSpellingsOfOneTime(t *testing.T) {
 }
 
 func TestATokenGivesItsTimeBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	plantest.Check(t, func(t *rapid.T) {
 		at := time.UnixMilli(rapid.Int64Range(0, 4e12).Draw(t, "ms"))
 		fromToken, notice, err := parseToken(Token(at), testNow)
 		fromText, _ := parseTime(FormatTime(at), testNow)

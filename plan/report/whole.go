@@ -1,0 +1,85 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/units"
+)
+
+// wholePlanBlock lists what stands beside the tree, such as settings, JIT and sections that hotleaf
+// does not know, and the root's I/O, WAL and workers. Zero counters are left out.
+func wholePlanBlock(p *plan.Plan) Block {
+	block := Block{Heading: "The whole plan"}
+	add := func(f plan.Field) {
+		if f = withoutZeros(f); f.String() != "" {
+			block.Lines = append(block.Lines, units.Clip(f.Key+": "+f.String(), 400))
+		}
+	}
+	for _, f := range p.Fields {
+		switch f.Key {
+		case "Planning Time", "Execution Time", "Total Runtime", "Duration", "Query Identifier":
+		default:
+			add(f)
+		}
+	}
+	for _, f := range p.Root.Fields {
+		if strings.Contains(f.Key, "I/O") || strings.HasPrefix(f.Key, "WAL ") {
+			add(f)
+		}
+	}
+	for _, n := range p.Nodes {
+		if launched := n.Fields.Text("Workers Launched"); n.IsGather() && launched != "" && len(block.Lines) < 40 {
+			add(plan.Field{Key: "Workers of " + n.Title(), Value: launched + " launched of " + n.Fields.Text("Workers Planned") + " planned"})
+		}
+	}
+	if block.Lines == nil {
+		return Block{}
+	}
+	return block
+}
+
+func withoutZeros(f plan.Field) plan.Field {
+	kept := plan.Field{Key: f.Key}
+	if number, err := strconv.ParseFloat(f.Value, 64); err != nil || number != 0 {
+		kept.Value = f.Value
+	}
+	for _, item := range f.Items {
+		if item = withoutZeros(item); item.String() != "" {
+			kept.Items = append(kept.Items, item)
+		}
+	}
+	return kept
+}
+
+// fieldsJSON adds fields as the plan has them, so that a script can reach those that hotleaf does not know.
+// Their values are strings, since only one of the four formats tells numbers from text.
+func (o Object) fieldsJSON(key string, fields plan.Fields) {
+	o.e.FieldStart(key)
+	o.fieldValue(plan.Field{Items: append(plan.Fields{}, fields...)}, true)
+}
+
+func (o Object) fieldValue(f plan.Field, object bool) {
+	switch {
+	case f.Items == nil:
+		o.text(f.Value)
+	case len(f.Items) == 0 && object:
+		o.e.ObjEmpty()
+	case len(f.Items) == 0:
+		o.e.ArrEmpty()
+	case f.Items[0].Key == "" && !object:
+		o.e.ArrStart()
+		for _, item := range f.Items {
+			o.fieldValue(item, false)
+		}
+		o.e.ArrEnd()
+	default:
+		o.e.ObjStart()
+		for _, item := range f.Items {
+			o.e.FieldStart(units.Printable(item.Key))
+			o.fieldValue(item, false)
+		}
+		o.e.ObjEnd()
+	}
+}

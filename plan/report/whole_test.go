@@ -1,0 +1,50 @@
+package report_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/plantest"
+	"example.com/hotleaf/plan/report"
+)
+
+func TestReportsShowWhatStandsBesideTheTree(t *testing.T) {
+	a := analysis.Of(plantest.Parse(t, `Gather  (cost=0.00..9.00 rows=5000 width=4) (actual time=0.1..9.0 rows=5 loops=1)
+  Workers Planned: 2
+  Workers Launched: 1
+  Future Field: kept
+  I/O Timings: read=1.5
+  WAL: records=3 bytes=200
+  ->  Parallel Seq Scan on t  (cost=0.00..8.00 rows=3 width=4) (actual time=0.1..8.0 rows=2 loops=2)
+Settings: work_mem = '8MB'
+Planning:
+  Buffers: shared hit=39
+Trigger audit: time=4.000 calls=5
+Execution Time: 13.5 ms`), facts.Catalog{})
+	var text, encoded strings.Builder
+	if err := report.Plan("", a).Write(&text, report.FormatText); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		"Settings: work_mem: 8MB", "Planning: Shared Hit Blocks: 39\n", "Trigger Name: audit", "Read Time: 1.5", "WAL Bytes: 200",
+		"1 launched of 2 planned", "1,000x too many",
+	} {
+		if !strings.Contains(text.String(), want) {
+			t.Errorf("no %q in:\n%s", want, &text)
+		}
+	}
+	var got struct {
+		Fields struct{ Triggers []map[string]string }
+		Nodes  []struct{ Fields map[string]json.RawMessage }
+	}
+	err := report.WriteJSON(&encoded, func(o report.Object) { report.PlanJSON(o, a) })
+	if err == nil {
+		err = json.Unmarshal([]byte(encoded.String()), &got)
+	}
+	if err != nil || string(got.Nodes[0].Fields["Future Field"]) != `"kept"` || got.Fields.Triggers[0]["Calls"] != "5" {
+		t.Errorf("error %v in:\n%s", err, &encoded)
+	}
+}
