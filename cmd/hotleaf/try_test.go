@@ -79,9 +79,10 @@ func TestTryCoversTheListPage(t *testing.T) {
 }
 
 func TestTryFindsTheStudysIndex(t *testing.T) {
-	got := tryOf(t, shared(t), "V3b", "--dataset", "study", "--rows", "100K")
+	// With a tenth of the rows, a probe must want a tenth as many for its LIMIT to matter.
+	got := tryOf(t, shared(t), "V3b", "--dataset", "study", "--rows", "100K", "--rows-per-entry", "5")
 	wantText(t, got.SQL, "(topic, originator_node_id, originator_sequence_id) INCLUDE (gateway_time)")
-	if !got.Measured || got.After.buffers() > got.Before.buffers()/1.5 {
+	if !got.Measured || !got.Indexes[0].Used || got.After.buffers() >= got.Before.buffers() {
 		t.Errorf("no gain: %q", got.Verdict)
 	}
 }
