@@ -121,17 +121,23 @@ func (s suspect) deadEntries() Cause {
 	counted := s.Facts != nil && s.Facts.DeadRows >= leastDead && s.Facts.DeadRows >= s.Facts.LiveRows
 	switch {
 	case entries >= leastDead && entries > 3*live && !limited(s.scan):
-		sign = fmt.Sprintf("In each loop the index gives %s, and %s of them lead to a live row.", units.Plural(entries, "entry", "entries"), units.Count(s.read/s.Loops.Value))
+		sign = fmt.Sprintf("In each loop the index gives %s, and %s of them lead to a live row.",
+			units.Plural(entries, "entry", "entries"), units.Count(s.read/s.Loops.Value))
 	case fetches >= leastDead && fetches > 3*live:
-		sign = fmt.Sprintf("In each loop it checks %s in the table, and %s of them are live.", units.Plural(fetches, "entry", "entries"), units.Count(s.read/s.Loops.Value))
+		sign = fmt.Sprintf("In each loop it checks %s in the table, and %s of them are live.",
+			units.Plural(fetches, "entry", "entries"), units.Count(s.read/s.Loops.Value))
 	case counted || s.scan.Type == "Seq Scan" && pages >= leastDead && live < pages/4:
 		sign = fmt.Sprintf("Each loop reads %s for %s.", units.Plural(pages, "buffer"), units.Plural(s.read/max(1, s.Loops.Value), "live row"))
 	default:
 		return Cause{}
 	}
-	c := Cause{Name: "dead-entries", Summary: "It is reading dead rows.", Confirmed: s.Facts != nil && s.Facts.DeadRows >= leastDead, fix: maintain("VACUUM (ANALYZE)", nameOf(s.scan))}
+	c := Cause{
+		Name: "dead-entries", Summary: "It is reading dead rows.",
+		Confirmed: s.Facts != nil && s.Facts.DeadRows >= leastDead, fix: maintain("VACUUM (ANALYZE)", nameOf(s.scan)),
+	}
 	if c.Confirmed {
-		c.evidence = fmt.Sprintf("%s The server counts %s in it. Last vacuum: %s.", sign, units.Plural(s.Facts.DeadRows, "dead row"), units.Moment(s.Facts.LastVacuum))
+		c.evidence = fmt.Sprintf("%s The server counts %s in it. Last vacuum: %s.",
+			sign, units.Plural(s.Facts.DeadRows, "dead row"), units.Moment(s.Facts.LastVacuum))
 	} else {
 		c.Summary = "It is likely reading dead rows."
 		c.evidence = sign + " Dead rows are the likely cause; n_dead_tup in pg_stat_user_tables would confirm it."
@@ -168,7 +174,10 @@ func (s suspect) heapFetches() Cause {
 	} else {
 		evidence += "see last_vacuum in pg_stat_user_tables."
 	}
-	return Cause{Name: "heap-fetches", Summary: "Its index-only scan keeps visiting the table.", Confirmed: true, evidence: evidence, fix: maintain("VACUUM", nameOf(s.scan))}
+	return Cause{
+		Name: "heap-fetches", Summary: "Its index-only scan keeps visiting the table.",
+		Confirmed: true, evidence: evidence, fix: maintain("VACUUM", nameOf(s.scan)),
+	}
 }
 
 func (s suspect) dataSkew() Cause {
@@ -178,5 +187,6 @@ func (s suspect) dataSkew() Cause {
 	}
 	return Cause{Name: "data-skew", Summary: "It simply holds the rows.", Confirmed: true, evidence: fmt.Sprintf(
 		"It reads %s, and a sibling such as %s reads %s, so the work is in step with the rows. "+
-			"Only its size sets it apart: make the scan cheaper on every leaf, or split the partition.", units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual))}
+			"Only its size sets it apart: make the scan cheaper on every leaf, or split the partition.",
+		units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual))}
 }

@@ -47,7 +47,8 @@ func (s suspect) indexCause(r *review) Cause {
 	c := Cause{Name: "index-missing", Summary: "It has no index on " + on + ".", Confirmed: true}
 	if invalid != nil {
 		name := qualified(facts.Name{Schema: s.Facts.Schema, Name: invalid.Name})
-		c.Summary, c.evidence = "Its index on "+on+" is invalid.", sign+" Its own copy, "+invalid.Name+", is invalid, as a failed concurrent build leaves one."
+		c.Summary = "Its index on " + on + " is invalid."
+		c.evidence = sign + " Its own copy, " + invalid.Name + ", is invalid, as a failed concurrent build leaves one."
 		c.fix = &Fix{Statements: []string{"REINDEX INDEX " + name}, Script: "REINDEX INDEX CONCURRENTLY " + name + ";"}
 		return c
 	}

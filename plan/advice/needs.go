@@ -28,7 +28,8 @@ type needs struct {
 // cannot be named, since no advice is better than wrong advice.
 func (r *review) needsOf(g *scanGroup) *needs {
 	n := g.costliest
-	if !slices.Contains([]string{"Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"}, n.Type) || strings.HasPrefix(cmp.Or(n.Schema, n.Relation), "pg_") {
+	if !slices.Contains([]string{"Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"}, n.Type) ||
+		strings.HasPrefix(cmp.Or(n.Schema, n.Relation), "pg_") {
 		return nil
 	}
 	w := &needs{table: nameOf(n), leaf: r.factsOf(n), scope: sqltext.Scope{cmp.Or(n.Alias, n.Relation)}}

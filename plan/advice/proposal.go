@@ -108,7 +108,8 @@ func (p *proposal) cover() bool {
 	var include []string
 	var included, whole float64
 	for _, name := range w.reads {
-		if !p.spares(name) && !slices.Contains(include, name) && !slices.ContainsFunc(p.keys, func(k key) bool { return k.column == name && k.function == "" }) {
+		if !p.spares(name) && !slices.Contains(include, name) &&
+			!slices.ContainsFunc(p.keys, func(k key) bool { return k.column == name && k.function == "" }) {
 			column := w.column(name)
 			if w.root == nil || column.Width == 0 {
 				return false // its size is not known

@@ -29,7 +29,8 @@ func coldCache(r *review) []Finding {
 	if reads < leastReads || float64(reads) < leastMissed*float64(all) || waited.Known && waited.Value < leastWaiting*p.Total.MS {
 		return nil
 	}
-	message := fmt.Sprintf("%s of %s were not in shared buffers, and came from the system's cache or from disk. ", units.Count(reads), units.Plural(all, "buffer"))
+	message := fmt.Sprintf("%s of %s were not in shared buffers, and came from the system's cache or from disk. ",
+		units.Count(reads), units.Plural(all, "buffer"))
 	if waited.Known {
 		message += "Reading them takes " + units.MS(waited.Value) + ". "
 	}

@@ -16,7 +16,8 @@ func filterDiscards(r *review) []Finding {
 	var findings []Finding
 	for _, g := range r.scans {
 		discarded := (g.removed - g.rechecked) / max(1, g.removed+g.rows)
-		if discarded < leastDiscarded || g.removed < max(leastRows, leastRowsALoop*g.loops) || !r.matters(&g.work) || g.costliest.Fields.Text("Filter") == "" || isRepeated(g) {
+		if discarded < leastDiscarded || g.removed < max(leastRows, leastRowsALoop*g.loops) || !r.matters(&g.work) ||
+			g.costliest.Fields.Text("Filter") == "" || isRepeated(g) {
 			continue
 		}
 		w := r.needsOf(g)

@@ -31,12 +31,15 @@ func couldBeIndexOnly(r *review) []Finding {
 		}
 		p.predicate = index.Predicate
 		if fix := p.fix(true); fix != nil {
+			them := "them"
+			if len(p.include) == 1 {
+				them = "it"
+			}
 			findings = append(findings, Finding{
 				Rule: "index-only", Title: "A scan could be index-only", Node: n, Stake: g.work, Fix: fix,
 				Message: fmt.Sprintf("The index finds %s of %s, and each is then fetched from the table only for %s. That takes %s. "+
 					"An index that includes %s spares the table, as long as VACUUM keeps its pages all-visible.",
-					units.Plural(read, "row"), g.name(), units.List(p.include, maxIncludedColumns), r.cost(&g.work),
-					map[bool]string{true: "it", false: "them"}[len(p.include) == 1]),
+					units.Plural(read, "row"), g.name(), units.List(p.include, maxIncludedColumns), r.cost(&g.work), them),
 			})
 		}
 	}

@@ -102,7 +102,8 @@ func originOf(n *plan.Node) *plan.Node {
 func (r *review) passedOverIndex(g *scanGroup) bool {
 	const leastRows, mostKept = 1000, 0.01
 	n, t := g.costliest, r.factsOf(g.costliest)
-	if n.Type != "Seq Scan" || t == nil || n.Estimate.Rows < max(leastRows, wrongFactor*n.Actual.Rows) || g.rows > mostKept*g.removed || !r.matters(&g.work) {
+	if n.Type != "Seq Scan" || t == nil || n.Estimate.Rows < max(leastRows, wrongFactor*n.Actual.Rows) ||
+		g.rows > mostKept*g.removed || !r.matters(&g.work) {
 		return false
 	}
 	// A scan that was stopped early, as by a LIMIT, is not short of its estimate by any fault.

@@ -93,12 +93,14 @@ func memoryWanted(n *plan.Node) float64 {
 func moreMemory(largest, all float64) (string, *Fix) {
 	const megabyte, mostBytes = 1 << 20, 512 << 20
 	if all > mostBytes {
-		return "To avoid that, the server would want about " + units.Bytes(int64(min(all, 1<<60))) + " of memory, so give it fewer or narrower rows instead.", nil
+		return "To avoid that, the server would want about " + units.Bytes(int64(min(all, 1<<60))) +
+			" of memory, so give it fewer or narrower rows instead.", nil
 	}
 	size := 8
 	for float64(size)*megabyte < largest {
 		size *= 2
 	}
-	return fmt.Sprintf("A work_mem of %d MB should hold it. Set that for this query alone, since every sort and hash in every process may take as much.", size),
+	return fmt.Sprintf("A work_mem of %d MB should hold it. "+
+			"Set that for this query alone, since every sort and hash in every process may take as much.", size),
 		&Fix{Settings: map[string]string{"work_mem": fmt.Sprintf("%dMB", size)}}
 }

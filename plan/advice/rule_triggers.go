@@ -37,7 +37,8 @@ func slowTriggers(r *review) []Finding {
 		units.MS(all), units.MS(max(all, execution)), slowest.name, units.MS(slowest.ms), units.Plural(slowest.calls, "call"))
 	if slowest.constraint && r.Plan.Root.Fields.Text("Operation") != "Insert" && slowest.ms >= slowCallMS*slowest.calls {
 		message += "A foreign key without an index is the likely cause: each call then reads the whole referencing table. " +
-			"Index the columns that this shows: SELECT conrelid::regclass, pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = " + sqltext.Quote(slowest.name)
+			"Index the columns that this shows: SELECT conrelid::regclass, pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = " +
+			sqltext.Quote(slowest.name)
 	} else {
 		message += "The plan does not show what a trigger runs; auto_explain.log_nested_statements does."
 	}

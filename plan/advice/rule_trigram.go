@@ -40,7 +40,8 @@ func likeWantsTrigrams(r *review) []Finding {
 				units.Plural(g.removed+g.rows, "row"), g.name(), c.Column, units.Count(g.rows), r.cost(&g.work))
 			textual := w.root == nil || isText(w.column(c.Column))
 			if textual && (w.leaf == nil || !slices.ContainsFunc(w.leaf.Indexes, func(index facts.Index) bool {
-				return index.Valid && index.Method != "btree" && slices.ContainsFunc(index.Keys, func(other string) bool { return bare(other) == bare(k.expression()) })
+				return index.Valid && index.Method != "btree" &&
+					slices.ContainsFunc(index.Keys, func(other string) bool { return bare(other) == bare(k.expression()) })
 			})) {
 				const extension = "CREATE EXTENSION IF NOT EXISTS pg_trgm"
 				f.Fix = w.indexFix([]string{c.Column, "trgm"}, "USING gin ("+k.expression()+" gin_trgm_ops)")

@@ -14,7 +14,8 @@ import (
 // statisticsFor says what would mend the estimate of a node, and of its sibling leaves.
 func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 	if !n.IsScan() || n.Remote {
-		return "Its inputs were estimated well, so the error starts here: the planner takes conditions to be independent and values to be evenly spread.", nil
+		return "Its inputs were estimated well, so the error starts here: " +
+			"the planner takes conditions to be independent and values to be evenly spread.", nil
 	}
 	tables := []facts.Name{nameOf(n)}
 	if leaf := r.Partitions.LeafOf(n); leaf != nil {
@@ -29,12 +30,14 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 		return "Stale statistics are the usual cause. If ANALYZE does not mend it, CREATE STATISTICS on the conditions' columns may.", fix
 	}
 	if t.EstimatedRows < 0 || float64(t.ChangedRows) > 0.1*t.EstimatedRows {
-		return fmt.Sprintf("The statistics are stale: %s since the last ANALYZE (%s).", units.Plural(t.ChangedRows, "change"), units.Moment(t.LastAnalyze)), fix
+		return fmt.Sprintf("The statistics are stale: %s since the last ANALYZE (%s).",
+			units.Plural(t.ChangedRows, "change"), units.Moment(t.LastAnalyze)), fix
 	}
 	var columns, quoted []string
 	if w := r.needsOf(&scanGroup{top: n, costliest: n}); w != nil {
 		for _, c := range w.all() {
-			if c.Test != sqltext.Opaque && c.Test != sqltext.Like && c.Function == "" && c.IsConstant && w.sortable(c.Column) && !slices.Contains(columns, c.Column) {
+			if c.Test != sqltext.Opaque && c.Test != sqltext.Like && c.Function == "" && c.IsConstant &&
+				w.sortable(c.Column) && !slices.Contains(columns, c.Column) {
 				columns, quoted = append(columns, c.Column), append(quoted, sqltext.Identifier(c.Column))
 			}
 		}
@@ -50,5 +53,6 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 		statements = append(statements, fmt.Sprintf("CREATE STATISTICS IF NOT EXISTS %s ON %s FROM %s", qualified(name), on, qualified(table)))
 	}
 	fix.Statements = append(statements, fix.Statements...)
-	return "The statistics are fresh, but treat " + units.List(columns, mostColumns) + " as independent. Extended statistics record how they go together.", fix
+	return "The statistics are fresh, but treat " + units.List(columns, mostColumns) + " as independent. " +
+		"Extended statistics record how they go together.", fix
 }
