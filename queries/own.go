@@ -85,7 +85,8 @@ func One(all []Query) (Query, error) {
 	if len(all) == 1 {
 		return all[0], nil
 	}
-	return Query{}, &UnknownError{fmt.Errorf("%s holds %d statements, and hotleaf runs one at a time. Choose one from a file as FILE:NAME, where NAME is one of %s",
+	return Query{}, &UnknownError{fmt.Errorf("%s holds %d statements, and hotleaf runs one at a time. "+
+		"Choose one from a file as FILE:NAME, where NAME is one of %s",
 		all[0].file, len(all), labels(all))}
 }
 

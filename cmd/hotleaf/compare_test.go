@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/ui/uitest"
 )
 
@@ -152,4 +153,12 @@ func TestGates(t *testing.T) {
 			t.Errorf("%s: code %d with %q, want %d with %q", command, got.Code, got.Stderr, want.Code, want.Stderr)
 		}
 	}
+}
+
+func TestCompareTellsOfEveryCursorAndTimesNoEstimate(t *testing.T) {
+	t.Parallel()
+	h := onDatabase(pgtest.Empty(t, laterXmtpd))
+	wantText(t, h.Output(t, "compare", "V0", "--runs", "1", "--cursor", "20,at:1999-01-01"), "clamped to its start")
+	unbound := writeFile(t, "unbound.sql", "SELECT * FROM gateway_envelopes_meta WHERE originator_node_id = $1")
+	wantExit(t, h.Run(t, "compare", unbound, "--generic"), exitFailed, "cannot be timed without values")
 }

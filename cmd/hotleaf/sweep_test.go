@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"example.com/hotleaf/fixtures/pgtest"
 )
 
 func TestTheHotLeafHurtsOnlyEarlyCursors(t *testing.T) {
@@ -53,4 +55,11 @@ func TestSweepScreenScrubsAndOpensAPlan(t *testing.T) {
 	s.Press("left", "enter")
 	s.WaitFor(hotVerdict, "cursors at 2026-01-16")
 	s.Quit()
+}
+
+func TestACursorThatCannotBeForgedSaysWhy(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t, laterXmtpd, "TRUNCATE gateway_envelopes_meta", "INSERT INTO gateway_envelopes_latest VALUES (7, 100)")
+	topics := writeFile(t, "topics.txt", "00000001\n")
+	wantExit(t, onDatabase(config).Run(t, "run", "V0", "--topics", "@"+topics, "--cursor", "at:2026-03-01"), exitFailed, "it has no timeline")
 }

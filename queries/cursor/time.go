@@ -15,7 +15,10 @@ var (
 	isoSeparator = regexp.MustCompile(`(\d)[Tt](\d)`)
 	namedUTC     = regexp.MustCompile(`(?i)\s*(UTC|GMT|Z)$`)
 
-	dateLayouts  = []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2 2006", "January 2 2006", "Mon 2 Jan 2006"}
+	dateLayouts = []string{
+		"2006-1-2", "2006/1/2", "2006.1.2", "20060102",
+		"2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2 2006", "January 2 2006", "Mon 2 Jan 2006",
+	}
 	clockLayouts = []string{"", " 15:04", " 15:04:05", " 150405", " 3:04 PM", " 3:04:05 PM"}
 	zoneLayouts  = []string{"", "-07:00", "-0700", "-07", " -07:00", " -0700", " -07"}
 )
@@ -32,7 +35,10 @@ func parseTime(text string, now time.Time) (time.Time, error) {
 		}
 	}
 	if epoch, err := strconv.ParseInt(text, 10, 64); err == nil && (len(text) == 10 || len(text) == 13) {
-		return time.UnixMilli(epoch * map[int]int64{10: 1000, 13: 1}[len(text)]), nil
+		if len(text) == 10 {
+			return time.Unix(epoch, 0), nil
+		}
+		return time.UnixMilli(epoch), nil
 	}
 	plain := namedUTC.ReplaceAllString(isoSeparator.ReplaceAllString(text, "$1 $2"), "")
 	plain, err := yearFirst(strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(plain, ", ", " ")), " ")))
@@ -57,7 +63,10 @@ func parseSpan(text string) (time.Duration, bool) {
 	var days time.Duration
 	if match := wholeDays.FindStringSubmatch(text); match != nil {
 		count, err := strconv.ParseFloat(match[1], 64)
-		if count *= map[string]float64{"d": 1, "w": 7}[match[2]]; err != nil || count > 50_000 {
+		if match[2] == "w" {
+			count *= 7
+		}
+		if err != nil || count > 50_000 {
 			return 0, false
 		}
 		days, text = time.Duration(count*float64(24*time.Hour)), "0s"+text[len(match[0]):]

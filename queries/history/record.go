@@ -92,7 +92,8 @@ var (
 )
 
 func damaged(cause error) error {
-	return fmt.Errorf("this saved run is damaged (%v). If it was edited or cut off, copy it again", cause) //nolint:errorlint // a cause's line is not the file's
+	//nolint:errorlint // a cause's line is not the file's
+	return fmt.Errorf("this saved run is damaged (%v). If it was edited or cut off, copy it again", cause)
 }
 
 // readSummary checks the version, and reads no further than it must.

@@ -82,7 +82,8 @@ func (c *Catalog) listed() (all []*index) {
 
 const quotedName = `"(?:[^"]|"")+"`
 
-var definitionHead = regexp.MustCompile(`^CREATE (?:UNIQUE )?INDEX (?:` + quotedName + `|[^" ])+ ON (?:ONLY )?(?:` + quotedName + `|[^" ])+ (?:USING btree )?`)
+var definitionHead = regexp.MustCompile(
+	`^CREATE (?:UNIQUE )?INDEX (?:` + quotedName + `|[^" ])+ ON (?:ONLY )?(?:` + quotedName + `|[^" ])+ (?:USING btree )?`)
 
 // shape is the definition without the names of the index and its table.
 func (p part) shape() string { return definitionHead.ReplaceAllString(p.Definition, "") }

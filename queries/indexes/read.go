@@ -33,7 +33,8 @@ func Read(ctx context.Context, tx *db.Tx) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	resets, err := db.Select(ctx, tx, pgx.RowTo[*time.Time], "SELECT max(stats_reset) FROM pg_catalog.pg_stat_database WHERE datname = current_database()")
+	resets, err := db.Select(ctx, tx, pgx.RowTo[*time.Time],
+		"SELECT max(stats_reset) FROM pg_catalog.pg_stat_database WHERE datname = current_database()")
 	if err != nil {
 		return nil, err
 	}

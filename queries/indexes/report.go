@@ -97,7 +97,8 @@ func (c *Catalog) Page() report.Document {
 		rows := &report.Table{Columns: report.Columns("Index", "Covers query", "Selectivity", "Cost notes")}
 		for _, x := range t.listed() {
 			notes := append([]string{units.Bytes(x.bytes), units.Plural(x.scans, "scan")}, c.notes(x)...)
-			rows.Add(report.Text(c.title(x)), report.Text(c.users(x)), report.Text(cmp.Or(x.selectivity(), report.Unmeasured)), report.Text(strings.Join(notes, "; ")))
+			rows.Add(report.Text(c.title(x)), report.Text(c.users(x)), report.Text(cmp.Or(x.selectivity(), report.Unmeasured)),
+				report.Text(strings.Join(notes, "; ")))
 		}
 		d = append(d, report.Block{Heading: t.heading(), Table: rows})
 	}

@@ -118,13 +118,14 @@ func (r *Run) summary() history.Summary {
 	return s
 }
 
-const from = ", from "
+// fromSource stands between a stored run's database and the file or ID that it was read from.
+const fromSource = ", from "
 
 // restore names the source beside the database, so that a stored run is not taken for a live one.
 func (a *Archive) restore(r *history.Record, source string) *Run {
-	where, _, _ := strings.Cut(r.Summary.Where, from)
+	where, _, _ := strings.Cut(r.Summary.Where, fromSource)
 	return a.masked(&Run{
-		Analysis: analysis.OfQuery(r.Plan, r.Catalog, r.SQL), Facts: r.Catalog, Where: where + from + source, Title: r.Summary.Title,
+		Analysis: analysis.OfQuery(r.Plan, r.Catalog, r.SQL), Facts: r.Catalog, Where: where + fromSource + source, Title: r.Summary.Title,
 		SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices,
 	})
 }

@@ -37,7 +37,7 @@ func (a *Archive) History(session Runs) (History, error) {
 	}
 	var list History
 	for _, run := range slices.Backward(session) {
-		if !stored[run] && !strings.Contains(run.Where, from+HistoryPrefix) {
+		if !stored[run] && !strings.Contains(run.Where, fromSource+HistoryPrefix) {
 			list = append(list, PastRun{Entry: history.Entry{Summary: run.summary()}, run: run})
 		}
 	}

@@ -88,8 +88,11 @@ func (j *job) placeCursors(ctx context.Context, topics []string) error {
 		j.notices = append(j.notices, notice)
 	}
 	clock, err := j.forge(ctx, at)
+	if err != nil {
+		return err
+	}
 	j.setCursors(cursor.Uniform(topics, clock))
-	return err
+	return nil
 }
 
 func (j *job) setCursors(cursors cursor.Set) {

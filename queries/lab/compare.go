@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/queries/cursor"
@@ -45,16 +44,17 @@ type Cell struct {
 
 // Compare measures every side at every cursor. If it is stopped, it returns the cells that are done with the error.
 func (l *Lab) Compare(ctx context.Context, r Request, sides []Side, cursors []cursor.Distribution, progress Reporter) (*Comparison, error) {
-	if err := l.takeTurn(ctx); err != nil {
-		return nil, err
-	}
-	defer l.endTurn()
+	return inTurn(ctx, l, func() (*Comparison, error) { return l.compare(ctx, r, sides, cursors, progress) })
+}
+
+func (l *Lab) compare(ctx context.Context, r Request, sides []Side, cursors []cursor.Distribution, progress Reporter) (*Comparison, error) {
 	r.NoAnalyze = false
 	if !slices.ContainsFunc(sides, func(s Side) bool { return s.Query.TakesCursors() }) {
 		cursors = cursors[:1]
 	}
 	// Everything is built before anything is timed.
 	groups := make([][]*Cell, len(cursors))
+	var notices []string
 	for g := range cursors {
 		for _, side := range sides {
 			r.Cursor = cursors[g]
@@ -62,10 +62,18 @@ func (l *Lab) Compare(ctx context.Context, r Request, sides []Side, cursors []cu
 			if err != nil {
 				return nil, err
 			}
+			if j.NoAnalyze { // a generic plan without values
+				return nil, fmt.Errorf("%s cannot be timed without values for its parameters. Give each as --param NAME=VALUE", j.Query.Name)
+			}
+			for _, notice := range j.notices {
+				if !slices.Contains(notices, notice) {
+					notices = append(notices, notice)
+				}
+			}
 			groups[g] = append(groups[g], &Cell{Side: Side{j.Query, j.Indexes}, Cursor: r.Cursor, job: j})
 		}
 	}
-	c := &Comparison{Where: groups[0][0].job.site.where, Warmups: r.Warmups, Notices: groups[0][0].job.notices}
+	c := &Comparison{Where: groups[0][0].job.site.where, Warmups: r.Warmups, Notices: notices}
 	pace := newPace(len(cursors)*len(sides)*(1+r.Warmups+r.Runs), progress)
 	for _, cells := range groups {
 		if err := measureCells(ctx, cells, r, pace); err != nil {
@@ -143,24 +151,4 @@ func (c *Cell) finish(ctx context.Context) (err error) {
 		return err
 	}
 	return ctx.Err()
-}
-
-// A pace reports progress through a known number of steps.
-type pace struct {
-	report      Reporter
-	done, steps int
-	started     time.Time
-}
-
-func newPace(steps int, report Reporter) *pace {
-	return &pace{report: report, steps: steps, started: time.Now()}
-}
-
-func (p *pace) step(name string) {
-	progress := Progress{Step: name, Fraction: float64(p.done) / float64(p.steps)}
-	if p.done >= 4 {
-		progress.Left = time.Since(p.started) / time.Duration(p.done) * time.Duration(p.steps-p.done)
-	}
-	p.done++
-	p.report(progress)
 }

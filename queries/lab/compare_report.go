@@ -78,7 +78,8 @@ func (c *Comparison) Warnings() []string {
 		cell := unlike[0]
 		add("Cache states differ in %s: %s read %s of its buffers from outside PostgreSQL's cache, and %s %s. "+
 			"Part of the difference in time may be the cache's. The buffer counts do not depend on it.",
-			units.Plural(len(unlike), "comparison"), cell, units.Percent(cell.Work.ReadShare()), cell.Baseline.Side, units.Percent(cell.Baseline.Work.ReadShare()))
+			units.Plural(len(unlike), "comparison"), cell, units.Percent(cell.Work.ReadShare()),
+			cell.Baseline.Side, units.Percent(cell.Baseline.Work.ReadShare()))
 	}
 	return warnings
 }

@@ -2,59 +2,12 @@
 package lab
 
 import (
-	"context"
-	"time"
+	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/queries/db"
 )
-
-// A Sandbox is the private database, where data can be made and indexes switched.
-type Sandbox interface {
-	Datasets() []Choice
-	IndexSets() []Choice
-	// Choose reads a dataset's name, which a size and a mix may follow.
-	Choose(text, indexes string) (Data, error)
-	// Open builds the data if need be, and says how to reach it.
-	Open(ctx context.Context, data Data, progress Reporter) (Place, error)
-	// Copy makes a scratch copy of the data, whose statements find tables by the search path.
-	Copy(ctx context.Context, data Data, searchPath string, progress Reporter) (Copy, error)
-	// FirstQuery names the query that a dataset is opened with.
-	FirstQuery(dataset string) string
-	// Topic returns the topic with this rank by popularity.
-	Topic(rank int) []byte
-}
-
-// A Choice is one entry of a picker.
-type Choice struct{ Name, Description string }
-
-// Data names a dataset under one index set.
-type Data struct {
-	Dataset string
-	Rows    int64  // 0 for the dataset's usual size
-	Mix     string // of topics; "" for the usual one
-	Indexes string
-}
-
-// A Place is where some Data is.
-type Place struct {
-	Config   *pgx.ConnConfig
-	Settings map[string]string // for every transaction, search_path among them
-	Name     string            // the dataset with its size
-	Topics   string            // the subscription that shows the dataset's point
-}
-
-// Progress is how far a long operation has come.
-type Progress struct {
-	Step     string
-	Fraction float64       // from 0 to 1, or negative if unknown
-	Left     time.Duration // 0 if unknown
-	Announce bool          // worth a line even in a log, as a download is
-}
-
-// A Reporter is told of progress, from any goroutine but by one at a time.
-type Reporter func(Progress)
 
 // A Lab runs queries on one server. Its methods may be called from any goroutine. They take
 // turns, so that one measurement never disturbs another.
@@ -85,7 +38,7 @@ func Own(config *pgx.ConnConfig) *Lab {
 
 // SetPassword gives the password for the user's database, to be used from the next connection on.
 func (l *Lab) SetPassword(password string) {
-	l.turn <- struct{}{}
+	l.awaitTurn()
 	defer l.endTurn()
 	l.disconnect()
 	clear(l.databases)
@@ -97,7 +50,7 @@ func (l *Lab) Sandbox() Sandbox { return l.sandbox }
 
 // Close waits for the running operation, which the caller should have cancelled, and disconnects.
 func (l *Lab) Close() {
-	l.turn <- struct{}{}
+	l.awaitTurn()
 	defer l.endTurn()
 	l.disconnect()
 }
@@ -108,13 +61,10 @@ func (l *Lab) disconnect() {
 	}
 }
 
-func (l *Lab) takeTurn(ctx context.Context) error {
-	select {
-	case l.turn <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+// Destination says where the lab's queries go, before any has.
+func (l *Lab) Destination() string {
+	if l.sandbox != nil {
+		return "private"
 	}
+	return fmt.Sprintf("%s@%s:%d/%s", l.own.User, l.own.Host, l.own.Port, l.own.Database)
 }
-
-func (l *Lab) endTurn() { <-l.turn }

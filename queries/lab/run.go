@@ -38,15 +38,13 @@ func FromPlan(where string, p *plan.Plan) *Run {
 
 // Run warms the query up, explains it, and reads the catalog behind its plan.
 func (l *Lab) Run(ctx context.Context, r Request, progress Reporter) (*Run, error) {
-	if err := l.takeTurn(ctx); err != nil {
-		return nil, err
-	}
-	defer l.endTurn()
-	j, err := l.prepare(ctx, r, progress)
-	if err != nil {
-		return nil, err
-	}
-	return j.run(ctx, progress)
+	return onSite(ctx, l, r, progress, func(s *site) (*Run, error) {
+		j, err := l.bind(ctx, s, r)
+		if err != nil {
+			return nil, err
+		}
+		return j.run(ctx, progress)
+	})
 }
 
 func (j *job) run(ctx context.Context, progress Reporter) (*Run, error) {
@@ -102,6 +100,10 @@ func (j *job) explain(ctx context.Context) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readPlan(raw)
+}
+
+func readPlan(raw []byte) (*plan.Plan, error) {
 	plans, err := parse.JSON(raw)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the server's plan: %w", err)

@@ -62,14 +62,6 @@ func (l *Lab) Scratch(ctx context.Context, r Request, progress Reporter) (*Scrat
 	})
 }
 
-func inTurn[T any](ctx context.Context, l *Lab, work func() (T, error)) (result T, err error) {
-	if err := l.takeTurn(ctx); err != nil {
-		return result, err
-	}
-	defer l.endTurn()
-	return work()
-}
-
 // Run is Lab.Run on the copy, whatever data the request names.
 func (s *Scratch) Run(ctx context.Context, r Request, progress Reporter) (*Run, error) {
 	return inTurn(ctx, s.lab, func() (*Run, error) {
@@ -145,7 +137,7 @@ func (s *Scratch) InsertCost(ctx context.Context, table string) (InsertCost, err
 
 // Close removes the copy. Call it once.
 func (s *Scratch) Close() error {
-	s.lab.turn <- struct{}{}
+	s.lab.awaitTurn()
 	defer s.lab.endTurn()
 	if name := s.copy.Config().Database; s.lab.databases[name] != nil {
 		s.lab.databases[name].conn.Close()

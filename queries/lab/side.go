@@ -66,15 +66,6 @@ func (l *Lab) checkIndexSet(name string) error {
 	return nil
 }
 
-// Names returns the names of choices.
-func Names(choices []Choice) []string {
-	names := make([]string, len(choices))
-	for i, c := range choices {
-		names[i] = c.Name
-	}
-	return names
-}
-
 // Queries returns the sides' queries.
 func Queries(sides []Side) []queries.Query {
 	all := make([]queries.Query, len(sides))

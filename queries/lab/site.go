@@ -2,7 +2,6 @@ package lab
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"strings"
 
@@ -17,16 +16,14 @@ type site struct {
 }
 
 // onSite takes the lab's turn, and does some work on the request's database.
-func onSite[T any](ctx context.Context, l *Lab, r Request, progress Reporter, work func(*site) (T, error)) (result T, err error) {
-	if err := l.takeTurn(ctx); err != nil {
-		return result, err
-	}
-	defer l.endTurn()
-	s, err := l.open(ctx, r.Data, progress)
-	if err != nil {
-		return result, err
-	}
-	return work(s)
+func onSite[T any](ctx context.Context, l *Lab, r Request, progress Reporter, work func(*site) (T, error)) (T, error) {
+	return inTurn(ctx, l, func() (none T, _ error) {
+		s, err := l.open(ctx, r.Data, progress)
+		if err != nil {
+			return none, err
+		}
+		return work(s)
+	})
 }
 
 func (l *Lab) open(ctx context.Context, data Data, progress Reporter) (*site, error) {
@@ -86,12 +83,4 @@ func (s *site) probe(ctx context.Context, r Request, work func(*db.Tx) error) er
 	policy := s.lookUpPolicy(r)
 	policy.Settings["enable_seqscan"], policy.Settings["enable_bitmapscan"] = "off", "off"
 	return s.conn.Do(ctx, policy, work)
-}
-
-// Destination says where the lab's queries go, before any has.
-func (l *Lab) Destination() string {
-	if l.sandbox != nil {
-		return "private"
-	}
-	return fmt.Sprintf("%s@%s:%d/%s", l.own.User, l.own.Host, l.own.Port, l.own.Database)
 }

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,22 +15,20 @@ import (
 
 // Verify runs each query once, all in one snapshot, and checks its page against the reference.
 func (l *Lab) Verify(ctx context.Context, r Request, all []queries.Query, progress Reporter) (*verify.Result, error) {
-	if err := l.takeTurn(ctx); err != nil {
-		return nil, err
-	}
-	defer l.endTurn()
-	var jobs []*job
-	for _, r.Query = range all {
-		if err := mustPage(r.Query); err != nil {
-			return nil, err
+	return inTurn(ctx, l, func() (*verify.Result, error) {
+		var jobs []*job
+		for _, r.Query = range all {
+			if err := mustPage(r.Query); err != nil {
+				return nil, err
+			}
+			j, err := l.prepare(ctx, r, progress)
+			if err != nil {
+				return nil, err
+			}
+			jobs = append(jobs, j)
 		}
-		j, err := l.prepare(ctx, r, progress)
-		if err != nil {
-			return nil, err
-		}
-		jobs = append(jobs, j)
-	}
-	return verifyJobs(ctx, jobs, progress)
+		return verifyJobs(ctx, jobs, progress)
+	})
 }
 
 func mustPage(q queries.Query) error {
@@ -42,14 +41,17 @@ func mustPage(q queries.Query) error {
 // verifyJobs checks jobs that differ only in their query.
 func verifyJobs(ctx context.Context, jobs []*job, progress Reporter) (*verify.Result, error) {
 	first := jobs[0]
-	result := &verify.Result{Where: first.site.where, Conditions: first.conditions(), Notices: first.notices, Outcomes: make([]verify.Outcome, len(jobs))}
+	result := &verify.Result{
+		Where: first.site.where, Conditions: first.conditions(), Notices: first.notices, Outcomes: make([]verify.Outcome, len(jobs)),
+	}
 	policy := first.site.policy(first.Request)
 	policy.Snapshot = true
 	for i, j := range jobs {
 		result.Outcomes[i].Name = j.Query.Name
 		// Set-up that fails would end the snapshot, so it is tried by itself first.
 		if len(j.Query.Setup()) > 0 && !slices.ContainsFunc(policy.Prepare, func(c db.Call) bool { return c.Query.Name == j.Query.Name }) {
-			if result.Outcomes[i].Err = j.site.conn.Do(ctx, j.site.policy(j.Request, j.call), func(*db.Tx) error { return nil }); result.Outcomes[i].Err == nil {
+			result.Outcomes[i].Err = j.site.conn.Do(ctx, j.site.policy(j.Request, j.call), func(*db.Tx) error { return nil })
+			if result.Outcomes[i].Err == nil {
 				policy.Prepare = append(policy.Prepare, j.call)
 			}
 		}
@@ -65,7 +67,7 @@ func verifyJobs(ctx context.Context, jobs []*job, progress Reporter) (*verify.Re
 			if outcome := &result.Outcomes[i]; outcome.Err == nil {
 				outcome.Err = tx.Attempt(ctx, func() error { return j.judge(ctx, tx, outcome, result.Wanted, unasked) })
 				if ctx.Err() != nil || errors.Is(outcome.Err, db.ErrLost) {
-					return outcome.Err
+					return cmp.Or(outcome.Err, ctx.Err()) // or the variants not yet checked would pass as right
 				}
 			}
 		}
@@ -102,7 +104,7 @@ func (j *job) judge(ctx context.Context, tx *db.Tx, outcome *verify.Outcome, wan
 	}
 	// The first page may not reach the omitted originator, so ask again as a client that has all the rest.
 	last, err := verify.Fetch(ctx, tx, j.callWith(j.cursors.CaughtUp()))
-	if !slices.ContainsFunc(last, func(row verify.Row) bool { return row.Node == unasked[0].Node }) {
+	if err == nil && !slices.ContainsFunc(last, func(row verify.Row) bool { return row.Node == unasked[0].Node }) {
 		outcome.NeverAsked(unasked)
 	}
 	return err

@@ -45,7 +45,8 @@ func (l *rowLog) add(stream int, sequence int64) {
 
 func (l *rowLog) flush() error {
 	_, err := l.file.Write(l.pending)
-	if l.pending = l.pending[:0]; err != nil {
+	l.pending = l.pending[:0]
+	if err != nil {
 		return fmt.Errorf("cannot write a checkpoint: %w", err)
 	}
 	return nil

@@ -2,38 +2,13 @@ package replay
 
 import (
 	"fmt"
-	"maps"
-	"math"
 	"slices"
-	"time"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/verify"
 )
-
-// latencies counts pages in steps of 1% of their time, so that it does not grow with their number.
-type latencies map[int]int64
-
-const latencyStep = 1.01
-
-func (l latencies) add(took time.Duration) {
-	l[int(math.Round(math.Log(float64(max(1, took.Microseconds())))/math.Log(latencyStep)))]++
-}
-
-func (l latencies) quantile(q float64) plan.Figure {
-	var all, seen int64
-	for _, count := range l {
-		all += count
-	}
-	for _, step := range slices.Sorted(maps.Keys(l)) {
-		if seen += l[step]; float64(seen) >= q*float64(all) {
-			return plan.Known(math.Pow(latencyStep, float64(step)) / 1000)
-		}
-	}
-	return plan.Figure{}
-}
 
 // A Result is what a replay came to.
 type Result struct {
@@ -72,11 +47,14 @@ func sumUp(workers []*worker, notices []string) *Result {
 			r.notices = append(r.notices, text)
 		}
 	}
-	note(r.Stalled, "Warning: the variant stopped advancing. It returned a page that moved no cursor, so a client would ask for it for ever. The rows beyond it count as lost.")
-	note(r.Unfinished, "It stopped at the limit on pages, so the figures cover the rows up to where the cursors had come. --resume goes on from there, and --max-pages 0 lifts the limit.")
+	note(r.Stalled, "Warning: the variant stopped advancing. It returned a page that moved no cursor, so a client would ask for it for ever. "+
+		"The rows beyond it count as lost.")
+	note(r.Unfinished, "It stopped at the limit on pages, so the figures cover the rows up to where the cursors had come. "+
+		"--resume goes on from there, and --max-pages 0 lifts the limit.")
 	note(r.workers > 1, "Each worker starts from a forged cursor, so lost and redundant rows are not one client's figures. Use --workers 1 for those.")
 	note(r.total.Retries > 0, "A dropped connection was retried "+units.Plural(r.total.Retries, "time")+".")
-	note(r.tally.Unexpected > 0, units.Plural(r.tally.Unexpected, "row")+" arrived that the reference does not have. They may have been deleted during the replay.")
+	note(r.tally.Unexpected > 0, units.Plural(r.tally.Unexpected, "row")+" arrived that the reference does not have. "+
+		"They may have been deleted during the replay.")
 	return r
 }
 

@@ -112,7 +112,8 @@ func (s slice) advance(p *position, page []verify.Row, probeLimit int, deliver f
 		stream := t*len(s.Nodes) + n
 		switch {
 		case !knownNode:
-			if p.Overlap++; !slices.Contains(p.Newcomers, row.Node) {
+			p.Overlap++
+			if !slices.Contains(p.Newcomers, row.Node) {
 				p.Newcomers, moved = append(p.Newcomers, row.Node), true
 			}
 			continue
@@ -123,13 +124,15 @@ func (s slice) advance(p *position, page []verify.Row, probeLimit int, deliver f
 			}
 			continue
 		}
-		if rowsOf[t]++; row.Sequence > s.to[n] {
+		rowsOf[t]++
+		if row.Sequence > s.to[n] {
 			p.Overlap, passed[n] = p.Overlap+1, true
 			move(stream%len(p.Cursors), cursor.Parked)
 			continue
 		}
 		move(stream%len(p.Cursors), row.Sequence)
-		if p.Bytes += int64(row.Bytes); row.Sequence <= p.Seen[stream] {
+		p.Bytes += int64(row.Bytes)
+		if row.Sequence <= p.Seen[stream] {
 			p.Redundant++
 			continue
 		}

@@ -42,7 +42,7 @@ type worker struct {
 func newWorker(client Client, store *Checkpoint, s *streams, number int) (*worker, error) {
 	w := &worker{slice: s.slice(number, client.PerTopic), client: client, store: store, number: number}
 	fresh := w.start()
-	w.position, w.Latencies = w.start(), latencies{}
+	w.position, w.Latencies = fresh, latencies{}
 	if err := store.load(number, &w.state); err != nil {
 		return nil, err
 	}
@@ -80,7 +80,8 @@ func (w *worker) run(ctx context.Context, mayFetch func() bool, report func(page
 	if err := w.retrying(ctx, func() error { return w.check(ctx, log) }); err != nil {
 		return fmt.Errorf("the reference query failed: %w", err)
 	}
-	if report(0); w.Ended == paging {
+	report(0)
+	if w.Ended == paging {
 		return nil
 	}
 	w.Checked = &w.tally

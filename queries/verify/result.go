@@ -103,7 +103,10 @@ func (r *Result) Document() report.Document {
 	if checks := r.Checks(); len(checks) > 0 {
 		table := &report.Table{Columns: report.Columns("check", "result", "detail")}
 		for _, check := range checks {
-			holds := map[bool]report.Cell{true: {Text: "holds", Mood: report.Good}, false: {Text: "does not hold", Mood: report.Bad}}[check.Holds]
+			holds := report.Cell{Text: "holds", Mood: report.Good}
+			if !check.Holds {
+				holds = report.Cell{Text: "does not hold", Mood: report.Bad}
+			}
 			table.Add(report.Text(check.Name), holds, report.Text(check.Detail))
 		}
 		d = append(d, report.Block{Heading: "The study's checks", Table: table})

@@ -98,7 +98,8 @@ func (v *Verdict) Reasons() []string {
 		}
 	}
 	passed := len(v.Lost) - v.Unasked
-	why := "the page skips them but holds later rows of the same originator, so the shared cursor moves past them. A limit on each probe does this to a busy topic."
+	why := "the page skips them but holds later rows of the same originator, so the shared cursor moves past them. " +
+		"A limit on each probe does this to a busy topic."
 	if v.perTopic {
 		why = "the page skips them but holds later rows of the same topic and originator, so their cursor moves past them."
 	}
