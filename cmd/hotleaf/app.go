@@ -75,7 +75,10 @@ func takes(least, most int) cobra.PositionalArgs {
 		if len(args) >= least && (most < 0 || len(args) <= most) {
 			return nil
 		}
-		amount := map[bool]string{true: "too few", false: "too many"}[len(args) < least]
+		amount := "too many"
+		if len(args) < least {
+			amount = "too few"
+		}
 		return usage(fmt.Errorf("%s arguments. Usage: %s\n%s", amount, cmd.UseLine(), cmd.Example))
 	}
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -48,23 +46,6 @@ func (a *app) compareCommand() *cobra.Command {
 	a.flags.addMeasureFlags(cmd)
 	a.gate.addFlag(cmd, failOnHot, failOnLost, failOnBuffers)
 	return cmd
-}
-
-// sides opens the lab and reads the arguments as sides. The request is set to the first.
-func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*lab.Lab) []string) (lab.Request, []lab.Side, error) {
-	r, err := a.request(cmd)
-	if err != nil {
-		return r, nil, err
-	}
-	if len(args) == 0 {
-		args = otherwise(a.lab)
-	}
-	sides, err := a.lab.ParseSides(args)
-	if err != nil {
-		return r, nil, usage(err)
-	}
-	r.Query = sides[0].Query
-	return r, sides, checkParamsAreUsed(lab.Queries(sides), slices.Collect(maps.Keys(r.Params)))
 }
 
 func (a *app) printComparison(c *lab.Comparison, err error) error {

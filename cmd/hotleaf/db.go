@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/lab"
 )
 
 func (a *app) dbCommand() *cobra.Command {
@@ -28,6 +30,17 @@ func (a *app) dbCommand() *cobra.Command {
 	return cmd
 }
 
+// prepareData builds the data that the flags name, if it is not built yet.
+func (a *app) prepareData(cmd *cobra.Command) (lab.Data, fixtures.Location, error) {
+	data, err := a.flags.data()
+	if err != nil {
+		return data, fixtures.Location{}, err
+	}
+	defer a.progress.clear()
+	location, err := a.sandbox.prepare(cmd.Context(), data, a.progress.report)
+	return data, location, err
+}
+
 func (a *app) seedCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "seed",
@@ -35,15 +48,10 @@ func (a *app) seedCommand() *cobra.Command {
 		Example: "  hotleaf db seed --dataset study --rows 1M --workers 2\n  hotleaf db seed --indexes covering",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			data, err := a.flags.data()
+			data, location, err := a.prepareData(cmd)
 			if err != nil {
 				return err
 			}
-			location, err := a.sandbox.prepare(cmd.Context(), data, a.progress.report)
-			if err != nil {
-				return err
-			}
-			a.progress.clear()
 			fmt.Printf("%s is ready with the %s indexes, in the database %s.\n", data.Dataset, data.Indexes, location.Database)
 			return nil
 		},
@@ -59,15 +67,10 @@ func (a *app) psqlCommand() *cobra.Command {
 		Short:   "Open psql on a dataset",
 		Example: "  hotleaf db psql\n  hotleaf db psql --indexes covering -- -c '\\d gateway_envelopes_meta'",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			data, err := a.flags.data()
+			_, location, err := a.prepareData(cmd)
 			if err != nil {
 				return err
 			}
-			location, err := a.sandbox.prepare(cmd.Context(), data, a.progress.report)
-			if err != nil {
-				return err
-			}
-			a.progress.clear()
 			psql := a.sandbox.server.Psql(location.Database, location.SearchPath, args...)
 			psql.Stdin, psql.Stdout, psql.Stderr = os.Stdin, os.Stdout, os.Stderr
 			err = psql.Run()

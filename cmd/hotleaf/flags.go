@@ -1,10 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -41,21 +37,6 @@ var (
 	usual         = lab.UsualRequest()
 	defaultCursor = usual.Cursor.String()
 )
-
-// durationFlag shows how to write a duration when it refuses one.
-type durationFlag time.Duration
-
-func (d *durationFlag) String() string { return time.Duration(*d).String() }
-func (*durationFlag) Type() string     { return "duration" }
-
-func (d *durationFlag) Set(text string) error {
-	value, err := time.ParseDuration(text)
-	if err != nil {
-		return errors.New("write a number and a unit, such as 500ms, 30s or 5m")
-	}
-	*d = durationFlag(value)
-	return nil
-}
 
 func complete(cmd *cobra.Command, flag string, values ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
@@ -109,82 +90,4 @@ func (f *flags) addMeasureFlags(cmd *cobra.Command) {
 	set.BoolVar(&f.detail.Generic, "generic", false, "use the generic plan, as a prepared statement may from its sixth call")
 	set.BoolVar(&f.allowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE and MERGE, and roll them back")
 	set.BoolVar(&f.detail.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead")
-}
-
-func (f *flags) addRunFlags(cmd *cobra.Command) {
-	f.addMeasureFlags(cmd)
-	cmd.Flags().BoolVar(&f.detail.NoAnalyze, "no-analyze", false, "show estimates, and do not run the query")
-	f.addTableFlag(cmd)
-	f.addSaveFlags(cmd)
-}
-
-func (f *flags) data() (lab.Data, error) {
-	data := lab.Data{
-		Dataset: strings.ToLower(cmp.Or(f.dataset, fixtures.Datasets()[0].Name)),
-		Indexes: strings.ToLower(cmp.Or(f.indexes, fixtures.IndexSets()[0].Name)),
-		Mix:     strings.ToLower(f.mix),
-	}
-	if f.rows != "" {
-		var err error
-		if data.Rows, err = fixtures.ParseRows(f.rows); err != nil {
-			return data, usage(err)
-		}
-	}
-	return data, usage(spec(data).Validate())
-}
-
-// request checks the flags and turns them into a request, which still lacks its query.
-func (f *flags) request(cmd *cobra.Command) (lab.Request, error) {
-	r := lab.Request{Seed: f.seed, Omit: f.omit, NoFill: f.noFill, Page: f.page, Detail: f.detail, Warmups: f.warmups, Runs: max(1, f.runs), Timeout: f.timeout}
-	if !cmd.Flags().Changed("warmups") {
-		r.Warmups = usual.Warmups
-	}
-	r.AllowWrites, r.AllowVolatile, r.AllowUnparsed = f.allowWrites, f.allowVolatile, f.allowUnparsed
-	var faults [6]error
-	r.Data, faults[0] = f.data()
-	r.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(f.cursor, defaultCursor))
-	r.Topics, faults[2] = cursor.ParseSubscription(f.topics)
-	r.Settings, faults[3] = parseSettings(f.settings)
-	r.Params, faults[4] = parsePairs("--param", f.params)
-	faults[5] = f.checkNumbers(cmd)
-	return r, usage(cmp.Or(faults[:]...))
-}
-
-func (f *flags) checkNumbers(cmd *cobra.Command) error {
-	switch {
-	case f.page.Limit < 0 || f.page.Limit > math.MaxInt32/3:
-		return errors.New("--limit must be from 0 to 715,827,882")
-	case f.page.RowsPerEntry < 0 || f.page.RowsPerEntry > math.MaxInt32:
-		return errors.New("--rows-per-entry must be from 0 to 2,147,483,647")
-	case f.warmups < 0:
-		return errors.New("--warmups must be 0 or more")
-	case f.runs < 1 && cmd.Flags().Changed("runs"):
-		return errors.New("--runs must be 1 or more")
-	case f.timeout <= 0:
-		return errors.New("--timeout must be above zero, such as 30s or 5m. No query runs without one")
-	default:
-		return nil
-	}
-}
-
-func parsePairs(flag string, pairs []string) (map[string]string, error) {
-	values := map[string]string{}
-	for _, pair := range pairs {
-		name, value, ok := strings.Cut(pair, "=")
-		if name = strings.TrimLeft(strings.TrimSpace(name), "$@"); !ok || name == "" {
-			return nil, fmt.Errorf("%s takes NAME=VALUE, not %q", flag, pair)
-		}
-		values[name] = value
-	}
-	return values, nil
-}
-
-func parseSettings(pairs []string) (map[string]string, error) {
-	given, err := parsePairs("--set", pairs)
-	settings := map[string]string{}
-	for name, value := range given {
-		settings[strings.ToLower(name)] = strings.TrimSpace(value)
-		err = cmp.Or(err, db.CheckSetting(name))
-	}
-	return settings, err
 }

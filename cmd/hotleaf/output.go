@@ -24,7 +24,8 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // interactive reports whether to open the explorer rather than print.
 func (a *app) interactive() bool {
-	return a.flags.format == "" && a.flags.table == "" && a.flags.save == "" && a.gate.limits == nil && isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
+	wantsPrint := a.flags.format != "" || a.flags.table != "" || a.flags.save != "" || a.gate.limits != nil
+	return !wantsPrint && isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
 }
 
 // A printable is a result in all its formats.

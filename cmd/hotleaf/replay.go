@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -64,10 +63,10 @@ func (a *app) replayCommand() *cobra.Command {
 // reachable for the private server, unlike the folder in it.
 func checkpointFolder() (string, error) {
 	home, err := server.Home()
-	if err == nil {
-		err = os.MkdirAll(home, 0o711)
+	if err != nil {
+		return "", err
 	}
-	return filepath.Join(home, "replay"), err
+	return filepath.Join(home, "replay"), os.MkdirAll(home, 0o711)
 }
 
 func (a *app) paging(cmd *cobra.Command, asked lab.Paging) (lab.Paging, error) {
@@ -80,7 +79,7 @@ func (a *app) paging(cmd *cobra.Command, asked lab.Paging) (lab.Paging, error) {
 		paging.MaxPages = asked.MaxPages
 	}
 	if paging.Workers < 1 || paging.Workers > lab.MaxWorkers || paging.MaxPages < 0 {
-		return paging, usage(errors.New("--workers must be from 1 to 32, and --max-pages 0 or more"))
+		return paging, usage(fmt.Errorf("--workers must be from 1 to %d, and --max-pages 0 or more", lab.MaxWorkers))
 	}
 	return paging, err
 }

@@ -2,11 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,40 +27,11 @@ func (a *app) runCommand() *cobra.Command {
 
 func (a *app) addRunFlags(cmd *cobra.Command) {
 	a.flags.addSQLFlag(cmd)
-	a.flags.addRunFlags(cmd)
+	a.flags.addMeasureFlags(cmd)
+	cmd.Flags().BoolVar(&a.flags.detail.NoAnalyze, "no-analyze", false, "show estimates, and do not run the query")
+	a.flags.addTableFlag(cmd)
+	a.flags.addSaveFlags(cmd)
 	a.gate.addFlag(cmd, failOnHot, failOnLost, failOnBuffers)
-}
-
-func (f *flags) addSQLFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&f.sql, "command", "c", "", "the `SQL` to explain, in place of QUERY")
-}
-
-// findQueries returns what -c or the argument names.
-func (a *app) findQueries(cmd *cobra.Command, args []string, r lab.Request) (all []queries.Query, err error) {
-	declared := slices.Collect(maps.Keys(r.Params))
-	switch given := cmd.Flags().Changed("command"); {
-	case given && len(args) > 0:
-		return nil, usage(errors.New("give either QUERY or -c, not both"))
-	case given:
-		all, err = queries.Parse("SQL", a.flags.sql, declared)
-	case len(args) == 0:
-		return nil, takes(1, 1)(cmd, args)
-	default:
-		all, err = queries.Find(args[0], declared)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return all, checkParamsAreUsed(all, declared)
-}
-
-func checkParamsAreUsed(all []queries.Query, names []string) error {
-	for _, name := range names {
-		if !slices.ContainsFunc(all, func(q queries.Query) bool { return q.Uses(name) }) {
-			return usage(fmt.Errorf("--param %s: the query has no such parameter. It has %s", name, cmp.Or(strings.Join(all[0].Params(), ", "), "none")))
-		}
-	}
-	return nil
 }
 
 func (a *app) run(cmd *cobra.Command, args []string) error {
@@ -77,7 +43,7 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 		if a.lab.Sandbox() == nil {
 			return a.survey(cmd, r)
 		}
-		args = []string{a.sandbox.firstQuery(r.Dataset)}
+		args = []string{a.sandbox.FirstQuery(r.Dataset)}
 	}
 	all, err := a.findQueries(cmd, args, r)
 	if err != nil {
@@ -134,20 +100,4 @@ func (a *app) survey(cmd *cobra.Command, r lab.Request) error {
 		return err
 	}
 	return a.print(survey)
-}
-
-func variantList() string {
-	var list strings.Builder
-	for _, q := range queries.Variants() {
-		fmt.Fprintf(&list, "  %-10s%s\n", q.Name, q.Description)
-	}
-	return list.String()
-}
-
-func completeVariants(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	var completions []cobra.Completion
-	for _, q := range queries.Variants() {
-		completions = append(completions, cobra.CompletionWithDesc(q.Name, q.Description))
-	}
-	return completions, cobra.ShellCompDirectiveDefault
 }

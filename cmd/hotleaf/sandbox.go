@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/lab"
 )
 
@@ -35,7 +33,8 @@ func (s *sandbox) start(ctx context.Context, progress lab.Reporter) error {
 		progress(lab.Progress{Step: step, Fraction: -1, Announce: true})
 	}})
 	if errors.Is(err, server.ErrNoPostgres) {
-		return fmt.Errorf("%w\nA recorded plan opens without a server. In the repository, run:\n  go run ./cmd/hotleaf open docs/examples/hotspot.json", err)
+		return fmt.Errorf("%w\nA recorded plan opens without a server. In the repository, run:\n"+
+			"  go run ./cmd/hotleaf open docs/examples/hotspot.json", err)
 	}
 	if err != nil {
 		return err
@@ -90,6 +89,7 @@ func (s *sandbox) Open(ctx context.Context, data lab.Data, progress lab.Reporter
 	return place, nil
 }
 
+// defaultRows is the size that fixtures gives the study dataset when none is chosen.
 const defaultRows = 1_000_000
 
 func rowsLabel(rows int64) string {
@@ -101,56 +101,4 @@ func rowsLabel(rows int64) string {
 	default:
 		return units.Count(rows)
 	}
-}
-
-func (*sandbox) Choose(text, indexes string) (lab.Data, error) {
-	words := append(strings.Fields(text), "", "", "")
-	f := flags{dataset: words[0], rows: words[1], mix: words[2], indexes: indexes}
-	if slices.Contains(fixtures.Mixes(), f.rows) {
-		f.rows, f.mix = f.mix, f.rows
-	}
-	if isPlain(strings.ToLower(f.dataset)) {
-		f.indexes = "" // they were chosen for the dataset before
-	}
-	data, err := f.data()
-	return withoutIdleSet(data), err
-}
-
-func isPlain(dataset string) bool {
-	return slices.ContainsFunc(fixtures.Datasets(), func(d fixtures.Dataset) bool { return d.Name == dataset && d.Plain })
-}
-
-// withoutIdleSet keeps the default index set out of the titles of a dataset that has no sets.
-func withoutIdleSet(data lab.Data) lab.Data {
-	if isPlain(data.Dataset) {
-		data.Indexes = ""
-	}
-	return data
-}
-
-func (*sandbox) Topic(rank int) []byte { return fixtures.Topic(rank) }
-
-func (*sandbox) Datasets() []lab.Choice {
-	var choices []lab.Choice
-	for _, d := range fixtures.Datasets() {
-		choices = append(choices, lab.Choice{Name: d.Name, Description: d.Description})
-	}
-	return choices
-}
-
-func (*sandbox) IndexSets() []lab.Choice {
-	var choices []lab.Choice
-	for _, set := range fixtures.IndexSets() {
-		choices = append(choices, lab.Choice(set))
-	}
-	return choices
-}
-
-func (s *sandbox) FirstQuery(dataset string) string { return s.firstQuery(dataset) }
-
-func (*sandbox) firstQuery(dataset string) string {
-	if isPlain(dataset) {
-		return queries.Builtins(dataset)[0].Name
-	}
-	return "V3b"
 }

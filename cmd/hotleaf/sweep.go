@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +26,7 @@ func (a *app) sweepCommand() *cobra.Command {
 		Args: takes(1, 2), ValidArgsFunction: completeVariants,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if slices < 1 || slices > maxSlices {
-				return usage(errors.New("--slices must be from 1 to 200"))
+				return usage(fmt.Errorf("--slices must be from 1 to %d", maxSlices))
 			}
 			if cmd.Flags().Changed("cursor") {
 				return usage(errors.New("a sweep places the cursors itself, so it takes no --cursor"))

@@ -20,23 +20,6 @@ func (f *flags) addTableFlag(cmd *cobra.Command) {
 	complete(cmd, "table", planTables...)
 }
 
-// choiceFlag refuses an unknown value as the flags are read, before any work is done.
-type choiceFlag struct {
-	value   *string
-	noun    string
-	choices []string
-}
-
-func (f choiceFlag) String() string { return *f.value }
-func (f choiceFlag) Type() string   { return f.noun }
-
-func (f choiceFlag) Set(text string) error {
-	if *f.value = strings.ToLower(text); !slices.Contains(f.choices, *f.value) {
-		return fmt.Errorf("the %ss are %s", f.noun, strings.Join(f.choices, ", "))
-	}
-	return nil
-}
-
 func (a *app) printRuns(runs lab.Runs) error {
 	format := a.flags.printFormat()
 	if format == report.FormatJSON || a.flags.table == "" && (format != report.FormatCSV || len(runs) > 1) {

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// durationFlag shows how to write a duration when it refuses one.
+type durationFlag time.Duration
+
+func (d *durationFlag) String() string { return time.Duration(*d).String() }
+func (*durationFlag) Type() string     { return "duration" }
+
+func (d *durationFlag) Set(text string) error {
+	value, err := time.ParseDuration(text)
+	if err != nil {
+		return errors.New("write a number and a unit, such as 500ms, 30s or 5m")
+	}
+	*d = durationFlag(value)
+	return nil
+}
+
+// choiceFlag refuses an unknown value as the flags are read, before any work is done.
+type choiceFlag struct {
+	value   *string
+	noun    string
+	choices []string
+}
+
+func (f choiceFlag) String() string { return *f.value }
+func (f choiceFlag) Type() string   { return f.noun }
+
+func (f choiceFlag) Set(text string) error {
+	if *f.value = strings.ToLower(text); !slices.Contains(f.choices, *f.value) {
+		return fmt.Errorf("the %ss are %s", f.noun, strings.Join(f.choices, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hotleaf/fixtures"
+	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/lab"
+)
+
+// request checks the flags and opens the lab, which connects to nothing yet.
+func (a *app) request(cmd *cobra.Command) (lab.Request, error) {
+	if !usesDSN(cmd) {
+		a.lab = lab.Private(&a.sandbox)
+		return a.flags.request(cmd)
+	}
+	f := &a.flags
+	if f.dataset != "" || f.indexes != "" || f.rows != "" || f.mix != "" {
+		return lab.Request{}, usage(errors.New("--dataset, --rows, --mix and --indexes are for the private database, and do not go with --dsn or " +
+			dsnVariable + ". hotleaf never seeds yours, or changes its indexes"))
+	}
+	dsn := f.dsn
+	if !cmd.Flags().Changed("dsn") {
+		dsn = os.Getenv(dsnVariable)
+	}
+	config, err := db.ParseDSN(dsn)
+	if err != nil {
+		return lab.Request{}, usage(err)
+	}
+	a.lab = lab.Own(config)
+	r, err := f.request(cmd)
+	r.Data, r.Warmups = lab.Data{}, f.warmups
+	return r, err
+}
+
+func (f *flags) data() (lab.Data, error) {
+	data := lab.Data{
+		Dataset: strings.ToLower(cmp.Or(f.dataset, fixtures.Datasets()[0].Name)),
+		Indexes: strings.ToLower(cmp.Or(f.indexes, fixtures.IndexSets()[0].Name)),
+		Mix:     strings.ToLower(f.mix),
+	}
+	if f.rows != "" {
+		var err error
+		if data.Rows, err = fixtures.ParseRows(f.rows); err != nil {
+			return data, usage(err)
+		}
+	}
+	return data, usage(spec(data).Validate())
+}
+
+// request checks the flags and turns them into a request, which still lacks its query.
+func (f *flags) request(cmd *cobra.Command) (lab.Request, error) {
+	r := lab.Request{
+		Seed: f.seed, Omit: f.omit, NoFill: f.noFill, Page: f.page, Detail: f.detail,
+		Warmups: f.warmups, Runs: max(1, f.runs), Timeout: f.timeout,
+		AllowWrites: f.allowWrites, AllowVolatile: f.allowVolatile, AllowUnparsed: f.allowUnparsed,
+	}
+	if !cmd.Flags().Changed("warmups") {
+		r.Warmups = usual.Warmups
+	}
+	var faults [6]error
+	r.Data, faults[0] = f.data()
+	r.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(f.cursor, defaultCursor))
+	r.Topics, faults[2] = cursor.ParseSubscription(f.topics)
+	r.Settings, faults[3] = parseSettings(f.settings)
+	r.Params, faults[4] = parsePairs("--param", f.params)
+	faults[5] = f.checkNumbers(cmd)
+	return r, usage(cmp.Or(faults[:]...))
+}
+
+func (f *flags) checkNumbers(cmd *cobra.Command) error {
+	switch {
+	case f.page.Limit < 0 || f.page.Limit > math.MaxInt32/3:
+		return errors.New("--limit must be from 0 to 715,827,882")
+	case f.page.RowsPerEntry < 0 || f.page.RowsPerEntry > math.MaxInt32:
+		return errors.New("--rows-per-entry must be from 0 to 2,147,483,647")
+	case f.warmups < 0:
+		return errors.New("--warmups must be 0 or more")
+	case f.runs < 1 && cmd.Flags().Changed("runs"):
+		return errors.New("--runs must be 1 or more")
+	case f.timeout <= 0:
+		return errors.New("--timeout must be above zero, such as 30s or 5m. No query runs without one")
+	default:
+		return nil
+	}
+}
+
+func parsePairs(flag string, pairs []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if name = strings.TrimLeft(strings.TrimSpace(name), "$@"); !ok || name == "" {
+			return nil, fmt.Errorf("%s takes NAME=VALUE, not %q", flag, pair)
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+func parseSettings(pairs []string) (map[string]string, error) {
+	given, err := parsePairs("--set", pairs)
+	settings := map[string]string{}
+	for name, value := range given {
+		settings[strings.ToLower(name)] = strings.TrimSpace(value)
+		err = cmp.Or(err, db.CheckSetting(name))
+	}
+	return settings, err
+}
