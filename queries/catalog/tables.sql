@@ -19,6 +19,40 @@ placed AS (
     SELECT oid, root, branch FROM tops
     UNION
     SELECT root, root, root FROM tops
+),
+-- The copies of one partitioned index differ only in name, validity and direction, so the rest is worked out once.
+families AS (
+    SELECT min(x.indexrelid::int8)::oid AS sample, array_agg(x.indexrelid) AS members, array_agg(x.indrelid) AS tables,
+           array_agg(ic.relname) AS names, array_agg(x.indisvalid) AS valid
+    FROM placed
+    JOIN pg_catalog.pg_index AS x ON x.indrelid = placed.oid
+    JOIN pg_catalog.pg_class AS ic ON ic.oid = x.indexrelid
+    LEFT JOIN pg_catalog.pg_inherits AS i ON i.inhrelid = x.indexrelid
+    GROUP BY coalesce(i.inhparent, x.indexrelid), x.indoption::text
+),
+described AS MATERIALIZED (
+    SELECT f.*, x.indisunique,
+        coalesce((SELECT relname FROM pg_catalog.pg_class WHERE oid = (SELECT pg_partition_root(x.indexrelid))), f.names[1]) AS root,
+        (SELECT amname FROM pg_catalog.pg_am WHERE oid = (SELECT relam FROM pg_catalog.pg_class WHERE oid = x.indexrelid)) AS method,
+        ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) || (ARRAY['', ' DESC NULLS LAST', ' NULLS FIRST', ' DESC'])[1 + (x.indoption[k - 1] & 3)]
+              FROM generate_series(1, x.indnkeyatts) AS k) AS keys,
+        ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) FROM generate_series(x.indnkeyatts + 1, x.indnatts) AS k) AS include,
+        pg_get_expr(x.indpred, x.indrelid, true) AS predicate
+    FROM families AS f
+    JOIN pg_catalog.pg_index AS x ON x.indexrelid = f.sample
+),
+-- A full join is never a nested loop, which a wrong estimate would make quadratic.
+indexed AS MATERIALIZED (
+    SELECT placed.*, listed.indexes
+    FROM placed
+    FULL JOIN (
+        SELECT m.owner, json_agg(json_build_object(
+            'name', m.name, 'root', d.root, 'method', d.method, 'keys', d.keys, 'include', d.include,
+            'predicate', d.predicate, 'unique', d.indisunique, 'valid', m.valid
+        ) ORDER BY m.oid) AS indexes
+        FROM described AS d, unnest(d.members, d.tables, d.names, d.valid) AS m (oid, owner, name, valid)
+        GROUP BY m.owner
+    ) AS listed ON listed.owner = placed.oid
 )
 SELECT json_build_object(
     'schema', n.nspname,
@@ -38,24 +72,9 @@ SELECT json_build_object(
     'changed_rows', pg_stat_get_mod_since_analyze(c.oid),
     'last_vacuum', greatest(pg_stat_get_last_vacuum_time(c.oid), pg_stat_get_last_autovacuum_time(c.oid)),
     'last_analyze', greatest(pg_stat_get_last_analyze_time(c.oid), pg_stat_get_last_autoanalyze_time(c.oid)),
-    'indexes', (
-        SELECT json_agg(json_build_object(
-            'name', ic.relname,
-            'root', coalesce((SELECT relname FROM pg_catalog.pg_class WHERE oid = (SELECT pg_partition_root(x.indexrelid))), ic.relname),
-            'method', (SELECT amname FROM pg_catalog.pg_am WHERE oid = ic.relam),
-            'keys', ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) || (ARRAY['', ' DESC NULLS LAST', ' NULLS FIRST', ' DESC'])[1 + (x.indoption[k - 1] & 3)]
-                          FROM generate_series(1, x.indnkeyatts) AS k),
-            'include', ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) FROM generate_series(x.indnkeyatts + 1, x.indnatts) AS k),
-            'predicate', pg_get_expr(x.indpred, x.indrelid, true),
-            'unique', x.indisunique,
-            'valid', x.indisvalid
-        ) ORDER BY x.indexrelid)
-        FROM pg_catalog.pg_index AS x
-        JOIN pg_catalog.pg_class AS ic ON ic.oid = x.indexrelid
-        WHERE x.indrelid = c.oid
-    )
+    'indexes', placed.indexes
 )
-FROM placed
+FROM indexed AS placed
 JOIN pg_catalog.pg_class AS c ON c.oid = placed.oid
 JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
 JOIN pg_catalog.pg_class AS root ON root.oid = placed.root

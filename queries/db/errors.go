@@ -25,31 +25,31 @@ func (e *TimeoutError) Error() string {
 }
 
 // A ServerError is a statement that the server rejected.
-type ServerError struct {
-	Cause *pgconn.PgError
+type serverError struct {
+	cause *pgconn.PgError
 
 	offset  int
 	located bool
 }
 
-func (e *ServerError) Error() string {
-	message := e.Cause.Message
-	if e.Cause.Hint != "" {
-		message += ". " + strings.TrimSuffix(e.Cause.Hint, ".")
-	} else if e.Cause.Code == noPrivilege {
+func (e *serverError) Error() string {
+	message := e.cause.Message
+	if e.cause.Hint != "" {
+		message += ". " + strings.TrimSuffix(e.cause.Hint, ".")
+	} else if e.cause.Code == noPrivilege {
 		message += ". Connect as a role that has the privilege, or have it granted"
 	}
 	return message
 }
 
-func (e *ServerError) Unwrap() error { return e.Cause }
+func (e *serverError) Unwrap() error { return e.cause }
 
 // Position returns the byte offset in Query.Main.SQL at which the parser or the server found a fault.
 func Position(err error) (offset int, ok bool) {
 	if syntax, ok := errors.AsType[*sqltext.SyntaxError](err); ok && syntax.Offset >= 0 {
 		return syntax.Offset, true
 	}
-	if server, ok := errors.AsType[*ServerError](err); ok {
+	if server, ok := errors.AsType[*serverError](err); ok {
 		return server.offset, server.located
 	}
 	return 0, false
@@ -57,8 +57,8 @@ func Position(err error) (offset int, ok bool) {
 
 // locate records where in sql the fault is, when the server was sent prefix+sql.
 func locate(err error, prefix, sql string) error {
-	if server, ok := errors.AsType[*ServerError](err); ok && sql != "" {
-		if offset := sqltext.ByteOffset(sql, int(server.Cause.Position)-utf8.RuneCountInString(prefix)); offset >= 0 {
+	if server, ok := errors.AsType[*serverError](err); ok && sql != "" {
+		if offset := sqltext.ByteOffset(sql, int(server.cause.Position)-utf8.RuneCountInString(prefix)); offset >= 0 {
 			server.offset, server.located = offset, true
 		}
 	}
@@ -66,9 +66,9 @@ func locate(err error, prefix, sql string) error {
 }
 
 // An UnavailableError is a variant whose set-up this server or role does not permit.
-type UnavailableError struct{ Variant, Reason string }
+type unavailableError struct{ variant, reason string }
 
-func (e *UnavailableError) Error() string { return e.Variant + " is unavailable here: " + e.Reason }
+func (e *unavailableError) Error() string { return e.variant + " is unavailable here: " + e.reason }
 
 // SQLSTATE codes.
 const (
@@ -99,9 +99,10 @@ func (tx *Tx) failure(ctx context.Context, err error) error {
 	case server.Code == queryCanceled && !strings.Contains(server.Message, "user request"):
 		return &TimeoutError{tx.policy.Timeout}
 	case server.Code == lockNotAvailable:
-		return fmt.Errorf("another session has locked a table that the query needs, so hotleaf gave up after %s. Try again when it has finished", lockTimeout)
+		return fmt.Errorf("another session has locked a table that the query needs, so hotleaf gave up after %s. "+
+			"Try again when it has finished", lockTimeout)
 	default:
-		return &ServerError{Cause: server}
+		return &serverError{cause: server}
 	}
 }
 
@@ -109,9 +110,9 @@ func unavailable(variant string, err error) error {
 	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch server.Code {
 		case readOnly:
-			return &UnavailableError{variant, "it needs a temporary table, and this server or role is read-only, as a standby is"}
+			return &unavailableError{variant, "it needs a temporary table, and this server or role is read-only, as a standby is"}
 		case noPrivilege:
-			return &UnavailableError{variant, "it needs a temporary table, and this role lacks the TEMPORARY privilege"}
+			return &unavailableError{variant, "it needs a temporary table, and this role lacks the TEMPORARY privilege"}
 		}
 	}
 	return err

@@ -48,7 +48,8 @@ func (tx *Tx) guard(ctx context.Context, q queries.Query, runs bool) error {
 		tx.caution("This SQL is newer than hotleaf's grammar (PostgreSQL 16), so it was not fully checked: only its words were.")
 	}
 	if runs && effects.Write != "" {
-		tx.caution("The " + effects.Write + " was rolled back, but each run leaves dead rows until the next vacuum, and any sequence that it used stays advanced.")
+		tx.caution("The " + effects.Write + " was rolled back, but each run leaves dead rows until the next vacuum, " +
+			"and any sequence that it used stays advanced.")
 	}
 	tx.vetted[key] = true
 	return nil

@@ -1,6 +1,7 @@
 -- What a statement can reach from its names: $1 functions, $2 attributes, $3 operators, $4 types,
 -- $5 relations, $6 relations that it writes, $7 schemas. $8 are harmless functions, $9 indirect ones.
 -- pg_depend leaves built-in functions out, so stored expressions are searched instead.
+-- The tests of $6 spare a read the planning of the branches for writes.
 -- An OID below 16384 is built in. No built-in operator, cast or type calls a volatile function.
 WITH RECURSIVE schemas AS (
     SELECT oid FROM pg_catalog.pg_namespace
@@ -41,13 +42,13 @@ reached (kind, id, through, planned, written) AS (
             WHERE y.polrelid = r.id AND (r.kind = 'write' OR r.kind = 'read' AND y.polcmd IN ('r', '*'))
               AND (SELECT relrowsecurity FROM pg_catalog.pg_class WHERE oid = r.id)
             UNION ALL
-            SELECT adbin::text, false, false FROM pg_catalog.pg_attrdef WHERE r.kind = 'write' AND adrelid = r.id
+            SELECT adbin::text, false, false FROM pg_catalog.pg_attrdef WHERE $6 <> '{}' AND r.kind = 'write' AND adrelid = r.id
             UNION ALL
-            SELECT conbin::text, false, false FROM pg_catalog.pg_constraint WHERE r.kind = 'write' AND conrelid = r.id
+            SELECT conbin::text, false, false FROM pg_catalog.pg_constraint WHERE $6 <> '{}' AND r.kind = 'write' AND conrelid = r.id
             UNION ALL
             SELECT conbin::text, false, false FROM pg_catalog.pg_constraint WHERE r.kind = 'type' AND contypid = r.id
             UNION ALL
-            SELECT tgqual::text, false, false FROM pg_catalog.pg_trigger WHERE r.kind = 'write' AND tgrelid = r.id
+            SELECT tgqual::text, false, false FROM pg_catalog.pg_trigger WHERE $6 <> '{}' AND r.kind = 'write' AND tgrelid = r.id
             UNION ALL
             SELECT pg_catalog.concat(p.proargdefaults, p.prosqlbody), false, p.provolatile <> 'v' FROM pg_catalog.pg_proc AS p
             WHERE r.kind = 'function' AND r.id >= 16384 AND p.oid = r.id
@@ -77,11 +78,11 @@ reached (kind, id, through, planned, written) AS (
         WHERE r.kind IN ('read', 'write') AND attrelid = r.id AND atttypid >= 16384
         UNION ALL
         SELECT 'function', tgfoid, false FROM pg_catalog.pg_trigger
-        WHERE r.kind = 'write' AND tgrelid = r.id AND NOT tgisinternal AND tgenabled <> 'D'
+        WHERE $6 <> '{}' AND r.kind = 'write' AND tgrelid = r.id AND NOT tgisinternal AND tgenabled <> 'D'
         UNION ALL
         -- A foreign key that cascades, or sets its columns, writes the table that has it.
         SELECT 'write', conrelid, false FROM pg_catalog.pg_constraint
-        WHERE r.kind = 'write' AND (confdeltype IN ('c', 'n', 'd') OR confupdtype IN ('c', 'n', 'd'))
+        WHERE $6 <> '{}' AND r.kind = 'write' AND (confdeltype IN ('c', 'n', 'd') OR confupdtype IN ('c', 'n', 'd'))
           AND oid = ANY (ARRAY(SELECT tgconstraint FROM pg_catalog.pg_trigger WHERE tgrelid = r.id)) AND confrelid = r.id
         UNION ALL
         -- A partition that is only read matters only if it is foreign.
