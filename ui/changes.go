@@ -31,6 +31,7 @@ func (m *model) change(a action) {
 
 // obstacle says why an action makes no sense here, or returns "".
 func (m *model) obstacle(a action) string {
+	needsCursors := a == pickCursors || a == pickTopics || a == openSweep || a == openReplay
 	switch {
 	case m.lab == nil:
 		return "This plan is from a file, so there is no database to run on. Start hotleaf without a file, or with --dsn."
@@ -40,7 +41,11 @@ func (m *model) obstacle(a action) string {
 		return "This dataset has no index sets. Press t to try the proposed index, or I for one of your own."
 	case a == openTwins && len(m.request.Query.Params()) == 0:
 		return "Only a query with parameters has a generic plan."
-	case (a == pickCursors || a == pickTopics || a == openSweep || a == openReplay) && !m.request.Query.TakesCursors() && m.current != verifyScreenID:
+	case (needsCursors || a == openVerify) && len(queries.Builtins(m.request.Dataset)) > 0:
+		return "This dataset has no variants or cursors. Press D for one that has."
+	case needsCursors && m.noGateway && !m.request.Query.TakesCursors():
+		return "Cursors belong to the study's variants, whose tables are not in this database."
+	case needsCursors && !m.request.Query.TakesCursors() && m.current != verifyScreenID:
 		return "This query has no cursor parameters. Press v for a variant."
 	default:
 		return ""
@@ -49,13 +54,23 @@ func (m *model) obstacle(a action) string {
 
 func (m *model) changeHints() []string {
 	var hints []string
+	choice := "variant"
+	if len(m.own) > 0 || len(queries.Builtins(m.request.Dataset)) > 0 {
+		choice = "query"
+	}
 	for _, hint := range []struct {
-		action       action
-		key, meaning string
-	}{{pickIndexes, "i", "indexes"}, {pickQuery, "v", "variant"}, {pickCursors, "c", "cursors"}, {editSQL, "e", "edit"}} {
-		// A variant is seldom edited, and the footer's room is better spent.
-		if m.obstacle(hint.action) == "" && (hint.action != editSQL || !m.request.Query.Builtin()) {
-			hints = append(hints, hint.key, hint.meaning)
+		action  action
+		meaning string
+		useful  bool
+	}{
+		{pickIndexes, "indexes", true},
+		{pickQuery, choice, !m.noGateway || len(m.own) > 1},
+		{pickCursors, "cursors", true},
+		{editSQL, "edit", !m.request.Query.Builtin()}, // a variant is seldom edited, and the footer's room is better spent
+		{pickParams, "parameters", len(m.request.Params) > 0},
+	} {
+		if hint.useful && m.obstacle(hint.action) == "" {
+			hints = append(hints, bindingOf(hint.action).keysShown(), hint.meaning)
 		}
 	}
 	return hints
@@ -87,7 +102,7 @@ func (m *model) pickQuery() {
 	}
 	m.overlay = newPicker(title, choices, m.request.Query.Name, func(name string) error {
 		q := all[slices.IndexFunc(all, func(q queries.Query) bool { return q.Name == name })]
-		if q.TakesCursors() && m.again[m.current] != nil && m.current != welcomeScreenID && m.current != topScreenID {
+		if q.TakesCursors() && slices.Contains([]screenID{sweepScreenID, replayScreenID, twinScreenID}, m.current) {
 			m.request.Query = q
 			m.runRequest(m.request)
 		} else {

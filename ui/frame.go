@@ -69,6 +69,9 @@ func (m *model) titleLine() draw.Line {
 	if m.run != nil && kindOf(m.current).ofRun != nil {
 		right, where = draw.Text(draw.Strong, m.run.Title+" "), draw.Text(draw.Plain, " "+m.run.Where+"  ")
 	}
+	if name := m.extraTab(); name != nil && !m.fitsBesideTabs(name) {
+		right = name
+	}
 	// Where the query runs matters more than the program's name, and as much as the query's.
 	if left.Width()+where.Width()+right.Width() > m.width {
 		left = nil
@@ -90,23 +93,36 @@ func (m *model) tabLabels() []string {
 	return labels
 }
 
+func (m *model) currentTab(label string) draw.Line {
+	if m.painter.Colourless() {
+		label = "[" + label[1:len(label)-1] + "]"
+	}
+	return draw.Text(draw.Tab, label)
+}
+
+// extraTab names the current screen if it has no digit.
+func (m *model) extraTab() draw.Line {
+	if slices.Contains(tabs, m.current) {
+		return nil
+	}
+	return m.currentTab(" " + kindOf(m.current).title + " ")
+}
+
+func (m *model) fitsBesideTabs(name draw.Line) bool {
+	return len(strings.Join(m.tabLabels(), ""))+name.Width() <= m.width
+}
+
 func (m *model) tabLine() draw.Line {
 	var line draw.Line
-	current := func(label string) draw.Line {
-		if m.painter.Colourless() {
-			label = "[" + label[1:len(label)-1] + "]"
-		}
-		return draw.Text(draw.Tab, label)
-	}
 	for i, label := range m.tabLabels() {
 		if tabs[i] == m.current {
-			line = line.Join(current(label))
+			line = line.Join(m.currentTab(label))
 		} else {
 			line = line.Add(draw.Accent, label[:2]).Add(draw.Dim, label[2:])
 		}
 	}
-	if !slices.Contains(tabs, m.current) {
-		return draw.Spread(line, draw.Space(1).Join(current(" "+kindOf(m.current).title+" ")), m.width)
+	if name := m.extraTab(); m.fitsBesideTabs(name) {
+		return line.Join(name)
 	}
 	return line
 }
@@ -177,7 +193,10 @@ func (m *model) footer(s screen) draw.Line {
 		hints = m.lesson.hints()
 	case m.lesson != nil && m.lesson.focused:
 	case s != nil:
-		hints = append(append(hints, s.hints(m)...), "x", "explain", "L", "lessons")
+		hints = append(append(hints, s.hints(m)...), "x", "explain")
+		if m.lesson == nil && m.hasSandbox() {
+			hints = append(hints, "L", "lessons")
+		}
 	case m.task == nil:
 		hints = append(hints, m.changeHints()...)
 	}

@@ -40,13 +40,20 @@ func (p *page) draw(m *model, frame []draw.Line) {
 	frame[len(frame)-1] = hintLine([]string{"↑↓", "scroll", "esc", "close"}, m.width)
 }
 
-func newHelp(on screenID) *page {
+// newHelp lists the keys that work on a screen, its own first.
+func newHelp(on screenID, inLesson bool) *page {
+	var own, common []keyGroup
+	for _, group := range keyGroups {
+		switch {
+		case group.screens == nil:
+			common = append(common, group)
+		case group.inLesson && inLesson, !group.inLesson && group.appliesTo(on):
+			own = append(own, group)
+		}
+	}
 	return &page{title: "Keys", text: func(int) []draw.Line {
 		var lines []draw.Line
-		for _, group := range keyGroups {
-			if !group.appliesTo(on) {
-				continue
-			}
+		for _, group := range slices.Concat(own, common) {
 			lines = append(lines, draw.Text(draw.Strong, group.title))
 			for _, b := range group.bindings {
 				lines = append(lines, draw.Text(draw.Accent, "  "+b.keysShown()).Fit(16).Add(draw.Plain, b.help))
@@ -57,13 +64,16 @@ func newHelp(on screenID) *page {
 	}}
 }
 
+// withoutDatabase has the menu's commands that work on a plan from a file.
+var withoutDatabase = []action{explainFigures, openRuns, saveRun}
+
 // newMenu lists every screen and command with its key, to be found by typing.
 func newMenu(m *model) *picker {
 	var choices []lab.Choice
 	var commands []func()
 	for _, group := range keyGroups {
 		for _, b := range group.bindings {
-			if group.inMenu {
+			if group.inMenu && (m.lab != nil || slices.Contains(withoutDatabase, b.action)) {
 				choices = append(choices, lab.Choice{Name: b.keys[0], Description: b.help})
 				commands = append(commands, func() { m.act(b.action) })
 			}

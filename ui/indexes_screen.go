@@ -8,7 +8,7 @@ import (
 
 func newIndexesScreen(m *model) screen {
 	about := "Lists every index with its size and scans, and flags those that are unused, redundant, invalid or missing on some leaves."
-	if m.lab != nil && m.lab.Sandbox() != nil {
+	if m.hasSandbox() {
 		about += " Each of the dataset's queries runs once, to show which indexes it uses."
 	} else {
 		about += " It runs no query of yours."
@@ -39,6 +39,7 @@ func (m *model) indexes() {
 					m.notice = "None of the queries uses this index, so there is no plan to open."
 				}
 			}
+			m.measuredWith[indexesScreenID] = r
 			m.keep(indexesScreenID, s, result.Where)
 		}, nil
 	})

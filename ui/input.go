@@ -52,7 +52,7 @@ func (m *model) act(a action) {
 	case previousScreen:
 		m.cycleScreen(-1)
 	case openHelp:
-		m.overlay = newHelp(m.current)
+		m.overlay = newHelp(m.current, m.lesson != nil)
 	case openRuns:
 		m.openRuns()
 	case saveRun:
@@ -63,6 +63,10 @@ func (m *model) act(a action) {
 		m.overlay = newGlossary(m.current)
 	case openMenu:
 		m.overlay = newMenu(m)
+	case search:
+		m.notice = "There is nothing to search here. Press 1 to search the plan."
+	case nextMatch, previousMatch:
+		m.notice = "Press 1 or 2 to step through the hot leaves."
 	default:
 		m.change(a)
 	}

@@ -80,6 +80,7 @@ type keyGroup struct {
 	screens  []screenID // where they apply; none means everywhere
 	bindings []binding
 	inMenu   bool
+	inLesson bool
 }
 
 var keyGroups = []keyGroup{
@@ -151,7 +152,7 @@ var keyGroups = []keyGroup{
 	{title: "Replay", screens: []screenID{replayScreenID}, bindings: []binding{
 		{pickWorkers, []string{"W"}, "", "Change the number of workers"},
 	}},
-	{title: "In a lesson", screens: []screenID{planScreenID}, bindings: []binding{
+	{title: "In a lesson", inLesson: true, screens: []screenID{planScreenID}, bindings: []binding{
 		{choose, []string{"enter"}, "", "Run the step with this prediction, or go on"},
 		{goLeft, []string{"left"}, "←", "The step before"},
 		{back, []string{"esc"}, "", "Leave the path to explore; L comes back"},
@@ -166,7 +167,7 @@ var keyGroups = []keyGroup{
 		{goTop, []string{"g", "home"}, "g home", "To the top"},
 		{goBottom, []string{"G", "end"}, "G end", "To the bottom"},
 		{choose, []string{"enter"}, "", "Open what is selected"},
-		{search, []string{"/"}, "", "Search the plan or the partitions"},
+		{search, []string{"/"}, "", "Search the plan, the partitions or a table"},
 		{nextMatch, []string{"n"}, "", "The next hot leaf, or the next match"},
 		{previousMatch, []string{"N"}, "", "The one before"},
 	}},

@@ -35,6 +35,10 @@ func (m *model) openLessons() {
 		p.revisit(m)
 		return
 	}
+	if !m.hasSandbox() {
+		m.notice = "Lessons run on the private database. Quit, and start one with hotleaf learn."
+		return
+	}
 	const leave = "leave"
 	var choices []lab.Choice
 	for _, l := range lesson.All() {
@@ -206,7 +210,7 @@ func (p *lessonPanel) words(width int) []draw.Line {
 	case p.guesses[p.at]+1 == step.Answer:
 		lines = say(draw.Good, "✓ As you predicted: "+answer)
 	default:
-		lines = say(draw.Warn, "✗ Not as you predicted: "+answer)
+		lines = say(draw.Warn, "✗ Not as you predicted. The answer is: "+answer)
 	}
 	lines = append(append(append(lines, nil), say(draw.Plain, outcome.Explanation)...), nil)
 	for line := range strings.Lines(outcome.Drawing) {

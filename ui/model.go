@@ -38,7 +38,9 @@ type model struct {
 	draft        string // what is in the editor
 	topCount     int
 	comparing    comparing
-	again        map[screenID]func() // how a screen with work of its own does it again
+	again        map[screenID]func()      // how a screen with work of its own does it again
+	measuredWith map[screenID]lab.Request // what Compare and Indexes last ran with
+	noGateway    bool                     // the user's database was seen to lack the study's tables
 
 	screens map[screenID]screen
 	current screenID
@@ -71,7 +73,7 @@ type overlay interface {
 func newModel(ctx context.Context, options Options) *model {
 	m := &model{
 		ctx: ctx, lab: options.Lab, archive: options.Archive, request: options.Request,
-		screens: map[screenID]screen{}, painter: draw.NewPainter(),
+		screens: map[screenID]screen{}, measuredWith: map[screenID]lab.Request{}, painter: draw.NewPainter(),
 	}
 	m.again = map[screenID]func(){
 		replayScreenID: m.replay, compareScreenID: m.compare, indexesScreenID: m.indexes,
@@ -92,7 +94,7 @@ func newModel(ctx context.Context, options Options) *model {
 func (m *model) begin(options Options) {
 	switch m.runs = options.Runs; {
 	case options.Start == StartCompare:
-		m.current, m.comparing = compareScreenID, comparing{options.Sides, options.Cursors, options.CompareRuns}
+		m.current, m.comparing = compareScreenID, comparing{options.Sides, options.Cursors, options.CompareRuns, true}
 		m.compare()
 	case options.Start == StartHistory:
 		m.openRuns()
@@ -125,6 +127,9 @@ func (m *model) begin(options Options) {
 	}
 	m.trail = nil
 }
+
+// hasSandbox reports whether the database is the private one.
+func (m *model) hasSandbox() bool { return m.lab != nil && m.lab.Sandbox() != nil }
 
 func (m *model) Init() tea.Cmd { return m.takePending() }
 

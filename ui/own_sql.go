@@ -131,6 +131,7 @@ func (m *model) survey() {
 		safety := report.Block{Lines: []string{"Each query runs in a read-only transaction with timeouts, and is rolled back."}}
 		document := append(survey.Document(), report.Block{Table: ways}, safety)
 		return func() {
+			m.noGateway = !survey.Gateway
 			m.keep(welcomeScreenID, &sheet{document: document, keys: []string{"enter", "choose"}, open: func(_, row int) { m.act(actions[row]) }}, survey.Where)
 		}, nil
 	})
@@ -145,7 +146,7 @@ func (m *model) top() {
 			return nil, err
 		}
 		return func() {
-			m.keep(topScreenID, &sheet{document: top.Document(), keys: []string{"enter", "explain", "r", "refresh"}, open: func(_, row int) {
+			m.keep(topScreenID, &sheet{document: top.Document(), keys: []string{"enter", "plan", "r", "refresh"}, open: func(_, row int) {
 				m.explainStatement(fmt.Sprint("statement ", row+1), top.Statements[row].SQL)
 			}}, top.Where)
 		}, nil

@@ -74,7 +74,7 @@ func (s *partitionsScreen) act(m *model, a action) bool {
 	case a == choose:
 		m.showNode(leaf.MainScan())
 	case a == search:
-		m.askPattern(func() { s.act(m, nextMatch) })
+		m.askPattern("A leaf's name or label.", func() { s.act(m, nextMatch) })
 	case a == nextMatch || a == previousMatch:
 		if at, found := m.seek(len(s.leaves), s.selected, direction, func(i int) bool {
 			other := s.leaves[i]
@@ -192,5 +192,8 @@ func (s *partitionsScreen) click(m *model, x, y int) {
 }
 
 func (s *partitionsScreen) hints(m *model) []string {
-	return append([]string{"enter", "node", "<>", "sort", "←→", "map", "m", "view"}, m.changeHints()...)
+	if len(s.leaves) == 0 {
+		return m.changeHints()
+	}
+	return append([]string{"enter", "node", ">", "sort", "←→", "map", "m", "view"}, m.changeHints()...)
 }

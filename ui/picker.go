@@ -54,6 +54,8 @@ func (p *picker) matching() []lab.Choice {
 	var ranked [4][]lab.Choice
 	for _, c := range p.choices {
 		switch name := strings.ToLower(c.Name); {
+		case c.Name == strings.TrimSpace(p.input.Value()): // in the menu, v is not V
+			ranked[0] = slices.Insert(ranked[0], 0, c)
 		case name == typed:
 			ranked[0] = append(ranked[0], c)
 		case p.free && (typed[0] < 'a' || typed[0] > 'z'):
@@ -125,13 +127,21 @@ func (p *picker) draw(m *model, frame []draw.Line) {
 	inner := p.w - 2
 	var below []draw.Line
 	if p.problem != nil {
-		below = draw.Wrap(draw.Hot, p.problem.Error(), inner-2)
+		below = draw.Wrap(draw.Hot, withKeys(p.problem.Error()), inner-2)
 	} else if p.note != "" {
 		below = draw.Wrap(draw.Dim, p.note, inner-2)
 	}
 	below = draw.Indent(draw.First(below, 5), 1)
 	lines := []draw.Line{p.inputLine(m, inner)}
 	matching := p.matching()
+	// A description that had to be cut is spelled out below.
+	if p.problem == nil && width > p.w && len(matching) > 0 {
+		var whole []draw.Line
+		if text := matching[p.selected].Description; nameWidth+draw.Width(text)+5 > inner {
+			whole = draw.Indent(draw.First(draw.Wrap(draw.Plain, text, inner-2), 2), 1)
+		}
+		below = append(draw.Fill(whole, 2), below...)
+	}
 	from, to := p.window(len(matching), m.height-7-len(below))
 	for i, c := range matching[from:to] {
 		mark := "  "

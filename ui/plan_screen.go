@@ -79,7 +79,7 @@ func (s *planScreen) act(m *model, a action) bool {
 		}
 		s.reveal(row.Node)
 	case a == search:
-		m.askPattern(func() { s.seek(m, 1) })
+		m.askPattern("A node type, table, label, index or any text in a field.", func() { s.seek(m, 1) })
 	case a == nextMatch:
 		s.seek(m, 1)
 	case a == previousMatch:

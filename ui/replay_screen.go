@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -16,16 +15,21 @@ import (
 func (m *model) replay() {
 	r, paging := m.request, m.paging
 	m.paging.Resume = false
-	m.jumpTo(replayScreenID)
-	delete(m.screens, replayScreenID) // the workers' bars take its place
+	m.await(replayScreenID)
 	bars := new(atomic.Pointer[[]float64])
 	m.start("Replay", func(ctx context.Context, progress lab.Reporter) (func(), error) {
 		result, err := m.lab.Replay(ctx, r, paging, progress, func(fractions []float64) { bars.Store(&fractions) })
 		if err != nil {
 			return nil, err
 		}
+		document := result.Document()
+		for _, block := range document {
+			for i, line := range block.Lines {
+				block.Lines[i] = withKeys(line)
+			}
+		}
 		keys := []string{"W", "workers", "v", "variant", "c", "cursors", "s", "subscription"}
-		return func() { m.keep(replayScreenID, &sheet{document: result.Document(), keys: keys}, result.Where) }, nil
+		return func() { m.keep(replayScreenID, &sheet{document: document, keys: keys}, result.Where) }, nil
 	})
 	m.task.bars = bars
 }
@@ -46,7 +50,7 @@ func (m *model) askWorkers() {
 	m.overlay = newPrompt("Workers", "With 1, lost and redundant rows are one client's figures. Now: "+strconv.Itoa(m.paging.Workers), "", func(text string) error {
 		count, err := strconv.Atoi(strings.TrimSpace(text))
 		if err != nil || count < 1 || count > lab.MaxWorkers {
-			return errors.New("give a number from 1 to 32")
+			return fmt.Errorf("give a number from 1 to %d", lab.MaxWorkers)
 		}
 		m.paging.Workers = count
 		m.replay()

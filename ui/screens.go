@@ -91,7 +91,12 @@ func (m *model) keep(id screenID, s screen, where string) {
 	m.screens[id], m.where, m.showedResult = s, where, true
 }
 
-func (m *model) switchTo(id screenID) { m.current, m.trail, m.notice = id, nil, "" }
+func (m *model) switchTo(id screenID) {
+	if id != m.current && kindOf(m.current).ofRun == nil && m.showedResult {
+		m.failure = nil // it was about the screen that is left
+	}
+	m.current, m.trail, m.notice = id, nil, ""
+}
 
 // jumpTo opens a screen so that Esc returns to this one.
 func (m *model) jumpTo(id screenID) screen {
@@ -100,6 +105,12 @@ func (m *model) jumpTo(id screenID) screen {
 	}
 	m.current = id
 	return m.screen()
+}
+
+// await opens a screen whose work is about to start. Its last result goes, since it may be of another query.
+func (m *model) await(id screenID) {
+	delete(m.screens, id)
+	m.jumpTo(id)
 }
 
 // place opens a screen that does not follow the current run.
@@ -122,11 +133,7 @@ func (m *model) show(run *lab.Run) {
 	if !slices.Contains(m.runs, run) {
 		m.runs = append(m.runs, run)
 	}
-	if run.Request != nil {
-		runs := m.request.Runs // a comparison's many runs are not meant for every plan after it
-		m.request = *run.Request
-		m.request.Runs = runs
-	}
+	m.adopt(run)
 	old, _ := m.screens[planScreenID].(*planScreen)
 	for id := range m.screens {
 		if kindOf(id).ofRun != nil {
@@ -134,13 +141,27 @@ func (m *model) show(run *lab.Run) {
 		}
 	}
 	// A log's plans are of unrelated queries, so only a diff that is asked for compares them.
-	if before == nil || m.lab == nil {
+	if before == nil || m.lab == nil || unrelated(before.Request, run.Request) {
 		return
 	}
 	m.compareWith(before)
 	if old != nil {
 		m.screens[planScreenID] = old.followInto(run.Analysis)
 	}
+}
+
+// adopt makes a run's request the one that the next change starts from.
+func (m *model) adopt(run *lab.Run) {
+	if run.Request != nil {
+		runs := m.request.Runs // a comparison's many runs are not meant for every plan after it
+		m.request = *run.Request
+		m.request.Runs = runs
+	}
+}
+
+// unrelated reports whether two requests share neither their query nor their dataset.
+func unrelated(a, b *lab.Request) bool {
+	return a != nil && b != nil && a.Dataset != b.Dataset && a.Query.Name != b.Query.Name
 }
 
 func (m *model) compareWith(before *lab.Run) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-func (m *model) askPattern(then func()) {
-	m.overlay = newPrompt("Search", "A node type, table, label, index or any text in a field.", "", func(text string) error {
+func (m *model) askPattern(note string, then func()) {
+	m.overlay = newPrompt("Search", note, "", func(text string) error {
 		if m.pattern = strings.ToLower(strings.TrimSpace(text)); m.pattern != "" {
 			then()
 		}

@@ -108,7 +108,26 @@ func (s *sheet) view(_ *model, width, height int) []draw.Line {
 	return append(lines, foot...)
 }
 
-func (s *sheet) act(_ *model, a action) bool {
+// seek selects the next row with a cell that matches the search.
+func (s *sheet) seek(m *model, direction int) {
+	if at, found := m.seek(len(s.rows), s.selected, direction, func(i int) bool {
+		item := s.items[s.rows[i]]
+		return slices.ContainsFunc(item.grid.table.Rows[item.row], func(cell report.Cell) bool { return m.matches(cell.Text) })
+	}); found {
+		s.selected, s.moved = at, true
+	}
+}
+
+func (s *sheet) act(m *model, a action) bool {
+	switch {
+	case len(s.rows) == 0:
+	case a == search:
+		m.askPattern("Any text in a row.", func() { s.seek(m, 1) })
+		return true
+	case m.pattern != "" && (a == nextMatch || a == previousMatch):
+		s.seek(m, map[action]int{nextMatch: 1, previousMatch: -1}[a])
+		return true
+	}
 	if item, ok := s.selection(); a == choose && ok && s.open != nil {
 		s.open(item.block, item.row)
 		return true

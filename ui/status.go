@@ -17,10 +17,14 @@ func (m *model) status() []draw.Line {
 		progress := m.task.latest()
 		line := draw.Text(draw.Accent, " "+m.task.spinner()+" ").Add(draw.Plain, progress.Step+"  ")
 		return []draw.Line{draw.Spread(line, m.task.meter(progress, min(24, m.width/5)).Add(draw.Plain, " "), m.width)}
-	case m.failure != nil:
-		return m.marked(draw.Hot, "✗ ", m.failure.Error(), 5)
+	case m.failure != nil && m.notice == "":
+		return m.marked(draw.Hot, "✗ ", withKeys(m.failure.Error()), 5)
 	case m.notice != "":
 		return m.marked(draw.Warn, "  ", m.notice, 3)
+	case m.staleness() != "":
+		return m.marked(draw.Warn, "! ", m.staleness(), 2)
+	case m.current == planScreenID && m.run != nil && m.run.Request != nil && m.request.NoAnalyze:
+		return m.marked(draw.Accent, "→ ", "Queries are planned, not run. Press o and choose no-analyze to run them.", 1)
 	case m.moved == "" && m.current == planScreenID && m.run != nil && m.run.Tip != "" && len(m.run.Partitions.Hot) > 0:
 		return m.marked(draw.Accent, "→ ", m.run.Tip, 1)
 	default:
@@ -35,14 +39,15 @@ func (t *task) spinner() string {
 
 func (t *task) meter(progress lab.Progress, width int) draw.Line {
 	var line draw.Line
+	gap := ""
 	if progress.Fraction >= 0 {
-		line = draw.Meter(progress.Fraction, width).Add(draw.Plain, " "+units.Percent(progress.Fraction))
+		line, gap = draw.Meter(progress.Fraction, width).Add(draw.Plain, " "+units.Percent(progress.Fraction)), " · "
 	}
 	if progress.Left >= time.Second {
-		return line.Add(draw.Dim, " · "+progress.Left.Round(time.Second).String()+" left")
+		return line.Add(draw.Dim, gap+progress.Left.Round(time.Second).String()+" left")
 	}
 	if elapsed := time.Since(t.started); elapsed >= time.Second {
-		return line.Add(draw.Dim, " · "+elapsed.Round(time.Second).String())
+		return line.Add(draw.Dim, gap+elapsed.Round(time.Second).String())
 	}
 	return line
 }
@@ -61,7 +66,8 @@ func (m *model) waitingView(room, height int) []draw.Line {
 				"Data is seeded once and kept, so later starts are quick.", width)...)
 		}
 	case m.failure != nil:
-		lines = draw.Wrap(draw.Hot, "✗ "+m.failure.Error(), width)
+		lines = draw.Wrap(draw.Hot, "✗ "+withKeys(m.failure.Error()), width)
+		lines = append(append(lines, nil), draw.Wrap(draw.Warn, m.notice, width)...)
 	default:
 		lines = draw.Wrap(draw.Plain, strings.TrimSpace(m.notice+" "+m.nextStep()), width)
 	}
@@ -73,7 +79,18 @@ func (m *model) nextStep() string {
 		return m.lesson.session.Lesson.Title + ". Make a prediction, and the plan that settles it appears here."
 	}
 	if m.request.Query.Name == "" && m.again[m.current] == nil {
-		return "Nothing has been run. Press e to write a query, or v for a variant."
+		return "Nothing has been run. " + m.waysToAQuery()
 	}
 	return "Press r to run."
+}
+
+func (m *model) waysToAQuery() string {
+	switch {
+	case m.lab == nil:
+		return "Press H for the history."
+	case m.noGateway:
+		return "Press e to write a query, or T for the costliest statements."
+	default:
+		return "Press e to write a query, or v for a variant."
+	}
 }

@@ -34,13 +34,16 @@ func (m *model) sweep(sides []lab.Side) {
 	m.again[sweepScreenID] = func() { m.sweep(nil) }
 	if sides == nil {
 		sides = []lab.Side{{Query: r.Query, Indexes: r.Indexes}}
-		if before := m.before; before != nil && before.Request != nil && before.Request.Query.TakesCursors() && before.Request.Dataset == r.Dataset {
+		for _, before := range []*lab.Run{m.run, m.before} {
+			if len(sides) > 1 || before == nil || before.Request == nil || !before.Request.Query.TakesCursors() || before.Request.Dataset != r.Dataset {
+				continue
+			}
 			if other := (lab.Side{Query: before.Request.Query, Indexes: before.Request.Indexes}); other.String() != sides[0].String() {
 				sides = slices.Insert(sides, 0, other)
 			}
 		}
 	}
-	m.jumpTo(sweepScreenID)
+	m.await(sweepScreenID)
 	m.start("Sweep", func(ctx context.Context, progress lab.Reporter) (func(), error) {
 		sweep, err := m.lab.Sweep(ctx, r, sides, count, progress)
 		if sweep == nil || len(sweep.Times) == 0 {

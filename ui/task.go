@@ -57,8 +57,11 @@ func (t *task) latest() lab.Progress {
 }
 
 func (m *model) start(name string, work taskWork) {
-	if m.task != nil {
+	if m.notice = ""; m.task != nil {
 		m.task.cancel()
+		if m.task.on != m.current && kindOf(m.task.on).ofRun == nil {
+			m.notice = m.task.name + " was stopped, since one thing runs at a time."
+		}
 	}
 	ctx, cancel := context.WithCancel(m.ctx)
 	t := &task{name: name, work: work, on: m.current, cancel: cancel, started: time.Now(), progress: lab.Progress{Step: "Starting", Fraction: -1}}
@@ -97,9 +100,9 @@ func (m *model) finished(result outcome) {
 		result.apply()
 	}
 	if result.err != nil && !errors.Is(result.err, context.Canceled) && !m.ask(result.task, result.err) {
-		m.failure = result.err
+		m.failure, m.notice = result.err, ""
 		if timeout, ok := errors.AsType[*db.TimeoutError](result.err); ok {
-			m.failure = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout, or start with --timeout", timeout.After)
+			m.failure = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout", timeout.After)
 		}
 		if errors.Is(result.err, lab.ErrNoGateway) {
 			m.failure = fmt.Errorf("%w: press e", result.err)
@@ -115,20 +118,24 @@ func (m *model) stop() {
 	m.task.cancel()
 	m.task.stopped = true
 	m.task, m.notice = nil, "Stopped."
-	if m.run != nil && m.run.Request != nil {
-		m.request = *m.run.Request
+	if m.run != nil {
+		m.adopt(m.run)
 	}
 }
 
 // runRequest does the current screen's work under a new request: for most screens, one run.
 func (m *model) runRequest(r lab.Request) {
+	// A cure, a sweep or a comparison that was meant for one dataset says nothing about the next.
+	if r.Dataset != m.request.Dataset && m.current != indexesScreenID && (m.current == tryScreenID || r.Query.Name != m.request.Query.Name) {
+		m.switchTo(planScreenID)
+	}
 	m.request = r
 	if again := m.again[m.current]; again != nil {
 		again()
 		return
 	}
 	if r.Query.Name == "" {
-		m.notice = "There is no query yet. Press e to write one, or v for a variant."
+		m.notice = "There is no query yet. " + m.waysToAQuery()
 		return
 	}
 	if kindOf(m.current).ofRun == nil {

@@ -48,7 +48,7 @@ func (m *model) tryFinding(finding advice.Finding) {
 	case m.run.Request == nil:
 		m.notice = "This plan was saved earlier. Run its query again, and then try the cure."
 	default:
-		m.request = *m.run.Request
+		m.adopt(m.run)
 		m.try(func(ctx context.Context, r lab.Request, progress lab.Reporter) (*lab.Trial, error) {
 			return m.lab.TryFinding(ctx, r, finding, progress)
 		})
@@ -76,12 +76,11 @@ func (m *model) tryOwnIndex(sql string) error {
 func (m *model) try(work trialWork) {
 	r := m.request
 	if r.Query.Name == "" {
-		m.notice = "There is no query to try a cure on. Press e to write one, or v for a variant."
+		m.notice = "There is no query to try a cure on. " + m.waysToAQuery()
 		return
 	}
 	m.again[tryScreenID] = func() { m.try(work) }
-	delete(m.screens, tryScreenID) // the last verdict is not about this cure
-	m.jumpTo(tryScreenID)
+	m.await(tryScreenID)
 	m.start("Try", func(ctx context.Context, progress lab.Reporter) (func(), error) {
 		trial, err := work(ctx, r, progress)
 		if err != nil {

@@ -20,7 +20,7 @@ type twinScreen struct {
 
 func (m *model) openTwins() {
 	r := m.request
-	m.jumpTo(twinScreenID)
+	m.await(twinScreenID)
 	m.start("Custom and generic", func(ctx context.Context, progress lab.Reporter) (func(), error) {
 		s := &twinScreen{}
 		for i := range s.runs {
