@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -17,8 +18,7 @@ func (m *model) beginTry(options Options) {
 		m.failure = m.tryOwnIndex(options.Index)
 		return
 	}
-	m.topCount = lab.TopCount // here Count is the finding's number
-	m.tryNumber(options.Count)
+	m.tryNumber(options.Finding)
 }
 
 func (m *model) tryNumber(number int) {
@@ -60,10 +60,11 @@ func (m *model) askIndex() {
 	if m.lab.Sandbox() == nil {
 		note = "One CREATE INDEX. It is not built: HypoPG estimates it, if it is installed."
 	}
-	m.overlay = newPrompt("Index to try", note, "CREATE INDEX ON ", m.tryOwnIndex)
+	m.overlay = newPrompt("Index to try", note, cmp.Or(m.indexDraft, "CREATE INDEX ON "), m.tryOwnIndex)
 }
 
 func (m *model) tryOwnIndex(sql string) error {
+	m.indexDraft = sql
 	index, err := sqltext.ParseIndex(sql)
 	if err == nil {
 		m.try(func(ctx context.Context, r lab.Request, progress lab.Reporter) (*lab.Trial, error) {

@@ -30,6 +30,7 @@ type Options struct {
 	Slices      int
 	Paging      lab.Paging
 	Lesson      *lesson.Lesson
+	Finding     int // to try, from 1; 0 for the first with a fix
 	Count       int // of statements in Top
 }
 

@@ -52,7 +52,11 @@ func (a *app) seedCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Printf("%s is ready with the %s indexes, in the database %s.\n", data.Dataset, data.Indexes, location.Database)
+			ready := data.Dataset + " is ready"
+			if data.Indexes != "" {
+				ready += " with the " + data.Indexes + " indexes"
+			}
+			fmt.Printf("%s, in the database %s.\n", ready, location.Database)
 			return nil
 		},
 	}

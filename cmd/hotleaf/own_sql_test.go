@@ -98,7 +98,7 @@ func TestVariantsRunOnALaterXmtpdDatabase(t *testing.T) {
 			t.Errorf("%+v", row)
 		}
 	}
-	wantText(t, h.Output(t, "run", "V3b"), "30 topics", "gateway_envelopes_blob")
+	wantText(t, h.Output(t, "run", "V3b", "--format", "json"), "30 topics", "gateway_envelopes_blob")
 	wantText(t, h.Run(t, "run", "V3b", "--topics", "rank:31").Stderr, "A sample of the table has 30 topics")
 }
 
@@ -134,6 +134,9 @@ func TestTopListsAndExplainsStatements(t *testing.T) {
 	pgtest.Exec(t, config, "CREATE EXTENSION pg_stat_statements",
 		"SELECT pg_sleep(0.3) FROM orders WHERE id = 5 AND now() > now() - interval '1 day'")
 	wantText(t, h.Output(t, "top", "--count", "1"), "FROM orders WHERE id = $2")
+	if listed := h.Output(t, "top"); strings.Contains(listed, "pg_catalog") {
+		t.Errorf("hotleaf lists its own look-ups:\n%s", listed)
+	}
 	s := h.Start(t, "top")
 	s.WaitFor("Statements by total time", "pg_sleep")
 	s.Press("enter")

@@ -53,7 +53,7 @@ func (f *flags) data() (lab.Data, error) {
 			return data, usage(err)
 		}
 	}
-	return data, usage(spec(data).Validate())
+	return withoutIdleSet(data), usage(spec(data).Validate())
 }
 
 // request checks the flags and turns them into a request, which still lacks its query.

@@ -18,8 +18,7 @@ func (*sandbox) Choose(text, indexes string) (lab.Data, error) {
 	if isPlain(strings.ToLower(f.dataset)) {
 		f.indexes = "" // they were chosen for the dataset before
 	}
-	data, err := f.data()
-	return withoutIdleSet(data), err
+	return f.data()
 }
 
 func isPlain(dataset string) bool {

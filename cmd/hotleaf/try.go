@@ -64,7 +64,6 @@ func (a *app) try(cmd *cobra.Command, args []string, c cure) error {
 	if err != nil {
 		return err
 	}
-	r.Data = withoutIdleSet(r.Data)
 	all, err := a.findQueries(cmd, args, r)
 	if err != nil {
 		return err
@@ -73,7 +72,7 @@ func (a *app) try(cmd *cobra.Command, args []string, c cure) error {
 		return err
 	}
 	if a.interactive() {
-		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTry, Index: c.sql, Count: c.finding})
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTry, Index: c.sql, Finding: c.finding})
 	}
 	var trial *lab.Trial
 	if c.index != nil {

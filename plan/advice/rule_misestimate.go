@@ -107,7 +107,7 @@ func (r *review) passedOverIndex(g *scanGroup) bool {
 		return false
 	}
 	// A scan that was stopped early, as by a LIMIT, is not short of its estimate by any fault.
-	if float64(n.Self.Buffers.Shared()) < 0.9*float64(t.Pages) {
+	if limited(n) || float64(n.Self.Buffers.Shared()) < 0.9*float64(t.Pages) {
 		return false
 	}
 	w := r.needsOf(g)

@@ -63,6 +63,9 @@ func (tx *Tx) Fetch(ctx context.Context, call Call, read func(pgx.CollectableRow
 	return locate(tx.rows(ctx, main.SQL, call.args(main.Params), pgx.BinaryFormatCode, read), "", main.SQL)
 }
 
+// OwnMark ends hotleaf's own look-ups, so that they can be told from the user's queries in the server's statistics.
+const OwnMark = "\n/* hotleaf */"
+
 // Select runs one of hotleaf's own look-ups, with its arguments in PostgreSQL's text form.
 func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql string, args ...string) ([]T, error) {
 	effects, err := tx.conn.classify(sql)
@@ -77,7 +80,7 @@ func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql strin
 		values[i] = append([]byte{}, arg...)
 	}
 	var all []T
-	err = tx.rows(ctx, sql, values, pgx.TextFormatCode, func(row pgx.CollectableRow) error {
+	err = tx.rows(ctx, sql+OwnMark, values, pgx.TextFormatCode, func(row pgx.CollectableRow) error {
 		item, err := scan(row)
 		all = append(all, item)
 		return err

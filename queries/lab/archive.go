@@ -74,9 +74,9 @@ func (a *Archive) Read(name string, in io.Reader) (Runs, error) {
 // Redacted returns a copy of the run with its constants masked. Its Request, which
 // is for running it again and is never printed or stored, is the same.
 func (r *Run) Redacted() *Run {
-	known := redact.Catalog(r.Facts)
+	known := redact.Catalog(r.facts)
 	return &Run{
-		Analysis: analysis.Of(redact.Plan(r.Plan), known), Facts: known,
+		Analysis: analysis.Of(redact.Plan(r.Plan), known), facts: known,
 		Where: r.Where, Title: r.Title, Tip: r.Tip, Request: r.Request,
 		SQL: sqltext.Redact(r.SQL), Params: redact.Params(r.Params), Settings: redact.Settings(r.Settings), Notices: redact.Notices(r.Notices),
 	}
@@ -97,7 +97,7 @@ func (a *Archive) remember(id string, run *Run) {
 
 func (r *Run) record() *history.Record {
 	return &history.Record{
-		Summary: r.summary(), SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices, Catalog: r.Facts, Plan: r.Plan,
+		Summary: r.summary(), SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices, Catalog: r.facts, Plan: r.Plan,
 	}
 }
 
@@ -119,13 +119,13 @@ func (r *Run) summary() history.Summary {
 }
 
 // fromSource stands between a stored run's database and the file or ID that it was read from.
-const fromSource = ", from "
+const fromSource = " · from "
 
 // restore names the source beside the database, so that a stored run is not taken for a live one.
 func (a *Archive) restore(r *history.Record, source string) *Run {
 	where, _, _ := strings.Cut(r.Summary.Where, fromSource)
 	return a.masked(&Run{
-		Analysis: analysis.OfQuery(r.Plan, r.Catalog, r.SQL), Facts: r.Catalog, Where: where + fromSource + source, Title: r.Summary.Title,
+		Analysis: analysis.OfQuery(r.Plan, r.Catalog, r.SQL), facts: r.Catalog, Where: where + fromSource + source, Title: r.Summary.Title,
 		SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices,
 	})
 }
