@@ -66,6 +66,9 @@ func (m *model) titleLine() draw.Line {
 	left := draw.Text(draw.Hot, " hotleaf ")
 	var right draw.Line
 	where := draw.Text(draw.Plain, " "+m.where+"  ")
+	if on := m.measuredOn[m.current]; on != "" && m.screens[m.current] != nil {
+		where = draw.Text(draw.Plain, " "+on+"  ")
+	}
 	if m.run != nil && kindOf(m.current).ofRun != nil {
 		right, where = draw.Text(draw.Strong, m.run.Title+" "), draw.Text(draw.Plain, " "+m.run.Where+"  ")
 	}

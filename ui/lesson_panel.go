@@ -156,7 +156,7 @@ func (p *lessonPanel) beside(width, height int, body func(width, height int) []d
 	}
 	panel := []draw.Line{draw.Rule("Exploring. L returns to the lesson", width)}
 	if p.focused {
-		panel = p.view(width, max(3, height-7))
+		panel = p.view(width, max(3, height-6))
 	}
 	return append(draw.Fill(body(width, height-len(panel)), height-len(panel)), panel...)
 }

@@ -125,3 +125,28 @@ func TestWorkThatIsDisplacedIsReported(t *testing.T) {
 	finish(m, "4", "enter", "1", "r")
 	expect(t, m, "Compare was stopped")
 }
+
+func TestAnIndexIsKeptForMendingAndIsNotTriedOnTheNextDataset(t *testing.T) {
+	m := connect(t)
+	runSQL(t, m, "SELECT * FROM orders")
+	finish(m, "I", "orders (idd)", "enter")
+	press(m, "I")
+	expect(t, m, "CREATE INDEX ON orders (idd)")
+	press(m, "esc")
+
+	next := m.request
+	next.Dataset = "another"
+	m.runRequest(next)
+	if m.task.name != "SQL" || m.current != planScreenID {
+		t.Errorf("%s started on %s", m.task.name, kindOf(m.current).title)
+	}
+	finish(m)
+}
+
+func TestAScreenNamesTheDatabaseThatItMeasured(t *testing.T) {
+	m := connect(t)
+	m.keep(compareScreenID, &sheet{}, "the first")
+	m.keep(indexesScreenID, &sheet{}, "the second")
+	press(m, "4")
+	expect(t, m, "the first")
+}

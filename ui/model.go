@@ -36,10 +36,12 @@ type model struct {
 	slices       int
 	paging       lab.Paging
 	draft        string // what is in the editor
+	indexDraft   string // the last index that was typed to try
 	topCount     int
 	comparing    comparing
 	again        map[screenID]func()      // how a screen with work of its own does it again
 	measuredWith map[screenID]lab.Request // what Compare and Indexes last ran with
+	measuredOn   map[screenID]string      // the database that each kept screen is about
 	noGateway    bool                     // the user's database was seen to lack the study's tables
 
 	screens map[screenID]screen
@@ -73,7 +75,8 @@ type overlay interface {
 func newModel(ctx context.Context, options Options) *model {
 	m := &model{
 		ctx: ctx, lab: options.Lab, archive: options.Archive, request: options.Request,
-		screens: map[screenID]screen{}, measuredWith: map[screenID]lab.Request{}, painter: draw.NewPainter(),
+		screens: map[screenID]screen{}, measuredWith: map[screenID]lab.Request{}, measuredOn: map[screenID]string{},
+		painter: draw.NewPainter(),
 	}
 	m.again = map[screenID]func(){
 		replayScreenID: m.replay, compareScreenID: m.compare, indexesScreenID: m.indexes,

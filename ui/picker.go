@@ -108,7 +108,7 @@ func (p *picker) mouse(m *model, event tea.MouseMsg) {
 	case !isClick(event):
 		p.move(wheelAction(event), count)
 	case event.X >= p.x && event.X < p.x+p.w && y >= 0 && y < min(count, p.height):
-		p.list.click(y, count)
+		p.click(y, count)
 		p.submit(m)
 	case len(p.choices) > 0:
 		m.overlay = nil

@@ -120,5 +120,8 @@ func (s *planScreen) hints(m *model) []string {
 	if m.pattern != "" {
 		return append([]string{"n", "next match"}, hints...)
 	}
-	return append(hints, "n", "next hot", "/", "search", "z", "unfold all", "↑↓", "move")
+	if len(s.analysis.Partitions.Hot) > 0 {
+		hints = append(hints, "n", "next hot")
+	}
+	return append(hints, "/", "search", "z", "unfold all", "↑↓", "move")
 }

@@ -88,7 +88,10 @@ func (m *model) screen() screen {
 
 // keep puts a result on its screen, whichever screen the user has gone to since.
 func (m *model) keep(id screenID, s screen, where string) {
-	m.screens[id], m.where, m.showedResult = s, where, true
+	m.screens[id], m.measuredOn[id], m.showedResult = s, where, true
+	if id != tryScreenID { // its scratch copy is gone
+		m.where = where
+	}
 }
 
 func (m *model) switchTo(id screenID) {
