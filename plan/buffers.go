@@ -33,8 +33,8 @@ type Buffers [counterCount]int64
 // Shared returns the shared blocks hit plus read, which is what "blocks" means in hotleaf.
 func (b *Buffers) Shared() int64 { return b[SharedHit] + b[SharedRead] }
 
-// Add adds other to b.
-func (b *Buffers) Add(other *Buffers) {
+// add adds other to b.
+func (b *Buffers) add(other *Buffers) {
 	for i := range b {
 		b[i] += other[i]
 	}

@@ -64,7 +64,7 @@ func (w *Work) Add(other *Work) {
 	w.MS += other.MS
 	w.SummedMS += other.SummedMS
 	w.Cost += other.Cost
-	w.Buffers.Add(&other.Buffers)
+	w.Buffers.add(&other.Buffers)
 }
 
 // Subtree returns the range of IDs that n and its descendants have in Plan.Nodes.

@@ -18,21 +18,21 @@ import (
 func Parse(name, sql string, declared []string) ([]Query, error) {
 	pieces, err := sqltext.Split(sql)
 	if err != nil {
-		return nil, Query{Name: name, Source: sql, file: name}.Locate(err)
+		return nil, Query{Name: name, Source: sql, file: name}.locate(err)
 	}
 	if len(pieces) == 0 {
 		return nil, fmt.Errorf("%s holds no SQL statement", name)
 	}
 	all := make([]Query, len(pieces))
 	for i, piece := range pieces {
-		q := Query{Name: name, Source: piece.Text, file: name, Label: cmp.Or(piece.Name, strconv.Itoa(i+1))}
+		q := Query{Name: name, Source: piece.Text, file: name, label: cmp.Or(piece.Name, strconv.Itoa(i+1))}
 		q.linesBefore = strings.Count(sql[:piece.Offset], "\n")
 		if len(pieces) > 1 {
-			q.Name += ":" + q.Label
+			q.Name += ":" + q.label
 		}
 		statement := sqltext.WithoutExplain(piece.Text)
 		if q.Main, err = sqltext.Bind(statement, declared); err != nil {
-			return nil, q.Locate(err)
+			return nil, q.locate(err)
 		}
 		q.Description = units.Clip(sqltext.OneLine(statement), 100)
 		all[i] = q
@@ -55,7 +55,7 @@ func Find(argument string, declared []string) ([]Query, error) {
 	var err error
 	switch name := filepath.Base(path); {
 	case path == "-":
-		sql, err = ReadText(os.Stdin)
+		sql, err = readText(os.Stdin)
 		path = "stdin"
 	case exists(path) || name != path || strings.Contains(name, "."):
 		sql, err = ReadTextFile(path)
@@ -70,7 +70,7 @@ func Find(argument string, declared []string) ([]Query, error) {
 		return all, err
 	}
 	for i, q := range all {
-		if strings.EqualFold(q.Label, label) || label == strconv.Itoa(i+1) {
+		if strings.EqualFold(q.label, label) || label == strconv.Itoa(i+1) {
 			return all[i : i+1], nil
 		}
 	}
@@ -93,7 +93,7 @@ func One(all []Query) (Query, error) {
 func labels(all []Query) string {
 	names := make([]string, len(all))
 	for i, q := range all {
-		names[i] = q.Label
+		names[i] = q.label
 	}
 	return strings.Join(names[:min(len(names), 30)], ", ")
 }

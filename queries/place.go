@@ -12,20 +12,20 @@ import (
 // A PlacedError is a fault at one place in the user's SQL.
 type PlacedError struct {
 	Err          error
-	File         string
-	Line, Column int // in the file, from 1
+	file         string
+	line, column int // in the file, from 1
 	Offset       int // in the query's Source
 	excerpt      string
 }
 
 func (e *PlacedError) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %v\n%s", e.File, e.Line, e.Column, e.Err, e.excerpt)
+	return fmt.Sprintf("%s:%d:%d: %v\n%s", e.file, e.line, e.column, e.Err, e.excerpt)
 }
 
 func (e *PlacedError) Unwrap() error { return e.Err }
 
-// Locate points a scanner's error at its place in the query's Source.
-func (q Query) Locate(err error) error {
+// locate points a scanner's error at its place in the query's Source.
+func (q Query) locate(err error) error {
 	if syntax, ok := errors.AsType[*sqltext.SyntaxError](err); ok && syntax.Offset >= 0 {
 		return q.placeAt(err, syntax.Offset)
 	}
@@ -48,9 +48,9 @@ func (q Query) placeAt(err error, offset int) error {
 	before, after := []rune(q.Source[start:offset]), []rune(rest)
 	before, after = before[max(0, len(before)-around):], after[:min(len(after), around)]
 	return &PlacedError{
-		Err: err, File: q.file, Offset: offset,
-		Line:    1 + q.linesBefore + strings.Count(q.Source[:offset], "\n"),
-		Column:  1 + utf8.RuneCountInString(q.Source[start:offset]),
+		Err: err, file: q.file, Offset: offset,
+		line:    1 + q.linesBefore + strings.Count(q.Source[:offset], "\n"),
+		column:  1 + utf8.RuneCountInString(q.Source[start:offset]),
 		excerpt: "  " + string(before) + string(after) + "\n  " + strings.Repeat(" ", len(before)) + "^",
 	}
 }

@@ -11,7 +11,7 @@ import (
 // A Query is one statement to explain.
 type Query struct {
 	Name        string
-	Label       string // its name or number within its file
+	label       string // its name or number within its file
 	Description string
 	Source      string // as it was written
 	Main        sqltext.Bound

@@ -14,8 +14,8 @@ import (
 // maxTextBytes is far above any query or list of cursors, and stops a wrong file from filling memory.
 const maxTextBytes = 64 << 20
 
-// ReadText reads text as editors save it: UTF-8, or UTF-16 with a byte order mark.
-func ReadText(in io.Reader) (string, error) {
+// readText reads text as editors save it: UTF-8, or UTF-16 with a byte order mark.
+func readText(in io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxTextBytes+1))
 	if len(data) > maxTextBytes {
 		return "", errors.New("it is larger than 64 MiB")
@@ -23,13 +23,13 @@ func ReadText(in io.Reader) (string, error) {
 	return string(data), err
 }
 
-// ReadTextFile is ReadText for a file.
+// ReadTextFile reads a file of text, in UTF-8 or in UTF-16 with a byte order mark.
 func ReadTextFile(path string) (string, error) {
 	var text string
 	file, err := os.Open(path)
 	if err == nil {
 		defer file.Close()
-		text, err = ReadText(file)
+		text, err = readText(file)
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err

@@ -161,4 +161,6 @@ func TestCompareTellsOfEveryCursorAndTimesNoEstimate(t *testing.T) {
 	wantText(t, h.Output(t, "compare", "V0", "--runs", "1", "--cursor", "20,at:1999-01-01"), "clamped to its start")
 	unbound := writeFile(t, "unbound.sql", "SELECT * FROM gateway_envelopes_meta WHERE originator_node_id = $1")
 	wantExit(t, h.Run(t, "compare", unbound, "--generic"), exitFailed, "cannot be timed without values")
+	wantExit(t, shared(t).Run(t, "try", unbound, "--generic", "--index", "CREATE INDEX ON gateway_envelopes_meta (payer_id)"),
+		exitFailed, "cannot be timed without values")
 }

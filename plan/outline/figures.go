@@ -7,7 +7,7 @@ import (
 
 // Sums is the work of some nodes, each counted by itself.
 type Sums struct {
-	MS, Blocks, Cost, HeapFetches float64
+	MS, Blocks, Cost, heapFetches float64
 
 	// Counts of nodes.
 	indexOnly, hot, apportioned int32
@@ -18,20 +18,20 @@ func (s Sums) Of(m plan.Measure) float64 {
 	return [...]float64{plan.ByTime: s.MS, plan.ByBuffers: s.Blocks, plan.ByCost: s.Cost}[m]
 }
 
-// Hot reports whether a hot leaf is among the nodes.
-func (s Sums) Hot() bool { return s.hot > 0 }
+// isHot reports whether a hot leaf is among the nodes.
+func (s Sums) isHot() bool { return s.hot > 0 }
 
 // Apportioned reports whether any of the time was scaled or split rather than measured.
 func (s Sums) Apportioned() bool { return s.apportioned > 0 }
 
 // Fetches returns the heap fetches, which only index-only scans count.
-func (s Sums) Fetches() plan.Figure { return plan.Figure{Value: s.HeapFetches, Known: s.indexOnly > 0} }
+func (s Sums) Fetches() plan.Figure { return plan.Figure{Value: s.heapFetches, Known: s.indexOnly > 0} }
 
 func (s Sums) plus(other Sums, sign int32) Sums {
 	by := float64(sign)
 	return Sums{
 		MS: max(0, s.MS+by*other.MS), Blocks: s.Blocks + by*other.Blocks, Cost: max(0, s.Cost+by*other.Cost),
-		HeapFetches: s.HeapFetches + by*other.HeapFetches,
+		heapFetches: s.heapFetches + by*other.heapFetches,
 		indexOnly:   s.indexOnly + sign*other.indexOnly, hot: s.hot + sign*other.hot,
 		apportioned: s.apportioned + sign*other.apportioned,
 	}
@@ -42,7 +42,7 @@ func runningSums(a *analysis.Analysis) []Sums {
 	for i, n := range a.Plan.Nodes {
 		own := Sums{MS: n.Self.MS, Blocks: float64(n.Self.Buffers.Shared()), Cost: n.Self.Cost}
 		if fetches := n.HeapFetches(); fetches.Known {
-			own.HeapFetches, own.indexOnly = fetches.Value, 1
+			own.heapFetches, own.indexOnly = fetches.Value, 1
 		}
 		if leaf := a.Partitions.LeafOf(n); leaf != nil && leaf.Hot && n.IsScan() && !n.NeverExecuted() {
 			own.hot = 1

@@ -27,7 +27,7 @@ func (o *Outline) Guides(i, skip int) string {
 // IsHot reports whether row i is the scan of a hot leaf.
 func (o *Outline) IsHot(i int) bool {
 	row := o.Rows[i]
-	return row.group == nil && o.nodeFigures(row.Node, false).Hot()
+	return row.group == nil && o.nodeFigures(row.Node, false).isHot()
 }
 
 // Marker returns the symbol before row i's name: hot, unfolded, folded, or none of these.

@@ -9,8 +9,8 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// Findings gives each finding its words and its SQL.
-func Findings(a *analysis.Analysis) Document {
+// findingsDocument gives each finding its words and its SQL.
+func findingsDocument(a *analysis.Analysis) Document {
 	var d Document
 	for i, f := range a.Findings {
 		d = append(d, Block{

@@ -12,8 +12,8 @@ import (
 	"example.com/hotleaf/plan"
 )
 
-// JSONVersion is the "format" field of all JSON that hotleaf prints.
-const JSONVersion = 1
+// jsonVersion is the "format" field of all JSON that hotleaf prints.
+const jsonVersion = 1
 
 // An Object is a JSON object that is being written. Members go out as they are added, so a
 // plan of any size needs no second copy in memory.
@@ -25,7 +25,7 @@ func WriteJSON(out io.Writer, fill func(Object)) error {
 	e.SetIdent(2)
 	e.Obj(func(*jx.Encoder) {
 		o := Object{e}
-		o.Int("format", JSONVersion)
+		o.Int("format", jsonVersion)
 		fill(o)
 	})
 	if err := e.Close(); err != nil {

@@ -22,7 +22,7 @@ func Plan(title string, a *analysis.Analysis) Document {
 		lines = append(lines, "Warning: "+warning)
 	}
 	d := Document{{Heading: title, Lines: lines}, {Table: tree(a)}}
-	d = append(d, Findings(a)...)
+	d = append(d, findingsDocument(a)...)
 	if len(a.Plan.Nodes) > 1 || len(a.Plan.Overheads()) > 0 {
 		d = append(d, rankingBlock(a))
 	}

@@ -18,7 +18,7 @@ type Bound struct {
 // A Use is one place where the source has a parameter.
 type Use struct {
 	Start, End int
-	Name       string
+	name       string
 	grew       int // how much longer its replacement is
 }
 
@@ -46,14 +46,14 @@ func Bind(sql string, declared []string) (Bound, error) {
 	tokens = withoutComments(tokens)
 	declared = slices.Clone(declared)
 	for _, use := range findUses(sql, tokens, nil) {
-		declared = append(declared, use.Name)
+		declared = append(declared, use.name)
 	}
 	b := Bound{Uses: findUses(sql, tokens, declared)}
 	for _, use := range b.Uses {
 		if sql[use.Start] != '$' {
 			continue
 		}
-		number, err := strconv.Atoi(use.Name)
+		number, err := strconv.Atoi(use.name)
 		if err != nil || number < 1 || number > maxParams {
 			return Bound{}, &SyntaxError{"parameters are numbered from $1 to $65535", use.Start}
 		}
@@ -68,12 +68,12 @@ func Bind(sql string, declared []string) (Bound, error) {
 		if sql[use.Start] == '$' {
 			continue
 		}
-		if numbers[use.Name] == 0 {
-			b.Params = append(b.Params, use.Name)
-			numbers[use.Name] = len(b.Params)
+		if numbers[use.name] == 0 {
+			b.Params = append(b.Params, use.name)
+			numbers[use.name] = len(b.Params)
 		}
 		// The space keeps "LIMIT@n" from becoming one word.
-		placeholder := " $" + strconv.Itoa(numbers[use.Name])
+		placeholder := " $" + strconv.Itoa(numbers[use.name])
 		b.Uses[i].grew = len(placeholder) - (use.End - use.Start)
 		out.WriteString(sql[copied:use.Start] + placeholder)
 		copied = use.End
@@ -96,14 +96,14 @@ func findUses(sql string, tokens []Token, declared []string) []Use {
 	for i, t := range tokens {
 		switch operator, at := strings.CutSuffix(text(i), "@"); {
 		case t.Kind == Parameter:
-			uses = append(uses, Use{Start: t.Start, End: t.End, Name: text(i)[1:]})
+			uses = append(uses, Use{Start: t.Start, End: t.End, name: text(i)[1:]})
 		case at && t.id == pg.Token_Op && i+1 < len(tokens) && tokens[i+1].wordLike && tokens[i+1].Start == t.End:
 			if name := text(i + 1); slices.Contains(beforeParameter, operator) || operator == "<" && slices.Contains(declared, name) {
-				uses = append(uses, Use{Start: t.End - 1, End: tokens[i+1].End, Name: strings.Trim(name, `"`)})
+				uses = append(uses, Use{Start: t.End - 1, End: tokens[i+1].End, name: strings.Trim(name, `"`)})
 			}
 		case strings.EqualFold(text(i), "sqlc") && text(i+1) == "." && text(i+3) == "(" && text(i+5) == ")":
 			if function := strings.ToLower(text(i + 2)); function == "arg" || function == "narg" {
-				uses = append(uses, Use{Start: t.Start, End: tokens[i+5].End, Name: strings.Trim(text(i+4), `'"`)})
+				uses = append(uses, Use{Start: t.Start, End: tokens[i+5].End, name: strings.Trim(text(i+4), `'"`)})
 			}
 		}
 	}

@@ -12,11 +12,11 @@ import (
 
 // A SyntaxError is SQL that the parser rejects.
 type SyntaxError struct {
-	Message string
+	message string
 	Offset  int // in bytes; -1 when the fault has no one place
 }
 
-func (e *SyntaxError) Error() string { return e.Message }
+func (e *SyntaxError) Error() string { return e.message }
 
 // A Kind is a class of token, as a highlighter needs it.
 type Kind int

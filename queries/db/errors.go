@@ -24,7 +24,7 @@ func (e *TimeoutError) Error() string {
 		e.After, max(4*e.After, time.Second))
 }
 
-// A ServerError is a statement that the server rejected.
+// A serverError is a statement that the server rejected.
 type serverError struct {
 	cause *pgconn.PgError
 
@@ -65,7 +65,7 @@ func locate(err error, prefix, sql string) error {
 	return err
 }
 
-// An UnavailableError is a variant whose set-up this server or role does not permit.
+// An unavailableError is a variant whose set-up this server or role does not permit.
 type unavailableError struct{ variant, reason string }
 
 func (e *unavailableError) Error() string { return e.variant + " is unavailable here: " + e.reason }

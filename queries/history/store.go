@@ -26,8 +26,8 @@ type Entry struct {
 	path string
 }
 
-// Last stands for the ID of the newest run.
-const Last = "last"
+// lastID stands for the ID of the newest run.
+const lastID = "last"
 
 const timeLayout = "20060102T150405.000000Z"
 
@@ -109,7 +109,7 @@ func (s Store) Find(id string) (Entry, error) {
 		return Entry{}, err
 	case len(entries) == 0:
 		return Entry{}, errors.New("the history is empty. hotleaf run adds to it")
-	case id == Last:
+	case id == lastID:
 		return entries[0], nil
 	}
 	switch entries = slices.DeleteFunc(entries, func(e Entry) bool { return id == "" || !strings.HasPrefix(e.ID, id) }); len(entries) {

@@ -63,7 +63,7 @@ func TestADamagedFileHidesNoOtherAndListingReadsNoPlan(t *testing.T) {
 	if err != nil || len(list) != 4 || list[0].Fault != nil || list[1].Fault == nil || list[2].Fault == nil || list[3].Title != "orders.sql" {
 		t.Fatalf("got %+v, %v", list, err)
 	}
-	last, err := store.Find(Last)
+	last, err := store.Find(lastID)
 	must(t, err)
 	if _, err := last.Read(); last.ID != list[0].ID || err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("the last run is %s, and reading it gives %v", last.ID, err)

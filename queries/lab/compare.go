@@ -19,24 +19,24 @@ const CompareRuns = 10
 // A Comparison is sides measured against each other, at each of some cursors.
 type Comparison struct {
 	Where   string
-	Warmups int
+	warmups int
 	Cells   []*Cell // by cursor, then by side
-	Notices []string
-	// Unfinished is set if it was stopped before every cell was measured.
-	Unfinished bool
+	notices []string
+	// unfinished is set if it was stopped before every cell was measured.
+	unfinished bool
 }
 
 // A Cell is one side at one cursor. If it has an Err it has no figures.
 type Cell struct {
-	Side   Side
-	Cursor cursor.Distribution
+	side   Side
+	cursor cursor.Distribution
 	Err    error
 
-	Times, Planning measure.Times
+	times, planning measure.Times
 	Run             *Run // the one with the median time
-	Work            measure.Work
+	work            measure.Work
 	Check           *verify.Outcome // nil for a query without cursors
-	Baseline        *Cell           // the first side at this cursor
+	baseline        *Cell           // the first side at this cursor
 
 	job   *job
 	plans []*plan.Plan
@@ -62,22 +62,22 @@ func (l *Lab) compare(ctx context.Context, r Request, sides []Side, cursors []cu
 			if err != nil {
 				return nil, err
 			}
-			if j.NoAnalyze { // a generic plan without values
-				return nil, fmt.Errorf("%s cannot be timed without values for its parameters. Give each as --param NAME=VALUE", j.Query.Name)
+			if err := j.mustRun(); err != nil {
+				return nil, err
 			}
 			for _, notice := range j.notices {
 				if !slices.Contains(notices, notice) {
 					notices = append(notices, notice)
 				}
 			}
-			groups[g] = append(groups[g], &Cell{Side: Side{j.Query, j.Indexes}, Cursor: r.Cursor, job: j})
+			groups[g] = append(groups[g], &Cell{side: Side{j.Query, j.Indexes}, cursor: r.Cursor, job: j})
 		}
 	}
-	c := &Comparison{Where: groups[0][0].job.site.where, Warmups: r.Warmups, Notices: notices}
+	c := &Comparison{Where: groups[0][0].job.site.where, warmups: r.Warmups, notices: notices}
 	pace := newPace(len(cursors)*len(sides)*(1+r.Warmups+r.Runs), progress)
 	for _, cells := range groups {
 		if err := measureCells(ctx, cells, r, pace); err != nil {
-			c.Unfinished = true
+			c.unfinished = true
 			return c, err
 		}
 		c.Cells = append(c.Cells, cells...)
@@ -105,7 +105,7 @@ func measureCells(ctx context.Context, cells []*Cell, r Request, pace *pace) err
 	}
 	for _, cell := range cells {
 		pace.step(fmt.Sprintf("Checking the rows of %s", cell))
-		if cell.Baseline = cells[0]; cell.Err == nil {
+		if cell.baseline = cells[0]; cell.Err == nil {
 			if err := cell.finish(ctx); err != nil {
 				return err
 			}
@@ -116,10 +116,10 @@ func measureCells(ctx context.Context, cells []*Cell, r Request, pace *pace) err
 }
 
 func (c *Cell) String() string {
-	if !c.Side.Query.TakesCursors() {
-		return c.Side.String()
+	if !c.side.Query.TakesCursors() {
+		return c.side.String()
 	}
-	return c.Side.String() + " at " + c.Cursor.Label()
+	return c.side.String() + " at " + c.cursor.Label()
 }
 
 func (c *Cell) runOnce(ctx context.Context, warmUp bool) error {
@@ -128,11 +128,11 @@ func (c *Cell) runOnce(ctx context.Context, warmUp bool) error {
 	}
 	p, err := c.job.explain(ctx)
 	if err != nil {
-		c.Times, c.Planning = nil, nil
+		c.times, c.planning = nil, nil
 		return err
 	}
 	c.plans = append(c.plans, p)
-	c.Times, c.Planning = append(c.Times, p.ExecutionMS().Value), append(c.Planning, p.PlanningMS().Value)
+	c.times, c.planning = append(c.times, p.ExecutionMS().Value), append(c.planning, p.PlanningMS().Value)
 	return nil
 }
 
@@ -140,7 +140,7 @@ func (c *Cell) finish(ctx context.Context) (err error) {
 	if c.Run, err = c.job.finish(ctx, medianPlan(c.plans)); err != nil {
 		return err
 	}
-	if c.Work = measure.Of(c.Run.Plan); !c.Side.Query.TakesCursors() {
+	if c.work = measure.Of(c.Run.Plan); !c.side.Query.TakesCursors() {
 		return nil
 	}
 	result, err := verifyJobs(ctx, []*job{c.job}, func(Progress) {})

@@ -21,10 +21,10 @@ func (c *Cell) fault() string {
 
 // difference compares the cell with the first side, if both were measured and it is not that side.
 func (c *Cell) difference() (measure.Difference, bool) {
-	if c == c.Baseline || c.Err != nil || c.Baseline.Err != nil {
+	if c == c.baseline || c.Err != nil || c.baseline.Err != nil {
 		return measure.Difference{}, false
 	}
-	return c.Times.Against(c.Baseline.Times), true
+	return c.times.Against(c.baseline.times), true
 }
 
 func (c *Cell) verdict() report.Cell {
@@ -32,7 +32,7 @@ func (c *Cell) verdict() report.Cell {
 	switch d, compared := c.difference(); {
 	case c.Err != nil:
 		return report.Cell{Text: db.Status(c.Err), Mood: report.Bad}
-	case c == c.Baseline:
+	case c == c.baseline:
 		cell.Text = "baseline"
 	case !compared:
 		cell.Text = "no baseline"
@@ -47,15 +47,15 @@ func (c *Cell) verdict() report.Cell {
 	return cell
 }
 
-// Warnings says where the figures could mislead.
-func (c *Comparison) Warnings() []string {
+// warnings says where the figures could mislead.
+func (c *Comparison) warnings() []string {
 	var warnings []string
 	add := func(format string, args ...any) {
 		if text := fmt.Sprintf(format, args...); !slices.Contains(warnings, text) {
 			warnings = append(warnings, text)
 		}
 	}
-	if c.Unfinished {
+	if c.unfinished {
 		add("The comparison was stopped. These are the cells that were done.")
 	}
 	var unlike []*Cell
@@ -68,9 +68,9 @@ func (c *Comparison) Warnings() []string {
 		case cell.Check != nil && cell.Check.Err != nil:
 			add("The rows of %s were not checked: %v.", cell, cell.Check.Err)
 		}
-		if _, compared := cell.difference(); compared && len(cell.Times) < measure.LeastRuns {
+		if _, compared := cell.difference(); compared && len(cell.times) < measure.LeastRuns {
 			add("With fewer than %d runs, no difference can be told from chance.", measure.LeastRuns)
-		} else if compared && measure.CachesDiffer(cell.Work, cell.Baseline.Work) {
+		} else if compared && measure.CachesDiffer(cell.work, cell.baseline.work) {
 			unlike = append(unlike, cell)
 		}
 	}
@@ -78,8 +78,8 @@ func (c *Comparison) Warnings() []string {
 		cell := unlike[0]
 		add("Cache states differ in %s: %s read %s of its buffers from outside PostgreSQL's cache, and %s %s. "+
 			"Part of the difference in time may be the cache's. The buffer counts do not depend on it.",
-			units.Plural(len(unlike), "comparison"), cell, units.Percent(cell.Work.ReadShare()),
-			cell.Baseline.Side, units.Percent(cell.Baseline.Work.ReadShare()))
+			units.Plural(len(unlike), "comparison"), cell, units.Percent(cell.work.ReadShare()),
+			cell.baseline.side, units.Percent(cell.baseline.work.ReadShare()))
 	}
 	return warnings
 }
@@ -91,73 +91,73 @@ func (c *Comparison) Document() report.Document {
 		"?>95% interval", "?>n", "?>heap fetches", "?>planning", "?>rows read", "?>meta", "?>blobs")}
 	slowest := map[*Cell]float64{}
 	for _, cell := range c.Cells {
-		median, _, _ := cell.Times.Median()
-		slowest[cell.Baseline] = max(slowest[cell.Baseline], median.Value)
+		median, _, _ := cell.times.Median()
+		slowest[cell.baseline] = max(slowest[cell.baseline], median.Value)
 	}
 	for _, cell := range c.Cells {
-		median, low, high := cell.Times.Median()
-		planning, _, _ := cell.Planning.Median()
+		median, low, high := cell.times.Median()
+		planning, _, _ := cell.planning.Median()
 		interval, position := report.Text(report.Unmeasured), report.Text(report.Unmeasured)
 		if low.Known {
 			interval.Text = units.MS(low.Value) + "–" + units.MS(high.Value)
 		}
-		if cell.Side.Query.TakesCursors() {
-			position.Text = cell.Cursor.Label()
+		if cell.side.Query.TakesCursors() {
+			position.Text = cell.cursor.Label()
 		}
 		bar := report.Cell{Mood: report.Drawing}
 		if median.Value > 0 {
-			bar.Text = units.Bar(max(median.Value/slowest[cell.Baseline], 1.0/barWidth/8), barWidth)
+			bar.Text = units.Bar(max(median.Value/slowest[cell.baseline], 1.0/barWidth/8), barWidth)
 		}
-		w := cell.Work
-		table.Add(position, report.Text(cell.Side.String()), report.Duration(median), bar, cell.verdict(), report.Count(w.Blocks),
-			interval, report.Count(plan.Known(float64(len(cell.Times)))), report.Count(w.HeapFetches), report.Duration(planning),
+		w := cell.work
+		table.Add(position, report.Text(cell.side.String()), report.Duration(median), bar, cell.verdict(), report.Count(w.Blocks),
+			interval, report.Count(plan.Known(float64(len(cell.times)))), report.Count(w.HeapFetches), report.Duration(planning),
 			report.Rows(w.RowsRead, w.RowsMargin, units.Count[float64]), report.Duration(w.MetaMS), report.Duration(w.BlobMS))
 	}
-	notes := slices.Clone(c.Notices)
-	for _, warning := range c.Warnings() {
+	notes := slices.Clone(c.notices)
+	for _, warning := range c.warnings() {
 		notes = append(notes, "Warning: "+warning)
 	}
-	method := "Execution times, after " + units.Plural(c.Warmups, "warm-up") + " for each side. The sides took turns."
+	method := "Execution times, after " + units.Plural(c.warmups, "warm-up") + " for each side. The sides took turns."
 	return report.Document{{Heading: c.Where, Lines: []string{method}, Table: table}, {Lines: notes}}
 }
 
 // JSON writes the rows and the warnings.
 func (c *Comparison) JSON(o report.Object) {
 	o.Text("where", c.Where)
-	o.Int("warmups", int64(c.Warmups))
-	o.Bool("complete", !c.Unfinished)
+	o.Int("warmups", int64(c.warmups))
+	o.Bool("complete", !c.unfinished)
 	report.List(o, "rows", c.Cells, cellJSON)
-	o.Texts("warnings", c.Warnings())
-	o.Texts("notices", c.Notices)
+	o.Texts("warnings", c.warnings())
+	o.Texts("notices", c.notices)
 }
 
 func cellJSON(o report.Object, cell *Cell) {
-	median, low, high := cell.Times.Median()
-	planning, _, _ := cell.Planning.Median()
+	median, low, high := cell.times.Median()
+	planning, _, _ := cell.planning.Median()
 	d, compared := cell.difference()
 	checked := cell.Check != nil && cell.Check.Err == nil
 	position, lost := "", plan.Figure{}
-	if cell.Side.Query.TakesCursors() {
-		position = cell.Cursor.String()
+	if cell.side.Query.TakesCursors() {
+		position = cell.cursor.String()
 	}
 	if checked {
 		lost = plan.Known(float64(len(cell.Check.Lost)))
 	}
-	o.Text("query", cell.Side.Query.Name)
-	o.Text("indexes", cell.Side.Indexes)
+	o.Text("query", cell.side.Query.Name)
+	o.Text("indexes", cell.side.Indexes)
 	o.Text("cursor", position)
 	db.StatusJSON(o, cell.Err)
-	o.Int("runs", int64(len(cell.Times)))
+	o.Int("runs", int64(len(cell.times)))
 	o.Figure("median_ms", median)
 	o.Figure("low_ms", low)
 	o.Figure("high_ms", high)
 	o.Figure("planning_ms", planning)
-	o.Figure("shared_blocks", cell.Work.Blocks)
-	o.Figure("shared_read_blocks", cell.Work.ReadBlocks)
-	o.Figure("heap_fetches", cell.Work.HeapFetches)
-	o.Figure("rows_read", cell.Work.RowsRead)
-	o.Figure("meta_ms", cell.Work.MetaMS)
-	o.Figure("blob_ms", cell.Work.BlobMS)
+	o.Figure("shared_blocks", cell.work.Blocks)
+	o.Figure("shared_read_blocks", cell.work.ReadBlocks)
+	o.Figure("heap_fetches", cell.work.HeapFetches)
+	o.Figure("rows_read", cell.work.RowsRead)
+	o.Figure("meta_ms", cell.work.MetaMS)
+	o.Figure("blob_ms", cell.work.BlobMS)
 	o.Figure("ratio", plan.Figure{Value: d.Ratio, Known: compared})
 	o.Figure("p", plan.Figure{Value: d.P, Known: compared})
 	o.Flag("detectable", d.Detectable, compared)

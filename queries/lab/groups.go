@@ -15,7 +15,7 @@ import (
 type Group struct {
 	Query   string
 	Places  []int // in the Runs, slowest first
-	TotalMS plan.Figure
+	totalMS plan.Figure
 }
 
 // Groups gathers runs of the same query, whatever its constants, with the most total time first.
@@ -33,14 +33,14 @@ func (runs Runs) Groups() []Group {
 			groups = append(groups, Group{Query: oneLine(text)})
 		}
 		groups[at].Places = append(groups[at].Places, i)
-		groups[at].TotalMS = groups[at].TotalMS.Plus(report.ElapsedMS(run.Plan))
+		groups[at].totalMS = groups[at].totalMS.Plus(report.ElapsedMS(run.Plan))
 	}
 	for _, group := range groups {
 		slices.SortStableFunc(group.Places, func(a, b int) int {
 			return cmp.Compare(report.ElapsedMS(runs[b].Plan).Value, report.ElapsedMS(runs[a].Plan).Value)
 		})
 	}
-	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Compare(b.TotalMS.Value, a.TotalMS.Value) })
+	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Compare(b.totalMS.Value, a.totalMS.Value) })
 	return groups
 }
 
@@ -62,8 +62,8 @@ func (runs Runs) GroupTable(groups []Group) *report.Table {
 	table := &report.Table{Columns: report.Columns(">total", ">plans", "?>mean", ">slowest", "?>its number", "query")}
 	for _, g := range groups {
 		count := float64(len(g.Places))
-		table.Add(report.Duration(g.TotalMS), report.Count(plan.Known(count)),
-			report.Duration(plan.Figure{Value: g.TotalMS.Value / count, Known: g.TotalMS.Known}),
+		table.Add(report.Duration(g.totalMS), report.Count(plan.Known(count)),
+			report.Duration(plan.Figure{Value: g.totalMS.Value / count, Known: g.totalMS.Known}),
 			report.Duration(report.ElapsedMS(runs[g.Places[0]].Plan)), report.Count(plan.Known(float64(g.Places[0]+1))), report.Text(g.Query))
 	}
 	return table

@@ -10,8 +10,8 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-// Null is how a parameter's value is given as NULL.
-const Null = `\N`
+// nullValue is how a parameter's value is given as NULL.
+const nullValue = `\N`
 
 // A Param is a parameter with the type that the server infers for it.
 type Param struct{ Name, Type string }
@@ -60,10 +60,18 @@ func (j *job) checkParams(ctx context.Context) error {
 	return missing
 }
 
+// mustRun is for the operations that measure. It refuses a request that checkParams has turned into an estimate.
+func (r *Request) mustRun() error {
+	if r.NoAnalyze {
+		return fmt.Errorf("%s cannot be timed without values for its parameters. Give each as --param NAME=VALUE", r.Query.Name)
+	}
+	return nil
+}
+
 // applyParams lays the values that the user gave over those that hotleaf filled in.
 func applyParams(values, given map[string]string) {
 	maps.Copy(values, given)
-	maps.DeleteFunc(values, func(_, value string) bool { return value == Null })
+	maps.DeleteFunc(values, func(_, value string) bool { return value == nullValue })
 }
 
 // place points an error at its place in the query, if it has one.

@@ -21,15 +21,15 @@ type Paging struct {
 	Workers  int
 	MaxPages int // 0 for no limit
 	Resume   bool
-	Folder   string // where checkpoints are kept
+	folder   string // where checkpoints are kept
 }
 
 // UsualPaging returns the defaults, which go easy on the user's own database.
 func (l *Lab) UsualPaging(folder string) Paging {
 	if l.sandbox == nil {
-		return Paging{Workers: 1, MaxPages: 100, Folder: folder}
+		return Paging{Workers: 1, MaxPages: 100, folder: folder}
 	}
-	return Paging{Workers: 8, Folder: folder}
+	return Paging{Workers: 8, folder: folder}
 }
 
 // Replay pages the request's subscription to its end. Bars is told how far each worker has come.
@@ -42,7 +42,7 @@ func (l *Lab) Replay(ctx context.Context, r Request, paging Paging, progress Rep
 		if err != nil {
 			return nil, err
 		}
-		store, err := replay.Lock(paging.Folder, j.replaySettings(paging.Workers))
+		store, err := replay.Lock(paging.folder, j.replaySettings(paging.Workers))
 		if err != nil {
 			return nil, err
 		}

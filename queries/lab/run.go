@@ -25,7 +25,7 @@ type Run struct {
 	Params   map[string]string
 	Settings map[string]string
 	Notices  []string
-	Facts    facts.Catalog
+	facts    facts.Catalog
 	Tip      string // what to try next in the explorer
 	// Request is what was asked, or nil for a plan from a file.
 	Request *Request
@@ -122,8 +122,8 @@ func (j *job) finish(ctx context.Context, p *plan.Plan) (*Run, error) {
 	for _, name := range j.Query.Params() {
 		if value, ok := j.call.Values[name]; ok {
 			run.Params[name] = value
-		} else if j.Params[name] == Null {
-			run.Params[name] = Null
+		} else if j.Params[name] == nullValue {
+			run.Params[name] = nullValue
 		}
 	}
 	var known facts.Catalog
@@ -138,7 +138,7 @@ func (j *job) finish(ctx context.Context, p *plan.Plan) (*Run, error) {
 		// The plan may have taken minutes, and is worth having without the catalog.
 		run.Notices = append(run.Notices, "The catalog could not be read, so partitions are inferred from names: "+err.Error())
 	}
-	run.Facts, run.Analysis = known, analysis.OfQuery(p, known, j.Query.Main.SQL)
+	run.facts, run.Analysis = known, analysis.OfQuery(p, known, j.Query.Main.SQL)
 	return run, nil
 }
 

@@ -57,7 +57,7 @@ func (runs Runs) JSON(o report.Object) {
 	}
 	report.List(o, "queries", runs.Groups(), func(o report.Object, g Group) {
 		o.Text("query", g.Query)
-		o.Figure("total_ms", g.TotalMS)
+		o.Figure("total_ms", g.totalMS)
 		o.Int("count", int64(len(g.Places)))
 		report.List(o, "plans", g.Places, func(o report.Object, place int) { o.Figure("number", plan.Known(float64(place+1))) })
 	})

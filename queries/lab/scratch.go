@@ -99,8 +99,8 @@ func (s *Scratch) inheritCounters(ctx context.Context, j *job, run *Run) error {
 		return err
 	}
 	originals := known.Lookup()
-	for i := range run.Facts.Tables {
-		t := &run.Facts.Tables[i]
+	for i := range run.facts.Tables {
+		t := &run.facts.Tables[i]
 		was := originals[t.Name]
 		if was == nil {
 			continue
@@ -115,7 +115,7 @@ func (s *Scratch) inheritCounters(ctx context.Context, j *job, run *Run) error {
 			t.LastVacuum = was.LastVacuum
 		}
 	}
-	run.Analysis = analysis.OfQuery(run.Plan, run.Facts, j.Query.Main.SQL)
+	run.Analysis = analysis.OfQuery(run.Plan, run.facts, j.Query.Main.SQL)
 	return nil
 }
 

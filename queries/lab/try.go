@@ -12,17 +12,17 @@ import (
 // A Trial is a query before and after a cure.
 type Trial struct {
 	Where string
-	Title string      // of the finding; "" for the user's own index
-	Fix   *advice.Fix // nil if there was nothing to try
-	// Before and After are nil if the fix could not be tried, and are estimates unless Measured.
+	title string      // of the finding; "" for the user's own index
+	fix   *advice.Fix // nil if there was nothing to try
+	// Before and After are nil if the fix could not be tried, and are estimates unless measured.
 	Before, After *Run
-	Measured      bool
-	Untried       string // why there is no After
+	measured      bool
+	untried       string // why there is no After
 
-	Took    time.Duration // to apply the statements
-	Indexes []NewIndex
-	Inserts InsertCost
-	Notices []string
+	took    time.Duration // to apply the statements
+	indexes []NewIndex
+	inserts InsertCost
+	notices []string
 }
 
 // Try runs the query and tries the cure of one finding, counted from 1. With 0 it takes the first that has one.
@@ -42,7 +42,7 @@ func (l *Lab) Try(ctx context.Context, r Request, number int, progress Reporter)
 			return l.TryFinding(ctx, r, finding, progress)
 		}
 	}
-	return &Trial{Where: run.Where, Untried: "Nothing to try: no finding on " + r.Query.Name + " has a fix."}, nil
+	return &Trial{Where: run.Where, untried: "Nothing to try: no finding on " + r.Query.Name + " has a fix."}, nil
 }
 
 // TryFinding tries the cure of a finding on the request's query.
@@ -50,7 +50,7 @@ func (l *Lab) TryFinding(ctx context.Context, r Request, finding advice.Finding,
 	if finding.Fix == nil {
 		return nil, fmt.Errorf("the finding %q has no fix to try. Choose another, or give an index of your own", finding.Title)
 	}
-	return l.try(ctx, r, &Trial{Title: finding.Title, Fix: finding.Fix}, progress)
+	return l.try(ctx, r, &Trial{title: finding.Title, fix: finding.Fix}, progress)
 }
 
 func (l *Lab) try(ctx context.Context, r Request, t *Trial, progress Reporter) (_ *Trial, err error) {
@@ -61,9 +61,9 @@ func (l *Lab) try(ctx context.Context, r Request, t *Trial, progress Reporter) (
 	cured := r
 	cured.Settings = map[string]string{}
 	maps.Copy(cured.Settings, r.Settings)
-	maps.Copy(cured.Settings, t.Fix.Settings)
+	maps.Copy(cured.Settings, t.fix.Settings)
 	switch {
-	case len(t.Fix.Statements) == 0:
+	case len(t.fix.Statements) == 0:
 		err = l.trySettings(ctx, r, cured, t, progress)
 	case l.sandbox == nil:
 		err = l.estimate(ctx, r, cured, t, progress)
@@ -82,10 +82,14 @@ func (l *Lab) try(ctx context.Context, r Request, t *Trial, progress Reporter) (
 }
 
 func (l *Lab) trySettings(ctx context.Context, r, cured Request, t *Trial, progress Reporter) (err error) {
-	if t.Before, err = l.Run(ctx, r, progress); err == nil {
-		t.After, err = l.Run(ctx, cured, progress)
+	if t.Before, err = l.Run(ctx, r, progress); err != nil {
+		return err
 	}
-	t.Measured = true
+	if err := t.Before.Request.mustRun(); err != nil {
+		return err
+	}
+	t.After, err = l.Run(ctx, cured, progress)
+	t.measured = true
 	return err
 }
 
@@ -97,28 +101,31 @@ func (l *Lab) tryOnCopy(ctx context.Context, r, cured Request, t *Trial, progres
 	defer func() {
 		progress(Progress{Step: "Removing the scratch copy", Fraction: -1})
 		if err := scratch.Close(); err != nil {
-			t.Notices = append(t.Notices, "Warning: "+err.Error()+".")
+			t.notices = append(t.notices, "Warning: "+err.Error()+".")
 		}
 	}()
 	if t.Before, err = scratch.Run(ctx, r, progress); err != nil {
 		return err
 	}
+	if err := t.Before.Request.mustRun(); err != nil {
+		return err
+	}
 	progress(Progress{Step: "Applying the cure to the copy", Fraction: -1})
-	if t.Took, err = scratch.Apply(ctx, t.Fix.Statements...); err != nil {
+	if t.took, err = scratch.Apply(ctx, t.fix.Statements...); err != nil {
 		return err
 	}
 	if t.After, err = scratch.Run(ctx, cured, progress); err != nil {
 		return err
 	}
-	t.Measured = true
-	if t.Indexes, err = scratch.Indexes(ctx); err != nil || len(t.Indexes) == 0 {
+	t.measured = true
+	if t.indexes, err = scratch.Indexes(ctx); err != nil || len(t.indexes) == 0 {
 		return err
 	}
 	progress(Progress{Step: "Measuring the cost on inserts", Fraction: -1})
-	if t.Inserts, err = scratch.InsertCost(ctx, t.Indexes[0].Table); err != nil {
-		t.Notices = append(t.Notices, "Warning: "+err.Error()+".")
-	} else if t.Inserts.Rows == 0 {
-		t.Notices = append(t.Notices, "Inserts were not measured: "+t.Inserts.Table+" has no rows to sample.")
+	if t.inserts, err = scratch.InsertCost(ctx, t.indexes[0].Table); err != nil {
+		t.notices = append(t.notices, "Warning: "+err.Error()+".")
+	} else if t.inserts.Rows == 0 {
+		t.notices = append(t.notices, "Inserts were not measured: "+t.inserts.Table+" has no rows to sample.")
 	}
 	return ctx.Err()
 }

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/db"
 )
@@ -31,7 +29,7 @@ func (l *Lab) TryIndex(ctx context.Context, r Request, index sqltext.Index, prog
 	if err != nil {
 		return nil, err
 	}
-	return l.try(ctx, r, &Trial{Fix: fix}, progress)
+	return l.try(ctx, r, &Trial{fix: fix}, progress)
 }
 
 func indexFix(ctx context.Context, tx *db.Tx, index sqltext.Index) (*advice.Fix, error) {
@@ -63,67 +61,4 @@ func indexFix(ctx context.Context, tx *db.Tx, index sqltext.Index) (*advice.Fix,
 		}
 	}
 	return fix, tx.CheckIndex(ctx, index)
-}
-
-const neverChanges = "hotleaf never builds an index, vacuums or analyzes on your database"
-
-// estimate asks the planner what it would do with the fix's indexes. The query is not run.
-func (l *Lab) estimate(ctx context.Context, r, cured Request, t *Trial, progress Reporter) error {
-	var indexes []sqltext.Index
-	for _, statement := range t.Fix.Statements {
-		if index, err := sqltext.ParseIndex(statement); err == nil {
-			indexes = append(indexes, index)
-		} else {
-			t.Notices = append(t.Notices, "The estimate leaves out "+statement+".")
-		}
-	}
-	r.NoAnalyze, cured.NoAnalyze = true, true
-	_, err := onSite(ctx, l, r, progress, func(s *site) (_ *Trial, err error) {
-		if t.Where = s.where; len(indexes) == 0 {
-			t.Untried, t.Notices = "Not tried: "+neverChanges+". Run the SQL below when it suits you.", nil
-			return t, nil
-		}
-		j, err := l.bind(ctx, s, r)
-		if err != nil {
-			return nil, err
-		}
-		before, err := j.run(ctx, progress)
-		if err != nil {
-			return nil, err
-		}
-		supposed := *j
-		supposed.Settings = cured.Settings
-		t.After, err = supposed.runSupposing(ctx, indexes, t)
-		switch {
-		case err == nil:
-			t.Before = before
-		case errors.Is(err, db.ErrNoHypoPG):
-			t.Untried, t.Notices, err = "Not tried: "+neverChanges+". With the HypoPG extension there, it would estimate the gain.", nil, nil
-		case strings.Contains(err.Error(), "hypopg: "): // a kind of index that it does not know, such as GIN
-			t.Untried, t.Notices, err = "Not tried: "+neverChanges+", and HypoPG cannot estimate this one: "+err.Error(), nil, nil
-		}
-		return t, err
-	})
-	return err
-}
-
-func (j *job) runSupposing(ctx context.Context, indexes []sqltext.Index, t *Trial) (*Run, error) {
-	var raw []byte
-	err := j.site.conn.Do(ctx, j.site.policy(j.Request, j.call), func(tx *db.Tx) error {
-		return tx.Supposing(ctx, indexes, func(supposed []db.Hypothetical) (err error) {
-			for i, h := range supposed {
-				t.Indexes = append(t.Indexes, NewIndex{Name: indexes[i].Name, Table: indexes[i].Relation(), Bytes: h.Bytes, Parts: []string{h.Name}})
-			}
-			raw, err = tx.Explain(ctx, j.call, j.Detail)
-			return j.place(err)
-		})
-	})
-	if err != nil {
-		return nil, err
-	}
-	plans, err := parse.JSON(raw)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the server's plan: %w", err)
-	}
-	return j.finish(ctx, plans[0])
 }

@@ -16,11 +16,11 @@ const leastChange = 1.05
 // verdict says whether the cure worked: the buffers, the time, the hot leaves, and the new indexes.
 func (t *Trial) verdict() []string {
 	if t.After == nil {
-		return []string{t.Untried}
+		return []string{t.untried}
 	}
 	before, after := t.Before.Plan, t.After.Plan
 	var lines []string
-	if t.Measured {
+	if t.measured {
 		lines = append(lines, moved("Buffers", float64(before.Total.Buffers.Shared()), float64(after.Total.Buffers.Shared())))
 		if was, is := before.Total.Buffers[plan.TempWritten], after.Total.Buffers[plan.TempWritten]; was+is > 0 {
 			lines = append(lines, moved("Blocks written to temporary files", float64(was), float64(is)))
@@ -30,14 +30,14 @@ func (t *Trial) verdict() []string {
 		lines = append(lines, "An estimate from HypoPG: nothing was built, and neither plan was run.",
 			moved("The planner's cost", before.Root.Estimate.TotalCost, after.Root.Estimate.TotalCost))
 	}
-	for _, index := range t.Indexes {
+	for _, index := range t.indexes {
 		use := "is not used."
 		if scans := t.scansOf(index); scans > 0 {
 			use = "is used by " + units.Plural(scans, "scan") + "."
 		}
 		lines = append(lines, "The new index "+index.Name+" "+use)
 	}
-	if t.Measured {
+	if t.measured {
 		runs := "one run each, which is only a hint"
 		if count := t.After.Request.Runs; count > 1 {
 			runs = fmt.Sprintf("the median of %d runs each", count)
@@ -84,8 +84,10 @@ func (t *Trial) leafVerdicts() (lines []string) {
 		}
 	}
 	say := func(labels []string, state string) {
-		if len(labels) > 0 {
-			lines = append(lines, units.List(labels, 3)+map[bool]string{true: " is ", false: " are "}[len(labels) == 1]+state+".")
+		if len(labels) == 1 {
+			lines = append(lines, labels[0]+" is "+state+".")
+		} else if len(labels) > 1 {
+			lines = append(lines, units.List(labels, 3)+" are "+state+".")
 		}
 	}
 	say(cooled, "no longer hot")

@@ -14,8 +14,8 @@ import (
 type Result struct {
 	Heading, Where string
 	Lost           int64
-	Stalled        bool // a page moved no cursor
-	Unfinished     bool // the limit on pages was reached
+	stalled        bool // a page moved no cursor
+	unfinished     bool // the limit on pages was reached
 
 	total    state
 	tally    tally
@@ -39,7 +39,7 @@ func sumUp(workers []*worker, notices []string) *Result {
 		for _, e := range w.tally.Examples[:min(len(w.tally.Examples), examples-len(r.examples))] {
 			r.examples = append(r.examples, verify.Row{Node: e.Node, Sequence: e.Sequence, Topic: string(e.Topic)})
 		}
-		r.Stalled, r.Unfinished = r.Stalled || w.Ended == stalled, r.Unfinished || w.Ended == paging
+		r.stalled, r.unfinished = r.stalled || w.Ended == stalled, r.unfinished || w.Ended == paging
 	}
 	r.Lost = r.tally.Expected - r.tally.Delivered
 	note := func(applies bool, text string) {
@@ -47,9 +47,9 @@ func sumUp(workers []*worker, notices []string) *Result {
 			r.notices = append(r.notices, text)
 		}
 	}
-	note(r.Stalled, "Warning: the variant stopped advancing. It returned a page that moved no cursor, so a client would ask for it for ever. "+
+	note(r.stalled, "Warning: the variant stopped advancing. It returned a page that moved no cursor, so a client would ask for it for ever. "+
 		"The rows beyond it count as lost.")
-	note(r.Unfinished, "It stopped at the limit on pages, so the figures cover the rows up to where the cursors had come. "+
+	note(r.unfinished, "It stopped at the limit on pages, so the figures cover the rows up to where the cursors had come. "+
 		"--resume goes on from there, and --max-pages 0 lifts the limit.")
 	note(r.workers > 1, "Each worker starts from a forged cursor, so lost and redundant rows are not one client's figures. Use --workers 1 for those.")
 	note(r.total.Retries > 0, "A dropped connection was retried "+units.Plural(r.total.Retries, "time")+".")
@@ -116,8 +116,8 @@ func (r *Result) JSON(o report.Object) {
 	o.Text("digest", fmt.Sprintf("%016x", r.total.Digest))
 	o.Int("workers", int64(r.workers))
 	o.Int("retries", r.total.Retries)
-	o.Bool("complete", !r.Unfinished)
-	o.Bool("stalled", r.Stalled)
+	o.Bool("complete", !r.unfinished)
+	o.Bool("stalled", r.stalled)
 	o.Figure("median_page_ms", r.total.Latencies.quantile(0.5))
 	o.Figure("p95_page_ms", r.total.Latencies.quantile(0.95))
 	o.Figure("slowest_page_ms", r.total.Latencies.quantile(1))

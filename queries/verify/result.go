@@ -26,21 +26,21 @@ type Result struct {
 	Outcomes          []Outcome
 }
 
-// A Check is one of the study's own tests of correctness.
-type Check struct {
-	Name, Detail string
-	Holds        bool
+// A studyCheck is one of the study's own tests of correctness.
+type studyCheck struct {
+	name, detail string
+	holds        bool
 }
 
-// Checks runs those of the study's four tests whose variants have a page.
-func (r *Result) Checks() []Check {
+// checks runs those of the study's four tests whose variants have a page.
+func (r *Result) checks() []studyCheck {
 	pages := map[string][]Row{"the reference": r.Wanted}
 	for _, o := range r.Outcomes {
 		if o.Err == nil {
 			pages[o.Name] = o.Page
 		}
 	}
-	var checks []Check
+	var checks []studyCheck
 	for _, c := range []struct {
 		name, holder, held string
 		exactly            bool
@@ -58,17 +58,17 @@ func (r *Result) Checks() []Check {
 		if len(held) > 0 {
 			detail += " (" + units.Percent(float64(common)/float64(len(held))) + ")"
 		}
-		checks = append(checks, Check{c.name, detail, common == len(held) && (!c.exactly || len(holder) == common)})
+		checks = append(checks, studyCheck{c.name, detail, common == len(held) && (!c.exactly || len(holder) == common)})
 	}
 	return checks
 }
 
 func overlap(a, b []Row) int {
-	keys := make(map[Key]bool, len(a))
+	keys := make(map[rowKey]bool, len(a))
 	for _, row := range a {
-		keys[row.Key()] = true
+		keys[row.key()] = true
 	}
-	return len(slices.DeleteFunc(slices.Clone(b), func(row Row) bool { return !keys[row.Key()] }))
+	return len(slices.DeleteFunc(slices.Clone(b), func(row Row) bool { return !keys[row.key()] }))
 }
 
 func (o *Outcome) count(n int) plan.Figure {
@@ -80,14 +80,14 @@ func (r *Result) Document() report.Document {
 	table := &report.Table{Columns: report.Columns("variant", ">returned", ">deferred", ">lost", ">already seen", "?>duplicates", "verdict")}
 	var reasons report.Document
 	for _, o := range r.Outcomes {
-		verdict, why := report.Cell{Text: "right", Mood: report.Good}, o.Reasons()
+		verdict, why := report.Cell{Text: "right", Mood: report.Good}, o.reasons()
 		if o.Err != nil {
 			verdict, why = report.Text(db.Status(o.Err)), []string{o.Err.Error()}
 		} else if o.Fault() != "" {
 			verdict = report.Cell{Text: o.Fault(), Mood: report.Bad}
 		}
 		row := []report.Cell{report.Text(o.Name)}
-		for _, n := range [...]int{o.Returned, len(o.Deferred), len(o.Lost), len(o.AlreadySeen), len(o.Duplicates)} {
+		for _, n := range [...]int{o.returned, len(o.deferred), len(o.Lost), len(o.alreadySeen), len(o.duplicates)} {
 			row = append(row, report.Count(o.count(n)))
 		}
 		table.Add(append(row, verdict)...)
@@ -100,14 +100,14 @@ func (r *Result) Document() report.Document {
 	}
 	intro := "The reference wants " + units.Plural(len(r.Wanted), "row") + ": the first past each topic's own cursor."
 	d := report.Document{{Heading: r.Conditions + " · " + r.Where, Lines: append([]string{intro}, r.Notices...), Table: table}}
-	if checks := r.Checks(); len(checks) > 0 {
+	if checks := r.checks(); len(checks) > 0 {
 		table := &report.Table{Columns: report.Columns("check", "result", "detail")}
 		for _, check := range checks {
 			holds := report.Cell{Text: "holds", Mood: report.Good}
-			if !check.Holds {
+			if !check.holds {
 				holds = report.Cell{Text: "does not hold", Mood: report.Bad}
 			}
-			table.Add(report.Text(check.Name), holds, report.Text(check.Detail))
+			table.Add(report.Text(check.name), holds, report.Text(check.detail))
 		}
 		d = append(d, report.Block{Heading: "The study's checks", Table: table})
 	}
@@ -123,19 +123,19 @@ func (r *Result) JSON(o report.Object) {
 	report.List(o, "rows", r.Outcomes, func(o report.Object, outcome Outcome) {
 		o.Text("variant", outcome.Name)
 		db.StatusJSON(o, outcome.Err)
-		o.Figure("returned", outcome.count(outcome.Returned))
-		o.Figure("deferred", outcome.count(len(outcome.Deferred)))
+		o.Figure("returned", outcome.count(outcome.returned))
+		o.Figure("deferred", outcome.count(len(outcome.deferred)))
 		o.Figure("lost", outcome.count(len(outcome.Lost)))
 		o.Flag("short_page", outcome.ShortPage, outcome.Err == nil)
-		o.Figure("already_seen", outcome.count(len(outcome.AlreadySeen)))
-		o.Figure("duplicates", outcome.count(len(outcome.Duplicates)))
+		o.Figure("already_seen", outcome.count(len(outcome.alreadySeen)))
+		o.Figure("duplicates", outcome.count(len(outcome.duplicates)))
 		report.List(o, "lost_examples", outcome.Lost[:min(examples, len(outcome.Lost))], RowJSON)
-		o.Texts("reasons", outcome.Reasons())
+		o.Texts("reasons", outcome.reasons())
 	})
-	report.List(o, "checks", r.Checks(), func(o report.Object, check Check) {
-		o.Text("name", check.Name)
-		o.Bool("holds", check.Holds)
-		o.Text("detail", check.Detail)
+	report.List(o, "checks", r.checks(), func(o report.Object, check studyCheck) {
+		o.Text("name", check.name)
+		o.Bool("holds", check.holds)
+		o.Text("detail", check.detail)
 	})
 	o.Texts("notices", r.Notices)
 }

@@ -23,14 +23,14 @@ type Row struct {
 	Bytes    int    // of all its columns, as delivered
 }
 
-// A Key identifies a row.
-type Key struct {
-	Node     int32
-	Sequence int64
+// A rowKey identifies a row.
+type rowKey struct {
+	node     int32
+	sequence int64
 }
 
-// Key returns the row's primary key.
-func (r Row) Key() Key { return Key{r.Node, r.Sequence} }
+// key returns the row's primary key.
+func (r Row) key() rowKey { return rowKey{r.Node, r.Sequence} }
 
 func (r Row) String() string {
 	topic := hex.EncodeToString([]byte(r.Topic))

@@ -8,7 +8,9 @@ import (
 
 func TestJudge(t *testing.T) {
 	cursors := cursor.Set{Topics: []string{"a", "b"}, Clocks: []cursor.Clock{{1: 0, 2: 0}, {1: 4, 2: 0}}}
-	row := func(topic string, node int32, sequence int64) Row { return Row{Node: node, Sequence: sequence, Topic: topic} }
+	row := func(topic string, node int32, sequence int64) Row {
+		return Row{Node: node, Sequence: sequence, Topic: topic}
+	}
 	a1, a2, b3, b5, a6, other := row("a", 1, 1), row("a", 1, 2), row("b", 1, 3), row("b", 1, 5), row("a", 1, 6), row("a", 2, 1)
 	wanted := []Row{a1, a2, b5}
 	type counts struct {
@@ -30,7 +32,7 @@ func TestJudge(t *testing.T) {
 		"the same row twice is not also seen": {[]Row{a1, a1, a2}, true, counts{deferred: 1, duplicates: 1, wrong: true}},
 	} {
 		v := Judge(c.page, wanted, cursors, c.perTopic, 3)
-		if got := (counts{len(v.Deferred), len(v.Lost), len(v.AlreadySeen), len(v.Duplicates), v.ShortPage, v.Fault() != ""}); got != c.want {
+		if got := (counts{len(v.deferred), len(v.Lost), len(v.alreadySeen), len(v.duplicates), v.ShortPage, v.Fault() != ""}); got != c.want {
 			t.Errorf("%s: %+v, want %+v", name, got, c.want)
 		}
 	}
