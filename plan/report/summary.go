@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -55,7 +56,7 @@ func Verdict(a *analysis.Analysis) string {
 	hot := a.Partitions.Hot
 	switch {
 	case len(hot) == 1:
-		return strings.TrimSpace(fmt.Sprintf("%s is hot: %s. %s", hot[0].Label, heat(hot[0]), a.Causes[hot[0]].Summary))
+		return strings.TrimSpace(fmt.Sprintf("%s is hot: %s. %s", subject(hot[0]), heat(hot[0]), a.Causes[hot[0]].Summary))
 	case len(hot) > 1:
 		return strings.TrimSpace(fmt.Sprintf("%s are hot. The first has %s. %s", units.List(hotLabels(a), 3), heat(hot[0]), a.Causes[hot[0]].Summary))
 	case len(a.Partitions.Leaves) > 1 && a.Plan.Analyzed:
@@ -63,6 +64,14 @@ func Verdict(a *analysis.Analysis) string {
 	default:
 		return costliest(a)
 	}
+}
+
+// subject names a leaf at the start of a sentence, where a bare number would read as a count.
+func subject(leaf *partition.Leaf) string {
+	if _, err := strconv.Atoi(leaf.Label); err == nil {
+		return leaf.Relation
+	}
+	return leaf.Label
 }
 
 func heat(leaf *partition.Leaf) string {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/queries/lab"
 )
@@ -72,9 +71,9 @@ type Syllabus []*Lesson
 
 // Document shows the lessons' names, and what each teaches.
 func (s Syllabus) Document() report.Document {
-	table := &report.Table{Columns: report.Columns("lesson", ">steps", "what you see")}
+	table := &report.Table{Columns: report.Columns("lesson", "what you see")}
 	for _, l := range s {
-		table.Add(report.Text(l.Name), report.Count(plan.Known(float64(len(l.Steps)))), report.Text(l.Summary))
+		table.Add(report.Text(l.Name), report.Text(l.Summary))
 	}
 	return report.Document{{Table: table}, {Lines: []string{"Take one with: hotleaf learn NAME"}}}
 }

@@ -1,6 +1,6 @@
 title: Reading a plan
 order: 1
-summary: Loops, per-loop and total figures, self time, buffers, never executed
+summary: Loops, averages and totals, self time, buffers, never executed
 dataset: hotspot
 steps:
   - title: Loops

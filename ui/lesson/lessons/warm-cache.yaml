@@ -1,6 +1,6 @@
 title: The warm cache
 order: 4
-summary: Why the query that runs second looks better, and what is fair
+summary: Why the second query looks better, and what is fair
 dataset: study 100K
 steps:
   - title: The first run pays
