@@ -12,28 +12,6 @@ import (
 	"example.com/hotleaf/queries/lab"
 )
 
-// An offer is a screen whose work takes a while, and so waits to be asked for.
-type offer struct {
-	sheet
-	accept func()
-}
-
-func (m *model) newOffer(title, about string, accept func(), keys ...string) screen {
-	lines := []string{about, "", "Press enter to start."}
-	if obstacle := m.obstacle(noAction); obstacle != "" {
-		return &sheet{document: report.Document{{Heading: title, Lines: []string{about, "", obstacle}}}}
-	}
-	return &offer{sheet{document: report.Document{{Heading: title, Lines: lines}}, keys: append([]string{"enter", "start"}, keys...)}, accept}
-}
-
-func (o *offer) act(m *model, a action) bool {
-	if a == choose {
-		o.accept()
-		return true
-	}
-	return o.sheet.act(m, a)
-}
-
 // comparing is what the Compare screen measures.
 type comparing struct {
 	sides   []lab.Side
@@ -150,20 +128,5 @@ func (m *model) compare() {
 			m.measuredWith[compareScreenID] = r
 			m.keep(compareScreenID, s, result.Where)
 		}, err
-	})
-}
-
-func (m *model) verify(all []queries.Query) {
-	r := m.request
-	m.again[verifyScreenID] = func() { m.verify(all) }
-	m.await(verifyScreenID)
-	m.start("Verify", func(ctx context.Context, progress lab.Reporter) (func(), error) {
-		result, err := m.lab.Verify(ctx, r, all, progress)
-		if err != nil {
-			return nil, err
-		}
-		return func() {
-			m.keep(verifyScreenID, &sheet{document: result.Document(), keys: []string{"c", "cursors", "s", "subscription"}}, result.Where)
-		}, nil
 	})
 }

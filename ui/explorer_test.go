@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/hotleaf/plan/parse"
+	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/ui/internal/draw"
 )
@@ -126,7 +127,7 @@ func TestUnknownFieldsShowAndControlCharactersDoNot(t *testing.T) {
 func TestAnyKeysAtAnySizeGiveAFrameThatFits(t *testing.T) {
 	runs := hotspotRuns(t)
 	keys := strings.Split("1,2,3,4,5,6,7,8,j,k,h,l,g,G, ,z,d,J,K,n,N,/,o,<,>,m,?,:,i,x,b,H,L,t,S,界,enter,esc,esc,tab,pgdown,pgup", ",")
-	rapid.Check(t, func(t *rapid.T) {
+	plantest.Check(t, func(t *rapid.T) {
 		m := open(runs, rapid.IntRange(minWidth, 220).Draw(t, "width"), rapid.IntRange(minHeight, 70).Draw(t, "height"))
 		for _, key := range rapid.SliceOfN(rapid.SampledFrom(keys), 5, 30).Draw(t, "keys") {
 			if press(m, key); key == "J" {

@@ -66,14 +66,18 @@ func (s *flameScreen) act(m *model, a action) bool {
 
 func (s *flameScreen) switchMeasure(m *model) {
 	p := s.analysis.Plan
-	switch {
-	case !p.Timed || !p.HasBuffers:
+	if !p.Timed || !p.HasBuffers {
 		m.notice = "Switching needs a plan with both times and buffers."
-	case s.measure == plan.ByTime:
-		s.rebuild(plan.ByBuffers, s.selected.node)
-	default:
-		s.rebuild(plan.ByTime, s.selected.node)
+		return
 	}
+	s.rebuild(otherMeasure(s.measure), s.selected.node)
+}
+
+func otherMeasure(measure plan.Measure) plan.Measure {
+	if measure == plan.ByTime {
+		return plan.ByBuffers
+	}
+	return plan.ByTime
 }
 
 func (s *flameScreen) name(f *flame) string {

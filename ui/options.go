@@ -53,7 +53,12 @@ func countOption(name, about string, field func(*lab.Request) *int) option {
 func switchOption(name, about string, field func(*lab.Request) *bool) option {
 	return option{
 		name: name, about: about, flip: true,
-		get: func(r lab.Request) string { return map[bool]string{true: "on", false: "off"}[*field(&r)] },
+		get: func(r lab.Request) string {
+			if *field(&r) {
+				return "on"
+			}
+			return "off"
+		},
 		set: func(r *lab.Request, _ string) error {
 			*field(r) = !*field(r)
 			return nil

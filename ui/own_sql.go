@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/charmbracelet/bubbles/textinput"
 
-	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
@@ -108,65 +106,4 @@ func (m *model) pickParams() {
 		return
 	}
 	m.askParams(params)
-}
-
-// survey connects to the user's database and says what can be done there. It runs nothing of theirs.
-func (m *model) survey() {
-	r := m.request
-	m.current = welcomeScreenID
-	m.start("Connect", func(ctx context.Context, progress lab.Reporter) (func(), error) {
-		survey, err := m.lab.Survey(ctx, r, progress)
-		if err != nil {
-			return nil, err
-		}
-		ways := &report.Table{Columns: report.Columns("key", "what it does")}
-		actions := []action{editSQL, editOutside, openTop, openRuns}
-		if survey.Gateway {
-			actions = slices.Insert(actions, 0, pickQuery)
-		}
-		for _, a := range actions {
-			b := bindingOf(a)
-			ways.Add(report.Cell{Text: b.keys[0], Mood: report.Drawing}, report.Text(b.help))
-		}
-		safety := report.Block{Lines: []string{"Each query runs in a read-only transaction with timeouts, and is rolled back."}}
-		document := append(survey.Document(), report.Block{Table: ways}, safety)
-		return func() {
-			m.noGateway = !survey.Gateway
-			m.keep(welcomeScreenID, &sheet{document: document, keys: []string{"enter", "choose"}, open: func(_, row int) { m.act(actions[row]) }}, survey.Where)
-		}, nil
-	})
-}
-
-func (m *model) top() {
-	r, count := m.request, m.topCount
-	m.jumpTo(topScreenID)
-	m.start("Top", func(ctx context.Context, progress lab.Reporter) (func(), error) {
-		top, err := m.lab.Top(ctx, r, count, progress)
-		if err != nil {
-			return nil, err
-		}
-		return func() {
-			m.keep(topScreenID, &sheet{document: top.Document(), keys: []string{"enter", "plan", "r", "refresh"}, open: func(_, row int) {
-				m.explainStatement(fmt.Sprint("statement ", row+1), top.Statements[row].SQL)
-			}}, top.Where)
-		}, nil
-	})
-}
-
-// explainStatement asks before it runs anything, since the costliest statements are the last to run by accident.
-func (m *model) explainStatement(name, sql string) {
-	all, err := queries.Parse(name, sql, nil)
-	if err != nil {
-		m.failure = err
-		return
-	}
-	const estimate, run = "generic", "run"
-	m.overlay = newPicker("Explain "+name, []lab.Choice{
-		{Name: estimate, Description: "Its plan for any values. It is not run"},
-		{Name: run, Description: "Ask for its parameters, and run it"},
-	}, "", func(answer string) error {
-		m.request.Generic, m.request.NoAnalyze, m.request.Params = answer == estimate, answer == estimate, nil
-		m.offerQueries(all[:1])
-		return nil
-	})
 }

@@ -42,9 +42,9 @@ func (s *planScreen) tree(width, height int) []draw.Line {
 			s.columns.widths[c] = max(s.columns.widths[c], draw.Width(cell.Text))
 		}
 	}
-	gap, barWidth := 2, min(12, (width-80)/4)
+	gap, indent, barWidth := 2, 2, min(12, (width-80)/4)
 	if narrow {
-		gap = 1
+		gap, indent = 1, 1
 	}
 	// right lays out one row's figures, with the bar after the first.
 	right := func(cell func(c int) draw.Line, bar draw.Line) draw.Line {
@@ -60,11 +60,11 @@ func (s *planScreen) tree(width, height int) []draw.Line {
 	nameWidth := width - 1 - header.Width()
 	lines := []draw.Line{draw.Spread(draw.Text(draw.Dim, position(from, to, len(s.outline.Rows))), header, width)}
 	// In a deep plan the tree slides left, so that the selected node's name has room.
-	skip := max(0, s.outline.Rows[s.selected].Depth-max(1, (nameWidth-24)/map[bool]int{true: 1, false: 2}[narrow]))
+	skip := max(0, s.outline.Rows[s.selected].Depth-max(1, (nameWidth-24)/indent))
 	measure := p.Measure()
 	for i := range cells {
 		tone := s.rowTone(from+i, figures[i])
-		barTone := map[bool]draw.Tone{true: draw.Hot, false: draw.Warn}[tone == draw.Hot]
+		barTone := draw.Warn.Or(draw.Hot, tone == draw.Hot)
 		var bar draw.Line
 		if cells[i] != nil {
 			bar = draw.Text(barTone, units.Bar(figures[i].Of(measure)/measure.Of(&p.Total), max(0, barWidth)))

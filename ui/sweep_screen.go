@@ -83,7 +83,7 @@ func (s *sweepScreen) view(_ *model, width, height int) []draw.Line {
 	}
 	titles := draw.Text(draw.Dim, " "+s.measure.String()).Fit(s.labelWidth)
 	for side, name := range s.sweep.Sides {
-		titles = titles.Join(draw.Text(map[bool]draw.Tone{true: draw.Strong, false: draw.Dim}[side == s.side], name.String()).Fit(s.panelWidth))
+		titles = titles.Join(draw.Text(draw.Dim.Or(draw.Strong, side == s.side), name.String()).Fit(s.panelWidth))
 	}
 	lines := append([]draw.Line{titles}, s.curve(max(2, min(8, height/5)), across)...)
 	lines = append(lines, across(nil, func(side, at int) (string, draw.Tone) {
@@ -95,13 +95,15 @@ func (s *sweepScreen) view(_ *model, width, height int) []draw.Line {
 	foot := s.brief(width)
 	top, bottom := s.rows.window(len(s.leaves), height-len(lines)-len(foot))
 	for i, leaf := range s.leaves[top:bottom] {
-		label := draw.Text(map[bool]draw.Tone{true: draw.Hot}[leaf.Hot], leaf.Label).Row(top+i == s.rows.selected, s.labelWidth-1)
+		label := draw.Text(draw.Plain.Or(draw.Hot, leaf.Hot), leaf.Label).Row(top+i == s.rows.selected, s.labelWidth-1)
 		lines = append(lines, across(label, func(side, at int) (string, draw.Tone) {
 			return leaf.Heat[side][at].Symbol(), heatTone(leaf.Heat[side][at])
 		}))
 	}
 	return append(draw.Fill(lines, height-len(foot)), foot...)
 }
+
+var columnTops = [...]string{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}
 
 // curve draws the totals as columns, on one scale for both sides.
 func (s *sweepScreen) curve(height int, across func(draw.Line, func(side, at int) (string, draw.Tone)) draw.Line) []draw.Line {
@@ -119,7 +121,7 @@ func (s *sweepScreen) curve(height int, across func(draw.Line, func(side, at int
 			}
 			eighths := max(1, int(amount.Value/most*float64(8*height)+0.5)) - 8*(height-1-row)
 			selected := side == s.side && at == s.columns.selected
-			return []string{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}[max(0, min(8, eighths))], map[bool]draw.Tone{true: draw.Accent, false: draw.Warn}[selected]
+			return columnTops[max(0, min(8, eighths))], draw.Warn.Or(draw.Accent, selected)
 		})
 	}
 	return lines
@@ -152,7 +154,7 @@ func (s *sweepScreen) act(m *model, a action) bool {
 	case a == switchSide:
 		s.side = (s.side + 1) % len(s.sweep.Sides)
 	case a == switchMeasure:
-		s.measure = map[bool]plan.Measure{true: plan.ByBuffers, false: plan.ByTime}[s.measure == plan.ByTime]
+		s.measure = otherMeasure(s.measure)
 	case a == showToken:
 		m.notice = "--cursor token:" + cursor.Token(s.sweep.Times[s.columns.selected])
 	case a == choose && s.stop().Run != nil:

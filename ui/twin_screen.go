@@ -53,7 +53,7 @@ func (s *twinScreen) view(_ *model, width, height int) []draw.Line {
 		for i := from; i < min(to, len(o.Rows)); i++ {
 			figures, _ := o.Figures(i)
 			name, target := o.Name(i)
-			tone := map[bool]draw.Tone{true: draw.Hot}[o.IsHot(i)]
+			tone := draw.Plain.Or(draw.Hot, o.IsHot(i))
 			line := draw.Text(draw.Dim, " "+oneCellGuides.Replace(o.Guides(i, 0))).Add(tone, o.Marker(i)+" "+name).Add(draw.Accent, " "+target)
 			amount := " " + units.Short(figures.Of(measure)) + " "
 			if measure == plan.ByTime {

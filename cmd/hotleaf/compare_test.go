@@ -139,7 +139,7 @@ func TestGates(t *testing.T) {
 	for command, want := range map[string]uitest.Result{
 		"open " + recordedPlan + " --fail-on hot":                            {Code: exitCheck, Stderr: "o11_s109M is hot"},
 		"open " + curedPlan + " --fail-on hot,buffers>43561":                 {},
-		"open " + curedPlan + " --fail-on buffers>43,560":                    {Code: exitCheck, Stderr: "over the limit of 43,560"},
+		"open " + curedPlan + " --fail-on buffers>43,560,hot":                {Code: exitCheck, Stderr: "over the limit of 43,560"},
 		"open " + curedPlan + " --fail-on buffers":                           {Code: exitUsage, Stderr: "Quote a condition"},
 		"open " + curedPlan + " --fail-on buffers>+20%":                      {Code: exitUsage, Stderr: "buffers>N"},
 		"diff " + recordedPlan + " " + curedPlan + " --fail-on buffers>+20%": {},

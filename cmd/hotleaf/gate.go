@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +44,13 @@ func (g *gate) addFlag(cmd *cobra.Command, accepted ...string) {
 func (gateFlag) String() string { return "" }
 func (gateFlag) Type() string   { return "condition" }
 
+// listComma finds a comma between conditions. One between digits belongs to a number.
+var listComma = regexp.MustCompile(`,\s*\pL`)
+
 func (f gateFlag) Set(text string) error {
+	if at := listComma.FindStringIndex(text); at != nil {
+		return cmp.Or(f.Set(text[:at[0]]), f.Set(text[at[0]+1:]))
+	}
 	condition, limit := strings.ToLower(strings.ReplaceAll(text, " ", "")), 0.0
 	if number, ok := strings.CutPrefix(condition, "buffers>"); ok {
 		if condition = failOnBuffers; strings.HasPrefix(number, "+") && strings.HasSuffix(number, "%") {
@@ -53,8 +61,6 @@ func (f gateFlag) Set(text string) error {
 		if err != nil || !(limit >= 0) || math.IsInf(limit, 0) || number[0] == '+' {
 			condition = ""
 		}
-	} else if first, rest, several := strings.Cut(text, ","); several {
-		return errors.Join(f.Set(first), f.Set(rest))
 	}
 	if !slices.Contains(f.accepted, condition) {
 		return fmt.Errorf("this command takes %s. Quote a condition that has >, or the shell takes it for a redirection", strings.Join(f.accepted, ", "))

@@ -82,15 +82,12 @@ func (s *sandbox) Open(ctx context.Context, data lab.Data, progress lab.Reporter
 		if dataset.Name == data.Dataset {
 			place.Name, place.Topics = dataset.Name, dataset.Topics
 			if dataset.Sized {
-				place.Name = strings.TrimSpace(place.Name + " " + rowsLabel(cmp.Or(data.Rows, defaultRows)) + " " + data.Mix)
+				place.Name = strings.TrimSpace(place.Name + " " + rowsLabel(cmp.Or(data.Rows, fixtures.DefaultRows)) + " " + data.Mix)
 			}
 		}
 	}
 	return place, nil
 }
-
-// defaultRows is the size that fixtures gives the study dataset when none is chosen.
-const defaultRows = 1_000_000
 
 func rowsLabel(rows int64) string {
 	switch {

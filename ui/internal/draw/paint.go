@@ -35,6 +35,14 @@ const (
 	toneCount
 )
 
+// Or returns other when the condition holds, and t when it does not.
+func (t Tone) Or(other Tone, when bool) Tone {
+	if when {
+		return other
+	}
+	return t
+}
+
 type look struct {
 	fg, bg      string
 	onSelection string // its colour on the selection's background
