@@ -103,7 +103,14 @@ const (
 	leastShare  = 0.1
 	leastBlocks = 100
 	leastMS     = 5
+	// A page of rows that could come from an index alone matters sooner.
+	leastHeapBlocks = 40
 )
+
+// MayProposeIndexes reports whether a plan did enough work for the advisor to need its tables' columns.
+func MayProposeIndexes(p *plan.Plan) bool {
+	return !p.HasBuffers || p.Total.Buffers.Shared() >= leastHeapBlocks || p.Total.MS >= leastMS
+}
 
 func (r *review) share(w *plan.Work) float64 {
 	p := r.Plan

@@ -12,7 +12,7 @@ import (
 // couldBeIndexOnly finds an index scan that goes to the table for a few narrow columns.
 func couldBeIndexOnly(r *review) []Finding {
 	// A search for a row or two has little to gain, and neither has a scan whose rows lie together.
-	const leastRowsALoop, leastBlocksARow, leastHeapBlocks, leastOwnShare = 10, 0.2, 40, 0.3
+	const leastRowsALoop, leastBlocksARow, leastOwnShare = 10, 0.2, 0.3
 	var findings []Finding
 	for _, g := range r.scans {
 		n, read, blocks := g.costliest, g.rows+g.removed, float64(g.work.Buffers.Shared())

@@ -143,15 +143,25 @@ func (r *Rollup) addWork(leaf *Leaf, n *plan.Node) {
 func (r *Rollup) rank() {
 	costlier := func(a, b *plan.Work) int { return cmp.Compare(r.Measure.Of(b), r.Measure.Of(a)) }
 	slices.SortStableFunc(r.Tables, func(a, b *Table) int { return costlier(&a.Work, &b.Work) })
-	slices.SortFunc(r.Leaves, func(a, b *Leaf) int {
-		if order := costlier(&a.Work, &b.Work); order != 0 {
-			return order
+	// The keys are gathered first, as following pointers in each comparison is slow over many leaves.
+	type ranked struct {
+		amount float64
+		place  int
+		leaf   *Leaf
+	}
+	order := make([]ranked, len(r.Leaves))
+	for i, leaf := range r.Leaves {
+		order[i] = ranked{r.Measure.Of(&leaf.Work), i, leaf}
+	}
+	slices.SortFunc(order, func(a, b ranked) int {
+		if a.amount != b.amount {
+			return cmp.Compare(b.amount, a.amount)
 		}
-		return a.Scans[0].ID - b.Scans[0].ID
+		return a.place - b.place
 	})
-	for _, leaf := range r.Leaves {
-		if leaf.Hot {
-			r.Hot = append(r.Hot, leaf)
+	for i, entry := range order {
+		if r.Leaves[i] = entry.leaf; entry.leaf.Hot {
+			r.Hot = append(r.Hot, entry.leaf)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/queries/db"
 )
@@ -15,7 +16,7 @@ import (
 //go:embed tables.sql
 var tablesSQL string
 
-// ForPlan describes the tables that a VERBOSE plan reads, in two queries however many there are.
+// ForPlan describes the tables that a VERBOSE plan reads, in at most two queries however many there are.
 func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (facts.Catalog, error) {
 	var schemas, names []string
 	seen := map[facts.Name]bool{}
@@ -29,7 +30,7 @@ func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (facts.Catalog, error
 		return facts.Catalog{}, nil
 	}
 	tables, err := db.Select(ctx, tx, pgx.RowTo[facts.Table], tablesSQL, db.Texts(schemas), db.Texts(names))
-	if err == nil {
+	if err == nil && advice.MayProposeIndexes(p) {
 		err = describeRoots(ctx, tx, tables)
 	}
 	return facts.Catalog{Tables: tables}, err

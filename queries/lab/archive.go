@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -49,6 +50,9 @@ func (a *Archive) Save(path string, run *Run) error {
 // CheckSave returns the error that Save would give for the path, so that it can be told before a long run.
 func (*Archive) CheckSave(path string) error { return history.CheckPath(path) }
 
+// largePlan is the number of nodes from which a plan's text takes megabytes.
+const largePlan = 2000
+
 // Read returns the runs in a file, which is a saved run or anything that parse.Read takes.
 func (a *Archive) Read(name string, in io.Reader) (Runs, error) {
 	record, whole, err := history.Read(in)
@@ -59,6 +63,9 @@ func (a *Archive) Read(name string, in io.Reader) (Runs, error) {
 		return nil, err
 	}
 	plans, err := parse.Read(whole)
+	if len(plans) > 0 && len(plans[0].Nodes) > largePlan {
+		runtime.GC() // the analysis can then use the memory that held the text
+	}
 	runs := make(Runs, len(plans))
 	for i, p := range plans {
 		if a.redact {

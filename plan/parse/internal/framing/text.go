@@ -2,7 +2,9 @@ package framing
 
 import (
 	"bytes"
+	"encoding/binary"
 	"regexp"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -13,6 +15,9 @@ var colourPattern = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
 // Normalize returns data as UTF-8 with \n line ends, ordinary spaces and no terminal colours.
 // Data that is so already comes back without a copy.
 func Normalize(data []byte) []byte {
+	if isPlain(data) {
+		return data
+	}
 	if !utf8.Valid(data) {
 		data = decodeLegacyLines(data)
 	}
@@ -28,6 +33,27 @@ func Normalize(data []byte) []byte {
 		data = replace(data, space, " ")
 	}
 	return data
+}
+
+// isPlain reports whether data is ASCII with no carriage return or escape. It goes by blocks
+// that fit the processor's cache, so that a large plan is fetched from memory only once.
+func isPlain(data []byte) bool {
+	for block := range slices.Chunk(data, 32<<10) {
+		if bytes.IndexByte(block, '\r') >= 0 || bytes.IndexByte(block, '\x1b') >= 0 {
+			return false
+		}
+		var bits uint64
+		for ; len(block) >= 8; block = block[8:] {
+			bits |= binary.LittleEndian.Uint64(block)
+		}
+		for _, b := range block {
+			bits |= uint64(b)
+		}
+		if bits&0x8080808080808080 != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // decodeLegacyLines goes by line, because one file can hold the output of several databases.
