@@ -19,7 +19,10 @@ type formatReader func(data []byte) (plans []*plan.Plan, size int, err error)
 func bare(data []byte) ([]*plan.Plan, error) {
 	var plans []*plan.Plan
 	var text *textSource
-	lastJSONKey := max(bytes.LastIndex(data, []byte(`"Node Type"`)), bytes.Index(data, []byte(`"Plan"`)))
+	lastJSONKey := -1
+	if bytes.IndexByte(data, '{') >= 0 {
+		lastJSONKey = max(bytes.LastIndex(data, []byte(`"Node Type"`)), bytes.Index(data, []byte(`"Plan"`)))
+	}
 	for at := 0; at < len(data); {
 		line, _, _ := bytes.Cut(data[at:], []byte{'\n'})
 		var found []*plan.Plan

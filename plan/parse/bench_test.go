@@ -7,9 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/parse"
+	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/plantest"
 )
 
@@ -29,6 +28,7 @@ func (s *spend) measure(job func()) {
 	}
 }
 
+// opener reads, accounts and rolls up. Findings have a benchmark and a target of their own.
 func opener(b *testing.B, partitions int, format string) func() {
 	data := plantest.BigAppend(partitions, format)
 	return func() {
@@ -36,8 +36,8 @@ func opener(b *testing.B, partitions int, format string) func() {
 		if err != nil {
 			b.Fatal(err)
 		}
-		if a := analysis.Of(plans[0], facts.Catalog{}); len(a.Plan.Nodes) != partitions+1 || len(a.Partitions.Hot) != 1 {
-			b.Fatalf("%d nodes and %d hot leaves", len(a.Plan.Nodes), len(a.Partitions.Hot))
+		if rollup := partition.Of(plans[0], nil); len(rollup.Leaves) != partitions || len(rollup.Hot) != 1 {
+			b.Fatalf("%d leaves, of which %d are hot", len(rollup.Leaves), len(rollup.Hot))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package partition
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -80,10 +81,12 @@ func families(scans []*plan.Node, numbersAliases bool) []*family {
 	byKey := map[key]*family{}
 	aliasStems := map[string]bool{}
 	for _, scan := range scans {
-		if stem := aliasStem(scan.Alias); stem != scan.Relation && scan.Alias != scan.Relation {
+		if stem := aliasStem(scan.Alias); stem != scan.Relation && scan.Alias != scan.Relation && !aliasStems[stem] {
 			aliasStems[stem] = true
 		}
 	}
+	var current *family
+	var currentKey key
 	for _, scan := range scans {
 		k := key{alias: aliasStem(scan.Alias)}
 		// An inheritance parent is scanned under its own name, beside its children.
@@ -93,11 +96,15 @@ func families(scans []*plan.Node, numbersAliases bool) []*family {
 			}
 			k = key{stem: nameStem(scan.Relation)}
 		}
-		if byKey[k] == nil {
-			byKey[k] = &family{alias: k.alias}
-			all = append(all, byKey[k])
+		// Siblings come in runs, so most scans need no lookup.
+		if current == nil || k != currentKey {
+			if byKey[k] == nil {
+				byKey[k] = &family{alias: k.alias}
+				all = append(all, byKey[k])
+			}
+			current, currentKey = byKey[k], k
 		}
-		byKey[k].scans = append(byKey[k].scans, scan)
+		current.scans = append(current.scans, scan)
 	}
 	return splitByName(all)
 }
@@ -107,6 +114,13 @@ func families(scans []*plan.Node, numbersAliases bool) []*family {
 func splitByName(all []*family) []*family {
 	var result []*family
 	for _, f := range all {
+		// Sub-partitions of a list, such as orders_eu_1 and orders_us_1, still share a prefix.
+		sharesPrefix := commonPrefix(f.scans) != ""
+		inOtherSchema := func(scan *plan.Node) bool { return scan.Schema != f.scans[0].Schema }
+		if sharesPrefix && !slices.ContainsFunc(f.scans, inOtherSchema) {
+			result = append(result, f)
+			continue
+		}
 		type key struct{ schema, stem string }
 		var parts []*family
 		byKey := map[key]*family{}
@@ -122,8 +136,7 @@ func splitByName(all []*family) []*family {
 		for _, part := range parts {
 			distinct = distinct && len(part.scans) > 1
 		}
-		// Sub-partitions of a list, such as orders_eu_1 and orders_us_1, still share a prefix.
-		if distinct && (commonPrefix(f.scans) == "" || parts[0].scans[0].Schema != parts[1].scans[0].Schema) {
+		if distinct && (!sharesPrefix || inOtherSchema(parts[1].scans[0])) {
 			result = append(result, parts...)
 		} else {
 			result = append(result, f)
