@@ -10,19 +10,26 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/hotleaf/plan/sqltext"
 )
 
 // ErrPassword is wrapped by the error of a connection that needs a password and has none.
 var ErrPassword = errors.New("the server wants a password")
+
+// warmParser runs beside the first connecting, as the parser's first use takes about as long.
+var warmParser = sync.OnceFunc(func() { _, _ = sqltext.Classify("SELECT *, count(a) FROM t WHERE b = 1 ORDER BY c") })
 
 // Connect connects, unless the connection is open.
 func (c *Conn) Connect(ctx context.Context) error {
 	if c.pg != nil && !c.pg.IsClosed() {
 		return nil
 	}
+	go warmParser()
 	config := c.config.Copy()
 	if c.lacksPassword() {
 		// Hanging up, as psql does, spares the account a failed login.

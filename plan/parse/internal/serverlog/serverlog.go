@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"regexp"
+	"sync"
 )
 
 // The ways in which an entry can be damaged.
@@ -52,15 +53,19 @@ var (
 	jsonHeading      = regexp.MustCompile(`"message": ?"` + heading + `\\n`)
 	// A server may translate its severities, but they stay in capitals.
 	severityPattern = regexp.MustCompile(`\p{Lu}{3} ?:  `)
-	logLinePattern  = regexp.MustCompile(`(?m)^(?:` + csvStart + `|\{"timestamp": ?"|.{0,200}\b(?:LOG|STATEMENT|FATAL):  |.{0,40}` +
-		timestamp + `.{0,200}\p{Lu}{3} ?:  )`)
 )
+
+// logLinePattern is large enough to slow the start of every command, so it is compiled when first needed.
+var logLinePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:` + csvStart + `|\{"timestamp": ?"|.{0,200}\b(?:LOG|STATEMENT|FATAL):  |.{0,40}` +
+		timestamp + `.{0,200}\p{Lu}{3} ?:  )`)
+})
 
 // StartsLog reports whether the start of an input has a line that a server wrote to its log.
 func StartsLog(head []byte) bool {
 	for text := range bytes.Lines(head) {
 		text = text[:min(len(text), prefixBytes)]
-		if (bytes.Contains(text, []byte(":  ")) || bytes.Count(text, []byte(":")) > 1) && logLinePattern.Match(text) {
+		if (bytes.Contains(text, []byte(":  ")) || bytes.Count(text, []byte(":")) > 1) && logLinePattern().Match(text) {
 			return true
 		}
 	}
