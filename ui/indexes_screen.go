@@ -26,17 +26,20 @@ func (m *model) indexes() {
 		}
 		return func() {
 			s := m.runSheet(result.Document(), func(block, row int) *lab.Run {
-				if query, ok := result.Witness(block, row); ok {
+				if query, _, ok := result.Witness(block, row); ok {
 					return result.Runs[query]
 				}
 				return nil
 			})
 			open := s.open
 			s.keys, s.open = append(s.keys, "r", "refresh"), func(block, row int) {
-				if _, used := result.Witness(block, row); used {
-					open(block, row)
-				} else {
+				_, scan, used := result.Witness(block, row)
+				if !used {
 					m.notice = "None of the queries uses this index, so there is no plan to open."
+					return
+				}
+				if open(block, row); scan != nil {
+					m.showNode(scan)
 				}
 			}
 			m.measuredWith[indexesScreenID] = r

@@ -29,11 +29,11 @@ func TestIndexesAsAReader(t *testing.T) {
 	}
 }
 
-func TestEnterOnAnIndexOpensAPlanThatUsesIt(t *testing.T) {
+func TestEnterOnAnIndexOpensItsScanInAPlan(t *testing.T) {
 	t.Parallel()
 	screen := shared(t).Start(t, "indexes", "expired-rows")
 	screen.WaitFor("Index catalog", "gem_expiry_idx", "redundant")
 	screen.Press("enter")
-	screen.WaitFor("Index Only Scan")
+	screen.WaitFor("─ Index Only Scan") // the heading of the selected node's details
 	screen.Quit()
 }

@@ -33,7 +33,8 @@ func (q Query) basis() string {
 // A use is what one query did with an index.
 type use struct {
 	query         int
-	rows, lookups float64 // zero unless measured
+	scan          *plan.Node // the one that returns most rows
+	rows, lookups float64    // zero unless measured
 }
 
 // Add records which indexes the query's VERBOSE plan reads.
@@ -57,12 +58,15 @@ func (c *Catalog) Add(q Query) {
 			continue
 		}
 		if len(x.uses) == 0 || x.uses[len(x.uses)-1].query != id {
-			x.uses = append(x.uses, use{query: id})
+			x.uses = append(x.uses, use{query: id, scan: n})
 		}
 		if n.Loops().Value == 0 {
 			continue
 		}
 		u, top := &x.uses[len(x.uses)-1], lookup(scan)
+		if n.Rows().Value > u.scan.Rows().Value {
+			u.scan = n
+		}
 		// A row that a filter discards came out of the index all the same.
 		u.rows += n.Rows().Value + n.RowsRemoved()
 		if !counted[visit{x, top}] {
@@ -124,15 +128,16 @@ func (c *Catalog) unused(x *index) (unused, known bool) {
 }
 
 // Witness returns which of the added queries shows best what a row of the Document is about:
-// for an index, the one that searches it most. It returns false if no query uses the index.
-func (c *Catalog) Witness(block, row int) (query int, ok bool) {
+// for an index, the one that searches it most, and its scan. It returns false if no query uses the index.
+func (c *Catalog) Witness(block, row int) (query int, scan *plan.Node, ok bool) {
 	tables := c.shown()
 	if block > len(tables)*blocksPerTable {
-		return row, true
+		return row, nil, true
 	}
 	uses := tables[(block-1)/blocksPerTable].listed()[row].uses
 	if len(uses) == 0 {
-		return 0, false
+		return 0, nil, false
 	}
-	return slices.MaxFunc(uses, func(a, b use) int { return int(a.lookups - b.lookups) }).query, true
+	most := slices.MaxFunc(uses, func(a, b use) int { return int(a.lookups - b.lookups) })
+	return most.query, most.scan, true
 }
