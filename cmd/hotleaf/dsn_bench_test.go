@@ -24,9 +24,11 @@ CREATE INDEX ON events (kind, id)`
 func BenchmarkRunAgainstPsql(b *testing.B) {
 	const sql = "SELECT * FROM events WHERE kind = 3"
 	primary := staging{pgtest.Primary(b), "postgres"}
+	databases := 0 // -count runs each size again
 	for _, leaves := range []int{22, 2000} {
 		b.Run(fmt.Sprint(leaves), func(b *testing.B) {
-			s := primary.newDatabase(b, fmt.Sprint("leaves", leaves), fmt.Sprintf(leavesSQL, leaves), "VACUUM ANALYZE")
+			databases++
+			s := primary.newDatabase(b, fmt.Sprint("leaves", databases), fmt.Sprintf(leavesSQL, leaves), "VACUUM ANALYZE")
 			h := uitest.Hotleaf{Home: uitest.NewHome(b)}
 			hotleaf := func() { wantText(b, h.Output(b, "run", "--dsn", s.dsn(), "-c", sql), "events") }
 			psql := func() {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -39,11 +40,17 @@ func usage(err error) error {
 }
 
 func main() {
-	// Most of the heap is a plan that lives until exit, so letting it double before a collection is a waste.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		paceCollector()
 	}
 	os.Exit(run())
+}
+
+// paceCollector puts the first collection off until 16 MiB, which a short command never reaches. From then on
+// most of the heap is a plan that lives until exit, so letting it double before a collection would be a waste.
+func paceCollector() {
+	debug.SetGCPercent(400)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 50)
 }
 
 func run() (code int) {

@@ -58,7 +58,10 @@ func Skim(sql string) (e Effects, ok bool) {
 
 func (e *Effects) noteWord(sql string, tokens []Token, i int) {
 	name := foldedName(sql, tokens[i])
-	relation := Identifier(name)
+	relation := sql[tokens[i].Start:tokens[i].End]
+	if tokens[i].id != pg.Token_IDENT || relation != name {
+		relation = Identifier(name)
+	}
 	if i >= 2 && tokens[i-1].id == pg.Token_ASCII_46 {
 		e.Attributes = append(e.Attributes, name)
 		if tokens[i-2].wordLike {
