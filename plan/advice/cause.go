@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/units"
 )
@@ -133,7 +134,7 @@ func (s suspect) deadEntries() Cause {
 	}
 	c := Cause{
 		Name: "dead-entries", Summary: "It is reading dead rows.",
-		Confirmed: s.Facts != nil && s.Facts.DeadRows >= leastDead, fix: maintain("VACUUM (ANALYZE)", nameOf(s.scan)),
+		Confirmed: s.Facts != nil && s.Facts.DeadRows >= leastDead, fix: maintain("VACUUM (ANALYZE)", facts.NameOf(s.scan)),
 	}
 	if c.Confirmed {
 		c.evidence = fmt.Sprintf("%s The server counts %s in it. Last vacuum: %s.",
@@ -176,7 +177,7 @@ func (s suspect) heapFetches() Cause {
 	}
 	return Cause{
 		Name: "heap-fetches", Summary: "Its index-only scan keeps visiting the table.",
-		Confirmed: true, evidence: evidence, fix: maintain("VACUUM", nameOf(s.scan)),
+		Confirmed: true, evidence: evidence, fix: maintain("VACUUM", facts.NameOf(s.scan)),
 	}
 }
 

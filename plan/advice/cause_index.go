@@ -33,7 +33,7 @@ func (s suspect) indexCause(r *review) Cause {
 	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
 	if s.Facts == nil || wanted == nil {
 		return Cause{Name: "index-missing", Summary: "It likely has no index on " + on + ".", evidence: sign +
-			" A missing or invalid index is the likely cause. In psql, \\d " + qualified(nameOf(s.scan)) +
+			" A missing or invalid index is the likely cause. In psql, \\d " + qualified(facts.NameOf(s.scan)) +
 			" would confirm it; if the index is there, run ANALYZE on the leaf."}
 	}
 	var invalid *facts.Index

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/sqltext"
 )
@@ -24,8 +23,6 @@ func (f *Fix) SQL() string {
 	}
 	return strings.Join(lines, ";\n") + ";"
 }
-
-func nameOf(n *plan.Node) facts.Name { return facts.Name{Schema: n.Schema, Name: n.Relation} }
 
 // qualified writes a table's name as SQL.
 func qualified(name facts.Name) string {

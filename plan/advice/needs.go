@@ -32,7 +32,7 @@ func (r *review) needsOf(g *scanGroup) *needs {
 		strings.HasPrefix(cmp.Or(n.Schema, n.Relation), "pg_") {
 		return nil
 	}
-	w := &needs{table: nameOf(n), leaf: r.factsOf(n), scope: sqltext.Scope{cmp.Or(n.Alias, n.Relation)}}
+	w := &needs{table: facts.NameOf(n), leaf: r.factsOf(n), scope: sqltext.Scope{cmp.Or(n.Alias, n.Relation)}}
 	if w.leaf != nil {
 		w.table, w.root = w.leaf.Root, r.Catalog[w.leaf.Root]
 		if w.root == nil || w.leaf.IsPartition() && !w.root.Partitioned {

@@ -107,4 +107,4 @@ func (r *review) cost(w *plan.Work) string {
 }
 
 // factsOf returns what the catalog says of a scan's table, or nil.
-func (r *review) factsOf(n *plan.Node) *facts.Table { return r.Catalog[nameOf(n)] }
+func (r *review) factsOf(n *plan.Node) *facts.Table { return r.Catalog[facts.NameOf(n)] }

@@ -64,7 +64,7 @@ func (d *Diff) sameAccess(before, after *plan.Node) bool {
 // leaf's belongs to, so without one the leaf's own name is given, and only if own is set.
 func method(a *analysis.Analysis, n *plan.Node, own bool) string {
 	var indexes []string
-	table := a.Catalog[facts.Name{Schema: n.Schema, Name: n.Relation}]
+	table := a.Catalog[facts.NameOf(n)]
 	for _, name := range n.Indexes() {
 		if index := table.Index(name); index != nil {
 			indexes = append(indexes, index.Root)

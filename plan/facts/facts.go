@@ -5,6 +5,8 @@ package facts
 import (
 	"strings"
 	"time"
+
+	"example.com/hotleaf/plan"
 )
 
 // A Catalog is the tables that one plan reads. It is empty for a plan from a file.
@@ -17,6 +19,9 @@ type Name struct {
 	Schema string `json:"schema"`
 	Name   string `json:"name"`
 }
+
+// NameOf returns the table that a node reads.
+func NameOf(n *plan.Node) Name { return Name{Schema: n.Schema, Name: n.Relation} }
 
 // A Table is an ordinary table or a partition.
 type Table struct {

@@ -46,8 +46,6 @@ func inferParents(p *plan.Plan) []facts.Name {
 	return parents
 }
 
-func nameOf(n *plan.Node) facts.Name { return facts.Name{Schema: n.Schema, Name: n.Relation} }
-
 // numbersPartitionAliases reports whether the plan shows signs of PostgreSQL 13 or later.
 func numbersPartitionAliases(p *plan.Plan) bool {
 	_, planning := p.Fields.Get("Planning")
@@ -150,7 +148,7 @@ func (f *family) parent(pruned bool) (facts.Name, bool) {
 	first := f.scans[0]
 	several, allNumbered, allPrefixed := false, f.alias != "", f.alias != ""
 	for _, scan := range f.scans {
-		several = several || nameOf(scan) != nameOf(first)
+		several = several || facts.NameOf(scan) != facts.NameOf(first)
 		allNumbered = allNumbered && scan.Alias != f.alias
 		allPrefixed = allPrefixed && extends(scan.Relation, f.alias)
 	}

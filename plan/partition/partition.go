@@ -78,7 +78,7 @@ func Of(p *plan.Plan, catalog facts.Lookup) *Rollup {
 		if !n.IsScan() || n.Parent != nil && r.leafOf[n.Parent.ID] != nil && !n.IsSubplan() {
 			continue
 		}
-		name := facts.Name{Schema: n.Schema, Name: n.Relation}
+		name := facts.NameOf(n)
 		leaf := leaves[name]
 		if leaf == nil {
 			known, parent := catalog[name], parents[n.ID]
@@ -102,7 +102,7 @@ func Of(p *plan.Plan, catalog facts.Lookup) *Rollup {
 	}
 	// A leaf may also be scanned by itself, before the Append that shows it to be one.
 	for _, n := range strays {
-		if leaf := leaves[nameOf(n)]; leaf != nil && r.leafOf[n.ID] == nil {
+		if leaf := leaves[facts.NameOf(n)]; leaf != nil && r.leafOf[n.ID] == nil {
 			r.addScan(leaf, n)
 		}
 	}

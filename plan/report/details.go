@@ -139,7 +139,7 @@ func (d *details) table(a *analysis.Analysis, n *plan.Node) {
 			d.add("Against siblings", units.Ratio(leaf.Factor), "its "+leaf.Table.Measure.String()+" over their median")
 		}
 	}
-	if table := a.Catalog[facts.Name{Schema: n.Schema, Name: n.Relation}]; table != nil {
+	if table := a.Catalog[facts.NameOf(n)]; table != nil {
 		d.catalog(table)
 	}
 }

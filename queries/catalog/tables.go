@@ -21,7 +21,7 @@ func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (facts.Catalog, error
 	var schemas, names []string
 	seen := map[facts.Name]bool{}
 	for _, n := range p.Nodes {
-		if name := (facts.Name{Schema: n.Schema, Name: n.Relation}); n.Relation != "" && !seen[name] {
+		if name := facts.NameOf(n); n.Relation != "" && !seen[name] {
 			seen[name] = true
 			schemas, names = append(schemas, n.Schema), append(names, n.Relation)
 		}
