@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5/pgconn"
-
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -22,7 +20,7 @@ func AsRead(call Call) (Read, bool) {
 	return Read{call, effects}, ok
 }
 
-// A Series explains many reads in one transaction, at one round trip each. It releases each one's locks before the next.
+// A Series explains many reads in one transaction. It releases each one's locks before the next.
 type Series struct{ tx *Tx }
 
 // Series begins one. The transaction must be used for nothing else from then on.
@@ -66,26 +64,5 @@ func (s Series) Clear(ctx context.Context, reads []Read) error {
 
 // Cleared reports whether Clear has passed a call.
 func (s Series) Cleared(call Call) bool { return s.tx.vetted[vetting{call.Query.Main.SQL, true}] }
-
-// Explain returns the custom plan of a call that has been Cleared, or the fault of its own that stopped it.
-// After an error, the series cannot go on.
-func (s Series) Explain(ctx context.Context, call Call, detail Detail) (plan []byte, fault, err error) {
-	if !s.Cleared(call) {
-		return nil, &RefusedError{"the query has not been checked"}, nil
-	}
-	main := call.Query.Main
-	var batch pgconn.Batch
-	batch.ExecParams(detail.prefix()+main.SQL, call.args(main.Params), nil, nil, nil)
-	batch.ExecParams("ROLLBACK TO attempt", nil, nil, nil, nil)
-	results, fault := s.tx.execBatch(ctx, s.tx.policy.Timeout, &batch)
-	if fault == nil {
-		plan, fault = onlyPlan(results[0].Rows)
-		return plan, fault, nil
-	}
-	if ctx.Err() != nil || s.tx.conn.pg.IsClosed() {
-		return nil, fault, fault
-	}
-	return nil, locate(fault, detail.prefix(), main.SQL), s.recover(ctx)
-}
 
 func (s Series) recover(ctx context.Context) error { return s.tx.exec(ctx, "ROLLBACK TO attempt") }

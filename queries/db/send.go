@@ -20,8 +20,12 @@ func (tx *Tx) send(ctx context.Context, exchange func(context.Context) error) er
 // sendWithin gives up on a server that does not enforce the timeout, as a frozen one or one behind a dead
 // link cannot. It turns an error from the driver into one that a user can act on.
 func (tx *Tx) sendWithin(ctx context.Context, timeout time.Duration, exchange func(context.Context) error) error {
+	return tx.await(ctx, time.Now(), timeout, exchange)
+}
+
+// await is sendWithin for a statement that may have begun earlier.
+func (tx *Tx) await(ctx context.Context, began time.Time, timeout time.Duration, exchange func(context.Context) error) error {
 	timeout = min(timeout, longestTimeout)
-	began := time.Now()
 	bounded, cancel := context.WithTimeout(ctx, timeout+grace)
 	defer cancel()
 	err := exchange(bounded)

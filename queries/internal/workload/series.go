@@ -5,15 +5,13 @@ import (
 	"fmt"
 
 	"example.com/hotleaf/queries/db"
-	"example.com/hotleaf/queries/internal/engine"
 )
 
 // A member is a query of a series.
 type member struct {
 	*Outcome
-	read    db.Read
-	isRead  bool
-	collect func() (engine.Explained, error)
+	read   db.Read
+	isRead bool
 }
 
 // runInSeries runs the plain reads, which most queries are, in one transaction for each choice of settings.
@@ -42,11 +40,6 @@ func (b *batch) runInSeries(ctx context.Context) error {
 		// Whatever ends a series early is met again by the queries that it leaves, and is reported for each.
 		_ = b.runSeries(ctx, bySettings[settings])
 	}
-	inParallel(members, func(m *member) {
-		if m.collect != nil {
-			m.plans, m.Err = m.collect()
-		}
-	})
 	return ctx.Err()
 }
 
@@ -60,27 +53,19 @@ func (b *batch) runSeries(ctx context.Context, members []*member) error {
 		if err == nil {
 			err = series.Clear(ctx, reads)
 		}
-		for _, m := range members {
-			if err != nil {
-				break
-			}
-			if series.Cleared(m.job.Call) {
-				b.pace.Step("Running " + m.Name)
-				err = b.runMember(ctx, series, m)
-			}
-		}
-		return err
-	})
-}
-
-func (b *batch) runMember(ctx context.Context, series db.Series, m *member) (err error) {
-	for range b.rounds(m.job) - 1 {
-		m.collect, err = m.job.ExplainIn(ctx, series)
-		_, fault := m.collect()
-		if fault != nil {
+		if err != nil {
 			return err
 		}
-	}
-	m.collect, err = m.job.ExplainIn(ctx, series)
-	return err
+		var asks []db.Ask
+		var cleared []*member
+		for _, m := range members {
+			if series.Cleared(m.job.Call) {
+				asks, cleared = append(asks, db.Ask{Call: m.job.Call, Detail: m.job.Detail, Warmups: b.rounds(m.job) - 1}), append(cleared, m)
+			}
+		}
+		starts := func(i int) { b.pace.Step("Running " + cleared[i].Name) }
+		return series.Explain(ctx, asks, starts, func(i int, raw []byte, fault error) {
+			cleared[i].plans, cleared[i].Err = cleared[i].job.ReadAnswer(raw, fault)
+		})
+	})
 }
