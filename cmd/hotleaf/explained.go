@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan/report"
@@ -23,9 +22,7 @@ func (a *app) printExplained(log *lab.Log) error {
 	for i := range log.Len() {
 		first := log.Run(i)
 		for _, run := range append([]*lab.Run{first}, first.Further...) {
-			for _, warning := range slices.Concat(run.Plan.Warnings, run.Notices) {
-				warn(warning)
-			}
+			warnOf(run)
 			lines, _ := report.Explain(run.Plan, run.Plan.Root)
 			_, err := fmt.Println(gap + strings.Join(lines, "\n"))
 			if err != nil {

@@ -46,8 +46,12 @@ func (a *app) printLog(log *lab.Log) error {
 		table = report.Nodes(run.Analysis)
 	}
 	a.progress.clear()
+	warnOf(run)
+	return report.Document{{Table: table}}.Write(os.Stdout, format)
+}
+
+func warnOf(run *lab.Run) {
 	for _, warning := range slices.Concat(run.Plan.Warnings, run.Notices) {
 		warn(warning)
 	}
-	return report.Document{{Table: table}}.Write(os.Stdout, format)
 }

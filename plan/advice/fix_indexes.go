@@ -11,14 +11,19 @@ import (
 func IndexesFix(indexes ...facts.Proposal) *Fix {
 	indexes = slices.Clone(indexes)
 	for i, index := range indexes {
-		if index.Name != "" {
-			continue
+		if index.Name == "" {
+			indexes[i] = named(index)
 		}
-		var words []string
-		for _, key := range index.Keys {
-			words = append(words, key.Expression)
-		}
-		indexes[i].Name = design.ObjectName(index.Table, words, index.Definition(), "idx")
 	}
 	return new(review).indexFix(indexes)
+}
+
+// named returns the index with a name that is made from its table and keys.
+func named(index facts.Proposal) facts.Proposal {
+	var words []string
+	for _, key := range index.Keys {
+		words = append(words, key.Expression)
+	}
+	index.Name = design.ObjectName(index.Table, words, index.Definition(), "idx")
+	return index
 }

@@ -1,10 +1,10 @@
 package advice
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/advice/internal/design"
 	"example.com/hotleaf/plan/facts"
 )
 
@@ -23,25 +23,19 @@ func (f *Fix) Slimmer() (fixes []*Fix) {
 		default:
 			continue
 		}
-		words := make([]string, len(index.Keys))
-		for k, key := range index.Keys {
-			words[k] = key.Expression
-		}
-		index.Name = design.ObjectName(index.Table, words, index.Definition(), "idx")
-		fixes = append(fixes, f.withIndexes(slices.Replace(slices.Clone(f.Indexes), i, i+1, index)))
+		fixes = append(fixes, f.withIndexes(slices.Replace(slices.Clone(f.Indexes), i, i+1, named(index))))
 	}
 	return fixes
 }
 
 // withIndexes returns the fix with other indexes, and all else that it does.
 func (f *Fix) withIndexes(indexes []facts.Proposal) *Fix {
-	write := new(review).indexFix
 	rest := *f
-	if own := write(f.Indexes); own != nil {
+	if own := IndexesFix(f.Indexes...); own != nil {
 		rest.Statements = slices.DeleteFunc(slices.Clone(f.Statements), func(s string) bool { return slices.Contains(own.Statements, s) })
 		rest.Script, rest.Indexes = "", nil
 	}
-	return write(indexes).And(&rest)
+	return IndexesFix(indexes...).And(&rest)
 }
 
 // And returns the fix that applies both. Of two rewrites, it takes the other's.
@@ -52,9 +46,7 @@ func (f *Fix) And(other *Fix) *Fix {
 	}
 	var steps []string
 	for _, part := range []*Fix{f, other} {
-		for name, value := range part.Settings {
-			both.Settings[name] = value
-		}
+		maps.Copy(both.Settings, part.Settings)
 		step, scripted := strings.CutPrefix(strings.TrimSuffix(part.Script, scriptFoot), scriptHead)
 		if !scripted && len(part.Statements) > 0 {
 			step = strings.Join(part.Statements, ";\n") + ";"

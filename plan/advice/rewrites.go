@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
 	"example.com/hotleaf/plan/advice/internal/rewrite"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/internal/flow"
@@ -137,12 +136,10 @@ func (r *review) proposalOf(index *rewrite.Index) []facts.Proposal {
 		return nil
 	}
 	p := facts.Proposal{Table: index.On.Name, Partitioned: index.On.Kind == "p", Method: "btree"}
-	var words []string
 	for _, key := range index.Keys {
-		p.Keys, words = append(p.Keys, facts.Key{Expression: sqltext.Identifier(key.Column), Order: rewrite.Direction(key)}), append(words, key.Column)
+		p.Keys = append(p.Keys, facts.Key{Expression: sqltext.Identifier(key.Column), Order: rewrite.Direction(key)})
 	}
-	p.Name = design.ObjectName(p.Table, words, p.Definition(), "idx")
-	return []facts.Proposal{p}
+	return []facts.Proposal{named(p)}
 }
 
 // offerRewrites makes the best rewrite a finding's cure, if it is sure enough and no dearer than the cure that it has.

@@ -54,12 +54,13 @@ func (c *scanCase) isRepeated() bool {
 	return c.costliest.Type == "Seq Scan" && c.starts >= leastLoops
 }
 
-func (c *scanCase) joinKeys(rt route) string {
-	var columns []string
-	for _, term := range rt.joined {
+func (c *scanCase) joinKeys(rt route) string { return units.List(columnsRead(rt.joined), 4) }
+
+func columnsRead(terms []*design.Term) (columns []string) {
+	for _, term := range terms {
 		columns = append(columns, term.Reads...)
 	}
-	return units.List(slices.Compact(columns), 4)
+	return slices.Compact(columns)
 }
 
 func (c *scanCase) filterSymptom() string {

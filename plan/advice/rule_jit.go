@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -17,7 +18,8 @@ func slowJIT(r *review) []Finding {
 	}
 	// The total is summed over processes that compile side by side.
 	ms := min(execution, jit.Items("Timing").Number("Total").Value/r.Plan.Processes())
-	if ms < max(leastCompilingMS, leastOwnShare*execution) || slices.ContainsFunc(r.Plan.Nodes, isPenalized) {
+	// A penalty has the query compiled, which it would not be without the setting.
+	if ms < max(leastCompilingMS, leastOwnShare*execution) || slices.ContainsFunc(r.Plan.Nodes, flow.IsPenalized) {
 		return nil
 	}
 	return []Finding{{
@@ -27,15 +29,4 @@ func slowJIT(r *review) []Finding {
 			"passes jit_above_cost. Turn it off for this query, or raise that limit.",
 			units.Plural(jit.Number("Functions").Value, "function"), units.MS(ms), units.MS(execution)),
 	}}
-}
-
-// isPenalized reports whether a node is of a kind that an enable_ setting has turned off. Before PostgreSQL 18 that
-// adds so much to the cost that the query is compiled, which it would not be without the setting.
-func isPenalized(n *plan.Node) bool {
-	const penalty = 1e10
-	own := n.Estimate.StartupCost
-	for _, child := range n.Children {
-		own -= child.Estimate.TotalCost
-	}
-	return own >= 0.999*penalty && own < 1.001*penalty
 }

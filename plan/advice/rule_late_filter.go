@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan/units"
@@ -21,13 +20,10 @@ func lateFilter(c *scanCase) *Finding {
 			"pushed down, so pass a value such as now() as a constant or a subquery, or list the function's extension in the server's options."
 		return f
 	case provider == "DecompressChunk" || provider == "ColumnarScan":
-		var columns []string
-		for _, term := range c.filtered {
-			columns = append(columns, term.Reads...)
-		}
+		columns := columnsRead(c.filtered)
 		subject := "the filter's columns"
 		if columns != nil {
-			subject = units.List(slices.Compact(columns), 3)
+			subject = units.List(columns, 3)
 		}
 		f := c.finding("late-filter", "The filter on "+c.tableName()+" applies only after decompression")
 		f.Message = c.filterSymptom() + " Whole batches are decompressed first, since they are not kept apart by " + subject + "."

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -76,8 +75,7 @@ func (r *review) indexForeignKeys(f *Finding, keys []facts.ForeignKey) {
 		for _, column := range key.Columns {
 			index.Keys = append(index.Keys, facts.Key{Expression: sqltext.Identifier(column)})
 		}
-		index.Name = design.ObjectName(key.Table, key.Columns, index.Definition(), "idx")
-		f.Fix.Indexes = append(f.Fix.Indexes, index)
+		f.Fix.Indexes = append(f.Fix.Indexes, named(index))
 		f.Message += fmt.Sprintf(" The foreign key %s has no index on %s, so each row of %s that goes or changes reads all of %s.",
 			key.Name, units.List(key.Columns, 4), key.References.Name, key.Table.Name)
 	}

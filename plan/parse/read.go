@@ -4,7 +4,6 @@ package parse
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"io"
 	"io/fs"
@@ -62,15 +61,14 @@ func decode(in io.Reader) (*bufio.Reader, int, error) {
 		size = held.Len()
 	}
 	text := bufio.NewReaderSize(in, headBytes)
-	start, err := text.Peek(2)
-	if string(start) == "\x1f\x8b" {
-		unzipped, zipErr := gzip.NewReader(text)
-		if zipErr != nil {
-			return nil, 0, gzipFault(zipErr)
-		}
-		text, size = bufio.NewReaderSize(gzipReader{unzipped}, headBytes), 0
-		start, err = text.Peek(2)
+	unzipped, err := plaintext.Unzipped(text)
+	if err != nil {
+		return nil, 0, gzipFault(err)
 	}
+	if unzipped != text {
+		text, size = bufio.NewReaderSize(gzipReader{unzipped}, headBytes), 0
+	}
+	start, err := text.Peek(2)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, 0, err
 	}

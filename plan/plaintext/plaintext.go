@@ -2,7 +2,9 @@
 package plaintext
 
 import (
+	"bufio"
 	"bytes"
+	"compress/gzip"
 	"io"
 	"unicode/utf8"
 
@@ -31,4 +33,12 @@ func FromServer(data []byte) []byte {
 		decoded = append(decoded, line...)
 	}
 	return decoded
+}
+
+// Unzipped returns what a gzip stream holds, and any other input itself.
+func Unzipped(in *bufio.Reader) (io.Reader, error) {
+	if magic, _ := in.Peek(2); string(magic) != "\x1f\x8b" {
+		return in, nil
+	}
+	return gzip.NewReader(in)
 }

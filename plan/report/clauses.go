@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/units"
 )
@@ -146,17 +147,7 @@ func spillOf(n *plan.Node) string {
 }
 
 // isDisabled knows PostgreSQL 18's mark, and the cost that earlier versions add in its place.
-func isDisabled(n *plan.Node) bool {
-	const penalty = 1e10
-	if n.Estimate.StartupCost < penalty {
-		return n.Fields.Text("Disabled") == "true"
-	}
-	added := n.Estimate.TotalCost
-	for _, child := range n.Children {
-		added -= child.Estimate.TotalCost
-	}
-	return added > 0.999*penalty && added < 1.01*penalty
-}
+func isDisabled(n *plan.Node) bool { return n.Fields.Text("Disabled") == "true" || flow.IsPenalized(n) }
 
 // scanOf returns the node that names the table of n, which for a bitmap's index is above it.
 func scanOf(n *plan.Node) *plan.Node {

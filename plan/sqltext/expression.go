@@ -65,8 +65,12 @@ func sortKey(by *pg.SortBy) expr.SortKey {
 		return expr.SortKey{Expr: opaque(by.Node)}
 	}
 	key := expr.SortKey{Expr: convert(by.Node), Descending: by.SortbyDir == pg.SortByDir_SORTBY_DESC}
-	key.NullsFirst = by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST || key.Descending && by.SortbyNulls != pg.SortByNulls_SORTBY_NULLS_LAST
+	key.NullsFirst = hasNullsFirst(by)
 	return key
+}
+
+func hasNullsFirst(by *pg.SortBy) bool {
+	return by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST || by.SortbyDir == pg.SortByDir_SORTBY_DESC && by.SortbyNulls != pg.SortByNulls_SORTBY_NULLS_LAST
 }
 
 // ClausesOf reads what a statement's plan may not show.

@@ -7,7 +7,6 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
 // Latitude is the freedom that a query leaves the server, so that two right answers to it can differ.
@@ -150,30 +149,16 @@ func (l Latitude) editable() *pg.SelectStmt {
 		return nil
 	}
 	again := Latitude{sql: selectText(top)}.tree()
-	if again == nil || !proto.Equal(unplaced(top), unplaced(again)) {
+	if again == nil || outline(selectNode(top), nil) != outline(selectNode(again), nil) {
 		return nil
 	}
 	return top
 }
 
-func unplaced(s *pg.SelectStmt) *pg.SelectStmt {
-	forget := func(m proto.Message) {
-		fields := m.ProtoReflect()
-		if place := fields.Descriptor().Fields().ByName(protoreflect.Name("location")); place != nil {
-			fields.Clear(place)
-		}
-	}
-	walk(s, func(m proto.Message) {
-		forget(m)
-		if node, ok := m.(*pg.Node); ok && node.GetAConst() != nil {
-			forget(node.GetAConst())
-		}
-	})
-	return s
-}
+func selectNode(s *pg.SelectStmt) *pg.Node { return &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: s}} }
 
 func selectText(s *pg.SelectStmt) string {
-	text, err := pg.Deparse(&pg.ParseResult{Stmts: []*pg.RawStmt{{Stmt: &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: s}}}}})
+	text, err := pg.Deparse(&pg.ParseResult{Stmts: []*pg.RawStmt{{Stmt: selectNode(s)}}})
 	if err != nil {
 		return ""
 	}

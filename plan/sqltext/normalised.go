@@ -51,18 +51,6 @@ func withCasts(sql string) string {
 	return out.String() + sql[copied:]
 }
 
-type wordList struct {
-	sql    string
-	tokens []Token
-}
-
-func (w wordList) word(i int) string {
-	if i < 0 || i >= len(w.tokens) {
-		return ""
-	}
-	return strings.ToLower(w.sql[w.tokens[i].Start:w.tokens[i].End])
-}
-
 // typeBefore returns the first token of the type that ends just before token i, or -1.
 func (w wordList) typeBefore(i int) int {
 	at := i - 1

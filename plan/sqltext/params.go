@@ -92,12 +92,7 @@ func Bind(sql string, declared []string) (Bound, error) {
 var beforeParameter = []string{"", "=", "<>", "!=", ">", ">=", "<=", "+", "-", "*", "/", "%", "||", "=>"}
 
 func findUses(sql string, tokens []Token, declared []string) []Use {
-	text := func(i int) string {
-		if i >= len(tokens) {
-			return ""
-		}
-		return sql[tokens[i].Start:tokens[i].End]
-	}
+	text := wordList{sql, tokens}.text
 	var uses []Use
 	for i, t := range tokens {
 		switch operator, at := strings.CutSuffix(text(i), "@"); {

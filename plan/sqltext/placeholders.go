@@ -10,14 +10,11 @@ import (
 
 // A placeholderFinder finds the parameters of drivers and psql. Their marks also mean something in
 // SQL, but only after a value, where no parameter can stand. So SQL that is valid stays as it is.
-type placeholderFinder struct {
-	sql    string
-	tokens []Token
-}
+type placeholderFinder struct{ wordList }
 
 // findPlaceholders returns the uses of :name, :'name' and %(name)s, and of ? and %s, which are numbered in turn.
 func findPlaceholders(sql string, tokens []Token) []Use {
-	f := placeholderFinder{sql, tokens}
+	f := placeholderFinder{wordList{sql, tokens}}
 	// Beside $1, the numbers would be ambiguous.
 	numbered := slices.ContainsFunc(tokens, func(t Token) bool { return t.Kind == Parameter })
 	var uses []Use
@@ -73,7 +70,7 @@ func (f placeholderFinder) followsValue(i int) bool {
 	if i == 0 {
 		return false
 	}
-	switch before, word := f.tokens[i-1], strings.ToLower(f.text(i-1)); {
+	switch before, word := f.tokens[i-1], f.word(i-1); {
 	case before.Kind == Literal, before.Kind == Parameter, word == ")", word == "]", word == ".":
 		return true
 	case !before.wordLike:
@@ -89,7 +86,7 @@ func (f placeholderFinder) followsValue(i int) bool {
 
 // isKeyword tells "x BETWEEN" or "TIME ZONE" from a column of that name, which would start a value.
 func (f placeholderFinder) isKeyword(i int) bool {
-	before := strings.ToLower(f.text(i - 1))
+	before := f.word(i - 1)
 	if i == 0 || slices.Contains([]string{"fetch", "order", "group", "asc", "desc"}, before) {
 		return true
 	}
@@ -103,11 +100,4 @@ func (f placeholderFinder) isKeyword(i int) bool {
 // startsSlice reports whether token i is the colon of a[:n].
 func (f placeholderFinder) startsSlice(i int) bool {
 	return f.text(i-1) == "[" && !strings.EqualFold(f.text(i-2), "array")
-}
-
-func (f placeholderFinder) text(i int) string {
-	if i < 0 || i >= len(f.tokens) {
-		return ""
-	}
-	return f.sql[f.tokens[i].Start:f.tokens[i].End]
 }

@@ -96,7 +96,7 @@ func (d *draft) fillSelect(q *syntax.Query, s *pg.SelectStmt) {
 		if side == nil {
 			continue
 		}
-		inner := d.query(&pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: side}}, q, q.Outer)
+		inner := d.query(selectNode(side), q, q.Outer)
 		if s.Op != pg.SetOperation_SETOP_UNION {
 			q.Compared = append(q.Compared, inner)
 		}
@@ -189,7 +189,7 @@ func (d *draft) sortKeys(nodes []*pg.Node, in scopeOf) (keys []syntax.SortKey) {
 	for _, node := range nodes {
 		by := node.GetSortBy()
 		key := syntax.SortKey{Expr: d.expr(by.Node, in), Descending: by.SortbyDir == pg.SortByDir_SORTBY_DESC, Custom: by.UseOp != nil}
-		key.NullsFirst = by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST || key.Descending && by.SortbyNulls != pg.SortByNulls_SORTBY_NULLS_LAST
+		key.NullsFirst = hasNullsFirst(by)
 		keys = append(keys, key)
 	}
 	return keys

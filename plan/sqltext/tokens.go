@@ -120,3 +120,19 @@ func ByteOffset(sql string, position int) int {
 	}
 	return len(sql)
 }
+
+// A wordList is SQL beside its tokens.
+type wordList struct {
+	sql    string
+	tokens []Token
+}
+
+// text returns token i, or "" beyond either end.
+func (w wordList) text(i int) string {
+	if i < 0 || i >= len(w.tokens) {
+		return ""
+	}
+	return w.sql[w.tokens[i].Start:w.tokens[i].End]
+}
+
+func (w wordList) word(i int) string { return strings.ToLower(w.text(i)) }

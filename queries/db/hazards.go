@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/units"
 )
 
 // A hazard is something that a statement can reach and a rollback may not undo, or that the user should hear of.
@@ -82,7 +83,7 @@ func (tx *Tx) checkReach(ctx context.Context, e sqltext.Effects, runs bool) erro
 	}
 	note := func(names []string, format string) {
 		if len(names) > 0 {
-			tx.caution(fmt.Sprintf(format, brief(names)))
+			tx.caution(fmt.Sprintf(format, units.List(names, 5)))
 		}
 	}
 	functions := append(named["volatile"], named["indirect"]...)
@@ -143,12 +144,4 @@ func refusalOf(refused []hazard) error {
 		return &RefusedError{reason + "Even planning can run it. Use " + flags + " if you know it to be safe"}
 	}
 	return &RefusedError{reason + planOnly + ", or " + flags + " if you know it to be safe"}
-}
-
-func brief(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

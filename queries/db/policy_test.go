@@ -23,7 +23,7 @@ func TestAnAllowedFunctionAllowsNothingElse(t *testing.T) {
 	named := db.Policy{AllowFunctions: []string{"PUBLIC.price", `"Total"`, "wipe()", "rewind", "unlock", "climb", "configure", "other.nextval"}}
 	for _, v := range []verdict{
 		{refused: true, says: map[string]string{"SELECT price()": "declare it STABLE", `SELECT "Total"()`: "--allow-function Total,price or"}},
-		{policy: named, says: map[string]string{`SELECT "Total"()`: "did: Total, price"}},
+		{policy: named, says: map[string]string{`SELECT "Total"()`: "did: Total and price"}},
 		{policy: named, refused: true, says: map[string]string{
 			"SELECT price(), nextval('s')": "nextval is volatile", "SELECT rewind()": "setval is volatile", "DELETE FROM items WHERE price() = 1": "--allow-writes",
 			"SELECT unlock()": "does not cover unlock", "SELECT climb()": "does not cover climb", "SELECT configure()": "does not cover set_config",

@@ -3,7 +3,6 @@ package history
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -48,14 +47,11 @@ func rewind(in io.Reader, seen *bytes.Buffer) io.Reader {
 
 // asText undoes what may happen to a file on its way to a colleague: gzip, a byte order mark, UTF-16.
 func asText(in io.Reader) io.Reader {
-	buffered := bufio.NewReader(in)
-	in = buffered
-	if start, _ := buffered.Peek(2); string(start) == "\x1f\x8b" {
-		if unzipped, err := gzip.NewReader(in); err == nil {
-			in = unzipped
-		}
+	unzipped, err := plaintext.Unzipped(bufio.NewReader(in))
+	if err != nil {
+		return bytes.NewReader(nil) // it is no saved run, and the reader of plans words the fault
 	}
-	return plaintext.NewReader(in)
+	return plaintext.NewReader(unzipped)
 }
 
 // CheckPath returns an error unless Save may write to the path: it must be new, empty or a saved run.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/internal/cure"
 	"example.com/hotleaf/queries/internal/engine"
 	"example.com/hotleaf/queries/internal/issues"
@@ -89,4 +90,15 @@ func (l *Lab) Origin(data Data) Origin {
 		return found
 	}
 	return Origin{Name: l.Destination()}
+}
+
+// lookUp reads the catalog or the statistics, in a turn of its own.
+func lookUp[T any](ctx context.Context, l *Lab, r Request, progress Reporter, read func(*db.Tx) (T, error)) (T, error) {
+	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (found T, err error) {
+		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
+			found, err = read(tx)
+			return err
+		})
+		return found, err
+	})
 }

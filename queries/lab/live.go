@@ -7,7 +7,6 @@ import (
 
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/internal/activity"
-	"example.com/hotleaf/queries/internal/engine"
 )
 
 type (
@@ -19,27 +18,19 @@ type (
 
 // Activity says what runs now, and who blocks whom.
 func (l *Lab) Activity(ctx context.Context, r Request, progress Reporter) (*Activity, error) {
-	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (now *Activity, err error) {
-		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-			now, err = activity.Read(ctx, tx)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		now.Where = s.Origin.String()
-		return now, nil
-	})
+	now, err := lookUp(ctx, l, r, progress, func(tx *db.Tx) (*Activity, error) { return activity.Read(ctx, tx) })
+	if err != nil {
+		return nil, err
+	}
+	now.Where = l.Origin(r.Data).String()
+	return now, nil
 }
 
 // Estimate plans the statement of a session, and does not run it.
 func (l *Lab) Estimate(ctx context.Context, r Request, session *Session, progress Reporter) (*Run, error) {
 	var notices []string
-	sql, err := engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (sql string, err error) {
-		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-			sql, notices, err = activity.Statement(ctx, tx, session)
-			return err
-		})
+	sql, err := lookUp(ctx, l, r, progress, func(tx *db.Tx) (sql string, err error) {
+		sql, notices, err = activity.Statement(ctx, tx, session)
 		return sql, err
 	})
 	if err != nil {

@@ -58,13 +58,7 @@ func (l *Lab) TopBy(ctx context.Context, r Request, o TopOptions, progress Repor
 }
 
 func (l *Lab) countStatements(ctx context.Context, r Request, progress Reporter) (statements.Statistics, error) {
-	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (counted statements.Statistics, err error) {
-		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-			counted, err = statements.Read(ctx, tx)
-			return err
-		})
-		return counted, err
-	})
+	return lookUp(ctx, l, r, progress, func(tx *db.Tx) (statements.Statistics, error) { return statements.Read(ctx, tx) })
 }
 
 // watch waits, with no transaction open, and returns for how long.
@@ -85,13 +79,7 @@ func watch(ctx context.Context, window time.Duration, progress Reporter) time.Du
 // Revive makes a query of a statement as the server shows it, with the types that its parameters have lost.
 // In one that is nested in a function, the variables become parameters. It may fail with an UntypedError.
 func (l *Lab) Revive(ctx context.Context, r Request, name, sql string, nested bool, progress Reporter) (queries.Query, error) {
-	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (q queries.Query, err error) {
-		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-			q, err = statements.Revive(ctx, tx, name, sql, nested)
-			return err
-		})
-		return q, err
-	})
+	return lookUp(ctx, l, r, progress, func(tx *db.Tx) (queries.Query, error) { return statements.Revive(ctx, tx, name, sql, nested) })
 }
 
 // HasPlan reports whether a statement is of a kind that EXPLAIN takes.

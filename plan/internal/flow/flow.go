@@ -111,3 +111,13 @@ func readsAllFirst(n *plan.Node) bool {
 		return false
 	}
 }
+
+// IsPenalized reports whether a node has the cost that servers before 18 add where an enable_ setting has turned its kind off.
+func IsPenalized(n *plan.Node) bool {
+	const penalty = 1e10
+	added := n.Estimate.TotalCost
+	for _, child := range n.Children {
+		added -= child.Estimate.TotalCost
+	}
+	return n.Estimate.StartupCost >= penalty && added > 0.999*penalty && added < 1.01*penalty
+}

@@ -121,8 +121,11 @@ func kindOf(statement string) string {
 
 func (c *candidate) kind() string { return strings.Join(c.kinds(), "+") }
 
-func (c *candidate) indexes() (indexes []sqltext.Index) {
-	for _, statement := range c.fix.Statements {
+func (c *candidate) indexes() []sqltext.Index { return IndexesAmong(c.fix.Statements) }
+
+// IndexesAmong returns the indexes that some statements create.
+func IndexesAmong(statements []string) (indexes []sqltext.Index) {
+	for _, statement := range statements {
 		index, err := sqltext.ParseIndex(statement)
 		if err == nil {
 			indexes = append(indexes, index)

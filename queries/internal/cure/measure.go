@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/internal/engine"
@@ -72,7 +73,7 @@ func allowance(timeout time.Duration, baselineMS float64) time.Duration {
 // measureOn runs a candidate where its statements hold. It returns repeated times if the blocks do not settle its worth.
 func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate, r request.Request) (measure.Times, error) {
 	hurried := r
-	hurried.Timeout = allowance(r.Timeout, wholeMS(s.baseline))
+	hurried.Timeout = allowance(r.Timeout, wholeMS(s.baseline.Plan))
 	if c.steering {
 		hurried.Warmups = min(1, r.Warmups)
 	}
@@ -111,11 +112,12 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	return nil, nil
 }
 
-func wholeMS(run *engine.Run) float64 {
-	if !run.Plan.Analyzed {
+// wholeMS is the time with planning, or 0 of a plan that did not run.
+func wholeMS(p *plan.Plan) float64 {
+	if !p.Analyzed {
 		return 0
 	}
-	return run.Plan.ExecutionMS().Value + run.Plan.PlanningMS().Value
+	return p.ExecutionMS().Value + p.PlanningMS().Value
 }
 
 // checkRows compares a rewrite's rows with the query's. No index or setting changes what a statement means.
@@ -150,7 +152,7 @@ func (s *search) timeMayDecide(c *candidate) bool {
 	if !before.Known || isWorse(before.Value, after.Value) || s.sparesSource() {
 		return false
 	}
-	was, is := wholeMS(c.before), wholeMS(c.after)
+	was, is := wholeMS(c.before.Plan), wholeMS(c.after.Plan)
 	if ratio(before.Value, after.Value) >= leastGain {
 		return is >= mostDelay*was+leastSavingMS
 	}
@@ -172,7 +174,7 @@ func (s *search) timeRuns(ctx context.Context, site *engine.Site, r request.Requ
 		if err != nil {
 			return nil, err
 		}
-		times = append(times, plans[0].ExecutionMS().Value+plans[0].PlanningMS().Value)
+		times = append(times, wholeMS(plans[0]))
 	}
 	return times, nil
 }

@@ -82,6 +82,11 @@ func (c *candidate) json(o report.Object) {
 func (c InsertCost) json(o report.Object) {
 	o.Text("table", c.Table)
 	o.Int("rows", c.Rows)
+	PerRowJSON(o, c)
+}
+
+// PerRowJSON writes what one inserted row costs.
+func PerRowJSON(o report.Object, c InsertCost) {
 	o.Figure("ms_per_row_without", plan.Known(c.MSWithout))
 	o.Figure("ms_per_row_with", plan.Known(c.MSWith))
 	o.Figure("wal_bytes_per_row_without", plan.Known(c.WALWithout))

@@ -122,12 +122,12 @@ func (s *search) measureValues(ctx context.Context) error {
 		s.progress(engine.Progress{Step: "Running " + s.request.Query.Name + " with another value of " + v.name, Fraction: -1})
 		r, _ := v.in(s.request)
 		if !v.given {
-			r.Timeout = allowance(r.Timeout, wholeMS(s.baseline))
+			r.Timeout = allowance(r.Timeout, wholeMS(s.baseline.Plan))
 		}
 		err := s.onSite(ctx, func(site *engine.Site) error {
 			_, p, err := s.runOnce(ctx, site, r)
 			if err == nil {
-				v.before, v.beforeMS = blocksOf(p), p.ExecutionMS().Value+p.PlanningMS().Value
+				v.before, v.beforeMS = blocksOf(p), wholeMS(p)
 			}
 			return err
 		})

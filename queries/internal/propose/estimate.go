@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/internal/cure"
 )
 
 // estimate chooses without building anything.
@@ -35,13 +35,7 @@ func (w *search) guessTheRest() {
 
 // suppose is a trial that asks the planner, where HypoPG is installed and knows the kind of index, and otherwise goes by the findings.
 func (w *search) suppose(ctx context.Context, bundle []*candidate) error {
-	var indexes []sqltext.Index
-	for _, statement := range advice.IndexesFix(proposals(bundle)...).Statements {
-		index, err := sqltext.ParseIndex(statement)
-		if err == nil {
-			indexes = append(indexes, index)
-		}
-	}
+	indexes := cure.IndexesAmong(statementsFor(bundle))
 	for _, q := range w.concerned(bundle) {
 		if !w.hasHypoPG || !q.askPlanner(ctx, bundle, indexes) {
 			q.guess(bundle)

@@ -4,6 +4,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/internal/cure"
 	"example.com/hotleaf/queries/internal/workload"
 )
 
@@ -41,10 +42,7 @@ func (p *Proposal) JSON(o report.Object) {
 	})
 	report.List(o, "inserts", p.inserts, func(o report.Object, cost inserts) {
 		o.Text("table", cost.table.Name)
-		o.Figure("ms_per_row_without", plan.Known(cost.MSWithout))
-		o.Figure("ms_per_row_with", plan.Known(cost.MSWith))
-		o.Figure("wal_bytes_per_row_without", plan.Known(cost.WALWithout))
-		o.Figure("wal_bytes_per_row_with", plan.Known(cost.WALWith))
+		cure.PerRowJSON(o, cost.InsertCost)
 	})
 	report.List(o, "redundant", p.redundant, func(o report.Object, r redundancy) {
 		o.Text("name", r.name.Name)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/internal/cure"
 	"example.com/hotleaf/queries/internal/engine"
@@ -117,7 +116,7 @@ func (w *search) runSettled(ctx context.Context, site *engine.Site, queries []*q
 func (w *search) build(ctx context.Context, bundle []*candidate) error {
 	queries, built := w.concerned(bundle), false
 	var outcomes []*workload.Outcome
-	build, err := w.workshop.Alter(ctx, advice.IndexesFix(proposals(bundle)...).Statements, func(site *engine.Site) error {
+	build, err := w.workshop.Alter(ctx, statementsFor(bundle), func(site *engine.Site) error {
 		built = true
 		planned, err := w.run(ctx, site, queries, func(q *query) workload.Item {
 			it := q.Item
@@ -208,7 +207,7 @@ func (q *query) costOf(o *workload.Outcome) float64 {
 // verify builds the whole set, and runs every query under it.
 func (w *search) verify(ctx context.Context) error {
 	var outcomes []*workload.Outcome
-	build, err := w.workshop.Alter(ctx, advice.IndexesFix(proposals(w.set)...).Statements, func(site *engine.Site) (err error) {
+	build, err := w.workshop.Alter(ctx, statementsFor(w.set), func(site *engine.Site) (err error) {
 		outcomes, err = w.runSettled(ctx, site, w.queries, func(q *query) workload.Item { return q.Item })
 		return err
 	})
@@ -251,7 +250,7 @@ func (w *search) measureInserts(ctx context.Context) error {
 		}
 		w.Progress(engine.Progress{Step: "Measuring inserts into " + x.Table.Name, Fraction: float64(i) / float64(len(w.set))})
 		own := slices.DeleteFunc(slices.Clone(w.set), func(other *candidate) bool { return !onTable(other) })
-		cost, err := w.workshop.InsertCost(ctx, advice.IndexesFix(proposals(own)...).Statements)
+		cost, err := w.workshop.InsertCost(ctx, statementsFor(own))
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()

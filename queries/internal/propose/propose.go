@@ -198,6 +198,8 @@ func proposals(set []*candidate) (indexes []facts.Proposal) {
 	return indexes
 }
 
+func statementsFor(set []*candidate) []string { return advice.IndexesFix(proposals(set)...).Statements }
+
 // A trial finds what a bundle does for the queries on its tables, and notes that among their options.
 type trial func(context.Context, []*candidate) error
 

@@ -24,7 +24,7 @@ const (
 // InsertCost inserts into two small copies of the table, with its indexes, of which one has the candidate's too.
 // In the table itself, even inserts that are rolled back would leave dead rows.
 func (w *workshop) InsertCost(ctx context.Context, statements []string) (cost cure.InsertCost, err error) {
-	indexes := indexesAmong(statements)
+	indexes := cure.IndexesAmong(statements)
 	if len(indexes) == 0 {
 		return cost, nil
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/internal/cure"
 	"example.com/hotleaf/queries/internal/engine"
@@ -164,22 +163,12 @@ func buildEach(ctx context.Context, r db.Rehearsal, statements []string) error {
 
 // builtIndexes lists the indexes that the rehearsal has made, the largest first.
 func builtIndexes(ctx context.Context, r db.Rehearsal, statements []string) ([]cure.NewIndex, error) {
-	if len(indexesAmong(statements)) == 0 {
+	if len(cure.IndexesAmong(statements)) == 0 {
 		return nil, nil
 	}
 	var tables []string
-	for _, index := range indexesAmong(statements) {
+	for _, index := range cure.IndexesAmong(statements) {
 		tables = append(tables, index.Relation())
 	}
 	return db.Select(ctx, r.Tx, pgx.RowToStructByPos[cure.NewIndex], builtSQL, db.Texts(slices.Compact(tables)))
-}
-
-func indexesAmong(statements []string) (indexes []sqltext.Index) {
-	for _, statement := range statements {
-		index, err := sqltext.ParseIndex(statement)
-		if err == nil {
-			indexes = append(indexes, index)
-		}
-	}
-	return indexes
 }

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"bufio"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -49,11 +48,7 @@ func openText(ctx context.Context, path string) (text, error) {
 	if err != nil {
 		return text{}, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
 	}
-	raw := bufio.NewReader(interruptible{ctx, file})
-	var in io.Reader = raw
-	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
-		in, err = gzip.NewReader(raw)
-	}
+	in, err := plaintext.Unzipped(bufio.NewReader(interruptible{ctx, file}))
 	if err != nil {
 		return text{}, errors.Join(fmt.Errorf("cannot read %s: %w", path, err), file.Close())
 	}

@@ -3,7 +3,6 @@ package workload
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"example.com/hotleaf/plan"
@@ -195,8 +194,7 @@ func (b *batch) request(it Item) request.Request {
 	r.Query, r.Params = it.Query, it.Values
 	r.NoAnalyze = r.NoAnalyze || it.PlanOnly
 	if len(it.Settings) > 0 {
-		r.Settings = maps.Clone(it.Settings)
-		maps.Copy(r.Settings, b.Request.Settings)
+		r = r.Under(it.Settings).Under(b.Request.Settings)
 	}
 	return r
 }
