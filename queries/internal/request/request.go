@@ -78,6 +78,12 @@ func (r Request) Under(values map[string]string) Request {
 	return r
 }
 
+// On returns the request for other data. Topics and omitted originators belong to the dataset that they were chosen for.
+func (r Request) On(data Data) Request {
+	r.Data, r.Topics, r.Omit = data, cursor.Subscription{}, nil
+	return r
+}
+
 // Check says what is wrong with the request's numbers or settings. It needs no server.
 func (r Request) Check() error {
 	switch {

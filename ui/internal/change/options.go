@@ -88,13 +88,10 @@ func setSetting(r *lab.Request, text string) error {
 		return errors.New("write NAME=VALUE, such as work_mem=64MB")
 	}
 	name, value = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(value)
-	settings := map[string]string{}
-	maps.Copy(settings, r.Settings)
-	settings[name] = value
+	*r = r.Under(map[string]string{name: value})
 	if value == "" {
-		delete(settings, name)
+		delete(r.Settings, name)
 	}
-	r.Settings = settings
 	return r.Check()
 }
 

@@ -55,10 +55,10 @@ func (c *changer) setDataset(r *lab.Request, text string) error {
 	if err != nil {
 		return err
 	}
-	// Topics and omitted originators belong to the dataset that they were chosen for, and so may the query.
+	// The query may belong to the dataset that it was chosen for.
 	first := sandbox.FirstQuery(data.Dataset)
 	sameQueries := first == sandbox.FirstQuery(r.Dataset) && r.Query.Name != ""
-	r.Data, r.Topics, r.Omit = data, cursor.Subscription{}, nil
+	*r = r.On(data)
 	if sameQueries {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"io"
 	"maps"
 	"slices"
@@ -54,7 +55,10 @@ func (s *Session) Workload() lab.Workload {
 }
 
 // Redacts reports whether constants are to be masked.
-func (s *Session) Redacts() bool { return s.Archive != nil && s.Archive.Redacts() }
+func (s *Session) Redacts() bool { return s.Files().Redacts() }
+
+// Files returns what opens and saves runs, which it can without a history too.
+func (s *Session) Files() *lab.Archive { return cmp.Or(s.Archive, lab.NewArchive("", false)) }
 
 // Runs returns the runs that are in memory, oldest first.
 func (s *Session) Runs() lab.Runs { return slices.Concat(s.File, s.recent) }
@@ -82,6 +86,10 @@ func (s *Session) Compare(before, run *lab.Run) {
 		s.recent = slices.Concat(s.recent[max(0, len(s.recent)+1-recentRuns):], lab.Runs{run})
 	}
 	s.Adopt()
+	s.announceChange()
+}
+
+func (s *Session) announceChange() {
 	for _, forget := range s.onShow {
 		forget()
 	}
@@ -92,9 +100,7 @@ func (s *Session) Clear(data lab.Data) {
 	s.Run, s.Before, s.Selected, s.Moved = nil, nil, nil, ""
 	s.Request = lab.UsualRequest()
 	s.Request.Data = data
-	for _, forget := range s.onShow {
-		forget()
-	}
+	s.announceChange()
 }
 
 // Adopt makes the current run's request the one that the next change starts from.

@@ -140,7 +140,5 @@ func (c *comparer) onBusyTopics() {
 		c.Fail(err)
 		return
 	}
-	// Topics and omitted originators belong to the dataset that they were chosen for.
-	r.Data, r.Topics, r.Omit = data, cursor.Subscription{}, nil
-	c.Send(screen.Change{Request: r, Of: screen.Dataset})
+	c.Send(screen.Change{Request: r.On(data), Of: screen.Dataset})
 }

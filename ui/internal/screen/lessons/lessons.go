@@ -11,8 +11,6 @@ import (
 	"example.com/hotleaf/ui/lesson"
 )
 
-const lessonsKey key.Key = "L"
-
 // Start is the message that begins a lesson.
 type Start struct{ Lesson *lesson.Lesson }
 
@@ -28,7 +26,7 @@ func New(host screen.Host, paging lab.Paging) screen.Spec {
 	s := &school{Host: host, paging: paging}
 	return screen.Spec{
 		Title:    "In a lesson",
-		Commands: []screen.Command{{Key: lessonsKey, Help: "Lessons, or back to the one under way", Needs: screen.Lessons, Hint: "lessons", Do: s.choose}},
+		Commands: []screen.Command{{Key: key.Lessons, Help: "Lessons, or back to the one under way", Needs: screen.Lessons, Hint: "lessons", Do: s.choose}},
 		Keys: []key.Binding{
 			key.Enter.Does("Run the step with this prediction, or go on"), key.Left.Does("The step before"),
 			key.Right.Does("The step after; in an exercise, its answer"),

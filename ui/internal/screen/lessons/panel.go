@@ -68,7 +68,7 @@ func (p *panel) hidesPictures() bool { return p.shown().Pictures != nil && !p.sh
 func (p *panel) Act(k key.Key) bool {
 	steps := k == key.Space && p.showsPictures() || p.looking && slices.Contains([]key.Key{key.Up, key.Down, key.Top, key.Bottom}, k)
 	switch {
-	case !p.focused, steps, k == "", k == lessonsKey, k == key.Help, k == key.Explain, k == key.Back && p.Busy():
+	case !p.focused, steps, k == "", k == key.Lessons, k == key.Help, k == key.Explain, k == key.Back && p.Busy():
 		return false
 	case k == key.Enter, k == key.Left, k == key.Right:
 		p.turn(k)
@@ -148,8 +148,8 @@ func (p *panel) Hints(ofScreen key.Hints) key.Hints {
 	explore, back := key.Back.For("explore"), key.Left.For("back")
 	switch {
 	case !p.focused:
-		others := slices.DeleteFunc(ofScreen, func(hint key.Hint) bool { return hint == lessonsKey.For("lessons") })
-		return slices.Insert(others, 0, lessonsKey.For("lesson"))
+		others := slices.DeleteFunc(ofScreen, func(hint key.Hint) bool { return hint == key.Lessons.For("lessons") })
+		return slices.Insert(others, 0, key.Lessons.For("lesson"))
 	case p.Busy():
 		return key.Hints{key.Back.For("stop")}
 	case p.asking():
@@ -163,7 +163,7 @@ func (p *panel) Hints(ofScreen key.Hints) key.Hints {
 	case p.showsPictures():
 		return key.Hints{key.Enter.For("go on"), key.Space.For("step through"), explore, back}
 	default:
-		return key.Hints{key.Enter.For("go on"), explore, back, lessonsKey.For("lessons")}
+		return key.Hints{key.Enter.For("go on"), explore, back, key.Lessons.For("lessons")}
 	}
 }
 

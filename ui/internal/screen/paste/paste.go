@@ -2,7 +2,6 @@
 package paste
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +49,7 @@ func (p *paster) take(text, listTitle string) {
 	r := s.Request
 	// A terminal sends a line break as a carriage return.
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	archive, name := cmp.Or(s.Archive, lab.NewArchive("", false)), "pasted plan"
+	archive, name := s.Files(), "pasted plan"
 	if p.count > 0 {
 		name += " " + units.Count(p.count+1)
 	}

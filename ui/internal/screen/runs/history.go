@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -23,7 +22,7 @@ type history struct {
 
 // showHistory lists the runs as they are now, with a row selected.
 func (l *list) showHistory(selected int) {
-	past, err := l.archive().History(l.Session().Runs())
+	past, err := l.Session().Files().History(l.Session().Runs())
 	h := &history{list: l, past: past}
 	h.RunSheet = screen.NewRunSheet(l, past.Document(), h.runAt, deleteKey.For("delete"))
 	h.Select(selected)
@@ -34,11 +33,9 @@ func (l *list) showHistory(selected int) {
 }
 
 // archive lets an explorer without a history still save files.
-func (l *list) archive() *lab.Archive { return cmp.Or(l.Session().Archive, lab.NewArchive("", false)) }
-
 func (h *history) runAt(_, row int) *lab.Run {
 	past := h.past[row] // a copy, or the list would hold on to every plan that was opened
-	run, err := h.list.archive().Open(&past)
+	run, err := h.list.Session().Files().Open(&past)
 	h.list.Fail(err)
 	return run
 }
@@ -83,7 +80,7 @@ func (l *list) askWhereToSave(run *lab.Run) {
 	var warned []string
 	note := "A file name, such as run.json. hotleaf open reads it with no database. Constants are masked only if hotleaf was started with --redact."
 	l.Open(widget.NewPrompt("Save "+run.Heading(), note, "", func(name string) error {
-		path, archive := expandHome(strings.TrimSpace(name)), l.archive()
+		path, archive := expandHome(strings.TrimSpace(name)), l.Session().Files()
 		if err := archive.CheckSave(path); err != nil {
 			return err
 		}

@@ -12,8 +12,6 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-const showToken key.Key = "y"
-
 // Start is the message that sweeps some sides.
 type Start struct{ Sides []lab.Side }
 
@@ -32,7 +30,7 @@ func New(host screen.Host, count int) screen.Spec {
 		Commands: []screen.Command{{Key: "S", Help: "Sweep the cursors across the timeline", Needs: screen.CursorQuery, Do: w.Visit(run)}},
 		Keys: []key.Binding{
 			key.Left.Does("Earlier cursors"), key.Right.Does("Later cursors"), key.Space.Does("The other side"),
-			key.Measure.Does("The curve by time, or by buffers"), showToken.Does("Show and copy this position, as a token to share"), key.Enter.Does("Open this plan"),
+			key.Measure.Does("The curve by time, or by buffers"), key.Copy.Does("Show and copy this position, as a token to share"), key.Enter.Does("Open this plan"),
 		},
 		Terms:   []screen.Term{screen.Heat, {Name: "curve", Meaning: "The whole query's buffers or time at each position, on one scale for both sides."}},
 		Receive: screen.On(func(msg Start) { w.sweep(msg.Sides) }),

@@ -133,7 +133,7 @@ func (s *view) Act(k key.Key) bool {
 		s.side = (s.side + 1) % len(s.sweep.Sides)
 	case k == key.Measure:
 		s.measure = widget.OtherMeasure(s.measure)
-	case k == showToken:
+	case k == key.Copy:
 		flag := "--cursor token:" + cursor.Token(s.sweep.Times[s.columns.Selected])
 		screen.Copy(s, "flag "+flag, flag)
 	case k == key.Enter && s.stop().Run != nil:
@@ -162,5 +162,5 @@ func (s *view) Hints() key.Hints {
 	if len(s.sweep.Sides) > 1 {
 		hints = append(hints, key.Space.For("side"))
 	}
-	return append(hints, key.Measure.For("time/buffers"), showToken.For("token"))
+	return append(hints, key.Measure.For("time/buffers"), key.Copy.For("token"))
 }

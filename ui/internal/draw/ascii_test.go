@@ -1,0 +1,30 @@
+package draw
+
+import (
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+	"unicode"
+)
+
+func TestEverySymbolThatIsDrawnHasAStandIn(t *testing.T) {
+	module := os.DirFS("../../..")
+	for _, folder := range []string{"ui", "plan/report", "plan/outline", "plan/units", "queries/internal", "queries/lab"} {
+		err := fs.WalkDir(module, folder, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "testdata") {
+				return err
+			}
+			source, err := fs.ReadFile(module, path)
+			for _, symbol := range string(source) {
+				if symbol > unicode.MaxASCII && standIns[symbol] == 0 {
+					t.Errorf("%s has %c, which an ASCII terminal would show as a question mark", path, symbol)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
