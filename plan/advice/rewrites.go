@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/internal/rewrite"
@@ -161,7 +162,7 @@ func (r *review) offerRewrites(f *Finding, w *rewrite.Rewriter) (texts []string)
 			f.Message += " A rewrite may pick other rows among those that tie in the query's order. Add a unique column to that."
 		default:
 			fix, f.Fix = f.Fix, fix
-			f.Message = sentences(f.Message, r.describeRewrite(o), caveats[freedom])
+			f.Message = sentences(f.Message, r.describeRewrite(o, f.Message), caveats[freedom])
 		}
 		if fix != nil {
 			f.alternatives = f.alternatives.with(fix)
@@ -176,12 +177,12 @@ var caveats = map[rewrite.Freedom]string{
 	rewrite.AnyRows:    "The query takes rows in no set order, so any other plan may pick or list them otherwise.",
 }
 
-func (r *review) describeRewrite(o option) string {
+func (r *review) describeRewrite(o option, said string) string {
 	words := "The rewrite keeps the rows. " + o.Why
 	if o.priced {
 		words += fmt.Sprintf(" With it, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(o.cost))
 	}
-	if o.indexes != nil {
+	if o.indexes != nil && !strings.Contains(said, r.keysOf(o.indexes)) {
 		words += " It needs an index on " + r.keysOf(o.indexes) + "."
 	}
 	return words

@@ -53,6 +53,9 @@ func (s shop) testRewrites(t *testing.T) {
 			t.Errorf("%s\nwant %s first, with %q:%s", c.sql, c.rule, c.has, describe(before))
 			continue
 		}
+		if strings.Count(f.Message, "an index on (") > 1 {
+			t.Errorf("it names its index twice: %s", f.Message)
+		}
 		pgtest.Exec(t, s.config, f.Fix.Statements...)
 		if after := s.analyze(t, query{sql: f.Fix.Query}); buffers(after.Plan) > buffers(before.Plan)/3 {
 			t.Errorf("%s takes it from %v to %v", f.Fix.Query, buffers(before.Plan), buffers(after.Plan))

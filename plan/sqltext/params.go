@@ -36,7 +36,7 @@ func (b Bound) SourceOffset(offset int) int {
 // maxParams is the most that the protocol can carry.
 const maxParams = 65535
 
-// Bind numbers the parameters: $n, sqlc's @name, sqlc.arg(name) and sqlc.narg(name), and the placeholders of drivers.
+// Bind numbers the parameters: $n, sqlc's @name and its macros arg, narg and slice, and the placeholders of drivers.
 // "<@name" is the containment operator unless name is declared or is a parameter elsewhere.
 func Bind(sql string, declared []string) (Bound, error) {
 	tokens, err := Tokens(sql)
@@ -103,7 +103,7 @@ func findUses(sql string, tokens []Token, declared []string) []Use {
 				uses = append(uses, Use{Start: t.End - 1, End: tokens[i+1].End, name: strings.Trim(name, `"`)})
 			}
 		case strings.EqualFold(text(i), "sqlc") && text(i+1) == "." && text(i+3) == "(" && text(i+5) == ")":
-			if function := strings.ToLower(text(i + 2)); function == "arg" || function == "narg" {
+			if function := strings.ToLower(text(i + 2)); function == "arg" || function == "narg" || function == "slice" {
 				uses = append(uses, Use{Start: t.Start, End: tokens[i+5].End, name: strings.Trim(text(i+4), `'"`)})
 			}
 		}

@@ -15,6 +15,7 @@ func TestBind(t *testing.T) {
 		{"SELECT tags<@tags, v@@q, @ x, a@>b", "SELECT tags<@tags, v@@q, @ x, a@>b", ""},
 		{"SELECT n<@max, @max", "SELECT n< $1, $1", "max"},
 		{"SELECT '@no', $$@no$$, \"@no\" -- @no", "SELECT '@no', $$@no$$, \"@no\" -- @no", ""},
+		{"SELECT 1 IN (sqlc.slice('ids'))", "SELECT 1 IN ( $1)", "ids"},
 		{"SELECT sqlc.arg(a), sqlc.narg('b'), $2", "SELECT $3, $4, $2", "1 2 a b"},
 		{"SELECT 'é', @naïve", "SELECT 'é', $1", "naïve"},
 	} {

@@ -104,8 +104,8 @@ steps:
     raw: true
     claims: [covered.heap_fetches == 0, covered.buffers < 7, covered.drawn.read == right.drawn.read, covered.drawn.heap_fetches == 0]
     explain: |
-      The same {covered.rows} entries are read, but they now hold all that the query needs. The index covers the query, and EXPLAIN, which prints how a query ran, calls that an Index Only Scan.
-      With {covered.heap_fetches} heap fetches, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count, and the first brackets hold the planner's guesses.
+      The same {covered.rows} entries are read, but now hold all that the query needs: the index covers it. EXPLAIN, which prints how a query ran, says Index Only Scan.
+      With {covered.heap_fetches} heap fetches, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count. The first brackets hold guesses made before the run: cost, in units that only compare plans, rows, and width, a row's bytes.
 
   - title: One column more
     ask: The query now returns each issue's kind too, which the index lacks. How much of the gain is left?
@@ -173,8 +173,8 @@ steps:
     pictures: [oldprobe]
     claims: [old.heap_fetches == 0, old.node.loops == 500, oldprobe.drawn.passed == oldprobe.node.rows, oldprobe.drawn.read > 10 * oldprobe.drawn.returned]
     explain: |
-      Now the same rules on another table, of messages. Each has a topic (its conversation), an originator (the server that took it in) and that server's sequence number.
-      The query V3b makes this lookup, called a probe, for each of 500 topics and 3 originators. The picture shows one probe, and the scores are of all 1,500.
+      The same rules count for more when one query makes many lookups. In this table of messages, each has a topic (its conversation), an originator (the server that took it in) and that server's sequence number.
+      The query V3b gets a client's new messages. It makes this lookup, called a probe, for each of 500 topics and 3 originators. The picture shows one probe, and the scores are of all 1,500.
       The old index has time as its second key. It covers the probe, but each reads all of its topic and sorts.
 
   - title: The right keys alone
