@@ -87,3 +87,15 @@ func testStandbyCounters(t *testing.T, s staging) {
 		t.Errorf("%+v", f)
 	}
 }
+
+func TestASortOfManyRowsForEachGroupGetsARewrite(t *testing.T) {
+	t.Parallel()
+	// The searches take nearly as many blocks as the scan.
+	h := onDatabase(pgtest.Empty(t, `CREATE TABLE sites (id int PRIMARY KEY); INSERT INTO sites SELECT generate_series(0, 199);
+		CREATE TABLE hits (id int PRIMARY KEY, site int NOT NULL REFERENCES sites, note char(100));
+		INSERT INTO hits SELECT n, n % 200, '' FROM generate_series(1, 60000) AS n; ANALYZE`))
+	printed := h.Output(t, "run", "-c", "SELECT DISTINCT ON (site) site, id FROM hits ORDER BY site, id DESC", "--format", "json")
+	if f := findingsOf(t, printed)[0]; f.Rule != "first-of-group" || !strings.Contains(f.SQL, "(site, id DESC)") {
+		t.Errorf("%+v", f)
+	}
+}

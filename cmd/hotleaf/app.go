@@ -51,8 +51,8 @@ func (a *app) command() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hotleaf",
 		Short: "Find the partition that a PostgreSQL query spends its work on, why, and the cure",
-		Long: "hotleaf explores PostgreSQL plans. With no command it starts a private PostgreSQL, seeds it,\n" +
-			"runs V3b and opens the explorer on the hot partition. Press ? there for the keys.",
+		Long: "hotleaf says why a PostgreSQL query is slow, and measures the cure. With no command it starts a private\n" +
+			"PostgreSQL with example data, and opens the explorer on a slow query. Press ? there for the keys.",
 		Example: `  hotleaf
   hotleaf --indexes covering --cursor mixed
   hotleaf --dsn service=staging

@@ -123,3 +123,13 @@ func TestAnInterruptedProposalIsAnEstimate(t *testing.T) {
 	wantInterrupted(t, s)
 	wantText(t, s.Screen(), "the search was stopped", "This set is an estimate", "players (city)")
 }
+
+func TestProposeSizesAPartialIndexAndNamesWhatNeedsARewrite(t *testing.T) {
+	t.Parallel()
+	h := onDatabase(pgtest.Empty(t, ticketsSQL, "UPDATE tickets SET state = 'lost' WHERE id % 500 = 0", "VACUUM ANALYZE tickets"))
+	folder := folderOf(t, map[string]string{
+		"lost.sql": "SELECT * FROM tickets WHERE state = 'lost' ORDER BY opened", "owner.sql": "SELECT * FROM tickets WHERE owner + 1 = 8",
+	})
+	printed := h.Output(t, "indexes", "--propose", folder, "--budget", "64kB")
+	wantText(t, printed, "WHERE state = 'lost'", "for 1 of 2 queries", "A rewrite may cure owner.sql")
+}

@@ -61,8 +61,7 @@ func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*lab.Lab, 
 	if err != nil {
 		return r, nil, usage(err)
 	}
-	r.Query = sides[0].Query
-	return r, sides, checkParamsAreUsed(lab.Queries(sides), slices.Collect(maps.Keys(r.Params)))
+	return lab.WithQuery(r, sides[0].Query), sides, checkParamsAreUsed(lab.Queries(sides), slices.Collect(maps.Keys(r.Params)))
 }
 
 func variantList() string {

@@ -62,9 +62,11 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 		r.Query = all[0]
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Queries: all})
 	}
-	if r.Query, err = queries.One(all); err != nil {
+	only, err := queries.One(all)
+	if err != nil {
 		return err
 	}
+	r = lab.WithQuery(r, only)
 	if a.flags.save != "" {
 		// A path that cannot be written should not come to light after a long query.
 		if err := a.archive().CheckSave(a.flags.save); err != nil {

@@ -173,3 +173,16 @@ func TestAMissingParameterIsOfferedValues(t *testing.T) {
 		t.Errorf("values are offered under --redact: %s", masked)
 	}
 }
+
+func TestRunAndTryTakeValuesFromAComment(t *testing.T) {
+	t.Parallel()
+	h := onDatabase(pgtest.Empty(t, salesSQL))
+	file := writeFile(t, "q.sql", "-- params: shop = 777, most = 5\nSELECT * FROM sales WHERE shop = @shop ORDER BY id DESC LIMIT @most")
+	wantText(t, h.Output(t, "run", file), "· 5 rows")
+	wantText(t, h.Output(t, "run", file, "--param", "most=9"), "· 9 rows")
+	wantText(t, h.Output(t, "try", file), "It is worse for shop = 1 (common)")
+	s := h.Start(t, "run", file)
+	s.WaitFor("· 5 rows")
+	s.Quit()
+	wantExit(t, h.Run(t, "run", "-c", "SELECT $1::int"), exitFailed, "values for $1 (integer)")
+}

@@ -97,9 +97,11 @@ func (a *app) try(cmd *cobra.Command, args []string, c cures) error {
 	if err != nil {
 		return err
 	}
-	if r.Query, err = queries.One(all); err != nil {
+	only, err := queries.One(all)
+	if err != nil {
 		return err
 	}
+	r = lab.WithQuery(r, only)
 	if err := c.readRewrites(r.Query); err != nil {
 		return err
 	}

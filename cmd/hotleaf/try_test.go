@@ -123,7 +123,7 @@ func TestTrySaysWhatIsWrong(t *testing.T) {
 		t.Helper()
 		wantExit(t, shared(t).Run(t, append([]string{"try", "--dataset", "issues", "-c", "SELECT 1"}, args...)...), code, says)
 	}
-	try(0, "no finding on SQL has a fix")
+	try(0, "no waste was found in SQL")
 	try(exitFailed, "there is no finding 2", "--finding", "2")
 	try(exitUsage, "no index sets", "--indexes", "final")
 	try(exitUsage, "nothing else", "--index", "CREATE INDEX ON issues (title); DROP TABLE issues")

@@ -199,7 +199,6 @@ const blocksASearch = 4
 func (c *scanCase) shapeFinding(rule, title string, at *plan.Node, left float64) *Finding {
 	f := c.finding(rule, title)
 	f.Node, f.Stake, f.left = at, c.below(at), left
-	spilled := float64(f.Stake.Buffers[plan.TempRead] + f.Stake.Buffers[plan.TempWritten])
 	// Rows that a join multiplies take no buffers, but as much time as if they did.
 	var multiplied float64
 	for _, input := range at.Inputs() {
@@ -208,8 +207,12 @@ func (c *scanCase) shapeFinding(rule, title string, at *plan.Node, left float64)
 	for _, g := range c.groupsBelow(at) {
 		multiplied -= g.rows
 	}
-	if left*leastGain > c.blocksBelow(at)+spilled+max(0, multiplied)/rowsAPage {
+	if left*leastGain > c.blocksBelow(at)+spilledBy(&f.Stake)+max(0, multiplied)/rowsAPage {
 		return nil
 	}
 	return f
+}
+
+func spilledBy(work *plan.Work) float64 {
+	return float64(work.Buffers[plan.TempRead] + work.Buffers[plan.TempWritten])
 }

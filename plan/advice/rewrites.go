@@ -119,7 +119,7 @@ func (r *review) weigh(found rewrite.Rewrite, forecast facts.Forecast) option {
 // allBlocks counts those of temporary files too.
 func (r *review) allBlocks() float64 {
 	total := &r.Plan.Total
-	return max(r.blocksBelow(r.Plan.Root), blocksOf(total)) + float64(total.Buffers[plan.TempRead]+total.Buffers[plan.TempWritten])
+	return max(r.blocksBelow(r.Plan.Root), blocksOf(total)) + spilledBy(total)
 }
 
 // wholePages returns the pages of the full scans that nothing stops early.

@@ -90,7 +90,7 @@ func firstOfJoinedGroups(c *scanCase) *Finding {
 }
 
 func (c *scanCase) firstOfGroupAt(at int) *Finding {
-	const mostKept = 0.1
+	const mostKept, mostKeptOfSorted = 0.1, 0.01
 	if at < 0 || c.read() < leastRows {
 		return nil
 	}
@@ -105,12 +105,19 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 	if l.at.Type == "Aggregate" {
 		left *= leastGain // one pass that sorts nothing is an ordinary report, unless it could be spared nearly whole
 	}
-	f := c.shapeFinding("first-of-group", "All of "+c.tableName()+" is read for the first rows of each group", l.at, left)
+	title := "All of " + c.tableName() + " is read for the first rows of each group"
+	savesBlocks := c.shapeFinding("first-of-group", title, l.at, left) != nil
+	// To sort so many rows takes far longer than searches of as many blocks.
+	sortsMany := l.kept() <= mostKeptOfSorted && c.groupOrder(l) != ""
+	if sortsMany {
+		left /= leastGain
+	}
+	f := c.shapeFinding("first-of-group", title, l.at, left)
 	if f == nil {
 		return nil
 	}
 	// Each further extreme would take a search of its own.
-	f.tentative = l.at.Type == "Aggregate" && len(c.aggregation(l.at).extremes) > 1
+	f.tentative = !savesBlocks || l.at.Type == "Aggregate" && len(c.aggregation(l.at).extremes) > 1
 	index := "an index on the group's columns and then the order's"
 	if keys := c.groupOrder(l); keys != "" {
 		index = "an index on (" + keys + ")"
@@ -120,6 +127,9 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 		units.Plural(c.read(), "row"), c.name(), l.at.Title(), units.Count(l.out), c.cost(&f.Stake), index)
 	aim := c.aimAt(c.scanGroup, "")
 	aim.Groups, aim.Searches, aim.Discarded = l.out, c.searchesWorthMaking(), c.passedOverInGroups()
+	if sortsMany {
+		aim.Searches = max(aim.Searches, (c.blocks+spilledBy(&f.Stake))/(blocksASearch*float64(len(c.scanGroup.scans))))
+	}
 	if join := c.fate[0]; join.kind == inJoin {
 		aim.Joined = c.distinctRows(otherSide(join.at, join.from))
 	}

@@ -38,8 +38,7 @@ func spills(r *review) []Finding {
 	var findings []Finding
 	for i, t := range [...]*total{&sorts, &hashes} {
 		// Blocks repeat from run to run, where a stall elsewhere can shrink a share of the time.
-		temporary := float64(t.stake.Buffers[plan.TempRead] + t.stake.Buffers[plan.TempWritten])
-		heavy := temporary >= max(leastBlocks, blocksOf(&r.Plan.Total)/4)
+		heavy := spilledBy(&t.stake) >= max(leastBlocks, blocksOf(&r.Plan.Total)/4)
 		if t.bytes < leastBytes || r.Plan.Timed && !heavy && !r.matters(&t.stake) {
 			continue
 		}

@@ -11,7 +11,8 @@ type Proposal struct {
 	Include     []string // as SQL
 	Options     string   // what WITH holds
 	Predicate   string
-	Extension   string // that has to be created first, if any
+	Omitted     float64 // the share of the rows that the Predicate is expected to leave out
+	Extension   string  // that has to be created first, if any
 }
 
 // A Key is one key of a Proposal.

@@ -5,10 +5,12 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/internal/archive"
 	"example.com/hotleaf/queries/internal/engine"
 	"example.com/hotleaf/queries/internal/origin"
 	"example.com/hotleaf/queries/internal/request"
+	"example.com/hotleaf/queries/internal/workload"
 )
 
 type (
@@ -67,3 +69,13 @@ func FromPlan(where string, p *plan.Plan) *Run { return engine.FromPlan(where, p
 
 // Diff aligns two runs.
 func Diff(before, after *Run) report.Diff { return engine.Diff(before, after) }
+
+// WithQuery returns the request for a query. A parameter that has no value yet takes the one in the query's comments.
+func WithQuery(r Request, q queries.Query) Request {
+	r.Query = q
+	commented := workload.CommentedValues(q)
+	if len(commented) == 0 {
+		return r
+	}
+	return r.With(commented).With(r.Params)
+}

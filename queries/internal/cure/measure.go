@@ -153,10 +153,14 @@ func (s *search) timeMayDecide(c *candidate) bool {
 		return false
 	}
 	was, is := wholeMS(c.before.Plan), wholeMS(c.after.Plan)
-	if ratio(before.Value, after.Value) >= leastGain {
+	switch gained := ratio(before.Value, after.Value); {
+	case gained >= clearGain:
 		return is >= mostDelay*was+leastSavingMS
+	case gained >= leastGain:
+		return is >= was+leastSavingMS || was >= leastGain*gained*is+leastSavingMS
+	default:
+		return was >= leastGain*is+leastSavingMS
 	}
-	return was >= leastGain*is+leastSavingMS
 }
 
 // timeRuns runs a request often enough to tell a difference from chance, without the cost of timing each node.

@@ -16,6 +16,8 @@ const (
 	mostLoss, slack = 1.5, 10
 	// mostDelay is how many times slower a cure may be, however few blocks it takes.
 	mostDelay = 2
+	// clearGain is the gain in blocks below which the time has the last word.
+	clearGain = 2
 	// similarPart is how much of the best gain, on a log scale, a cheaper cure must keep to win.
 	similarPart = 0.9
 	// similarSize is the factor within which two indexes count as equally large.
@@ -74,7 +76,8 @@ func (c *candidate) gain() gain {
 		return byBlocks
 	}
 	byTime := gain{1 / c.timing.Ratio, ofTime}
-	if c.timing.Ratio >= mostDelay || byBlocks.factor < leastGain && byTime.factor > byBlocks.factor {
+	timeDiffers := byTime.factor > byBlocks.factor || c.timing.Ratio >= leastGain
+	if c.timing.Ratio >= mostDelay || byBlocks.factor < clearGain && timeDiffers {
 		return byTime
 	}
 	return byBlocks

@@ -46,19 +46,21 @@ func TestTheCheapestOfTheBestWins(t *testing.T) {
 	same, tied := samerows.Verdict{Outcome: samerows.Same}, samerows.Verdict{Mismatch: true}
 	unmeasured := &candidate{fix: &advice.Fix{}, state: untried}
 	for why, c := range map[string]struct{ loser, winner *candidate }{
-		"a rewrite before an index":                {index(10, 1000), rewrite(14, same)},
-		"a small index before a large one":         {index(10, 9000), index(14, 1000)},
-		"but not at the price of the gain":         {index(300, 1000), index(10, 9000)},
-		"of two as large, the better":              {index(12, 1000), index(10, 1100)},
-		"steering is the last resort":              {steered(10), index(14, 9000)},
-		"unless it does far better":                {index(3000, 1000), steered(10)},
-		"a likely cure before slight steering":     {steered(4000), unmeasured},
-		"but decisive steering before it":          {unmeasured, steered(100)},
-		"other rows never win, ties or not":        {rewrite(1, tied), index(5000, 9000)},
-		"time counts where the blocks stay":        {index(9000, 1), timed(baselineBlocks, 0.2)},
-		"time does not excuse many more blocks":    {timed(3*baselineBlocks, 0.1), nil},
-		"few blocks do not excuse twice the time":  {timed(100, 3), nil},
-		"a gain under 1.3x is not worth its price": {index(8000, 1), nil},
+		"a rewrite before an index":                 {index(10, 1000), rewrite(14, same)},
+		"a small index before a large one":          {index(10, 9000), index(14, 1000)},
+		"but not at the price of the gain":          {index(300, 1000), index(10, 9000)},
+		"of two as large, the better":               {index(12, 1000), index(10, 1100)},
+		"steering is the last resort":               {steered(10), index(14, 9000)},
+		"unless it does far better":                 {index(3000, 1000), steered(10)},
+		"a likely cure before slight steering":      {steered(4000), unmeasured},
+		"but decisive steering before it":           {unmeasured, steered(100)},
+		"other rows never win, ties or not":         {rewrite(1, tied), index(5000, 9000)},
+		"time counts where the blocks stay":         {index(9000, 1), timed(baselineBlocks, 0.2)},
+		"time does not excuse many more blocks":     {timed(3*baselineBlocks, 0.1), nil},
+		"few blocks do not excuse twice the time":   {timed(100, 3), nil},
+		"a few blocks less do not excuse more time": {timed(baselineBlocks*2/3, 1.4), nil},
+		"time counts where few blocks are saved":    {index(baselineBlocks/3, 1), timed(baselineBlocks*2/3, 0.05)},
+		"a gain under 1.3x is not worth its price":  {index(8000, 1), nil},
 	} {
 		all := []*candidate{c.loser}
 		if c.winner != nil {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/sqltext"
@@ -19,7 +20,7 @@ const longestLabel = 110
 // Ranking lists every cure, the best first. Below the table's heading are the reasons that a cell has no room for.
 func (t *Trial) Ranking() report.Block {
 	block := report.Block{Heading: "Every cure, the best first"}
-	block.Table = &report.Table{Columns: report.Columns(">#", "result", "cure", "?>blocks", "?rows", "?>size", "?>built in")}
+	block.Table = &report.Table{Columns: report.Columns(">#", "result", "cure", "?>blocks", "?>time", "?rows", "?>size", "?>built in")}
 	for i := range t.cures {
 		c, number := &t.cures[i], strconv.Itoa(i+1)
 		_, after := c.blocks()
@@ -30,9 +31,13 @@ func (t *Trial) Ranking() report.Block {
 		if c.bytes() > 0 {
 			size = report.Size(c.bytes())
 		}
-		block.Table.Add(report.Text(number), c.result(), report.Text(c.label()), report.Count(after), rows, size, report.Duration(c.tookMS()))
+		block.Table.Add(report.Text(number), c.result(), report.Text(c.label()), report.Count(after), report.Duration(c.elapsedMS()), rows, size, report.Duration(c.tookMS()))
 		if i > 0 && !isTimeout(c.err) && (c.state == failed || c.after != nil && c.why() != "") {
 			block.Lines = append(block.Lines, "Cure "+number+": "+c.why()+".")
+		}
+		if t.cured && c.isFarQuickerThan(t.best()) {
+			block.Lines = append(block.Lines, fmt.Sprintf("Cure %s took %s, against %s for the first. Repeat with --runs to be sure of that.",
+				number, units.MS(c.elapsedMS().Value), units.MS(t.best().elapsedMS().Value)))
 		}
 	}
 	return block
@@ -65,6 +70,18 @@ func (c *candidate) label() string {
 		label += ": " + c.title
 	}
 	return units.Clip(sqltext.OneLine(label), longestLabel)
+}
+
+func (c *candidate) elapsedMS() plan.Figure {
+	if c.after == nil || !c.after.Plan.Analyzed {
+		return plan.Figure{}
+	}
+	return report.ElapsedMS(c.after.Plan)
+}
+
+func (c *candidate) isFarQuickerThan(other *candidate) bool {
+	const far, leastMS = 4, 20
+	return c.state == measured && c.helps() && other.elapsedMS().Value >= far*c.elapsedMS().Value+leastMS
 }
 
 func (c *candidate) isRefuted() bool { return c.rows.Outcome == samerows.Different }

@@ -61,7 +61,7 @@ func (s *search) run(ctx context.Context) (*Trial, error) {
 		s.skipRest("the search was stopped")
 		s.trial.warnings = append(s.trial.warnings, "The search was stopped. This is what was done.")
 	}
-	s.trial.stopped = err != nil
+	s.trial.stopped, s.trial.healthy = err != nil, len(s.diagnosed.Findings) == 0
 	return s.snapshot(), err
 }
 

@@ -21,6 +21,7 @@ type Trial struct {
 	query     queries.Query
 	cures     []candidate // the best first
 	cured     bool        // the first is worth doing
+	healthy   bool        // the query has no finding
 	stopped   bool
 	onScratch bool
 	likeness  *Likeness

@@ -30,6 +30,8 @@ func (t *Trial) verdict() []string {
 func (t *Trial) outcome() []string {
 	c := t.best()
 	switch {
+	case len(t.cures) == 0 && t.healthy:
+		return []string{"Nothing to try: no waste was found in " + t.query.Name + "."}
 	case len(t.cures) == 0:
 		return []string{"Nothing to try: no finding on " + t.query.Name + " has a fix."}
 	case c.state == waiting:

@@ -17,6 +17,14 @@ const nullValue = `\N`
 // A Param is a parameter with the type that the server infers for it.
 type Param struct{ Name, Type string }
 
+// Describe names a parameter with its type. One that is numbered gets its $, so as not to read as a count.
+func Describe(p Param) string {
+	if strings.Trim(p.Name, "0123456789") == "" {
+		p.Name = "$" + p.Name
+	}
+	return p.Name + " (" + p.Type + ")"
+}
+
 // A MissingParamsError lists the parameters that need a value before a query can run.
 type MissingParamsError struct {
 	Params  []Param
@@ -26,7 +34,7 @@ type MissingParamsError struct {
 func (e *MissingParamsError) Error() string {
 	var names []string
 	for _, p := range e.Params {
-		names = append(names, p.Name+" ("+p.Type+")")
+		names = append(names, Describe(p))
 	}
 	return fmt.Sprintf("the query needs values for %s. Give each as --param %s=VALUE, or see the plan for any values with --generic",
 		strings.Join(names[:min(len(names), 20)], ", "), e.Params[0].Name)

@@ -84,7 +84,7 @@ const (
 	unknownWidth = 24
 )
 
-// estimateBytes goes by the statistics of the table. It errs on the large side for a partial index.
+// estimateBytes goes by the statistics of the table.
 func estimateBytes(index facts.Proposal, queries []*query) int64 {
 	var root facts.Table
 	leaves := map[facts.Name]float64{}
@@ -101,7 +101,7 @@ func estimateBytes(index facts.Proposal, queries []*query) int64 {
 	for _, own := range leaves {
 		rows += own
 	}
-	rows = max(rows, root.EstimatedRows, float64(root.LiveRows))
+	rows = max(rows, root.EstimatedRows, float64(root.LiveRows)) * (1 - index.Omitted)
 	columns := slices.Clone(index.Include)
 	for _, key := range index.Keys {
 		columns = append(columns, key.Expression)

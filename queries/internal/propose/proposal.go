@@ -67,6 +67,17 @@ func (w *search) conclude(stopped bool) {
 	}
 	if !stopped {
 		w.findLeftOut()
+		w.noteRewrites()
+	}
+}
+
+// noteRewrites names the queries that the set does not help, and whose findings suggest a rewrite.
+func (w *search) noteRewrites() {
+	wanting := slices.DeleteFunc(slices.Clone(w.queries), func(q *query) bool {
+		return q.costUnder(w.set) <= mostLeft*q.base || len(q.Run.Findings) == 0 || !q.Run.Rewritable
+	})
+	if len(wanting) > 0 {
+		w.notices = append(w.notices, "A rewrite may cure "+units.List(names(wanting), 5)+". hotleaf try searches for one, with any index that it needs.")
 	}
 }
 

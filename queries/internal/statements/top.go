@@ -74,6 +74,8 @@ func (t *Top) Document() report.Document {
 		block.Heading += ", in the last " + t.options.Window.String()
 	}
 	switch {
+	case len(t.Statements) == 0 && t.ranking.Hidden > 0:
+		block.Lines = []string{"There is no statement that this role may see."}
 	case len(t.Statements) == 0 && t.options.Window > 0:
 		block.Lines = []string{"No statement ended in that time. One that is still running shows in top --live."}
 	case len(t.Statements) == 0:

@@ -55,9 +55,9 @@ func describe(s Survey, copied int64) string {
 	case s.Size():
 		return has + ", copied just now."
 	case 0:
-		return has + ", copied " + age + ". Nothing was copied this time; --refresh-twin copies afresh."
+		return has + ", kept from an earlier copy (" + age + "). --refresh-twin copies afresh."
 	default:
-		return has + ". " + units.Bytes(copied) + " of that is new, and the rest was copied " + age + "."
+		return has + ". " + units.Bytes(copied) + " of that is new, and the rest is kept from an earlier copy (" + age + ")."
 	}
 }
 

@@ -62,10 +62,7 @@ func ValuesFor(ctx context.Context, site *engine.Site, r request.Request) map[st
 func lackOf(params []engine.Param) error {
 	var names []string
 	for _, p := range params {
-		if isNumbered(p.Name) {
-			p.Name = "$" + p.Name
-		}
-		names = append(names, p.Name+" ("+p.Type+")")
+		names = append(names, engine.Describe(p))
 	}
 	return errors.New("it needs a value for " + units.List(names, 3) + ". Give it in a comment, as in -- params: " + params[0].Name + " = 'VALUE'")
 }

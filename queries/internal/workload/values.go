@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries"
 )
 
 // null is how a request takes NULL for a value.
@@ -34,6 +35,13 @@ var (
 	quotedValue    = regexp.MustCompile(`^(?:'((?:[^']|'')*)'|"([^"]*)")(?:::\w+(?:\[\])?)?`)
 	nextAssignment = regexp.MustCompile(`[,;\s]\s*[$@:]?[\pL\d_]+\s*=`)
 )
+
+// CommentedValues returns the values that a query's comments give to its parameters.
+func CommentedValues(q queries.Query) map[string]string {
+	it := Item{Query: q}
+	it.readComments()
+	return it.Values
+}
 
 // readComments takes the values and the calls that a query's comments give.
 func (it *Item) readComments() {

@@ -133,6 +133,7 @@ func (s *Session) RequestFor(q queries.Query) lab.Request {
 		r = r.Under(nil)
 		maps.DeleteFunc(r.Settings, func(name, _ string) bool { return slices.Contains(s.lent, name) })
 	}
-	r.Query, r.Detail = q, s.Detail
+	r = lab.WithQuery(r, q)
+	r.Detail = s.Detail
 	return r
 }

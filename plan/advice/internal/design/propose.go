@@ -131,14 +131,16 @@ func (a *Ask) proposal(s shape) facts.Proposal {
 	for _, name := range s.include {
 		p.Include = append(p.Include, sqltext.Identifier(name))
 	}
+	settled := map[*Term]bool{}
 	for _, term := range s.predicate {
+		settled[term] = true
 		text := term.SQL
 		if term.Kind == expr.Or {
 			text = term.Operand()
 		}
 		predicate = append(predicate, text)
 	}
-	p.Predicate = strings.Join(predicate, " AND ")
+	p.Predicate, p.Omitted = strings.Join(predicate, " AND "), 1-a.share(settled)
 	if s.method == "brin" {
 		p.Options = fmt.Sprintf("pages_per_range = %.0f, autosummarize = on", s.rangePages)
 	}

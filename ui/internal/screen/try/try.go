@@ -85,7 +85,7 @@ func (t *trier) again() {
 func (t *trier) tryAll() {
 	run := t.Session().Run
 	if run != nil && run.Request != nil && len(run.Findings) == 0 {
-		t.Say("Nothing to try: no finding has a fix. Press I to try an index of your own.")
+		t.Say("Nothing to try: no waste was found. Press I to try an index of your own.")
 		return
 	}
 	t.visit(everyCure)
