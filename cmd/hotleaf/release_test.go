@@ -32,6 +32,12 @@ func TestRunsOfTheFirstReleaseOpen(t *testing.T) {
 	wantText(t, h.Output(t, "open", again), heading+again, "54 buffers")
 }
 
+func TestARunOfTheSecondReleaseKeepsItsRewrite(t *testing.T) {
+	t.Parallel()
+	wantText(t, uitest.Hotleaf{}.Output(t, "open", "testdata/release2/saved.json"),
+		"one_day.sql · library.sql", "2,118 buffers", "hides loans_lent_at_idx", "estimated", "+ WHERE lent_at >= '2025-03-14'")
+}
+
 func TestACheckpointOfTheFirstReleaseResumes(t *testing.T) {
 	t.Parallel()
 	const checkpoint = "replay/c138c9708cebc07a"
