@@ -197,8 +197,16 @@ const blocksASearch = 4
 // shapeFinding starts a finding on all that lies below a node, for a fault that only a rewrite cures.
 // It returns nil if to read so many rows by index would not do much better.
 func (c *scanCase) shapeFinding(rule, title string, at *plan.Node, left float64) *Finding {
+	if !c.isWorthReshaping(at, left) {
+		return nil
+	}
 	f := c.finding(rule, title)
 	f.Node, f.Stake, f.left = at, c.below(at), left
+	return f
+}
+
+// isWorthReshaping reports whether the work below a node is clearly more than the blocks that a cure would leave.
+func (c *scanCase) isWorthReshaping(at *plan.Node, left float64) bool {
 	// Rows that a join multiplies take no buffers, but as much time as if they did.
 	var multiplied float64
 	for _, input := range at.Inputs() {
@@ -207,10 +215,8 @@ func (c *scanCase) shapeFinding(rule, title string, at *plan.Node, left float64)
 	for _, g := range c.groupsBelow(at) {
 		multiplied -= g.rows
 	}
-	if left*leastGain > c.blocksBelow(at)+spilledBy(&f.Stake)+max(0, multiplied)/rowsAPage {
-		return nil
-	}
-	return f
+	work := c.below(at)
+	return left*leastGain <= c.blocksBelow(at)+spilledBy(&work)+max(0, multiplied)/rowsAPage
 }
 
 func spilledBy(work *plan.Work) float64 {

@@ -105,14 +105,13 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 	if l.at.Type == "Aggregate" {
 		left *= leastGain // one pass that sorts nothing is an ordinary report, unless it could be spared nearly whole
 	}
-	title := "All of " + c.tableName() + " is read for the first rows of each group"
-	savesBlocks := c.shapeFinding("first-of-group", title, l.at, left) != nil
+	savesBlocks := c.isWorthReshaping(l.at, left)
 	// To sort so many rows takes far longer than searches of as many blocks.
 	sortsMany := l.kept() <= mostKeptOfSorted && c.groupOrder(l) != ""
 	if sortsMany {
 		left /= leastGain
 	}
-	f := c.shapeFinding("first-of-group", title, l.at, left)
+	f := c.shapeFinding("first-of-group", "All of "+c.tableName()+" is read for the first rows of each group", l.at, left)
 	if f == nil {
 		return nil
 	}

@@ -17,9 +17,12 @@ const nullValue = `\N`
 // A Param is a parameter with the type that the server infers for it.
 type Param struct{ Name, Type string }
 
+// IsNumbered reports whether a parameter is known by its place, as $1 is.
+func IsNumbered(param string) bool { return strings.Trim(param, "0123456789") == "" }
+
 // Describe names a parameter with its type. One that is numbered gets its $, so as not to read as a count.
 func Describe(p Param) string {
-	if strings.Trim(p.Name, "0123456789") == "" {
+	if IsNumbered(p.Name) {
 		p.Name = "$" + p.Name
 	}
 	return p.Name + " (" + p.Type + ")"

@@ -10,6 +10,7 @@ import (
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/internal/engine"
 )
 
 // null is how a request takes NULL for a value.
@@ -138,9 +139,7 @@ func (it *Item) Recall(values map[string]string, digest string) {
 	}
 	if digest != it.Digest() {
 		values = maps.Clone(values)
-		maps.DeleteFunc(values, func(name, _ string) bool { return isNumbered(name) })
+		maps.DeleteFunc(values, func(name, _ string) bool { return engine.IsNumbered(name) })
 	}
 	it.fill(values, FromBaseline)
 }
-
-func isNumbered(param string) bool { return strings.Trim(param, "0123456789") == "" }

@@ -32,7 +32,6 @@ func (l *list) showHistory(selected int) {
 	}
 }
 
-// archive lets an explorer without a history still save files.
 func (h *history) runAt(_, row int) *lab.Run {
 	past := h.past[row] // a copy, or the list would hold on to every plan that was opened
 	run, err := h.list.Session().Files().Open(&past)
