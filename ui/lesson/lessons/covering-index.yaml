@@ -105,7 +105,7 @@ steps:
     claims: [covered.heap_fetches == 0, covered.buffers < 7, covered.drawn.read == right.drawn.read, covered.drawn.heap_fetches == 0]
     explain: |
       The same {covered.rows} entries are read, but now hold all that the query needs: the index covers it. EXPLAIN, which prints how a query ran, says Index Only Scan.
-      With {covered.heap_fetches} heap fetches, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count. The first brackets hold guesses made before the run: cost, in units that only compare plans, rows, and width, a row's bytes.
+      With {covered.heap_fetches} heap fetches, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count. The first brackets hold guesses made before the run: cost (in units that only compare plans), rows, and width (a row's bytes).
 
   - title: One column more
     ask: The query now returns each issue's kind too, which the index lacks. How much of the gain is left?
@@ -226,7 +226,7 @@ steps:
       - o3.node.buffers > o2.node.buffers
     explain: |
       The new index reads 5 rows, however many lie behind the probe. The old one reads them all, so the gain grows with the data: here up to {x:o4.node.rows_read / n4.node.rows_read} fewer rows.
-      On a table 100 times as large, V3b with this index runs 45 times as fast as an older query that reads every row of its topics. This is where that gain comes from.
+      On a table 100 times as large, V3b with this index runs 45 times as fast or more, against an older query that reads every row of its topics. This is where that gain comes from.
     drawing: |2
        rows behind    buffers, 5 probes
            a probe    old index   new
