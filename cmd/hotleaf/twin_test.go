@@ -23,7 +23,7 @@ GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader`
 
 	// databaseSQL covers the schema, the files and the planner's view of them, and every row with its marks.
 	databaseSQL = `SELECT concat_ws(' ',
-  (SELECT md5(string_agg(concat_ws(' ', relname, relfilenode, reloptions, relpages, reltuples, relallvisible, pg_relation_size(oid)), ',' ORDER BY oid))
+  (SELECT string_agg(concat_ws(' ', relname, relfilenode, reloptions, relpages, reltuples, relallvisible, pg_relation_size(oid)), ', ' ORDER BY oid)
    FROM pg_class WHERE oid >= 16384),
   (SELECT md5(string_agg(s::text, ',' ORDER BY tablename, attname)) FROM pg_stats AS s WHERE schemaname = 'public'),
   (SELECT count(*) FROM pg_extension), (SELECT count(*) FROM pg_statistic_ext),
@@ -203,7 +203,7 @@ func testCandidatesLeaveTheTwin(t *testing.T, w twinning) {
 			t.Errorf("%s: %+v", sql, got)
 		}
 		if after := look(databaseSQL); after != before {
-			t.Errorf("%s changed the twin from %s to %s", cure, before, after)
+			t.Errorf("%s changed the twin from\n%s\nto\n%s", cure, before, after)
 		}
 	}
 	if again := w.check(t, unseen); !again.Twin.Faithful {
