@@ -163,3 +163,14 @@ func TestEveryCommandHasExamples(t *testing.T) {
 	wantText(t, h.Output(t, "completion", "bash"), "__start_hotleaf")
 	wantText(t, h.Output(t, "__complete", "run", "--indexes", ""), "covering")
 }
+
+func TestAStepWithoutAPlanHasAWideScreenToItself(t *testing.T) {
+	t.Parallel()
+	h := shared(t)
+	h.Width, h.Height = 120, 40
+	s := h.Start(t, "learn", "reading-a-plan")
+	s.WaitFor("PostgreSQL runs a query as a tree of steps, called nodes.", "enter go on")
+	s.Press("enter")
+	s.WaitFor("│─ 2 of ", "Make a prediction")
+	s.Quit()
+}

@@ -37,7 +37,7 @@ var conditions = []struct{ key, word, removed string }{
 	{key: "Join Filter", word: "join filter", removed: "Rows Removed by Join Filter"},
 	{key: "Sort Key", word: "by"},
 	{key: "Group Key", word: "by"},
-	{key: "Cache Key", word: "for each"},
+	{key: "Cache Key", word: "cache key"},
 	{key: "One-Time Filter", word: "only if"},
 	{key: "Run Condition", word: "while"},
 	{key: "Filter", word: "filter", removed: "Rows Removed by Filter"},
@@ -81,7 +81,7 @@ func doings(a *analysis.Analysis, n *plan.Node, folded bool) (clauses []Clause) 
 			clause.Word = "recheck"
 		}
 		if hits, misses := n.Fields.Number("Cache Hits").Value, n.Fields.Number("Cache Misses").Value; c.key == "Cache Key" && hits+misses > 0 {
-			clause.Outcome = units.Percent(hits/(hits+misses)) + " hits"
+			clause.Outcome = "hits " + units.Percent(hits/(hits+misses))
 		}
 		clauses = append(clauses, clause)
 	}

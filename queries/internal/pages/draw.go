@@ -36,10 +36,7 @@ func (p *Picture) Draw(width, height, steps int) []report.Cell {
 	steps = min(steps, p.read)
 	s := sketch{Picture: p, steps: steps, heapWidth: len(strconv.Itoa(len(p.allVisible))) + marksWidth}
 	s.fitColumns(width - marksWidth - s.heapWidth)
-	var lines []report.Cell
-	for line := range strings.Lines(ansi.Wrap(units.Printable(p.definition), width, "")) {
-		lines = append(lines, report.Cell{Text: strings.TrimSuffix(line, "\n"), Mood: report.Drawing})
-	}
+	lines := wrapped(units.Printable(p.definition), width)
 	lines = append(lines, report.Text("  "+s.cells(p.columns)+pad("heap", -s.heapWidth)))
 	foot := s.foot(width)
 	return slices.Concat(lines, s.list(max(3, height-len(lines)-len(foot))), foot)
@@ -196,7 +193,7 @@ func (s *sketch) foot(width int) []report.Cell {
 	t := s.tally(s.steps)
 	counts := fmt.Sprintf("%s read, %s returned, %s",
 		units.Plural(s.steps, "entry", "entries"), units.Count(t.returned), units.Plural(t.visits, "heap fetch", "heap fetches"))
-	for _, word := range []string{" heap", " read"} {
+	for _, word := range []string{" heap", " entries"} {
 		if len(counts) > width {
 			counts = strings.Replace(counts, word, "", 1)
 		}
@@ -212,9 +209,14 @@ func (s *sketch) foot(width int) []report.Cell {
 	}
 	pages := fmt.Sprintf("%s of %s, %s ✓", units.Count(len(t.heapPages)), units.Plural(len(s.allVisible), "page")+" visited",
 		units.Percent(float64(count(s.allVisible))/float64(max(1, len(s.allVisible)))))
-	return []report.Cell{
-		{Text: counts, Mood: report.Drawing}, report.Text(visitedTitle + string(visited)), report.Text(visibleTitle + string(visible)), report.Text(pages),
+	return append(wrapped(counts, width), report.Text(visitedTitle+string(visited)), report.Text(visibleTitle+string(visible)), report.Text(pages))
+}
+
+func wrapped(text string, width int) (lines []report.Cell) {
+	for line := range strings.SplitSeq(ansi.Wrap(text, width, ""), "\n") {
+		lines = append(lines, report.Cell{Text: line, Mood: report.Drawing})
 	}
+	return lines
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

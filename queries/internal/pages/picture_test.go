@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/queries"
@@ -76,6 +78,11 @@ func TestDrawnCountsAreThePlans(t *testing.T) {
 			lines := picture.Draw(width, height, steps)
 			if len(lines) > height {
 				t.Errorf("%s: %d lines in a height of %d", sql, len(lines), height)
+			}
+			for _, line := range lines {
+				if ansi.StringWidth(line.Text) > width {
+					t.Errorf("%s: %q is wider than %d", sql, line.Text, width)
+				}
 			}
 		}
 	}

@@ -15,11 +15,16 @@ const (
 	roomyPanel = 16
 	// leastScreen is the height below which a screen shows nothing of use.
 	leastScreen = 6
+	// readingWidth is that of words which have a wide screen to themselves.
+	readingWidth = 78
 )
 
 // Beside lays the panel out with the body, which it asks for at the size that is left.
 func (p *panel) Beside(width, height int, body func(width, height int) []draw.Line) []draw.Line {
 	p.narrow = width < sidePanelWidth
+	if !p.narrow && p.wordsAlone() {
+		return draw.Centre(p.view(readingWidth, height), readingWidth, width, height)
+	}
 	if !p.narrow {
 		panelWidth := min(60, max(40, width/3))
 		return draw.Beside(body(width-panelWidth-1, height), p.view(panelWidth, height), width-panelWidth-1, width, height)
@@ -35,6 +40,11 @@ func (p *panel) Beside(width, height int, body func(width, height int) []draw.Li
 		return append(draw.Fill(nil, room), below...)
 	}
 	return append(draw.Fill(body(width, room), room), below...)
+}
+
+// wordsAlone reports whether the step on show has no plan, and will get none.
+func (p *panel) wordsAlone() bool {
+	return p.focused && !p.pending() && !p.practising() && p.shown().Run == nil
 }
 
 // roomForScreen is how many lines a panel that stands below the screen must leave it. Words that bring their own figures need none.

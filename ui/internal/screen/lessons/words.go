@@ -14,6 +14,7 @@ import (
 type page struct {
 	lines []draw.Line
 	width int
+	low   bool // it stands below the screen
 }
 
 // say adds paragraphs, each with a blank line after it.
@@ -35,10 +36,9 @@ func (t *page) show(lines ...draw.Line) {
 	}
 }
 
-// showSQL keeps the lines of SQL only in a panel that stands at the side, which has the height for them.
+// showSQL keeps the lines of SQL where there is the height for them.
 func (t *page) showSQL(sql string) {
-	const widestSide = 60
-	if t.width > widestSide {
+	if t.low {
 		sql = strings.Join(strings.Fields(sql), " ")
 	}
 	if sql != "" {
@@ -66,7 +66,7 @@ func (t *page) showOutcome(o *lesson.Outcome) {
 }
 
 func (p *panel) words(width int) []draw.Line {
-	t := &page{width: width}
+	t := &page{width: width, low: p.narrow}
 	switch {
 	case p.at == len(p.steps()):
 		t.say(draw.Plain, p.farewell())
