@@ -186,3 +186,15 @@ func TestRunAndTryTakeValuesFromAComment(t *testing.T) {
 	s.Quit()
 	wantExit(t, h.Run(t, "run", "-c", "SELECT $1::int"), exitFailed, "values for $1 (integer)")
 }
+
+func TestAnEditedCommentGivesItsNewValues(t *testing.T) {
+	t.Parallel()
+	editor := writeFile(t, "edit.sh", `sed 's/most = 5/most = 7/' "$1" > "$1.new" && mv "$1.new" "$1"`)
+	h := onDatabase(pgtest.Empty(t, salesSQL), "VISUAL=", "EDITOR=sh "+editor)
+	file := writeFile(t, "q.sql", "-- params: shop = -1, most = 5\nSELECT * FROM sales WHERE shop = @shop LIMIT @most")
+	s := h.Start(t, "run", file, "--param", "shop=777")
+	s.WaitFor("· 5 rows")
+	s.Press("E")
+	s.WaitFor("· 7 rows")
+	s.Quit()
+}

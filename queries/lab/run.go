@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"maps"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
@@ -70,12 +71,18 @@ func FromPlan(where string, p *plan.Plan) *Run { return engine.FromPlan(where, p
 // Diff aligns two runs.
 func Diff(before, after *Run) report.Diff { return engine.Diff(before, after) }
 
-// WithQuery returns the request for a query. A parameter that has no value yet takes the one in the query's comments.
+// WithQuery returns the request for a query. A parameter that has no value of its own takes the one in the query's comments.
 func WithQuery(r Request, q queries.Query) Request {
-	r.Query = q
+	outdated := workload.CommentedValues(r.Query)
+	own := maps.Clone(r.Params)
+	maps.DeleteFunc(own, func(name, value string) bool {
+		was, commented := outdated[name]
+		return commented && value == was
+	})
+	r.Query, r.Params = q, own
 	commented := workload.CommentedValues(q)
 	if len(commented) == 0 {
 		return r
 	}
-	return r.With(commented).With(r.Params)
+	return r.With(commented).With(own)
 }
