@@ -140,7 +140,7 @@ func (c *scanCase) present(rt route) *design.Design {
 // improves reports whether a design avoids the route's loss, and saves enough by that.
 func (c *scanCase) improves(rt route, d *design.Design) bool {
 	// An index that finds this little saves the work on the rows, even if they lie on most of the pages.
-	const few, fewWithoutCatalog, fewInOrder = 0.03, 0.1, 0.25
+	const few, fewUnplaced, fewInOrder = 0.03, 0.1, 0.25
 	if !c.avoids(rt, d) {
 		return false
 	}
@@ -152,7 +152,8 @@ func (c *scanCase) improves(rt route, d *design.Design) bool {
 			// So many rows are only worth an index where they lie together.
 			return c.discarded() >= 0.8 && c.table.Root != nil && !d.Covers && after*(leastGain+1) <= rt.before
 		}
-		return gains || d.Fetched <= few*c.read() && after <= rt.before || c.table.Root == nil && d.Fetched <= fewWithoutCatalog*c.read()
+		unplaced := c.table.Root == nil || d.SeeksNulls // nothing says where the rows lie
+		return gains || d.Fetched <= few*c.read() && after <= rt.before || unplaced && d.Fetched <= fewUnplaced*c.read()
 	case pastIndex:
 		return gains && !c.uses(d.Existing)
 	case fromJoin:

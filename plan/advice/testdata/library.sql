@@ -88,3 +88,9 @@ ALTER TABLE letter ENABLE ROW LEVEL SECURITY;
 ALTER TABLE memo ENABLE ROW LEVEL SECURITY;
 CREATE POLICY own_branch ON letter USING (branch::text = coalesce(current_setting('app.branch', true), '7'));
 CREATE POLICY any_branch ON memo USING (branch >= 0);
+
+-- The times follow the table's order. The NULLs of paid are its last rows, and the others lie all over it.
+CREATE TABLE pickup (id int, desk int, collected timestamptz, reminded timestamptz, paid timestamptz, pad char(200));
+INSERT INTO pickup
+SELECT g, g % 9, CASE WHEN g % 100 > 0 THEN at END, CASE WHEN g % 7 > 0 THEN at END, CASE WHEN g <= 18800 THEN at END, ''
+FROM generate_series(1, 20000) g, LATERAL (SELECT timestamptz '2024-01-01' + g * interval '1 min') AS t (at);

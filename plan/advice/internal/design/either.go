@@ -50,6 +50,7 @@ func (a *Ask) either(term *Term) *Design {
 		all.Fetched += d.Fetched
 		all.Blocks += d.Blocks
 		all.HeapBlocks += d.HeapBlocks
+		all.SeeksNulls = all.SeeksNulls || d.SeeksNulls
 	}
 	if len(all.Indexes) > mostIndexes {
 		return nil

@@ -34,6 +34,7 @@ type Design struct {
 	Blocks, HeapBlocks float64
 	Ordered            bool
 	Covers             bool // it holds every column that is read
+	SeeksNulls         bool // they are priced as scattered, but may lie together
 
 	shape shape
 }
@@ -126,6 +127,16 @@ func (a *Ask) searchOf(s shape) (search, bool) {
 	return found, true
 }
 
+// seeksNulls reports whether the search is for a key's NULLs. Its correlation leaves those out, so they may lie anywhere.
+func (s search) seeksNulls(k key) bool {
+	for term := range s.bound {
+		if term.Test == IsNull && term.Key.SQL == k.SQL {
+			return true
+		}
+	}
+	return false
+}
+
 // gives reports whether an index has the rows in the wanted order, forwards or backwards, once the fixed keys have one value.
 func (a *Ask) gives(s shape, fixed map[string]bool) bool {
 	if near := a.nearest(); near != nil {
@@ -162,6 +173,7 @@ func (a *Ask) price(s shape) *Design {
 		return nil
 	}
 	d := &Design{shape: s, Existing: s.existing, Ordered: found.ordered, Covers: a.covers(s, found)}
+	d.SeeksNulls = found.seeksNulls(s.keys[0])
 	for _, term := range a.Terms() {
 		if found.checked[term] {
 			d.Served = append(d.Served, term)
@@ -205,7 +217,8 @@ func (a *Ask) heapBlocks(s shape, found search, rows float64) float64 {
 	}
 	var inStep float64
 	// Rows that lie together by the first key are scattered again once a later one picks among them.
-	if s.method == "btree" && !found.picksByLaterKey || s.method == "brin" {
+	byFirstKey := s.method == "btree" && !found.picksByLaterKey || s.method == "brin"
+	if byFirstKey && !found.seeksNulls(s.keys[0]) {
 		inStep = math.Pow(a.correlation(s.keys[0].Expr), 2)
 	}
 	if s.method == "brin" {
