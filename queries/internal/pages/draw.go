@@ -158,36 +158,6 @@ func (s *sketch) entryLine(at int) report.Cell {
 	return line
 }
 
-// list draws the entries: around the step while the lookup is under way, and both its ends once it is done.
-func (s *sketch) list(height int) []report.Cell {
-	var lines []report.Cell
-	var starts []int // the line of each entry
-	for at, e := range s.entries {
-		if at > 0 && e.Leaf != s.entries[at-1].Leaf {
-			lines = append(lines, report.Cell{Text: "┄ next index page", Mood: report.Drawing})
-		}
-		starts, lines = append(starts, len(lines)), append(lines, s.entryLine(at))
-	}
-	if len(lines) <= height {
-		return lines
-	}
-	if s.steps < s.read || s.read+2 <= height {
-		from := max(0, min(starts[s.first+s.steps-min(1, s.steps)]-height+3, len(lines)-height), starts[s.first]-2)
-		return lines[from:min(len(lines), from+height)]
-	}
-	from, last := max(0, starts[s.first]-1), min(len(lines), starts[s.first+s.read-1]+2)
-	tail := max(1, height/4)
-	head := height - 1 - tail
-	hidden := 0
-	for _, line := range starts {
-		if line >= from+head && line < last-tail {
-			hidden++
-		}
-	}
-	gap := report.Text("⋮ " + units.Count(hidden) + " more")
-	return slices.Concat(lines[from:from+head], []report.Cell{gap}, lines[last-tail:last])
-}
-
 // foot gives the counts, and the table's pages from first to last.
 func (s *sketch) foot(width int) []report.Cell {
 	t := s.tally(s.steps)

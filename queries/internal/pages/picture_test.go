@@ -106,6 +106,26 @@ func TestALookupIsDrawnInKeyOrder(t *testing.T) {
 	}
 }
 
+func TestAShortDrawingKeepsAReturnedEntryInView(t *testing.T) {
+	picture, _, err := newDrawer(t)("SELECT id FROM t WHERE a = 3 AND b > 0 AND id % 1000 = 17 ORDER BY b DESC")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for height := 11; height < 30; height++ {
+		lines := picture.Draw(60, height, picture.Steps())
+		var returned, read int
+		for _, line := range lines {
+			var hidden int
+			_, _ = fmt.Sscanf(line.Text, "⋮ %d more", &hidden) // only a gap has a count
+			returned += strings.Count(line.Text, "●")
+			read += hidden + strings.Count(line.Text, "●") + strings.Count(line.Text, "○") + strings.Count(line.Text, "×")
+		}
+		if returned == 0 || read != picture.Steps() || len(lines) > height {
+			t.Errorf("a height of %d shows %d returned, and accounts for %d of %d entries: %v", height, returned, read, picture.Steps(), lines)
+		}
+	}
+}
+
 func TestALoopIsDrawnByOneOfItsLookups(t *testing.T) {
 	draw := newDrawer(t)
 	picture, _, err := draw("SELECT * FROM generate_series(1, 5) AS g, LATERAL (SELECT id FROM t WHERE a = g ORDER BY b DESC LIMIT 4) AS top")
