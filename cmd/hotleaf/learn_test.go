@@ -102,8 +102,9 @@ func TestAnExerciseSaysWhatAnIndexLacks(t *testing.T) {
 	if screen := s.WaitFor("write an index"); strings.Contains(screen, "list-page") || strings.Contains(screen, "INCLUDE") {
 		t.Errorf("the last step's plan, or the answer, is on the screen:\n%s", screen)
 	}
-	writeIndex(s, "CREATE INDEX ON issues (kind")
-	s.WaitFor("syntax error", "Your index")
+	const unfinished = "CREATE INDEX ON issues (author_user_id, kind, updated_at DESC) INCLUDE (number, title"
+	writeIndex(s, unfinished)
+	s.WaitFor("syntax error", "Your index", unfinished)
 	s.Press("esc")
 	s.WaitGone("Your index")
 	for _, c := range [][2]string{

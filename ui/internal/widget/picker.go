@@ -12,6 +12,8 @@ import (
 	"example.com/hotleaf/ui/internal/key"
 )
 
+const widestPicker = 140
+
 // A Picker offers choices that typing narrows. With no choices it is a prompt for text.
 type Picker struct {
 	title, note string
@@ -156,11 +158,14 @@ func (p *Picker) Draw(frame []draw.Line, width int) {
 	for _, c := range p.choices {
 		nameWidth = max(nameWidth, draw.Width(c.Name))
 	}
-	nameWidth = min(nameWidth, min(width, 140)*3/4) // a name is chosen by, so its description gives way
+	nameWidth = min(nameWidth, min(width, widestPicker)*3/4) // a name is chosen by, so its description gives way
 	for _, c := range p.choices {
 		wanted = max(wanted, nameWidth+draw.Width(c.Description)+8)
 	}
-	p.w = min(wanted, width, 140)
+	if draw.Width(p.input.Value())+8 > wanted {
+		wanted = widestPicker // in one step, or the box would shift with each key
+	}
+	p.w = min(wanted, width, widestPicker)
 	inner := p.w - 2
 	var below []draw.Line
 	if p.problem != nil {
