@@ -23,7 +23,7 @@ steps:
     choices: [About 5, About 50, "About 5,000"]
     answer: 2
     do:
-      - {name: right, query: list-page, warmups: 1, node: issues, draw: true, score: time last}
+      - {name: right, query: list-page, warmups: 1, node: issues, draw: true, score: sort key last}
     pictures: [right]
     claims:
       - right.buffers > 50
@@ -34,11 +34,11 @@ steps:
     explain: |
       The {right.rows} wanted entries lie side by side, newest first, so the scan, the step that reads the index, takes just those and LIMIT stops it. That takes only a few index pages.
       But number and title are not in the index. For each row the scan visits its heap page, which is called a heap fetch. Those are scattered: {right.buffers} buffers in all.
-      The strips below the entries are the whole heap, many pages to a cell, with ▲ for a visit. ✓ matters later.
+      The picture of the pages lists the entries. Its strips are the whole heap, many pages to a cell, with ▲ for a visit. Its ✓ matters later.
 
   - title: The sort key first
     code: CREATE INDEX ON issues (updated_at DESC, repo_id, state)
-    ask: On a scratch copy, that index is replaced by this one, with the same keys in another order. What changes?
+    ask: On a scratch copy, which is thrown away later, that index is replaced by this one, with the same keys in another order. What changes?
     choices: [Far more entries are read, "Nothing: the keys are the same", The rows have to be sorted]
     answer: 1
     do:
@@ -48,12 +48,12 @@ steps:
           - DROP INDEX issues_repo_state_updated_idx, issues_repo_kind_state_idx
           - CREATE INDEX time_first ON issues (updated_at DESC, repo_id, state)
       - {name: smalltime, sql: *small, warmups: 1}
-      - {name: timefirst, query: list-page, warmups: 1, node: issues, draw: true, score: time first}
+      - {name: timefirst, query: list-page, warmups: 1, node: issues, draw: true, score: sort key first}
     pictures: [right, timefirst]
     claims: [timefirst.buffers > right.buffers, timefirst.drawn.read > 10 * right.drawn.read, timefirst.drawn.returned == 50, smalltime.buffers > 2 * smallright.buffers]
     explain: |
       Now all repositories are mixed together in order of time. The scan reads everybody's entries to find {timefirst.rows} of its own.
-      An entry that is passed over never becomes a row, and PostgreSQL counts only rows. So in the scores below, just the buffers show it: {timefirst.buffers} against {right.buffers}. For a smaller repository it is {smalltime.buffers} against {smallright.buffers}.
+      The picture counts those entries. PostgreSQL counts only the ones that match, so in the scores just the buffers show it: {timefirst.buffers} against {right.buffers}. For a smaller repository it is {smalltime.buffers} against {smallright.buffers}.
       So the columns that a query tests with = go first. Their order among themselves does not matter to it.
 
   - title: No sort key
@@ -63,11 +63,11 @@ steps:
     answer: 3
     do:
       - apply: [DROP INDEX time_first, "CREATE INDEX no_time ON issues (repo_id, state)"]
-      - {name: unsorted, query: list-page, warmups: 1, node: issues, draw: true, score: no time}
+      - {name: unsorted, query: list-page, warmups: 1, node: issues, draw: true, score: no sort key}
     pictures: [right, unsorted]
-    claims: [unsorted.table.rows_read > 3000, unsorted.table.rows_read < 5000, unsorted.drawn.read == unsorted.table.rows_read, unsorted.drawn.returned == 50]
+    claims: [unsorted.table.rows_read > 3000, unsorted.table.rows_read < 5000, unsorted.drawn.read == unsorted.table.rows_read, unsorted.drawn.returned == 50, unsorted.buffers < unsorted.table.heap_fetches]
     explain: |
-      The entries lie together, but not in order of time. To know which are newest, the query fetches all {unsorted.table.rows_read} rows and sorts them: {unsorted.buffers} buffers.
+      The entries lie together, but not in order of time. To know which are newest, the query fetches all {unsorted.table.rows_read} rows and sorts them. That is {unsorted.buffers} buffers, as it takes the rows of a page in one visit (a Bitmap Heap Scan).
       So the ORDER BY columns come directly after the = columns. Then LIMIT can stop early. An index can be read backwards, so DESC matters only if the sort columns differ in direction.
 
   - title: A range
@@ -75,7 +75,7 @@ steps:
       SELECT count(*) FROM issues
       WHERE repo_id = 1 AND kind = 'pr'
         AND updated_at >= '2025-07-01'
-    ask: This query has no sort, but asks for a range of one column. Which keys serve it best?
+    ask: This query has no sort, but asks for a range of one column, as <, > and BETWEEN do. Which keys serve it best?
     choices: ["repo_id, kind, updated_at", "repo_id, updated_at, kind", Both read the same entries]
     answer: 1
     do:
@@ -105,14 +105,20 @@ steps:
     claims: [covered.heap_fetches == 0, covered.buffers < 7, covered.drawn.read == right.drawn.read, covered.drawn.heap_fetches == 0]
     explain: |
       The same {covered.rows} entries are read, but now hold all that the query needs: the index covers it. EXPLAIN, which prints how a query ran, says Index Only Scan.
-      With {covered.heap_fetches} heap fetches, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count. The first brackets hold guesses made before the run: cost (in units that only compare plans), rows, and width (a row's bytes).
+      With {covered.heap_fetches} heap fetches, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count.
+      The first brackets are guesses: cost (in units that only compare plans), rows without the LIMIT, and width (a row's bytes). The second say what happened.
 
   - title: One column more
+    code: &wider |
+      SELECT number, title, kind, updated_at
+      FROM issues
+      WHERE repo_id = 1 AND state = 'open'
+      ORDER BY updated_at DESC LIMIT 50
     ask: The query now returns each issue's kind too, which the index lacks. How much of the gain is left?
     choices: [Most of it, About half, None]
     answer: 3
     do:
-      - {name: wider, sql: "SELECT number, title, kind, updated_at FROM issues WHERE repo_id = 1 AND state = 'open' ORDER BY updated_at DESC LIMIT 50", warmups: 1, node: issues, draw: true, score: a column short}
+      - {name: wider, sql: *wider, warmups: 1, node: issues, draw: true, score: a column short}
     pictures: [covered, wider]
     claims: [wider.buffers >= right.buffers - 1, wider.drawn.heap_fetches == 50]
     explain: |
@@ -142,7 +148,7 @@ steps:
     pictures: [dirty, clean]
     claims: [clean.heap_fetches == 0, clean.buffers < dirty.buffers, clean.drawn.visible_pages == clean.drawn.table_pages]
     explain: |
-      VACUUM removes old versions of rows, and marks pages all-visible again: {dirty.buffers} buffers become {clean.buffers}.
+      An UPDATE writes a new row, and leaves the old one behind as a dead row. VACUUM removes those, and marks pages all-visible again: {dirty.buffers} buffers become {clean.buffers}.
       On a table that changes all the time, a covering index is only as good as autovacuum, the server's own schedule for VACUUM.
 
   - title: What it costs
@@ -153,7 +159,7 @@ steps:
       - {name: cost, cost: issues}
     claims: [cost.bytes > 0, cost.wal_with > cost.wal_without + 80, cost.wal_with < cost.wal_without + 200]
     explain: |
-      It takes {bytes:cost.bytes}. Each inserted row also needs an entry, and so writes {cost.wal_with} bytes to the write-ahead log (WAL) instead of {cost.wal_without}. An update of any column in the index pays too.
+      It takes {bytes:cost.bytes}. Each inserted row also needs an entry, and so writes {cost.wal_with} bytes instead of {cost.wal_without} to the write-ahead log, the journal that guards against a crash. An update of any column in the index pays too.
       So include narrow columns, for the few queries that matter, and drop the index that the new one replaces.
 
   - title: Many lookups in one query
@@ -175,7 +181,7 @@ steps:
     explain: |
       The same rules count for more when one query makes many lookups. In this table of messages, each has a topic (its conversation), an originator (the server that took it in) and that server's sequence number.
       The query V3b gets a client's new messages. It makes this lookup, called a probe, for each of 500 topics and 3 originators. The picture shows one probe, and the scores are of all 1,500.
-      The old index has time as its second key. It covers the probe, but each reads all of its topic and sorts.
+      The old index has every column that a probe needs, but time as its second key. So a probe reads all the entries of its topic, and sorts them.
 
   - title: The right keys alone
     code: (topic, originator_node_id, originator_sequence_id)
@@ -201,8 +207,8 @@ steps:
     pictures: [oldprobe, newprobe]
     claims: [new.heap_fetches == 0, new.buffers < old.buffers, new.buffers > 0.85 * old.buffers, newprobe.drawn.read == 5, newprobe.drawn.heap_fetches == 0]
     explain: |
-      It saves only {percent:1 - new.buffers / old.buffers}: {old.buffers} buffers become {new.buffers}. Every probe must first descend the index, at two or three pages, however little it reads there.
-      And these topics are small, with about {old.node.rows_read / old.node.loops} rows behind a probe. The old index has them on a page or two.
+      It saves only {percent:1 - new.buffers / old.buffers}: {old.buffers} buffers become {new.buffers}. Every probe takes two or three index pages to find its first entry, however few it then reads.
+      And these topics are small. On average, {old.table.rows_read / 1500} rows match a probe, and are said to lie behind it. The old index has them on a page or two.
 
   - title: Where the gain comes from
     dataset: study 100K zipf
@@ -225,8 +231,8 @@ steps:
       - o4.node.buffers > o3.node.buffers
       - o3.node.buffers > o2.node.buffers
     explain: |
-      The new index reads 5 rows, however many lie behind the probe. The old one reads them all, so the gain grows with the data: here up to {x:o4.node.rows_read / n4.node.rows_read} fewer rows.
-      On a table 100 times as large, V3b with this index runs 45 times as fast or more, against an older query that reads every row of its topics. This is where that gain comes from.
+      The new index reads 5 rows, however many lie behind the probe. The old one reads them all, so the gain grows with the data. For originator 300, shown below, it is up to {x:o4.node.rows_read / n4.node.rows_read} fewer rows.
+      That is why a small test can show little, and a large table a great deal. On 10 million rows, V3b with this index runs at least 45 times as fast as an older query that reads all its topics' rows.
     drawing: |2
        rows behind    buffers, 5 probes
            a probe    old index   new
@@ -241,8 +247,8 @@ steps:
       1. First the columns that are tested with =, in any order.
       2. Then the ORDER BY columns, so that LIMIT can stop. Without a sort, the column that is tested with a range.
       3. INCLUDE every other column that the query names, also in GROUP BY, if they are narrow and the table is vacuumed.
-      Only one of a sort and a range on another column can be served. With a small LIMIT choose the sort, and INCLUDE the other column.
-      4. Measure. An index can lose, and every write pays for it.
+      If a query sorts by one column and has a range of another, an index can serve only one. With a small LIMIT choose the sort, and INCLUDE the other.
+      4. Measure, with hotleaf try --index. An index can lose, and every write pays for it. Below some 40 heap fetches, INCLUDE is seldom worth that.
 
   - title: "Exercise: a user's issues"
     ask: Write the best index for this query. It is built on a scratch copy, and measured.
