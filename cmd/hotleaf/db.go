@@ -19,6 +19,7 @@ func (a *app) dbCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "db",
 		Short: "Look after the private database",
+		Long:  "Look after the private database. Its server starts when a hotleaf needs it, and stops when the last one exits.",
 		Example: `  hotleaf db status
   hotleaf db seed --indexes covering
   hotleaf db psql
