@@ -7,6 +7,8 @@ import (
 	"testing"
 )
 
+const module = "example.com/hotleaf/"
+
 func TestImportsRunOneWay(t *testing.T) {
 	t.Parallel()
 	mayImport := map[string][]string{
