@@ -149,7 +149,7 @@ func compareRows(ctx context.Context, original, rewritten *engine.Job) (samerows
 // timeMayDecide reports whether one run hints that the time says something else than the blocks do.
 func (s *search) timeMayDecide(c *candidate) bool {
 	before, after := c.blocks()
-	if !before.Known || isWorse(before.Value, after.Value) || s.sparesSource() {
+	if !before.Known || isWorse(before.Value, after.Value) || s.sparesSource() || !c.changesWork() {
 		return false
 	}
 	was, is := wholeMS(c.before.Plan), wholeMS(c.after.Plan)

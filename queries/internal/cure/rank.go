@@ -68,6 +68,8 @@ func (c *candidate) gain() gain {
 		return gain{}
 	case !after.Known:
 		return gain{c.before.Plan.Root.Estimate.TotalCost / max(0.01, c.after.Plan.Root.Estimate.TotalCost), ofCost}
+	case !before.Known && !c.changesWork():
+		return gain{1, ofTime}
 	case !before.Known: // the query as it stands was stopped, so this is the least that is gained
 		return gain{ratio(float64(c.before.Request.Timeout.Milliseconds()), c.after.Plan.ExecutionMS().Value), ofTime}
 	}
