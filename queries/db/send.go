@@ -51,8 +51,7 @@ func (tx *Tx) await(ctx context.Context, began time.Time, timeout time.Duration,
 	case server.Code == queryCanceled && outlasts(waited, timeout):
 		return &TimeoutError{timeout}
 	case server.Code == lockNotAvailable && outlasts(waited, lockTimeout):
-		return fmt.Errorf("another session has locked a table or a row that the query needs, so hotleaf gave up after %s. "+
-			"Try again when it has finished", lockTimeout)
+		return fmt.Errorf("%w, so hotleaf gave up after %s. Try again when it has finished", errLocked, lockTimeout)
 	default:
 		return &serverError{cause: server}
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
@@ -47,26 +48,36 @@ func (j *Job) addRewrites(ctx context.Context, run *Run) {
 		if _, asked := server.Forecasts[sql]; asked || len(server.Forecasts) == mostForecasts {
 			continue
 		}
-		forecast, err := j.forecast(ctx, sql)
-		forecast.Rejected = err != nil
-		server.Forecasts[sql] = forecast
+		if server.Forecasts[sql], err = j.forecast(ctx, sql); err != nil {
+			// Nothing has been learned about the rewrite, so nothing is recorded against it.
+			server.Schema, server.Forecasts = facts.Schema{}, nil
+			run.Notices = append(run.Notices, "A rewrite could not be checked, so none is offered: "+err.Error())
+			return
+		}
 	}
 	run.Analysis = j.Analyse(run.Plan, run.Facts)
 }
 
 // forecast plans a rewrite of the job's query, with the same values, and through the guard.
+// It is rejected only if the parser, the guard or the server finds a fault in the statement. Any other failure is an error.
 func (j *Job) forecast(ctx context.Context, sql string) (facts.Forecast, error) {
 	query, err := j.Query.Rewritten(sql)
 	if err != nil {
-		return facts.Forecast{}, err
+		return facts.Forecast{Rejected: true}, nil
 	}
 	planned := *j
 	planned.Query, planned.Call.Query, planned.NoAnalyze = query, query, true
 	planned.Timeout = max(j.Timeout, db.DefaultTimeout)
 	plans, err := planned.Explain(ctx)
-	if err != nil {
+	if db.IsTransient(err) {
 		return facts.Forecast{}, err
 	}
+	if err != nil {
+		return facts.Forecast{Rejected: true}, nil
+	}
 	known, err := j.Site.Catalog(ctx, j.Request, plans[0])
-	return planned.Analyse(plans[0], known).Forecast(plans[0]), err
+	if err != nil {
+		return facts.Forecast{}, fmt.Errorf("the catalog could not be read: %w", err)
+	}
+	return planned.Analyse(plans[0], known).Forecast(plans[0]), nil
 }
