@@ -170,7 +170,7 @@ func (s suspect) deadEntries() Cause {
 		c.Summary = "It is likely reading dead rows."
 		c.evidence = sign + " Dead rows are the likely cause; n_dead_tup in pg_stat_user_tables would confirm it."
 	}
-	c.evidence += " " + vacuumCaveat
+	c.evidence += " " + VacuumCaveat(s.Facts)
 	return c
 }
 

@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -61,26 +60,6 @@ func (f *Fix) cure() string {
 	return strings.Join(names, "\n")
 }
 
-// The values of lock_timeout in a script. Queries queue behind a lock that blocks them, so that is not waited for long.
-// A concurrent build blocks none, but has to wait for the transactions that are open.
-const (
-	shortWait = "'2s'"
-	longWait  = "'10min'"
-)
-
-const scriptHead = `-- For psql -f. A concurrent build that fails leaves an invalid index: drop that before you try again.
-\set ON_ERROR_STOP on
-`
-
-const scriptFoot = "\nRESET lock_timeout;"
-
-// script wraps steps that are each run under a lock_timeout of their own.
-func script(steps ...string) string {
-	return scriptHead + strings.Join(steps, "\n") + scriptFoot
-}
-
-func waiting(timeout, sql string) string { return "SET lock_timeout = " + timeout + ";\n" + sql }
-
 // IndexFix returns the fix that builds an index. The definition is what follows the table's name. With no name, it chooses one.
 func IndexFix(name string, table facts.Name, partitioned bool, definition string) *Fix {
 	if name == "" {
@@ -88,22 +67,6 @@ func IndexFix(name string, table facts.Name, partitioned bool, definition string
 	}
 	statement, step := buildSteps(name, table, partitioned, definition)
 	return &Fix{Statements: []string{statement}, Script: script(step), Certainty: likely}
-}
-
-// buildSteps returns the statement that builds an index, and the steps that do so without blocking writes for long.
-func buildSteps(name string, table facts.Name, partitioned bool, definition string) (statement, steps string) {
-	rest := fmt.Sprintf("%s ON %s %s", sqltext.Identifier(name), qualified(table), definition)
-	statement = "CREATE INDEX " + rest
-	if !partitioned {
-		return statement, waiting(longWait, "CREATE INDEX CONCURRENTLY "+rest+";")
-	}
-	// A partitioned table refuses CONCURRENTLY, but adopts the indexes that its leaves have, and passes over foreign ones.
-	// The leaves are listed when the script runs, since a plan shows only those that were not pruned.
-	leaves := fmt.Sprintf(`SELECT format('CREATE INDEX CONCURRENTLY %%I ON %%s %%s', %s || '_' || c.oid, t.relid, %s)
-FROM pg_partition_tree(%s) AS t JOIN pg_class AS c ON c.oid = t.relid
-WHERE c.relkind = 'r' \gexec`, sqltext.Quote(name), sqltext.Quote(definition), sqltext.Quote(qualified(table)))
-	parent := "-- This only attaches the leaves' indexes. If it times out, run it again by itself.\n" + statement + ";"
-	return statement, waiting(longWait, leaves) + "\n" + waiting(shortWait, parent)
 }
 
 // indexFix writes out proposals. It returns nil for none.
@@ -139,10 +102,4 @@ func (r *review) indexFix(indexes []facts.Proposal) *Fix {
 	}
 	fix.Script = script(steps...)
 	return fix
-}
-
-// reindex returns the fix that builds one of a table's indexes again.
-func reindex(t *facts.Table, index *facts.Index) *Fix {
-	name := qualified(facts.Name{Schema: t.Schema, Name: index.Name})
-	return &Fix{Statements: []string{"REINDEX INDEX " + name}, Script: script(waiting(longWait, "REINDEX INDEX CONCURRENTLY "+name+";"))}
 }

@@ -33,7 +33,16 @@ func (f *Fix) withIndexes(indexes []facts.Proposal) *Fix {
 	rest := *f
 	if own := IndexesFix(f.Indexes...); own != nil {
 		rest.Statements = slices.DeleteFunc(slices.Clone(f.Statements), func(s string) bool { return slices.Contains(own.Statements, s) })
-		rest.Script, rest.Indexes = "", nil
+		// The other statements keep their own steps, whose locks are lighter.
+		steps := "\n" + f.steps()
+		for _, index := range own.Indexes {
+			_, step := buildSteps(index.Name, index.Table, index.Partitioned, index.Definition())
+			steps = strings.ReplaceAll(steps, "\n"+step, "")
+		}
+		for _, statement := range own.Statements {
+			steps = strings.ReplaceAll(steps, "\n"+statement+";", "")
+		}
+		rest.Script, rest.Indexes = script(strings.TrimPrefix(steps, "\n")), nil
 	}
 	return IndexesFix(indexes...).And(&rest)
 }
@@ -47,11 +56,7 @@ func (f *Fix) And(other *Fix) *Fix {
 	var steps []string
 	for _, part := range []*Fix{f, other} {
 		maps.Copy(both.Settings, part.Settings)
-		step, scripted := strings.CutPrefix(strings.TrimSuffix(part.Script, scriptFoot), scriptHead)
-		if !scripted && len(part.Statements) > 0 {
-			step = strings.Join(part.Statements, ";\n") + ";"
-		}
-		if step != "" {
+		if step := part.steps(); step != "" {
 			steps = append(steps, step)
 		}
 	}

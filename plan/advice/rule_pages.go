@@ -15,7 +15,8 @@ import (
 // leastDead is the fewest dead rows that can be to blame.
 const leastDead = 100
 
-const vacuumCaveat = "VACUUM removes them, unless an old transaction or replication slot still needs them."
+// entriesAPage is about what a page of a B-tree holds.
+const entriesAPage = 200
 
 // bloat finds a full scan of pages that are mostly empty, or hold dead rows.
 func bloat(c *scanCase) *Finding {
@@ -23,21 +24,31 @@ func bloat(c *scanCase) *Finding {
 		return nil
 	}
 	var tables []facts.Name
-	var pages, needed, rows float64
+	var pages, needed, rows, kept float64
+	var held *facts.Table
 	for _, n := range c.scanGroup.scans {
 		has, needs, live := c.density(n)
 		if has >= leastBlocks && has >= leastGain*needs {
 			tables, rows = append(tables, nameOf(n, c.factsOf(n))), rows+live
 			pages, needed = pages+has, needed+needs
+			if t := c.factsOf(n); t != nil && t.HeldBy != nil {
+				held, kept = t, kept+float64(t.DeadRows)*max(1, needs)/max(1, live)
+			}
 		}
 	}
 	saved := (pages - needed) * min(c.starts, c.blocks/max(1, pages))
 	if tables == nil || 2*saved < c.blocks {
 		return nil
 	}
-	f := c.finding("bloat", c.tableName()+" is bloated")
-	f.Message = fmt.Sprintf("The scan of %s reads %s for %s, which takes %s.",
+	symptom := fmt.Sprintf("The scan of %s reads %s for %s, which takes %s.",
 		c.name(), units.Plural(pages, "page"), units.Plural(rows, "live row"), c.cost(&c.work))
+	if held != nil && pages < leastGain*(needed+kept) {
+		f := c.heldRows(held, symptom)
+		f.left = max(1, c.blocks-saved)
+		return f
+	}
+	f := c.finding("bloat", c.tableName()+" is bloated")
+	f.Message = symptom
 	if c.table.RowBytes() > 0 {
 		f.Message += " They would fit in about " + units.Count(max(1, needed)) + ". The rest is dead rows or empty space."
 	} else {
@@ -46,8 +57,7 @@ func bloat(c *scanCase) *Finding {
 	}
 	f.Message = sentences(f.Message, c.deadCount(c.table.Leaf), "Plain VACUUM leaves the file as large. VACUUM FULL shrinks it, "+
 		"but blocks even reads while it runs; on a live table, use pg_repack.")
-	f.Fix, f.left = maintain("VACUUM (FULL, ANALYZE)", tables...), max(1, c.blocks-saved)
-	f.Fix.Script = "SET lock_timeout = " + shortWait + ";\n" + f.Fix.SQL() + "\nRESET lock_timeout;"
+	f.Fix, f.left = shrink(tables...), max(1, c.blocks-saved)
 	return f
 }
 
@@ -108,13 +118,16 @@ func deadEntries(c *scanCase) *Finding {
 			return nil
 		}
 		f.Rule, f.Title, f.Fix = "bloat", index.Root+" is likely bloated", reindex(t, index)
+		if c.costliest.Type == "Index Only Scan" {
+			f.left = 3*c.starts + live/entriesAPage // or a second copy of the same index would seem to do better
+		}
 		f.Message = c.overreadSymptom() + " The table has few dead rows, so the index's pages are likely near empty; pgstatindex would confirm it."
 		return f
 	default:
 		f.Message = fmt.Sprintf("The search of %s takes %s, to find %s. Entries of dead rows are the likely cause.",
 			c.costliest.Indexes()[0], c.cost(&c.work), units.Plural(c.read(), "row"))
 	}
-	f.Message = sentences(f.Message, c.deadCount(c.table.Leaf), vacuumCaveat)
+	f.Message = sentences(f.Message, c.deadCount(c.table.Leaf), VacuumCaveat(c.table.Leaf))
 	return f
 }
 
@@ -133,7 +146,7 @@ func (c *scanCase) tables() []facts.Name {
 
 // unsetVisibility finds a scan that an index could answer alone, if VACUUM had marked the table's pages all-visible.
 func unsetVisibility(c *scanCase) *Finding {
-	const leastRate, entriesAPage = 0.3, 200
+	const leastRate = 0.3
 	var fetches float64
 	for _, n := range c.scanGroup.scans {
 		fetches += n.HeapFetches().Value

@@ -43,6 +43,8 @@ type Table struct {
 	ChangedRows   int64     `json:"changed_rows"` // since the last ANALYZE
 	LastVacuum    time.Time `json:"last_vacuum,omitzero"`
 	LastAnalyze   time.Time `json:"last_analyze,omitzero"`
+	// HeldBy is what may be keeping the dead rows. It is looked for only where there are many.
+	HeldBy *Holder `json:"held_by,omitempty"`
 
 	Indexes []Index `json:"indexes"`
 	// RowSecurity is true if policies bind the role that is connected.

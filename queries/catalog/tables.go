@@ -43,6 +43,8 @@ func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (facts.Catalog
 	if err != nil || !slices.ContainsFunc(plans, advice.MayProposeIndexes) {
 		return known, err
 	}
+	// Some hosts hide the sessions from every role, and all else is still worth having.
+	_ = tx.Attempt(ctx, func() error { return noteHolder(ctx, tx, tables) })
 	m := mentionsOf(plans)
 	if err := describeRoots(ctx, tx, tables, m); err != nil {
 		return known, err

@@ -21,15 +21,19 @@ func indexFix(ctx context.Context, tx *db.Tx, index sqltext.Index) (*advice.Fix,
 	type table struct {
 		Schema      string
 		Partitioned bool
+		NameIsTaken bool
 	}
 	found, err := db.Select(ctx, tx, pgx.RowToStructByPos[table], `
-		SELECT n.nspname, c.relkind = 'p' FROM pg_catalog.pg_class AS c JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
-		WHERE c.oid = pg_catalog.to_regclass($1) AND c.relkind IN ('r', 'p', 'm')`, index.Relation())
+		SELECT n.nspname, c.relkind = 'p', EXISTS (SELECT FROM pg_catalog.pg_class WHERE relnamespace = n.oid AND relname = $2)
+		FROM pg_catalog.pg_class AS c JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+		WHERE c.oid = pg_catalog.to_regclass($1) AND c.relkind IN ('r', 'p', 'm')`, index.Relation(), index.Name)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(found) == 0:
 		return nil, fmt.Errorf("there is no table %s to index. Check its spelling and its schema", index.Relation())
+	case found[0].NameIsTaken: // the script would take it for its own work
+		return nil, fmt.Errorf("the schema %s already has something named %s. Give the index another name, or none", found[0].Schema, index.Name)
 	case found[0].Partitioned && len(index.Name) > longestIndexName:
 		return nil, fmt.Errorf("the index's name leaves no room to name its partitions. Shorten it to %d bytes", longestIndexName)
 	}

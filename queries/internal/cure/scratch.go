@@ -109,7 +109,7 @@ func inheritCounters(ofCopy, ofSource facts.Catalog) {
 			continue
 		}
 		if t.LastVacuum.IsZero() && t.LastAnalyze.IsZero() {
-			t.LiveRows, t.DeadRows = was.LiveRows, was.DeadRows
+			t.LiveRows, t.DeadRows, t.HeldBy = was.LiveRows, was.DeadRows, was.HeldBy
 		}
 		if t.LastAnalyze.IsZero() {
 			t.ChangedRows, t.LastAnalyze = was.ChangedRows, was.LastAnalyze

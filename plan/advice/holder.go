@@ -1,0 +1,43 @@
+package advice
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/units"
+)
+
+// VacuumCaveat says what can keep VACUUM from removing a table's dead rows, by name if that is known. The table may be nil.
+func VacuumCaveat(t *facts.Table) string {
+	if t == nil || t.HeldBy == nil {
+		return "VACUUM removes them, unless an old transaction or replication slot still needs them."
+	}
+	h := t.HeldBy
+	holder, remedy := "Session "+h.Name, "Let its transaction end, or end it with SELECT pg_terminate_backend("+h.Name+")"
+	switch h.Kind {
+	case facts.Standby:
+		holder, remedy = "The standby that process "+h.Name+" sends to", "End the oldest transaction on that standby"
+	case facts.ReplicationSlot:
+		holder, remedy = "The replication slot "+h.Name, "End the oldest transaction on its standby, or drop the slot if no standby uses it"
+	case facts.PreparedTransaction:
+		holder, remedy = "The prepared transaction "+sqltext.Quote(h.Name), "Finish it with COMMIT PREPARED or ROLLBACK PREPARED"
+	}
+	if h.Role != "" {
+		holder += ", of the role " + h.Role + ","
+	}
+	return fmt.Sprintf("%s holds a snapshot from %s ago, and no VACUUM removes a row that has died since. %s. Then run VACUUM.",
+		holder, units.Plural(h.Age, "transaction"), remedy)
+}
+
+// heldRows returns the finding for a table whose size is that of its dead rows, which an old snapshot keeps.
+// It has no fix, since even VACUUM FULL would copy those rows, and only the user can know whether the holder may be ended.
+func (c *scanCase) heldRows(t *facts.Table, symptom string) *Finding {
+	title := "An old snapshot likely keeps the dead rows of "
+	if since := t.HeldBy.Since; !since.IsZero() && since.Before(t.LastVacuum) {
+		title = "An old snapshot keeps the dead rows of "
+	}
+	f := c.finding("old-snapshot", title+c.tableName())
+	f.Message = sentences(symptom, c.deadCount(t), VacuumCaveat(t))
+	return f
+}
