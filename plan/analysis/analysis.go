@@ -21,7 +21,8 @@ type Analysis struct {
 	branches map[*plan.Node]string           // the partition of each nested Append
 	known    facts.Catalog
 	input    advice.Input
-	kept     *keptAdvice // only in a redacted analysis
+	masked   *keptAdvice // nil where the input can give it
+	redacted bool
 }
 
 // Of analyses a plan. The catalog may be empty.

@@ -13,6 +13,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/queries/internal/origin"
@@ -55,8 +56,8 @@ type Record struct {
 	Settings map[string]string `json:"settings,omitempty"`
 	Notices  []string          `json:"notices,omitempty"`
 	Catalog  facts.Catalog     `json:"catalog,omitzero"`
-	Advice   json.RawMessage   `json:"advice,omitempty"` // only of a redacted run
-	Plan     *plan.Plan        `json:"-"`
+	analysis.Kept
+	Plan *plan.Plan `json:"-"`
 }
 
 // stored is a Record as its file has it.

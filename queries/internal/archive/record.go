@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/redact"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/history"
@@ -16,7 +17,7 @@ import (
 func record(r *engine.Run) *history.Record {
 	return &history.Record{
 		Summary: summary(r), SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices,
-		Catalog: r.Facts, Plan: planToStore(r), Advice: r.Kept(),
+		Catalog: redact.ShownCatalog(r.Facts), Plan: planToStore(r), Kept: r.Kept(),
 	}
 }
 
@@ -57,7 +58,7 @@ func restore(r *history.Record, file, historyID string) *engine.Run {
 	from := r.Summary.Origin
 	from.File, from.HistoryID = file, historyID
 	return &engine.Run{
-		Analysis: analysis.OfKept(r.Plan, r.Catalog, r.SQL, r.Advice), Facts: r.Catalog,
+		Analysis: analysis.OfKept(r.Plan, r.Catalog, r.SQL, r.Kept), Facts: r.Catalog,
 		Origin: from, Where: from.String(), Title: r.Summary.Title, Conditions: r.Summary.Conditions,
 		SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices,
 	}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 
 	"example.com/hotleaf/plan"
@@ -13,34 +14,79 @@ import (
 
 // Redacted returns the analysis of the masked plan. Its advice is worked out from the constants, and only then masked.
 func (a *Analysis) Redacted() *Analysis {
-	if a.kept != nil {
+	if a.redacted {
 		return a
 	}
-	in := a.input
-	in.Plan, in.Partitions, in.Masked = a.Plan, a.Partitions, true
 	masked := rolledUp(redact.Plan(a.Plan), redact.Catalog(a.known))
-	masked.adopt(keep(advice.Of(in)))
+	masked.redacted, masked.masked = true, a.maskedAdvice()
+	masked.adopt(masked.masked)
 	return masked
 }
 
-// Kept returns the advice of a redacted analysis as JSON, since a masked plan cannot give it again. For any other it is nil.
-func (a *Analysis) Kept() []byte {
-	if a.kept == nil {
-		return nil
+func (a *Analysis) maskedAdvice() *keptAdvice {
+	if a.masked != nil {
+		return a.masked
 	}
-	data, _ := json.Marshal(a.kept) // it holds only text and finite numbers
-	return data
+	if len(a.Findings)+len(a.Causes) == 0 {
+		return &keptAdvice{}
+	}
+	in := a.input
+	in.Plan, in.Partitions, in.Masked = a.Plan, a.Partitions, true
+	return keep(advice.Of(in))
 }
 
-// OfKept is OfQuery for a stored run, with what Kept returned for it. Advice that cannot be read is worked out afresh.
-func OfKept(p *plan.Plan, catalog facts.Catalog, sql string, kept []byte) *Analysis {
-	var k keptAdvice
-	if json.Unmarshal(kept, &k) != nil || !k.fits(p) {
+// Kept is the advice of a stored run. The run has neither the statistics nor the planner's answers that the advice
+// came from, so it could not be worked out again. The JSON names are part of the format of saved runs.
+type Kept struct {
+	// Redacted is the only member that a redacted run has.
+	Redacted json.RawMessage `json:"advice,omitempty"`
+	// Shown is the advice as the user saw it, and Masked is the same for when the run is opened under --redact.
+	Shown  json.RawMessage `json:"shown_advice,omitempty"`
+	Masked json.RawMessage `json:"masked_advice,omitempty"`
+}
+
+// Kept returns the advice to store. It is empty if the plan alone gives the advice again.
+func (a *Analysis) Kept() Kept {
+	switch {
+	case a.redacted:
+		return Kept{Redacted: a.masked.encode()}
+	case a.masked == nil && reflect.ValueOf(a.known).IsZero():
+		return Kept{}
+	default:
+		return Kept{Shown: keep(a.Advice).encode(), Masked: a.maskedAdvice().encode()}
+	}
+}
+
+// OfKept is OfQuery for a stored run. Advice that is absent or cannot be read is worked out afresh.
+func OfKept(p *plan.Plan, catalog facts.Catalog, sql string, kept Kept) *Analysis {
+	if masked := decodeAdvice(kept.Redacted, p); masked != nil {
+		a := rolledUp(p, catalog)
+		a.redacted, a.masked = true, masked
+		a.adopt(masked)
+		return a
+	}
+	shown, masked := decodeAdvice(kept.Shown, p), decodeAdvice(kept.Masked, p)
+	if shown == nil || masked == nil {
 		return OfQuery(p, catalog, sql)
 	}
 	a := rolledUp(p, catalog)
-	a.adopt(&k)
+	a.masked = masked
+	a.adopt(shown)
 	return a
+}
+
+func (k *keptAdvice) encode() []byte {
+	data, _ := json.Marshal(k) // it holds only text and finite numbers
+	return data
+}
+
+// decodeAdvice returns nil unless the data is advice on the plan.
+func decodeAdvice(data []byte, p *plan.Plan) *keptAdvice {
+	var k keptAdvice
+	if json.Unmarshal(data, &k) != nil || !k.fits(p) {
+		return nil
+	}
+	return &k
 }
 
 // keptAdvice is Advice without its pointers. The JSON names are part of the format of saved runs.
@@ -50,15 +96,41 @@ type keptAdvice struct {
 }
 
 type keptFinding struct {
-	Rule    string  `json:"rule"`
-	Title   string  `json:"title"`
-	Message string  `json:"message"`
-	Table   string  `json:"table"`
-	Node    int     `json:"node"`
-	Share   float64 `json:"share"`
-	Hot     bool    `json:"hot"`
+	Rule    string   `json:"rule"`
+	Title   string   `json:"title"`
+	Message string   `json:"message"`
+	Table   string   `json:"table"`
+	Node    int      `json:"node"`
+	Share   float64  `json:"share"`
+	Hot     bool     `json:"hot"`
+	Stake   keptWork `json:"stake,omitzero"`
 	keptFix
 	Alternatives []keptFix `json:"alternatives,omitempty"`
+}
+
+type keptWork struct {
+	MS       float64          `json:"ms,omitempty"`
+	SummedMS float64          `json:"summed_ms,omitempty"`
+	Cost     float64          `json:"cost,omitempty"`
+	Buffers  map[string]int64 `json:"buffers,omitempty"` // by EXPLAIN's name for each count
+}
+
+func keepWork(w plan.Work) keptWork {
+	k := keptWork{MS: w.MS, SummedMS: w.SummedMS, Cost: w.Cost, Buffers: map[string]int64{}}
+	for i, count := range w.Buffers {
+		if count != 0 {
+			k.Buffers[plan.Counter(i).String()] = count
+		}
+	}
+	return k
+}
+
+func (k keptWork) work() plan.Work {
+	w := plan.Work{MS: k.MS, SummedMS: k.SummedMS, Cost: k.Cost}
+	for i := range w.Buffers {
+		w.Buffers[i] = k.Buffers[plan.Counter(i).String()]
+	}
+	return w
 }
 
 type keptFix struct {
@@ -101,7 +173,7 @@ func keep(given advice.Advice) *keptAdvice {
 	k := &keptAdvice{}
 	for _, f := range given.Findings {
 		kept := keptFinding{Rule: f.Rule, Title: f.Title, Message: f.Message, Table: f.Table, Node: f.Node.ID, Share: f.Share, Hot: f.Hot}
-		kept.keptFix = keepFix(f.Fix)
+		kept.Stake, kept.keptFix = keepWork(f.Stake), keepFix(f.Fix)
 		for _, other := range f.Alternatives() {
 			kept.Alternatives = append(kept.Alternatives, keepFix(other))
 		}
@@ -115,10 +187,10 @@ func keep(given advice.Advice) *keptAdvice {
 }
 
 func (a *Analysis) adopt(k *keptAdvice) {
-	a.kept, a.Causes = k, map[*partition.Leaf]advice.Cause{}
+	a.Causes = map[*partition.Leaf]advice.Cause{}
 	for _, f := range k.Findings {
 		finding := advice.Finding{Rule: f.Rule, Title: f.Title, Message: f.Message, Table: f.Table, Node: a.Plan.Nodes[f.Node], Share: f.Share, Hot: f.Hot}
-		finding.Fix = f.fix()
+		finding.Stake, finding.Fix = f.Stake.work(), f.fix()
 		for _, other := range f.Alternatives {
 			if fix := other.fix(); fix != nil {
 				finding = finding.Or(fix)
