@@ -149,6 +149,9 @@ func (c *Conn) connectFault(err error) string {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return "the host's name was not found. Check its spelling, and your network"
 	}
+	if failure, ok := errors.AsType[revocationError](err); ok {
+		return failure.Error()
+	}
 	if failure, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return "the server's certificate is not trusted (" + failure.Err.Error() + "). Check sslrootcert and the host's name"
 	}

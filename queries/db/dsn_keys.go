@@ -20,7 +20,7 @@ var (
 		"statement_timeout", "lock_timeout", "idle_in_transaction_session_timeout",
 	}
 	// unsupportedKeys protect a connection, so they are not dropped in silence.
-	unsupportedKeys = []string{"gssencmode", "sslcrl", "sslcrldir", "requirepeer", "sslidentity", "sslfactory", "sslhostnameverifier", "socketfactory"}
+	unsupportedKeys = []string{"gssencmode", "requirepeer", "sslidentity", "sslfactory", "sslhostnameverifier", "socketfactory"}
 	// variables are those of libpq's that the driver does not read, by their keyword.
 	variables = map[string]string{
 		"hostaddr": "PGHOSTADDR", "datestyle": "PGDATESTYLE", "geqo": "PGGEQO", "requiressl": "PGREQUIRESSL",
@@ -48,6 +48,7 @@ func addVariables(config *pgconn.Config) {
 // sortOutKeys deals with the keys that the driver does not know, which it would send to the server.
 func sortOutKeys(config *pgx.ConnConfig) error {
 	addVariables(&config.Config)
+	var lists revocationLists
 	for key, value := range config.RuntimeParams {
 		switch lower := strings.ToLower(key); {
 		case strings.HasPrefix(lower, "ssl.") || strings.HasPrefix(lower, "tls."):
@@ -59,6 +60,10 @@ func sortOutKeys(config *pgx.ConnConfig) error {
 			if err := limitTLS(&config.Config, lower, value); err != nil {
 				return err
 			}
+		case lower == "sslcrl":
+			lists.file = value
+		case lower == "sslcrldir":
+			lists.folder = value
 		case lower == "requiressl":
 			if strings.HasPrefix(value, "1") && slices.ContainsFunc(attempts(&config.Config), isPlainTCP) {
 				return badDSN("requiressl and PGREQUIRESSL are obsolete. Use sslmode=require")
@@ -74,6 +79,7 @@ func sortOutKeys(config *pgx.ConnConfig) error {
 		}
 		delete(config.RuntimeParams, key)
 	}
+	lists.enforce(&config.Config)
 	return nil
 }
 

@@ -86,7 +86,7 @@ func TestApplicationsURLs(t *testing.T) {
 
 func TestNoProtectionIsDroppedInSilence(t *testing.T) {
 	for _, setting := range []string{
-		"PGREQUIREPEER=postgres", "PGSSLCRL=/crl", "PGSSLCRLDIR=/crls", "PGGSSENCMODE=require", "PGREQUIRESSL=1",
+		"PGREQUIREPEER=postgres", "PGGSSENCMODE=require", "PGREQUIRESSL=1",
 		"PGSSLMINPROTOCOLVERSION=SSLv3", "PGHOSTADDR=a.name", "PGHOSTADDR=127.0.0.1,127.0.0.2",
 	} {
 		t.Run(setting, func(t *testing.T) {
