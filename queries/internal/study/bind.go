@@ -26,13 +26,28 @@ type job struct {
 
 // bind is the workload's binder.
 func (s *Study) bind(ctx context.Context, j *engine.Job) error {
+	if !j.Query.Builtin() && hasAllValues(j) {
+		return nil
+	}
 	// On the user's database, a lone @topics may have nothing to do with the study.
 	_, given := j.Params["topics"]
 	wantsTopics := j.Query.Uses("topics") && !given && (j.Query.Builtin() || j.Site.Defaults != "")
 	if !j.Query.TakesCursors() && !wantsTopics {
 		return nil
 	}
-	return (&job{Job: j, study: s}).subscribe(ctx)
+	err := (&job{Job: j, study: s}).subscribe(ctx)
+	if !j.Query.Builtin() && (errors.Is(err, ErrNoGateway) || errors.Is(err, errNoRows) || errors.Is(err, errNoTopics)) {
+		return nil // the names are the user's own, and get their values as any others do
+	}
+	return err
+}
+
+// hasAllValues reports whether the user has given every parameter a value, so that the study has nothing to add.
+func hasAllValues(j *engine.Job) bool {
+	return !slices.ContainsFunc(j.Query.Params(), func(name string) bool {
+		_, given := j.Params[name]
+		return !given
+	})
 }
 
 // prepare readies a request for one of the study's own operations.

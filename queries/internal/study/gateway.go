@@ -16,6 +16,11 @@ import (
 var ErrNoGateway = errors.New("this database has no gateway_envelopes_meta and blob table on its search_path, " +
 	"so the study's variants cannot run here. Give your own SQL instead")
 
+var (
+	errNoRows   = errors.New("gateway_envelopes_meta is empty, so there is nothing to place a cursor on")
+	errNoTopics = errors.New("gateway_envelopes_meta has no rows to take topics from. Give them with --topics @FILE")
+)
+
 // A scope decides which tables the names lead to.
 type scope struct{ database, searchPath string }
 
@@ -63,7 +68,7 @@ func (j *job) knownOriginators(ctx context.Context) ([]cursor.Originator, error)
 			return err
 		})
 		if err == nil && len(list) == 0 {
-			err = errors.New("gateway_envelopes_meta is empty, so there is nothing to place a cursor on")
+			err = errNoRows
 		}
 		return list, err
 	})

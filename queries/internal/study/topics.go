@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"example.com/hotleaf/plan/units"
@@ -62,7 +61,7 @@ func (j *job) sampledTopics(ctx context.Context) (topics []string, err error) {
 		}
 	}
 	if len(g.sample) == 0 {
-		return nil, errors.New("gateway_envelopes_meta has no rows to take topics from. Give them with --topics @FILE")
+		return nil, errNoTopics
 	}
 	found := "A sample of the table has " + units.Plural(len(g.sample), "topic")
 	for _, rank := range j.Topics.Ranks {
