@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/ui"
 )
@@ -62,7 +63,7 @@ func (a *app) command() *cobra.Command {
 		Version:      version(),
 		SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
 		Args:             knownCommand,
-		PersistentPreRun: warnOfRepeats,
+		PersistentPreRun: a.begin,
 		RunE:             a.run,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -74,6 +75,13 @@ func (a *app) command() *cobra.Command {
 		root.AddCommand(command(a))
 	}
 	return root
+}
+
+func (a *app) begin(cmd *cobra.Command, args []string) {
+	warnOfRepeats(cmd, args)
+	if a.flags.redact {
+		cmd.SetContext(db.WithMaskedErrors(cmd.Context()))
+	}
 }
 
 func knownCommand(cmd *cobra.Command, args []string) error {

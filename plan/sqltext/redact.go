@@ -19,6 +19,7 @@ func Redact(sql string) string {
 	}
 	var out strings.Builder
 	var code []string // the words so far, without comments
+	start := 0        // of the current statement, in code
 	for i, t := range tokens {
 		// The scanner's end offsets are not reliable, so a token reaches up to the next one.
 		end := len(sql)
@@ -38,11 +39,14 @@ func Redact(sql string) string {
 		case t.id == pg.Token_USCONST:
 			word = "U&" + Mask
 		case t.id == pg.Token_ICONST && (isReference(code) || isTypeSize(code) || isPosition(code, word, tokens[i+1:])):
-		case t.Kind == Literal && !endsWith(code, "uescape"):
+		case t.Kind == Literal && !endsWith(code, "uescape"), (t.wordLike || t.id == pg.Token_UIDENT) && isBareValue(code[start:], word):
 			word = Mask
 		}
 		if t.Kind != Comment {
 			code = append(code, word)
+		}
+		if word == ";" {
+			start = len(code)
 		}
 		out.WriteString(word)
 		out.WriteString(space)
@@ -52,6 +56,19 @@ func Redact(sql string) string {
 
 func endsWith(code []string, words ...string) bool {
 	return len(code) > 0 && slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, code[len(code)-1]) })
+}
+
+// isBareValue reports whether a word after the start of a statement is a value without quotes, as in SET app.tenant = acme or LISTEN user_7.
+func isBareValue(statement []string, word string) bool {
+	if len(statement) == 0 || endsWith([]string{word}, "default", "on", "off", "true", "false") {
+		return false
+	}
+	if endsWith(statement[:1], "listen", "unlisten", "notify") {
+		return true
+	}
+	sets := endsWith(statement[:1], "set") ||
+		len(statement) > 1 && endsWith(statement[:1], "alter") && endsWith(statement[1:2], "role", "user", "database", "system")
+	return sets && (endsWith(statement, "=", "to") || endsWith(statement, ",") && endsWith(statement[:len(statement)-1], Mask))
 }
 
 // isReference reports whether the number after code names a subplan.

@@ -40,3 +40,17 @@ func TestWhatCannotBeScannedIsMaskedWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestValuesWithoutQuotesAreMasked(t *testing.T) {
+	for sql, want := range map[string]string{
+		`SET app.tenant = acme`:                      `SET app.tenant = '?'`,
+		`BEGIN; SET LOCAL app.u TO "a@b.c", d; END`:  `BEGIN; SET LOCAL app.u TO '?', '?'; END`,
+		`ALTER ROLE app SET app.key = abc`:           `ALTER ROLE app SET app.key = '?'`,
+		`NOTIFY user_7, 'hi'`:                        `NOTIFY '?', '?'`,
+		`SET jit = off; UPDATE t SET a = b, c = "D"`: `SET jit = off; UPDATE t SET a = b, c = "D"`,
+	} {
+		if got := Redact(sql); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries"
 )
 
 // ErrLost is wrapped by the error of a connection that broke. The next use connects again.
@@ -29,18 +31,47 @@ type serverError struct {
 
 	offset  int
 	located bool
+	masked  bool
+}
+
+type maskedErrors struct{}
+
+// WithMaskedErrors returns a context under which a server's errors hold no values. They are masked
+// where they arise, since many are later put into notices and reports as text.
+func WithMaskedErrors(ctx context.Context) context.Context {
+	return context.WithValue(ctx, maskedErrors{}, true)
+}
+
+func newServerError(ctx context.Context, cause *pgconn.PgError) *serverError {
+	return &serverError{cause: cause, masked: ctx.Value(maskedErrors{}) != nil}
 }
 
 func (e *serverError) Error() string {
-	message := e.cause.Message
-	if e.cause.Hint != "" {
-		message += ". " + strings.TrimSuffix(e.cause.Hint, ".")
-	} else if e.cause.Code == noPrivilege {
-		message += ". Connect as a role that has the privilege, or have it granted"
-	} else if e.cause.Code == noObject && e.cause.File == "guc.c" {
-		message += ". If the application sets it, give it a value with --set"
+	if e.masked {
+		return e.Redacted()
 	}
-	return message
+	return e.advised(e.cause.Message, e.cause.Hint)
+}
+
+// Redacted words the error without any value from the data.
+func (e *serverError) Redacted() string {
+	if queries.NamesOnly(e.cause) {
+		return e.advised(e.cause.Message, e.cause.Hint)
+	}
+	return e.advised(queries.RedactedMessage(e.cause), "")
+}
+
+func (e *serverError) advised(message, hint string) string {
+	switch {
+	case hint != "":
+		return message + ". " + strings.TrimSuffix(hint, ".")
+	case e.cause.Code == noPrivilege:
+		return message + ". Connect as a role that has the privilege, or have it granted"
+	case e.cause.Code == noObject && e.cause.File == "guc.c":
+		return message + ". If the application sets it, give it a value with --set"
+	default:
+		return message
+	}
 }
 
 func (e *serverError) Unwrap() error { return e.cause }

@@ -53,7 +53,7 @@ func (tx *Tx) await(ctx context.Context, began time.Time, timeout time.Duration,
 	case server.Code == lockNotAvailable && outlasts(waited, lockTimeout):
 		return fmt.Errorf("%w, so hotleaf gave up after %s. Try again when it has finished", errLocked, lockTimeout)
 	default:
-		return &serverError{cause: server}
+		return newServerError(ctx, server)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// Redact masks the statements' constants in all that is printed from now on.
+// Redact masks the statements' constants, and the applications' names, in all that is printed from now on.
 func (a *Activity) Redact() { a.redacted = true }
 
 func (a *Activity) sql(s *Session) string {
@@ -25,6 +25,14 @@ func (a *Activity) sql(s *Session) string {
 	default:
 		return s.SQL
 	}
+}
+
+// application is masked whole, since programs put a user, a tenant or an address in their name.
+func (a *Activity) application(s *Session) string {
+	if a.redacted && s.Application != "" {
+		return sqltext.Mask
+	}
+	return s.Application
 }
 
 // wait is the server's own name for what the session waits for. A role that may not see that can still see a lock.
@@ -170,7 +178,7 @@ func (a *Activity) JSON(o report.Object) {
 		o.Int("pid", s.PID)
 		o.Text("role", s.Role)
 		o.Text("database", s.Database)
-		o.Text("application", s.Application)
+		o.Text("application", a.application(s))
 		o.Text("state", s.State)
 		o.Text("query", a.sql(s))
 		o.Bool("query_cut", s.Cut)

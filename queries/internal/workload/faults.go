@@ -23,15 +23,7 @@ func hasCode(err error, code string) bool {
 	return ok && strings.HasPrefix(server.Code, code)
 }
 
-// maskError also hides the value that a server quotes when it rejects one.
-func maskError(err error) error {
-	if !hasCode(err, badValue) {
-		return queries.Redact(err)
-	}
-	message, _, _ := strings.Cut(err.Error(), `"`)
-	message, _, _ = strings.Cut(message, "\n")
-	return errors.New(strings.TrimRight(message, ": "))
-}
+func maskError(err error) error { return queries.Redact(err) }
 
 // Brief returns the first sentence of an error. The rest is an excerpt, or advice for running one query.
 func Brief(err error) string {
