@@ -26,6 +26,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Run many queries and rank them, or hold them to a baseline",
 		Long: "Run every query of a workload, and give each a verdict. A PATH is a file or a folder of SQL, or a server's log.\n" +
 			"Against a baseline, exit with 3 if a query reads over 20% more, gains a finding or a hot leaf, or fails.\n" +
+			"Also exit with 3 if no query was run and found a row, as on empty tables.\n" +
 			"Writes are only planned. A comment gives a query its values: -- params: 1 = 42, status = 'open'",
 		Example: `  hotleaf check queries/ --dsn service=staging
   hotleaf check --top 20 --dsn service=staging

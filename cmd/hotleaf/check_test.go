@@ -43,6 +43,8 @@ type checkedQuery struct {
 	Values        map[string]string
 	From          string `json:"values_from"`
 	Calls         float64
+	Rows          *float64
+	Triggers      *float64 `json:"trigger_blocks"`
 }
 
 func checked(t *testing.T, printed string) map[string]checkedQuery {
@@ -202,7 +204,8 @@ func TestAWriteThatLosesItsIndexIsWorseByItsCost(t *testing.T) {
 	config := pgtest.Empty(t, "CREATE TABLE seats AS SELECT generate_series(1, 5000) AS id; CREATE INDEX seat ON seats (id); ANALYZE")
 	check := []string{"check", writeFile(t, "q.sql", "DELETE FROM seats WHERE id = $1"), "--baseline", filepath.Join(t.TempDir(), "b.yaml")}
 	h := onDatabase(config)
-	h.Output(t, append(check, "--update")...)
+	wantExit(t, h.Run(t, append(check, "--update")...), exitCheck, "Recorded in", "no query was run, so nothing was measured")
+	wantExit(t, h.Run(t, append(check, "--no-analyze")...), 0, "1 as in the baseline", "Measured 0 of 1")
 	pgtest.Exec(t, config, "DROP INDEX seat")
 	wantExit(t, h.Run(t, check...), exitCheck, "the estimated cost rose from 8 to ")
 }

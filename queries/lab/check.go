@@ -34,7 +34,7 @@ type (
 
 // Check runs every query of a workload. If it is stopped, it returns what is done with the error.
 func (l *Lab) Check(ctx context.Context, r Request, from Sources, o CheckOptions, progress Reporter) (*Check, error) {
-	held := check.Options{Update: o.Update && o.Baseline != "", Redact: o.Redact, FailsOn: o.FailsOn}
+	held := check.Options{Update: o.Update && o.Baseline != "", Redact: o.Redact, Seeded: l.sandbox != nil, FailsOn: o.FailsOn}
 	var known []string
 	if o.Baseline != "" {
 		var err error

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +13,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 	"go.yaml.in/yaml/v4"
 
@@ -20,8 +23,11 @@ import (
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	heading       = "# What each query costs. hotleaf check --update writes this file.\n"
+	// maxBytes has room for some 20,000 queries. Reading YAML takes many times its size in memory.
+	maxBytes = 8 << 20
+	tooLarge = "larger than 8 MiB, which is the limit. Split the queries over several baselines"
 )
 
 // A Baseline is the recorded cost of some queries.
@@ -43,7 +49,10 @@ var (
 // Load reads a baseline. One that is to be updated need not exist, but its place must be fit to write in.
 func Load(path string, updating bool) (*Baseline, error) {
 	b := &Baseline{path: path}
-	var err error
+	info, err := os.Stat(path)
+	if err == nil && info.Size() > maxBytes {
+		return nil, fmt.Errorf("the baseline %s is %s", path, tooLarge)
+	}
 	b.text, err = queries.ReadTextFile(path)
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
@@ -67,6 +76,9 @@ func Load(path string, updating bool) (*Baseline, error) {
 func (b *Baseline) parse() error {
 	damaged := func(fault string) error {
 		return fmt.Errorf("the baseline %s %s. Restore it, or delete it and record another with --update", b.path, fault)
+	}
+	if len(b.text) > maxBytes {
+		return fmt.Errorf("the baseline %s is %s", b.path, tooLarge)
 	}
 	stated := versionLine.FindStringSubmatch(b.text)
 	if stated == nil {
@@ -111,12 +123,18 @@ func (b *Baseline) fileOf(name string) string {
 	return file
 }
 
-// begin opens the file that will take the baseline's place, behind any link.
-func (b *Baseline) begin() (*renameio.PendingFile, error) {
+// target returns the baseline's path behind any link.
+func (b *Baseline) target() string {
 	target, err := filepath.EvalSymlinks(b.path)
 	if err != nil {
-		target = b.path
+		return b.path
 	}
+	return target
+}
+
+// begin opens the file that will take the baseline's place.
+func (b *Baseline) begin() (*renameio.PendingFile, error) {
+	target := b.target()
 	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("cannot write the baseline %s: it is not a plain file", b.path)
 	}
@@ -133,11 +151,34 @@ func (b *Baseline) encode() (string, error) {
 	return heading + string(body), err
 }
 
+// update applies a change to the file as it is now, which another hotleaf may have updated since it was loaded.
+func (b *Baseline) update(ctx context.Context, change func(*Baseline)) (err error) {
+	// The lock is on the folder, because the file itself is replaced, and a lock file would litter the repository.
+	lock := flock.New(filepath.Dir(b.target()), flock.SetFlag(os.O_RDONLY))
+	_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
+	if err != nil {
+		return fmt.Errorf("cannot lock the folder of the baseline %s: %w", b.path, err)
+	}
+	defer func() { err = errors.Join(err, lock.Close()) }()
+	latest, err := Load(b.path, true)
+	if err != nil {
+		return err
+	}
+	if latest.Queries == nil {
+		latest.Queries = map[string]*entry{}
+	}
+	change(latest)
+	return latest.save()
+}
+
 // save replaces the file in one step.
 func (b *Baseline) save() error {
 	text, err := b.encode()
 	if err != nil || text == b.text {
 		return err
+	}
+	if len(text) > maxBytes {
+		return fmt.Errorf("the baseline %s is left as it was, as it would be %s", b.path, tooLarge)
 	}
 	file, err := b.begin()
 	if err != nil {

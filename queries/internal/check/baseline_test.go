@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
 	"example.com/hotleaf/plan/plantest"
@@ -33,7 +35,7 @@ func saved(t *testing.T, text string) string {
 	return path
 }
 
-func TestFormat1IsReadAndWrittenAsItWas(t *testing.T) {
+func TestFormat1IsReadAndKeptWhole(t *testing.T) {
 	sample := read(t, samplePath)
 	for name, text := range map[string]string{
 		"as written": sample, "from Windows": "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"),
@@ -43,7 +45,7 @@ func TestFormat1IsReadAndWrittenAsItWas(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if again, _ := b.encode(); again != sample || *b.Queries["recent.sql"].Buffers != 2040 {
+		if again, _ := b.encode(); again != strings.Replace(sample, "baseline: 1", "baseline: 2", 1) || *b.Queries["recent.sql"].Buffers != 2040 {
 			t.Errorf("%s gives:\n%s", name, again)
 		}
 		if files := slices.Sorted(slices.Values(b.Files())); !slices.Equal(files, []string{"orders.sql", "recent.sql"}) {
@@ -52,10 +54,60 @@ func TestFormat1IsReadAndWrittenAsItWas(t *testing.T) {
 	}
 }
 
+func TestFormat2IsReadAndWrittenAsItWas(t *testing.T) {
+	const path = "testdata/format-2.yaml"
+	b, err := Load(path, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	recent := b.Queries["recent.sql"]
+	if again, _ := b.encode(); again != read(t, path) || *recent.Rows != 50 || recent.Pins["1"].CTID != "(12,3)" {
+		t.Errorf("it gives:\n%s", again)
+	}
+}
+
+func TestUpdatesAtOnceKeepEachOthersEntries(t *testing.T) {
+	const writers = 12
+	path := filepath.Join(t.TempDir(), "hotleaf.yaml")
+	var loaded []*Baseline
+	for range writers {
+		b, err := Load(path, true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		loaded = append(loaded, b)
+	}
+	var all errgroup.Group
+	for i, b := range loaded {
+		all.Go(func() error {
+			return b.update(t.Context(), func(latest *Baseline) { latest.Queries[strconv.Itoa(i)] = &entry{Plan: "Result\n"} })
+		})
+	}
+	if err := all.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	b, err := Load(path, false)
+	if left, _ := os.ReadDir(filepath.Dir(path)); err != nil || len(b.Queries) != writers || len(left) != 1 {
+		t.Errorf("%v: it left %v with:\n%s", err, left, read(t, path))
+	}
+}
+
+func TestABaselinePastTheLimitIsNeitherReadNorWritten(t *testing.T) {
+	sample := read(t, samplePath)
+	if _, err := Load(saved(t, sample+strings.Repeat("#", maxBytes)), true); err == nil || !strings.Contains(err.Error(), "larger than 8 MiB") {
+		t.Errorf("reading: %v", err)
+	}
+	path := saved(t, sample)
+	err := (&Baseline{path: path}).update(t.Context(), func(b *Baseline) { b.Queries["huge.sql"] = &entry{Plan: strings.Repeat("x", maxBytes)} })
+	if err == nil || !strings.Contains(err.Error(), "larger than 8 MiB") || read(t, path) != sample {
+		t.Errorf("writing: %v", err)
+	}
+}
+
 func TestWhatCannotBeReadIsRefusedEvenForAnUpdate(t *testing.T) {
 	sample := read(t, samplePath)
 	for text, want := range map[string]string{
-		strings.Replace(sample, "baseline: 1", "baseline: 2", 1): "Upgrade hotleaf",
+		strings.Replace(sample, "baseline: 1", "baseline: 3", 1): "Upgrade hotleaf",
 		"hotleaf_baseline: 99999999999999999999\n[":              "Upgrade hotleaf",
 		"SELECT 1;\n": "is not a baseline",
 		strings.Replace(sample, "  recent", "<<<<<<< HEAD\n  recent", 1):    "merge conflict",

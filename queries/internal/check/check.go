@@ -4,6 +4,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,6 +18,8 @@ type Options struct {
 	Baseline *Baseline // nil for none
 	Update   bool
 	Redact   bool
+	// Seeded is set if the data comes from the repository, so that a baseline may keep values of it.
+	Seeded bool
 	// FailsOn gives any further reasons for a query to fail. It is asked only of one that has a plan.
 	FailsOn func(*Row) []string
 }
@@ -32,11 +35,12 @@ type Report struct {
 	notices  []string
 	gone     []string // in the baseline, but no longer in the workload
 	recorded bool
+	planOnly bool // the user asked for nothing to be run
 }
 
 // Run checks the queries. If it is interrupted, it returns what is done with the error, and leaves the baseline as it was.
 func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Options) (*Report, error) {
-	r := &Report{Where: runner.Site.Origin.String(), options: o, notices: slices.Clone(set.Notices)}
+	r := &Report{Where: runner.Site.Origin.String(), options: o, notices: slices.Clone(set.Notices), planOnly: runner.Request.NoAnalyze}
 	runner.Steady = o.Baseline != nil
 	if o.Update || o.Baseline != nil && runner.Request.AllowWrites {
 		// A session's first run of a query also reads the catalog, and sets hint bits.
@@ -45,9 +49,7 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 	}
 	items := slices.Clone(set.Items)
 	for i := range items {
-		if was := r.recordedAs(items[i].Name); was != nil {
-			items[i].Recall(was.Values, was.Digest)
-		}
+		r.recall(&items[i])
 	}
 	outcomes, err := runner.Run(ctx, items)
 	for _, outcome := range outcomes {
@@ -56,12 +58,15 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 	if err == nil && o.Baseline != nil {
 		err = r.confirm(ctx, runner, set)
 	}
+	if err == nil && o.Baseline != nil {
+		err = r.compareKeys(ctx, runner)
+	}
 	r.Unchecked = len(items) - len(r.Rows)
 	if o.Baseline != nil {
 		r.survey(set, runner.Site.Origin.Version)
 	}
 	if err == nil && o.Update {
-		err = r.record(runner.Site.Origin.Version)
+		err = r.record(ctx, runner)
 	}
 	for _, row := range r.Rows {
 		row.conclude(o)
@@ -79,25 +84,90 @@ func (r *Report) recordedAs(name string) *entry {
 	return r.options.Baseline.Queries[name]
 }
 
-// confirm gives a query a second run before it is called worse, and with other values if its new text does not take the recorded ones.
-func (r *Report) confirm(ctx context.Context, runner workload.Runner, set *workload.Set) error {
-	var places []int
-	var again []workload.Item
-	for i, row := range r.Rows {
-		switch {
-		case row.was == nil:
-		case row.ValuesFrom == workload.FromBaseline && row.Err != nil && !row.TimedOut() && row.Digest() != row.was.Digest:
-			places, again = append(places, i), append(again, set.Items[i])
-		case row.Verdict == Worse && row.Measured() && runner.Request.Warmups == 0:
-			places, again = append(places, i), append(again, row.Item)
-		}
+// recall has a query run with the values that it was recorded with.
+func (r *Report) recall(it *workload.Item) {
+	was := r.recordedAs(it.Name)
+	if was == nil {
+		return
 	}
-	outcomes, err := runner.Run(ctx, again)
+	it.Pins = was.Pins
+	it.RecallFlags(was.Params, was.Digest)
+	// Format 1 does not say which of its values are real data, so an update starts afresh.
+	if !r.options.Update {
+		it.Recall(was.Values, was.Digest)
+	}
+}
+
+// confirm gives a query a second run before it is called worse. It then tries new values where the recorded ones may be at fault.
+func (r *Report) confirm(ctx context.Context, runner workload.Runner, set *workload.Set) error {
+	rerun := func(wanted func(*Row) bool, item func(int) workload.Item, better func(first, second *Row) bool) error {
+		var places []int
+		var again []workload.Item
+		for i, row := range r.Rows {
+			if row.was != nil && wanted(row) {
+				places, again = append(places, i), append(again, item(i))
+			}
+		}
+		outcomes, err := runner.Run(ctx, again)
+		if err != nil {
+			return err
+		}
+		for k, outcome := range outcomes {
+			if second := r.judge(outcome); better(r.Rows[places[k]], second) {
+				r.Rows[places[k]] = second
+			}
+		}
+		return nil
+	}
+	err := rerun(
+		func(row *Row) bool { return row.Verdict == Worse && row.Measured() && runner.Request.Warmups == 0 },
+		func(i int) workload.Item { return r.Rows[i].Item },
+		func(_, _ *Row) bool { return true })
 	if err != nil {
 		return err
 	}
-	for k, outcome := range outcomes {
-		r.Rows[places[k]] = r.judge(outcome)
+	return rerun((*Row).doubtsValues, func(i int) workload.Item {
+		it := set.Items[i]
+		if r.Rows[i].Err == nil {
+			it.RecallFlags(r.Rows[i].was.Params, r.Rows[i].was.Digest)
+		}
+		return it
+	}, (*Row).yieldsTo)
+}
+
+// doubtsValues reports whether the values from the baseline, and not the query, may be why it differs.
+func (row *Row) doubtsValues() bool {
+	switch {
+	case row.Verdict == Same || row.TimedOut():
+		return false
+	case row.Err != nil:
+		return row.ValuesFrom == workload.FromBaseline && row.Digest() != row.was.Digest
+	default:
+		return row.Drifted() || row.Empty() && row.ValuesFrom == workload.FromBaseline
+	}
+}
+
+// yieldsTo reports whether a run with new values is the one to judge. Where both found rows, it must repeat the baseline,
+// since values that match fewer rows would hide a regression.
+func (row *Row) yieldsTo(second *Row) bool {
+	if row.Err != nil || row.Empty() && second.Exercised() {
+		return true
+	}
+	return second.Verdict == Same && second.now.sameRows(row.was)
+}
+
+// compareKeys finds the foreign keys that have lost an index, which buffers do not show for a DELETE that is only planned.
+func (r *Report) compareKeys(ctx context.Context, runner workload.Runner) error {
+	for _, row := range r.Rows {
+		if row.Err != nil {
+			continue
+		}
+		keys, err := runner.ReferringKeys(ctx, row.outcome)
+		if err != nil {
+			return fmt.Errorf("cannot read the foreign keys that %s depends on: %w", row.Name, err)
+		}
+		row.now.Keys = keys
+		row.compareKeys()
 	}
 	return nil
 }
@@ -116,34 +186,83 @@ func (r *Report) survey(set *workload.Set, version int) {
 			r.gone = append(r.gone, name)
 		}
 	}
+	var holding []string
+	for _, name := range slices.Sorted(maps.Keys(b.Queries)) {
+		renewed := r.options.Update && (present[name] || slices.Contains(r.gone, name))
+		if len(b.Queries[name].Values) > 0 && !renewed {
+			holding = append(holding, name)
+		}
+	}
+	if holding != nil {
+		r.notices = append(r.notices, "An earlier hotleaf recorded values, which may be real data, for "+units.List(holding, 3)+". Record them again with --update.")
+	}
 	if b.PostgreSQL != 0 && b.PostgreSQL != version && !r.options.Update {
 		r.notices = append(r.notices, fmt.Sprintf("The baseline was recorded on PostgreSQL %d, and this is %d, which may plan otherwise.", b.PostgreSQL, version))
 	}
 }
 
 // record keeps the entries of the queries that have failed, and of those that were not asked for.
-func (r *Report) record(version int) error {
-	b := r.options.Baseline
-	updated := &Baseline{PostgreSQL: version, Queries: map[string]*entry{}, path: b.path, text: b.text}
-	maps.Copy(updated.Queries, b.Queries)
-	for _, name := range r.gone {
-		delete(updated.Queries, name)
-	}
+func (r *Report) record(ctx context.Context, runner workload.Runner) error {
+	entries := map[string]*entry{}
 	for _, row := range r.Rows {
 		if row.Err != nil {
 			continue
 		}
 		now := *row.now
-		if r.options.Redact {
-			now.Values = nil
+		now.Pins = runner.Pin(ctx, row.outcome)
+		if !r.options.Redact {
+			now.Params = row.Flagged
 		}
-		if row.was == nil || !now.sameAs(row.was) {
-			updated.Queries[row.Name] = &now
+		for name, pin := range now.Pins {
+			if r.options.Redact || !r.options.Seeded {
+				pin.Value = ""
+				now.Pins[name] = pin
+			}
 		}
+		entries[row.Name] = &now
 	}
-	err := updated.save()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	err := r.options.Baseline.update(ctx, func(b *Baseline) {
+		b.PostgreSQL = runner.Site.Origin.Version
+		for _, name := range r.gone {
+			delete(b.Queries, name)
+		}
+		for name, now := range entries {
+			if was := b.Queries[name]; was == nil || !now.sameAs(was) {
+				b.Queries[name] = now
+			}
+		}
+	})
 	r.recorded = err == nil
 	return err
+}
+
+// measured counts the queries that ran and met data.
+func (r *Report) measured() (count int) {
+	for _, row := range r.Rows {
+		if row.Exercised() {
+			count++
+		}
+	}
+	return count
+}
+
+// sawNothing says why the check shows nothing, or returns nil. A query such as SELECT 1 does not make up for empty tables.
+func (r *Report) sawNothing() error {
+	empty := slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Empty() })
+	read := slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Exercised() && row.ReadsTables() })
+	switch {
+	case r.planOnly || read:
+		return nil
+	case empty:
+		return errors.New("no query found a row in a table, so nothing was measured. Load rows, or give values that match, as in -- params: 1 = 42")
+	case r.measured() == 0:
+		return errors.New("no query was run, so nothing was measured. Give the values that are missing, run writes with --allow-writes, or ask only for plans with --no-analyze")
+	default:
+		return nil
+	}
 }
 
 // Err says which queries fail the check, or returns nil.
@@ -160,6 +279,6 @@ func (r *Report) Err() error {
 	case r.options.Baseline != nil && !r.options.Update && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.was != nil }):
 		return fmt.Errorf("the baseline %s has none of these queries, so nothing was compared. Record them with --update", r.options.Baseline.path)
 	default:
-		return nil
+		return r.sawNothing()
 	}
 }

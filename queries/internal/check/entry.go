@@ -11,31 +11,47 @@ import (
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/queries/internal/engine"
+	"example.com/hotleaf/queries/internal/samples"
 	"example.com/hotleaf/queries/internal/workload"
 )
 
 // An entry is what a baseline keeps of one query. Nothing in it depends on the clock.
 type entry struct {
-	File     string            `yaml:"file,omitempty"` // if the name has more than that
-	Digest   string            `yaml:"sql"`
+	File   string                 `yaml:"file,omitempty"` // if the name has more than that
+	Digest string                 `yaml:"sql"`
+	Params map[string]string      `yaml:"params,omitempty"` // that the user gave with --param
+	Pins   map[string]samples.Pin `yaml:"pins,omitempty"`   // for the values that hotleaf chose
+	// Values is what format 1 kept, wherever it came from. It stays until the entry is recorded again.
 	Values   map[string]string `yaml:"values,omitempty"`
+	Rows     *int64            `yaml:"rows,omitempty"`    // nil if it was only planned, and in format 1
+	Empty    bool              `yaml:"empty,omitempty"`   // it found no row, though count(*) may have returned one
 	Buffers  *int64            `yaml:"buffers,omitempty"` // nil if it was only planned
 	Cost     int64             `yaml:"cost,omitempty"`    // the planner's, in their place
 	Access   map[string]int64  `yaml:"access,omitempty"`  // the buffers of each way in which a table is read
+	Keys     map[string]int    `yaml:"foreign_keys,omitempty"`
 	Findings []string          `yaml:"findings,omitempty"`
 	Hot      []string          `yaml:"hot,omitempty"`
 	Plan     string            `yaml:"plan"`
 }
 
+// triggerAccess is the name in Access of the buffers that triggers took.
+const triggerAccess = "Triggers and foreign keys"
+
+// ranInFormat1 reports whether the entry's buffers are from before rows and triggers were counted.
+func (e *entry) ranInFormat1() bool { return e.Buffers != nil && e.Rows == nil }
+
 func entryOf(o *workload.Outcome) *entry {
-	e := &entry{Digest: o.Digest(), Values: o.Values, Access: map[string]int64{}}
+	e := &entry{Digest: o.Digest(), Empty: o.Measured() && !o.Found(), Access: map[string]int64{}}
 	if o.File != o.Name {
 		e.File = o.File
 	}
 	if o.Measured() {
-		e.Buffers = new(int64(o.Blocks().Value))
+		e.Rows, e.Buffers = new(int64(o.Rows().Value)), new(int64(o.Blocks().Value))
 	} else {
 		e.Cost = int64(o.Cost())
+	}
+	if blocks := o.Written.TriggerBlocks.Value; blocks > 0 {
+		e.Access[triggerAccess] = int64(blocks)
 	}
 	for _, run := range o.Runs() {
 		for _, f := range run.Findings {
@@ -134,7 +150,17 @@ const jitter = 0.02
 // sameAs reports whether a baseline may as well keep the entry that it has.
 func (e *entry) sameAs(other *entry) bool {
 	was, is := *cmp.Or(other.Buffers, &other.Cost), *cmp.Or(e.Buffers, &e.Cost)
-	return e.File == other.File && e.Digest == other.Digest && e.Plan == other.Plan && maps.Equal(e.Values, other.Values) &&
+	return e.File == other.File && e.Digest == other.Digest && e.Plan == other.Plan && e.sameRows(other) &&
+		maps.Equal(e.Values, other.Values) && maps.Equal(e.Params, other.Params) && maps.EqualFunc(e.Pins, other.Pins, samePlace) && maps.Equal(e.Keys, other.Keys) &&
 		slices.Equal(e.Findings, other.Findings) && slices.Equal(e.Hot, other.Hot) &&
 		(e.Buffers == nil) == (other.Buffers == nil) && float64(max(is-was, was-is)) <= jitter*float64(was)
+}
+
+func (e *entry) sameRows(other *entry) bool {
+	return e.Empty == other.Empty && *cmp.Or(e.Rows, new(int64(-1))) == *cmp.Or(other.Rows, new(int64(-1)))
+}
+
+// samePlace ignores which value a pin keeps, so that a seed with random ids does not change its baseline at each update.
+func samePlace(a, b samples.Pin) bool {
+	return a.Table == b.Table && a.Partition == b.Partition && a.Column == b.Column && a.CTID == b.CTID && (a.Value == "") == (b.Value == "")
 }

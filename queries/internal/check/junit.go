@@ -45,7 +45,7 @@ func (r *Report) WriteJUnit(out io.Writer) error {
 			Name: units.Printable(row.Name), Class: units.Printable(cmp.Or(row.File, "hotleaf")), File: units.Printable(row.Path),
 			Seconds: fmt.Sprintf("%.6f", row.MS.Value/1000), Output: units.Printable(row.note()),
 		}
-		if row.Verdict == Skipped {
+		if (row.Verdict == Skipped || row.Verdict == Empty) && !row.Fails() {
 			c.Skipped = &struct{}{}
 		}
 		if row.Fails() {

@@ -46,7 +46,7 @@ func (r *Report) Document() report.Document {
 }
 
 var tallyWords = map[string]string{
-	TimedOut: "timed out", Changed: "with another plan", Same: "as in the baseline", Wasteful: "with findings", Planned: "only planned", Healthy: "without findings",
+	TimedOut: "timed out", Empty: "that found no row", Same: "as in the baseline", Wasteful: "with findings", Planned: "only planned", Healthy: "without findings",
 }
 
 func (r *Report) headline() string {
@@ -60,7 +60,7 @@ func (r *Report) headline() string {
 			parts = append(parts, units.Count(counts[verdict])+" "+cmp.Or(tallyWords[verdict], verdict))
 		}
 	}
-	tally := cmp.Or(strings.Join(parts, ", "), "no query was run") + "."
+	tally := cmp.Or(strings.Join(parts, ", "), "no query was run") + ". Measured " + units.Count(r.measured()) + " of " + units.Count(len(r.Rows)) + "."
 	switch {
 	case r.Unchecked > 0:
 		return "Stopped with " + units.Plural(r.Unchecked, "query", "queries") + " to go: " + tally
@@ -84,6 +84,9 @@ func (r *Report) remarks() []string {
 		remarks = append(remarks, "Dropped from the baseline, as they are gone: "+units.List(r.gone, 5)+".")
 	case r.gone != nil:
 		remarks = append(remarks, "The baseline has queries that are gone: "+units.List(r.gone, 5)+".")
+	}
+	if r.sawNothing() != nil && r.Unchecked == 0 && !slices.ContainsFunc(r.Rows, (*Row).Fails) {
+		remarks = append(remarks, "Nothing was measured, so the check fails.")
 	}
 	sampled := 0
 	for _, row := range r.Rows {
@@ -125,8 +128,8 @@ func tableOf(rows []*Row) *report.Table {
 	compared := slices.ContainsFunc(rows, func(row *Row) bool { return row.was != nil })
 	weighted := slices.ContainsFunc(rows, func(row *Row) bool { return row.Calls != 1 })
 	observed := slices.ContainsFunc(rows, func(row *Row) bool { return row.Observed() })
-	shown := []bool{true, true, weighted, compared, true, true, true, observed}
-	table := &report.Table{Columns: pick(report.Columns("verdict", "query", "?>calls", ">was", ">buffers", "?>time", "note", "statement"), shown)}
+	shown := []bool{true, true, weighted, true, compared, true, true, true, observed}
+	table := &report.Table{Columns: pick(report.Columns("verdict", "query", "?>calls", "?>rows", ">was", ">buffers", "?>time", "note", "statement"), shown)}
 	for _, row := range rows {
 		verdict := report.Text(row.Verdict)
 		if row.Fails() || row.Verdict == Wasteful {
@@ -135,7 +138,7 @@ func tableOf(rows []*Row) *report.Table {
 			verdict.Mood = report.Good
 		}
 		table.Add(pick([]report.Cell{
-			verdict, report.Text(row.Name), report.Count(plan.Known(row.Calls)), report.Count(row.recordedBlocks()), report.Count(row.Blocks()),
+			verdict, report.Text(row.Name), report.Count(plan.Known(row.Calls)), report.Count(row.Rows()), report.Count(row.recordedBlocks()), report.Count(row.Blocks()),
 			report.Duration(row.MS), report.Text(units.Clip(row.note(), 120)), report.Text(row.Excerpt()),
 		}, shown)...)
 	}
@@ -166,6 +169,10 @@ func (row *Row) note() string {
 		note = row.changes[0]
 	case len(findings) > 0:
 		note = title(findings[0])
+	case row.Empty() && row.Chosen():
+		return "The values that hotleaf chose match no row. Give others, as in -- params: 1 = 42"
+	case row.Empty():
+		return "It found no row, so its buffers say nothing of its real cost"
 	case row.Unrun != nil:
 		return "Not run: " + workload.Brief(row.Unrun)
 	}

@@ -15,8 +15,9 @@ const (
 	Failed   = "failed"
 	TimedOut = "timeout"
 	Worse    = "worse"
+	Empty    = "empty" // it ran, and met no data
 	New      = "new"
-	Changed  = "changed" // its plan has, at no great cost
+	Changed  = "changed" // its plan or its rows have, at no great cost
 	Better   = "better"
 	Same     = "same"
 	Skipped  = "skipped" // it writes, and the role may not
@@ -27,7 +28,7 @@ const (
 	Healthy  = "ok"
 )
 
-var verdicts = []string{Failed, TimedOut, Worse, New, Changed, Better, Wasteful, Planned, Skipped, Healthy, Same}
+var verdicts = []string{Failed, TimedOut, Worse, New, Changed, Better, Wasteful, Empty, Planned, Skipped, Healthy, Same}
 
 // A Row is one query with its verdict.
 type Row struct {
@@ -63,6 +64,8 @@ func (r *Report) judge(o *workload.Outcome) *Row {
 		row.Verdict = New
 	case len(row.findings()) > 0:
 		row.Verdict = Wasteful
+	case o.Empty():
+		row.Verdict = Empty
 	case !o.Measured():
 		row.Verdict = Planned
 	default:
@@ -80,6 +83,11 @@ func (row *Row) findings() (all []advice.Finding) {
 
 func (row *Row) compare() {
 	was, now := row.was, row.now
+	if was.ranInFormat1() && now.Buffers != nil {
+		alike := *now
+		alike.Buffers = new(*now.Buffers - now.Access[triggerAccess])
+		now = &alike
+	}
 	var worse, better []string
 	switch {
 	case was.Buffers == nil && now.Buffers == nil && was.Plan != now.Plan && workload.Grew(was.Cost, now.Cost):
@@ -103,12 +111,34 @@ func (row *Row) compare() {
 	switch {
 	case worse != nil:
 		row.Verdict, row.changes = Worse, worse
+	case row.Empty() && !was.Empty && was.Buffers != nil && (was.Rows != nil || better != nil):
+		row.Verdict, row.changes = Worse, []string{"It no longer finds a row, so its buffers cannot be compared"}
+	case row.Empty():
+		row.Verdict = Empty
+	case was.Empty && row.Found():
+		row.Verdict, row.changes = Changed, []string{"It found no row when it was recorded"}
+	case better != nil && was.Rows != nil && now.Rows != nil && workload.Grew(*now.Rows, *was.Rows):
+		row.Verdict, row.changes = Changed, []string{"It reads less, but for fewer rows"}
 	case better != nil:
 		row.Verdict, row.changes = Better, better
 	case was.Plan != now.Plan:
 		row.Verdict, row.changes = Changed, []string{"Its plan changed"}
 	default:
 		row.Verdict = Same
+	}
+}
+
+func (row *Row) compareKeys() {
+	if row.was == nil {
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(row.was.Keys)) {
+		if indexed, exists := row.now.Keys[key]; exists && indexed < row.was.Keys[key] {
+			if row.Verdict != Worse {
+				row.Verdict, row.changes = Worse, nil
+			}
+			row.changes = append(row.changes, "The foreign key on "+key+" has lost its index, which each deleted row needs")
+		}
 	}
 }
 
@@ -134,10 +164,22 @@ func (row *Row) circumstances() (lines []string) {
 	if row.was.Digest != row.now.Digest {
 		lines = append(lines, "Its SQL has changed since the baseline.")
 	}
-	if len(row.was.Values) > 0 && !maps.Equal(row.was.Values, row.now.Values) {
+	if differ(row.was.Values, row.Values) || differ(row.was.Params, row.Values) {
 		lines = append(lines, "Its values differ from the baseline's.")
 	}
+	if was, now := row.was.Rows, row.now.Rows; was != nil && now != nil && *was != *now {
+		lines = append(lines, "It gave "+units.Plural(*now, "row")+", and "+units.Count(*was)+" in the baseline.")
+	}
 	return lines
+}
+
+func differ(recorded, used map[string]string) bool {
+	for name, value := range recorded {
+		if used[name] != value {
+			return true
+		}
+	}
+	return false
 }
 
 // conclude masks the row if it must, and then says why it fails, if it does.

@@ -30,6 +30,7 @@ type Use struct {
 type Value struct {
 	Kind  string  // common, typical or rare; for a range, one that many, half or few of the rows pass
 	Text  string  // as a parameter takes it
+	Held  string  // as the column has it
 	Share float64 // of the table's rows; 0 if unknown
 }
 

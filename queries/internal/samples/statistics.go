@@ -35,51 +35,63 @@ func (s statistics) values(test sqltext.Compared) []Value {
 		all = s.ranged(strings.Contains(test.Operator, ">"))
 	}
 	if test.Key != "" {
-		all = s.member(test.Key)
+		all = s.member(test)
 	}
 	for i := range all {
-		switch test.Function {
-		case "lower":
-			all[i].Text = strings.ToLower(all[i].Text)
-		case "upper":
-			all[i].Text = strings.ToUpper(all[i].Text)
-		}
-		// A pattern with no wildcard is an equality, which an index may serve that no real pattern could use.
-		if strings.HasPrefix(test.Operator, "~~") && test.Param > 0 && !test.Part {
-			all[i].Text = wildcards.Replace(all[i].Text) + "%"
-		}
-		if test.List {
-			all[i].Text = db.Texts([]string{all[i].Text})
-		}
+		all[i].Text, _ = suit(test, all[i].Held)
 	}
 	return all
 }
 
+// Suit turns a value of the column into one for the test. It fails for a JSON document that lacks the key.
+func (use Use) Suit(held string) (string, bool) { return suit(use.Compared, held) }
+
+func suit(test sqltext.Compared, held string) (string, bool) {
+	text := held
+	if test.Key != "" {
+		var members map[string]json.RawMessage
+		_ = json.Unmarshal([]byte(held), &members) // what is no object has no key
+		text = string(members[test.Key])
+		if text == "" || text == "null" {
+			return "", false
+		}
+		_ = json.Unmarshal(members[test.Key], &text) // only a string loses its quotes
+	}
+	switch test.Function {
+	case "lower":
+		text = strings.ToLower(text)
+	case "upper":
+		text = strings.ToUpper(text)
+	}
+	// A pattern with no wildcard is an equality, which an index may serve that no real pattern could use.
+	if strings.HasPrefix(test.Operator, "~~") && test.Param > 0 && !test.Part {
+		text = wildcards.Replace(text) + "%"
+	}
+	if test.List {
+		text = db.Texts([]string{text})
+	}
+	return text, true
+}
+
 var wildcards = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 
-// member returns what a key holds in the middle one of a JSON column's values that have it.
-func (s statistics) member(key string) []Value {
-	var held []string
-	for _, document := range slices.Concat(s.Common, s.Bounds) {
-		var members map[string]json.RawMessage
-		_ = json.Unmarshal([]byte(document), &members) // what is no object has no key
-		text := string(members[key])
-		if text != "" && text != "null" {
-			_ = json.Unmarshal(members[key], &text) // only a string loses its quotes
-			held = append(held, text)
-		}
-	}
-	if held == nil {
+// member returns the middle one of a JSON column's values that have the key.
+func (s statistics) member(test sqltext.Compared) []Value {
+	documents := slices.DeleteFunc(slices.Concat(s.Common, s.Bounds), func(document string) bool {
+		_, has := suit(test, document)
+		return !has
+	})
+	if len(documents) == 0 {
 		return nil
 	}
-	return []Value{{Kind: "typical", Text: held[len(held)/2]}}
+	return []Value{{Kind: "typical", Held: documents[len(documents)/2]}}
 }
 
 // equal returns the commonest value, one in the middle, and the rarest that is known.
 func (s statistics) equal() (all []Value) {
 	add := func(kind, text string, share float64) {
-		if !slices.ContainsFunc(all, func(v Value) bool { return v.Text == text }) {
-			all = append(all, Value{kind, text, share})
+		if !slices.ContainsFunc(all, func(v Value) bool { return v.Held == text }) {
+			all = append(all, Value{Kind: kind, Held: text, Share: share})
 		}
 	}
 	rest := 1 - s.Nulls
@@ -114,7 +126,7 @@ func (s statistics) ranged(above bool) []Value {
 		if above {
 			at = last - steps
 		}
-		return Value{kind, s.Bounds[at], float64(steps) / float64(last)}
+		return Value{Kind: kind, Held: s.Bounds[at], Share: float64(steps) / float64(last)}
 	}
 	return []Value{bound("common", 0.9), bound("typical", 0.5), bound("rare", 0.01)}
 }

@@ -20,7 +20,9 @@ const usualLimit = "50"
 func (b *batch) bind(ctx context.Context, o *Outcome) error {
 	o.job, o.Err = b.Site.Bind(ctx, b.request(o.Item))
 	if _, lacks := errors.AsType[*engine.MissingParamsError](o.Err); lacks {
-		b.Progress(engine.Progress{Step: "Choosing values for " + o.Name, Fraction: -1})
+		if len(o.Pins) == 0 {
+			b.Progress(engine.Progress{Step: "Choosing values for " + o.Name, Fraction: -1})
+		}
 		o.sample(ctx, b.Site, b.request(o.Item))
 		o.job, o.Err = b.Site.Bind(ctx, b.request(o.Item))
 	}
@@ -28,7 +30,8 @@ func (b *batch) bind(ctx context.Context, o *Outcome) error {
 		generic := b.request(o.Item)
 		generic.Generic = true
 		o.job, o.Err = b.Site.Bind(ctx, generic)
-		o.Unrun, o.Values, o.ValuesFrom = cmp.Or(b.withheld(o), lackOf(missing.Params)), nil, ""
+		o.Unrun = cmp.Or(b.withheld(o), lackOf(missing.Params))
+		o.forget()
 	}
 	return b.fatal(ctx, o)
 }
@@ -67,10 +70,27 @@ func lackOf(params []engine.Param) error {
 	return errors.New("it needs a value for " + units.List(names, 3) + ". Give it in a comment, as in -- params: " + params[0].Name + " = 'VALUE'")
 }
 
-// sample takes a value for each parameter from the statistics of the column that its generic plan tests it against.
+// sample takes a value for each parameter from the column that its generic plan tests it against: by its pin, or else from the statistics.
 func (it *Item) sample(ctx context.Context, site *engine.Site, r request.Request) {
 	uses := site.Uses(ctx, r)
 	names, values := it.Query.Main.Params, map[string]string{}
+	choices, from := it.followPins(ctx, site, r, uses), FromBaseline
+	if len(choices) == 0 {
+		from = FromStatistics
+	}
+	for i, use := range uses {
+		if use.Param < 1 || use.Param > len(names) || len(use.Values) == 0 {
+			continue
+		}
+		name := names[use.Param-1]
+		_, given := it.Values[name]
+		if _, chosen := choices[name]; !chosen && !given {
+			choices[name], from = choice{use, samples.Pin{Value: choose(uses, i)}}, FromStatistics
+		}
+	}
+	for name, c := range choices {
+		values[name], _ = c.use.Suit(c.pin.Value)
+	}
 	give := func(value string, numbers ...int) {
 		for _, number := range numbers {
 			if number >= 1 && number <= len(names) && values[names[number-1]] == "" {
@@ -78,19 +98,15 @@ func (it *Item) sample(ctx context.Context, site *engine.Site, r request.Request
 			}
 		}
 	}
-	for i, use := range uses {
-		if len(use.Values) > 0 {
-			give(choose(uses, i), use.Param)
-		}
-	}
 	limits, offsets := sqltext.PagingParams(it.Query.Main.SQL)
 	give(usualLimit, limits...)
 	give("0", offsets...)
 	give("1", sqltext.IdleParams(it.Query.Main.SQL)...)
-	it.fill(values, FromStatistics)
+	it.fill(values, from)
+	it.choices = choices
 }
 
-// choose prefers a typical value, and a range that few rows pass, as applications mostly ask for. The members of a list differ.
+// choose returns a value as the column holds it. It prefers a typical value, and a range that few rows pass, as applications mostly ask for. The members of a list differ.
 func choose(uses []samples.Use, i int) string {
 	use := uses[i]
 	side, twoSided, earlier := sideOf(use), false, 0
@@ -114,7 +130,7 @@ func choose(uses []samples.Use, i int) string {
 		return use.Bounds[(middle+earlier)%len(use.Bounds)]
 	}
 	at := slices.IndexFunc(use.Values, func(v samples.Value) bool { return v.Kind == wanted })
-	return use.Values[max(0, at)].Text
+	return use.Values[max(0, at)].Held
 }
 
 // sideOf is -1 for a lower bound, 1 for an upper, and 0 for any other test.

@@ -17,7 +17,9 @@ type Outcome struct {
 	Item
 	Run *engine.Run // nil if it has no plan. After a timeout, the one that the planner expects
 	MS  plan.Figure
-	Err error // why it failed
+	// Written is what a write that ran did beside its plan.
+	Written engine.WriteWork
+	Err     error // why it failed
 	// Unrun says why it was only planned, if that was no failure.
 	Unrun error
 	// Barred marks a write that was only to be planned, by a role that may not write. The server refuses that too.
@@ -39,9 +41,9 @@ func (o *Outcome) Runs() []*engine.Run {
 	return append([]*engine.Run{o.Run}, o.Run.Further...)
 }
 
-// Blocks returns the shared buffers that it took.
+// Blocks returns the shared buffers that it took, with those of its triggers.
 func (o *Outcome) Blocks() plan.Figure {
-	blocks := plan.Figure{Known: o.Measured()}
+	blocks := plan.Figure{Value: o.Written.TriggerBlocks.Value, Known: o.Measured()}
 	for _, run := range o.Runs() {
 		blocks.Value += float64(run.Plan.Total.Buffers.Shared())
 	}

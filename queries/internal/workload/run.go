@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/internal/engine"
 	"example.com/hotleaf/queries/internal/request"
@@ -72,7 +73,7 @@ func (b *batch) run(ctx context.Context, items []Item) error {
 func (b *batch) finish(ctx context.Context, o *Outcome) error {
 	if o.Err == nil && o.plans == nil {
 		b.pace.Step("Running " + o.Name)
-		o.plans, o.Err = b.explain(ctx, o.job)
+		o.Err = b.explain(ctx, o)
 	}
 	if o.mayLackTypes() && b.revive(ctx, o) {
 		err := b.bind(ctx, o)
@@ -80,20 +81,29 @@ func (b *batch) finish(ctx context.Context, o *Outcome) error {
 			return err
 		}
 		if o.Err == nil {
-			o.plans, o.Err = b.explain(ctx, o.job)
+			o.Err = b.explain(ctx, o)
 		}
 	}
 	return b.fallBack(ctx, o)
 }
 
-func (b *batch) explain(ctx context.Context, j *engine.Job) (plans engine.Explained, err error) {
-	for range b.rounds(j) {
-		plans, err = j.Explain(ctx)
+func (b *batch) explain(ctx context.Context, o *Outcome) (err error) {
+	effects, _ := sqltext.Classify(o.Query.Main.SQL) // one that cannot be read is no known write
+	writes := effects.Write != "" && o.job.AllowWrites && !o.job.NoAnalyze
+	for range b.rounds(o.job) {
+		if writes {
+			o.plans, o.Written, err = o.job.ExplainWrite(ctx)
+		} else {
+			o.plans, err = o.job.Explain(ctx)
+		}
 		if err != nil {
-			break
+			return err
 		}
 	}
-	return plans, err
+	if writes && !o.Written.TriggerBlocks.Known {
+		o.Notices = append(slices.Clip(o.Notices), "The buffers of triggers and foreign keys are not counted, because track_counts is off.")
+	}
+	return nil
 }
 
 func (b *batch) rounds(j *engine.Job) int {
@@ -106,13 +116,14 @@ func (b *batch) rounds(j *engine.Job) int {
 // fallBack plans a query that was refused or has timed out. It returns an error only if no other query could run either.
 func (b *batch) fallBack(ctx context.Context, o *Outcome) error {
 	_, refused := errors.AsType[*db.RefusedError](o.Err)
-	guessedWrong := (hasCode(o.Err, badValue) || hasCode(o.Err, brokenConstraint)) && o.ValuesFrom == FromStatistics
+	guessedWrong := (hasCode(o.Err, badValue) || hasCode(o.Err, brokenConstraint)) && (o.ValuesFrom == FromStatistics || o.Chosen())
 	if ctx.Err() == nil && o.job != nil && !o.job.NoAnalyze && (refused || guessedWrong || o.TimedOut()) {
 		planned := *o.job
 		// Planning alone may take longer than a short timeout.
 		planned.NoAnalyze, planned.Timeout = true, max(planned.Timeout, db.DefaultTimeout)
 		if guessedWrong {
-			planned.Generic, planned.Call.Values, o.Values, o.ValuesFrom = true, nil, nil, ""
+			planned.Generic, planned.Call.Values = true, nil
+			o.forget()
 		}
 		plans, err := planned.Explain(ctx)
 		switch {
@@ -189,12 +200,12 @@ func tablesOf(plans []*plan.Plan, all facts.Lookup) (tables []facts.Table) {
 }
 
 // request returns the request for one item. A setting from the command line overrides the file's.
-func (b *batch) request(it Item) request.Request {
-	r := b.Request
-	r.Query, r.Params = it.Query, it.Values
-	r.NoAnalyze = r.NoAnalyze || it.PlanOnly
+func (r Runner) request(it Item) request.Request {
+	own := r.Request
+	own.Query, own.Params = it.Query, it.Values
+	own.NoAnalyze = own.NoAnalyze || it.PlanOnly
 	if len(it.Settings) > 0 {
-		r = r.Under(it.Settings).Under(b.Request.Settings)
+		own = own.Under(it.Settings).Under(r.Request.Settings)
 	}
-	return r
+	return own
 }

@@ -122,11 +122,17 @@ func (it *Item) fill(values map[string]string, from string) {
 			filled[name] = value
 		}
 	}
+	if len(filled) > 0 && from == fromFlag {
+		it.Flagged = maps.Clone(filled)
+	}
 	if len(filled) > 0 {
 		maps.Copy(filled, it.Values)
 		it.Values, it.ValuesFrom = filled, from
 	}
 }
+
+// forget takes the values away from a query that gets its generic plan instead.
+func (it *Item) forget() { it.Values, it.ValuesFrom, it.choices = nil, "", nil }
 
 // Recall gives a query the values that were recorded with a digest, so that it is compared like with like.
 // They replace a log's. Once the text has changed, only names are trusted, as a number may stand for another column.
@@ -137,9 +143,27 @@ func (it *Item) Recall(values map[string]string, digest string) {
 	if it.ValuesFrom == fromLog {
 		it.Values = nil
 	}
-	if digest != it.Digest() {
-		values = maps.Clone(values)
+	it.fill(it.trusted(values, digest), FromBaseline)
+}
+
+// RecallFlags is Recall for values that --param once gave, which stay Flagged and replace no others.
+func (it *Item) RecallFlags(values map[string]string, digest string) {
+	values = it.trusted(values, digest)
+	maps.DeleteFunc(values, func(name, _ string) bool {
+		_, has := it.Values[name]
+		return has || !it.Query.Uses(name)
+	})
+	if len(values) > 0 {
+		it.fill(values, FromBaseline)
+		maps.Copy(values, it.Flagged)
+		it.Flagged = values
+	}
+}
+
+func (it *Item) trusted(values map[string]string, digest string) map[string]string {
+	values = maps.Clone(values)
+	if len(values) > 0 && digest != it.Digest() {
 		maps.DeleteFunc(values, func(name, _ string) bool { return engine.IsNumbered(name) })
 	}
-	it.fill(values, FromBaseline)
+	return values
 }

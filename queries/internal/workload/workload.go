@@ -8,6 +8,7 @@ import (
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/internal/samples"
 )
 
 // A Set is a workload: some queries, with how often each is called.
@@ -31,14 +32,20 @@ type Item struct {
 
 	Values     map[string]string
 	ValuesFrom string // the last source that gave any
-	Settings   map[string]string
-	Calls      float64
-	Notices    []string
-	Counted    bool // it came from pg_stat_statements, so it is among the Writes if it writes
-	PlanOnly   bool
+	// Pins say where to find values for the parameters that have none, before the statistics are asked.
+	Pins map[string]samples.Pin
+	// Flagged has those of the Values that came from --param.
+	Flagged map[string]string
 
-	nested  bool   // it ran inside a function, and may name that one's variables
-	written string // its Digest before its parameters were given types
+	Settings map[string]string
+	Calls    float64
+	Notices  []string
+	Counted  bool // it came from pg_stat_statements, so it is among the Writes if it writes
+	PlanOnly bool
+
+	choices map[string]choice // by parameter
+	nested  bool              // it ran inside a function, and may name that one's variables
+	written string            // its Digest before its parameters were given types
 }
 
 // A Write is a statement that changes rows, with how many it has changed in all.
