@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/server"
@@ -21,6 +24,9 @@ type sandbox struct {
 	store    *fixtures.Store
 	workers  int
 	programs string // to start it with, if not the usual ones
+
+	mu      sync.Mutex
+	leftOut []string // of the seeds. It is printed last, where neither progress nor the explorer draws over it
 }
 
 func (s *sandbox) start(ctx context.Context, progress lab.Reporter) error {
@@ -48,6 +54,12 @@ func (s *sandbox) start(ctx context.Context, progress lab.Reporter) error {
 }
 
 func (s *sandbox) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, notice := range s.leftOut {
+		fmt.Fprintln(os.Stderr, units.Printable(notice))
+	}
+	s.leftOut = nil
 	if s.server == nil {
 		return
 	}
@@ -66,9 +78,17 @@ func (s *sandbox) prepare(ctx context.Context, data lab.Data, progress lab.Repor
 	}
 	wanted := spec(data)
 	wanted.Workers = s.workers
-	return s.store.Prepare(ctx, wanted, func(p fixtures.Progress) {
+	location, err := s.store.Prepare(ctx, wanted, func(p fixtures.Progress) {
 		progress(lab.Progress{Step: p.Step, Fraction: p.Fraction, Left: p.Left})
 	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, notice := range location.LeftOut {
+		if !slices.Contains(s.leftOut, notice) {
+			s.leftOut = append(s.leftOut, notice)
+		}
+	}
+	return location, err
 }
 
 func (s *sandbox) Open(ctx context.Context, data lab.Data, progress lab.Reporter) (lab.Place, error) {

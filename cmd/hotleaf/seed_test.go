@@ -52,6 +52,17 @@ func TestEveryCommandWorksOnASeed(t *testing.T) {
 	wantText(t, h.Output(t, "db", "status"), "No dataset is seeded")
 }
 
+func TestWhatASeedLeavesOutIsNamedAtEachUse(t *testing.T) {
+	t.Parallel()
+	h := uitest.Hotleaf{Home: uitest.NewHome(t)}
+	seed := writeFile(t, "1_t.sql", "CREATE TABLE t ();\n---- create above / drop below ----\nDROP TABLE t;\n")
+	for range 2 {
+		result := h.Run(t, "run", "-c", "TABLE t", "--dataset", seed)
+		wantText(t, result.Stdout, "Seq Scan")
+		wantText(t, result.Stderr, "The seed leaves out undo halves: 1_t.sql.")
+	}
+}
+
 func TestTheStudyShowsOnlyWhereItsTablesAre(t *testing.T) {
 	t.Parallel()
 	query := writeFile(t, "q.sql", "SELECT 1")
