@@ -25,9 +25,11 @@ func Parse(name, sql string, declared []string) ([]Query, error) {
 		return nil, fmt.Errorf("%s holds no SQL statement", name)
 	}
 	all := make([]Query, len(pieces))
+	lines, counted := 0, 0
 	for i, piece := range pieces {
+		lines, counted = lines+strings.Count(sql[counted:piece.Offset], "\n"), piece.Offset
 		q := Query{Name: name, Source: piece.Text, file: name, label: cmp.Or(piece.Name, strconv.Itoa(i+1))}
-		q.linesBefore = strings.Count(sql[:piece.Offset], "\n")
+		q.linesBefore = lines
 		if len(pieces) > 1 {
 			q.Name += ":" + q.label
 		}

@@ -40,20 +40,67 @@ type Token struct {
 	reserved bool // a keyword that cannot name a column
 }
 
-// Tokens splits SQL into tokens, comments included.
+// MaxStatementBytes bounds one statement, as reading it takes about 100 times its size in memory.
+// An INSERT with the most parameters that a server takes is well under 1 MiB.
+const MaxStatementBytes = 4 << 20
+
+// Tokens splits SQL into tokens, comments included. A long text is scanned a few statements at a time.
 func Tokens(sql string) ([]Token, error) {
 	err := checkBytes(sql)
 	if err != nil {
 		return nil, err
 	}
-	scanned, err := pg.Scan(sql)
+	var tokens []Token
+	from := 0
+	for len(sql)-from > MaxStatementBytes {
+		whole := wholeStatements(sql, from)
+		if len(whole) == 0 {
+			return nil, &SyntaxError{"the statement is larger than 4 MiB, which is the most that hotleaf reads. " +
+				"Shorten its lists, or give long values as parameters", len(sql) - len(strings.TrimLeft(sql[from:], " \t\r\n"))}
+		}
+		tokens, from = append(tokens, whole...), whole[len(whole)-1].End
+	}
+	last, failure := scanPart(sql, from, len(sql))
+	if failure != nil {
+		return nil, failure
+	}
+	if tokens == nil {
+		return last, nil
+	}
+	return append(tokens, last...), nil
+}
+
+// wholeStatements returns the tokens of the statements that end within MaxStatementBytes of an offset.
+func wholeStatements(sql string, from int) []Token {
+	for to := from + MaxStatementBytes; to > from; {
+		to = from + strings.LastIndexByte(sql[from:to], ';') + 1
+		tokens, failure := scanPart(sql, from, to)
+		if failure != nil {
+			to = min(failure.Offset, to-1) // that semicolon was in a string or a comment
+			continue
+		}
+		for len(tokens) > 0 && tokens[len(tokens)-1].id != pg.Token_ASCII_59 {
+			tokens = tokens[:len(tokens)-1]
+		}
+		return tokens
+	}
+	return nil
+}
+
+// scanPart scans sql[from:to], and gives offsets in the whole of sql.
+func scanPart(sql string, from, to int) ([]Token, *SyntaxError) {
+	scanned, err := pg.Scan(sql[from:to])
 	if err != nil {
-		return nil, syntaxError(sql, err)
+		failure := syntaxError(sql[from:to], err)
+		if failure.Offset >= 0 {
+			failure.Offset += from
+		}
+		return nil, failure
 	}
 	tokens := make([]Token, len(scanned.Tokens))
 	for i, t := range scanned.Tokens {
 		tokens[i] = Token{
-			Start: int(t.Start), End: min(len(sql), max(int(t.Start), int(t.End))), Kind: kindOf(t), id: t.Token,
+			Start: from + int(t.Start), End: min(to, from+int(max(t.Start, t.End))), Kind: kindOf(t), id: t.Token,
 			wordLike: t.Token == pg.Token_IDENT || t.KeywordKind != pg.KeywordKind_NO_KEYWORD,
 			reserved: t.KeywordKind > pg.KeywordKind_COL_NAME_KEYWORD,
 		}
@@ -99,7 +146,7 @@ func withoutComments(tokens []Token) []Token {
 	return code
 }
 
-func syntaxError(sql string, err error) error {
+func syntaxError(sql string, err error) *SyntaxError {
 	failure, ok := errors.AsType[*parser.Error](err)
 	if !ok {
 		return &SyntaxError{"the SQL could not be parsed: " + err.Error(), -1}

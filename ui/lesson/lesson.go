@@ -20,6 +20,9 @@ import (
 // formatVersion is the newest that can be read. A file that names none is of version 1.
 const formatVersion = 2
 
+// maxBytes bounds a lesson's file, as YAML takes about 100 times its size in memory. No built-in lesson is near it.
+const maxBytes = 1 << 20
+
 // A Lesson is steps on the private database.
 type Lesson struct {
 	Name    string `yaml:"-"`
@@ -111,6 +114,9 @@ func Find(name string) (*Lesson, error) {
 }
 
 func parse(file, text string) (*Lesson, error) {
+	if len(text) > maxBytes {
+		return nil, fmt.Errorf("%s is larger than 1 MiB, which is the most for a lesson. Split it into several", file)
+	}
 	l := &Lesson{Name: strings.TrimSuffix(path.Base(file), path.Ext(file))}
 	var header struct{ Version int }
 	_ = yaml.Unmarshal([]byte(text), &header) // the whole file's decoder reports what is wrong

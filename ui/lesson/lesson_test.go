@@ -65,3 +65,10 @@ func TestFaultyLessonsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestALessonPastTheLimitIsRefused(t *testing.T) {
+	lesson := "title: T\nsteps:\n" + strings.Repeat("  - title: a\n", maxBytes/10)
+	if _, err := parse("mine.yaml", lesson); err == nil || !strings.Contains(err.Error(), "mine.yaml is larger than 1 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
