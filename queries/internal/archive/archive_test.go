@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 	"weak"
 
@@ -65,5 +66,19 @@ func TestTheHistoryHoldsNoRunInMemory(t *testing.T) {
 	check(t, err)
 	if opened.Origin.HistoryID != list[0].ID {
 		t.Errorf("reopened from %+v", opened.Origin)
+	}
+}
+
+func TestStoredAdviceOpensAsItWasShownOrMasked(t *testing.T) {
+	for redact, want := range map[bool]string{false: "n = 4242", true: "n = '?'"} {
+		file, err := os.Open("testdata/format-1-advice.json")
+		check(t, err)
+		runs, err := archive.New(t.TempDir(), redact).Read("run.json", file)
+		check(t, err)
+		check(t, file.Close())
+		f := runs[0].Findings[0]
+		if !strings.Contains(f.Message, want) || !strings.Contains(f.Fix.SQL(), "ON public.hook (n)") || f.Stake.Buffers.Shared() == 0 {
+			t.Errorf("got %+v, with %+v", f, f.Fix)
+		}
 	}
 }
