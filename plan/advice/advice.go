@@ -34,10 +34,13 @@ type Finding struct {
 	alternatives list[*Fix]
 	// offer says what the Fix's indexes do. It joins the Message once they are known to stand.
 	offer string
+	// symptom is the title to go back to if the planner would not use the index that the Title names.
+	symptom string
 	// scanned is the buffers that the scan at fault takes, and left is what the cure is likely to leave of them.
 	scanned, left float64
 	minor         bool // too small to report, but its index may be needed beside another
 	outside       bool // its time is not the nodes' own work
+	wholeScan     bool // it is about a full scan for which the table has no index at all
 	blind         bool // it is a wrong estimate for a condition that wraps its column
 	remedies      list[remedy]
 	tentative     bool       // it is reported only if one of its remedies turns out to help

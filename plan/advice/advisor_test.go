@@ -35,7 +35,7 @@ func (s shop) testAdvisor(t *testing.T) {
 		{sql: "SELECT id FROM orders WHERE status = 'done' ORDER BY placed DESC LIMIT 5", index: "(status, placed DESC)"},
 		{sql: "SELECT id FROM orders WHERE status = 'done' ORDER BY placed DESC LIMIT 100", index: "(status, placed DESC) INCLUDE (id)"},
 		{sql: "SELECT pad FROM orders WHERE status = 'failed' AND placed > 100", index: "(placed) WHERE status = 'failed'"},
-		{sql: "SELECT status FROM orders WHERE status = 'failed' AND placed > 100", index: "(placed) INCLUDE (status) WHERE status = 'failed'"},
+		{sql: "SELECT status FROM orders WHERE status = 'failed' AND placed > 100", index: "(placed) WHERE status = 'failed'"},
 		{sql: "SELECT pad, 'failed' FROM orders WHERE status = $1 AND placed > 20000", param: "failed", index: "(status, placed)"},
 		{sql: `SELECT pad FROM orders WHERE "Order By" = 7`, index: `("Order By")`},
 		{sql: "SELECT pad FROM orders WHERE code = 'k7'", index: "(code)"},
@@ -46,12 +46,12 @@ func (s shop) testAdvisor(t *testing.T) {
 		{sql: `SELECT pad FROM orders ORDER BY note COLLATE "C" LIMIT 5`, index: `(note COLLATE "C")`},
 		{sql: "SELECT pad FROM orders WHERE status = 'done' AND placed % 1000 = 7", index: "((placed % 1000))"},
 		{sql: "SELECT o.pad FROM orders o JOIN customers c ON c.id = o.customer ORDER BY c.name LIMIT 5", index: "(customer)"},
+		{sql: "SELECT pad FROM orders WHERE placed > 0 AND 30000 / placed = 5000", index: "((30000 / placed)) WHERE placed > 0"},
 
 		{sql: "SELECT pad FROM orders WHERE area = '(0,0),(1,7)'"},
 		{sql: "SELECT pad FROM orders WHERE customer = (random() * 2000)::int"},
 		{sql: "SELECT pad FROM orders o WHERE customer = (SELECT o.placed + 1)"},
 		{sql: "SELECT pad FROM orders WHERE customer = 7 OR area = '(0,0),(1,7)'"},
-		{sql: "SELECT pad FROM orders WHERE placed > 0 AND 30000 / placed = 5000"},
 		{sql: "SELECT pad FROM orders WHERE to_char(placed, '9') = '7'"},
 	} {
 		if a := s.analyze(t, query{sql: c.sql, param: c.param}); proposed(a) != c.index {

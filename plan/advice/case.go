@@ -67,12 +67,16 @@ func (c *scanCase) findTable() bool {
 		if root == nil {
 			return false
 		}
-		if t.Leaf.IsPartition() && !root.Partitioned {
-			return false // an index on a table that others inherit from does not reach them
+		if t.Leaf.Inherits() {
+			// TimescaleDB makes and indexes its own children.
+			if t.Leaf.Columns == nil || strings.HasPrefix(t.Leaf.Schema, "_timescaledb") {
+				return false
+			}
+			root = t.Leaf
 		}
 		t.Name, t.Partitioned = root.Name, root.Partitioned
 		if root.Columns != nil { // a redacted run keeps none
-			t.Root = root
+			t.Root = c.withLongestValues(root)
 			return root.Indexable
 		}
 	case c.leaf != nil:

@@ -46,6 +46,9 @@ func (s suspect) indexCause(r *review) Cause {
 		}
 	}
 	c := Cause{Name: "index-missing", Summary: "It has no index on " + on + ".", Confirmed: true}
+	if slices.ContainsFunc(s.Facts.Indexes, func(index facts.Index) bool { return slices.Contains(index.Keys, sqltext.Identifier(on)) }) {
+		c.Summary = "It lacks its siblings' index on " + on + "."
+	}
 	if invalid != nil {
 		c.Summary = "Its index on " + on + " is invalid."
 		c.evidence = sign + " Its own copy, " + invalid.Name + ", is invalid, as a failed concurrent build leaves one."

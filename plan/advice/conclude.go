@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/units"
@@ -24,12 +25,16 @@ func (r *review) conclude(findings []Finding) []Finding {
 		return f.unexplained != nil && slices.ContainsFunc(all, func(other Finding) bool { return explains(other, f) })
 	})
 	findings = withoutRepeats(findings)
+	for i := range findings {
+		r.dropDeclined(&findings[i])
+		r.holdBackIfRisky(&findings[i])
+	}
 	r.addCompanions(findings)
 	findings = slices.DeleteFunc(withoutRepeats(findings), func(f Finding) bool { return f.minor })
 	for i := range findings {
 		r.finish(&findings[i])
 	}
-	return findings
+	return r.withMissingStatistics(findings)
 }
 
 // withoutBlindEstimates gives the harm of a wrong estimate to the finding on the expression that caused it.
@@ -149,27 +154,69 @@ func subsumes(wide, narrow facts.Proposal) bool {
 	return slices.Equal(wide.Keys[:len(narrow.Keys)], narrow.Keys) && !slices.ContainsFunc(narrow.Include, lacks)
 }
 
-// finish writes out a finding's indexes, less those that the planner has turned down.
+// dropDeclined takes from a finding the indexes that the planner has turned down, and the words that name them.
+func (r *review) dropDeclined(f *Finding) {
+	if f.Fix == nil {
+		return
+	}
+	var declined, used []facts.Proposal
+	for _, index := range f.Fix.Indexes {
+		if answer, asked := r.Server.Supposed[index.Name]; asked && !answer.Used {
+			declined = append(declined, index)
+		} else {
+			used = append(used, index)
+		}
+	}
+	if declined == nil {
+		return
+	}
+	f.Fix = &Fix{Indexes: used}
+	if used != nil && r.keysOf(used) == r.keysOf(slices.Concat(used, declined)) {
+		return // it is the same index, on a child that is too small to need it
+	}
+	f.Title = cmp.Or(f.symptom, f.Title)
+	f.offer = "HypoPG shows that the planner would not use an index on " + r.keysOf(declined) + ", so that is not proposed."
+	if used == nil {
+		f.Fix = nil
+	} else {
+		f.offer += " It would use one on " + r.keysOf(used) + "."
+	}
+}
+
+// holdBackIfRisky makes an index a mere alternative, to be measured, if the scan feeds a join that gives far more rows than
+// the planner expects. A cheaper scan may then tip it into looking each of those rows up, which it takes to be few.
+func (r *review) holdBackIfRisky(f *Finding) {
+	if f.Fix == nil || f.Fix.Indexes == nil || !r.Plan.Analyzed {
+		return
+	}
+	for n := f.Node; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
+		join := n.Parent
+		if !join.IsJoin() || excess(join) < wrongFactor || r.counts.Rows(join)*blocksASearch <= r.blocksBelow(r.Plan.Root) {
+			continue
+		}
+		// An index on an expression brings the statistics that mend its own scan's estimate.
+		if r.originOf(join, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
+			return
+		}
+		f.offer = fmt.Sprintf("An index on %s would spare that, but may make the query slower: the planner expects %s from the %s above, which gives %s. "+
+			"Measure it with try before you build it.", r.keysOf(f.Fix.Indexes), units.Plural(join.Estimate.Rows, "row"), join.Title(), units.Count(join.Actual.Rows))
+		held := r.indexFix(f.Fix.Indexes)
+		held.Certainty = likely
+		*f = f.Or(held)
+		f.Title, f.Fix = cmp.Or(f.symptom, f.Title), nil
+		return
+	}
+}
+
+func isOnExpression(index facts.Proposal) bool {
+	return strings.HasSuffix(index.Keys[0].Expression, ")")
+}
+
+// finish writes out a finding's indexes.
 func (r *review) finish(f *Finding) {
 	if f.Fix != nil && f.Fix.Indexes != nil {
-		var declined, used []facts.Proposal
-		var priced facts.Supposition
-		for _, index := range f.Fix.Indexes {
-			answer, asked := r.Server.Supposed[index.Name]
-			switch {
-			case asked && !answer.Used:
-				declined = append(declined, index)
-			default:
-				used, priced = append(used, index), answer
-			}
-		}
-		f.Fix = r.indexFix(used)
-		if used == nil {
-			f.offer = ""
-		}
-		if declined != nil {
-			f.offer = sentences(f.offer, "HypoPG shows that the planner would not use an index on "+r.keysOf(declined)+", so that is not proposed.")
-		}
+		priced := r.Server.Supposed[f.Fix.Indexes[len(f.Fix.Indexes)-1].Name]
+		f.Fix = r.indexFix(f.Fix.Indexes)
 		if priced.Used {
 			f.Fix.Certainty = estimated
 			f.offer += fmt.Sprintf(" With HypoPG, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(priced.Cost))

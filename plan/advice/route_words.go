@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/internal/design"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -83,7 +85,11 @@ func (c *scanCase) equallyBad() string {
 	if bad < 3 || 2*bad <= len(scans) {
 		return ""
 	}
-	return fmt.Sprintf("Most leaves are equally bad (%s of %s), so the cure belongs on the parent table.", units.Count(bad), units.Count(len(scans)))
+	where := "on the parent table"
+	if t := c.table.Leaf; t != nil && t.Inherits() {
+		where = "on each of them"
+	}
+	return fmt.Sprintf("Most leaves are equally bad (%s of %s), so the cure belongs %s.", units.Count(bad), units.Count(len(scans)), where)
 }
 
 // nameTheIndex says what the proposed indexes would do, and makes their lack the title where the catalog confirms it.
@@ -93,9 +99,13 @@ func (c *scanCase) nameTheIndex(f *Finding, rt route, d *design.Design) {
 	switch class := first.Keys[0].Class; {
 	case len(d.Served) == 1 && d.Served[0].Test == design.Either:
 		does = "lets every arm of the OR be searched for, without which no index is used"
-		if len(d.Indexes) > 1 {
+		if keys != c.keysOf(d.Indexes[:1]) {
 			keys = "each of " + keys
 		}
+	case first.Method == "hash":
+		kind, does = "hash index", does+". It serves only =, but takes values of any length, where a B-tree fails on one of over about 2,700 bytes"
+	case first.Method == "gin" && d.Served[0].Test == design.Prefix:
+		kind, does = "trigram index", does+". It takes texts of any length, where a B-tree fails on one of over about 2,700 bytes"
 	case first.Extension != "" || len(d.Served) == 1 && d.Served[0].Test == design.Pattern:
 		kind, does = "trigram index", "can search for the middle of a text, which a B-tree cannot"
 		if f.Rule == "filter-discards" {
@@ -126,25 +136,64 @@ func (c *scanCase) nameTheIndex(f *Finding, rt route, d *design.Design) {
 		f.offer += " It includes " + units.List(first.Include, 5) + ", since visits to the table would be most of what is left."
 	}
 	if c.table.Leaf != nil && rt.kind != pastLimit && rt.kind != pastIndex {
-		f.Title = c.tableName() + " has no " + kind + " on " + keys
+		f.symptom, f.Title = f.Title, c.tableName()+" has no "+kind+" on "+keys
+		if c.hasIndexLike(d) {
+			f.Title = c.tableName() + " needs another index on " + keys
+		}
 	}
 	if first.Predicate != "" {
 		f.offer += " It holds only the rows with " + c.quote(first.Predicate) + "."
 	}
-	f.offer = sentences(f.offer, c.castCaveat(d), c.buildCaveat(d))
+	if keys := d.Keys(); keys != nil && c.table.Raising(keys[0]) != nil {
+		f.offer += " Its key could raise an error on the others."
+	}
+	if t := c.table.Leaf; t != nil && t.Inherits() {
+		f.offer += " Each child under INHERITS needs its own, as an index on the parent does not reach them."
+	}
+	f.offer = sentences(f.offer, c.castCaveat(d))
 }
 
-// buildCaveat warns of rows that the index could not take.
-func (c *scanCase) buildCaveat(d *design.Design) string {
-	for _, key := range d.Keys() {
-		switch {
-		case c.table.MayFail(key):
-			return "A row whose value cannot be cast fails the build, and later its own insert."
-		case d.Indexes[0].Method == "btree" && c.table.MayBeLong(key):
-			return "A value of over about 2,700 bytes in " + key.SQL + " fails the build, and later its own insert. A hash index has no such limit, but serves only =."
+// hasIndexLike reports whether it would be false to say that the table has no index on a design's keys.
+// One may be partial, of another kind, in another order, or on only some of the leaves.
+func (c *scanCase) hasIndexLike(d *design.Design) bool {
+	// The leaves nearly always have the same indexes, and there may be thousands.
+	const mostLeaves = 100
+	var keys []*expr.Expr
+	for _, key := range d.Indexes[0].Keys {
+		keys = append(keys, c.parse(key.Expression).Expr)
+	}
+	scans := c.scanGroup.scans
+	return !slices.Contains(keys, nil) && slices.ContainsFunc(scans[:min(len(scans), mostLeaves)], func(n *plan.Node) bool {
+		leaf := design.Table{Root: c.table.Root, Leaf: c.factsOf(n), Server: c.Server}
+		return leaf.HasIndexWith(keys)
+	})
+}
+
+// unindexable says why no index is proposed for the first of some terms that one could otherwise search by, or returns "".
+func (c *scanCase) unindexable(terms []*design.Term) string {
+	for _, term := range terms {
+		if term.Key == nil || term.Test == design.Unsearchable {
+			continue
+		}
+		if why := c.whyNoIndexOn(term.Key); why != "" {
+			return why
 		}
 	}
 	return ""
+}
+
+func (c *scanCase) whyNoIndexOn(key *expr.Expr) string {
+	const harm = ", which would fail the build, or later an insert."
+	switch raising := c.table.Raising(key); {
+	case !c.table.Immutable(key):
+		return ""
+	case raising != nil:
+		return "No index on it is proposed: " + c.quote(raising.SQL) + " may raise an error for some row" + harm
+	case c.table.MayBeLong(key):
+		return "No B-tree on " + c.quote(key.SQL) + " is proposed: a value may be over about 2,700 bytes" + harm
+	default:
+		return ""
+	}
 }
 
 // castCaveat warns where a plan alone cannot tell a varchar from a column that is truly cast.

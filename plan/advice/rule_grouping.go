@@ -4,25 +4,23 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/hotleaf/plan/advice/internal/design"
 	"example.com/hotleaf/plan/advice/internal/rewrite"
+	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/units"
 )
 
-// groupedTooEarly finds a grouped view or subquery that is worked out whole, for a join or filter that wants little of it.
+// groupedTooEarly finds a grouped view or subquery that is worked out whole, for a join that wants little of it.
+// A filter is not sent inside: the planner moves it there itself wherever that keeps the result.
 func groupedTooEarly(c *scanCase) *Finding {
 	const mostKept = 0.1
-	at := slices.IndexFunc(c.fate, func(l loss) bool {
-		return l.fence != nil && (l.kind == inJoin || l.kind == inFilter) && l.kept() <= mostKept
-	})
+	at := slices.IndexFunc(c.fate, func(l loss) bool { return l.fence != nil && l.kind == inJoin && l.kept() <= mostKept })
 	if at < 0 || c.read() < leastRows {
 		return nil
 	}
 	l := c.fate[at]
-	searches := l.out
-	if l.kind == inJoin {
-		searches = c.distinctRows(otherSide(l.at, l.from))
-	}
+	searches := c.distinctRows(otherSide(l.at, l.from))
 	// A condition on what the grouping computes cannot be checked any earlier.
 	if !c.testsKeysOf(l) {
 		return nil
@@ -37,11 +35,8 @@ func groupedTooEarly(c *scanCase) *Finding {
 	}
 	f.Message = fmt.Sprintf("A view or subquery reads %s of %s to make %s, which takes %s, and only %s are then used. ",
 		units.Plural(c.read(), "row"), c.name(), units.Plural(l.in, "row"), c.cost(&f.Stake), units.Count(l.out))
-	if l.kind == inFilter {
-		f.Title = "A filter on " + c.tableName() + " comes after its window"
-		f.Message += "The planner moves a filter below a window only if it is on the PARTITION BY columns. Move it inside, if the result stays the same."
-		return f
-	}
+	// A window's other rows decide its results, as with lag(). Only the rewrite's checks can show that the join spares whole partitions.
+	f.tentative = l.fence.Type == "WindowAgg"
 	f.Message += "The planner does not move a join's condition into a grouping. Join to it with LATERAL and the condition inside, or repeat the outer filter there."
 	f.rewriteBy(rewrite.Lateral, c.aimAt(c.scanGroup, ""))
 	f.rewriteBy(rewrite.AnyOfArray, c.aimAt(c.scanGroup, ""))
@@ -68,15 +63,26 @@ func groupedForAPage(c *scanCase) *Finding {
 	return f
 }
 
-// testsKeysOf reports whether a loss above a grouping comes of the columns that it groups by, as far as the plan shows.
+// testsKeysOf reports whether a join above a grouping tests a column that it groups by, as far as the plan shows.
 func (c *scanCase) testsKeysOf(l loss) bool {
-	if l.kind == inFilter {
-		_, verbose := l.fence.Fields.Get("Output")
-		named := func(e *expr.Expr) bool { return e.Kind == expr.Column && c.table.Column(e.Name).Name != "" }
-		return l.fence.Type == "WindowAgg" && verbose && c.find(l.at, named, "Filter") != nil
+	isKey := func(e *expr.Expr) bool { return !e.Has(expr.Call) }
+	if inputs := l.fence.Inputs(); l.fence.Type == "Unique" && len(inputs) == 1 {
+		// DISTINCT ON hands on other columns too, and sorts by its own first. A subquery's scan may give them other names.
+		sorted, _ := c.keys(inputs[0], "Sort Key")
+		if sorted != nil && sorted[0].Kind == expr.Column && l.fence.Parent.Type != "Subquery Scan" {
+			isKey = func(e *expr.Expr) bool {
+				return e.Find(func(part *expr.Expr) bool { return part.Kind == expr.Column && part.Name == sorted[0].Name }) != nil
+			}
+		}
 	}
-	computed := func(e *expr.Expr) bool { return e.Kind == expr.Call }
-	return c.find(l.at, computed, "Join Filter") == nil || l.at.Fields.Text("Hash Cond")+l.at.Fields.Text("Merge Cond") != ""
+	conditions, _ := c.keys(l.at, "Hash Cond", "Merge Cond", "Join Filter")
+	groups, _ := c.keys(l.fence, "Group Key")
+	isGrouped := func(e *expr.Expr) bool {
+		return slices.ContainsFunc(groups, func(key expr.SortKey) bool { return key.SQL == e.SQL })
+	}
+	return conditions == nil || slices.ContainsFunc(conditions, func(condition expr.SortKey) bool {
+		return slices.ContainsFunc(condition.Terms(), func(term *expr.Expr) bool { return isKey(term) || slices.ContainsFunc(term.Args, isGrouped) })
+	})
 }
 
 // firstOfEachGroup finds a query that reads every row to keep a few of each group.
@@ -99,6 +105,9 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 	// Distinct values for a join stand for an IN, and those in an aggregate are not counted.
 	feedsJoin := slices.ContainsFunc(c.fate[at+1:], func(later loss) bool { return later.kind == inJoin })
 	if l.kept() > mostKept || l.kind == asDuplicates && (feedsJoin || l.at.IsSubplan() || l.at.Type == "Aggregate" && (!grouped || c.aggregation(l.at).distincts != nil)) {
+		return nil
+	}
+	if !c.canIndexGroups(l) {
 		return nil
 	}
 	left := l.out * blocksASearch
@@ -132,8 +141,46 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 	if join := c.fate[0]; join.kind == inJoin {
 		aim.Joined = c.distinctRows(otherSide(join.at, join.from))
 	}
-	f.rewriteBy(rewrite.FirstOfEachGroup, aim)
+	if !c.mayGroupByVirtual(l) {
+		f.rewriteBy(rewrite.FirstOfEachGroup, aim)
+	}
 	return f
+}
+
+// groupKeys returns what the rows are grouped, ranked or picked by on their way to a loss.
+func (c *scanCase) groupKeys(l loss) (keys []*expr.Expr) {
+	for n := c.top; n != l.at.Parent; n = n.Parent {
+		found, _ := c.keys(n, "Sort Key", "Group Key")
+		for _, key := range found {
+			keys = append(keys, key.Expr)
+		}
+	}
+	if l.at.Type == "Aggregate" {
+		keys = append(keys, c.aggregation(l.at).extremes...)
+	}
+	return keys
+}
+
+// canIndexGroups reports whether an index could give the first rows of each group. None can if the rows that are
+// ranked are themselves worked out from many, by an aggregate or another window, or if it could not hold the keys.
+func (c *scanCase) canIndexGroups(l loss) bool {
+	for n := c.top; n != l.at; n = n.Parent {
+		groups := (n.Type == "Aggregate" || n.Type == "Group") && (!n.Parallel || l.at.Parallel) // or it is the workers' part of the last step
+		if groups || n.Type == "WindowAgg" && (n != l.from || l.at.Type != "Subquery Scan") {
+			return false
+		}
+	}
+	return c.table.Root == nil || !slices.ContainsFunc(c.groupKeys(l), func(key *expr.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
+}
+
+// mayGroupByVirtual reports whether a key may be a virtual column, which a plan shows as its expression.
+// A rewrite would take it for a plain column, and ask for an index on it.
+func (c *scanCase) mayGroupByVirtual(l loss) bool {
+	if c.table.Root == nil || !slices.ContainsFunc(c.table.Root.Columns, func(column facts.Column) bool { return column.Virtual }) {
+		return false
+	}
+	return slices.ContainsFunc(c.groupKeys(l), func(key *expr.Expr) bool { return key.Kind != expr.Column }) ||
+		slices.ContainsFunc(c.ownTerms(), func(term *design.Term) bool { return !term.IsOnColumn() })
 }
 
 // searchesWorthMaking returns how many would cost clearly less than the scan. Each goes into every leaf.

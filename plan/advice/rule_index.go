@@ -70,6 +70,7 @@ func (c *scanCase) follow(rt route) *Finding {
 	f.minor = rt.kind == fromJoin && c.share(&rt.stake) < 2*leastShare
 	if proposed != nil {
 		f.left, f.Fix = proposed.Blocks+rt.extra, &Fix{Indexes: proposed.Indexes}
+		f.wholeScan = c.costliest.Type == "Seq Scan" && rt.ask.Present() == nil
 		c.nameTheIndex(f, rt, proposed)
 	}
 	switch {
@@ -83,6 +84,9 @@ func (c *scanCase) follow(rt route) *Finding {
 	}
 	if rt.kind == pastLimit && obstacle == nil {
 		c.offTheWalk(f, rt)
+	}
+	if proposed == nil {
+		f.Message = sentences(f.Message, c.unindexable(slices.Concat(c.filtered, rt.joined)))
 	}
 	f.offer = sentences(f.offer, c.unchecked())
 	return f
@@ -120,6 +124,7 @@ func (c *scanCase) proposed(rt route) *design.Design {
 		d.Indexes = append(d.Indexes, more.Indexes...)
 		d.Blocks += more.Blocks
 	}
+	d.Indexes = c.onEachChild(d.Indexes)
 	return d
 }
 
@@ -210,7 +215,8 @@ func (c *scanCase) unsortable(rt route) *Finding {
 		return nil
 	}
 	f := c.routeFinding(rt)
-	f.Message = sentences(f.Message, "No index was found that would have the rows in this order, and also spare the scan those that fail its conditions.")
+	f.Message = sentences(f.Message, "No index was found that would have the rows in this order, and also spare the scan those that fail its conditions.",
+		c.whyNoIndexOn(rt.ask.Order[0].Expr))
 	f.unexplained = rt.loss.at
 	return f
 }

@@ -49,6 +49,6 @@ func couldBeIndexOnly(c *scanCase) *Finding {
 	f.Message = fmt.Sprintf("The index finds %s of %s, and each is then fetched from the table only for %s. That takes %s.",
 		units.Plural(c.read(), "row"), c.name(), units.List(include, 5), c.cost(&c.work))
 	f.offer = "An index that includes " + them + " spares the table, as long as VACUUM keeps its pages all-visible."
-	f.Fix, f.left = &Fix{Indexes: d.Indexes}, d.Blocks
+	f.Fix, f.left = &Fix{Indexes: c.onEachChild(d.Indexes)}, d.Blocks
 	return f
 }

@@ -19,6 +19,7 @@ func (c *scanCase) blame(f *Finding, rt route, o *design.Obstacle) {
 		index = o.Index.Root
 	}
 	var cause string
+	f.symptom = "" // the title names the obstacle, which stands whatever becomes of the new index
 	switch o.Reason {
 	case design.Invalid:
 		f.Rule, f.Title, f.Fix, f.offer = "invalid-index", index+" is invalid", reindex(c.table.Leaf, o.Index), ""
@@ -27,6 +28,12 @@ func (c *scanCase) blame(f *Finding, rt route, o *design.Obstacle) {
 		f.Rule, f.Title, f.Fix, f.offer = "row-policy", "Row security keeps "+index+" from being used", nil, ""
 		cause = "The table's row policy has to be checked before " + c.quoteTerm(o) + ", whose operator or function is not leakproof, so " +
 			index + " cannot be searched by it. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
+	case design.LateCast:
+		f.Rule, f.Title = "partial-index", "A cast hides that the query matches the predicate of "+index
+		cause = index + " holds only the rows with " + c.quote(o.Index.Predicate) + ", and the query wants no others. But the value for " +
+			c.quote(o.Term.Key.SQL) + " is cast from text to " + o.Term.Value.Type + " only as the query runs, so the planner cannot see that. " +
+			"Write or bind the value as " + o.Term.Value.Type + ", and not as text."
+		f.offer = asWritten(f.offer)
 	case design.Predicate:
 		f.Rule, f.Title = "partial-index", "The query does not match the predicate of "+index
 		cause = index + " would serve, but it holds only the rows with " + c.quote(o.Index.Predicate) +
@@ -88,7 +95,7 @@ func (c *scanCase) blameTerm(f *Finding, o *design.Obstacle, index string) strin
 		return sentences(cause, "It comes from the row policy "+policy+", so that is what has to change.", how)
 	}
 	c.freeColumn(f, term.Reads[0])
-	if o.Index == nil && c.table.Leaf != nil && how != "" {
+	if o.Index == nil && c.table.Leaf != nil && how != "" && c.table.LedBy(term.Reads[0]) == nil {
 		how = sentences(how, "Then index "+column+".")
 	}
 	if how != "" {
@@ -127,8 +134,8 @@ func (c *scanCase) wrapping(o *design.Obstacle) (what, how string) {
 		if isTime {
 			return "A cast", asRange
 		}
-		if o.Term.Test > design.OneOf && key.Type == "text" {
-			return "A cast", "" // texts match and sort otherwise than the values do
+		if o.Term.Test > design.OneOf && key.Type == "text" || key.Args[0].Kind != expr.Column {
+			return "A cast", "" // texts match and sort otherwise than the values do, and an expression has no bare form
 		}
 		return "A cast", "Take the cast off the column, and compare as " + own + "."
 	case design.Coalesce:

@@ -97,7 +97,7 @@ func (c *scanCase) symptom() []Finding {
 		return nil
 	case c.discards() && c.discarded() >= 0.9 && !rightToRead && c.removed >= leastRowsALoop*c.starts:
 		f := c.finding("filter-discards", "A filter discards most rows of "+c.tableName())
-		f.Message = sentences(c.filterSymptom(), "No index was found that would do the discarding.", c.unchecked())
+		f.Message = sentences(c.filterSymptom(), "No index was found that would do the discarding.", c.unindexable(c.filtered), c.unchecked())
 		f.unexplained = c.top
 		return []Finding{*f}
 	case len(c.fate) == 0 || needed*leastSurplus > min(c.blocks, c.read()) || c.blocks < leastWasted || c.share(&c.work) < leastOwnShare:

@@ -76,9 +76,9 @@ func (r *review) indexForeignKeys(f *Finding, keys []facts.ForeignKey) {
 			index.Keys = append(index.Keys, facts.Key{Expression: sqltext.Identifier(column)})
 		}
 		f.Fix.Indexes = append(f.Fix.Indexes, named(index))
-		f.Message += fmt.Sprintf(" The foreign key %s has no index on %s, so each row of %s that goes or changes reads all of %s.",
+		f.Message += fmt.Sprintf(" The foreign key %s has no index that starts with %s and holds all its rows, so each row of %s that goes or changes reads all of %s.",
 			key.Name, units.List(key.Columns, 4), key.References.Name, key.Table.Name)
 	}
 	f.Table = keys[0].Table.Name
-	f.Title = "The foreign key on " + f.Table + "." + strings.Join(keys[0].Columns, ", ") + " has no index"
+	f.Title = "The foreign key on " + f.Table + "." + strings.Join(keys[0].Columns, ", ") + " needs an index"
 }

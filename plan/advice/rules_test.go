@@ -59,7 +59,7 @@ func (s shop) testRules(t *testing.T) {
 	}{
 		{rule: "sort-before-limit", sql: "SELECT id FROM orders ORDER BY placed LIMIT 10", quiet: "SELECT id FROM orders ORDER BY placed", at: "Sort", helps: buffers},
 		{rule: "filter-discards", sql: "SELECT * FROM orders WHERE customer = 7", quiet: "SELECT id FROM orders WHERE customer > 7", at: "Seq Scan", helps: buffers},
-		{rule: "filter-discards", sql: "SELECT * FROM sound WHERE v + k = 7", quiet: "SELECT * FROM sound WHERE v + k > 7", at: "Seq Scan", says: "equally bad (4 of 4)", helps: buffers},
+		{rule: "filter-discards", sql: "SELECT * FROM sound WHERE greatest(v, k) = 7", quiet: "SELECT * FROM sound WHERE greatest(v, k) > 7", at: "Seq Scan", says: "equally bad (4 of 4)", helps: buffers},
 		{rule: "repeated-scan", sql: "SELECT (SELECT sum(placed) FROM orders WHERE customer = c.id) FROM customers c WHERE id < 10",
 			quiet: "SELECT (SELECT placed FROM orders WHERE id = c.id) FROM customers c", at: "Seq Scan", helps: buffers},
 		{rule: "index-only", sql: "SELECT placed FROM orders WHERE shop < 7", quiet: "SELECT placed FROM orders WHERE shop = 7", at: "Bitmap Heap Scan", helps: buffers},
@@ -74,7 +74,7 @@ func (s shop) testRules(t *testing.T) {
 		{rule: "large-offset", sql: "SELECT * FROM orders ORDER BY id LIMIT 10 OFFSET 20000", quiet: "SELECT * FROM orders ORDER BY id LIMIT 20000 OFFSET 10", at: "Limit", says: "20,000 rows"},
 		{rule: "workers-not-launched", sql: "SELECT sum(placed) FROM orders", set: parallel + " max_parallel_workers=0", at: "Gather", says: "got 0"},
 		{rule: "planning", sql: selfJoin(10) + " LIMIT 0", set: "join_collapse_limit=10", quiet: selfJoin(2), at: "Limit", says: "9 joins"},
-		{rule: "triggers", sql: "DELETE FROM coupons WHERE id > 50", quiet: "DELETE FROM coupons WHERE id > 100", at: "ModifyTable", says: "has no index on coupon", helps: triggerMS},
+		{rule: "triggers", sql: "DELETE FROM coupons WHERE id > 50", quiet: "DELETE FROM coupons WHERE id > 100", at: "ModifyTable", says: "has no index that starts with coupon", helps: triggerMS},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
 			q, quiet := query{sql: c.sql, set: c.set}, query{sql: c.quiet, set: c.quietSet}

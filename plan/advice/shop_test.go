@@ -90,6 +90,9 @@ func (s shop) explain(t *testing.T, q query, more map[string]string) (*plan.Plan
 			p = plantest.Parse(t, string(out))
 			known, err = catalog.ForPlan(t.Context(), tx, p)
 		}
+		if err == nil {
+			err = catalog.MeasureKeys(t.Context(), tx, known, []*plan.Plan{p})
+		}
 		return err
 	}); err != nil {
 		t.Fatalf("%s: %v", q.sql, err)

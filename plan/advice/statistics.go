@@ -64,7 +64,7 @@ func isStale(t *facts.Table, scan *plan.Node) bool {
 	const mostChanged = 0.1
 	grown := design.Pages(t) > (1+mostChanged)*float64(t.Pages)+1
 	changed := float64(t.ChangedRows)
-	return t.EstimatedRows < 0 || grown || changed > mostChanged*t.EstimatedRows || changed > max(scan.Actual.Rows, scan.Estimate.Rows)/2
+	return t.Unanalyzed || t.EstimatedRows < 0 || grown || changed > mostChanged*t.EstimatedRows || changed > max(scan.Actual.Rows, scan.Estimate.Rows)/2
 }
 
 // changeCount says how much a table has changed since its last ANALYZE, as far as this server can tell.
@@ -72,6 +72,8 @@ func (r *review) changeCount(t *facts.Table) string {
 	switch {
 	case t.EstimatedRows < 0:
 		return "The table has never been analyzed."
+	case t.Unanalyzed:
+		return "The table has no statistics."
 	case r.Server.Standby:
 		return "A standby does not count changes, so see n_mod_since_analyze on the primary."
 	case t.LastAnalyze.IsZero():

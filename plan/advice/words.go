@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -71,7 +72,8 @@ func (r *review) keysOf(indexes []facts.Proposal) string {
 		}
 		names = append(names, units.Clip(r.quote(name), 70))
 	}
-	return units.List(names, 4)
+	// Children under INHERITS each get the same index.
+	return units.List(slices.Compact(names), 4)
 }
 
 // cost says what some work took, in the figures that the plan has.

@@ -3,6 +3,7 @@
 package facts
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -50,13 +51,19 @@ type Table struct {
 	// RowSecurity is true if policies bind the role that is connected.
 	RowSecurity bool `json:"row_security,omitempty"`
 
-	// These are known only for a table that is not a partition.
+	// Unanalyzed is true if it holds rows, and the planner has no statistics for any column.
+	Unanalyzed bool `json:"unanalyzed,omitempty"`
+	// Impossible says, for some conditions on its columns, whether the planner sees that no row could meet them.
+	Impossible map[string]bool `json:"impossible,omitempty"`
+
+	// These are known only for a table that is not a partition, or that Inherits.
 	Indexable     bool         `json:"indexable,omitempty"`
 	Columns       []Column     `json:"columns,omitempty"`
 	Attachments   []Attachment `json:"attachments,omitempty"`
 	PartitionKey  string       `json:"partition_key,omitempty"`   // as PARTITION BY has it
 	Fillfactor    float64      `json:"fillfactor,omitempty"`      // 0 for the default
 	HasLongValues bool         `json:"has_long_values,omitempty"` // some are stored out of line
+	TreeBytes     int64        `json:"tree_bytes,omitempty"`      // with all its partitions; only if it has long values
 	Policies      []Policy     `json:"policies,omitempty"`
 	// StatisticsHidden is true if the role may not see the statistics of the columns.
 	StatisticsHidden bool `json:"statistics_hidden,omitempty"`
@@ -78,7 +85,17 @@ type Column struct {
 	Correlation float64 `json:"correlation,omitempty"`
 	Category    string  `json:"category,omitempty"` // of its type, as pg_type has it
 	Bytewise    bool    `json:"bytewise,omitempty"` // its collation is C
+	// MostBytes is the most that its type, or a CHECK on its length, lets a value take. It is 0 if there is no limit.
+	MostBytes int `json:"most_bytes,omitempty"`
+	// Longest is the bytes of its longest value, or nil if that was not measured.
+	Longest *int `json:"longest,omitempty"`
+	Virtual bool `json:"virtual,omitempty"` // it is generated as it is read, and no index can name it
+	// Unanalyzed is true if it has no statistics, and ANALYZE would give it some.
+	Unanalyzed bool `json:"unanalyzed,omitempty"`
 }
+
+// MostEntryBytes is what the values in one entry of a B-tree may take. The limit is a third of a page, less headers and padding.
+const MostEntryBytes = 2600
 
 // Analyzed reports whether the column has statistics.
 func (c Column) Analyzed() bool { return c.Distinct != 0 || c.NullShare != 0 }
@@ -104,6 +121,14 @@ type Attachment struct {
 
 // IsPartition reports whether the table is part of a larger one.
 func (t *Table) IsPartition() bool { return t.Root != t.Name }
+
+// Inherits reports whether the table is a child under INHERITS, which no index on its parent reaches.
+func (t *Table) Inherits() bool { return t.IsPartition() && t.Bounds == "" }
+
+// HasPartialIndex reports whether any index has a predicate.
+func (t *Table) HasPartialIndex() bool {
+	return slices.ContainsFunc(t.Indexes, func(index Index) bool { return index.Predicate != "" })
+}
 
 // An Index is one index of a Table.
 type Index struct {

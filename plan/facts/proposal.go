@@ -12,6 +12,7 @@ type Proposal struct {
 	Options     string   // what WITH holds
 	Predicate   string
 	Omitted     float64 // the share of the rows that the Predicate is expected to leave out
+	MostBytes   int     // that its columns of limited length can take in one entry
 	Extension   string  // that has to be created first, if any
 }
 

@@ -40,7 +40,11 @@ func Alternatives(f advice.Finding) (d Document) {
 			rewrites++
 			continue
 		}
-		d = append(d, Block{Lines: []string{"Or, with the query as it stands:"}, Code: other.SQL()})
+		lead := "Or, with the query as it stands:"
+		if f.Fix == nil {
+			lead = "try measures this:"
+		}
+		d = append(d, Block{Lines: []string{lead}, Code: other.SQL()})
 	}
 	if rewrites > 0 && (f.Fix == nil || f.Fix.Query == "") {
 		d = append(d, Block{Lines: []string{"try also measures " + units.Plural(float64(rewrites), "rewrite") + ", and checks the rows."}})

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"slices"
@@ -15,7 +16,7 @@ import (
 //go:embed roots.sql
 var rootsSQL string
 
-// describeRoots adds columns and statistics to the tables that are not partitions.
+// describeRoots adds columns and statistics to the tables that are not partitions, and to children under INHERITS, which may have columns of their own.
 func describeRoots(ctx context.Context, tx *db.Tx, tables []facts.Table, m mentions) error {
 	largest := map[facts.Name]*facts.Table{}
 	for i := range tables {
@@ -24,13 +25,17 @@ func describeRoots(ctx context.Context, tx *db.Tx, tables []facts.Table, m menti
 		}
 	}
 	var roots []*facts.Table
-	var names [4][]string
 	for i := range tables {
 		if t := &tables[i]; !t.IsPartition() {
 			roots = append(roots, t)
-			for column, name := range [...]string{t.Schema, t.Name.Name, largest[t.Name].Schema, largest[t.Name].Name.Name} {
-				names[column] = append(names[column], name)
-			}
+		}
+	}
+	roots = append(roots, largestChildren(tables)...)
+	var names [4][]string
+	for _, t := range roots {
+		lender := cmp.Or(largest[t.Name], t)
+		for column, name := range [...]string{t.Schema, t.Name.Name, lender.Schema, lender.Name.Name} {
+			names[column] = append(names[column], name)
 		}
 	}
 	partitioned := slices.ContainsFunc(tables, func(t facts.Table) bool { return t.Partitioned || t.IsPartition() })
@@ -44,7 +49,19 @@ func describeRoots(ctx context.Context, tx *db.Tx, tables []facts.Table, m menti
 		t := roots[i]
 		t.Indexable, t.Columns, t.Attachments = detail.Indexable, detail.Columns, detail.Attachments
 		t.PartitionKey, t.Fillfactor, t.HasLongValues = detail.PartitionKey, detail.Fillfactor, detail.HasLongValues
-		t.Policies, t.StatisticsHidden = detail.Policies, detail.StatisticsHidden
+		t.Policies, t.StatisticsHidden, t.TreeBytes = detail.Policies, detail.StatisticsHidden, detail.TreeBytes
 	}
 	return nil
+}
+
+// largestChildren returns as many of the children under INHERITS as can be described quickly.
+func largestChildren(tables []facts.Table) (children []*facts.Table) {
+	const most = 200
+	for i := range tables {
+		if tables[i].Inherits() {
+			children = append(children, &tables[i])
+		}
+	}
+	slices.SortStableFunc(children, func(a, b *facts.Table) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	return children[:min(len(children), most)]
 }

@@ -6,7 +6,8 @@ SELECT json_build_object(
     'indexable', c.relkind IN ('r', 'p', 'm'),
     'partition_key', CASE WHEN c.relkind = 'p' THEN pg_get_partkeydef(c.oid) END,
     'fillfactor', substring(c.reloptions::text FROM '[{,]fillfactor=(\d+)')::int,
-    'has_long_values', pg_relation_size(nullif(c.reltoastrelid, 0)) > 0,
+    'has_long_values', stored.long_values,
+    'tree_bytes', CASE WHEN stored.long_values THEN stored.bytes END,
     'statistics_hidden', row_security_active(c.oid) OR NOT has_table_privilege(c.oid, 'SELECT'),
     'policies', CASE WHEN $7::bool THEN (
         SELECT json_agg(json_build_object('name', polname, 'using', pg_get_expr(polqual, polrelid)) ORDER BY polname)
@@ -22,8 +23,24 @@ SELECT json_build_object(
                 SELECT d.datcollate IN ('C', 'POSIX') AND coalesce(to_jsonb(d) ->> 'datlocprovider', 'c') = 'c'
                 FROM pg_catalog.pg_database AS d WHERE d.datname = current_database()),
             -- A value that is stored out of line counts as its 18-byte pointer, but an index would have to hold it whole.
-            'width', CASE WHEN a.attlen < 0 AND s.avg_width = 18 AND pg_relation_size(nullif(c.reltoastrelid, 0)) > 0 THEN 2000
+            'width', CASE WHEN a.attlen < 0 AND s.avg_width = 18 AND stored.long_values THEN 2000
                           ELSE coalesce(s.avg_width, greatest(a.attlen, 0)) END,
+            -- A character takes up to 4 bytes, and a numeric 2 for every 4 digits.
+            'most_bytes', CASE WHEN a.attlen > 0 THEN a.attlen
+                               WHEN base.type IN ('inet'::regtype, 'cidr'::regtype) THEN 22
+                               WHEN base.type IN ('int4range'::regtype, 'int8range'::regtype, 'daterange'::regtype, 'tsrange'::regtype, 'tstzrange'::regtype) THEN 32
+                               WHEN base.type = 'numeric'::regtype AND base.modifier > 0 THEN 12 + (base.modifier >> 16) / 2
+                               WHEN base.type IN ('bit'::regtype, 'varbit'::regtype) AND base.modifier > 0 THEN 9 + base.modifier / 8
+                               WHEN base.type IN ('varchar'::regtype, 'bpchar'::regtype) AND base.modifier > 0 THEN 4 * base.modifier
+                               WHEN base.type IN ('text'::regtype, 'varchar'::regtype, 'bytea'::regtype) THEN (
+                                   SELECT 4 + 4 * min(substring(pg_get_expr(conbin, conrelid)
+                                       FROM '^\((?:char_|character_|octet_)?length\((?:\w+|\(\w+\)::text)\) <=? (\d{1,6})\)$')::int)
+                                   FROM pg_catalog.pg_constraint
+                                   WHERE conrelid = c.oid AND contype = 'c' AND conkey = ARRAY[a.attnum] AND convalidated)
+                          END,
+            'virtual', a.attgenerated = 'v',
+            'unanalyzed', s.attname IS NULL AND a.attstattarget IS DISTINCT FROM 0 AND a.attgenerated <> 'v' AND c.relkind IN ('r', 'm') AND c.reltuples > 0
+                          AND has_column_privilege(c.oid, a.attnum, 'SELECT') AND NOT row_security_active(c.oid),
             'null_share', s.null_frac,
             'distinct', CASE WHEN s.n_distinct < 0 THEN -s.n_distinct * greatest(c.reltuples, leaf.reltuples, 1) ELSE s.n_distinct END,
             'correlation', s.correlation,
@@ -34,6 +51,7 @@ SELECT json_build_object(
         ) ORDER BY a.attnum)
         FROM pg_catalog.pg_attribute AS a
         JOIN pg_catalog.pg_type AS t ON t.oid = a.atttypid
+        CROSS JOIN LATERAL (SELECT coalesce(nullif(t.typbasetype, 0), t.oid)::regtype, greatest(a.atttypmod, t.typtypmod)) AS base (type, modifier)
         CROSS JOIN LATERAL (SELECT t.typcategory IN ('N', 'D') AND a.attname = ANY ($5::name[])) AS quantity (tested)
         LEFT JOIN LATERAL (
             SELECT * FROM pg_catalog.pg_stats
@@ -59,4 +77,19 @@ LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relname = wan
 CROSS JOIN LATERAL (
     SELECT max(reltuples) AS reltuples FROM pg_catalog.pg_class WHERE $6 AND relname = wanted.leaf_name
 ) AS leaf
+-- An index goes on the partitions that the plan does not read too. They are judged by their counts, as a size would take a lock on each.
+CROSS JOIN LATERAL (
+    WITH RECURSIVE below (oid) AS (
+        SELECT c.oid WHERE $6 AND c.relkind = 'p'
+        UNION ALL
+        SELECT i.inhrelid FROM below JOIN pg_catalog.pg_inherits AS i ON i.inhparent = below.oid
+    )
+    SELECT bool_or(toast.relpages > 0 OR pg_stat_get_tuples_inserted(toast.oid) > 0), sum(greatest(part.relpages, pg_stat_get_live_tuples(part.oid) / 100))
+    FROM pg_catalog.pg_class AS part
+    LEFT JOIN pg_catalog.pg_class AS toast ON toast.oid = part.reltoastrelid
+    WHERE part.oid = ANY (ARRAY(TABLE below))
+) AS parts (long_values, pages)
+CROSS JOIN LATERAL (
+    SELECT coalesce(pg_relation_size(nullif(c.reltoastrelid, 0)) > 0, parts.long_values), coalesce(parts.pages::int8 * 8192, pg_relation_size(c.oid)) OFFSET 0
+) AS stored (long_values, bytes)
 ORDER BY wanted.place

@@ -17,7 +17,7 @@ import (
 //go:embed tables.sql
 var tablesSQL string
 
-// ForPlan describes the tables that a plan reads, in at most three queries however many there are.
+// ForPlan describes the tables that a plan reads, in three queries however many there are, and one more for each with a partial index.
 func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (facts.Catalog, error) {
 	return ForPlans(ctx, tx, []*plan.Plan{p})
 }
@@ -40,15 +40,17 @@ func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (facts.Catalog
 	}
 	tables, err := db.Select(ctx, tx, pgx.RowTo[facts.Table], tablesSQL, db.Texts(schemas), db.Texts(names))
 	known := facts.Catalog{Tables: tables}
-	if err != nil || !slices.ContainsFunc(plans, advice.MayProposeIndexes) {
+	if err == nil && slices.ContainsFunc(plans, advice.MayProposeIndexes) {
+		// Some hosts hide the sessions from every role, and all else is still worth having.
+		_ = tx.Attempt(ctx, func() error { return noteHolder(ctx, tx, tables) })
+		m := mentionsOf(plans)
+		if err := describeRoots(ctx, tx, tables, m); err != nil {
+			return known, err
+		}
+		known.Server, err = describeServer(ctx, tx, m)
+	}
+	if err != nil {
 		return known, err
 	}
-	// Some hosts hide the sessions from every role, and all else is still worth having.
-	_ = tx.Attempt(ctx, func() error { return noteHolder(ctx, tx, tables) })
-	m := mentionsOf(plans)
-	if err := describeRoots(ctx, tx, tables, m); err != nil {
-		return known, err
-	}
-	known.Server, err = describeServer(ctx, tx, m)
-	return known, err
+	return known, askAboutPredicates(ctx, tx, known, plans)
 }

@@ -86,6 +86,14 @@ SELECT json_build_object(
     'changed_rows', pg_stat_get_mod_since_analyze(c.oid),
     'last_vacuum', greatest(pg_stat_get_last_vacuum_time(c.oid), pg_stat_get_last_autovacuum_time(c.oid)),
     'last_analyze', greatest(pg_stat_get_last_analyze_time(c.oid), pg_stat_get_last_autoanalyze_time(c.oid)),
+    -- A partition's statistics are looked for only if there is a doubt, as there may be thousands. A role sees only those of what it may read.
+    'unanalyzed', CASE
+        WHEN c.relkind NOT IN ('r', 'm') OR n.nspname LIKE 'pg\_%' OR pg_relation_size(c.oid) = 0 THEN false
+        WHEN NOT has_any_column_privilege(c.oid, 'SELECT') OR row_security_active(c.oid) THEN c.reltuples < 0
+        WHEN greatest(pg_stat_get_last_analyze_time(c.oid), pg_stat_get_last_autoanalyze_time(c.oid)) IS NOT NULL
+         AND (c.relispartition AND c.reltuples > 0 OR pg_stat_get_live_tuples(c.oid) = 0) THEN false
+        ELSE NOT EXISTS (SELECT FROM pg_catalog.pg_stats WHERE (schemaname, tablename) = (n.nspname, c.relname) OFFSET 0)
+    END,
     'indexes', placed.indexes
 )
 FROM indexed AS placed

@@ -34,7 +34,7 @@ CREATE TABLE "Lending Desk"."Copy" ("Book" int, "No" int, bought int, pad char(1
 INSERT INTO "Lending Desk"."Copy" SELECT g * 7919 % 20000, g, g, '' FROM generate_series(0, 29999) g;
 
 CREATE TABLE loan (
-    id int PRIMARY KEY, member int, book int, copy int, branch int, taken timestamptz, due int, back int, fine numeric, away int4range, pad char(260)
+    id int PRIMARY KEY, member int, book int, copy int, branch int, taken timestamptz, due int, back int, fine numeric(8, 2), away int4range, pad char(260)
 );
 INSERT INTO loan
 SELECT g, g * 37 % 15000, g * 7 % 30000 * 7919 % 20000, g * 7 % 30000, g * 13 % 20, timestamptz '2024-01-01' + g * interval '10 min', g * 7919 % 30000,

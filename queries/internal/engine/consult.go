@@ -20,7 +20,7 @@ type Consultant struct {
 // Consultant looks up the tables of the plans in the request's database.
 func (e *Engine) Consultant(ctx context.Context, r request.Request, plans []*plan.Plan, progress Reporter) (*Consultant, error) {
 	return OnSite(ctx, e, r, progress, func(s *Site) (*Consultant, error) {
-		known, err := s.Catalog(ctx, r, plans...)
+		known, err := s.catalog(ctx, r, plans, false)
 		if err != nil {
 			return nil, err
 		}

@@ -77,11 +77,19 @@ func (s *Site) LookUp(ctx context.Context, r request.Request, work func(*db.Tx) 
 	return s.Conn.Do(ctx, s.LookUpPolicy(r), work)
 }
 
-// Catalog describes the tables that the plans read.
-func (s *Site) Catalog(ctx context.Context, r request.Request, plans ...*plan.Plan) (known facts.Catalog, err error) {
+// Catalog describes the tables that the plans have just read on this site.
+func (s *Site) Catalog(ctx context.Context, r request.Request, plans ...*plan.Plan) (facts.Catalog, error) {
+	return s.catalog(ctx, r, plans, true)
+}
+
+// catalog reads no row of the tables, unless it is to measure their values.
+func (s *Site) catalog(ctx context.Context, r request.Request, plans []*plan.Plan, measure bool) (known facts.Catalog, err error) {
 	err = s.LookUp(ctx, r, func(tx *db.Tx) error {
 		known, err = catalog.ForPlans(ctx, tx, plans)
-		return err
+		if err != nil || !measure {
+			return err
+		}
+		return catalog.MeasureKeys(ctx, tx, known, plans)
 	})
 	if s.Amend != nil {
 		s.Amend(&known)

@@ -64,7 +64,10 @@ func merge(wide, narrow facts.Proposal) (facts.Proposal, bool) {
 	}
 	slices.SortStableFunc(both.Keys[:min(wide.Equal, len(wide.Keys))], func(a, b facts.Key) int { return place(a) - place(b) })
 	both.Include = slices.Concat(wide.Include, lacking(wide, narrow))
-	return both, leadsWith(both, narrow)
+	if len(both.Include) > len(wide.Include) {
+		both.MostBytes += narrow.MostBytes
+	}
+	return both, leadsWith(both, narrow) && both.MostBytes <= facts.MostEntryBytes
 }
 
 // supersedes reports whether a proposal does all that an index does that is there already, and that enforces nothing.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/sqltext"
 )
 
 // btree designs a B-tree: the keys that are tested for equality, then the order if it is asked for, or else the ranges.
@@ -11,7 +12,8 @@ import (
 func (a *Ask) btree(ordered bool) *Design {
 	s := shape{method: "btree", predicate: a.predicate()}
 	terms := slices.DeleteFunc(a.Terms(), func(term *Term) bool {
-		return slices.Contains(s.predicate, term) || term.Test < Equal || term.Test > Prefix || !a.Sortable(term.Key)
+		return slices.Contains(s.predicate, term) || term.Test < Equal || term.Test > Prefix || !a.Sortable(term.Key) ||
+			term.Test == IsNotNull && !a.isShort(term.Key)
 	})
 	terms = a.mostSelective(terms)
 	add := func(k key) {
@@ -44,11 +46,8 @@ func (a *Ask) btree(ordered bool) *Design {
 	addTests(Range, Prefix, IsNotNull)
 	if len(s.keys) == 0 && len(s.predicate) > 0 {
 		// The predicate does all the finding, but an index needs a key.
-		column := &expr.Expr{}
-		if found := s.predicate[0].Find(a.Owns); found != nil {
-			column = found
-		}
-		if !a.Sortable(column) {
+		column := a.spareKey(s.predicate[0])
+		if column == nil {
 			return nil
 		}
 		add(plainKey(column))
@@ -57,6 +56,25 @@ func (a *Ask) btree(ordered bool) *Design {
 		return nil
 	}
 	return a.covered(a.lean(a.bestRangeFirst(s, first), required))
+}
+
+// spareKey returns a column to be the key of an index that is searched only by its predicate, or nil.
+// It is one that the predicate tests, unless a later value of that could be too long for an entry.
+func (a *Ask) spareKey(predicate *Term) *expr.Expr {
+	pinned := predicate.Test == IsNull || predicate.constants() != nil
+	if own := predicate.Find(a.Owns); own != nil && a.Sortable(own) && (pinned || a.Root == nil || a.isShort(own)) {
+		return own
+	}
+	if a.Root == nil {
+		return nil
+	}
+	for _, column := range a.Root.Columns {
+		key := &expr.Expr{Kind: expr.Column, Name: column.Name, SQL: sqltext.Identifier(column.Name)}
+		if column.IsQuantity() && a.isShort(key) && a.Sortable(key) {
+			return key
+		}
+	}
+	return nil
 }
 
 func (a *Ask) keyFor(term *Term) key {
@@ -133,7 +151,7 @@ func (a *Ask) predicate() []*Term {
 		if a.Root == nil && term.Test == IsNull && term.IsOnColumn() && !slices.ContainsFunc(terms, seeksValue) {
 			return []*Term{term}
 		}
-		if a.isState(term) && a.Root != nil && a.Immutable(term.Expr) && a.Fixed(term) && a.share(map[*Term]bool{term: true}) <= rareShare {
+		if a.isState(term) && a.Root != nil && a.canBePredicate(term) && a.share(map[*Term]bool{term: true}) <= rareShare {
 			return []*Term{term}
 		}
 	}

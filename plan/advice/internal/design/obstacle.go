@@ -13,8 +13,9 @@ type Reason int
 
 // The reasons, the most telling first.
 const (
-	Invalid Reason = iota
-	Policy         // a row policy has to run before the term
+	Invalid  Reason = iota
+	Policy          // a row policy has to run before the term
+	LateCast        // a constant is cast only as the query runs, so it cannot be set against the predicate
 	Predicate
 	Collation
 	OtherType // the value's type makes the server cast the column
@@ -67,7 +68,12 @@ func (a *Ask) obstacleTo(s shape, wouldDo func(*Design) bool) *Obstacle {
 		return nil
 	case a.Root != nil && a.Root.RowSecurity && does(a.withoutPolicies(), s):
 		return blame(Policy, s)
-	case s.predicate != nil && does(a, whole(s)):
+	case s.predicate != nil && !a.mayMeet(a.Terms(), s.predicate):
+		return nil
+	case s.predicate != nil && !a.meets(s) && does(a, whole(s)):
+		if term := a.lateCast(a.Terms(), s.predicate); term != nil {
+			return &Obstacle{Reason: LateCast, Index: s.existing, Term: term}
+		}
 		return blame(Predicate, s)
 	}
 	for _, term := range a.mostSelective(a.Terms()) {
@@ -83,6 +89,12 @@ func (a *Ask) obstacleTo(s shape, wouldDo func(*Design) bool) *Obstacle {
 		}
 	}
 	return nil
+}
+
+// meets reports whether the terms imply an index's predicate.
+func (a *Ask) meets(s shape) bool {
+	_, usable := a.searchOf(s)
+	return usable
 }
 
 // whole returns a partial index as it would be over all rows, with what its predicate tests as further keys.
@@ -199,6 +211,16 @@ func (t *Table) LedBy(column string) *facts.Index {
 		}
 	}
 	return nil
+}
+
+// HasIndexWith reports whether any index, of whatever kind and in whatever order, has all the keys.
+func (t *Table) HasIndexWith(keys []*expr.Expr) bool {
+	return slices.ContainsFunc(t.existing(), func(s shape) bool {
+		lacks := func(e *expr.Expr) bool {
+			return !slices.ContainsFunc(s.keys, func(k key) bool { return k.SQL == t.keyOf(expr.SortKey{Expr: e}).SQL })
+		}
+		return !slices.ContainsFunc(keys, lacks)
+	})
 }
 
 // ObstacleTo returns what keeps the named index from serving anything, or nil if it comes nowhere near.

@@ -96,11 +96,11 @@ func (a *Ask) searchOf(s shape) (search, bool) {
 	terms := a.Terms()
 	found := search{settled: map[*Term]bool{}}
 	for _, needed := range s.predicate {
-		at := slices.IndexFunc(terms, func(term *Term) bool { return term.implies(needed) })
+		at := slices.IndexFunc(terms, func(term *Term) bool { return a.implies(term, needed) })
 		if at < 0 {
 			return found, false
 		}
-		if needed.implies(terms[at]) {
+		if a.implies(needed, terms[at]) {
 			found.settled[terms[at]] = true
 		}
 	}
@@ -249,6 +249,9 @@ func (a *Ask) entryBytes(s shape) float64 {
 	const header, usual, posting = 14, 8, 3
 	if s.method == "gin" {
 		return posting
+	}
+	if s.method == "hash" {
+		return header + usual
 	}
 	bytes := float64(header)
 	for _, k := range s.keys {

@@ -33,6 +33,8 @@ func (a *Ask) Propose() *Design {
 	}
 	for _, term := range a.mostSelective(a.Terms()) {
 		consider(a.inverted(term))
+		consider(a.hashed(term))
+		consider(a.guarded(term))
 	}
 	if small := a.brin(); small != nil && best != nil && small.Blocks < 2*best.Blocks {
 		best = small
@@ -83,9 +85,9 @@ func (a *Ask) Covering(index string) *Design {
 	return d
 }
 
-// withColumns includes the other columns that are read, if they are few and narrow.
+// withColumns includes the other columns that are read, if they are few, narrow and of limited length.
 func (a *Ask) withColumns(s shape) *Design {
-	// These keep an index much smaller than its table, and far from the limit on an entry's size.
+	// These keep an index much smaller than its table.
 	const mostColumns, mostBytes, alwaysSmall = 5, 120, 32
 	if a.Outputs == nil || a.Root == nil {
 		return nil
@@ -94,11 +96,15 @@ func (a *Ask) withColumns(s shape) *Design {
 	s.include = slices.Concat(s.include, a.uncovered(s, found))
 	var bytes float64
 	for _, name := range s.include {
-		width := a.Column(name).Width
-		if width == 0 {
-			return nil // its size is not known
+		// One long value in an included column would fail its insert, however short today's values are.
+		column := a.Column(name)
+		if column.Width == 0 || column.MostBytes == 0 {
+			return nil
 		}
-		bytes += width
+		bytes += column.Width
+	}
+	if a.mostBytes(s) > facts.MostEntryBytes {
+		return nil
 	}
 	if len(s.include) > mostColumns || bytes > mostBytes || bytes > alwaysSmall && bytes > a.RowBytes()/2 {
 		return nil
@@ -107,7 +113,7 @@ func (a *Ask) withColumns(s shape) *Design {
 }
 
 func (a *Ask) proposal(s shape) facts.Proposal {
-	p := facts.Proposal{Table: a.Name, Partitioned: a.Partitioned, Method: s.method}
+	p := facts.Proposal{Table: a.Name, Partitioned: a.Partitioned, Method: s.method, MostBytes: a.mostBytes(s)}
 	terms := a.Terms()
 	var words, predicate []string
 	for i, k := range s.keys {

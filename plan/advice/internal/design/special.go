@@ -50,14 +50,16 @@ func (t *Table) keyType(term *Term) string {
 
 // inverted designs a GIN or GiST index for one term, or returns nil.
 func (a *Ask) inverted(term *Term) *Design {
-	if term.Test != Pattern && term.Test != Member || !a.Immutable(term.Key) {
+	// Trigrams serve a prefix too, where the texts may be too long for a B-tree.
+	pattern := term.Test == Pattern || term.Test == Prefix && a.MayBeLong(term.Key)
+	if !pattern && term.Test != Member || !a.Indexable(term.Key) {
 		return nil
 	}
 	s, k := shape{method: a.memberMethod(term)}, plainKey(term.Key)
 	switch name := a.keyType(term); {
-	case term.Test == Pattern && isText(name):
+	case pattern && isText(name):
 		s.method, k.class = "gin", "gin_trgm_ops"
-	case term.Test == Pattern || s.method == "" || name == "jsonb" && term.Operator == "<@":
+	case pattern || s.method == "" || name == "jsonb" && term.Operator == "<@":
 		return nil
 	case name == "jsonb" && term.Operator[0] == '@':
 		k.class = "jsonb_path_ops"
@@ -83,7 +85,7 @@ func (a *Ask) nearest() *expr.Expr {
 // nearestFirst designs the GiST index that gives rows by their distance, or returns nil.
 func (a *Ask) nearestFirst() *Design {
 	near := a.nearest()
-	if near == nil || !a.Immutable(near) {
+	if near == nil || !a.Indexable(near) {
 		return nil
 	}
 	k := plainKey(near)

@@ -32,6 +32,10 @@ func (t *Table) Column(name string) facts.Column {
 	if t.columns == nil && t.Root != nil {
 		t.columns = make(map[string]facts.Column, len(t.Root.Columns))
 		for _, column := range t.Root.Columns {
+			// The saved runs of earlier releases have no limits.
+			if column.MostBytes == 0 && slices.Contains(fixedTypes, column.Type) {
+				column.MostBytes = int(column.Width)
+			}
 			t.columns[column.Name] = column
 		}
 	}
@@ -73,7 +77,7 @@ func (t *Table) RowBytes() (bytes float64) {
 		return 0
 	}
 	for _, column := range t.Root.Columns {
-		if !column.Analyzed() {
+		if !column.Analyzed() && !column.Virtual {
 			return 0
 		}
 		bytes += column.Width * (1 - column.NullShare)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgx/v5/pgtype"
+
 	"example.com/hotleaf/plan/internal/expr"
 )
 
@@ -37,6 +39,8 @@ type Term struct {
 	Reads     []string
 	// Implied is true for the predicate of a partial index in use, which the plan leaves out.
 	Implied bool
+
+	listed []string // the values of a constant array
 }
 
 var (
@@ -131,13 +135,30 @@ func (t *Table) compared(e *expr.Expr) Term {
 	term.Key = t.unwrapped(term.Key)
 	switch start := fixedStart[term.Operator]; {
 	case e.Kind == expr.Any && term.Test == Equal:
-		term.Test = OneOf
+		term.Test, term.listed = OneOf, elementsOf(term.Value)
 	case e.Kind == expr.Any && term.Test == Range:
 		return Term{}
 	case e.Kind == expr.Operator && start != nil && term.Value.Kind == expr.Constant && start.MatchString(term.Value.Name):
 		term.Test = Prefix
 	}
 	return term
+}
+
+// elementsOf returns the values of a constant array, less its NULLs, which match nothing. It returns nil for anything else.
+func elementsOf(array *expr.Expr) (values []string) {
+	if array.Kind == expr.Cast {
+		array = array.Args[0]
+	}
+	var elements pgtype.FlatArray[pgtype.Text]
+	if array.Kind != expr.Constant || pgtype.NewMap().Scan(pgtype.TextArrayOID, pgtype.TextFormatCode, []byte(array.Name), &elements) != nil {
+		return nil
+	}
+	for _, element := range elements {
+		if element.Valid {
+			values = append(values, element.String)
+		}
+	}
+	return values
 }
 
 // IsOnColumn reports whether the term tests a bare column.
@@ -157,8 +178,8 @@ func (term *Term) constants() []string {
 		return []string{value.Name}
 	case term.Test != OneOf:
 		return nil
-	case value.Kind == expr.Constant && !strings.ContainsAny(value.Name, `"\`):
-		return strings.Split(strings.Trim(value.Name, "{}"), ",")
+	case value.Kind == expr.Constant:
+		return term.listed
 	case value.Kind == expr.Form && !slices.ContainsFunc(value.Args, func(item *expr.Expr) bool { return item.Kind != expr.Constant }):
 		var values []string
 		for _, item := range value.Args {
@@ -168,28 +189,6 @@ func (term *Term) constants() []string {
 	default:
 		return nil
 	}
-}
-
-// implies reports whether every row that meets the term meets the other too, as far as the planner would see that.
-func (term *Term) implies(other *Term) bool {
-	switch {
-	case term.SQL == other.SQL:
-		return true
-	case other.Test == Either:
-		return slices.ContainsFunc(other.Arms, func(arm []*Term) bool { return len(arm) == 1 && term.implies(arm[0]) })
-	case term.Key == nil || other.Key == nil || term.Key.SQL != other.Key.SQL:
-		return false
-	case other.Test == IsNotNull:
-		return term.Test != IsNull
-	case other.Test == Range && (term.Test == Equal || term.Test == Range && term.Operator[0] == other.Operator[0]):
-		own, ownKnown := magnitude(term.Value)
-		bound, boundKnown := magnitude(other.Value)
-		return ownKnown && boundKnown && (own == bound || own > bound == (other.Operator[0] == '>'))
-	case other.Operator == "<>" && other.Value.Kind == expr.Constant:
-		return term.constants() != nil && !slices.Contains(term.constants(), other.Value.Name)
-	}
-	allowed := other.constants()
-	return term.constants() != nil && !slices.ContainsFunc(term.constants(), func(value string) bool { return !slices.Contains(allowed, value) })
 }
 
 // Leakproof reports whether the term may run before a row policy, as it must to be an index condition.
@@ -204,7 +203,7 @@ func (term *Term) Values() int {
 	case term.Test != OneOf:
 		return 0
 	case term.Value.Kind == expr.Constant:
-		return strings.Count(term.Value.Name, ",") + 1
+		return max(1, len(term.listed))
 	case term.Value.Kind == expr.Form && term.Value.Name == "ARRAY":
 		return len(term.Value.Args)
 	default:

@@ -139,7 +139,7 @@ func (t *Table) IsUsersCall(e *expr.Expr) bool {
 	return !known && len(t.Server.Functions) == 0
 }
 
-// Immutable reports whether an index may hold the expression. Whatever is not known to be so is not.
+// Immutable reports whether an expression gives the same value for the same row at any time. Whatever is not known to be so is not.
 func (t *Table) Immutable(e *expr.Expr) bool {
 	return e.Find(func(part *expr.Expr) bool { return !t.immutableStep(part) }) == nil
 }
@@ -149,7 +149,7 @@ func (t *Table) immutableStep(e *expr.Expr) bool {
 	case expr.Opaque, expr.Parameter, expr.Subplan, expr.Clock:
 		return false
 	case expr.Column:
-		return t.Owns(e) && !slices.Contains(systemColumns, e.Name)
+		return t.Owns(e) && !slices.Contains(systemColumns, e.Name) && !t.Column(e.Name).Virtual
 	case expr.Constant:
 		return e.Name != "?" // a masked one
 	case expr.Call:
@@ -188,16 +188,16 @@ func (t *Table) immutableCast(e *expr.Expr) bool {
 	return slices.Contains(plainTypes, e.Type) && (slices.Contains(plainTypes, from) || from == "" && t.Root == nil && e.Type == "text")
 }
 
-var plainOperators = []string{"=", "<>", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "&", "|", "||", "->", "->>", "#>", "#>>", "!~~", "IS DISTINCT FROM"}
+var plainOperators = []string{
+	"=", "<>", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "&", "|", "||", "->", "->>", "#>", "#>>",
+	"~", "~*", "!~", "~~", "~~*", "!~~", "?", "@>", "IS DISTINCT FROM",
+}
 
 func (t *Table) immutableOperator(e *expr.Expr) bool {
 	left, right := t.TypeOf(e.Args[0]), t.TypeOf(e.Args[len(e.Args)-1])
 	switch {
 	case !slices.Contains(plainOperators, e.Name):
 		return false
-	case e.Name == "/" || e.Name == "%":
-		// The query may test the divisor first, but an index would be built on every row.
-		return e.Args[len(e.Args)-1].Kind == expr.Constant
 	case e.Name == "||":
 		// Text joined to anything else goes through that type's output function.
 		return left == right || t.Root == nil
@@ -208,31 +208,20 @@ func (t *Table) immutableOperator(e *expr.Expr) bool {
 	}
 }
 
-// MayFail reports whether a key casts text to another type, which fails for a row that holds something else.
-func (t *Table) MayFail(key *expr.Expr) bool {
-	return key.Find(func(e *expr.Expr) bool {
-		return e.Kind == expr.Cast && !isText(e.Type) && (isText(t.TypeOf(e.Args[0])) || t.TypeOf(e.Args[0]) == "jsonb")
-	}) != nil
-}
-
-// MayBeLong reports whether a key is a text of no set length, in a table that has values too long for their rows.
-func (t *Table) MayBeLong(key *expr.Expr) bool {
-	return t.Root != nil && t.Root.HasLongValues && key.Kind == expr.Column && t.Column(key.Name).Type == "text" && !t.Column(key.Name).HasFewValues()
-}
-
 func isText(name string) bool { return name == "text" || name == "character varying" }
 
 // unordered lists the built-in types that have = or <, but no B-tree operator class.
 var unordered = []string{"box", "circle", "line", "lseg", "path", "point", "polygon", "json", "xml", "xid", "cid", "aclitem"}
 
-// Sortable reports whether a B-tree can hold the key.
-func (t *Table) Sortable(e *expr.Expr) bool {
-	const maxKeyBytes = 500
-	if e.Kind == expr.Column && t.Column(e.Name).Width >= maxKeyBytes {
-		return false
-	}
+// Indexable reports whether an index may hold the expression for every row.
+func (t *Table) Indexable(e *expr.Expr) bool { return t.Immutable(e) && t.Raising(e) == nil }
+
+// Sortable reports whether a B-tree can hold the key for every row.
+func (t *Table) Sortable(e *expr.Expr) bool { return t.fitsBTree(e) && t.Raising(e) == nil }
+
+func (t *Table) fitsBTree(e *expr.Expr) bool {
 	if e.Kind == expr.Cast && t.TypeOf(e.Args[0]) == "" && e.Args[0].Kind == expr.Column {
 		return false
 	}
-	return t.Immutable(e) && !slices.Contains(unordered, strings.TrimSuffix(t.TypeOf(e), "[]"))
+	return t.Immutable(e) && !t.MayBeLong(e) && !slices.Contains(unordered, strings.TrimSuffix(t.TypeOf(e), "[]"))
 }

@@ -1,0 +1,61 @@
+package advice
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/facts"
+)
+
+// children returns the tables under INHERITS that the scans read and that hold rows. It returns nil for any other scans.
+func (c *scanCase) children() (children []*facts.Table) {
+	for _, n := range c.scanGroup.scans {
+		t := c.factsOf(n)
+		if t != nil && t.Inherits() && t.Bytes > 0 && !slices.Contains(children, t) {
+			children = append(children, t)
+		}
+	}
+	return children
+}
+
+// onEachChild repeats the indexes that were designed for one child under INHERITS for each other that lacks them.
+func (c *scanCase) onEachChild(indexes []facts.Proposal) (all []facts.Proposal) {
+	children := c.children()
+	for _, index := range indexes {
+		all = append(all, index)
+		for _, child := range children {
+			has := slices.ContainsFunc(child.Indexes, func(own facts.Index) bool { return own.Valid && own.Definition() == index.Definition() })
+			if child.Name != index.Table && !has {
+				own := index
+				own.Table = child.Name
+				all = append(all, named(own))
+			}
+		}
+	}
+	return all
+}
+
+// withLongestValues returns a child as it would be with the long values of all the others, since they get the same index.
+func (c *scanCase) withLongestValues(t *facts.Table) *facts.Table {
+	if !t.Inherits() {
+		return t
+	}
+	all := *t
+	all.Columns = slices.Clone(t.Columns)
+	for _, child := range c.children() {
+		all.HasLongValues = all.HasLongValues || child.HasLongValues
+		for i := range all.Columns {
+			column := &all.Columns[i]
+			var theirs facts.Column
+			if at := slices.IndexFunc(child.Columns, func(other facts.Column) bool { return other.Name == column.Name }); at >= 0 {
+				theirs = child.Columns[at]
+			}
+			if theirs.MostBytes != column.MostBytes && child.Columns != nil {
+				column.MostBytes = 0 // the limit is one child's own CHECK
+			}
+			if child.HasLongValues && (theirs.Longest == nil || column.Longest != nil && *theirs.Longest > *column.Longest) {
+				column.Longest = theirs.Longest
+			}
+		}
+	}
+	return &all
+}

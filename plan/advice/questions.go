@@ -1,0 +1,24 @@
+package advice
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/partition"
+)
+
+// Questions returns, for each table of a plan that has a partial index, the conditions whose answers belong in its Impossible.
+func Questions(p *plan.Plan, catalog facts.Lookup) map[*facts.Table][]string {
+	r := newReview(Input{Plan: p, Catalog: catalog, Partitions: partition.Of(p, catalog)})
+	r.groupScans()
+	questions := map[*facts.Table][]string{}
+	for _, g := range r.groups {
+		t := r.factsOf(g.costliest)
+		if t != nil && t.HasPartialIndex() {
+			c := r.caseOf(g)
+			questions[t] = append(questions[t], c.table.Questions(slices.Concat(c.searched, c.filtered))...)
+		}
+	}
+	return questions
+}

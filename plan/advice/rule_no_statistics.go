@@ -1,0 +1,116 @@
+package advice
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice/internal/design"
+	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/units"
+)
+
+// withMissingStatistics adds the finding on the tables that the planner knows nothing of. It is made last, since it
+// takes the place of what the other rules make of the planner's guesses, and leads wherever those went wrong.
+func (r *review) withMissingStatistics(findings []Finding) []Finding {
+	tables, names, costliest := r.unanalyzed()
+	if tables == nil {
+		return findings
+	}
+	isEffect := func(f Finding) bool {
+		t := r.factsOf(f.Node)
+		return !f.Hot && (f.Rule == "misestimate" || f.Rule == "index-not-chosen") && t != nil && slices.Contains(tables, t.Name)
+	}
+	// Autovacuum never analyzes a table of a few rows, and that seldom does harm.
+	const leastPages = 10
+	large := slices.ContainsFunc(tables, func(name facts.Name) bool { return design.Pages(r.Catalog[name]) >= leastPages })
+	stake := r.below(r.Plan.Root)
+	misled := slices.ContainsFunc(findings, isEffect) || large && r.matters(&stake) && r.hasWrongEstimate()
+	if !misled && (!large || findings == nil) {
+		return findings
+	}
+	f := Finding{
+		Rule: "no-statistics", Title: "There are no statistics for " + units.List(names, 3), Node: costliest.costliest, Stake: costliest.work,
+		Message: "The planner has no statistics for " + units.List(names, 8) + ", as after a restore, an upgrade, a bulk load or a new column. " +
+			"It can only guess how many rows a condition or a join keeps. Run ANALYZE, and then look at the plan again.",
+		Fix: maintain("ANALYZE", tables...),
+	}
+	f.Fix.Certainty = likely
+	findings = slices.DeleteFunc(findings, isEffect)
+	at := len(findings)
+	switch {
+	case at > 0 && lacksIndexAnyway(findings[0]):
+		first := &findings[0]
+		first.Fix = first.Fix.And(f.Fix)
+		first.Message += " The fix runs ANALYZE too, as there are no statistics for " + units.List(names, 3) + "."
+		at = 1
+	case (misled || !r.Plan.Analyzed) && (at == 0 || !findings[0].outside):
+		at, f.Stake = 0, stake
+	}
+	f.Share = r.share(&f.Stake)
+	if at > 0 {
+		f.Share = min(f.Share, findings[at-1].Share)
+	}
+	if at < len(findings) {
+		f.Share = max(f.Share, findings[at].Share)
+	}
+	return slices.Insert(findings, at, f)
+}
+
+// lacksIndexAnyway reports whether a finding is about a full scan that no statistics could spare, since no index would serve it.
+func lacksIndexAnyway(f Finding) bool {
+	return f.Fix != nil && f.Fix.Indexes != nil && f.wholeScan
+}
+
+// unanalyzed returns the plan's tables that lack statistics, for all their columns or for one that is tested,
+// with their names for a sentence, and the costliest of their scans.
+func (r *review) unanalyzed() (tables []facts.Name, names []string, costliest *scanGroup) {
+	seen := map[*facts.Table]bool{nil: true}
+	for _, n := range r.Plan.Nodes {
+		t := r.factsOf(n)
+		if seen[t] || !n.IsScan() || n.Remote {
+			continue
+		}
+		name := t.Name.Name
+		if !t.Unanalyzed {
+			column := r.testedWithoutStatistics(t, n)
+			if column == "" {
+				continue
+			}
+			name += "." + column
+		}
+		seen[t], tables, names = true, append(tables, t.Name), append(names, name)
+	}
+	for _, g := range r.groups {
+		lacks := slices.ContainsFunc(g.scans, func(n *plan.Node) bool { return r.factsOf(n) != nil && seen[r.factsOf(n)] })
+		if lacks && (costliest == nil || g.blocks > costliest.blocks) {
+			costliest = g
+		}
+	}
+	if costliest == nil {
+		return nil, nil, nil
+	}
+	return tables, names, costliest
+}
+
+// testedWithoutStatistics returns a column without statistics that a scan or a join above it tests, or "".
+func (r *review) testedWithoutStatistics(t *facts.Table, scan *plan.Node) string {
+	if !slices.ContainsFunc(t.Columns, func(column facts.Column) bool { return column.Unanalyzed }) {
+		return ""
+	}
+	table := &design.Table{Root: t, Aliases: []string{cmp.Or(scan.Alias, scan.Relation)}}
+	isBare := func(e *expr.Expr) bool { return table.Owns(e) && table.Column(e.Name).Unanalyzed }
+	for n := scan; n != nil; n = n.Parent {
+		if column := r.find(n, isBare, "Filter", "Index Cond", "Recheck Cond", "Hash Cond", "Merge Cond", "Join Filter"); column != nil {
+			return column.Name
+		}
+	}
+	return ""
+}
+
+func (r *review) hasWrongEstimate() bool {
+	return r.Plan.Analyzed && slices.ContainsFunc(r.Plan.Nodes, func(n *plan.Node) bool {
+		return (n.IsScan() || n.IsJoin()) && !n.NeverExecuted() && max(excess(n), shortfall(n)) >= wrongFactor
+	})
+}
