@@ -54,10 +54,10 @@ func firstIndexes(a *analysis.Analysis) string {
 func (s shop) testIndexesBuild(t *testing.T) {
 	const longPage = "INSERT INTO page (site, link, wide, price, flag) SELECT 1, long_text(), left(long_text(), 4000), translate(long_text(), 'abcdef', '123456')::numeric, long_text()"
 	for _, c := range []struct{ sql, builds, write string }{
-		{"SELECT id, link FROM page WHERE site < 3", "", longPage},
-		{"SELECT wide FROM page WHERE site < 3", "", longPage},
-		{"SELECT price FROM page WHERE site < 3", "", longPage},
-		{"SELECT code, title FROM page WHERE site < 3", "(site) INCLUDE (code, title)", longPage},
+		{"SELECT id, link FROM page WHERE site IN (1, 11, 21)", "", longPage},
+		{"SELECT wide FROM page WHERE site IN (1, 11, 21)", "", longPage},
+		{"SELECT price FROM page WHERE site IN (1, 11, 21)", "", longPage},
+		{"SELECT code, title FROM page WHERE site IN (1, 11, 21)", "(site) INCLUDE (code, title)", longPage},
 		{"SELECT pad FROM page WHERE flag <> ''", "(id) WHERE flag <> ''", longPage},
 
 		{"SELECT pad FROM post WHERE body = md5('7')", "USING hash (body)", ""},
@@ -168,7 +168,7 @@ func (s shop) testDeclined(t *testing.T) {
 }
 
 func (s shop) testRiskyIndex(t *testing.T) {
-	a := s.analyze(t, query{sql: "SELECT count(s.pad) FROM sale s JOIN calendar c USING (day) WHERE year = 50"})
+	a := s.analyze(t, query{sql: "SELECT count(s.pad) FROM sale s JOIN calendar c USING (day) WHERE year = 50", set: "enable_nestloop=off enable_mergejoin=off"})
 	f := want(t, a, "filter-discards")
 	if f.Fix != nil || len(f.Alternatives()) != 1 || f.Alternatives()[0].Indexes[0].Table.Name != "calendar" {
 		t.Error(describe(a))
@@ -176,7 +176,7 @@ func (s shop) testRiskyIndex(t *testing.T) {
 }
 
 func (s shop) testNoStatistics(t *testing.T) {
-	for _, sql := range []string{"SELECT pad FROM folder WHERE id = 7", "SELECT count(pad) FROM folder", "SELECT pad FROM play JOIN tiny USING (id)", "SELECT count(pad) FROM grown"} {
+	for _, sql := range []string{"SELECT pad FROM folder WHERE id = 7", "SELECT count(pad) FROM folder", "SELECT pad FROM deal WHERE id = (SELECT max(id) FROM tiny)", "SELECT count(pad) FROM grown"} {
 		wantNo(t, s.analyze(t, query{sql: sql}), "no-statistics")
 	}
 	if a := s.analyze(t, query{sql: "SELECT count(p.pad) FROM grown JOIN play p USING (id) WHERE state = 1"}); !strings.Contains(want(t, a, "no-statistics").Title, "grown.state") {

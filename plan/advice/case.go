@@ -68,8 +68,7 @@ func (c *scanCase) findTable() bool {
 			return false
 		}
 		if t.Leaf.Inherits() {
-			// TimescaleDB makes and indexes its own children.
-			if t.Leaf.Columns == nil || strings.HasPrefix(t.Leaf.Schema, "_timescaledb") {
+			if t.Leaf.Columns == nil || isChunk(t.Leaf) {
 				return false
 			}
 			root = t.Leaf

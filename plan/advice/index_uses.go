@@ -77,6 +77,9 @@ func (c *scanCase) judge(ask *design.Ask, index *facts.Index) (serves bool, reas
 	if !index.Valid {
 		return false, "It is invalid, as a failed concurrent build leaves one."
 	}
+	if index.Predicate != "" && !ask.Meets(index.Name) {
+		return false, "It holds only the rows with " + c.quote(index.Predicate) + ", and the scan's conditions are not known to imply that."
+	}
 	return false, "No condition that it can search by tests its first key, " + units.Clip(c.quote(index.Keys[0]), 70) + ", and its order is not wanted."
 }
 

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/hotleaf/plan/facts"
 )
@@ -59,3 +60,12 @@ func (c *scanCase) withLongestValues(t *facts.Table) *facts.Table {
 	}
 	return &all
 }
+
+// isLoneChild reports whether the scans read one child under INHERITS, which is then a table in its own right.
+func (g *scanGroup) isLoneChild() bool {
+	t := g.leaf.Facts
+	return len(g.scans) == 1 && t != nil && t.Inherits() && !isChunk(t)
+}
+
+// isChunk reports whether a child is one that TimescaleDB makes and indexes by itself.
+func isChunk(t *facts.Table) bool { return strings.HasPrefix(t.Schema, "_timescaledb") }

@@ -237,7 +237,7 @@ func (s shop) testEstimates(t *testing.T) {
 		repeated: "(member)",
 		"SELECT l.pad FROM book b JOIN loan l ON l.book = b.id WHERE b.isbn = 'i7919'": "(book)",
 		"SELECT pad FROM loan WHERE branch = 3 ORDER BY due LIMIT 5":                   "(branch, due)",
-		"SELECT pad FROM loan WHERE round(fine) = 7.5 LIMIT 1":                         "(round(fine))",
+		"SELECT pad FROM loan WHERE round(fine) = 7.5 LIMIT 1":                         "(round(fine, 0))",
 		"SELECT count(pad) FROM loan":                                                  "",
 		"SELECT pad FROM loan WHERE branch = 3 LIMIT 5":                                "",
 	} {
@@ -271,7 +271,7 @@ func (s shop) testMasked(t *testing.T) {
 				return was.Rule == is.Rule && was.Share == is.Share && is.Node == a.Plan.Nodes[was.Node.ID] &&
 					strings.Count(was.Fix.SQL(), " ") == strings.Count(is.Fix.SQL(), " ")
 			})
-			if !same || len(a.Findings) == 0 || secret.Match(a.Kept()) {
+			if !same || len(a.Findings) == 0 || secret.Match(a.Kept().Redacted) {
 				t.Errorf("%s:%s\nmasked:%s", sql, describe(plain), describe(a))
 			}
 		}

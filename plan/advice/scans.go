@@ -184,7 +184,7 @@ func (g *scanGroup) tableName() string {
 	switch {
 	case g.costliest.Remote:
 		return shard.ReplaceAllString(g.costliest.Relation, "")
-	case g.leaf != nil:
+	case g.leaf != nil && !g.isLoneChild():
 		return g.leaf.Table.Name
 	default:
 		return g.prefix + g.costliest.Relation
@@ -194,7 +194,7 @@ func (g *scanGroup) tableName() string {
 // name returns the table, or how many of its leaves, for a sentence.
 func (g *scanGroup) name() string {
 	switch {
-	case g.leaf == nil || len(g.scans) == 1 && g.costliest.Remote:
+	case g.leaf == nil || len(g.scans) == 1 && g.costliest.Remote || g.isLoneChild():
 		return g.prefix + g.costliest.Relation
 	case len(g.scans) == 1:
 		return g.leaf.Label + " of " + g.leaf.Table.Name

@@ -162,6 +162,34 @@ steps:
       It takes {bytes:cost.bytes}. Each inserted row also needs an entry, and so writes {cost.wal_with} bytes instead of {cost.wal_without} to the write-ahead log, the journal that guards against a crash. An update of any column in the index pays too.
       So include narrow columns, for the few queries that matter, and drop the index that the new one replaces.
 
+  - title: A long value
+    code: |
+      ALTER TABLE issues DROP CONSTRAINT title_length;
+      INSERT INTO issues ... -- a title of 6,400 characters
+    ask: The index includes title, which is of type text. Nothing now limits its length, and someone inserts a very long one. What happens?
+    choices: [The entry takes a page of its own, The title is left out of the index, The INSERT fails]
+    answer: 3
+    do:
+      - apply:
+          - ALTER TABLE issues DROP CONSTRAINT IF EXISTS title_length
+          - |
+            DO $$ DECLARE length int; BEGIN
+              FOREACH length IN ARRAY '{2000, 6400}'::int[] LOOP
+                BEGIN
+                  INSERT INTO issues SELECT 0, length, 'issue', 'open', left(string_agg(md5(g::text), ''), length), '', 1, now()
+                  FROM generate_series(1, 200) AS g;
+                EXCEPTION WHEN program_limit_exceeded THEN NULL;
+                END;
+              END LOOP;
+            END $$
+      - {name: fits, sql: "SELECT title FROM issues WHERE repo_id = 0 AND number = 2000"}
+      - {name: long, sql: "SELECT title FROM issues WHERE repo_id = 0 AND number = 6400"}
+    claims: [fits.rows == 1, long.rows == 0]
+    explain: |
+      It fails, with "index row size exceeds maximum". Two issues were inserted: {fits.rows} with a title of 2,000 characters is there, and {long.rows} with 6,400.
+      A table moves a long value out of its row, but an index cannot. An entry has to fit in a third of a page: about 2,700 bytes, after compression.
+      So include only columns whose length has a limit: numbers, times, varchar(n), or text with a CHECK on its length. That today's values are short is not enough. hotleaf proposes no other.
+
   - title: Many lookups in one query
     dataset: study 100K
     board: V3b
@@ -246,7 +274,7 @@ steps:
     explain: |
       1. First the columns that are tested with =, in any order.
       2. Then the ORDER BY columns, so that LIMIT can stop. Without a sort, the column that is tested with a range.
-      3. INCLUDE every other column that the query names, also in GROUP BY, if they are narrow and the table is vacuumed.
+      3. INCLUDE every other column that the query names, also in GROUP BY, if they are narrow, their length has a limit, and the table is vacuumed.
       If a query sorts by one column and has a range of another, an index can serve only one. With a small LIMIT choose the sort, and INCLUDE the other.
       4. Measure, with hotleaf try --index. An index can lose, and every write pays for it. Below some 40 heap fetches, INCLUDE is seldom worth that.
 

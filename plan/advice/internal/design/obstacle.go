@@ -70,7 +70,7 @@ func (a *Ask) obstacleTo(s shape, wouldDo func(*Design) bool) *Obstacle {
 		return blame(Policy, s)
 	case s.predicate != nil && !a.mayMeet(a.Terms(), s.predicate):
 		return nil
-	case s.predicate != nil && !a.meets(s) && does(a, whole(s)):
+	case s.predicate != nil && !a.Meets(s.existing.Name) && does(a, whole(s)):
 		if term := a.lateCast(a.Terms(), s.predicate); term != nil {
 			return &Obstacle{Reason: LateCast, Index: s.existing, Term: term}
 		}
@@ -91,8 +91,12 @@ func (a *Ask) obstacleTo(s shape, wouldDo func(*Design) bool) *Obstacle {
 	return nil
 }
 
-// meets reports whether the terms imply an index's predicate.
-func (a *Ask) meets(s shape) bool {
+// Meets reports whether the terms imply the named index's predicate.
+func (a *Ask) Meets(index string) bool {
+	s, known := a.named(index)
+	if !known {
+		return false
+	}
 	_, usable := a.searchOf(s)
 	return usable
 }
