@@ -33,7 +33,7 @@ func (r *review) aimAt(g *scanGroup, name string) rewrite.Aim {
 	return aim
 }
 
-// Names returns the relations and the functions in a statement's text, which a facts.Schema has to describe.
+// Names returns the relations, functions and operators in a statement's text, which a facts.Schema has to describe.
 func Names(sql string) (relations []facts.Name, functions []string) { return rewrite.Names(sql) }
 
 // rewriter returns nil where no rewrite can be shown to be safe. The plan shows the volatile calls of views and policies too.
@@ -67,12 +67,13 @@ type option struct {
 	helps   bool
 }
 
-// optionsFor returns a finding's rewrites, less those that the server rejects, the most promising first.
+// optionsFor returns a finding's rewrites, the most promising first. Once the server has been asked, only those that it accepted are left.
 func (r *review) optionsFor(f *Finding, w *rewrite.Rewriter) (options []option) {
 	for _, m := range f.remedies.all() {
 		for _, found := range w.Rewrites(m.kind, m.aim) {
-			forecast := r.Server.Forecasts[found.SQL]
-			if !forecast.Rejected && !slices.ContainsFunc(options, func(o option) bool { return o.SQL == found.SQL }) {
+			forecast, asked := r.Server.Forecasts[found.SQL]
+			accepted := asked && !forecast.Rejected || r.Server.Forecasts == nil
+			if accepted && !slices.ContainsFunc(options, func(o option) bool { return o.SQL == found.SQL }) {
 				options = append(options, r.weigh(found, forecast))
 			}
 		}

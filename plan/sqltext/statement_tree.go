@@ -2,12 +2,9 @@ package sqltext
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/internal/syntax"
@@ -96,11 +93,9 @@ func (d *draft) fillSelect(q *syntax.Query, s *pg.SelectStmt) {
 		if side == nil {
 			continue
 		}
-		inner := d.query(selectNode(side), q, q.Outer)
-		if s.Op != pg.SetOperation_SETOP_UNION {
-			q.Compared = append(q.Compared, inner)
-		}
+		q.Sides = append(q.Sides, d.query(selectNode(side), q, q.Outer))
 	}
+	q.Union = s.Op == pg.SetOperation_SETOP_UNION
 	for _, item := range s.FromClause {
 		q.From = append(q.From, d.source(item, q, nil))
 	}
@@ -109,7 +104,9 @@ func (d *draft) fillSelect(q *syntax.Query, s *pg.SelectStmt) {
 		d.windows[windowName{q, def.Name}] = *d.window(def, def.Refname, in)
 	}
 	for _, item := range s.TargetList {
-		q.Targets = append(q.Targets, syntax.Target{Expr: d.expr(item.GetResTarget().Val, in), Label: item.GetResTarget().Name})
+		target := item.GetResTarget()
+		q.Targets = append(q.Targets, syntax.Target{Expr: d.expr(target.Val, in), Label: target.Name, Output: outputName(target)})
+		d.statement.Unfamiliar = d.statement.Unfamiliar || outputName(target) == unknownOutput
 	}
 	q.Distinct = len(s.DistinctClause) > 0
 	q.DistinctOn, q.GroupBy = d.exprs(s.DistinctClause, in), d.exprs(s.GroupClause, in)
@@ -202,160 +199,4 @@ func (d *draft) exprs(nodes []*pg.Node, in scopeOf) (all []*syntax.Expr) {
 		}
 	}
 	return all
-}
-
-var logicKinds = map[pg.BoolExprType]syntax.Kind{
-	pg.BoolExprType_AND_EXPR: syntax.And, pg.BoolExprType_OR_EXPR: syntax.Or, pg.BoolExprType_NOT_EXPR: syntax.Not,
-}
-
-func (d *draft) expr(node *pg.Node, in scopeOf) *syntax.Expr {
-	if node.GetNode() == nil {
-		return nil
-	}
-	e := &syntax.Expr{In: in.query, Join: in.join}
-	d.statement.Exprs, d.nodes[e] = append(d.statement.Exprs, e), node
-	var args []*pg.Node
-	switch n := unwrap(node).(type) {
-	case *pg.ColumnRef:
-		names := namesOf(n.Fields)
-		e.Kind, e.Path, e.Name = syntax.Column, names[:len(names)-1], names[len(names)-1]
-	case *pg.A_Const:
-		e.Kind, e.Name = literalOf(node)
-	case *pg.ParamRef:
-		e.Kind, e.Name = syntax.Parameter, strconv.Itoa(int(n.Number))
-	case *pg.SQLValueFunction:
-		e.Kind, e.Name = syntax.Clock, strings.ToLower(strings.TrimPrefix(n.Op.String(), "SVFOP_"))
-	case *pg.TypeCast:
-		e.Kind, e.Name, args = syntax.Cast, castName(n.TypeName), []*pg.Node{n.Arg}
-		if sizes := n.TypeName.Typmods; sizes != nil {
-			e.Size = int(sizes[0].GetAConst().GetIval().GetIval())
-		}
-	case *pg.FuncCall:
-		d.fillCall(e, n, in)
-	case *pg.CoalesceExpr:
-		e.Kind, args = syntax.Coalesce, n.Args
-	case *pg.RowExpr:
-		e.Kind, args = syntax.Row, n.Args
-	case *pg.A_Expr:
-		e.Kind, e.Name, args = operation(n)
-	case *pg.SubLink:
-		e.Kind, args = sublinkKind(n), []*pg.Node{n.Testexpr}
-		e.Query, e.Inside = d.query(n.Subselect, in.query, in.query), d.placeSublink(n)
-	case *pg.NullTest:
-		e.Kind, e.Name, args = syntax.Test, strings.ReplaceAll(n.Nulltesttype.String(), "_", " "), []*pg.Node{n.Arg}
-	case *pg.BoolExpr:
-		e.Kind, args = logicKinds[n.Boolop], n.Args
-	default:
-		args = nodesIn(n)
-	}
-	e.Args = append(e.Args, d.exprs(args, in)...)
-	for _, arg := range e.Args {
-		arg.Parent = e
-	}
-	return e
-}
-
-func literalOf(node *pg.Node) (syntax.Kind, string) {
-	value, _ := constant(node)
-	switch literal := node.GetAConst(); {
-	case literal.Isnull:
-		return syntax.Null, ""
-	case literal.GetSval() != nil:
-		return syntax.String, value
-	case literal.GetBoolval() != nil:
-		return syntax.Boolean, value
-	case literal.GetBsval() != nil:
-		return syntax.Opaque, ""
-	default:
-		return syntax.Number, value
-	}
-}
-
-func castName(to *pg.TypeName) string {
-	name := strings.TrimPrefix(strings.Join(namesOf(to.Names), "."), "pg_catalog.")
-	if to.Typmods != nil {
-		name += "()"
-	}
-	if to.ArrayBounds != nil {
-		name += "[]"
-	}
-	return name
-}
-
-func (d *draft) fillCall(e *syntax.Expr, call *pg.FuncCall, in scopeOf) {
-	names := namesOf(call.Funcname)
-	e.Kind, e.Path, e.Name = syntax.Call, names[:len(names)-1], names[len(names)-1]
-	e.Distinct, e.Modified = call.AggDistinct, call.AggFilter != nil || call.AggOrder != nil || call.FuncVariadic
-	e.Args = d.exprs(slices.Concat(call.Args, call.AggOrder, []*pg.Node{call.AggFilter}), in)
-	if over := call.Over; over != nil {
-		e.Window = d.window(over, over.Name+over.Refname, in)
-	}
-}
-
-func (d *draft) window(def *pg.WindowDef, base string, in scopeOf) *syntax.Window {
-	inherited := d.windows[windowName{in.query, base}]
-	d.exprs([]*pg.Node{def.StartOffset, def.EndOffset}, in)
-	return &syntax.Window{
-		Partition: slices.Concat(inherited.Partition, d.exprs(def.PartitionClause, in)),
-		Order:     slices.Concat(inherited.Order, d.sortKeys(def.OrderClause, in)),
-	}
-}
-
-func operation(op *pg.A_Expr) (kind syntax.Kind, name string, args []*pg.Node) {
-	name, args = strings.Join(namesOf(op.Name), "."), []*pg.Node{op.Lexpr, op.Rexpr}
-	listed := slices.Concat(args[:1], op.Rexpr.GetList().GetItems())
-	switch {
-	case op.Kind == pg.A_Expr_Kind_AEXPR_OP && op.Lexpr != nil, op.Kind == pg.A_Expr_Kind_AEXPR_LIKE, op.Kind == pg.A_Expr_Kind_AEXPR_ILIKE:
-		return syntax.Operator, name, args
-	case op.Kind == pg.A_Expr_Kind_AEXPR_NOT_DISTINCT:
-		return syntax.Operator, "IS NOT DISTINCT FROM", args
-	case op.Kind == pg.A_Expr_Kind_AEXPR_OP_ANY:
-		return syntax.Any, name, args
-	case op.Kind == pg.A_Expr_Kind_AEXPR_IN && name == "=":
-		return syntax.In, "", listed
-	case op.Kind == pg.A_Expr_Kind_AEXPR_BETWEEN:
-		return syntax.Between, "", listed
-	default:
-		return syntax.Opaque, "", args
-	}
-}
-
-func sublinkKind(link *pg.SubLink) syntax.Kind {
-	switch operator := strings.Join(namesOf(link.OperName), "."); {
-	case link.SubLinkType == pg.SubLinkType_EXPR_SUBLINK:
-		return syntax.Scalar
-	case link.SubLinkType == pg.SubLinkType_EXISTS_SUBLINK:
-		return syntax.Exists
-	case link.SubLinkType == pg.SubLinkType_ANY_SUBLINK && (operator == "" || operator == "="):
-		return syntax.InQuery
-	case link.SubLinkType == pg.SubLinkType_ALL_SUBLINK && operator == "<>":
-		return syntax.NotInQuery
-	default:
-		return syntax.Opaque
-	}
-}
-
-// nodesIn returns the nearest nodes below a message.
-func nodesIn(m proto.Message) (nodes []*pg.Node) {
-	add := func(value protoreflect.Value) {
-		child := value.Message().Interface()
-		if node, isNode := child.(*pg.Node); isNode {
-			nodes = append(nodes, node)
-		} else {
-			nodes = append(nodes, nodesIn(child)...)
-		}
-	}
-	m.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		switch {
-		case field.Message() == nil:
-		case field.IsList():
-			for i := range value.List().Len() {
-				add(value.List().Get(i))
-			}
-		default:
-			add(value)
-		}
-		return true
-	})
-	return nodes
 }

@@ -42,6 +42,8 @@ type Statement struct {
 	Editor
 	Source string // as it was written, less any EXPLAIN
 	Top    *Query
+	// Unfamiliar is true if it has a construct that the tree has no kind for. That may be an aggregate, or hold a query.
+	Unfamiliar bool
 	// These list every one, at any depth, each before those within it.
 	Queries []*Query
 	Exprs   []*Expr
@@ -73,8 +75,9 @@ type Query struct {
 	Parent, Outer *Query
 	With          []*CTE
 	Recursive     bool
-	// Compared holds the two sides of an EXCEPT or an INTERSECT.
-	Compared []*Query
+	// Sides holds the two queries of a SetOperation, and Union is false for EXCEPT and INTERSECT.
+	Sides []*Query
+	Union bool
 
 	Distinct   bool
 	DistinctOn []*Expr
@@ -100,6 +103,8 @@ type Query struct {
 type Target struct {
 	*Expr
 	Label string // after AS
+	// Output is the name of its column in the result, which is the Label if there is one.
+	Output string
 }
 
 // A SortKey is one item of an ORDER BY.
@@ -167,7 +172,7 @@ type Kind int
 
 // The kinds.
 const (
-	Opaque     Kind = iota // not understood; its Args are the expressions in it
+	Opaque     Kind = iota // what it selects, if it selects a record's field. It works on one row, in a way that is not known
 	Column                 // its name, or "*"
 	Number                 // its digits
 	String                 // its value
@@ -191,18 +196,23 @@ const (
 	And
 	Or
 	Not
+	Collate // nothing
+	// Plain is any other construct that only compares, picks or gathers its Args, such as CASE, NULLIF and NOT BETWEEN.
+	Plain
 )
 
 // An Expr is one node of an expression.
 type Expr struct {
-	Kind   Kind
-	Name   string
-	Path   []string // what qualifies a column or a function
-	Args   []*Expr
-	Size   int // of a cast's type, if it has one
-	Parent *Expr
-	In     *Query
-	Join   *Source // whose ON it is part of
+	Kind Kind
+	Name string
+	Path []string // what qualifies a column or a function
+	Args []*Expr
+	Size int // of a cast's type, if it has one
+	// Operators are those that the server looks up for it by name: "=" for IN, or ">=" and "<=" for BETWEEN.
+	Operators []string
+	Parent    *Expr
+	In        *Query
+	Join      *Source // whose ON it is part of
 
 	Query  *Query
 	Inside Span // of the Query's brackets

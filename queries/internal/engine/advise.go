@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/catalog"
 	"example.com/hotleaf/queries/db"
 )
@@ -32,7 +33,7 @@ func (j *Job) advise(ctx context.Context, run *Run) error {
 
 // addRewrites looks up what the rewrites' conditions depend on, and then has the planner price those that are safe. None is run.
 func (j *Job) addRewrites(ctx context.Context, run *Run) {
-	const mostForecasts = 8
+	const mostForecasts = 12
 	server := &run.Facts.Server
 	err := j.Site.LookUp(ctx, j.Request, func(tx *db.Tx) (err error) {
 		server.Schema, err = catalog.ForStatement(ctx, tx, j.Query.Source)
@@ -59,10 +60,17 @@ func (j *Job) addRewrites(ctx context.Context, run *Run) {
 }
 
 // forecast plans a rewrite of the job's query, with the same values, and through the guard.
-// It is rejected only if the parser, the guard or the server finds a fault in the statement. Any other failure is an error.
+// It is rejected only if the parser, the guard or the server finds a fault in the statement, or if it describes otherwise. Any other failure is an error.
 func (j *Job) forecast(ctx context.Context, sql string) (facts.Forecast, error) {
 	query, err := j.Query.Rewritten(sql)
 	if err != nil {
+		return facts.Forecast{Rejected: true}, nil
+	}
+	same, err := j.describesAlike(ctx, query)
+	if db.IsTransient(err) {
+		return facts.Forecast{}, err
+	}
+	if !same {
 		return facts.Forecast{Rejected: true}, nil
 	}
 	planned := *j
@@ -80,4 +88,18 @@ func (j *Job) forecast(ctx context.Context, sql string) (facts.Forecast, error) 
 		return facts.Forecast{}, fmt.Errorf("the catalog could not be read: %w", err)
 	}
 	return planned.Analyse(plans[0], known).Forecast(plans[0]), nil
+}
+
+// describesAlike reports whether a program would see the same columns and parameters in a rewrite as in the job's query.
+func (j *Job) describesAlike(ctx context.Context, rewrite queries.Query) (same bool, err error) {
+	err = j.Site.Conn.Do(ctx, j.Site.Policy(j.Request), func(tx *db.Tx) error {
+		before, err := tx.Describe(ctx, j.Query)
+		if err != nil {
+			return err
+		}
+		after, err := tx.Describe(ctx, rewrite)
+		same = err == nil && before.Equal(after)
+		return err
+	})
+	return same, err
 }

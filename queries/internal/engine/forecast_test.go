@@ -26,6 +26,11 @@ func TestOnlyAFaultOfItsOwnRejectsARewrite(t *testing.T) {
 	if forecast, err := j.forecast(t.Context(), "SELECT b FROM t"); err != nil || !forecast.Rejected {
 		t.Errorf("a column that does not exist: %+v, %v", forecast, err)
 	}
+	for _, other := range []string{"SELECT a AS b FROM t", "SELECT a::bigint FROM t", "SELECT a, a FROM t"} {
+		if forecast, err := j.forecast(t.Context(), other); err != nil || !forecast.Rejected {
+			t.Errorf("%s has other columns: %+v, %v", other, forecast, err)
+		}
+	}
 	if forecast, err := j.forecast(t.Context(), "SELECT a FROM t"); err == nil || forecast.Rejected {
 		t.Errorf("a catalog that cannot be read: %+v, %v", forecast, err)
 	}

@@ -12,7 +12,11 @@ func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 		}
 		c, values := w.column(e.Args[0]), w.outputs(e.Query)
 		// An array of arrays would be searched element by element.
-		if c.source == nil || !w.isGrouped(c.source, aim) || w.isComputed(c) || len(values) != 1 || values[0].Type == "" || values[0].Category == "A" {
+		if c.source == nil || len(values) != 1 || values[0].Type == "" || values[0].Category == arrayCategory {
+			continue
+		}
+		// The subquery is now read whole, where it may have been searched for a few values.
+		if !w.isGrouped(c.source, aim) || !w.canPushInto(c, values[0]) || w.mayFail(e) || w.reliesOnPlan(e.In) {
 			continue
 		}
 		changes, outermost = append(changes, syntax.Change{Old: e, New: w.text(e.Args[0]) + " = ANY (ARRAY(" + w.Text(e.Inside) + "))"}), e.Query

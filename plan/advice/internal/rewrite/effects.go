@@ -3,31 +3,12 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/internal/syntax"
 )
 
-// routine returns what the catalog says of a call's function. One that it lacks is taken to be volatile.
-func (w *Rewriter) routine(call *syntax.Expr) facts.Routine {
-	for _, r := range w.schema.Routines {
-		if r.Name == call.Name {
-			return r
-		}
-	}
-	return facts.Routine{Volatile: true}
-}
-
-// isBuiltin reports whether e is a plain call of PostgreSQL's own function of one of the names.
-func (w *Rewriter) isBuiltin(e *syntax.Expr, names ...string) bool {
-	if !e.Is(syntax.Call, names...) || e.Modified || e.Window != nil {
-		return false
-	}
-	return slices.Equal(e.Path, []string{"pg_catalog"}) || len(e.Path) == 0 && !w.routine(e).Custom
-}
-
-// isExtreme reports whether e is min() or max(). Extensions such as citext add their own, which mean the same.
-func isExtreme(e *syntax.Expr) bool {
-	return e.Is(syntax.Call, "min", "max") && len(e.Args) == 1 && e.Window == nil && !e.Modified
+// isExtreme reports whether e is min() or max() of a group's rows.
+func (w *Rewriter) isExtreme(e *syntax.Expr) bool {
+	return w.isBuiltin(e, "min", "max") && len(e.Args) == 1
 }
 
 func (w *Rewriter) isAggregate(e *syntax.Expr) bool {
@@ -79,8 +60,11 @@ func (w *Rewriter) isRowByRow(q *syntax.Query) bool {
 
 func isCut(q *syntax.Query) bool { return q.Limit != nil || q.Offset != nil }
 
-// isRepeatable reports whether what a query holds is sure to give the same rows each time that it is run in a statement.
+// isRepeatable reports whether what a query holds is sure to give the same rows, and no new error, under any plan.
 func (w *Rewriter) isRepeatable(q *syntax.Query) bool {
+	if w.reliesOnPlan(q) {
+		return false
+	}
 	for _, inner := range w.Queries {
 		if inner != q && inner.Within(q) && w.picks(inner) {
 			return false
@@ -129,27 +113,6 @@ func inCondition(e *syntax.Expr) bool {
 	return isWholeCondition(e)
 }
 
-// total lists the functions that take any value of their types.
-var total = []string{"lower", "upper", "length", "btrim", "date_trunc", "date", "timezone", "extract", "date_part", "count", "sum", "min", "max", "avg"}
-
-// mayFail reports whether working an expression out could raise an error on a row that another condition keeps from it.
-func (w *Rewriter) mayFail(e *syntax.Expr) bool {
-	return e.Has(func(part *syntax.Expr) bool {
-		switch {
-		case isFixed(part):
-			return false
-		case part.Is(syntax.Cast):
-			return part.Name != "text" && (part.Name != "date" || w.column(part.Args[0]).Category != "D")
-		case part.Is(syntax.Call):
-			return !slices.Contains(total, part.Name)
-		case part.Is(syntax.Operator, "/", "%"):
-			return !part.Args[1].Is(syntax.Number)
-		default:
-			return part.Is(syntax.Scalar)
-		}
-	})
-}
-
 // conjunction returns e and the terms that AND joins it to.
 func conjunction(e *syntax.Expr) []*syntax.Expr { return outermostAnd(e).Split(syntax.And) }
 
@@ -160,9 +123,12 @@ func outermostAnd(e *syntax.Expr) *syntax.Expr {
 	return e
 }
 
-// isComputed reports whether a subquery's column is anything but a table's own.
-func (w *Rewriter) isComputed(c column) bool {
-	return c.made != nil && (!c.made.Is(syntax.Column) || w.isFallible(c.made))
+// canPushInto reports whether an equality between a grouped subquery's column and another can be tested before the grouping.
+func (w *Rewriter) canPushInto(own, other column) bool {
+	isComputed := own.made != nil && !own.made.Is(syntax.Column)
+	// Compared as another type, the equal values of one group could be told apart.
+	comparesAlike := !own.Loose || own.Type == other.Type && other.Loose
+	return own.Type != "" && comparesAlike && !isComputed && !w.columnMayFail(own)
 }
 
 // isCorrelated reports whether a query may name a column of one around it.

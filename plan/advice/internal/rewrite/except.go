@@ -10,16 +10,16 @@ import (
 // NarrowSecond has the second query of an EXCEPT or an INTERSECT look only for the rows of the first.
 func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
-		if q.Compared == nil {
+		if q.Sides == nil || q.Union {
 			continue
 		}
-		first, second := q.Compared[0], q.Compared[1]
+		first, second := q.Sides[0], q.Sides[1]
 		if !w.isListing(first) || !w.isListing(second) || !w.reads(second, aim) || w.hasFallibleTarget(second) || w.isCorrelated(first) {
 			continue
 		}
 		// Here NULL matches NULL, which it does not under IN.
 		differ := !slices.EqualFunc(w.outputs(first), w.outputs(second), func(a, b column) bool {
-			return a.Type != "" && a.Type == b.Type && a.Category != "C" && a.Loose == b.Loose && (a.NotNull || b.NotNull)
+			return a.Type != "" && a.Type == b.Type && a.Category != recordCategory && !a.Loose && !b.Loose && (a.NotNull || b.NotNull)
 		})
 		if differ || w.outputs(first) == nil || slices.ContainsFunc(second.Targets, isStar) {
 			continue

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"cmp"
+	"slices"
 
 	"example.com/hotleaf/plan/internal/syntax"
 	"example.com/hotleaf/plan/sqltext"
@@ -18,13 +19,13 @@ func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 		for _, e := range w.Exprs {
 			count, words := testedCount(e)
 			switch q := e.In; {
-			case words == "":
+			case words == "" || w.reliesOnPlan(cmp.Or(count.Query, q)):
 			case count.Is(syntax.Scalar) && len(count.Query.Targets) == 1 && w.reads(count.Query, aim) && !isUnlabelled(e):
 				if rows := w.counted(count.Query.Targets[0].Expr); rows != "" {
 					changes = append(changes, syntax.Change{Old: e, New: words + " (" + rows + fence})
 				}
 			case len(q.Targets) == 1 && q.Targets[0].Expr == e && w.reads(q, aim) && w.counted(count) != "" && fence == ")":
-				label := sqltext.Identifier(cmp.Or(q.Targets[0].Label, "?column?"))
+				label := sqltext.Identifier(q.Targets[0].Output)
 				all = append(all, w.reshaping(r, q, syntax.Edit{Span: q.Span, Text: "SELECT " + words + " (" + w.counted(count) + ") AS " + label})...)
 			}
 		}
@@ -33,14 +34,12 @@ func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-// isUnlabelled reports whether e is a target that would get another name as an EXISTS.
+// isUnlabelled reports whether e may give its name to a target, which would get another as an EXISTS.
 func isUnlabelled(e *syntax.Expr) bool {
-	for _, target := range e.In.Targets {
-		if target.Label == "" && (target.Expr == e || target.Is(syntax.Cast) && target.Args[0] == e) {
-			return true
-		}
+	for e.Parent != nil {
+		e = e.Parent
 	}
-	return false
+	return slices.ContainsFunc(e.In.Targets, func(target syntax.Target) bool { return target.Expr == e && target.Label == "" })
 }
 
 func testedCount(e *syntax.Expr) (count *syntax.Expr, words string) {
@@ -66,7 +65,7 @@ func (w *Rewriter) counted(count *syntax.Expr) string {
 	for _, arg := range count.Args {
 		switch c := w.column(arg); {
 		case arg.Is(syntax.Number):
-		case c.source == nil || c.source.In != q || c.Type == "" || c.Category == "C":
+		case c.source == nil || c.source.In != q || c.Type == "" || c.Category == recordCategory:
 			return ""
 		case !c.NotNull:
 			edits = narrowed(q, w.text(arg)+" IS NOT NULL")

@@ -39,7 +39,7 @@ func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
 // ignoresCopies reports whether a query's result is the same however often each row of its FROM comes.
 func (w *Rewriter) ignoresCopies(q *syntax.Query) bool {
 	counts := func(call *syntax.Expr) bool {
-		return !call.Distinct && !isExtreme(call) && !w.isBuiltin(call, "bool_and", "bool_or")
+		return !call.Distinct && !w.isExtreme(call) && !w.isBuiltin(call, "bool_and", "bool_or")
 	}
 	if w.groups(q) {
 		return !slices.ContainsFunc(w.aggregates(q), counts)

@@ -56,7 +56,7 @@ func (w *Rewriter) wantedBy(q *syntax.Query) wanted {
 	case windows != nil:
 		return wanted{}
 	case w.groups(q):
-		return w.extremes(q)
+		return w.unlessLoose(w.extremes(q))
 	case q.DistinctOn != nil:
 		var order []syntax.SortKey
 		for _, key := range q.OrderBy {
@@ -69,7 +69,15 @@ func (w *Rewriter) wantedBy(q *syntax.Query) wanted {
 			keys = append(keys, target.Expr)
 		}
 	}
-	return wanted{keys, nil, onlyFirst}
+	return w.unlessLoose(wanted{keys, nil, onlyFirst})
+}
+
+// unlessLoose returns no group if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
+func (w *Rewriter) unlessLoose(ask wanted) wanted {
+	if slices.ContainsFunc(ask.group, func(key *syntax.Expr) bool { return w.column(key).Loose }) {
+		return wanted{}
+	}
+	return ask
 }
 
 // firstsBy reports false unless every key is a plain column, since only those can be found in an index as they are.
@@ -77,7 +85,7 @@ func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
 	f.limit = ask.limit
 	for _, e := range ask.group {
 		c := w.column(e)
-		if c.table == nil || c.Category == "C" {
+		if c.table == nil || c.Type == "" || c.Category == recordCategory {
 			return f, false
 		}
 		if !slices.ContainsFunc(f.group, c.is) {
@@ -86,7 +94,7 @@ func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
 	}
 	for _, key := range ask.order {
 		c := w.column(key.Expr)
-		if c.table == nil || key.Custom {
+		if c.table == nil || c.Type == "" || key.Custom {
 			return f, false
 		}
 		if !slices.ContainsFunc(f.group, c.is) {
@@ -106,7 +114,7 @@ func (w *Rewriter) extremes(q *syntax.Query) wanted {
 	var order []syntax.SortKey
 	calls := w.aggregates(q)
 	for _, call := range calls {
-		if !isExtreme(call) || call.Name != calls[0].Name || !w.means(call.Args[0], calls[0].Args[0]) {
+		if !w.isExtreme(call) || call.Name != calls[0].Name || !w.means(call.Args[0], calls[0].Args[0]) {
 			return wanted{}
 		}
 		order = []syntax.SortKey{{Expr: call.Args[0], Descending: call.Name == "max"}}
@@ -117,7 +125,7 @@ func (w *Rewriter) extremes(q *syntax.Query) wanted {
 // ranked is for a subquery that numbers its rows, and whose one reader wants only low numbers.
 func (w *Rewriter) ranked(call *syntax.Expr) wanted {
 	readers := w.readersOf(call.In)
-	if len(readers) != 1 || call.Window.Order == nil || len(call.Path) > 0 || w.routine(call).Custom {
+	if len(readers) != 1 || call.Window.Order == nil || !w.callsOwn(call) {
 		return wanted{}
 	}
 	reader := readers[0]

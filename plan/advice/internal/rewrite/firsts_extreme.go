@@ -31,7 +31,7 @@ func (w *Rewriter) extremeOfGroup(term *syntax.Expr) wanted {
 		value, sub = sub, value
 	}
 	q, inner := term.In, sub.Query
-	if !sub.Is(syntax.Scalar) || w.onlyTable(inner) == nil || inner.GroupBy != nil || len(inner.Targets) != 1 || !isExtreme(inner.Targets[0].Expr) {
+	if !sub.Is(syntax.Scalar) || w.onlyTable(inner) == nil || inner.GroupBy != nil || len(inner.Targets) != 1 || !w.isExtreme(inner.Targets[0].Expr) {
 		return wanted{}
 	}
 	// Both have to read the same rows: no ONLY on one side, and the same column outside as inside.

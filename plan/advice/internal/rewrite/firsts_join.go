@@ -84,7 +84,7 @@ func (w *Rewriter) joinKey(term *syntax.Expr, s *syntax.Source) (own, other *syn
 		own, other = other, own
 	}
 	a, b := w.column(own), w.column(other)
-	alike := a.Type == b.Type && a.Loose == b.Loose || isInteger(a.Type) && isInteger(b.Type)
+	alike := a.Type != "" && a.Type == b.Type && a.Loose == b.Loose || isInteger(a.Type) && isInteger(b.Type)
 	if a.source != s || b.source == nil || b.source == s || !alike {
 		return nil, nil
 	}

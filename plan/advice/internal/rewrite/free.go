@@ -22,7 +22,7 @@ const notDistinct = "IS NOT DISTINCT FROM"
 // comparisonOf reads a condition that compares a row with fixed values.
 func comparisonOf(e *syntax.Expr) (c comparison, ok bool) {
 	switch {
-	case e.Is(syntax.In):
+	case e.Is(syntax.In) && isUniform(e.Args[1:]):
 		c = comparison{e, e.Args[0], "IN", e.Args[1:]}
 	case e.Is(syntax.Between):
 		c = comparison{e, e.Args[0], "BETWEEN", e.Args[1:]}
@@ -33,7 +33,18 @@ func comparisonOf(e *syntax.Expr) (c comparison, ok bool) {
 	default:
 		c = comparison{e, e.Args[0], e.Name, e.Args[1:]}
 	}
-	return c, !isFixed(c.key) && !slices.ContainsFunc(c.values, func(value *syntax.Expr) bool { return !isFixed(value) })
+	// A value's COLLATE changes how the column is compared.
+	isOdd := func(value *syntax.Expr) bool {
+		return !isFixed(value) || value.Has(func(part *syntax.Expr) bool { return part.Is(syntax.Collate) })
+	}
+	return c, !isFixed(c.key) && !slices.ContainsFunc(c.values, isOdd)
+}
+
+// isUniform reports whether a list's values are written alike. The server gives them one type, so a cast on one changes how the others are read.
+func isUniform(values []*syntax.Expr) bool {
+	return !slices.ContainsFunc(values, func(value *syntax.Expr) bool {
+		return value.Kind != values[0].Kind || value.Is(syntax.Cast) && value.Name != values[0].Name
+	})
 }
 
 // equality returns the column that a condition sets equal to a fixed value.
@@ -204,9 +215,3 @@ func integer(e *syntax.Expr) (int64, bool) {
 	value, err := strconv.ParseInt(e.Name, 10, 64)
 	return value, err == nil
 }
-
-func isInteger(typeName string) bool {
-	return typeName == "int2" || typeName == "int4" || typeName == "int8"
-}
-
-func isText(typeName string) bool { return typeName == "text" || typeName == "varchar" }

@@ -27,7 +27,7 @@ func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 			return "", ""
 		}
 		wall, _, known := w.wallTime(period{kind: local}, value)
-		calm = calm && (p.zone.isSteady() || known && !p.zone.jumpsNear(wall, margin))
+		calm = calm && (p.zone.isSteady() || known && !p.zone.jumpsNear(wall, margin)) && !w.mayMoveWithSession(value)
 		text := w.typed(value, local)
 		if value.Is(syntax.Operator) {
 			text = "(" + text + ")"
@@ -38,6 +38,11 @@ func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 		return c.spell(w.text(p.name), values...), "The clocks of " + p.zoneWords() + " do not jump near that time."
 	}
 	return w.widened(c, p.name, values, "interval '1 day'"), alsoChecked
+}
+
+// mayMoveWithSession reports whether a value may be an instant, in a session whose clocks jump. A driver may bind a parameter as one.
+func (w *Rewriter) mayMoveWithSession(value *syntax.Expr) bool {
+	return (value.Is(syntax.Parameter) || w.timeType(value) == instant) && !zoneNamed(w.schema.TimeZone).isSteady()
 }
 
 // widened keeps a comparison, and adds the same bounds on a column, with some slack.
@@ -117,5 +122,5 @@ func (w *Rewriter) fromPrintedTime(e *syntax.Expr) (condition, why string) {
 	if p.zone.jumpsNear(start, 0) || p.zone.jumpsNear(p.next(start), 0) {
 		slack = day
 	}
-	return and(w.text(e), w.spellRange(p, timeRange{from: start, until: p.next(start)}, slack)), alsoChecked
+	return and(w.text(e), "("+w.spellRange(p, timeRange{from: start, until: p.next(start)}, slack)+" OR "+w.outsideFourDigits(p, false)+")"), alsoChecked + " " + printedAlike
 }

@@ -18,7 +18,8 @@ func (w *Rewriter) freeInside(aim Aim) []Rewrite {
 		for _, term := range q.Where.Split(syntax.And) {
 			c, ok := comparisonOf(term)
 			own := w.column(c.key)
-			if ok && own.source == s && own.made.Has(w.isAimed(aim)) && !own.made.Is(syntax.Column) && w.canTestEarly(own.made, inner) {
+			hidesAim := ok && own.source == s && own.made.Has(w.isAimed(aim)) && !own.made.Is(syntax.Column)
+			if hidesAim && w.canTestEarly(own.made, inner) && (!w.mayFail(own.made) || w.solves(c, own.made)) {
 				moved = append(moved, c.spell(w.operand(own.made), w.sides(c.values)...))
 			} else {
 				left = append(left, w.terms(term)...)
@@ -39,11 +40,24 @@ func (w *Rewriter) freeInside(aim Aim) []Rewrite {
 	return nil
 }
 
+// solves reports whether a comparison of some arithmetic would become one of the bare column, which cannot overflow.
+func (w *Rewriter) solves(c comparison, arithmetic *syntax.Expr) bool {
+	c.key = arithmetic
+	solved, why := fromNumbers(w, c)
+	return solved != "" && why != alsoChecked
+}
+
 // canTestEarly reports whether a test of a query's target keeps the same rows if it is made in WHERE.
 func (w *Rewriter) canTestEarly(target *syntax.Expr, q *syntax.Query) bool {
-	if target.In != q || q.Form != syntax.Select || isCut(q) || w.mayFail(target) {
+	if target.In != q || q.Form != syntax.Select || isCut(q) {
 		return false
 	}
 	isKey := slices.ContainsFunc(q.GroupBy, func(key *syntax.Expr) bool { return w.Same(w.grouped(key), target) })
-	return w.isRowByRow(q) || isKey && !q.GroupingSets && !q.Distinct && w.own(q, isWindowed) == nil
+	return w.isRowByRow(q) || isKey && w.isExact(target) && !q.GroupingSets && !q.Distinct && w.own(q, isWindowed) == nil
+}
+
+// isExact reports whether the equal values of an expression are sure to be the same, so that no test tells them apart.
+func (w *Rewriter) isExact(e *syntax.Expr) bool {
+	name := w.typeOf(e).Name
+	return isTime(name) || isInteger(name) || name == "text" && !e.Has(func(part *syntax.Expr) bool { return w.column(part).Loose || part.Is(syntax.Collate) })
 }

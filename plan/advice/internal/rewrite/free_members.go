@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan/internal/syntax"
@@ -33,5 +34,12 @@ func (w *Rewriter) fromArray(e *syntax.Expr) (condition, why string) {
 	if !isArray || !untyped && !fits || !isText(element) && !isInteger(element) && element != "uuid" {
 		return "", ""
 	}
-	return w.text(name) + " @> ARRAY[" + w.operand(value) + "::" + element + "]", "The value is of the type of the array's elements."
+	cast := w.operand(value) + "::" + element
+	if !value.Is(syntax.Parameter) || !isInteger(element) {
+		return w.text(name) + " @> ARRAY[" + cast + "]", "The value is of the type of the array's elements."
+	}
+	// A driver may bind a wider number, which the cast would round or refuse.
+	most := strconv.FormatUint(1<<(integerBits[element]-1)-1, 10)
+	guarded := "CASE WHEN " + w.text(value) + " BETWEEN -" + most + " - 1 AND " + most + " THEN " + cast + " END"
+	return and(w.text(e), w.text(name)+" @> ARRAY["+guarded+"]"), alsoChecked
 }

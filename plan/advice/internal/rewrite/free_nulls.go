@@ -20,9 +20,9 @@ func fromCoalesce(w *Rewriter, c comparison) (condition, why string) {
 	}
 	values := w.sides(c.values)
 	for i, value := range c.values {
-		// COALESCE gave it a wider type than the bare column would.
-		if own.Type == "int2" && w.column(fallback).source == nil && (value.Is(syntax.Parameter) || value.Is(syntax.String)) {
-			values[i] += "::int"
+		// COALESCE gave it a wider type than the bare column would. A cast would round a parameter that is bound as a fraction.
+		if own.Type == "int2" && w.column(fallback).source == nil && w.typeOf(value).Name == untyped {
+			values[i] += " + 0"
 		}
 	}
 	condition, isNull := c.spell(w.text(name), values...), w.text(name)+" IS NULL"
@@ -61,7 +61,7 @@ func (w *Rewriter) asTypeOf(own column, e *syntax.Expr) string {
 	switch {
 	case own.Type == "":
 		return ""
-	case other.Type == own.Type && own.Category != "S" && own.Category != "C", isTime(own.Type) && isFixed(e) && w.timeType(e) == own.Type:
+	case other.Type == own.Type && own.Category != stringCategory && own.Category != recordCategory, isTime(own.Type) && isFixed(e) && w.timeType(e) == own.Type:
 		return w.side(e)
 	case constant == nil, cast != "" && cast != own.Type && !bothText:
 		return ""
@@ -69,7 +69,7 @@ func (w *Rewriter) asTypeOf(own column, e *syntax.Expr) string {
 		return w.text(e)
 	case !constant.Is(syntax.String):
 		return ""
-	case own.Category == "D" || own.Type == "uuid":
+	case own.Category == timeCategory || own.Type == "uuid":
 		return w.text(constant) + "::" + own.Type
 	case (isText(own.Type) || own.Labels != nil) && !own.Loose:
 		// Only a column brings its collation, or an enum's order.
@@ -114,7 +114,7 @@ func compareConstants(own column, a, b *syntax.Expr, operator string) (order int
 // fromNotDistinct writes IS NOT DISTINCT FROM as tests that an index serves.
 func fromNotDistinct(w *Rewriter, c comparison) (condition, why string) {
 	own := w.column(c.key)
-	if c.operator != notDistinct || own.Type == "" || own.Category == "C" {
+	if c.operator != notDistinct || own.Type == "" || own.Category == recordCategory {
 		return "", ""
 	}
 	name, value := w.text(c.key), w.side(c.values[0])

@@ -97,7 +97,8 @@ func anyOf(name string, conditions []string) string {
 	return strings.Join(conditions, " OR ")
 }
 
-// shiftParameter moves a sum to a parameter's side. As a bigint it cannot overflow there.
+// shiftParameter repeats a sum on a parameter's side, where as a bigint it cannot overflow. The parameter is not cast,
+// and the condition stays, since a driver may bind a fraction.
 func (w *Rewriter) shiftParameter(c comparison, name *syntax.Expr) (condition, why string) {
 	if name.Parent != c.key || !c.key.Is(syntax.Operator, "+", "-") || c.key.Args[0] != name || len(c.values) > 1 || c.operator == notDistinct {
 		return "", ""
@@ -106,7 +107,11 @@ func (w *Rewriter) shiftParameter(c comparison, name *syntax.Expr) (condition, w
 	if kind := w.column(name).Type; !isInt || amount != int64(int32(amount)) || kind != "int2" && kind != "int4" {
 		return "", ""
 	}
-	return c.spell(w.text(name), w.text(c.values[0])+"::bigint"+undoing[c.key.Name]+w.operand(c.key.Args[1])), "The sum is of integers, so it is exact on either side."
+	loose := c
+	if c.operator == "<" || c.operator == ">" {
+		loose.operator += "="
+	}
+	return and(w.text(c.whole), loose.spell(w.text(name), w.text(c.values[0])+undoing[c.key.Name]+w.operand(c.key.Args[1])+"::bigint")), alsoChecked
 }
 
 // solve turns bounds on an expression into bounds on the column in it. It returns nil if it cannot.

@@ -27,14 +27,34 @@ func fromPeriod(w *Rewriter, c comparison) (condition, why string) {
 		calm = calm && r.calm
 		exact, wide = append(exact, w.spellRange(p, r, 0)), append(wide, w.spellRange(p, r, day))
 	}
+	why = alsoChecked
 	switch {
+	case p.isPrinted() && calm:
+		wide = exact
+		fallthrough
+	case p.isPrinted():
+		wide, why = append(wide, w.outsideFourDigits(p, c.operator == "BETWEEN")), why+" "+printedAlike
 	case calm:
 		return strings.Join(exact, " OR "), p.reason()
-	case len(wide) > 1:
-		return and(w.text(c.whole), "("+strings.Join(wide, " OR ")+")"), alsoChecked
-	default:
-		return and(w.text(c.whole), wide[0]), alsoChecked
 	}
+	if len(wide) > 1 {
+		return and(w.text(c.whole), "("+strings.Join(wide, " OR ")+")"), why
+	}
+	return and(w.text(c.whole), wide[0]), why
+}
+
+func (p period) isPrinted() bool { return !isTime(p.kind) && p.kind != "year" }
+
+const printedAlike = "A year BC is printed with the same digits, so the range has those years too."
+
+// outsideFourDigits returns a condition for the other times whose text can match a date's: those BC and,
+// if texts are sorted, those with a longer year.
+func (w *Rewriter) outsideFourDigits(p period, sorted bool) string {
+	condition := w.text(p.name) + " < '0002-01-01'"
+	if sorted {
+		condition += " OR " + w.text(p.name) + " > '9999-01-01'"
+	}
+	return condition
 }
 
 func (p period) reason() string {
@@ -206,8 +226,9 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 		}
 		if given == untyped {
 			given = p.kind
+			repeats = repeats || given == local && w.mayMoveWithSession(l.value)
 		}
-		exact = exact && w.startsPeriod(p, l.value, given)
+		exact = exact && w.startsPeriod(p, l.value, given) && w.isFinite(l.value)
 		value := w.typed(l.value, given)
 		at := func(shift string) string {
 			switch {
@@ -229,14 +250,25 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 		if l.operator[0] != '<' {
 			wide = append(wide, name+" >= "+from)
 		}
+		// The end is included, since a day after infinity is infinity.
 		if l.operator[0] != '>' {
-			wide = append(wide, name+" < "+until)
+			wide = append(wide, name+" <= "+until)
 		}
 	}
 	if exact && !repeats {
 		return and(terms...), p.reason()
 	}
 	return and(w.text(c.whole), and(wide...)), alsoChecked
+}
+
+// isFinite reports whether a time is worked out from the clock and from constants that are no infinity.
+// A parameter is never sure to be, and may also be bound as another type than it seems to have.
+func (w *Rewriter) isFinite(value *syntax.Expr) bool {
+	return !value.Has(func(part *syntax.Expr) bool {
+		isInfinity := part.Is(syntax.String) && strings.Contains(strings.ToLower(part.Name), "infinity")
+		isUnknownCall := part.Is(syntax.Call) && !isTime(w.timeType(part)) || part.Is(syntax.Opaque)
+		return !isFixed(part) || part.Is(syntax.Parameter) || isInfinity || isUnknownCall
+	})
 }
 
 // startsPeriod reports whether a value is sure to be the start of a period, and one more unit to be that of the next.

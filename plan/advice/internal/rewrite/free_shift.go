@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/hotleaf/plan/internal/syntax"
@@ -43,7 +44,7 @@ func fromShift(w *Rewriter, c comparison) (condition, why string) {
 			return "", ""
 		}
 		// A day is not always 24 hours, and a local time is not always one instant.
-		needsZone = needsZone || kind == instant && span.days > 0 || kind == local && given == instant
+		needsZone = needsZone || kind == instant && span.days > 0 || kind == local && w.mayMoveWithSession(value)
 		values = append(values, w.typed(value, kind)+undoing[c.key.Name]+w.operand(amount))
 	}
 	switch {
@@ -67,6 +68,10 @@ func (w *Rewriter) fromDays(c comparison, name, days *syntax.Expr) (condition, w
 			return "", ""
 		}
 		values = append(values, w.typed(value, date)+undoing[c.key.Name]+w.operand(days))
+	}
+	// A driver may bind a timestamp, whose time of day the cast cuts off.
+	if slices.ContainsFunc(c.values, func(value *syntax.Expr) bool { return value.Is(syntax.Parameter) }) {
+		return w.widened(c, name, values, "1"), alsoChecked
 	}
 	return c.spell(w.text(name), values...), "Whole days are added to a date exactly."
 }

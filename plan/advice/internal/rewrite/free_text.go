@@ -25,7 +25,7 @@ func uncastText(e *syntax.Expr) *syntax.Expr {
 func fromText(w *Rewriter, c comparison) (condition, why string) {
 	const longestLabel = 63
 	name := uncastText(c.key)
-	if c.key.Is(syntax.Cast, "varchar()") && c.key.Size >= longestLabel && w.column(c.key.Args[0]).Category != "S" {
+	if c.key.Is(syntax.Cast, "varchar()") && c.key.Size >= longestLabel && w.column(c.key.Args[0]).Category != stringCategory {
 		name = c.key.Args[0] // nothing is cut off
 	}
 	own, isCast := w.column(name), name != c.key
@@ -33,7 +33,7 @@ func fromText(w *Rewriter, c comparison) (condition, why string) {
 		return "", ""
 	}
 	if value := uncastText(c.values[0]); isCast && own.Type == "uuid" && c.operator == "=" && value.Is(syntax.Parameter) {
-		given := w.text(c.values[0])
+		given := w.text(value) + "::text"
 		return w.text(name) + " = CASE WHEN " + given + " ~ '" + uuidPattern + "' THEN " + given + "::uuid END",
 			"A text that is not a uuid as the server prints one still matches nothing."
 	}

@@ -47,7 +47,11 @@ func (w *Rewriter) testsOnlyKeys(q *syntax.Query, term *syntax.Expr) bool {
 // ofExtreme turns "max(x) > v" into "x > v", if the query has no other aggregate, which would miss the other rows.
 func (w *Rewriter) ofExtreme(q *syntax.Query, term *syntax.Expr) string {
 	c, ok := comparisonOf(term)
-	if !ok || !isExtreme(c.key) || c.operator[:1] != map[string]string{"max": ">", "min": "<"}[c.key.Name] || w.column(c.key.Args[0]).Type == "" {
+	if !ok || !w.isExtreme(c.key) || c.operator[:1] != map[string]string{"max": ">", "min": "<"}[c.key.Name] || w.column(c.key.Args[0]).Type == "" {
+		return ""
+	}
+	// A cast on the value could compare texts in another order than max() does.
+	if own := w.column(c.key.Args[0]); own.Loose && own.Category == stringCategory {
 		return ""
 	}
 	if slices.ContainsFunc(w.aggregates(q), func(call *syntax.Expr) bool { return !w.Same(call, c.key) }) {

@@ -55,10 +55,7 @@ func (w *Rewriter) inlined(cte *syntax.CTE) (edits []syntax.Edit) {
 
 // guardsReaders reports whether a condition on a CTE's rows could fail on those that the CTE leaves out.
 func (w *Rewriter) guardsReaders(cte *syntax.CTE) bool {
-	filters := func(q *syntax.Query) bool {
-		return q.Within(cte.Query) && (q.Where != nil || q.Having != nil || len(leaves(q.From...)) > 1)
-	}
-	if !slices.ContainsFunc(w.Queries, filters) {
+	if !w.filters(cte.Query) {
 		return false
 	}
 	for _, e := range w.Exprs {
@@ -73,18 +70,9 @@ func (w *Rewriter) guardsReaders(cte *syntax.CTE) bool {
 		for term.Parent != nil && !term.Parent.Is(syntax.And) && !term.Parent.Is(syntax.Or) {
 			term = term.Parent
 		}
-		if w.mayFail(term) || w.isFallible(e) {
+		if w.mayFail(term) {
 			return true
 		}
 	}
 	return false
-}
-
-// isFallible reports whether a subquery's column is worked out in a way that may fail, or cannot be traced.
-func (w *Rewriter) isFallible(name *syntax.Expr) bool {
-	c := w.column(name)
-	if c.made == nil {
-		return c.table == nil && slices.ContainsFunc(w.Queries, func(q *syntax.Query) bool { return q != w.Top && w.hasFallibleTarget(q) })
-	}
-	return w.mayFail(c.made) || slices.ContainsFunc(w.namesIn(c.made), w.isFallible)
 }

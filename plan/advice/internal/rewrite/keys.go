@@ -13,7 +13,7 @@ func holdsKey(columns []column) bool {
 		lacks := func(name string) bool {
 			return !slices.ContainsFunc(columns, func(other column) bool { return other.source == c.source && other.Name == name && other.NotNull })
 		}
-		return c.table != nil && slices.ContainsFunc(c.table.Keys, func(key []string) bool { return !slices.ContainsFunc(key, lacks) })
+		return c.table != nil && c.Type != "" && slices.ContainsFunc(c.table.Keys, func(key []string) bool { return !slices.ContainsFunc(key, lacks) })
 	})
 }
 

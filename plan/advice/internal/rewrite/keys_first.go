@@ -17,7 +17,11 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 		for _, other := range leaves(q.From...) {
 			own, key := w.innerLink(s, other)
 			filter := w.filterOn(other)
-			if own.source == nil || filter == nil || w.relation(other) == nil || mayBeMissing(other) || key.Type == "" || key.Category == "A" || w.isComputed(own) {
+			// The keys of a whole table are no filter.
+			if len(filter) == 0 || w.relation(other) == nil || mayBeMissing(other) {
+				continue
+			}
+			if key.Type == "" || key.Category == arrayCategory || !w.canPushInto(own, key) {
 				continue
 			}
 			keys := own.qualified() + " = ANY (ARRAY(SELECT " + key.qualified() + " FROM " + w.Text(other.Span) + where(w.terms(filter...)...) + "))"

@@ -124,7 +124,7 @@ func (w *Rewriter) withFirstBound(either *syntax.Expr, arms [][]comparison) stri
 			return ""
 		}
 		value := arm[at].values[0]
-		if !w.Same(value, first.values[0]) && (!value.Is(syntax.Parameter) || !first.values[0].Is(syntax.Parameter) || w.column(first.key).Category == "S") {
+		if !w.Same(value, first.values[0]) && (!value.Is(syntax.Parameter) || !first.values[0].Is(syntax.Parameter) || w.column(first.key).Category == stringCategory) {
 			return ""
 		}
 		if !slices.Contains(values, w.side(value)) {

@@ -21,13 +21,10 @@ func Lateral(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-// isGrouped reports whether a source is a view, or a subquery that makes each row of several of the aim's.
+// isGrouped reports whether a source is a subquery that makes each row of several of the aim's. A view is one once it is opened.
 func (w *Rewriter) isGrouped(s *syntax.Source, aim Aim) bool {
-	inner, view := queryOf(s), w.relation(s)
-	if inner == nil {
-		return view != nil && view.Kind == "v"
-	}
-	return w.reads(inner, aim) && !w.isRowByRow(inner) && !isCut(inner) && !inner.Locks && inner.Form != syntax.Write && w.isRepeatable(inner)
+	inner := queryOf(s)
+	return inner != nil && w.reads(inner, aim) && !w.isRowByRow(inner) && !isCut(inner) && !inner.Locks && inner.Form != syntax.Write && w.isRepeatable(inner)
 }
 
 // perRow returns the edits that put a source under LATERAL, or nil.
@@ -43,7 +40,7 @@ func (w *Rewriter) perRow(s *syntax.Source) []syntax.Edit {
 // neighbours returns the sources that LATERAL could let this one see, if its rows that match none of theirs may be left out.
 func (w *Rewriter) neighbours(s *syntax.Source) []*syntax.Source {
 	switch q, join := s.In, s.Parent; {
-	case q.Form != syntax.Select || q.Locks || s.Lateral:
+	case q.Form != syntax.Select || q.Locks || s.Lateral || w.reliesOnPlan(q):
 		return nil
 	case q.Outer != nil:
 		return nil // a name in a correlated subquery could come to mean one of its new neighbours
@@ -51,11 +48,26 @@ func (w *Rewriter) neighbours(s *syntax.Source) []*syntax.Source {
 		return leaves(q.From[:slices.Index(q.From, s)]...)
 	case s == join.Right && (join.Join == syntax.Inner || join.Join == syntax.Left):
 		return leaves(join.Left)
-	case s == join.Left && join.Join == syntax.Inner && join.Right.Table != "" && !slices.ContainsFunc(q.Targets, isBareStar):
+	case s == join.Left && join.Join == syntax.Inner && join.Right.Table != "" && w.canSwapSides(join):
 		return leaves(join.Right)
 	default:
 		return nil
 	}
+}
+
+// canSwapSides reports whether nothing depends on which side of a join is the left one.
+// The order of the columns under * does, and so does the value of a column that USING merges.
+func (w *Rewriter) canSwapSides(join *syntax.Source) bool {
+	differs := func(name string) bool {
+		pair := w.columnsUsed(join, name)
+		return pair == nil || pair[0].Loose || pair[1].Loose
+	}
+	for outer := join; outer != nil; outer = outer.Parent {
+		if outer.Alias != "" || outer.Natural {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(join.In.Targets, isBareStar) && !slices.ContainsFunc(join.Using, differs)
 }
 
 // asLateral returns the edits that put a query in a source's place. LATERAL looks only to the left, so the sides of a join may change places.
@@ -75,7 +87,7 @@ func (w *Rewriter) joinedBy(s *syntax.Source, others []*syntax.Source) (terms []
 		conditions = s.Parent.On
 		for _, name := range s.Parent.Using {
 			own, other := w.columnAmong(name, s), w.columnAmong(name, others...)
-			if own.source != nil && other.source != nil {
+			if other.source != nil && w.canPushInto(own, other) {
 				terms = append(terms, own.qualified()+" = "+other.qualified())
 			}
 		}
@@ -88,7 +100,7 @@ func (w *Rewriter) joinedBy(s *syntax.Source, others []*syntax.Source) (terms []
 		if own.source != s {
 			own, other = other, own
 		}
-		if own.source == s && slices.Contains(others, other.source) && other.source.Name() != "" && !w.isComputed(own) {
+		if own.source == s && slices.Contains(others, other.source) && other.source.Name() != "" && w.canPushInto(own, other) {
 			terms = append(terms, own.qualified()+" = "+other.qualified())
 		}
 	}

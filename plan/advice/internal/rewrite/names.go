@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/hotleaf/plan/facts"
@@ -16,6 +15,7 @@ type column struct {
 	source *syntax.Source  // nil if the name could not be traced
 	table  *facts.Relation // that its values come from unchanged, or nil
 	made   *syntax.Expr    // the target that gives it, for a subquery's or a CTE's
+	found  bool            // the source is known to have a column of that name
 }
 
 // qualified returns the column as SQL, with its source's name.
@@ -35,6 +35,10 @@ func (w *Rewriter) relation(s *syntax.Source) *facts.Relation {
 		}
 	}
 	return nil
+}
+
+func (w *Rewriter) isView(s *syntax.Source) bool {
+	return w.relation(s) != nil && w.relation(s).Kind == "v"
 }
 
 // covers reports whether a relation is the aim's table, or a view, which may hold it.
@@ -89,6 +93,9 @@ func (w *Rewriter) columnsOf(s *syntax.Source) []column {
 	var all []column
 	if r := w.relation(s); r != nil {
 		for _, a := range r.Attributes {
+			if a.Unordered {
+				a.Type = "" // so that no rewrite reasons about its values
+			}
 			all = append(all, column{Attribute: a, label: a.Name, table: r})
 		}
 	} else if q := queryOf(s); q != nil {
@@ -96,7 +103,7 @@ func (w *Rewriter) columnsOf(s *syntax.Source) []column {
 	}
 	for i := range all {
 		c := &all[i]
-		c.source, c.NotNull = s, c.NotNull && !mayBeMissing(s) && !s.In.GroupingSets
+		c.source, c.found, c.NotNull = s, true, c.NotNull && !mayBeMissing(s) && !s.In.GroupingSets
 		if s.CTE != nil && i < len(s.CTE.Renames) {
 			c.label = s.CTE.Renames[i]
 		}
@@ -110,15 +117,21 @@ func (w *Rewriter) columnsOf(s *syntax.Source) []column {
 
 // outputs returns the columns that a query gives, or nil if they are not all known.
 func (w *Rewriter) outputs(q *syntax.Query) (all []column) {
+	if q.Sides != nil {
+		return w.combinedOutputs(q)
+	}
 	for _, target := range q.Targets {
-		if !target.Is(syntax.Column, "*") {
+		if target.Is(syntax.Opaque, "*") {
+			return nil // a record's fields
+		}
+		if !isStar(target) {
 			c := w.column(target.Expr)
-			c.label, c.made = labelOf(target), target.Expr
-			if c.label == "" && target.Has(func(e *syntax.Expr) bool { return e.Is(syntax.Opaque) && e == target.Expr }) {
-				return nil // it may be a record's fields
-			}
+			c.label, c.made = target.Output, target.Expr
 			all = append(all, c)
 			continue
+		}
+		if s := w.column(target.Expr).source; len(target.Path) > 0 && (s == nil || s.In != q) {
+			return nil // it is an outer query's
 		}
 		for _, s := range leaves(q.From...) {
 			if len(target.Path) > 0 && last(target.Path) != s.Name() {
@@ -133,24 +146,22 @@ func (w *Rewriter) outputs(q *syntax.Query) (all []column) {
 	return all
 }
 
+// combinedOutputs returns the columns of a set operation. Each has its name from the first query, and a type only if both queries agree on it.
+func (w *Rewriter) combinedOutputs(q *syntax.Query) (all []column) {
+	second := w.outputs(q.Sides[1])
+	for i, first := range w.outputs(q.Sides[0]) {
+		c := column{label: first.label}
+		if i < len(second) && first.Type == second[i].Type {
+			c.Type, c.Category, c.Loose = first.Type, first.Category, first.Loose || second[i].Loose
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
 // merges reports whether USING or NATURAL makes one column of a source's and another's.
 func merges(s *syntax.Source) bool {
 	return s.Parent != nil && (s.Parent.Using != nil || s.Parent.Natural || merges(s.Parent))
-}
-
-func labelOf(target syntax.Target) string {
-	e := target.Expr
-	for e.Is(syntax.Cast) {
-		e = e.Args[0]
-	}
-	switch {
-	case e.Is(syntax.Column), e.Is(syntax.Call):
-		return cmp.Or(target.Label, e.Name)
-	case e.Is(syntax.Coalesce):
-		return cmp.Or(target.Label, "coalesce")
-	default:
-		return target.Label
-	}
 }
 
 func last(names []string) string { return names[len(names)-1] }
@@ -206,7 +217,7 @@ func isSortKey(e *syntax.Expr) bool {
 // sorted returns what a key of ORDER BY or DISTINCT ON means, since it may name or number a target.
 func sorted(key *syntax.Expr) *syntax.Expr {
 	for _, target := range key.In.Targets {
-		if key.Is(syntax.Column) && len(key.Path) == 0 && labelOf(target) == key.Name {
+		if key.Is(syntax.Column) && len(key.Path) == 0 && target.Output == key.Name && !isStar(target) {
 			return target.Expr
 		}
 	}
@@ -230,9 +241,14 @@ func numbered(key *syntax.Expr) *syntax.Expr {
 	return targets[position-1].Expr
 }
 
-func isStar(target syntax.Target) bool { return target.Is(syntax.Column, "*") }
+// isStar reports whether a target stands for all the columns of a source or a record.
+func isStar(target syntax.Target) bool {
+	return target.Is(syntax.Column, "*") || target.Is(syntax.Opaque, "*")
+}
 
-func isBareStar(target syntax.Target) bool { return isStar(target) && len(target.Path) == 0 }
+func isBareStar(target syntax.Target) bool {
+	return target.Is(syntax.Column, "*") && len(target.Path) == 0
+}
 
 // sourcesIn returns those of an expression's own query that it reads, in its subqueries too. It reports false if a name cannot be traced.
 func (w *Rewriter) sourcesIn(e *syntax.Expr) (sources []*syntax.Source, ok bool) {

@@ -47,21 +47,16 @@ func (w *Rewriter) antiJoin(test *syntax.Expr) (condition string, guarded bool) 
 		tested = tested[0].Args
 	}
 	outputs := w.outputs(test.Query)
-	if test.Query.Form == syntax.SetOperation {
-		outputs = make([]column, len(tested))
-	}
 	// A condition on a target could meet rows that the subquery's WHERE keeps from a cast.
-	shields := func(inner *syntax.Query) bool {
-		return inner.Within(test.Query) && inner.Where != nil && w.hasFallibleTarget(inner)
-	}
-	if len(outputs) != len(tested) || slices.ContainsFunc(w.Queries, shields) {
+	if len(outputs) != len(tested) || w.filters(test.Query) && w.hasFallibleTarget(test.Query) {
 		return "", false
 	}
 	p := w.probeOf(test, tested)
 	var matches, guards []string
 	for i, e := range tested {
 		value, traced := w.qualified(e)
-		if !traced || outputs[i].Category == "C" || w.column(e).Category == "C" {
+		// IS NULL looks into a record's fields, and an added type's <> need not be the opposite of its =.
+		if !traced || !isScalar(w.typeOf(e)) && !isScalar(w.columnType(outputs[i])) {
 			return "", false
 		}
 		matches = append(matches, value+" = "+p.outputs[i])
@@ -76,6 +71,10 @@ func (w *Rewriter) antiJoin(test *syntax.Expr) (condition string, guarded bool) 
 		return "", false
 	}
 	return and(append([]string{"NOT " + p.exists(matches...)}, guards...)...), guards != nil
+}
+
+func isScalar(t valueType) bool {
+	return t.Category != "" && t.Category != recordCategory || t.builtin && t.Name == ""
 }
 
 func wholeTest(test *syntax.Expr) *syntax.Expr {
@@ -159,8 +158,4 @@ func (w *Rewriter) probeOf(test *syntax.Expr, tested []*syntax.Expr) (p probe) {
 		return "EXISTS (SELECT 1 FROM (" + body + ") AS " + alias + " (" + strings.Join(labels, ", ") + ")" + where(terms...) + ")"
 	}
 	return p
-}
-
-func (w *Rewriter) hasFallibleTarget(q *syntax.Query) bool {
-	return slices.ContainsFunc(q.Targets, func(target syntax.Target) bool { return w.mayFail(target.Expr) })
 }

@@ -18,8 +18,8 @@ func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		for _, term := range q.Where.Split(syntax.And) {
 			arms := term.Split(syntax.Or)
-			// An earlier arm may keep from a later one the rows on which it would fail.
-			if len(arms) < 2 || len(arms) > mostArms || !w.spansSources(arms) || slices.ContainsFunc(arms[1:], w.mayFail) {
+			// Each arm is now tested before the joins and apart from the others, which may have kept from it the rows on which it fails.
+			if len(arms) < 2 || len(arms) > mostArms || !w.spansSources(arms) || w.mayFail(term) {
 				continue
 			}
 			found := w.unionOfRows(q, term)
@@ -42,7 +42,7 @@ func (w *Rewriter) spansSources(arms []*syntax.Expr) bool {
 
 // mayBeSeveral reports whether a source is a view or a subquery, whose columns may come from different tables.
 func (w *Rewriter) mayBeSeveral(s *syntax.Source) bool {
-	return queryOf(s) != nil || w.relation(s) != nil && w.relation(s).Kind == "v"
+	return queryOf(s) != nil || w.isView(s)
 }
 
 // armed returns a part of the query with other terms in the OR's place.
@@ -82,7 +82,7 @@ func (w *Rewriter) outputFor(q *syntax.Query, e *syntax.Expr) string {
 	}
 	label := outputs[at].label
 	namesakes := slices.DeleteFunc(outputs, func(c column) bool { return c.label != label })
-	if label == "" || len(namesakes) > 1 {
+	if label == "?column?" || len(namesakes) > 1 {
 		return strconv.Itoa(at + 1)
 	}
 	return sqltext.Identifier(label)
@@ -103,7 +103,7 @@ func (w *Rewriter) unionOfKeys(q *syntax.Query, either *syntax.Expr, aim Aim) []
 		keys := "(\n  " + strings.Join(queries, "\n  UNION ALL\n  ") + ")"
 		found := key.qualified() + " IN " + keys
 		// The planner takes an array to be short, and so starts from it.
-		if aim.Kept > 0 && aim.Kept <= fewKeys && key.Category != "A" {
+		if aim.Kept > 0 && aim.Kept <= fewKeys && key.Category != arrayCategory {
 			found = key.qualified() + " = ANY (ARRAY" + keys + ")"
 		}
 		return w.replacing(Rewrite{Why: alsoChecked}, syntax.Change{Old: either, New: and(w.operand(either), found)})

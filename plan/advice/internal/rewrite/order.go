@@ -12,14 +12,15 @@ func OffTheWalk(w *Rewriter, aim Aim) (all []Rewrite) {
 	r := Rewrite{Unpriced: true, Doubtful: aim.Doubtful, Why: "The order is the same, but all the matching rows are now read, which is slower for a value that has many."}
 	for _, q := range w.Queries {
 		key := w.walkedKey(q)
-		if key == nil {
+		// The rows beyond the first few are now read too.
+		if key == nil || w.hasFallibleCondition(q) || w.hasFallibleTarget(q) {
 			continue
 		}
 		c := w.column(key)
 		if q.OrderBy != nil && key == q.OrderBy[0].Expr {
 			c = w.column(sorted(key))
 		}
-		if aim.covers(c.table) && c.Name == aim.Name && w.isSearchable(q, c) {
+		if aim.covers(c.table) && c.Type != "" && c.Name == aim.Name && w.isSearchable(q, c) {
 			all = append(all, w.replacing(r, syntax.Change{Old: key, New: w.disguised(key, c)})...)
 		}
 	}
@@ -32,9 +33,9 @@ func (w *Rewriter) walkedKey(q *syntax.Query) *syntax.Expr {
 	switch {
 	case q.Form != syntax.Select || q.Distinct || q.GroupBy != nil:
 		return nil
-	case len(calls) == 1 && isExtreme(calls[0]) && slices.Contains([]string{"int4", "int8", date, local, instant}, w.column(calls[0].Args[0]).Type):
+	case len(calls) == 1 && w.isExtreme(calls[0]) && slices.Contains([]string{"int4", "int8", date, local, instant}, w.column(calls[0].Args[0]).Type):
 		return calls[0].Args[0]
-	case calls == nil && q.Limit != nil && q.OrderBy != nil:
+	case calls == nil && q.Limit != nil && q.OrderBy != nil && !q.OrderBy[0].Custom:
 		return q.OrderBy[0].Expr
 	default:
 		return nil

@@ -1,6 +1,7 @@
 package rewrite_test
 
 import (
+	"context"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -20,9 +21,10 @@ import (
 //go:embed testdata/awkward.sql
 var awkwardSQL string
 
-// everything names every table and function that the tests do.
+// everything names every table, function and operator that the tests do.
 const everything = `SELECT date(1), date_trunc(), date_part(), extract(year FROM a), to_char(), timezone(), now(), count(), sum(), min(), max(), row_number(), rank(),
-	dense_rank(), lower(), abs(), random(), steady(), fickle(), generate_series(), bool_or(), array_agg(), concat(), to_tsvector(), to_tsquery(), to_timestamp()
+	dense_rank(), lower(), abs(), random(), steady(), fickle(), generate_series(), bool_or(), array_agg(), concat(), to_tsvector(), to_tsquery(), to_timestamp(),
+	array_length(), 1 * 1 / 1 <> 1, 1 ->> 1, 1 LIKE 1
 	FROM team, public.team, "Back Office"."Player", player, team_score, public.team_score, goal, public.goal, tick, elder, lucky,
 	     roster, public.roster, scoreless, screened, daily, leak`
 
@@ -32,14 +34,14 @@ type pitch struct {
 	schema facts.Schema
 }
 
-func TestOnAServer(t *testing.T) {
-	t.Parallel()
-	config := pgtest.Empty(t, awkwardSQL)
+// newPitch makes a database, and looks up the names that a statement has.
+func newPitch(t *testing.T, setup, names string) *pitch {
+	config := pgtest.Empty(t, setup)
 	guarded := db.New(config)
 	defer guarded.Close()
 	p := &pitch{}
 	err := guarded.Do(t.Context(), db.Policy{}, func(tx *db.Tx) (err error) {
-		p.schema, err = catalog.ForStatement(t.Context(), tx, everything)
+		p.schema, err = catalog.ForStatement(t.Context(), tx, names)
 		return err
 	})
 	if err != nil {
@@ -48,8 +50,15 @@ func TestOnAServer(t *testing.T) {
 	if p.conn, err = pgx.ConnectConfig(t.Context(), config); err != nil {
 		t.Fatal(err)
 	}
-	defer p.conn.Close(t.Context())
+	t.Cleanup(func() { _ = p.conn.Close(context.Background()) })
 	p.set(t, "jit", "off")
+	return p
+}
+
+func TestOnAServer(t *testing.T) {
+	t.Parallel()
+	p := newPitch(t, awkwardSQL, everything)
+	t.Run("output names", p.testOutputNames)
 	t.Run("texts", p.testTexts)
 	t.Run("refusals", p.testRefusals)
 	t.Run("ties", p.testTies)
@@ -92,20 +101,28 @@ func (p *pitch) rewrites(kind rewrite.Kind, sql string) (all []string) {
 }
 
 // result returns a statement's columns, and then its rows, which are sorted unless the statement ends in an order.
+// A value such as 2.5::numeric is bound as that type, as a driver may do.
 func (p *pitch) result(t *testing.T, sql string, ordered bool, values []string) ([]string, error) {
 	bound, err := sqltext.Bind(sql, nil)
 	if err != nil {
 		return nil, err
 	}
 	var args [][]byte
+	var types []uint32
 	for _, value := range values[:len(bound.Params)] {
+		value, typeName, isTyped := strings.Cut(value, "::")
+		types = append(types, 0)
+		if isTyped {
+			known, _ := p.conn.TypeMap().TypeForName(typeName)
+			types[len(types)-1] = known.OID
+		}
 		if value == "NULL" {
 			args = append(args, nil)
 		} else {
 			args = append(args, []byte(value))
 		}
 	}
-	reader := p.conn.PgConn().ExecParams(t.Context(), bound.SQL, args, nil, nil, nil)
+	reader := p.conn.PgConn().ExecParams(t.Context(), bound.SQL, args, types, nil, nil)
 	lines := []string{""}
 	for _, field := range reader.FieldDescriptions() {
 		lines[0] += fmt.Sprint(field.Name, field.DataTypeOID)

@@ -34,6 +34,8 @@ var parts = map[string]string{
 	"DAY":    `‹2018-03-11¦2018-11-04¦2018-11-04¦2018-11-03¦2018-02-17¦2018-02-18¦2018-10-28¦2018-04-01¦2018-10-07¦2019-01-01¦2020-11-01¦2018-03-01¦2018-10-29›`,
 	"FIRST":  `‹2018-04-01¦2020-11-01¦2018-03-01¦2018-01-01¦2019-01-01¦2018-10-01›`,
 	"MOMENT": `‹§DAY¦§FIRST¦§FIRST¦§DAY 01:00¦§DAY 02:00:00¦§DAY 01:30¦§FIRST 00:00+00¦§FIRSTT00:00:00-04:00¦§DAY 00:00-05¦§DAY 05:00Z›`,
+	"BOUND":  `‹§MOMENT¦§MOMENT::date¦§MOMENT::timestamp¦§MOMENT::timestamptz¦infinity¦-infinity::timestamp›`,
+	"NAMED":  `‹CASE WHEN active THEN -score ELSE score END¦CASE WHEN active THEN score END¦(-score)::int¦(SELECT -p.score AS score)¦(marks[1] * -1)¦nullif(score, 1)¦CASE WHEN active THEN -big ELSE big END::numeric›`,
 	"TIME":   `‹at¦at¦wall¦day¦(at AT TIME ZONE '§ZONE')¦(wall AT TIME ZONE 'UTC' AT TIME ZONE '§ZONE')¦(wall AT TIME ZONE '§ZONE')›`,
 	"DATE":   `‹§TIME::date¦date(§TIME)¦CAST(§TIME AS date)›`,
 	"UNIT":   `‹day¦day¦month¦MONTH¦week¦hour¦quarter¦year›`,
@@ -55,12 +57,13 @@ var families = []family{
 		`SELECT "Id" FROM §P WHERE ‹nick::text = 'ann'¦nick = 'Ann'::text¦code::text = 'a'¦code = 'a '::text¦feeling::text ‹=¦>› '‹Fair¦fair›'¦price::text = '1.5'›`,
 		`SELECT p."Id", g.minute FROM §P p §JOIN goal g ON g.player::text = p.‹"Id"¦big¦price¦label›::text`,
 		`SELECT "Id" FROM §P WHERE ‹doc ->> 'k' = '‹abc¦7¦a''b¦null¦["abc"]›'¦'t1' = ANY (tags)¦2 = ANY (marks)¦NOT 't1' = ANY (tags)›`,
+		`SELECT "Id" FROM §P WHERE $1 = ANY (marks) ⇐‹2¦2::int2¦1.5::numeric¦2::float8¦1e30::numeric¦NULL›`,
 	}, 14},
 	{"numbers", rewrite.FreeColumn, []string{
 		`SELECT "Id" FROM §P WHERE ‹score¦big¦small¦score::numeric¦big::float8¦small::bigint¦price::int› ‹§OP §DEC¦BETWEEN §DEC AND §DEC¦IN (§DEC, §DEC)›`,
 		`SELECT "Id" FROM §P WHERE ‹score¦score¦price¦ratio¦big¦(score + 3)¦score::numeric› ‹+¦-¦*¦/¦/› ‹§N¦3¦4¦10¦10.0¦0.5¦3.0¦0.1› ‹§OP §N¦§OP §DEC¦BETWEEN -2 AND §N¦IN (0, 2)›`,
 		`SELECT "Id" FROM §P WHERE §N §OP ‹§N + score¦3 * score¦5 - score¦score / 4 * 2› ‹¦OR active¦AND active›`,
-		`SELECT "Id" FROM §P WHERE ‹score¦small› ‹+¦-› §N §OP $1 ⇐‹§N¦NULL¦-32768›`,
+		`SELECT "Id" FROM §P WHERE ‹score¦small› ‹+¦-› §N §OP $1 ⇐‹§N¦NULL¦-32768¦1.5::numeric¦-2.5::float8¦1e-20::float8¦5000000000::int8›`,
 	}, 70},
 	{"nulls", rewrite.FreeColumn, []string{
 		`SELECT "Id" FROM §P WHERE ‹¦¦¦NOT ›COALESCE(‹score¦team¦price¦ratio›, ‹§N¦§N¦0.5¦squad›) ‹§OP §N¦§OP 0.5¦IN (0, 1)¦BETWEEN -1 AND 2›`,
@@ -77,15 +80,17 @@ var families = []family{
 		`SELECT id FROM tick WHERE ‹extract(year FROM §TIME) §OP ‹2018¦2019¦2018.5›¦to_char(§TIME, ‹'YYYY-MM') = '‹2018-11¦2020-11¦2018-3›'¦'YYYY-MM-DD') = '§DAY'››`,
 		`SELECT id FROM tick WHERE extract(year FROM at) = ‹2018¦2020› ‹AND¦AND¦OR› extract(month FROM ‹at¦at¦wall›) = ‹11¦2¦13› ‹¦AND date_part('day', at) = ‹4¦1¦31››`,
 		`SELECT id FROM tick WHERE §DATE §OP ‹$1¦$1::date¦$1::date - 1¦$1::timestamp› ⇐‹§DAY¦§DAY¦NULL›`,
-		`SELECT id FROM tick WHERE date_trunc('‹day¦month›', §TIME) §OP ‹$1¦$1::date¦date_trunc('‹day¦month›', $1::‹timestamptz¦timestamp›)› ⇐§MOMENT`,
+		`SELECT id FROM tick WHERE date_trunc('‹day¦month›', §TIME) §OP ‹$1¦$1::date¦date_trunc('‹day¦month›', $1::‹timestamptz¦timestamp›)› ⇐§BOUND`,
+		`SELECT id FROM tick WHERE §DATE ‹§OP $1¦§OP $1::date¦§OP '‹infinity¦-infinity›'::date¦IN ('§MOMENT', ‹timestamp¦timestamptz¦date› '§DAY')› ⇐§BOUND`,
 	}, 110},
 	{"shifts", rewrite.FreeColumn, []string{
-		`SELECT id FROM tick WHERE ‹at¦wall¦day› ‹+¦-› §SPAN ‹§OP '§MOMENT'‹¦::date¦::timestamp¦::timestamptz›¦§OP $1¦BETWEEN '2018-02-28' AND '§DAY'› ⇐§MOMENT`,
+		`SELECT id FROM tick WHERE ‹at¦wall¦day› ‹+¦-› §SPAN ‹§OP '§MOMENT'‹¦::date¦::timestamp¦::timestamptz›¦§OP $1¦BETWEEN '2018-02-28' AND '§DAY'› ⇐§BOUND`,
+		`SELECT id FROM tick WHERE day ‹+¦-› 2 §OP $1 ⇐§BOUND`,
 		`SELECT id FROM tick WHERE id < 1510 AND ‹'§MOMENT'::timestamptz - at §OP §SPAN¦'§MOMENT'::timestamp - wall §OP §SPAN¦date '§DAY' - day §OP §N¦day + 2 §OP date '§DAY'›`,
 		`SELECT id FROM tick WHERE id < 1510 AND ‹§DATE ‹+¦-› 2 §OP '§DAY'¦date '§DAY' - §DATE §OP §N¦date_trunc('day', wall) + §SPAN §OP '§DAY'¦(‹at¦wall¦day› ‹+¦-› §SPAN)::date §OP '§DAY'¦coalesce(at, now()) §OP '§MOMENT'›`,
 	}, 80},
 	{"clocks", rewrite.FreeColumn, []string{
-		`SELECT id FROM tick WHERE ‹§TIME¦at::timestamp¦§TIME::timestamp› ‹§OP '§MOMENT'‹¦¦::date¦::timestamp¦::timestamptz›¦§OP $1¦BETWEEN '§DAY 01:30' AND '§DAY 02:30'¦§OP date '§DAY' + 1› ⇐§MOMENT`,
+		`SELECT id FROM tick WHERE ‹§TIME¦at::timestamp¦§TIME::timestamp› ‹§OP '§MOMENT'‹¦¦::date¦::timestamp¦::timestamptz›¦§OP $1¦BETWEEN '§DAY 01:30' AND '§DAY 02:30'¦§OP date '§DAY' + 1› ⇐§BOUND`,
 		`SELECT id FROM tick WHERE id < 1510 AND ‹extract(epoch FROM §TIME)‹¦::bigint› §OP ‹1541311200¦1541311200.5¦1541289600¦extract(epoch FROM timestamptz '§MOMENT') - 3600›¦timestamptz '§MOMENT' - wall §OP §SPAN›`,
 		`SELECT id FROM tick WHERE ‹§TIME::text LIKE '‹§DAY%¦§DAY %¦§DAY¦2018-11%¦2018-%¦2018-1%¦2018-04-%›'¦to_char(§TIME, ‹'DD/MM/YYYY') = '04/11/2018'¦'YYYY-MM-DD') BETWEEN '§DAY' AND '§DAY'¦'yyyy-mm') >= '2018-11'›¦extract(year FROM at)::‹text = '2018'¦numeric = 2018› AND extract(quarter FROM at) = ‹1¦4¦5››`,
 		`SELECT id FROM tick WHERE id < 1510 AND extract(year FROM §TIME)::int = 2018 AND date_part('month', at)::int = 11`,
@@ -93,7 +98,7 @@ var families = []family{
 	}, 30},
 	{"patterns", rewrite.FreeColumn, []string{
 		`SELECT "Id" FROM §P WHERE ‹nick ‹LIKE¦ILIKE› '‹a%¦%N›'¦‹concat(label, '-', ‹label¦code¦score¦nick›)¦lower(concat(label, label))› ‹= 'x-x'¦= '-'¦LIKE 'x%'¦= ''¦ILIKE '%X'›¦to_tsvector(label) @@ to_tsquery('x')¦score::varchar(‹1¦255›) = '1'›`,
-		`SELECT "Id" FROM §P WHERE coalesce(small, 0) §OP $1 ⇐‹0¦40000›`,
+		`SELECT "Id" FROM §P WHERE coalesce(small, 0) §OP $1 ⇐‹0¦40000¦0.5::numeric¦5000000000::int8›`,
 	}, 25},
 	{"views", rewrite.FreeColumn, []string{
 		`SELECT ‹*¦count(*)› FROM ‹roster WHERE ‹bonus¦coalesce(club, 0)¦score * 2› §OP §N¦scoreless¦team t §JOIN roster r ON r.club = t.id WHERE bonus = §N¦public.roster WHERE public.roster.bonus IN (1, 2)›`,
@@ -129,6 +134,7 @@ var families = []family{
 	{"lateral", rewrite.Lateral, []string{
 		`SELECT t.id, s.total FROM team t §JOIN ‹team_score s¦(SELECT club, sum(score) AS total FROM §P GROUP BY 1) s¦(SELECT club, rank() OVER (PARTITION BY ‹club¦team› ORDER BY score) FROM §P) AS s (club, total)› ON s.club = t.‹id¦tier› ‹¦AND total > 0¦WHERE s.total IS NULL¦OR t.id = 1›`,
 		`‹SELECT * FROM §P p §JOIN team_score USING (club)¦SELECT ‹*¦name, total› FROM team_score §JOIN team ON id = club¦SELECT public.team_score.total FROM team, public.team_score WHERE club = tier›`,
+		`SELECT ‹nick, n FROM (SELECT nick, count(*) AS n FROM §P WHERE nick::text <> 'ann' GROUP BY nick) s JOIN §P p USING (nick)¦club, players FROM team_score JOIN §P p USING (club)› WHERE "Id" < 9`,
 	}, 40},
 	{"keys first", rewrite.KeysFirst, []string{
 		`SELECT * FROM team_score s‹ §JOIN §P p USING (club) WHERE¦ §JOIN §P p ON p.club = s.club ‹¦OR p.team = 1› WHERE¦, §P p WHERE s.club = p.‹club¦team› AND› ‹score > 17¦score IS NULL¦(score = 1 OR players > 22)›`,
@@ -153,6 +159,7 @@ var families = []family{
 		`WITH r AS (SELECT team, minute, row_number() OVER (PARTITION BY team ORDER BY minute§DIR) AS n FROM goal) SELECT t.id, r.* FROM team t §JOIN r ON r.team = t.id ‹AND¦WHERE› n <= 2`,
 		`SELECT DISTINCT ON (‹t.id) t.name, p."Id" §PAIR ORDER BY t.id¦name) name, score §PAIR ORDER BY name¦club) club, "Id" §PAIR ORDER BY club¦squad) "Id" §PAIR ORDER BY squad›, ‹¦¦tier, ›score§DIR, "Id"`,
 		`SELECT DISTINCT ON (t.id) "Id" FROM team t JOIN §P p ON p.club = t.id ‹JOIN¦LEFT JOIN› team u ON u.‹id = p.team¦id = p.squad¦tier = p.team› ‹¦¦WHERE u.tier = 1› ORDER BY t.id, score, "Id"`,
+		`SELECT DISTINCT ON (club) "Id", §NAMED FROM §P p ORDER BY club, ‹score¦big›§DIR, "Id"`,
 		`SELECT id FROM team WHERE id IN (SELECT max(squad) FROM §P WHERE ‹active¦small < tier› GROUP BY §GROUP)`,
 		`SELECT * FROM (SELECT t.id, score, rank() OVER (PARTITION BY ‹t.id¦t.tier¦p.club¦t.id, active› ORDER BY ‹¦t.name DESC, ›score§DIR) AS n §PAIR) r WHERE n <= 2`,
 		`SELECT * FROM (SELECT "Id", row_number() OVER ‹w¦(v ORDER BY score, "Id")› AS n FROM §P WINDOW v AS (PARTITION BY §GROUP), w AS (v ORDER BY big§DIR, "Id")) r WHERE n <= ‹1¦2›`,
@@ -161,11 +168,11 @@ var families = []family{
 		`SELECT "Id" FROM §P p WHERE ‹¦active AND ›‹score¦score¦small› = (SELECT ‹max¦min›(o.score) FROM §P o WHERE ‹o.team = p.team¦p.club = club¦o.squad = p.team¦squad = p.squad›‹¦¦ AND o.active›)`,
 	}, 25},
 	{"order", rewrite.OffTheWalk, []string{
-		`SELECT ‹*¦"Id", score AS big› FROM §P WHERE team = ‹1¦2› ORDER BY ‹"Id"¦1¦big¦token¦price¦loose¦nick›§DIR, "Id" LIMIT 5`,
+		`SELECT ‹*¦"Id", score AS big¦"Id", §NAMED¦"Id", label COLLATE "C"› FROM §P p WHERE team = ‹1¦2› ORDER BY ‹"Id"¦1¦big¦score¦label¦token¦price¦loose¦nick›§DIR, "Id" LIMIT 5`,
 		`SELECT ‹min¦max›(‹"Id"¦small¦big›) FROM §P WHERE team = ‹1¦99›`,
 	}, 15},
 	{"offset", rewrite.PageOfKeys, []string{
-		`SELECT ‹*¦score AS "Id"› FROM §P §ONLY ORDER BY ‹¦score§DIR, ›"Id"§DIR ‹LIMIT 5 OFFSET 9¦OFFSET 3 ROWS FETCH NEXT 4 ROWS ONLY›`,
+		`SELECT ‹*¦score AS "Id"¦"Id", §NAMED› FROM §P p §ONLY ORDER BY ‹¦score§DIR, ›"Id"§DIR ‹LIMIT 5 OFFSET 9¦OFFSET 3 ROWS FETCH NEXT 4 ROWS ONLY›`,
 		`SELECT "Id", t.id FROM §P p §JOIN team t ON ‹t.id = p.team¦t.id = p.club¦t.tier = p.team¦t.id = p.team AND tier = 1› ‹¦¦WHERE active¦WHERE tier = 1› ORDER BY "Id"§DIR, ‹p.score¦p.score¦t.id› LIMIT 5 OFFSET 20`,
 		`SELECT "Id", count(minute) FROM §P p ‹LEFT JOIN¦§JOIN› goal g ON g.player = "Id" ‹¦¦WHERE active¦WHERE minute = 1› GROUP BY "Id" ‹¦¦HAVING count(*) > 1› ORDER BY score§DIR, "Id" LIMIT 9`,
 	}, 25},

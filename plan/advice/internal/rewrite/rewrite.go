@@ -1,5 +1,8 @@
 // Package rewrite writes a statement in other words that give the same rows. Each rewrite has a file, which checks
 // its conditions against the catalog and offers nothing where one cannot be shown to hold. docs/rewrites.md lists them.
+//
+// What is not known is taken to be unsafe. resolve.go decides which parts of a statement are known,
+// and errors.go which of them can raise no error.
 package rewrite
 
 import (
@@ -18,8 +21,12 @@ type Rewriter struct {
 	*syntax.Statement
 	schema  *facts.Schema
 	columns map[*syntax.Source][]column
-	views   []openView
-	opened  *Rewriter // once it has been asked for
+	types   map[*syntax.Expr]valueType
+	risks   map[*syntax.Expr]bool // the answers of mayFail
+	// overloaded lists the operators and casts that may not be PostgreSQL's own.
+	overloaded []*syntax.Expr
+	views      []openView
+	opened     *Rewriter // once it has been asked for
 }
 
 // An Aim is what a finding wants a rewrite to spare.
@@ -58,18 +65,26 @@ type Index struct {
 // A Kind returns the ways to make one sort of rewrite, if there are any.
 type Kind func(*Rewriter, Aim) []Rewrite
 
-// New reads a statement. It returns nil for one that cannot be read, and for one that calls a volatile function:
-// any other plan may call that more or less often.
+// New reads a statement. It returns nil for one that cannot be read, and for one with a part that may be volatile,
+// an aggregate or a set without showing it: any other plan may work that out more or less often.
 func New(sql string, schema *facts.Schema) *Rewriter {
+	w := read(sql, schema)
+	if w == nil || w.Unfamiliar || schema.Shadowed || slices.ContainsFunc(w.Exprs, w.isUnpredictable) {
+		return nil
+	}
+	w.hideOverloaded()
+	return w
+}
+
+func read(sql string, schema *facts.Schema) *Rewriter {
 	statement, err := sqltext.Editable(expr.Source{Text: sql})
 	if err != nil {
 		return nil
 	}
-	w := &Rewriter{Statement: statement, schema: schema, columns: map[*syntax.Source][]column{}}
-	if slices.ContainsFunc(w.Exprs, func(e *syntax.Expr) bool { return e.Is(syntax.Call) && w.routine(e).Volatile }) {
-		return nil
+	return &Rewriter{
+		Statement: statement, schema: schema,
+		columns: map[*syntax.Source][]column{}, types: map[*syntax.Expr]valueType{}, risks: map[*syntax.Expr]bool{},
 	}
-	return w
 }
 
 // Rewrites returns those of a kind: of the statement as it stands, and as it is with its views and joins spelled out.
@@ -90,7 +105,7 @@ func (w *Rewriter) Rewrites(kind Kind, aim Aim) []Rewrite {
 	if all == nil {
 		add(opened.withJoinsSpelled())
 	}
-	return all
+	return slices.DeleteFunc(all, func(r Rewrite) bool { return w.addsOverloaded(r.SQL) })
 }
 
 // restated returns a Rewriter for the statement with edits to one query that keep its meaning, or nil.
@@ -106,8 +121,8 @@ func (w *Rewriter) restated(q *syntax.Query, edits ...syntax.Edit) *Rewriter {
 	return next
 }
 
-// Names returns the relations and the functions that a statement names.
-func Names(sql string) (relations []facts.Name, functions []string) {
+// Names returns the relations that a statement names, and the functions and operators that it or a rewrite of it may call.
+func Names(sql string) (relations []facts.Name, routines []string) {
 	statement, err := sqltext.Editable(expr.Source{Text: sql})
 	if err != nil {
 		return nil, nil
@@ -118,12 +133,15 @@ func Names(sql string) (relations []facts.Name, functions []string) {
 			relations = append(relations, name)
 		}
 	}
+	routines = slices.Clone(written)
 	for _, e := range statement.Exprs {
-		if e.Is(syntax.Call) && !slices.Contains(functions, e.Name) {
-			functions = append(functions, e.Name)
+		routines = append(routines, e.Operators...)
+		if e.Is(syntax.Call) || isField(e) {
+			routines = append(routines, e.Name)
 		}
 	}
-	return relations, functions
+	slices.Sort(routines)
+	return relations, slices.Compact(routines)
 }
 
 // replacing returns the rewrite with its SQL, or none if there is no change or the edit fails.

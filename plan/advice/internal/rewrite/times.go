@@ -33,7 +33,7 @@ func (w *Rewriter) timeType(e *syntax.Expr) string {
 		return w.column(e).Type
 	case e.Is(syntax.Scalar) && len(e.Query.Targets) == 1 && w.timeType(e.Query.Targets[0].Expr) != untyped:
 		return w.timeType(e.Query.Targets[0].Expr)
-	case isExtreme(e) && isTime(w.timeType(e.Args[0])):
+	case w.isExtreme(e) && isTime(w.timeType(e.Args[0])):
 		return w.timeType(e.Args[0])
 	case e.Is(syntax.Clock, "current_date"), w.isBuiltin(e, "date"):
 		return date

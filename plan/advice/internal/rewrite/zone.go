@@ -62,10 +62,10 @@ func (z zone) jumpsNear(wall time.Time, margin time.Duration) bool {
 	return false
 }
 
-// What holds of a zone in general is checked between these.
+// No zone changed its clocks before the first of these, and after the last each repeats one rule every year.
 var (
-	firstYear = time.Date(1970, 1, 1, 0, 0, 0, 0, time.UTC)
-	lastYear  = time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC)
+	firstYear = time.Date(1800, 1, 1, 0, 0, 0, 0, time.UTC)
+	lastYear  = time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)
 )
 
 // repeatsMidnight reports whether some day may start twice, as in Havana.

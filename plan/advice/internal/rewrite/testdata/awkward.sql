@@ -48,7 +48,8 @@ INSERT INTO tick (at)
 SELECT (day || ' 00:00+00')::timestamptz + step * interval '30 min'
 FROM unnest('{2018-03-11, 2018-11-04, 2018-02-18, 2018-10-28, 2018-04-01, 2018-10-07, 2019-01-01, 2020-11-01, 2018-01-31, 2018-03-01}'::text[]) AS day,
      generate_series(-75, 75) AS step;
-INSERT INTO tick (at) VALUES (NULL), ('infinity'), ('-infinity'), ('2018-11-03 23:59:59.999999+00');
+INSERT INTO tick (at) VALUES (NULL), ('infinity'), ('-infinity'), ('2018-11-03 23:59:59.999999+00'),
+    ('2018-11-04 12:00+00 BC'), ('20181-11-04 12:00+00');
 UPDATE tick SET wall = at AT TIME ZONE 'UTC', day = at AT TIME ZONE 'UTC';
 
 CREATE VIEW daily AS SELECT at::date AS day, count(*) AS ticks, max(at)::date AS last FROM tick GROUP BY 1;
