@@ -253,6 +253,22 @@ func TestABaselineFollowsItsQueries(t *testing.T) {
 	wantExit(t, h.Run(t, "check", other, filepath.Join(folder, "d.sql"), "--baseline", baseline, "--fail-on", "new"), exitCheck, "The baseline does not have it")
 }
 
+func TestUpdatesOfSeparateFoldersKeepEachOthersEntries(t *testing.T) {
+	t.Parallel()
+	h := onDatabase(pgtest.Empty(t))
+	const slowly = "SELECT pg_sleep(0.2), "
+	folder := folderOf(t, map[string]string{"a/q.sql": slowly + "1; SELECT 4", "b/q.sql": slowly + "2", "c/d/r.sql": "SELECT 3"})
+	check := func(part string, more ...string) []string {
+		return append([]string{"check", filepath.Join(folder, part), "--baseline", filepath.Join(folder, "b.yaml")}, more...)
+	}
+	a, b := h.Start(t, check("a", "--update")...), h.Start(t, check("b", "--update")...)
+	a.WaitFor("Recorded in")
+	b.WaitFor("Recorded in")
+	h.Output(t, check("c/d/r.sql", "--update")...)
+	wantVerdicts(t, h.Output(t, check(".", "--format", "json")...), map[string]string{"a/q.sql:1": "same", "a/q.sql:2": "same", "b/q.sql": "same", "c/d/r.sql": "same"})
+	wantText(t, h.Output(t, check("b")...), "1 as in the baseline")
+}
+
 func TestAnInterruptedCheckPrintsWhatIsDone(t *testing.T) {
 	t.Parallel()
 	config := pgtest.Empty(t)

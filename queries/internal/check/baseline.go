@@ -34,6 +34,7 @@ const (
 type Baseline struct {
 	Version    int               `yaml:"hotleaf_baseline"`
 	PostgreSQL int               `yaml:"postgresql,omitempty"`
+	Folder     string            `yaml:"folder,omitempty"` // that the names start from, as a path from the baseline's own
 	Queries    map[string]*entry `yaml:"queries"`
 	// End comes last, since a file that was cut short would read as one with fewer queries, and let those pass.
 	End bool `yaml:"end"`

@@ -47,6 +47,9 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 		// Writes leave dead rows, so a check must run them just as its baseline did.
 		runner.Request.Warmups = max(1, runner.Request.Warmups)
 	}
+	if o.Update {
+		set.Widen(o.Baseline.admit(set.Root()))
+	}
 	items := slices.Clone(set.Items)
 	for i := range items {
 		r.recall(&items[i])
@@ -66,7 +69,7 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 		r.survey(set, runner.Site.Origin.Version)
 	}
 	if err == nil && o.Update {
-		err = r.record(ctx, runner)
+		err = r.record(ctx, runner, set.Root())
 	}
 	for _, row := range r.Rows {
 		row.conclude(o)
@@ -202,7 +205,7 @@ func (r *Report) survey(set *workload.Set, version int) {
 }
 
 // record keeps the entries of the queries that have failed, and of those that were not asked for.
-func (r *Report) record(ctx context.Context, runner workload.Runner) error {
+func (r *Report) record(ctx context.Context, runner workload.Runner, root string) error {
 	entries := map[string]*entry{}
 	for _, row := range r.Rows {
 		if row.Err != nil {
@@ -226,10 +229,12 @@ func (r *Report) record(ctx context.Context, runner workload.Runner) error {
 	}
 	err := r.options.Baseline.update(ctx, func(b *Baseline) {
 		b.PostgreSQL = runner.Site.Origin.Version
-		for _, name := range r.gone {
-			delete(b.Queries, name)
+		common := b.admit(root)
+		// If another update has renamed the entries meanwhile, those that are gone wait for the next.
+		if common == root {
+			maps.DeleteFunc(b.Queries, func(name string, _ *entry) bool { return slices.Contains(r.gone, name) })
 		}
-		for name, now := range entries {
+		for name, now := range renamed(entries, root, common) {
 			if was := b.Queries[name]; was == nil || !now.sameAs(was) {
 				b.Queries[name] = now
 			}

@@ -1,6 +1,7 @@
 # What each query costs. hotleaf check --update writes this file.
 hotleaf_baseline: 2
 postgresql: 18
+folder: queries
 queries:
   orders.sql:Purge:
     file: orders.sql
