@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -68,8 +67,12 @@ func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 		found := &tally{}
 		// A log of statements alone is an error to the reader of plans, and no fault here.
 		_, _ = parse.Stream(copied, func(entry parse.Entry, plans []*plan.Plan) {
-			ms, _ := strconv.ParseFloat(entry.Duration, 64)
-			found.add(call{sql: plans[0].Fields.Text("Query Text"), values: plans[0].Fields.Text("Query Parameters"), ms: ms, explained: true})
+			p := plans[0]
+			c := call{sql: p.Fields.Text("Query Text"), values: p.Fields.Text("Query Parameters"), ms: milliseconds(entry.Duration), explained: true}
+			if strings.Contains(c.sql, "$") {
+				c.conditions = conditionsOf(p)
+			}
+			found.add(c, 1)
 		})
 		_, _ = io.Copy(io.Discard, copied)
 		explained <- found
@@ -81,7 +84,7 @@ func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 	switch {
 	case len(stated.groups) == 0 && err != nil:
 		return fmt.Errorf("cannot read %s: %w", path, err)
-	case len(stated.groups) == 0:
+	case len(stated.groups) == 0 && stated.tooLarge == 0:
 		r.Notices = append(r.Notices, path+" is a log, but holds no statements. To log them, set log_min_duration_statement, or load auto_explain.")
 	case err != nil:
 		r.Notices = append(r.Notices, fmt.Sprintf("%s could not be read to its end: %v.", path, err))
@@ -97,7 +100,7 @@ func (r *reader) addLogged() {
 			r.others = append(r.others, command)
 			continue
 		}
-		it := Item{Query: g.query, Calls: g.calls, nested: r.logged.nested[strings.TrimSpace(g.sql)]}
+		it := Item{Query: g.query, Calls: max(1, g.calls), nested: r.logged.nested[strings.TrimSpace(g.sql)]}
 		it.Name = "log:" + it.Digest()
 		// It is read again, so that an error's place goes by its name.
 		named, err := queries.Parse(it.Name, g.query.Source, nil)
@@ -106,13 +109,17 @@ func (r *reader) addLogged() {
 		}
 		values, _ := parseValues(g.values) // the server writes nothing else there
 		it.fill(values, fromLog)
+		it.takeBindings(g.conditions)
 		if g.cut() {
 			it.Notices = append(it.Notices, "A value ends in three dots, so the server may have cut it short. See log_parameter_max_length.")
 		}
 		r.add(it)
 	}
 	if r.logged.unread > 0 {
-		r.Notices = append(r.Notices, "Left out "+units.Plural(r.logged.unread, "logged statement")+" whose text is cut short or damaged.")
+		r.Notices = append(r.Notices, "Left out "+units.Plural(int(r.logged.unread), "logged statement")+" whose text is cut short or damaged.")
+	}
+	if r.logged.tooLarge > 0 {
+		r.Notices = append(r.Notices, "Left out "+units.Plural(int(r.logged.tooLarge), "logged statement")+" larger than 4 MiB, which is the most that hotleaf reads.")
 	}
 }
 

@@ -2,12 +2,12 @@ package workload
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -25,17 +25,16 @@ const (
 var (
 	csvRecord   = regexp.MustCompile(`(?m)^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[^,\n]*,.*,\p{Lu}+,\w{5},"`)
 	jsonRecord  = regexp.MustCompile(`(?m)^\{.*"error_severity": ?"`)
-	quotedLine  = regexp.MustCompile(`(?m)^\s*[\[{"].*": ?"[^"\n]*\bLOG:  `)
+	quotedLine  = regexp.MustCompile(`(?m)^\s*[\[{"].*": ?"[^"\n]*\b(?:LOG|ERROR):  `)
 	jsonString  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 	stderrLine  = regexp.MustCompile(`(?m)^(?:[^-\t\n'][^\n']{0,200})?\b(?:LOG|ERROR|FATAL): +\S|duration: [\d.]+ ms +plan:`)
 	lineMessage = regexp.MustCompile(`\b(LOG|DETAIL|STATEMENT|QUERY|LOCATION|ERROR|FATAL|PANIC|WARNING|NOTICE|INFO|DEBUG\d?|CONTEXT|HINT):[ \x{a0}]+(?:[0-9A-Z]{5}: )?`)
 	// collected is what syslog or a container's runtime puts before a further line, up to the server's tab.
 	collected = regexp.MustCompile(`^.*?(?:\t|#011)`)
 
-	// Parsing and binding are logged too, and a cursor's further fetches, but none of them is a call.
-	statementMessage  = regexp.MustCompile(`^(?:duration:\pZ([\d.]+)\pZms\pZ+)?(?:statement|execute\pZ[^\s:]+):\pZ`)
-	parametersMessage = regexp.MustCompile(`^[Pp]arameters: `)
-	nestedContext     = regexp.MustCompile(`(?s)^SQL statement "(.*?)"\nPL/pgSQL function`)
+	// sessionMark finds a process or a session in log_line_prefix. The number in [411-3] counts its lines.
+	sessionMark = regexp.MustCompile(`\[(?:\w+\.)?\d+\]|\bpid=\d+|\b[0-9a-f]{8}\.[0-9a-f]+\b`)
+	changing    = regexp.MustCompile(`\d{4}-\d\d-\d\d|\d+:\d\d:\d\d(?:[.,]\d+)?|\d{10}\.\d+|-\d+\]`)
 )
 
 func formOf(head []byte) logForm {
@@ -54,23 +53,36 @@ func formOf(head []byte) logForm {
 }
 
 // A record is one message of the server's.
-type record struct{ Message, Detail, Context string }
+type record struct {
+	Message, Detail, Context, Statement string
 
-// note takes what log_statement and log_min_duration_statement write, and the texts that ran inside a function.
-func (t *tally) note(r record) {
-	if quoted := nestedContext.FindStringSubmatch(r.Context); quoted != nil {
-		t.noteNested(quoted[1])
+	session string // the same for all the messages of one session
+	failed  bool
+}
+
+func isFailure(severity string) bool { return severity == "ERROR" || severity == "FATAL" }
+
+// A loggedJSON is a record as jsonlog or CloudNativePG writes it.
+type loggedJSON struct {
+	record
+	Query    string
+	Severity string `json:"error_severity"`
+	Session  string `json:"session_id"`
+	PID      json.RawMessage
+}
+
+func (j loggedJSON) plain() record {
+	r := j.record
+	r.Statement, r.session, r.failed = cmp.Or(r.Statement, j.Query), j.Session+string(j.PID), isFailure(j.Severity)
+	return r
+}
+
+// sessionOf takes what stands before a message's severity.
+func sessionOf(prefix string) string {
+	if marks := sessionMark.FindAllString(prefix, -1); marks != nil {
+		return strings.Join(marks, "")
 	}
-	head := statementMessage.FindStringSubmatch(r.Message)
-	if head == nil {
-		return
-	}
-	c := call{sql: r.Message[len(head[0]):]}
-	c.ms, _ = strconv.ParseFloat(head[1], 64) // 0 if it has no duration
-	if at := parametersMessage.FindStringIndex(r.Detail); at != nil {
-		c.values = r.Detail[at[1]:]
-	}
-	t.add(c)
+	return changing.ReplaceAllString(prefix, "")
 }
 
 func readRecords(in io.Reader, form logForm, entry func(record)) error {
@@ -80,12 +92,12 @@ func readRecords(in io.Reader, form logForm, entry func(record)) error {
 	case jsonLog:
 		return eachLine(in, func(line string) {
 			var own struct {
-				record
-				Record record // as CloudNativePG has it
+				loggedJSON
+				Record loggedJSON // as CloudNativePG has it
 			}
 			if json.Unmarshal([]byte(line), &own) == nil {
-				entry(own.record)
-				entry(own.Record)
+				entry(own.plain())
+				entry(own.Record.plain())
 			}
 		})
 	case collectedLog:
@@ -110,7 +122,7 @@ func eachQuotedLine(in io.Reader, visit func(string)) error {
 }
 
 func readCSV(in io.Reader, entry func(record)) error {
-	const messageColumn, detailColumn, contextColumn = 13, 14, 18
+	const processColumn, severityColumn, messageColumn, detailColumn, contextColumn, statementColumn = 3, 11, 13, 14, 18, 19
 	records := csv.NewReader(in)
 	records.FieldsPerRecord, records.ReuseRecord = -1, true
 	for {
@@ -122,21 +134,27 @@ func readCSV(in io.Reader, entry func(record)) error {
 		case damaged:
 		case err != nil:
 			return err
-		case len(fields) > contextColumn:
-			entry(record{fields[messageColumn], fields[detailColumn], fields[contextColumn]})
+		case len(fields) > statementColumn:
+			entry(record{
+				Message: fields[messageColumn], Detail: fields[detailColumn], Context: fields[contextColumn], Statement: fields[statementColumn],
+				session: fields[processColumn], failed: isFailure(fields[severityColumn]),
+			})
 		}
 	}
 }
 
 // readStderr relies on the server's writing a message and its detail together, with a tab before each further line.
 func readStderr(in io.Reader, lines func(io.Reader, func(string)) error, entry func(record)) error {
-	var message, detail, context strings.Builder
-	var open *strings.Builder
-	flush := func() {
-		entry(record{message.String(), detail.String(), context.String()})
-		message.Reset()
-		detail.Reset()
-		context.Reset()
+	var r record
+	var text strings.Builder
+	var open *string // the field that the text is for
+	parts := map[string]*string{"DETAIL": &r.Detail, "CONTEXT": &r.Context, "STATEMENT": &r.Statement, "HINT": nil, "QUERY": nil, "LOCATION": nil}
+	finish := func() {
+		if open != nil {
+			*open = text.String()
+		}
+		open = nil
+		text.Reset()
 	}
 	err := lines(in, func(line string) {
 		var head []int
@@ -146,25 +164,24 @@ func readStderr(in io.Reader, lines func(io.Reader, func(string)) error, entry f
 		if head == nil {
 			// A pasted line may have lost its tab. To leave it out could turn the query into another that still runs.
 			if open != nil {
-				open.WriteString("\n" + line[len(collected.FindString(line)):])
+				text.WriteString("\n" + line[len(collected.FindString(line)):])
 			}
 			return
 		}
-		switch severity := line[head[2]:head[3]]; {
-		case severity == "DETAIL" && open == &message:
-			open = &detail
-		case severity == "CONTEXT" && open != nil:
-			open = &context
-		case severity == "LOG":
-			flush()
-			open = &message
-		default:
-			open = nil
-			return
+		finish()
+		severity := line[head[2]:head[3]]
+		field, isPart := parts[severity]
+		switch {
+		case !isPart:
+			entry(r)
+			r, open = record{session: sessionOf(line[:head[0]]), failed: isFailure(severity)}, &r.Message
+		case field != nil && *field == "":
+			open = field
 		}
-		open.WriteString(strings.ReplaceAll(line[head[1]:], "#012#011", "\n"))
+		text.WriteString(strings.ReplaceAll(line[head[1]:], "#012#011", "\n"))
 	})
-	flush()
+	finish()
+	entry(r)
 	return err
 }
 

@@ -15,7 +15,8 @@ type call struct {
 	values string // as the log lists them
 	ms     float64
 	// explained marks an entry of auto_explain's, which gives a whole text for each of the queries in it.
-	explained bool
+	explained  bool
+	conditions []string // of the entry's plan
 }
 
 // A group is the calls of one query, whatever their constants. It keeps the one that is best to run again.
@@ -28,23 +29,31 @@ type group struct {
 
 // A tally gathers calls into groups, in the order in which they first came.
 type tally struct {
-	groups  []*group
-	byShape map[string]*group
-	byText  map[string][]group // spares reading a prepared statement at each call
-	nested  map[string]bool    // the texts that ran inside a function
-	unread  int
+	groups   []*group
+	byShape  map[string]*group
+	byText   map[string][]group // spares reading a prepared statement at each call
+	nested   map[string]bool    // the texts that ran inside a function
+	sessions map[string]openCall
+
+	unread, tooLarge float64
 }
 
-const mostTexts = 10_000
+// The texts that are remembered are bounded in number and in length.
+const mostTexts, longestText = 10_000, 32 << 10
 
-func (t *tally) add(c call) {
+// add counts a call once, or with calls 0, takes what more is known of one that it has counted.
+func (t *tally) add(c call, calls float64) {
+	if len(c.sql) > sqltext.MaxStatementBytes {
+		t.tooLarge += calls
+		return
+	}
 	if strings.TrimSpace(c.sql) == "" || statements.IsOwn(c.sql) {
 		return
 	}
 	c.values = string(plaintext.FromServer([]byte(strings.TrimSpace(c.values))))
 	parts, known := t.byText[c.sql]
 	if !known {
-		parts = t.split(c.sql)
+		parts = t.split(c.sql, calls)
 	}
 	planned := 0.0
 	for _, statement := range parts {
@@ -53,7 +62,7 @@ func (t *tally) add(c call) {
 		}
 	}
 	for _, statement := range parts {
-		statement.call = c
+		statement.call, statement.calls = c, calls
 		if c.explained {
 			statement.calls /= max(1, planned)
 		}
@@ -70,21 +79,21 @@ func (t *tally) noteNested(sql string) {
 	}
 }
 
-func (t *tally) split(sql string) (parts []group) {
+func (t *tally) split(sql string, calls float64) (parts []group) {
 	all, err := queries.Parse("log", string(plaintext.FromServer([]byte(sql))), nil)
 	if err != nil {
 		if !holdsNothing(sql) {
-			t.unread++
+			t.unread += calls
 		}
 		return nil
 	}
 	for _, q := range all {
-		parts = append(parts, group{shape: sqltext.Shape(q.Main.SQL), query: q, calls: 1})
+		parts = append(parts, group{shape: sqltext.Shape(q.Main.SQL), query: q})
 	}
 	if t.byText == nil {
 		t.byText = map[string][]group{}
 	}
-	if len(t.byText) < mostTexts {
+	if len(t.byText) < mostTexts && len(sql) < longestText {
 		t.byText[sql] = parts
 	}
 	return parts
@@ -101,8 +110,13 @@ func (t *tally) count(more group, combine func(a, b float64) float64) {
 	}
 	more.calls = combine(g.calls, more.calls)
 	g.calls = more.calls
+	other := more
 	if more.whole() != g.whole() && more.whole() || more.whole() == g.whole() && more.ms > g.ms {
-		*g = more
+		*g, other = more, *g
+	}
+	// Only auto_explain's entry of a call has the plan, and only the other may have the values.
+	if g.conditions == nil && g.query.Main.SQL == other.query.Main.SQL {
+		g.conditions = other.conditions
 	}
 }
 
@@ -119,4 +133,5 @@ func (t *tally) merge(other *tally, combine func(a, b float64) float64) {
 		t.noteNested(sql)
 	}
 	t.unread += other.unread
+	t.tooLarge += other.tooLarge
 }

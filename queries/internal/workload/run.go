@@ -54,6 +54,7 @@ func (b *batch) run(ctx context.Context, items []Item) error {
 		if o.Err != nil {
 			continue
 		}
+		b.retype(ctx, o)
 		err := b.bind(ctx, o)
 		if err != nil {
 			return err

@@ -44,6 +44,7 @@ type Item struct {
 	PlanOnly bool
 
 	choices map[string]choice // by parameter
+	boundAs map[string]string // by parameter, the type that a logged plan shows
 	nested  bool              // it ran inside a function, and may name that one's variables
 	written string            // its Digest before its parameters were given types
 }

@@ -1,0 +1,128 @@
+package workload
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	stepMessage       = regexp.MustCompile(`^(?:duration:\pZ([\d.]+)\pZms\pZ+)?(?:(statement)|(parse|bind|execute\pZfetch\pZfrom|execute)\pZ.*?):\pZ`)
+	durationMessage   = regexp.MustCompile(`^duration:\pZ([\d.]+)\pZms\s*$`)
+	parametersMessage = regexp.MustCompile(`^[Pp]arameters: `)
+	// portalContext is where log_parameter_max_length_on_error puts the values.
+	portalContext = regexp.MustCompile(`(?m)^(?:unnamed portal|portal ".*?") with parameters: `)
+	nestedContext = regexp.MustCompile(`(?s)^SQL statement "(.*?)"\nPL/pgSQL function`)
+
+	// tooCostly matches the errors that end a statement for its own work. A driver's timeout is a user request.
+	tooCostly = regexp.MustCompile(`^(?:canceling statement due to (?:statement timeout|user request)|` +
+		`terminating connection due to transaction timeout|temporary file size exceeds)`)
+	// heldUp matches those that end it for what another session did, which says nothing against its values.
+	heldUp = regexp.MustCompile(`^canceling statement due to (?:lock timeout|conflict with recovery)`)
+)
+
+// A step is how far a call has come. The server logs each one apart, and only if it was slow enough.
+type step int
+
+const (
+	parsed step = iota + 1
+	bound
+	executed
+	ended
+)
+
+// An openCall is a session's latest call, to which later messages may add.
+type openCall struct {
+	call
+	step step
+}
+
+// note takes what log_statement and log_min_duration_statement write, the statements that were
+// canceled, and the texts that ran inside a function.
+func (t *tally) note(r record) {
+	if quoted := nestedContext.FindStringSubmatch(r.Context); quoted != nil && !r.failed {
+		t.noteNested(quoted[1])
+	}
+	if r.failed {
+		t.noteCanceled(r)
+		return
+	}
+	// Where log_statement has written the text, the duration comes later and alone.
+	if alone := durationMessage.FindStringSubmatch(r.Message); alone != nil {
+		if open := t.sessions[r.session]; open.step == executed {
+			t.advance(r.session, call{sql: open.sql, ms: milliseconds(alone[1])}, ended)
+		}
+		return
+	}
+	head := stepMessage.FindStringSubmatch(r.Message)
+	if head == nil {
+		return
+	}
+	c := call{sql: r.Message[len(head[0]):], values: after(parametersMessage, r.Detail), ms: milliseconds(head[1])}
+	switch word := head[2] + head[3]; word {
+	case "parse":
+		t.advance(r.session, c, parsed)
+	case "bind":
+		t.advance(r.session, c, bound)
+	case "statement", "execute":
+		t.advance(r.session, c, executed)
+	default: // a further fetch, which is a part of the call before
+		if open := t.sessions[r.session]; open.sql == c.sql {
+			t.sessions[r.session] = openCall{open.call, bound}
+		}
+		t.advance(r.session, c, executed)
+	}
+	if open := t.sessions[r.session]; open.step == executed && head[1] != "" {
+		t.sessions[r.session] = openCall{open.call, ended}
+	}
+}
+
+func (t *tally) noteCanceled(r record) {
+	c := call{sql: r.Statement, values: after(portalContext, r.Context)}
+	switch {
+	case tooCostly.MatchString(r.Message):
+		c.ms = math.Inf(1)
+	case !heldUp.MatchString(r.Message):
+		delete(t.sessions, r.session)
+		return
+	}
+	t.advance(r.session, c, ended)
+}
+
+// advance takes a step of a session's open call, or else begins a new call. A call counts once, from when it is bound.
+func (t *tally) advance(session string, c call, to step) {
+	open, calls := t.sessions[session], 1.0
+	sameValues := c.values == "" || open.values == "" || c.values == open.values || c.cut()
+	if open.step < to && open.sql == c.sql && sameValues {
+		c.ms += open.ms
+		if open.values != "" {
+			c.values = open.values
+		}
+		if open.step >= bound {
+			calls = 0
+		}
+	}
+	if to == parsed {
+		calls = 0
+	}
+	if t.sessions == nil || len(t.sessions) > mostTexts {
+		t.sessions = map[string]openCall{}
+	}
+	t.sessions[session] = openCall{c, to}
+	t.add(c, calls)
+}
+
+// milliseconds is 0 for a message that has no duration.
+func milliseconds(text string) float64 {
+	ms, _ := strconv.ParseFloat(text, 64)
+	return ms
+}
+
+func after(heading *regexp.Regexp, text string) string {
+	at := heading.FindStringIndex(text)
+	if at == nil {
+		return ""
+	}
+	return strings.TrimSpace(text[at[1]:])
+}
