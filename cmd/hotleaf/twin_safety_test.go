@@ -92,8 +92,7 @@ CREATE FUNCTION gate(int) RETURNS bool LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN
   IF $1 = 100 AND EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'shut gate') THEN PERFORM pg_sleep(600); END IF;
   RETURN true;
 END $$;
-CREATE DOMAIN gated AS int CHECK (gate(VALUE));
-CREATE TABLE slow (id gated, body text); ALTER TABLE slow ALTER body SET STORAGE plain;
+CREATE TABLE slow (id int, body text, passed bool GENERATED ALWAYS AS (gate(id)) STORED); ALTER TABLE slow ALTER body SET STORAGE plain;
 INSERT INTO slow SELECT n, repeat('x', 4000) FROM generate_series(1, 6000) AS n;
 GRANT SELECT ON slow TO reader`
 

@@ -32,22 +32,28 @@ GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader`
 
 // twinTests share a source, and a private server for their twins.
 var twinTests = map[string]func(*testing.T, twinning){
-	"kept":         testTwinIsKeptAndGrows,
-	"second set":   testTwinsAreFaithful,
-	"worn tables":  testWornTablesAreFaithful,
-	"odd tables":   testOddTablesAreCopied,
-	"migrations":   testTwinFollowsMigrations,
-	"owner":        testAnOwnerBringsTheStatisticsOfExpressions,
-	"candidates":   testCandidatesLeaveTheTwin,
-	"dead entries": testDeadEntriesPointToVacuum,
-	"writes":       testTwinOfAWrite,
-	"parent grant": testGrantOnTheParentSuffices,
-	"rewrites":     testTwinHasTheTablesOfRewrites,
-	"explorer":     testExplorerAsksBeforeCopying,
-	"refusals":     testTwinRefusals,
-	"untrusted":    testSourceCodeRunsWithoutPrivileges,
-	"stopping":     testStoppedCopy,
-	"clone":        testCloneAndStandby,
+	"kept":           testTwinIsKeptAndGrows,
+	"stale":          testStaleTwinIsCopiedAgain,
+	"over the limit": testStaleTwinOverTheLimitSaysSo,
+	"busy":           testBusySourceGetsAnAnswer,
+	"role":           testOtherRowsAreNotFaithful,
+	"timeout":        testTwinOfAQueryThatTimesOut,
+	"checks":         testRowsLoadWhateverTheirChecksSay,
+	"second set":     testTwinsAreFaithful,
+	"worn tables":    testWornTablesAreFaithful,
+	"odd tables":     testOddTablesAreCopied,
+	"migrations":     testTwinFollowsMigrations,
+	"owner":          testAnOwnerBringsTheStatisticsOfExpressions,
+	"candidates":     testCandidatesLeaveTheTwin,
+	"dead entries":   testDeadEntriesPointToVacuum,
+	"writes":         testTwinOfAWrite,
+	"parent grant":   testGrantOnTheParentSuffices,
+	"rewrites":       testTwinHasTheTablesOfRewrites,
+	"explorer":       testExplorerAsksBeforeCopying,
+	"refusals":       testTwinRefusals,
+	"untrusted":      testSourceCodeRunsWithoutPrivileges,
+	"stopping":       testStoppedCopy,
+	"clone":          testCloneAndStandby,
 }
 
 // A twinning is a source with a home folder for its twins.
@@ -168,11 +174,9 @@ func testTwinIsKeptAndGrows(t *testing.T, w twinning) {
 	}
 
 	pgtest.Exec(t, w.Config(t, w.database), "INSERT INTO visits SELECT id + 20000, page, note FROM visits")
-	stale := w.try(t, byPage, "--twin", "--finding", "1")
-	if stale.Twin.Faithful || stale.Measured || stale.Cures[0].Measured {
-		t.Errorf("on a twin with half the rows: %+v", stale)
+	if renewed := w.try(t, byPage, "--twin", "--finding", "1"); !renewed.Twin.Faithful || !renewed.Measured || renewed.Twin.Copied <= first.Twin.Copied {
+		t.Errorf("on a twin that had half the rows: %+v", renewed)
 	}
-	wantText(t, stale.says(), "not faithful", "--refresh-twin")
 	if fresh := w.check(t, byPage, "--refresh-twin"); !fresh.Twin.Faithful || fresh.Twin.Copied <= first.Twin.Copied {
 		t.Errorf("after a refresh: %+v", fresh.Twin)
 	}

@@ -135,14 +135,19 @@ func (s *search) checkRows(ctx context.Context, site *engine.Site, c *candidate,
 	if err != nil {
 		return verdict, err
 	}
-	verdict, err = compareRows(ctx, original, rewritten)
+	verdict, err = s.compareRows(ctx, original, rewritten)
 	s.rows[c.fix.Query] = verdict
 	return verdict, err
 }
 
-func compareRows(ctx context.Context, original, rewritten *engine.Job) (samerows.Verdict, error) {
-	policy := original.Site.Policy(original.Request, original.Call)
-	verdicts, err := samerows.Check(ctx, original.Site.Conn, policy, original.Call, rewritten.Call)
+// compareRows asks the source itself where the copy has other rows.
+func (s *search) compareRows(ctx context.Context, original, rewritten *engine.Job) (samerows.Verdict, error) {
+	site := original.Site
+	if s.trial.likeness != nil && s.trial.likeness.OtherRows {
+		site = s.source
+	}
+	policy := site.Policy(original.Request, original.Call)
+	verdicts, err := samerows.Check(ctx, site.Conn, policy, original.Call, rewritten.Call)
 	return verdicts[0], err
 }
 

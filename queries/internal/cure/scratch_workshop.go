@@ -140,7 +140,9 @@ func (w *scratchWorkshop) InsertCost(ctx context.Context, statements []string) (
 	return w.copy.InsertCost(ctx, w.built[0].Table)
 }
 
-func (*scratchWorkshop) Likeness(_, _ *engine.Run) *Likeness { return nil }
+func (*scratchWorkshop) Likeness(_ context.Context, _, _ *engine.Run) (*Likeness, error) {
+	return nil, nil
+}
 
 func (*scratchWorkshop) Failure(err error) error { return err }
 

@@ -199,36 +199,22 @@ func (s *search) prepare(ctx context.Context) error {
 	s.trial.Where = s.baseline.Where
 	s.baseline.Title += " · before"
 	if s.workshop != nil {
-		if err := s.checkLikeness(ctx); err != nil {
+		likeness, err := s.workshop.Likeness(ctx, s.diagnosed, s.baseline)
+		if err != nil {
 			return err
 		}
+		s.trial.likeness = likeness
 		s.suspectDeadRows()
 	}
 	return s.measureValues(ctx)
-}
-
-// checkLikeness runs the source a second time before it faults a copy, since a session's first run also reads the catalog.
-func (s *search) checkLikeness(ctx context.Context) error {
-	s.trial.likeness = s.workshop.Likeness(s.diagnosed, s.baseline)
-	if !s.isUnfaithful() || !s.diagnosed.Plan.Analyzed || s.diagnosed.Request.Warmups > 0 {
-		return nil
-	}
-	j, err := s.source.Bind(ctx, *s.diagnosed.Request)
-	if err != nil {
-		return err
-	}
-	again, err := runOrEstimate(ctx, j, s.progress)
-	if err == nil && again.Plan.Analyzed {
-		s.trial.likeness = s.workshop.Likeness(again, s.baseline)
-	}
-	return err
 }
 
 func (s *search) measureBaseline(ctx context.Context) error {
 	// A first run marks dead index entries and so spares the next, which would be credited to a candidate.
 	settled := s.diagnosed.Plan.Analyzed && s.request.Warmups > 0
 	timedOut := !s.diagnosed.Plan.Analyzed && !s.diagnosed.Request.NoAnalyze
-	if s.workshop == nil && settled || timedOut {
+	// A twin or a clone may plan the query otherwise, or finish it in time, and that must not be credited to a candidate either.
+	if s.workshop == nil && settled || timedOut && (s.workshop == nil || s.Copier != nil) {
 		again := *s.diagnosed
 		s.baseline = &again
 		return nil

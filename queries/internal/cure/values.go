@@ -186,7 +186,7 @@ func (s *search) checkRowsFor(ctx context.Context, c *candidate, v *value, rewri
 	if err != nil {
 		return err
 	}
-	verdict, err := compareRows(ctx, original, rewritten)
+	verdict, err := s.compareRows(ctx, original, rewritten)
 	if verdict.Outcome == samerows.Different || verdict.Outcome == samerows.Same && c.rows.Outcome == samerows.Unknown {
 		verdict.Reason = cmp.Or(verdict.Reason, "compared") + ", for another value of " + v.name
 		c.rows, s.rows[c.fix.Query] = verdict, verdict

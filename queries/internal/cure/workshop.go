@@ -18,7 +18,7 @@ type Workshop interface {
 	// InsertCost measures what the indexes among the statements cost on inserts. It is asked after all else.
 	InsertCost(ctx context.Context, statements []string) (InsertCost, error)
 	// Likeness compares a query's run here with its run on the source. It is nil where they are alike by their making.
-	Likeness(source, here *engine.Run) *Likeness
+	Likeness(ctx context.Context, source, here *engine.Run) (*Likeness, error)
 	// Failure adds what the place lacks to the error of a query that ran on the source.
 	Failure(err error) error
 	Close() error
@@ -38,6 +38,8 @@ type Build struct {
 type Likeness struct {
 	Faithful                              bool
 	SourceBlocks, TwinBlocks, CopiedBytes int64
+	// OtherRows is set if the copy's rows may not be the source's, so that it cannot show a rewrite to be right.
+	OtherRows bool
 	// Lines say what the copy is, what differs, and why that may be.
 	Lines []string
 	// Vacuum names, as SQL, the tables whose excess on the source the copy lacks, which is evidence for VACUUM.

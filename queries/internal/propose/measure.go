@@ -60,7 +60,10 @@ func (w *search) measureBefore(ctx context.Context) error {
 			continue
 		}
 		q.base = work(q.before)
-		likeness := w.workshop.Likeness(q.Run, q.before.Run)
+		likeness, err := w.workshop.Likeness(ctx, q.Run, q.before.Run)
+		if err != nil {
+			return err
+		}
 		if likeness != nil && !likeness.Faithful {
 			q.unfaithful = likeness.Lines[:1]
 		}

@@ -2,6 +2,7 @@ package twin
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -28,17 +30,56 @@ func near(source, here, slack float64) bool {
 	return math.Abs(here-source) <= max(slack, tolerance*source)
 }
 
-func (w *workshop) Likeness(source, here *engine.Run) *cure.Likeness {
-	if w.copy == nil {
-		l := comparison{source: source, here: here, noun: "clone"}.judge()
-		l.Lines = append(l.Lines, w.otherVersion("clone", "")...)
-		return l
+func (w *workshop) Likeness(ctx context.Context, source, here *engine.Run) (*cure.Likeness, error) {
+	l, err := w.compare(ctx, source, here)
+	if err != nil {
+		return nil, err
 	}
-	has, copied := Survey{Tables: w.copy.Tables()}, w.copy.Copied()
-	l := comparison{source: source, here: here, noun: "twin", kept: copied < has.Size()}.judge()
-	l.CopiedBytes = copied
-	l.Lines = slices.Concat(l.Lines, []string{describe(has, copied)}, w.otherVersion("twin", " Install the source's, or point HOTLEAF_PG_BIN to it."), w.copy.Notes())
-	return l
+	if w.copy == nil {
+		l.Lines = append(l.Lines, w.otherVersion("clone", "")...)
+		return l, w.checkClone(ctx, source, l)
+	}
+	if w.unrenewed != nil {
+		l = &cure.Likeness{SourceBlocks: l.SourceBlocks, TwinBlocks: l.TwinBlocks, OtherRows: true, Lines: []string{
+			"The twin is not faithful: it may be out of date. No gain there counts as measured.", "It was not copied again, as " + w.unrenewed.Error() + ".",
+		}}
+	}
+	l.CopiedBytes = w.copy.Copied()
+	l.Lines = slices.Concat(l.Lines, []string{w.describe()}, w.otherVersion("twin", " Install the source's, or point HOTLEAF_PG_BIN to it."), w.copy.Notes())
+	return l, nil
+}
+
+// compare runs the source a second time before it faults a copy. A session's first run also reads the catalog, and the source may be changing.
+func (w *workshop) compare(ctx context.Context, source, here *engine.Run) (*cure.Likeness, error) {
+	c := comparison{source: source, here: here, noun: "twin", kept: w.kept}
+	if w.copy == nil {
+		c.noun = "clone"
+	}
+	l := c.judge()
+	if l.Faithful || !source.Plan.Analyzed {
+		return l, nil
+	}
+	r := *source.Request
+	r.Warmups = 0
+	again, err := rerun(ctx, w.source, r)
+	if again == nil {
+		return l, err
+	}
+	c.source = again
+	c.overtaken = w.copy != nil && !w.kept && rowsApart(source.Plan, again.Plan, isUnequal) != ""
+	return c.judge(), nil
+}
+
+// checkClone says so if the query's result is another on the clone, which hotleaf cannot bring up to date.
+func (w *workshop) checkClone(ctx context.Context, source *engine.Run, l *cure.Likeness) error {
+	if !source.Plan.Analyzed || l.OtherRows {
+		return nil
+	}
+	differ, _, err := w.resultsDiffer(ctx, *source.Request)
+	if differ {
+		l.OtherRows, l.Lines = true, append(l.Lines, "The query's result on the clone is not the same as on the source, so the clone may be out of date.")
+	}
+	return err
 }
 
 func (w *workshop) otherVersion(noun, remedy string) []string {
@@ -48,13 +89,16 @@ func (w *workshop) otherVersion(noun, remedy string) []string {
 	return []string{fmt.Sprintf("The source runs PostgreSQL %d and the %s %d, whose planner may choose otherwise.%s", w.source.Origin.Version, noun, w.site.Origin.Version, remedy)}
 }
 
-func describe(s Survey, copied int64) string {
+func (w *workshop) describe() string {
+	s, copied := Survey{Tables: w.copy.Tables()}, w.copy.Copied()
 	has := "The twin has the query's " + units.Plural(len(s.Tables), "table") + " (" + units.Bytes(s.Size()) + ")"
 	age := units.Ago(time.Since(s.Oldest()))
-	switch copied {
-	case s.Size():
+	switch {
+	case w.renewed:
+		return has + ", copied again just now, as the earlier copy could not be shown to match the source."
+	case !w.kept:
 		return has + ", copied just now."
-	case 0:
+	case copied == 0:
 		return has + ", kept from an earlier copy (" + age + "). --refresh-twin copies afresh."
 	default:
 		return has + ". " + units.Bytes(copied) + " of that is new, and the rest is kept from an earlier copy (" + age + ")."
@@ -66,6 +110,8 @@ type comparison struct {
 	source, here *engine.Run
 	noun         string
 	kept         bool // some tables are from an earlier day
+	// overtaken is set if the copy is fresh, and the source's rows have changed around the time that it was made.
+	overtaken bool
 }
 
 func (c comparison) judge() *cure.Likeness {
@@ -87,19 +133,29 @@ func (c comparison) judge() *cure.Likeness {
 	if !alike {
 		differences = append(differences, "it has "+agreement)
 	}
+	if apart := rowsApart(from, to, isFar); measured && apart != "" && !c.overtaken {
+		differences, l.OtherRows = append(differences, apart), true
+	}
 	if measured && len(differences) == 0 {
 		differences = c.cooledLeaves()
 	}
 	l.Faithful = len(differences) == 0
 	if l.Faithful {
 		l.Lines = []string{"The " + c.noun + " is faithful: the same plan, and " + agreement + "."}
+		if c.overtaken {
+			l.Lines = append(l.Lines, "The query's rows change from run to run on the source, so the figures are for the moment of the copy.")
+		}
 		return l
 	}
 	l.Lines = []string{"The " + c.noun + " is not faithful: " + strings.Join(differences, "; ") + ". No gain there counts as measured."}
 	if measured {
 		c.explain(l)
 	}
-	if len(l.Lines) == 1 {
+	switch {
+	case len(l.Lines) > 1:
+	case l.OtherRows:
+		l.Lines = append(l.Lines, c.staleness())
+	default:
 		l.Lines = append(l.Lines, c.otherCause(step != ""))
 	}
 	return l
@@ -182,6 +238,9 @@ func (c comparison) explain(l *cure.Likeness) {
 		if dead {
 			l.Vacuum = append(l.Vacuum, sqltext.Identifier(name.Schema)+"."+sqltext.Identifier(name.Name))
 			deadBlocks += gap(name)
+			if known := c.source.Catalog[name]; known != nil && known.HeldBy != nil {
+				why += " " + advice.VacuumCaveat(known)
+			}
 		}
 		if why != "" && len(l.Lines) <= mostLines {
 			l.Lines = append(l.Lines, fmt.Sprintf("%s takes %s buffers on the source and %s on the %s. %s", name.Name, units.Count(was.blocks), units.Count(is.blocks), c.noun, why))

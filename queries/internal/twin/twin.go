@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -50,6 +51,10 @@ type Maker interface {
 type Copy interface {
 	// Grow copies what is lacking from the source that read lends it, if approve lets it.
 	Grow(ctx context.Context, read func(func(Source) error) error, approve func(tables []Table, free int64) error) error
+	// Renew is Grow, but copies again the tables that were kept too.
+	Renew(ctx context.Context, read func(func(Source) error) error, approve func(tables []Table, free int64) error) error
+	// MayHaveChanged is false only if the source has counted no write to the tables since they were copied.
+	MayHaveChanged() bool
 	Tables() []Table
 	Copied() int64
 	Notes() []string
@@ -89,25 +94,61 @@ func (y Yard) Open(ctx context.Context, r request.Request, sources []*engine.Run
 	if err != nil {
 		return nil, err
 	}
-	read := func(work func(Source) error) error { return export(ctx, source, r, work) }
-	err = made.Grow(ctx, read, func(tables []Table, free int64) error { return Survey{Tables: tables}.approve(r, free) })
-	if err != nil {
-		_ = made.Close() // the failure to copy matters more
-		return nil, fmt.Errorf("no twin was made: %w", err)
-	}
 	w := &workshop{request: r, source: source, copy: made}
-	w.site = source.StandIn(engine.Place{Config: made.Config(), Superuser: made.Superuser()}, db.New(made.Config()))
-	w.site.OneRole = true
-	err = w.site.Conn.Connect(ctx)
+	err = w.fill(ctx, sources, progress)
 	if err != nil {
-		_ = w.Close()
+		_ = w.Close() // the failure to copy matters more
 		return nil, err
 	}
-	w.site.Origin = w.site.Conn.Origin()
-	w.site.Origin.Name = "twin of " + source.Origin.Name
-	w.site.Origin.CopiedAt = Survey{Tables: made.Tables()}.Oldest()
-	w.site.Amend = forgetMaintenance
 	return w, nil
+}
+
+// fill copies what the twin lacks, and all of the tables if those that it has kept are not current. It does that only once,
+// since a source that is written all the time is never matched.
+func (w *workshop) fill(ctx context.Context, sources []*engine.Run, progress engine.Reporter) error {
+	read := func(work func(Source) error) error { return export(ctx, w.source, w.request, work) }
+	var refusal error
+	approve := func(tables []Table, free int64) error {
+		refusal = Survey{Tables: tables}.approve(w.request, free)
+		if refusal == nil {
+			w.kept = slices.ContainsFunc(tables, func(t Table) bool { return !t.CopiedAt.IsZero() })
+		}
+		return refusal
+	}
+	err := w.copy.Grow(ctx, read, approve)
+	if err != nil {
+		return fmt.Errorf("no twin was made: %w", err)
+	}
+	err = w.connect(ctx)
+	if err != nil || !w.kept {
+		return err
+	}
+	progress(engine.Progress{Step: "Checking that the twin is current", Fraction: -1})
+	current, err := w.isCurrent(ctx, sources)
+	if err != nil || current {
+		return err
+	}
+	w.site.Conn.Close()
+	err = w.copy.Renew(ctx, read, approve)
+	if err != nil && refusal == nil {
+		return fmt.Errorf("the twin is out of date, and could not be copied again: %w", err)
+	}
+	w.renewed, w.unrenewed = refusal == nil, refusal
+	return w.connect(ctx)
+}
+
+func (w *workshop) connect(ctx context.Context) error {
+	w.site = w.source.StandIn(engine.Place{Config: w.copy.Config(), Superuser: w.copy.Superuser()}, db.New(w.copy.Config()))
+	w.site.OneRole = true
+	err := w.site.Conn.Connect(ctx)
+	if err != nil {
+		return err
+	}
+	w.site.Origin = w.site.Conn.Origin()
+	w.site.Origin.Name = "twin of " + w.source.Origin.Name
+	w.site.Origin.CopiedAt = Survey{Tables: w.copy.Tables()}.Oldest()
+	w.site.Amend = forgetMaintenance
+	return nil
 }
 
 func export(ctx context.Context, source *engine.Site, r request.Request, work func(Source) error) error {

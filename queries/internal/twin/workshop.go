@@ -30,6 +30,10 @@ type workshop struct {
 	request      request.Request
 	source, site *engine.Site
 	copy         Copy // nil on a clone
+	// kept is set if some of the twin's tables are from an earlier search, and renewed if such tables were copied again.
+	kept, renewed bool
+	// unrenewed is why tables that may be out of date were not copied again.
+	unrenewed error
 	// broken is why a candidate could not be undone. Nothing more is measured after that.
 	broken error
 }
@@ -48,7 +52,9 @@ func (w *workshop) Failure(err error) error {
 }
 
 func (w *workshop) Close() error {
-	w.site.Conn.Close()
+	if w.site != nil {
+		w.site.Conn.Close()
+	}
 	if w.copy == nil {
 		return nil
 	}

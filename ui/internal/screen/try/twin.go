@@ -91,7 +91,7 @@ func waysFor(s lab.TwinSurvey) (ways []way) {
 	case s.Lacks():
 		ways = append(ways, way{"Copy " + units.Bytes(s.ToCopy()), "Read the tables below in one snapshot, and build the cures on the copy", true, false})
 	default:
-		ways = append(ways, way{"Use the twin", "It has all that this query reads, so nothing is copied", true, false})
+		ways = append(ways, way{"Use the twin", "It has all that this query reads, and is copied again only if it is out of date", true, false})
 	}
 	if s.Obstacle == "" && !s.Oldest().IsZero() {
 		ways = append(ways, way{"Refresh the twin", "Discard it, and copy " + units.Bytes(s.Size()) + " afresh", true, true})
