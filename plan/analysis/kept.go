@@ -70,7 +70,7 @@ func OfKept(p *plan.Plan, catalog facts.Catalog, sql string, kept Kept) *Analysi
 		return OfQuery(p, catalog, sql)
 	}
 	a := rolledUp(p, catalog)
-	a.masked = masked
+	a.input, a.masked = advice.Input{SQL: sql, Server: catalog.Server}, masked
 	a.adopt(shown)
 	return a
 }

@@ -8,10 +8,29 @@ import (
 // Catalog returns the names and counts of a catalog, with its bounds, predicates and index expressions masked.
 func Catalog(c facts.Catalog) facts.Catalog { return shown(c, sqltext.Redact) }
 
-// ShownCatalog returns the part of a catalog that a plan's views show, which is all that may be stored.
-// The rest is for the advice alone, and holds values from the tables that the user has never seen.
-func ShownCatalog(c facts.Catalog) facts.Catalog {
-	return shown(c, func(sql string) string { return sql })
+// Storable returns the part of a catalog that may be stored: what a plan's views show, and what it takes to say which
+// index can serve a scan. The rest is for the advice alone, and holds values that the user has never seen.
+// Members are copied one by one, so that a new one is left out until it is listed here.
+func Storable(c facts.Catalog) facts.Catalog {
+	stored := shown(c, func(sql string) string { return sql })
+	stored.Server = facts.Server{Standby: c.Server.Standby, Extensions: c.Server.Extensions, Functions: c.Server.Functions}
+	for i, whole := range c.Tables {
+		t := &stored.Tables[i]
+		t.Indexable, t.RowSecurity, t.StatisticsHidden, t.PartitionKey = whole.Indexable, whole.RowSecurity, whole.StatisticsHidden, whole.PartitionKey
+		t.Impossible = whole.Impossible // its conditions are the plan's and the indexes'
+		t.Columns = each(whole.Columns, withoutValues)
+		for k, index := range whole.Indexes {
+			t.Indexes[k].Classes, t.Indexes[k].Collations = index.Classes, index.Collations
+		}
+	}
+	return stored
+}
+
+func withoutValues(c facts.Column) facts.Column {
+	return facts.Column{
+		Name: c.Name, Type: c.Type, Category: c.Category, Bytewise: c.Bytewise,
+		Width: c.Width, NullShare: c.NullShare, Distinct: c.Distinct, Correlation: c.Correlation,
+	}
 }
 
 // shown copies members one by one, so that whatever else a catalog holds is left out.

@@ -17,7 +17,7 @@ import (
 func record(r *engine.Run) *history.Record {
 	return &history.Record{
 		Summary: summary(r), SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices,
-		Catalog: redact.ShownCatalog(r.Facts), Plan: planToStore(r), Kept: r.Kept(),
+		Catalog: redact.Storable(r.Facts), Plan: planToStore(r), Kept: r.Kept(),
 	}
 }
 
