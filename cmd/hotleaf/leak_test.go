@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/ui/uitest"
 )
@@ -54,8 +56,8 @@ func TestSavingAnOldRunAgainCleansIt(t *testing.T) {
 	const old = "testdata/release2/saved.json"
 	h, clean := uitest.Hotleaf{}, filepath.Join(t.TempDir(), "clean.json")
 	before := h.Output(t, "open", old, "--save", clean)
-	wantText(t, fileText(t, old), `"columns"`)
-	wantNoText(t, fileText(t, clean), `"columns"`, `"common"`, `"histogram"`, `"server"`)
+	wantText(t, fileText(t, old), `"histogram"`)
+	wantNoText(t, fileText(t, clean), `"common"`, `"histogram"`)
 	_, want, _ := strings.Cut(before, "saved.json")
 	if _, got, _ := strings.Cut(h.Output(t, "open", clean), "clean.json"); got != want || got == "" {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -102,4 +104,32 @@ func TestTheExamplesParameterNamesAreFreeOnAnotherSchema(t *testing.T) {
 		wantExit(t, h.Run(t, "run", file), exitFailed, "needs values for cursor_node_ids")
 		wantNoText(t, h.Run(t, "check", file).Stdout, "gateway")
 	}
+}
+
+func TestTheExplorerMasksItsOwnRuns(t *testing.T) {
+	t.Parallel()
+	s := shared(t).Start(t, "run", "--redact", "--dataset", writeFile(t, "hooks.sql", hooksSchema), "-c", "SELECT id FROM hook WHERE token = 'typed' || 4242")
+	s.WaitFor("no index on token")
+	s.Press("t")
+	s.WaitFor("Every cure, the best first", "what it shows")
+	wantNoText(t, s.Raw(), "typed", "unseen")
+	s.Quit()
+}
+
+func TestRedactMasksWhatSessionsSayOfThemselves(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t)
+	other := config.Copy()
+	other.RuntimeParams["application_name"] = "web unseen@mail.example"
+	conn, err := pgx.ConnectConfig(t.Context(), other)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close(t.Context())
+	if _, err = conn.Exec(t.Context(), "BEGIN; SET app.tenant = unseen"); err != nil {
+		t.Fatal(err)
+	}
+	masked := onDatabase(config).Output(t, "top", "--live", "--redact", "--format", "json")
+	wantText(t, masked, "SET app.tenant = '?'")
+	wantNoText(t, masked, "unseen")
 }

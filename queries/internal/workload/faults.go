@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
-
-	"example.com/hotleaf/queries"
 )
 
 // SQLSTATE codes, and their classes.
@@ -22,8 +20,6 @@ func hasCode(err error, code string) bool {
 	server, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && strings.HasPrefix(server.Code, code)
 }
-
-func maskError(err error) error { return queries.Redact(err) }
 
 // Brief returns the first sentence of an error. The rest is an excerpt, or advice for running one query.
 func Brief(err error) string {

@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/internal/engine"
 	"example.com/hotleaf/queries/internal/statements"
@@ -63,7 +64,7 @@ func (o *Outcome) Redact() {
 	if o.Run != nil {
 		o.Run = o.Run.Redacted()
 	}
-	o.Err, o.Unrun, o.masked = maskError(o.Err), maskError(o.Unrun), true
+	o.Err, o.Unrun, o.masked = queries.Redact(o.Err), queries.Redact(o.Unrun), true
 }
 
 // Text returns the query's SQL, masked if the outcome has been.

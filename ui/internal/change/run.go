@@ -42,7 +42,7 @@ func (c *changer) run(r lab.Request) {
 			}, nil
 		}
 		if unfinished, ok := errors.AsType[*lab.UnfinishedError](err); ok {
-			return func() { c.show(r, unfinished.Estimate) }, err
+			return func() { c.show(r, s.Masked(unfinished.Estimate)) }, err
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -50,6 +50,7 @@ func (c *changer) run(r lab.Request) {
 		if err != nil {
 			return func() { c.failed(r.Query, err) }, err
 		}
+		run = s.Masked(run)
 		var unkept error
 		if s.Archive != nil {
 			unkept = s.Archive.Keep(run)

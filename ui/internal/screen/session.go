@@ -57,6 +57,14 @@ func (s *Session) Workload() lab.Workload {
 // Redacts reports whether constants are to be masked.
 func (s *Session) Redacts() bool { return s.Files().Redacts() }
 
+// Masked returns a run as the session may show it. Background work may call it.
+func (s *Session) Masked(run *lab.Run) *lab.Run {
+	if run == nil || !s.Redacts() {
+		return run
+	}
+	return run.Redacted()
+}
+
 // Files returns what opens and saves runs, which it can without a history too.
 func (s *Session) Files() *lab.Archive { return cmp.Or(s.Archive, lab.NewArchive("", false)) }
 

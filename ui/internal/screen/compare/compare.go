@@ -117,6 +117,9 @@ func (c *comparer) run() {
 		if result == nil || len(result.Cells) == 0 {
 			return screen.Result{}, err
 		}
+		if c.Session().Redacts() {
+			result.Redact()
+		}
 		runAt := func(_, row int) *lab.Run {
 			if result.Cells[row].Run == nil {
 				c.Say("This row has no plan.")

@@ -41,6 +41,7 @@ func measure(m *screen.Measured) {
 			if err != nil {
 				return screen.Result{}, err
 			}
+			run = m.Session().Masked(run)
 			s.runs[i], s.outlines[i] = run, outline.New(run.Analysis)
 		}
 		return screen.Result{Body: s}, nil

@@ -53,20 +53,23 @@ func (c *catalog) run() {
 		if err != nil {
 			return screen.Result{}, err
 		}
+		if c.Session().Redacts() {
+			result.Redact()
+		}
 		runAt := func(block, row int) *lab.Run {
 			query, _, used := result.Witness(block, row)
 			if !used {
 				c.Say("None of the queries uses this, so there is no plan to open.")
 				return nil
 			}
-			return result.Runs[query]
+			return c.Session().Masked(result.Runs[query])
 		}
 		sheet := screen.NewRunSheet(c, result.Document(), runAt, key.Rerun.For("refresh"))
 		sheet.Open = func(block, row int) {
 			run := runAt(block, row)
 			if run != nil {
 				_, scan, _ := result.Witness(block, row)
-				c.Send(screen.ShowPlan{Run: run, Node: scan})
+				c.Send(screen.ShowPlan{Run: run, Node: run.Plan.Nodes[scan.ID]})
 			}
 		}
 		return screen.Result{Body: sheet}, nil

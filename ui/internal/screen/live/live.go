@@ -126,15 +126,13 @@ func (l *live) take(now *lab.Activity) {
 
 func (l *live) explain(session *lab.Session) {
 	s := l.Session()
-	on, r, masks := s.Lab, l.asked, s.Redacts()
+	on, r := s.Lab, l.asked
 	l.Start(fmt.Sprint("session ", session.PID), func(ctx context.Context, progress lab.Reporter) (func(), error) {
 		run, err := on.Estimate(ctx, r, session, progress)
 		if err != nil {
 			return nil, err
 		}
-		if masks {
-			run = run.Redacted()
-		}
+		run = s.Masked(run)
 		return func() { l.Send(screen.ShowPlan{Run: run}) }, nil
 	})
 }

@@ -137,7 +137,7 @@ func (s *view) Act(k key.Key) bool {
 		flag := "--cursor token:" + cursor.Token(s.sweep.Times[s.columns.Selected])
 		screen.Copy(s, "flag "+flag, flag)
 	case k == key.Enter && s.stop().Run != nil:
-		s.Send(screen.ShowPlan{Run: s.stop().Run})
+		s.Send(screen.ShowPlan{Run: s.Session().Masked(s.stop().Run)})
 	default:
 		return s.rows.Move(k, len(s.leaves))
 	}

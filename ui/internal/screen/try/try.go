@@ -4,6 +4,7 @@ package try
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"example.com/hotleaf/plan/advice"
@@ -100,6 +101,10 @@ func (t *trier) tryFinding(finding advice.Finding) {
 		t.Say("This finding has no fix to try. Press t on the plan to search for another plan, or I to try an index of your own.")
 	case s.Run.Request == nil:
 		t.Say("This plan was saved earlier. Run its query again, and then try the cure.")
+	case s.Redacts(): // the finding's SQL has lost its constants, so the search finds it again
+		s.Adopt()
+		number := 1 + slices.IndexFunc(s.Run.Findings, func(f advice.Finding) bool { return f.Node == finding.Node && f.Message == finding.Message })
+		t.visit(cure{finding.Message, true, lab.Search{Finding: number}})
 	default:
 		s.Adopt()
 		t.visit(cure{finding.Message, true, lab.Search{Only: &finding}})
@@ -143,14 +148,20 @@ func (t *trier) measure(c cure) {
 	}
 	on, soFar, consented := t.Session().Lab, new(atomic.Pointer[lab.Trial]), t.spendConsent()
 	t.cure, t.soFar = c, soFar
-	c.search.Watch = soFar.Store
+	mask := func(trial *lab.Trial) *lab.Trial {
+		if t.Session().Redacts() {
+			trial.Redact()
+		}
+		return trial
+	}
+	c.search.Watch = func(trial *lab.Trial) { soFar.Store(mask(trial)) }
 	t.Await()
 	t.Measure("Try", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
 		trial, err := on.Search(ctx, consented(r), c.search, progress)
 		if trial == nil {
 			return screen.Result{}, err
 		}
-		return resultOf(t, trial), err
+		return resultOf(t, mask(trial)), err
 	})
 }
 

@@ -27,6 +27,10 @@ func ask(m *screen.Measured) {
 		m.Say("Select a scan of a table in the plan, and press Y again.")
 		return
 	}
+	if s.Redacts() {
+		m.Say("Which index can serve depends on the constants, so it is not told under --redact.")
+		return
+	}
 	m.Await()
 	m.Measure("Why not", func(ctx context.Context, _ lab.Request, progress lab.Reporter) (screen.Result, error) {
 		why, err := s.Lab.WhyNot(ctx, run, scan, progress)
