@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,10 +14,22 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// Parse reads the user's own SQL, and returns a query for each statement. The declared
-// parameters settle what "<@name" means.
+// Parse reads the user's own SQL, and returns a query for each statement but those that only make settings
+// for the others or mark a transaction. The declared parameters settle what "<@name" means, and override a \set.
 func Parse(name, sql string, declared []string) ([]Query, error) {
-	sql = asTyped(sql)
+	all, err := Statements(name, sql, declared)
+	if runnable := slices.DeleteFunc(slices.Clone(all), func(q Query) bool { return q.ofSession }); len(runnable) > 0 {
+		return runnable, nil
+	}
+	return all, err // with nothing else to run, the guard says what is wrong with them
+}
+
+// Statements is Parse with every statement.
+func Statements(name, sql string, declared []string) ([]Query, error) {
+	sql, err := sqltext.Interpolate(asTyped(sql), declared)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	pieces, err := sqltext.Split(sql)
 	if err != nil {
 		return nil, Query{Name: name, Source: sql, file: name}.locate(err)
@@ -26,10 +39,12 @@ func Parse(name, sql string, declared []string) ([]Query, error) {
 	}
 	all := make([]Query, len(pieces))
 	lines, counted := 0, 0
+	var session sqltext.Session
 	for i, piece := range pieces {
 		lines, counted = lines+strings.Count(sql[counted:piece.Offset], "\n"), piece.Offset
 		q := Query{Name: name, Source: piece.Text, file: name, label: cmp.Or(piece.Name, strconv.Itoa(i+1))}
-		q.linesBefore = lines
+		q.number, q.linesBefore, q.Settings = i+1, lines, session.Settings()
+		q.Sets, q.ofSession = session.Follow(piece.Text)
 		if len(pieces) > 1 {
 			q.Name += ":" + q.label
 		}
@@ -73,7 +88,7 @@ func Find(argument string, declared []string) ([]Query, error) {
 		return all, err
 	}
 	for i, q := range all {
-		if strings.EqualFold(q.label, label) || label == strconv.Itoa(i+1) {
+		if strings.EqualFold(q.label, label) || label == strconv.Itoa(q.number) {
 			return all[i : i+1], nil
 		}
 	}

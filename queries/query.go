@@ -2,6 +2,8 @@
 package queries
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,9 +14,16 @@ import (
 type Query struct {
 	Name        string
 	label       string // its name or number within its file
+	number      int
 	Description string
 	Source      string // as it was written
 	Main        sqltext.Bound
+
+	// Settings are those that the statements before it in its file have made, whether or not hotleaf may apply them.
+	Settings map[string]string
+	// Sets names the setting that the statement itself sets or resets, or is "all".
+	Sets      string
+	ofSession bool // it only changes settings, or marks a transaction
 
 	setup   []sqltext.Bound
 	builtin bool
@@ -29,6 +38,16 @@ func (q Query) Builtin() bool { return q.builtin }
 
 // Setup returns the statements that must run first. Only a built-in variant has any.
 func (q Query) Setup() []sqltext.Bound { return q.setup }
+
+// WithItsSettings returns SQL that reads as the query with its Settings.
+func (q Query) WithItsSettings() string {
+	var sql strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(q.Settings)) {
+		// SET cannot take a list, such as a search_path, as one constant.
+		fmt.Fprintf(&sql, "SELECT set_config(%s, %s, false);\n", sqltext.Quote(name), sqltext.Quote(q.Settings[name]))
+	}
+	return sql.String() + q.Source
+}
 
 // Params returns the names of all the parameters, each once.
 func (q Query) Params() []string {

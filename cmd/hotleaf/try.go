@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/spf13/cobra"
 
@@ -79,6 +80,10 @@ func (c *cures) readRewrites(of queries.Query) error {
 		rewrite, err := queries.One(all)
 		if err != nil {
 			return fmt.Errorf("--rewrite: %w", err)
+		}
+		if len(rewrite.Settings) > 0 && !maps.Equal(rewrite.Settings, of.Settings) {
+			return fmt.Errorf("--rewrite: %s makes other settings than the query's file, and a rewrite runs with the query's. "+
+				"Remove them, or measure the two files with hotleaf compare", name)
 		}
 		c.Rewrites = append(c.Rewrites, rewrite.Source)
 	}

@@ -16,7 +16,7 @@ var (
 		"constraint_exclusion", "cursor_tuple_fraction", "from_collapse_limit", "join_collapse_limit",
 		"plan_cache_mode", "recursive_worktable_factor", "work_mem", "hash_mem_multiplier",
 		"max_parallel_workers", "max_parallel_workers_per_gather", "parallel_leader_participation",
-		"debug_parallel_query", "force_parallel_mode", "search_path",
+		"debug_parallel_query", "force_parallel_mode", "search_path", "timezone",
 	}
 	// These JIT settings write files on the server, or choose a library.
 	refusedSettings = []string{"jit_dump_bitcode", "jit_provider", "jit_debugging_support", "jit_profiling_support"}
@@ -29,7 +29,12 @@ var (
 	customSetting = regexp.MustCompile(`^[\pL_][\pL\d_$]*(\.[\pL_][\pL\d_$]*)+$`)
 )
 
-// CheckSetting allows the settings of the planner, memory, JIT and parallelism, search_path, and names with a dot,
+// ShapesRows reports whether an allowed setting can change a query's rows, and not only its plan.
+func ShapesRows(name string) bool {
+	return strings.EqualFold(name, "search_path") || strings.EqualFold(name, "timezone") || strings.Contains(name, ".")
+}
+
+// CheckSetting allows the settings of the planner, memory, JIT and parallelism, search_path, timezone, and names with a dot,
 // which are an application's or an extension's. A transaction refuses those of them that are not for every user.
 func CheckSetting(name string) error {
 	lower := strings.ToLower(name)
@@ -47,5 +52,5 @@ func CheckSetting(name string) error {
 		return nil
 	}
 	return &RefusedError{fmt.Sprintf("%q cannot be set. --set takes the settings of the planner, memory, JIT and "+
-		"parallelism, such as work_mem or enable_seqscan, search_path, and your own, such as app.tenant_id", name)}
+		"parallelism, such as work_mem or enable_seqscan, search_path, timezone, and your own, such as app.tenant_id", name)}
 }

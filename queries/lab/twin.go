@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"example.com/hotleaf/queries/internal/cure"
 	"example.com/hotleaf/queries/internal/twin"
 )
 
@@ -25,7 +26,9 @@ type (
 // UseTwins lets a lab on the user's database measure on a twin or a clone, for the requests that ask for one. Call it before any other method.
 func (l *Lab) UseTwins(maker TwinMaker) {
 	l.twins = twin.Yard{Engine: l.engine, Maker: maker}
-	l.bench.Twin = l.twins.Open
+	l.bench.Twin = func(ctx context.Context, r Request, sources []*Run, progress Reporter) (cure.Workshop, error) {
+		return l.twins.Open(ctx, r.WithFileSettings(), sources, progress)
+	}
 }
 
 // CanTwin reports whether UseTwins was called.
@@ -46,5 +49,5 @@ func (l *Lab) SurveyTwin(ctx context.Context, r Request, earlier *Run, progress 
 	if earlier != nil && earlier.SQL == run.SQL {
 		runs = append(runs, earlier)
 	}
-	return l.twins.Survey(ctx, r, runs, progress)
+	return l.twins.Survey(ctx, r.WithFileSettings(), runs, progress)
 }

@@ -19,6 +19,8 @@ func compareRows(ctx context.Context, cells []*Cell) error {
 		case cell.Err != nil || cell.differsByDesign() && first.differsByDesign():
 		case first.Err != nil:
 			cell.SameRows.Reason = "the first side failed"
+		case !cell.Request.ReadsAlike(first.Request):
+			cell.SameRows.Reason = "their files set another role, search_path, time zone or setting of your own"
 		default:
 			others, calls = append(others, cell), append(calls, cell.job.Call)
 		}

@@ -120,7 +120,7 @@ func (j *Job) Finish(ctx context.Context, plans Explained) (*Run, error) {
 
 // FinishWith is Finish for a catalog that has been read already.
 func (j *Job) FinishWith(plans Explained, known facts.Catalog, notices ...string) *Run {
-	notices = slices.Concat(j.cautions, j.Notices, statements.Notices(j.Query.Source), notices)
+	notices = slices.Concat(j.cautions, j.Notices, j.FileNotices(), statements.Notices(j.Query.Source), notices)
 	runs := make([]*Run, len(plans))
 	for i, p := range plans {
 		runs[i] = &Run{
@@ -139,8 +139,8 @@ func (j *Job) Title() string { return phrase(j.Query.Name, j.AllConditions()) }
 // AllConditions names what, beside the query, decides the plan.
 func (j *Job) AllConditions() string {
 	parts := append([]string{j.Indexes}, j.Conditions...)
-	if j.Role != "" {
-		parts = append(parts, "as "+j.Role)
+	if role := j.WithFileSettings().Role; role != "" {
+		parts = append(parts, "as "+role)
 	}
 	if j.Generic {
 		parts = append(parts, "generic")

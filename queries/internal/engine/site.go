@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"maps"
-	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/facts"
@@ -47,6 +46,7 @@ func (s *Site) StandIn(place Place, conn *db.Conn) *Site {
 
 // Policy returns the terms for running the request's query.
 func (s *Site) Policy(r request.Request, calls ...db.Call) db.Policy {
+	r = r.WithFileSettings()
 	settings := map[string]string{}
 	maps.Copy(settings, s.Settings)
 	maps.Copy(settings, r.Settings)
@@ -65,7 +65,7 @@ func (s *Site) LookUpPolicy(r request.Request) db.Policy {
 	settings := map[string]string{"jit": "off", "max_parallel_workers_per_gather": "0", "enable_mergejoin": "off"}
 	for name, value := range s.Policy(r).Settings {
 		// A row policy may need an application's settings, and a rewrite of dates depends on the zone.
-		if name == "search_path" || strings.EqualFold(name, "timezone") || strings.Contains(name, ".") {
+		if db.ShapesRows(name) {
 			settings[name] = value
 		}
 	}

@@ -30,7 +30,7 @@ func (b *batch) runInSeries(ctx context.Context) error {
 		if !m.isRead {
 			continue
 		}
-		settings := fmt.Sprint(m.Settings)
+		settings := fmt.Sprintf("%q", m.Query.Settings)
 		if bySettings[settings] == nil {
 			order = append(order, settings)
 		}

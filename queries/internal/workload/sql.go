@@ -13,6 +13,7 @@ import (
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/internal/request"
 )
 
 // A file is a source with what it holds.
@@ -26,7 +27,7 @@ type file struct {
 func (f *file) parse(text string, unread error, o Options) {
 	f.fault = unread
 	if unread == nil {
-		f.queries, f.fault = queries.Parse(f.name, withoutEmbeds(text), slices.Collect(maps.Keys(o.Params)))
+		f.queries, f.fault = queries.Statements(f.name, withoutEmbeds(text), slices.Collect(maps.Keys(o.Params)))
 	}
 	if unread == nil && f.fault != nil && holdsNothing(text) {
 		f.fault = nil
@@ -98,19 +99,19 @@ func (r *reader) readUnknown(ctx context.Context, path string) (text string, isL
 }
 
 func (r *reader) addSQL(f *file) {
-	var read script
 	for i, q := range f.queries {
-		if command := commandOf(q.Description); command != "" {
-			if !read.obey(q.Description) {
-				r.others = append(r.others, command)
-			}
+		if q.Sets == "all" || request.IsApplied(q.Sets) {
+			continue
+		}
+		if command := commandOf(q.Description); command != "" || q.Sets != "" {
+			r.others = append(r.others, cmp.Or(command, "SET"))
 			continue
 		}
 		label, number := labelOf(q), strconv.Itoa(i+1)
 		if f.label != "" && !strings.EqualFold(f.label, label) && f.label != number {
 			continue
 		}
-		it := Item{Name: f.name, File: f.name, Path: f.path, Query: q, Settings: read.settings, Calls: 1}
+		it := Item{Name: f.name, File: f.name, Path: f.path, Query: q, Settings: request.Request{Query: q}.WithFileSettings().Settings, Calls: 1}
 		if label != "" || len(f.queries) > 1 {
 			it.Name += ":" + cmp.Or(label, number)
 		}

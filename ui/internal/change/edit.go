@@ -19,7 +19,7 @@ import (
 )
 
 // text returns what an editor opens with: unfinished work, or else the current query.
-func (c *changer) text() string { return cmp.Or(c.draft, c.Session().Request.Query.Source) }
+func (c *changer) text() string { return cmp.Or(c.draft, c.Session().Request.Query.WithItsSettings()) }
 
 func (c *changer) newEditor() *widget.Editor {
 	return &widget.Editor{Keep: func(sql string) { c.draft = sql }, Run: c.runText, Outside: c.editOutside}
