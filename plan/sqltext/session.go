@@ -132,6 +132,7 @@ func (s *Session) followTransaction(stmt *pg.TransactionStmt) bool {
 		if stmt.Chain {
 			s.saved = []savepoint{{"", s.settings}}
 		}
+		return latest >= 0 // otherwise it is meant for a transaction that is not the file's
 	default:
 		return false
 	}
