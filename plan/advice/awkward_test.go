@@ -67,6 +67,8 @@ func (s shop) testIndexesBuild(t *testing.T) {
 		{"SELECT pad FROM post WHERE md5(body) = 'x'", "(md5(body))", ""},
 		{"SELECT pad FROM post ORDER BY body LIMIT 5", "", ""},
 		{"SELECT pad FROM post ORDER BY slug LIMIT 5", "(slug)", ""},
+		{"SELECT pad FROM tagged WHERE tags @> '{a}'", "", ""},
+		{"SELECT pad FROM tagged WHERE slugs @> '{a}'", "USING gin (slugs)", ""},
 		{"SELECT pad FROM note WHERE id > 0 AND body = md5('7')", "USING hash (body)", ""},
 
 		{"SELECT pad FROM part WHERE jsonb_typeof(doc) = 'array' AND jsonb_array_length(doc) = 2", "(jsonb_array_length(doc)) WHERE jsonb_typeof(doc) = 'array'", ""},
@@ -168,10 +170,16 @@ func (s shop) testDeclined(t *testing.T) {
 }
 
 func (s shop) testRiskyIndex(t *testing.T) {
-	a := s.analyze(t, query{sql: "SELECT count(s.pad) FROM sale s JOIN calendar c USING (day) WHERE year = 50", set: "enable_nestloop=off enable_mergejoin=off"})
-	f := want(t, a, "filter-discards")
-	if f.Fix != nil || len(f.Alternatives()) != 1 || f.Alternatives()[0].Indexes[0].Table.Name != "calendar" {
-		t.Error(describe(a))
+	for _, sql := range []string{
+		"SELECT count(s.pad) FROM sale s JOIN calendar c USING (day) WHERE year = 50",
+		// The tills discard most sales, which a join from the calendar would look up first.
+		"SELECT count(s.pad) FROM sale s JOIN till t ON t.id = s.till AND town = 7 JOIN calendar c USING (day) WHERE year = 50",
+	} {
+		a := s.analyze(t, query{sql: sql, set: "enable_nestloop=off enable_mergejoin=off"})
+		f := want(t, a, "filter-discards")
+		if f.Fix != nil || len(f.Alternatives()) != 1 || f.Alternatives()[0].Indexes[0].Table.Name != "calendar" {
+			t.Error(describe(a))
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/units"
 )
@@ -191,7 +192,7 @@ func (r *review) holdBackIfRisky(f *Finding) {
 	}
 	for n := f.Node; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
 		join := n.Parent
-		if !join.IsJoin() || excess(join) < wrongFactor || r.counts.Rows(join)*blocksASearch <= r.blocksBelow(r.Plan.Root) {
+		if !join.IsJoin() || excess(join) < wrongFactor || r.mostLookups(join, f.Node)*blocksASearch <= r.blocksBelow(r.Plan.Root) {
 			continue
 		}
 		// An index on an expression brings the statistics that mend its own scan's estimate.
@@ -206,6 +207,19 @@ func (r *review) holdBackIfRisky(f *Finding) {
 		f.Title, f.Fix = cmp.Or(f.symptom, f.Title), nil
 		return
 	}
+}
+
+// mostLookups returns how many rows a join might look up one by one, if it started from a scan. In another order, it
+// meets the other tables' rows before the conditions that now discard them. That cannot come to much where it gives few.
+func (r *review) mostLookups(join, scan *plan.Node) float64 {
+	const fewRows = 100
+	most := r.counts.Rows(join)
+	for _, g := range r.groupsBelow(join) {
+		if most >= fewRows && !slices.Contains(g.scans, scan) {
+			most = max(most, g.rows)
+		}
+	}
+	return most
 }
 
 func isOnExpression(index facts.Proposal) bool {

@@ -16,6 +16,7 @@ CREATE TABLE note (id int, slug text, body text, doc jsonb, pad char(200)) PARTI
 CREATE TABLE note_old PARTITION OF note FOR VALUES FROM (0) TO (1);
 CREATE TABLE note_new PARTITION OF note DEFAULT;
 INSERT INTO note TABLE post;
+CREATE TABLE tagged AS SELECT ARRAY[body] AS tags, ARRAY[slug] AS slugs, pad FROM post;
 
 CREATE TABLE part (id int, kind int, doc jsonb, code text, qty int, price int, pad char(200));
 INSERT INTO part
@@ -46,5 +47,7 @@ CREATE INDEX ON play (song);
 -- The sales are all on a few of the calendar's days, which the planner cannot know.
 CREATE TABLE calendar (day int PRIMARY KEY, year int, pad char(200));
 INSERT INTO calendar SELECT g, g / 300, '' FROM generate_series(0, 29999) g;
-CREATE TABLE sale (day int, pad char(100));
-INSERT INTO sale SELECT 15000 + g % 600, '' FROM generate_series(1, 30000) g;
+CREATE TABLE sale (day int, till int, pad char(100));
+INSERT INTO sale SELECT 15000 + g % 600, g / 100 % 300, '' FROM generate_series(1, 30000) g;
+CREATE TABLE till (id int PRIMARY KEY, town int);
+INSERT INTO till SELECT g, g % 30 FROM generate_series(0, 299) g;

@@ -61,6 +61,8 @@ func (a *Ask) inverted(term *Term) *Design {
 		s.method, k.class = "gin", "gin_trgm_ops"
 	case pattern || s.method == "" || name == "jsonb" && term.Operator == "<@":
 		return nil
+	case strings.HasSuffix(name, "[]") && !slices.Contains(fixedTypes, strings.TrimSuffix(name, "[]")) && a.MayBeLong(term.Key):
+		return nil // each element is an entry, with the same limit as a B-tree's
 	case name == "jsonb" && term.Operator[0] == '@':
 		k.class = "jsonb_path_ops"
 	case name == "inet" || name == "cidr":
