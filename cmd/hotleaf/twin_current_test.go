@@ -60,6 +60,13 @@ func testStaleTwinIsCopiedAgain(t *testing.T, w twinning) {
 			t.Errorf("%s, after %s, copied %d bytes: %s", c.sql, c.change, got.Twin.Copied, got.says())
 		}
 	}
+	pgtest.Exec(t, w.Config(t, w.database), "CREATE TABLE unseen WITH (autovacuum_enabled = off) AS TABLE tickets; GRANT SELECT ON unseen TO reader", "SELECT pg_stat_force_next_flush()")
+	for _, when := range []string{"before", "after"} {
+		if got := w.try(t, "SELECT * FROM unseen WHERE status = 'done'", "--twin", "--index", "CREATE INDEX ON unseen (status)"); got.Twin.Copied == 0 {
+			t.Errorf("%s the first ANALYZE: %s", when, got.says())
+		}
+		w.change(t, "SELECT")
+	}
 	const undone = "SELECT * FROM tickets WHERE status <> 'done'"
 	if !w.sameRows(t, openTickets, undone) {
 		t.Error("the rewrite is right while there are only two states")

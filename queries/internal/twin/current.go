@@ -49,7 +49,8 @@ func (w *workshop) probe(ctx context.Context, source *engine.Run) (differs, whol
 		return err != nil || !likeness.Faithful, false, err
 	}
 	differs, whole, err = w.resultsDiffer(ctx, r)
-	return differs, whole && len(r.Rounds) < 2, err
+	// Other estimates may come from old statistics, which can decide a candidate's plan though they do not decide this one.
+	return differs, whole && len(r.Rounds) < 2 && rowsApart(source.Plan, here.Plan, isEstimatedOtherwise) == "", err
 }
 
 // rerun runs a request once more. It returns nil for a query that fails, and an error only if nothing more can be run.
@@ -107,6 +108,10 @@ func rowGap(a, b *plan.Node) float64 {
 }
 
 func isUnequal(a, b *plan.Node) bool { return rowGap(a, b) > 0 }
+
+func isEstimatedOtherwise(there, here *plan.Node) bool {
+	return !near(there.Estimate.Rows, here.Estimate.Rows, 1)
+}
 
 func isFar(there, here *plan.Node) bool {
 	return rowGap(there, here) > max(fewRows, tolerance*there.Rows().Value)
