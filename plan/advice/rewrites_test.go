@@ -23,8 +23,9 @@ func (s shop) withRewrites(t *testing.T, sql string) *analysis.Analysis {
 	if err != nil {
 		t.Fatal(err)
 	}
+	rewrites := analysis.OfQuery(p, known, sql).Rewrites
 	known.Server.Forecasts = map[string]facts.Forecast{}
-	for _, rewritten := range analysis.OfQuery(p, known, sql).Rewrites {
+	for _, rewritten := range rewrites {
 		planned := s.analyze(t, query{sql: rewritten, detail: db.Detail{NoAnalyze: true}})
 		known.Server.Forecasts[rewritten] = planned.Forecast(planned.Plan)
 	}

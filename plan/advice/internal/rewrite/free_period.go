@@ -224,11 +224,12 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 		if given != p.kind && given != untyped && given != date || l.value.Is(syntax.String) {
 			return "", ""
 		}
+		// A driver may bind a parameter as another type than the server would infer, so the condition has to stay.
 		if given == untyped {
 			given = p.kind
 			repeats = repeats || given == local && w.mayMoveWithSession(l.value)
 		}
-		exact = exact && w.startsPeriod(p, l.value, given) && w.isFinite(l.value)
+		exact = exact && w.startsPeriod(p, l.value, given) && !l.value.Is(syntax.Parameter)
 		value := w.typed(l.value, given)
 		at := func(shift string) string {
 			switch {
@@ -241,8 +242,13 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 			}
 		}
 		from, until := at(""), at(step)
+		upTo, beyond := name+" < "+until, name+" >= "+until
+		if !w.isFinite(l.value) {
+			end := lastMoment(until, p.zoned && p.into == nil && given == date)
+			upTo, beyond = name+" <= "+end, name+" > "+end
+		}
 		terms = append(terms, map[string]string{
-			"=": and(name+" >= "+from, name+" < "+until), ">=": name + " >= " + from, ">": name + " >= " + until, "<": name + " < " + from, "<=": name + " < " + until,
+			"=": and(name+" >= "+from, upTo), ">=": name + " >= " + from, ">": beyond, "<": name + " < " + from, "<=": upTo,
 		}[l.operator])
 		if repeats {
 			from, until = at(" - interval '1 day'"), at(step+" + interval '1 day'")
@@ -250,7 +256,6 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 		if l.operator[0] != '<' {
 			wide = append(wide, name+" >= "+from)
 		}
-		// The end is included, since a day after infinity is infinity.
 		if l.operator[0] != '>' {
 			wide = append(wide, name+" <= "+until)
 		}
@@ -261,8 +266,16 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 	return and(w.text(c.whole), and(wide...)), alsoChecked
 }
 
+// lastMoment returns the last time before another. A period's end has to be written so where it may be infinity,
+// since a day after infinity is infinity. A local time is first made an instant, as the clocks may skip the time before it.
+func lastMoment(until string, asInstant bool) string {
+	if asInstant {
+		until = "(" + until + ")::timestamptz"
+	}
+	return until + " - interval '1 microsecond'"
+}
+
 // isFinite reports whether a time is worked out from the clock and from constants that are no infinity.
-// A parameter is never sure to be, and may also be bound as another type than it seems to have.
 func (w *Rewriter) isFinite(value *syntax.Expr) bool {
 	return !value.Has(func(part *syntax.Expr) bool {
 		isInfinity := part.Is(syntax.String) && strings.Contains(strings.ToLower(part.Name), "infinity")
