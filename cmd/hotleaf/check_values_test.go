@@ -35,6 +35,7 @@ func TestABaselineRepeatsWithoutTheDatabasesValues(t *testing.T) {
 
 	// Coarser statistics offer other values, as another sample of a large table would.
 	pgtest.Exec(t, config, "SET default_statistics_target = 7; ANALYZE calls")
+	writeIn(t, folder, "s.log", strings.Replace(fileText(t, filepath.Join(folder, "s.log")), "secret_5", "secret_699", 1))
 	again := checked(t, h.Output(t, append(check, "--update")...))
 	for name, q := range again {
 		if len(again) != 8 || len(q.Values) == 0 || !maps.Equal(q.Values, first[name].Values) || *q.Rows != *first[name].Rows {

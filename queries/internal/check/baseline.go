@@ -92,7 +92,7 @@ func (b *Baseline) parse() error {
 	if conflictMark.MatchString(b.text) {
 		return damaged("has the marks of a merge conflict")
 	}
-	err = yaml.Unmarshal([]byte(b.text), b)
+	err = b.decode()
 	if err != nil {
 		return damaged(fmt.Sprintf("is damaged (%v)", err))
 	}
@@ -105,6 +105,22 @@ func (b *Baseline) parse() error {
 		}
 	}
 	return nil
+}
+
+// decode looks for a repeated name itself, because the library takes quadratic time for that.
+func (b *Baseline) decode() error {
+	var document yaml.Node
+	var listed struct{ Queries yaml.Node }
+	unchecked := yaml.WithUniqueKeys(false)
+	err := yaml.Load([]byte(b.text), &document, unchecked)
+	if err != nil {
+		return err
+	}
+	err = cmp.Or(document.Load(b, unchecked), document.Load(&listed, unchecked))
+	if err == nil && len(listed.Queries.Content) != 2*len(b.Queries) {
+		return errors.New("it has a query twice")
+	}
+	return err
 }
 
 // Files lists the files that the recorded queries came from.

@@ -93,8 +93,8 @@ func (r *Report) recall(it *workload.Item) {
 	if was == nil {
 		return
 	}
-	it.Pins = was.Pins
-	it.RecallFlags(was.Params, was.Digest)
+	it.RecallPins(was.Pins, was.Digest)
+	it.RecallPlain(was.Params, was.Digest)
 	// Format 1 does not say which of its values are real data, so an update starts afresh.
 	if !r.options.Update {
 		it.Recall(was.Values, was.Digest)
@@ -132,7 +132,7 @@ func (r *Report) confirm(ctx context.Context, runner workload.Runner, set *workl
 	return rerun((*Row).doubtsValues, func(i int) workload.Item {
 		it := set.Items[i]
 		if r.Rows[i].Err == nil {
-			it.RecallFlags(r.Rows[i].was.Params, r.Rows[i].was.Digest)
+			it.RecallPlain(r.Rows[i].was.Params, r.Rows[i].was.Digest)
 		}
 		return it
 	}, (*Row).yieldsTo)
@@ -214,10 +214,10 @@ func (r *Report) record(ctx context.Context, runner workload.Runner, root string
 		now := *row.now
 		now.Pins = runner.Pin(ctx, row.outcome)
 		if !r.options.Redact {
-			now.Params = row.Flagged
+			now.Params = row.Plain
 		}
 		for name, pin := range now.Pins {
-			if r.options.Redact || !r.options.Seeded {
+			if r.options.Redact || !r.options.Seeded || row.Observed() {
 				pin.Value = ""
 				now.Pins[name] = pin
 			}

@@ -19,7 +19,7 @@ import (
 type entry struct {
 	File   string                 `yaml:"file,omitempty"` // if the name has more than that
 	Digest string                 `yaml:"sql"`
-	Params map[string]string      `yaml:"params,omitempty"` // that the user gave with --param
+	Params map[string]string      `yaml:"params,omitempty"` // those that are no data, such as a LIMIT or what --param gave
 	Pins   map[string]samples.Pin `yaml:"pins,omitempty"`   // for the values that hotleaf chose
 	// Values is what format 1 kept, wherever it came from. It stays until the entry is recorded again.
 	Values   map[string]string `yaml:"values,omitempty"`
@@ -162,5 +162,5 @@ func (e *entry) sameRows(other *entry) bool {
 
 // samePlace ignores which value a pin keeps, so that a seed with random ids does not change its baseline at each update.
 func samePlace(a, b samples.Pin) bool {
-	return a.Table == b.Table && a.Partition == b.Partition && a.Column == b.Column && a.CTID == b.CTID && (a.Value == "") == (b.Value == "")
+	return a.Table == b.Table && a.Partition == b.Partition && a.Column == b.Column && a.CTID == b.CTID && a.Form == b.Form && (a.Value == "") == (b.Value == "")
 }

@@ -1,12 +1,10 @@
 package samples
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan/sqltext"
-	"example.com/hotleaf/queries/db"
 )
 
 // statistics is a column's row of pg_stats.
@@ -38,47 +36,15 @@ func (s statistics) values(test sqltext.Compared) []Value {
 		all = s.member(test)
 	}
 	for i := range all {
-		all[i].Text, _ = suit(test, all[i].Held)
+		all[i].Text, _ = formOf(test).apply(all[i].Held)
 	}
 	return all
 }
 
-// Suit turns a value of the column into one for the test. It fails for a JSON document that lacks the key.
-func (use Use) Suit(held string) (string, bool) { return suit(use.Compared, held) }
-
-func suit(test sqltext.Compared, held string) (string, bool) {
-	text := held
-	if test.Key != "" {
-		var members map[string]json.RawMessage
-		_ = json.Unmarshal([]byte(held), &members) // what is no object has no key
-		text = string(members[test.Key])
-		if text == "" || text == "null" {
-			return "", false
-		}
-		_ = json.Unmarshal(members[test.Key], &text) // only a string loses its quotes
-	}
-	switch test.Function {
-	case "lower":
-		text = strings.ToLower(text)
-	case "upper":
-		text = strings.ToUpper(text)
-	}
-	// A pattern with no wildcard is an equality, which an index may serve that no real pattern could use.
-	if strings.HasPrefix(test.Operator, "~~") && test.Param > 0 && !test.Part {
-		text = wildcards.Replace(text) + "%"
-	}
-	if test.List {
-		text = db.Texts([]string{text})
-	}
-	return text, true
-}
-
-var wildcards = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
-
 // member returns the middle one of a JSON column's values that have the key.
 func (s statistics) member(test sqltext.Compared) []Value {
 	documents := slices.DeleteFunc(slices.Concat(s.Common, s.Bounds), func(document string) bool {
-		_, has := suit(test, document)
+		_, has := formOf(test).apply(document)
 		return !has
 	})
 	if len(documents) == 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"example.com/hotleaf/plan/sqltext"
@@ -18,11 +19,10 @@ const usualLimit = "50"
 
 // bind makes the outcome's job, with values from the statistics where it lacks any. Without them all, it is only planned.
 func (b *batch) bind(ctx context.Context, o *Outcome) error {
+	b.followPins(ctx, &o.Item)
 	o.job, o.Err = b.Site.Bind(ctx, b.request(o.Item))
 	if _, lacks := errors.AsType[*engine.MissingParamsError](o.Err); lacks {
-		if len(o.Pins) == 0 {
-			b.Progress(engine.Progress{Step: "Choosing values for " + o.Name, Fraction: -1})
-		}
+		b.Progress(engine.Progress{Step: "Choosing values for " + o.Name, Fraction: -1})
 		o.sample(ctx, b.Site, b.request(o.Item))
 		o.job, o.Err = b.Site.Bind(ctx, b.request(o.Item))
 	}
@@ -70,31 +70,27 @@ func lackOf(params []engine.Param) error {
 	return errors.New("it needs a value for " + units.List(names, 3) + ". Give it in a comment, as in -- params: " + params[0].Name + " = 'VALUE'")
 }
 
-// sample takes a value for each parameter from the column that its generic plan tests it against: by its pin, or else from the statistics.
+// sample takes a value for each parameter from the statistics of the column that its generic plan tests it against.
 func (it *Item) sample(ctx context.Context, site *engine.Site, r request.Request) {
 	uses := site.Uses(ctx, r)
-	names, values := it.Query.Main.Params, map[string]string{}
-	choices, from := it.followPins(ctx, site, r, uses), FromBaseline
-	if len(choices) == 0 {
-		from = FromStatistics
-	}
+	names, chosen := it.Query.Main.Params, map[string]samples.Pin{}
+	maps.Copy(chosen, it.chosen)
 	for i, use := range uses {
 		if use.Param < 1 || use.Param > len(names) || len(use.Values) == 0 {
 			continue
 		}
 		name := names[use.Param-1]
-		_, given := it.Values[name]
-		if _, chosen := choices[name]; !chosen && !given {
-			choices[name], from = choice{use, samples.Pin{Value: choose(uses, i)}}, FromStatistics
+		if _, has := it.Values[name]; !has {
+			chosen[name] = use.Pin(choose(uses, i))
+			text, _ := chosen[name].Text() // the statistics offer only values that suit
+			it.fill(map[string]string{name: text}, FromStatistics)
 		}
 	}
-	for name, c := range choices {
-		values[name], _ = c.use.Suit(c.pin.Value)
-	}
+	it.chosen = chosen
 	give := func(value string, numbers ...int) {
 		for _, number := range numbers {
-			if number >= 1 && number <= len(names) && values[names[number-1]] == "" {
-				values[names[number-1]] = value
+			if number >= 1 && number <= len(names) {
+				it.fillPlain(map[string]string{names[number-1]: value}, FromStatistics)
 			}
 		}
 	}
@@ -102,8 +98,6 @@ func (it *Item) sample(ctx context.Context, site *engine.Site, r request.Request
 	give(usualLimit, limits...)
 	give("0", offsets...)
 	give("1", sqltext.IdleParams(it.Query.Main.SQL)...)
-	it.fill(values, from)
-	it.choices = choices
 }
 
 // choose returns a value as the column holds it. It prefers a typical value, and a range that few rows pass, as applications mostly ask for. The members of a list differ.

@@ -112,9 +112,9 @@ func mayGiveRows(n *plan.Node) bool {
 // Exercised reports whether the query ran and met data, so that its buffers mean something.
 func (o *Outcome) Exercised() bool { return o.Measured() && !o.Empty() }
 
-// ReadsTables reports whether the query reads or writes a table, itself or in a function.
+// ReadsTables reports whether the query reads a table, itself or in a function. A plain INSERT does not, and works on an empty one.
 func (o *Outcome) ReadsTables() bool {
 	return slices.ContainsFunc(o.Runs(), func(run *engine.Run) bool {
-		return run.Plan.Total.Buffers.Shared() > 0 || slices.ContainsFunc(run.Plan.Nodes, (*plan.Node).IsScan)
+		return !isWrite(run.Plan.Root) && run.Plan.Total.Buffers.Shared() > 0 || slices.ContainsFunc(run.Plan.Nodes, (*plan.Node).IsScan)
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/internal/engine"
 	"example.com/hotleaf/queries/internal/request"
+	"example.com/hotleaf/queries/internal/samples"
 )
 
 // A Runner runs many queries on one site. Its caller has the engine's turn.
@@ -31,7 +32,7 @@ func (r Runner) Run(ctx context.Context, items []Item) (done []*Outcome, err err
 	r.Request.NoTiming = r.Request.NoTiming || r.Steady
 	pace := engine.NewPace(len(items), r.Progress)
 	for some := range slices.Chunk(items, batchSize) {
-		b := &batch{Runner: r, pace: pace}
+		b := &batch{Runner: r, pace: pace, followed: map[samples.Pin]samples.Pin{}}
 		err = b.run(ctx, some)
 		done = append(done, b.advise(ctx)...)
 		if err != nil {
@@ -45,6 +46,7 @@ type batch struct {
 	Runner
 	pace     *engine.Pace
 	outcomes []*Outcome
+	followed map[samples.Pin]samples.Pin // many queries share a pin
 }
 
 func (b *batch) run(ctx context.Context, items []Item) error {

@@ -123,7 +123,7 @@ func (it *Item) fill(values map[string]string, from string) {
 		}
 	}
 	if len(filled) > 0 && from == fromFlag {
-		it.Flagged = maps.Clone(filled)
+		it.Plain = maps.Clone(filled)
 	}
 	if len(filled) > 0 {
 		maps.Copy(filled, it.Values)
@@ -132,7 +132,7 @@ func (it *Item) fill(values map[string]string, from string) {
 }
 
 // forget takes the values away from a query that gets its generic plan instead.
-func (it *Item) forget() { it.Values, it.ValuesFrom, it.choices = nil, "", nil }
+func (it *Item) forget() { it.Values, it.ValuesFrom, it.chosen = nil, "", nil }
 
 // Recall gives a query the values that were recorded with a digest, so that it is compared like with like.
 // They replace a log's. Once the text has changed, only names are trusted, as a number may stand for another column.
@@ -143,27 +143,30 @@ func (it *Item) Recall(values map[string]string, digest string) {
 	if it.ValuesFrom == fromLog {
 		it.Values = nil
 	}
-	it.fill(it.trusted(values, digest), FromBaseline)
+	it.fill(trusted(it, values, digest), FromBaseline)
 }
 
-// RecallFlags is Recall for values that --param once gave, which stay Flagged and replace no others.
-func (it *Item) RecallFlags(values map[string]string, digest string) {
-	values = it.trusted(values, digest)
-	maps.DeleteFunc(values, func(name, _ string) bool {
-		_, has := it.Values[name]
-		return has || !it.Query.Uses(name)
-	})
-	if len(values) > 0 {
-		it.fill(values, FromBaseline)
-		maps.Copy(values, it.Flagged)
-		it.Flagged = values
-	}
+// RecallPlain is Recall for values that were Plain, which stay so and replace no others.
+func (it *Item) RecallPlain(values map[string]string, digest string) {
+	it.fillPlain(trusted(it, values, digest), FromBaseline)
 }
 
-func (it *Item) trusted(values map[string]string, digest string) map[string]string {
-	values = maps.Clone(values)
-	if len(values) > 0 && digest != it.Digest() {
-		maps.DeleteFunc(values, func(name, _ string) bool { return engine.IsNumbered(name) })
+func (it *Item) fillPlain(values map[string]string, from string) {
+	plain := map[string]string{}
+	maps.Copy(plain, it.Plain)
+	for name, value := range values {
+		if _, has := it.Values[name]; !has {
+			plain[name] = value
+		}
 	}
-	return values
+	it.fill(values, from)
+	it.Plain = plain
+}
+
+// trusted returns what was recorded for the parameters that are still the same.
+func trusted[T any](it *Item, recorded map[string]T, digest string) map[string]T {
+	changed := len(recorded) > 0 && digest != it.Digest()
+	recorded = maps.Clone(recorded)
+	maps.DeleteFunc(recorded, func(name string, _ T) bool { return !it.Query.Uses(name) || changed && engine.IsNumbered(name) })
+	return recorded
 }

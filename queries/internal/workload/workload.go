@@ -32,10 +32,8 @@ type Item struct {
 
 	Values     map[string]string
 	ValuesFrom string // the last source that gave any
-	// Pins say where to find values for the parameters that have none, before the statistics are asked.
-	Pins map[string]samples.Pin
-	// Flagged has those of the Values that came from --param.
-	Flagged map[string]string
+	// Plain has those of the Values that are no data: they came from --param, or stand for a LIMIT or the like.
+	Plain map[string]string
 
 	Settings map[string]string
 	Calls    float64
@@ -43,10 +41,11 @@ type Item struct {
 	Counted  bool // it came from pg_stat_statements, so it is among the Writes if it writes
 	PlanOnly bool
 
-	choices map[string]choice // by parameter
-	boundAs map[string]string // by parameter, the type that a logged plan shows
-	nested  bool              // it ran inside a function, and may name that one's variables
-	written string            // its Digest before its parameters were given types
+	boundAs map[string]string      // by parameter, the type that a logged plan shows
+	pins    map[string]samples.Pin // by parameter, from a baseline
+	chosen  map[string]samples.Pin // the values that were taken from the data
+	nested  bool                   // it ran inside a function, and may name that one's variables
+	written string                 // its Digest before its parameters were given types
 }
 
 // A Write is a statement that changes rows, with how many it has changed in all.
