@@ -84,6 +84,17 @@ func TestReplaySurvivesAKillAndADroppedConnection(t *testing.T) {
 	}
 }
 
+func TestACheckpointHoldsNoTopicFromTheUsersRows(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t, laterXmtpd)
+	h := onDatabase(config)
+	h.Home = uitest.NewHome(t)
+	replayOf(t, h, "V3b", "--limit", "40", "--max-pages", "2")
+	wantText(t, fileText(t, h.Home+"/replay/*/replay.json"), `"topics":null`, `"digests":["`)
+	pgtest.Exec(t, config, "UPDATE gateway_envelopes_meta SET topic = 'other'")
+	wantExit(t, h.Run(t, "replay", "V3b", "--cursor", "0", "--limit", "40", "--resume"), exitFailed, "have been deleted")
+}
+
 func TestReplayStopsAndSaysWhy(t *testing.T) {
 	t.Parallel()
 	config := pgtest.Empty(t, laterXmtpd)

@@ -69,10 +69,14 @@ func (c *Checkpoint) Begin(course Course) error {
 		return fmt.Errorf("cannot keep a checkpoint: %w", err)
 	}
 	c.Course = course
-	return writeJSON(filepath.Join(c.folder, manifestName), c)
+	stored = *c
+	if course.Sample != nil {
+		stored.Course.Topics = nil
+	}
+	return writeJSON(filepath.Join(c.folder, manifestName), &stored)
 }
 
-// Resume takes up the stored course.
+// Resume takes up the stored course. Follow it with the course's FindTopics.
 func (c *Checkpoint) Resume() error {
 	var stored Checkpoint
 	err := readJSON(filepath.Join(c.folder, manifestName), &stored)
@@ -84,7 +88,7 @@ func (c *Checkpoint) Resume() error {
 		return c.newer(stored.Version)
 	case err != nil:
 		return c.damaged(err)
-	case len(course.Start) == 0 || len(course.Start) != len(course.Topics)*len(course.Nodes) || len(course.Ends) == 0 ||
+	case len(course.Start) == 0 || len(course.Start) != course.topicCount()*len(course.Nodes) || len(course.Ends) == 0 ||
 		slices.ContainsFunc(course.Ends, func(end []int64) bool { return len(end) != len(course.Nodes) }):
 		return c.damaged(errors.New("its course is incomplete"))
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/hotleaf/queries/cursor"
 )
 
 // sample returns a copy of the stored sample, which has had one page of three rows and then a crash in mid-write.
@@ -60,5 +62,21 @@ func TestCheckpointsThatCannotBeUsedSayWhy(t *testing.T) {
 	held := sample(t)
 	if _, err := Lock(filepath.Dir(held.folder), held.Settings); err == nil {
 		t.Error("two replays share one checkpoint")
+	}
+}
+
+func TestSampledTopicsAreFoundAgainInTheirOrder(t *testing.T) {
+	c := &Checkpoint{folder: "testdata/sampled"}
+	if err := c.Resume(); err != nil {
+		t.Fatal(err)
+	}
+	err := c.Course.FindTopics(func(from []cursor.Originator) ([]string, error) {
+		if !slices.Equal(from, []cursor.Originator{{ID: 7, Lowest: 1, Highest: 20}}) {
+			t.Errorf("it samples %v", from)
+		}
+		return []string{"c", "b", "a"}, nil
+	})
+	if got := newStreams(&c.Course).topics; err != nil || !slices.Equal(got, []string{"a", "b"}) {
+		t.Errorf("topics %q, error %v", got, err)
 	}
 }

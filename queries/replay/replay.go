@@ -33,6 +33,7 @@ type Course struct {
 	// Ends has, for each worker, the last sequence of its slice by originator. Each slice begins after the one before.
 	Ends    [][]int64 `json:"ends"`
 	Notices []string  `json:"notices"`
+	Sample  *Sample   `json:"sample,omitempty"` // stored in place of the Topics, if it is not nil
 }
 
 const omitted = -1

@@ -22,6 +22,7 @@ type job struct {
 	gateway     *gateway
 	cursors     cursor.Set
 	originators []cursor.Originator
+	sampled     bool // its topics are from the user's rows
 }
 
 // bind is the workload's binder.

@@ -31,6 +31,7 @@ type gateway struct {
 
 	originators cursor.OriginatorCache
 	sample      []string
+	sampledFrom []cursor.Originator
 }
 
 const gatewaySQL = `

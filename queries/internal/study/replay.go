@@ -85,14 +85,17 @@ func (j *job) replaySettings(workers int) map[string]string {
 		"--cursor": j.Cursor.String(), "--topics": j.Topics.String(), "--seed": strconv.FormatUint(j.Seed, 10),
 		"--limit": strconv.Itoa(j.Limit), "--rows-per-entry": strconv.Itoa(j.RowsPerEntry), "--workers": strconv.Itoa(workers),
 		"--omit-originator and --no-fill": fmt.Sprint(j.Omit, j.NoFill),
-		"the digest of --param and --set": digest(fmt.Sprint(j.Params, j.Settings)),
+		"the digest of --param and --set": digest(fmt.Sprint(j.Params, j.WithFileSettings().Settings)),
 		"the digest of the @FILEs":        digest(fmt.Sprint(j.Topics.Topics, j.Cursor.FileContent())),
 	}
 }
 
 func (j *job) openCourse(ctx context.Context, store *replay.Checkpoint, paging Paging) error {
 	if paging.Resume {
-		return store.Resume()
+		if err := store.Resume(); err != nil {
+			return err
+		}
+		return store.Course.FindTopics(func(from []cursor.Originator) ([]string, error) { return j.sample(ctx, from) })
 	}
 	var ends []cursor.Clock
 	err := j.probe(ctx, func(tx *db.Tx) error {
@@ -110,7 +113,11 @@ func (j *job) openCourse(ctx context.Context, store *replay.Checkpoint, paging P
 	if err != nil {
 		return err
 	}
-	return store.Begin(replay.NewCourse(j.cursors, ends, j.Notices))
+	course := replay.NewCourse(j.cursors, ends, j.Notices)
+	if j.sampled {
+		course.MarkSampled(j.gateway.sampledFrom)
+	}
+	return store.Begin(course)
 }
 
 // sliceEnds cuts what lies ahead of the cursors into slices of equal time.

@@ -51,12 +51,10 @@ const sampledTopicCount = 500
 // sampledTopics chooses topics on a database whose topics hotleaf did not make.
 func (j *job) sampledTopics(ctx context.Context) (topics []string, err error) {
 	g := j.gateway
+	j.sampled = true
 	if g.sample == nil {
-		err = j.probe(ctx, func(tx *db.Tx) (err error) {
-			g.sample, err = cursor.SampleTopics(ctx, tx, j.originators)
-			return err
-		})
-		if err != nil {
+		g.sampledFrom = j.originators
+		if g.sample, err = j.sample(ctx, j.originators); err != nil {
 			return nil, err
 		}
 	}
@@ -80,4 +78,12 @@ func (j *job) sampledTopics(ctx context.Context) (topics []string, err error) {
 		j.Notices = append(j.Notices, found+", which is fewer than were asked for.")
 	}
 	return g.sample[:min(count, len(g.sample))], nil
+}
+
+func (j *job) sample(ctx context.Context, from []cursor.Originator) (topics []string, err error) {
+	err = j.probe(ctx, func(tx *db.Tx) (err error) {
+		topics, err = cursor.SampleTopics(ctx, tx, from)
+		return err
+	})
+	return topics, err
 }
