@@ -42,6 +42,14 @@ func WithMaskedErrors(ctx context.Context) context.Context {
 	return context.WithValue(ctx, maskedErrors{}, true)
 }
 
+// Masked redacts an error from elsewhere, such as a scratch copy, if the context asks for that.
+func Masked(ctx context.Context, err error) error {
+	if ctx.Value(maskedErrors{}) == nil {
+		return err
+	}
+	return queries.Redact(err)
+}
+
 func newServerError(ctx context.Context, cause *pgconn.PgError) *serverError {
 	return &serverError{cause: cause, masked: ctx.Value(maskedErrors{}) != nil}
 }

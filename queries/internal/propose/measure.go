@@ -258,7 +258,7 @@ func (w *search) measureInserts(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
-			w.notices = append(w.notices, "The cost of inserts into "+x.Table.Name+" could not be measured: "+workload.Brief(err)+".")
+			w.notices = append(w.notices, "The cost of inserts into "+x.Table.Name+" could not be measured: "+workload.Brief(db.Masked(ctx, err))+".")
 		case cost.Rows > 0:
 			w.inserts = append(w.inserts, inserts{x.Table, len(own), cost})
 		}

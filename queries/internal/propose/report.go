@@ -13,6 +13,7 @@ import (
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/internal/workload"
 )
 
@@ -108,7 +109,7 @@ func (p *Proposal) warnings() (warnings []string) {
 	}
 	if p.aside != nil {
 		warnings = append(warnings, fmt.Sprintf("the whole workload could not be copied: %s. So the queries whose plans read no table that wants an index were not run again: %s.",
-			workload.Brief(p.obstacle), units.List(names(p.aside), 5)))
+			p.brief(p.obstacle), units.List(names(p.aside), 5)))
 	}
 	for _, q := range p.worse() {
 		warnings = append(warnings, q.Name+" gets worse: "+q.change(p.set)+".")
@@ -124,12 +125,20 @@ func (p *Proposal) warnings() (warnings []string) {
 	return warnings
 }
 
-// prose cuts a server's words where they start to quote, if constants are to be masked.
+// prose cuts a sentence where it starts to quote, if constants are to be masked.
 func (p *Proposal) prose(text string) string {
 	if p.redacted {
 		text, _, _ = strings.Cut(text, `"`)
 	}
 	return text
+}
+
+// brief returns the first sentence of an error, masked if it must be.
+func (p *Proposal) brief(err error) string {
+	if p.redacted {
+		err = queries.Redact(err)
+	}
+	return workload.Brief(err)
 }
 
 func (q *query) blocksBefore() plan.Figure { return cmp.Or(q.before, q.Outcome).Blocks() }
@@ -176,7 +185,7 @@ func names(queries []*query) (names []string) {
 
 func (p *Proposal) reason(o omission) string {
 	if o.fault != nil {
-		return o.reason + ": " + p.prose(workload.Brief(cmp.Or(errors.Unwrap(o.fault), o.fault)))
+		return o.reason + ": " + p.brief(cmp.Or(errors.Unwrap(o.fault), o.fault))
 	}
 	return o.reason
 }
