@@ -33,7 +33,7 @@ func (a *app) interactive() bool {
 	return !wantsPrint && isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
 }
 
-// exploresOwnRuns is interactive for a command that prints under --redact, since the explorer does not mask what it measures.
+// exploresOwnRuns is interactive for a command that prints under --redact, as masked output is meant to be passed on.
 func (a *app) exploresOwnRuns() bool { return a.interactive() && !a.flags.redact }
 
 // A printable is a result in all its formats.
