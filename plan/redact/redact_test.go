@@ -1,8 +1,11 @@
 package redact
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,10 +96,19 @@ func TestTheAccountingIsUnchanged(t *testing.T) {
 func plant(v reflect.Value, path string) {
 	switch v.Kind() { //nolint:exhaustive // the other kinds hold no text
 	case reflect.String:
-		v.SetString("'<" + path + ">'")
+		v.SetString("'planted:" + path + "'")
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		plant(v.Index(0), path)
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		plant(v.Elem(), path)
+	case reflect.Map:
+		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		plant(key, path)
+		plant(value, path)
+		v.Set(reflect.MakeMap(v.Type()))
+		v.SetMapIndex(key, value)
 	case reflect.Struct:
 		for i := range v.NumField() {
 			if field := v.Type().Field(i); field.IsExported() {
@@ -106,14 +118,32 @@ func plant(v reflect.Value, path string) {
 	}
 }
 
-func TestOnlyNamesSurviveInACatalog(t *testing.T) {
+// survivors lists the members of a catalog whose text is left.
+func survivors(t *testing.T, strip func(facts.Catalog) facts.Catalog) string {
 	var c facts.Catalog
 	plant(reflect.ValueOf(&c).Elem(), "")
-	got := fmt.Sprint(Catalog(c))
-	for _, name := range []string{"Schema", "Name", "Root", "Branch", "Parent", "Method", "Include"} {
-		got = strings.ReplaceAll(got, "<"+name+">", "")
+	data, err := json.Marshal(strip(c))
+	if err != nil {
+		t.Fatal(err)
 	}
-	if strings.Contains(got, "<") {
-		t.Errorf("more than names is left: %s", got)
+	var names []string
+	for _, match := range regexp.MustCompile(`planted:(\w+)`).FindAllSubmatch(data, -1) {
+		names = append(names, string(match[1]))
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " ")
+}
+
+func TestOnlyNamesSurviveInACatalog(t *testing.T) {
+	if got := survivors(t, Catalog); got != "Branch Include Method Name Parent Root Schema" {
+		t.Errorf("these are left: %s", got)
+	}
+}
+
+func TestOnlyNamesAndDefinitionsAreStored(t *testing.T) {
+	const want = "Arguments Bounds Branch Category Classes Collations Extensions Impossible Include Keys Method Name Parent " +
+		"PartitionKey Predicate Result Root Schema Type Volatility"
+	if got := survivors(t, Storable); got != want {
+		t.Errorf("these are stored: %s", got)
 	}
 }
