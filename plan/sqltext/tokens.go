@@ -72,11 +72,11 @@ func Tokens(sql string) ([]Token, error) {
 
 // wholeStatements returns the tokens of the statements that end within MaxStatementBytes of an offset.
 func wholeStatements(sql string, from int) []Token {
-	for to := from + MaxStatementBytes; to > from; {
-		to = from + strings.LastIndexByte(sql[from:to], ';') + 1
+	to := from + strings.LastIndexByte(sql[from:from+MaxStatementBytes], ';') + 1
+	for to > from {
 		tokens, failure := scanPart(sql, from, to)
 		if failure != nil {
-			to = min(failure.Offset, to-1) // that semicolon was in a string or a comment
+			to = min(failure.Offset, to-1) // the last semicolon was in a string or a comment, which starts there
 			continue
 		}
 		for len(tokens) > 0 && tokens[len(tokens)-1].id != pg.Token_ASCII_59 {

@@ -10,6 +10,7 @@ func TestAStatementPastTheLimitIsRefusedWhereItStarts(t *testing.T) {
 	const before = "SELECT 1;\n"
 	for name, sql := range map[string]string{
 		"a list":   "SELECT 0" + strings.Repeat(",0", MaxStatementBytes),
+		"strings":  "SELECT ''" + strings.Repeat(", '"+strings.Repeat("a", 100)+";'", MaxStatementBytes/100),
 		"a string": "SELECT '" + strings.Repeat("é;", MaxStatementBytes/2) + "';",
 	} {
 		_, err := Split(before + sql)
