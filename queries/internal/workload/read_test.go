@@ -97,7 +97,7 @@ func TestASettingLastsAsItWouldInASession(t *testing.T) {
 		RESET jit; SELECT 3; RESET ALL; SELECT 4`
 	var got []string
 	for _, it := range mustRead(t, Options{}, folderOf(t, map[string]string{"q.sql": sql})).Items {
-		got = append(got, fmt.Sprint(it.Settings))
+		got = append(got, fmt.Sprint(it.Query.Settings))
 	}
 	if want := []string{"map[jit:off work_mem:2MB]", "map[jit:off work_mem:1MB]", "map[work_mem:1MB]", "map[]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

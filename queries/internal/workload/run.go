@@ -202,13 +202,10 @@ func tablesOf(plans []*plan.Plan, all facts.Lookup) (tables []facts.Table) {
 	return tables
 }
 
-// request returns the request for one item. A setting from the command line overrides the file's.
+// request returns the request for one item.
 func (r Runner) request(it Item) request.Request {
 	own := r.Request
 	own.Query, own.Params = it.Query, it.Values
 	own.NoAnalyze = own.NoAnalyze || it.PlanOnly
-	if len(it.Settings) > 0 {
-		own = own.Under(it.Settings).Under(r.Request.Settings)
-	}
 	return own
 }

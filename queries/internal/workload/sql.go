@@ -111,7 +111,7 @@ func (r *reader) addSQL(f *file) {
 		if f.label != "" && !strings.EqualFold(f.label, label) && f.label != number {
 			continue
 		}
-		it := Item{Name: f.name, File: f.name, Path: f.path, Query: q, Settings: request.Request{Query: q}.WithFileSettings().Settings, Calls: 1}
+		it := Item{Name: f.name, File: f.name, Path: f.path, Query: q, Calls: 1}
 		if label != "" || len(f.queries) > 1 {
 			it.Name += ":" + cmp.Or(label, number)
 		}

@@ -35,7 +35,6 @@ type Item struct {
 	// Plain has those of the Values that are no data: they came from --param, or stand for a LIMIT or the like.
 	Plain map[string]string
 
-	Settings map[string]string
 	Calls    float64
 	Notices  []string
 	Counted  bool // it came from pg_stat_statements, so it is among the Writes if it writes
