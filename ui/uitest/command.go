@@ -1,5 +1,5 @@
 // Package uitest runs the real hotleaf program for tests: as a command that prints,
-// or on a pseudo-terminal whose screen can be read.
+// or on a pseudo-terminal whose screen can be read. With -short, a test that runs the program is skipped.
 package uitest
 
 import (
@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/queries/crash"
 )
@@ -104,6 +105,7 @@ func (h Hotleaf) Output(t testing.TB, args ...string) string {
 
 func (h Hotleaf) command(ctx context.Context, t testing.TB, args []string) *exec.Cmd {
 	t.Helper()
+	pgBin := Programs(t) // this comes first, so that -short skips the build too
 	program, err := build()
 	if err != nil {
 		t.Fatal(err)
@@ -116,7 +118,7 @@ func (h Hotleaf) command(ctx context.Context, t testing.TB, args []string) *exec
 	// Nothing of the developer's own, such as HOTLEAF_DSN or PGHOST, may reach the program.
 	cmd.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "TMPDIR=" + os.TempDir(), "HOME=" + h.Home, "TERM=xterm-256color", "LANG=C.UTF-8",
-		"HOTLEAF_HOME=" + h.Home, "HOTLEAF_PG_BIN=" + Programs(t), crash.FolderVariable + "=" + crashFolder(t),
+		"HOTLEAF_HOME=" + h.Home, "HOTLEAF_PG_BIN=" + pgBin, crash.FolderVariable + "=" + crashFolder(t),
 	}, h.Env...)
 	if h.Stdin != "" {
 		cmd.Stdin = strings.NewReader(h.Stdin)
@@ -129,6 +131,7 @@ var programs = sync.OnceValues(func() (string, error) { return server.Programs(c
 // Programs returns the HOTLEAF_PG_BIN that every run is given, so that none tries a download.
 func Programs(t testing.TB) string {
 	t.Helper()
+	pgtest.SkipIfShort(t)
 	dir, err := programs()
 	if err != nil {
 		t.Fatalf("this test needs PostgreSQL: %v", err)
