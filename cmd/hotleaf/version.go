@@ -1,17 +1,35 @@
 package main
 
-import "runtime/debug"
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+)
 
 // release is set by the release script.
 var release string
 
-// version returns the release, or else what the Go toolchain knows of the build.
 func version() string {
-	if release != "" {
-		return release
+	var settings []debug.BuildSetting
+	if info, ok := debug.ReadBuildInfo(); ok {
+		settings = info.Settings
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	return cmp.Or(release, "devel") + describeCommit(settings)
+}
+
+// describeCommit names the commit that go build or go install recorded. go run records none.
+func describeCommit(settings []debug.BuildSetting) string {
+	var commit, changes string
+	for _, setting := range settings {
+		switch {
+		case setting.Key == "vcs.revision":
+			commit = setting.Value
+		case setting.Key == "vcs.modified" && setting.Value == "true":
+			changes = ", with local changes"
+		}
 	}
-	return "devel"
+	if commit == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (commit %.12s%s)", commit, changes)
 }
