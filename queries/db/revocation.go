@@ -78,8 +78,8 @@ func (l revocationLists) check(sent []*x509.Certificate, roots *x509.CertPool) e
 
 // A revocationList is in the older of Go's two forms, since the newer rejects version 1, which `openssl ca` writes by default.
 type revocationList struct {
-	*pkix.CertificateList //nolint:staticcheck // see above
-	path                  string
+	*pkix.CertificateList
+	path string
 }
 
 func checkRevocation(certificate *x509.Certificate, list *revocationList, needed bool) error {
