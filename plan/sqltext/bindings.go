@@ -98,10 +98,10 @@ func (o operand) binding(written, planned []operand, value string) (Binding, boo
 
 // shown reads an operand of a plan. For ANY and ALL, the type is that of the array's members.
 func (o operand) shown() (b Binding) {
-	switch e := convert(o.value); {
-	case e.Kind == expr.Parameter: // as a generic plan has it
+	switch e := convert(o.value); e.Kind {
+	case expr.Parameter: // as a generic plan has it
 		b.Type = o.columnType
-	case e.Kind == expr.Constant:
+	case expr.Constant:
 		b = Binding{Type: e.Type, Value: e.Name, HasValue: true}
 	}
 	switch bare := o.value.GetAConst(); {

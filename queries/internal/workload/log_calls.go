@@ -80,10 +80,11 @@ func (t *tally) note(r record) {
 
 func (t *tally) noteCanceled(r record) {
 	c := call{sql: r.Statement, values: after(portalContext, r.Context)}
+	message := strings.Join(strings.Fields(r.Message), " ") // a log that was copied from a page has other spaces
 	switch {
-	case tooCostly.MatchString(r.Message):
+	case tooCostly.MatchString(message):
 		c.ms = math.Inf(1)
-	case !heldUp.MatchString(r.Message):
+	case !heldUp.MatchString(message):
 		delete(t.sessions, r.session)
 		return
 	}

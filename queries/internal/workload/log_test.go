@@ -46,7 +46,8 @@ func TestALogGivesEachCallOnceAndTheSlowestOnesValues(t *testing.T) {
 		"a timeout of a logged call": {[]string{
 			"1 LOG:  execute a: SQL", slow, "2 LOG:  execute a: SQL", fast, "2 LOG:  duration: 9.0 ms", timeout, "1 STATEMENT:  SQL",
 		}, 2, "slow"},
-		"another error": {[]string{"2 LOG:  execute a: SQL", fast, "1 ERROR:  syntax error", "1 STATEMENT:  SELEC 1"}, 1, "fast"},
+		"a pasted timeout": {[]string{"1 ERROR:  canceling\u00a0statement due to statement timeout", "1 STATEMENT:  SQL"}, 1, ""},
+		"another error":    {[]string{"2 LOG:  execute a: SQL", fast, "1 ERROR:  syntax error", "1 STATEMENT:  SELEC 1"}, 1, "fast"},
 		"a plan without the values": {[]string{
 			"1 LOG:  duration: 9.0 ms  plan:\n\tQuery Text: SQL\n\tSeq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n\t  Filter: (a = 'slow'::text)",
 		}, 1, "slow"},
