@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/internal/design"
 	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
@@ -104,9 +105,13 @@ func (s suspect) notChosen(r *review, index facts.Index, sign string) Cause {
 // searchedColumns returns the columns that a scan's index conditions test. One that cannot be parsed tests none.
 func searchedColumns(scan *plan.Node) []string {
 	text := cmp.Or(scan.Fields.Text("Index Cond"), scan.Fields.Text("Recheck Cond"))
-	if text == "" {
-		return nil
+	condition, _ := sqltext.Expression(text)
+	var columns []string
+	for e := range condition.All() {
+		isOwn := e.Is(expr.Column) && (e.Alias == "" || e.Alias == cmp.Or(scan.Alias, scan.Relation))
+		if isOwn && !slices.Contains(columns, e.Name) {
+			columns = append(columns, e.Name)
+		}
 	}
-	columns, _ := sqltext.Scope{cmp.Or(scan.Alias, scan.Relation)}.Reads(text)
 	return columns
 }

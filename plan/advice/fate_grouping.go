@@ -33,7 +33,7 @@ func (r *review) results(n *plan.Node) []*expr.Expr {
 var mayLoseRows = regexp.MustCompile(`(?i)\b(min|max|distinct)\b|\)\s*[<>=]+\s*[01]\b`)
 
 func isExtreme(e *expr.Expr) bool {
-	return e.Kind == expr.Call && (e.Name == "min" || e.Name == "max") && len(e.Args) == 1 && !e.Windowed
+	return e.Kind == expr.Call && (e.Name == "min" || e.Name == "max") && len(e.Args) == 1 && e.Window == nil
 }
 
 // An aggregation is what the results of a grouping node ask of its rows.
@@ -102,7 +102,7 @@ func (r *review) picksByRank(scan, window *plan.Node) bool {
 		return false
 	}
 	ranks := func(e *expr.Expr) bool {
-		return e.Windowed && slices.Contains([]string{"row_number", "rank", "dense_rank"}, e.Name)
+		return e.Window != nil && slices.Contains([]string{"row_number", "rank", "dense_rank"}, e.Name)
 	}
 	if _, verbose := window.Fields.Get("Output"); verbose && r.find(window, ranks, "Output") == nil {
 		return false

@@ -49,7 +49,7 @@ func (r *review) statement() *statement {
 	if err != nil {
 		return r.text
 	}
-	r.text.Clauses, err = sqltext.ClausesOf(expr.Source{Text: bound.SQL})
+	r.text.Clauses, err = sqltext.ClausesOf(bound.SQL)
 	if r.text.HasParameter {
 		r.text.Mentions, err = sqltext.Mentioned(bound.SQL)
 	}
@@ -60,7 +60,7 @@ func (r *review) statement() *statement {
 func (r *review) parse(text string) expr.SortKey {
 	key, seen := r.parsed[text]
 	if !seen {
-		key, _ = sqltext.Expression(expr.Source{Text: text}) // what cannot be read has no Expr
+		key, _ = sqltext.Expression(text) // what cannot be read has no Expr
 		r.parsed[text] = key
 	}
 	return key

@@ -5,7 +5,6 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
 // Effects is what one statement can do, as far as its text shows.
@@ -158,41 +157,4 @@ func appendLast(names []string, qualified []*pg.Node) []string {
 		return append(names, name)
 	}
 	return names
-}
-
-func lastName(qualified []*pg.Node) string {
-	if len(qualified) == 0 {
-		return ""
-	}
-	return qualified[len(qualified)-1].GetString_().GetSval()
-}
-
-// unwrap returns the one message that a Node holds.
-func unwrap(node *pg.Node) proto.Message {
-	var inner proto.Message
-	node.ProtoReflect().Range(func(_ protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		inner = value.Message().Interface()
-		return false
-	})
-	return inner
-}
-
-// walk visits every message in a tree, so that no kind of clause can be overlooked.
-func walk(m proto.Message, visit func(proto.Message)) {
-	visit(m)
-	if node, ok := m.(*pg.Node); ok && node.GetAConst() != nil {
-		return // spares reflection over long lists of constants
-	}
-	m.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		switch {
-		case field.Message() == nil:
-		case field.IsList():
-			for i := range value.List().Len() {
-				walk(value.List().Get(i).Message().Interface(), visit)
-			}
-		default:
-			walk(value.Message().Interface(), visit)
-		}
-		return true
-	})
 }

@@ -20,9 +20,6 @@ func TestComparedFindsTheColumnOfEachValue(t *testing.T) {
 		"(((":                                      nil,
 	} {
 		got := ComparedIn(condition)
-		for i := range got {
-			got[i].at = 0
-		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %+v, want %+v", condition, got, want)
 		}

@@ -21,6 +21,7 @@ var planSyntax = regexp.MustCompile(`'(?:[^']|'')*'|"[^"]*"|alternatives: SubPla
 // planWords tells quickly whether planSyntax could match anything but quoted text.
 var planWords = []string{"Plan ", "PARTIAL ", "OVER (?)"}
 
+// standIn returns SQL for something that planSyntax found.
 func standIn(found string) string {
 	parts := planSyntax.FindStringSubmatch(found)
 	switch {
@@ -38,11 +39,9 @@ func standIn(found string) string {
 }
 
 // Expression reads a condition, an output or a key, as a plan or a catalog prints it. Only a key has a direction.
-func Expression(source expr.Source) (expr.SortKey, error) {
-	text := source.Text
-	column := plainColumn(text)
-	if column != nil {
-		return expr.SortKey{Expr: convert(column)}, nil
+func Expression(text string) (expr.SortKey, error) {
+	if column := plainColumn(text); column != nil {
+		return expr.SortKey{Expr: column}, nil
 	}
 	if slices.ContainsFunc(planWords, func(word string) bool { return strings.Contains(text, word) }) {
 		text = planSyntax.ReplaceAllStringFunc(text, standIn)
@@ -54,28 +53,27 @@ func Expression(source expr.Source) (expr.SortKey, error) {
 	if len(tree.Stmts) == 1 {
 		stmt := tree.Stmts[0].Stmt.GetSelectStmt()
 		if len(stmt.GetSortClause()) == 1 && stmt.LimitCount == nil && stmt.LimitOffset == nil {
-			return sortKey(stmt.SortClause[0].GetSortBy()), nil
+			return reader{}.sortKeys(stmt.SortClause)[0], nil
 		}
 	}
 	return expr.SortKey{}, &SyntaxError{"not one expression", -1}
 }
 
-func sortKey(by *pg.SortBy) expr.SortKey {
-	if by.SortbyDir == pg.SortByDir_SORTBY_USING {
-		return expr.SortKey{Expr: opaque(by.Node)}
+// plainColumn reads a text such as "id" or "o.id", which most of a plan's are, without the parser. For any other it is nil.
+func plainColumn(text string) *expr.Expr {
+	const longestName = 63
+	names := strings.SplitN(text, ".", 2)
+	if slices.ContainsFunc(names, func(name string) bool { return len(name) > longestName || Identifier(name) != name }) {
+		return nil
 	}
-	key := expr.SortKey{Expr: convert(by.Node), Descending: by.SortbyDir == pg.SortByDir_SORTBY_DESC}
-	key.NullsFirst = hasNullsFirst(by)
-	return key
-}
-
-func hasNullsFirst(by *pg.SortBy) bool {
-	return by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST || by.SortbyDir == pg.SortByDir_SORTBY_DESC && by.SortbyNulls != pg.SortByNulls_SORTBY_NULLS_LAST
+	e := &expr.Expr{}
+	fillColumn(e, names)
+	return e
 }
 
 // ClausesOf reads what a statement's plan may not show.
-func ClausesOf(source expr.Source) (expr.Clauses, error) {
-	bound, err := Bind(WithoutExplain(source.Text), nil)
+func ClausesOf(sql string) (expr.Clauses, error) {
+	bound, err := Bind(WithoutExplain(sql), nil)
 	if err != nil {
 		return expr.Clauses{}, err
 	}
@@ -86,11 +84,9 @@ func ClausesOf(source expr.Source) (expr.Clauses, error) {
 	clauses := expr.Clauses{HasParameter: len(bound.Params) > 0}
 	outermost := tree.Stmts[0].Stmt.GetSelectStmt()
 	for _, target := range outermost.GetTargetList() {
-		clauses.Targets = append(clauses.Targets, convert(target.GetResTarget().GetVal()))
+		clauses.Targets = append(clauses.Targets, reader{}.read(target.GetResTarget().GetVal()))
 	}
-	for _, by := range outermost.GetSortClause() {
-		clauses.Order = append(clauses.Order, sortKey(by.GetSortBy()))
-	}
+	clauses.Order = reader{}.sortKeys(outermost.GetSortClause())
 	walk(tree, func(m proto.Message) {
 		switch part := m.(type) {
 		case *pg.SubLink:

@@ -1,15 +1,13 @@
 package sqltext
 
 import (
+	"reflect"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"example.com/hotleaf/plan/internal/expr"
 )
-
-func expression(text string) (expr.SortKey, error) { return Expression(expr.Source{Text: text}) }
-func clausesOf(sql string) (expr.Clauses, error)   { return ClausesOf(expr.Source{Text: sql}) }
 
 func TestExpressionsAreSpelledOneWay(t *testing.T) {
 	for want, spellings := range map[string][]string{
@@ -36,14 +34,14 @@ func TestExpressionsAreSpelledOneWay(t *testing.T) {
 		"(…) = (…)":                                {"(tags[1:2] = B'01')"},
 	} {
 		for _, text := range spellings {
-			got, err := expression(text)
+			got, err := Expression(text)
 			if err != nil || got.SQL != want {
 				t.Errorf("%s: %+v, %v; want %s", text, got.Expr, err, want)
 			}
 		}
 	}
 	for _, text := range []string{"", "a, b", "a LIMIT 1", "a; SELECT 1", "((a = 7) AND (pla"} {
-		if got, err := expression(text); err == nil {
+		if got, err := Expression(text); err == nil {
 			t.Errorf("%q reads as %s", text, got.SQL)
 		}
 	}
@@ -51,12 +49,12 @@ func TestExpressionsAreSpelledOneWay(t *testing.T) {
 
 func TestSortKeysKeepTheirDirection(t *testing.T) {
 	for _, order := range []string{"", "DESC", "DESC NULLS LAST", "NULLS FIRST"} {
-		key, err := expression("t.at " + order)
+		key, err := Expression("t.at " + order)
 		if err != nil || key.Order() != order || key.Alias != "t" || key.Reversed().Reversed() != key {
 			t.Errorf("%q: %+v, %v", order, key, err)
 		}
 	}
-	if key, err := expression("a USING ~<~"); err != nil || key.Kind != expr.Opaque {
+	if key, err := Expression("a USING ~<~"); err != nil || key.Kind != expr.Opaque {
 		t.Errorf("%+v, %v", key, err)
 	}
 }
@@ -82,11 +80,11 @@ func TestAnExpressionsSQLReadsBackTheSame(t *testing.T) {
 		return all
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		first, err := expression(build(t, 3))
+		first, err := Expression(build(t, 3))
 		if err != nil {
 			t.Fatal(err)
 		}
-		again, err := expression(first.SQL)
+		again, err := Expression(first.SQL)
 		// The parser joins a chain of one connective into one node.
 		if err != nil || len(kinds(again.Expr)) > len(kinds(first.Expr)) || again.SQL != first.SQL && !first.Has(expr.And, expr.Or) {
 			t.Fatalf("%s reads back as %+v, %v", first.SQL, again.Expr, err)
@@ -95,17 +93,27 @@ func TestAnExpressionsSQLReadsBackTheSame(t *testing.T) {
 }
 
 func TestClausesOf(t *testing.T) {
-	got, err := clausesOf("EXPLAIN SELECT max(a), b FROM t WHERE b = @b AND a NOT IN (SELECT 1) ORDER BY b DESC")
+	got, err := ClausesOf("EXPLAIN SELECT max(a), b FROM t WHERE b = @b AND a NOT IN (SELECT 1) ORDER BY b DESC")
 	if err != nil || len(got.Targets) != 2 || got.Order[0].Order() != "DESC" || !got.HasParameter || !got.HasNotIn {
 		t.Errorf("%+v, %v", got, err)
 	}
-	got, err = clausesOf("DELETE FROM t WHERE NOT EXISTS (SELECT 1) AND a IN (SELECT 1)")
+	got, err = ClausesOf("DELETE FROM t WHERE NOT EXISTS (SELECT 1) AND a IN (SELECT 1)")
 	if err != nil || got.Targets != nil || got.HasParameter || got.HasNotIn {
 		t.Errorf("%+v, %v", got, err)
 	}
 	for _, sql := range []string{"SELEC", "SELECT 1; SELECT 2", "SELECT $0"} {
-		if _, err := clausesOf(sql); err == nil {
+		if _, err := ClausesOf(sql); err == nil {
 			t.Errorf("%s was read", sql)
+		}
+	}
+}
+
+func TestAPlainColumnReadsAsTheParserReadsIt(t *testing.T) {
+	for _, text := range []string{"id", "o.id", "name", "o.value", "true", "user", "current_date", "o.user", "a.b.c", "1", "o.1", "x_1.", "null", "time"} {
+		direct, directErr := Expression(text)
+		parsed, parsedErr := Expression(" " + text)
+		if !reflect.DeepEqual(direct, parsed) || (directErr == nil) != (parsedErr == nil) {
+			t.Errorf("%s: %+v (%v), but parsed %+v (%v)", text, direct.Expr, directErr, parsed.Expr, parsedErr)
 		}
 	}
 }

@@ -33,17 +33,3 @@ func isPlainName(name string) bool {
 	}
 	return plain
 }
-
-// plainColumn returns the tree of a text such as "id" or "o.id", which most of a plan's are, without the parser. For any other it is nil.
-func plainColumn(text string) *pg.Node {
-	const longestName = 63
-	parts := strings.SplitN(text, ".", 2)
-	fields := make([]*pg.Node, len(parts))
-	for i, part := range parts {
-		if len(part) > longestName || !isPlainName(part) {
-			return nil
-		}
-		fields[i] = pg.MakeStrNode(part)
-	}
-	return pg.MakeColumnRefNode(fields, 0)
-}

@@ -88,3 +88,15 @@ func TestQuotedTextStaysOneToken(t *testing.T) {
 		}
 	}
 }
+
+func TestStatementsAsText(t *testing.T) {
+	for _, c := range []struct{ got, want string }{
+		{Shape("SELECT a -- why\nFROM t WHERE b IN (1, 2, $1);"), "select a from t where b in ( ? )"},
+		{OneLine("SELECT a, -- why\n\tb"), "SELECT a, b"},
+		{FromStatistics("EXPLAIN (ANALYZE) SELECT interval $1, extract($2 FROM a)"), `SELECT CAST($1 AS interval), pg_catalog."extract"($2, a)`},
+	} {
+		if c.got != c.want {
+			t.Errorf("%q, want %q", c.got, c.want)
+		}
+	}
+}

@@ -10,10 +10,10 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
-// A draft is a statement's text beside its tree. It is the syntax.Editor.
+// A draft is a statement's text beside its tree. It is the expr.Editor.
 type draft struct {
 	numbered
 	root     *pg.Node
@@ -21,11 +21,11 @@ type draft struct {
 	comments []Token
 	partners map[int]int
 
-	statement *syntax.Statement
-	nodes     map[*syntax.Expr]*pg.Node
-	selects   map[*syntax.Query]*pg.SelectStmt
-	places    map[*syntax.Expr]syntax.Span
-	windows   map[windowName]syntax.Window
+	statement *expr.Statement
+	nodes     map[*expr.Expr]*pg.Node
+	selects   map[*expr.Query]*pg.SelectStmt
+	places    map[*expr.Expr]expr.Span
+	windows   map[windowName]expr.Window
 	lost      bool // an expression's text was not found, so no edit can be trusted
 }
 
@@ -41,8 +41,8 @@ func newDraft(source string) (*draft, error) {
 	tokens, _ := Tokens(n.text) // it has parsed
 	d := &draft{
 		numbered: n, root: root, tokens: withoutComments(tokens), comments: slices.DeleteFunc(tokens, func(t Token) bool { return t.Kind != Comment }),
-		nodes: map[*syntax.Expr]*pg.Node{}, selects: map[*syntax.Query]*pg.SelectStmt{}, places: map[*syntax.Expr]syntax.Span{},
-		windows: map[windowName]syntax.Window{},
+		nodes: map[*expr.Expr]*pg.Node{}, selects: map[*expr.Query]*pg.SelectStmt{}, places: map[*expr.Expr]expr.Span{},
+		windows: map[windowName]expr.Window{},
 	}
 	d.partners = pairBrackets(d.tokens)
 	return d, nil
@@ -72,13 +72,13 @@ func parseOne(text string) (*pg.Node, error) {
 	return targets[0].GetResTarget().GetVal(), nil
 }
 
-func (d *draft) Same(a, b *syntax.Expr) bool {
+func (d *draft) Same(a, b *expr.Expr) bool {
 	return outline(d.nodes[a], nil) == outline(d.nodes[b], nil)
 }
 
-func (d *draft) Text(span syntax.Span, edits ...syntax.Edit) string {
+func (d *draft) Text(span expr.Span, edits ...expr.Edit) string {
 	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b syntax.Edit) int { return a.Start - b.Start })
+	slices.SortStableFunc(edits, func(a, b expr.Edit) int { return a.Start - b.Start })
 	var out strings.Builder
 	copied := span.Start
 	for _, edit := range edits {
@@ -93,13 +93,13 @@ func (d *draft) Text(span syntax.Span, edits ...syntax.Edit) string {
 }
 
 // edited returns the whole text. A comment that the edits would lose goes before the one that covers it.
-func (d *draft) edited(edits []syntax.Edit) string {
-	whole := syntax.Span{End: len(d.text)}
+func (d *draft) edited(edits []expr.Edit) string {
+	whole := expr.Span{End: len(d.text)}
 	plain := d.Text(whole, edits...)
 	edits = slices.Clone(edits)
 	for _, comment := range slices.Backward(d.comments) {
 		words := d.text[comment.Start:comment.End]
-		at := slices.IndexFunc(edits, func(e syntax.Edit) bool { return e.Start <= comment.Start && comment.End <= e.End })
+		at := slices.IndexFunc(edits, func(e expr.Edit) bool { return e.Start <= comment.Start && comment.End <= e.End })
 		switch {
 		case at < 0 || strings.Contains(plain, words):
 		case comment.id == pg.Token_SQL_COMMENT:
@@ -111,18 +111,18 @@ func (d *draft) edited(edits []syntax.Edit) string {
 	return d.Text(whole, edits...)
 }
 
-func (d *draft) Replace(changes ...syntax.Change) (string, bool) {
+func (d *draft) Replace(changes ...expr.Change) (string, bool) {
 	// To see if one needs brackets takes a parse of the whole statement.
 	const mostTried = 20
 	swaps := map[*pg.Node]*pg.Node{}
-	var edits []syntax.Edit
+	var edits []expr.Edit
 	for _, change := range changes {
 		node, err := parseOne(change.New)
 		if err != nil {
 			return "", false
 		}
 		swaps[d.nodes[change.Old]] = node
-		edit := syntax.Edit{Span: d.Place(change.Old), Text: change.New}
+		edit := expr.Edit{Span: d.Place(change.Old), Text: change.New}
 		if len(changes) > mostTried || !d.parsesAs(append(edits, edit), swaps) {
 			edit.Text = "(" + edit.Text + ")"
 		}
@@ -134,12 +134,12 @@ func (d *draft) Replace(changes ...syntax.Change) (string, bool) {
 	return d.asWritten(d.edited(edits))
 }
 
-func (d *draft) parsesAs(edits []syntax.Edit, swaps map[*pg.Node]*pg.Node) bool {
+func (d *draft) parsesAs(edits []expr.Edit, swaps map[*pg.Node]*pg.Node) bool {
 	root, err := parseStatement(d.edited(edits))
 	return err == nil && !d.lost && outline(root, nil) == outline(d.root, swaps)
 }
 
-func (d *draft) Reshape(q *syntax.Query, edits ...syntax.Edit) (string, bool) {
+func (d *draft) Reshape(q *expr.Query, edits ...expr.Edit) (string, bool) {
 	text := d.edited(edits)
 	root, err := parseStatement(text)
 	if err != nil || d.lost {
@@ -215,7 +215,7 @@ func (o *outliner) writeFields(m protoreflect.Message) {
 	fields := m.Descriptor().Fields()
 	for i := range fields.Len() {
 		field := fields.Get(i)
-		if !m.Has(field) || field.Name() == "location" || field.Name() == "ctematerialized" {
+		if !m.HasFunc(field) || field.Name() == "location" || field.Name() == "ctematerialized" {
 			continue
 		}
 		o.WriteString(strconv.Itoa(i) + ":")

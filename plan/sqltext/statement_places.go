@@ -7,7 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/proto"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // The parser gives a node the place of one of its tokens. This file works out where it starts and ends.
@@ -31,12 +31,12 @@ func (d *draft) tokenAt(offset int32) int {
 }
 
 // span reaches from one token to another, and is empty if they are in the wrong order.
-func (d *draft) span(first, last int) syntax.Span {
+func (d *draft) span(first, last int) expr.Span {
 	last = min(max(last, 0), len(d.tokens)-1)
 	if first < 0 || first > last {
-		return syntax.Span{Start: d.tokens[last].End, End: d.tokens[last].End}
+		return expr.Span{Start: d.tokens[last].End, End: d.tokens[last].End}
 	}
-	return syntax.Span{Start: d.tokens[first].Start, End: d.tokens[last].End}
+	return expr.Span{Start: d.tokens[first].Start, End: d.tokens[last].End}
 }
 
 // located returns the first and last tokens that any node in a tree has as its place.
@@ -78,7 +78,7 @@ func pairBrackets(tokens []Token) map[int]int {
 }
 
 // Place widens the span of an expression's known tokens until its text parses to the same tree.
-func (d *draft) Place(e *syntax.Expr) syntax.Span {
+func (d *draft) Place(e *expr.Expr) expr.Span {
 	const mostTrailing = 24
 	if span, found := d.places[e]; found {
 		return span
@@ -102,7 +102,7 @@ func (d *draft) Place(e *syntax.Expr) syntax.Span {
 		first, last = min(first, d.partner(last)), max(last, d.partner(last))
 	}
 	d.lost = true
-	return syntax.Span{}
+	return expr.Span{}
 }
 
 // bracketsAround returns the innermost that hold all of a subquery.
@@ -119,18 +119,18 @@ func (d *draft) bracketsAround(query *pg.Node) (open, end int) {
 	return -1, -1
 }
 
-func (d *draft) placeSublink(link *pg.SubLink) syntax.Span {
+func (d *draft) placeSublink(link *pg.SubLink) expr.Span {
 	open, end := d.bracketsAround(link.Subselect)
 	if open < 0 {
-		return syntax.Span{}
+		return expr.Span{}
 	}
-	return syntax.Span{Start: d.tokens[open].End, End: d.tokens[end].Start}
+	return expr.Span{Start: d.tokens[open].End, End: d.tokens[end].Start}
 }
 
-func (d *draft) placeSubquery(item *pg.RangeSubselect) syntax.Span {
+func (d *draft) placeSubquery(item *pg.RangeSubselect) expr.Span {
 	first, last := d.bracketsAround(item.Subquery)
 	if first < 0 {
-		return syntax.Span{}
+		return expr.Span{}
 	}
 	for d.id(last+1) == closing {
 		first, last = first-1, last+1
@@ -141,7 +141,7 @@ func (d *draft) placeSubquery(item *pg.RangeSubselect) syntax.Span {
 	return d.span(first, d.endOfAlias(last, item.Alias))
 }
 
-func (d *draft) placeTable(table *pg.RangeVar) syntax.Span {
+func (d *draft) placeTable(table *pg.RangeVar) expr.Span {
 	first := d.tokenAt(table.Location)
 	last := first
 	for d.id(last+1) == dot {
@@ -167,7 +167,7 @@ func (d *draft) endOfAlias(last int, alias *pg.Alias) int {
 	return last
 }
 
-func (d *draft) modeOf(cte *pg.CommonTableExpr) syntax.Span {
+func (d *draft) modeOf(cte *pg.CommonTableExpr) expr.Span {
 	as := d.partner(d.tokenAt(cte.Location) + 1)
 	if d.id(as) != pg.Token_AS {
 		as++
@@ -176,7 +176,7 @@ func (d *draft) modeOf(cte *pg.CommonTableExpr) syntax.Span {
 	for d.id(last+1) == pg.Token_NOT || d.id(last+1) == pg.Token_MATERIALIZED {
 		last++
 	}
-	return syntax.Span{Start: d.tokens[as].End, End: d.tokens[last].End}
+	return expr.Span{Start: d.tokens[as].End, End: d.tokens[last].End}
 }
 
 var (
@@ -186,12 +186,12 @@ var (
 )
 
 // placeClauses finds a SELECT's clauses by their keywords. It reports false if they are not those of its tree.
-func (d *draft) placeClauses(q *syntax.Query, s *pg.SelectStmt) bool {
+func (d *draft) placeClauses(q *expr.Query, s *pg.SelectStmt) bool {
 	start := d.selectOf(s)
 	if start < 0 {
 		return false
 	}
-	clauses := []*syntax.Clause{&q.FromClause, &q.WhereClause, &q.GroupClause, &q.HavingClause, &q.WindowClause, &q.OrderClause}
+	clauses := []*expr.Clause{&q.FromClause, &q.WhereClause, &q.GroupClause, &q.HavingClause, &q.WindowClause, &q.OrderClause}
 	has := []bool{s.FromClause != nil, s.WhereClause != nil, s.GroupClause != nil, s.HavingClause != nil, s.WindowClause != nil, s.SortClause != nil}
 	at := d.nextClause(start)
 	for i, clause := range clauses {

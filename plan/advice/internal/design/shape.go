@@ -55,7 +55,7 @@ func (t *Table) shapeOf(index *facts.Index) (shape, bool) {
 	const usualRangePages = 128
 	s := shape{method: index.Method, existing: index, rangePages: usualRangePages}
 	for i, text := range index.Keys {
-		parsed, err := sqltext.Expression(expr.Source{Text: text})
+		parsed, err := sqltext.Expression(text)
 		if err != nil {
 			return s, false
 		}
@@ -66,12 +66,12 @@ func (t *Table) shapeOf(index *facts.Index) (shape, bool) {
 		s.keys = append(s.keys, k)
 	}
 	for _, text := range index.Include {
-		if column, err := sqltext.Expression(expr.Source{Text: text}); err == nil {
+		if column, err := sqltext.Expression(text); err == nil {
 			s.include = append(s.include, column.Name)
 		}
 	}
 	if index.Predicate != "" {
-		predicate, err := sqltext.Expression(expr.Source{Text: index.Predicate})
+		predicate, err := sqltext.Expression(index.Predicate)
 		if err != nil {
 			return s, false
 		}
@@ -148,7 +148,7 @@ func (t *Table) PolicyOf(term *Term) string {
 		return ""
 	}
 	for _, policy := range t.Root.Policies {
-		using, err := sqltext.Expression(expr.Source{Text: policy.Using})
+		using, err := sqltext.Expression(policy.Using)
 		if err != nil {
 			continue
 		}

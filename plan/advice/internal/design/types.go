@@ -129,7 +129,7 @@ func (t *Table) VolatileCall(e *expr.Expr) *expr.Expr {
 
 // IsUsersCall reports whether e calls a function that does not come with PostgreSQL. Without a catalog that is likely, not certain.
 func (t *Table) IsUsersCall(e *expr.Expr) bool {
-	if e.Kind != expr.Call || e.Windowed {
+	if e.Kind != expr.Call || e.Window != nil {
 		return false
 	}
 	if fitting := t.overloads(e); len(fitting) > 0 {

@@ -1,13 +1,13 @@
 package rewrite
 
-import "example.com/hotleaf/plan/internal/syntax"
+import "example.com/hotleaf/plan/internal/expr"
 
 // AnyOfArray gathers the values of an IN first. The planner then moves the condition into a grouped view or subquery, as it would a list.
 func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
-	var changes []syntax.Change
-	var outermost *syntax.Query
+	var changes []expr.Change
+	var outermost *expr.Query
 	for _, e := range w.Exprs {
-		if !e.Is(syntax.InQuery) || !isFilter(e) || e.In.Within(outermost) {
+		if !e.Is(expr.InQuery) || !isFilter(e) || e.In.Within(outermost) {
 			continue
 		}
 		c, values := w.column(e.Args[0]), w.outputs(e.Query)
@@ -19,7 +19,7 @@ func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 		if !w.isGrouped(c.source, aim) || !w.canPushInto(c, values[0]) || w.mayFail(e) || w.reliesOnPlan(e.In) {
 			continue
 		}
-		changes, outermost = append(changes, syntax.Change{Old: e, New: w.text(e.Args[0]) + " = ANY (ARRAY(" + w.Text(e.Inside) + "))"}), e.Query
+		changes, outermost = append(changes, expr.Change{Old: e, New: w.text(e.Args[0]) + " = ANY (ARRAY(" + w.Text(e.Inside) + "))"}), e.Query
 	}
 	return w.replacing(Rewrite{Why: "The array holds just the subquery's values."}, changes...)
 }

@@ -3,24 +3,24 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // isExtreme reports whether e is min() or max() of a group's rows.
-func (w *Rewriter) isExtreme(e *syntax.Expr) bool {
+func (w *Rewriter) isExtreme(e *expr.Expr) bool {
 	return w.isBuiltin(e, "min", "max") && len(e.Args) == 1
 }
 
-func (w *Rewriter) isAggregate(e *syntax.Expr) bool {
-	return e.Is(syntax.Call) && e.Window == nil && w.routine(e).Aggregate
+func (w *Rewriter) isAggregate(e *expr.Expr) bool {
+	return e.Is(expr.Call) && e.Window == nil && w.routine(e).Aggregate
 }
 
-func isWindowed(e *syntax.Expr) bool { return e.Window != nil }
+func isWindowed(e *expr.Expr) bool { return e.Window != nil }
 
-func hasQuery(e *syntax.Expr) bool { return e.Query != nil }
+func hasQuery(e *expr.Expr) bool { return e.Query != nil }
 
 // own returns the expressions at a query's own level that pass a test.
-func (w *Rewriter) own(q *syntax.Query, test func(*syntax.Expr) bool) (found []*syntax.Expr) {
+func (w *Rewriter) own(q *expr.Query, test func(*expr.Expr) bool) (found []*expr.Expr) {
 	for _, e := range w.Exprs {
 		if e.In == q && test(e) {
 			found = append(found, e)
@@ -30,13 +30,13 @@ func (w *Rewriter) own(q *syntax.Query, test func(*syntax.Expr) bool) (found []*
 }
 
 // aggregates returns those of a query. One in a subquery that reads only this query's columns is among them.
-func (w *Rewriter) aggregates(q *syntax.Query) (found []*syntax.Expr) {
+func (w *Rewriter) aggregates(q *expr.Query) (found []*expr.Expr) {
 	for _, e := range w.Exprs {
 		if !w.isAggregate(e) || !e.In.Within(q) {
 			continue
 		}
 		names := w.namesIn(e)
-		isOwn := func(name *syntax.Expr) bool { s := w.column(name).source; return s == nil || s.In != q }
+		isOwn := func(name *expr.Expr) bool { s := w.column(name).source; return s == nil || s.In != q }
 		if e.In == q || names != nil && !slices.ContainsFunc(names, isOwn) {
 			found = append(found, e)
 		}
@@ -45,23 +45,23 @@ func (w *Rewriter) aggregates(q *syntax.Query) (found []*syntax.Expr) {
 }
 
 // groups reports whether a query makes one row of several.
-func (w *Rewriter) groups(q *syntax.Query) bool {
+func (w *Rewriter) groups(q *expr.Query) bool {
 	return q.GroupBy != nil || q.Having != nil || w.aggregates(q) != nil
 }
 
-func (w *Rewriter) returnsSets(q *syntax.Query) bool {
-	return w.own(q, func(e *syntax.Expr) bool { return e.Is(syntax.Call) && e.Join == nil && w.routine(e).Set }) != nil
+func (w *Rewriter) returnsSets(q *expr.Query) bool {
+	return w.own(q, func(e *expr.Expr) bool { return e.Is(expr.Call) && e.Join == nil && w.routine(e).Set }) != nil
 }
 
 // isRowByRow reports whether each row of a SELECT comes of one row of its FROM, whatever the others are.
-func (w *Rewriter) isRowByRow(q *syntax.Query) bool {
-	return q.Form == syntax.Select && !q.Distinct && !q.Locks && !w.groups(q) && w.own(q, isWindowed) == nil && !w.returnsSets(q)
+func (w *Rewriter) isRowByRow(q *expr.Query) bool {
+	return q.Kind == expr.Select && !q.Distinct && !q.Locks && !w.groups(q) && w.own(q, isWindowed) == nil && !w.returnsSets(q)
 }
 
-func isCut(q *syntax.Query) bool { return q.Limit != nil || q.Offset != nil }
+func isCut(q *expr.Query) bool { return q.Limit != nil || q.Offset != nil }
 
 // isRepeatable reports whether what a query holds is sure to give the same rows, and no new error, under any plan.
-func (w *Rewriter) isRepeatable(q *syntax.Query) bool {
+func (w *Rewriter) isRepeatable(q *expr.Query) bool {
 	if w.reliesOnPlan(q) {
 		return false
 	}
@@ -71,42 +71,42 @@ func (w *Rewriter) isRepeatable(q *syntax.Query) bool {
 		}
 	}
 	// A sample, for one, is drawn anew.
-	return !slices.ContainsFunc(w.Sources, func(s *syntax.Source) bool {
-		unknown, view := s.Join == syntax.NoJoin && s.Table == "" && s.Query == nil && !s.Called, w.relation(s)
+	return !slices.ContainsFunc(w.Sources, func(s *expr.Source) bool {
+		unknown, view := s.Join == expr.NoJoin && s.Table == "" && s.Query == nil && !s.Called, w.relation(s)
 		return s.In.Within(q) && (unknown || view != nil && view.Picks)
 	})
 }
 
 // picks reports whether a query changes or locks rows, or chooses among them by an order that no key settles.
-func (w *Rewriter) picks(q *syntax.Query) bool {
-	isOpen := func(among stage, keys ...[]*syntax.Expr) bool {
+func (w *Rewriter) picks(q *expr.Query) bool {
+	isOpen := func(among stage, keys ...[]*expr.Expr) bool {
 		return !w.newTie(q, slices.Concat(keys...), nil).looksAlike(among)
 	}
-	numbers := func(e *syntax.Expr) bool {
+	numbers := func(e *expr.Expr) bool {
 		return isWindowed(e) && (w.groups(q) || len(w.newTie(q, append(keysOf(q, e.Window.Order), e.Window.Partition...), nil).whole) < len(leaves(q.From...)))
 	}
 	order := keysOf(q, q.OrderBy)
-	return q.Form == syntax.Write || q.Locks || isCut(q) && isOpen(amongResults, order) ||
+	return q.Kind == expr.Write || q.Locks || isCut(q) && isOpen(amongResults, order) ||
 		q.DistinctOn != nil && isOpen(withinGroups, order, distinctKeys(q)) || w.own(q, numbers) != nil
 }
 
 // isFixed reports whether an expression has one value for the whole statement, and is cheap to work out again.
-func isFixed(e *syntax.Expr) bool {
-	return !e.Has(func(part *syntax.Expr) bool { return part.Is(syntax.Column) || hasQuery(part) })
+func isFixed(e *expr.Expr) bool {
+	return !e.HasFunc(func(part *expr.Expr) bool { return part.Is(expr.Column) || hasQuery(part) })
 }
 
 // isFilter reports whether e only decides which rows are kept, so that NULL does as false does.
-func isFilter(e *syntax.Expr) bool {
-	for e.Parent.Is(syntax.And) || e.Parent.Is(syntax.Or) {
+func isFilter(e *expr.Expr) bool {
+	for e.Parent.Is(expr.And) || e.Parent.Is(expr.Or) {
 		e = e.Parent
 	}
 	return isWholeCondition(e)
 }
 
-func isWholeCondition(e *syntax.Expr) bool { return e == e.In.Where || e.Join != nil && e == e.Join.On }
+func isWholeCondition(e *expr.Expr) bool { return e == e.In.Where || e.Join != nil && e == e.Join.On }
 
 // inCondition reports whether e is any part of a WHERE or an ON.
-func inCondition(e *syntax.Expr) bool {
+func inCondition(e *expr.Expr) bool {
 	for e.Parent != nil {
 		e = e.Parent
 	}
@@ -114,10 +114,10 @@ func inCondition(e *syntax.Expr) bool {
 }
 
 // conjunction returns e and the terms that AND joins it to.
-func conjunction(e *syntax.Expr) []*syntax.Expr { return outermostAnd(e).Split(syntax.And) }
+func conjunction(e *expr.Expr) []*expr.Expr { return outermostAnd(e).Terms() }
 
-func outermostAnd(e *syntax.Expr) *syntax.Expr {
-	for e.Parent.Is(syntax.And) {
+func outermostAnd(e *expr.Expr) *expr.Expr {
+	for e.Parent.Is(expr.And) {
 		e = e.Parent
 	}
 	return e
@@ -125,16 +125,16 @@ func outermostAnd(e *syntax.Expr) *syntax.Expr {
 
 // canPushInto reports whether an equality between a grouped subquery's column and another can be tested before the grouping.
 func (w *Rewriter) canPushInto(own, other column) bool {
-	isComputed := own.made != nil && !own.made.Is(syntax.Column)
+	isComputed := own.made != nil && !own.made.Is(expr.Column)
 	// Compared as another type, the equal values of one group could be told apart.
 	comparesAlike := !own.Loose || own.Type == other.Type && other.Loose
 	return own.Type != "" && comparesAlike && !isComputed && !w.columnMayFail(own)
 }
 
 // isCorrelated reports whether a query may name a column of one around it.
-func (w *Rewriter) isCorrelated(q *syntax.Query) bool {
-	return q.Outer != nil && slices.ContainsFunc(w.Exprs, func(e *syntax.Expr) bool {
-		if !e.Is(syntax.Column) || !e.In.Within(q) || e.Name == "*" && len(e.Path) == 0 {
+func (w *Rewriter) isCorrelated(q *expr.Query) bool {
+	return q.Outer != nil && slices.ContainsFunc(w.Exprs, func(e *expr.Expr) bool {
+		if !e.Is(expr.Column) || !e.In.Within(q) || e.Name == "*" && e.Alias == "" {
 			return false
 		}
 		s := w.column(e).source
@@ -143,4 +143,4 @@ func (w *Rewriter) isCorrelated(q *syntax.Query) bool {
 }
 
 // isSteadyQuery reports whether a subquery gives the same rows wherever it is written.
-func (w *Rewriter) isSteadyQuery(q *syntax.Query) bool { return !w.picks(q) && w.isRepeatable(q) }
+func (w *Rewriter) isSteadyQuery(q *expr.Query) bool { return !w.picks(q) && w.isRepeatable(q) }

@@ -3,14 +3,14 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // A query such as "WHERE kind = 'date' AND val::date > x" works only while the first test keeps rows from the second.
 // A rewrite may test rows in another order, so it has to know which expressions can raise an error.
 // Whatever is not listed here can.
 var (
-	comparisons = []string{"=", "<>", "<", "<=", ">", ">=", notDistinct}
+	comparisons = []string{"=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", notDistinct}
 	// safeOperators take any values of their types.
 	safeOperators = append([]string{"->", "->>", "#>", "#>>", "@>", "<@", "&&", "@@"}, comparisons...)
 	// patternOperators fail only for a bad pattern.
@@ -25,13 +25,13 @@ var (
 
 // mayFail reports whether working an expression out could raise an error on some row. It looks into subqueries,
 // and into what a subquery's column is made of.
-func (w *Rewriter) mayFail(e *syntax.Expr) bool {
+func (w *Rewriter) mayFail(e *expr.Expr) bool {
 	fails, seen := w.risks[e]
 	if !seen && e != nil {
-		inSubquery := func(inner *syntax.Expr) bool {
+		inSubquery := func(inner *expr.Expr) bool {
 			return inner.Parent == nil && inner.In.Within(e.Query) && w.mayFail(inner)
 		}
-		fails = !w.isTotal(e) || slices.ContainsFunc(e.Args, w.mayFail) || e.Is(syntax.Column) && w.columnMayFail(w.column(e)) ||
+		fails = !w.isTotal(e) || slices.ContainsFunc(e.Args, w.mayFail) || e.Is(expr.Column) && w.columnMayFail(w.column(e)) ||
 			e.Query != nil && slices.ContainsFunc(w.Exprs, inSubquery)
 		w.risks[e] = fails
 	}
@@ -39,26 +39,26 @@ func (w *Rewriter) mayFail(e *syntax.Expr) bool {
 }
 
 // isTotal reports whether one node takes any values of its operands.
-func (w *Rewriter) isTotal(e *syntax.Expr) bool {
+func (w *Rewriter) isTotal(e *expr.Expr) bool {
 	switch {
 	case isFixed(e):
 		return true // no row can make it fail
-	case e.Is(syntax.Opaque):
+	case e.Is(expr.Opaque), e.Is(expr.Form, "ARRAY"): // arrays in an array have to have matching dimensions
 		return false
-	case e.Is(syntax.Cast):
+	case e.Is(expr.Cast):
 		return w.isTotalCast(e)
-	case e.Is(syntax.Call):
+	case e.Is(expr.Call):
 		return w.isTotalCall(e)
-	case e.Is(syntax.Operator), e.Is(syntax.Any):
+	case e.Is(expr.Operator), e.Is(expr.Any), e.Is(expr.All):
 		return w.isTotalOperator(e)
-	case e.Is(syntax.Scalar):
+	case e.Is(expr.Scalar):
 		return w.hasOneRowAtMost(e.Query)
 	default:
 		return true
 	}
 }
 
-func (w *Rewriter) isTotalCast(cast *syntax.Expr) bool {
+func (w *Rewriter) isTotalCast(cast *expr.Expr) bool {
 	from := w.typeOf(cast.Args[0]).Name
 	switch {
 	case castType(cast).Category == stringCategory:
@@ -67,24 +67,24 @@ func (w *Rewriter) isTotalCast(cast *syntax.Expr) bool {
 		// A date may lie beyond the last timestamp.
 		return from == local || from == instant || from == cast.Name
 	default:
-		return isInteger(from) && cast.Is(syntax.Cast, "int8", "numeric", "float8")
+		return isInteger(from) && cast.Is(expr.Cast, "int8", "numeric", "float8")
 	}
 }
 
-func (w *Rewriter) isTotalCall(call *syntax.Expr) bool {
-	mayBeBad := func(arg *syntax.Expr) bool { return !isFixed(arg) && !isTime(w.typeOf(arg).Name) }
+func (w *Rewriter) isTotalCall(call *expr.Expr) bool {
+	mayBeBad := func(arg *expr.Expr) bool { return !isFixed(arg) && !isTime(w.typeOf(arg).Name) }
 	switch {
 	case !w.callsOwn(call):
 		return false
-	case call.Is(syntax.Call, calendarFunctions...):
+	case call.Is(expr.Call, calendarFunctions...):
 		return !slices.ContainsFunc(call.Args, mayBeBad)
 	default:
 		// With a second argument, length() checks an encoding.
-		return call.Is(syntax.Call, safeFunctions...) || call.Name == "length" && len(call.Args) == 1
+		return call.Is(expr.Call, safeFunctions...) || call.Name == "length" && len(call.Args) == 1
 	}
 }
 
-func (w *Rewriter) isTotalOperator(e *syntax.Expr) bool {
+func (w *Rewriter) isTotalOperator(e *expr.Expr) bool {
 	left, right := e.Args[0], e.Args[1]
 	switch e.Name {
 	case "+", "-", "*":
@@ -95,19 +95,19 @@ func (w *Rewriter) isTotalOperator(e *syntax.Expr) bool {
 		return divisor != nil && divisor.Sign() > 0
 	case "||":
 		// Arrays have to have matching dimensions.
-		return !slices.ContainsFunc(e.Args, func(arg *syntax.Expr) bool {
-			return !isFixed(arg) && !arg.Is(syntax.Operator, "||") && w.typeOf(arg).Category != stringCategory
+		return !slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool {
+			return !isFixed(arg) && !arg.Is(expr.Operator, "||") && w.typeOf(arg).Category != stringCategory
 		})
 	default:
 		return slices.Contains(safeOperators, e.Name) || slices.Contains(patternOperators, e.Name) && isFixed(right)
 	}
 }
 
-func (w *Rewriter) hasOneRowAtMost(q *syntax.Query) bool {
+func (w *Rewriter) hasOneRowAtMost(q *expr.Query) bool {
 	switch {
-	case q.Limit.Is(syntax.Number, "1") && !q.WithTies:
+	case q.Limit.IsLiteral(expr.Number, "1") && !q.WithTies:
 		return true
-	case q.Form != syntax.Select || w.returnsSets(q):
+	case q.Kind != expr.Select || w.returnsSets(q):
 		return false
 	case w.groups(q):
 		return q.GroupBy == nil
@@ -125,31 +125,31 @@ func (w *Rewriter) columnMayFail(c column) bool {
 		return c.table.Kind == "v" || c.Virtual
 	}
 	// It comes of a set operation, a merged column or the like, and so may be any inner query's target.
-	isRisky := func(e *syntax.Expr) bool {
+	isRisky := func(e *expr.Expr) bool {
 		table := w.column(e).table
 		return !w.isTotal(e) || table != nil && (table.Kind == "v" || w.column(e).Virtual)
 	}
-	return slices.ContainsFunc(w.Sources, func(s *syntax.Source) bool {
+	return slices.ContainsFunc(w.Sources, func(s *expr.Source) bool {
 		inner := queryOf(s)
-		return w.isView(s) || inner != nil && slices.ContainsFunc(w.Queries, func(q *syntax.Query) bool {
-			return q.Within(inner) && slices.ContainsFunc(q.Targets, func(target syntax.Target) bool { return target.Has(isRisky) })
+		return w.isView(s) || inner != nil && slices.ContainsFunc(w.Queries, func(q *expr.Query) bool {
+			return q.Within(inner) && slices.ContainsFunc(q.Targets, func(target expr.Target) bool { return target.HasFunc(isRisky) })
 		})
 	})
 }
 
-func (w *Rewriter) hasFallibleTarget(q *syntax.Query) bool {
-	return slices.ContainsFunc(q.Targets, func(target syntax.Target) bool { return !isStar(target) && w.mayFail(target.Expr) }) ||
+func (w *Rewriter) hasFallibleTarget(q *expr.Query) bool {
+	return slices.ContainsFunc(q.Targets, func(target expr.Target) bool { return !isStar(target) && w.mayFail(target.Expr) }) ||
 		slices.ContainsFunc(w.outputs(q), w.columnMayFail)
 }
 
 // hasFallibleCondition reports whether one of a query's own conditions may fail.
-func (w *Rewriter) hasFallibleCondition(q *syntax.Query) bool {
+func (w *Rewriter) hasFallibleCondition(q *expr.Query) bool {
 	return slices.ContainsFunc(w.own(q, isWholeCondition), w.mayFail)
 }
 
 // reliesOnPlan reports whether a query, at any depth, has a condition that may fail and that another order of joins would test on other rows.
-func (w *Rewriter) reliesOnPlan(q *syntax.Query) bool {
-	return slices.ContainsFunc(w.Queries, func(inner *syntax.Query) bool {
+func (w *Rewriter) reliesOnPlan(q *expr.Query) bool {
+	return slices.ContainsFunc(w.Queries, func(inner *expr.Query) bool {
 		if !inner.Within(q) || !w.hasFallibleCondition(inner) {
 			return false
 		}
@@ -159,10 +159,10 @@ func (w *Rewriter) reliesOnPlan(q *syntax.Query) bool {
 }
 
 // filters reports whether a query may leave out rows of its tables, at any depth.
-func (w *Rewriter) filters(q *syntax.Query) bool {
-	return slices.ContainsFunc(w.Queries, func(inner *syntax.Query) bool {
+func (w *Rewriter) filters(q *expr.Query) bool {
+	return slices.ContainsFunc(w.Queries, func(inner *expr.Query) bool {
 		sources := leaves(inner.From...)
-		isHidden := func(s *syntax.Source) bool { return w.isView(s) || s.CTE != nil }
+		isHidden := func(s *expr.Source) bool { return w.isView(s) || s.CTE != nil }
 		return inner.Within(q) && (inner.Where != nil || inner.Having != nil || len(sources) > 1 || slices.ContainsFunc(sources, isHidden))
 	})
 }

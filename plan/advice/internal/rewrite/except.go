@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // NarrowSecond has the second query of an EXCEPT or an INTERSECT look only for the rows of the first.
@@ -35,6 +35,6 @@ func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 }
 
 // isListing reports whether a query just lists rows of its tables, and would list the same again.
-func (w *Rewriter) isListing(q *syntax.Query) bool {
+func (w *Rewriter) isListing(q *expr.Query) bool {
 	return w.isRowByRow(q) && q.With == nil && q.From != nil && !isCut(q) && w.isRepeatable(q)
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -15,18 +15,18 @@ var asExists = map[string]string{"> 0": "EXISTS", "<> 0": "EXISTS", ">= 1": "EXI
 func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 	r := Rewrite{Doubtful: aim.Doubtful, Why: "The count is never NULL, and is 0 just when there is no such row."}
 	for _, fence := range fences {
-		var changes []syntax.Change
+		var changes []expr.Change
 		for _, e := range w.Exprs {
 			count, words := testedCount(e)
 			switch q := e.In; {
 			case words == "" || w.reliesOnPlan(cmp.Or(count.Query, q)):
-			case count.Is(syntax.Scalar) && len(count.Query.Targets) == 1 && w.reads(count.Query, aim) && !isUnlabelled(e):
+			case count.Is(expr.Scalar) && len(count.Query.Targets) == 1 && w.reads(count.Query, aim) && !isUnlabelled(e):
 				if rows := w.counted(count.Query.Targets[0].Expr); rows != "" {
-					changes = append(changes, syntax.Change{Old: e, New: words + " (" + rows + fence})
+					changes = append(changes, expr.Change{Old: e, New: words + " (" + rows + fence})
 				}
 			case len(q.Targets) == 1 && q.Targets[0].Expr == e && w.reads(q, aim) && w.counted(count) != "" && fence == ")":
 				label := sqltext.Identifier(q.Targets[0].Output)
-				all = append(all, w.reshaping(r, q, syntax.Edit{Span: q.Span, Text: "SELECT " + words + " (" + w.counted(count) + ") AS " + label})...)
+				all = append(all, w.reshaping(r, q, expr.Edit{Span: q.Span, Text: "SELECT " + words + " (" + w.counted(count) + ") AS " + label})...)
 			}
 		}
 		all = append(all, w.replacing(r, changes...)...)
@@ -35,20 +35,20 @@ func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 }
 
 // isUnlabelled reports whether e may give its name to a target, which would get another as an EXISTS.
-func isUnlabelled(e *syntax.Expr) bool {
+func isUnlabelled(e *expr.Expr) bool {
 	for e.Parent != nil {
 		e = e.Parent
 	}
-	return slices.ContainsFunc(e.In.Targets, func(target syntax.Target) bool { return target.Expr == e && target.Label == "" })
+	return slices.ContainsFunc(e.In.Targets, func(target expr.Target) bool { return target.Expr == e && target.Label == "" })
 }
 
-func testedCount(e *syntax.Expr) (count *syntax.Expr, words string) {
+func testedCount(e *expr.Expr) (count *expr.Expr, words string) {
 	switch {
-	case !e.Is(syntax.Operator):
+	case !e.Is(expr.Operator):
 		return nil, ""
-	case e.Args[1].Is(syntax.Number):
+	case e.Args[1].IsLiteral(expr.Number):
 		return e.Args[0], asExists[e.Name+" "+e.Args[1].Name]
-	case e.Args[0].Is(syntax.Number):
+	case e.Args[0].IsLiteral(expr.Number):
 		return e.Args[1], asExists[cmp.Or(mirrored[e.Name], e.Name)+" "+e.Args[0].Name]
 	default:
 		return nil, ""
@@ -56,20 +56,20 @@ func testedCount(e *syntax.Expr) (count *syntax.Expr, words string) {
 }
 
 // counted returns a query for the rows that a call of count() counts, or "" unless its query does nothing else.
-func (w *Rewriter) counted(count *syntax.Expr) string {
+func (w *Rewriter) counted(count *expr.Expr) string {
 	q := count.In
-	if !w.isBuiltin(count, "count") || q.Form != syntax.Select || q.With != nil || q.From == nil || q.GroupBy != nil || q.Having != nil || q.OrderBy != nil || isCut(q) {
+	if !w.isBuiltin(count, "count") || q.Kind != expr.Select || q.With != nil || q.From == nil || q.GroupBy != nil || q.Having != nil || q.OrderBy != nil || isCut(q) {
 		return ""
 	}
-	var edits []syntax.Edit
+	var edits []expr.Edit
 	for _, arg := range count.Args {
 		switch c := w.column(arg); {
-		case arg.Is(syntax.Number):
+		case arg.IsLiteral(expr.Number):
 		case c.source == nil || c.source.In != q || c.Type == "" || c.Category == recordCategory:
 			return ""
 		case !c.NotNull:
 			edits = narrowed(q, w.text(arg)+" IS NOT NULL")
 		}
 	}
-	return "SELECT 1 " + w.Text(syntax.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, edits...)
+	return "SELECT 1 " + w.Text(expr.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, edits...)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // fences are the two ends of an EXISTS. Without OFFSET 0 the planner may make a join of it, which is sometimes the better plan.
@@ -13,14 +13,14 @@ var fences = []string{" OFFSET 0)", ")"}
 // Exists moves the tables that only multiply a query's rows into EXISTS, where the query drops the copies anyway.
 func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
-		if q.Form != syntax.Select || !w.ignoresCopies(q) || !w.isRepeatable(q) {
+		if q.Kind != expr.Select || !w.ignoresCopies(q) || !w.isRepeatable(q) {
 			continue
 		}
 		conditions, isPlain := w.innerConditions(q.From...)
-		conditions = append(conditions, q.Where.Split(syntax.And)...)
+		conditions = append(conditions, q.Where.Terms()...)
 		kept, traced := w.shown(q)
-		dropped := slices.DeleteFunc(leaves(q.From...), func(s *syntax.Source) bool { return slices.Contains(kept, s) })
-		if !isPlain || !traced || kept == nil || !slices.ContainsFunc(dropped, func(s *syntax.Source) bool { return aim.covers(w.relation(s)) }) {
+		dropped := slices.DeleteFunc(leaves(q.From...), func(s *expr.Source) bool { return slices.Contains(kept, s) })
+		if !isPlain || !traced || kept == nil || !slices.ContainsFunc(dropped, func(s *expr.Source) bool { return aim.covers(w.relation(s)) }) {
 			continue
 		}
 		for _, fence := range fences {
@@ -28,7 +28,7 @@ func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
 			if !ok {
 				break
 			}
-			clauses := syntax.Edit{Span: syntax.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}, Text: w.list(kept) + where(terms...)}
+			clauses := expr.Edit{Span: expr.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}, Text: w.list(kept) + where(terms...)}
 			r := Rewrite{Doubtful: aim.Doubtful, Why: "No column of those tables is in the result, and copies of a row do not count."}
 			all = append(all, w.reshaping(r, q, clauses)...)
 		}
@@ -37,8 +37,8 @@ func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
 }
 
 // ignoresCopies reports whether a query's result is the same however often each row of its FROM comes.
-func (w *Rewriter) ignoresCopies(q *syntax.Query) bool {
-	counts := func(call *syntax.Expr) bool {
+func (w *Rewriter) ignoresCopies(q *expr.Query) bool {
+	counts := func(call *expr.Expr) bool {
 		return !call.Distinct && !w.isExtreme(call) && !w.isBuiltin(call, "bool_and", "bool_or")
 	}
 	if w.groups(q) {
@@ -48,34 +48,34 @@ func (w *Rewriter) ignoresCopies(q *syntax.Query) bool {
 }
 
 // innerConditions returns the terms of every ON. It reports false unless the sources can be listed with commas instead.
-func (w *Rewriter) innerConditions(sources ...*syntax.Source) (terms []*syntax.Expr, ok bool) {
+func (w *Rewriter) innerConditions(sources ...*expr.Source) (terms []*expr.Expr, ok bool) {
 	for _, s := range sources {
-		if s.Join == syntax.NoJoin && !s.Lateral {
+		if s.Join == expr.NoJoin && !s.Lateral {
 			continue
 		}
-		if s.Join != syntax.Inner && (s.Join != syntax.Left || !w.demandsRow(s.Right)) || s.Alias != "" || s.Using != nil || s.Natural {
+		if s.Join != expr.Inner && (s.Join != expr.Left || !w.demandsRow(s.Right)) || s.Alias != "" || s.Using != nil || s.Natural {
 			return nil, false
 		}
 		below, ok := w.innerConditions(s.Left, s.Right)
 		if !ok {
 			return nil, false
 		}
-		terms = slices.Concat(terms, below, s.On.Split(syntax.And))
+		terms = slices.Concat(terms, below, s.On.Terms())
 	}
 	return terms, true
 }
 
 // demandsRow reports whether WHERE discards the rows that an outer join makes up for a source.
-func (w *Rewriter) demandsRow(s *syntax.Source) bool {
-	return slices.ContainsFunc(s.In.Where.Split(syntax.And), func(term *syntax.Expr) bool {
-		return slices.ContainsFunc(term.Args, func(arg *syntax.Expr) bool { return w.column(arg).source == s && w.rejectsNull(arg)(term) })
+func (w *Rewriter) demandsRow(s *expr.Source) bool {
+	return slices.ContainsFunc(s.In.Where.Terms(), func(term *expr.Expr) bool {
+		return slices.ContainsFunc(term.Args, func(arg *expr.Expr) bool { return w.column(arg).source == s && w.rejectsNull(arg)(term) })
 	})
 }
 
 // shown returns the sources that a query reads outside its conditions, in the order of its FROM.
-func (w *Rewriter) shown(q *syntax.Query) (kept []*syntax.Source, ok bool) {
-	var used []*syntax.Source
-	for _, e := range w.own(q, func(e *syntax.Expr) bool { return e.Parent == nil && !isWholeCondition(e) }) {
+func (w *Rewriter) shown(q *expr.Query) (kept []*expr.Source, ok bool) {
+	var used []*expr.Source
+	for _, e := range w.own(q, func(e *expr.Expr) bool { return e.Parent == nil && !isWholeCondition(e) }) {
 		if slices.Contains(q.GroupBy, e) {
 			e = w.grouped(e)
 		} else if isSortKey(e) {
@@ -96,18 +96,18 @@ func (w *Rewriter) shown(q *syntax.Query) (kept []*syntax.Source, ok bool) {
 }
 
 // semiJoins returns the conditions, with an EXISTS for each set of dropped tables that are joined to each other.
-func (w *Rewriter) semiJoins(dropped []*syntax.Source, conditions []*syntax.Expr, fence string) (terms []string, ok bool) {
-	set := map[*syntax.Source]int{}
+func (w *Rewriter) semiJoins(dropped []*expr.Source, conditions []*expr.Expr, fence string) (terms []string, ok bool) {
+	set := map[*expr.Source]int{}
 	for i, s := range dropped {
 		set[s] = i
 	}
-	home := map[*syntax.Expr]*syntax.Source{}
+	home := map[*expr.Expr]*expr.Source{}
 	for _, condition := range conditions {
 		sources, traced := w.sourcesIn(condition)
 		if !traced {
 			return nil, false
 		}
-		sources = slices.DeleteFunc(sources, func(s *syntax.Source) bool { return !slices.Contains(dropped, s) })
+		sources = slices.DeleteFunc(sources, func(s *expr.Source) bool { return !slices.Contains(dropped, s) })
 		if len(sources) == 0 {
 			terms = append(terms, w.terms(condition)...)
 			continue
@@ -123,8 +123,8 @@ func (w *Rewriter) semiJoins(dropped []*syntax.Source, conditions []*syntax.Expr
 		}
 	}
 	for i := range dropped {
-		members := slices.DeleteFunc(slices.Clone(dropped), func(s *syntax.Source) bool { return set[s] != i })
-		inside := slices.DeleteFunc(slices.Clone(conditions), func(e *syntax.Expr) bool { return !slices.Contains(members, home[e]) })
+		members := slices.DeleteFunc(slices.Clone(dropped), func(s *expr.Source) bool { return set[s] != i })
+		inside := slices.DeleteFunc(slices.Clone(conditions), func(e *expr.Expr) bool { return !slices.Contains(members, home[e]) })
 		if len(members) > 0 {
 			terms = append(terms, "EXISTS (SELECT 1 FROM "+w.list(members)+where(w.terms(inside...)...)+fence)
 		}
@@ -132,7 +132,7 @@ func (w *Rewriter) semiJoins(dropped []*syntax.Source, conditions []*syntax.Expr
 	return terms, true
 }
 
-func (w *Rewriter) list(sources []*syntax.Source) string {
+func (w *Rewriter) list(sources []*expr.Source) string {
 	var texts []string
 	for _, s := range sources {
 		texts = append(texts, w.Text(s.Span))

@@ -5,13 +5,13 @@ import (
 	"strconv"
 
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // wanted says which rows a query has any use for: so many of each group, in an order.
 type wanted struct {
-	group []*syntax.Expr
-	order []syntax.SortKey
+	group []*expr.Expr
+	order []expr.SortKey
 	limit string // the clause
 }
 
@@ -28,7 +28,7 @@ type firsts struct {
 // The window, DISTINCT or GROUP BY stays, and so does all that the query makes of its rows.
 func FirstOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
-		if q.Form != syntax.Select || w.isCorrelated(q) || q.Locks || q.GroupingSets || !w.isRepeatable(q) || w.returnsSets(q) {
+		if q.Kind != expr.Select || w.isCorrelated(q) || q.Locks || q.GroupingSets || !w.isRepeatable(q) || w.returnsSets(q) {
 			continue
 		}
 		ask := w.wantedBy(q)
@@ -39,7 +39,7 @@ func FirstOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
 			if w.onlyTable(q) == nil {
 				all = append(all, w.firstsOfJoin(s, ask, aim)...)
 			} else if f, ok := w.firstsBy(ask); ok {
-				all = append(all, w.fetchFirsts(q, f, q.Where.Split(syntax.And), aim)...)
+				all = append(all, w.fetchFirsts(q, f, q.Where.Terms(), aim)...)
 			}
 		}
 	}
@@ -47,9 +47,9 @@ func FirstOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
 }
 
 // wantedBy returns no group for a query that has a use for all its rows.
-func (w *Rewriter) wantedBy(q *syntax.Query) wanted {
+func (w *Rewriter) wantedBy(q *expr.Query) wanted {
 	windows := w.own(q, isWindowed)
-	var keys []*syntax.Expr
+	var keys []*expr.Expr
 	switch {
 	case len(windows) == 1 && !w.groups(q) && !q.Distinct && !isCut(q):
 		return w.ranked(windows[0])
@@ -58,7 +58,7 @@ func (w *Rewriter) wantedBy(q *syntax.Query) wanted {
 	case w.groups(q):
 		return w.unlessLoose(w.extremes(q))
 	case q.DistinctOn != nil:
-		var order []syntax.SortKey
+		var order []expr.SortKey
 		for _, key := range q.OrderBy {
 			key.Expr = sorted(key.Expr)
 			order = append(order, key)
@@ -74,7 +74,7 @@ func (w *Rewriter) wantedBy(q *syntax.Query) wanted {
 
 // unlessLoose returns no group if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
 func (w *Rewriter) unlessLoose(ask wanted) wanted {
-	if slices.ContainsFunc(ask.group, func(key *syntax.Expr) bool { return w.column(key).Loose }) {
+	if slices.ContainsFunc(ask.group, func(key *expr.Expr) bool { return w.column(key).Loose }) {
 		return wanted{}
 	}
 	return ask
@@ -94,7 +94,7 @@ func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
 	}
 	for _, key := range ask.order {
 		c := w.column(key.Expr)
-		if c.table == nil || c.Type == "" || key.Custom {
+		if c.table == nil || c.Type == "" {
 			return f, false
 		}
 		if !slices.ContainsFunc(f.group, c.is) {
@@ -106,32 +106,32 @@ func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
 }
 
 // extremes is for a GROUP BY whose only aggregate is the least, or the greatest, of one column.
-func (w *Rewriter) extremes(q *syntax.Query) wanted {
-	var keys []*syntax.Expr
+func (w *Rewriter) extremes(q *expr.Query) wanted {
+	var keys []*expr.Expr
 	for _, key := range q.GroupBy {
 		keys = append(keys, w.grouped(key))
 	}
-	var order []syntax.SortKey
+	var order []expr.SortKey
 	calls := w.aggregates(q)
 	for _, call := range calls {
 		if !w.isExtreme(call) || call.Name != calls[0].Name || !w.means(call.Args[0], calls[0].Args[0]) {
 			return wanted{}
 		}
-		order = []syntax.SortKey{{Expr: call.Args[0], Descending: call.Name == "max"}}
+		order = []expr.SortKey{{Expr: call.Args[0], Descending: call.Name == "max"}}
 	}
 	return wanted{keys, order, onlyFirst}
 }
 
 // ranked is for a subquery that numbers its rows, and whose one reader wants only low numbers.
-func (w *Rewriter) ranked(call *syntax.Expr) wanted {
+func (w *Rewriter) ranked(call *expr.Expr) wanted {
 	readers := w.readersOf(call.In)
 	if len(readers) != 1 || call.Window.Order == nil || !w.callsOwn(call) {
 		return wanted{}
 	}
 	reader := readers[0]
-	terms := reader.In.Where.Split(syntax.And)
-	if join := reader.Parent; join != nil && (join.Join == syntax.Inner || join.Join == syntax.Left && reader == join.Right) {
-		terms = append(terms, join.On.Split(syntax.And)...)
+	terms := reader.In.Where.Terms()
+	if join := reader.Parent; join != nil && (join.Join == expr.Inner || join.Join == expr.Left && reader == join.Right) {
+		terms = append(terms, join.On.Terms()...)
 	}
 	for _, term := range terms {
 		c, ok := comparisonOf(term)
@@ -160,7 +160,7 @@ func (w *Rewriter) highest(c comparison) string {
 		most--
 	}
 	switch {
-	case value.Is(syntax.Parameter):
+	case value.Is(expr.Parameter):
 		return "greatest(" + w.text(value) + "::bigint, 0)"
 	case isInt && most > 0:
 		return strconv.FormatInt(most, 10)

@@ -3,7 +3,7 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // FirstsByExtreme is FirstOfEachGroup for "x = (SELECT max(x) FROM the same table WHERE the group is the same)".
@@ -13,7 +13,7 @@ func FirstsByExtreme(w *Rewriter, aim Aim) (all []Rewrite) {
 		if q.Outer != nil || q.Locks || !aim.covers(w.onlyTable(q)) {
 			continue
 		}
-		for _, term := range q.Where.Split(syntax.And) {
+		for _, term := range q.Where.Terms() {
 			if f, ok := w.firstsBy(w.extremeOfGroup(term)); ok && f.order != nil {
 				all = append(all, w.fetchFirsts(q, f, nil, aim)...)
 			}
@@ -22,29 +22,29 @@ func FirstsByExtreme(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-func (w *Rewriter) extremeOfGroup(term *syntax.Expr) wanted {
-	if !term.Is(syntax.Operator, "=") {
+func (w *Rewriter) extremeOfGroup(term *expr.Expr) wanted {
+	if !term.Is(expr.Operator, "=") {
 		return wanted{}
 	}
 	value, sub := term.Args[0], term.Args[1]
-	if value.Is(syntax.Scalar) {
+	if value.Is(expr.Scalar) {
 		value, sub = sub, value
 	}
 	q, inner := term.In, sub.Query
-	if !sub.Is(syntax.Scalar) || w.onlyTable(inner) == nil || inner.GroupBy != nil || len(inner.Targets) != 1 || !w.isExtreme(inner.Targets[0].Expr) {
+	if !sub.Is(expr.Scalar) || w.onlyTable(inner) == nil || inner.GroupBy != nil || len(inner.Targets) != 1 || !w.isExtreme(inner.Targets[0].Expr) {
 		return wanted{}
 	}
 	// Both have to read the same rows: no ONLY on one side, and the same column outside as inside.
 	sameRows := w.onlyTable(inner).Name == w.onlyTable(q).Name && !inner.From[0].Only && !q.From[0].Only
-	twins := func(outside, inside *syntax.Expr) bool {
+	twins := func(outside, inside *expr.Expr) bool {
 		a, b := w.column(outside), w.column(inside)
 		return sameRows && a.source == q.From[0] && b.source == inner.From[0] && a.Name == b.Name
 	}
 	call := inner.Targets[0].Expr
-	ask := wanted{order: []syntax.SortKey{{Expr: value, Descending: call.Name == "max"}}, limit: "FETCH FIRST 1 ROW WITH TIES"}
-	for _, link := range inner.Where.Split(syntax.And) {
-		at := slices.IndexFunc(link.Args, func(e *syntax.Expr) bool { return w.column(e).source == q.From[0] })
-		if !link.Is(syntax.Operator, "=") || at < 0 || !twins(link.Args[at], link.Args[1-at]) || !twins(value, call.Args[0]) {
+	ask := wanted{order: []expr.SortKey{{Expr: value, Descending: call.Name == "max"}}, limit: "FETCH FIRST 1 ROW WITH TIES"}
+	for _, link := range inner.Where.Terms() {
+		at := slices.IndexFunc(link.Args, func(e *expr.Expr) bool { return w.column(e).source == q.From[0] })
+		if !link.Is(expr.Operator, "=") || at < 0 || !twins(link.Args[at], link.Args[1-at]) || !twins(value, call.Args[0]) {
 			return wanted{}
 		}
 		ask.group = append(ask.group, link.Args[at])

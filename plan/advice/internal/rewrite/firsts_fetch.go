@@ -6,7 +6,6 @@ import (
 
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/internal/expr"
-	"example.com/hotleaf/plan/internal/syntax"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -14,7 +13,7 @@ import (
 type fetch struct {
 	firsts
 	table      *facts.Relation
-	source     *syntax.Source
+	source     *expr.Source
 	from       string   // the table as the query has it
 	filter     []string // the query's whole WHERE
 	leading    []string // its terms that also narrow the search for groups
@@ -26,7 +25,7 @@ type fetch struct {
 }
 
 // newFetch also starts the rewrite, with the index that it needs.
-func (w *Rewriter) newFetch(s *syntax.Source, f firsts, terms []*syntax.Expr, aim Aim) (*fetch, Rewrite) {
+func (w *Rewriter) newFetch(s *expr.Source, f firsts, terms []*expr.Expr, aim Aim) (*fetch, Rewrite) {
 	const mostDiscarded = 0.5
 	x := &fetch{firsts: f, table: w.relation(s), source: s, from: w.Text(s.Span), filter: w.terms(terms...), each: w.freshName("each_group")}
 	searchable := w.sortTerms(x, terms) && x.table.Whole
@@ -34,7 +33,7 @@ func (w *Rewriter) newFetch(s *syntax.Source, f firsts, terms []*syntax.Expr, ai
 	return x, Rewrite{Unpriced: true, Index: x.chooseIndex(), Doubtful: !searchable && aim.Discarded > mostDiscarded}
 }
 
-func (w *Rewriter) fetchFirsts(q *syntax.Query, f firsts, terms []*syntax.Expr, aim Aim) []Rewrite {
+func (w *Rewriter) fetchFirsts(q *expr.Query, f firsts, terms []*expr.Expr, aim Aim) []Rewrite {
 	s := q.From[0]
 	x, r := w.newFetch(s, f, terms, aim)
 	nullable := slices.ContainsFunc(f.group, func(c column) bool { return !c.NotNull })
@@ -61,14 +60,14 @@ func (w *Rewriter) fetchFirsts(q *syntax.Query, f firsts, terms []*syntax.Expr, 
 		sql += "\n  UNION ALL\n  (" + x.rows(x.along, f.group[0].qualified()+" IS NULL") + ")"
 		r.Why += " The rows with NULL are a group too."
 	}
-	subquery := syntax.Edit{Span: s.Span, Text: "(\n  " + sql + "\n) AS " + sqltext.Identifier(s.Name())}
+	subquery := expr.Edit{Span: s.Span, Text: "(\n  " + sql + "\n) AS " + sqltext.Identifier(s.Name())}
 	return w.reshaping(r, q, append(w.withoutSchema(s), subquery)...)
 }
 
 // sortTerms notes the terms that the index can lead with. It reports whether the index can check them all.
-func (w *Rewriter) sortTerms(x *fetch, terms []*syntax.Expr) (searchable bool) {
+func (w *Rewriter) sortTerms(x *fetch, terms []*expr.Expr) (searchable bool) {
 	searchable = true
-	inGroup := func(name *syntax.Expr) bool { return slices.ContainsFunc(x.group, w.column(name).is) }
+	inGroup := func(name *expr.Expr) bool { return slices.ContainsFunc(x.group, w.column(name).is) }
 	inOrder := func(name string) bool {
 		return slices.ContainsFunc(x.order, func(key facts.Ordering) bool { return key.Column == name })
 	}

@@ -3,12 +3,12 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // firstsOfJoin is FirstOfEachGroup where the groups come from the tables that the aim's is joined to.
 // All that one of their rows matches lies in one group, so only its first matches can be among that group's first.
-func (w *Rewriter) firstsOfJoin(s *syntax.Source, ask wanted, aim Aim) []Rewrite {
+func (w *Rewriter) firstsOfJoin(s *expr.Source, ask wanted, aim Aim) []Rewrite {
 	others, table := w.neighbours(s), w.relation(s)
 	if others == nil || s.Parent == nil || s.Parent.On == nil || s.Renames != nil || table.Kind == "v" || table.Kind == "f" || aim.Joined > aim.Searches {
 		return nil
@@ -17,24 +17,24 @@ func (w *Rewriter) firstsOfJoin(s *syntax.Source, ask wanted, aim Aim) []Rewrite
 	if !ok {
 		return nil
 	}
-	var joined []*syntax.Expr
-	var rest []*syntax.Expr
+	var joined []*expr.Expr
+	var rest []*expr.Expr
 	var keys []string
 	for _, term := range terms {
 		own, other := w.joinKey(term, s)
-		if own == nil || slices.ContainsFunc(joined, func(e *syntax.Expr) bool { return w.means(e, own) }) {
+		if own == nil || slices.ContainsFunc(joined, func(e *expr.Expr) bool { return w.means(e, own) }) {
 			rest = append(rest, term)
 			continue
 		}
 		joined, keys = append(joined, own), append(keys, w.column(other).qualified())
 	}
-	varies := func(key *syntax.Expr) bool {
+	varies := func(key *expr.Expr) bool {
 		source := w.column(key).source
-		return !slices.Contains(others, source) && !slices.ContainsFunc(joined, func(own *syntax.Expr) bool { return w.means(own, key) })
+		return !slices.Contains(others, source) && !slices.ContainsFunc(joined, func(own *expr.Expr) bool { return w.means(own, key) })
 	}
-	order := slices.DeleteFunc(slices.Clone(ask.order), func(key syntax.SortKey) bool { return !varies(key.Expr) })
+	order := slices.DeleteFunc(slices.Clone(ask.order), func(key expr.SortKey) bool { return !varies(key.Expr) })
 	f, ok := w.firstsBy(wanted{joined, order, ask.limit})
-	if !ok || f.order == nil || slices.ContainsFunc(ask.group, varies) || slices.ContainsFunc(order, func(key syntax.SortKey) bool { return w.column(key.Expr).source != s }) {
+	if !ok || f.order == nil || slices.ContainsFunc(ask.group, varies) || slices.ContainsFunc(order, func(key expr.SortKey) bool { return w.column(key.Expr).source != s }) {
 		return nil
 	}
 	x, r := w.newFetch(s, f, rest, aim)
@@ -43,17 +43,17 @@ func (w *Rewriter) firstsOfJoin(s *syntax.Source, ask wanted, aim Aim) []Rewrite
 }
 
 // conditionsOn returns all the terms that read a source. It reports false unless each can be checked before the LIMIT, with the same effect.
-func (w *Rewriter) conditionsOn(s *syntax.Source, others []*syntax.Source) (terms []*syntax.Expr, ok bool) {
+func (w *Rewriter) conditionsOn(s *expr.Source, others []*expr.Source) (terms []*expr.Expr, ok bool) {
 	for _, condition := range w.own(s.In, isWholeCondition) {
 		if join := condition.Join; join != nil && join != s.Parent && w.onlyLooksUp(join) {
 			continue
 		}
-		for _, term := range condition.Split(syntax.And) {
+		for _, term := range condition.Terms() {
 			sources, traced := w.sourcesIn(term)
 			if traced && !slices.Contains(sources, s) {
 				continue
 			}
-			unseen := func(other *syntax.Source) bool { return other != s && !slices.Contains(others, other) }
+			unseen := func(other *expr.Source) bool { return other != s && !slices.Contains(others, other) }
 			inPlace := term.Join == s.Parent || term.Join == nil && !mayBeMissing(s)
 			if !traced || !inPlace || slices.ContainsFunc(sources, unseen) || w.mayFail(term) {
 				return nil, false
@@ -62,21 +62,21 @@ func (w *Rewriter) conditionsOn(s *syntax.Source, others []*syntax.Source) (term
 		}
 	}
 	// A LATERAL beside it may drop or multiply its rows by their values.
-	return terms, !slices.ContainsFunc(leaves(s.In.From...), func(other *syntax.Source) bool { return other.Lateral || merges(other) })
+	return terms, !slices.ContainsFunc(leaves(s.In.From...), func(other *expr.Source) bool { return other.Lateral || merges(other) })
 }
 
 // onlyLooksUp reports whether a join adds columns to each row, and neither it nor any condition on those drops or repeats one.
-func (w *Rewriter) onlyLooksUp(join *syntax.Source) bool {
+func (w *Rewriter) onlyLooksUp(join *expr.Source) bool {
 	once, always := w.matches(join)
-	return once && (always || join.Join == syntax.Left) && !slices.ContainsFunc(w.own(join.In, isWholeCondition), func(condition *syntax.Expr) bool {
+	return once && (always || join.Join == expr.Left) && !slices.ContainsFunc(w.own(join.In, isWholeCondition), func(condition *expr.Expr) bool {
 		sources, traced := w.sourcesIn(condition)
 		return condition != join.On && (!traced || slices.Contains(sources, join.Right))
 	})
 }
 
 // joinKey returns the sides of an equality between a source's column and another's of the same kind.
-func (w *Rewriter) joinKey(term *syntax.Expr, s *syntax.Source) (own, other *syntax.Expr) {
-	if !term.Is(syntax.Operator, "=") {
+func (w *Rewriter) joinKey(term *expr.Expr, s *expr.Source) (own, other *expr.Expr) {
+	if !term.Is(expr.Operator, "=") {
 		return nil, nil
 	}
 	own, other = term.Args[0], term.Args[1]

@@ -5,14 +5,14 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // A comparison is a condition with the side that reads a column on the left.
 type comparison struct {
-	whole, key *syntax.Expr
+	whole, key *expr.Expr
 	operator   string // which may be IN or BETWEEN
-	values     []*syntax.Expr
+	values     []*expr.Expr
 }
 
 var mirrored = map[string]string{"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", notDistinct: notDistinct}
@@ -20,13 +20,13 @@ var mirrored = map[string]string{"=": "=", "<": ">", "<=": ">=", ">": "<", ">=":
 const notDistinct = "IS NOT DISTINCT FROM"
 
 // comparisonOf reads a condition that compares a row with fixed values.
-func comparisonOf(e *syntax.Expr) (c comparison, ok bool) {
+func comparisonOf(e *expr.Expr) (c comparison, ok bool) {
 	switch {
-	case e.Is(syntax.In) && isUniform(e.Args[1:]):
+	case e.Is(expr.In) && isUniform(e.Args[1:]):
 		c = comparison{e, e.Args[0], "IN", e.Args[1:]}
-	case e.Is(syntax.Between):
+	case e.Is(expr.Between):
 		c = comparison{e, e.Args[0], "BETWEEN", e.Args[1:]}
-	case !e.Is(syntax.Operator) || mirrored[e.Name] == "":
+	case !e.Is(expr.Operator) || mirrored[e.Name] == "":
 		return c, false
 	case isFixed(e.Args[0]):
 		c = comparison{e, e.Args[1], mirrored[e.Name], e.Args[:1]}
@@ -34,21 +34,21 @@ func comparisonOf(e *syntax.Expr) (c comparison, ok bool) {
 		c = comparison{e, e.Args[0], e.Name, e.Args[1:]}
 	}
 	// A value's COLLATE changes how the column is compared.
-	isOdd := func(value *syntax.Expr) bool {
-		return !isFixed(value) || value.Has(func(part *syntax.Expr) bool { return part.Is(syntax.Collate) })
+	isOdd := func(value *expr.Expr) bool {
+		return !isFixed(value) || value.HasFunc(func(part *expr.Expr) bool { return part.Is(expr.Collate) })
 	}
 	return c, !isFixed(c.key) && !slices.ContainsFunc(c.values, isOdd)
 }
 
 // isUniform reports whether a list's values are written alike. The server gives them one type, so a cast on one changes how the others are read.
-func isUniform(values []*syntax.Expr) bool {
-	return !slices.ContainsFunc(values, func(value *syntax.Expr) bool {
-		return value.Kind != values[0].Kind || value.Is(syntax.Cast) && value.Name != values[0].Name
+func isUniform(values []*expr.Expr) bool {
+	return !slices.ContainsFunc(values, func(value *expr.Expr) bool {
+		return value.Kind != values[0].Kind || value.Literal != values[0].Literal || value.Is(expr.Cast) && value.Name != values[0].Name
 	})
 }
 
 // equality returns the column that a condition sets equal to a fixed value.
-func (w *Rewriter) equality(e *syntax.Expr) (column, bool) {
+func (w *Rewriter) equality(e *expr.Expr) (column, bool) {
 	c, ok := comparisonOf(e)
 	own := w.column(c.key)
 	return own, ok && c.operator == "=" && own.source != nil
@@ -69,7 +69,7 @@ func (c comparison) spell(key string, values ...string) string {
 // A limit is one end of what a comparison lets through.
 type limit struct {
 	operator string // =, <, <=, > or >=
-	value    *syntax.Expr
+	value    *expr.Expr
 }
 
 // alternatives returns the comparison as an OR of ANDs of limits.
@@ -109,34 +109,34 @@ func FreeColumn(w *Rewriter, aim Aim) []Rewrite {
 }
 
 // shiftsPeriod reports whether e is a sum that holds a period, or a period of a sum.
-func (w *Rewriter) shiftsPeriod(e *syntax.Expr) bool {
+func (w *Rewriter) shiftsPeriod(e *expr.Expr) bool {
 	if p, ok := w.periodOf(e); ok {
 		return isShift(p.name)
 	}
-	return isShift(e) && slices.ContainsFunc(e.Args, func(arg *syntax.Expr) bool {
+	return isShift(e) && slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool {
 		_, isPeriod := w.periodOf(arg)
 		return isPeriod
 	})
 }
 
 // isAimed returns a test for the names of the aim's column.
-func (w *Rewriter) isAimed(aim Aim) func(*syntax.Expr) bool {
-	return func(e *syntax.Expr) bool {
+func (w *Rewriter) isAimed(aim Aim) func(*expr.Expr) bool {
+	return func(e *expr.Expr) bool {
 		c := w.column(e)
 		return aim.covers(c.table) && (c.Name == aim.Name || c.table.Kind == "v")
 	}
 }
 
 func (w *Rewriter) freeInConditions(aim Aim) []Rewrite {
-	var changes []syntax.Change
+	var changes []expr.Change
 	var reasons []string
 	r := Rewrite{Frees: true}
 	for _, e := range w.Exprs {
-		if e.Is(syntax.And) || e.Is(syntax.Or) || !isFilter(e) || !e.Has(w.isAimed(aim)) {
+		if e.Is(expr.And) || e.Is(expr.Or) || !isFilter(e) || !e.HasFunc(w.isAimed(aim)) {
 			continue
 		}
 		if condition, why := w.free(e, w.isAimed(aim)); condition != "" {
-			changes = append(changes, syntax.Change{Old: e, New: condition})
+			changes = append(changes, expr.Change{Old: e, New: condition})
 			r.Unpriced = r.Unpriced || w.joinsByPeriod(e)
 			if !slices.Contains(reasons, why) {
 				reasons = append(reasons, why)
@@ -148,21 +148,21 @@ func (w *Rewriter) freeInConditions(aim Aim) []Rewrite {
 }
 
 // joinsByPeriod reports whether a condition joins on the day or month of an indexed column. The planner takes any join by a range to keep a ninth of all pairs.
-func (w *Rewriter) joinsByPeriod(e *syntax.Expr) bool {
-	return e.Is(syntax.Operator, "=") && !slices.ContainsFunc(e.Args, isFixed) && slices.ContainsFunc(e.Args, func(side *syntax.Expr) bool {
+func (w *Rewriter) joinsByPeriod(e *expr.Expr) bool {
+	return e.Is(expr.Operator, "=") && !slices.ContainsFunc(e.Args, isFixed) && slices.ContainsFunc(e.Args, func(side *expr.Expr) bool {
 		p, ok := w.periodOf(side)
 		return ok && leads(w.column(p.name))
 	})
 }
 
-func (w *Rewriter) free(e *syntax.Expr, isAimed func(*syntax.Expr) bool) (condition, why string) {
+func (w *Rewriter) free(e *expr.Expr, isAimed func(*expr.Expr) bool) (condition, why string) {
 	c, ok := comparisonOf(e)
 	switch {
-	case e.Is(syntax.Any, "="):
+	case e.Is(expr.Any, "="):
 		return w.fromArray(e)
-	case e.Is(syntax.Coalesce), e.Is(syntax.Not):
+	case e.Is(expr.Form, "COALESCE"), e.Is(expr.Not):
 		return w.fromFlag(e)
-	case e.Is(syntax.Operator, "~~", "~~*", "@@"):
+	case e.Is(expr.Operator, "~~", "~~*", "@@"):
 		return w.fromPattern(e)
 	case !ok:
 		return w.fromJoin(e, isAimed)
@@ -176,19 +176,19 @@ func (w *Rewriter) free(e *syntax.Expr, isAimed func(*syntax.Expr) bool) (condit
 }
 
 // fromJoin is for a condition whose value comes from another table or from a subquery.
-func (w *Rewriter) fromJoin(e *syntax.Expr, isAimed func(*syntax.Expr) bool) (condition, why string) {
-	if !e.Is(syntax.Operator) || mirrored[e.Name] == "" || e.Name == notDistinct {
+func (w *Rewriter) fromJoin(e *expr.Expr, isAimed func(*expr.Expr) bool) (condition, why string) {
+	if !e.Is(expr.Operator) || mirrored[e.Name] == "" || e.Name == notDistinct {
 		return "", ""
 	}
 	c := comparison{e, e.Args[0], e.Name, e.Args[1:]}
-	if !c.key.Has(isAimed) {
+	if !c.key.HasFunc(isAimed) {
 		c = comparison{e, e.Args[1], mirrored[e.Name], e.Args[:1]}
 	}
 	// The value is written twice.
-	varies := func(part *syntax.Expr) bool {
+	varies := func(part *expr.Expr) bool {
 		return hasQuery(part) && !w.isSteadyQuery(part.Query)
 	}
-	if p, ok := w.periodOf(c.key); ok && !c.values[0].Has(varies) {
+	if p, ok := w.periodOf(c.key); ok && !c.values[0].HasFunc(varies) {
 		return w.fromPeriodOfValue(p, c)
 	}
 	return w.fromJoinedTexts(e)
@@ -198,18 +198,18 @@ func (w *Rewriter) fromJoin(e *syntax.Expr, isAimed func(*syntax.Expr) bool) (co
 const alsoChecked = "The condition stays, beside one that follows from it and that an index can search by."
 
 // literal returns a constant without its cast, and the type of that, if any. It returns nil for anything else.
-func literal(e *syntax.Expr) (constant *syntax.Expr, cast string) {
-	if e.Is(syntax.Cast) {
+func literal(e *expr.Expr) (constant *expr.Expr, cast string) {
+	if e.Is(expr.Cast) {
 		e, cast = e.Args[0], e.Name
 	}
-	if e.Is(syntax.String) || e.Is(syntax.Number) || e.Is(syntax.Boolean) {
+	if e.Is(expr.Constant) {
 		return e, cast
 	}
 	return nil, ""
 }
 
-func integer(e *syntax.Expr) (int64, bool) {
-	if !e.Is(syntax.Number) {
+func integer(e *expr.Expr) (int64, bool) {
+	if !e.IsLiteral(expr.Number) {
 		return 0, false
 	}
 	value, err := strconv.ParseInt(e.Name, 10, 64)

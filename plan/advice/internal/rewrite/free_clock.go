@@ -6,14 +6,14 @@ import (
 	"strings"
 	"time"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // fromWallClock frees an instant that is compared as a local time, by AT TIME ZONE or by a cast.
 func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 	const margin = 2 * time.Hour
 	p, ok := w.calendarOf(c.key)
-	if c.key.Is(syntax.Cast, local) {
+	if c.key.Is(expr.Cast, local) {
 		p, ok = w.calendarOf(c.key.Args[0])
 	}
 	if !ok || !p.zoned || p.name == c.key || len(c.alternatives()) != 1 {
@@ -29,7 +29,7 @@ func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 		wall, _, known := w.wallTime(period{kind: local}, value)
 		calm = calm && (p.zone.isSteady() || known && !p.zone.jumpsNear(wall, margin)) && !w.mayMoveWithSession(value)
 		text := w.typed(value, local)
-		if value.Is(syntax.Operator) {
+		if value.Is(expr.Operator) {
 			text = "(" + text + ")"
 		}
 		values = append(values, w.asColumn(p, text))
@@ -41,12 +41,12 @@ func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 }
 
 // mayMoveWithSession reports whether a value may be an instant, in a session whose clocks jump. A driver may bind a parameter as one.
-func (w *Rewriter) mayMoveWithSession(value *syntax.Expr) bool {
-	return (value.Is(syntax.Parameter) || w.timeType(value) == instant) && !zoneNamed(w.schema.TimeZone).isSteady()
+func (w *Rewriter) mayMoveWithSession(value *expr.Expr) bool {
+	return (value.Is(expr.Parameter) || w.timeType(value) == instant) && !zoneNamed(w.schema.TimeZone).isSteady()
 }
 
 // widened keeps a comparison, and adds the same bounds on a column, with some slack.
-func (w *Rewriter) widened(c comparison, name *syntax.Expr, values []string, slack string) string {
+func (w *Rewriter) widened(c comparison, name *expr.Expr, values []string, slack string) string {
 	terms := []string{w.text(c.whole)}
 	for i, l := range c.alternatives()[0] {
 		if !strings.HasPrefix(l.operator, "<") {
@@ -81,9 +81,9 @@ func fromEpoch(w *Rewriter, c comparison) (condition, why string) {
 }
 
 // isEpoch reports whether a value is one that to_timestamp() is sure to take.
-func (w *Rewriter) isEpoch(e *syntax.Expr) bool {
+func (w *Rewriter) isEpoch(e *expr.Expr) bool {
 	const mostSeconds = 1e10
-	if e.Is(syntax.Operator, "+", "-") {
+	if e.Is(expr.Operator, "+", "-") {
 		return w.isEpoch(e.Args[0]) && w.isEpoch(e.Args[1])
 	}
 	field, _ := w.fieldOf(e)
@@ -92,11 +92,11 @@ func (w *Rewriter) isEpoch(e *syntax.Expr) bool {
 }
 
 // fieldOf reads EXTRACT or date_part(), which may be cast to an integer.
-func (w *Rewriter) fieldOf(e *syntax.Expr) (field string, from *syntax.Expr) {
-	if e.Is(syntax.Cast, "int4", "int8") {
+func (w *Rewriter) fieldOf(e *expr.Expr) (field string, from *expr.Expr) {
+	if e.Is(expr.Cast, "int4", "int8") {
 		e = e.Args[0]
 	}
-	if !w.isBuiltin(e, "extract", "date_part") || len(e.Args) != 2 || !uncastText(e.Args[0]).Is(syntax.String) {
+	if !w.isBuiltin(e, "extract", "date_part") || len(e.Args) != 2 || !uncastText(e.Args[0]).IsLiteral(expr.String) {
 		return "", nil
 	}
 	return strings.ToLower(uncastText(e.Args[0]).Name), e.Args[1]
@@ -105,11 +105,11 @@ func (w *Rewriter) fieldOf(e *syntax.Expr) (field string, from *syntax.Expr) {
 var datePrefix = regexp.MustCompile(`^(\d{4})(-\d\d)?(-\d\d)?-?(?: ?%)?$`)
 
 // fromPrintedTime frees a time whose text is tested for a date at its start. No DateStyle but ISO starts with a year.
-func (w *Rewriter) fromPrintedTime(e *syntax.Expr) (condition, why string) {
+func (w *Rewriter) fromPrintedTime(e *expr.Expr) (condition, why string) {
 	name, pattern := uncastText(e.Args[0]), uncastText(e.Args[1])
 	p, ok := w.calendarOf(name)
 	parts := datePrefix.FindStringSubmatch(pattern.Name)
-	if !ok || name == e.Args[0] || !pattern.Is(syntax.String) || parts == nil || !strings.Contains(pattern.Name, "-") {
+	if !ok || name == e.Args[0] || !pattern.IsLiteral(expr.String) || parts == nil || !strings.Contains(pattern.Name, "-") {
 		return "", ""
 	}
 	text := strings.Join(parts[1:], "")

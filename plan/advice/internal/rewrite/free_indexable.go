@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 )
 
 // fromPattern writes a pattern's or a text search's column in a form that an index can hold.
-func (w *Rewriter) fromPattern(e *syntax.Expr) (condition, why string) {
+func (w *Rewriter) fromPattern(e *expr.Expr) (condition, why string) {
 	key, value := e.Args[0], e.Args[1]
 	switch {
 	case !isFixed(value):
@@ -20,7 +20,7 @@ func (w *Rewriter) fromPattern(e *syntax.Expr) (condition, why string) {
 			"It names the session's default_text_search_config, without which no index can hold to_tsvector()."
 	case e.Name == "@@":
 		return "", ""
-	case w.column(key).Type == "citext" && value.Is(syntax.String):
+	case w.column(key).Type == "citext" && value.IsLiteral(expr.String):
 		return w.text(key) + "::text ILIKE " + w.text(value), "For citext, LIKE is ILIKE."
 	case w.joinedTexts(key) != "":
 		return w.joinedTexts(key) + map[string]string{"~~": " LIKE ", "~~*": " ILIKE "}[e.Name] + w.operand(value), sameText
@@ -39,17 +39,17 @@ func fromConcat(w *Rewriter, c comparison) (condition, why string) {
 }
 
 // joinedTexts writes concat() of text columns and constants with ||, also under lower() or upper(). It returns "" for anything else.
-func (w *Rewriter) joinedTexts(e *syntax.Expr) string {
+func (w *Rewriter) joinedTexts(e *expr.Expr) string {
 	if w.isBuiltin(e, "lower", "upper") && len(e.Args) == 1 && w.joinedTexts(e.Args[0]) != "" {
 		return e.Name + "(" + w.joinedTexts(e.Args[0]) + ")"
 	}
-	if !w.isBuiltin(e, "concat") || len(e.Args) < 2 || !slices.ContainsFunc(e.Args, func(arg *syntax.Expr) bool { return arg.Is(syntax.Column) }) {
+	if !w.isBuiltin(e, "concat") || len(e.Args) < 2 || !slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return arg.Is(expr.Column) }) {
 		return ""
 	}
 	var parts []string
 	for _, arg := range e.Args {
 		switch c := w.column(arg); {
-		case uncastText(arg).Is(syntax.String), isText(c.Type) && c.NotNull:
+		case uncastText(arg).IsLiteral(expr.String), isText(c.Type) && c.NotNull:
 			parts = append(parts, w.text(arg))
 		case isText(c.Type):
 			parts = append(parts, "COALESCE("+w.text(arg)+", '')")

@@ -3,7 +3,7 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // freeInside moves into a subquery each test of a column that it works out, as the planner would.
@@ -11,14 +11,14 @@ import (
 func (w *Rewriter) freeInside(aim Aim) []Rewrite {
 	for _, s := range w.Sources {
 		q, inner := s.In, queryOf(s)
-		if inner == nil || q.Form != syntax.Select || mayBeMissing(s) || len(w.readersOf(inner)) != 1 {
+		if inner == nil || q.Kind != expr.Select || mayBeMissing(s) || len(w.readersOf(inner)) != 1 {
 			continue
 		}
 		var moved, left []string
-		for _, term := range q.Where.Split(syntax.And) {
+		for _, term := range q.Where.Terms() {
 			c, ok := comparisonOf(term)
 			own := w.column(c.key)
-			hidesAim := ok && own.source == s && own.made.Has(w.isAimed(aim)) && !own.made.Is(syntax.Column)
+			hidesAim := ok && own.source == s && own.made.HasFunc(w.isAimed(aim)) && !own.made.Is(expr.Column)
 			if hidesAim && w.canTestEarly(own.made, inner) && (!w.mayFail(own.made) || w.solves(c, own.made)) {
 				moved = append(moved, c.spell(w.operand(own.made), w.sides(c.values)...))
 			} else {
@@ -41,23 +41,23 @@ func (w *Rewriter) freeInside(aim Aim) []Rewrite {
 }
 
 // solves reports whether a comparison of some arithmetic would become one of the bare column, which cannot overflow.
-func (w *Rewriter) solves(c comparison, arithmetic *syntax.Expr) bool {
+func (w *Rewriter) solves(c comparison, arithmetic *expr.Expr) bool {
 	c.key = arithmetic
 	solved, why := fromNumbers(w, c)
 	return solved != "" && why != alsoChecked
 }
 
 // canTestEarly reports whether a test of a query's target keeps the same rows if it is made in WHERE.
-func (w *Rewriter) canTestEarly(target *syntax.Expr, q *syntax.Query) bool {
-	if target.In != q || q.Form != syntax.Select || isCut(q) {
+func (w *Rewriter) canTestEarly(target *expr.Expr, q *expr.Query) bool {
+	if target.In != q || q.Kind != expr.Select || isCut(q) {
 		return false
 	}
-	isKey := slices.ContainsFunc(q.GroupBy, func(key *syntax.Expr) bool { return w.Same(w.grouped(key), target) })
+	isKey := slices.ContainsFunc(q.GroupBy, func(key *expr.Expr) bool { return w.Same(w.grouped(key), target) })
 	return w.isRowByRow(q) || isKey && w.isExact(target) && !q.GroupingSets && !q.Distinct && w.own(q, isWindowed) == nil
 }
 
 // isExact reports whether the equal values of an expression are sure to be the same, so that no test tells them apart.
-func (w *Rewriter) isExact(e *syntax.Expr) bool {
+func (w *Rewriter) isExact(e *expr.Expr) bool {
 	name := w.typeOf(e).Name
-	return isTime(name) || isInteger(name) || name == "text" && !e.Has(func(part *syntax.Expr) bool { return w.column(part).Loose || part.Is(syntax.Collate) })
+	return isTime(name) || isInteger(name) || name == "text" && !e.HasFunc(func(part *expr.Expr) bool { return w.column(part).Loose || part.Is(expr.Collate) })
 }

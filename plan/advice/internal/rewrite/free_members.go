@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -13,11 +13,11 @@ import (
 // or an object as well as of a string, so that is left alone.
 func fromField(w *Rewriter, c comparison) (condition, why string) {
 	value := uncastText(c.values[0])
-	if c.operator != "=" || !c.key.Is(syntax.Operator, "->>") || !value.Is(syntax.String) || json.Valid([]byte(value.Name)) {
+	if c.operator != "=" || !c.key.Is(expr.Operator, "->>") || !value.IsLiteral(expr.String) || json.Valid([]byte(value.Name)) {
 		return "", ""
 	}
 	name, field := c.key.Args[0], uncastText(c.key.Args[1])
-	if w.column(name).Type != "jsonb" || !field.Is(syntax.String) {
+	if w.column(name).Type != "jsonb" || !field.IsLiteral(expr.String) {
 		return "", ""
 	}
 	object, _ := json.Marshal(map[string]string{field.Name: value.Name}) // strings cannot fail
@@ -25,17 +25,17 @@ func fromField(w *Rewriter, c comparison) (condition, why string) {
 }
 
 // fromArray writes "value = ANY (column)" as containment.
-func (w *Rewriter) fromArray(e *syntax.Expr) (condition, why string) {
+func (w *Rewriter) fromArray(e *expr.Expr) (condition, why string) {
 	value, name := e.Args[0], e.Args[1]
 	element, isArray := strings.CutPrefix(w.column(name).Type, "_")
 	amount, isInt := integer(value)
-	untyped := value.Is(syntax.String) || value.Is(syntax.Parameter)
+	untyped := value.IsLiteral(expr.String) || value.Is(expr.Parameter)
 	fits := isInt && amount == int64(int32(amount)) && (element == "int4" || element == "int8")
 	if !isArray || !untyped && !fits || !isText(element) && !isInteger(element) && element != "uuid" {
 		return "", ""
 	}
 	cast := w.operand(value) + "::" + element
-	if !value.Is(syntax.Parameter) || !isInteger(element) {
+	if !value.Is(expr.Parameter) || !isInteger(element) {
 		return w.text(name) + " @> ARRAY[" + cast + "]", "The value is of the type of the array's elements."
 	}
 	// A driver may bind a wider number, which the cast would round or refuse.

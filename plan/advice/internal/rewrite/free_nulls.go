@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // fromCoalesce tests the column and its NULLs apart.
 func fromCoalesce(w *Rewriter, c comparison) (condition, why string) {
-	if !c.key.Is(syntax.Coalesce) || len(c.key.Args) != 2 || c.operator == notDistinct {
+	if !c.key.Is(expr.Form, "COALESCE") || len(c.key.Args) != 2 || c.operator == notDistinct {
 		return "", ""
 	}
 	name, fallback := c.key.Args[0], c.key.Args[1]
@@ -38,12 +38,12 @@ func fromCoalesce(w *Rewriter, c comparison) (condition, why string) {
 }
 
 // fromFlag is fromCoalesce for a boolean that is tested by itself, or under NOT.
-func (w *Rewriter) fromFlag(e *syntax.Expr) (condition, why string) {
+func (w *Rewriter) fromFlag(e *expr.Expr) (condition, why string) {
 	passing := "true"
-	if e.Is(syntax.Not) {
+	if e.Is(expr.Not) {
 		e, passing, condition = e.Args[0], "false", "NOT "
 	}
-	if !e.Is(syntax.Coalesce) || len(e.Args) != 2 || w.column(e.Args[0]).Type != "bool" || !e.Args[1].Is(syntax.Boolean) {
+	if !e.Is(expr.Form, "COALESCE") || len(e.Args) != 2 || w.column(e.Args[0]).Type != "bool" || !e.Args[1].IsLiteral(expr.Boolean) {
 		return "", ""
 	}
 	name := w.text(e.Args[0])
@@ -54,7 +54,7 @@ func (w *Rewriter) fromFlag(e *syntax.Expr) (condition, why string) {
 }
 
 // asTypeOf returns COALESCE's second value as SQL, or "" unless it leaves the result of the column's own type.
-func (w *Rewriter) asTypeOf(own column, e *syntax.Expr) string {
+func (w *Rewriter) asTypeOf(own column, e *expr.Expr) string {
 	constant, cast := literal(e)
 	other := w.column(e)
 	bothText := isText(cast) && isText(own.Type)
@@ -65,9 +65,9 @@ func (w *Rewriter) asTypeOf(own column, e *syntax.Expr) string {
 		return w.side(e)
 	case constant == nil, cast != "" && cast != own.Type && !bothText:
 		return ""
-	case constant.Is(syntax.Number) && (own.Type == "numeric" || isInteger(own.Type) && w.isWhole(e)), constant.Is(syntax.Boolean):
+	case constant.IsLiteral(expr.Number) && (own.Type == "numeric" || isInteger(own.Type) && w.isWhole(e)), constant.IsLiteral(expr.Boolean):
 		return w.text(e)
-	case !constant.Is(syntax.String):
+	case !constant.IsLiteral(expr.String):
 		return ""
 	case own.Category == timeCategory || own.Type == "uuid":
 		return w.text(constant) + "::" + own.Type
@@ -80,7 +80,7 @@ func (w *Rewriter) asTypeOf(own column, e *syntax.Expr) string {
 }
 
 // fallbackPasses works the comparison out for COALESCE's second value, where that takes no server.
-func fallbackPasses(own column, fallback *syntax.Expr, c comparison) (passes, known bool) {
+func fallbackPasses(own column, fallback *expr.Expr, c comparison) (passes, known bool) {
 	for _, limits := range c.alternatives() {
 		all := true
 		for _, l := range limits {
@@ -95,19 +95,19 @@ func fallbackPasses(own column, fallback *syntax.Expr, c comparison) (passes, kn
 	return passes, true
 }
 
-func compareConstants(own column, a, b *syntax.Expr, operator string) (order int, known bool) {
-	if x, y := number(a), number(b); x != nil && y != nil && !b.Is(syntax.Cast, "float8") {
+func compareConstants(own column, a, b *expr.Expr, operator string) (order int, known bool) {
+	if x, y := number(a), number(b); x != nil && y != nil && !b.Is(expr.Cast, "float8") {
 		return x.Cmp(y), true
 	}
 	x, _ := literal(a)
 	y, cast := literal(b)
 	switch {
-	case x == nil || y == nil || x.Kind != y.Kind || cast != "" && cast != own.Type && !isText(cast):
+	case x == nil || y == nil || x.Literal != y.Literal || cast != "" && cast != own.Type && !isText(cast):
 		return 0, false
 	case x.Name == y.Name:
 		return 0, true
 	default:
-		return 1, operator == "=" && (x.Is(syntax.Boolean) || isText(own.Type) || slices.Contains(own.Labels, y.Name))
+		return 1, operator == "=" && (x.IsLiteral(expr.Boolean) || isText(own.Type) || slices.Contains(own.Labels, y.Name))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // A bound is a limit with its value worked out.
@@ -23,9 +23,9 @@ var (
 )
 
 // number returns a constant's exact value. One that is cast to a type that would round it has none.
-func number(e *syntax.Expr) *big.Rat {
+func number(e *expr.Expr) *big.Rat {
 	constant, cast := literal(e)
-	if constant == nil || !decimal.MatchString(constant.Name) || cast == "" && !constant.Is(syntax.Number) {
+	if constant == nil || !decimal.MatchString(constant.Name) || cast == "" && !constant.IsLiteral(expr.Number) {
 		return nil
 	}
 	value, _ := new(big.Rat).SetString(constant.Name)
@@ -38,12 +38,12 @@ func number(e *syntax.Expr) *big.Rat {
 func isSmall(value *big.Rat) bool { return new(big.Rat).Abs(value).Cmp(exactBelow) < 0 }
 
 // isWhole reports whether an expression is of an integer type.
-func (w *Rewriter) isWhole(e *syntax.Expr) bool {
-	if e.Is(syntax.Operator, "+", "-", "*", "/") {
+func (w *Rewriter) isWhole(e *expr.Expr) bool {
+	if e.Is(expr.Operator, "+", "-", "*", "/") {
 		return w.isWhole(e.Args[0]) && w.isWhole(e.Args[1])
 	}
 	_, isInt := integer(e)
-	return isInt || e.Is(syntax.Cast) && isInteger(e.Name) || isInteger(w.column(e).Type)
+	return isInt || e.Is(expr.Cast) && isInteger(e.Name) || isInteger(w.column(e).Type)
 }
 
 // fromNumbers frees an integer or numeric column from casts, from arithmetic, and from a constant of a wider type.
@@ -54,14 +54,14 @@ func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
 		return "", ""
 	}
 	name, kind := names[0], w.column(names[0]).Type
-	widens := isInteger(kind) && slices.ContainsFunc(c.values, func(value *syntax.Expr) bool { return !w.isWhole(value) })
-	floats := func(e *syntax.Expr) bool { return e.Is(syntax.Cast, "float8") }
+	widens := isInteger(kind) && slices.ContainsFunc(c.values, func(value *expr.Expr) bool { return !w.isWhole(value) })
+	floats := func(e *expr.Expr) bool { return e.Is(expr.Cast, "float8") }
 	switch {
 	case !isInteger(kind) && kind != "numeric", name == c.key && !widens:
 		return "", ""
-	case c.whole.Has(floats) && (!isInteger(kind) || name != c.key && name.Parent != c.key || c.key.Is(syntax.Operator)):
+	case c.whole.HasFunc(floats) && (!isInteger(kind) || name != c.key && name.Parent != c.key || c.key.Is(expr.Operator)):
 		return "", ""
-	case c.values[0].Is(syntax.Parameter):
+	case c.values[0].Is(expr.Parameter):
 		return w.shiftParameter(c, name)
 	}
 	var solved []string
@@ -69,7 +69,7 @@ func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
 		var bounds []bound
 		for _, l := range limits {
 			value := number(l.value)
-			if value == nil || c.whole.Has(floats) && (!value.IsInt() || !isSmall(value)) {
+			if value == nil || c.whole.HasFunc(floats) && (!value.IsInt() || !isSmall(value)) {
 				return "", ""
 			}
 			bounds = append(bounds, bound{l.operator, value})
@@ -99,8 +99,8 @@ func anyOf(name string, conditions []string) string {
 
 // shiftParameter repeats a sum on a parameter's side, where as a bigint it cannot overflow. The parameter is not cast,
 // and the condition stays, since a driver may bind a fraction.
-func (w *Rewriter) shiftParameter(c comparison, name *syntax.Expr) (condition, why string) {
-	if name.Parent != c.key || !c.key.Is(syntax.Operator, "+", "-") || c.key.Args[0] != name || len(c.values) > 1 || c.operator == notDistinct {
+func (w *Rewriter) shiftParameter(c comparison, name *expr.Expr) (condition, why string) {
+	if name.Parent != c.key || !c.key.Is(expr.Operator, "+", "-") || c.key.Args[0] != name || len(c.values) > 1 || c.operator == notDistinct {
 		return "", ""
 	}
 	amount, isInt := integer(c.key.Args[1])
@@ -115,16 +115,16 @@ func (w *Rewriter) shiftParameter(c comparison, name *syntax.Expr) (condition, w
 }
 
 // solve turns bounds on an expression into bounds on the column in it. It returns nil if it cannot.
-func (w *Rewriter) solve(e *syntax.Expr, bounds []bound) []bound {
+func (w *Rewriter) solve(e *expr.Expr, bounds []bound) []bound {
 	if w.isWhole(e) {
 		bounds = rounded(bounds)
 	}
 	switch {
-	case bounds == nil, e.Is(syntax.Column):
+	case bounds == nil, e.Is(expr.Column):
 		return bounds
-	case e.Is(syntax.Cast, "numeric"), e.Is(syntax.Cast, "int8", "float8") && w.isWhole(e.Args[0]):
+	case e.Is(expr.Cast, "numeric"), e.Is(expr.Cast, "int8", "float8") && w.isWhole(e.Args[0]):
 		return w.solve(e.Args[0], bounds)
-	case !e.Is(syntax.Operator, "+", "-", "*", "/"):
+	case !e.Is(expr.Operator, "+", "-", "*", "/"):
 		return nil
 	}
 	inner, constant := e.Args[0], e.Args[1]

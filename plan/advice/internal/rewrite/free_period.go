@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // fromPeriod turns a test of a time's day, month or year into a range of the time itself.
@@ -115,7 +115,7 @@ func (w *Rewriter) rangeOf(p period, c comparison, limits []limit) (r timeRange,
 	}
 	session := zoneNamed(w.schema.TimeZone)
 	// A constant that is an instant is compared with a local time by way of the session's zone.
-	viaSession := p.kind != instant && slices.ContainsFunc(limits, func(l limit) bool { return l.value.Is(syntax.Cast, instant) })
+	viaSession := p.kind != instant && slices.ContainsFunc(limits, func(l limit) bool { return l.value.Is(expr.Cast, instant) })
 	r.calm = !slices.ContainsFunc(marks, func(mark time.Time) bool {
 		return p.zone.jumpsNear(mark, margin) || viaSession && session.jumpsNear(mark, margin)
 	})
@@ -152,7 +152,7 @@ func (w *Rewriter) withMonth(p period, c comparison, year time.Time) (period, ti
 }
 
 // wallTime returns what a constant reads on the period's calendar, and whether it names an offset.
-func (w *Rewriter) wallTime(p period, value *syntax.Expr) (wall time.Time, pinned, ok bool) {
+func (w *Rewriter) wallTime(p period, value *expr.Expr) (wall time.Time, pinned, ok bool) {
 	constant, cast := literal(value)
 	switch {
 	case constant == nil:
@@ -221,7 +221,7 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 	var terms, wide []string
 	for _, l := range c.alternatives()[0] {
 		given := w.timeType(l.value)
-		if given != p.kind && given != untyped && given != date || l.value.Is(syntax.String) {
+		if given != p.kind && given != untyped && given != date || l.value.IsLiteral(expr.String) {
 			return "", ""
 		}
 		// A driver may bind a parameter as another type than the server would infer, so the condition has to stay.
@@ -229,7 +229,7 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 			given = p.kind
 			repeats = repeats || given == local && w.mayMoveWithSession(l.value)
 		}
-		exact = exact && w.startsPeriod(p, l.value, given) && !l.value.Is(syntax.Parameter)
+		exact = exact && w.startsPeriod(p, l.value, given) && !l.value.Is(expr.Parameter)
 		value := w.typed(l.value, given)
 		at := func(shift string) string {
 			switch {
@@ -276,19 +276,19 @@ func lastMoment(until string, asInstant bool) string {
 }
 
 // isFinite reports whether a time is worked out from the clock and from constants that are no infinity.
-func (w *Rewriter) isFinite(value *syntax.Expr) bool {
-	return !value.Has(func(part *syntax.Expr) bool {
-		isInfinity := part.Is(syntax.String) && strings.Contains(strings.ToLower(part.Name), "infinity")
-		isUnknownCall := part.Is(syntax.Call) && !isTime(w.timeType(part)) || part.Is(syntax.Opaque)
-		return !isFixed(part) || part.Is(syntax.Parameter) || isInfinity || isUnknownCall
+func (w *Rewriter) isFinite(value *expr.Expr) bool {
+	return !value.HasFunc(func(part *expr.Expr) bool {
+		isInfinity := part.IsLiteral(expr.String) && strings.Contains(strings.ToLower(part.Name), "infinity")
+		isUnknownCall := part.Is(expr.Call) && !isTime(w.timeType(part)) || part.Is(expr.Opaque)
+		return !isFixed(part) || part.Is(expr.Parameter) || isInfinity || isUnknownCall
 	})
 }
 
 // startsPeriod reports whether a value is sure to be the start of a period, and one more unit to be that of the next.
-func (w *Rewriter) startsPeriod(p period, value *syntax.Expr, given string) bool {
+func (w *Rewriter) startsPeriod(p period, value *expr.Expr, given string) bool {
 	if given == date {
 		return p.unit == "day"
 	}
-	return w.isBuiltin(value, "date_trunc") && value.Args[0].Is(syntax.String) && strings.EqualFold(value.Args[0].Name, p.unit) &&
+	return w.isBuiltin(value, "date_trunc") && value.Args[0].IsLiteral(expr.String) && strings.EqualFold(value.Args[0].Name, p.unit) &&
 		(given == local || p.zone.isSteady())
 }

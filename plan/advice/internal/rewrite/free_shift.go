@@ -5,12 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 var undoing = map[string]string{"+": " - ", "-": " + "}
 
-func isShift(e *syntax.Expr) bool { return e.Is(syntax.Operator, "+", "-") }
+func isShift(e *expr.Expr) bool { return e.Is(expr.Operator, "+", "-") }
 
 // fromShift frees a time from an interval or a number of days that is added to it, and from a difference.
 func fromShift(w *Rewriter, c comparison) (condition, why string) {
@@ -61,7 +61,7 @@ func fromShift(w *Rewriter, c comparison) (condition, why string) {
 	return w.widened(c, name, values, slack), alsoChecked
 }
 
-func (w *Rewriter) fromDays(c comparison, name, days *syntax.Expr) (condition, why string) {
+func (w *Rewriter) fromDays(c comparison, name, days *expr.Expr) (condition, why string) {
 	var values []string
 	for _, value := range c.values {
 		if given := w.timeType(value); given != date && given != untyped {
@@ -70,7 +70,7 @@ func (w *Rewriter) fromDays(c comparison, name, days *syntax.Expr) (condition, w
 		values = append(values, w.typed(value, date)+undoing[c.key.Name]+w.operand(days))
 	}
 	// A driver may bind a timestamp, whose time of day the cast cuts off.
-	if slices.ContainsFunc(c.values, func(value *syntax.Expr) bool { return value.Is(syntax.Parameter) }) {
+	if slices.ContainsFunc(c.values, func(value *expr.Expr) bool { return value.Is(expr.Parameter) }) {
 		return w.widened(c, name, values, "1"), alsoChecked
 	}
 	return c.spell(w.text(name), values...), "Whole days are added to a date exactly."

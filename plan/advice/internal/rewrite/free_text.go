@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -14,8 +14,8 @@ const uuidPattern = `^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`
 var printedUUID = regexp.MustCompile(uuidPattern)
 
 // uncastText returns what is under a cast to text, or e itself if it is none.
-func uncastText(e *syntax.Expr) *syntax.Expr {
-	if e.Is(syntax.Cast) && isText(e.Name) {
+func uncastText(e *expr.Expr) *expr.Expr {
+	if e.Is(expr.Cast) && isText(e.Name) {
 		return e.Args[0]
 	}
 	return e
@@ -25,14 +25,14 @@ func uncastText(e *syntax.Expr) *syntax.Expr {
 func fromText(w *Rewriter, c comparison) (condition, why string) {
 	const longestLabel = 63
 	name := uncastText(c.key)
-	if c.key.Is(syntax.Cast, "varchar()") && c.key.Size >= longestLabel && w.column(c.key.Args[0]).Category != stringCategory {
+	if c.key.Is(expr.Cast, "varchar()") && c.key.Size >= longestLabel && w.column(c.key.Args[0]).Category != stringCategory {
 		name = c.key.Args[0] // nothing is cut off
 	}
 	own, isCast := w.column(name), name != c.key
 	if own.Type == "" || c.operator != "=" && c.operator != "IN" {
 		return "", ""
 	}
-	if value := uncastText(c.values[0]); isCast && own.Type == "uuid" && c.operator == "=" && value.Is(syntax.Parameter) {
+	if value := uncastText(c.values[0]); isCast && own.Type == "uuid" && c.operator == "=" && value.Is(expr.Parameter) {
 		given := w.text(value) + "::text"
 		return w.text(name) + " = CASE WHEN " + given + " ~ '" + uuidPattern + "' THEN " + given + "::uuid END",
 			"A text that is not a uuid as the server prints one still matches nothing."
@@ -40,12 +40,12 @@ func fromText(w *Rewriter, c comparison) (condition, why string) {
 	var values []string
 	for _, value := range c.values {
 		text := uncastText(value)
-		if !text.Is(syntax.String) {
+		if !text.IsLiteral(expr.String) {
 			return "", ""
 		}
-		isCast, values = isCast || value.Is(syntax.Cast, "text"), append(values, w.text(text))
+		isCast, values = isCast || value.Is(expr.Cast, "text"), append(values, w.text(text))
 	}
-	misspelled := func(value *syntax.Expr) bool { return !own.prints(uncastText(value).Name) }
+	misspelled := func(value *expr.Expr) bool { return !own.prints(uncastText(value).Name) }
 	switch {
 	case !isCast:
 		return "", ""
@@ -75,8 +75,8 @@ func (c column) prints(text string) bool {
 }
 
 // fromJoinedTexts frees two columns that are joined as text.
-func (w *Rewriter) fromJoinedTexts(e *syntax.Expr) (condition, why string) {
-	if !e.Is(syntax.Operator, "=") {
+func (w *Rewriter) fromJoinedTexts(e *expr.Expr) (condition, why string) {
+	if !e.Is(expr.Operator, "=") {
 		return "", ""
 	}
 	left, right := uncastText(e.Args[0]), uncastText(e.Args[1])

@@ -3,7 +3,7 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // Inline marks the aim's CTE as NOT MATERIALIZED, so that its readers' conditions reach its tables.
@@ -29,37 +29,37 @@ func Inline(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-func (w *Rewriter) canInline(cte *syntax.CTE) bool {
+func (w *Rewriter) canInline(cte *expr.CTE) bool {
 	return w.isSteadyQuery(cte.Query) && !w.guardsReaders(cte)
 }
 
 // inlined returns the edits that mark a CTE, and those before it that it reads and that would stay materialized.
-func (w *Rewriter) inlined(cte *syntax.CTE) (edits []syntax.Edit) {
-	reached := []*syntax.CTE{cte}
-	edits = append(edits, syntax.Edit{Span: cte.Mode, Text: " NOT MATERIALIZED"})
+func (w *Rewriter) inlined(cte *expr.CTE) (edits []expr.Edit) {
+	reached := []*expr.CTE{cte}
+	edits = append(edits, expr.Edit{Span: cte.Mode, Text: " NOT MATERIALIZED"})
 	for _, other := range slices.Backward(cte.Owner.With[:slices.Index(cte.Owner.With, cte)]) {
 		readers := w.readersOf(other.Query)
-		elsewhere := func(s *syntax.Source) bool {
-			return !slices.ContainsFunc(reached, func(reader *syntax.CTE) bool { return s.In.Within(reader.Query) })
+		elsewhere := func(s *expr.Source) bool {
+			return !slices.ContainsFunc(reached, func(reader *expr.CTE) bool { return s.In.Within(reader.Query) })
 		}
 		if len(readers) == 0 || slices.ContainsFunc(readers, elsewhere) || !w.canInline(other) {
 			continue
 		}
 		reached = append(reached, other)
 		if len(readers) > 1 || other.Mode.End > other.Mode.Start {
-			edits = append(edits, syntax.Edit{Span: other.Mode, Text: " NOT MATERIALIZED"})
+			edits = append(edits, expr.Edit{Span: other.Mode, Text: " NOT MATERIALIZED"})
 		}
 	}
 	return edits
 }
 
 // guardsReaders reports whether a condition on a CTE's rows could fail on those that the CTE leaves out.
-func (w *Rewriter) guardsReaders(cte *syntax.CTE) bool {
+func (w *Rewriter) guardsReaders(cte *expr.CTE) bool {
 	if !w.filters(cte.Query) {
 		return false
 	}
 	for _, e := range w.Exprs {
-		if e.In.Within(cte.Query) || !e.Is(syntax.Column) || !inCondition(e) {
+		if e.In.Within(cte.Query) || !e.Is(expr.Column) || !inCondition(e) {
 			continue
 		}
 		// A column may come by way of other subqueries, so only a table's own is known not to be the CTE's.
@@ -67,7 +67,7 @@ func (w *Rewriter) guardsReaders(cte *syntax.CTE) bool {
 			continue
 		}
 		term := e
-		for term.Parent != nil && !term.Parent.Is(syntax.And) && !term.Parent.Is(syntax.Or) {
+		for term.Parent != nil && !term.Parent.Is(expr.And) && !term.Parent.Is(expr.Or) {
 			term = term.Parent
 		}
 		if w.mayFail(term) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // holdsKey reports whether some of the columns are a key of their table, with no NULLs.
@@ -18,7 +18,7 @@ func holdsKey(columns []column) bool {
 }
 
 // rowKey returns a column that tells all of a table's rows apart.
-func (w *Rewriter) rowKey(s *syntax.Source) (column, bool) {
+func (w *Rewriter) rowKey(s *expr.Source) (column, bool) {
 	for _, c := range w.columnsOf(s) {
 		if w.relation(s) != nil && holdsKey([]column{c}) {
 			return c, true
@@ -28,8 +28,8 @@ func (w *Rewriter) rowKey(s *syntax.Source) (column, bool) {
 }
 
 // onlyTable returns the table of a SELECT that reads just one, under its columns' own names, or nil.
-func (w *Rewriter) onlyTable(q *syntax.Query) *facts.Relation {
-	if q.Form != syntax.Select || len(q.From) != 1 || q.From[0].Renames != nil {
+func (w *Rewriter) onlyTable(q *expr.Query) *facts.Relation {
+	if q.Kind != expr.Select || len(q.From) != 1 || q.From[0].Renames != nil {
 		return nil
 	}
 	r := w.relation(q.From[0])

@@ -3,7 +3,7 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // KeysFirst gathers the keys that a grouped view or subquery is joined to, where LATERAL cannot be used.
@@ -11,7 +11,7 @@ import (
 func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, s := range w.Sources {
 		q := s.In
-		if q.Form != syntax.Select || !w.isGrouped(s, aim) || mayBeMissing(s) || w.perRow(s) != nil || !w.isRepeatable(q) {
+		if q.Kind != expr.Select || !w.isGrouped(s, aim) || mayBeMissing(s) || w.perRow(s) != nil || !w.isRepeatable(q) {
 			continue
 		}
 		for _, other := range leaves(q.From...) {
@@ -32,16 +32,16 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 }
 
 // innerLink returns a column of each source, which WHERE or an inner join sets equal.
-func (w *Rewriter) innerLink(s, other *syntax.Source) (own, key column) {
+func (w *Rewriter) innerLink(s, other *expr.Source) (own, key column) {
 	var pairs [][]column
-	for _, term := range w.own(s.In, func(e *syntax.Expr) bool { return e.Is(syntax.Operator, "=") }) {
-		if isWholeCondition(outermostAnd(term)) && (term.Join == nil || term.Join.Join == syntax.Inner) {
+	for _, term := range w.own(s.In, func(e *expr.Expr) bool { return e.Is(expr.Operator, "=") }) {
+		if isWholeCondition(outermostAnd(term)) && (term.Join == nil || term.Join.Join == expr.Inner) {
 			pairs = append(pairs, []column{w.column(term.Args[0]), w.column(term.Args[1])})
 		}
 	}
 	for join := s.Parent; join != nil; join = join.Parent {
 		for _, name := range join.Using {
-			if join.Join == syntax.Inner {
+			if join.Join == expr.Inner {
 				pairs = append(pairs, w.columnsUsed(join, name))
 			}
 		}
@@ -57,9 +57,9 @@ func (w *Rewriter) innerLink(s, other *syntax.Source) (own, key column) {
 }
 
 // filterOn returns the terms of WHERE that read just one source.
-func (w *Rewriter) filterOn(s *syntax.Source) []*syntax.Expr {
-	return slices.DeleteFunc(s.In.Where.Split(syntax.And), func(term *syntax.Expr) bool {
+func (w *Rewriter) filterOn(s *expr.Source) []*expr.Expr {
+	return slices.DeleteFunc(s.In.Where.Terms(), func(term *expr.Expr) bool {
 		sources, _ := w.sourcesIn(term)
-		return !slices.Equal(sources, []*syntax.Source{s})
+		return !slices.Equal(sources, []*expr.Source{s})
 	})
 }

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // RowComparison writes "a > x OR a = x AND b > y" so that an index can start from it.
 func RowComparison(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, e := range w.Exprs {
-		if !e.Is(syntax.Or) || e.Parent.Is(syntax.Or) || !isFilter(e) {
+		if !e.Is(expr.Or) || e.Parent.Is(expr.Or) || !isFilter(e) {
 			continue
 		}
 		arms := w.keysetArms(e)
@@ -28,13 +28,13 @@ func RowComparison(w *Rewriter, aim Aim) (all []Rewrite) {
 		// Under a LIMIT, the planner expects the OR's rows to come at once too.
 		first := w.column(arms[0][0].key)
 		r.Unpriced = slices.ContainsFunc(first.table.Orders, func(order []facts.Ordering) bool { return w.startsAt(e.In, order, first) })
-		all = append(all, w.replacing(r, syntax.Change{Old: e, New: condition})...)
+		all = append(all, w.replacing(r, expr.Change{Old: e, New: condition})...)
 	}
 	return all
 }
 
 // startsAt reports whether an index has a column next after those that the query fixes.
-func (w *Rewriter) startsAt(q *syntax.Query, order []facts.Ordering, c column) bool {
+func (w *Rewriter) startsAt(q *expr.Query, order []facts.Ordering, c column) bool {
 	fixed := w.newTie(q, nil, nil).columns
 	for _, key := range order {
 		if !slices.ContainsFunc(fixed, func(other column) bool { return other.source == c.source && other.Name == key.Column }) {
@@ -46,10 +46,10 @@ func (w *Rewriter) startsAt(q *syntax.Query, order []facts.Ordering, c column) b
 
 // keysetArms returns an OR's arms, the shortest first, with nested ORs multiplied out.
 // It returns nil unless each term compares a plain column.
-func (w *Rewriter) keysetArms(e *syntax.Expr) (arms [][]comparison) {
+func (w *Rewriter) keysetArms(e *expr.Expr) (arms [][]comparison) {
 	const mostArms = 8
 	switch c, ok := w.comparisonWithRow(e); {
-	case e.Is(syntax.Or):
+	case e.Is(expr.Or):
 		for _, arg := range e.Args {
 			more := w.keysetArms(arg)
 			if more == nil {
@@ -57,7 +57,7 @@ func (w *Rewriter) keysetArms(e *syntax.Expr) (arms [][]comparison) {
 			}
 			arms = append(arms, more...)
 		}
-	case e.Is(syntax.And):
+	case e.Is(expr.And):
 		arms = [][]comparison{nil}
 		for _, arg := range e.Args {
 			var product [][]comparison
@@ -70,7 +70,7 @@ func (w *Rewriter) keysetArms(e *syntax.Expr) (arms [][]comparison) {
 				return nil
 			}
 		}
-	case ok && e.Is(syntax.Operator, "=", "<", "<=", ">", ">=") && w.column(c.key).Type != "":
+	case ok && e.Is(expr.Operator, "=", "<", "<=", ">", ">=") && w.column(c.key).Type != "":
 		arms = [][]comparison{{c}}
 	}
 	slices.SortStableFunc(arms, func(a, b []comparison) int { return len(a) - len(b) })
@@ -78,8 +78,8 @@ func (w *Rewriter) keysetArms(e *syntax.Expr) (arms [][]comparison) {
 }
 
 // comparisonWithRow is comparisonOf where a subquery may fetch the value from the last row of a page.
-func (w *Rewriter) comparisonWithRow(e *syntax.Expr) (comparison, bool) {
-	if e.Is(syntax.Operator) && e.Args[1].Is(syntax.Scalar) && !w.isCorrelated(e.Args[1].Query) && w.isSteadyQuery(e.Args[1].Query) {
+func (w *Rewriter) comparisonWithRow(e *expr.Expr) (comparison, bool) {
+	if e.Is(expr.Operator) && e.Args[1].Is(expr.Scalar) && !w.isCorrelated(e.Args[1].Query) && w.isSteadyQuery(e.Args[1].Query) {
 		return comparison{e, e.Args[0], e.Name, e.Args[1:]}, true
 	}
 	return comparisonOf(e)
@@ -112,7 +112,7 @@ func (w *Rewriter) asRows(arms [][]comparison) string {
 }
 
 // withFirstBound adds what every arm says of the first column. An ORM may pass its one value as several parameters.
-func (w *Rewriter) withFirstBound(either *syntax.Expr, arms [][]comparison) string {
+func (w *Rewriter) withFirstBound(either *expr.Expr, arms [][]comparison) string {
 	first := arms[0][0]
 	direction := first.operator[:1]
 	var values []string
@@ -124,7 +124,7 @@ func (w *Rewriter) withFirstBound(either *syntax.Expr, arms [][]comparison) stri
 			return ""
 		}
 		value := arm[at].values[0]
-		if !w.Same(value, first.values[0]) && (!value.Is(syntax.Parameter) || !first.values[0].Is(syntax.Parameter) || w.column(first.key).Category == stringCategory) {
+		if !w.Same(value, first.values[0]) && (!value.Is(expr.Parameter) || !first.values[0].Is(expr.Parameter) || w.column(first.key).Category == stringCategory) {
 			return ""
 		}
 		if !slices.Contains(values, w.side(value)) {

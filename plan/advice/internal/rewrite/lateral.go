@@ -3,7 +3,7 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -22,13 +22,13 @@ func Lateral(w *Rewriter, aim Aim) (all []Rewrite) {
 }
 
 // isGrouped reports whether a source is a subquery that makes each row of several of the aim's. A view is one once it is opened.
-func (w *Rewriter) isGrouped(s *syntax.Source, aim Aim) bool {
+func (w *Rewriter) isGrouped(s *expr.Source, aim Aim) bool {
 	inner := queryOf(s)
-	return inner != nil && w.reads(inner, aim) && !w.isRowByRow(inner) && !isCut(inner) && !inner.Locks && inner.Form != syntax.Write && w.isRepeatable(inner)
+	return inner != nil && w.reads(inner, aim) && !w.isRowByRow(inner) && !isCut(inner) && !inner.Locks && inner.Kind != expr.Write && w.isRepeatable(inner)
 }
 
 // perRow returns the edits that put a source under LATERAL, or nil.
-func (w *Rewriter) perRow(s *syntax.Source) []syntax.Edit {
+func (w *Rewriter) perRow(s *expr.Source) []expr.Edit {
 	others := w.neighbours(s)
 	terms := w.joinedBy(s, others)
 	if terms == nil {
@@ -38,17 +38,17 @@ func (w *Rewriter) perRow(s *syntax.Source) []syntax.Edit {
 }
 
 // neighbours returns the sources that LATERAL could let this one see, if its rows that match none of theirs may be left out.
-func (w *Rewriter) neighbours(s *syntax.Source) []*syntax.Source {
+func (w *Rewriter) neighbours(s *expr.Source) []*expr.Source {
 	switch q, join := s.In, s.Parent; {
-	case q.Form != syntax.Select || q.Locks || s.Lateral || w.reliesOnPlan(q):
+	case q.Kind != expr.Select || q.Locks || s.Lateral || w.reliesOnPlan(q):
 		return nil
 	case q.Outer != nil:
 		return nil // a name in a correlated subquery could come to mean one of its new neighbours
 	case join == nil:
 		return leaves(q.From[:slices.Index(q.From, s)]...)
-	case s == join.Right && (join.Join == syntax.Inner || join.Join == syntax.Left):
+	case s == join.Right && (join.Join == expr.Inner || join.Join == expr.Left):
 		return leaves(join.Left)
-	case s == join.Left && join.Join == syntax.Inner && join.Right.Table != "" && w.canSwapSides(join):
+	case s == join.Left && join.Join == expr.Inner && join.Right.Table != "" && w.canSwapSides(join):
 		return leaves(join.Right)
 	default:
 		return nil
@@ -57,7 +57,7 @@ func (w *Rewriter) neighbours(s *syntax.Source) []*syntax.Source {
 
 // canSwapSides reports whether nothing depends on which side of a join is the left one.
 // The order of the columns under * does, and so does the value of a column that USING merges.
-func (w *Rewriter) canSwapSides(join *syntax.Source) bool {
+func (w *Rewriter) canSwapSides(join *expr.Source) bool {
 	differs := func(name string) bool {
 		pair := w.columnsUsed(join, name)
 		return pair == nil || pair[0].Loose || pair[1].Loose
@@ -71,17 +71,17 @@ func (w *Rewriter) canSwapSides(join *syntax.Source) bool {
 }
 
 // asLateral returns the edits that put a query in a source's place. LATERAL looks only to the left, so the sides of a join may change places.
-func (w *Rewriter) asLateral(s *syntax.Source, query string) []syntax.Edit {
+func (w *Rewriter) asLateral(s *expr.Source, query string) []expr.Edit {
 	edits, text := w.withoutSchema(s), "LATERAL ("+query+") AS "+sqltext.Identifier(s.Name())
 	if s.Parent == nil || s == s.Parent.Right {
-		return append(edits, syntax.Edit{Span: s.Span, Text: text})
+		return append(edits, expr.Edit{Span: s.Span, Text: text})
 	}
 	right := s.Parent.Right.Span
-	return append(edits, syntax.Edit{Span: s.Span, Text: w.Text(right)}, syntax.Edit{Span: right, Text: text})
+	return append(edits, expr.Edit{Span: s.Span, Text: w.Text(right)}, expr.Edit{Span: right, Text: text})
 }
 
 // joinedBy returns the equalities between a source's columns and those of others.
-func (w *Rewriter) joinedBy(s *syntax.Source, others []*syntax.Source) (terms []string) {
+func (w *Rewriter) joinedBy(s *expr.Source, others []*expr.Source) (terms []string) {
 	conditions := s.In.Where
 	if s.Parent != nil {
 		conditions = s.Parent.On
@@ -92,8 +92,8 @@ func (w *Rewriter) joinedBy(s *syntax.Source, others []*syntax.Source) (terms []
 			}
 		}
 	}
-	for _, term := range conditions.Split(syntax.And) {
-		if !term.Is(syntax.Operator, "=") {
+	for _, term := range conditions.Terms() {
+		if !term.Is(expr.Operator, "=") {
 			continue
 		}
 		own, other := w.column(term.Args[0]), w.column(term.Args[1])

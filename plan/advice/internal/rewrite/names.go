@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -12,9 +12,9 @@ import (
 type column struct {
 	facts.Attribute
 	label  string          // its name in the source
-	source *syntax.Source  // nil if the name could not be traced
+	source *expr.Source    // nil if the name could not be traced
 	table  *facts.Relation // that its values come from unchanged, or nil
-	made   *syntax.Expr    // the target that gives it, for a subquery's or a CTE's
+	made   *expr.Expr      // the target that gives it, for a subquery's or a CTE's
 	found  bool            // the source is known to have a column of that name
 }
 
@@ -28,7 +28,7 @@ func (c column) is(other column) bool {
 }
 
 // relation returns the table or view that a source names, or nil.
-func (w *Rewriter) relation(s *syntax.Source) *facts.Relation {
+func (w *Rewriter) relation(s *expr.Source) *facts.Relation {
 	for i, r := range w.schema.Relations {
 		if s.CTE == nil && r.Written == (facts.Name{Schema: s.Schema, Name: s.Table}) {
 			return &w.schema.Relations[i]
@@ -37,7 +37,7 @@ func (w *Rewriter) relation(s *syntax.Source) *facts.Relation {
 	return nil
 }
 
-func (w *Rewriter) isView(s *syntax.Source) bool {
+func (w *Rewriter) isView(s *expr.Source) bool {
 	return w.relation(s) != nil && w.relation(s).Kind == "v"
 }
 
@@ -47,16 +47,16 @@ func (a Aim) covers(r *facts.Relation) bool {
 }
 
 // reads reports whether a query reads the aim's table, at any depth.
-func (w *Rewriter) reads(q *syntax.Query, aim Aim) bool {
-	return slices.ContainsFunc(w.Sources, func(s *syntax.Source) bool {
+func (w *Rewriter) reads(q *expr.Query, aim Aim) bool {
+	return slices.ContainsFunc(w.Sources, func(s *expr.Source) bool {
 		return s.In.Within(q) && (aim.covers(w.relation(s)) || s.CTE != nil && !s.CTE.Owner.Recursive && w.reads(s.CTE.Query, aim))
 	})
 }
 
 // leaves returns the sources whose names can qualify a column.
-func leaves(sources ...*syntax.Source) (all []*syntax.Source) {
+func leaves(sources ...*expr.Source) (all []*expr.Source) {
 	for _, s := range sources {
-		if s.Join != syntax.NoJoin && s.Alias == "" {
+		if s.Join != expr.NoJoin && s.Alias == "" {
 			all = append(all, leaves(s.Left, s.Right)...)
 		} else {
 			all = append(all, s)
@@ -66,10 +66,10 @@ func leaves(sources ...*syntax.Source) (all []*syntax.Source) {
 }
 
 // mayBeMissing reports whether an outer join can put NULLs in a source's place.
-func mayBeMissing(s *syntax.Source) bool {
+func mayBeMissing(s *expr.Source) bool {
 	for ; s.Parent != nil; s = s.Parent {
 		join := s.Parent
-		if join.Join == syntax.Full || join.Join == syntax.Left && s == join.Right || join.Join == syntax.Right && s == join.Left {
+		if join.Join == expr.Full || join.Join == expr.Left && s == join.Right || join.Join == expr.Right && s == join.Left {
 			return true
 		}
 	}
@@ -77,7 +77,7 @@ func mayBeMissing(s *syntax.Source) bool {
 }
 
 // queryOf returns the query behind a subquery or a CTE's name, or nil.
-func queryOf(s *syntax.Source) *syntax.Query {
+func queryOf(s *expr.Source) *expr.Query {
 	if s.CTE != nil {
 		return s.CTE.Query
 	}
@@ -85,7 +85,7 @@ func queryOf(s *syntax.Source) *syntax.Query {
 }
 
 // columnsOf returns a source's columns, or nil if they are not all known.
-func (w *Rewriter) columnsOf(s *syntax.Source) []column {
+func (w *Rewriter) columnsOf(s *expr.Source) []column {
 	if known, seen := w.columns[s]; seen {
 		return known
 	}
@@ -116,12 +116,12 @@ func (w *Rewriter) columnsOf(s *syntax.Source) []column {
 }
 
 // outputs returns the columns that a query gives, or nil if they are not all known.
-func (w *Rewriter) outputs(q *syntax.Query) (all []column) {
+func (w *Rewriter) outputs(q *expr.Query) (all []column) {
 	if q.Sides != nil {
 		return w.combinedOutputs(q)
 	}
 	for _, target := range q.Targets {
-		if target.Is(syntax.Opaque, "*") {
+		if target.Is(expr.Opaque, "*") {
 			return nil // a record's fields
 		}
 		if !isStar(target) {
@@ -130,14 +130,14 @@ func (w *Rewriter) outputs(q *syntax.Query) (all []column) {
 			all = append(all, c)
 			continue
 		}
-		if s := w.column(target.Expr).source; len(target.Path) > 0 && (s == nil || s.In != q) {
+		if s := w.column(target.Expr).source; target.Alias != "" && (s == nil || s.In != q) {
 			return nil // it is an outer query's
 		}
 		for _, s := range leaves(q.From...) {
-			if len(target.Path) > 0 && last(target.Path) != s.Name() {
+			if target.Alias != "" && target.Alias != s.Name() {
 				continue
 			}
-			if w.columnsOf(s) == nil || len(target.Path) == 0 && merges(s) {
+			if w.columnsOf(s) == nil || target.Alias == "" && merges(s) {
 				return nil
 			}
 			all = append(all, w.columnsOf(s)...)
@@ -147,7 +147,7 @@ func (w *Rewriter) outputs(q *syntax.Query) (all []column) {
 }
 
 // combinedOutputs returns the columns of a set operation. Each has its name from the first query, and a type only if both queries agree on it.
-func (w *Rewriter) combinedOutputs(q *syntax.Query) (all []column) {
+func (w *Rewriter) combinedOutputs(q *expr.Query) (all []column) {
 	second := w.outputs(q.Sides[1])
 	for i, first := range w.outputs(q.Sides[0]) {
 		c := column{label: first.label}
@@ -160,22 +160,20 @@ func (w *Rewriter) combinedOutputs(q *syntax.Query) (all []column) {
 }
 
 // merges reports whether USING or NATURAL makes one column of a source's and another's.
-func merges(s *syntax.Source) bool {
+func merges(s *expr.Source) bool {
 	return s.Parent != nil && (s.Parent.Using != nil || s.Parent.Natural || merges(s.Parent))
 }
 
-func last(names []string) string { return names[len(names)-1] }
-
 // column traces a name to its source. For any other expression, it returns a column with none.
-func (w *Rewriter) column(e *syntax.Expr) column {
-	if !e.Is(syntax.Column) {
+func (w *Rewriter) column(e *expr.Expr) column {
+	if !e.Is(expr.Column) {
 		return column{}
 	}
 	for q := e.In; q != nil; q = q.Outer {
 		var found []column
 		uncertain := false
 		for _, s := range leaves(q.From...) {
-			if len(e.Path) > 0 && (last(e.Path) != s.Name() || len(e.Path) > 1 && s.Alias != "") {
+			if e.Alias != "" && (e.Alias != s.Name() || e.Schema != "" && s.Alias != "") {
 				continue
 			}
 			columns := w.columnsOf(s)
@@ -183,7 +181,7 @@ func (w *Rewriter) column(e *syntax.Expr) column {
 			switch {
 			case at >= 0:
 				found = append(found, columns[at])
-			case len(e.Path) > 0:
+			case e.Alias != "":
 				found = append(found, column{label: e.Name, source: s})
 			case columns == nil:
 				uncertain = true
@@ -203,21 +201,21 @@ func (w *Rewriter) column(e *syntax.Expr) column {
 }
 
 // means reports whether two expressions of one query are the same, however a column is qualified.
-func (w *Rewriter) means(a, b *syntax.Expr) bool { return w.column(a).is(w.column(b)) || w.Same(a, b) }
+func (w *Rewriter) means(a, b *expr.Expr) bool { return w.column(a).is(w.column(b)) || w.Same(a, b) }
 
 // readersOf returns the sources that stand for a subquery or a CTE.
-func (w *Rewriter) readersOf(q *syntax.Query) []*syntax.Source {
-	return slices.DeleteFunc(slices.Clone(w.Sources), func(s *syntax.Source) bool { return queryOf(s) != q })
+func (w *Rewriter) readersOf(q *expr.Query) []*expr.Source {
+	return slices.DeleteFunc(slices.Clone(w.Sources), func(s *expr.Source) bool { return queryOf(s) != q })
 }
 
-func isSortKey(e *syntax.Expr) bool {
-	return slices.Contains(e.In.DistinctOn, e) || slices.ContainsFunc(e.In.OrderBy, func(key syntax.SortKey) bool { return key.Expr == e })
+func isSortKey(e *expr.Expr) bool {
+	return slices.Contains(e.In.DistinctOn, e) || slices.ContainsFunc(e.In.OrderBy, func(key expr.SortKey) bool { return key.Expr == e })
 }
 
 // sorted returns what a key of ORDER BY or DISTINCT ON means, since it may name or number a target.
-func sorted(key *syntax.Expr) *syntax.Expr {
+func sorted(key *expr.Expr) *expr.Expr {
 	for _, target := range key.In.Targets {
-		if key.Is(syntax.Column) && len(key.Path) == 0 && target.Output == key.Name && !isStar(target) {
+		if key.Is(expr.Column) && key.Alias == "" && target.Output == key.Name && !isStar(target) {
 			return target.Expr
 		}
 	}
@@ -225,14 +223,14 @@ func sorted(key *syntax.Expr) *syntax.Expr {
 }
 
 // grouped returns what a key of GROUP BY means. There, a source's column goes before a target of the same name.
-func (w *Rewriter) grouped(key *syntax.Expr) *syntax.Expr {
+func (w *Rewriter) grouped(key *expr.Expr) *expr.Expr {
 	if w.column(key).source != nil {
 		return key
 	}
 	return sorted(key)
 }
 
-func numbered(key *syntax.Expr) *syntax.Expr {
+func numbered(key *expr.Expr) *expr.Expr {
 	position, isInteger := integer(key)
 	targets := key.In.Targets
 	if !isInteger || position < 1 || position > int64(len(targets)) || slices.ContainsFunc(targets[:position], isStar) {
@@ -242,16 +240,16 @@ func numbered(key *syntax.Expr) *syntax.Expr {
 }
 
 // isStar reports whether a target stands for all the columns of a source or a record.
-func isStar(target syntax.Target) bool {
-	return target.Is(syntax.Column, "*") || target.Is(syntax.Opaque, "*")
+func isStar(target expr.Target) bool {
+	return target.Is(expr.Column, "*") || target.Is(expr.Opaque, "*")
 }
 
-func isBareStar(target syntax.Target) bool {
-	return target.Is(syntax.Column, "*") && len(target.Path) == 0
+func isBareStar(target expr.Target) bool {
+	return target.Is(expr.Column, "*") && target.Alias == ""
 }
 
 // sourcesIn returns those of an expression's own query that it reads, in its subqueries too. It reports false if a name cannot be traced.
-func (w *Rewriter) sourcesIn(e *syntax.Expr) (sources []*syntax.Source, ok bool) {
+func (w *Rewriter) sourcesIn(e *expr.Expr) (sources []*expr.Source, ok bool) {
 	for _, name := range w.namesIn(e) {
 		s := w.column(name).source
 		switch {
@@ -266,16 +264,16 @@ func (w *Rewriter) sourcesIn(e *syntax.Expr) (sources []*syntax.Source, ok bool)
 }
 
 // namesIn returns the columns that an expression names, in its subqueries too.
-func (w *Rewriter) namesIn(e *syntax.Expr) (names []*syntax.Expr) {
+func (w *Rewriter) namesIn(e *expr.Expr) (names []*expr.Expr) {
 	for part := range e.All() {
-		if part.Is(syntax.Column) {
+		if part.Is(expr.Column) {
 			names = append(names, part)
 		}
 		if part.Query == nil {
 			continue
 		}
 		for _, inner := range w.Exprs {
-			if inner.Is(syntax.Column) && inner.In.Within(part.Query) {
+			if inner.Is(expr.Column) && inner.In.Within(part.Query) {
 				names = append(names, inner)
 			}
 		}
@@ -284,16 +282,16 @@ func (w *Rewriter) namesIn(e *syntax.Expr) (names []*syntax.Expr) {
 }
 
 // withoutSchema returns the edits that let a source's columns be found once it is a subquery, which has no schema.
-func (w *Rewriter) withoutSchema(s *syntax.Source) (edits []syntax.Edit) {
+func (w *Rewriter) withoutSchema(s *expr.Source) (edits []expr.Edit) {
 	for _, e := range w.Exprs {
-		if !e.Is(syntax.Column) || len(e.Path) < 2 || w.column(e).source != s {
+		if !e.Is(expr.Column) || e.Schema == "" || w.column(e).source != s {
 			continue
 		}
 		text := w.column(e).qualified()
 		if e.Name == "*" {
 			text = sqltext.Identifier(s.Name()) + ".*"
 		}
-		edits = append(edits, syntax.Edit{Span: w.Place(e), Text: text})
+		edits = append(edits, expr.Edit{Span: w.Place(e), Text: text})
 	}
 	return edits
 }

@@ -5,19 +5,19 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // NotExists writes NOT IN as NOT EXISTS. Where a side may be NULL, further tests keep what NOT IN does then.
 func NotExists(w *Rewriter, aim Aim) []Rewrite {
-	var changes []syntax.Change
+	var changes []expr.Change
 	why := "Neither side of NOT IN can be NULL."
-	var outermost *syntax.Query
+	var outermost *expr.Query
 	for _, e := range w.Exprs {
 		test := e
-		if e.Is(syntax.Not) && e.Args[0].Is(syntax.InQuery) {
+		if e.Is(expr.Not) && e.Args[0].Is(expr.InQuery) {
 			test = e.Args[0]
-		} else if !e.Is(syntax.NotInQuery) {
+		} else if !e.Is(expr.NotInQuery) {
 			continue
 		}
 		if !isFilter(e) || !w.reads(test.Query, aim) || e.In.Within(outermost) || !w.isSteadyQuery(test.Query) {
@@ -27,7 +27,7 @@ func NotExists(w *Rewriter, aim Aim) []Rewrite {
 		if condition == "" {
 			continue
 		}
-		changes, outermost = append(changes, syntax.Change{Old: e, New: condition}), test.Query
+		changes, outermost = append(changes, expr.Change{Old: e, New: condition}), test.Query
 		if guarded {
 			why = "A side of NOT IN may be NULL, so further tests reject the rows that NOT IN rejects then."
 		}
@@ -41,9 +41,9 @@ type probe struct {
 	exists  func(terms ...string) string
 }
 
-func (w *Rewriter) antiJoin(test *syntax.Expr) (condition string, guarded bool) {
+func (w *Rewriter) antiJoin(test *expr.Expr) (condition string, guarded bool) {
 	tested := test.Args
-	if tested[0].Is(syntax.Row) {
+	if tested[0].Is(expr.Form, "ROW") {
 		tested = tested[0].Args
 	}
 	outputs := w.outputs(test.Query)
@@ -77,42 +77,42 @@ func isScalar(t valueType) bool {
 	return t.Category != "" && t.Category != recordCategory || t.builtin && t.Name == ""
 }
 
-func wholeTest(test *syntax.Expr) *syntax.Expr {
-	if test.Is(syntax.InQuery) {
+func wholeTest(test *expr.Expr) *expr.Expr {
+	if test.Is(expr.InQuery) {
 		return test.Parent
 	}
 	return test
 }
 
 // excludesNull reports whether a query's WHERE keeps NULL out of one of its targets.
-func (w *Rewriter) excludesNull(q *syntax.Query, target *syntax.Expr) bool {
-	return target != nil && !q.GroupingSets && slices.ContainsFunc(q.Where.Split(syntax.And), w.rejectsNull(target))
+func (w *Rewriter) excludesNull(q *expr.Query, target *expr.Expr) bool {
+	return target != nil && !q.GroupingSets && slices.ContainsFunc(q.Where.Terms(), w.rejectsNull(target))
 }
 
 // rejectsNull returns a test for conditions that fail where a column is NULL.
-func (w *Rewriter) rejectsNull(name *syntax.Expr) func(*syntax.Expr) bool {
-	return func(term *syntax.Expr) bool {
-		if term.Is(syntax.Not) && term.Args[0].Is(syntax.Test, "IS NULL") {
+func (w *Rewriter) rejectsNull(name *expr.Expr) func(*expr.Expr) bool {
+	return func(term *expr.Expr) bool {
+		if term.Is(expr.Not) && term.Args[0].Is(expr.Test, "IS NULL") {
 			return w.column(term.Args[0].Args[0]).is(w.column(name))
 		}
-		if term.Is(syntax.In) || term.Is(syntax.Between) {
+		if term.Is(expr.In) || term.Is(expr.Between) {
 			return w.column(term.Args[0]).is(w.column(name))
 		}
-		strict := term.Is(syntax.Test, "IS NOT NULL") || term.Is(syntax.Operator, "=", "<>", "<", "<=", ">", ">=")
-		return strict && slices.ContainsFunc(term.Args, func(arg *syntax.Expr) bool { return w.column(arg).is(w.column(name)) })
+		strict := term.Is(expr.Test, "IS NOT NULL") || term.Is(expr.Operator, "=", "<>", "<", "<=", ">", ">=")
+		return strict && slices.ContainsFunc(term.Args, func(arg *expr.Expr) bool { return w.column(arg).is(w.column(name)) })
 	}
 }
 
 // qualified returns an operand with the source's name on each column, so that a subquery cannot take one for its own.
-func (w *Rewriter) qualified(e *syntax.Expr) (sql string, ok bool) {
-	var edits []syntax.Edit
+func (w *Rewriter) qualified(e *expr.Expr) (sql string, ok bool) {
+	var edits []expr.Edit
 	for _, name := range w.namesIn(e) {
 		c := w.column(name)
 		if c.source == nil || c.source.Name() == "" || name.In != e.In {
 			return "", false
 		}
-		if len(name.Path) == 0 {
-			edits = append(edits, syntax.Edit{Span: w.Place(name), Text: c.qualified()})
+		if name.Alias == "" {
+			edits = append(edits, expr.Edit{Span: w.Place(name), Text: c.qualified()})
 		}
 	}
 	sql = w.Text(w.Place(e), edits...)
@@ -123,27 +123,27 @@ func (w *Rewriter) qualified(e *syntax.Expr) (sql string, ok bool) {
 }
 
 // probeOf adds conditions to the subquery's own WHERE if it can, and otherwise to a query around it.
-func (w *Rewriter) probeOf(test *syntax.Expr, tested []*syntax.Expr) (p probe) {
+func (w *Rewriter) probeOf(test *expr.Expr, tested []*expr.Expr) (p probe) {
 	q := test.Query
-	hides := func(s *syntax.Source) bool {
-		return slices.ContainsFunc(w.namesIn(test.Args[0]), func(name *syntax.Expr) bool {
+	hides := func(s *expr.Source) bool {
+		return slices.ContainsFunc(w.namesIn(test.Args[0]), func(name *expr.Expr) bool {
 			outer := w.column(name).source
 			return outer != nil && outer.Name() == s.Name()
 		})
 	}
-	plain := q.Form == syntax.Select && q.With == nil && q.From != nil && q.DistinctOn == nil && !isCut(q) &&
+	plain := q.Kind == expr.Select && q.With == nil && q.From != nil && q.DistinctOn == nil && !isCut(q) &&
 		!w.groups(q) && w.own(q, isWindowed) == nil && !w.returnsSets(q) && !slices.ContainsFunc(leaves(q.From...), hides) &&
-		!slices.ContainsFunc(q.Targets, func(target syntax.Target) bool { return isStar(target) || isFixed(target.Expr) })
+		!slices.ContainsFunc(q.Targets, func(target expr.Target) bool { return isStar(target) || isFixed(target.Expr) })
 	if plain {
 		for _, target := range q.Targets {
 			p.outputs = append(p.outputs, w.operand(target.Expr))
 		}
 		p.exists = func(terms ...string) string {
-			var edits []syntax.Edit
+			var edits []expr.Edit
 			if terms != nil {
 				edits = narrowed(q, terms...)
 			}
-			return "EXISTS (SELECT 1 " + w.Text(syntax.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, edits...) + ")"
+			return "EXISTS (SELECT 1 " + w.Text(expr.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, edits...) + ")"
 		}
 		return p
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -13,11 +13,11 @@ import (
 func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 	const mostArms = 5
 	for _, q := range w.Queries {
-		if q.Form != syntax.Select || q.Locks || !w.reads(q, aim) || !w.isRepeatable(q) {
+		if q.Kind != expr.Select || q.Locks || !w.reads(q, aim) || !w.isRepeatable(q) {
 			continue
 		}
-		for _, term := range q.Where.Split(syntax.And) {
-			arms := term.Split(syntax.Or)
+		for _, term := range q.Where.Terms() {
+			arms := term.Arms()
 			// Each arm is now tested before the joins and apart from the others, which may have kept from it the rows on which it fails.
 			if len(arms) < 2 || len(arms) > mostArms || !w.spansSources(arms) || w.mayFail(term) {
 				continue
@@ -32,47 +32,47 @@ func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-func (w *Rewriter) spansSources(arms []*syntax.Expr) bool {
+func (w *Rewriter) spansSources(arms []*expr.Expr) bool {
 	first, _ := w.sourcesIn(arms[0])
-	return slices.ContainsFunc(arms, func(arm *syntax.Expr) bool {
+	return slices.ContainsFunc(arms, func(arm *expr.Expr) bool {
 		sources, _ := w.sourcesIn(arm)
-		return arm.Has(hasQuery) || slices.ContainsFunc(sources, w.mayBeSeveral) || !slices.Equal(sources, first)
+		return arm.HasFunc(hasQuery) || slices.ContainsFunc(sources, w.mayBeSeveral) || !slices.Equal(sources, first)
 	})
 }
 
 // mayBeSeveral reports whether a source is a view or a subquery, whose columns may come from different tables.
-func (w *Rewriter) mayBeSeveral(s *syntax.Source) bool {
+func (w *Rewriter) mayBeSeveral(s *expr.Source) bool {
 	return queryOf(s) != nil || w.isView(s)
 }
 
 // armed returns a part of the query with other terms in the OR's place.
-func (w *Rewriter) armed(from int, either *syntax.Expr, terms ...string) string {
-	return w.Text(syntax.Span{Start: from, End: either.In.WhereClause.End}, syntax.Edit{Span: w.Place(either), Text: and(terms...)})
+func (w *Rewriter) armed(from int, either *expr.Expr, terms ...string) string {
+	return w.Text(expr.Span{Start: from, End: either.In.WhereClause.End}, expr.Edit{Span: w.Place(either), Text: and(terms...)})
 }
 
 // unionOfRows repeats the whole SELECT. UNION would lose duplicates, and NOT the rows on which an earlier arm is NULL.
-func (w *Rewriter) unionOfRows(q *syntax.Query, either *syntax.Expr) []Rewrite {
-	if !w.isRowByRow(q) || q.Parent != nil && q.Parent.Form != syntax.Select {
+func (w *Rewriter) unionOfRows(q *expr.Query, either *expr.Expr) []Rewrite {
+	if !w.isRowByRow(q) || q.Parent != nil && q.Parent.Kind != expr.Select {
 		return nil
 	}
 	var queries, earlier []string
-	for _, arm := range either.Split(syntax.Or) {
+	for _, arm := range either.Arms() {
 		queries = append(queries, w.armed(q.Start, either, append(w.terms(arm), earlier...)...))
 		earlier = append(earlier, "("+w.text(arm)+") IS NOT TRUE")
 	}
-	edits := []syntax.Edit{{Span: syntax.Span{Start: q.Start, End: q.WhereClause.End}, Text: strings.Join(queries, "\nUNION ALL\n")}}
+	edits := []expr.Edit{{Span: expr.Span{Start: q.Start, End: q.WhereClause.End}, Text: strings.Join(queries, "\nUNION ALL\n")}}
 	for _, key := range q.OrderBy {
 		output := w.outputFor(q, sorted(key.Expr))
 		if output == "" {
 			return nil
 		}
-		edits = append(edits, syntax.Edit{Span: w.Place(key.Expr), Text: output})
+		edits = append(edits, expr.Edit{Span: w.Place(key.Expr), Text: output})
 	}
 	return w.reshaping(Rewrite{Why: "Each arm leaves out the rows of the earlier ones, so no row is lost or repeated."}, q, edits...)
 }
 
 // outputFor returns the name or number by which a UNION can be sorted on an expression, or "".
-func (w *Rewriter) outputFor(q *syntax.Query, e *syntax.Expr) string {
+func (w *Rewriter) outputFor(q *expr.Query, e *expr.Expr) string {
 	outputs := w.outputs(q)
 	at := slices.IndexFunc(outputs, func(c column) bool {
 		return c.made != nil && c.made.In == q && w.means(c.made, e) || c.made == nil && c.is(w.column(e))
@@ -89,7 +89,7 @@ func (w *Rewriter) outputFor(q *syntax.Query, e *syntax.Expr) string {
 }
 
 // unionOfKeys is for a query that groups or sorts its rows: the arms only find one table's keys, and the rest stays.
-func (w *Rewriter) unionOfKeys(q *syntax.Query, either *syntax.Expr, aim Aim) []Rewrite {
+func (w *Rewriter) unionOfKeys(q *expr.Query, either *expr.Expr, aim Aim) []Rewrite {
 	const fewKeys = 100
 	for _, s := range leaves(q.From...) {
 		key, keyed := w.rowKey(s)
@@ -97,7 +97,7 @@ func (w *Rewriter) unionOfKeys(q *syntax.Query, either *syntax.Expr, aim Aim) []
 			continue
 		}
 		var queries []string
-		for _, arm := range either.Split(syntax.Or) {
+		for _, arm := range either.Arms() {
 			queries = append(queries, "SELECT "+key.qualified()+" "+w.armed(q.FromClause.Start, either, w.terms(arm)...))
 		}
 		keys := "(\n  " + strings.Join(queries, "\n  UNION ALL\n  ") + ")"
@@ -106,7 +106,7 @@ func (w *Rewriter) unionOfKeys(q *syntax.Query, either *syntax.Expr, aim Aim) []
 		if aim.Kept > 0 && aim.Kept <= fewKeys && key.Category != arrayCategory {
 			found = key.qualified() + " = ANY (ARRAY" + keys + ")"
 		}
-		return w.replacing(Rewrite{Why: alsoChecked}, syntax.Change{Old: either, New: and(w.operand(either), found)})
+		return w.replacing(Rewrite{Why: alsoChecked}, expr.Change{Old: either, New: and(w.operand(either), found)})
 	}
 	return nil
 }

@@ -3,7 +3,7 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // OffTheWalk sorts by an expression of the aim's column that has the same order, and that no index holds.
@@ -21,21 +21,21 @@ func OffTheWalk(w *Rewriter, aim Aim) (all []Rewrite) {
 			c = w.column(sorted(key))
 		}
 		if aim.covers(c.table) && c.Type != "" && c.Name == aim.Name && w.isSearchable(q, c) {
-			all = append(all, w.replacing(r, syntax.Change{Old: key, New: w.disguised(key, c)})...)
+			all = append(all, w.replacing(r, expr.Change{Old: key, New: w.disguised(key, c)})...)
 		}
 	}
 	return all
 }
 
 // walkedKey returns the first key under a LIMIT, or the argument of a lone min() or max(), or nil.
-func (w *Rewriter) walkedKey(q *syntax.Query) *syntax.Expr {
+func (w *Rewriter) walkedKey(q *expr.Query) *expr.Expr {
 	calls := w.aggregates(q)
 	switch {
-	case q.Form != syntax.Select || q.Distinct || q.GroupBy != nil:
+	case q.Kind != expr.Select || q.Distinct || q.GroupBy != nil:
 		return nil
 	case len(calls) == 1 && w.isExtreme(calls[0]) && slices.Contains([]string{"int4", "int8", date, local, instant}, w.column(calls[0].Args[0]).Type):
 		return calls[0].Args[0]
-	case calls == nil && q.Limit != nil && q.OrderBy != nil && !q.OrderBy[0].Custom:
+	case calls == nil && q.Limit != nil && q.OrderBy != nil:
 		return q.OrderBy[0].Expr
 	default:
 		return nil
@@ -43,9 +43,9 @@ func (w *Rewriter) walkedKey(q *syntax.Query) *syntax.Expr {
 }
 
 // isSearchable reports whether an index leads with another column of the same table that WHERE compares, or fixes by way of a join.
-func (w *Rewriter) isSearchable(q *syntax.Query, walked column) bool {
+func (w *Rewriter) isSearchable(q *expr.Query, walked column) bool {
 	tested := w.newTie(q, nil, nil).columns
-	for _, term := range q.Where.Split(syntax.And) {
+	for _, term := range q.Where.Terms() {
 		if c, ok := comparisonOf(term); ok {
 			tested = append(tested, w.column(c.key))
 		}
@@ -53,7 +53,7 @@ func (w *Rewriter) isSearchable(q *syntax.Query, walked column) bool {
 	return slices.ContainsFunc(tested, func(own column) bool { return own.source == walked.source && !own.is(walked) && leads(own) })
 }
 
-func (w *Rewriter) disguised(key *syntax.Expr, c column) string {
+func (w *Rewriter) disguised(key *expr.Expr, c column) string {
 	name := c.qualified()
 	if w.column(key).is(c) {
 		name = w.text(key)

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // PageOfKeys finds the keys of a page in the first table alone, where each of its rows makes one row of the result.
 // OFFSET then skips only keys, which an index may hold, and only the page is fetched, joined and grouped.
 func PageOfKeys(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
-		if q.Form != syntax.Select || len(q.From) != 1 || q.Limit == nil || q.OrderBy == nil || q.Offset == nil && q.GroupBy == nil || !w.reads(q, aim) {
+		if q.Kind != expr.Select || len(q.From) != 1 || q.Limit == nil || q.OrderBy == nil || q.Offset == nil && q.GroupBy == nil || !w.reads(q, aim) {
 			continue
 		}
 		first := leaves(q.From...)[0]
@@ -20,16 +20,16 @@ func PageOfKeys(w *Rewriter, aim Aim) (all []Rewrite) {
 			continue
 		}
 		filter := where(w.terms(q.Where)...)
-		tail := syntax.Span{Start: q.OrderClause.Start, End: q.End}
+		tail := expr.Span{Start: q.OrderClause.Start, End: q.End}
 		page := " WHERE " + key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + w.Text(first.Span) + filter + " " + w.Text(tail) + ")"
 		all = append(all, w.reshaping(Rewrite{Why: "Each row of " + key.table.SQL + " makes one row of the result, so the page has the same keys."}, q,
-			refiltered(q, page), syntax.Edit{Span: syntax.Span{Start: q.OrderClause.End, End: q.End}})...)
+			refiltered(q, page), expr.Edit{Span: expr.Span{Start: q.OrderClause.End, End: q.End}})...)
 	}
 	return all
 }
 
 // pagesBy reports whether a query's WHERE and ORDER BY would mean the same with no other table.
-func (w *Rewriter) pagesBy(s *syntax.Source) bool {
+func (w *Rewriter) pagesBy(s *expr.Source) bool {
 	for _, by := range s.In.OrderBy {
 		if c := w.column(by.Expr); c.source != s || !c.is(w.column(sorted(by.Expr))) {
 			return false
@@ -39,10 +39,10 @@ func (w *Rewriter) pagesBy(s *syntax.Source) bool {
 		return true
 	}
 	sources, traced := w.sourcesIn(s.In.Where)
-	return traced && !slices.ContainsFunc(sources, func(other *syntax.Source) bool { return other != s })
+	return traced && !slices.ContainsFunc(sources, func(other *expr.Source) bool { return other != s })
 }
 
-func (w *Rewriter) makesOneRowOfEach(first *syntax.Source) bool {
+func (w *Rewriter) makesOneRowOfEach(first *expr.Source) bool {
 	q := first.In
 	if q.Distinct || q.Locks || q.Having != nil || q.GroupingSets || w.own(q, isWindowed) != nil || w.returnsSets(q) {
 		return false
@@ -56,7 +56,7 @@ func (w *Rewriter) makesOneRowOfEach(first *syntax.Source) bool {
 	}
 	for join := first.Parent; join != nil; join = join.Parent {
 		once, always := w.matches(join)
-		if !always && join.Join != syntax.Left || !once && keys == nil {
+		if !always && join.Join != expr.Left || !once && keys == nil {
 			return false
 		}
 	}
@@ -64,9 +64,9 @@ func (w *Rewriter) makesOneRowOfEach(first *syntax.Source) bool {
 }
 
 // matches reports whether a join finds at most one row on its right, by a key, and whether a foreign key makes it sure to find it.
-func (w *Rewriter) matches(join *syntax.Source) (once, always bool) {
+func (w *Rewriter) matches(join *expr.Source) (once, always bool) {
 	table := w.relation(join.Right)
-	if join.Join != syntax.Inner && join.Join != syntax.Left || table == nil || join.Right.Only || join.On == nil {
+	if join.Join != expr.Inner && join.Join != expr.Left || table == nil || join.Right.Only || join.On == nil {
 		return false, false
 	}
 	key, other := w.joinKey(join.On, join.Right)

@@ -4,19 +4,19 @@ import (
 	"strings"
 	"time"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // A period is an expression that cuts a time column down to its day, its month or the like.
 type period struct {
-	name *syntax.Expr // the column, perhaps with an interval added
+	name *expr.Expr // the column, perhaps with an interval added
 	unit string
 	// kind is the expression's type, or "year" for that number, or a layout of package time for a text.
 	kind string
 	// zone is that of the calendar. It is UTC for a column that has none.
 	zone zone
 	// into is the constant after AT TIME ZONE, and from is that of an earlier one, for a column that holds UTC as local time.
-	into, from *syntax.Expr
+	into, from *expr.Expr
 	zoned      bool // the column's values are instants
 }
 
@@ -32,15 +32,15 @@ var (
 	}
 )
 
-func (w *Rewriter) periodOf(e *syntax.Expr) (p period, ok bool) {
+func (w *Rewriter) periodOf(e *expr.Expr) (p period, ok bool) {
 	word := func(arg int) string {
-		if len(e.Args) != 2 || !uncastText(e.Args[arg]).Is(syntax.String) {
+		if len(e.Args) != 2 || !uncastText(e.Args[arg]).IsLiteral(expr.String) {
 			return ""
 		}
 		return uncastText(e.Args[arg]).Name
 	}
 	switch field, from := w.fieldOf(e); {
-	case e.Is(syntax.Cast, date), w.isBuiltin(e, date) && len(e.Args) == 1:
+	case e.Is(expr.Cast, date), w.isBuiltin(e, date) && len(e.Args) == 1:
 		if p, ok = w.periodOf(e.Args[0]); ok {
 			ok, p.kind = isTime(p.kind) && unitLengths[p.unit].clock == 0, date
 			return p, ok
@@ -66,13 +66,13 @@ func (w *Rewriter) periodOf(e *syntax.Expr) (p period, ok bool) {
 }
 
 // calendarOf reads a time column, which AT TIME ZONE or an interval may have moved to another calendar.
-func (w *Rewriter) calendarOf(e *syntax.Expr) (p period, ok bool) {
-	moves := func(e *syntax.Expr) bool {
-		return w.isBuiltin(e, "timezone") && len(e.Args) == 2 && uncastText(e.Args[0]).Is(syntax.String)
+func (w *Rewriter) calendarOf(e *expr.Expr) (p period, ok bool) {
+	moves := func(e *expr.Expr) bool {
+		return w.isBuiltin(e, "timezone") && len(e.Args) == 2 && uncastText(e.Args[0]).IsLiteral(expr.String)
 	}
 	if !moves(e) {
 		kind := w.column(e).Type
-		if isShift(e) && e.Args[0].Is(syntax.Column) && isFixed(e.Args[1]) {
+		if isShift(e) && e.Args[0].Is(expr.Column) && isFixed(e.Args[1]) {
 			kind = w.timeType(e)
 		}
 		p = period{name: e, kind: kind, zone: zoneNamed("UTC"), zoned: kind == instant}
@@ -114,7 +114,7 @@ func (p period) next(start time.Time) time.Time {
 
 // asColumn turns SQL for a local time of the period's calendar into a value of its column.
 func (w *Rewriter) asColumn(p period, sql string) string {
-	for _, name := range []*syntax.Expr{p.into, p.from} {
+	for _, name := range []*expr.Expr{p.into, p.from} {
 		if name != nil {
 			sql += " AT TIME ZONE " + w.text(name)
 		}

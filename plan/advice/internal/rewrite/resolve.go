@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // written lists the operators and functions that the rewrites add to a statement.
 var written = []string{"=", "<", "<=", ">", ">=", "+", "-", "@>", "||", "~", "~~*", "to_timestamp", "timezone"}
 
 // routine returns what the catalog says of the functions with an expression's name. One that it lacks is taken to be volatile.
-func (w *Rewriter) routine(e *syntax.Expr) facts.Routine {
+func (w *Rewriter) routine(e *expr.Expr) facts.Routine {
 	for _, r := range w.schema.Routines {
 		if r.Name == e.Name {
 			return r
@@ -22,25 +22,25 @@ func (w *Rewriter) routine(e *syntax.Expr) facts.Routine {
 }
 
 // isBuiltin reports whether e is a plain call of PostgreSQL's own function of one of the names.
-func (w *Rewriter) isBuiltin(e *syntax.Expr, names ...string) bool {
-	return e.Is(syntax.Call, names...) && !e.Modified && e.Window == nil && w.callsOwn(e)
+func (w *Rewriter) isBuiltin(e *expr.Expr, names ...string) bool {
+	return e.Is(expr.Call, names...) && !e.Modified && e.Window == nil && w.callsOwn(e)
 }
 
 // callsOwn reports whether a call is sure to be of a function of PostgreSQL's own.
-func (w *Rewriter) callsOwn(call *syntax.Expr) bool {
-	return slices.Equal(call.Path, []string{"pg_catalog"}) || len(call.Path) == 0 && !w.routine(call).Custom
+func (w *Rewriter) callsOwn(call *expr.Expr) bool {
+	return call.Schema == "pg_catalog" || call.Schema == "" && !w.routine(call).Custom
 }
 
 // isField reports whether e has the form o.name or (o).name. If o has no such column, that calls name(o).
-func isField(e *syntax.Expr) bool {
-	selects := e.Is(syntax.Column) && len(e.Path) > 0 || e.Is(syntax.Opaque) && e.Name != ""
+func isField(e *expr.Expr) bool {
+	selects := e.Is(expr.Column) && e.Alias != "" || e.Is(expr.Opaque) && e.Name != ""
 	return selects && e.Name != "*"
 }
 
 // isUnpredictable reports whether e may be volatile, or may be an aggregate or a set although it is not written as a call.
-func (w *Rewriter) isUnpredictable(e *syntax.Expr) bool {
+func (w *Rewriter) isUnpredictable(e *expr.Expr) bool {
 	switch {
-	case e.Is(syntax.Call):
+	case e.Is(expr.Call):
 		return w.routine(e).Volatile
 	case isField(e) && !w.column(e).found:
 		r := w.routine(e)
@@ -52,18 +52,18 @@ func (w *Rewriter) isUnpredictable(e *syntax.Expr) bool {
 	}
 }
 
-func (w *Rewriter) isOverloaded(e *syntax.Expr) bool {
+func (w *Rewriter) isOverloaded(e *expr.Expr) bool {
 	return slices.ContainsFunc(w.schema.Overloads, func(o facts.Overload) bool { return w.mayCall(e, o) })
 }
 
 // mayCall reports whether the server may choose an overload for an expression.
-func (w *Rewriter) mayCall(e *syntax.Expr, o facts.Overload) bool {
+func (w *Rewriter) mayCall(e *expr.Expr, o facts.Overload) bool {
 	switch {
 	case o.Name == facts.WrittenCast:
-		return e.Is(syntax.Cast) && w.typeOf(e.Args[0]).mayBe(o.Left) && castType(e).mayBe(o.Right)
+		return e.Is(expr.Cast) && w.typeOf(e.Args[0]).mayBe(o.Left) && castType(e).mayBe(o.Right)
 	case e.Operators == nil, o.Name != facts.ImplicitCast && !slices.Contains(e.Operators, o.Name):
 		return false
-	case e.Is(syntax.Opaque):
+	case e.Is(expr.Opaque):
 		return o.Name != facts.ImplicitCast
 	}
 	left := w.typeOf(e.Args[0])
@@ -77,11 +77,11 @@ func (w *Rewriter) mayCall(e *syntax.Expr, o facts.Overload) bool {
 }
 
 // comparedTypes returns the types of an operator's right operands.
-func (w *Rewriter) comparedTypes(e *syntax.Expr) (types []valueType) {
+func (w *Rewriter) comparedTypes(e *expr.Expr) (types []valueType) {
 	switch {
 	case e.Query != nil:
 		return []valueType{w.resultType(e.Query)}
-	case e.Is(syntax.Any):
+	case e.Is(expr.Any), e.Is(expr.All):
 		if element, isArray := strings.CutPrefix(w.typeOf(e.Args[1]).Name, "_"); isArray {
 			return []valueType{builtinType(element)}
 		}
@@ -95,9 +95,9 @@ func (w *Rewriter) comparedTypes(e *syntax.Expr) (types []valueType) {
 
 // hideOverloaded makes each operator and cast that may not be PostgreSQL's own Opaque, so that no rewrite relies on its meaning.
 func (w *Rewriter) hideOverloaded() {
-	w.overloaded = slices.DeleteFunc(slices.Clone(w.Exprs), func(e *syntax.Expr) bool { return !w.isOverloaded(e) })
+	w.overloaded = slices.DeleteFunc(slices.Clone(w.Exprs), func(e *expr.Expr) bool { return !w.isOverloaded(e) })
 	for _, e := range w.overloaded {
-		e.Kind, e.Name = syntax.Opaque, ""
+		e.Kind, e.Name = expr.Opaque, ""
 	}
 }
 
@@ -114,7 +114,7 @@ func (w *Rewriter) addsOverloaded(sql string) bool {
 		}
 	}
 	after := read(sql, w.schema)
-	return after == nil || slices.ContainsFunc(after.Exprs, func(e *syntax.Expr) bool {
+	return after == nil || slices.ContainsFunc(after.Exprs, func(e *expr.Expr) bool {
 		return after.isOverloaded(e) && !slices.Contains(before, after.text(e))
 	})
 }

@@ -12,19 +12,18 @@ import (
 
 	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/internal/expr"
-	"example.com/hotleaf/plan/internal/syntax"
 	"example.com/hotleaf/plan/sqltext"
 )
 
 // A Rewriter rewrites one statement.
 type Rewriter struct {
-	*syntax.Statement
+	*expr.Statement
 	schema  *facts.Schema
-	columns map[*syntax.Source][]column
-	types   map[*syntax.Expr]valueType
-	risks   map[*syntax.Expr]bool // the answers of mayFail
+	columns map[*expr.Source][]column
+	types   map[*expr.Expr]valueType
+	risks   map[*expr.Expr]bool // the answers of mayFail
 	// overloaded lists the operators and casts that may not be PostgreSQL's own.
-	overloaded []*syntax.Expr
+	overloaded []*expr.Expr
 	views      []openView
 	opened     *Rewriter // once it has been asked for
 }
@@ -77,13 +76,19 @@ func New(sql string, schema *facts.Schema) *Rewriter {
 }
 
 func read(sql string, schema *facts.Schema) *Rewriter {
-	statement, err := sqltext.Editable(expr.Source{Text: sql})
+	statement, err := sqltext.Editable(sql)
 	if err != nil {
 		return nil
 	}
+	// The rewrites know only the operators that have two operands.
+	for _, e := range statement.Exprs {
+		if e.Is(expr.Operator) && len(e.Args) == 1 {
+			e.Kind, e.Name = expr.Opaque, ""
+		}
+	}
 	return &Rewriter{
 		Statement: statement, schema: schema,
-		columns: map[*syntax.Source][]column{}, types: map[*syntax.Expr]valueType{}, risks: map[*syntax.Expr]bool{},
+		columns: map[*expr.Source][]column{}, types: map[*expr.Expr]valueType{}, risks: map[*expr.Expr]bool{},
 	}
 }
 
@@ -109,7 +114,7 @@ func (w *Rewriter) Rewrites(kind Kind, aim Aim) []Rewrite {
 }
 
 // restated returns a Rewriter for the statement with edits to one query that keep its meaning, or nil.
-func (w *Rewriter) restated(q *syntax.Query, edits ...syntax.Edit) *Rewriter {
+func (w *Rewriter) restated(q *expr.Query, edits ...expr.Edit) *Rewriter {
 	sql, ok := w.Reshape(q, edits...)
 	if !ok {
 		return nil
@@ -123,7 +128,7 @@ func (w *Rewriter) restated(q *syntax.Query, edits ...syntax.Edit) *Rewriter {
 
 // Names returns the relations that a statement names, and the functions and operators that it or a rewrite of it may call.
 func Names(sql string) (relations []facts.Name, routines []string) {
-	statement, err := sqltext.Editable(expr.Source{Text: sql})
+	statement, err := sqltext.Editable(sql)
 	if err != nil {
 		return nil, nil
 	}
@@ -136,7 +141,7 @@ func Names(sql string) (relations []facts.Name, routines []string) {
 	routines = slices.Clone(written)
 	for _, e := range statement.Exprs {
 		routines = append(routines, e.Operators...)
-		if e.Is(syntax.Call) || isField(e) {
+		if e.Is(expr.Call) || isField(e) {
 			routines = append(routines, e.Name)
 		}
 	}
@@ -145,7 +150,7 @@ func Names(sql string) (relations []facts.Name, routines []string) {
 }
 
 // replacing returns the rewrite with its SQL, or none if there is no change or the edit fails.
-func (w *Rewriter) replacing(r Rewrite, changes ...syntax.Change) []Rewrite {
+func (w *Rewriter) replacing(r Rewrite, changes ...expr.Change) []Rewrite {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -158,7 +163,7 @@ func (w *Rewriter) replacing(r Rewrite, changes ...syntax.Change) []Rewrite {
 }
 
 // reshaping is replacing for edits to a query's clauses.
-func (w *Rewriter) reshaping(r Rewrite, q *syntax.Query, edits ...syntax.Edit) []Rewrite {
+func (w *Rewriter) reshaping(r Rewrite, q *expr.Query, edits ...expr.Edit) []Rewrite {
 	sql, ok := w.Reshape(q, edits...)
 	if !ok {
 		return nil
@@ -168,26 +173,26 @@ func (w *Rewriter) reshaping(r Rewrite, q *syntax.Query, edits ...syntax.Edit) [
 }
 
 // text returns an expression as it was written.
-func (w *Rewriter) text(e *syntax.Expr) string { return w.Text(w.Place(e)) }
+func (w *Rewriter) text(e *expr.Expr) string { return w.Text(w.Place(e)) }
 
 // operand is text that can stand beside any operator.
-func (w *Rewriter) operand(e *syntax.Expr) string {
-	tight := e.Kind > syntax.Opaque && e.Kind <= syntax.Row && !e.Is(syntax.Call, "timezone") && !strings.HasPrefix(e.Name, "-")
-	if tight || e.Is(syntax.Scalar) {
+func (w *Rewriter) operand(e *expr.Expr) string {
+	isInfix := e.Kind >= expr.Operator || e.Is(expr.Opaque) || e.Is(expr.Call, "timezone")
+	if !isInfix && !strings.HasPrefix(e.Name, "-") {
 		return w.text(e)
 	}
 	return "(" + w.text(e) + ")"
 }
 
 // side is text that can stand on one side of a comparison.
-func (w *Rewriter) side(e *syntax.Expr) string {
-	if e.Is(syntax.Number) || e.Is(syntax.Operator, "+", "-", "*", "/") {
+func (w *Rewriter) side(e *expr.Expr) string {
+	if e.IsLiteral(expr.Number) || e.Is(expr.Operator, "+", "-", "*", "/") {
 		return w.text(e)
 	}
 	return w.operand(e)
 }
 
-func (w *Rewriter) sides(values []*syntax.Expr) (texts []string) {
+func (w *Rewriter) sides(values []*expr.Expr) (texts []string) {
 	for _, value := range values {
 		texts = append(texts, w.side(value))
 	}
@@ -195,9 +200,9 @@ func (w *Rewriter) sides(values []*syntax.Expr) (texts []string) {
 }
 
 // terms returns conditions as text that AND can join.
-func (w *Rewriter) terms(conditions ...*syntax.Expr) (texts []string) {
+func (w *Rewriter) terms(conditions ...*expr.Expr) (texts []string) {
 	for _, e := range conditions {
-		if e.Is(syntax.Or) {
+		if e.Is(expr.Or) {
 			texts = append(texts, w.operand(e))
 		} else if e != nil {
 			texts = append(texts, w.text(e))
@@ -217,33 +222,33 @@ func where(terms ...string) string {
 }
 
 // narrowed returns the edits that add terms to a query's WHERE.
-func narrowed(q *syntax.Query, terms ...string) []syntax.Edit {
+func narrowed(q *expr.Query, terms ...string) []expr.Edit {
 	body := q.WhereClause.Body
 	switch {
 	case q.Where == nil:
-		return []syntax.Edit{insert(body.End, where(terms...))}
-	case q.Where.Is(syntax.Or):
-		return []syntax.Edit{insert(body.Start, "("), insert(body.End, ") AND "+and(terms...))}
+		return []expr.Edit{insert(body.End, where(terms...))}
+	case q.Where.Is(expr.Or):
+		return []expr.Edit{insert(body.Start, "("), insert(body.End, ") AND "+and(terms...))}
 	default:
-		return []syntax.Edit{insert(body.End, " AND "+and(terms...))}
+		return []expr.Edit{insert(body.End, " AND "+and(terms...))}
 	}
 }
 
 // refiltered returns the edit that puts a clause from where() in the place of a query's own.
-func refiltered(q *syntax.Query, clause string) syntax.Edit {
-	return syntax.Edit{Span: syntax.Span{Start: q.FromClause.End, End: q.WhereClause.End}, Text: clause}
+func refiltered(q *expr.Query, clause string) expr.Edit {
+	return expr.Edit{Span: expr.Span{Start: q.FromClause.End, End: q.WhereClause.End}, Text: clause}
 }
 
-func insert(at int, text string) syntax.Edit {
-	return syntax.Edit{Span: syntax.Span{Start: at, End: at}, Text: text}
+func insert(at int, text string) expr.Edit {
+	return expr.Edit{Span: expr.Span{Start: at, End: at}, Text: text}
 }
 
 // freshName returns a name that nothing in the statement has.
 func (w *Rewriter) freshName(wanted string) string {
 	name := wanted
 	for n := 2; ; n++ {
-		taken := slices.ContainsFunc(w.Sources, func(s *syntax.Source) bool { return s.Alias == name || s.Table == name }) ||
-			slices.ContainsFunc(w.Exprs, func(e *syntax.Expr) bool { return e.Is(syntax.Column, name) })
+		taken := slices.ContainsFunc(w.Sources, func(s *expr.Source) bool { return s.Alias == name || s.Table == name }) ||
+			slices.ContainsFunc(w.Exprs, func(e *expr.Expr) bool { return e.Is(expr.Column, name) })
 		if !taken {
 			return name
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // A Freedom is how far a statement leaves it to the plan which rows it returns.
@@ -24,7 +24,7 @@ func (w *Rewriter) Freedom(returned float64) (most Freedom) {
 	for _, q := range w.Queries {
 		limit, isInteger := integer(q.Limit)
 		unfilled := q == w.Top && q.Offset == nil && isInteger && returned >= 0 && returned < float64(limit)
-		cuts := q.Limit != nil && !q.WithTies && !unfilled || q.Offset != nil && !q.Offset.Is(syntax.Number, "0")
+		cuts := q.Limit != nil && !q.WithTies && !unfilled || q.Offset != nil && !q.Offset.IsLiteral(expr.Number, "0")
 		if q.DistinctOn != nil {
 			most = max(most, w.freedomOf(q, withinGroups, append(keysOf(q, q.OrderBy), distinctKeys(q)...)))
 		}
@@ -43,14 +43,14 @@ func (w *Rewriter) Freedom(returned float64) (most Freedom) {
 			}
 		}
 	}
-	if slices.ContainsFunc(w.Sources, func(s *syntax.Source) bool { return w.relation(s) != nil && w.relation(s).Picks }) {
+	if slices.ContainsFunc(w.Sources, func(s *expr.Source) bool { return w.relation(s) != nil && w.relation(s).Picks }) {
 		return max(most, SeldomTied)
 	}
 	return most
 }
 
 // freedomOf says how sure it is that a query's rows look alike if they tie on some keys.
-func (w *Rewriter) freedomOf(q *syntax.Query, among stage, keys []*syntax.Expr) Freedom {
+func (w *Rewriter) freedomOf(q *expr.Query, among stage, keys []*expr.Expr) Freedom {
 	likely := nearlyUnique
 	if among == withinGroups {
 		likely = func(columns []column) bool { return nearlyUnique(columns) || timedApart(columns) }
@@ -66,13 +66,13 @@ func (w *Rewriter) freedomOf(q *syntax.Query, among stage, keys []*syntax.Expr) 
 }
 
 // followsArrival reports whether an aggregate's result depends on the order in which the plan gives it the rows.
-func (w *Rewriter) followsArrival(e *syntax.Expr) bool {
-	rounds := func(part *syntax.Expr) bool { return strings.HasPrefix(w.column(part).Type, "float") }
-	return w.isAggregate(e) && (strings.HasSuffix(e.Name, "_agg") && !e.Modified && !e.Distinct || e.Is(syntax.Call, "sum", "avg") && e.Has(rounds))
+func (w *Rewriter) followsArrival(e *expr.Expr) bool {
+	rounds := func(part *expr.Expr) bool { return strings.HasPrefix(w.column(part).Type, "float") }
+	return w.isAggregate(e) && (strings.HasSuffix(e.Name, "_agg") && !e.Modified && !e.Distinct || e.Is(expr.Call, "sum", "avg") && e.HasFunc(rounds))
 }
 
 // keysOf returns the expressions that an order sorts by. Only a query's own ORDER BY may name its targets.
-func keysOf(q *syntax.Query, order []syntax.SortKey) (keys []*syntax.Expr) {
+func keysOf(q *expr.Query, order []expr.SortKey) (keys []*expr.Expr) {
 	for _, key := range order {
 		if slices.Contains(q.OrderBy, key) {
 			key.Expr = sorted(key.Expr)
@@ -82,7 +82,7 @@ func keysOf(q *syntax.Query, order []syntax.SortKey) (keys []*syntax.Expr) {
 	return keys
 }
 
-func distinctKeys(q *syntax.Query) (keys []*syntax.Expr) {
+func distinctKeys(q *expr.Query) (keys []*expr.Expr) {
 	for _, key := range q.DistinctOn {
 		keys = append(keys, sorted(key))
 	}

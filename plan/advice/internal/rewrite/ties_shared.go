@@ -3,17 +3,17 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // A tie is what two rows of a query are known to share. An equality carries that from one table to the next,
 // and a key from some of a table's columns to all of them.
 type tie struct {
 	*Rewriter
-	query   *syntax.Query
-	exprs   []*syntax.Expr
+	query   *expr.Query
+	exprs   []*expr.Expr
 	columns []column
-	whole   []*syntax.Source
+	whole   []*expr.Source
 	depth   int // of the subquery, below the one that was asked about
 	// likelyKey may take columns for a key that the catalog does not declare. It is nil where only proof will do.
 	likelyKey func([]column) bool
@@ -27,7 +27,7 @@ const (
 	withinGroups       // before DISTINCT ON or a window picks among them
 )
 
-func (w *Rewriter) newTie(q *syntax.Query, keys []*syntax.Expr, likelyKey func([]column) bool) *tie {
+func (w *Rewriter) newTie(q *expr.Query, keys []*expr.Expr, likelyKey func([]column) bool) *tie {
 	return (&tie{Rewriter: w, query: q, exprs: keys, likelyKey: likelyKey}).spread()
 }
 
@@ -54,17 +54,17 @@ func (t *tie) has(c column) bool {
 	return c.source != nil && (!c.source.In.Within(t.query) || slices.Contains(t.whole, c.source) || slices.ContainsFunc(t.columns, c.is))
 }
 
-func (t *tie) shares(e *syntax.Expr) bool {
+func (t *tie) shares(e *expr.Expr) bool {
 	switch {
-	case slices.ContainsFunc(t.exprs, func(key *syntax.Expr) bool { return t.means(key, e) }), isWindowed(e):
+	case slices.ContainsFunc(t.exprs, func(key *expr.Expr) bool { return t.means(key, e) }), isWindowed(e):
 		return true
-	case t.isAggregate(e), e.Is(syntax.Call) && t.routine(e).Set:
+	case t.isAggregate(e), e.Is(expr.Call) && t.routine(e).Set:
 		return false
-	case e.Is(syntax.Column):
+	case e.Is(expr.Column):
 		return t.has(t.column(e)) || len(t.whole) == len(leaves(t.query.From...))
 	case e.Query != nil:
 		sources, traced := t.sourcesIn(e)
-		return len(t.whole) == len(leaves(t.query.From...)) || traced && !slices.ContainsFunc(t.namesIn(e), func(name *syntax.Expr) bool {
+		return len(t.whole) == len(leaves(t.query.From...)) || traced && !slices.ContainsFunc(t.namesIn(e), func(name *expr.Expr) bool {
 			return slices.Contains(sources, t.column(name).source) && !t.has(t.column(name))
 		})
 	default:
@@ -72,22 +72,22 @@ func (t *tie) shares(e *syntax.Expr) bool {
 	}
 }
 
-func (t *tie) sharesAll(exprs []*syntax.Expr) bool {
-	return !slices.ContainsFunc(exprs, func(e *syntax.Expr) bool { return !t.shares(e) })
+func (t *tie) sharesAll(exprs []*expr.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return !t.shares(e) })
 }
 
 func (t *tie) followEqualities() {
 	// An outer join keeps its first side's rows whether they match or not.
-	learn := func(c column, join *syntax.Source) {
-		if c.source != nil && !t.has(c) && (join == nil || join.Join == syntax.Inner || mayBeMissing(c.source)) {
+	learn := func(c column, join *expr.Source) {
+		if c.source != nil && !t.has(c) && (join == nil || join.Join == expr.Inner || mayBeMissing(c.source)) {
 			c.NotNull = true
 			t.columns = append(t.columns, c)
 		}
 	}
 	for _, condition := range t.own(t.query, isWholeCondition) {
-		for _, term := range condition.Split(syntax.And) {
+		for _, term := range condition.Terms() {
 			for side := range term.Args {
-				if term.Is(syntax.Operator, "=") && t.shares(term.Args[side]) {
+				if term.Is(expr.Operator, "=") && t.shares(term.Args[side]) {
 					learn(t.column(term.Args[1-side]), term.Join)
 				}
 			}
@@ -106,10 +106,10 @@ func (t *tie) followEqualities() {
 }
 
 // fixesRowOf reports whether what is shared of a source settles all its columns.
-func (t *tie) fixesRowOf(s *syntax.Source) bool {
+func (t *tie) fixesRowOf(s *expr.Source) bool {
 	const deepest = 5 // each level may ask the next one several times
 	if inner := queryOf(s); inner != nil {
-		return inner.Form == syntax.Select && t.depth < deepest && t.inside(s, inner).looksAlike(amongResults)
+		return inner.Kind == expr.Select && t.depth < deepest && t.inside(s, inner).looksAlike(amongResults)
 	}
 	own := slices.DeleteFunc(slices.Clone(t.columns), func(c column) bool { return c.source != s || c.table == nil })
 	for i, c := range own {
@@ -120,7 +120,7 @@ func (t *tie) fixesRowOf(s *syntax.Source) bool {
 }
 
 // inside returns the same tie in the terms of a subquery.
-func (t *tie) inside(s *syntax.Source, inner *syntax.Query) *tie {
+func (t *tie) inside(s *expr.Source, inner *expr.Query) *tie {
 	within := &tie{Rewriter: t.Rewriter, query: inner, likelyKey: t.likelyKey, depth: t.depth + 1}
 	outputs := t.outputs(inner)
 	for i, c := range t.columnsOf(s) {
@@ -138,10 +138,10 @@ func (t *tie) inside(s *syntax.Source, inner *syntax.Query) *tie {
 // looksAlike reports whether the two rows give the same result, so that it cannot matter which is taken.
 func (t *tie) looksAlike(among stage) bool {
 	q := t.query
-	if q.Form != syntax.Select {
+	if q.Kind != expr.Select {
 		return false
 	}
-	var groups, targets []*syntax.Expr
+	var groups, targets []*expr.Expr
 	for _, key := range q.GroupBy {
 		groups = append(groups, t.grouped(key))
 	}

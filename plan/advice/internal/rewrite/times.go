@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // The types of time, as pg_type names them.
@@ -23,29 +23,29 @@ func isTime(typeName string) bool {
 }
 
 // timeType returns the type of a value, or "" if it is not known to be a time.
-func (w *Rewriter) timeType(e *syntax.Expr) string {
+func (w *Rewriter) timeType(e *expr.Expr) string {
 	switch {
-	case e.Is(syntax.String), e.Is(syntax.Parameter):
+	case e.IsLiteral(expr.String), e.Is(expr.Parameter):
 		return untyped
-	case e.Is(syntax.Cast) && isTime(e.Name):
+	case e.Is(expr.Cast) && isTime(e.Name):
 		return e.Name
 	case isTime(w.column(e).Type):
 		return w.column(e).Type
-	case e.Is(syntax.Scalar) && len(e.Query.Targets) == 1 && w.timeType(e.Query.Targets[0].Expr) != untyped:
+	case e.Is(expr.Scalar) && len(e.Query.Targets) == 1 && w.timeType(e.Query.Targets[0].Expr) != untyped:
 		return w.timeType(e.Query.Targets[0].Expr)
 	case w.isExtreme(e) && isTime(w.timeType(e.Args[0])):
 		return w.timeType(e.Args[0])
-	case e.Is(syntax.Clock, "current_date"), w.isBuiltin(e, "date"):
+	case e.Is(expr.Clock, "CURRENT_DATE"), w.isBuiltin(e, "date"):
 		return date
-	case e.Is(syntax.Clock, "localtimestamp"):
+	case e.Is(expr.Clock, "LOCALTIMESTAMP"):
 		return local
-	case e.Is(syntax.Clock, "current_timestamp"), w.isBuiltin(e, "now", "transaction_timestamp", "statement_timestamp"):
+	case e.Is(expr.Clock, "CURRENT_TIMESTAMP"), w.isBuiltin(e, "now", "transaction_timestamp", "statement_timestamp"):
 		return instant
 	case w.isBuiltin(e, "date_trunc") && len(e.Args) == 2:
 		return map[string]string{date: instant, local: local, instant: instant}[w.timeType(e.Args[1])]
-	case e.Is(syntax.Operator, "+", "-") && e.Args[1].Is(syntax.Cast, "interval"):
+	case e.Is(expr.Operator, "+", "-") && e.Args[1].Is(expr.Cast, "interval"):
 		return map[string]string{date: local, local: local, instant: instant}[w.timeType(e.Args[0])]
-	case e.Is(syntax.Operator, "+", "-") && e.Args[1].Is(syntax.Number) && w.timeType(e.Args[0]) == date:
+	case e.Is(expr.Operator, "+", "-") && e.Args[1].IsLiteral(expr.Number) && w.timeType(e.Args[0]) == date:
 		return date
 	default:
 		return ""
@@ -53,7 +53,7 @@ func (w *Rewriter) timeType(e *syntax.Expr) string {
 }
 
 // typed returns a value as an operand of a type, with a cast unless it has that type already.
-func (w *Rewriter) typed(e *syntax.Expr, typeName string) string {
+func (w *Rewriter) typed(e *expr.Expr, typeName string) string {
 	if w.timeType(e) == typeName {
 		return w.side(e)
 	}
@@ -91,7 +91,7 @@ var intervalUnits = map[string]interval{
 }
 
 // intervalOf reads a constant such as interval '1 day 2 hours'.
-func intervalOf(e *syntax.Expr) (sum interval, ok bool) {
+func intervalOf(e *expr.Expr) (sum interval, ok bool) {
 	constant, cast := literal(e)
 	if cast != "interval" {
 		return sum, false

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 // A valueType is what is known of an expression's type. The zero value may be any type.
@@ -56,7 +56,7 @@ func (t valueType) mayBe(other facts.Type) bool {
 	}
 }
 
-func castType(cast *syntax.Expr) valueType {
+func castType(cast *expr.Expr) valueType {
 	name, isArray := strings.CutSuffix(cast.Name, "[]")
 	name = strings.TrimSuffix(name, "()")
 	switch {
@@ -70,7 +70,7 @@ func castType(cast *syntax.Expr) valueType {
 }
 
 // typeOf works out as much of an expression's type as the rewrites need. It errs towards knowing less.
-func (w *Rewriter) typeOf(e *syntax.Expr) valueType {
+func (w *Rewriter) typeOf(e *expr.Expr) valueType {
 	t, seen := w.types[e]
 	if !seen {
 		t = w.inferType(e)
@@ -79,37 +79,37 @@ func (w *Rewriter) typeOf(e *syntax.Expr) valueType {
 	return t
 }
 
-func (w *Rewriter) inferType(e *syntax.Expr) valueType {
-	isCustom := func(arg *syntax.Expr) bool { return !w.typeOf(arg).builtin }
+func (w *Rewriter) inferType(e *expr.Expr) valueType {
+	isCustom := func(arg *expr.Expr) bool { return !w.typeOf(arg).builtin }
 	number, isInt := integer(e)
 	switch {
-	case e.Is(syntax.Column):
+	case e.Is(expr.Column):
 		return w.columnType(w.column(e))
-	case e.Is(syntax.Cast):
+	case e.Is(expr.Cast):
 		return castType(e)
-	case e.Is(syntax.Scalar):
+	case e.Is(expr.Scalar):
 		return w.resultType(e.Query)
 	case isInt && number == int64(int32(number)):
 		return builtinType("int4")
 	case isInt:
 		return builtinType("int8")
-	case e.Is(syntax.Number):
+	case e.IsLiteral(expr.Number):
 		return builtinType("numeric")
-	case e.Is(syntax.String), e.Is(syntax.Parameter), e.Is(syntax.Null):
+	case e.IsLiteral(expr.String), e.Is(expr.Parameter), e.Is(expr.Null):
 		return builtinType(untyped)
-	case e.Is(syntax.Call, "count") && w.callsOwn(e):
+	case e.Is(expr.Call, "count") && w.callsOwn(e):
 		return builtinType("int8")
-	case e.Is(syntax.Call, "lower", "upper", "btrim", "concat") && w.callsOwn(e) && e.Args != nil && w.typeOf(e.Args[0]).Category == stringCategory:
+	case e.Is(expr.Call, "lower", "upper", "btrim", "concat") && w.callsOwn(e) && e.Args != nil && w.typeOf(e.Args[0]).Category == stringCategory:
 		return builtinType("text")
-	case e.Is(syntax.Opaque), e.Is(syntax.Row), e.Is(syntax.Call) && !w.callsOwn(e):
+	case e.Is(expr.Opaque), e.Is(expr.Form, "ROW"), e.Is(expr.Call) && !w.callsOwn(e):
 		return valueType{}
 	case slices.ContainsFunc(e.Args, isCustom), w.isOverloaded(e):
 		return valueType{}
 	case isTime(w.timeType(e)):
 		return builtinType(w.timeType(e))
-	case e.Is(syntax.Operator, "->>", "#>>"):
+	case e.Is(expr.Operator, "->>", "#>>"):
 		return builtinType("text")
-	case e.Is(syntax.Operator, "+", "-", "*", "/"), e.Is(syntax.Coalesce), e.Is(syntax.Call, "sum", "avg", "min", "max"):
+	case e.Is(expr.Operator, "+", "-", "*", "/"), e.Is(expr.Form, "COALESCE"), e.Is(expr.Call, "sum", "avg", "min", "max"):
 		return w.commonType(e)
 	default:
 		return valueType{builtin: true}
@@ -117,7 +117,7 @@ func (w *Rewriter) inferType(e *syntax.Expr) valueType {
 }
 
 // commonType is for an operation whose result is of its operands' category, if they share one.
-func (w *Rewriter) commonType(e *syntax.Expr) valueType {
+func (w *Rewriter) commonType(e *expr.Expr) valueType {
 	category, whole, exact := "", true, true
 	for _, arg := range e.Args {
 		t := w.typeOf(arg)
@@ -150,7 +150,7 @@ func (w *Rewriter) columnType(c column) valueType {
 }
 
 // resultType returns that of a query's only column.
-func (w *Rewriter) resultType(q *syntax.Query) valueType {
+func (w *Rewriter) resultType(q *expr.Query) valueType {
 	if outputs := w.outputs(q); len(outputs) == 1 {
 		return w.columnType(outputs[0])
 	}

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 )
 
 var usingClause = regexp.MustCompile(`(?i)^\s*USING\s*\([^()]*\)`)
@@ -22,13 +22,13 @@ func (w *Rewriter) withJoinsSpelled() *Rewriter {
 }
 
 // usingAsOn returns nil for a query with no USING, and for one whose columns would change without it.
-func (w *Rewriter) usingAsOn(q *syntax.Query) (edits []syntax.Edit) {
+func (w *Rewriter) usingAsOn(q *expr.Query) (edits []expr.Edit) {
 	var merged []string
 	for _, join := range w.Sources {
 		if join.In != q || join.Using == nil {
 			continue
 		}
-		if q.Form != syntax.Select || join.Right.Join != syntax.NoJoin || join.Right.End == 0 || slices.ContainsFunc(q.Targets, isBareStar) {
+		if q.Kind != expr.Select || join.Right.Join != expr.NoJoin || join.Right.End == 0 || slices.ContainsFunc(q.Targets, isBareStar) {
 			return nil
 		}
 		var terms []string
@@ -39,11 +39,11 @@ func (w *Rewriter) usingAsOn(q *syntax.Query) (edits []syntax.Edit) {
 			}
 			terms, merged = append(terms, pair[0].qualified()+" = "+pair[1].qualified()), append(merged, name)
 		}
-		clause := usingClause.FindString(w.Text(syntax.Span{Start: join.Right.End, End: q.FromClause.End}))
-		edits = append(edits, syntax.Edit{Span: syntax.Span{Start: join.Right.End, End: join.Right.End + len(clause)}, Text: " ON " + and(terms...)})
+		clause := usingClause.FindString(w.Text(expr.Span{Start: join.Right.End, End: q.FromClause.End}))
+		edits = append(edits, expr.Edit{Span: expr.Span{Start: join.Right.End, End: join.Right.End + len(clause)}, Text: " ON " + and(terms...)})
 	}
 	for _, e := range w.Exprs {
-		if !e.Is(syntax.Column) || len(e.Path) > 0 || !slices.Contains(merged, e.Name) || !e.In.Within(q) || isSortKey(e) && sorted(e) != e {
+		if !e.Is(expr.Column) || e.Alias != "" || !slices.Contains(merged, e.Name) || !e.In.Within(q) || isSortKey(e) && sorted(e) != e {
 			continue
 		}
 		c := w.column(e)
@@ -51,14 +51,14 @@ func (w *Rewriter) usingAsOn(q *syntax.Query) (edits []syntax.Edit) {
 			return nil
 		}
 		if c.source.In == q {
-			edits = append(edits, syntax.Edit{Span: w.Place(e), Text: c.qualified()})
+			edits = append(edits, expr.Edit{Span: w.Place(e), Text: c.qualified()})
 		}
 	}
 	return edits
 }
 
 // columnsUsed returns the two that USING compares under a name, or nil unless the left one stands for both.
-func (w *Rewriter) columnsUsed(join *syntax.Source, name string) []column {
+func (w *Rewriter) columnsUsed(join *expr.Source, name string) []column {
 	left, right := w.columnAmong(name, leaves(join.Left)...), w.columnAmong(name, leaves(join.Right)...)
 	if !standsFor([]column{left, right}) {
 		return nil
@@ -67,7 +67,7 @@ func (w *Rewriter) columnsUsed(join *syntax.Source, name string) []column {
 }
 
 // columnAmong returns the column of a name in some sources, if all of theirs are known.
-func (w *Rewriter) columnAmong(name string, sources ...*syntax.Source) column {
+func (w *Rewriter) columnAmong(name string, sources ...*expr.Source) column {
 	var found []column
 	for _, s := range sources {
 		if w.columnsOf(s) == nil {
@@ -93,7 +93,7 @@ func standsFor(namesakes []column) bool {
 			return false
 		}
 		for join := c.source.Parent; join != nil; join = join.Parent {
-			if join.Join == syntax.Right || join.Join == syntax.Full {
+			if join.Join == expr.Right || join.Join == expr.Full {
 				return false
 			}
 		}

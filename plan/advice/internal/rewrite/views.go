@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/internal/syntax"
+	"example.com/hotleaf/plan/internal/expr"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -30,16 +30,16 @@ func (w *Rewriter) withViewsOpen() *Rewriter {
 	return w.opened
 }
 
-func (w *Rewriter) open(s *syntax.Source) *Rewriter {
+func (w *Rewriter) open(s *expr.Source) *Rewriter {
 	view := w.relation(s)
-	if view == nil || view.Definition == "" || s.In.Form != syntax.Select || s.In.Locks || s.Renames != nil {
+	if view == nil || view.Definition == "" || s.In.Kind != expr.Select || s.In.Locks || s.Renames != nil {
 		return nil
 	}
 	// A CTE would take the place of a table with its name, and jsonb's ? could be read as a parameter.
 	tables, _ := Names(view.Definition)
 	bound, err := sqltext.Bind(view.Definition, nil)
 	for _, table := range tables {
-		if slices.ContainsFunc(w.CTEs, func(cte *syntax.CTE) bool { return cte.Name == table.Name }) {
+		if slices.ContainsFunc(w.CTEs, func(cte *expr.CTE) bool { return cte.Name == table.Name }) {
 			return nil
 		}
 	}
@@ -47,7 +47,7 @@ func (w *Rewriter) open(s *syntax.Source) *Rewriter {
 		return nil
 	}
 	spelled := "(\n" + view.Definition + "\n) AS " + sqltext.Identifier(s.Name())
-	next := w.restated(s.In, append(w.withoutSchema(s), syntax.Edit{Span: s.Span, Text: spelled})...)
+	next := w.restated(s.In, append(w.withoutSchema(s), expr.Edit{Span: s.Span, Text: spelled})...)
 	if next != nil {
 		next.views = append(next.views, openView{view.SQL, w.Text(s.Span), spelled})
 	}

@@ -1,11 +1,4 @@
-// Package syntax holds a statement as a tree whose nodes know their place in its text, so that it can be edited
-// without being written out again. sqltext builds it.
-package syntax
-
-import (
-	"iter"
-	"slices"
-)
+package expr
 
 // A Span is a part of the text, in bytes.
 type Span struct{ Start, End int }
@@ -37,7 +30,7 @@ type Editor interface {
 	Reshape(*Query, ...Edit) (string, bool)
 }
 
-// A Statement is one SELECT, INSERT, UPDATE or DELETE.
+// A Statement is one SELECT, INSERT, UPDATE or DELETE. Its nodes know their place in its text, so that it can be edited without being written out again.
 type Statement struct {
 	Editor
 	Source string // as it was written, less any EXPLAIN
@@ -51,12 +44,12 @@ type Statement struct {
 	CTEs    []*CTE
 }
 
-// A Form is a sort of query.
-type Form int
+// A QueryKind is a sort of query.
+type QueryKind int
 
-// The forms.
+// The kinds of query.
 const (
-	Select Form = iota
+	Select QueryKind = iota
 	SetOperation
 	Write // it has only From, Where and what it holds
 	Other // VALUES, TABLE, or one whose text was not found
@@ -70,7 +63,7 @@ type Clause struct {
 
 // A Query is one level of a statement.
 type Query struct {
-	Form Form
+	Kind QueryKind
 	// Parent holds it, and Outer is the nearest whose sources it may name.
 	Parent, Outer *Query
 	With          []*CTE
@@ -105,13 +98,6 @@ type Target struct {
 	Label string // after AS
 	// Output is the name of its column in the result, which is the Label if there is one.
 	Output string
-}
-
-// A SortKey is one item of an ORDER BY.
-type SortKey struct {
-	*Expr
-	Descending, NullsFirst bool
-	Custom                 bool // it has USING
 }
 
 // A CTE is one query of a WITH.
@@ -165,103 +151,6 @@ func (s *Source) Name() string {
 		return s.Alias
 	}
 	return s.Table
-}
-
-// A Kind is a sort of expression. It says what the Name holds.
-type Kind int
-
-// The kinds.
-const (
-	Opaque     Kind = iota // what it selects, if it selects a record's field. It works on one row, in a way that is not known
-	Column                 // its name, or "*"
-	Number                 // its digits
-	String                 // its value
-	Boolean                // "true" or "false"
-	Null                   // nothing
-	Parameter              // its number
-	Clock                  // "current_date" and the like
-	Cast                   // the type as pg_type names it, and then "()" if it has a size and "[]" if it is an array
-	Call                   // the function. EXTRACT is "extract", and AT TIME ZONE is "timezone", with the zone first
-	Coalesce               // nothing
-	Row                    // nothing
-	Operator               // the operator, which may be "IS NOT DISTINCT FROM"
-	Between                // nothing; the Args are the value and its bounds
-	In                     // nothing; the Args are the value and the list
-	Any                    // the operator before ANY of an array
-	Scalar                 // nothing; it has a Query
-	Exists                 // nothing; it has a Query
-	InQuery                // nothing; it has a Query. It stands for = ANY too
-	NotInQuery             // nothing; it has a Query. It is written <> ALL, as NOT IN is a Not of an InQuery
-	Test                   // "IS NULL" or "IS NOT NULL"
-	And
-	Or
-	Not
-	Collate // nothing
-	// Plain is any other construct that only compares, picks or gathers its Args, such as CASE, NULLIF and NOT BETWEEN.
-	Plain
-)
-
-// An Expr is one node of an expression.
-type Expr struct {
-	Kind Kind
-	Name string
-	Path []string // what qualifies a column or a function
-	Args []*Expr
-	Size int // of a cast's type, if it has one
-	// Operators are those that the server looks up for it by name: "=" for IN, or ">=" and "<=" for BETWEEN.
-	Operators []string
-	Parent    *Expr
-	In        *Query
-	Join      *Source // whose ON it is part of
-
-	Query  *Query
-	Inside Span // of the Query's brackets
-
-	Window   *Window // of a call with OVER
-	Distinct bool    // of an aggregate
-	Modified bool    // a call has FILTER, ORDER BY or VARIADIC, whose expressions follow its Args
-}
-
-// A Window is what follows OVER, with what it takes from the WINDOW clause.
-type Window struct {
-	Partition []*Expr
-	Order     []SortKey
-}
-
-// All yields e and everything in it but its subqueries. It yields nothing for nil.
-func (e *Expr) All() iter.Seq[*Expr] {
-	return func(yield func(*Expr) bool) { e.visit(yield) }
-}
-
-func (e *Expr) visit(yield func(*Expr) bool) bool {
-	if e == nil {
-		return true
-	}
-	return yield(e) && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !arg.visit(yield) })
-}
-
-// Has reports whether any node outside its subqueries passes the test.
-func (e *Expr) Has(test func(*Expr) bool) bool {
-	return !e.visit(func(part *Expr) bool { return !test(part) })
-}
-
-// Split returns the parts that AND, or OR, joins. It returns none for nil.
-func (e *Expr) Split(by Kind) (parts []*Expr) {
-	if e == nil {
-		return nil
-	}
-	if e.Kind != by {
-		return []*Expr{e}
-	}
-	for _, arg := range e.Args {
-		parts = append(parts, arg.Split(by)...)
-	}
-	return parts
-}
-
-// Is reports whether e is of the kind, and has one of the names if any is given. It is false for nil.
-func (e *Expr) Is(kind Kind, names ...string) bool {
-	return e != nil && e.Kind == kind && (names == nil || slices.Contains(names, e.Name))
 }
 
 // Within reports whether q is the other query, or lies in it.
