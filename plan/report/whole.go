@@ -59,34 +59,3 @@ func withoutZeros(f plan.Field) plan.Field {
 	}
 	return kept
 }
-
-// fieldsJSON adds fields as the plan has them, so that a script can reach those that hotleaf does not know.
-// Their values are strings, since only one of the four formats tells numbers from text.
-func (o Object) fieldsJSON(key string, fields plan.Fields) {
-	o.e.FieldStart(key)
-	o.fieldValue(plan.Field{Items: append(plan.Fields{}, fields...)}, true)
-}
-
-func (o Object) fieldValue(f plan.Field, object bool) {
-	switch {
-	case f.Items == nil:
-		o.text(f.Value)
-	case len(f.Items) == 0 && object:
-		o.e.ObjEmpty()
-	case len(f.Items) == 0:
-		o.e.ArrEmpty()
-	case f.Items[0].Key == "" && !object:
-		o.e.ArrStart()
-		for _, item := range f.Items {
-			o.fieldValue(item, false)
-		}
-		o.e.ArrEnd()
-	default:
-		o.e.ObjStart()
-		for _, item := range f.Items {
-			o.e.FieldStart(units.Printable(item.Key))
-			o.fieldValue(item, false)
-		}
-		o.e.ObjEnd()
-	}
-}

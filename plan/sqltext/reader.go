@@ -167,11 +167,11 @@ func (r reader) fillCast(e *expr.Expr, cast *pg.TypeCast) {
 	if to.Typmods != nil && lastName(to.Names) == "interval" {
 		return // its modifier is a bit mask, which cannot be spelled
 	}
-	e.Kind, e.Name = expr.Cast, qualifiedName(to.Names)
-	e.Type = cmp.Or(typeNames[lastName(to.Names)], e.Name)
+	e.Kind, e.Name = expr.Cast, strings.TrimPrefix(strings.Join(namesOf(to.Names), "."), "pg_catalog.")
+	e.Type = cmp.Or(typeNames[lastName(to.Names)], qualifiedName(to.Names))
 	spelled := e.Type
 	if to.Typmods != nil {
-		spelled = e.Name + "(" + joinSQL(reader{}.readAll(to.Typmods...)) + ")"
+		spelled = qualifiedName(to.Names) + "(" + joinSQL(reader{}.readAll(to.Typmods...)) + ")"
 		e.Name, e.Size = e.Name+"()", int(to.Typmods[0].GetAConst().GetIval().GetIval())
 	}
 	if to.ArrayBounds != nil {

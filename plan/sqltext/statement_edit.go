@@ -215,7 +215,7 @@ func (o *outliner) writeFields(m protoreflect.Message) {
 	fields := m.Descriptor().Fields()
 	for i := range fields.Len() {
 		field := fields.Get(i)
-		if !m.HasFunc(field) || field.Name() == "location" || field.Name() == "ctematerialized" {
+		if !m.Has(field) || field.Name() == "location" || field.Name() == "ctematerialized" {
 			continue
 		}
 		o.WriteString(strconv.Itoa(i) + ":")
