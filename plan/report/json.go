@@ -10,6 +10,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/units"
 )
 
 // jsonVersion is the "format" field of all JSON that hotleaf prints.
