@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqleffects"
 )
 
 func TestEveryVariantIsADescribedReadOnlyQuery(t *testing.T) {
@@ -15,7 +15,7 @@ func TestEveryVariantIsADescribedReadOnlyQuery(t *testing.T) {
 		if q.PerTopic() {
 			perTopic = append(perTopic, q.Name)
 		}
-		effects, err := sqltext.Classify(q.Main.SQL)
+		effects, err := sqleffects.Classify(q.Main.SQL)
 		if err != nil || effects.Write != "" || effects.Command != "" {
 			t.Errorf("%s: effects %+v, error %v", q.Name, effects, err)
 		}

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/tune"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/screen/try"
 )
@@ -31,7 +31,7 @@ func TestWhyNotPricesAnIndexOrSaysWhyItCannotServe(t *testing.T) {
 func TestTheRankingFillsInAndEnterAdoptsARewrite(t *testing.T) {
 	const right, wrong = "SELECT id FROM sales WHERE shop IN (777, -777)", "SELECT id FROM sales WHERE id = 1"
 	search := func(e *explorer, rewrites ...string) *explorer {
-		e.update(try.Start{Search: lab.Search{Rewrites: rewrites}})
+		e.update(try.Start{Search: tune.Search{Rewrites: rewrites}})
 		return e
 	}
 	e := connect(t, salesSQL).runSQL("SELECT id FROM sales WHERE shop * shop = 777 * 777")

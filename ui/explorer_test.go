@@ -10,7 +10,7 @@ import (
 
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/plantest"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/ui/internal/draw"
 )
 
@@ -87,7 +87,7 @@ func TestTheHeadlineIsMarkedByTheTopFinding(t *testing.T) {
 
 func TestTheTitleGivesUpTheVersionBeforeTheDatabasesName(t *testing.T) {
 	runs := hotspotRuns(t)
-	runs[0].Title, runs[0].Origin = "a query with a rather long name", lab.Origin{Name: "PostgreSQL tests · reader", Version: 18}
+	runs[0].Title, runs[0].Origin = "a query with a rather long name", origin.Origin{Name: "PostgreSQL tests · reader", Version: 18}
 	runs[0].Where = runs[0].Origin.String()
 	open(t, runs, 120, 24).expect("hotleaf PostgreSQL tests · reader · PostgreSQL 18")
 	open(t, runs, 70, 24).expect("PostgreSQL tests · reader a query with a rather long name")

@@ -15,8 +15,11 @@ import (
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/crash"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/app"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -48,7 +51,7 @@ func start(t testing.TB, o Options, width, height int, more ...screen.Maker) *ex
 	return e
 }
 
-func open(t testing.TB, runs []*lab.Run, width, height int) *explorer {
+func open(t testing.TB, runs []*engine.Run, width, height int) *explorer {
 	t.Helper()
 	return start(t, Options{Runs: runs}, width, height)
 }
@@ -74,7 +77,7 @@ func connectToStudy(t *testing.T) *explorer {
 }
 
 func onDatabase(t *testing.T, config *pgx.ConnConfig) Options {
-	o := Options{Lab: lab.Own(config), Request: lab.UsualRequest(), Archive: lab.NewArchive(t.TempDir(), false)}
+	o := Options{Lab: lab.Own(config), Request: request.Usual(), Archive: archive.New(t.TempDir(), false)}
 	t.Cleanup(o.Lab.Close)
 	o.Request.Warmups = 0
 	return o
@@ -195,20 +198,20 @@ func (e *explorer) expectSelected(text string) {
 	e.t.Fatalf("%q is not selected on\n%s", text, e.text())
 }
 
-func readRuns(t testing.TB, text string) []*lab.Run {
+func readRuns(t testing.TB, text string) []*engine.Run {
 	t.Helper()
 	plans, err := parse.Read(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	var runs []*lab.Run
+	var runs []*engine.Run
 	for _, p := range plans {
-		runs = append(runs, lab.FromPlan("file", p))
+		runs = append(runs, engine.FromPlan("file", p))
 	}
 	return runs
 }
 
-func hotspotRuns(t testing.TB) []*lab.Run {
+func hotspotRuns(t testing.TB) []*engine.Run {
 	t.Helper()
 	data, err := os.ReadFile("../docs/examples/hotspot.json")
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/archive"
 )
 
 func TestHistoryIsReopenedDiffedSavedAndDeleted(t *testing.T) {
@@ -13,11 +13,11 @@ func TestHistoryIsReopenedDiffedSavedAndDeleted(t *testing.T) {
 	for _, title := range []string{"older", "newer"} {
 		run := hotspotRuns(t)[0]
 		run.Title = title
-		if err := lab.NewArchive(home, false).Keep(run); err != nil {
+		if err := archive.New(home, false).Keep(run); err != nil {
 			t.Fatal(err)
 		}
 	}
-	e := start(t, Options{Archive: lab.NewArchive(home, false), Start: StartHistory}, 140, 30)
+	e := start(t, Options{Archive: archive.New(home, false), Start: StartHistory}, 140, 30)
 	e.expect("2 runs, newest first")
 	e.expectSelected("newer")
 	e.press("enter")
@@ -44,7 +44,7 @@ func TestHistoryIsReopenedDiffedSavedAndDeleted(t *testing.T) {
 }
 
 func TestAPlanFromAFileIsListedWithTheHistory(t *testing.T) {
-	e := start(t, Options{Archive: lab.NewArchive(t.TempDir(), false), Runs: hotspotRuns(t)}, 120, 30)
+	e := start(t, Options{Archive: archive.New(t.TempDir(), false), Runs: hotspotRuns(t)}, 120, 30)
 	e.press("H", "X")
 	e.expect("not kept", "nothing to delete")
 }

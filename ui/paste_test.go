@@ -9,7 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/archive"
 )
 
 // paste sends text as a terminal does, with carriage returns for its line breaks.
@@ -68,7 +68,7 @@ func TestAPasteThatTheTerminalDoesNotMarkIsNotTakenAsKeys(t *testing.T) {
 }
 
 func TestAPastedPlanIsMaskedUnderRedact(t *testing.T) {
-	e := start(t, Options{Start: StartPaste, Archive: lab.NewArchive(t.TempDir(), true)}, 120, 40)
+	e := start(t, Options{Start: StartPaste, Archive: archive.New(t.TempDir(), true)}, 120, 40)
 	e.paste(joinPlan).expect("city =").expectNot("Oslo")
 	e.paste(joinQuery).press("ctrl+r", "y", "report", "enter")
 	if report := e.clipboard(); strings.Contains(report, "Oslo") || !strings.Contains(report, "FROM owners o") {

@@ -3,7 +3,7 @@ package ui
 import (
 	"cmp"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/change"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -88,7 +88,7 @@ func firstMessage(o Options) screen.Msg {
 	case o.Start == StartCompare:
 		return compare.Start{Sides: o.Sides, Cursors: o.Cursors, Runs: o.CompareRuns}
 	case o.Start == StartVerify:
-		return verify.Start{Queries: lab.Queries(o.Sides)}
+		return verify.Start{Queries: engine.Queries(o.Sides)}
 	case o.Start == StartLesson:
 		return lessons.Start{Lesson: o.Lesson}
 	case o.Start == StartSweep:

@@ -9,7 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/hotleaf/plan/plantest"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 )
 
 const joinQuery = "SELECT * FROM owners o JOIN pets p ON p.owner_id = o.id WHERE o.city = 'Oslo' ORDER BY p.name"
@@ -33,7 +33,7 @@ const joinPlan = `Sort  (cost=90.00..90.01 rows=2 width=8) (actual time=90.000..
 Execution Time: 100.000 ms
 `
 
-func joinRuns(t testing.TB) []*lab.Run { return readRuns(t, "Query Text: "+joinQuery+"\n"+joinPlan) }
+func joinRuns(t testing.TB) []*engine.Run { return readRuns(t, "Query Text: "+joinQuery+"\n"+joinPlan) }
 
 func (e *explorer) lineWith(text string) (y int, line string) {
 	e.t.Helper()
@@ -167,8 +167,8 @@ func TestNamesStayWholeWhereThereIsRoom(t *testing.T) {
 }
 
 func TestALongOriginKeepsItsEnd(t *testing.T) {
-	run := lab.FromPlan("reader@"+strings.Repeat("replica.", 12)+"example:5432/shop", joinRuns(t)[0].Plan)
-	open(t, []*lab.Run{run}, 80, 24).expect("reader@replica", "example:5432/shop")
+	run := engine.FromPlan("reader@"+strings.Repeat("replica.", 12)+"example:5432/shop", joinRuns(t)[0].Plan)
+	open(t, []*engine.Run{run}, 80, 24).expect("reader@replica", "example:5432/shop")
 }
 
 func TestPartitionsAreInOrderUnderAParallelAppendAndHaveNoColumnOfDashes(t *testing.T) {
@@ -188,9 +188,9 @@ func TestADiffKeepsBeforeWithAfterAndNamesWhatDiffered(t *testing.T) {
 	before, after := joinRuns(t)[0], readRuns(t, strings.ReplaceAll(joinPlan, "hit=6000", "hit=4000")+"Settings: work_mem = '9MB'")[0]
 	before.Params, after.Params = map[string]string{"1": "Oslo", "2": "same"}, map[string]string{"1": "Bern", "2": "same"}
 	other := readRuns(t, strings.ReplaceAll(joinPlan, "pets_owner_id_idx", "pets_by_owner"))[0]
-	start(t, Options{Runs: []*lab.Run{before, other}, Start: StartDiff}, 80, 24).expect("pets pets_owner_id_idx pets_by_owner")
+	start(t, Options{Runs: []*engine.Run{before, other}, Start: StartDiff}, 80, 24).expect("pets pets_owner_id_idx pets_by_owner")
 	for width := 60; width < 130; width++ {
-		e := start(t, Options{Runs: []*lab.Run{before, after}, Start: StartDiff}, width, 40)
+		e := start(t, Options{Runs: []*engine.Run{before, after}, Start: StartDiff}, width, 40)
 		e.expect("$1 Oslo Bern", "work_mem (not named) 9MB").expectNot("same", "Nested Loop")
 		_, titles := e.lineWith("step ")
 		if strings.Count(titles, "before") != strings.Count(titles, "after") {

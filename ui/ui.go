@@ -11,8 +11,14 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/statements"
+	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/study/cursor"
+	"example.com/hotleaf/queries/tune"
 	"example.com/hotleaf/ui/internal/app"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/lesson"
@@ -21,26 +27,26 @@ import (
 // Options says what the explorer starts with.
 type Options struct {
 	Lab     *lab.Lab        // nil when there is no database
-	Request lab.Request     // what to run, if Runs is empty
+	Request request.Request // what to run, if Runs is empty
 	Queries []queries.Query // to choose from, if there are several
-	Runs    []*lab.Run      // plans that were read from a file
-	Log     *lab.Log        // in place of Runs, for any number of plans
+	Runs    []*engine.Run   // plans that were read from a file
+	Log     *archive.Log    // in place of Runs, for any number of plans
 	Start   Start
-	Screen  string       // the title of a screen to start on, in place of a Start
-	Archive *lab.Archive // nil for no history
+	Screen  string           // the title of a screen to start on, in place of a Start
+	Archive *archive.Archive // nil for no history
 
 	// What the other starts work on.
-	Sides       []lab.Side
+	Sides       []engine.Side
 	Cursors     []cursor.Distribution
 	CompareRuns int
 	Index       string // to try; "" for the advisor's
 	Slices      int
-	Paging      lab.Paging
+	Paging      study.Paging
 	Lesson      *lesson.Lesson // nil to choose one
 	Finding     int            // to try, from 1; 0 for all
-	Search      lab.Search     // what to try, in place of Index and Finding
+	Search      tune.Search    // what to try, in place of Index and Finding
 	Count       int            // of statements in Top
-	Top         lab.TopOptions
+	Top         statements.Options
 	Sources     lab.Sources // of the workload to check
 }
 
@@ -109,9 +115,9 @@ func newSession(o Options) *screen.Session {
 	return &screen.Session{Lab: o.Lab, Archive: o.Archive, Request: o.Request, Detail: o.Request.Detail, File: o.Runs, Log: o.log(), Terminal: os.Stdout}
 }
 
-func (o Options) log() *lab.Log { return cmp.Or(o.Log, lab.Runs(o.Runs).Log()) }
+func (o Options) log() *archive.Log { return cmp.Or(o.Log, archive.Runs(o.Runs).Log()) }
 
-func (o Options) top() lab.TopOptions {
+func (o Options) top() statements.Options {
 	o.Top.Count = cmp.Or(o.Top.Count, o.Count)
 	return o.Top
 }

@@ -8,8 +8,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -22,13 +22,13 @@ func (w waiter) screen(title string, k key.Key) screen.Maker {
 		var body screen.Body
 		run := func() {
 			host.Show()
-			host.Start(title, func(ctx context.Context, progress lab.Reporter) (func(), error) {
-				progress(lab.Progress{Step: "Watching", Fraction: -1})
+			host.Start(title, func(ctx context.Context, progress engine.Reporter) (func(), error) {
+				progress(engine.Progress{Step: "Watching", Fraction: -1})
 				select {
 				case <-ctx.Done():
 					return nil, ctx.Err()
 				case err := <-w:
-					return func() { body = screen.NewSheet(host, report.Document{{Heading: title + " is done"}}) }, err
+					return func() { body = screen.NewSheet(host, doc.Document{{Heading: title + " is done"}}) }, err
 				}
 			})
 		}
@@ -72,7 +72,7 @@ func TestAFaultKeepsItsStackAndTheExplorerGoesOn(t *testing.T) {
 		"drawing": func(host screen.Host, broken *bool) { host.Show(); *broken = true },
 		"work": func(host screen.Host, _ *bool) {
 			host.Show()
-			host.Start("Faulty", func(context.Context, lab.Reporter) (func(), error) { panic("in work") })
+			host.Start("Faulty", func(context.Context, engine.Reporter) (func(), error) { panic("in work") })
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

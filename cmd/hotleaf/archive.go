@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/fixtures/server"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/archive"
 )
 
 func (f *flags) addRedactFlag(cmd *cobra.Command) {
@@ -16,7 +16,7 @@ func (f *flags) addSaveFlags(cmd *cobra.Command) {
 	f.addRedactFlag(cmd)
 }
 
-func (a *app) archive() *lab.Archive {
+func (a *app) archive() *archive.Archive {
 	home, _ := server.Home() // without a home there is no history, which the archive reports when it is used
-	return lab.NewArchive(home, a.flags.redact)
+	return archive.New(home, a.flags.redact)
 }

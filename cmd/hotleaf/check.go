@@ -9,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/hotleaf/queries/check"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui"
 )
 
@@ -68,19 +70,19 @@ func addTopFlag(cmd *cobra.Command, from *lab.Sources) {
 }
 
 // workloadRequest is the request for a command that runs each of many queries once.
-func (a *app) workloadRequest(cmd *cobra.Command, from lab.Sources) (lab.Request, error) {
+func (a *app) workloadRequest(cmd *cobra.Command, from lab.Sources) (request.Request, error) {
 	switch {
 	case cmd.Flags().Changed("top") && from.Top < 1:
-		return lab.Request{}, usage(errors.New("--top must be 1 or more"))
+		return request.Request{}, usage(errors.New("--top must be 1 or more"))
 	case len(from.Paths) == 0 && from.Top == 0:
-		return lab.Request{}, usage(errors.New("name the queries: files or folders of SQL, a server's log, or --top N for the costliest in pg_stat_statements"))
+		return request.Request{}, usage(errors.New("name the queries: files or folders of SQL, a server's log, or --top N for the costliest in pg_stat_statements"))
 	}
 	r, err := a.request(cmd)
 	r.Warmups = a.flags.warmups
 	return r, err
 }
 
-func (a *app) printCheck(cmd *cobra.Command, r lab.Request, from lab.Sources, options lab.CheckOptions) error {
+func (a *app) printCheck(cmd *cobra.Command, r request.Request, from lab.Sources, options lab.CheckOptions) error {
 	options.Redact, options.FailsOn = a.flags.redact, a.gate.reasonsAgainst
 	result, stopped := a.lab.Check(cmd.Context(), r, from, options, a.progress.report)
 	if result == nil {
@@ -100,7 +102,7 @@ func (a *app) printCheck(cmd *cobra.Command, r lab.Request, from lab.Sources, op
 }
 
 // reasonsAgainst applies --fail-on to one query of a workload.
-func (g *gate) reasonsAgainst(q *lab.CheckedQuery) []string {
+func (g *gate) reasonsAgainst(q *check.Row) []string {
 	own := gate{limits: g.limits}
 	if g.asked(failOnNew) && q.Verdict == failOnNew {
 		own.fail("", "The baseline does not have it")

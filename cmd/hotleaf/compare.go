@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui"
 )
 
@@ -26,7 +27,7 @@ func (a *app) compareCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cursorList := cmp.Or(a.flags.cursor, defaultCursor)
 			if len(args) == 0 {
-				cursorList = cmp.Or(a.flags.cursor, lab.HeadlineCursors)
+				cursorList = cmp.Or(a.flags.cursor, study.HeadlineCursors)
 			}
 			cursors, err := cursor.ParseDistributions(cursorList)
 			if err != nil {

@@ -12,7 +12,7 @@ import (
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 )
 
 func (a *app) dbCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func (a *app) dbCommand() *cobra.Command {
 }
 
 // prepareData builds the data that the flags name, if it is not built yet.
-func (a *app) prepareData(cmd *cobra.Command) (lab.Data, fixtures.Location, error) {
+func (a *app) prepareData(cmd *cobra.Command) (request.Data, fixtures.Location, error) {
 	data, err := a.flags.data()
 	if err != nil {
 		return data, fixtures.Location{}, err

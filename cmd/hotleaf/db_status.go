@@ -13,7 +13,7 @@ import (
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/fixtures/twin"
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -50,42 +50,42 @@ func (a *app) statusCommand() *cobra.Command {
 	return cmd
 }
 
-func (s dbStatus) Document() report.Document {
+func (s dbStatus) Document() doc.Document {
 	state := "stopped"
 	if !s.Exists {
 		state = "not created yet"
 	} else if s.Running {
 		state = "running"
 	}
-	d := report.Document{{Lines: []string{
+	d := doc.Document{{Lines: []string{
 		fmt.Sprintf("Server:    PostgreSQL %s, %s", cmp.Or(s.Major, "not found"), state),
 		"Programs:  " + cmp.Or(s.Programs, "none installed"),
 		"Folder:    " + s.Dir,
 		"Disk used: " + units.Bytes(s.Bytes),
 	}}}
-	table := &report.Table{Columns: report.Columns("dataset", "database", ">rows", ">size", "index sets")}
+	table := &doc.Table{Columns: doc.Columns("dataset", "database", ">rows", ">size", "index sets")}
 	for _, dataset := range s.datasets {
 		sets := strings.Join(dataset.IndexSets, ", ")
 		if !dataset.Complete {
 			sets = "unfinished; seeding resumes on the next use"
 		}
-		table.Add(report.Text(dataset.Dataset), report.Text(dataset.Database),
-			report.Count(plan.Figure{Value: float64(dataset.Rows), Known: dataset.Complete}), report.Size(dataset.Bytes), report.Text(sets))
+		table.Add(doc.Text(dataset.Dataset), doc.Text(dataset.Database),
+			doc.Count(plan.Figure{Value: float64(dataset.Rows), Known: dataset.Complete}), doc.Size(dataset.Bytes), doc.Text(sets))
 	}
 	if len(table.Rows) == 0 {
-		return slices.Concat(d, report.Document{{Lines: []string{"No dataset is seeded. The first run seeds one."}}}, s.twins.document())
+		return slices.Concat(d, doc.Document{{Lines: []string{"No dataset is seeded. The first run seeds one."}}}, s.twins.document())
 	}
-	return slices.Concat(d, report.Document{{Table: table}}, s.twins.document())
+	return slices.Concat(d, doc.Document{{Table: table}}, s.twins.document())
 }
 
-func (s dbStatus) JSON(o report.Object) {
+func (s dbStatus) JSON(o doc.Object) {
 	o.Bool("exists", s.Exists)
 	o.Bool("running", s.Running)
 	o.Text("postgres", s.Major)
 	o.Text("programs", s.Programs)
 	o.Text("folder", s.Dir)
 	o.Int("bytes", s.Bytes)
-	report.List(o, "datasets", s.datasets, func(o report.Object, dataset fixtures.Seeded) {
+	doc.List(o, "datasets", s.datasets, func(o doc.Object, dataset fixtures.Seeded) {
 		o.Text("dataset", dataset.Dataset)
 		o.Text("database", dataset.Database)
 		o.Int("rows", dataset.Rows)
@@ -93,5 +93,5 @@ func (s dbStatus) JSON(o report.Object) {
 		o.Texts("index_sets", dataset.IndexSets)
 		o.Bool("complete", dataset.Complete)
 	})
-	report.List(o, "twins", s.twins, twinJSON)
+	doc.List(o, "twins", s.twins, twinJSON)
 }

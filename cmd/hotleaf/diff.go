@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui"
 )
 
@@ -24,7 +25,7 @@ func (a *app) diffCommand() *cobra.Command {
 			if args[0] == "-" && args[1] == "-" {
 				return usage(errors.New("only one of the two plans can come from standard input"))
 			}
-			var sides lab.Runs
+			var sides archive.Runs
 			for _, path := range args {
 				log, err := a.readLog(cmd.Context(), path)
 				if err != nil {
@@ -43,7 +44,7 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 			a.gate.checkRun(sides[1].Where, sides[1])
 			a.gate.checkGrowth(sides[0], sides[1])
-			return a.gate.close(a.print(lab.Diff(sides[0], sides[1])))
+			return a.gate.close(a.print(engine.Diff(sides[0], sides[1])))
 		},
 	}
 	a.flags.addFormatFlag(cmd)

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/engine"
 )
 
 // formatExplain is the plan as PostgreSQL prints it, so only the commands that print a plan have it.
 const formatExplain = "explain"
 
 // printExplained prints each plan as PostgreSQL does, with a blank line between two. What hotleaf has to add goes to standard error.
-func (a *app) printExplained(log *lab.Log) error {
+func (a *app) printExplained(log *archive.Log) error {
 	if a.flags.table != "" {
 		return usage(errors.New("--format explain prints the plan itself, so it takes no --table"))
 	}
@@ -21,7 +22,7 @@ func (a *app) printExplained(log *lab.Log) error {
 	gap := ""
 	for i := range log.Len() {
 		first := log.Run(i)
-		for _, run := range append([]*lab.Run{first}, first.Further...) {
+		for _, run := range append([]*engine.Run{first}, first.Further...) {
 			warnOf(run)
 			lines, _ := report.Explain(run.Plan, run.Plan.Root)
 			_, err := fmt.Println(gap + strings.Join(lines, "\n"))

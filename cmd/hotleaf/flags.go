@@ -7,9 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/fixtures"
-	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study/cursor"
 )
 
 // flags holds the flags that mean the same wherever they apply.
@@ -37,7 +38,7 @@ type flags struct {
 }
 
 var (
-	usual         = lab.UsualRequest()
+	usual         = request.Usual()
 	defaultCursor = usual.Cursor.String()
 )
 

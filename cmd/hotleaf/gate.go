@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
-	"example.com/hotleaf/queries/verify"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/study/verify"
 )
 
 // The conditions of --fail-on, as help shows them.
@@ -86,14 +86,14 @@ func (g *gate) asked(condition string) bool {
 func (g *gate) fail(name, reason string) { g.reasons = append(g.reasons, name+": "+reason) }
 
 // checkWhole fails any condition on a plan of which a part is missing.
-func (g *gate) checkWhole(name string, run *lab.Run) {
+func (g *gate) checkWhole(name string, run *engine.Run) {
 	if g.limits != nil && run.Plan.Incomplete {
 		g.fail(name, "the plan is incomplete, so no condition can be shown to hold. "+strings.Join(run.Plan.Warnings, " "))
 	}
 }
 
 // checkRun applies the conditions on one plan. One that the plan cannot answer does not hold.
-func (g *gate) checkRun(name string, run *lab.Run) {
+func (g *gate) checkRun(name string, run *engine.Run) {
 	g.checkWhole(name, run)
 	p := run.Plan
 	switch {
@@ -120,7 +120,7 @@ func (g *gate) checkRun(name string, run *lab.Run) {
 }
 
 // checkOutcome is checkRun for a run that may have failed, and so cannot show that a condition holds.
-func (g *gate) checkOutcome(name string, run *lab.Run, err error) {
+func (g *gate) checkOutcome(name string, run *engine.Run, err error) {
 	if err == nil {
 		g.checkRun(name, run)
 	} else if g.limits != nil {
@@ -128,7 +128,7 @@ func (g *gate) checkOutcome(name string, run *lab.Run, err error) {
 	}
 }
 
-func (g *gate) checkGrowth(before, after *lab.Run) {
+func (g *gate) checkGrowth(before, after *engine.Run) {
 	g.checkWhole(before.Where, before)
 	was, is, limit := before.Plan.Total.Buffers.Shared(), after.Plan.Total.Buffers.Shared(), g.limits[failOnGrowth]
 	switch {

@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/ui"
 )
 
@@ -71,14 +72,14 @@ func (a *app) historyDeleteCommand() *cobra.Command {
 }
 
 // pastRuns returns the runs with the IDs, or all runs if there are no IDs.
-func (a *app) pastRuns(ids []string) (lab.History, error) {
+func (a *app) pastRuns(ids []string) (archive.History, error) {
 	if len(ids) == 0 {
 		return a.archive().History(nil)
 	}
-	found := make(lab.History, len(ids))
+	found := make(archive.History, len(ids))
 	for i, id := range ids {
 		var err error
-		if found[i], err = a.archive().Find(strings.TrimPrefix(id, lab.HistoryPrefix)); err != nil {
+		if found[i], err = a.archive().Find(strings.TrimPrefix(id, origin.HistoryPrefix)); err != nil {
 			return nil, err
 		}
 	}

@@ -14,9 +14,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	mayImport := map[string][]string{
 		"cmd":      {"cmd", "ui", "queries", "plan", "fixtures"},
 		"ui":       {"ui", "queries", "plan"},
-		"queries":  {"queries", "plan"},
+		"queries":  {"queries", "fixtures", "plan"},
 		"plan":     {"plan"},
-		"fixtures": {"fixtures"},
+		"fixtures": {"fixtures", "plan"},
 	}
 	// These serve tests alone, so they count as test files, and nothing else may import them.
 	forTests := []string{"ui/uitest", "fixtures/pgtest"}
@@ -44,7 +44,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		}
 	}
 	parsers = slices.Compact(parsers)
-	if !slices.Equal(parsers, []string{"plan/sqltext"}) {
-		t.Errorf("pg_query_go is imported by %v, want plan/sqltext alone", parsers)
+	if want := []string{"plan/internal/pgnode", "plan/sqleffects", "plan/sqltext", "plan/sqltree"}; !slices.Equal(parsers, want) {
+		t.Errorf("pg_query_go is imported by %v, want %v", parsers, want)
 	}
 }

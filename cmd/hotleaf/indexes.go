@@ -9,9 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui"
 )
 
@@ -68,7 +69,7 @@ func (a *app) indexesCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) indexQueries(cmd *cobra.Command, args []string, r lab.Request) (all []queries.Query, err error) {
+func (a *app) indexQueries(cmd *cobra.Command, args []string, r request.Request) (all []queries.Query, err error) {
 	if cmd.Flags().Changed("command") {
 		return a.findQueries(cmd, args, r)
 	}
@@ -86,7 +87,7 @@ func (a *app) indexQueries(cmd *cobra.Command, args []string, r lab.Request) (al
 	return all, checkParamsAreUsed(all, declared)
 }
 
-func queriesIn(cmd *cobra.Command, argument string, r lab.Request) ([]queries.Query, error) {
+func queriesIn(cmd *cobra.Command, argument string, r request.Request) ([]queries.Query, error) {
 	if isFolder(argument) || filepath.Ext(argument) == ".sql" {
 		return lab.QueriesIn(cmd.Context(), r, argument)
 	}
@@ -98,7 +99,7 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (a *app) readIndexes(cmd *cobra.Command, r lab.Request, all []queries.Query) (*lab.IndexReport, error) {
+func (a *app) readIndexes(cmd *cobra.Command, r request.Request, all []queries.Query) (*lab.IndexReport, error) {
 	r.NoTiming = true // no time is printed
 	result, err := a.lab.Indexes(cmd.Context(), r, all, a.progress.report)
 	if err == nil && a.flags.redact {
@@ -107,14 +108,14 @@ func (a *app) readIndexes(cmd *cobra.Command, r lab.Request, all []queries.Query
 	return result, err
 }
 
-func (a *app) printIndexes(cmd *cobra.Command, r lab.Request, all []queries.Query) error {
+func (a *app) printIndexes(cmd *cobra.Command, r request.Request, all []queries.Query) error {
 	result, err := a.readIndexes(cmd, r, all)
 	if err != nil {
 		return err
 	}
-	if a.flags.printFormat() == report.FormatMarkdown {
+	if a.flags.printFormat() == doc.FormatMarkdown {
 		a.progress.clear()
-		err = result.Page().Write(os.Stdout, report.FormatMarkdown)
+		err = result.Page().Write(os.Stdout, doc.FormatMarkdown)
 	} else {
 		err = a.print(result)
 	}
@@ -124,7 +125,7 @@ func (a *app) printIndexes(cmd *cobra.Command, r lab.Request, all []queries.Quer
 	return err
 }
 
-func (a *app) checkIndexes(cmd *cobra.Command, r lab.Request, file string) error {
+func (a *app) checkIndexes(cmd *cobra.Command, r request.Request, file string) error {
 	markdown, err := queries.ReadTextFile(file)
 	if err != nil {
 		return err

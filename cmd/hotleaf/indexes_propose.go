@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/propose"
 )
 
 // proposeFlags are those of indexes --propose.
@@ -47,7 +48,7 @@ func (a *app) proposeIndexes(cmd *cobra.Command, f *proposeFlags, paths []string
 		return err
 	}
 	var printing error
-	err = a.lab.Propose(cmd.Context(), r, f.from, int64(f.budget), a.progress.report, func(proposal *lab.Proposal) {
+	err = a.lab.Propose(cmd.Context(), r, f.from, int64(f.budget), a.progress.report, func(proposal *propose.Proposal) {
 		if a.flags.redact {
 			proposal.Redact()
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui"
 	"example.com/hotleaf/ui/lesson"
 )
@@ -49,7 +50,7 @@ func (a *app) learnCommand() *cobra.Command {
 func (a *app) learn(cmd *cobra.Command, l *lesson.Lesson) (err error) {
 	a.lab = lab.Private(&a.sandbox)
 	if a.interactive() {
-		r := lab.UsualRequest()
+		r := request.Usual()
 		r.Data, err = a.sandbox.Choose(cmp.Or(l, lesson.All()[0]).Dataset, "")
 		if err != nil {
 			return err

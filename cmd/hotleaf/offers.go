@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 )
 
 // withOffers adds values from the statistics to an error for missing parameters.
 func (a *app) withOffers(ctx context.Context, err error) error {
 	const longestValue = 100
-	missing, ok := errors.AsType[*lab.MissingParamsError](err)
+	missing, ok := errors.AsType[*engine.MissingParamsError](err)
 	if !ok || a.lab == nil {
 		return err
 	}

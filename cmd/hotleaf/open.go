@@ -11,8 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/plan/parse"
+	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui"
 )
 
@@ -51,14 +55,14 @@ func (a *app) openCommand() *cobra.Command {
 func (a *app) open(cmd *cobra.Command, args []string, number int) error {
 	// The variable for --dsn is not heeded, since open needs no server.
 	if cmd.Flags().Changed("dsn") {
-		config, err := db.ParseDSN(a.flags.dsn)
+		config, err := db.Parse(a.flags.dsn)
 		if err != nil {
 			return usage(err)
 		}
 		a.lab = lab.Own(config)
 	}
 	if len(args) == 0 && isTerminal(os.Stdin) {
-		r := lab.UsualRequest()
+		r := request.Usual()
 		r.Warmups = 0
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartPaste})
 	}
@@ -82,7 +86,7 @@ func (a *app) open(cmd *cobra.Command, args []string, number int) error {
 		return a.explore(cmd, ui.Options{Log: log})
 	}
 	if a.gate.limits != nil {
-		err := log.Each(cmd.Context(), a.gate.asked(failOnFindings), a.progress.report, func(run *lab.Run) { a.gate.checkRun(run.Where, run) })
+		err := log.Each(cmd.Context(), a.gate.asked(failOnFindings), a.progress.report, func(run *engine.Run) { a.gate.checkRun(run.Where, run) })
 		if err != nil {
 			return err
 		}
@@ -91,19 +95,19 @@ func (a *app) open(cmd *cobra.Command, args []string, number int) error {
 }
 
 // consult reads the plans against the catalog of --dsn, if that was given, and disconnects.
-func (a *app) consult(ctx context.Context, log *lab.Log) error {
+func (a *app) consult(ctx context.Context, log *archive.Log) error {
 	if a.lab == nil {
 		return nil
 	}
 	defer a.lab.Close()
-	return a.lab.ConsultLog(ctx, lab.Request{}, log, a.progress.report)
+	return a.lab.ConsultLog(ctx, request.Request{}, log, a.progress.report)
 }
 
 // readLog reads a file, standard input or a run of the history, masked under --redact.
-func (a *app) readLog(ctx context.Context, path string) (*lab.Log, error) {
+func (a *app) readLog(ctx context.Context, path string) (*archive.Log, error) {
 	a.signals.take(reading)
 	defer a.signals.take(tidying)
-	if id, ok := strings.CutPrefix(path, lab.HistoryPrefix); ok {
+	if id, ok := strings.CutPrefix(path, origin.HistoryPrefix); ok {
 		return a.archive().Recall(id)
 	}
 	in, name, progress := os.Stdin, "standard input", a.progress.report
@@ -116,7 +120,7 @@ func (a *app) readLog(ctx context.Context, path string) (*lab.Log, error) {
 		in, name = file, path
 	}
 	if isTerminal(in) {
-		progress = func(lab.Progress) {} // it would write over what is being typed
+		progress = func(engine.Progress) {} // it would write over what is being typed
 	}
 	log, err := a.archive().Scan(ctx, name, in, progress)
 	if err != nil {
@@ -126,7 +130,7 @@ func (a *app) readLog(ctx context.Context, path string) (*lab.Log, error) {
 }
 
 // saveOpened writes the file that --save names, if it names one.
-func (a *app) saveOpened(log *lab.Log) error {
+func (a *app) saveOpened(log *archive.Log) error {
 	switch {
 	case a.flags.save == "":
 		return nil

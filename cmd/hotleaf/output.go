@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -38,25 +38,25 @@ func (a *app) exploresOwnRuns() bool { return a.interactive() && !a.flags.redact
 
 // A printable is a result in all its formats.
 type printable interface {
-	Document() report.Document
-	JSON(report.Object)
+	Document() doc.Document
+	JSON(doc.Object)
 }
 
 // A tabular result has a fuller table for CSV than its document shows.
-type tabular interface{ Table() *report.Table }
+type tabular interface{ Table() *doc.Table }
 
-func (f *flags) printFormat() report.Format {
-	return cmp.Or(report.Format(f.format), report.FormatText)
+func (f *flags) printFormat() doc.Format {
+	return cmp.Or(doc.Format(f.format), doc.FormatText)
 }
 
 func (a *app) print(result printable) error {
 	a.progress.clear()
 	format := a.flags.printFormat()
-	if format == report.FormatJSON {
-		return report.WriteJSON(os.Stdout, result.JSON)
+	if format == doc.FormatJSON {
+		return doc.WriteJSON(os.Stdout, result.JSON)
 	}
-	if full, ok := result.(tabular); ok && format == report.FormatCSV {
-		return report.Document{{Table: full.Table()}}.Write(os.Stdout, format)
+	if full, ok := result.(tabular); ok && format == doc.FormatCSV {
+		return doc.Document{{Table: full.Table()}}.Write(os.Stdout, format)
 	}
 	return result.Document().Write(os.Stdout, format)
 }

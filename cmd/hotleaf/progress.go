@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 )
 
 // logInterval spaces out progress that goes to a file, and keeps a quick command silent there.
@@ -26,7 +26,7 @@ type progressPrinter struct {
 
 func (p *progressPrinter) setBars(bars []float64) { p.bars = bars }
 
-func (p *progressPrinter) report(progress lab.Progress) {
+func (p *progressPrinter) report(progress engine.Progress) {
 	line := units.Printable(progress.Step)
 	if progress.Fraction > 0 {
 		line += ": " + units.Percent(progress.Fraction)

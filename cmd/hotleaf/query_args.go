@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 )
 
 func (f *flags) addSQLFlag(cmd *cobra.Command) {
@@ -19,7 +21,7 @@ func (f *flags) addSQLFlag(cmd *cobra.Command) {
 }
 
 // findQueries returns what -c or the argument names.
-func (a *app) findQueries(cmd *cobra.Command, args []string, r lab.Request) (all []queries.Query, err error) {
+func (a *app) findQueries(cmd *cobra.Command, args []string, r request.Request) (all []queries.Query, err error) {
 	declared := slices.Collect(maps.Keys(r.Params))
 	switch given := cmd.Flags().Changed("command"); {
 	case given && len(args) > 0:
@@ -49,7 +51,7 @@ func checkParamsAreUsed(all []queries.Query, names []string) error {
 }
 
 // sides opens the lab and reads the arguments as sides. The request is set to the first.
-func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*lab.Lab, lab.Data) []string) (lab.Request, []lab.Side, error) {
+func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*lab.Lab, request.Data) []string) (request.Request, []engine.Side, error) {
 	r, err := a.request(cmd)
 	if err != nil {
 		return r, nil, err
@@ -61,7 +63,7 @@ func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*lab.Lab, 
 	if err != nil {
 		return r, nil, usage(err)
 	}
-	return lab.WithQuery(r, sides[0].Query), sides, checkParamsAreUsed(lab.Queries(sides), slices.Collect(maps.Keys(r.Params)))
+	return lab.WithQuery(r, sides[0].Query), sides, checkParamsAreUsed(engine.Queries(sides), slices.Collect(maps.Keys(r.Params)))
 }
 
 func variantList() string {

@@ -10,11 +10,12 @@ import (
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
 )
 
 func (a *app) replayCommand() *cobra.Command {
-	var asked lab.Paging
+	var asked study.Paging
 	cmd := &cobra.Command{
 		Use:   "replay VARIANT",
 		Short: "Page a subscription to its end, and count lost and repeated rows",
@@ -69,7 +70,7 @@ func checkpointFolder() (string, error) {
 	return filepath.Join(home, "replay"), os.MkdirAll(home, 0o711)
 }
 
-func (a *app) paging(cmd *cobra.Command, asked lab.Paging) (lab.Paging, error) {
+func (a *app) paging(cmd *cobra.Command, asked study.Paging) (study.Paging, error) {
 	folder, err := checkpointFolder()
 	paging := a.lab.UsualPaging(folder)
 	paging.Resume = asked.Resume

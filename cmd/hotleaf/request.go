@@ -10,39 +10,40 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/fixtures"
-	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study/cursor"
 )
 
 // request checks the flags and opens the lab, which connects to nothing yet.
-func (a *app) request(cmd *cobra.Command) (lab.Request, error) {
+func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 	if !usesDSN(cmd) {
 		a.lab = lab.Private(&a.sandbox)
 		return a.flags.request(cmd)
 	}
 	f := &a.flags
 	if f.dataset != "" || f.indexes != "" || f.rows != "" || f.mix != "" {
-		return lab.Request{}, usage(errors.New("--dataset, --rows, --mix and --indexes are for the private database, and do not go with --dsn or " +
+		return request.Request{}, usage(errors.New("--dataset, --rows, --mix and --indexes are for the private database, and do not go with --dsn or " +
 			dsnVariable + ". hotleaf never seeds yours, or changes its indexes"))
 	}
 	dsn := f.dsn
 	if !cmd.Flags().Changed("dsn") {
 		dsn = os.Getenv(dsnVariable)
 	}
-	config, err := db.ParseDSN(dsn)
+	config, err := db.Parse(dsn)
 	if err != nil {
-		return lab.Request{}, usage(err)
+		return request.Request{}, usage(err)
 	}
 	a.lab = lab.Own(config)
 	a.lab.UseTwins(twins{&a.sandbox})
 	r, err := f.request(cmd)
-	r.Data, r.Warmups = lab.Data{}, f.warmups
+	r.Data, r.Warmups = request.Data{}, f.warmups
 	return r, err
 }
 
-func (f *flags) data() (lab.Data, error) {
-	data := lab.Data{
+func (f *flags) data() (request.Data, error) {
+	data := request.Data{
 		Dataset: f.dataset,
 		Indexes: strings.ToLower(cmp.Or(f.indexes, fixtures.IndexSets()[0].Name)),
 		Mix:     strings.ToLower(f.mix),
@@ -62,8 +63,8 @@ func (f *flags) data() (lab.Data, error) {
 }
 
 // request checks the flags and turns them into a request, which still lacks its query.
-func (f *flags) request(cmd *cobra.Command) (lab.Request, error) {
-	r := lab.Request{
+func (f *flags) request(cmd *cobra.Command) (request.Request, error) {
+	r := request.Request{
 		Seed: f.seed, Omit: f.omit, NoFill: f.noFill, Page: f.page, Detail: f.detail,
 		Warmups: f.warmups, Runs: f.runs, Timeout: f.timeout,
 		AllowWrites: f.allowWrites, AllowVolatile: f.allowVolatile, AllowUnparsed: f.allowUnparsed,

@@ -8,7 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui"
 )
 
@@ -74,7 +77,7 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	run, err := a.lab.Run(cmd.Context(), r, a.progress.report)
-	if unfinished, timedOut := errors.AsType[*lab.UnfinishedError](err); timedOut {
+	if unfinished, timedOut := errors.AsType[*engine.UnfinishedError](err); timedOut {
 		return errors.Join(err, a.deliver(unfinished.Estimate))
 	}
 	if err != nil {
@@ -96,14 +99,14 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 }
 
 // checkFurther is checkRun for the plans that rules add to a statement's first.
-func (g *gate) checkFurther(name string, run *lab.Run) {
+func (g *gate) checkFurther(name string, run *engine.Run) {
 	for i, further := range run.Further {
 		g.checkRun(fmt.Sprintf("%s, plan %d", name, i+2), further)
 	}
 }
 
 // deliver keeps, saves and prints a run. It is printed even if it cannot be stored.
-func (a *app) deliver(run *lab.Run) (err error) {
+func (a *app) deliver(run *engine.Run) (err error) {
 	a.progress.clear()
 	if err := a.archive().Keep(run); err != nil {
 		warn("the run was not added to the history: " + err.Error())
@@ -114,17 +117,17 @@ func (a *app) deliver(run *lab.Run) (err error) {
 			warn("--save takes one plan, the first. The others are in the history")
 		}
 	}
-	return cmp.Or(a.printLog(lab.Runs{a.masked(run)}.Log()), err)
+	return cmp.Or(a.printLog(archive.Runs{a.masked(run)}.Log()), err)
 }
 
-func (a *app) masked(run *lab.Run) *lab.Run {
+func (a *app) masked(run *engine.Run) *engine.Run {
 	if a.flags.redact {
 		return run.Redacted()
 	}
 	return run
 }
 
-func (a *app) survey(cmd *cobra.Command, r lab.Request) error {
+func (a *app) survey(cmd *cobra.Command, r request.Request) error {
 	if a.interactive() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartSurvey})
 	}

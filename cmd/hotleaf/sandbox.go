@@ -15,7 +15,9 @@ import (
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 )
 
 // sandbox gives the lab the private server, which it starts when first needed, and again if it has died.
@@ -29,8 +31,8 @@ type sandbox struct {
 	leftOut []string // of the seeds. It is printed last, where neither progress nor the explorer draws over it
 }
 
-func (s *sandbox) start(ctx context.Context, progress lab.Reporter) error {
-	notify := func(step string) { progress(lab.Progress{Step: step, Fraction: -1, Announce: true}) }
+func (s *sandbox) start(ctx context.Context, progress engine.Reporter) error {
+	notify := func(step string) { progress(engine.Progress{Step: step, Fraction: -1, Announce: true}) }
 	if s.server != nil {
 		return s.server.Revive(ctx, notify)
 	}
@@ -68,18 +70,18 @@ func (s *sandbox) close() {
 	}
 }
 
-func spec(data lab.Data) fixtures.Spec {
+func spec(data request.Data) fixtures.Spec {
 	return fixtures.Spec{Dataset: data.Dataset, Rows: data.Rows, Mix: data.Mix, Indexes: data.Indexes}
 }
 
-func (s *sandbox) prepare(ctx context.Context, data lab.Data, progress lab.Reporter) (fixtures.Location, error) {
+func (s *sandbox) prepare(ctx context.Context, data request.Data, progress engine.Reporter) (fixtures.Location, error) {
 	if err := s.start(ctx, progress); err != nil {
 		return fixtures.Location{}, err
 	}
 	wanted := spec(data)
 	wanted.Workers = s.workers
 	location, err := s.store.Prepare(ctx, wanted, func(p fixtures.Progress) {
-		progress(lab.Progress{Step: p.Step, Fraction: p.Fraction, Left: p.Left})
+		progress(engine.Progress{Step: p.Step, Fraction: p.Fraction, Left: p.Left})
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -91,7 +93,7 @@ func (s *sandbox) prepare(ctx context.Context, data lab.Data, progress lab.Repor
 	return location, err
 }
 
-func (s *sandbox) Open(ctx context.Context, data lab.Data, progress lab.Reporter) (lab.Place, error) {
+func (s *sandbox) Open(ctx context.Context, data request.Data, progress engine.Reporter) (lab.Place, error) {
 	location, err := s.prepare(ctx, data, progress)
 	if err != nil {
 		return lab.Place{}, err

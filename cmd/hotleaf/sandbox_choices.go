@@ -6,9 +6,10 @@ import (
 
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 )
 
-func (*sandbox) Choose(text, indexes string) (lab.Data, error) {
+func (*sandbox) Choose(text, indexes string) (request.Data, error) {
 	f := flags{dataset: strings.TrimSpace(text), indexes: indexes}
 	// A seed's path may hold spaces.
 	if describe(f.dataset).Name == "" {

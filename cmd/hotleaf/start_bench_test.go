@@ -12,7 +12,7 @@ import (
 
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/uitest"
 )
 
@@ -80,7 +80,7 @@ func timeToPlan(b *testing.B, h uitest.Hotleaf) time.Duration {
 }
 
 // defaultRun finds the values and settings that hotleaf uses when it is given no flags.
-func defaultRun(b *testing.B) *lab.Run {
+func defaultRun(b *testing.B) *engine.Run {
 	b.Setenv("HOTLEAF_HOME", shared(b).Home)
 	a := &app{}
 	defer a.close()
@@ -91,7 +91,7 @@ func defaultRun(b *testing.B) *lab.Run {
 	if err != nil {
 		b.Fatal(err)
 	}
-	run, err := a.lab.Run(b.Context(), r, func(lab.Progress) {})
+	run, err := a.lab.Run(b.Context(), r, func(engine.Progress) {})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -99,7 +99,7 @@ func defaultRun(b *testing.B) *lab.Run {
 }
 
 // explainScript repeats a run's EXPLAINs for psql. As in hotleaf, the warm-ups are not timed by node.
-func explainScript(run *lab.Run) string {
+func explainScript(run *engine.Run) string {
 	sql := regexp.MustCompile(`@\w+`).ReplaceAllStringFunc(run.SQL, func(name string) string { return "$v$" + run.Params[name[1:]] + "$v$" })
 	return strings.Repeat("EXPLAIN (ANALYZE, BUFFERS, TIMING off, FORMAT JSON)\n"+sql+";\n", run.Request.Warmups) +
 		"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)\n" + sql + ";\n"

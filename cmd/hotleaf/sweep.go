@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui"
 )
 

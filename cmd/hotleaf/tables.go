@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/engine"
 )
 
 var planTables = []string{"nodes", "partitions", "findings", "tables", "indexes"}
@@ -20,18 +22,18 @@ func (f *flags) addTableFlag(cmd *cobra.Command) {
 	complete(cmd, "table", planTables...)
 }
 
-func (a *app) printLog(log *lab.Log) error {
+func (a *app) printLog(log *archive.Log) error {
 	format := a.flags.printFormat()
 	if format == formatExplain {
 		return a.printExplained(log)
 	}
-	if format == report.FormatJSON || a.flags.table == "" && (format != report.FormatCSV || log.Len() > 1) {
+	if format == doc.FormatJSON || a.flags.table == "" && (format != doc.FormatCSV || log.Len() > 1) {
 		return a.print(log)
 	}
 	if log.Len() > 1 {
 		return usage(fmt.Errorf("there are %d plans. Choose one with --plan NUMBER", log.Len()))
 	}
-	var table *report.Table
+	var table *doc.Table
 	run := log.Run(0)
 	switch a.flags.table {
 	case "partitions":
@@ -47,10 +49,10 @@ func (a *app) printLog(log *lab.Log) error {
 	}
 	a.progress.clear()
 	warnOf(run)
-	return report.Document{{Table: table}}.Write(os.Stdout, format)
+	return doc.Document{{Table: table}}.Write(os.Stdout, format)
 }
 
-func warnOf(run *lab.Run) {
+func warnOf(run *engine.Run) {
 	for _, warning := range slices.Concat(run.Plan.Warnings, run.Notices) {
 		warn(warning)
 	}

@@ -10,11 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/statements"
 	"example.com/hotleaf/ui"
 )
 
 func (a *app) topCommand() *cobra.Command {
-	var options lab.TopOptions
+	var options statements.Options
 	var live bool
 	cmd := &cobra.Command{
 		Use:   "top",
@@ -46,8 +48,8 @@ func (a *app) topCommand() *cobra.Command {
 	a.flags.addServerFlags(cmd)
 	set := cmd.Flags()
 	set.IntVar(&options.Count, "count", lab.TopCount, "how many statements to list")
-	set.Var(choiceFlag{&options.Sort, "order", lab.TopOrders()}, "sort", "sort by "+strings.Join(lab.TopOrders(), ", ")+" (default total)")
-	complete(cmd, "sort", lab.TopOrders()...)
+	set.Var(choiceFlag{&options.Sort, "order", statements.Orders()}, "sort", "sort by "+strings.Join(statements.Orders(), ", ")+" (default total)")
+	complete(cmd, "sort", statements.Orders()...)
 	set.Var(secondsFlag{(*durationFlag)(&options.Window)}, "window", "watch for this long, and count only what ran meanwhile")
 	set.BoolVar(&live, "live", false, "show what runs now, and who blocks whom")
 	a.flags.addRedactFlag(cmd)
@@ -65,7 +67,7 @@ func (f secondsFlag) Set(text string) error {
 	return f.durationFlag.Set(text)
 }
 
-func (a *app) showTop(cmd *cobra.Command, r lab.Request, options lab.TopOptions) error {
+func (a *app) showTop(cmd *cobra.Command, r request.Request, options statements.Options) error {
 	if a.interactive() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTop, Top: options})
 	}
@@ -79,7 +81,7 @@ func (a *app) showTop(cmd *cobra.Command, r lab.Request, options lab.TopOptions)
 	return cmp.Or(a.print(top), err)
 }
 
-func (a *app) showActivity(cmd *cobra.Command, r lab.Request) error {
+func (a *app) showActivity(cmd *cobra.Command, r request.Request) error {
 	if a.interactive() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Activity"})
 	}

@@ -8,15 +8,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/tune"
 	"example.com/hotleaf/ui"
 )
 
 // cures is what try's own flags choose.
 type cures struct {
-	lab.Search
+	tune.Search
 	indexSQL, rewriteFiles textsFlag
 }
 
@@ -62,7 +63,7 @@ func (c *cures) check(cmd *cobra.Command) error {
 		return errors.New("--time-limit must be above zero, such as 30s or 5m")
 	}
 	for _, sql := range c.indexSQL {
-		index, err := sqltext.ParseIndex(sql)
+		index, err := sqltree.ParseCreateIndex(sql)
 		if err != nil {
 			return fmt.Errorf("--index: %w. It takes a statement such as 'CREATE INDEX ON issues (title)'", err)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/fixtures/pgtest"
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -32,9 +32,9 @@ func TestTryEstimatesWithHypoPG(t *testing.T) {
 
 	conn := db.New(config)
 	defer conn.Close()
-	index, _ := sqltext.ParseIndex("CREATE INDEX ON orders (customer)")
+	index, _ := sqltree.ParseCreateIndex("CREATE INDEX ON orders (customer)")
 	failure := conn.Do(t.Context(), db.Policy{}, func(tx *db.Tx) error {
-		return tx.Supposing(t.Context(), []sqltext.Index{index}, func([]db.Hypothetical) error {
+		return tx.Supposing(t.Context(), []sqltree.CreateIndex{index}, func([]db.Hypothetical) error {
 			_, err := db.Select(t.Context(), tx, pgx.RowTo[int], "SELECT 1 / 0")
 			return err
 		})

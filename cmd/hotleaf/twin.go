@@ -6,13 +6,14 @@ import (
 
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/fixtures/twin"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/trial"
 )
 
 // twins gives the lab the private server for its twins, in the source's major version if that is installed.
 type twins struct{ *sandbox }
 
-func (t twins) Survey(ctx context.Context, source lab.TwinSource, order lab.TwinOrder) ([]lab.TwinTable, error) {
+func (t twins) Survey(ctx context.Context, source trial.Source, order trial.Order) ([]trial.Table, error) {
 	home, err := server.Home()
 	if err != nil {
 		return nil, err
@@ -21,7 +22,7 @@ func (t twins) Survey(ctx context.Context, source lab.TwinSource, order lab.Twin
 	return twin.Survey(ctx, home, major, source, twin.Order(order))
 }
 
-func (t twins) Open(ctx context.Context, order lab.TwinOrder, progress lab.Reporter) (lab.TwinCopy, error) {
+func (t twins) Open(ctx context.Context, order trial.Order, progress engine.Reporter) (trial.Copy, error) {
 	home, err := server.Home()
 	if err != nil {
 		return nil, err
@@ -35,7 +36,7 @@ func (t twins) Open(ctx context.Context, order lab.TwinOrder, progress lab.Repor
 		return nil, err
 	}
 	opened, err := twin.Open(ctx, t.server, twin.Order(order), func(step string, fraction float64) {
-		progress(lab.Progress{Step: step, Fraction: fraction})
+		progress(engine.Progress{Step: step, Fraction: fraction})
 	})
 	if err != nil {
 		return nil, err

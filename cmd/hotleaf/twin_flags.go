@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries/db"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 )
 
 // twinFlags say where cures are measured under --dsn.
@@ -27,7 +27,7 @@ func (f *flags) addTwinFlags(cmd *cobra.Command) {
 }
 
 // apply checks the flags, and puts them in the request.
-func (f twinFlags) apply(cmd *cobra.Command, r *lab.Request) error {
+func (f twinFlags) apply(cmd *cobra.Command, r *request.Request) error {
 	r.Twin, r.RefreshTwin, r.TwinLimit, r.Clone = f.wanted || f.refresh, f.refresh, int64(f.limit), f.clone
 	cloned, limited := cmd.Flags().Changed("clone"), cmd.Flags().Changed("twin-limit")
 	switch {
@@ -42,7 +42,7 @@ func (f twinFlags) apply(cmd *cobra.Command, r *lab.Request) error {
 	case !cloned:
 		return nil
 	}
-	_, err := db.ParseDSN(f.clone)
+	_, err := db.Parse(f.clone)
 	if err != nil {
 		return fmt.Errorf("--clone: %w", err)
 	}

@@ -7,18 +7,18 @@ import (
 	"time"
 
 	"example.com/hotleaf/fixtures/twin"
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
 // keptTwins are the twins in the home folder, of every major version.
 type keptTwins []twin.Kept
 
-func (all keptTwins) document() report.Document {
+func (all keptTwins) document() doc.Document {
 	if len(all) == 0 {
 		return nil
 	}
-	table := &report.Table{Columns: report.Columns("twin of", "database", ">postgres", ">size", "copied", "tables")}
+	table := &doc.Table{Columns: doc.Columns("twin of", "database", ">postgres", ">size", "copied", "tables")}
 	for _, kept := range all {
 		age := "unfinished"
 		if kept.Complete && !kept.CopiedAt.IsZero() {
@@ -26,12 +26,12 @@ func (all keptTwins) document() report.Document {
 		} else if kept.Complete {
 			age = ""
 		}
-		table.Add(report.Text(kept.Source), report.Text(kept.Database), report.Text(kept.Major), report.Size(kept.Bytes), report.Text(age), report.Text(units.List(kept.Tables, 3)))
+		table.Add(doc.Text(kept.Source), doc.Text(kept.Database), doc.Text(kept.Major), doc.Size(kept.Bytes), doc.Text(age), doc.Text(units.List(kept.Tables, 3)))
 	}
-	return report.Document{{Heading: "Twins", Lines: []string{"They hold real rows. `hotleaf db reset` removes them."}, Table: table}}
+	return doc.Document{{Heading: "Twins", Lines: []string{"They hold real rows. `hotleaf db reset` removes them."}, Table: table}}
 }
 
-func twinJSON(o report.Object, kept twin.Kept) {
+func twinJSON(o doc.Object, kept twin.Kept) {
 	copiedAt := ""
 	if !kept.CopiedAt.IsZero() {
 		copiedAt = kept.CopiedAt.Format(time.RFC3339)

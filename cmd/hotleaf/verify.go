@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui"
 )
 
@@ -48,7 +50,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	return cmd
 }
 
-func variantNames(*lab.Lab, lab.Data) []string {
+func variantNames(*lab.Lab, request.Data) []string {
 	var names []string
 	for _, q := range queries.Variants() {
 		names = append(names, q.Name)
@@ -56,11 +58,11 @@ func variantNames(*lab.Lab, lab.Data) []string {
 	return names
 }
 
-func plainQueries(sides []lab.Side) ([]queries.Query, error) {
+func plainQueries(sides []engine.Side) ([]queries.Query, error) {
 	for _, side := range sides {
 		if side.Indexes != "" {
 			return nil, usage(errors.New("this command works on one index set. Choose it with --indexes"))
 		}
 	}
-	return lab.Queries(sides), nil
+	return engine.Queries(sides), nil
 }

@@ -4,7 +4,7 @@ package advice
 
 import (
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/partition"
 )
 
@@ -12,9 +12,9 @@ import (
 type Input struct {
 	Plan       *plan.Plan
 	Partitions *partition.Rollup
-	Catalog    facts.Lookup // empty for a plan from a file
-	SQL        string       // as it was written; "" if the plan came without it
-	Server     facts.Server
+	Catalog    catalog.Lookup // empty for a plan from a file
+	SQL        string         // as it was written; "" if the plan came without it
+	Server     catalog.Server
 	Masked     bool // the same advice is wanted, but without the constants in its words and SQL
 }
 
@@ -73,7 +73,7 @@ type Fix struct {
 	// Script does what the Statements do with the lightest locks, for psql. It is "" where they are light already.
 	Script string
 	// Indexes are those that the Statements build.
-	Indexes []facts.Proposal
+	Indexes []catalog.Proposal
 	// Certainty is "likely" for a cure that the plan suggests, and "estimated" for one that the planner has priced.
 	Certainty string
 }

@@ -11,7 +11,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/plantest"
@@ -36,7 +36,7 @@ func TestDamagedPlansGiveRankedFindings(t *testing.T) {
 			}), 0, 4).Draw(t, "fields")...)
 		}
 		last := 1.0
-		for _, f := range analysis.Of(p, facts.Catalog{}).Findings {
+		for _, f := range analysis.Of(p, catalog.Catalog{}).Findings {
 			if f.Node == nil || f.Title == "" || f.Message == "" || !(f.Share >= 0 && f.Share <= last) {
 				t.Fatalf("after a share of %v: %+v", last, f)
 			}

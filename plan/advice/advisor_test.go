@@ -11,7 +11,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/redact"
 	"example.com/hotleaf/plan/report"
 )
@@ -81,7 +81,7 @@ func (s shop) testAdvisor(t *testing.T) {
 
 func (s shop) testRedacted(t *testing.T) {
 	p, known := s.explain(t, query{sql: "SELECT pad FROM orders WHERE status = 'failed' AND placed > 100"}, nil)
-	for _, known := range []facts.Catalog{redact.Catalog(known), {}} {
+	for _, known := range []catalog.Catalog{redact.Catalog(known), {}} {
 		if a := analysis.Of(redact.Plan(p), known); proposed(a) != "(status, placed)" {
 			t.Errorf("it proposes %q:%s", proposed(a), describe(a))
 		}
@@ -101,7 +101,7 @@ func (s shop) testScript(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	after := s.analyze(t, q)
-	root := after.Catalog[facts.Name{Schema: "My Logs", Name: "Visit's"}]
+	root := after.Catalog[catalog.Name{Schema: "My Logs", Name: "Visit's"}]
 	if len(root.Indexes) != 1 || !root.Indexes[0].Valid || buffers(after.Plan) > buffers(before.Plan)/2 {
 		t.Errorf("indexes %+v:%s", root.Indexes, describe(after))
 	}
@@ -117,7 +117,7 @@ func (s shop) testScriptGivesUp(t *testing.T) {
 	if _, err := writer.Exec(t.Context(), "BEGIN; LOCK ONLY sound IN ROW EXCLUSIVE MODE"); err != nil {
 		t.Fatal(err)
 	}
-	out, err := s.psql(t, advice.IndexFix("", facts.Name{Name: "sound"}, true, "(k, v)").Script)
+	out, err := s.psql(t, advice.IndexFix("", catalog.Name{Name: "sound"}, true, "(k, v)").Script)
 	if err == nil || !strings.Contains(out, "lock timeout") {
 		t.Errorf("%v\n%s", err, out)
 	}

@@ -7,21 +7,21 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // A scanCase is the account of one table's scans: what they read, and what became of it.
 type scanCase struct {
 	*review
 	*scanGroup
-	table              *design.Table
-	searched, filtered []*design.Term // by the index, and after it
+	table              *indexing.Table
+	searched, filtered []*indexing.Term // by the index, and after it
 	// ask is what the scans want of the table by themselves. It is nil if a condition cannot be read
 	// or the table cannot be indexed, since no advice is better than wrong advice.
-	ask  *design.Ask
+	ask  *indexing.Ask
 	fate fate
 	// unpruned is true once a wrapped partition key has been reported.
 	unpruned bool
@@ -40,7 +40,7 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 	if used := g.costliest.Indexes(); len(used) == 1 {
 		// A bitmap scan rechecks its index's predicate, and any other leaves it out.
 		for _, implied := range c.table.PredicateOf(used[0]) {
-			c.searched = slices.DeleteFunc(c.searched, func(term *design.Term) bool { return term.SQL == implied.SQL })
+			c.searched = slices.DeleteFunc(c.searched, func(term *indexing.Term) bool { return term.SQL == implied.SQL })
 			c.searched = append(c.searched, implied)
 		}
 	}
@@ -53,7 +53,7 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 // findTable fills in the table, and reports whether an index could be put on it.
 func (c *scanCase) findTable() bool {
 	n := c.costliest
-	t := &design.Table{Name: facts.NameOf(n), Aliases: c.aliases(), Leaf: c.factsOf(n), Server: c.Server, Relabels: c.mayBeVarchar, Fixed: c.isFixed}
+	t := &indexing.Table{Name: catalog.NameOf(n), Aliases: c.aliases(), Leaf: c.factsOf(n), Server: c.Server, Relabels: c.mayBeVarchar, Fixed: c.isFixed}
 	c.table = t
 	switch {
 	case !slices.Contains([]string{"Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"}, n.Type):
@@ -85,7 +85,7 @@ func (c *scanCase) findTable() bool {
 	return true
 }
 
-func (c *scanCase) terms(fields ...string) (terms []*design.Term, ok bool) {
+func (c *scanCase) terms(fields ...string) (terms []*indexing.Term, ok bool) {
 	conditions, ok := c.keys(c.costliest, fields...)
 	for _, condition := range conditions {
 		terms = append(terms, c.table.Terms(condition.Expr)...)
@@ -109,8 +109,8 @@ func (c *scanCase) mayBeVarchar(string) bool {
 	return math.Abs(expected/read-blindShare) > blindShare/20
 }
 
-func (c *scanCase) isFixed(term *design.Term) bool {
-	if !term.Has(expr.Constant) {
+func (c *scanCase) isFixed(term *indexing.Term) bool {
+	if !term.Has(sqltree.Constant) {
 		return true
 	}
 	text := c.statement()
@@ -122,13 +122,13 @@ func (c *scanCase) isFixed(term *design.Term) bool {
 }
 
 // ownAsk sizes the table, and sets the scan's conditions beside the parts of it that they turned out to keep.
-func (c *scanCase) ownAsk() *design.Ask {
+func (c *scanCase) ownAsk() *indexing.Ask {
 	starts := max(1, c.starts)
-	a := &design.Ask{Table: c.table, Outputs: c.outputs(), Searches: starts, Leaves: float64(len(c.scanGroup.scans))}
+	a := &indexing.Ask{Table: c.table, Outputs: c.outputs(), Searches: starts, Leaves: float64(len(c.scanGroup.scans))}
 	for _, n := range c.scanGroup.scans {
 		if t := c.factsOf(n); t != nil {
 			a.Rows += max(t.EstimatedRows, float64(t.LiveRows))
-			a.Pages += design.Pages(t)
+			a.Pages += indexing.Pages(t)
 		}
 	}
 	read := max(1, c.read()/starts)
@@ -149,7 +149,7 @@ func (c *scanCase) ownAsk() *design.Ask {
 	if expected, known := c.table.Expected(c.searched); early && known {
 		searched = max(searched, expected)
 	}
-	a.Clauses = []design.Clause{{Terms: c.searched, Share: searched}, {Terms: c.filtered, Share: min(1, max(c.rows, 0.5)/max(1, c.read()))}}
+	a.Clauses = []indexing.Clause{{Terms: c.searched, Share: searched}, {Terms: c.filtered, Share: min(1, max(c.rows, 0.5)/max(1, c.read()))}}
 	return a
 }
 
@@ -162,7 +162,7 @@ func (c *scanCase) finding(rule, title string) *Finding {
 func (c *scanCase) searches() float64 {
 	searches := c.starts
 	for _, term := range c.searched {
-		if term.Test == design.OneOf && term.Values() == 0 {
+		if term.Test == indexing.OneOf && term.Values() == 0 {
 			return max(searches, c.blocks)
 		}
 		searches *= float64(max(1, term.Values()))
@@ -176,7 +176,7 @@ func (c *scanCase) callsUsersFunction() bool {
 }
 
 // uses reports whether the scan reads the index now.
-func (c *scanCase) uses(index *facts.Index) bool {
+func (c *scanCase) uses(index *catalog.Index) bool {
 	return index != nil && slices.Contains(c.costliest.Indexes(), index.Name)
 }
 

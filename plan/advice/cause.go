@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/units"
 )
@@ -220,4 +220,4 @@ func (s suspect) dataSkew() Cause {
 }
 
 // name returns the leaf's, with its schema if either the plan or the catalog has that.
-func (s suspect) name() facts.Name { return nameOf(s.scan, s.Facts) }
+func (s suspect) name() catalog.Name { return nameOf(s.scan, s.Facts) }

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -35,10 +35,10 @@ func (s suspect) indexCause(r *review) Cause {
 	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
 	if s.Facts == nil || wanted == nil {
 		return Cause{Name: "index-missing", Summary: "It likely has no index on " + on + ".", evidence: sign +
-			" A missing or invalid index is the likely cause. In psql, \\d " + qualified(facts.NameOf(s.scan)) +
+			" A missing or invalid index is the likely cause. In psql, \\d " + qualified(catalog.NameOf(s.scan)) +
 			" would confirm it; if the index is there, run ANALYZE on the leaf."}
 	}
-	var invalid *facts.Index
+	var invalid *catalog.Index
 	for i, index := range s.Facts.Indexes {
 		if index.Definition() == wanted.Definition() && index.Valid {
 			return s.notChosen(r, index, sign)
@@ -47,7 +47,7 @@ func (s suspect) indexCause(r *review) Cause {
 		}
 	}
 	c := Cause{Name: "index-missing", Summary: "It has no index on " + on + ".", Confirmed: true}
-	if slices.ContainsFunc(s.Facts.Indexes, func(index facts.Index) bool { return slices.Contains(index.Keys, sqltext.Identifier(on)) }) {
+	if slices.ContainsFunc(s.Facts.Indexes, func(index catalog.Index) bool { return slices.Contains(index.Keys, sqltext.Identifier(on)) }) {
 		c.Summary = "It lacks its siblings' index on " + on + "."
 	}
 	if invalid != nil {
@@ -62,7 +62,7 @@ func (s suspect) indexCause(r *review) Cause {
 		c.evidence += " Build one from the definition that pg_get_indexdef gives for " + wanted.Name + "."
 		return c
 	}
-	name := design.ObjectName(s.Facts.Name, searchedColumns(theirs), wanted.Definition(), "idx")
+	name := indexing.ObjectName(s.Facts.Name, searchedColumns(theirs), wanted.Definition(), "idx")
 	statement, step := buildSteps(name, s.Facts.Name, false, r.mask(wanted.Definition()))
 	c.fix = &Fix{Statements: []string{statement}, Script: script(step)}
 	if r.parentIndex(s.Facts, wanted) != "" && wanted.Unique {
@@ -71,14 +71,14 @@ func (s suspect) indexCause(r *review) Cause {
 		return c
 	}
 	if parent := r.parentIndex(s.Facts, wanted); parent != "" {
-		attach := fmt.Sprintf("ALTER INDEX %s ATTACH PARTITION %s;", parent, qualified(facts.Name{Schema: s.Facts.Schema, Name: name}))
+		attach := fmt.Sprintf("ALTER INDEX %s ATTACH PARTITION %s;", parent, qualified(catalog.Name{Schema: s.Facts.Schema, Name: name}))
 		c.fix.Script = script(step, waiting(shortWait, attach))
 	}
 	return c
 }
 
 // parentIndex returns the partitioned index that waits for a leaf's copy, if there is one.
-func (r *review) parentIndex(leaf *facts.Table, wanted *facts.Index) string {
+func (r *review) parentIndex(leaf *catalog.Table, wanted *catalog.Index) string {
 	if root := r.Catalog[leaf.Root]; root != nil {
 		for _, waiting := range root.Attachments {
 			if waiting.Table == leaf.Parent && waiting.Root == wanted.Root {
@@ -89,7 +89,7 @@ func (r *review) parentIndex(leaf *facts.Table, wanted *facts.Index) string {
 	return ""
 }
 
-func (s suspect) notChosen(r *review, index facts.Index, sign string) Cause {
+func (s suspect) notChosen(r *review, index catalog.Index, sign string) Cause {
 	t := s.Facts
 	belief := "The planner has no row count for it"
 	if t.EstimatedRows >= 0 {
@@ -105,10 +105,10 @@ func (s suspect) notChosen(r *review, index facts.Index, sign string) Cause {
 // searchedColumns returns the columns that a scan's index conditions test. One that cannot be parsed tests none.
 func searchedColumns(scan *plan.Node) []string {
 	text := cmp.Or(scan.Fields.Text("Index Cond"), scan.Fields.Text("Recheck Cond"))
-	condition, _ := sqltext.Expression(text)
+	condition, _ := sqltree.ParseExpression(text)
 	var columns []string
 	for e := range condition.All() {
-		isOwn := e.Is(expr.Column) && (e.Alias == "" || e.Alias == cmp.Or(scan.Alias, scan.Relation))
+		isOwn := e.Is(sqltree.Column) && (e.Alias == "" || e.Alias == cmp.Or(scan.Alias, scan.Relation))
 		if isOwn && !slices.Contains(columns, e.Name) {
 			columns = append(columns, e.Name)
 		}

@@ -6,7 +6,7 @@ import (
 
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 func (s shop) testCauses(t *testing.T) {
@@ -28,7 +28,7 @@ func (s shop) testCauses(t *testing.T) {
 			if cause := a.Causes[a.Partitions.Hot[0]]; len(a.Causes) != 1 || !cause.Confirmed || f.Node.Relation != c.table+"_p0" || !strings.HasPrefix(f.Fix.SQL(), c.fix) {
 				t.Fatalf("cause %+v:%s", cause, describe(a))
 			}
-			want(t, analysis.Of(a.Plan, facts.Catalog{}), c.likely)
+			want(t, analysis.Of(a.Plan, catalog.Catalog{}), c.likely)
 			pgtest.Exec(t, s.config, f.Fix.Statements...)
 			after := s.analyze(t, on(c.table))
 			if buffers(after.Plan) > buffers(a.Plan)/2 || len(after.Findings) > 0 {
@@ -49,7 +49,7 @@ func (s shop) testLikelyCauses(t *testing.T) {
 	pgtest.Exec(t, s.config, "DROP INDEX missing_p1_v_idx", "INSERT INTO dead SELECT 1, 7, 'gone' FROM generate_series(1, 6000)", "DELETE FROM dead_p1 WHERE pad = 'gone'")
 	for table, c := range map[string]struct{ cause, check string }{"missing": {"index-missing", `\d public.missing_p1`}, "dead": {"dead-entries", "n_dead_tup"}} {
 		p, _ := s.explain(t, query{sql: "SELECT * FROM " + table + " WHERE v = 7", set: "enable_indexscan=off"}, nil)
-		a := analysis.Of(p, facts.Catalog{})
+		a := analysis.Of(p, catalog.Catalog{})
 		f := want(t, a, c.cause)
 		if a.Causes[a.Partitions.Hot[0]].Confirmed || !strings.Contains(f.Message, c.check) || strings.Contains(f.Fix.SQL(), "INDEX") {
 			t.Errorf("%s:%s", table, describe(a))

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -138,19 +138,19 @@ func (r *review) addCompanions(findings []Finding) {
 }
 
 // withIndex adds an index to a set, unless one there does all that it does. It takes the place of one that it does all of.
-func withIndex(set []facts.Proposal, index facts.Proposal) []facts.Proposal {
-	if slices.ContainsFunc(set, func(other facts.Proposal) bool { return subsumes(other, index) }) {
+func withIndex(set []catalog.Proposal, index catalog.Proposal) []catalog.Proposal {
+	if slices.ContainsFunc(set, func(other catalog.Proposal) bool { return subsumes(other, index) }) {
 		return set
 	}
-	return append(slices.DeleteFunc(set, func(other facts.Proposal) bool { return subsumes(index, other) }), index)
+	return append(slices.DeleteFunc(set, func(other catalog.Proposal) bool { return subsumes(index, other) }), index)
 }
 
-func subsumes(wide, narrow facts.Proposal) bool {
+func subsumes(wide, narrow catalog.Proposal) bool {
 	if wide.Table != narrow.Table || wide.Method != narrow.Method || wide.Predicate != narrow.Predicate || len(wide.Keys) < len(narrow.Keys) {
 		return false
 	}
 	lacks := func(column string) bool {
-		return !slices.Contains(wide.Include, column) && !slices.ContainsFunc(wide.Keys, func(key facts.Key) bool { return key.Expression == column })
+		return !slices.Contains(wide.Include, column) && !slices.ContainsFunc(wide.Keys, func(key catalog.Key) bool { return key.Expression == column })
 	}
 	return slices.Equal(wide.Keys[:len(narrow.Keys)], narrow.Keys) && !slices.ContainsFunc(narrow.Include, lacks)
 }
@@ -160,7 +160,7 @@ func (r *review) dropDeclined(f *Finding) {
 	if f.Fix == nil {
 		return
 	}
-	var declined, used []facts.Proposal
+	var declined, used []catalog.Proposal
 	for _, index := range f.Fix.Indexes {
 		if answer, asked := r.Server.Supposed[index.Name]; asked && !answer.Used {
 			declined = append(declined, index)
@@ -222,7 +222,7 @@ func (r *review) mostLookups(join, scan *plan.Node) float64 {
 	return most
 }
 
-func isOnExpression(index facts.Proposal) bool {
+func isOnExpression(index catalog.Proposal) bool {
 	return strings.HasSuffix(index.Keys[0].Expression, ")")
 }
 

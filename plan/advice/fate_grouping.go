@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // results returns what a grouping node computes, or nil if the plan does not say.
-func (r *review) results(n *plan.Node) []*expr.Expr {
+func (r *review) results(n *plan.Node) []*sqltree.Expr {
 	keys, ok := r.keys(n, "Output", "Filter")
 	if _, verbose := n.Fields.Get("Output"); verbose && ok {
-		results := make([]*expr.Expr, len(keys))
+		results := make([]*sqltree.Expr, len(keys))
 		for i, key := range keys {
 			results[i] = key.Expr
 		}
@@ -32,13 +32,13 @@ func (r *review) results(n *plan.Node) []*expr.Expr {
 // mayLoseRows spares most statements of a log the parser: it matches those whose aggregates might not need every row.
 var mayLoseRows = regexp.MustCompile(`(?i)\b(min|max|distinct)\b|\)\s*[<>=]+\s*[01]\b`)
 
-func isExtreme(e *expr.Expr) bool {
-	return e.Kind == expr.Call && (e.Name == "min" || e.Name == "max") && len(e.Args) == 1 && e.Window == nil
+func isExtreme(e *sqltree.Expr) bool {
+	return e.Kind == sqltree.Call && (e.Name == "min" || e.Name == "max") && len(e.Args) == 1 && e.Window == nil
 }
 
 // An aggregation is what the results of a grouping node ask of its rows.
 type aggregation struct {
-	extremes, distincts []*expr.Expr // the arguments of min() and max(), and of aggregates with DISTINCT
+	extremes, distincts []*sqltree.Expr // the arguments of min() and max(), and of aggregates with DISTINCT
 	needsAll            bool
 }
 
@@ -46,19 +46,19 @@ func (r *review) aggregation(n *plan.Node) aggregation {
 	keys, _ := r.keys(n, "Group Key")
 	results := r.results(n)
 	a := aggregation{needsAll: results == nil || n.Fields.Items("Grouping Sets") != nil}
-	var note func(*expr.Expr)
-	note = func(e *expr.Expr) {
+	var note func(*sqltree.Expr)
+	note = func(e *sqltree.Expr) {
 		switch {
-		case slices.ContainsFunc(keys, func(key expr.SortKey) bool { return key.SQL == e.SQL }):
-		case e.Kind == expr.Column && e.Alias != "" && slices.ContainsFunc(keys, func(key expr.SortKey) bool { return key.Alias == e.Alias }):
+		case slices.ContainsFunc(keys, func(key sqltree.SortKey) bool { return key.SQL == e.SQL }):
+		case e.Kind == sqltree.Column && e.Alias != "" && slices.ContainsFunc(keys, func(key sqltree.SortKey) bool { return key.Alias == e.Alias }):
 			// The planner groups by a table's key alone, which settles its other columns.
 		case isExtreme(e):
 			a.extremes = append(a.extremes, e.Args[0])
 		case e.Distinct:
 			a.distincts = append(a.distincts, e.Args...)
-		case e.Kind == expr.Column || e.Kind == expr.Opaque || e.Kind == expr.Call && !e.Has(expr.Column):
+		case e.Kind == sqltree.Column || e.Kind == sqltree.Opaque || e.Kind == sqltree.Call && !e.Has(sqltree.Column):
 			a.needsAll = true
-		case e.Kind == expr.Call && e.Find(isExtreme) == nil:
+		case e.Kind == sqltree.Call && e.Find(isExtreme) == nil:
 			a.needsAll = true // an aggregate of a group's key, for all we know
 		default:
 			for _, arg := range e.Args {
@@ -101,16 +101,16 @@ func (r *review) picksByRank(scan, window *plan.Node) bool {
 	if window.Type != "WindowAgg" {
 		return false
 	}
-	ranks := func(e *expr.Expr) bool {
+	ranks := func(e *sqltree.Expr) bool {
 		return e.Window != nil && slices.Contains([]string{"row_number", "rank", "dense_rank"}, e.Name)
 	}
 	if _, verbose := window.Fields.Get("Output"); verbose && r.find(window, ranks, "Output") == nil {
 		return false
 	}
 	const mostRanks = 3 // digits
-	small := func(e *expr.Expr) bool {
-		return e.Kind == expr.Operator && len(e.Args) == 2 && slices.Contains([]string{"=", "<", "<="}, e.Name) &&
-			e.Args[1].Kind == expr.Constant && e.Args[1].Type == "" && len(e.Args[1].Name) <= mostRanks
+	small := func(e *sqltree.Expr) bool {
+		return e.Kind == sqltree.Operator && len(e.Args) == 2 && slices.Contains([]string{"=", "<", "<="}, e.Name) &&
+			e.Args[1].Kind == sqltree.Constant && e.Args[1].Type == "" && len(e.Args[1].Name) <= mostRanks
 	}
 	return window.Fields.Text("Run Condition") != "" || r.find(scan, small, "Filter") != nil
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/plan/report"
 )
@@ -35,7 +35,7 @@ func TestPlansWithoutACatalog(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		a := analysis.Of(plantest.Parse(t, string(text)), facts.Catalog{})
+		a := analysis.Of(plantest.Parse(t, string(text)), catalog.Catalog{})
 		if c.rule == "" || len(a.Findings) == 0 {
 			if c.rule != "" || len(a.Findings) > 0 {
 				t.Errorf("%s, want %q:%s", file, c.rule, describe(a))
@@ -70,7 +70,7 @@ JIT:
 Execution Time: 1000.000 ms`
 
 func TestAHotLeafDoesNotHideALargerFinding(t *testing.T) {
-	a := analysis.Of(plantest.Parse(t, hotLeafUnderJIT), facts.Catalog{})
+	a := analysis.Of(plantest.Parse(t, hotLeafUnderJIT), catalog.Catalog{})
 	if got, want := report.Verdict(a), "JIT compilation takes most of the time: 83% of the time. a is hot."; got != want {
 		t.Errorf("%q, want %q", got, want)
 	}
@@ -80,7 +80,7 @@ func TestALogEntrysDurationCounts(t *testing.T) {
 	const entry = "2026-01-02 03:04:05.678 UTC [7] LOG:  duration: 400.000 ms  plan:\n\tQuery Text: select 1\n" +
 		"\tResult  (cost=0.00..0.01 rows=1 width=4) (actual time=390.000..390.000 rows=1 loops=1)\n\tJIT:\n\t  Functions: 9\n" +
 		"\t  Timing: Generation 1.0 ms, Inlining 9.0 ms, Optimization 190.0 ms, Emission 100.0 ms, Total 300.0 ms\n"
-	want(t, analysis.Of(plantest.Parse(t, entry), facts.Catalog{}), "jit")
+	want(t, analysis.Of(plantest.Parse(t, entry), catalog.Catalog{}), "jit")
 }
 
 func TestAFilterWithRoundedRowsDoesNotDiscardThemAll(t *testing.T) {
@@ -90,7 +90,7 @@ func TestAFilterWithRoundedRowsDoesNotDiscardThemAll(t *testing.T) {
         Index Cond: (a = a.id)
         Filter: (fee < 20)
         Rows Removed by Filter: 10`
-	a := analysis.Of(plantest.Parse(t, rounded), facts.Catalog{})
+	a := analysis.Of(plantest.Parse(t, rounded), catalog.Catalog{})
 	if f := want(t, a, "filter-discards"); strings.Contains(f.Message, "100%") {
 		t.Error(f.Message)
 	}
@@ -107,7 +107,7 @@ func BenchmarkWideFilter(b *testing.B) {
 		p := plantest.Parse(b, "Seq Scan on t  (cost=0.00..9.00 rows=1 width=4) (actual time=9.000..9.000 rows=1 loops=1)\n  Filter: ("+
 			strings.Join(terms, " AND ")+")\n  Rows Removed by Filter: 90000")
 		start := time.Now()
-		if len(analysis.Of(p, facts.Catalog{}).Findings) == 0 {
+		if len(analysis.Of(p, catalog.Catalog{}).Findings) == 0 {
 			b.Fatal("no finding")
 		}
 		return time.Since(start)

@@ -5,23 +5,23 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 )
 
 // A rewrite that stops at the first match counts on finding one soon. The planner does too, since it takes matches to be evenly spread.
 
 // ownTerms returns the scan's conditions that take no value from another table.
-func (c *scanCase) ownTerms() []*design.Term {
-	return slices.DeleteFunc(slices.Concat(c.searched, c.filtered), (*design.Term).IsJoined)
+func (c *scanCase) ownTerms() []*indexing.Term {
+	return slices.DeleteFunc(slices.Concat(c.searched, c.filtered), (*indexing.Term).IsJoined)
 }
 
 // keepsOnePart reports whether the rows that pass a term lie together, as recent ones do, so that many others may come before them.
-func (c *scanCase) keepsOnePart(term *design.Term) bool {
+func (c *scanCase) keepsOnePart(term *indexing.Term) bool {
 	const nearlyAll = 0.9
 	clustered := slices.ContainsFunc(term.Reads, func(name string) bool { return mayBeClustered(c.table.Column(name)) })
-	share, known := c.table.Expected([]*design.Term{term})
+	share, known := c.table.Expected([]*indexing.Term{term})
 	if !known && !slices.Contains(c.searched, term) {
 		share = 1 - c.discarded()
 	} else if !known {
@@ -31,7 +31,7 @@ func (c *scanCase) keepsOnePart(term *design.Term) bool {
 }
 
 // mayBeClustered reports whether a column's values follow the table's order, as far as the statistics can show.
-func mayBeClustered(column facts.Column) bool {
+func mayBeClustered(column catalog.Column) bool {
 	const leastCorrelation, mostByChance = 0.5, 0.9
 	// Equal values count as being in order, wherever they lie.
 	var byChance float64
@@ -49,8 +49,8 @@ func (r *review) mayMatchLate(n *plan.Node, except []string) bool {
 		if c.table.Leaf == nil || slices.Contains(except, g.aliases()[0]) {
 			return false
 		}
-		return slices.ContainsFunc(c.ownTerms(), func(term *design.Term) bool {
-			follows := func(index facts.Index) bool {
+		return slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool {
+			follows := func(index catalog.Index) bool {
 				return index.Valid && term.IsOnColumn() && len(index.Keys) > 1 && index.Keys[1] == sqltext.Identifier(term.Key.Name) && c.joinsBy(n, index.Keys[0])
 			}
 			return c.keepsOnePart(term) && !slices.ContainsFunc(c.table.Leaf.Indexes, follows)
@@ -68,7 +68,7 @@ func (c *scanCase) joinsBy(n *plan.Node, column string) bool {
 // passedOverInGroups returns the part of each group's rows that a search for its first ones may have to pass.
 // An equality is left out where it is searched by, since the index for the groups can lead with that.
 func (c *scanCase) passedOverInGroups() float64 {
-	isEquality := func(term *design.Term) bool { return term.Test == design.Equal }
+	isEquality := func(term *indexing.Term) bool { return term.Test == indexing.Equal }
 	if slices.ContainsFunc(slices.DeleteFunc(c.ownTerms(), isEquality), c.keepsOnePart) {
 		return 1
 	}

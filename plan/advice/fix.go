@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -24,7 +24,7 @@ func (f *Fix) SQL() string {
 }
 
 // qualified writes a table's name as SQL.
-func qualified(name facts.Name) string {
+func qualified(name catalog.Name) string {
 	if name.Schema == "" {
 		return sqltext.Identifier(name.Name)
 	}
@@ -32,15 +32,15 @@ func qualified(name facts.Name) string {
 }
 
 // nameOf returns a scan's table. A plan without VERBOSE names no schema, but the catalog does, if it has the table.
-func nameOf(scan *plan.Node, known *facts.Table) facts.Name {
+func nameOf(scan *plan.Node, known *catalog.Table) catalog.Name {
 	if known != nil {
 		return known.Name
 	}
-	return facts.NameOf(scan)
+	return catalog.NameOf(scan)
 }
 
 // maintain returns the fix that runs a command, such as VACUUM, on tables.
-func maintain(command string, tables ...facts.Name) *Fix {
+func maintain(command string, tables ...catalog.Name) *Fix {
 	names := make([]string, len(tables))
 	for i, table := range tables {
 		names[i] = qualified(table)
@@ -61,16 +61,16 @@ func (f *Fix) cure() string {
 }
 
 // IndexFix returns the fix that builds an index. The definition is what follows the table's name. With no name, it chooses one.
-func IndexFix(name string, table facts.Name, partitioned bool, definition string) *Fix {
+func IndexFix(name string, table catalog.Name, partitioned bool, definition string) *Fix {
 	if name == "" {
-		name = design.ObjectName(table, nil, definition, "idx")
+		name = indexing.ObjectName(table, nil, definition, "idx")
 	}
 	statement, step := buildSteps(name, table, partitioned, definition)
 	return &Fix{Statements: []string{statement}, Script: script(step), Certainty: likely}
 }
 
 // indexFix writes out proposals. It returns nil for none.
-func (r *review) indexFix(indexes []facts.Proposal) *Fix {
+func (r *review) indexFix(indexes []catalog.Proposal) *Fix {
 	if len(indexes) == 0 {
 		return nil
 	}
@@ -95,7 +95,7 @@ func (r *review) indexFix(indexes []facts.Proposal) *Fix {
 	}
 	// The planner knows nothing of an expression's values until the next ANALYZE.
 	for _, index := range indexes {
-		if slices.ContainsFunc(index.Keys, func(key facts.Key) bool { return strings.HasSuffix(key.Expression, ")") }) {
+		if slices.ContainsFunc(index.Keys, func(key catalog.Key) bool { return strings.HasSuffix(key.Expression, ")") }) {
 			analyze := "ANALYZE " + qualified(index.Table)
 			add(analyze, analyze+";")
 		}

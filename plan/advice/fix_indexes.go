@@ -3,12 +3,12 @@ package advice
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
 )
 
 // IndexesFix returns the fix that builds the indexes, or nil for none. It names those that have no name.
-func IndexesFix(indexes ...facts.Proposal) *Fix {
+func IndexesFix(indexes ...catalog.Proposal) *Fix {
 	indexes = slices.Clone(indexes)
 	for i, index := range indexes {
 		if index.Name == "" {
@@ -19,11 +19,11 @@ func IndexesFix(indexes ...facts.Proposal) *Fix {
 }
 
 // named returns the index with a name that is made from its table and keys.
-func named(index facts.Proposal) facts.Proposal {
+func named(index catalog.Proposal) catalog.Proposal {
 	var words []string
 	for _, key := range index.Keys {
 		words = append(words, key.Expression)
 	}
-	index.Name = design.ObjectName(index.Table, words, index.Definition(), "idx")
+	index.Name = indexing.ObjectName(index.Table, words, index.Definition(), "idx")
 	return index
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 // Slimmer returns the fixes that are one step leaner: without an index, or an index without its INCLUDE or its last key.
@@ -29,7 +29,7 @@ func (f *Fix) Slimmer() (fixes []*Fix) {
 }
 
 // withIndexes returns the fix with other indexes, and all else that it does.
-func (f *Fix) withIndexes(indexes []facts.Proposal) *Fix {
+func (f *Fix) withIndexes(indexes []catalog.Proposal) *Fix {
 	rest := *f
 	if own := IndexesFix(f.Indexes...); own != nil {
 		rest.Statements = slices.DeleteFunc(slices.Clone(f.Statements), func(s string) bool { return slices.Contains(own.Statements, s) })

@@ -3,24 +3,24 @@ package advice
 import (
 	"fmt"
 
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
 
 // VacuumCaveat says what can keep VACUUM from removing a table's dead rows, by name if that is known. The table may be nil.
-func VacuumCaveat(t *facts.Table) string {
+func VacuumCaveat(t *catalog.Table) string {
 	if t == nil || t.HeldBy == nil {
 		return "VACUUM removes them, unless an old transaction or replication slot still needs them."
 	}
 	h := t.HeldBy
 	holder, remedy := "Session "+h.Name, "Let its transaction end, or end it with SELECT pg_terminate_backend("+h.Name+")"
 	switch h.Kind {
-	case facts.Standby:
+	case catalog.Standby:
 		holder, remedy = "The standby that process "+h.Name+" sends to", "End the oldest transaction on that standby"
-	case facts.ReplicationSlot:
+	case catalog.ReplicationSlot:
 		holder, remedy = "The replication slot "+h.Name, "End the oldest transaction on its standby, or drop the slot if no standby uses it"
-	case facts.PreparedTransaction:
+	case catalog.PreparedTransaction:
 		holder, remedy = "The prepared transaction "+sqltext.Quote(h.Name), "Finish it with COMMIT PREPARED or ROLLBACK PREPARED"
 	}
 	if h.Role != "" {
@@ -32,7 +32,7 @@ func VacuumCaveat(t *facts.Table) string {
 
 // heldRows returns the finding for a table whose size is that of its dead rows, which an old snapshot keeps.
 // It has no fix, since even VACUUM FULL would copy those rows, and only the user can know whether the holder may be ended.
-func (c *scanCase) heldRows(t *facts.Table, symptom string) *Finding {
+func (c *scanCase) heldRows(t *catalog.Table, symptom string) *Finding {
 	title := "An old snapshot likely keeps the dead rows of "
 	if since := t.HeldBy.Since; !since.IsZero() && since.Before(t.LastVacuum) {
 		title = "An old snapshot keeps the dead rows of "

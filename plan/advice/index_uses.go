@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
 // An IndexUse says what one index can do for a scan.
 type IndexUse struct {
-	Index  *facts.Index
+	Index  *catalog.Index
 	Used   bool   // the scan reads it now
 	Serves bool   // it can search by a condition, or give the order
 	Reason string // a sentence: what it serves, or why it cannot
@@ -39,16 +39,16 @@ func IndexUses(in Input, scan *plan.Node) (uses []IndexUse) {
 }
 
 // widestAsk adds to the scan's own conditions those of the joins above it, and the order that is wanted of it.
-func (c *scanCase) widestAsk() *design.Ask {
+func (c *scanCase) widestAsk() *indexing.Ask {
 	ask := *c.ask
 	ask.Clauses = slices.Clone(ask.Clauses)
 	for n := c.top; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
 		conditions, _ := c.keys(n.Parent, "Hash Cond", "Merge Cond", "Join Filter")
 		for _, condition := range conditions {
-			ask.Clauses = append(ask.Clauses, design.Clause{Terms: c.table.Terms(condition.Expr), Share: 1})
+			ask.Clauses = append(ask.Clauses, indexing.Clause{Terms: c.table.Terms(condition.Expr), Share: 1})
 		}
 		order, _ := c.keys(n.Parent, "Sort Key")
-		if ask.Order == nil && !slices.ContainsFunc(order, func(key expr.SortKey) bool { return !c.table.IsOwn(key.Expr) }) {
+		if ask.Order == nil && !slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return !c.table.IsOwn(key.Expr) }) {
 			ask.Order = order
 		}
 	}
@@ -58,16 +58,16 @@ func (c *scanCase) widestAsk() *design.Ask {
 	return &ask
 }
 
-func (c *scanCase) judge(ask *design.Ask, index *facts.Index) (serves bool, reason string) {
+func (c *scanCase) judge(ask *indexing.Ask, index *catalog.Index) (serves bool, reason string) {
 	d := ask.Using(index.Name)
 	if d != nil && index.Valid {
 		return true, c.service(d)
 	}
 	if arm := ask.ArmServedBy(index.Name); arm != nil && index.Valid {
 		if ask.Present() != nil {
-			return true, "It can search by " + c.quoteTerms([]*design.Term{arm}) + ", an arm of an OR."
+			return true, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", an arm of an OR."
 		}
-		return false, "It serves " + c.quoteTerms([]*design.Term{arm}) + ", but an OR is searched by index only if every arm can be."
+		return false, "It serves " + c.quoteTerms([]*indexing.Term{arm}) + ", but an OR is searched by index only if every arm can be."
 	}
 	if obstacle := ask.ObstacleTo(index.Name); obstacle != nil {
 		var f Finding
@@ -83,7 +83,7 @@ func (c *scanCase) judge(ask *design.Ask, index *facts.Index) (serves bool, reas
 	return false, "No condition that it can search by tests its first key, " + units.Clip(c.quote(index.Keys[0]), 70) + ", and its order is not wanted."
 }
 
-func (c *scanCase) service(d *design.Design) string {
+func (c *scanCase) service(d *indexing.Design) string {
 	switch {
 	case d.Served == nil && d.Ordered:
 		return "It has the rows in the wanted order, but serves no condition."

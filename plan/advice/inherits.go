@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 // children returns the tables under INHERITS that the scans read and that hold rows. It returns nil for any other scans.
-func (c *scanCase) children() (children []*facts.Table) {
+func (c *scanCase) children() (children []*catalog.Table) {
 	for _, n := range c.scanGroup.scans {
 		t := c.factsOf(n)
 		if t != nil && t.Inherits() && t.Bytes > 0 && !slices.Contains(children, t) {
@@ -19,12 +19,12 @@ func (c *scanCase) children() (children []*facts.Table) {
 }
 
 // onEachChild repeats the indexes that were designed for one child under INHERITS for each other that lacks them.
-func (c *scanCase) onEachChild(indexes []facts.Proposal) (all []facts.Proposal) {
+func (c *scanCase) onEachChild(indexes []catalog.Proposal) (all []catalog.Proposal) {
 	children := c.children()
 	for _, index := range indexes {
 		all = append(all, index)
 		for _, child := range children {
-			has := slices.ContainsFunc(child.Indexes, func(own facts.Index) bool { return own.Valid && own.Definition() == index.Definition() })
+			has := slices.ContainsFunc(child.Indexes, func(own catalog.Index) bool { return own.Valid && own.Definition() == index.Definition() })
 			if child.Name != index.Table && !has {
 				own := index
 				own.Table = child.Name
@@ -36,7 +36,7 @@ func (c *scanCase) onEachChild(indexes []facts.Proposal) (all []facts.Proposal) 
 }
 
 // withLongestValues returns a child as it would be with the long values of all the others, since they get the same index.
-func (c *scanCase) withLongestValues(t *facts.Table) *facts.Table {
+func (c *scanCase) withLongestValues(t *catalog.Table) *catalog.Table {
 	if !t.Inherits() {
 		return t
 	}
@@ -46,8 +46,8 @@ func (c *scanCase) withLongestValues(t *facts.Table) *facts.Table {
 		all.HasLongValues = all.HasLongValues || child.HasLongValues
 		for i := range all.Columns {
 			column := &all.Columns[i]
-			var theirs facts.Column
-			if at := slices.IndexFunc(child.Columns, func(other facts.Column) bool { return other.Name == column.Name }); at >= 0 {
+			var theirs catalog.Column
+			if at := slices.IndexFunc(child.Columns, func(other catalog.Column) bool { return other.Name == column.Name }); at >= 0 {
 				theirs = child.Columns[at]
 			}
 			if theirs.MostBytes != column.MostBytes && child.Columns != nil {
@@ -68,4 +68,4 @@ func (g *scanGroup) isLoneChild() bool {
 }
 
 // isChunk reports whether a child is one that TimescaleDB makes and indexes by itself.
-func isChunk(t *facts.Table) bool { return strings.HasPrefix(t.Schema, "_timescaledb") }
+func isChunk(t *catalog.Table) bool { return strings.HasPrefix(t.Schema, "_timescaledb") }

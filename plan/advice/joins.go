@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // A link is a condition that ties two tables together.
 type link struct {
-	*expr.Expr
+	*sqltree.Expr
 	aliases []string
 }
 
@@ -39,24 +39,24 @@ func (r *review) linksBelow(top *plan.Node) (links []link) {
 }
 
 // withAliases gives a scan's own columns the alias that the joins above know them by.
-func withAliases(e *expr.Expr, own []string) *expr.Expr {
+func withAliases(e *sqltree.Expr, own []string) *sqltree.Expr {
 	if own == nil {
 		return e
 	}
 	named := *e
-	if e.Kind == expr.Column && (e.Alias == "" || e.Alias == own[0]) {
+	if e.Kind == sqltree.Column && (e.Alias == "" || e.Alias == own[0]) {
 		named.Alias = own[len(own)-1]
 	}
-	named.Args = make([]*expr.Expr, len(e.Args))
+	named.Args = make([]*sqltree.Expr, len(e.Args))
 	for i, arg := range e.Args {
 		named.Args[i] = withAliases(arg, own)
 	}
 	return &named
 }
 
-func aliasesIn(e *expr.Expr) (aliases []string) {
+func aliasesIn(e *sqltree.Expr) (aliases []string) {
 	for part := range e.All() {
-		if part.Kind == expr.Column && !slices.Contains(aliases, part.Alias) {
+		if part.Kind == sqltree.Column && !slices.Contains(aliases, part.Alias) {
 			aliases = append(aliases, part.Alias)
 		}
 	}
@@ -84,7 +84,7 @@ func (r *review) aliasesBelow(top *plan.Node) map[string]bool {
 
 // towards returns the conditions by which a table would be searched if the query started from the tables of the source.
 // Those may be several joins away. Then it also returns the table in between that would give the values.
-func towards(links []link, own []string, source map[string]bool) (conditions []*expr.Expr, between string) {
+func towards(links []link, own []string, source map[string]bool) (conditions []*sqltree.Expr, between string) {
 	reached := func(alias string) bool { return source[alias] && !slices.Contains(own, alias) }
 	isOwn := func(alias string) bool { return slices.Contains(own, alias) }
 	for steps := 0; steps <= len(links); steps++ {

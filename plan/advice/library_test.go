@@ -11,7 +11,7 @@ import (
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -266,7 +266,7 @@ func (s shop) testMasked(t *testing.T) {
 	} {
 		plain := s.analyze(t, query{sql: sql})
 		masked := plain.Redacted()
-		for _, a := range []*analysis.Analysis{masked, masked.Redacted(), analysis.OfKept(masked.Plan, facts.Catalog{}, "", masked.Kept())} {
+		for _, a := range []*analysis.Analysis{masked, masked.Redacted(), analysis.OfKept(masked.Plan, catalog.Catalog{}, "", masked.Kept())} {
 			same := slices.EqualFunc(plain.Findings, a.Findings, func(was, is advice.Finding) bool {
 				return was.Rule == is.Rule && was.Share == is.Share && is.Node == a.Plan.Nodes[was.Node.ID] &&
 					strings.Count(was.Fix.SQL(), " ") == strings.Count(is.Fix.SQL(), " ")
@@ -327,7 +327,7 @@ func (s shop) testForeign(t *testing.T) {
 		t.Errorf("%s\nwith a subquery:%s", describe(late), describe(pushed))
 	}
 
-	script := advice.IndexFix("mixed_at", facts.Name{Name: "mixed"}, true, "(at)").Script
+	script := advice.IndexFix("mixed_at", catalog.Name{Name: "mixed"}, true, "(at)").Script
 	out, err := s.psql(t, script+"\nSELECT 'valid=' || indisvalid FROM pg_index WHERE indexrelid = 'mixed_at'::regclass;")
 	if err != nil || !strings.Contains(out, "valid=true") {
 		t.Errorf("%v\n%s", err, out)

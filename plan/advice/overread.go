@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/hotleaf/plan/advice/internal/design"
+	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -14,8 +14,8 @@ func (c *scanCase) overreadsIndex() bool {
 	if !c.Plan.HasBuffers || c.costliest.Indexes() == nil || c.callsUsersFunction() {
 		return false
 	}
-	if slices.ContainsFunc(c.searched, func(term *design.Term) bool {
-		return term.Test > design.Prefix || term.Test == design.Unsearchable && !term.Implied
+	if slices.ContainsFunc(c.searched, func(term *indexing.Term) bool {
+		return term.Test > indexing.Prefix || term.Test == indexing.Unsearchable && !term.Implied
 	}) {
 		return false
 	}

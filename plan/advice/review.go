@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // A review is an Input with what several rules need.
@@ -21,19 +21,19 @@ type review struct {
 	scans  []*scanGroup // those that did enough work to look into, the costliest first
 	causes map[*partition.Leaf]Cause
 
-	parsed map[string]expr.SortKey // with no Expr where the text cannot be read
+	parsed map[string]sqltree.SortKey // with no Expr where the text cannot be read
 	text   *statement
 }
 
 // A statement is what the query's text adds to its plan.
 type statement struct {
-	expr.Clauses
-	sqltext.Mentions // only if it has a parameter
+	sqltree.Clauses
+	sqltree.Mentions // only if it has a parameter
 	known            bool
 }
 
 func newReview(in Input) *review {
-	return &review{Input: in, counts: flow.Of(in.Plan), causes: map[*partition.Leaf]Cause{}, parsed: map[string]expr.SortKey{}}
+	return &review{Input: in, counts: flow.Of(in.Plan), causes: map[*partition.Leaf]Cause{}, parsed: map[string]sqltree.SortKey{}}
 }
 
 // statement reads the query's text when it is first needed.
@@ -49,25 +49,25 @@ func (r *review) statement() *statement {
 	if err != nil {
 		return r.text
 	}
-	r.text.Clauses, err = sqltext.ClausesOf(bound.SQL)
+	r.text.Clauses, err = sqltree.ClausesOf(bound.SQL)
 	if r.text.HasParameter {
-		r.text.Mentions, err = sqltext.Mentioned(bound.SQL)
+		r.text.Mentions, err = sqltree.Mentioned(bound.SQL)
 	}
 	r.text.known = err == nil
 	return r.text
 }
 
-func (r *review) parse(text string) expr.SortKey {
+func (r *review) parse(text string) sqltree.SortKey {
 	key, seen := r.parsed[text]
 	if !seen {
-		key, _ = sqltext.Expression(text) // what cannot be read has no Expr
+		key, _ = sqltree.ParseExpression(text) // what cannot be read has no Expr
 		r.parsed[text] = key
 	}
 	return key
 }
 
 // keys reads the expressions in some of a node's fields. It reports false if any cannot be read.
-func (r *review) keys(n *plan.Node, fields ...string) (all []expr.SortKey, ok bool) {
+func (r *review) keys(n *plan.Node, fields ...string) (all []sqltree.SortKey, ok bool) {
 	ok = true
 	for _, name := range fields {
 		field, _ := n.Fields.Get(name)
@@ -88,7 +88,7 @@ func (r *review) keys(n *plan.Node, fields ...string) (all []expr.SortKey, ok bo
 }
 
 // find returns the first part of some of a node's fields that passes the test, or nil.
-func (r *review) find(n *plan.Node, test func(*expr.Expr) bool, fields ...string) *expr.Expr {
+func (r *review) find(n *plan.Node, test func(*sqltree.Expr) bool, fields ...string) *sqltree.Expr {
 	keys, _ := r.keys(n, fields...)
 	for _, key := range keys {
 		if found := key.Find(test); found != nil {
@@ -100,8 +100,8 @@ func (r *review) find(n *plan.Node, test func(*expr.Expr) bool, fields ...string
 
 // isBound reports whether e is a parameter of the statement, which only a generic plan shows.
 // Before PostgreSQL 17, the value of an InitPlan looks the same.
-func (r *review) isBound(e *expr.Expr) bool {
-	return e.Kind == expr.Parameter && strings.HasPrefix(e.Name, "$") && !slices.ContainsFunc(r.Plan.Nodes, func(n *plan.Node) bool {
+func (r *review) isBound(e *sqltree.Expr) bool {
+	return e.Kind == sqltree.Parameter && strings.HasPrefix(e.Name, "$") && !slices.ContainsFunc(r.Plan.Nodes, func(n *plan.Node) bool {
 		return strings.Contains(n.SubplanName, e.Name+")") || strings.Contains(n.SubplanName, e.Name+",")
 	})
 }
@@ -181,7 +181,7 @@ func (r *review) blocksBelow(n *plan.Node) (blocks float64) {
 }
 
 // factsOf returns what the catalog says of a scan's table, or nil.
-func (r *review) factsOf(n *plan.Node) *facts.Table { return r.Catalog[facts.NameOf(n)] }
+func (r *review) factsOf(n *plan.Node) *catalog.Table { return r.Catalog[catalog.NameOf(n)] }
 
 // setting returns one that the plan shows as changed, or "".
 func (r *review) setting(name string) string { return r.Plan.Fields.Items("Settings").Text(name) }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -28,17 +28,17 @@ func (f *Finding) rewriteBy(kind rewrite.Kind, aim rewrite.Aim) {
 func (r *review) aimAt(g *scanGroup, name string) rewrite.Aim {
 	aim := rewrite.Aim{Name: name}
 	if t := r.factsOf(g.costliest); t != nil {
-		aim.Tables = []facts.Name{t.Name, t.Root, {Schema: t.Schema, Name: t.Parent}}
+		aim.Tables = []catalog.Name{t.Name, t.Root, {Schema: t.Schema, Name: t.Parent}}
 	}
 	return aim
 }
 
-// Names returns the relations, functions and operators in a statement's text, which a facts.Schema has to describe.
-func Names(sql string) (relations []facts.Name, functions []string) { return rewrite.Names(sql) }
+// Names returns the relations, functions and operators in a statement's text, which a catalog.Schema has to describe.
+func Names(sql string) (relations []catalog.Name, functions []string) { return rewrite.Names(sql) }
 
 // rewriter returns nil where no rewrite can be shown to be safe. The plan shows the volatile calls of views and policies too.
 func (r *review) rewriter() *rewrite.Rewriter {
-	isVolatile := func(f facts.Function) bool { return f.Volatility == "volatile" }
+	isVolatile := func(f catalog.Function) bool { return f.Volatility == "volatile" }
 	if r.Server.Schema.TimeZone == "" || slices.ContainsFunc(r.Server.Functions, isVolatile) {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (r *review) withRewrites(a Advice) Advice {
 // An option is a rewrite with what is known of its worth.
 type option struct {
 	rewrite.Rewrite
-	indexes []facts.Proposal
+	indexes []catalog.Proposal
 	cost    float64
 	priced  bool // the planner finds it cheaper, with no new index
 	helps   bool
@@ -88,7 +88,7 @@ func (r *review) optionsFor(f *Finding, w *rewrite.Rewriter) (options []option) 
 	return options
 }
 
-func (r *review) weigh(found rewrite.Rewrite, forecast facts.Forecast) option {
+func (r *review) weigh(found rewrite.Rewrite, forecast catalog.Forecast) option {
 	const mostLeft = 0.7
 	o := option{Rewrite: found, cost: forecast.Cost, indexes: forecast.Indexes}
 	now := forecastOf(r.Plan)
@@ -133,15 +133,15 @@ func (r *review) wholePages() (pages float64) {
 	return pages
 }
 
-func (r *review) proposalOf(index *rewrite.Index) []facts.Proposal {
+func (r *review) proposalOf(index *rewrite.Index) []catalog.Proposal {
 	if index == nil {
 		return nil
 	}
-	p := facts.Proposal{Table: index.On.Name, Partitioned: index.On.Kind == "p", Method: "btree"}
+	p := catalog.Proposal{Table: index.On.Name, Partitioned: index.On.Kind == "p", Method: "btree"}
 	for _, key := range index.Keys {
-		p.Keys = append(p.Keys, facts.Key{Expression: sqltext.Identifier(key.Column), Order: rewrite.Direction(key)})
+		p.Keys = append(p.Keys, catalog.Key{Expression: sqltext.Identifier(key.Column), Order: rewrite.Direction(key)})
 	}
-	return []facts.Proposal{named(p)}
+	return []catalog.Proposal{named(p)}
 }
 
 // offerRewrites makes the best rewrite a finding's cure, if it is sure enough and no dearer than the cure that it has.
@@ -189,8 +189,8 @@ func (r *review) describeRewrite(o option, said string) string {
 	return words
 }
 
-func forecastOf(p *plan.Plan) facts.Forecast {
-	forecast := facts.Forecast{Cost: p.Root.Estimate.TotalCost, FullCost: p.Root.Estimate.TotalCost}
+func forecastOf(p *plan.Plan) catalog.Forecast {
+	forecast := catalog.Forecast{Cost: p.Root.Estimate.TotalCost, FullCost: p.Root.Estimate.TotalCost}
 	if inputs := p.Root.Inputs(); p.Root.Type == "Limit" && len(inputs) == 1 {
 		forecast.FullCost = inputs[0].Estimate.TotalCost
 	}
@@ -206,7 +206,7 @@ func forecastOf(p *plan.Plan) facts.Forecast {
 }
 
 // Forecast sums up the advice on a rewrite's plan, for the advice on the query that it came from.
-func (a Advice) Forecast(p *plan.Plan) facts.Forecast {
+func (a Advice) Forecast(p *plan.Plan) catalog.Forecast {
 	forecast := forecastOf(p)
 	forecast.Pages = a.wholePages
 	for _, f := range a.Findings {

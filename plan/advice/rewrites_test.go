@@ -8,23 +8,23 @@ import (
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/queries/catalog"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/introspect"
 )
 
 // withRewrites advises on a query with all that the server can tell of its rewrites.
 func (s shop) withRewrites(t *testing.T, sql string) *analysis.Analysis {
 	p, known := s.explain(t, query{sql: sql, detail: db.Detail{NoTiming: true}}, nil)
 	err := s.conn.Do(t.Context(), db.Policy{}, func(tx *db.Tx) (err error) {
-		known.Server.Schema, err = catalog.ForStatement(t.Context(), tx, sql)
+		known.Server.Schema, err = introspect.ForStatement(t.Context(), tx, sql)
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	rewrites := analysis.OfQuery(p, known, sql).Rewrites
-	known.Server.Forecasts = map[string]facts.Forecast{}
+	known.Server.Forecasts = map[string]catalog.Forecast{}
 	for _, rewritten := range rewrites {
 		planned := s.analyze(t, query{sql: rewritten, detail: db.Detail{NoAnalyze: true}})
 		known.Server.Forecasts[rewritten] = planned.Forecast(planned.Plan)

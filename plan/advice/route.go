@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // A routeKind is the waste that a route would avoid.
@@ -25,11 +25,11 @@ const (
 // A route is a way to read only the rows that survive some loss, given the right index.
 type route struct {
 	kind routeKind
-	ask  *design.Ask
+	ask  *indexing.Ask
 	// others are asked beside it, as when min() and max() are of different columns.
-	others []*design.Ask
+	others []*indexing.Ask
 	loss   loss
-	joined []*design.Term
+	joined []*indexing.Term
 	stake  plan.Work
 	// before is the buffers that the route would replace, and extra is what it costs beside its table.
 	before, extra float64
@@ -90,7 +90,7 @@ func (c *scanCase) ownRoutes() []route {
 		if c.filled(limit) {
 			// The rows that the walk did not reach may hold many more matches.
 			expected := min(1, c.costliest.Estimate.Rows/(c.ask.Rows*c.ask.Clauses[0].Share))
-			changed.Clauses = []design.Clause{c.ask.Clauses[0], {Terms: c.filtered, Share: max(expected, c.ask.Clauses[1].Share)}}
+			changed.Clauses = []indexing.Clause{c.ask.Clauses[0], {Terms: c.filtered, Share: max(expected, c.ask.Clauses[1].Share)}}
 		}
 		own.kind, own.ask, own.loss = pastLimit, &changed, loss{at: limit}
 	case flow.MayStopEarly(c.top) && c.read()/max(1, c.starts) < 0.9*c.ask.Rows*c.ask.Clauses[0].Share:
@@ -103,7 +103,7 @@ func (c *scanCase) ownRoutes() []route {
 func (c *scanCase) filled(limit *plan.Node) bool { return limit.Actual.Rows >= limit.Estimate.Rows }
 
 // walkedOrder returns the order that the query takes from the index in use, or nil if it is not known to need one.
-func (c *scanCase) walkedOrder() []expr.SortKey {
+func (c *scanCase) walkedOrder() []sqltree.SortKey {
 	order, text := c.table.OrderOf(c.costliest.Index), c.statement()
 	if c.costliest.Fields.Text("Scan Direction") == "Backward" {
 		for i := range order {
@@ -111,7 +111,7 @@ func (c *scanCase) walkedOrder() []expr.SortKey {
 		}
 	}
 	outermost := limitAbove(c.top).Parent == nil
-	foreign := func(key expr.SortKey) bool { return !c.table.IsOwn(key.Expr) }
+	foreign := func(key sqltree.SortKey) bool { return !c.table.IsOwn(key.Expr) }
 	switch {
 	case outermost && text.Order != nil && !slices.ContainsFunc(text.Order, foreign) && (order != nil || len(c.groups) == 1):
 		return text.Order
@@ -135,7 +135,7 @@ func (c *scanCase) joinRoute(l loss, source map[string]bool, searches float64) [
 		rt.joined = append(rt.joined, c.table.Terms(condition)...)
 	}
 	// What the scan is searched by already cannot be what it lacks.
-	probed := slices.ContainsFunc(c.searched, (*design.Term).IsJoined)
+	probed := slices.ContainsFunc(c.searched, (*indexing.Term).IsJoined)
 	if rt.joined == nil || probed && between != "" || c.table.Leaf == nil && c.hasKeyFor(rt) {
 		return nil
 	}
@@ -162,7 +162,7 @@ func (c *scanCase) joinRoute(l loss, source map[string]bool, searches float64) [
 	if expected, known := c.table.Expected(rt.joined); known && l.joins != nil && between == "" {
 		share = max(share, expected)
 	}
-	ask.Clauses = append(ask.Clauses, design.Clause{Terms: rt.joined, Share: min(1, share)})
+	ask.Clauses = append(ask.Clauses, indexing.Clause{Terms: rt.joined, Share: min(1, share)})
 	rt.ask = &ask
 	return []route{rt}
 }
@@ -172,8 +172,8 @@ func (c *scanCase) hasKeyFor(rt route) bool {
 	if len(rt.joined) == 1 && slices.Equal(rt.joined[0].Reads, []string{"id"}) {
 		return true
 	}
-	searchedBy := func(term *design.Term) bool {
-		return slices.ContainsFunc(c.searched, func(other *design.Term) bool { return slices.Equal(other.Reads, term.Reads) })
+	searchedBy := func(term *indexing.Term) bool {
+		return slices.ContainsFunc(c.searched, func(other *indexing.Term) bool { return slices.Equal(other.Reads, term.Reads) })
 	}
 	input := c.top
 	for input.Parent != nil && !input.Parent.IsJoin() {
@@ -185,11 +185,11 @@ func (c *scanCase) hasKeyFor(rt route) bool {
 
 // unjoined returns the scan's ask without the clauses that take values from another table's rows.
 // Their columns would be handed on to the join instead.
-func (c *scanCase) unjoined() design.Ask {
+func (c *scanCase) unjoined() indexing.Ask {
 	ask := *c.ask
 	ask.Clauses, ask.Outputs = nil, slices.Clone(ask.Outputs)
 	for _, clause := range c.ask.Clauses {
-		if !slices.ContainsFunc(clause.Terms, (*design.Term).IsJoined) {
+		if !slices.ContainsFunc(clause.Terms, (*indexing.Term).IsJoined) {
 			ask.Clauses = append(ask.Clauses, clause)
 			continue
 		}
@@ -245,9 +245,9 @@ func (c *scanCase) limitRoute(l loss, earlier fate) []route {
 	return nil
 }
 
-func (c *scanCase) orderRoute(l loss, earlier fate, order []expr.SortKey) []route {
+func (c *scanCase) orderRoute(l loss, earlier fate, order []sqltree.SortKey) []route {
 	const blocksAJoin = 3
-	if slices.ContainsFunc(order, func(key expr.SortKey) bool { return len(c.table.Reads(key.Expr)) == 0 }) ||
+	if slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return len(c.table.Reads(key.Expr)) == 0 }) ||
 		slices.ContainsFunc(earlier, func(other loss) bool { return other.kind != inJoin }) {
 		return nil
 	}
@@ -279,7 +279,7 @@ func (c *scanCase) extremeRoute(l loss) []route {
 			return nil
 		}
 		ask := *c.ask
-		ask.Order, ask.Wanted = []expr.SortKey{{Expr: argument}}, 1
+		ask.Order, ask.Wanted = []sqltree.SortKey{{Expr: argument}}, 1
 		if !seen[argument.SQL] {
 			seen[argument.SQL] = true
 			rt.others = append(rt.others, &ask)

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -58,7 +58,7 @@ func (c *scanCase) isRepeated() bool {
 
 func (c *scanCase) joinKeys(rt route) string { return units.List(columnsRead(rt.joined), 4) }
 
-func columnsRead(terms []*design.Term) (columns []string) {
+func columnsRead(terms []*indexing.Term) (columns []string) {
 	for _, term := range terms {
 		columns = append(columns, term.Reads...)
 	}
@@ -93,20 +93,20 @@ func (c *scanCase) equallyBad() string {
 }
 
 // nameTheIndex says what the proposed indexes would do, and makes their lack the title where the catalog confirms it.
-func (c *scanCase) nameTheIndex(f *Finding, rt route, d *design.Design) {
+func (c *scanCase) nameTheIndex(f *Finding, rt route, d *indexing.Design) {
 	first, keys := d.Indexes[0], c.keysOf(d.Indexes)
 	kind, does := "index", "finds the rows that are needed directly"
 	switch class := first.Keys[0].Class; {
-	case len(d.Served) == 1 && d.Served[0].Test == design.Either:
+	case len(d.Served) == 1 && d.Served[0].Test == indexing.Either:
 		does = "lets every arm of the OR be searched for, without which no index is used"
 		if keys != c.keysOf(d.Indexes[:1]) {
 			keys = "each of " + keys
 		}
 	case first.Method == "hash":
 		kind, does = "hash index", does+". It serves only =, but takes values of any length, where a B-tree fails on one of over about 2,700 bytes"
-	case first.Method == "gin" && d.Served[0].Test == design.Prefix:
+	case first.Method == "gin" && d.Served[0].Test == indexing.Prefix:
 		kind, does = "trigram index", does+". It takes texts of any length, where a B-tree fails on one of over about 2,700 bytes"
-	case first.Extension != "" || len(d.Served) == 1 && d.Served[0].Test == design.Pattern:
+	case first.Extension != "" || len(d.Served) == 1 && d.Served[0].Test == indexing.Pattern:
 		kind, does = "trigram index", "can search for the middle of a text, which a B-tree cannot"
 		if f.Rule == "filter-discards" {
 			f.Rule = "like-trigram"
@@ -155,24 +155,24 @@ func (c *scanCase) nameTheIndex(f *Finding, rt route, d *design.Design) {
 
 // hasIndexLike reports whether it would be false to say that the table has no index on a design's keys.
 // One may be partial, of another kind, in another order, or on only some of the leaves.
-func (c *scanCase) hasIndexLike(d *design.Design) bool {
+func (c *scanCase) hasIndexLike(d *indexing.Design) bool {
 	// The leaves nearly always have the same indexes, and there may be thousands.
 	const mostLeaves = 100
-	var keys []*expr.Expr
+	var keys []*sqltree.Expr
 	for _, key := range d.Indexes[0].Keys {
 		keys = append(keys, c.parse(key.Expression).Expr)
 	}
 	scans := c.scanGroup.scans
 	return !slices.Contains(keys, nil) && slices.ContainsFunc(scans[:min(len(scans), mostLeaves)], func(n *plan.Node) bool {
-		leaf := design.Table{Root: c.table.Root, Leaf: c.factsOf(n), Server: c.Server}
+		leaf := indexing.Table{Root: c.table.Root, Leaf: c.factsOf(n), Server: c.Server}
 		return leaf.HasIndexWith(keys)
 	})
 }
 
 // unindexable says why no index is proposed for the first of some terms that one could otherwise search by, or returns "".
-func (c *scanCase) unindexable(terms []*design.Term) string {
+func (c *scanCase) unindexable(terms []*indexing.Term) string {
 	for _, term := range terms {
-		if term.Key == nil || term.Test == design.Unsearchable {
+		if term.Key == nil || term.Test == indexing.Unsearchable {
 			continue
 		}
 		if why := c.whyNoIndexOn(term.Key); why != "" {
@@ -182,7 +182,7 @@ func (c *scanCase) unindexable(terms []*design.Term) string {
 	return ""
 }
 
-func (c *scanCase) whyNoIndexOn(key *expr.Expr) string {
+func (c *scanCase) whyNoIndexOn(key *sqltree.Expr) string {
 	const harm = ", which would fail the build, or later an insert."
 	switch raising := c.table.Raising(key); {
 	case !c.table.Immutable(key):
@@ -197,7 +197,7 @@ func (c *scanCase) whyNoIndexOn(key *expr.Expr) string {
 }
 
 // castCaveat warns where a plan alone cannot tell a varchar from a column that is truly cast.
-func (c *scanCase) castCaveat(d *design.Design) string {
+func (c *scanCase) castCaveat(d *indexing.Design) string {
 	for _, term := range d.Served {
 		if c.table.Root == nil && term.IsOnColumn() && !slices.Contains(term.Args, term.Key) && term.Value != nil && term.Value.Type == "text" {
 			return "That holds if " + term.Key.SQL + " is a varchar. If not, its cast to text hides any index on it, and has to go."

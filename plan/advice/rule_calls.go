@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -43,19 +43,19 @@ func (r *review) costlyCall(n *plan.Node, work plan.Work, rows, ownBlocks float6
 	const slowConstant, slowCall = 0.003, 0.05
 	// A busy machine can stall any short node.
 	const leastCalls, leastSlowMS = 10, 50
-	t := &design.Table{Server: r.Server}
+	t := &indexing.Table{Server: r.Server}
 	perRow := work.SummedMS / max(1, rows)
 	if work.MS < leastSlowMS {
 		perRow = 0
 	}
 	queries := blocksOf(&work) >= max(leastBlocks, 2*ownBlocks)
 	// The clock is read once, and nearly free.
-	unvarying := func(e *expr.Expr) bool {
-		return e.Kind == expr.Call && !e.Has(expr.Column) && !e.CountsAll && !slices.Contains([]string{"now", "random"}, e.Name)
+	unvarying := func(e *sqltree.Expr) bool {
+		return e.Kind == sqltree.Call && !e.Has(sqltree.Column) && !e.CountsAll && !slices.Contains([]string{"now", "random"}, e.Name)
 	}
 	// The time may as well go on a call that reads the row.
-	outweighed := func(call *expr.Expr) bool {
-		onRow := func(e *expr.Expr) bool { return e.Kind == expr.Call && e.Has(expr.Column) }
+	outweighed := func(call *sqltree.Expr) bool {
+		onRow := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Has(sqltree.Column) }
 		return !t.IsUsersCall(call) && r.find(n, onRow, "Filter", "Join Filter") != nil
 	}
 	f := Finding{Rule: "per-row-call", Node: n, Table: table, Stake: work}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -59,11 +59,11 @@ func countOnlyForExistence(c *scanCase) *Finding {
 		return nil
 	}
 	name, _, _ := strings.Cut(count.SubplanName, " (")
-	isCall := func(e *expr.Expr) bool { return e.Kind == expr.Call && e.Name == "count" }
-	isResult := func(e *expr.Expr) bool {
-		return e.Name == name || e.Kind == expr.Parameter && strings.Contains(count.SubplanName, e.Name+")")
+	isCall := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Name == "count" }
+	isResult := func(e *sqltree.Expr) bool {
+		return e.Name == name || e.Kind == sqltree.Parameter && strings.Contains(count.SubplanName, e.Name+")")
 	}
-	testsResult := func(e *expr.Expr) bool { return testsForNone(e, isResult) }
+	testsResult := func(e *sqltree.Expr) bool { return testsForNone(e, isResult) }
 	if !testsForNone(results[0], isCall) &&
 		(!isCall(results[0]) || !count.IsSubplan() || c.find(count.Parent, testsResult, "Filter", "Join Filter", "One-Time Filter", "Output") == nil) {
 		return nil
@@ -80,8 +80,8 @@ func countOnlyForExistence(c *scanCase) *Finding {
 	return f
 }
 
-func testsForNone(e *expr.Expr, isCount func(*expr.Expr) bool) bool {
-	if e.Kind != expr.Operator || len(e.Args) != 2 {
+func testsForNone(e *sqltree.Expr, isCount func(*sqltree.Expr) bool) bool {
+	if e.Kind != sqltree.Operator || len(e.Args) != 2 {
 		return false
 	}
 	return isCount(e.Args[0]) && slices.Contains([]string{"> 0", "= 0", "<> 0", ">= 1", "< 1"}, e.Name+" "+e.Args[1].Name) ||

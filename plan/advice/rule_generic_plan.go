@@ -3,8 +3,8 @@ package advice
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // genericPlan finds a filter that an index would serve, if the plan were made for the parameters' values.
@@ -12,7 +12,7 @@ func genericPlan(c *scanCase) *Finding {
 	if !c.discards() || c.discarded() < 0.9 {
 		return nil
 	}
-	at := slices.IndexFunc(c.filtered, func(term *design.Term) bool { return term.Find(c.isBound) != nil && c.needsValue(term) })
+	at := slices.IndexFunc(c.filtered, func(term *indexing.Term) bool { return term.Find(c.isBound) != nil && c.needsValue(term) })
 	if at < 0 {
 		return nil
 	}
@@ -30,14 +30,14 @@ func customPlans() *Fix {
 }
 
 // needsValue reports whether a term with a parameter is lost to the indexes for want of its value.
-func (c *scanCase) needsValue(term *design.Term) bool {
-	optional := func(arm []*design.Term) bool { return len(arm) == 1 && arm[0].Reads == nil }
+func (c *scanCase) needsValue(term *indexing.Term) bool {
+	optional := func(arm []*indexing.Term) bool { return len(arm) == 1 && arm[0].Reads == nil }
 	switch {
-	case term.Test == design.Either:
+	case term.Test == indexing.Either:
 		return slices.ContainsFunc(term.Arms, optional)
-	case term.Test == design.Unsearchable:
+	case term.Test == indexing.Unsearchable:
 		// As in a = COALESCE($1, a), which a value turns into a plain comparison.
-		onBothSides := term.Name == "=" && !slices.ContainsFunc(term.Args, func(side *expr.Expr) bool { return c.table.Reads(side) == nil })
+		onBothSides := term.Name == "=" && !slices.ContainsFunc(term.Args, func(side *sqltree.Expr) bool { return c.table.Reads(side) == nil })
 		return term.Operator != "<>" && len(term.Reads) == 1 && (term.Name == "CASE" || onBothSides)
 	case c.ask == nil || c.table.Leaf == nil:
 		return false

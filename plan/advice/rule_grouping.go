@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -65,23 +65,23 @@ func groupedForAPage(c *scanCase) *Finding {
 
 // testsKeysOf reports whether a join above a grouping tests a column that it groups by, as far as the plan shows.
 func (c *scanCase) testsKeysOf(l loss) bool {
-	isKey := func(e *expr.Expr) bool { return !e.Has(expr.Call) }
+	isKey := func(e *sqltree.Expr) bool { return !e.Has(sqltree.Call) }
 	if inputs := l.fence.Inputs(); l.fence.Type == "Unique" && len(inputs) == 1 {
 		// DISTINCT ON hands on other columns too, and sorts by its own first. A subquery's scan may give them other names.
 		sorted, _ := c.keys(inputs[0], "Sort Key")
-		if sorted != nil && sorted[0].Kind == expr.Column && l.fence.Parent.Type != "Subquery Scan" {
-			isKey = func(e *expr.Expr) bool {
-				return e.Find(func(part *expr.Expr) bool { return part.Kind == expr.Column && part.Name == sorted[0].Name }) != nil
+		if sorted != nil && sorted[0].Kind == sqltree.Column && l.fence.Parent.Type != "Subquery Scan" {
+			isKey = func(e *sqltree.Expr) bool {
+				return e.Find(func(part *sqltree.Expr) bool { return part.Kind == sqltree.Column && part.Name == sorted[0].Name }) != nil
 			}
 		}
 	}
 	conditions, _ := c.keys(l.at, "Hash Cond", "Merge Cond", "Join Filter")
 	groups, _ := c.keys(l.fence, "Group Key")
-	isGrouped := func(e *expr.Expr) bool {
-		return slices.ContainsFunc(groups, func(key expr.SortKey) bool { return key.SQL == e.SQL })
+	isGrouped := func(e *sqltree.Expr) bool {
+		return slices.ContainsFunc(groups, func(key sqltree.SortKey) bool { return key.SQL == e.SQL })
 	}
-	return conditions == nil || slices.ContainsFunc(conditions, func(condition expr.SortKey) bool {
-		return slices.ContainsFunc(condition.Terms(), func(term *expr.Expr) bool { return isKey(term) || slices.ContainsFunc(term.Args, isGrouped) })
+	return conditions == nil || slices.ContainsFunc(conditions, func(condition sqltree.SortKey) bool {
+		return slices.ContainsFunc(condition.Terms(), func(term *sqltree.Expr) bool { return isKey(term) || slices.ContainsFunc(term.Args, isGrouped) })
 	})
 }
 
@@ -148,7 +148,7 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 }
 
 // groupKeys returns what the rows are grouped, ranked or picked by on their way to a loss.
-func (c *scanCase) groupKeys(l loss) (keys []*expr.Expr) {
+func (c *scanCase) groupKeys(l loss) (keys []*sqltree.Expr) {
 	for n := c.top; n != l.at.Parent; n = n.Parent {
 		found, _ := c.keys(n, "Sort Key", "Group Key")
 		for _, key := range found {
@@ -170,17 +170,17 @@ func (c *scanCase) canIndexGroups(l loss) bool {
 			return false
 		}
 	}
-	return c.table.Root == nil || !slices.ContainsFunc(c.groupKeys(l), func(key *expr.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
+	return c.table.Root == nil || !slices.ContainsFunc(c.groupKeys(l), func(key *sqltree.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
 }
 
 // mayGroupByVirtual reports whether a key may be a virtual column, which a plan shows as its expression.
 // A rewrite would take it for a plain column, and ask for an index on it.
 func (c *scanCase) mayGroupByVirtual(l loss) bool {
-	if c.table.Root == nil || !slices.ContainsFunc(c.table.Root.Columns, func(column facts.Column) bool { return column.Virtual }) {
+	if c.table.Root == nil || !slices.ContainsFunc(c.table.Root.Columns, func(column catalog.Column) bool { return column.Virtual }) {
 		return false
 	}
-	return slices.ContainsFunc(c.groupKeys(l), func(key *expr.Expr) bool { return key.Kind != expr.Column }) ||
-		slices.ContainsFunc(c.ownTerms(), func(term *design.Term) bool { return !term.IsOnColumn() })
+	return slices.ContainsFunc(c.groupKeys(l), func(key *sqltree.Expr) bool { return key.Kind != sqltree.Column }) ||
+		slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool { return !term.IsOnColumn() })
 }
 
 // searchesWorthMaking returns how many would cost clearly less than the scan. Each goes into every leaf.
@@ -190,7 +190,7 @@ func (c *scanCase) searchesWorthMaking() float64 {
 
 // extremeForEachRow finds a filter that runs a subquery for each row, to keep the few that hold their group's least or greatest value.
 func extremeForEachRow(c *scanCase) *Finding {
-	isSub := func(e *expr.Expr) bool { return e.Kind == expr.Subplan && !e.Hashed }
+	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && !e.Hashed }
 	if !c.discards() || c.discarded() < 0.9 || c.find(c.costliest, isSub, "Filter") == nil {
 		return nil
 	}

@@ -3,7 +3,7 @@ package advice
 import (
 	"fmt"
 
-	"example.com/hotleaf/plan/advice/internal/rewrite"
+	"example.com/hotleaf/plan/advice/rewrite"
 	"example.com/hotleaf/plan/units"
 )
 

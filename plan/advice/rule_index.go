@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // wantsIndex takes the route that would read the least, and says which index it lacks, or why it does not use one.
@@ -47,18 +47,18 @@ func (c *scanCase) follow(rt route) *Finding {
 		}
 		return f
 	}
-	obstacle := rt.ask.Obstacle(func(d *design.Design) bool {
+	obstacle := rt.ask.Obstacle(func(d *indexing.Design) bool {
 		if proposed != nil {
 			return c.avoids(rt, d) && d.Entries <= leastGain*proposed.Entries+leastBlocks
 		}
 		return c.improves(rt, d) || rt.kind == pastFilter && c.avoids(rt, d) && d.Blocks*leastGain <= rt.before
 	})
 	// If another order of the columns helped, a new index would have been proposed.
-	if obstacle == nil || obstacle.Reason == design.ColumnOrder && proposed == nil {
+	if obstacle == nil || obstacle.Reason == indexing.ColumnOrder && proposed == nil {
 		obstacle = c.wrappedTerm(rt, proposed)
 	}
 	// The rows of a weekday, say, lie all over the index, so only a search for few of them would gain.
-	if proposed == nil && obstacle != nil && obstacle.Reason == design.Function && !isPeriod(obstacle.Term.Key) && rt.kind == pastFilter && c.discarded() < 0.9 {
+	if proposed == nil && obstacle != nil && obstacle.Reason == indexing.Function && !isPeriod(obstacle.Term.Key) && rt.kind == pastFilter && c.discarded() < 0.9 {
 		return nil
 	}
 	if obstacle == nil && proposed == nil {
@@ -94,7 +94,7 @@ func (c *scanCase) follow(rt route) *Finding {
 
 // offTheWalk has a finding try to keep the planner off the index that a LIMIT walks. All the matching rows are then read.
 func (c *scanCase) offTheWalk(f *Finding, rt route) {
-	if rt.ask.Order == nil || rt.ask.Order[0].Kind != expr.Column || c.table.Root == nil {
+	if rt.ask.Order == nil || rt.ask.Order[0].Kind != sqltree.Column || c.table.Root == nil {
 		return
 	}
 	walked, pages := rt.ask.Order[0].Name, c.ask.Pages
@@ -108,7 +108,7 @@ func (c *scanCase) offTheWalk(f *Finding, rt route) {
 }
 
 // proposed returns the new indexes for a route, or nil if they would not pay.
-func (c *scanCase) proposed(rt route) *design.Design {
+func (c *scanCase) proposed(rt route) *indexing.Design {
 	d := rt.ask.Propose()
 	if d == nil || !c.improves(rt, d) {
 		return nil
@@ -129,7 +129,7 @@ func (c *scanCase) proposed(rt route) *design.Design {
 }
 
 // present returns the index that exists for a route, or nil if it would do no better than the plan does now.
-func (c *scanCase) present(rt route) *design.Design {
+func (c *scanCase) present(rt route) *indexing.Design {
 	d := rt.ask.Present()
 	if d == nil || !c.improves(rt, d) {
 		return nil
@@ -143,7 +143,7 @@ func (c *scanCase) present(rt route) *design.Design {
 }
 
 // improves reports whether a design avoids the route's loss, and saves enough by that.
-func (c *scanCase) improves(rt route, d *design.Design) bool {
+func (c *scanCase) improves(rt route, d *indexing.Design) bool {
 	// An index that finds this little saves the work on the rows, even if they lie on most of the pages.
 	const few, fewUnplaced, fewInOrder = 0.03, 0.1, 0.25
 	if !c.avoids(rt, d) {
@@ -170,7 +170,7 @@ func (c *scanCase) improves(rt route, d *design.Design) bool {
 }
 
 // avoids reports whether a design searches by what the route's loss comes of.
-func (c *scanCase) avoids(rt route, d *design.Design) bool {
+func (c *scanCase) avoids(rt route, d *indexing.Design) bool {
 	switch rt.kind {
 	case pastFilter, pastLimit:
 		return d.ServesAny(c.filtered)
@@ -185,15 +185,15 @@ func (c *scanCase) avoids(rt route, d *design.Design) bool {
 
 // filtersAlong reports whether a condition that a design cannot search by tests the first key of its order.
 // The rows that fail it then lie together, and may be the first that the index gives.
-func (c *scanCase) filtersAlong(first expr.SortKey, d *design.Design) bool {
+func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Design) bool {
 	sorted := c.table.Reads(first.Expr)
-	return c.removed >= leastHeapBlocks && slices.ContainsFunc(c.filtered, func(term *design.Term) bool {
-		return !term.IsOnColumn() && !d.ServesAny([]*design.Term{term}) && slices.ContainsFunc(term.Reads, func(name string) bool { return slices.Contains(sorted, name) })
+	return c.removed >= leastHeapBlocks && slices.ContainsFunc(c.filtered, func(term *indexing.Term) bool {
+		return !term.IsOnColumn() && !d.ServesAny([]*indexing.Term{term}) && slices.ContainsFunc(term.Reads, func(name string) bool { return slices.Contains(sorted, name) })
 	})
 }
 
 // plannerWouldLeave reports whether the planner would price a new index below the walk that it has chosen.
-func (c *scanCase) plannerWouldLeave(rt route, d *design.Design) bool {
+func (c *scanCase) plannerWouldLeave(rt route, d *indexing.Design) bool {
 	const randomPage = 4
 	n, limit := c.costliest, rt.loss.at
 	if c.table.Root == nil || rt.ask.Order == nil || !n.Estimate.Known || len(c.scanGroup.scans) > 1 || d.Covers || limit != n.Parent {

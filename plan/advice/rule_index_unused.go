@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // blame makes an obstacle the finding's cause.
-func (c *scanCase) blame(f *Finding, rt route, o *design.Obstacle) {
+func (c *scanCase) blame(f *Finding, rt route, o *indexing.Obstacle) {
 	index := "any index on " + c.tableName()
 	if o.Index != nil {
 		index = o.Index.Root
@@ -21,42 +21,42 @@ func (c *scanCase) blame(f *Finding, rt route, o *design.Obstacle) {
 	var cause string
 	f.symptom = "" // the title names the obstacle, which stands whatever becomes of the new index
 	switch o.Reason {
-	case design.Invalid:
+	case indexing.Invalid:
 		f.Rule, f.Title, f.Fix, f.offer = "invalid-index", index+" is invalid", reindex(c.table.Leaf, o.Index), ""
 		cause = index + " would serve, but it is invalid, as a failed concurrent build leaves one. Build it again."
-	case design.Policy:
+	case indexing.Policy:
 		f.Rule, f.Title, f.Fix, f.offer = "row-policy", "Row security keeps "+index+" from being used", nil, ""
 		cause = "The table's row policy has to be checked before " + c.quoteTerm(o) + ", whose operator or function is not leakproof, so " +
 			index + " cannot be searched by it. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
-	case design.LateCast:
+	case indexing.LateCast:
 		f.Rule, f.Title = "partial-index", "A cast hides that the query matches the predicate of "+index
 		cause = index + " holds only the rows with " + c.quote(o.Index.Predicate) + ", and the query wants no others. But the value for " +
 			c.quote(o.Term.Key.SQL) + " is cast from text to " + o.Term.Value.Type + " only as the query runs, so the planner cannot see that. " +
 			"Write or bind the value as " + o.Term.Value.Type + ", and not as text."
 		f.offer = asWritten(f.offer)
-	case design.Predicate:
+	case indexing.Predicate:
 		f.Rule, f.Title = "partial-index", "The query does not match the predicate of "+index
 		cause = index + " would serve, but it holds only the rows with " + c.quote(o.Index.Predicate) +
 			", and the planner cannot tell that the query wants no others. If it does not, add that condition in just those words."
 		f.offer = asWritten(f.offer)
-	case design.ColumnOrder:
+	case indexing.ColumnOrder:
 		f.Rule, f.Title = "column-order", index+" has its columns in the wrong order"
 		cause = fmt.Sprintf("%s is on %s. Only equality on its leading columns narrows a search, so it is of little use for %s.",
-			index, c.quote(facts.Index{Keys: o.Index.Keys}.Definition()), c.quoteTerm(o))
+			index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()), c.quoteTerm(o))
 	default:
 		cause = c.blameTerm(f, o, index)
 	}
-	if rt.kind == pastIndex && o.Reason != design.ColumnOrder {
+	if rt.kind == pastIndex && o.Reason != indexing.ColumnOrder {
 		return
 	}
 	f.Message = sentences(f.Message, cause)
 }
 
-func (c *scanCase) quoteTerm(o *design.Obstacle) string {
+func (c *scanCase) quoteTerm(o *indexing.Obstacle) string {
 	if o.Term == nil {
 		return "this order"
 	}
-	return c.quoteTerms([]*design.Term{o.Term})
+	return c.quoteTerms([]*indexing.Term{o.Term})
 }
 
 func asWritten(offer string) string {
@@ -67,7 +67,7 @@ func asWritten(offer string) string {
 }
 
 // blameTerm is for the obstacles that lie in how a condition is written.
-func (c *scanCase) blameTerm(f *Finding, o *design.Obstacle, index string) string {
+func (c *scanCase) blameTerm(f *Finding, o *indexing.Obstacle, index string) string {
 	term, column := o.Term, sqltext.Identifier(o.Term.Reads[0])
 	if o.Index == nil {
 		index = "any index on " + column
@@ -79,16 +79,16 @@ func (c *scanCase) blameTerm(f *Finding, o *design.Obstacle, index string) strin
 	}
 	cause := fmt.Sprintf("The condition tests %s and not %s itself, which hides %s.", c.quote(term.Key.SQL), column, index)
 	switch o.Reason {
-	case design.Collation:
+	case indexing.Collation:
 		f.Title = "The collation keeps " + index + " from being used"
 		cause = index + " is sorted by another collation than " + c.quote(term.SQL) + " compares in."
-		if term.Test == design.Prefix {
+		if term.Test == indexing.Prefix {
 			cause = index + " is sorted by a collation other than C, in which texts with one prefix need not lie together, so it cannot serve " + c.quoteTerm(o) + "."
 		}
-	case design.OtherExpression:
+	case indexing.OtherExpression:
 		f.Title = index + " is on another expression of " + column
 		cause = fmt.Sprintf("The condition tests %s, and %s is on %s. The two have to be the same.",
-			c.quote(term.Key.SQL), index, c.quote(facts.Index{Keys: o.Index.Keys}.Definition()))
+			c.quote(term.Key.SQL), index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()))
 	}
 	if policy := c.table.PolicyOf(term); policy != "" {
 		f.Rule, f.Title, f.Fix, f.offer = "row-policy", "The row policy "+policy+" hides "+index, nil, ""
@@ -119,7 +119,7 @@ func (c *scanCase) freeFiltered(f *Finding) {
 }
 
 // wrapping names what stands around a column, and says how to do without it, if that can be done.
-func (c *scanCase) wrapping(o *design.Obstacle) (what, how string) {
+func (c *scanCase) wrapping(o *indexing.Obstacle) (what, how string) {
 	key, column := o.Term.Key, o.Term.Reads[0]
 	own := "the column's own type"
 	if name := c.table.Column(column).Type; name != "" {
@@ -128,32 +128,32 @@ func (c *scanCase) wrapping(o *design.Obstacle) (what, how string) {
 	isTime := isPeriod(key)
 	const asRange = "Compare the bare column with a range instead: at or after the period's start, and before the next one's."
 	switch o.Reason {
-	case design.OtherType:
+	case indexing.OtherType:
 		return "A value of another type", "The value is " + key.Type + ", so the server casts the column to match it. Pass the value as " + own + "."
-	case design.Cast:
+	case indexing.Cast:
 		if isTime {
 			return "A cast", asRange
 		}
-		if o.Term.Test > design.OneOf && key.Type == "text" || key.Args[0].Kind != expr.Column {
+		if o.Term.Test > indexing.OneOf && key.Type == "text" || key.Args[0].Kind != sqltree.Column {
 			return "A cast", "" // texts match and sort otherwise than the values do, and an expression has no bare form
 		}
 		return "A cast", "Take the cast off the column, and compare as " + own + "."
-	case design.Coalesce:
+	case indexing.Coalesce:
 		return "COALESCE", "Test the bare column, with OR " + sqltext.Identifier(column) + " IS NULL if those rows are wanted."
-	case design.Arithmetic:
+	case indexing.Arithmetic:
 		if key.Name == "%" {
 			return "Arithmetic", ""
 		}
 		return "Arithmetic", "Move the arithmetic to the other side of the comparison."
-	case design.Extraction:
+	case indexing.Extraction:
 		return key.Name, "A GIN index serves containment, so write the test with @>."
-	case design.OtherExpression:
+	case indexing.OtherExpression:
 		return "An expression", "Write it as the index has it, if that means the same."
-	case design.Collation:
+	case indexing.Collation:
 		return "A collation", ""
 	}
 	what = "An expression"
-	if key.Kind == expr.Call {
+	if key.Kind == sqltree.Call {
 		what = key.Name + "()"
 	}
 	if isTime {
@@ -163,7 +163,7 @@ func (c *scanCase) wrapping(o *design.Obstacle) (what, how string) {
 }
 
 // isPeriod reports whether a key cuts a time down to its day, month or year, so that each value stands for one range.
-func isPeriod(key *expr.Expr) bool {
+func isPeriod(key *sqltree.Expr) bool {
 	switch key.Name {
 	case "date", "date_trunc", "timezone":
 		return true
@@ -178,7 +178,7 @@ func isPeriod(key *expr.Expr) bool {
 
 // wrappedTerm returns a condition that wraps its column, where no index of the table is known to be hidden by that.
 // Either no index could hold it, or the wrapping could go, or there is no catalog to look in.
-func (c *scanCase) wrappedTerm(rt route, proposed *design.Design) *design.Obstacle {
+func (c *scanCase) wrappedTerm(rt route, proposed *indexing.Design) *indexing.Obstacle {
 	if proposed != nil {
 		return c.avoidableWrapping(proposed.Served)
 	}
@@ -188,32 +188,32 @@ func (c *scanCase) wrappedTerm(rt route, proposed *design.Design) *design.Obstac
 	} else if rt.kind != pastFilter && rt.kind != pastLimit || c.discarded() < 0.9 {
 		return nil
 	}
-	wraps := func(term *design.Term) bool {
-		return term.Test >= design.Equal && term.Test <= design.Range && !term.IsOnColumn() && len(term.Reads) == 1 && !c.table.Sortable(term.Key)
+	wraps := func(term *indexing.Term) bool {
+		return term.Test >= indexing.Equal && term.Test <= indexing.Range && !term.IsOnColumn() && len(term.Reads) == 1 && !c.table.Sortable(term.Key)
 	}
 	at := slices.IndexFunc(terms, wraps)
 	if at < 0 || rt.ask.Rows*rt.ask.Kept()*rt.ask.Searches > 0.1*c.read() {
 		return nil
 	}
-	return &design.Obstacle{Reason: c.table.Wrapping(terms[at]), Term: terms[at]}
+	return &indexing.Obstacle{Reason: c.table.Wrapping(terms[at]), Term: terms[at]}
 }
 
-func (c *scanCase) avoidableWrapping(served []*design.Term) *design.Obstacle {
-	if len(served) != 1 || served[0].Key == nil || served[0].IsOnColumn() || served[0].Test > design.Range || len(served[0].Reads) != 1 {
+func (c *scanCase) avoidableWrapping(served []*indexing.Term) *indexing.Obstacle {
+	if len(served) != 1 || served[0].Key == nil || served[0].IsOnColumn() || served[0].Test > indexing.Range || len(served[0].Reads) != 1 {
 		return nil
 	}
 	key := served[0].Key
-	o := &design.Obstacle{Reason: c.table.Wrapping(served[0]), Term: served[0]}
+	o := &indexing.Obstacle{Reason: c.table.Wrapping(served[0]), Term: served[0]}
 	_, how := c.wrapping(o)
-	direct := slices.ContainsFunc(key.Args, func(arg *expr.Expr) bool { return arg.Kind == expr.Column })
-	if how != "" && (direct || isPeriod(key)) || c.table.Leaf == nil && key.Kind == expr.Call {
+	direct := slices.ContainsFunc(key.Args, func(arg *sqltree.Expr) bool { return arg.Kind == sqltree.Column })
+	if how != "" && (direct || isPeriod(key)) || c.table.Leaf == nil && key.Kind == sqltree.Call {
 		return o
 	}
 	return nil
 }
 
 // passedOver explains why the planner does not take a route that it has the index for.
-func (c *scanCase) passedOver(rt route, d *design.Design) *Finding {
+func (c *scanCase) passedOver(rt route, d *indexing.Design) *Finding {
 	// The planner knows more than this model does, so only a large gain is held against it.
 	const clearGain, leastWasted = 10, 300
 	if !c.Plan.Analyzed {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
+	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/units"
 )
@@ -55,7 +55,7 @@ func (r *review) misestimated(origin *plan.Node, stake plan.Work, choice string)
 	if at := slices.IndexFunc(r.groups, func(g *scanGroup) bool { return slices.Contains(g.scans, origin) }); at >= 0 {
 		f.Table = r.groups[at].tableName()
 		f.Title = "A wrong estimate for " + f.Table + " misleads the planner"
-		wraps := func(term *design.Term) bool { return term.Key != nil && !term.IsOnColumn() }
+		wraps := func(term *indexing.Term) bool { return term.Key != nil && !term.IsOnColumn() }
 		t := r.factsOf(origin)
 		f.blind = slices.ContainsFunc(r.caseOf(r.groups[at]).filtered, wraps) && (t == nil || !isStale(t, origin))
 	}

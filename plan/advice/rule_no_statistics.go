@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -24,7 +24,7 @@ func (r *review) withMissingStatistics(findings []Finding) []Finding {
 	}
 	// Autovacuum never analyzes a table of a few rows, and that seldom does harm.
 	const leastPages = 10
-	large := slices.ContainsFunc(tables, func(name facts.Name) bool { return design.Pages(r.Catalog[name]) >= leastPages })
+	large := slices.ContainsFunc(tables, func(name catalog.Name) bool { return indexing.Pages(r.Catalog[name]) >= leastPages })
 	stake := r.below(r.Plan.Root)
 	misled := slices.ContainsFunc(findings, isEffect) || large && r.matters(&stake) && r.hasWrongEstimate()
 	if !misled && (!large || findings == nil) {
@@ -65,8 +65,8 @@ func lacksIndexAnyway(f Finding) bool {
 
 // unanalyzed returns the plan's tables that lack statistics, for all their columns or for one that is tested,
 // with their names for a sentence, and the costliest of their scans.
-func (r *review) unanalyzed() (tables []facts.Name, names []string, costliest *scanGroup) {
-	seen := map[*facts.Table]bool{nil: true}
+func (r *review) unanalyzed() (tables []catalog.Name, names []string, costliest *scanGroup) {
+	seen := map[*catalog.Table]bool{nil: true}
 	for _, n := range r.Plan.Nodes {
 		t := r.factsOf(n)
 		if seen[t] || !n.IsScan() || n.Remote {
@@ -95,12 +95,12 @@ func (r *review) unanalyzed() (tables []facts.Name, names []string, costliest *s
 }
 
 // testedWithoutStatistics returns a column without statistics that a scan or a join above it tests, or "".
-func (r *review) testedWithoutStatistics(t *facts.Table, scan *plan.Node) string {
-	if !slices.ContainsFunc(t.Columns, func(column facts.Column) bool { return column.Unanalyzed }) {
+func (r *review) testedWithoutStatistics(t *catalog.Table, scan *plan.Node) string {
+	if !slices.ContainsFunc(t.Columns, func(column catalog.Column) bool { return column.Unanalyzed }) {
 		return ""
 	}
-	table := &design.Table{Root: t, Aliases: []string{cmp.Or(scan.Alias, scan.Relation)}}
-	isBare := func(e *expr.Expr) bool { return table.Owns(e) && table.Column(e.Name).Unanalyzed }
+	table := &indexing.Table{Root: t, Aliases: []string{cmp.Or(scan.Alias, scan.Relation)}}
+	isBare := func(e *sqltree.Expr) bool { return table.Owns(e) && table.Column(e.Name).Unanalyzed }
 	for n := scan; n != nil; n = n.Parent {
 		if column := r.find(n, isBare, "Filter", "Index Cond", "Recheck Cond", "Hash Cond", "Merge Cond", "Join Filter"); column != nil {
 			return column.Name

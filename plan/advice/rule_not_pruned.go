@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
+	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -42,7 +42,7 @@ func notPruned(r *review) []Finding {
 		f.Message = fmt.Sprintf("%s are searched, and %s of them give no row. Those take %s. "+
 			"A leaf is skipped only when a condition compares the bare partition key with a value.", g.name(), units.Count(barren), r.cost(&wasted))
 		if term != nil {
-			what, rewrite := c.wrapping(&design.Obstacle{Reason: c.table.Wrapping(term), Term: term})
+			what, rewrite := c.wrapping(&indexing.Obstacle{Reason: c.table.Wrapping(term), Term: term})
 			c.unpruned = true
 			c.freeColumn(&f, term.Reads[0])
 			f.Title, f.Stake = what+" on the partition key keeps "+g.tableName()+" from being pruned", g.work
@@ -57,14 +57,14 @@ func notPruned(r *review) []Finding {
 
 // wrappedKey returns a condition that tests an expression of the partition key, or nil.
 // Without a catalog, the key is taken to be the one column that the filter tests.
-func (c *scanCase) wrappedKey() *design.Term {
+func (c *scanCase) wrappedKey() *indexing.Term {
 	for _, term := range c.filtered {
-		if term.Key == nil || term.IsOnColumn() || len(term.Reads) != 1 || term.Test > design.Range {
+		if term.Key == nil || term.IsOnColumn() || len(term.Reads) != 1 || term.Test > indexing.Range {
 			continue
 		}
 		if c.table.Root == nil {
-			alone := !slices.ContainsFunc(c.filtered, func(other *design.Term) bool { return !slices.Equal(other.Reads, term.Reads) })
-			if alone && (isPeriod(term.Key) || c.table.Wrapping(term) == design.Arithmetic) {
+			alone := !slices.ContainsFunc(c.filtered, func(other *indexing.Term) bool { return !slices.Equal(other.Reads, term.Reads) })
+			if alone && (isPeriod(term.Key) || c.table.Wrapping(term) == indexing.Arithmetic) {
 				return term
 			}
 			continue

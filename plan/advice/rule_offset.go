@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
+	"example.com/hotleaf/plan/advice/rewrite"
 	"example.com/hotleaf/plan/units"
 )
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -15,13 +15,15 @@ import (
 func orAcrossTables(c *scanCase) *Finding {
 	const mostKept = 0.1
 	isOwn := func(alias string) bool { return slices.Contains(c.aliases(), alias) }
-	leavesOut := func(arm *expr.Expr) bool { return !slices.ContainsFunc(aliasesIn(arm), isOwn) }
+	leavesOut := func(arm *sqltree.Expr) bool { return !slices.ContainsFunc(aliasesIn(arm), isOwn) }
 	// If every arm tests this table, the planner draws a filter for it from them.
-	searchable := func(arm *expr.Expr) bool {
-		return slices.ContainsFunc(c.table.Terms(arm), func(term *design.Term) bool { return term.Test != design.Unsearchable && term.Test != design.IsNull })
+	searchable := func(arm *sqltree.Expr) bool {
+		return slices.ContainsFunc(c.table.Terms(arm), func(term *indexing.Term) bool {
+			return term.Test != indexing.Unsearchable && term.Test != indexing.IsNull
+		})
 	}
-	spansTables := func(e *expr.Expr) bool {
-		return e.Kind == expr.Or && slices.ContainsFunc(e.Args, searchable) && slices.ContainsFunc(e.Args, leavesOut)
+	spansTables := func(e *sqltree.Expr) bool {
+		return e.Kind == sqltree.Or && slices.ContainsFunc(e.Args, searchable) && slices.ContainsFunc(e.Args, leavesOut)
 	}
 	for _, l := range c.fate {
 		if l.kind != inJoin || l.fence != nil || l.in < leastRows {
@@ -63,14 +65,14 @@ func keysetWithOr(c *scanCase) *Finding {
 	return f
 }
 
-func isKeyset(term *design.Term) bool {
+func isKeyset(term *indexing.Term) bool {
 	var beyond, tied []string
 	for _, arm := range term.Arms {
 		for _, part := range arm {
 			switch {
-			case part.Test == design.Range && len(arm) == 1:
+			case part.Test == indexing.Range && len(arm) == 1:
 				beyond = append(beyond, boundOf(part))
-			case part.Test == design.Equal && len(arm) > 1:
+			case part.Test == indexing.Equal && len(arm) > 1:
 				tied = append(tied, boundOf(part))
 			}
 		}
@@ -79,8 +81,8 @@ func isKeyset(term *design.Term) bool {
 }
 
 // boundOf names a term's key and value. Each use of one subquery has a number of its own, so those all count as one.
-func boundOf(term *design.Term) string {
-	if term.Value.Kind == expr.Parameter {
+func boundOf(term *indexing.Term) string {
+	if term.Value.Kind == sqltree.Parameter {
 		return term.Key.SQL
 	}
 	return term.Key.SQL + " " + term.Value.SQL

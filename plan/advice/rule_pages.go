@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -23,9 +23,9 @@ func bloat(c *scanCase) *Finding {
 	if c.costliest.Type != "Seq Scan" {
 		return nil
 	}
-	var tables []facts.Name
+	var tables []catalog.Name
 	var pages, needed, rows, kept float64
-	var held *facts.Table
+	var held *catalog.Table
 	for _, n := range c.scanGroup.scans {
 		has, needs, live := c.density(n)
 		if has >= leastBlocks && has >= leastGain*needs {
@@ -67,16 +67,16 @@ func (c *scanCase) density(n *plan.Node) (pages, needed, rows float64) {
 	t := c.factsOf(n)
 	starts := max(1, c.counts.Starts(n))
 	pages, rows = blocksOf(&n.Self)/starts, (n.Rows().Value+n.RowsRemoved()+n.RowsMargin())/starts
-	if t != nil && t.EstimatedRows >= 0 && (!c.Plan.HasBuffers || flow.MayStopEarly(n) && pages < 0.9*design.Pages(t)) {
-		pages, rows = design.Pages(t), max(rows, t.EstimatedRows)
+	if t != nil && t.EstimatedRows >= 0 && (!c.Plan.HasBuffers || flow.MayStopEarly(n) && pages < 0.9*indexing.Pages(t)) {
+		pages, rows = indexing.Pages(t), max(rows, t.EstimatedRows)
 	}
 	width := c.table.RowBytes()
 	if t != nil && width > 0 {
-		room := (design.PageBytes - pageHeader) * cmp.Or(c.table.Root.Fillfactor, 100) / 100
-		return min(pages, design.Pages(t)), rows / max(1, float64(int(room/(width+rowHeader)))), rows
+		room := (indexing.PageBytes - pageHeader) * cmp.Or(c.table.Root.Fillfactor, 100) / 100
+		return min(pages, indexing.Pages(t)), rows / max(1, float64(int(room/(width+rowHeader)))), rows
 	}
 	// A function, or a value that is stored out of line, reads pages of its own.
-	readsMore := func(e *expr.Expr) bool { return e.Kind == expr.Call || e.Kind == expr.Subplan }
+	readsMore := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call || e.Kind == sqltree.Subplan }
 	if !c.Plan.Analyzed || c.find(n, readsMore, "Filter", "Output") != nil && rows > pages/10 {
 		return 0, 0, 0
 	}
@@ -84,7 +84,7 @@ func (c *scanCase) density(n *plan.Node) (pages, needed, rows float64) {
 }
 
 // deadCount says what the server's counters show. A standby keeps none.
-func (r *review) deadCount(t *facts.Table) string {
+func (r *review) deadCount(t *catalog.Table) string {
 	if t == nil || r.Server.Standby || t.DeadRows < leastDead {
 		return ""
 	}
@@ -132,16 +132,16 @@ func deadEntries(c *scanCase) *Finding {
 }
 
 // tables returns those that the scans read.
-func (c *scanCase) tables() []facts.Name {
+func (c *scanCase) tables() []catalog.Name {
 	const mostNamed = 12
 	if scans := c.scanGroup.scans; len(scans) <= mostNamed {
-		names := make([]facts.Name, len(scans))
+		names := make([]catalog.Name, len(scans))
 		for i, n := range scans {
 			names[i] = nameOf(n, c.factsOf(n))
 		}
 		return names
 	}
-	return []facts.Name{c.table.Name}
+	return []catalog.Name{c.table.Name}
 }
 
 // unsetVisibility finds a scan that an index could answer alone, if VACUUM had marked the table's pages all-visible.
@@ -163,7 +163,7 @@ func unsetVisibility(c *scanCase) *Finding {
 		return nil
 	}
 	vacuumed, table, leaf := *c.ask, *c.table, *c.table.Leaf
-	leaf.AllVisible = int64(design.Pages(&leaf))
+	leaf.AllVisible = int64(indexing.Pages(&leaf))
 	table.Leaf, vacuumed.Table = &leaf, &table
 	d := vacuumed.Present()
 	if d == nil || !d.Covers || d.Blocks*leastGain > c.blocks {

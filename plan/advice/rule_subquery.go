@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -28,7 +28,7 @@ func subqueryReadWhole(r *review) (findings []Finding) {
 func (r *review) readWhole(sub *plan.Node) *Finding {
 	owner := sub.Parent
 	name, _, _ := strings.Cut(sub.SubplanName, " (")
-	isSub := func(e *expr.Expr) bool { return e.Kind == expr.Subplan && e.Name == name }
+	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && e.Name == name }
 	use := r.find(owner, isSub, "Filter", "Join Filter")
 	groups := r.groupsBelow(sub)
 	if use == nil || groups == nil {
@@ -51,7 +51,7 @@ func (r *review) readWhole(sub *plan.Node) *Finding {
 	default:
 		return nil
 	}
-	negated := r.find(owner, func(e *expr.Expr) bool { return e.Kind == expr.Not && isSub(e.Args[0]) }, "Filter", "Join Filter") != nil
+	negated := r.find(owner, func(e *sqltree.Expr) bool { return e.Kind == sqltree.Not && isSub(e.Args[0]) }, "Filter", "Join Filter") != nil
 	if text := r.statement(); negated && (!text.known || text.HasNotIn) || !negated && text.HasNotIn && !use.Hashed {
 		f.Rule, f.Title = "not-in", "NOT IN reads all of "+f.Table
 		f.Message += " NOT IN cannot become an anti join, because of how it treats NULL. " +
@@ -136,8 +136,8 @@ func (r *review) filtersOnResults(cte *plan.Node) bool {
 		return false
 	}
 	keys, _ := r.keys(r.Plan.Nodes[first+at], "Group Key")
-	isKey := func(e *expr.Expr) bool {
-		return e.Kind == expr.Column && slices.ContainsFunc(keys, func(key expr.SortKey) bool { return key.SQL == e.SQL })
+	isKey := func(e *sqltree.Expr) bool {
+		return e.Kind == sqltree.Column && slices.ContainsFunc(keys, func(key sqltree.SortKey) bool { return key.SQL == e.SQL })
 	}
 	return slices.ContainsFunc(cte.PaidBy, func(reader *plan.Node) bool { return r.find(reader, isKey, "Filter") == nil })
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
@@ -34,7 +34,7 @@ func slowTriggers(r *review) []Finding {
 			slowest = t
 		}
 	}
-	var unindexed []facts.ForeignKey
+	var unindexed []catalog.ForeignKey
 	for _, key := range r.Server.ForeignKeys {
 		// The triggers on the referring table only check that a row exists, by its primary key.
 		if t := byName[key.Name]; !key.Indexed && t.ms >= max(slowCallMS*t.calls, slowest.ms/10) && r.firedOn(key) {
@@ -62,18 +62,18 @@ func slowTriggers(r *review) []Finding {
 }
 
 // firedOn reports whether a foreign key's trigger ran for the table that it refers to, or for a partition of that.
-func (r *review) firedOn(key facts.ForeignKey) bool {
+func (r *review) firedOn(key catalog.ForeignKey) bool {
 	return slices.ContainsFunc(r.Plan.Fields.Items("Triggers"), func(trigger plan.Field) bool {
 		return trigger.Items.Text("Constraint Name") == key.Name && !strings.HasPrefix(trigger.Items.Text("Trigger Name"), "RI_ConstraintTrigger_c_")
 	}) && r.Plan.Root.Fields.Text("Operation") != "Insert"
 }
 
-func (r *review) indexForeignKeys(f *Finding, keys []facts.ForeignKey) {
+func (r *review) indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {
 	f.Fix = &Fix{}
 	for _, key := range keys {
-		index := facts.Proposal{Table: key.Table, Partitioned: key.Partitioned, Method: "btree", Equal: len(key.Columns)}
+		index := catalog.Proposal{Table: key.Table, Partitioned: key.Partitioned, Method: "btree", Equal: len(key.Columns)}
 		for _, column := range key.Columns {
-			index.Keys = append(index.Keys, facts.Key{Expression: sqltext.Identifier(column)})
+			index.Keys = append(index.Keys, catalog.Key{Expression: sqltext.Identifier(column)})
 		}
 		f.Fix.Indexes = append(f.Fix.Indexes, named(index))
 		f.Message += fmt.Sprintf(" The foreign key %s has no index that starts with %s and holds all its rows, so each row of %s that goes or changes reads all of %s.",

@@ -3,9 +3,9 @@ package advice
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/advice/internal/rewrite"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // unsearchable finds a filter that discards nearly everything by a form of condition that no index can search by.
@@ -20,7 +20,7 @@ func unsearchable(c *scanCase) *Finding {
 			continue
 		}
 		// Another term may be the one that discards.
-		others := slices.DeleteFunc(slices.Clone(c.filtered), func(other *design.Term) bool { return other == term })
+		others := slices.DeleteFunc(slices.Clone(c.filtered), func(other *indexing.Term) bool { return other == term })
 		if share, known := c.table.Expected(others); !known || share <= mostKept {
 			return nil
 		}
@@ -36,23 +36,23 @@ func unsearchable(c *scanCase) *Finding {
 }
 
 // formOf names what makes a term unsearchable, and says how else to write it.
-func (c *scanCase) formOf(term *design.Term) (rule, what, advice string) {
+func (c *scanCase) formOf(term *indexing.Term) (rule, what, advice string) {
 	volatile := c.table.VolatileCall(term.Expr)
-	lost := func(arm []*design.Term) bool {
-		return !slices.ContainsFunc(arm, func(part *design.Term) bool { return part.Test != design.Unsearchable })
+	lost := func(arm []*indexing.Term) bool {
+		return !slices.ContainsFunc(arm, func(part *indexing.Term) bool { return part.Test != indexing.Unsearchable })
 	}
 	switch {
 	case volatile != nil && len(c.table.Reads(volatile)) == 0 && term.Reads != nil:
 		return "index-hidden", "The volatile " + volatile.Name + "()", "It is called for each row, and no index can search for a value that may change. " +
 			"If one value will do, call it once, as (SELECT " + c.quote(volatile.SQL) + "), or mark it STABLE."
-	case term.Kind == expr.Any && term.Name == "=" && c.table.IsOwn(term.Args[1]):
+	case term.Kind == sqltree.Any && term.Name == "=" && c.table.IsOwn(term.Args[1]):
 		return "index-hidden", "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which a GIN index serves."
-	case term.Kind == expr.Not && term.Args[0].Name == "IS DISTINCT FROM":
+	case term.Kind == sqltree.Not && term.Args[0].Name == "IS DISTINCT FROM":
 		return "index-hidden", "IS NOT DISTINCT FROM", "No index can search by it. Write = for a value, and IS NULL for none."
-	case term.Test == design.Either && slices.ContainsFunc(term.Arms, lost):
+	case term.Test == indexing.Either && slices.ContainsFunc(term.Arms, lost):
 		arm := term.Arms[slices.IndexFunc(term.Arms, lost)]
 		which := c.quoteTerms(arm)
-		if arm[0].Has(expr.Subplan) {
+		if arm[0].Has(sqltree.Subplan) {
 			which = "the subquery"
 		}
 		return "or-condition", "An OR", "An OR is searched by index only if every arm can be, and " + which + " cannot. " +
@@ -63,7 +63,7 @@ func (c *scanCase) formOf(term *design.Term) (rule, what, advice string) {
 }
 
 // indexFor names an index that leads with a column of the term, if there is one.
-func (c *scanCase) indexFor(term *design.Term) string {
+func (c *scanCase) indexFor(term *indexing.Term) string {
 	for _, column := range term.Reads {
 		if index := c.table.LedBy(column); index != nil {
 			return index.Root

@@ -8,7 +8,7 @@ import (
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/plantest"
 )
 
@@ -127,7 +127,7 @@ func TestOverheadsInText(t *testing.T) {
 		{400, "Planning Time: 700.000 ms", ""}, // as a stall on a busy machine looks
 		{400, "Planning Time: 2000.000 ms", "planning"},
 	} {
-		a := analysis.Of(plantest.Parse(t, fmt.Sprintf(root, c.ms, c.beside)), facts.Catalog{})
+		a := analysis.Of(plantest.Parse(t, fmt.Sprintf(root, c.ms, c.beside)), catalog.Catalog{})
 		if c.rule == "" && len(a.Findings) > 0 || c.rule != "" && find(a, c.rule) == nil {
 			t.Errorf("%s, want %q:%s", c.beside, c.rule, describe(a))
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
+	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/units"
@@ -168,7 +168,7 @@ func (r *review) likelyBlocks(n *plan.Node, read, starts float64) float64 {
 	const descent = 3
 	density := float64(rowsAPage)
 	if t := r.factsOf(n); t != nil && t.EstimatedRows > 0 && t.Pages > 0 {
-		density = t.EstimatedRows / design.Pages(t)
+		density = t.EstimatedRows / indexing.Pages(t)
 	}
 	if n.Type == "Seq Scan" {
 		return read / density

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
@@ -44,10 +44,10 @@ func dropInvalid(test string) string {
 WHERE NOT indisvalid AND ` + test + " \\gexec\n"
 }
 
-func regclass(name facts.Name) string { return sqltext.Quote(qualified(name)) + "::regclass" }
+func regclass(name catalog.Name) string { return sqltext.Quote(qualified(name)) + "::regclass" }
 
 // buildSteps returns the statement that builds an index, and the steps that do so without blocking writes for long.
-func buildSteps(name string, table facts.Name, partitioned bool, definition string) (statement, steps string) {
+func buildSteps(name string, table catalog.Name, partitioned bool, definition string) (statement, steps string) {
 	rest := fmt.Sprintf("%s ON %s %s", sqltext.Identifier(name), qualified(table), definition)
 	statement = "CREATE INDEX " + rest
 	if !partitioned {
@@ -62,14 +62,14 @@ func buildSteps(name string, table facts.Name, partitioned bool, definition stri
 	leaves := fmt.Sprintf(`SELECT format('CREATE INDEX CONCURRENTLY IF NOT EXISTS %%I ON %%s %%s', %s || c.oid, t.relid, %s)
 FROM pg_partition_tree(%s) AS t JOIN pg_class AS c ON c.oid = t.relid
 WHERE c.relkind = 'r' AND to_regclass(%s) IS NULL \gexec`,
-		prefix, sqltext.Quote(definition), regclass(table), sqltext.Quote(qualified(facts.Name{Schema: table.Schema, Name: name})))
+		prefix, sqltext.Quote(definition), regclass(table), sqltext.Quote(qualified(catalog.Name{Schema: table.Schema, Name: name})))
 	parent := "-- This only attaches the leaves' indexes.\nCREATE INDEX IF NOT EXISTS " + rest + ";"
 	return statement, waiting(longWait, leftovers+leaves) + "\n" + waiting(shortWait, parent)
 }
 
 // reindex returns the fix that builds one of a table's indexes again.
-func reindex(t *facts.Table, index *facts.Index) *Fix {
-	name := qualified(facts.Name{Schema: t.Schema, Name: index.Name})
+func reindex(t *catalog.Table, index *catalog.Index) *Fix {
+	name := qualified(catalog.Name{Schema: t.Schema, Name: index.Name})
 	// PostgreSQL names its working copy after the index, which it cuts short if need be.
 	const suffix = "'_cc(new|old)[0-9]*$'"
 	leftovers := dropInvalid(fmt.Sprintf("indrelid = %[1]s AND relname <> %[2]s AND relname ~ %[3]s AND starts_with(%[2]s, regexp_replace(relname, %[3]s, ''))",
@@ -78,7 +78,7 @@ func reindex(t *facts.Table, index *facts.Index) *Fix {
 }
 
 // shrink returns the fix that rewrites tables without their empty space. No SQL does that and lets reads go on, so its script leaves that to the user.
-func shrink(tables ...facts.Name) *Fix {
+func shrink(tables ...catalog.Name) *Fix {
 	fix := maintain("VACUUM (FULL, ANALYZE)", tables...)
 	fix.Script = script(`-- This script does not shrink a table, since that blocks even reads until it is done.
 -- Use pg_repack, which blocks them only briefly, or run this when nobody needs the table:

@@ -7,7 +7,7 @@ import (
 
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan/advice"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 func TestAStoppedScriptCanBeRunAgain(t *testing.T) {
@@ -19,7 +19,7 @@ func TestAStoppedScriptCanBeRunAgain(t *testing.T) {
 		{"plain", "plain", "", "valid 1 of 1"},
 		{"parted", `"Old's".high`, "CREATE TABLE late PARTITION OF parted DEFAULT;", "valid 5 of 5"},
 	} {
-		script := advice.IndexFix("", facts.Name{Schema: "public", Name: c.table}, c.table == "parted", "(v)").Script
+		script := advice.IndexFix("", catalog.Name{Schema: "public", Name: c.table}, c.table == "parted", "(v)").Script
 		writer := session(t, s.config, "BEGIN; LOCK "+c.written+" IN ROW EXCLUSIVE MODE")
 		if out, err := s.psql(t, strings.ReplaceAll(script, "'10min'", "'300ms'")); err == nil || !strings.Contains(out, "lock timeout") {
 			t.Fatalf("it was not stopped: %v\n%s", err, out)
@@ -40,7 +40,7 @@ func TestNoScriptLocksOutReads(t *testing.T) {
 	pgtest.Exec(t, s.config, "CREATE TABLE sparse AS SELECT n, md5(n::text) AS key FROM generate_series(1, 200000) AS n; CREATE INDEX ON sparse (key)",
 		"DELETE FROM sparse WHERE n % 200 > 0", flush, "VACUUM ANALYZE sparse")
 	reindex := want(t, s.analyze(t, query{sql: "SELECT count(key) FROM sparse WHERE key > '1'", set: "enable_seqscan=off enable_bitmapscan=off"}), "bloat").Fix
-	index := advice.IndexesFix(facts.Proposal{Table: facts.Name{Schema: "public", Name: "emptied"}, Keys: []facts.Key{{Expression: "abs(n)"}, {Expression: "pad"}}})
+	index := advice.IndexesFix(catalog.Proposal{Table: catalog.Name{Schema: "public", Name: "emptied"}, Keys: []catalog.Key{{Expression: "abs(n)"}, {Expression: "pad"}}})
 	all := index.And(shrink).And(reindex)
 	blocking := regexp.MustCompile(`(?m)^(VACUUM.*FULL|REINDEX INDEX public)`)
 	for _, fix := range append(all.Slimmer(), all) {

@@ -12,11 +12,11 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/catalog"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/introspect"
 )
 
 //go:embed testdata/shop.sql
@@ -65,7 +65,7 @@ type query struct {
 	detail          db.Detail
 }
 
-func (s shop) explain(t *testing.T, q query, more map[string]string) (*plan.Plan, facts.Catalog) {
+func (s shop) explain(t *testing.T, q query, more map[string]string) (*plan.Plan, catalog.Catalog) {
 	t.Helper()
 	policy := db.Policy{AllowWrites: strings.HasPrefix(q.sql, "DELETE"), AllowVolatile: true,
 		Settings: map[string]string{"max_parallel_workers_per_gather": "0", "jit": "off", "random_page_cost": "4", "work_mem": "4MB"}}
@@ -83,15 +83,15 @@ func (s shop) explain(t *testing.T, q query, more map[string]string) (*plan.Plan
 		call.Values[name] = q.param
 	}
 	var p *plan.Plan
-	var known facts.Catalog
+	var known catalog.Catalog
 	if err := s.conn.Do(t.Context(), policy, func(tx *db.Tx) error {
 		out, err := tx.Explain(t.Context(), call, q.detail)
 		if err == nil {
 			p = plantest.Parse(t, string(out))
-			known, err = catalog.ForPlan(t.Context(), tx, p)
+			known, err = introspect.ForPlan(t.Context(), tx, p)
 		}
 		if err == nil {
-			err = catalog.MeasureKeys(t.Context(), tx, known, []*plan.Plan{p})
+			err = introspect.MeasureKeys(t.Context(), tx, known, []*plan.Plan{p})
 		}
 		return err
 	}); err != nil {

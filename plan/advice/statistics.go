@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -17,7 +17,7 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 		return "Its inputs were estimated well, so the error starts here: " +
 			"the planner takes conditions to be independent and values to be evenly spread.", nil
 	}
-	tables := []facts.Name{nameOf(n, r.factsOf(n))}
+	tables := []catalog.Name{nameOf(n, r.factsOf(n))}
 	if leaf := r.Partitions.LeafOf(n); leaf != nil {
 		for _, sibling := range leaf.Table.Leaves {
 			if scan := sibling.MainScan(); sibling != leaf && excess(scan) >= wrongFactor {
@@ -49,7 +49,7 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 	on := strings.Join(keys, ", ")
 	var statements []string
 	for _, table := range tables {
-		name := facts.Name{Schema: table.Schema, Name: design.ObjectName(table, words, on, "stats")}
+		name := catalog.Name{Schema: table.Schema, Name: indexing.ObjectName(table, words, on, "stats")}
 		statements = append(statements, fmt.Sprintf("CREATE STATISTICS IF NOT EXISTS %s ON %s FROM %s", qualified(name), r.mask(on), qualified(table)))
 	}
 	fix.Statements = append(statements, fix.Statements...)
@@ -60,15 +60,15 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 }
 
 // isStale reports whether the table has changed enough since its last ANALYZE to account for a scan's rows.
-func isStale(t *facts.Table, scan *plan.Node) bool {
+func isStale(t *catalog.Table, scan *plan.Node) bool {
 	const mostChanged = 0.1
-	grown := design.Pages(t) > (1+mostChanged)*float64(t.Pages)+1
+	grown := indexing.Pages(t) > (1+mostChanged)*float64(t.Pages)+1
 	changed := float64(t.ChangedRows)
 	return t.Unanalyzed || t.EstimatedRows < 0 || grown || changed > mostChanged*t.EstimatedRows || changed > max(scan.Actual.Rows, scan.Estimate.Rows)/2
 }
 
 // changeCount says how much a table has changed since its last ANALYZE, as far as this server can tell.
-func (r *review) changeCount(t *facts.Table) string {
+func (r *review) changeCount(t *catalog.Table) string {
 	switch {
 	case t.EstimatedRows < 0:
 		return "The table has never been analyzed."
@@ -91,7 +91,7 @@ func (r *review) describable(n *plan.Node) (keys, columns []string) {
 	}
 	c := r.caseOf(r.groups[at])
 	for _, term := range slices.Concat(c.searched, c.filtered) {
-		if term.Test < design.Equal || term.Test > design.IsNotNull || term.IsJoined() || !c.table.Sortable(term.Key) {
+		if term.Test < indexing.Equal || term.Test > indexing.IsNotNull || term.IsJoined() || !c.table.Sortable(term.Key) {
 			continue
 		}
 		key := term.Key.SQL

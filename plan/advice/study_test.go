@@ -10,8 +10,8 @@ import (
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/catalog"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/introspect"
 )
 
 // cursorsSQL puts 200 topics at 20% of each originator's sequence.
@@ -47,7 +47,7 @@ func TestV3b(t *testing.T) {
 				return err
 			}
 			p := plantest.Parse(t, string(out))
-			known, err := catalog.ForPlan(t.Context(), tx, p)
+			known, err := introspect.ForPlan(t.Context(), tx, p)
 			a = analysis.OfQuery(p, known, q.Source)
 			return err
 		}); err != nil {

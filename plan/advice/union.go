@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // inOwnTerms translates an expression from above a UNION ALL, where the columns go by the names of its first branch.
-func (c *scanCase) inOwnTerms(e *expr.Expr) *expr.Expr {
+func (c *scanCase) inOwnTerms(e *sqltree.Expr) *sqltree.Expr {
 	union := topOf(c.costliest)
 	first := firstScan(union)
 	if first == nil || slices.Contains(c.scanGroup.scans, first) {
@@ -18,18 +18,18 @@ func (c *scanCase) inOwnTerms(e *expr.Expr) *expr.Expr {
 	theirs, _ := c.keys(first, "Output")
 	ours, _ := c.keys(c.costliest, "Output")
 	alias := cmp.Or(first.Alias, first.Relation)
-	var translate func(e *expr.Expr, depth int) *expr.Expr
-	translate = func(e *expr.Expr, depth int) *expr.Expr {
+	var translate func(e *sqltree.Expr, depth int) *sqltree.Expr
+	translate = func(e *sqltree.Expr, depth int) *sqltree.Expr {
 		own := *e
-		if e.Kind != expr.Column || e.Alias != alias {
-			own.Args = make([]*expr.Expr, len(e.Args))
+		if e.Kind != sqltree.Column || e.Alias != alias {
+			own.Args = make([]*sqltree.Expr, len(e.Args))
 			for i, arg := range e.Args {
 				own.Args[i] = translate(arg, depth+1)
 			}
 			return &own
 		}
 		own.Alias = c.aliases()[0]
-		at := slices.IndexFunc(theirs, func(output expr.SortKey) bool { return output.SQL == e.SQL })
+		at := slices.IndexFunc(theirs, func(output sqltree.SortKey) bool { return output.SQL == e.SQL })
 		switch {
 		case at < 0 || at >= len(ours):
 			// Without VERBOSE, the branches are taken to name their columns alike, if the catalog allows that.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/internal/design"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/internal/expr"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -33,22 +33,22 @@ func (r *review) quote(sql string) string {
 var operatorWords = map[string]string{"~~": "LIKE", "~~*": "ILIKE"}
 
 // spelled returns a term with its column on the left, and with the table of a column that it is joined to.
-func spelled(term *design.Term) string {
-	if term.Kind != expr.Operator || term.Key == nil || term.Collation != "" || term.Args[0].Name == "ROW" {
+func spelled(term *indexing.Term) string {
+	if term.Kind != sqltree.Operator || term.Key == nil || term.Collation != "" || term.Args[0].Name == "ROW" {
 		return term.SQL
 	}
 	value := term.Value.Operand()
-	if term.Value.Kind == expr.Column && term.Value.Alias != "" {
+	if term.Value.Kind == sqltree.Column && term.Value.Alias != "" {
 		value = sqltext.Identifier(term.Value.Alias) + "." + value
 	}
 	return term.Key.Operand() + " " + cmp.Or(operatorWords[term.Operator], term.Operator, term.Name) + " " + value
 }
 
-func (r *review) quoteTerms(terms []*design.Term) string {
+func (r *review) quoteTerms(terms []*indexing.Term) string {
 	const mostQuoted = 6
 	var parts []string
 	for _, term := range terms[:min(len(terms), mostQuoted)] {
-		if term.Test == design.Either && len(terms) > 1 {
+		if term.Test == indexing.Either && len(terms) > 1 {
 			parts = append(parts, term.Operand())
 		} else {
 			parts = append(parts, spelled(term))
@@ -58,7 +58,7 @@ func (r *review) quoteTerms(terms []*design.Term) string {
 }
 
 // keysOf names the keys of some indexes, as "email" or "(tenant, placed DESC)".
-func (r *review) keysOf(indexes []facts.Proposal) string {
+func (r *review) keysOf(indexes []catalog.Proposal) string {
 	var names []string
 	for _, index := range indexes {
 		var keys []string

@@ -6,32 +6,32 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/partition"
 )
 
 // An Analysis is a plan with everything derived from it.
 type Analysis struct {
 	Plan       *plan.Plan
-	Catalog    facts.Lookup
+	Catalog    catalog.Lookup
 	Partitions *partition.Rollup
 	advice.Advice
 
 	appended map[*plan.Node]*partition.Table // worked out once, as an Append may have 100,000 members
 	branches map[*plan.Node]string           // the partition of each nested Append
-	known    facts.Catalog
+	known    catalog.Catalog
 	input    advice.Input
 	masked   *keptAdvice // nil where the input can give it
 	redacted bool
 }
 
 // Of analyses a plan. The catalog may be empty.
-func Of(p *plan.Plan, catalog facts.Catalog) *Analysis {
+func Of(p *plan.Plan, catalog catalog.Catalog) *Analysis {
 	return OfQuery(p, catalog, p.Fields.Text("Query Text"))
 }
 
 // OfQuery is Of for a plan whose SQL is known, which makes for better advice.
-func OfQuery(p *plan.Plan, catalog facts.Catalog, sql string) *Analysis {
+func OfQuery(p *plan.Plan, catalog catalog.Catalog, sql string) *Analysis {
 	a := rolledUp(p, catalog)
 	a.input = advice.Input{Plan: p, Partitions: a.Partitions, Catalog: a.Catalog, SQL: sql, Server: catalog.Server}
 	a.Advice = advice.Of(a.input)
@@ -39,7 +39,7 @@ func OfQuery(p *plan.Plan, catalog facts.Catalog, sql string) *Analysis {
 }
 
 // rolledUp returns an analysis that lacks only its advice.
-func rolledUp(p *plan.Plan, catalog facts.Catalog) *Analysis {
+func rolledUp(p *plan.Plan, catalog catalog.Catalog) *Analysis {
 	a := &Analysis{Plan: p, Catalog: catalog.Lookup(), known: catalog}
 	a.Partitions = partition.Of(p, a.Catalog)
 	a.appended = map[*plan.Node]*partition.Table{}

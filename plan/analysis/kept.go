@@ -7,7 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/redact"
 )
@@ -58,7 +58,7 @@ func (a *Analysis) Kept() Kept {
 }
 
 // OfKept is OfQuery for a stored run. Advice that is absent or cannot be read is worked out afresh.
-func OfKept(p *plan.Plan, catalog facts.Catalog, sql string, kept Kept) *Analysis {
+func OfKept(p *plan.Plan, catalog catalog.Catalog, sql string, kept Kept) *Analysis {
 	if masked := decodeAdvice(kept.Redacted, p); masked != nil {
 		a := rolledUp(p, catalog)
 		a.redacted, a.masked = true, masked

@@ -7,7 +7,7 @@ import (
 
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/plantest"
 )
 
@@ -38,7 +38,7 @@ func fill(v reflect.Value, except ...string) {
 
 func TestEveryShownMemberOfAFindingIsKept(t *testing.T) {
 	p := plantest.Recorded(t, "pg18-hotspot-v3b.json")
-	known := facts.Catalog{Tables: []facts.Table{{}}}
+	known := catalog.Catalog{Tables: []catalog.Table{{}}}
 	finding := advice.Finding{Node: p.Root, Fix: &advice.Fix{Settings: map[string]string{"jit": "off"}}}
 	fill(reflect.ValueOf(&finding).Elem())
 	fill(reflect.ValueOf(finding.Fix).Elem(), "Indexes") // those are only for measuring, which runs the query again

@@ -7,7 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 // An AccessChange is the leaves of one table, or one plain table, that are read in a new way.
@@ -65,7 +65,7 @@ func (d *Diff) sameAccess(before, after *plan.Node) bool {
 // leaf's belongs to, so without one the leaf's own name is given, and only if own is set.
 func method(a *analysis.Analysis, n *plan.Node, own bool) string {
 	var indexes []string
-	table := a.Catalog[facts.NameOf(n)]
+	table := a.Catalog[catalog.NameOf(n)]
 	for _, name := range n.Indexes() {
 		if index := table.Index(name); index != nil {
 			indexes = append(indexes, index.Root)

@@ -10,13 +10,13 @@ import (
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/diff"
-	"example.com/hotleaf/plan/facts"
 	"example.com/hotleaf/plan/plantest"
 )
 
 func align(before, after *plan.Plan) *diff.Diff {
-	return diff.Of(analysis.Of(before, facts.Catalog{}), analysis.Of(after, facts.Catalog{}))
+	return diff.Of(analysis.Of(before, catalog.Catalog{}), analysis.Of(after, catalog.Catalog{}))
 }
 
 func TestLeavesAlignWhenTheShapeChanges(t *testing.T) {

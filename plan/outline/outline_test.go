@@ -9,7 +9,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/plantest"
 )
@@ -21,7 +21,7 @@ func TestVisibleRowsAddUpUnderAnyFolds(t *testing.T) {
 		if rapid.Bool().Draw(t, "damaged") {
 			p = plantest.Damaged(t)
 		}
-		o := outline.New(analysis.Of(p, facts.Catalog{}))
+		o := outline.New(analysis.Of(p, catalog.Catalog{}))
 		fold := func(t *rapid.T) {
 			row := rapid.IntRange(0, len(o.Rows)-1).Draw(t, "row")
 			o.SetOpen(row, !o.IsOpen(row))
@@ -56,7 +56,7 @@ func checkVisibleSums(t *rapid.T, o *outline.Outline, p *plan.Plan) {
 }
 
 func TestFirstFoldsShowTheHotLeafAndGroupItsSiblings(t *testing.T) {
-	o := outline.New(analysis.Of(plantest.Recorded(t, "pg18-hotspot-v3b.json"), facts.Catalog{}))
+	o := outline.New(analysis.Of(plantest.Recorded(t, "pg18-hotspot-v3b.json"), catalog.Catalog{}))
 	var view strings.Builder
 	for i := range o.Rows {
 		title, target := o.Name(i)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 const (
@@ -18,16 +18,16 @@ const (
 // An Append also serves UNION ALL, so its members are not taken on trust. PostgreSQL 13 and
 // later alias partitions as their parent's alias plus a number. Older servers leave only the
 // names to go by.
-func inferParents(p *plan.Plan) []facts.Name {
-	parents := make([]facts.Name, len(p.Nodes))
+func inferParents(p *plan.Plan) []catalog.Name {
+	parents := make([]catalog.Name, len(p.Nodes))
 	numbersAliases := numbersPartitionAliases(p)
 	visited := make([]bool, len(p.Nodes))
 	for _, n := range p.Nodes {
 		if n.IsScan() {
 			if hypertable, _, ok := timescaleChunk(n.Relation); ok {
-				parents[n.ID] = facts.Name{Name: "hypertable_" + hypertable}
+				parents[n.ID] = catalog.Name{Name: "hypertable_" + hypertable}
 			} else if n.Remote && nameStem(n.Relation) != n.Relation {
-				parents[n.ID] = facts.Name{Schema: n.Schema, Name: strings.TrimRight(n.Relation, digits+"_")}
+				parents[n.ID] = catalog.Name{Schema: n.Schema, Name: strings.TrimRight(n.Relation, digits+"_")}
 			}
 		}
 		if !n.IsAppend() || visited[n.ID] {
@@ -144,18 +144,18 @@ func splitByName(all []*family) []*family {
 }
 
 // parent names the family's table, if it is one.
-func (f *family) parent(pruned bool) (facts.Name, bool) {
+func (f *family) parent(pruned bool) (catalog.Name, bool) {
 	first := f.scans[0]
 	several, allNumbered, allPrefixed := false, f.alias != "", f.alias != ""
 	for _, scan := range f.scans {
-		several = several || facts.NameOf(scan) != facts.NameOf(first)
+		several = several || catalog.NameOf(scan) != catalog.NameOf(first)
 		allNumbered = allNumbered && scan.Alias != f.alias
 		allPrefixed = allPrefixed && extends(scan.Relation, f.alias)
 	}
 	if !several && !pruned {
-		return facts.Name{}, false
+		return catalog.Name{}, false
 	}
-	name := facts.Name{Schema: first.Schema, Name: f.alias}
+	name := catalog.Name{Schema: first.Schema, Name: f.alias}
 	if allPrefixed {
 		return name, true
 	}

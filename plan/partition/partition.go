@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 // A Leaf is one partition, with the work of every node that scans it.
@@ -16,7 +16,7 @@ type Leaf struct {
 	Label            string // a short name, unique within its table
 	Branch           string // the label of its first-level partition; "" in a table with one level
 	Table            *Table
-	Facts            *facts.Table // nil without a catalog
+	Facts            *catalog.Table // nil without a catalog
 	Scans            []*plan.Node
 
 	Work                                 plan.Work
@@ -67,23 +67,23 @@ func (l *Leaf) MainScan() *plan.Node {
 }
 
 // Of rolls up a plan. Tables that the catalog knows are taken from it, and the rest inferred.
-func Of(p *plan.Plan, catalog facts.Lookup) *Rollup {
+func Of(p *plan.Plan, known catalog.Lookup) *Rollup {
 	r := &Rollup{Measure: p.Measure(), leafOf: make([]*Leaf, len(p.Nodes))}
 	if p.Total.Buffers.Shared() > 0 {
 		r.Measure = plan.ByBuffers
 	}
 	parents := inferParents(p)
-	tables := map[facts.Name]*Table{}
-	leaves := make(map[facts.Name]*Leaf, len(p.Nodes))
+	tables := map[catalog.Name]*Table{}
+	leaves := make(map[catalog.Name]*Leaf, len(p.Nodes))
 	var strays []*plan.Node
 	for _, n := range p.Nodes {
 		if !n.IsScan() || n.Parent != nil && r.leafOf[n.Parent.ID] != nil && !n.IsSubplan() {
 			continue
 		}
-		name := facts.NameOf(n)
+		name := catalog.NameOf(n)
 		leaf := leaves[name]
 		if leaf == nil {
-			known, parent := catalog[name], parents[n.ID]
+			known, parent := known[name], parents[n.ID]
 			if known != nil {
 				parent = known.Root
 			}
@@ -104,7 +104,7 @@ func Of(p *plan.Plan, catalog facts.Lookup) *Rollup {
 	}
 	// A leaf may also be scanned by itself, before the Append that shows it to be one.
 	for _, n := range strays {
-		if leaf := leaves[facts.NameOf(n)]; leaf != nil && r.leafOf[n.ID] == nil {
+		if leaf := leaves[catalog.NameOf(n)]; leaf != nil && r.leafOf[n.ID] == nil {
 			r.addScan(leaf, n)
 		}
 	}

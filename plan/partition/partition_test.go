@@ -8,7 +8,7 @@ import (
 
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/plantest"
 )
@@ -83,20 +83,20 @@ func TestRecordedHotLeaves(t *testing.T) {
 }
 
 func TestLabels(t *testing.T) {
-	root := facts.Name{Schema: "app", Name: "t"}
+	root := catalog.Name{Schema: "app", Name: "t"}
 	for relations, want := range map[string]string{
 		"t_o1_s0_1000000 t_o1_s109000000_110000000": "o1_s0M o1_s109M",
 		"t_s500000_1000000 t_2024_01 t_default":     "s500000_1000000 2024_01 default",
 		"t_s0_1000000 t_s0_2000000":                 "s0_1000000 s0_2000000",
 		"_hyper_1_27_chunk archive top":             "chunk_27 archive top",
 	} {
-		var catalog facts.Catalog
+		var known catalog.Catalog
 		top := &plan.Node{Type: "Append"}
 		for relation := range strings.FieldsSeq(relations) {
-			catalog.Tables = append(catalog.Tables, facts.Table{Name: facts.Name{Schema: "app", Name: relation}, Root: root, Branch: relation})
+			known.Tables = append(known.Tables, catalog.Table{Name: catalog.Name{Schema: "app", Name: relation}, Root: root, Branch: relation})
 			top.Children = append(top.Children, &plan.Node{Type: "Seq Scan", Relation: relation})
 		}
-		r := partition.Of(plan.New(top, nil, nil), catalog.Lookup())
+		r := partition.Of(plan.New(top, nil, nil), known.Lookup())
 		if got := labels(r.Leaves); got != want || r.Tables[0].Inferred {
 			t.Errorf("labels = %q, want %q from the catalog", got, want)
 		}

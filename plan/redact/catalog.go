@@ -1,19 +1,19 @@
 package redact
 
 import (
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 )
 
 // Catalog returns the names and counts of a catalog, with its bounds, predicates and index expressions masked.
-func Catalog(c facts.Catalog) facts.Catalog { return shown(c, sqltext.Redact) }
+func Catalog(c catalog.Catalog) catalog.Catalog { return shown(c, sqltext.Redact) }
 
 // Storable returns the part of a catalog that may be stored: what a plan's views show, and what it takes to say which
 // index can serve a scan. The rest is for the advice alone, and holds values that the user has never seen.
 // Members are copied one by one, so that a new one is left out until it is listed here.
-func Storable(c facts.Catalog) facts.Catalog {
+func Storable(c catalog.Catalog) catalog.Catalog {
 	stored := shown(c, func(sql string) string { return sql })
-	stored.Server = facts.Server{Standby: c.Server.Standby, Extensions: c.Server.Extensions, Functions: c.Server.Functions}
+	stored.Server = catalog.Server{Standby: c.Server.Standby, Extensions: c.Server.Extensions, Functions: c.Server.Functions}
 	for i, whole := range c.Tables {
 		t := &stored.Tables[i]
 		t.Indexable, t.RowSecurity, t.StatisticsHidden, t.PartitionKey = whole.Indexable, whole.RowSecurity, whole.StatisticsHidden, whole.PartitionKey
@@ -26,28 +26,28 @@ func Storable(c facts.Catalog) facts.Catalog {
 	return stored
 }
 
-func withoutValues(c facts.Column) facts.Column {
-	return facts.Column{
+func withoutValues(c catalog.Column) catalog.Column {
+	return catalog.Column{
 		Name: c.Name, Type: c.Type, Category: c.Category, Bytewise: c.Bytewise,
 		Width: c.Width, NullShare: c.NullShare, Distinct: c.Distinct, Correlation: c.Correlation,
 	}
 }
 
 // shown copies members one by one, so that whatever else a catalog holds is left out.
-func shown(c facts.Catalog, mask func(sql string) string) facts.Catalog {
-	index := func(i facts.Index) facts.Index {
-		return facts.Index{
+func shown(c catalog.Catalog, mask func(sql string) string) catalog.Catalog {
+	index := func(i catalog.Index) catalog.Index {
+		return catalog.Index{
 			Name: i.Name, Root: i.Root, Method: i.Method, Unique: i.Unique, Valid: i.Valid,
 			Keys: each(i.Keys, mask), Include: i.Include, Predicate: mask(i.Predicate),
 		}
 	}
-	table := func(t facts.Table) facts.Table {
-		return facts.Table{
+	table := func(t catalog.Table) catalog.Table {
+		return catalog.Table{
 			Name: t.Name, Root: t.Root, Branch: t.Branch, Parent: t.Parent, Bounds: mask(t.Bounds), Partitioned: t.Partitioned,
 			Bytes: t.Bytes, Pages: t.Pages, AllVisible: t.AllVisible,
 			EstimatedRows: t.EstimatedRows, LiveRows: t.LiveRows, DeadRows: t.DeadRows, ChangedRows: t.ChangedRows,
 			LastVacuum: t.LastVacuum, LastAnalyze: t.LastAnalyze, Indexes: each(t.Indexes, index),
 		}
 	}
-	return facts.Catalog{Tables: each(c.Tables, table)}
+	return catalog.Catalog{Tables: each(c.Tables, table)}
 }

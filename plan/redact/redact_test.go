@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/plantest"
 )
 
@@ -119,8 +119,8 @@ func plant(v reflect.Value, path string) {
 }
 
 // survivors lists the members of a catalog whose text is left.
-func survivors(t *testing.T, strip func(facts.Catalog) facts.Catalog) string {
-	var c facts.Catalog
+func survivors(t *testing.T, strip func(catalog.Catalog) catalog.Catalog) string {
+	var c catalog.Catalog
 	plant(reflect.ValueOf(&c).Elem(), "")
 	data, err := json.Marshal(strip(c))
 	if err != nil {

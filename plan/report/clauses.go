@@ -8,7 +8,8 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/units"
@@ -72,7 +73,7 @@ func doings(a *analysis.Analysis, n *plan.Node, folded bool) (clauses []Clause) 
 		}
 		clause := Clause{Word: c.word, Text: briefly(a, field.String(), n)}
 		if removed := n.Fields.Number(c.removed).Value * n.Actual.Loops; removed > 0 {
-			clause.Outcome = "removes " + Rows(plan.Known(removed), (n.Actual.Loops-1)/2, units.Count[float64]).Text
+			clause.Outcome = "removes " + doc.Rows(plan.Known(removed), (n.Actual.Loops-1)/2, units.Count[float64]).Text
 		}
 		if c.key == "Recheck Cond" && !folded {
 			if clause.Outcome == "" {
@@ -163,8 +164,8 @@ func indexName(a *analysis.Analysis, n *plan.Node, index string) string {
 	if a.Partitions.LeafOf(scan) == nil {
 		return index
 	}
-	if table := a.Catalog[facts.NameOf(scan)]; table != nil {
-		at := slices.IndexFunc(table.Indexes, func(known facts.Index) bool { return known.Name == index })
+	if table := a.Catalog[catalog.NameOf(scan)]; table != nil {
+		at := slices.IndexFunc(table.Indexes, func(known catalog.Index) bool { return known.Name == index })
 		if at >= 0 {
 			return cmp.Or(table.Indexes[at].Root, index)
 		}

@@ -4,17 +4,18 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/units"
 )
 
 // A FigureColumn is one of the figures that stand beside a node.
 type FigureColumn struct {
-	Column
+	doc.Column
 	Short    string // the title where room is scarce
 	Measures bool   // it is the figure that the plan's nodes are ranked by
 	// Cell writes the figure, with counts written by write.
-	Cell func(f outline.Figures, write func(float64) string) Cell
+	Cell func(f outline.Figures, write func(float64) string) doc.Cell
 }
 
 type (
@@ -23,25 +24,25 @@ type (
 )
 
 func countColumn(title, short string, of func(figures) plan.Figure) FigureColumn {
-	return FigureColumn{Column: Columns(title)[0], Short: short, Cell: func(f figures, write counter) Cell { return figureCell(of(f), write) }}
+	return FigureColumn{Column: doc.Columns(title)[0], Short: short, Cell: func(f figures, write counter) doc.Cell { return doc.Figure(of(f), write) }}
 }
 
 var (
-	timeColumn = FigureColumn{Column: Column{Title: "self time", Right: true}, Short: "self time", Cell: func(f figures, _ counter) Cell {
-		cell := Duration(plan.Known(f.MS))
+	timeColumn = FigureColumn{Column: doc.Column{Title: "self time", Right: true}, Short: "self time", Cell: func(f figures, _ counter) doc.Cell {
+		cell := doc.Duration(plan.Known(f.MS))
 		if f.Apportioned() && f.MS > 0 {
 			cell.Text = "~" + cell.Text
 		}
 		return cell
 	}}
-	rowsColumn = FigureColumn{Column: Column{Title: "rows", Right: true}, Short: "rows", Cell: func(f figures, write counter) Cell {
-		return Rows(f.Rows, f.RowsMargin, write)
+	rowsColumn = FigureColumn{Column: doc.Column{Title: "rows", Right: true}, Short: "rows", Cell: func(f figures, write counter) doc.Cell {
+		return doc.Rows(f.Rows, f.RowsMargin, write)
 	}}
-	missColumn = FigureColumn{Column: Column{Title: "estimate", Right: true, Optional: true}, Short: "estimate", Cell: func(f figures, _ counter) Cell {
+	missColumn = FigureColumn{Column: doc.Column{Title: "estimate", Right: true, Optional: true}, Short: "estimate", Cell: func(f figures, _ counter) doc.Cell {
 		return missCell(f.Miss)
 	}}
-	ioColumn = FigureColumn{Column: Column{Title: "I/O time", Right: true, Optional: true}, Short: "I/O", Cell: func(f figures, _ counter) Cell {
-		return Duration(plan.Known(f.IOMS))
+	ioColumn = FigureColumn{Column: doc.Column{Title: "I/O time", Right: true, Optional: true}, Short: "I/O", Cell: func(f figures, _ counter) doc.Cell {
+		return doc.Duration(plan.Known(f.IOMS))
 	}}
 	loopsColumn    = countColumn(">loops", "loops", func(f figures) plan.Figure { return f.Loops })
 	expectedColumn = countColumn("?>expected", "expected", func(f figures) plan.Figure { return f.EstimatedRows })
@@ -59,16 +60,16 @@ func buffersColumn(p *plan.Plan) FigureColumn {
 	return countColumn(">buffers", "buffers", func(f figures) plan.Figure { return plan.Figure{Value: f.Blocks, Known: p.HasBuffers} })
 }
 
-func missCell(miss outline.Miss) Cell {
+func missCell(miss outline.Miss) doc.Cell {
 	if miss.Factor == 0 {
-		return Cell{}
+		return doc.Cell{}
 	}
-	cell := Cell{Text: units.Short(miss.Factor) + "x high", Number: plan.Known(miss.Factor)}
+	cell := doc.Cell{Text: units.Short(miss.Factor) + "x high", Number: plan.Known(miss.Factor)}
 	if miss.Low {
 		cell.Text = units.Short(miss.Factor) + "x low"
 	}
 	if miss.Starts {
-		cell.Mood = Bad
+		cell.Mood = doc.Bad
 	}
 	return cell
 }
@@ -111,23 +112,23 @@ func usualColumns(p *plan.Plan) []FigureColumn {
 }
 
 // TreeColumns returns the titles of the figures that TreeCells gives. FigureColumns follows the plan more closely.
-func TreeColumns(p *plan.Plan) []Column { return titlesOf(usualColumns(p)) }
+func TreeColumns(p *plan.Plan) []doc.Column { return titlesOf(usualColumns(p)) }
 
 // TreeCells returns the figures of one row of the tree, with counts written by write.
-func TreeCells(p *plan.Plan, f outline.Figures, write func(float64) string) []Cell {
+func TreeCells(p *plan.Plan, f outline.Figures, write func(float64) string) []doc.Cell {
 	return cellsOf(usualColumns(p), f, write)
 }
 
-func titlesOf(columns []FigureColumn) []Column {
-	titles := make([]Column, len(columns))
+func titlesOf(columns []FigureColumn) []doc.Column {
+	titles := make([]doc.Column, len(columns))
 	for i, column := range columns {
 		titles[i] = column.Column
 	}
 	return titles
 }
 
-func cellsOf(columns []FigureColumn, f figures, write counter) []Cell {
-	cells := make([]Cell, len(columns))
+func cellsOf(columns []FigureColumn, f figures, write counter) []doc.Cell {
+	cells := make([]doc.Cell, len(columns))
 	for i, column := range columns {
 		cells[i] = column.Cell(f, write)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -136,7 +137,7 @@ func (d *details) rows(n *plan.Node) {
 	if margin := n.RowsMargin(); margin > 0 {
 		meaning = fmt.Sprintf("rounded, so %s to %s", units.Count(max(0, n.Rows().Value-margin)), units.Count(n.Rows().Value+margin))
 	}
-	d.add("Over all loops", Rows(n.Rows(), n.RowsMargin(), units.Count[float64]).Text, meaning)
+	d.add("Over all loops", doc.Rows(n.Rows(), n.RowsMargin(), units.Count[float64]).Text, meaning)
 }
 
 func (d *details) work(p *plan.Plan, n *plan.Node) {

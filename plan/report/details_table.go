@@ -3,7 +3,7 @@ package report
 import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -19,12 +19,12 @@ func (d *details) table(a *analysis.Analysis, n *plan.Node) {
 			d.add("Against siblings", units.Ratio(leaf.Factor), "its "+leaf.Table.Measure.String()+" over their median")
 		}
 	}
-	if table := a.Catalog[facts.NameOf(n)]; table != nil {
+	if table := a.Catalog[catalog.NameOf(n)]; table != nil {
 		d.catalog(table)
 	}
 }
 
-func (d *details) catalog(t *facts.Table) {
+func (d *details) catalog(t *catalog.Table) {
 	d.heading("Catalog")
 	d.add("Parent", t.Parent, "")
 	d.add("Bounds", t.Bounds, "")

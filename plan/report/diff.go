@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/diff"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -20,32 +21,32 @@ type Diff struct {
 const stepsInReport = 12
 
 // Document leads with what matters: the totals, the changes of access method, and where the work went.
-func (d Diff) Document() Document {
-	head := Block{Lines: []string{
+func (d Diff) Document() doc.Document {
+	head := doc.Block{Lines: []string{
 		"Before: " + d.BeforeName, "After:  " + d.AfterName, Moved(d.Before, d.After), d.hotLeaves(),
 	}}
 	head.Table = d.differenceTable()
 	if head.Lines[3] == "" {
 		head.Lines = head.Lines[:3]
 	}
-	access := Block{Heading: "Access methods that changed", Lines: []string{"None."}}
+	access := doc.Block{Heading: "Access methods that changed", Lines: []string{"None."}}
 	if len(d.Access) > 0 {
-		access = Block{Heading: access.Heading, Table: d.accessTable()}
+		access = doc.Block{Heading: access.Heading, Table: d.accessTable()}
 	}
 	moves, listed := d.Moves(), 0
 	for listed < min(stepsInReport, len(moves)) && d.differs(&moves[listed]) {
 		listed++
 	}
-	steps := Block{Heading: "Where the " + d.Measure.String() + " went", Lines: []string{"No step changed."}}
+	steps := doc.Block{Heading: "Where the " + d.Measure.String() + " went", Lines: []string{"No step changed."}}
 	if listed > 0 {
-		steps = Block{Heading: steps.Heading, Table: d.moveTable(moves[:listed])}
+		steps = doc.Block{Heading: steps.Heading, Table: d.moveTable(moves[:listed])}
 		d.addRest(steps.Table, moves[listed:])
 	}
-	return append(Document{head, access, steps}, d.askedBlocks()...)
+	return append(doc.Document{head, access, steps}, d.askedBlocks()...)
 }
 
 // Table returns every step by itself.
-func (d Diff) Table() *Table {
+func (d Diff) Table() *doc.Table {
 	moves := make([]diff.Move, len(d.Steps))
 	for i := range d.Steps {
 		s := &d.Steps[i]
@@ -76,24 +77,24 @@ func (d Diff) hotLeaves() string {
 }
 
 // amounts returns the cells for before, after and their difference.
-func (d Diff) amounts(before, after *plan.Work) []Cell {
-	cell := Count
+func (d Diff) amounts(before, after *plan.Work) []doc.Cell {
+	cell := doc.Count
 	if d.Measure == plan.ByTime {
-		cell = Duration
+		cell = doc.Duration
 	}
 	was, is := d.Measure.Of(before), d.Measure.Of(after)
 	change := cell(plan.Known(math.Abs(is - was)))
 	change.Number.Value = is - was
 	if is > was {
-		change.Text, change.Mood = "+"+change.Text, Bad
+		change.Text, change.Mood = "+"+change.Text, doc.Bad
 	} else if is < was {
-		change.Text, change.Mood = "-"+change.Text, Good
+		change.Text, change.Mood = "-"+change.Text, doc.Good
 	}
-	return []Cell{cell(plan.Known(was)), cell(plan.Known(is)), change}
+	return []doc.Cell{cell(plan.Known(was)), cell(plan.Known(is)), change}
 }
 
-func (d Diff) accessTable() *Table {
-	table := &Table{Columns: Columns("table", "was", "is", "?>before", "?>after", ">"+d.Measure.String())}
+func (d Diff) accessTable() *doc.Table {
+	table := &doc.Table{Columns: doc.Columns("table", "was", "is", "?>before", "?>after", ">"+d.Measure.String())}
 	for i := range d.Access {
 		change := &d.Access[i]
 		was, is := change.Before, change.After
@@ -109,7 +110,7 @@ func (d Diff) accessTable() *Table {
 			name = units.List(change.Labels, 2) + " of " + name
 		}
 		was, is = withoutSameScan(was, is)
-		table.Add(append([]Cell{Text(name), Text(was), Text(is)}, d.amounts(&change.BeforeWork, &change.AfterWork)...)...)
+		table.Add(append([]doc.Cell{doc.Text(name), doc.Text(was), doc.Text(is)}, d.amounts(&change.BeforeWork, &change.AfterWork)...)...)
 	}
 	return table
 }
@@ -124,24 +125,24 @@ func withoutSameScan(before, after string) (was, is string) {
 	return indexBefore, indexAfter
 }
 
-func (d Diff) moveTable(moves []diff.Move) *Table {
-	table := &Table{Columns: Columns("step", ">before", ">after", ">change", "?>loops before", "?>loops after", "?>time before", "?>time after")}
+func (d Diff) moveTable(moves []diff.Move) *doc.Table {
+	table := &doc.Table{Columns: doc.Columns("step", ">before", ">after", ">change", "?>loops before", "?>loops after", "?>time before", "?>time after")}
 	for i := range moves {
 		m := &moves[i]
 		name := d.stepName(m.Step, "")
 		if m.Count > 1 {
 			name = d.stepName(m.Step, units.Count(m.Count)+" leaf scans of "+m.Table)
 		}
-		row := append([]Cell{Text(name)}, d.amounts(&m.Before, &m.After)...)
-		table.Add(append(row, Count(m.LoopsBefore), Count(m.LoopsAfter),
-			Duration(plan.Figure{Value: m.Before.MS, Known: d.Before.Plan.Timed && m.Step.Before.Node != nil}),
-			Duration(plan.Figure{Value: m.After.MS, Known: d.After.Plan.Timed && m.Step.After.Node != nil}))...)
+		row := append([]doc.Cell{doc.Text(name)}, d.amounts(&m.Before, &m.After)...)
+		table.Add(append(row, doc.Count(m.LoopsBefore), doc.Count(m.LoopsAfter),
+			doc.Duration(plan.Figure{Value: m.Before.MS, Known: d.Before.Plan.Timed && m.Step.Before.Node != nil}),
+			doc.Duration(plan.Figure{Value: m.After.MS, Known: d.After.Plan.Timed && m.Step.After.Node != nil}))...)
 	}
 	return table
 }
 
 // addRest sums the steps that are not listed, so that the table adds up to the totals.
-func (d Diff) addRest(table *Table, moves []diff.Move) {
+func (d Diff) addRest(table *doc.Table, moves []diff.Move) {
 	var rest diff.Move
 	for i := range moves {
 		rest.Count += moves[i].Count
@@ -149,8 +150,8 @@ func (d Diff) addRest(table *Table, moves []diff.Move) {
 		rest.After.Add(&moves[i].After)
 	}
 	if d.Measure.Of(&rest.Before)+d.Measure.Of(&rest.After) > 0 {
-		row := append([]Cell{Text(units.Plural(rest.Count, "other step"))}, d.amounts(&rest.Before, &rest.After)...)
-		table.Add(append(row, Text(""), Text(""), Duration(d.Before.Plan.Time(rest.Before.MS)), Duration(d.After.Plan.Time(rest.After.MS)))...)
+		row := append([]doc.Cell{doc.Text(units.Plural(rest.Count, "other step"))}, d.amounts(&rest.Before, &rest.After)...)
+		table.Add(append(row, doc.Text(""), doc.Text(""), doc.Duration(d.Before.Plan.Time(rest.Before.MS)), doc.Duration(d.After.Plan.Time(rest.After.MS)))...)
 	}
 }
 

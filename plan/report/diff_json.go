@@ -4,19 +4,20 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/diff"
+	"example.com/hotleaf/plan/doc"
 )
 
 // JSON writes both plans' totals, the changes of access method, and every aligned step.
-func (d Diff) JSON(o Object) {
+func (d Diff) JSON(o doc.Object) {
 	o.Text("measure", d.Measure.String())
-	o.Object("before", func(o Object) { totalsJSON(o, d.BeforeName, d.Before) })
-	o.Object("after", func(o Object) { totalsJSON(o, d.AfterName, d.After) })
-	List(o, "differences", d.differences(), func(o Object, value Difference) {
+	o.Object("before", func(o doc.Object) { totalsJSON(o, d.BeforeName, d.Before) })
+	o.Object("after", func(o doc.Object) { totalsJSON(o, d.AfterName, d.After) })
+	doc.List(o, "differences", d.differences(), func(o doc.Object, value Difference) {
 		o.Text("name", value.Name)
 		o.Text("before", value.Before)
 		o.Text("after", value.After)
 	})
-	List(o, "access_changes", d.Access, func(o Object, change diff.AccessChange) {
+	doc.List(o, "access_changes", d.Access, func(o doc.Object, change diff.AccessChange) {
 		o.Text("table", change.Table)
 		o.Texts("leaves", change.Labels)
 		o.Text("before", change.Before)
@@ -24,7 +25,7 @@ func (d Diff) JSON(o Object) {
 		o.Figure("before_shared_blocks", d.Before.Plan.Blocks(&change.BeforeWork.Buffers))
 		o.Figure("after_shared_blocks", d.After.Plan.Blocks(&change.AfterWork.Buffers))
 	})
-	List(o, "steps", d.Steps, func(o Object, s diff.Step) {
+	doc.List(o, "steps", d.Steps, func(o doc.Object, s diff.Step) {
 		o.Text("name", d.stepName(&s, ""))
 		o.Text("relation", s.Node().Relation)
 		o.Object("before", sideJSON(d.Before.Plan, s.Before))
@@ -32,7 +33,7 @@ func (d Diff) JSON(o Object) {
 	})
 }
 
-func totalsJSON(o Object, name string, a *analysis.Analysis) {
+func totalsJSON(o doc.Object, name string, a *analysis.Analysis) {
 	o.Text("name", name)
 	o.Figure("planning_ms", a.Plan.PlanningMS())
 	o.Figure("execution_ms", a.Plan.ExecutionMS())
@@ -41,11 +42,11 @@ func totalsJSON(o Object, name string, a *analysis.Analysis) {
 	o.Texts("warnings", a.Plan.Warnings)
 }
 
-func sideJSON(p *plan.Plan, s diff.Side) func(Object) {
+func sideJSON(p *plan.Plan, s diff.Side) func(doc.Object) {
 	if s.Node == nil {
 		return nil
 	}
-	return func(o Object) {
+	return func(o doc.Object) {
 		o.Int("id", int64(s.Node.ID))
 		o.Text("type", s.Node.Type)
 		o.Texts("indexes", s.Node.Indexes())

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -26,7 +27,7 @@ func (d Diff) differences() []Difference {
 }
 
 // askedBlocks shows how the SQL changed, if it did.
-func (d Diff) askedBlocks() Document {
+func (d Diff) askedBlocks() doc.Document {
 	const long = 20
 	if d.asked == nil || d.asked.before == "" || d.asked.after == "" {
 		return nil
@@ -35,17 +36,17 @@ func (d Diff) askedBlocks() Document {
 	if len(changes) == 0 {
 		return nil
 	}
-	return Document{{Heading: "How the SQL changed", Changes: changes, Folded: len(changes) > long}}
+	return doc.Document{{Heading: "How the SQL changed", Changes: changes, Folded: len(changes) > long}}
 }
 
 // differenceTable returns nil if nothing differed.
-func (d Diff) differenceTable() *Table {
+func (d Diff) differenceTable() *doc.Table {
 	all := d.differences()
 	const longest, context = 60, 12
 	if len(all) == 0 {
 		return nil
 	}
-	table := &Table{Columns: Columns("what differed", "was", "is")}
+	table := &doc.Table{Columns: doc.Columns("what differed", "was", "is")}
 	for _, value := range all {
 		// Two long values are shown from where they part.
 		was, is := []rune(value.Before), []rune(value.After)
@@ -56,7 +57,7 @@ func (d Diff) differenceTable() *Table {
 		if shared > longest/2 {
 			value.Before, value.After = "…"+string(was[shared-context:]), "…"+string(is[shared-context:])
 		}
-		table.Add(Text(value.Name), Text(units.Clip(value.Before, longest)), Text(units.Clip(value.After, longest)))
+		table.Add(doc.Text(value.Name), doc.Text(units.Clip(value.Before, longest)), doc.Text(units.Clip(value.After, longest)))
 	}
 	return table
 }

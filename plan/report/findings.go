@@ -7,14 +7,15 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
 // findingsDocument gives each finding its words and its cure.
-func findingsDocument(a *analysis.Analysis) Document {
-	var d Document
+func findingsDocument(a *analysis.Analysis) doc.Document {
+	var d doc.Document
 	for i, f := range a.Findings {
-		block := Block{Heading: fmt.Sprintf("Finding %d: %s (%s)", i+1, f.Title, shareOfWork(a.Plan, &f)), Lines: []string{f.Message}}
+		block := doc.Block{Heading: fmt.Sprintf("Finding %d: %s (%s)", i+1, f.Title, shareOfWork(a.Plan, &f)), Lines: []string{f.Message}}
 		if f.Fix != nil {
 			block.Lines = append(block.Lines, "This cure is "+f.Fix.Certainty+", not measured:")
 			block.Changes, block.Code = Rewrite(f.Fix), f.Fix.SQL()
@@ -33,7 +34,7 @@ func Rewrite(fix *advice.Fix) []string {
 }
 
 // Alternatives shows a finding's cure for a query that cannot change, and counts the rewrites that have to be measured first.
-func Alternatives(f advice.Finding) (d Document) {
+func Alternatives(f advice.Finding) (d doc.Document) {
 	rewrites := 0
 	for _, other := range f.Alternatives() {
 		if other.Query != "" {
@@ -44,26 +45,26 @@ func Alternatives(f advice.Finding) (d Document) {
 		if f.Fix == nil {
 			lead = "try measures this:"
 		}
-		d = append(d, Block{Lines: []string{lead}, Code: other.SQL()})
+		d = append(d, doc.Block{Lines: []string{lead}, Code: other.SQL()})
 	}
 	if rewrites > 0 && (f.Fix == nil || f.Fix.Query == "") {
-		d = append(d, Block{Lines: []string{"try also measures " + units.Plural(float64(rewrites), "rewrite") + ", and checks the rows."}})
+		d = append(d, doc.Block{Lines: []string{"try also measures " + units.Plural(float64(rewrites), "rewrite") + ", and checks the rows."}})
 	}
 	return d
 }
 
 // FindingTable lists the findings, for a spreadsheet.
-func FindingTable(a *analysis.Analysis) *Table {
-	table := &Table{Columns: Columns("rule", ">node", ">share", "message", "sql", "query")}
+func FindingTable(a *analysis.Analysis) *doc.Table {
+	table := &doc.Table{Columns: doc.Columns("rule", ">node", ">share", "message", "sql", "query")}
 	for _, f := range a.Findings {
 		query := cmp.Or(f.Fix, new(advice.Fix)).Query
-		table.Add(Text(f.Rule), Count(plan.Known(float64(f.Node.ID))), Share(f.Share), Text(f.Message), Text(f.Fix.SQL()), Text(query))
+		table.Add(doc.Text(f.Rule), doc.Count(plan.Known(float64(f.Node.ID))), doc.Share(f.Share), doc.Text(f.Message), doc.Text(f.Fix.SQL()), doc.Text(query))
 	}
 	return table
 }
 
-func findingsJSON(o Object, a *analysis.Analysis) {
-	List(o, "findings", a.Findings, func(o Object, f advice.Finding) {
+func findingsJSON(o doc.Object, a *analysis.Analysis) {
+	doc.List(o, "findings", a.Findings, func(o doc.Object, f advice.Finding) {
 		o.Text("rule", f.Rule)
 		o.Int("node", int64(f.Node.ID))
 		o.Text("title", f.Title)
@@ -72,11 +73,11 @@ func findingsJSON(o Object, a *analysis.Analysis) {
 		fixJSON(o, cmp.Or(f.Fix, new(advice.Fix)))
 		o.Text("table", f.Table)
 		o.Bool("estimated", !a.Plan.Analyzed)
-		List(o, "alternatives", f.Alternatives(), fixJSON)
+		doc.List(o, "alternatives", f.Alternatives(), fixJSON)
 	})
 }
 
-func fixJSON(o Object, fix *advice.Fix) {
+func fixJSON(o doc.Object, fix *advice.Fix) {
 	o.Text("sql", fix.SQL())
 	o.Text("query", fix.Query)
 	o.Text("script", fix.Script)

@@ -10,7 +10,7 @@ import (
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/plan/report"
 )
@@ -59,7 +59,7 @@ func TestNodesAreFoundInTheQuerysText(t *testing.T) {
 				t.Fatalf("the server plans %s without a %s", c.sql, c.node)
 			}
 			var got []string
-			for _, place := range report.PlacesIn(analysis.Of(p, facts.Catalog{}), c.sql).Of(p.Nodes[at]) {
+			for _, place := range report.PlacesIn(analysis.Of(p, catalog.Catalog{}), c.sql).Of(p.Nodes[at]) {
 				got = append(got, c.sql[place[0]:place[1]])
 			}
 			if strings.Join(got, " | ") != c.want {
@@ -70,7 +70,7 @@ func TestNodesAreFoundInTheQuerysText(t *testing.T) {
 }
 
 func TestPlacesLieWithinAnyText(t *testing.T) {
-	a := analysis.Of(plantest.Recorded(t, "pg15-cte-twice.json"), facts.Catalog{})
+	a := analysis.Of(plantest.Recorded(t, "pg15-cte-twice.json"), catalog.Catalog{})
 	words := strings.Fields(`select from where ( ) ( ) , . and or on join with recursive as order by group limit over case end
 		distinct union between :: = 1 'é' "" using lateral into ` + a.Plan.Costliest().Target())
 	plantest.Check(t, func(t *rapid.T) {

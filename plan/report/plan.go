@@ -1,3 +1,4 @@
+// Package report puts plans into words and tables.
 package report
 
 import (
@@ -5,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/units"
 )
@@ -16,12 +18,12 @@ const (
 )
 
 // Plan reports on one plan: the answer first, then the folded tree and the costliest leaves.
-func Plan(title string, a *analysis.Analysis) Document {
-	d := Document{{Heading: title, Lines: []string{Totals(a.Plan), Verdict(a)}, Warnings: a.Plan.Warnings}}
+func Plan(title string, a *analysis.Analysis) doc.Document {
+	d := doc.Document{{Heading: title, Lines: []string{Totals(a.Plan), Verdict(a)}, Warnings: a.Plan.Warnings}}
 	if drawn := tree(a); len(drawn.Rows) > longTree {
-		d = append(d, Block{Heading: "The tree", Table: drawn, Folded: true})
+		d = append(d, doc.Block{Heading: "The tree", Table: drawn, Folded: true})
 	} else {
-		d = append(d, Block{Table: drawn})
+		d = append(d, doc.Block{Table: drawn})
 	}
 	d = append(d, findingsDocument(a)...)
 	if len(a.Plan.Nodes) > 1 || len(a.Plan.Overheads()) > 0 {
@@ -35,57 +37,57 @@ func Plan(title string, a *analysis.Analysis) Document {
 		if a.Partitions.Tables[0].Inferred {
 			heading += " (inferred from names)"
 		}
-		d = append(d, Block{Heading: heading, Table: Leaves(a, leaves[:min(len(leaves), leavesInReport)]), Folded: true})
+		d = append(d, doc.Block{Heading: heading, Table: Leaves(a, leaves[:min(len(leaves), leavesInReport)]), Folded: true})
 	}
 	return append(d, wholePlanBlock(a.Plan))
 }
 
-func rankingBlock(a *analysis.Analysis) Block {
+func rankingBlock(a *analysis.Analysis) doc.Block {
 	measure := a.Plan.Measure()
-	table := &Table{Columns: Columns("step", ">"+measure.String(), ">share")}
+	table := &doc.Table{Columns: doc.Columns("step", ">"+measure.String(), ">share")}
 	for _, rank := range Ranking(a, rankedInReport) {
-		amount := Count(plan.Known(rank.Amount))
+		amount := doc.Count(plan.Known(rank.Amount))
 		if measure == plan.ByTime {
-			amount = Duration(plan.Known(rank.Amount))
+			amount = doc.Duration(plan.Known(rank.Amount))
 		}
 		if rank.Amount > 0 {
-			table.Add(Text(rank.Name), amount, Share(rank.Share))
+			table.Add(doc.Text(rank.Name), amount, doc.Share(rank.Share))
 		}
 	}
 	if len(table.Rows) == 0 {
-		return Block{}
+		return doc.Block{}
 	}
-	return Block{Heading: "Costliest steps, by " + measure.String(), Table: table}
+	return doc.Block{Heading: "Costliest steps, by " + measure.String(), Table: table}
 }
 
 // LeafColumns are the titles of LeafCells.
-func LeafColumns() []Column {
-	return Columns(">loops", ">rows", ">heap fetches", ">heap blocks", ">hit", ">read", ">time", ">share")
+func LeafColumns() []doc.Column {
+	return doc.Columns(">loops", ">rows", ">heap fetches", ">heap blocks", ">hit", ">read", ">time", ">share")
 }
 
 // LeafCells returns a leaf's figures, with counts written by write.
-func LeafCells(a *analysis.Analysis, leaf *partition.Leaf, write func(float64) string) []Cell {
+func LeafCells(a *analysis.Analysis, leaf *partition.Leaf, write func(float64) string) []doc.Cell {
 	p := a.Plan
-	counter := func(c plan.Counter) Cell {
-		return figureCell(plan.Figure{Value: float64(leaf.Work.Buffers[c]), Known: p.HasBuffers}, write)
+	counter := func(c plan.Counter) doc.Cell {
+		return doc.Figure(plan.Figure{Value: float64(leaf.Work.Buffers[c]), Known: p.HasBuffers}, write)
 	}
-	return []Cell{
-		figureCell(leaf.Loops, write), Rows(leaf.Rows, leaf.RowsMargin, write), figureCell(leaf.HeapFetches, write),
-		figureCell(leaf.HeapBlocks, write), counter(plan.SharedHit), counter(plan.SharedRead),
-		Duration(p.Time(leaf.Work.MS)), Share(p.Share(leaf.Table.Measure, &leaf.Work)),
+	return []doc.Cell{
+		doc.Figure(leaf.Loops, write), doc.Rows(leaf.Rows, leaf.RowsMargin, write), doc.Figure(leaf.HeapFetches, write),
+		doc.Figure(leaf.HeapBlocks, write), counter(plan.SharedHit), counter(plan.SharedRead),
+		doc.Duration(p.Time(leaf.Work.MS)), doc.Share(p.Share(leaf.Table.Measure, &leaf.Work)),
 	}
 }
 
 // Leaves returns a table of partitions.
-func Leaves(a *analysis.Analysis, leaves []*partition.Leaf) *Table {
-	table := &Table{Columns: append(append(Columns("leaf", "table"), LeafColumns()...), Column{Title: "hot"})}
+func Leaves(a *analysis.Analysis, leaves []*partition.Leaf) *doc.Table {
+	table := &doc.Table{Columns: append(append(doc.Columns("leaf", "table"), LeafColumns()...), doc.Column{Title: "hot"})}
 	for _, leaf := range leaves {
 		hot := ""
 		if leaf.Hot {
 			hot = "hot"
 		}
-		row := append([]Cell{Text(leaf.Label), Text(leaf.Table.Name)}, LeafCells(a, leaf, units.Count[float64])...)
-		table.Add(append(row, Text(hot))...)
+		row := append([]doc.Cell{doc.Text(leaf.Label), doc.Text(leaf.Table.Name)}, LeafCells(a, leaf, units.Count[float64])...)
+		table.Add(append(row, doc.Text(hot))...)
 	}
 	return table
 }

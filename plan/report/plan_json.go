@@ -3,18 +3,19 @@ package report
 import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/partition"
 )
 
 // PlanJSON writes the members of a plan's object.
-func PlanJSON(o Object, a *analysis.Analysis) {
+func PlanJSON(o doc.Object, a *analysis.Analysis) {
 	p := a.Plan
 	o.Figure("planning_ms", p.PlanningMS())
 	o.Figure("execution_ms", p.ExecutionMS())
 	o.Text("ranked_by", p.Measure().String())
-	List(o, "nodes", p.Nodes, func(o Object, n *plan.Node) { nodeJSON(o, p, n) })
+	doc.List(o, "nodes", p.Nodes, func(o doc.Object, n *plan.Node) { nodeJSON(o, p, n) })
 	PartitionsJSON(o, a)
-	List(o, "outside", p.Overheads(), func(o Object, overhead plan.Overhead) {
+	doc.List(o, "outside", p.Overheads(), func(o doc.Object, overhead plan.Overhead) {
 		o.Text("kind", overhead.Kind)
 		o.Text("name", overhead.Name)
 		o.Figure("ms", plan.Known(overhead.MS))
@@ -22,10 +23,10 @@ func PlanJSON(o Object, a *analysis.Analysis) {
 	})
 	findingsJSON(o, a)
 	o.Texts("warnings", p.Warnings)
-	o.fieldsJSON("fields", p.Fields)
+	o.Fields("fields", p.Fields)
 }
 
-func nodeJSON(o Object, p *plan.Plan, n *plan.Node) {
+func nodeJSON(o doc.Object, p *plan.Plan, n *plan.Node) {
 	var parent plan.Figure
 	if n.Parent != nil {
 		parent = plan.Known(float64(n.Parent.ID))
@@ -50,13 +51,13 @@ func nodeJSON(o Object, p *plan.Plan, n *plan.Node) {
 	o.Figure("self_cost", plan.Figure{Value: n.Self.Cost, Known: p.HasCosts})
 	o.Figure("shared_blocks", p.Blocks(&n.Buffers))
 	o.Figure("self_shared_blocks", p.Blocks(&n.Self.Buffers))
-	o.fieldsJSON("fields", n.Fields)
+	o.Fields("fields", n.Fields)
 }
 
 // PartitionsJSON adds the "partitions" member.
-func PartitionsJSON(o Object, a *analysis.Analysis) {
+func PartitionsJSON(o doc.Object, a *analysis.Analysis) {
 	p := a.Plan
-	List(o, "partitions", a.Partitions.Leaves, func(o Object, leaf *partition.Leaf) {
+	doc.List(o, "partitions", a.Partitions.Leaves, func(o doc.Object, leaf *partition.Leaf) {
 		o.Text("relation", leaf.Relation)
 		o.Text("schema", leaf.Schema)
 		o.Text("label", leaf.Label)

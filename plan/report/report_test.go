@@ -12,12 +12,13 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/plan/report"
 )
 
-func write(t plantest.Failer, d report.Document, format report.Format) string {
+func write(t plantest.Failer, d doc.Document, format doc.Format) string {
 	t.Helper()
 	var out strings.Builder
 	if err := d.Write(&out, format); err != nil {
@@ -36,7 +37,7 @@ type printedPlan struct {
 func planJSON(t plantest.Failer, p *plan.Plan) (printed printedPlan) {
 	t.Helper()
 	var out bytes.Buffer
-	if err := report.WriteJSON(&out, func(o report.Object) { report.PlanJSON(o, analysis.Of(p, facts.Catalog{})) }); err != nil {
+	if err := doc.WriteJSON(&out, func(o doc.Object) { report.PlanJSON(o, analysis.Of(p, catalog.Catalog{})) }); err != nil {
 		t.Fatalf("%v", err)
 	}
 	if json.Unmarshal(out.Bytes(), &printed) != nil || json.Unmarshal(out.Bytes(), &printed.Top) != nil {
@@ -79,11 +80,11 @@ func TestUnmeasuredFiguresAreNull(t *testing.T) {
 }
 
 func TestRowMarks(t *testing.T) {
-	for want, cell := range map[string]report.Cell{
-		"–":  report.Rows(plan.Figure{}, 0, shortCount),
-		"7":  report.Rows(plan.Known(7), 0, shortCount),
-		"~7": report.Rows(plan.Known(7), 3, shortCount),
-		"≤3": report.Rows(plan.Known(0), 3, shortCount),
+	for want, cell := range map[string]doc.Cell{
+		"–":  doc.Rows(plan.Figure{}, 0, shortCount),
+		"7":  doc.Rows(plan.Known(7), 0, shortCount),
+		"~7": doc.Rows(plan.Known(7), 3, shortCount),
+		"≤3": doc.Rows(plan.Known(0), 3, shortCount),
 	} {
 		if cell.Text != want {
 			t.Errorf("got %q, want %q", cell.Text, want)
@@ -91,7 +92,7 @@ func TestRowMarks(t *testing.T) {
 	}
 }
 
-func shortCount(n float64) string { return report.Count(plan.Known(n)).Text }
+func shortCount(n float64) string { return doc.Count(plan.Known(n)).Text }
 
 func TestDamagedPlansPrint(t *testing.T) {
 	plantest.Check(t, func(t *rapid.T) {
@@ -99,8 +100,8 @@ func TestDamagedPlansPrint(t *testing.T) {
 		if got := len(planJSON(t, p).Nodes); got != len(p.Nodes) {
 			t.Fatalf("%d nodes printed of %d", got, len(p.Nodes))
 		}
-		a := analysis.Of(p, facts.Catalog{})
-		text := write(t, report.Plan("plan", a), report.FormatText)
+		a := analysis.Of(p, catalog.Catalog{})
+		text := write(t, report.Plan("plan", a), doc.FormatText)
 		for _, n := range p.Nodes {
 			text += report.Describe(a, n)
 		}
@@ -113,9 +114,9 @@ func TestDamagedPlansPrint(t *testing.T) {
 func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 	const controls = "\x1b\a\u009b\u202e\r"
 	p := plan.New(&plan.Node{Type: "Seq Scan", Relation: "t" + controls}, nil, []string{controls})
-	d := append(report.Plan(controls, analysis.Of(p, facts.Catalog{})), report.Block{Code: controls})
+	d := append(report.Plan(controls, analysis.Of(p, catalog.Catalog{})), doc.Block{Code: controls})
 	quoted := planJSON(t, p).Nodes[0]["relation"]
-	for _, out := range []string{string(quoted), write(t, d, report.FormatText), write(t, d, report.FormatMarkdown), write(t, d, report.FormatCSV)} {
+	for _, out := range []string{string(quoted), write(t, d, doc.FormatText), write(t, d, doc.FormatMarkdown), write(t, d, doc.FormatCSV)} {
 		if strings.ContainsAny(out, controls) {
 			t.Errorf("control characters in %q", out)
 		}
@@ -127,9 +128,9 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 }
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {
-	table := &report.Table{Columns: report.Columns("name")}
-	table.Add(report.Text("a|b\n<i>[x](y) *z* o11_s109M"))
-	out := write(t, report.Document{{Lines: []string{"1. one", "# two"}, Code: "```", Table: table}}, report.FormatMarkdown)
+	table := &doc.Table{Columns: doc.Columns("name")}
+	table.Add(doc.Text("a|b\n<i>[x](y) *z* o11_s109M"))
+	out := write(t, doc.Document{{Lines: []string{"1. one", "# two"}, Code: "```", Table: table}}, doc.FormatMarkdown)
 	for _, want := range []string{`1\. one`, `\# two`, "``````\n```\n``````", `| a\|b \<i\>\[x\](y) \*z\* o11_s109M |`} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q in\n%s", want, out)
@@ -138,10 +139,10 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 }
 
 func TestCSVHoldsNoFormulasAndPlainNumbers(t *testing.T) {
-	table := &report.Table{Columns: report.Columns("a", "b", "c", "d", "e", "f", "g", "h")}
-	table.Add(report.Text("=1+1"), report.Text("\t@x"), report.Text("+1"), report.Text("-a"), report.Text(`a,"b"`),
-		report.Count(plan.Known(76000)), report.Duration(plan.Known(-1.5)), report.Count(plan.Figure{}))
-	records, err := csv.NewReader(strings.NewReader(write(t, report.Document{{Table: table}}, report.FormatCSV))).ReadAll()
+	table := &doc.Table{Columns: doc.Columns("a", "b", "c", "d", "e", "f", "g", "h")}
+	table.Add(doc.Text("=1+1"), doc.Text("\t@x"), doc.Text("+1"), doc.Text("-a"), doc.Text(`a,"b"`),
+		doc.Count(plan.Known(76000)), doc.Duration(plan.Known(-1.5)), doc.Count(plan.Figure{}))
+	records, err := csv.NewReader(strings.NewReader(write(t, doc.Document{{Table: table}}, doc.FormatCSV))).ReadAll()
 	if want := []string{"'=1+1", "' @x", "'+1", "'-a", `a,"b"`, "76000", "-1.5", ""}; err != nil || !slices.Equal(records[1], want) {
 		t.Errorf("records = %q, %v; want %q", records, err, want)
 	}

@@ -7,13 +7,14 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/units"
 )
 
 // A Rollup is a plan's own work as a flat table, the costliest row first.
 type Rollup struct {
-	Table   *Table
+	Table   *doc.Table
 	Members [][]*plan.Node // for each row, the costliest first
 }
 
@@ -40,7 +41,7 @@ func ByNode(a *analysis.Analysis) Rollup {
 		alone := a.Plan.Nodes[i : i+1]
 		bundles[i] = bundle{names: []string{name, strings.Join(does, " · ")}, members: alone, counted: alone}
 	}
-	r := rollUp(a, Columns("node", "?what it does"), bundles, true)
+	r := rollUp(a, doc.Columns("node", "?what it does"), bundles, true)
 	// The words are the first to give way, and a narrow screen drops columns from the right.
 	r.Table.Columns = toEnd(r.Table.Columns, 1)
 	for i, row := range r.Table.Rows {
@@ -56,7 +57,7 @@ func toEnd[T any](list []T, at int) []T {
 
 // ByTable has a row for every table that is read or written, with its partitions and its indexes.
 func ByTable(a *analysis.Analysis) Rollup {
-	return rollUp(a, Columns("table"), bundleBy(a, (*plan.Node).IsScan, func(n *plan.Node) [2]string {
+	return rollUp(a, doc.Columns("table"), bundleBy(a, (*plan.Node).IsScan, func(n *plan.Node) [2]string {
 		return [2]string{tableName(a, scanOf(n))}
 	}), false)
 }
@@ -64,7 +65,7 @@ func ByTable(a *analysis.Analysis) Rollup {
 // ByIndex has a row for every index that is read. The partitions of an index share one, as far as their names or the catalog tell.
 func ByIndex(a *analysis.Analysis) Rollup {
 	all := func(*plan.Node) bool { return true }
-	return rollUp(a, Columns("index", "?table"), bundleBy(a, all, func(n *plan.Node) [2]string {
+	return rollUp(a, doc.Columns("index", "?table"), bundleBy(a, all, func(n *plan.Node) [2]string {
 		if n.Index == "" {
 			return [2]string{}
 		}
@@ -106,7 +107,7 @@ func bundleBy(a *analysis.Analysis, counts func(*plan.Node) bool, namesOf func(*
 	return bundles
 }
 
-func rollUp(a *analysis.Analysis, names []Column, bundles []bundle, single bool) Rollup {
+func rollUp(a *analysis.Analysis, names []doc.Column, bundles []bundle, single bool) Rollup {
 	p, o := a.Plan, outline.New(a)
 	measure := p.Measure()
 	whole := wholeOf(p)
@@ -121,18 +122,18 @@ func rollUp(a *analysis.Analysis, names []Column, bundles []bundle, single bool)
 		slices.SortStableFunc(b.members, func(m, n *plan.Node) int { return cmp.Compare(measure.Of(&n.Self), measure.Of(&m.Self)) })
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(sums[j].Of(measure), sums[i].Of(measure)), i-j) })
-	r := Rollup{Table: &Table{Columns: slices.Clone(names)}}
+	r := Rollup{Table: &doc.Table{Columns: slices.Clone(names)}}
 	if !single {
-		r.Table.Columns = append(r.Table.Columns, Columns("?>scans")...)
+		r.Table.Columns = append(r.Table.Columns, doc.Columns("?>scans")...)
 	}
 	r.Table.Columns = append(r.Table.Columns, titlesOf(columns)...)
 	for _, i := range order {
-		row := make([]Cell, 0, len(r.Table.Columns))
+		row := make([]doc.Cell, 0, len(r.Table.Columns))
 		for c := range names {
-			row = append(row, Text(bundles[i].names[c]))
+			row = append(row, doc.Text(bundles[i].names[c]))
 		}
 		if !single {
-			row = append(row, Count(plan.Known(float64(len(bundles[i].counted)))))
+			row = append(row, doc.Count(plan.Known(float64(len(bundles[i].counted)))))
 		}
 		for _, column := range columns {
 			row = append(row, column.Cell(sums[i], units.Count[float64]))
@@ -146,8 +147,8 @@ func rollUp(a *analysis.Analysis, names []Column, bundles []bundle, single bool)
 // rollupColumns adds the share and the rows removed to the tree's figures. An estimate is judged only for a single node.
 func rollupColumns(o *outline.Outline, single bool, whole float64) (columns []FigureColumn) {
 	p := o.Plan()
-	share := FigureColumn{Column: Column{Title: "share", Right: true}, Cell: func(f figures, _ counter) Cell {
-		return Share(min(1, f.Of(p.Measure())/whole))
+	share := FigureColumn{Column: doc.Column{Title: "share", Right: true}, Cell: func(f figures, _ counter) doc.Cell {
+		return doc.Share(min(1, f.Of(p.Measure())/whole))
 	}}
 	for _, column := range FigureColumns(o) {
 		if column.Title == fetchesColumn.Title {

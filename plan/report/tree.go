@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/units"
 )
 
 // tree draws the plan with its first folds, and below each node what it does.
-func tree(a *analysis.Analysis) *Table {
+func tree(a *analysis.Analysis) *doc.Table {
 	o := outline.New(a)
 	columns := slices.DeleteFunc(FigureColumns(o), func(c FigureColumn) bool { return c.Title == missColumn.Title })
-	table := &Table{Columns: slices.Concat(Columns("node"), titlesOf(columns), []Column{{}}), Drawn: true, below: map[int][]string{}}
+	table := &doc.Table{Columns: slices.Concat(doc.Columns("node"), titlesOf(columns), []doc.Column{{}}), Drawn: true, Below: map[int][]string{}}
 	for i, row := range o.Rows {
 		title, target := o.Name(i)
 		if target != "" {
@@ -26,16 +27,16 @@ func tree(a *analysis.Analysis) *Table {
 			name += " +" + units.Count(hidden) + " folded"
 		}
 		figures, _ := o.Figures(i)
-		estimate := Text(missWords(figures.Miss))
+		estimate := doc.Text(missWords(figures.Miss))
 		if estimate.Text != "" {
 			table.Columns[len(table.Columns)-1].Title = missColumn.Title
 		}
-		table.Add(slices.Concat([]Cell{Text(name)}, cellsOf(columns, figures, units.Count[float64]), []Cell{estimate})...)
+		table.Add(slices.Concat([]doc.Cell{doc.Text(name)}, cellsOf(columns, figures, units.Count[float64]), []doc.Cell{estimate})...)
 		if row.IsGroup() {
 			continue
 		}
 		for _, text := range clauseLines(Clauses(a, row.Node, !o.IsOpen(i))) {
-			table.below[i] = append(table.below[i], o.GuidesBelow(i, skip)+text)
+			table.Below[i] = append(table.Below[i], o.GuidesBelow(i, skip)+text)
 		}
 	}
 	return table

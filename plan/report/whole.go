@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
 // wholePlanBlock lists what stands beside the tree, such as settings, JIT and sections that hotleaf
 // does not know, and the root's I/O, WAL and workers. Zero counters are left out.
-func wholePlanBlock(p *plan.Plan) Block {
-	block := Block{Heading: "The whole plan", Folded: true}
+func wholePlanBlock(p *plan.Plan) doc.Block {
+	block := doc.Block{Heading: "The whole plan", Folded: true}
 	add := func(f plan.Field) {
 		f = withoutZeros(f)
 		if f.String() == "" {
@@ -41,7 +42,7 @@ func wholePlanBlock(p *plan.Plan) Block {
 		}
 	}
 	if block.Lines == nil {
-		return Block{}
+		return doc.Block{}
 	}
 	return block
 }

@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/plan/report"
 )
@@ -23,9 +24,9 @@ Settings: work_mem = '8MB'
 Planning:
   Buffers: shared hit=39
 Trigger audit: time=4.000 calls=5
-Execution Time: 13.5 ms`), facts.Catalog{})
+Execution Time: 13.5 ms`), catalog.Catalog{})
 	var text, encoded strings.Builder
-	if err := report.Plan("", a).Write(&text, report.FormatText); err != nil {
+	if err := report.Plan("", a).Write(&text, doc.FormatText); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
@@ -40,7 +41,7 @@ Execution Time: 13.5 ms`), facts.Catalog{})
 		Fields struct{ Triggers []map[string]string }
 		Nodes  []struct{ Fields map[string]json.RawMessage }
 	}
-	err := report.WriteJSON(&encoded, func(o report.Object) { report.PlanJSON(o, a) })
+	err := doc.WriteJSON(&encoded, func(o doc.Object) { report.PlanJSON(o, a) })
 	if err == nil {
 		err = json.Unmarshal([]byte(encoded.String()), &got)
 	}
@@ -56,7 +57,7 @@ func TestAParallelBitmapScanIsNotDescribedByItsLeadersBlocks(t *testing.T) {
   I/O Timings: shared read=250.000
   ->  Parallel Bitmap Heap Scan on t  (actual time=40.000..90.000 rows=100 loops=3)
         Heap Blocks: exact=300
-        Buffers: shared hit=900`), facts.Catalog{})
+        Buffers: shared hit=900`), catalog.Catalog{})
 	if got := report.Describe(a, a.Plan.Nodes[1]); got != "Each of 3 processes reads 100 rows from 300 buffers." {
 		t.Error(got)
 	}

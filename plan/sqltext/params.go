@@ -18,7 +18,7 @@ type Bound struct {
 // A Use is one place where the source has a parameter.
 type Use struct {
 	Start, End int
-	name       string
+	Name       string
 	grew       int // how much longer its replacement is
 }
 
@@ -43,10 +43,10 @@ func Bind(sql string, declared []string) (Bound, error) {
 	if err != nil {
 		return Bound{}, err
 	}
-	tokens = withoutComments(tokens)
+	tokens = WithoutComments(tokens)
 	declared = slices.Clone(declared)
 	for _, use := range findUses(sql, tokens, nil) {
-		declared = append(declared, use.name)
+		declared = append(declared, use.Name)
 	}
 	b := Bound{Uses: append(findUses(sql, tokens, declared), findPlaceholders(sql, tokens)...)}
 	slices.SortStableFunc(b.Uses, func(x, y Use) int { return x.Start - y.Start })
@@ -59,7 +59,7 @@ func Bind(sql string, declared []string) (Bound, error) {
 		if sql[use.Start] != '$' {
 			continue
 		}
-		number, err := strconv.Atoi(use.name)
+		number, err := strconv.Atoi(use.Name)
 		if err != nil || number < 1 || number > maxParams {
 			return Bound{}, &SyntaxError{"parameters are numbered from $1 to $65535", use.Start}
 		}
@@ -74,12 +74,12 @@ func Bind(sql string, declared []string) (Bound, error) {
 		if sql[use.Start] == '$' {
 			continue
 		}
-		if numbers[use.name] == 0 {
-			b.Params = append(b.Params, use.name)
-			numbers[use.name] = len(b.Params)
+		if numbers[use.Name] == 0 {
+			b.Params = append(b.Params, use.Name)
+			numbers[use.Name] = len(b.Params)
 		}
 		// The space keeps "LIMIT@n" from becoming one word.
-		placeholder := " $" + strconv.Itoa(numbers[use.name])
+		placeholder := " $" + strconv.Itoa(numbers[use.Name])
 		b.Uses[i].grew = len(placeholder) - (use.End - use.Start)
 		out.WriteString(sql[copied:use.Start] + placeholder)
 		copied = use.End
@@ -97,14 +97,14 @@ func findUses(sql string, tokens []Token, declared []string) []Use {
 	for i, t := range tokens {
 		switch operator, at := strings.CutSuffix(text(i), "@"); {
 		case t.Kind == Parameter:
-			uses = append(uses, Use{Start: t.Start, End: t.End, name: text(i)[1:]})
-		case at && t.id == pg.Token_Op && i+1 < len(tokens) && tokens[i+1].wordLike && tokens[i+1].Start == t.End:
+			uses = append(uses, Use{Start: t.Start, End: t.End, Name: text(i)[1:]})
+		case at && t.ID == pg.Token_Op && i+1 < len(tokens) && tokens[i+1].WordLike && tokens[i+1].Start == t.End:
 			if name := text(i + 1); slices.Contains(beforeParameter, operator) || operator == "<" && slices.Contains(declared, name) {
-				uses = append(uses, Use{Start: t.End - 1, End: tokens[i+1].End, name: strings.Trim(name, `"`)})
+				uses = append(uses, Use{Start: t.End - 1, End: tokens[i+1].End, Name: strings.Trim(name, `"`)})
 			}
 		case strings.EqualFold(text(i), "sqlc") && text(i+1) == "." && text(i+3) == "(" && text(i+5) == ")":
 			if function := strings.ToLower(text(i + 2)); function == "arg" || function == "narg" || function == "slice" {
-				uses = append(uses, Use{Start: t.Start, End: tokens[i+5].End, name: strings.Trim(text(i+4), `'"`)})
+				uses = append(uses, Use{Start: t.Start, End: tokens[i+5].End, Name: strings.Trim(text(i+4), `'"`)})
 			}
 		}
 	}

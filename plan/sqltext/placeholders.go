@@ -31,7 +31,7 @@ func findPlaceholders(sql string, tokens []Token) []Use {
 			count++
 			name = strconv.Itoa(count)
 		}
-		uses = append(uses, Use{Start: t.End - 1, End: tokens[last].End, name: name})
+		uses = append(uses, Use{Start: t.End - 1, End: tokens[last].End, Name: name})
 	}
 	return uses
 }
@@ -45,7 +45,7 @@ func (f placeholderFinder) at(i int) (name string, last int, ok bool) {
 	}
 	tight := i+1 < len(f.tokens) && f.tokens[i+1].Start == f.tokens[i].End
 	switch {
-	case mark == '?' && tight && f.tokens[i+1].id == pg.Token_ICONST:
+	case mark == '?' && tight && f.tokens[i+1].ID == pg.Token_ICONST:
 		return f.text(i + 1), i + 1, true
 	case mark == '?':
 		return "", i, true
@@ -57,7 +57,7 @@ func (f placeholderFinder) at(i int) (name string, last int, ok bool) {
 	case mark == ':' && !f.startsSlice(i) && !strings.HasPrefix(f.text(i+1), `"`):
 		next := f.tokens[i+1]
 		name = strings.Trim(f.text(i+1), "'")
-		return name, i + 1, name != "" && (next.wordLike || next.id == pg.Token_SCONST || next.id == pg.Token_ICONST)
+		return name, i + 1, name != "" && (next.WordLike || next.ID == pg.Token_SCONST || next.ID == pg.Token_ICONST)
 	}
 	return "", 0, false
 }
@@ -73,14 +73,14 @@ func (f placeholderFinder) followsValue(i int) bool {
 	switch before, word := f.tokens[i-1], f.word(i-1); {
 	case before.Kind == Literal, before.Kind == Parameter, word == ")", word == "]", word == ".":
 		return true
-	case !before.wordLike:
+	case !before.WordLike:
 		return word == "?" && f.text(i-2) != "?" && !f.followsValue(i-1)
 	case f.text(i-2) == ".", word == "end", word == "null", word == "true", word == "false", word == "user", strings.HasPrefix(word, "current_"):
 		return true
 	case slices.Contains(beforeValue, word):
 		return !f.isKeyword(i - 1)
 	default:
-		return !before.reserved
+		return !before.Reserved
 	}
 }
 
@@ -94,7 +94,7 @@ func (f placeholderFinder) isKeyword(i int) bool {
 		return strings.EqualFold(f.text(i), "between")
 	}
 	t := f.tokens[i-1]
-	return t.Kind == Literal || t.wordLike && !t.reserved && before != "by" && before != "between" || before == ")" || before == "]" || before == "?"
+	return t.Kind == Literal || t.WordLike && !t.Reserved && before != "by" && before != "between" || before == ")" || before == "]" || before == "?"
 }
 
 // startsSlice reports whether token i is the colon of a[:n].

@@ -32,14 +32,14 @@ func Redact(sql string) string {
 		case word == `\`:
 			// Either psql's syntax, or a string that escapes its quotes and so was scanned inside out.
 			return Mask
-		case t.id == pg.Token_SQL_COMMENT:
+		case t.ID == pg.Token_SQL_COMMENT:
 			word = "-- ?"
 		case t.Kind == Comment:
 			word = "/* ? */"
-		case t.id == pg.Token_USCONST:
+		case t.ID == pg.Token_USCONST:
 			word = "U&" + Mask
-		case t.id == pg.Token_ICONST && (isReference(code) || isTypeSize(code) || isPosition(code, word, tokens[i+1:])):
-		case t.Kind == Literal && !endsWith(code, "uescape"), (t.wordLike || t.id == pg.Token_UIDENT) && isBareValue(code[start:], word):
+		case t.ID == pg.Token_ICONST && (isReference(code) || isTypeSize(code) || isPosition(code, word, tokens[i+1:])):
+		case t.Kind == Literal && !endsWith(code, "uescape"), (t.WordLike || t.ID == pg.Token_UIDENT) && isBareValue(code[start:], word):
 			word = Mask
 		}
 		if t.Kind != Comment {
@@ -92,8 +92,8 @@ func isTypeSize(code []string) bool {
 
 // isPosition reports whether the number after code names an output column, as in ORDER BY 1, 2.
 func isPosition(code []string, number string, rest []Token) bool {
-	if !isSmallNumber(number) || len(rest) > 0 && !rest[0].wordLike &&
-		rest[0].id != pg.Token_ASCII_44 && rest[0].id != pg.Token_ASCII_41 && rest[0].id != pg.Token_ASCII_59 {
+	if !isSmallNumber(number) || len(rest) > 0 && !rest[0].WordLike &&
+		rest[0].ID != pg.Token_ASCII_44 && rest[0].ID != pg.Token_ASCII_41 && rest[0].ID != pg.Token_ASCII_59 {
 		return false
 	}
 	if endsWith(code, "by") {

@@ -20,7 +20,7 @@ func TestRedactedSQLStillParses(t *testing.T) {
 		if got != "SELECT "+want || Redact(got) != got {
 			t.Errorf("%s\n got %s\nwant SELECT %s", sql, got, want)
 		}
-		if _, err := parse(got); err != nil {
+		if _, err := Parse(got); err != nil {
 			t.Errorf("%s: %v", got, err)
 		}
 	}

@@ -39,7 +39,7 @@ func (s *Session) Follow(sql string) (setting string, followed bool) {
 	if !mayBeSessionCommand.MatchString(sql) {
 		return "", false
 	}
-	tree, err := parse(sql)
+	tree, err := Parse(sql)
 	if err != nil || len(tree.Stmts) != 1 {
 		return "", false // it is reported when it is run
 	}

@@ -12,7 +12,7 @@ func Shape(sql string) string {
 		return strings.Join(strings.Fields(sql), " ")
 	}
 	var words []string
-	for _, t := range withoutComments(tokens) {
+	for _, t := range WithoutComments(tokens) {
 		word := strings.ToLower(sql[t.Start:t.End])
 		if t.Kind == Literal || t.Kind == Parameter {
 			word = "?"
@@ -24,4 +24,22 @@ func Shape(sql string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// OneLine returns SQL without its comments and line breaks.
+func OneLine(sql string) string {
+	tokens, err := Tokens(sql)
+	if err != nil {
+		return strings.Join(strings.Fields(sql), " ")
+	}
+	var line strings.Builder
+	end := 0
+	for _, t := range WithoutComments(tokens) {
+		if t.Start > end && end > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(sql[t.Start:t.End])
+		end = t.End
+	}
+	return line.String()
 }

@@ -38,7 +38,7 @@ func Split(sql string) ([]Piece, error) {
 			line, _, _ := strings.Cut(sql[t.Start:], "\n")
 			skipTo = t.Start + len(line)
 		}
-		if t.id == pg.Token_ASCII_59 || t.Start < skipTo {
+		if t.ID == pg.Token_ASCII_59 || t.Start < skipTo {
 			finish()
 			continue
 		}
@@ -62,17 +62,17 @@ func WithoutExplain(sql string) string {
 		return sql
 	}
 	tokens, _ := Tokens(sql) // SQL that does not scan is returned as it is, and reported later
-	tokens = withoutComments(tokens)
-	if len(tokens) < 2 || tokens[0].id != pg.Token_EXPLAIN {
+	tokens = WithoutComments(tokens)
+	if len(tokens) < 2 || tokens[0].ID != pg.Token_EXPLAIN {
 		return sql
 	}
 	next := 1
-	if len(tokens) > 2 && tokens[1].id == pg.Token_ASCII_40 && !startsQuery(tokens[2].id) {
-		for next < len(tokens) && tokens[next-1].id != pg.Token_ASCII_41 {
+	if len(tokens) > 2 && tokens[1].ID == pg.Token_ASCII_40 && !StartsQuery(tokens[2].ID) {
+		for next < len(tokens) && tokens[next-1].ID != pg.Token_ASCII_41 {
 			next++
 		}
 	}
-	for next < len(tokens) && (tokens[next].id == pg.Token_ANALYZE || tokens[next].id == pg.Token_ANALYSE || tokens[next].id == pg.Token_VERBOSE) {
+	for next < len(tokens) && (tokens[next].ID == pg.Token_ANALYZE || tokens[next].ID == pg.Token_ANALYSE || tokens[next].ID == pg.Token_VERBOSE) {
 		next++
 	}
 	from, to := tokens[0].Start, tokens[next-1].End
@@ -85,6 +85,6 @@ func WithoutExplain(sql string) string {
 	return sql[:from] + string(blank) + sql[to:]
 }
 
-func startsQuery(id pg.Token) bool {
+func StartsQuery(id pg.Token) bool {
 	return id == pg.Token_SELECT || id == pg.Token_WITH || id == pg.Token_VALUES || id == pg.Token_TABLE || id == pg.Token_ASCII_40
 }

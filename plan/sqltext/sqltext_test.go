@@ -59,7 +59,7 @@ func TestDeepSQLIsRefusedAndLongListsAreNot(t *testing.T) {
 		"SELECT " + strings.Repeat("(", 200) + "1" + strings.Repeat(strings.Repeat("+1", 200)+")", 200),
 		"SELECT " + strings.Repeat("f(1,", n) + "1" + strings.Repeat(")", n),
 	} {
-		if _, err := Classify(sql); err == nil || !strings.Contains(err.Error(), "too deep") {
+		if _, err := Parse(sql); err == nil || !strings.Contains(err.Error(), "too deep") {
 			t.Errorf("%.50s…: %v", sql, err)
 		}
 	}
@@ -68,7 +68,7 @@ func TestDeepSQLIsRefusedAndLongListsAreNot(t *testing.T) {
 		"VALUES (1, 'a'::text)" + strings.Repeat(",(1, 'a'::text)", 2000),
 		"SELECT 1 WHERE a = 1" + strings.Repeat(" OR a = 1", 2000),
 	} {
-		if _, err := Classify(sql); err != nil {
+		if _, err := Parse(sql); err != nil {
 			t.Errorf("%.50s…: %v", sql, err)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package sqltext reads SQL with PostgreSQL's own parser. It is the only importer of pg_query_go.
+// Package sqltext works on SQL as text, with PostgreSQL's own scanner: tokens, statements, parameters, quoting and masking.
 package sqltext
 
 import (
@@ -35,9 +35,9 @@ type Token struct {
 	Start, End int
 	Kind       Kind
 
-	id       pg.Token
-	wordLike bool // a name or any keyword
-	reserved bool // a keyword that cannot name a column
+	ID       pg.Token
+	WordLike bool // a name or any keyword
+	Reserved bool // a keyword that cannot name a column
 }
 
 // MaxStatementBytes bounds one statement, as reading it takes about 100 times its size in memory.
@@ -79,7 +79,7 @@ func wholeStatements(sql string, from int) []Token {
 			to = min(failure.Offset, to-1) // the last semicolon was in a string or a comment, which starts there
 			continue
 		}
-		for len(tokens) > 0 && tokens[len(tokens)-1].id != pg.Token_ASCII_59 {
+		for len(tokens) > 0 && tokens[len(tokens)-1].ID != pg.Token_ASCII_59 {
 			tokens = tokens[:len(tokens)-1]
 		}
 		return tokens
@@ -100,9 +100,9 @@ func scanPart(sql string, from, to int) ([]Token, *SyntaxError) {
 	tokens := make([]Token, len(scanned.Tokens))
 	for i, t := range scanned.Tokens {
 		tokens[i] = Token{
-			Start: from + int(t.Start), End: min(to, from+int(max(t.Start, t.End))), Kind: kindOf(t), id: t.Token,
-			wordLike: t.Token == pg.Token_IDENT || t.KeywordKind != pg.KeywordKind_NO_KEYWORD,
-			reserved: t.KeywordKind > pg.KeywordKind_COL_NAME_KEYWORD,
+			Start: from + int(t.Start), End: min(to, from+int(max(t.Start, t.End))), Kind: kindOf(t), ID: t.Token,
+			WordLike: t.Token == pg.Token_IDENT || t.KeywordKind != pg.KeywordKind_NO_KEYWORD,
+			Reserved: t.KeywordKind > pg.KeywordKind_COL_NAME_KEYWORD,
 		}
 	}
 	return tokens, nil
@@ -136,7 +136,7 @@ func kindOf(t *pg.ScanToken) Kind {
 	return Other
 }
 
-func withoutComments(tokens []Token) []Token {
+func WithoutComments(tokens []Token) []Token {
 	code := make([]Token, 0, len(tokens))
 	for _, t := range tokens {
 		if t.Kind != Comment {

@@ -73,7 +73,7 @@ func (v *variables) interpolate(sql string, tokens []Token) string {
 	var out strings.Builder
 	copied := 0
 	for i, t := range tokens {
-		if t.id != pg.Token_ASCII_58 || i+1 == len(tokens) || tokens[i+1].Start != t.End {
+		if t.ID != pg.Token_ASCII_58 || i+1 == len(tokens) || tokens[i+1].Start != t.End {
 			continue
 		}
 		reference := commandWord.FindString(sql[t.Start:])

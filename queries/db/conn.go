@@ -14,8 +14,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"example.com/hotleaf/plan/sqltext"
-	"example.com/hotleaf/queries/internal/origin"
+	"example.com/hotleaf/plan/sqleffects"
+	"example.com/hotleaf/queries/origin"
 )
 
 // cleanupTime is how long a cancel or a rollback may take before the connection is dropped instead.
@@ -26,7 +26,7 @@ type Conn struct {
 	config     *pgconn.Config
 	pg         *pgconn.PgConn
 	types      *pgtype.Map
-	classified map[string]sqltext.Effects
+	classified map[string]sqleffects.Effects
 	settings   map[string]string // from the connection string
 	origin     atomic.Pointer[origin.Origin]
 	rehearsal  *Tx // the open one, if any
@@ -34,7 +34,7 @@ type Conn struct {
 
 // New returns a Conn for the server. It does not connect yet.
 func New(config *pgx.ConnConfig) *Conn {
-	c := &Conn{config: config.Config.Copy(), types: pgtype.NewMap(), classified: map[string]sqltext.Effects{}}
+	c := &Conn{config: config.Config.Copy(), types: pgtype.NewMap(), classified: map[string]sqleffects.Effects{}}
 	c.config.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
 		return &canceller{pg: pg}
 	}

@@ -15,15 +15,15 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"example.com/hotleaf/plan/sqltext"
-	"example.com/hotleaf/queries/internal/origin"
+	"example.com/hotleaf/plan/sqleffects"
+	"example.com/hotleaf/queries/origin"
 )
 
 // ErrPassword is wrapped by the error of a connection that needs a password and has none.
 var ErrPassword = errors.New("the server wants a password")
 
 // warmParser runs beside the first connecting, as the parser's first use takes about as long.
-var warmParser = sync.OnceFunc(func() { _, _ = sqltext.Classify("SELECT *, count(a) FROM t WHERE b = 1 ORDER BY c") })
+var warmParser = sync.OnceFunc(func() { _, _ = sqleffects.Classify("SELECT *, count(a) FROM t WHERE b = 1 ORDER BY c") })
 
 // Connect connects, unless the connection is open.
 func (c *Conn) Connect(ctx context.Context) error {

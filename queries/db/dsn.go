@@ -21,9 +21,9 @@ const defaultConnectTimeout = 10 * time.Second
 // endsOpen matches a last keyword without a value, which would take for one whatever is added.
 var endsOpen = regexp.MustCompile(`(^|[^=\s]\s+)\w+\s*=$`)
 
-// ParseDSN reads a connection string as psql does: a URL, keywords, a database's name, or "" for the PG* variables
+// Parse reads a connection string as psql does: a URL, keywords, a database's name, or "" for the PG* variables
 // alone. It takes applications' URLs too. Its errors quote none of it, since any part may be a password.
-func ParseDSN(dsn string) (*pgx.ConnConfig, error) {
+func Parse(dsn string) (*pgx.ConnConfig, error) {
 	dsn = fromApplication(strings.TrimSpace(dsn))
 	const malformed = "it is not a well-formed postgres:// URL. In a password, write @ as %40, / as %2F and ? as %3F"
 	if misplacesPassword(dsn) {

@@ -23,7 +23,7 @@ func TestMistypedConnectionStringsKeepThePasswordToThemselves(t *testing.T) {
 		"password = secret port=x", `password='it\'s secret`, "password=my secret", "password=my secret=x", "user= password=secret",
 		"host=h;password=secret", "host=h password=secret sslmode=sure", "service=absent password=secret", "pasword=secret",
 	} {
-		if _, err := db.ParseDSN(dsn); err == nil || strings.Contains(err.Error(), "secret") || strings.Contains(err.Error(), "\n") {
+		if _, err := db.Parse(dsn); err == nil || strings.Contains(err.Error(), "secret") || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%s: %v", dsn, err)
 		}
 	}
@@ -37,7 +37,7 @@ func TestConnectionStrings(t *testing.T) {
 		"": "u@h:7/u", "it's mine": "u@h:7/it's mine", "host=g dbname=d gssencmode=disable": "u@g:7/d",
 		"postgres://v:p%40@[::1]:8?pool_max_conns=3": "v@[::1]:8/v", "postgresql:///d?user=a@b": "a@b@h:7/d",
 	} {
-		config, err := db.ParseDSN(dsn)
+		config, err := db.Parse(dsn)
 		if err != nil {
 			t.Errorf("%s: %v", dsn, err)
 		} else if got := db.New(config).Where(); got != want || config.ConnectTimeout == 0 || config.Database == "" {
@@ -75,7 +75,7 @@ func TestApplicationsURLs(t *testing.T) {
 		"host=h user=u dbname=d password=":                                      "u@h:5432/d  map[] preferred",
 		"host=h user=u password = YWI=":                                         "u@h:5432/u YWI= map[] preferred",
 	} {
-		config, err := db.ParseDSN(dsn)
+		config, err := db.Parse(dsn)
 		if err != nil {
 			t.Errorf("%s: %v", dsn, err)
 		} else if got := describe(config); got != want {
@@ -92,7 +92,7 @@ func TestNoProtectionIsDroppedInSilence(t *testing.T) {
 		t.Run(setting, func(t *testing.T) {
 			name, value, _ := strings.Cut(setting, "=")
 			t.Setenv(name, value)
-			if _, err := db.ParseDSN("host=h"); err == nil || !strings.Contains(err.Error(), name) {
+			if _, err := db.Parse("host=h"); err == nil || !strings.Contains(err.Error(), name) {
 				t.Errorf("error %v", err)
 			}
 		})
@@ -143,7 +143,7 @@ func TestConnectingAsLibpqDoes(t *testing.T) {
 			if name, value, ok := strings.Cut(c.variable, "="); ok {
 				t.Setenv(name, value)
 			}
-			config, err := db.ParseDSN(fill(c.dsn))
+			config, err := db.Parse(fill(c.dsn))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -162,13 +162,13 @@ func TestConnectingAsLibpqDoes(t *testing.T) {
 
 func TestNoProtectionPassesForSomethingElse(t *testing.T) {
 	for _, key := range []string{"ssl.mode=require", "TLS.enabled=true"} {
-		_, err := db.ParseDSN("postgres://app@db.example/shop?" + key)
+		_, err := db.Parse("postgres://app@db.example/shop?" + key)
 		if err == nil || !strings.Contains(err.Error(), "Use sslmode") {
 			t.Errorf("%s: %v", key, err)
 		}
 	}
 	t.Setenv("PGREQUIREPEER", "default")
-	_, err := db.ParseDSN("shop")
+	_, err := db.Parse("shop")
 	if err == nil || !strings.Contains(err.Error(), "PGREQUIREPEER") {
 		t.Errorf("a peer named default: %v", err)
 	}

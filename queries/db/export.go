@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqleffects"
 )
 
 // exportSettings make names come with their schemas, values read back as they were, and a row policy an error rather than fewer rows.
@@ -37,7 +37,7 @@ func (e *Export) Select(ctx context.Context, sql string, args ...string) ([]stri
 
 // CopyTo writes a query's rows in COPY's format and in their physical order, with one Write for each.
 func (e *Export) CopyTo(ctx context.Context, query string, binary bool, w io.Writer) error {
-	effects, err := sqltext.Classify(query)
+	effects, err := sqleffects.Classify(query)
 	if err != nil {
 		return err
 	}

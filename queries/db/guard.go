@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/queries"
 )
 
@@ -59,12 +59,12 @@ func (tx *Tx) guard(ctx context.Context, q queries.Query, runs bool) error {
 }
 
 // effects classifies a statement. If the grammar rejects it, the server tells a typo from newer syntax.
-func (tx *Tx) effects(ctx context.Context, sql string) (sqltext.Effects, error) {
+func (tx *Tx) effects(ctx context.Context, sql string) (sqleffects.Effects, error) {
 	effects, unparsed := tx.conn.classify(sql)
 	if unparsed == nil {
 		return effects, nil
 	}
-	effects, ok := sqltext.Skim(sql)
+	effects, ok := sqleffects.Skim(sql)
 	if !ok {
 		return effects, unparsed
 	}
@@ -72,7 +72,7 @@ func (tx *Tx) effects(ctx context.Context, sql string) (sqltext.Effects, error) 
 	return effects, err
 }
 
-func refusal(e sqltext.Effects, runs, allowWrites bool) error {
+func refusal(e sqleffects.Effects, runs, allowWrites bool) error {
 	refuse := func(reason string) error { return &RefusedError{reason} }
 	switch {
 	case e.Command != "":

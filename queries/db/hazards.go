@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -34,17 +34,17 @@ func (h hazard) isCall() bool { return h.kind == "volatile" || h.kind == "indire
 func (h hazard) isFunction() bool { return h.schema != "" }
 
 // body assumes the worst of a function in another language.
-func (h hazard) body() sqltext.Body {
+func (h hazard) body() sqleffects.Body {
 	if h.source == "" {
-		return sqltext.Body{Dynamic: true, Writes: true}
+		return sqleffects.Body{Dynamic: true, Writes: true}
 	}
-	return sqltext.ReadBody(h.source)
+	return sqleffects.ReadBody(h.source)
 }
 
 // escapes finds a function that may undo the terms of the transaction, in its own statements or in a string that it runs.
 func (h hazard) escapes() bool {
 	body := h.body()
-	return body.Sets || body.Dynamic && sqltext.ReadBody(unquote.Replace(body.Uncommented)).Sets
+	return body.Sets || body.Dynamic && sqleffects.ReadBody(unquote.Replace(body.Uncommented)).Sets
 }
 
 // cannotBeStable is true of nextval and the like, so that a function that calls one is not said to need STABLE.
@@ -53,7 +53,7 @@ func (h hazard) cannotBeStable() bool { return h.body().Writes || h.escapes() }
 var unquote = strings.NewReplacer("'", " ", "$", " ", `"`, " ")
 
 // checkReach refuses, or notes, what the catalog shows behind the statement's names.
-func (tx *Tx) checkReach(ctx context.Context, e sqltext.Effects, runs bool) error {
+func (tx *Tx) checkReach(ctx context.Context, e sqleffects.Effects, runs bool) error {
 	if !runs {
 		e.Targets = nil
 	}

@@ -7,14 +7,14 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // ErrNoHypoPG is returned by Supposing on a database without that extension.
 var ErrNoHypoPG = errors.New("HypoPG is not installed in this database")
 
 // CheckIndex refuses an index whose expressions reach anything volatile. Even an estimate runs those that are constant.
-func (tx *Tx) CheckIndex(ctx context.Context, index sqltext.Index) error {
+func (tx *Tx) CheckIndex(ctx context.Context, index sqltree.CreateIndex) error {
 	hazards, err := tx.hazards(ctx, index.Effects)
 	for _, h := range hazards {
 		if h.isCall() {
@@ -32,7 +32,7 @@ type Hypothetical struct {
 
 // Supposing runs work while the planner believes in the indexes. Only plans that are not run see them.
 // They would outlive a rollback, so they are removed whatever happens.
-func (tx *Tx) Supposing(ctx context.Context, indexes []sqltext.Index, work func([]Hypothetical) error) error {
+func (tx *Tx) Supposing(ctx context.Context, indexes []sqltree.CreateIndex, work func([]Hypothetical) error) error {
 	schemas, err := Select(ctx, tx, pgx.RowTo[string],
 		"SELECT extnamespace::pg_catalog.regnamespace::pg_catalog.text FROM pg_catalog.pg_extension WHERE extname = 'hypopg'")
 	if err != nil || len(schemas) == 0 {

@@ -4,18 +4,18 @@ import (
 	"context"
 	"slices"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqleffects"
 )
 
 // A Read is a call that has been found, by its text, to be a query that writes and locks nothing.
 type Read struct {
 	Call
-	effects sqltext.Effects
+	effects sqleffects.Effects
 }
 
 // AsRead classifies a call. It needs no connection, so it can be done ahead, on any goroutine.
 func AsRead(call Call) (Read, bool) {
-	effects, err := sqltext.Classify(call.Query.Main.SQL)
+	effects, err := sqleffects.Classify(call.Query.Main.SQL)
 	ok := err == nil && refusal(effects, true, false) == nil && len(call.Query.Setup()) == 0
 	return Read{call, effects}, ok
 }
@@ -34,7 +34,7 @@ func (s Series) Clear(ctx context.Context, reads []Read) error {
 	if len(reads) == 0 {
 		return nil
 	}
-	var all sqltext.Effects
+	var all sqleffects.Effects
 	for _, read := range reads {
 		e := read.effects
 		all.Functions, all.Attributes = append(all.Functions, e.Functions...), append(all.Attributes, e.Attributes...)

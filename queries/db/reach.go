@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqleffects"
 )
 
 var (
@@ -54,7 +54,7 @@ type narrowing struct {
 
 // hazards goes by names alone, in one round trip. Only if that finds a volatile call does it look closer, since a name
 // can mislead. Each narrowing holds only if what is still reached cannot bring back what was left out.
-func (tx *Tx) hazards(ctx context.Context, e sqltext.Effects) ([]hazard, error) {
+func (tx *Tx) hazards(ctx context.Context, e sqleffects.Effects) ([]hazard, error) {
 	plain, err := tx.isPlainRead(ctx, e)
 	if err != nil || plain {
 		return nil, err
@@ -70,7 +70,7 @@ func (tx *Tx) hazards(ctx context.Context, e sqltext.Effects) ([]hazard, error) 
 			return nil, err
 		}
 	}
-	narrow.readBodies(wide, func(body sqltext.Body) string { return body.Code })
+	narrow.readBodies(wide, func(body sqleffects.Body) string { return body.Code })
 	found := wide
 	if narrow.narrows() {
 		found, err = tx.reach(ctx, e, narrow)
@@ -81,7 +81,7 @@ func (tx *Tx) hazards(ctx context.Context, e sqltext.Effects) ([]hazard, error) 
 	}
 	narrow.write = inserts
 	if slices.ContainsFunc(wide, hazard.runsStrings) {
-		narrow.readBodies(wide, func(body sqltext.Body) string { return body.Uncommented })
+		narrow.readBodies(wide, func(body sqleffects.Body) string { return body.Uncommented })
 	}
 	if !narrow.narrows() {
 		return wide, nil
@@ -90,7 +90,7 @@ func (tx *Tx) hazards(ctx context.Context, e sqltext.Effects) ([]hazard, error) 
 }
 
 // isPlainRead reports whether a statement can reach nothing that anyone has defined but its tables, as most cannot.
-func (tx *Tx) isPlainRead(ctx context.Context, e sqltext.Effects) (bool, error) {
+func (tx *Tx) isPlainRead(ctx context.Context, e sqleffects.Effects) (bool, error) {
 	if len(e.Targets) > 0 {
 		return false, nil
 	}
@@ -98,7 +98,7 @@ func (tx *Tx) isPlainRead(ctx context.Context, e sqltext.Effects) (bool, error) 
 	return err == nil && string(rows[0][0]) == "t", err
 }
 
-func writeOf(e sqltext.Effects) int {
+func writeOf(e sqleffects.Effects) int {
 	switch {
 	case len(e.Targets) == 0 || !e.NoDefaults:
 		return inserts
@@ -113,7 +113,7 @@ func (n *narrowing) narrows() bool {
 	return n.write != inserts || len(n.operators) > 0 || len(n.functions) > 0
 }
 
-func (n *narrowing) readBodies(reached []hazard, text func(sqltext.Body) string) {
+func (n *narrowing) readBodies(reached []hazard, text func(sqleffects.Body) string) {
 	n.functions, n.bodies = nil, nil
 	for _, h := range reached {
 		if h.source == "" || slices.Contains(n.functions, h.id) {
@@ -138,7 +138,7 @@ func (h hazard) isBehindOperator() bool { return strings.HasPrefix(h.through, "t
 var word = regexp.MustCompile(`[\pL\d_]+`)
 
 // idleOperators takes each word of a body for a type, a table and a function, since the body may use the operator too.
-func (tx *Tx) idleOperators(ctx context.Context, e sqltext.Effects, reached []hazard) ([]string, error) {
+func (tx *Tx) idleOperators(ctx context.Context, e sqleffects.Effects, reached []hazard) ([]string, error) {
 	names := slices.Concat(e.Functions, e.Attributes)
 	for _, h := range reached {
 		if h.kind == "trigger" {
@@ -158,7 +158,7 @@ func (tx *Tx) idleOperators(ctx context.Context, e sqltext.Effects, reached []ha
 	return ids, err
 }
 
-func (tx *Tx) reach(ctx context.Context, e sqltext.Effects, n narrowing) ([]hazard, error) {
+func (tx *Tx) reach(ctx context.Context, e sqleffects.Effects, n narrowing) ([]hazard, error) {
 	sql := reachSQL
 	if tx.conn.major() < 14 {
 		sql = strings.ReplaceAll(sql, "p.prosqlbody", "NULL")

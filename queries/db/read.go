@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqleffects"
 )
 
 // Detail chooses how much an EXPLAIN measures.
@@ -74,7 +74,7 @@ const OwnMark = "\n/* hotleaf */"
 // Select runs one of hotleaf's own look-ups, with its arguments in PostgreSQL's text form.
 func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql string, args ...string) ([]T, error) {
 	// Its words are check enough for SQL that ships with hotleaf, and a full parse takes longer than most look-ups.
-	effects, isQuery := sqltext.Skim(sql)
+	effects, isQuery := sqleffects.Skim(sql)
 	if !isQuery {
 		return nil, &RefusedError{"a look-up must be one query"}
 	}
@@ -110,11 +110,11 @@ func (tx *Tx) rows(ctx context.Context, sql string, args [][]byte, format int16,
 // maxClassified bounds the cache of classifications over a long session.
 const maxClassified = 256
 
-func (c *Conn) classify(sql string) (sqltext.Effects, error) {
+func (c *Conn) classify(sql string) (sqleffects.Effects, error) {
 	if effects, ok := c.classified[sql]; ok {
 		return effects, nil
 	}
-	effects, err := sqltext.Classify(sql)
+	effects, err := sqleffects.Classify(sql)
 	if err == nil && len(c.classified) < maxClassified {
 		c.classified[sql] = effects
 	}

@@ -97,7 +97,7 @@ func TestRevokedCertificatesAreRefused(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			config := given(db.ParseDSN(fmt.Sprintf("host=127.0.0.1 port=%d user=%s password=%s dbname=postgres sslmode=verify-full %s",
+			config := given(db.Parse(fmt.Sprintf("host=127.0.0.1 port=%d user=%s password=%s dbname=postgres sslmode=verify-full %s",
 				cluster.Port, pgtest.Superuser, pgtest.Password, strings.ReplaceAll(c.keys, "HOME", home))))
 			got, err := ask(t.Context(), connect(t, config), db.Policy{}, "SELECT 'TLS: ' || ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
 			if err != nil {

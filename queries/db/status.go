@@ -3,7 +3,7 @@ package db
 import (
 	"errors"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 )
 
 // Status names how a query ended: "ok", "timeout" or "error".
@@ -18,7 +18,7 @@ func Status(err error) string {
 }
 
 // StatusJSON writes the "status" and "error" members.
-func StatusJSON(o report.Object, err error) {
+func StatusJSON(o doc.Object, err error) {
 	message := ""
 	if err != nil {
 		message = err.Error()

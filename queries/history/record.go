@@ -14,9 +14,9 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/parse"
-	"example.com/hotleaf/queries/internal/origin"
+	"example.com/hotleaf/queries/origin"
 )
 
 // The member that marks a saved run holds the version of its format.
@@ -55,7 +55,7 @@ type Record struct {
 	Params   map[string]string `json:"params,omitempty"`
 	Settings map[string]string `json:"settings,omitempty"`
 	Notices  []string          `json:"notices,omitempty"`
-	Catalog  facts.Catalog     `json:"catalog,omitzero"`
+	Catalog  catalog.Catalog   `json:"catalog,omitzero"`
 	analysis.Kept
 	Plan *plan.Plan `json:"-"`
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 // A Catalog is the indexes of the tables on the search path.
@@ -15,7 +15,7 @@ type Catalog struct {
 	Where string
 
 	tables   []*table
-	byName   map[facts.Name]*index // under the name of each part
+	byName   map[catalog.Name]*index // under the name of each part
 	queries  []Query
 	since    *time.Time // when the server's counters were reset
 	locked   []string   // tables

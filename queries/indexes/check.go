@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -101,41 +101,41 @@ func (c *Check) Err() error {
 }
 
 // Document lists the differences.
-func (c *Check) Document() report.Document {
-	block := report.Block{Lines: []string{fmt.Sprintf("%s has %s, and the database has %s beside primary keys.",
+func (c *Check) Document() doc.Document {
+	block := doc.Block{Lines: []string{fmt.Sprintf("%s has %s, and the database has %s beside primary keys.",
 		c.file, units.Plural(c.entries, "entry", "entries"), units.Plural(c.indexes, "index", "indexes"))}}
 	if c.Err() == nil {
 		block.Lines = append(block.Lines, "They agree.")
-		return report.Document{block}
+		return doc.Document{block}
 	}
 	if c.entries == 0 {
 		block.Lines = append(block.Lines, "An entry is a row of a Markdown table that has a column titled Index.")
 	}
 	block.Table = c.Table()
-	return report.Document{block}
+	return doc.Document{block}
 }
 
 // Table has a row for each difference.
-func (c *Check) Table() *report.Table {
-	rows := &report.Table{Columns: report.Columns("problem", "where", "what")}
+func (c *Check) Table() *doc.Table {
+	rows := &doc.Table{Columns: doc.Columns("problem", "where", "what")}
 	for _, x := range c.unlisted {
-		rows.Add(report.Text("no entry"), report.Text(x.table.Name), report.Text(x.Name))
+		rows.Add(doc.Text("no entry"), doc.Text(x.table.Name), doc.Text(x.Name))
 	}
 	for _, e := range c.gone {
-		rows.Add(report.Text("no such index"), report.Text(fmt.Sprint("line ", e.line)), report.Text(e.text))
+		rows.Add(doc.Text("no such index"), doc.Text(fmt.Sprint("line ", e.line)), doc.Text(e.text))
 	}
 	return rows
 }
 
 // JSON writes the differences.
-func (c *Check) JSON(o report.Object) {
+func (c *Check) JSON(o doc.Object) {
 	o.Bool("ok", c.Err() == nil)
 	o.Int("entries", int64(c.entries))
-	report.List(o, "unlisted", c.unlisted, func(o report.Object, x *index) {
+	doc.List(o, "unlisted", c.unlisted, func(o doc.Object, x *index) {
 		o.Text("table", x.table.Name)
 		o.Text("name", x.Name)
 	})
-	report.List(o, "gone", c.gone, func(o report.Object, e entry) {
+	doc.List(o, "gone", c.gone, func(o doc.Object, e entry) {
 		o.Int("line", int64(e.line))
 		o.Text("entry", e.text)
 	})

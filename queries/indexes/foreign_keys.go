@@ -11,8 +11,8 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -80,20 +80,20 @@ func (k *bareKey) isServedBy(x *index, leaf relation) bool {
 
 func (k bareKey) definition() string { return "(" + strings.Join(k.Columns, ", ") + ")" }
 
-func (c *Catalog) withBareKeys(d report.Document) report.Document {
+func (c *Catalog) withBareKeys(d doc.Document) doc.Document {
 	if c.bareKeys == nil {
 		return d
 	}
-	rows := &report.Table{Columns: report.Columns("table", "columns", "refers to", ">rows", "?constraint", "partly served by")}
+	rows := &doc.Table{Columns: doc.Columns("table", "columns", "refers to", ">rows", "?constraint", "partly served by")}
 	for _, k := range c.bareKeys {
-		rows.Add(report.Text(k.on.Name), report.Text(k.definition()), report.Text(k.References), report.Count(plan.Known(k.rows)), report.Text(k.Name), report.Text(k.near))
+		rows.Add(doc.Text(k.on.Name), doc.Text(k.definition()), doc.Text(k.References), doc.Count(plan.Known(k.rows)), doc.Text(k.Name), doc.Text(k.near))
 	}
 	const why = "Deleting a row that one refers to, or changing its key, reads the whole table. Where that never happens, no index is needed."
-	return append(d, report.Block{Heading: "Foreign keys without an index", Lines: []string{why}, Table: rows})
+	return append(d, doc.Block{Heading: "Foreign keys without an index", Lines: []string{why}, Table: rows})
 }
 
-func (c *Catalog) bareKeysJSON(o report.Object) {
-	report.List(o, "unindexed_foreign_keys", c.bareKeys, func(o report.Object, k bareKey) {
+func (c *Catalog) bareKeysJSON(o doc.Object) {
+	doc.List(o, "unindexed_foreign_keys", c.bareKeys, func(o doc.Object, k bareKey) {
 		o.Text("schema", k.on.Schema)
 		o.Text("table", k.on.Name)
 		o.Text("name", k.Name)
@@ -101,6 +101,6 @@ func (c *Catalog) bareKeysJSON(o report.Object) {
 		o.Text("references", k.References)
 		o.Figure("rows", plan.Known(k.rows))
 		o.Text("partly_served_by", k.near)
-		o.Text("sql", advice.IndexFix("", facts.Name{Schema: k.on.Schema, Name: k.on.Name}, !k.on.Leaf, k.definition()).SQL())
+		o.Text("sql", advice.IndexFix("", catalog.Name{Schema: k.on.Schema, Name: k.on.Name}, !k.on.Leaf, k.definition()).SQL())
 	})
 }

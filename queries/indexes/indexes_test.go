@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/fixtures/pgtest"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/parse"
-	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 )
@@ -89,7 +89,7 @@ func TestFlagsAndSelectivity(t *testing.T) {
 			words = append(words, f.word)
 		}
 		if x.selectivity() != "" {
-			words = append(words, x.selectivity(), report.Count(x.typicalRows()).Text)
+			words = append(words, x.selectivity(), doc.Count(x.typicalRows()).Text)
 		}
 		if got := strings.Join(words, " "); got != want[x.Name] {
 			t.Errorf("%s: %q, want %q", x.Name, got, want[x.Name])
@@ -152,7 +152,7 @@ func TestCheck(t *testing.T) {
 	c := read(t)
 	c.Redact()
 	var page strings.Builder
-	if err := c.Page().Write(&page, report.FormatMarkdown); err != nil || strings.Contains(page.String(), "secret") {
+	if err := c.Page().Write(&page, doc.FormatMarkdown); err != nil || strings.Contains(page.String(), "secret") {
 		t.Errorf("%v in the masked page:\n%s", err, &page)
 	}
 	for markdown, want := range map[string][]string{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -49,7 +49,7 @@ func Read(ctx context.Context, tx *db.Tx) (*Catalog, error) {
 
 // rollUp relies on the order of the queries: a root comes before what belongs to it.
 func rollUp(relations []relation, parts []part) *Catalog {
-	c := &Catalog{byName: map[facts.Name]*index{}}
+	c := &Catalog{byName: map[catalog.Name]*index{}}
 	tables, byID := map[int64]*table{}, map[int64]relation{}
 	for _, r := range relations {
 		byID[r.ID] = r
@@ -83,7 +83,7 @@ func rollUp(relations []relation, parts []part) *Catalog {
 			}
 			x.parts[p.Table], x.bytes, x.scans = p, x.bytes+p.Bytes, x.scans+p.Scans
 			x.Identity = x.Identity || p.Identity
-			c.byName[facts.Name{Schema: byID[p.Table].Schema, Name: p.Name}] = x
+			c.byName[catalog.Name{Schema: byID[p.Table].Schema, Name: p.Name}] = x
 		}
 	}
 	return c

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -24,7 +24,7 @@ func (t *table) heading() string {
 	return t.Name + " (" + units.Plural(len(t.leaves), "leaf", "leaves") + ")"
 }
 
-func (c *Catalog) summary() report.Block {
+func (c *Catalog) summary() doc.Block {
 	var bytes int64
 	for _, x := range c.listed() {
 		bytes += x.bytes
@@ -40,7 +40,7 @@ func (c *Catalog) summary() report.Block {
 	if c.queries == nil {
 		lines = append(lines, "No query was run. To see which indexes yours use: hotleaf indexes FILE.sql")
 	}
-	block := report.Block{Heading: "Index catalog", Lines: lines}
+	block := doc.Block{Heading: "Index catalog", Lines: lines}
 	if slices.ContainsFunc(c.queries, func(q Query) bool { return q.Plan == nil }) {
 		block.Warnings = []string{"some queries have no plan, so an index that looks unused may serve them."}
 	}
@@ -51,35 +51,35 @@ func (c *Catalog) summary() report.Block {
 	return block
 }
 
-func (c *Catalog) withQueries(d report.Document) report.Document {
+func (c *Catalog) withQueries(d doc.Document) doc.Document {
 	if c.queries == nil {
 		return d
 	}
-	rows := &report.Table{Columns: report.Columns("query", "plan", "why it was not run")}
+	rows := &doc.Table{Columns: doc.Columns("query", "plan", "why it was not run")}
 	for _, q := range c.queries {
-		rows.Add(report.Text(q.Name), report.Text(q.basis()), report.Text(c.whyNotRun(q)))
+		rows.Add(doc.Text(q.Name), doc.Text(q.basis()), doc.Text(c.whyNotRun(q)))
 	}
-	return append(d, report.Block{Heading: "Queries", Table: rows})
+	return append(d, doc.Block{Heading: "Queries", Table: rows})
 }
 
-func (c *Catalog) row(x *index) []report.Cell {
+func (c *Catalog) row(x *index) []doc.Cell {
 	var words []string
 	for _, f := range c.flags(x) {
 		words = append(words, f.word)
 	}
-	return []report.Cell{
-		report.Text(x.Name), report.Size(x.bytes), report.Count(plan.Known(float64(x.scans))),
-		report.Text(cmp.Or(x.selectivity(), report.Unmeasured)), {Text: strings.Join(words, ", "), Mood: report.Bad}, report.Text(c.users(x)),
+	return []doc.Cell{
+		doc.Text(x.Name), doc.Size(x.bytes), doc.Count(plan.Known(float64(x.scans))),
+		doc.Text(cmp.Or(x.selectivity(), doc.Unmeasured)), {Text: strings.Join(words, ", "), Mood: doc.Bad}, doc.Text(c.users(x)),
 	}
 }
 
 var rowTitles = []string{"index", ">size", "?>scans", "?selectivity", "flags", "used by"}
 
 // Document shows the catalog for a terminal: each table's indexes in short, and then the evidence.
-func (c *Catalog) Document() report.Document {
-	d := report.Document{c.summary()}
+func (c *Catalog) Document() doc.Document {
+	d := doc.Document{c.summary()}
 	for _, t := range c.shown() {
-		rows, notes := &report.Table{Columns: report.Columns(rowTitles...)}, report.Block{}
+		rows, notes := &doc.Table{Columns: doc.Columns(rowTitles...)}, doc.Block{}
 		for i, x := range t.listed() {
 			rows.Add(c.row(x)...)
 			if i > 0 {
@@ -90,41 +90,41 @@ func (c *Catalog) Document() report.Document {
 				notes.Lines = append(notes.Lines, "- "+note)
 			}
 		}
-		d = append(d, report.Block{Heading: t.heading(), Table: rows}, notes)
+		d = append(d, doc.Block{Heading: t.heading(), Table: rows}, notes)
 	}
 	return c.withBareKeys(c.withQueries(d))
 }
 
 // Page shows the catalog as a page to keep in a repository, which Check reads.
-func (c *Catalog) Page() report.Document {
-	d := report.Document{c.summary()}
+func (c *Catalog) Page() doc.Document {
+	d := doc.Document{c.summary()}
 	for _, t := range c.shown() {
-		rows := &report.Table{Columns: report.Columns("Index", "Covers query", "Selectivity", "Cost notes")}
+		rows := &doc.Table{Columns: doc.Columns("Index", "Covers query", "Selectivity", "Cost notes")}
 		for _, x := range t.listed() {
 			notes := append([]string{units.Bytes(x.bytes), units.Plural(x.scans, "scan")}, c.notes(x)...)
-			rows.Add(report.Text(c.title(x)), report.Text(c.users(x)), report.Text(cmp.Or(x.selectivity(), report.Unmeasured)),
-				report.Text(strings.Join(notes, "; ")))
+			rows.Add(doc.Text(c.title(x)), doc.Text(c.users(x)), doc.Text(cmp.Or(x.selectivity(), doc.Unmeasured)),
+				doc.Text(strings.Join(notes, "; ")))
 		}
-		d = append(d, report.Block{Heading: t.heading(), Table: rows})
+		d = append(d, doc.Block{Heading: t.heading(), Table: rows})
 	}
 	return c.withBareKeys(c.withQueries(d))
 }
 
 // Table lists the indexes of all tables together, for CSV.
-func (c *Catalog) Table() *report.Table {
-	rows := &report.Table{Columns: report.Columns(slices.Concat([]string{"table"}, rowTitles, []string{"definition", "notes"})...)}
+func (c *Catalog) Table() *doc.Table {
+	rows := &doc.Table{Columns: doc.Columns(slices.Concat([]string{"table"}, rowTitles, []string{"definition", "notes"})...)}
 	for _, x := range c.listed() {
-		more := []report.Cell{report.Text(c.sql(x.Definition)), report.Text(strings.Join(c.notes(x), "; "))}
-		rows.Add(slices.Concat([]report.Cell{report.Text(x.table.Name)}, c.row(x), more)...)
+		more := []doc.Cell{doc.Text(c.sql(x.Definition)), doc.Text(strings.Join(c.notes(x), "; "))}
+		rows.Add(slices.Concat([]doc.Cell{doc.Text(x.table.Name)}, c.row(x), more)...)
 	}
 	return rows
 }
 
 // JSON writes the catalog.
-func (c *Catalog) JSON(o report.Object) {
+func (c *Catalog) JSON(o doc.Object) {
 	o.Text("where", c.Where)
 	o.Texts("locked_tables", c.locked)
-	report.List(o, "indexes", c.listed(), func(o report.Object, x *index) {
+	doc.List(o, "indexes", c.listed(), func(o doc.Object, x *index) {
 		var users []string
 		for _, u := range x.uses {
 			users = append(users, c.queries[u.query].Name)
@@ -151,7 +151,7 @@ func (c *Catalog) JSON(o report.Object) {
 		o.Text("comment", c.prose(x.Comment))
 	})
 	c.bareKeysJSON(o)
-	report.List(o, "queries", c.queries, func(o report.Object, q Query) {
+	doc.List(o, "queries", c.queries, func(o doc.Object, q Query) {
 		o.Text("name", q.Name)
 		o.Text("plan", q.basis())
 		o.Text("error", c.whyNotRun(q))

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
+	"example.com/hotleaf/plan/catalog"
 )
 
 // A Query is one whose plan is evidence.
@@ -53,7 +53,7 @@ func (c *Catalog) Add(q Query) {
 		for scan.Relation == "" && scan.Parent != nil && strings.HasPrefix(scan.Type, "Bitmap") {
 			scan = scan.Parent
 		}
-		x := c.byName[facts.Name{Schema: scan.Schema, Name: n.Index}]
+		x := c.byName[catalog.Name{Schema: scan.Schema, Name: n.Index}]
 		if x == nil {
 			continue
 		}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
@@ -39,7 +39,7 @@ func (c *Catalog) users(x *index) string {
 		names = append(names, q.Name)
 	}
 	if _, known := c.unused(x); !known {
-		return report.Unmeasured
+		return doc.Unmeasured
 	}
 	return cmp.Or(strings.Join(names, ", "), "none")
 }

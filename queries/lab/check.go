@@ -5,9 +5,10 @@ import (
 	"errors"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/internal/check"
-	"example.com/hotleaf/queries/internal/engine"
-	"example.com/hotleaf/queries/internal/workload"
+	"example.com/hotleaf/queries/check"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/workload"
 )
 
 // Sources says where the queries of a workload are.
@@ -22,18 +23,11 @@ type CheckOptions struct {
 	Update   bool   // record the baseline
 	Redact   bool
 	// FailsOn gives any further reasons for a query to fail. It is asked only of one that has a plan.
-	FailsOn func(*CheckedQuery) []string
+	FailsOn func(*check.Row) []string
 }
 
-type (
-	// A Check is the verdicts on a workload.
-	Check = check.Report
-	// A CheckedQuery is one query with its verdict.
-	CheckedQuery = check.Row
-)
-
 // Check runs every query of a workload. If it is stopped, it returns what is done with the error.
-func (l *Lab) Check(ctx context.Context, r Request, from Sources, o CheckOptions, progress Reporter) (*Check, error) {
+func (l *Lab) Check(ctx context.Context, r request.Request, from Sources, o CheckOptions, progress engine.Reporter) (*check.Report, error) {
 	held := check.Options{Update: o.Update && o.Baseline != "", Redact: o.Redact, Seeded: l.sandbox != nil, FailsOn: o.FailsOn}
 	var known []string
 	if o.Baseline != "" {
@@ -44,7 +38,7 @@ func (l *Lab) Check(ctx context.Context, r Request, from Sources, o CheckOptions
 		}
 		known = held.Baseline.Files()
 	}
-	return onWorkload(ctx, l, r, from, known, progress, func(runner workload.Runner, set *workload.Set) (*Check, error) {
+	return onWorkload(ctx, l, r, from, known, progress, func(runner workload.Runner, set *workload.Set) (*check.Report, error) {
 		if r.AllowWrites && l.sandbox != nil {
 			return l.checkOnCopy(ctx, runner, set, held)
 		}
@@ -53,7 +47,7 @@ func (l *Lab) Check(ctx context.Context, r Request, from Sources, o CheckOptions
 }
 
 // checkOnCopy keeps the dead rows of writes out of a dataset, where they would change the figures of every later run.
-func (l *Lab) checkOnCopy(ctx context.Context, runner workload.Runner, set *workload.Set, o check.Options) (_ *Check, err error) {
+func (l *Lab) checkOnCopy(ctx context.Context, runner workload.Runner, set *workload.Set, o check.Options) (_ *check.Report, err error) {
 	scratch, err := l.bench.Workshop(ctx, runner.Request, nil, runner.Progress)
 	if err != nil {
 		return nil, err
@@ -67,13 +61,13 @@ func (l *Lab) checkOnCopy(ctx context.Context, runner workload.Runner, set *work
 }
 
 // onWorkload reads the files before it connects, so that a wrong path does not come to light after a seed has loaded.
-func onWorkload[T any](ctx context.Context, l *Lab, r Request, from Sources, known []string, progress Reporter,
+func onWorkload[T any](ctx context.Context, l *Lab, r request.Request, from Sources, known []string, progress engine.Reporter,
 	work func(workload.Runner, *workload.Set) (T, error),
 ) (none T, _ error) {
 	if len(from.Paths) == 0 && from.Top <= 0 {
 		return none, errors.New("a workload needs files, folders or logs, or the top of pg_stat_statements")
 	}
-	progress(Progress{Step: "Reading the queries", Fraction: -1})
+	progress(engine.Progress{Step: "Reading the queries", Fraction: -1})
 	set, err := workload.Read(ctx, from.Paths, workload.Options{Params: r.Params, Known: known, Except: r.Dataset})
 	if err != nil {
 		return none, err
@@ -90,7 +84,7 @@ func onWorkload[T any](ctx context.Context, l *Lab, r Request, from Sources, kno
 }
 
 // QueriesIn returns the queries of a file or a folder, or the fault of the first file that cannot be read.
-func QueriesIn(ctx context.Context, r Request, path string) (all []queries.Query, err error) {
+func QueriesIn(ctx context.Context, r request.Request, path string) (all []queries.Query, err error) {
 	set, err := workload.Read(ctx, []string{path}, workload.Options{Params: r.Params, Except: r.Dataset})
 	if err != nil {
 		return nil, err

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 
-	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/cursor"
-	"example.com/hotleaf/queries/internal/engine"
-	"example.com/hotleaf/queries/internal/study"
-	"example.com/hotleaf/queries/verify"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/study/cursor"
+	"example.com/hotleaf/queries/study/verify"
 )
 
 // CompareRuns is how often a comparison measures each side, unless told otherwise.
@@ -28,7 +29,7 @@ type Comparison struct {
 // A Cell is one side at one cursor. If it has an Err it has no figures.
 type Cell struct {
 	Err   error
-	Run   *Run            // the one with the median time
+	Run   *engine.Run     // the one with the median time
 	Check *verify.Outcome // nil for a query without cursors
 	// OtherRows says how its rows differ from those of the first side. It is "" if they are not known to.
 	OtherRows string
@@ -39,7 +40,7 @@ type Cell struct {
 func (c *Cell) String() string { return c.name }
 
 // Compare measures every side at every cursor. If it is stopped, it returns the cells that are done with the error.
-func (l *Lab) Compare(ctx context.Context, r Request, sides []Side, cursors []cursor.Distribution, progress Reporter) (*Comparison, error) {
+func (l *Lab) Compare(ctx context.Context, r request.Request, sides []engine.Side, cursors []cursor.Distribution, progress engine.Reporter) (*Comparison, error) {
 	if len(sides) == 0 {
 		return nil, errors.New("there is nothing to compare. Name the queries")
 	}
@@ -80,7 +81,7 @@ func (c *Comparison) Redact() {
 }
 
 // Document shows one row for each cell, and then the warnings.
-func (c *Comparison) Document() report.Document { return c.measured.Document(c.columns) }
+func (c *Comparison) Document() doc.Document { return c.measured.Document(c.columns) }
 
 // JSON writes the rows and the warnings.
-func (c *Comparison) JSON(o report.Object) { c.measured.JSON(o, study.CellJSON) }
+func (c *Comparison) JSON(o doc.Object) { c.measured.JSON(o, study.CellJSON) }

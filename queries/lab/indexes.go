@@ -7,9 +7,10 @@ import (
 
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/indexes"
-	"example.com/hotleaf/queries/internal/engine"
-	"example.com/hotleaf/queries/internal/workload"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/workload"
 )
 
 // briskTimeout replaces the usual timeout for the queries that nobody named, some of which take minutes.
@@ -18,16 +19,16 @@ const briskTimeout = 2 * time.Second
 // An IndexReport is the index catalog, with the runs that are its evidence.
 type IndexReport struct {
 	*indexes.Catalog
-	Runs []*Run // one for each query; nil where it has no plan
+	Runs []*engine.Run // one for each query; nil where it has no plan
 }
 
 // Indexes reads the index catalog, and runs each query once to see what it uses. With nil for
 // the queries it takes the private dataset's own, and on the user's database none.
-func (l *Lab) Indexes(ctx context.Context, r Request, all []queries.Query, progress Reporter) (*IndexReport, error) {
+func (l *Lab) Indexes(ctx context.Context, r request.Request, all []queries.Query, progress engine.Reporter) (*IndexReport, error) {
 	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (*IndexReport, error) {
 		result := &IndexReport{}
 		// The server's counters are read before the queries add to them.
-		progress(Progress{Step: "Reading the catalog", Fraction: -1})
+		progress(engine.Progress{Step: "Reading the catalog", Fraction: -1})
 		err := s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
 			result.Catalog, err = indexes.Read(ctx, tx)
 			return err
@@ -62,14 +63,14 @@ func (l *Lab) Indexes(ctx context.Context, r Request, all []queries.Query, progr
 }
 
 // witness gets the best plan that can be had of a query: measured, or else estimated, or else generic.
-func witness(ctx context.Context, s *engine.Site, r Request, timeout time.Duration) (*Run, indexes.Query) {
+func witness(ctx context.Context, s *engine.Site, r request.Request, timeout time.Duration) (*engine.Run, indexes.Query) {
 	evidence := indexes.Query{Name: r.Query.Name}
 	j, err := s.Bind(ctx, r)
-	if _, missing := errors.AsType[*MissingParamsError](err); missing {
+	if _, missing := errors.AsType[*engine.MissingParamsError](err); missing {
 		r.Params = workload.ValuesFor(ctx, s, r)
 		j, err = s.Bind(ctx, r)
 	}
-	if _, missing := errors.AsType[*MissingParamsError](err); missing {
+	if _, missing := errors.AsType[*engine.MissingParamsError](err); missing {
 		evidence.Err, r.Generic = err, true
 		j, err = s.Bind(ctx, r)
 	}
@@ -86,7 +87,7 @@ func witness(ctx context.Context, s *engine.Site, r Request, timeout time.Durati
 		planned.NoAnalyze = true
 		p, err = planned.Explain(ctx)
 	}
-	var run *Run
+	var run *engine.Run
 	if err == nil {
 		run, err = j.Finish(ctx, p)
 	}

@@ -1,5 +1,5 @@
 // Package lab is what the explorer and the commands both call, so that they cannot disagree.
-// It joins the engine to the workloads, and gives the packages under queries/internal their public names.
+// It joins the engine to the workloads.
 package lab
 
 import (
@@ -9,11 +9,13 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/queries/db"
-	"example.com/hotleaf/queries/internal/cure"
-	"example.com/hotleaf/queries/internal/engine"
-	"example.com/hotleaf/queries/internal/issues"
-	"example.com/hotleaf/queries/internal/study"
-	"example.com/hotleaf/queries/internal/twin"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/issues"
+	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/trial"
+	"example.com/hotleaf/queries/tune"
 )
 
 // A Lab runs queries on one server. Its methods may be called from any goroutine. They take
@@ -23,8 +25,8 @@ type Lab struct {
 	own     *pgx.ConnConfig // the user's database, if there is no sandbox
 
 	engine    *engine.Engine
-	bench     cure.Bench
-	twins     twin.Yard
+	bench     tune.Tuner
+	twins     trial.Yard
 	study     *study.Study
 	workloads []engine.Workload
 }
@@ -49,9 +51,9 @@ func Own(config *pgx.ConnConfig) *Lab {
 	return l
 }
 
-func (l *Lab) find(ctx context.Context, data Data, progress Reporter) (engine.Place, error) {
+func (l *Lab) find(ctx context.Context, data request.Data, progress engine.Reporter) (engine.Place, error) {
 	if l.sandbox == nil {
-		progress(Progress{Step: "Connecting", Fraction: -1})
+		progress(engine.Progress{Step: "Connecting", Fraction: -1})
 		return engine.Place{Config: l.own}, nil
 	}
 	place, err := l.sandbox.Open(ctx, data, progress)
@@ -85,15 +87,15 @@ func (l *Lab) Destination() string {
 }
 
 // Origin says where the results for some data come from, or before the first of them the Destination. It never waits.
-func (l *Lab) Origin(data Data) Origin {
+func (l *Lab) Origin(data request.Data) origin.Origin {
 	if found, known := l.engine.Origin(data); known {
 		return found
 	}
-	return Origin{Name: l.Destination()}
+	return origin.Origin{Name: l.Destination()}
 }
 
 // lookUp reads the catalog or the statistics, in a turn of its own.
-func lookUp[T any](ctx context.Context, l *Lab, r Request, progress Reporter, read func(*db.Tx) (T, error)) (T, error) {
+func lookUp[T any](ctx context.Context, l *Lab, r request.Request, progress engine.Reporter, read func(*db.Tx) (T, error)) (T, error) {
 	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (found T, err error) {
 		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
 			found, err = read(tx)

@@ -5,20 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/hotleaf/queries/activity"
 	"example.com/hotleaf/queries/db"
-	"example.com/hotleaf/queries/internal/activity"
-)
-
-type (
-	// An Activity is what a server's sessions do at one moment.
-	Activity = activity.Activity
-	// A Session is one connection of an Activity.
-	Session = activity.Session
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 )
 
 // Activity says what runs now, and who blocks whom.
-func (l *Lab) Activity(ctx context.Context, r Request, progress Reporter) (*Activity, error) {
-	now, err := lookUp(ctx, l, r, progress, func(tx *db.Tx) (*Activity, error) { return activity.Read(ctx, tx) })
+func (l *Lab) Activity(ctx context.Context, r request.Request, progress engine.Reporter) (*activity.Activity, error) {
+	now, err := lookUp(ctx, l, r, progress, func(tx *db.Tx) (*activity.Activity, error) { return activity.Read(ctx, tx) })
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +22,7 @@ func (l *Lab) Activity(ctx context.Context, r Request, progress Reporter) (*Acti
 }
 
 // Estimate plans the statement of a session, and does not run it.
-func (l *Lab) Estimate(ctx context.Context, r Request, session *Session, progress Reporter) (*Run, error) {
+func (l *Lab) Estimate(ctx context.Context, r request.Request, session *activity.Session, progress engine.Reporter) (*engine.Run, error) {
 	var notices []string
 	sql, err := lookUp(ctx, l, r, progress, func(tx *db.Tx) (sql string, err error) {
 		sql, notices, err = activity.Statement(ctx, tx, session)

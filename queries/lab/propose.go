@@ -3,18 +3,17 @@ package lab
 import (
 	"context"
 
-	"example.com/hotleaf/queries/internal/cure"
-	"example.com/hotleaf/queries/internal/propose"
-	"example.com/hotleaf/queries/internal/workload"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/propose"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/tune"
+	"example.com/hotleaf/queries/workload"
 )
-
-// A Proposal is one set of indexes for a workload, with the evidence for and against it.
-type Proposal = propose.Proposal
 
 // Propose chooses indexes for a whole workload, within a budget of bytes unless that is 0. It measures them wherever Try would,
 // and hands the proposal to take before it tidies up there. If it is stopped, that is the best set that it knows of, if any.
-func (l *Lab) Propose(ctx context.Context, r Request, from Sources, budget int64, progress Reporter, take func(*Proposal)) error {
-	open := func(ctx context.Context, runs []*Run) (cure.Workshop, error) {
+func (l *Lab) Propose(ctx context.Context, r request.Request, from Sources, budget int64, progress engine.Reporter, take func(*propose.Proposal)) error {
+	open := func(ctx context.Context, runs []*engine.Run) (tune.Workshop, error) {
 		return l.bench.Workshop(ctx, r, runs, progress)
 	}
 	_, err := onWorkload(ctx, l, r, from, nil, progress, func(runner workload.Runner, set *workload.Set) (struct{}, error) {

@@ -4,6 +4,10 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/tune"
 )
 
 // A Sandbox is the private database, where data can be made and indexes switched.
@@ -11,11 +15,11 @@ type Sandbox interface {
 	Datasets() []Choice
 	IndexSets() []Choice
 	// Choose reads a dataset's name, which a size and a mix may follow.
-	Choose(text, indexes string) (Data, error)
+	Choose(text, indexes string) (request.Data, error)
 	// Open builds the data if need be, and says how to reach it.
-	Open(ctx context.Context, data Data, progress Reporter) (Place, error)
+	Open(ctx context.Context, data request.Data, progress engine.Reporter) (Place, error)
 	// Copy makes a scratch copy of the data, whose statements find tables by the search path.
-	Copy(ctx context.Context, data Data, searchPath string, progress Reporter) (Copy, error)
+	Copy(ctx context.Context, data request.Data, searchPath string, progress engine.Reporter) (tune.Copy, error)
 	// FirstQuery names the query that a dataset is opened with, or returns "" for a seed.
 	FirstQuery(dataset string) string
 	// Topic returns the topic with this rank by popularity.

@@ -7,18 +7,12 @@ import (
 	"strings"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/internal/engine"
+	"example.com/hotleaf/queries/engine"
 )
 
-// A Side is a query under an index set.
-type Side = engine.Side
-
-// Queries returns the sides' queries.
-func Queries(sides []Side) []queries.Query { return engine.Queries(sides) }
-
 // ParseSides reads sides, each written QUERY or QUERY@INDEXSET.
-func (l *Lab) ParseSides(texts []string) ([]Side, error) {
-	sides := make([]Side, len(texts))
+func (l *Lab) ParseSides(texts []string) ([]engine.Side, error) {
+	sides := make([]engine.Side, len(texts))
 	for i, text := range texts {
 		name := text
 		if at := strings.LastIndexByte(text, '@'); at > 0 && !strings.ContainsAny(text[at:], "./") {

@@ -3,8 +3,9 @@ package lab
 import (
 	"context"
 
-	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/internal/engine"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 )
 
 // A Survey is what connecting found. No query of the user's has run.
@@ -14,7 +15,7 @@ type Survey struct {
 }
 
 // Survey connects, and looks for the study's tables.
-func (l *Lab) Survey(ctx context.Context, r Request, progress Reporter) (Survey, error) {
+func (l *Lab) Survey(ctx context.Context, r request.Request, progress engine.Reporter) (Survey, error) {
 	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (Survey, error) {
 		found, err := l.study.Look(ctx, s, r)
 		return Survey{Where: s.Origin.String(), Gateway: found}, err
@@ -22,16 +23,16 @@ func (l *Lab) Survey(ctx context.Context, r Request, progress Reporter) (Survey,
 }
 
 // Document says where the connection leads.
-func (s Survey) Document() report.Document {
+func (s Survey) Document() doc.Document {
 	next := "Give it your own SQL to explain."
 	if s.Gateway {
 		next = "The study's tables are here, so its variants can run as well as your own SQL."
 	}
-	return report.Document{{Lines: []string{"Connected to " + s.Where + ". Nothing has been run.", next}}}
+	return doc.Document{{Lines: []string{"Connected to " + s.Where + ". Nothing has been run.", next}}}
 }
 
 // JSON writes the same.
-func (s Survey) JSON(o report.Object) {
+func (s Survey) JSON(o doc.Object) {
 	o.Text("where", s.Where)
 	o.Bool("gateway_tables", s.Gateway)
 }

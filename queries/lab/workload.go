@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/internal/engine"
-	"example.com/hotleaf/queries/internal/study"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 )
 
 // A Workload is what is usually asked of some data. It is empty for data that hotleaf knows nothing about.
@@ -17,7 +18,7 @@ type Workload struct {
 
 // Workload returns what is known of the data, and never waits. A built-in dataset's is known from the start.
 // Elsewhere it is the study's, once a Survey or a variant has found its tables.
-func (l *Lab) Workload(data Data) Workload {
+func (l *Lab) Workload(data request.Data) Workload {
 	w, known := l.datasetWorkload(data)
 	if !known && l.study.Found(data) {
 		w, known = l.study.Workload(), true
@@ -30,7 +31,7 @@ func (l *Lab) Workload(data Data) Workload {
 }
 
 // datasetWorkload finds the workload that has the query that a dataset opens with.
-func (l *Lab) datasetWorkload(data Data) (engine.Workload, bool) {
+func (l *Lab) datasetWorkload(data request.Data) (engine.Workload, bool) {
 	if l.sandbox == nil {
 		return engine.Workload{}, false
 	}
@@ -44,7 +45,7 @@ func (l *Lab) datasetWorkload(data Data) (engine.Workload, bool) {
 }
 
 // UsualSides returns the workload's sides. Where none is known they are the study's, which fail with ErrNoGateway if it is not there.
-func (l *Lab) UsualSides(data Data) []string {
+func (l *Lab) UsualSides(data request.Data) []string {
 	if sides := l.Workload(data).Sides; sides != nil {
 		return sides
 	}

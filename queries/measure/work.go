@@ -2,7 +2,7 @@ package measure
 
 import (
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/queries/internal/study/blobs"
+	"example.com/hotleaf/queries/study/blobs"
 )
 
 // Work is the counts of one run.

@@ -11,10 +11,11 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/facts"
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/pages"
 )
 
 // An exercise asks for an index for a query on one table.
@@ -27,7 +28,7 @@ type exercise struct {
 // A solution is an index, and what the exercise's query did with it.
 type solution struct {
 	*Outcome
-	index facts.Index
+	index catalog.Index
 	bytes int64
 	score score
 }
@@ -36,8 +37,8 @@ type solution struct {
 const nearEnough, fewPages = 1.3, 2
 
 // setExercise measures the query as it is and with the best index, as the figures "plain" and "best".
-func (s *Session) setExercise(ctx context.Context, e *exercise, o *Outcome, progress lab.Reporter) error {
-	best, err := sqltext.ParseIndex(e.Best)
+func (s *Session) setExercise(ctx context.Context, e *exercise, o *Outcome, progress engine.Reporter) error {
+	best, err := sqltree.ParseCreateIndex(e.Best)
 	if err != nil {
 		return fmt.Errorf("the exercise's best index: %w", err)
 	}
@@ -55,9 +56,9 @@ func (s *Session) setExercise(ctx context.Context, e *exercise, o *Outcome, prog
 }
 
 // solve builds an index on the scratch copy, measures the query, and drops the index again.
-func (s *Session) solve(ctx context.Context, e *exercise, name string, index sqltext.Index, progress lab.Reporter) (_ *solution, err error) {
+func (s *Session) solve(ctx context.Context, e *exercise, name string, index sqltree.CreateIndex, progress engine.Reporter) (_ *solution, err error) {
 	index.Name = name + "_idx"
-	progress(lab.Progress{Step: "Building the index on the scratch copy", Fraction: -1})
+	progress(engine.Progress{Step: "Building the index on the scratch copy", Fraction: -1})
 	// One may be left from a try that was stopped.
 	drop := "DROP INDEX IF EXISTS " + index.Name
 	if _, err := s.scratch.Apply(ctx, drop, index.SQL()); err != nil {
@@ -80,18 +81,18 @@ func (s *Session) solve(ctx context.Context, e *exercise, name string, index sql
 			found.bytes = b.Bytes
 		}
 	}
-	found.index = *cmp.Or(found.Run.Catalog[facts.NameOf(found.Node)].Index(index.Name), new(facts.Index))
+	found.index = *cmp.Or(found.Run.Catalog[catalog.NameOf(found.Node)].Index(index.Name), new(catalog.Index))
 	found.score = scoreOf(name, found.Run, found.Node)
 	s.figures.set(name, map[string]float64{"bytes": float64(found.bytes)})
 	if s.pictures[name] != nil {
-		found.Pictures = []*lab.Picture{s.pictures[name]}
+		found.Pictures = []*pages.Picture{s.pictures[name]}
 	}
 	return found, err
 }
 
 // Attempt measures the learner's index for the exercise that was last taken, and says what it lacks.
 // An index that the server refuses is an outcome too, so that the learner can try again.
-func (s *Session) Attempt(ctx context.Context, number int, index sqltext.Index, progress lab.Reporter) (*Outcome, error) {
+func (s *Session) Attempt(ctx context.Context, number int, index sqltree.CreateIndex, progress engine.Reporter) (*Outcome, error) {
 	s.busy.Lock()
 	defer s.busy.Unlock()
 	e := s.Lesson.Steps[number].Exercise

@@ -5,7 +5,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/measure"
 )
 
@@ -18,7 +18,7 @@ func (f figures) set(prefix string, values map[string]float64) {
 	}
 }
 
-func (f figures) addRun(name string, run *lab.Run, n *plan.Node) {
+func (f figures) addRun(name string, run *engine.Run, n *plan.Node) {
 	work := measure.Of(run.Plan)
 	f.set(name, map[string]float64{
 		"ms": run.Plan.ExecutionMS().Value, "buffers": work.Blocks.Value, "read": work.ReadBlocks.Value, "rows": run.Plan.Root.Rows().Value,
@@ -53,7 +53,7 @@ func truth(b bool) float64 {
 
 // findNode returns the node that a lesson names: by a leaf's label, or as the tree shows it,
 // with " inside a loop" for one that is started more than once. Of several it takes the one with the most buffers.
-func findNode(run *lab.Run, name string) *plan.Node {
+func findNode(run *engine.Run, name string) *plan.Node {
 	name, looped := strings.CutSuffix(name, " inside a loop")
 	var found *plan.Node
 	for _, n := range run.Plan.Nodes {
@@ -66,7 +66,7 @@ func findNode(run *lab.Run, name string) *plan.Node {
 }
 
 // own returns the buffers of a node and those printed below it.
-func own(run *lab.Run, n *plan.Node) (blocks int64) {
+func own(run *engine.Run, n *plan.Node) (blocks int64) {
 	first, end := n.Subtree()
 	for _, below := range run.Plan.Nodes[first:end] {
 		blocks += below.Self.Buffers.Shared()

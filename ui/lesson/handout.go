@@ -4,8 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 )
 
 // A Handout is a lesson with every step taken, to be printed.
@@ -15,7 +16,7 @@ type Handout struct {
 }
 
 // Handout takes every step.
-func (s *Session) Handout(ctx context.Context, progress lab.Reporter) (*Handout, error) {
+func (s *Session) Handout(ctx context.Context, progress engine.Reporter) (*Handout, error) {
 	h := &Handout{lesson: s.Lesson}
 	for i := range s.Lesson.Steps {
 		outcome, err := s.Take(ctx, i, progress)
@@ -28,15 +29,15 @@ func (s *Session) Handout(ctx context.Context, progress lab.Reporter) (*Handout,
 }
 
 // Document gives each step's question, and then its answer with this run's figures.
-func (h *Handout) Document() report.Document {
-	d := report.Document{{Heading: h.lesson.Title}}
+func (h *Handout) Document() doc.Document {
+	d := doc.Document{{Heading: h.lesson.Title}}
 	if h.lesson.Summary != "" {
 		d[0].Lines = []string{h.lesson.Summary + "."}
 	}
 	for i, o := range h.outcomes {
 		step := h.lesson.Steps[i]
-		question := report.Block{Heading: fmt.Sprintf("%d. %s", i+1, step.Title), Code: step.Shown()}
-		answer := report.Block{Lines: Paragraphs(o.Explanation), Code: o.printed()}
+		question := doc.Block{Heading: fmt.Sprintf("%d. %s", i+1, step.Title), Code: step.Shown()}
+		answer := doc.Block{Lines: Paragraphs(o.Explanation), Code: o.printed()}
 		switch {
 		case step.Choices != nil:
 			question.Lines = []string{"Predict: " + step.Ask}
@@ -73,11 +74,11 @@ func (s *Step) answer() string {
 }
 
 // JSON writes the steps.
-func (h *Handout) JSON(o report.Object) {
+func (h *Handout) JSON(o doc.Object) {
 	o.Text("lesson", h.lesson.Name)
 	o.Text("title", h.lesson.Title)
 	taken := 0
-	report.List(o, "steps", h.lesson.Steps, func(o report.Object, step Step) {
+	doc.List(o, "steps", h.lesson.Steps, func(o doc.Object, step Step) {
 		outcome := h.outcomes[taken]
 		taken++
 		o.Text("title", step.Title)
@@ -95,17 +96,17 @@ func (h *Handout) JSON(o report.Object) {
 type Syllabus []*Lesson
 
 // Document shows the lessons' names, and what each teaches.
-func (s Syllabus) Document() report.Document {
-	table := &report.Table{Columns: report.Columns("lesson", "what you see")}
+func (s Syllabus) Document() doc.Document {
+	table := &doc.Table{Columns: doc.Columns("lesson", "what you see")}
 	for _, l := range s {
-		table.Add(report.Text(l.Name), report.Text(l.Summary))
+		table.Add(doc.Text(l.Name), doc.Text(l.Summary))
 	}
-	return report.Document{{Table: table}, {Lines: []string{"Take one with: hotleaf learn NAME"}}}
+	return doc.Document{{Table: table}, {Lines: []string{"Take one with: hotleaf learn NAME"}}}
 }
 
 // JSON writes the lessons.
-func (s Syllabus) JSON(o report.Object) {
-	report.List(o, "lessons", s, func(o report.Object, l *Lesson) {
+func (s Syllabus) JSON(o doc.Object) {
+	doc.List(o, "lessons", s, func(o doc.Object, l *Lesson) {
 		o.Text("name", l.Name)
 		o.Text("title", l.Title)
 		o.Text("summary", l.Summary)

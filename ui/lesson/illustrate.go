@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/pages"
 )
 
 // draw reads the pages behind the outcome's node. A lesson goes on without a picture that cannot be had.
-func (s *Session) draw(ctx context.Context, a action, o *Outcome, progress lab.Reporter) {
+func (s *Session) draw(ctx context.Context, a action, o *Outcome, progress engine.Reporter) {
 	picture, err := s.lab.Picture(ctx, o.Run, o.Node, progress)
 	s.pictures[a.Name] = picture
 	if err != nil {
@@ -78,7 +79,7 @@ func (o *Outcome) printed() string {
 		parts = append(parts, strings.Join(append(lines, p.Notes...), "\n"))
 	}
 	if o.Pictures != nil {
-		parts = append(parts, lab.PictureLegend)
+		parts = append(parts, pages.Legend)
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }

@@ -6,7 +6,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 )
 
 // A scoreboard lists every index that was tried on one query, the losers too.
@@ -21,7 +21,7 @@ type score struct {
 	rowsRead, heapFetches, buffers float64
 }
 
-func scoreOf(label string, run *lab.Run, scan *plan.Node) score {
+func scoreOf(label string, run *engine.Run, scan *plan.Node) score {
 	s := score{label: label, buffers: float64(run.Plan.Total.Buffers.Shared())}
 	for _, n := range run.Plan.Nodes {
 		if !n.IsScan() || scan != nil && tableOf(run, n) != tableOf(run, scan) {
@@ -38,14 +38,14 @@ func scoreOf(label string, run *lab.Run, scan *plan.Node) score {
 	return s
 }
 
-func tableOf(run *lab.Run, scan *plan.Node) string {
+func tableOf(run *engine.Run, scan *plan.Node) string {
 	if leaf := run.Partitions.LeafOf(scan); leaf != nil {
 		return leaf.Table.Name
 	}
 	return scan.Relation
 }
 
-func (b scoreboard) with(label string, run *lab.Run, scan *plan.Node) scoreboard {
+func (b scoreboard) with(label string, run *engine.Run, scan *plan.Node) scoreboard {
 	b.scores = append(slices.Clip(b.scores), scoreOf(label, run, scan))
 	return b
 }

@@ -10,8 +10,13 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/pages"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/study/cursor"
+	"example.com/hotleaf/queries/tune"
 )
 
 // A Session is one walk through a lesson. Its steps are taken in order, one at a time.
@@ -20,24 +25,24 @@ type Session struct {
 
 	busy     sync.Mutex // a step that was cancelled may still be winding down
 	lab      *lab.Lab
-	base     lab.Request
-	paging   lab.Paging
+	base     request.Request
+	paging   study.Paging
 	figures  figures
-	scratch  *lab.Scratch
-	data     []lab.Data // of each step
-	pictures map[string]*lab.Picture
+	scratch  *tune.Scratch
+	data     []request.Data // of each step
+	pictures map[string]*pages.Picture
 	board    scoreboard
 	model    *solution // of the exercise that was last set
 }
 
 // An Outcome is what a step came to on this machine.
 type Outcome struct {
-	Run         *lab.Run   // the step's last; nil if it had none
-	Node        *plan.Node // the one that settles the question, if the step names one
+	Run         *engine.Run // the step's last; nil if it had none
+	Node        *plan.Node  // the one that settles the question, if the step names one
 	Explanation string
 	Drawing     string
 	Raw         []string // EXPLAIN's own lines for the Node
-	Pictures    []*lab.Picture
+	Pictures    []*pages.Picture
 	Scores      []string // the scoreboard's lines, if the step added to it
 	Note        string   // says why a picture is missing
 	Solved      bool     // the learner's index is as good as the best
@@ -46,12 +51,12 @@ type Outcome struct {
 }
 
 // Start prepares to take a lesson on the private database. Close the session when it is done.
-func Start(l *Lesson, on *lab.Lab, paging lab.Paging) (*Session, error) {
+func Start(l *Lesson, on *lab.Lab, paging study.Paging) (*Session, error) {
 	if on == nil || on.Sandbox() == nil {
 		return nil, errors.New("lessons run on the private database. Start them with hotleaf learn")
 	}
 	paging.Workers = 1 // lost and redundant rows are one client's figures
-	s := &Session{Lesson: l, lab: on, base: lab.UsualRequest(), paging: paging, figures: figures{}, pictures: map[string]*lab.Picture{}}
+	s := &Session{Lesson: l, lab: on, base: request.Usual(), paging: paging, figures: figures{}, pictures: map[string]*pages.Picture{}}
 	dataset := l.Dataset
 	for _, step := range l.Steps {
 		dataset = cmp.Or(step.Dataset, dataset)
@@ -66,7 +71,7 @@ func Start(l *Lesson, on *lab.Lab, paging lab.Paging) (*Session, error) {
 }
 
 // Data returns what a step works on.
-func (s *Session) Data(number int) lab.Data { return s.data[min(number, len(s.data)-1)] }
+func (s *Session) Data(number int) request.Data { return s.data[min(number, len(s.data)-1)] }
 
 // Close removes the session's scratch copy, if it has one.
 func (s *Session) Close() error {
@@ -84,7 +89,7 @@ func (s *Session) dropCopy() error {
 }
 
 // Take does a step's actions and checks its claims.
-func (s *Session) Take(ctx context.Context, number int, progress lab.Reporter) (*Outcome, error) {
+func (s *Session) Take(ctx context.Context, number int, progress engine.Reporter) (*Outcome, error) {
 	s.busy.Lock()
 	defer s.busy.Unlock()
 	step, o := &s.Lesson.Steps[number], &Outcome{}
@@ -106,7 +111,7 @@ func (s *Session) Take(ctx context.Context, number int, progress lab.Reporter) (
 }
 
 // act does all that a step measures. One that is stopped leaves the scoreboard as it was.
-func (s *Session) act(ctx context.Context, number int, o *Outcome, progress lab.Reporter) (err error) {
+func (s *Session) act(ctx context.Context, number int, o *Outcome, progress engine.Reporter) (err error) {
 	step, board := &s.Lesson.Steps[number], s.board
 	defer func() {
 		if err != nil {
@@ -141,7 +146,7 @@ func (o *Outcome) Caveat() string {
 	return "Warning: this step did not hold on this machine: " + strings.Join(o.Breaches, "; ") + ". The figures are real, but the words may not fit them."
 }
 
-func (s *Session) do(ctx context.Context, a action, o *Outcome, progress lab.Reporter) error {
+func (s *Session) do(ctx context.Context, a action, o *Outcome, progress engine.Reporter) error {
 	r, err := s.request(a)
 	switch {
 	case err != nil:
@@ -156,11 +161,11 @@ func (s *Session) do(ctx context.Context, a action, o *Outcome, progress lab.Rep
 		s.scratch, err = s.lab.Scratch(ctx, s.base, progress)
 		return err
 	case a.Apply != nil:
-		progress(lab.Progress{Step: "Changing the scratch copy", Fraction: -1})
+		progress(engine.Progress{Step: "Changing the scratch copy", Fraction: -1})
 		_, err := s.scratch.Apply(ctx, a.Apply...)
 		return err
 	case a.Cost != "":
-		progress(lab.Progress{Step: "Measuring inserts", Fraction: -1})
+		progress(engine.Progress{Step: "Measuring inserts", Fraction: -1})
 		return s.measureCost(ctx, a)
 	case a.Replay != "":
 		result, err := s.lab.Replay(ctx, r, s.paging, progress, func([]float64) {})
@@ -208,7 +213,7 @@ func (s *Session) measureCost(ctx context.Context, a action) error {
 	return err
 }
 
-func (s *Session) request(a action) (lab.Request, error) {
+func (s *Session) request(a action) (request.Request, error) {
 	r := s.base
 	r.Indexes, r.RowsPerEntry, r.Warmups, r.Settings = cmp.Or(a.Indexes, r.Indexes), cmp.Or(a.RowsPerEntry, r.RowsPerEntry), a.Warmups, a.Set
 	var all []queries.Query

@@ -11,7 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/hotleaf/queries/crash"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
 )
@@ -32,7 +32,7 @@ type App struct {
 	tasks    []*task // those under way, oldest first
 	working  sync.WaitGroup
 	ticking  bool
-	surveyed atomic.Pointer[lab.Data]
+	surveyed atomic.Pointer[request.Data]
 	pending  []tea.Cmd
 
 	summary       summary

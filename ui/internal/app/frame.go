@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/queries/crash"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -55,7 +55,7 @@ func (a *App) frame() []draw.Line {
 }
 
 // origin returns where the page was measured, or else where the next query will go.
-func (a *App) origin(page screen.Page) lab.Origin {
+func (a *App) origin(page screen.Page) origin.Origin {
 	s := a.session
 	switch {
 	case page.Origin.Name != "":
@@ -65,7 +65,7 @@ func (a *App) origin(page screen.Page) lab.Origin {
 	case s.Run != nil:
 		return s.Run.Origin
 	default:
-		return lab.Origin{}
+		return origin.Origin{}
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -38,15 +38,15 @@ func (a *App) progressLine(t *task, tone draw.Tone, prefix string) []draw.Line {
 	return []draw.Line{draw.Spread(line, t.meter(progress, min(24, a.width/5)).Add(draw.Plain, " "), a.width)}
 }
 
-func (a *App) progressOf(t *task) lab.Progress {
+func (a *App) progressOf(t *task) engine.Progress {
 	progress := t.progress.Load()
 	switch {
 	case progress != nil:
 		return *progress
 	case t != a.tasks[0]: // the lab measures one thing at a time
-		return lab.Progress{Step: "Waiting for " + a.tasks[0].name + ", so as not to disturb its figures", Fraction: -1}
+		return engine.Progress{Step: "Waiting for " + a.tasks[0].name + ", so as not to disturb its figures", Fraction: -1}
 	default:
-		return lab.Progress{Step: "Starting", Fraction: -1}
+		return engine.Progress{Step: "Starting", Fraction: -1}
 	}
 }
 
@@ -55,7 +55,7 @@ func (t *task) spinner() string {
 	return frames[int(time.Since(t.started)/tickInterval)%len(frames)]
 }
 
-func (t *task) meter(progress lab.Progress, width int) draw.Line {
+func (t *task) meter(progress engine.Progress, width int) draw.Line {
 	var line draw.Line
 	gap, elapsed := "", time.Since(t.started)
 	if progress.Fraction >= 0 {

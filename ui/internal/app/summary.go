@@ -5,13 +5,13 @@ import (
 
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 )
 
 // A summary is a run's answer, put into words once rather than for each frame.
 type summary struct {
-	run             *lab.Run
+	run             *engine.Run
 	totals, verdict string
 }
 
@@ -39,7 +39,7 @@ func (a *App) summaryLines() []draw.Line {
 	return lines
 }
 
-func verdictLook(run *lab.Run) (tone draw.Tone, mark string) {
+func verdictLook(run *engine.Run) (tone draw.Tone, mark string) {
 	switch {
 	case len(run.Findings) > 0 && run.Findings[0].Hot:
 		return draw.Hot, "▲"

@@ -13,7 +13,9 @@ import (
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/crash"
 	"example.com/hotleaf/queries/db"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
 )
@@ -25,7 +27,7 @@ type task struct {
 	work     screen.Work
 	cancel   context.CancelFunc
 	started  time.Time
-	progress atomic.Pointer[lab.Progress] // nil until it has said anything
+	progress atomic.Pointer[engine.Progress] // nil until it has said anything
 }
 
 type outcome struct {
@@ -49,7 +51,7 @@ func (s *slot) start(name string, work screen.Work, prepare func()) {
 	t := &task{name: name, owner: s, work: work, cancel: cancel, started: time.Now()}
 	s.task, s.latest, s.failure, a.notice, a.tasks = t, t, nil, "", append(a.tasks, t)
 	r, done := a.session.Request, make(chan outcome, 1)
-	report := func(progress lab.Progress) { t.progress.Store(&progress) }
+	report := func(progress engine.Progress) { t.progress.Store(&progress) }
 	a.working.Go(func() {
 		result := outcome{task: t}
 		defer func() {
@@ -69,7 +71,7 @@ func (s *slot) start(name string, work screen.Work, prepare func()) {
 }
 
 // survey has the lab look at a database that it knows nothing of, once, so that the menu can suit its tables.
-func (a *App) survey(ctx context.Context, r lab.Request, report lab.Reporter) error {
+func (a *App) survey(ctx context.Context, r request.Request, report engine.Reporter) error {
 	on, last := a.session.Lab, a.surveyed.Load()
 	if on == nil || len(on.Workload(r.Data).Queries) > 0 || last != nil && *last == r.Data {
 		return nil
@@ -124,7 +126,7 @@ func (a *App) explain(t *task, err error) error {
 	if timeout, ok := errors.AsType[*db.TimeoutError](err); ok {
 		err = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout", timeout.After)
 	}
-	if errors.Is(err, lab.ErrNoGateway) {
+	if errors.Is(err, study.ErrNoGateway) {
 		err = fmt.Errorf("%w: press e", err)
 	}
 	_, namesItsQuery := errors.AsType[*queries.PlacedError](err)

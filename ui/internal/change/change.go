@@ -3,7 +3,7 @@ package change
 
 import (
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -52,7 +52,7 @@ func (c *changer) receive(msg screen.Msg) {
 }
 
 // changing returns a picker's accept function: it edits a copy of the request, and has that run.
-func changing(host screen.Host, edit func(r *lab.Request, answer string) error) func(string) error {
+func changing(host screen.Host, edit func(r *request.Request, answer string) error) func(string) error {
 	return func(answer string) error {
 		was := host.Session().Request
 		r := was

@@ -12,14 +12,15 @@ import (
 
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
 // An option is a part of the request that is typed, or switched, rather than picked.
 type option struct {
 	name, about string
-	get         func(lab.Request) string
-	set         func(*lab.Request, string) error
+	get         func(request.Request) string
+	set         func(*request.Request, string) error
 	flip        bool // choosing it is enough
 }
 
@@ -28,12 +29,12 @@ func (c *changer) options() []option {
 	s := c.Session()
 	if s.Workload().Study || s.Request.Query.TakesCursors() {
 		all = append(all,
-			countOption("limit", "rows on a page", func(r *lab.Request) *int { return &r.Limit }),
-			countOption("rows-per-entry", "rows from each probe", func(r *lab.Request) *int { return &r.RowsPerEntry }))
+			countOption("limit", "rows on a page", func(r *request.Request) *int { return &r.Limit }),
+			countOption("rows-per-entry", "rows from each probe", func(r *request.Request) *int { return &r.RowsPerEntry }))
 	}
 	return append(all,
-		countOption("warmups", "runs before the measured one", func(r *lab.Request) *int { return &r.Warmups }),
-		option{name: "timeout", about: "for each run, such as 30s or 2m", set: setTimeout, get: func(r lab.Request) string { return r.Timeout.String() }},
+		countOption("warmups", "runs before the measured one", func(r *request.Request) *int { return &r.Warmups }),
+		option{name: "timeout", about: "for each run, such as 30s or 2m", set: setTimeout, get: func(r request.Request) string { return r.Timeout.String() }},
 		option{name: "set", about: "NAME=VALUE for the planner, memory or JIT; NAME= undoes it", set: setSetting, get: listSettings},
 		c.switchOption("no-analyze", "estimates only", func(d *db.Detail) *bool { return &d.NoAnalyze }),
 		c.switchOption("generic", "the plan for any values of the parameters", func(d *db.Detail) *bool { return &d.Generic }),
@@ -41,11 +42,11 @@ func (c *changer) options() []option {
 	)
 }
 
-func countOption(name, about string, field func(*lab.Request) *int) option {
+func countOption(name, about string, field func(*request.Request) *int) option {
 	return option{
 		name: name, about: about,
-		get: func(r lab.Request) string { return strconv.Itoa(*field(&r)) },
-		set: func(r *lab.Request, text string) error {
+		get: func(r request.Request) string { return strconv.Itoa(*field(&r)) },
+		set: func(r *request.Request, text string) error {
 			n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 31)
 			if err != nil {
 				return fmt.Errorf("%q is not a whole number from 0 up", text)
@@ -60,13 +61,13 @@ func countOption(name, about string, field func(*lab.Request) *int) option {
 func (c *changer) switchOption(name, about string, field func(*db.Detail) *bool) option {
 	return option{
 		name: name, about: about, flip: true,
-		get: func(r lab.Request) string {
+		get: func(r request.Request) string {
 			if *field(&r.Detail) {
 				return "on"
 			}
 			return "off"
 		},
-		set: func(r *lab.Request, _ string) error {
+		set: func(r *request.Request, _ string) error {
 			on := !*field(&r.Detail)
 			*field(&r.Detail), *field(&c.Session().Detail) = on, on
 			return nil
@@ -74,7 +75,7 @@ func (c *changer) switchOption(name, about string, field func(*db.Detail) *bool)
 	}
 }
 
-func setTimeout(r *lab.Request, text string) (err error) {
+func setTimeout(r *request.Request, text string) (err error) {
 	r.Timeout, err = time.ParseDuration(strings.TrimSpace(text))
 	if err != nil || r.Timeout <= 0 {
 		return fmt.Errorf("%q is not a length of time, such as 30s or 2m", text)
@@ -82,7 +83,7 @@ func setTimeout(r *lab.Request, text string) (err error) {
 	return nil
 }
 
-func setSetting(r *lab.Request, text string) error {
+func setSetting(r *request.Request, text string) error {
 	name, value, ok := strings.Cut(text, "=")
 	if !ok {
 		return errors.New("write NAME=VALUE, such as work_mem=64MB")
@@ -95,7 +96,7 @@ func setSetting(r *lab.Request, text string) error {
 	return r.Check()
 }
 
-func listSettings(r lab.Request) string {
+func listSettings(r request.Request) string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
 		pairs = append(pairs, name+"="+r.Settings[name])

@@ -4,13 +4,15 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
 // offersFor looks up values for a request's parameters. They are real data, so a masked session has none.
-func offersFor(ctx context.Context, s *screen.Session, r lab.Request) map[string]lab.Offer {
+func offersFor(ctx context.Context, s *screen.Session, r request.Request) map[string]engine.Offer {
 	if s.Redacts() {
 		return nil
 	}
@@ -20,16 +22,16 @@ func offersFor(ctx context.Context, s *screen.Session, r lab.Request) map[string
 // A paramForm asks for each value in turn, and then hands on the request.
 type paramForm struct {
 	screen.Host
-	request lab.Request
-	params  []lab.Param // those that are left, the one on screen first
+	request request.Request
+	params  []engine.Param // those that are left, the one on screen first
 	count   int
-	then    func(lab.Request)
+	then    func(request.Request)
 
-	offers map[string]lab.Offer
+	offers map[string]engine.Offer
 	prompt *widget.Picker
 }
 
-func (c *changer) askParams(params []lab.Param, then func(lab.Request)) *paramForm {
+func (c *changer) askParams(params []engine.Param, then func(request.Request)) *paramForm {
 	f := &paramForm{Host: c, request: c.Session().Request.With(nil), params: params, count: len(params), then: then}
 	f.request.Rounds = nil
 	f.ask()
@@ -59,7 +61,7 @@ func (f *paramForm) ask() {
 }
 
 // offer lists values below the prompt, whenever they arrive.
-func (f *paramForm) offer(offers map[string]lab.Offer) {
+func (f *paramForm) offer(offers map[string]engine.Offer) {
 	f.offers = offers
 	if len(f.params) == 0 {
 		return
@@ -77,18 +79,18 @@ func (f *paramForm) offer(offers map[string]lab.Offer) {
 func (c *changer) pickParams() {
 	s := c.Session()
 	r := s.Request
-	var params []lab.Param
+	var params []engine.Param
 	for _, name := range r.Query.Params() {
 		if _, given := r.Params[name]; given || !r.Query.TakesCursors() {
-			params = append(params, lab.Param{Name: name})
+			params = append(params, engine.Param{Name: name})
 		}
 	}
 	switch {
 	case len(params) > 0:
 		isFree := !c.Busy() // a query that is running is not given up for the sake of offers
-		form := c.askParams(params, func(r lab.Request) { c.Send(screen.Change{Request: r, Of: screen.Params}) })
+		form := c.askParams(params, func(r request.Request) { c.Send(screen.Change{Request: r, Of: screen.Params}) })
 		if isFree {
-			c.Start("Looking for values", func(ctx context.Context, _ lab.Reporter) (func(), error) {
+			c.Start("Looking for values", func(ctx context.Context, _ engine.Reporter) (func(), error) {
 				offers := offersFor(ctx, s, r)
 				return func() { form.offer(offers) }, nil
 			})

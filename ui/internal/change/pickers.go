@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/cursor"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -36,7 +37,7 @@ func (c *changer) pickQuery() {
 
 func (c *changer) pickIndexes() {
 	s := c.Session()
-	c.Open(widget.NewPicker("Index set", s.Lab.Sandbox().IndexSets(), s.Request.Indexes, changing(c, func(r *lab.Request, name string) error {
+	c.Open(widget.NewPicker("Index set", s.Lab.Sandbox().IndexSets(), s.Request.Indexes, changing(c, func(r *request.Request, name string) error {
 		r.Indexes = name
 		return nil
 	})))
@@ -48,7 +49,7 @@ func (c *changer) pickDataset() {
 		OrType("Or type a size and mix, such as study 10M or study 1M zipf, or the path of a .sql file. A dataset is seeded on first use."))
 }
 
-func (c *changer) setDataset(r *lab.Request, text string) error {
+func (c *changer) setDataset(r *request.Request, text string) error {
 	s := c.Session()
 	sandbox := s.Lab.Sandbox()
 	data, err := sandbox.Choose(text, r.Indexes)
@@ -84,7 +85,7 @@ func Cursors(host screen.Host, needs screen.Needs) screen.Command {
 		{Name: "0", Description: "From the very start"},
 		{Name: "at:2026-01-15", Description: "Forged: where each originator stood at that time"},
 	}
-	accept := changing(host, func(r *lab.Request, text string) (err error) {
+	accept := changing(host, func(r *request.Request, text string) (err error) {
 		r.Cursor, err = cursor.ParseDistribution(text)
 		return err
 	})
@@ -103,7 +104,7 @@ func Topics(host screen.Host, needs screen.Needs) screen.Command {
 		{Name: "rank:1-500", Description: "The 500 busiest topics"},
 		{Name: "rank:1,10001-10050", Description: "The busiest topic and 50 quiet ones"},
 	}
-	accept := changing(host, func(r *lab.Request, text string) (err error) {
+	accept := changing(host, func(r *request.Request, text string) (err error) {
 		if text == usual {
 			text = ""
 		}

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/screen"
 )
 
@@ -23,7 +24,7 @@ func (c *changer) offer(all []queries.Query) {
 	}
 }
 
-func (c *changer) run(r lab.Request) {
+func (c *changer) run(r request.Request) {
 	s := c.Session()
 	if r.Query.Name == "" {
 		c.Say("There is no query yet. " + s.WaysToAQuery())
@@ -33,15 +34,15 @@ func (c *changer) run(r lab.Request) {
 		c.draft = ""
 	}
 	c.source, c.problem = r.Query.Source, nil
-	c.Start(r.Query.Name, func(ctx context.Context, progress lab.Reporter) (func(), error) {
+	c.Start(r.Query.Name, func(ctx context.Context, progress engine.Reporter) (func(), error) {
 		run, err := s.Lab.Run(ctx, r, progress)
-		if missing, ok := errors.AsType[*lab.MissingParamsError](err); ok {
+		if missing, ok := errors.AsType[*engine.MissingParamsError](err); ok {
 			offers := offersFor(ctx, s, r)
 			return func() {
-				c.askParams(missing.Params, func(r lab.Request) { c.Send(screen.Run{Request: r}) }).offer(offers)
+				c.askParams(missing.Params, func(r request.Request) { c.Send(screen.Run{Request: r}) }).offer(offers)
 			}, nil
 		}
-		if unfinished, ok := errors.AsType[*lab.UnfinishedError](err); ok {
+		if unfinished, ok := errors.AsType[*engine.UnfinishedError](err); ok {
 			return func() { c.show(r, s.Masked(unfinished.Estimate)) }, err
 		}
 		if ctx.Err() != nil {
@@ -73,7 +74,7 @@ func (c *changer) failed(q queries.Query, err error) {
 }
 
 // show puts a run on screen, and keeps any change that was made on another screen while it ran.
-func (c *changer) show(asked lab.Request, run *lab.Run) {
+func (c *changer) show(asked request.Request, run *engine.Run) {
 	s := c.Session()
 	now := s.Request
 	if c.typed != nil && !c.Front().Covered {

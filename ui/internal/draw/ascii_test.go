@@ -10,7 +10,7 @@ import (
 
 func TestEverySymbolThatIsDrawnHasAStandIn(t *testing.T) {
 	module := os.DirFS("../../..")
-	for _, folder := range []string{"ui", "plan/report", "plan/outline", "plan/units", "queries/internal", "queries/lab"} {
+	for _, folder := range []string{"ui", "plan/report", "plan/doc", "plan/outline", "plan/units", "queries"} {
 		err := fs.WalkDir(module, folder, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "testdata") {
 				return err

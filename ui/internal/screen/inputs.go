@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strings"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 )
 
 // Inputs is a set of the parts of a request. A change reruns only the screen on which
@@ -26,7 +26,7 @@ const (
 var inputNames = []string{"dataset", "query", "index set", "cursors", "subscription", "parameters", "options"}
 
 // Changed returns the inputs in which two requests differ.
-func Changed(was, now lab.Request) Inputs {
+func Changed(was, now request.Request) Inputs {
 	return Dataset.when(was.Dataset != now.Dataset || was.Rows != now.Rows || was.Mix != now.Mix) |
 		Query.when(was.Query.Source != now.Query.Source) |
 		IndexSet.when(was.Indexes != now.Indexes) |

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 
-	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/widget"
 )
@@ -15,7 +17,7 @@ type Measured struct {
 	Host
 	Depends Inputs
 
-	asked  lab.Request // of the work that was last started
+	asked  request.Request // of the work that was last started
 	result Result
 }
 
@@ -24,22 +26,22 @@ type Result struct {
 	Body Body
 	Tip  string
 	// Covers has the requests of the plans that it offers, as opening one of those does not make it stale.
-	Covers []lab.Request
+	Covers []request.Request
 	// Origin is where it was measured, if not on the lab's database.
-	Origin lab.Origin
+	Origin origin.Origin
 
 	partial bool // the work stopped early
 }
 
 // Measure starts work on the request as it is now. The last result stays until there is a new one.
-func (m *Measured) Measure(name string, work func(context.Context, lab.Request, lab.Reporter) (Result, error)) {
+func (m *Measured) Measure(name string, work func(context.Context, request.Request, engine.Reporter) (Result, error)) {
 	s := m.Session()
 	r := s.Request
 	if !m.Depends.Has(Query) {
 		r.Detail = s.Detail
 	}
 	m.asked = r
-	m.Start(name, func(ctx context.Context, progress lab.Reporter) (func(), error) {
+	m.Start(name, func(ctx context.Context, progress engine.Reporter) (func(), error) {
 		result, err := work(ctx, r, progress)
 		if result.Body == nil {
 			return nil, err
@@ -106,7 +108,7 @@ func (m *Measured) Offering(title string, propose func() Proposal, run func()) f
 		}
 		p := propose()
 		obstacle := cmp.Or(m.Session().Obstacle(Database), p.Obstacle)
-		sheet := NewSheet(m, report.Document{{Heading: title, Lines: []string{p.About, "", cmp.Or(obstacle, "Press enter to start.")}}})
+		sheet := NewSheet(m, doc.Document{{Heading: title, Lines: []string{p.About, "", cmp.Or(obstacle, "Press enter to start.")}}})
 		if obstacle != "" {
 			return Page{Body: sheet}
 		}

@@ -7,7 +7,10 @@ import (
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/pages"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 )
 
@@ -24,27 +27,27 @@ type (
 	Press struct{ Key key.Key }
 	// ShowPlan opens the tree: of Run if that is given, and on Node if that is.
 	ShowPlan struct {
-		Run  *lab.Run
+		Run  *engine.Run
 		Node *plan.Node
 	}
 	// ShowLeaf opens a leaf of the current run among its siblings.
 	ShowLeaf struct{ Leaf *partition.Leaf }
 	// ShowDiff makes After the current run, and shows how it differs from Before.
-	ShowDiff struct{ Before, After *lab.Run }
+	ShowDiff struct{ Before, After *engine.Run }
 	// ShowPictures draws lookups side by side.
 	ShowPictures struct {
-		Origin   lab.Origin
-		Pictures []*lab.Picture
+		Origin   origin.Origin
+		Pictures []*pages.Picture
 	}
 	// TryFinding measures the cure for a finding of the current run.
 	TryFinding struct{ Finding advice.Finding }
 	// Change sets the request, and does the current screen's work again.
 	Change struct {
-		Request lab.Request
+		Request request.Request
 		Of      Inputs
 	}
 	// Run sets the request, runs its query and shows the plan.
-	Run struct{ Request lab.Request }
+	Run struct{ Request request.Request }
 	// Pasted is text that was pasted where nothing asked for it.
 	Pasted struct{ Text string }
 	// EditSQL opens the editor on some text, and does not run it.

@@ -5,13 +5,14 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/origin"
 )
 
 // OfRun returns the Page of a screen that shows the current run. Its body is made when
 // it is first wanted, and let go with the run.
-func OfRun(host Host, build func(*lab.Run) Body) func() Page {
+func OfRun(host Host, build func(*engine.Run) Body) func() Page {
 	var body Body
 	s := host.Session()
 	s.onShow = append(s.onShow, func() { body = nil })
@@ -24,7 +25,7 @@ func OfRun(host Host, build func(*lab.Run) Body) func() Page {
 		}
 		page := Page{Body: body, Origin: s.Run.Origin}
 		if page.Origin.String() != s.Run.Where { // the caller of ui.Run has named it
-			page.Origin = lab.Origin{Name: s.Run.Where}
+			page.Origin = origin.Origin{Name: s.Run.Where}
 		}
 		if s.Run.Request != nil {
 			page.Stale = Changed(*s.Run.Request, s.Request)
@@ -39,19 +40,19 @@ const largePlan = 500
 // A prepared message carries a body from the background to the screen that asked for it.
 type prepared struct {
 	host Host
-	run  *lab.Run
+	run  *engine.Run
 	body Body
 }
 
 // OfWholeRun is OfRun for a body that is made from every node, and returns the screen's Receive too.
 // For a large plan, build runs in the background when the user comes to the screen, so it must touch no screen.
-func OfWholeRun(host Host, build func(*lab.Run) Body) (page func() Page, receive func(Msg)) {
+func OfWholeRun(host Host, build func(*engine.Run) Body) (page func() Page, receive func(Msg)) {
 	s := host.Session()
 	var asked bool
 	var body Body
 	s.onShow = append(s.onShow, func() { asked, body = false, nil })
-	waiting := NewSheet(host, report.Document{{Lines: []string{"Laying out the nodes…"}}})
-	frame := OfRun(host, func(*lab.Run) Body { return waiting })
+	waiting := NewSheet(host, doc.Document{{Lines: []string{"Laying out the nodes…"}}})
+	frame := OfRun(host, func(*engine.Run) Body { return waiting })
 	page = func() Page {
 		p := frame()
 		if p.Body != nil && !asked {

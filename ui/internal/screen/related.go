@@ -4,16 +4,17 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 )
 
 // Typed is the name of a query that was written in the editor.
 const Typed = "SQL"
 
 // related reports whether two runs answer the same question, so that what moved between them means something.
-func related(before, after *lab.Run) bool {
+func related(before, after *engine.Run) bool {
 	switch {
 	case after.SQL != "" && sqltext.Shape(before.SQL) == sqltext.Shape(after.SQL):
 		return true
@@ -29,15 +30,15 @@ func related(before, after *lab.Run) bool {
 
 // isEdit reports whether a query from the editor goes on from another, in that it reads one of its tables.
 func isEdit(was, is queries.Query) bool {
-	old, _ := sqltext.Classify(was.Main.SQL) // what does not parse names no table
-	edited, _ := sqltext.Classify(is.Main.SQL)
+	old, _ := sqleffects.Classify(was.Main.SQL) // what does not parse names no table
+	edited, _ := sqleffects.Classify(is.Main.SQL)
 	return is.Name == Typed && slices.ContainsFunc(edited.Relations, func(table string) bool { return slices.Contains(old.Relations, table) })
 }
 
 // SameTables reports whether two runs read the same tables.
-func SameTables(before, after *lab.Run) bool { return maps.Equal(tables(before), tables(after)) }
+func SameTables(before, after *engine.Run) bool { return maps.Equal(tables(before), tables(after)) }
 
-func columns(run *lab.Run) int {
+func columns(run *engine.Run) int {
 	for _, n := range run.Plan.Nodes { // an Append names none, but its first child does
 		if output, ok := n.Fields.Get("Output"); ok {
 			return len(output.Items)
@@ -46,7 +47,7 @@ func columns(run *lab.Run) int {
 	return 0
 }
 
-func tables(run *lab.Run) map[string]bool {
+func tables(run *engine.Run) map[string]bool {
 	names := map[string]bool{}
 	for _, n := range run.Plan.Nodes {
 		leaf := run.Partitions.LeafOf(n)

@@ -5,7 +5,8 @@ package screen
 import (
 	"context"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/widget"
@@ -42,7 +43,7 @@ const CopyCure, CopyNode, CopyPlan, CopyQuery = "cure", "node", "plan", "query"
 
 // Work runs in the background, and must touch no screen. The function that it returns may:
 // it runs on the explorer's goroutine, even after an error or a stop.
-type Work func(context.Context, lab.Reporter) (apply func(), err error)
+type Work func(context.Context, engine.Reporter) (apply func(), err error)
 
 // A Maker makes a screen, once, when the explorer starts.
 type Maker func(Host) Spec
@@ -73,9 +74,9 @@ type Spec struct {
 
 // A Page is what a screen has to show at the moment.
 type Page struct {
-	Body    Body       // nil while there is nothing
-	Origin  lab.Origin // where it was measured, if it was
-	Stale   Inputs     // what has changed since
+	Body    Body          // nil while there is nothing
+	Origin  origin.Origin // where it was measured, if it was
+	Stale   Inputs        // what has changed since
 	Tip     string
 	Waiting func(width int) []draw.Line // goes below the progress of its work
 }

@@ -11,33 +11,36 @@ import (
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
 // A Session is what the screens share: the database, the request and the run.
 type Session struct {
-	Lab     *lab.Lab     // nil without a database
-	Archive *lab.Archive // nil without a history
-	Request lab.Request  // what the next run will be
+	Lab     *lab.Lab         // nil without a database
+	Archive *archive.Archive // nil without a history
+	Request request.Request  // what the next run will be
 	// Detail is how the user wants queries explained. A Request's may be meant for its own query alone.
 	Detail   db.Detail
 	Own      []queries.Query // the user's, from a file or the editor
 	Search   widget.Search
 	Terminal io.Writer // for what is not a part of the frame
 
-	Run, Before *lab.Run    // the plan on screen, and the one that it is compared with
-	Moved       string      // how the two differ
-	Selected    *plan.Node  // of Run: the node under the tree's cursor, which other screens may move
-	SelectedFix *advice.Fix // that of the finding which was read last
-	File        lab.Runs    // those that the explorer started with, if they came in memory
-	Log         *lab.Log    // those that it started with, however they came
-	Answered    bool        // some screen has had a result
+	Run, Before *engine.Run  // the plan on screen, and the one that it is compared with
+	Moved       string       // how the two differ
+	Selected    *plan.Node   // of Run: the node under the tree's cursor, which other screens may move
+	SelectedFix *advice.Fix  // that of the finding which was read last
+	File        archive.Runs // those that the explorer started with, if they came in memory
+	Log         *archive.Log // those that it started with, however they came
+	Answered    bool         // some screen has had a result
 	// Editing is set while the user's editor has the terminal, so that Ctrl-C there is the editor's alone.
 	Editing atomic.Bool
 
-	recent lab.Runs
+	recent archive.Runs
 	lent   []string // the settings that were taken up for the current query alone
 	places *report.Places
 	onShow []func()
@@ -58,7 +61,7 @@ func (s *Session) Workload() lab.Workload {
 func (s *Session) Redacts() bool { return s.Files().Redacts() }
 
 // Masked returns a run as the session may show it. Background work may call it.
-func (s *Session) Masked(run *lab.Run) *lab.Run {
+func (s *Session) Masked(run *engine.Run) *engine.Run {
 	if run == nil || !s.Redacts() {
 		return run
 	}
@@ -66,13 +69,13 @@ func (s *Session) Masked(run *lab.Run) *lab.Run {
 }
 
 // Files returns what opens and saves runs, which it can without a history too.
-func (s *Session) Files() *lab.Archive { return cmp.Or(s.Archive, lab.NewArchive("", false)) }
+func (s *Session) Files() *archive.Archive { return cmp.Or(s.Archive, archive.New("", false)) }
 
 // Runs returns the runs that are in memory, oldest first.
-func (s *Session) Runs() lab.Runs { return slices.Concat(s.File, s.recent) }
+func (s *Session) Runs() archive.Runs { return slices.Concat(s.File, s.recent) }
 
 // Show makes a run the current one, and compares it with the one before if they have to do with each other.
-func (s *Session) Show(run *lab.Run) {
+func (s *Session) Show(run *engine.Run) {
 	switch {
 	case run == s.Run:
 	// A log's plans come in no order that means anything, so only a diff that is asked for compares them.
@@ -84,14 +87,14 @@ func (s *Session) Show(run *lab.Run) {
 }
 
 // Compare makes a run the current one, beside another or none.
-func (s *Session) Compare(before, run *lab.Run) {
+func (s *Session) Compare(before, run *engine.Run) {
 	s.Run, s.Before, s.Moved, s.Answered = run, before, "", true
 	s.Selected, s.places = run.Focus(), nil
 	if before != nil {
 		s.Moved = report.Moved(before.Analysis, run.Analysis)
 	}
 	if !slices.Contains(s.Runs(), run) {
-		s.recent = slices.Concat(s.recent[max(0, len(s.recent)+1-recentRuns):], lab.Runs{run})
+		s.recent = slices.Concat(s.recent[max(0, len(s.recent)+1-recentRuns):], archive.Runs{run})
 	}
 	s.Adopt()
 	s.announceChange()
@@ -104,9 +107,9 @@ func (s *Session) announceChange() {
 }
 
 // Clear takes the plan off the screen, and starts afresh on some data.
-func (s *Session) Clear(data lab.Data) {
+func (s *Session) Clear(data request.Data) {
 	s.Run, s.Before, s.Selected, s.Moved = nil, nil, nil, ""
-	s.Request = lab.UsualRequest()
+	s.Request = request.Usual()
 	s.Request.Data = data
 	s.announceChange()
 }
@@ -122,7 +125,7 @@ func (s *Session) Adopt() {
 }
 
 // Lend notes that the settings which one request adds to another are not meant for the next query.
-func (s *Session) Lend(plain, steered lab.Request) {
+func (s *Session) Lend(plain, steered request.Request) {
 	for name := range steered.Settings {
 		if _, own := plain.Settings[name]; !own {
 			s.lent = append(s.lent, name)
@@ -131,7 +134,7 @@ func (s *Session) Lend(plain, steered lab.Request) {
 }
 
 // RequestFor returns the request with another query, and without what was meant for the last one.
-func (s *Session) RequestFor(q queries.Query) lab.Request {
+func (s *Session) RequestFor(q queries.Query) request.Request {
 	r := s.Request
 	isOther := r.Query.Name != "" && !isEdit(r.Query, q)
 	if isOther && r.Query.Name != q.Name {

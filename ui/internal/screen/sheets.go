@@ -1,14 +1,14 @@
 package screen
 
 import (
-	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
 // NewSheet returns a sheet that takes part in the explorer's search.
-func NewSheet(host Host, document report.Document, hints ...key.Hint) *widget.Sheet {
+func NewSheet(host Host, document doc.Document, hints ...key.Hint) *widget.Sheet {
 	return &widget.Sheet{Document: document, Keys: hints, Search: &host.Session().Search}
 }
 
@@ -19,12 +19,12 @@ var Mark = key.Space.Does("Mark a run; on a second one, open their diff")
 type RunSheet struct {
 	*widget.Sheet
 	host   Host
-	runAt  func(block, row int) *lab.Run
-	marked *lab.Run
+	runAt  func(block, row int) *engine.Run
+	marked *engine.Run
 }
 
 // NewRunSheet returns a sheet of runs. For a row that has none, runAt says why and returns nil.
-func NewRunSheet(host Host, document report.Document, runAt func(block, row int) *lab.Run, hints ...key.Hint) *RunSheet {
+func NewRunSheet(host Host, document doc.Document, runAt func(block, row int) *engine.Run, hints ...key.Hint) *RunSheet {
 	s := &RunSheet{Sheet: NewSheet(host, document, hints...), host: host, runAt: runAt}
 	s.Open = func(block, row int) {
 		run := runAt(block, row)

@@ -4,14 +4,15 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/ui/internal/draw"
 )
 
 // Cell dims what is zero or unmeasured, so that the figures that matter stand out.
-func Cell(cell report.Cell, tone draw.Tone) draw.Line {
-	if cell.Text == report.Unmeasured || cell.Number.Known && cell.Number.Value == 0 {
+func Cell(cell doc.Cell, tone draw.Tone) draw.Line {
+	if cell.Text == doc.Unmeasured || cell.Number.Known && cell.Number.Value == 0 {
 		tone = draw.Dim
 	}
 	return draw.Text(tone, cell.Text)

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/ui/internal/draw"
 )
 
 // A grid fits a table into a width: first by dropping optional columns, then by cutting the widest text.
 type grid struct {
-	table   *report.Table
+	table   *doc.Table
 	natural []int // the widths that would show everything
 	widths  []int // 0 for a dropped column
 	tight   bool  // something was dropped or cut
@@ -22,14 +22,14 @@ const (
 	comfortableText, leastText = 44, 8
 )
 
-func newGrid(table *report.Table, width int) *grid {
+func newGrid(table *doc.Table, width int) *grid {
 	g := measureGrid(table, 0)
 	g.fit(width, -1)
 	return g
 }
 
 // measureGrid leaves some cells beside each title, for a mark.
-func measureGrid(table *report.Table, forMark int) *grid {
+func measureGrid(table *doc.Table, forMark int) *grid {
 	g := &grid{table: table, natural: make([]int, len(table.Columns))}
 	for c, column := range table.Columns {
 		g.natural[c] = draw.Width(column.Title) + forMark
@@ -125,7 +125,7 @@ func (g *grid) header() draw.Line {
 	return g.line(func(c int) draw.Line { return draw.Text(draw.Dim, g.table.Columns[c].Title) })
 }
 
-var moodTones = [...]draw.Tone{report.Good: draw.Good, report.Bad: draw.Hot, report.Drawing: draw.Accent}
+var moodTones = [...]draw.Tone{doc.Good: draw.Good, doc.Bad: draw.Hot, doc.Drawing: draw.Accent}
 
 func (g *grid) row(r int) draw.Line {
 	return g.line(func(c int) draw.Line { return Cell(g.table.Rows[r][c], moodTones[g.table.Rows[r][c].Mood]) })
@@ -144,7 +144,7 @@ func (g *grid) overflow(r int) string {
 	var parts []string
 	for c, cell := range g.table.Rows[r] {
 		title := g.table.Columns[c].Title
-		if title != "" && cell.Text != report.Unmeasured && draw.Width(cell.Text) > g.widths[c] {
+		if title != "" && cell.Text != doc.Unmeasured && draw.Width(cell.Text) > g.widths[c] {
 			parts = append(parts, title+": "+cell.Text)
 		}
 	}

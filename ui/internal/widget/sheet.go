@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 )
 
 // A Sheet shows a report as the commands print it, with table rows that can be selected and opened.
 type Sheet struct {
-	Document report.Document
+	Document doc.Document
 	Open     func(block, row int) // called on Enter with the selected row; it may be nil
 	Keys     key.Hints
 	Search   *Search // needed if there are tables
@@ -60,7 +60,7 @@ func (s *Sheet) layOut(width int) {
 }
 
 // Prose draws a block's sentences and code.
-func Prose(block report.Block, width int) []draw.Line {
+func Prose(block doc.Block, width int) []draw.Line {
 	var lines []draw.Line
 	for _, text := range block.Lines {
 		lines = append(lines, draw.Paragraph(draw.Plain, text, width)...)
@@ -87,7 +87,7 @@ func Prose(block report.Block, width int) []draw.Line {
 }
 
 // Report returns the document, to be copied.
-func (s *Sheet) Report() report.Document { return s.Document }
+func (s *Sheet) Report() doc.Document { return s.Document }
 
 // Select selects a row by its number among those of all the tables.
 func (s *Sheet) Select(row int) { s.selected, s.moved = row, true }
@@ -131,7 +131,7 @@ func (s *Sheet) View(width, height int) []draw.Line {
 func (s *Sheet) seek(direction int) {
 	s.selected, s.moved = s.Search.Seek(len(s.rows), s.selected, direction, func(i int) bool {
 		item := s.items[s.rows[i]]
-		return slices.ContainsFunc(item.grid.table.Rows[item.row], func(cell report.Cell) bool { return s.Search.Matches(cell.Text) })
+		return slices.ContainsFunc(item.grid.table.Rows[item.row], func(cell doc.Cell) bool { return s.Search.Matches(cell.Text) })
 	})
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 )
@@ -13,7 +13,7 @@ import (
 // A SortedTable shows a table in the order of any of its columns.
 type SortedTable struct {
 	List
-	table  *report.Table
+	table  *doc.Table
 	order  []int // of the table's rows
 	sortBy int
 	grid   *grid
@@ -21,7 +21,7 @@ type SortedTable struct {
 }
 
 // NewSortedTable takes a table that is sorted by a column already.
-func NewSortedTable(table *report.Table, sortedBy int) *SortedTable {
+func NewSortedTable(table *doc.Table, sortedBy int) *SortedTable {
 	t := &SortedTable{table: table, order: make([]int, len(table.Rows)), sortBy: sortedBy, grid: measureGrid(table, 1)}
 	for i := range t.order {
 		t.order[i] = i
@@ -39,7 +39,7 @@ func (t *SortedTable) SelectRow(row int) { t.Selected = max(0, slices.Index(t.or
 func (t *SortedTable) sort(column int) {
 	t.sortBy, t.Selected = column, 0
 	type keyed struct {
-		cell   *report.Cell
+		cell   *doc.Cell
 		figure float64
 		row    int
 	}
@@ -100,7 +100,7 @@ func (t *SortedTable) Act(k key.Key, search *Search) bool {
 		t.sort((t.sortBy + count - 1) % count)
 	case search.Pattern != "" && (k == key.Next || k == key.Previous):
 		t.Selected, _ = search.Seek(len(t.order), t.Selected, k.Direction(), func(i int) bool {
-			return slices.ContainsFunc(t.table.Rows[t.order[i]], func(cell report.Cell) bool { return search.Matches(cell.Text) })
+			return slices.ContainsFunc(t.table.Rows[t.order[i]], func(cell doc.Cell) bool { return search.Matches(cell.Text) })
 		})
 	default:
 		return t.Move(k, len(t.order))

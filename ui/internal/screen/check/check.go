@@ -7,7 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/propose"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -77,7 +80,7 @@ func (c *check) run() {
 		do = w.propose
 	}
 	c.Show()
-	c.Measure(title, func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	c.Measure(title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		if r.Query.Name != "" {
 			r.Params = nil // they were meant for that query
 		}
@@ -94,12 +97,12 @@ type work struct {
 	masks bool
 }
 
-func (w work) check(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+func (w work) check(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 	result, err := w.on.Check(ctx, r, w.from, lab.CheckOptions{Redact: w.masks}, progress)
 	if result == nil {
 		return screen.Result{}, err
 	}
-	runAt := func(_, row int) *lab.Run {
+	runAt := func(_, row int) *engine.Run {
 		q := result.Rows[row]
 		if q.Run == nil {
 			w.host.Fail(q.Err)
@@ -109,9 +112,9 @@ func (w work) check(ctx context.Context, r lab.Request, progress lab.Reporter) (
 	return screen.Result{Body: screen.NewRunSheet(w.host, result.Document()[:1], runAt, proposeKey.For("indexes"), key.Query.For("queries"))}, err
 }
 
-func (w work) propose(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+func (w work) propose(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 	var result screen.Result
-	err := w.on.Propose(ctx, r, w.from, 0, progress, func(proposal *lab.Proposal) {
+	err := w.on.Propose(ctx, r, w.from, 0, progress, func(proposal *propose.Proposal) {
 		if w.masks {
 			proposal.Redact()
 		}

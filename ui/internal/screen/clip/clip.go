@@ -7,7 +7,9 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -49,7 +51,7 @@ func ask(host screen.Host) {
 
 // ofScreen offers a screen that is a report of its own.
 func ofScreen(front screen.Front) []part {
-	sheet, ok := front.Page().Body.(interface{ Report() report.Document })
+	sheet, ok := front.Page().Body.(interface{ Report() doc.Document })
 	if !ok {
 		return nil
 	}
@@ -78,7 +80,7 @@ func ofRun(s *screen.Session) (parts []part) {
 	}
 	add(screen.CopyNode, report.NodeName(run.Analysis, s.Selected)+", with all below it", explained(s.Selected))
 	add(screen.CopyPlan, "The whole plan, as PostgreSQL prints it", explained(run.Plan.Root))
-	add("report", "The verdict, the cures, the query and the tree, as Markdown", func() string { return markdown(lab.Runs{run}.Document()) })
+	add("report", "The verdict, the cures, the query and the tree, as Markdown", func() string { return markdown(archive.Runs{run}.Document()) })
 	if run.SQL != "" {
 		add(screen.CopyQuery, "The SQL", func() string { return run.SQL })
 	}
@@ -98,8 +100,8 @@ func curable(s *screen.Session) (advice.Finding, bool) {
 	return cured[max(0, at)], true
 }
 
-func markdown(d report.Document) string {
+func markdown(d doc.Document) string {
 	var text strings.Builder
-	_ = d.Write(&text, report.FormatMarkdown) // a builder takes anything
+	_ = d.Write(&text, doc.FormatMarkdown) // a builder takes anything
 	return text.String()
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/cursor"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
 )
@@ -41,12 +41,12 @@ func (c *comparer) askCursors() {
 }
 
 // parseSides also knows the user's own queries, which have a name but no file.
-func parseSides(s *screen.Session, text string) ([]lab.Side, error) {
-	var sides []lab.Side
+func parseSides(s *screen.Session, text string) ([]engine.Side, error) {
+	var sides []engine.Side
 	for rest := strings.TrimSpace(text); rest != ""; rest = strings.TrimSpace(rest) {
 		at := slices.IndexFunc(s.Own, func(q queries.Query) bool { return strings.HasPrefix(rest+" ", q.Name+" ") })
 		if at >= 0 {
-			sides, rest = append(sides, lab.Side{Query: s.Own[at]}), rest[len(s.Own[at].Name):]
+			sides, rest = append(sides, engine.Side{Query: s.Own[at]}), rest[len(s.Own[at].Name):]
 			continue
 		}
 		word := strings.Fields(rest)[0]

@@ -6,15 +6,18 @@ import (
 	"slices"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/cursor"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
 
 // Start is the message that begins a comparison.
 type Start struct {
-	Sides   []lab.Side
+	Sides   []engine.Side
 	Cursors []cursor.Distribution
 	Runs    int
 }
@@ -28,7 +31,7 @@ type comparer struct {
 
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
-	cursors, _ := cursor.ParseDistributions(lab.HeadlineCursors) // a constant that always parses
+	cursors, _ := cursor.ParseDistributions(study.HeadlineCursors) // a constant that always parses
 	c := &comparer{screen.Measured{Host: host}, Start{Cursors: cursors, Runs: lab.CompareRuns}}
 	return screen.Spec{
 		Title: "Compare", About: "Queries and index sets, measured against each other",
@@ -56,7 +59,7 @@ func New(host screen.Host) screen.Spec {
 }
 
 // sides returns what would be measured now: the user's choice, or a query that is no variant, or the usual sides.
-func (c *comparer) sides() (sides []lab.Side, isQuery bool) {
+func (c *comparer) sides() (sides []engine.Side, isQuery bool) {
 	s := c.Session()
 	q := s.Request.Query
 	isVariant := q.TakesCursors() && s.Workload().Study
@@ -64,18 +67,18 @@ func (c *comparer) sides() (sides []lab.Side, isQuery bool) {
 	case c.chosen.Sides != nil || s.Lab == nil:
 		return c.chosen.Sides, false
 	case q.Name != "" && !isVariant:
-		return []lab.Side{{Query: q}}, true
+		return []engine.Side{{Query: q}}, true
 	default:
 		sides, _ = s.Lab.ParseSides(s.Workload().Sides) // they are built in, and always parse
 		return sides, false
 	}
 }
 
-func takeCursors(sides []lab.Side) bool {
-	return slices.ContainsFunc(lab.Queries(sides), queries.Query.TakesCursors)
+func takeCursors(sides []engine.Side) bool {
+	return slices.ContainsFunc(engine.Queries(sides), queries.Query.TakesCursors)
 }
 
-func hints(sides []lab.Side) key.Hints {
+func hints(sides []engine.Side) key.Hints {
 	if takeCursors(sides) {
 		return key.Hints{key.Query.For("sides"), key.Cursors.For("cursors")}
 	}
@@ -111,7 +114,7 @@ func (c *comparer) run() {
 	if isQuery {
 		c.Depends |= screen.Query
 	}
-	c.Measure("Compare", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	c.Measure("Compare", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		r.Runs = chosen.Runs
 		result, err := on.Compare(ctx, r, sides, chosen.Cursors, progress)
 		if result == nil || len(result.Cells) == 0 {
@@ -120,7 +123,7 @@ func (c *comparer) run() {
 		if c.Session().Redacts() {
 			result.Redact()
 		}
-		runAt := func(_, row int) *lab.Run {
+		runAt := func(_, row int) *engine.Run {
 			if result.Cells[row].Run == nil {
 				c.Say("This row has no plan.")
 			}

@@ -2,8 +2,8 @@
 package diff
 
 import (
-	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -14,7 +14,7 @@ func New(host screen.Host) screen.Spec {
 	return screen.Spec{
 		Title: "Diff", About: "This run against the one before, step by step", OfRun: true,
 		Terms: []screen.Term{screen.Loops, screen.BeforeAfter},
-		Page:  screen.OfRun(host, func(run *lab.Run) screen.Body { return newSheet(host, host.Session().Before, run) }),
+		Page:  screen.OfRun(host, func(run *engine.Run) screen.Body { return newSheet(host, host.Session().Before, run) }),
 		Receive: screen.On(func(msg screen.ShowDiff) {
 			host.Session().Compare(msg.Before, msg.After)
 			host.Show()
@@ -22,12 +22,12 @@ func New(host screen.Host) screen.Spec {
 	}
 }
 
-func newSheet(host screen.Host, before, after *lab.Run) *widget.Sheet {
+func newSheet(host screen.Host, before, after *engine.Run) *widget.Sheet {
 	if before == nil {
 		const advice = "A diff needs two plans of one query. Change something and run again, or press H and mark any two runs."
-		return screen.NewSheet(host, report.Document{{Lines: []string{advice}}}, host.Session().ChangeHints()...)
+		return screen.NewSheet(host, doc.Document{{Lines: []string{advice}}}, host.Session().ChangeHints()...)
 	}
-	d := lab.Diff(before, after)
+	d := engine.Diff(before, after)
 	document, moves := d.Document(), d.Moves()
 	// The summary above the screen has the rest.
 	document[0].Lines = document[0].Lines[:1]

@@ -3,9 +3,10 @@ package findings
 
 import (
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -21,7 +22,7 @@ func New(host screen.Host) screen.Spec {
 			key.ScrollDown.Does("Scroll its text down"), key.ScrollUp.Does("Scroll its text up"),
 		},
 		Terms: []screen.Term{{Name: "share", Meaning: "The finding's part of the plan's time or buffers, whichever is more."}},
-		Page:  screen.OfRun(host, func(run *lab.Run) screen.Body { return &view{Host: host, findings: run.Findings} }),
+		Page:  screen.OfRun(host, func(run *engine.Run) screen.Body { return &view{Host: host, findings: run.Findings} }),
 	}
 }
 
@@ -49,9 +50,9 @@ func (s *view) View(width, height int) []draw.Line {
 	if f.Fix != nil && f.Fix.Certainty != "" {
 		words = append(words, "The cure ("+f.Fix.Certainty+"):", "")
 	}
-	text := widget.Prose(report.Block{Lines: words, Changes: report.Rewrite(f.Fix), Code: f.Fix.SQL()}, width)
+	text := widget.Prose(doc.Block{Lines: words, Changes: report.Rewrite(f.Fix), Code: f.Fix.SQL()}, width)
 	if f.Fix != nil && f.Fix.Script != "" {
-		text = append(text, widget.Prose(report.Block{Lines: []string{"", "On a live database, with the lightest locks:", ""}, Code: f.Fix.Script}, width)...)
+		text = append(text, widget.Prose(doc.Block{Lines: []string{"", "On a live database, with the lightest locks:", ""}, Code: f.Fix.Script}, width)...)
 	}
 	for _, block := range report.Alternatives(f) {
 		text = append(append(text, nil), widget.Prose(block, width)...)

@@ -9,7 +9,7 @@ import (
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -26,7 +26,7 @@ func New(host screen.Host) screen.Spec {
 			key.Measure.Does("By time, or by buffers"), zoom.Does("Zoom in on this box, or out again"), key.Enter.Does("Show this node in the plan"),
 		},
 		Terms: []screen.Term{{Name: "width", Meaning: "A box's time or buffers with all that it pulls from below. A CTE hangs below the scan that ran it."}},
-		Page: screen.OfRun(host, func(run *lab.Run) screen.Body {
+		Page: screen.OfRun(host, func(run *engine.Run) screen.Body {
 			s := &view{Host: host, analysis: run.Analysis, ranks: report.Ranking(run.Analysis, 5)}
 			s.rebuild(run.Plan.Measure(), run.Focus())
 			return s

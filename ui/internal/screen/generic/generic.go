@@ -7,7 +7,8 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -33,7 +34,7 @@ func measure(m *screen.Measured) {
 		return
 	}
 	m.Await()
-	m.Measure("Custom and generic", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	m.Measure("Custom and generic", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		s := &view{Host: m}
 		for i := range s.runs {
 			r.Generic = i == 1
@@ -51,7 +52,7 @@ func measure(m *screen.Measured) {
 type view struct {
 	screen.Host
 	widget.Pager
-	runs     [2]*lab.Run // custom, and generic
+	runs     [2]*engine.Run // custom, and generic
 	outlines [2]*outline.Outline
 }
 

@@ -5,7 +5,8 @@ import (
 	"context"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -48,7 +49,7 @@ func (c *catalog) propose() screen.Proposal {
 
 func (c *catalog) run() {
 	on, all := c.Session().Lab, c.queries
-	c.Measure("Indexes", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	c.Measure("Indexes", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		result, err := on.Indexes(ctx, r, all, progress)
 		if err != nil {
 			return screen.Result{}, err
@@ -56,7 +57,7 @@ func (c *catalog) run() {
 		if c.Session().Redacts() {
 			result.Redact()
 		}
-		runAt := func(block, row int) *lab.Run {
+		runAt := func(block, row int) *engine.Run {
 			query, _, used := result.Witness(block, row)
 			if !used {
 				c.Say("None of the queries uses this, so there is no plan to open.")

@@ -5,7 +5,8 @@ import (
 	"context"
 
 	"example.com/hotleaf/plan/sqltext"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
@@ -13,11 +14,11 @@ import (
 func (p *panel) askIndex() {
 	step, t := p.at, p.taken[p.at]
 	exercise := p.steps()[step].Exercise
-	best, _ := sqltext.ParseIndex(exercise.Best) // it has been built
+	best, _ := sqltree.ParseCreateIndex(exercise.Best) // it has been built
 	start := cmp.Or(t.draft, "CREATE INDEX ON "+best.Relation()+" (")
 	p.Open(widget.NewPrompt("Your index", sqltext.OneLine(exercise.SQL), start, func(sql string) error {
 		t.draft = sql
-		index, err := sqltext.ParseIndex(sql)
+		index, err := sqltree.ParseCreateIndex(sql)
 		if err == nil {
 			p.attempt(step, index)
 		}
@@ -25,8 +26,8 @@ func (p *panel) askIndex() {
 	}))
 }
 
-func (p *panel) attempt(step int, index sqltext.Index) {
-	p.Start("Lesson", func(ctx context.Context, report lab.Reporter) (func(), error) {
+func (p *panel) attempt(step int, index sqltree.CreateIndex) {
+	p.Start("Lesson", func(ctx context.Context, report engine.Reporter) (func(), error) {
 		outcome, err := p.session.Attempt(ctx, step, index, report)
 		if err != nil {
 			return nil, err

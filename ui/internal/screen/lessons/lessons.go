@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -16,13 +17,13 @@ type Start struct{ Lesson *lesson.Lesson }
 
 type school struct {
 	screen.Host
-	paging  lab.Paging
+	paging  study.Paging
 	open    *panel
 	closing sync.WaitGroup
 }
 
 // New brings the panel and its command.
-func New(host screen.Host, paging lab.Paging) screen.Spec {
+func New(host screen.Host, paging study.Paging) screen.Spec {
 	s := &school{Host: host, paging: paging}
 	return screen.Spec{
 		Title:    "In a lesson",

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -130,7 +130,7 @@ func (p *panel) revisit() {
 
 func (p *panel) take() {
 	step, guess := p.at, p.choice.Selected
-	p.Start("Lesson", func(ctx context.Context, report lab.Reporter) (func(), error) {
+	p.Start("Lesson", func(ctx context.Context, report engine.Reporter) (func(), error) {
 		outcome, err := p.session.Take(ctx, step, report)
 		if err != nil {
 			return nil, err

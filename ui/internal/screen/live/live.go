@@ -9,7 +9,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/activity"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -24,8 +26,8 @@ const (
 type live struct {
 	screen.Host
 	*widget.Sheet
-	now   *lab.Activity
-	asked lab.Request
+	now   *activity.Activity
+	asked request.Request
 	fault error // of the last look
 
 	watching context.Context // ends with the explorer
@@ -38,7 +40,7 @@ type live struct {
 type (
 	tick   struct{}
 	looked struct {
-		now *lab.Activity
+		now *activity.Activity
 		err error
 	}
 )
@@ -63,7 +65,7 @@ func New(host screen.Host) screen.Spec {
 func (l *live) run() {
 	on, r := l.Session().Lab, l.Session().Request
 	l.Show()
-	l.Start(title, func(ctx context.Context, progress lab.Reporter) (func(), error) {
+	l.Start(title, func(ctx context.Context, progress engine.Reporter) (func(), error) {
 		now, err := on.Activity(ctx, r, progress)
 		if err != nil {
 			return nil, err
@@ -93,7 +95,7 @@ func (l *live) receive(msg screen.Msg) {
 		}
 		on, r := l.Session().Lab, l.asked
 		l.Send(tea.Cmd(func() tea.Msg {
-			now, err := on.Activity(l.watching, r, func(lab.Progress) {})
+			now, err := on.Activity(l.watching, r, func(engine.Progress) {})
 			return looked{now, err}
 		}))
 	case looked:
@@ -106,7 +108,7 @@ func (l *live) receive(msg screen.Msg) {
 }
 
 // take shows a new moment, and keeps the selection on the same session.
-func (l *live) take(now *lab.Activity) {
+func (l *live) take(now *activity.Activity) {
 	if l.Session().Redacts() {
 		now.Redact()
 	}
@@ -115,7 +117,7 @@ func (l *live) take(now *lab.Activity) {
 	if l.Sheet != nil {
 		sheet.Top = l.Top
 		_, row, selected := l.Selection()
-		at := slices.IndexFunc(now.Sessions, func(s *lab.Session) bool { return selected && s.PID == l.now.Sessions[row].PID })
+		at := slices.IndexFunc(now.Sessions, func(s *activity.Session) bool { return selected && s.PID == l.now.Sessions[row].PID })
 		if at < 0 {
 			at = row
 		}
@@ -124,10 +126,10 @@ func (l *live) take(now *lab.Activity) {
 	l.Sheet, l.now, l.fault = sheet, now, nil
 }
 
-func (l *live) explain(session *lab.Session) {
+func (l *live) explain(session *activity.Session) {
 	s := l.Session()
 	on, r := s.Lab, l.asked
-	l.Start(fmt.Sprint("session ", session.PID), func(ctx context.Context, progress lab.Reporter) (func(), error) {
+	l.Start(fmt.Sprint("session ", session.PID), func(ctx context.Context, progress engine.Reporter) (func(), error) {
 		run, err := on.Estimate(ctx, r, session, progress)
 		if err != nil {
 			return nil, err

@@ -6,9 +6,10 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -17,7 +18,7 @@ import (
 
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
-	page, receive := screen.OfWholeRun(host, func(run *lab.Run) screen.Body { return newView(host, run.Analysis) })
+	page, receive := screen.OfWholeRun(host, func(run *engine.Run) screen.Body { return newView(host, run.Analysis) })
 	return screen.Spec{
 		Title: "Nodes", About: "Every node in one sortable table, and the same by table and by index", OfRun: true,
 		Keys: []key.Binding{
@@ -61,7 +62,7 @@ func newView(host screen.Host, a *analysis.Analysis) *view {
 	s := &view{Host: host}
 	for i, grouping := range groupings {
 		r := grouping.rollUp(a)
-		share := slices.IndexFunc(r.Table.Columns, func(c report.Column) bool { return c.Title == "share" })
+		share := slices.IndexFunc(r.Table.Columns, func(c doc.Column) bool { return c.Title == "share" })
 		s.tables[i] = &table{SortedTable: widget.NewSortedTable(r.Table, max(0, share-1)), members: r.Members}
 	}
 	return s

@@ -4,7 +4,9 @@ package pages
 import (
 	"context"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -57,11 +59,11 @@ func (v *viewer) read() {
 	}
 	v.given = nil
 	v.Await()
-	v.Measure("Pages", func(ctx context.Context, _ lab.Request, progress lab.Reporter) (screen.Result, error) {
+	v.Measure("Pages", func(ctx context.Context, _ request.Request, progress engine.Reporter) (screen.Result, error) {
 		picture, err := s.Lab.Picture(ctx, run, scan, progress)
 		if err != nil {
 			return screen.Result{}, err
 		}
-		return screen.Result{Body: newView(lab.Origin{}, picture)}, nil
+		return screen.Result{Body: newView(origin.Origin{}, picture)}, nil
 	})
 }

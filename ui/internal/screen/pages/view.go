@@ -3,8 +3,9 @@ package pages
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/pages"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 )
@@ -14,12 +15,12 @@ const widest = 100
 
 // A view shows one picture, or two side by side, at the same step.
 type view struct {
-	origin      lab.Origin
-	pictures    []*lab.Picture
+	origin      origin.Origin
+	pictures    []*pages.Picture
 	step, steps int
 }
 
-func newView(origin lab.Origin, pictures ...*lab.Picture) *view {
+func newView(origin origin.Origin, pictures ...*pages.Picture) *view {
 	v := &view{origin: origin, pictures: pictures}
 	for _, p := range pictures {
 		v.steps = max(v.steps, p.Steps())
@@ -28,7 +29,7 @@ func newView(origin lab.Origin, pictures ...*lab.Picture) *view {
 	return v
 }
 
-var tones = map[report.Mood]draw.Tone{report.Neutral: draw.Dim, report.Good: draw.Good, report.Bad: draw.Warn, report.Drawing: draw.Strong}
+var tones = map[doc.Mood]draw.Tone{doc.Neutral: draw.Dim, doc.Good: draw.Good, doc.Bad: draw.Warn, doc.Drawing: draw.Strong}
 
 func (v *view) View(width, height int) []draw.Line {
 	last := v.pictures[len(v.pictures)-1]
@@ -36,7 +37,7 @@ func (v *view) View(width, height int) []draw.Line {
 	for _, note := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.pictures[0].Notes, last.Notes)))) {
 		head = append(head, draw.Paragraph(draw.Dim, note, width)...)
 	}
-	legend := draw.Text(draw.Dim, lab.PictureLegend).Fold(width)
+	legend := draw.Text(draw.Dim, pages.Legend).Fold(width)
 	room, each := height-len(head)-len(legend), min(widest, (width+1)/len(v.pictures)-1)
 	var body []draw.Line
 	for i, p := range v.pictures {

@@ -9,7 +9,7 @@ import (
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -19,7 +19,7 @@ const toggleMap key.Key = "m"
 
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
-	page := screen.OfRun(host, func(run *lab.Run) screen.Body {
+	page := screen.OfRun(host, func(run *engine.Run) screen.Body {
 		s := &view{Host: host, analysis: run.Analysis, leaves: slices.Clone(run.Partitions.Leaves), sortBy: len(report.LeafColumns()) - 1}
 		s.columns = measuredColumns(run.Analysis)
 		if len(run.Partitions.Hot) > 0 {

@@ -5,6 +5,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
@@ -46,7 +47,7 @@ func measuredColumns(a *analysis.Analysis) (columns []int) {
 		return nil
 	}
 	for c, cell := range report.LeafCells(a, &all, units.Short) {
-		if cell.Text != report.Unmeasured {
+		if cell.Text != doc.Unmeasured {
 			columns = append(columns, c)
 		}
 	}
@@ -86,7 +87,7 @@ func (s *view) table(width, height int) []draw.Line {
 		s.widths[c] = max(s.widths[c], len(column.Title)+1)
 	}
 	from, to := s.Window(len(s.leaves), height-1)
-	cells, labelWidth := make([][]report.Cell, to-from), 0
+	cells, labelWidth := make([][]doc.Cell, to-from), 0
 	for i, leaf := range s.leaves[from:to] {
 		cells[i], labelWidth = report.LeafCells(s.analysis, leaf, write), max(labelWidth, draw.Width(leaf.Label))
 		for c, cell := range cells[i] {

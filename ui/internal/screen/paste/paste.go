@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/analysis"
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -30,7 +31,7 @@ type paster struct {
 // New makes the screen. Several plans are listed on the screen that has the title.
 func New(host screen.Host, listTitle string) screen.Spec {
 	p := &paster{Host: host}
-	invitation := screen.NewSheet(host, report.Document{{Heading: "Paste a plan", Lines: []string{
+	invitation := screen.NewSheet(host, doc.Document{{Heading: "Paste a plan", Lines: []string{
 		"", "Paste the output of EXPLAIN here: as text, JSON, YAML or XML, with psql's borders or without, or a piece of a server's log.", "",
 		"This tells the most:", "",
 	}, Code: "EXPLAIN (ANALYZE, BUFFERS, SETTINGS) SELECT ...;"}, {Lines: []string{
@@ -53,7 +54,7 @@ func (p *paster) take(text, listTitle string) {
 	if p.count > 0 {
 		name += " " + units.Count(p.count+1)
 	}
-	p.Start("The paste", func(ctx context.Context, progress lab.Reporter) (func(), error) {
+	p.Start("The paste", func(ctx context.Context, progress engine.Reporter) (func(), error) {
 		// A query may hold a plan in a constant or a comment, but a plan is never valid SQL.
 		if isSQL(text) {
 			return func() { p.edit(text) }, nil
@@ -82,7 +83,7 @@ func refusal(text string, err error) string {
 	return fmt.Sprintf("The paste cannot be read as a plan, so nothing has changed: %v.", err)
 }
 
-func (p *paster) open(log *lab.Log, listTitle string) {
+func (p *paster) open(log *archive.Log, listTitle string) {
 	s := p.Session()
 	p.count++
 	p.Say("")
@@ -136,7 +137,7 @@ func (p *paster) attach(sql string) error {
 	return nil
 }
 
-func (p *paster) withQuery(run *lab.Run, sql string) *lab.Run {
+func (p *paster) withQuery(run *engine.Run, sql string) *engine.Run {
 	with := *run
 	with.SQL = sqltext.WithoutExplain(sql)
 	if p.Session().Redacts() {

@@ -3,7 +3,7 @@ package paste
 import (
 	"regexp"
 
-	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/queries"
 )
 
@@ -19,7 +19,7 @@ func firstStatement(text string) (sql string, alone bool) {
 // isSQL reports whether the text is one statement that parses. More may be a psql session, with a plan below its query.
 func isSQL(text string) bool {
 	sql, alone := firstStatement(text)
-	_, err := sqltext.Classify(sql)
+	_, err := sqleffects.Classify(sql)
 	return alone && err == nil
 }
 
@@ -28,6 +28,6 @@ var opening = regexp.MustCompile(`(?i)^(\s|\(|--.*|/\*(?s:.*?)\*/)*(select|with|
 // startsAsSQL reports whether the text is meant as SQL, though it may have a mistake.
 func startsAsSQL(text string) bool {
 	sql, _ := firstStatement(text)
-	_, err := sqltext.Classify(sql)
+	_, err := sqleffects.Classify(sql)
 	return err == nil || opening.MatchString(text)
 }

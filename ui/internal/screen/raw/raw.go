@@ -7,7 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -16,7 +16,7 @@ import (
 
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
-	page, receive := screen.OfWholeRun(host, func(run *lab.Run) screen.Body {
+	page, receive := screen.OfWholeRun(host, func(run *engine.Run) screen.Body {
 		s := &view{Host: host}
 		s.lines, s.nodes = report.Explain(run.Plan, run.Plan.Root)
 		for _, line := range s.lines {

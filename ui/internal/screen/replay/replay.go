@@ -9,7 +9,10 @@ import (
 	"sync/atomic"
 
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -21,12 +24,12 @@ const Title = "Replay"
 
 type replayer struct {
 	screen.Measured
-	paging lab.Paging
+	paging study.Paging
 	bars   *atomic.Pointer[[]float64] // how far each worker has come
 }
 
 // New makes the screen.
-func New(host screen.Host, paging lab.Paging) screen.Spec {
+func New(host screen.Host, paging study.Paging) screen.Spec {
 	p := &replayer{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}, paging: paging}
 	return screen.Spec{
 		Title: Title, Page: p.page, Run: p.run, Follows: p.Follows,
@@ -45,7 +48,7 @@ func (p *replayer) run() {
 	bars.Store(new([]float64))
 	p.paging.Resume, p.bars = false, bars
 	p.Await()
-	p.Measure(Title, func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	p.Measure(Title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		result, err := on.Replay(ctx, r, paging, progress, func(fractions []float64) { bars.Store(&fractions) })
 		if err != nil {
 			return screen.Result{}, err

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -17,7 +19,7 @@ import (
 type history struct {
 	*screen.RunSheet
 	list *list
-	past lab.History
+	past archive.History
 }
 
 // showHistory lists the runs as they are now, with a row selected.
@@ -32,7 +34,7 @@ func (l *list) showHistory(selected int) {
 	}
 }
 
-func (h *history) runAt(_, row int) *lab.Run {
+func (h *history) runAt(_, row int) *engine.Run {
 	past := h.past[row] // a copy, or the list would hold on to every plan that was opened
 	run, err := h.list.Session().Files().Open(&past)
 	h.list.Fail(err)
@@ -52,7 +54,7 @@ func (h *history) Act(k key.Key) bool {
 	return true
 }
 
-func (l *list) confirmDelete(past lab.PastRun, row int) {
+func (l *list) confirmDelete(past archive.PastRun, row int) {
 	if past.ID == "" {
 		l.Say("This run is not in the history, so there is nothing to delete.")
 		return
@@ -71,7 +73,7 @@ func (l *list) confirmDelete(past lab.PastRun, row int) {
 	}))
 }
 
-func (l *list) askWhereToSave(run *lab.Run) {
+func (l *list) askWhereToSave(run *engine.Run) {
 	if run == nil {
 		l.Say("There is no run to save.")
 		return

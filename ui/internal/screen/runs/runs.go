@@ -2,9 +2,9 @@
 package runs
 
 import (
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -45,8 +45,8 @@ func New(host screen.Host) screen.Spec {
 		Keys: []key.Binding{screen.Mark, deleteKey.Does("Delete a run from the history"), saveKey.Does("Save a run from the history to a file")},
 		Receive: screen.On(func(msg showPlans) {
 			file := host.Session().Log
-			document := report.Document{{Heading: msg.heading, Table: file.List(msg.numbers)}}
-			l.show(screen.NewRunSheet(l, document, func(_, row int) *lab.Run { return file.Run(msg.numbers[row]) }))
+			document := doc.Document{{Heading: msg.heading, Table: file.List(msg.numbers)}}
+			l.show(screen.NewRunSheet(l, document, func(_, row int) *engine.Run { return file.Run(msg.numbers[row]) }))
 		}),
 	}
 }
@@ -71,12 +71,12 @@ func NewQueries(host screen.Host) screen.Spec {
 func (l *list) showQueries() {
 	s := l.Session()
 	file, groups := s.Log, s.Log.Groups()
-	slowest := func(_, row int) *lab.Run { return file.Run(groups[row].Places[0]) }
+	slowest := func(_, row int) *engine.Run { return file.Run(groups[row].Places[0]) }
 	if s.Run == nil {
 		s.Show(slowest(0, 0))
 	}
 	heading := units.Plural(file.Len(), "plan") + " of " + units.Plural(len(groups), "query", "queries") + ", by total time"
-	document := report.Document{{Heading: heading, Table: file.GroupTable(groups)}}
+	document := doc.Document{{Heading: heading, Table: file.GroupTable(groups)}}
 	for _, warning := range file.Run(0).Plan.Warnings {
 		document[0].Warnings = append(document[0].Warnings, "on plan 1, "+warning)
 	}

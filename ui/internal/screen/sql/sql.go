@@ -9,7 +9,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -24,14 +24,14 @@ func New(host screen.Host) screen.Spec {
 			key.Left.Does("Mark the node before, in the order of the text"), key.Right.Does("Mark the next node"),
 			key.Enter.Does("Show the marked node in the plan"),
 		},
-		Page: screen.OfRun(host, func(run *lab.Run) screen.Body { return &view{Host: host, run: run} }),
+		Page: screen.OfRun(host, func(run *engine.Run) screen.Body { return &view{Host: host, run: run} }),
 	}
 }
 
 type view struct {
 	screen.Host
 	widget.Pager
-	run   *lab.Run
+	run   *engine.Run
 	query screen.SQLPane
 	named []*plan.Node // those that the text names, once they are needed
 	width int
@@ -119,7 +119,7 @@ func (s *view) Click(x, y int) {
 }
 
 // rest draws the parameters, the settings and the notes.
-func rest(run *lab.Run, width int) (lines []draw.Line) {
+func rest(run *engine.Run, width int) (lines []draw.Line) {
 	if run.SQL == "" {
 		lines = draw.Paragraph(draw.Dim, "This plan came without its query. Paste the query to see each node marked in it.", width)
 	}

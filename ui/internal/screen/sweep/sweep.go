@@ -7,18 +7,20 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
 
 // Start is the message that sweeps some sides.
-type Start struct{ Sides []lab.Side }
+type Start struct{ Sides []engine.Side }
 
 type sweeper struct {
 	screen.Measured
 	slices int
-	sides  []lab.Side // of the last sweep
+	sides  []engine.Side // of the last sweep
 }
 
 // New makes the screen, which cuts the timeline into this many slices, or with 0 the usual number.
@@ -37,39 +39,39 @@ func New(host screen.Host, count int) screen.Spec {
 	}
 }
 
-func sideOf(r *lab.Request) lab.Side { return lab.Side{Query: r.Query, Indexes: r.Indexes} }
+func sideOf(r *request.Request) engine.Side { return engine.Side{Query: r.Query, Indexes: r.Indexes} }
 
 // nextSides keeps the last sides while the current query is one of them. Otherwise it takes that
 // query, beside the run before if that differs only in its query or indexes.
-func (w *sweeper) nextSides() []lab.Side {
+func (w *sweeper) nextSides() []engine.Side {
 	s := w.Session()
 	now := sideOf(&s.Request)
-	isNow := func(side lab.Side) bool {
+	isNow := func(side engine.Side) bool {
 		return side.Query.Source == now.Query.Source && cmp.Or(side.Indexes, now.Indexes) == now.Indexes
 	}
 	if slices.ContainsFunc(w.sides, isNow) {
 		return w.sides
 	}
-	for _, run := range []*lab.Run{s.Run, s.Before} {
+	for _, run := range []*engine.Run{s.Run, s.Before} {
 		if run == nil || run.Request == nil || !run.Request.Query.TakesCursors() || run.Request.Dataset != s.Request.Dataset {
 			continue
 		}
 		if !isNow(sideOf(run.Request)) {
-			return []lab.Side{sideOf(run.Request), now}
+			return []engine.Side{sideOf(run.Request), now}
 		}
 	}
-	return []lab.Side{now}
+	return []engine.Side{now}
 }
 
 // sweep measures the sides, or with none the next ones.
-func (w *sweeper) sweep(sides []lab.Side) {
+func (w *sweeper) sweep(sides []engine.Side) {
 	on := w.Session().Lab
 	if sides == nil {
 		sides = w.nextSides()
 	}
 	w.sides = sides
 	w.Await()
-	w.Measure("Sweep", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	w.Measure("Sweep", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		sweep, err := on.Sweep(ctx, r, sides, w.slices, progress)
 		if sweep == nil || len(sweep.Times) == 0 {
 			return screen.Result{}, err

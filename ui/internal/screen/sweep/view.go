@@ -9,8 +9,8 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/cursor"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -20,8 +20,8 @@ import (
 // view is a heat map of leaves against cursor position, under a curve of the total.
 type view struct {
 	screen.Host
-	sweep   *lab.Sweep
-	leaves  []lab.SweptLeaf
+	sweep   *study.Sweep
+	leaves  []study.SweptLeaf
 	measure plan.Measure
 	side    int
 	columns widget.List // the positions
@@ -30,13 +30,13 @@ type view struct {
 	labelWidth, cellWidth, panelWidth int
 }
 
-func newView(host screen.Host, sweep *lab.Sweep) *view {
+func newView(host screen.Host, sweep *study.Sweep) *view {
 	s := &view{Host: host, sweep: sweep, leaves: sweep.Leaves(), measure: plan.ByBuffers}
-	s.rows.Selected = max(0, slices.IndexFunc(s.leaves, func(leaf lab.SweptLeaf) bool { return leaf.Hot }))
+	s.rows.Selected = max(0, slices.IndexFunc(s.leaves, func(leaf study.SweptLeaf) bool { return leaf.Hot }))
 	return s
 }
 
-func (s *view) stop() lab.Stop { return s.sweep.Stops[s.side][s.columns.Selected] }
+func (s *view) stop() study.Stop { return s.sweep.Stops[s.side][s.columns.Selected] }
 
 func (s *view) View(width, height int) []draw.Line {
 	sides, positions := len(s.sweep.Sides), len(s.sweep.Times)

@@ -8,7 +8,9 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/statements"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
 )
@@ -21,7 +23,7 @@ type statement struct {
 
 // offer asks before it runs anything, since the costliest statements are the last to run by accident.
 func (t *top) offer(chosen statement) {
-	if !lab.HasPlan(chosen.sql) {
+	if !statements.HasPlan(chosen.sql) {
 		t.Say("This command has no plan. With pg_stat_statements.track = all, the statements inside it are listed too.")
 		return
 	}
@@ -40,9 +42,9 @@ func (t *top) offer(chosen statement) {
 func (t *top) explain(chosen statement) {
 	s := t.Session()
 	on, asked := s.Lab, s.Request
-	t.Start(chosen.name, func(ctx context.Context, progress lab.Reporter) (func(), error) {
+	t.Start(chosen.name, func(ctx context.Context, progress engine.Reporter) (func(), error) {
 		q, err := on.Revive(ctx, asked, chosen.name, chosen.sql, chosen.nested, progress)
-		if untyped, ok := errors.AsType[*lab.UntypedError](err); ok {
+		if untyped, ok := errors.AsType[*statements.UntypedError](err); ok {
 			return func() { t.askFor(untyped, chosen) }, nil
 		}
 		if err != nil {
@@ -57,7 +59,7 @@ func (t *top) explain(chosen statement) {
 	})
 }
 
-func (t *top) askFor(untyped *lab.UntypedError, chosen statement) {
+func (t *top) askFor(untyped *statements.UntypedError, chosen statement) {
 	shown := untyped.SQL
 	if t.Session().Redacts() {
 		shown = sqltext.Redact(shown)

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/statements"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -25,11 +28,11 @@ const (
 
 type top struct {
 	screen.Measured
-	options lab.TopOptions
+	options statements.Options
 }
 
 // New makes the screen.
-func New(host screen.Host, options lab.TopOptions) screen.Spec {
+func New(host screen.Host, options statements.Options) screen.Spec {
 	t := &top{screen.Measured{Host: host, Depends: screen.Dataset}, options}
 	return screen.Spec{
 		Title: Title, Page: t.Page, Run: t.run, Follows: t.Follows,
@@ -46,7 +49,7 @@ func New(host screen.Host, options lab.TopOptions) screen.Spec {
 func (t *top) run() {
 	on, options := t.Session().Lab, t.options
 	t.Show()
-	t.Measure(Title, func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	t.Measure(Title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		result, err := on.TopBy(ctx, r, options, progress)
 		if result == nil {
 			return screen.Result{}, err
@@ -75,7 +78,7 @@ func (t *top) pickWindow() {
 type list struct {
 	*widget.Sheet
 	top     *top
-	counted *lab.Top
+	counted *statements.Top
 }
 
 func (l *list) sort(order string) {
@@ -99,7 +102,7 @@ func (l *list) Act(k key.Key) bool {
 	if !sorts {
 		return l.Sheet.Act(k)
 	}
-	orders := lab.TopOrders()
+	orders := statements.Orders()
 	at := max(0, slices.Index(orders, l.top.options.Sort))
 	l.top.options.Sort = orders[(at+by+len(orders))%len(orders)]
 	l.sort(l.top.options.Sort)

@@ -3,6 +3,7 @@ package tree
 import (
 	"strings"
 
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
@@ -55,12 +56,12 @@ func newColumns(all []report.FigureColumn, look style, inclusive bool) columns {
 }
 
 // cells writes a row's figures, and makes room for them.
-func (c *columns) cells(f outline.Figures) []report.Cell {
+func (c *columns) cells(f outline.Figures) []doc.Cell {
 	write := units.Count[float64]
 	if c.narrow {
 		write = units.Short
 	}
-	cells := make([]report.Cell, len(c.shown))
+	cells := make([]doc.Cell, len(c.shown))
 	for i, column := range c.shown {
 		cells[i] = column.Cell(f, write)
 		c.widths[i] = max(c.widths[i], draw.Width(cells[i].Text))
@@ -84,15 +85,15 @@ func (c *columns) header() draw.Line {
 	return c.line(func(i int) draw.Line { return draw.Text(draw.Dim, c.shown[i].Title) }, nil)
 }
 
-func (c *columns) row(cells []report.Cell, tone draw.Tone, share float64) draw.Line {
+func (c *columns) row(cells []doc.Cell, tone draw.Tone, share float64) draw.Line {
 	if cells == nil {
 		return c.line(func(int) draw.Line { return nil }, nil)
 	}
 	bar := draw.Text(draw.Warn.Or(draw.Hot, tone == draw.Hot), units.Bar(share, c.bar))
 	return c.line(func(i int) draw.Line {
-		if cells[i].Text == report.Unmeasured {
+		if cells[i].Text == doc.Unmeasured {
 			return nil
 		}
-		return widget.Cell(cells[i], tone.Or(draw.Warn, cells[i].Mood == report.Bad))
+		return widget.Cell(cells[i], tone.Or(draw.Warn, cells[i].Mood == doc.Bad))
 	}, bar)
 }

@@ -6,8 +6,8 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/outline"
-	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/widget"
@@ -59,7 +59,7 @@ func (s *view) tree(height int) []draw.Line {
 	l, count := &s.layout, len(s.outline.Rows)
 	s.slide()
 	from, to := s.WindowOf(count, height-1, s.linesOf)
-	figures, cells := make([]outline.Figures, to-from), make([][]report.Cell, to-from)
+	figures, cells := make([]outline.Figures, to-from), make([][]doc.Cell, to-from)
 	for i := range cells {
 		var shown bool
 		figures[i], shown = s.figures(from + i)

@@ -9,7 +9,7 @@ import (
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -84,7 +84,7 @@ type view struct {
 
 // load opens a run on its focus. If a change has left no leaf hot, it stays on the leaf
 // that was selected, so that the user sees what became of it.
-func (s *view) load(run *lab.Run) screen.Body {
+func (s *view) load(run *engine.Run) screen.Body {
 	focus := run.Focus()
 	if s.analysis != nil && s.Session().Before != nil && len(run.Partitions.Hot) == 0 {
 		was := s.analysis.Partitions.LeafOf(s.node())

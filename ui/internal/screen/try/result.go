@@ -3,15 +3,16 @@ package try
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/tune"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-func resultOf(host screen.Host, t *lab.Trial) screen.Result {
+func resultOf(host screen.Host, t *tune.Trial) screen.Result {
 	yourIndex := ownIndex.For("your index")
 	if t.After == nil {
 		return screen.Result{Body: screen.NewSheet(host, t.Document(), yourIndex)}
@@ -19,10 +20,10 @@ func resultOf(host screen.Host, t *lab.Trial) screen.Result {
 	summary, details := t.Sections()
 	ranking := t.Ranking()
 	cures := len(ranking.Table.Rows)
-	ways := &report.Table{Columns: report.Columns("open", "what it shows")}
-	ways.Add(report.Text("before"), report.Text(report.Totals(t.Before.Plan)))
-	ways.Add(report.Text("diff"), report.Text("The plans before and after the first cure, step by step"))
-	sheet := screen.NewSheet(host, slices.Concat(summary, report.Document{ranking, {Table: ways}}, details), key.Enter.For("go on with this cure"), yourIndex)
+	ways := &doc.Table{Columns: doc.Columns("open", "what it shows")}
+	ways.Add(doc.Text("before"), doc.Text(report.Totals(t.Before.Plan)))
+	ways.Add(doc.Text("diff"), doc.Text("The plans before and after the first cure, step by step"))
+	sheet := screen.NewSheet(host, slices.Concat(summary, doc.Document{ranking, {Table: ways}}, details), key.Enter.For("go on with this cure"), yourIndex)
 	sheet.Open = func(block, row int) {
 		switch {
 		case block == len(summary):
@@ -47,7 +48,7 @@ func resultOf(host screen.Host, t *lab.Trial) screen.Result {
 }
 
 // adopt shows a cure's plan. Its rewrite and its settings become those that the next change starts from.
-func adopt(host screen.Host, t *lab.Trial, row int) {
+func adopt(host screen.Host, t *tune.Trial, row int) {
 	before, after, obstacle := t.Runs(row)
 	if obstacle != "" {
 		host.Say(obstacle)
@@ -62,10 +63,10 @@ func adopt(host screen.Host, t *lab.Trial, row int) {
 }
 
 // rankingSoFar draws the result and the name of the best few cures.
-func rankingSoFar(ranking *report.Table, width int) (lines []draw.Line) {
+func rankingSoFar(ranking *doc.Table, width int) (lines []draw.Line) {
 	const most, result, name, resultWidth = 10, 1, 2, 26
 	for _, row := range ranking.Rows[:min(len(ranking.Rows), most)] {
-		tone := map[report.Mood]draw.Tone{report.Neutral: draw.Dim, report.Good: draw.Good, report.Bad: draw.Hot}[row[result].Mood]
+		tone := map[doc.Mood]draw.Tone{doc.Neutral: draw.Dim, doc.Good: draw.Good, doc.Bad: draw.Hot}[row[result].Mood]
 		line := draw.Text(tone, units.Clip(row[result].Text, resultWidth-1))
 		lines = append(lines, line.Join(draw.Space(resultWidth-line.Width())).Add(draw.Plain, units.Clip(row[name].Text, max(1, width-resultWidth))))
 	}

@@ -8,8 +8,10 @@ import (
 	"sync/atomic"
 
 	"example.com/hotleaf/plan/advice"
-	"example.com/hotleaf/plan/sqltext"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/tune"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -22,14 +24,14 @@ const ownIndex key.Key = "I"
 type Start struct {
 	Index   string
 	Finding int
-	Search  lab.Search
+	Search  tune.Search
 }
 
 // A cure is something to try.
 type cure struct {
 	name    string // tells it from another
 	ofQuery bool   // it means nothing for another query or dataset
-	search  lab.Search
+	search  tune.Search
 }
 
 var everyCure = cure{name: "every cure"}
@@ -38,8 +40,8 @@ type trier struct {
 	screen.Measured
 	cure    cure
 	consent consent
-	draft   string                     // the last index that was typed
-	soFar   *atomic.Pointer[lab.Trial] // of the search that is under way
+	draft   string                      // the last index that was typed
+	soFar   *atomic.Pointer[tune.Trial] // of the search that is under way
 }
 
 // New makes the screen.
@@ -104,10 +106,10 @@ func (t *trier) tryFinding(finding advice.Finding) {
 	case s.Redacts(): // the finding's SQL has lost its constants, so the search finds it again
 		s.Adopt()
 		number := 1 + slices.IndexFunc(s.Run.Findings, func(f advice.Finding) bool { return f.Node == finding.Node && f.Message == finding.Message })
-		t.visit(cure{finding.Message, true, lab.Search{Finding: number}})
+		t.visit(cure{finding.Message, true, tune.Search{Finding: number}})
 	default:
 		s.Adopt()
-		t.visit(cure{finding.Message, true, lab.Search{Only: &finding}})
+		t.visit(cure{finding.Message, true, tune.Search{Only: &finding}})
 	}
 }
 
@@ -121,9 +123,9 @@ func (t *trier) askIndex() {
 
 func (t *trier) tryIndex(sql string) error {
 	t.draft = sql
-	index, err := sqltext.ParseIndex(sql)
+	index, err := sqltree.ParseCreateIndex(sql)
 	if err == nil {
-		t.visit(cure{name: sql, search: lab.Search{Indexes: []sqltext.Index{index}}})
+		t.visit(cure{name: sql, search: tune.Search{Indexes: []sqltree.CreateIndex{index}}})
 	}
 	return err
 }
@@ -146,17 +148,17 @@ func (t *trier) measure(c cure) {
 		t.askTwin(c)
 		return
 	}
-	on, soFar, consented := t.Session().Lab, new(atomic.Pointer[lab.Trial]), t.spendConsent()
+	on, soFar, consented := t.Session().Lab, new(atomic.Pointer[tune.Trial]), t.spendConsent()
 	t.cure, t.soFar = c, soFar
-	mask := func(trial *lab.Trial) *lab.Trial {
+	mask := func(trial *tune.Trial) *tune.Trial {
 		if t.Session().Redacts() {
 			trial.Redact()
 		}
 		return trial
 	}
-	c.search.Watch = func(trial *lab.Trial) { soFar.Store(mask(trial)) }
+	c.search.Watch = func(trial *tune.Trial) { soFar.Store(mask(trial)) }
 	t.Await()
-	t.Measure("Try", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	t.Measure("Try", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		trial, err := on.Search(ctx, consented(r), c.search, progress)
 		if trial == nil {
 			return screen.Result{}, err

@@ -3,9 +3,11 @@ package try
 import (
 	"context"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/trial"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -31,14 +33,14 @@ func (t *trier) mustAsk() bool {
 }
 
 // spendConsent returns what puts the answer into a request. A refresh is good for one search.
-func (t *trier) spendConsent() func(lab.Request) lab.Request {
+func (t *trier) spendConsent() func(request.Request) request.Request {
 	s, given := t.Session(), t.consent
 	if given.sql != s.Request.Query.Source {
 		given = consent{twin: s.Request.Twin}
 	}
 	given.refresh = given.refresh || s.Request.RefreshTwin
 	t.consent.refresh, s.Request.RefreshTwin = false, false
-	return func(r lab.Request) lab.Request {
+	return func(r request.Request) request.Request {
 		r.Twin, r.RefreshTwin = given.twin, given.refresh
 		return r
 	}
@@ -65,7 +67,7 @@ func (t *trier) askTwin(c cure) {
 	on := t.Session().Lab
 	t.cure, t.soFar = c, nil
 	t.Await()
-	t.Measure("Try", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	t.Measure("Try", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		survey, err := on.SurveyTwin(ctx, r, shown, progress)
 		if err != nil {
 			return screen.Result{}, err
@@ -85,7 +87,7 @@ func (t *trier) askTwin(c cure) {
 	})
 }
 
-func waysFor(s lab.TwinSurvey) (ways []way) {
+func waysFor(s trial.Survey) (ways []way) {
 	switch {
 	case s.Obstacle != "":
 	case s.Lacks():
@@ -99,19 +101,19 @@ func waysFor(s lab.TwinSurvey) (ways []way) {
 	return append(ways, way{"Copy nothing", "Measure rewrites and settings on your database; an index is at best estimated", false, false})
 }
 
-func question(s lab.TwinSurvey, ways []way) report.Document {
-	answers := &report.Table{Columns: report.Columns("answer", "what happens")}
+func question(s trial.Survey, ways []way) doc.Document {
+	answers := &doc.Table{Columns: doc.Columns("answer", "what happens")}
 	for _, w := range ways {
-		answers.Add(report.Text(w.name), report.Text(w.meaning))
+		answers.Add(doc.Text(w.name), doc.Text(w.meaning))
 	}
-	asked := report.Block{Heading: "Measure the cures on a twin?", Table: answers, Lines: []string{
+	asked := doc.Block{Heading: "Measure the cures on a twin?", Table: answers, Lines: []string{
 		"A twin is a copy of your tables on the private server. It holds real rows, until `hotleaf db reset` removes it.",
 	}}
 	if s.Obstacle != "" {
 		asked.Warnings = []string{"No twin can be made: " + s.Obstacle + "."}
 	}
 	if len(s.Tables) == 0 {
-		return report.Document{asked}
+		return doc.Document{asked}
 	}
-	return report.Document{asked, {Heading: "Its tables, with their partitions and indexes", Table: s.Table()}}
+	return doc.Document{asked, {Heading: "Its tables, with their partitions and indexes", Table: s.Table()}}
 }

@@ -5,7 +5,8 @@ import (
 	"context"
 
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/change"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -46,7 +47,7 @@ func (v *verifier) run() {
 		all = queries.Variants()
 	}
 	v.Await()
-	v.Measure("Verify", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	v.Measure("Verify", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		result, err := on.Verify(ctx, r, all, progress)
 		if err != nil {
 			return screen.Result{}, err

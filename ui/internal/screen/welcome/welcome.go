@@ -6,9 +6,12 @@ import (
 	"context"
 	"slices"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/statements"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -31,7 +34,7 @@ func New(host screen.Host) screen.Spec {
 
 // An offer is a block of the screen, with what Enter does on each of its rows.
 type offer struct {
-	report.Block
+	doc.Block
 	choose func(row int)
 }
 
@@ -39,7 +42,7 @@ func (w *welcome) run() {
 	on, masks, private := w.Session().Lab, w.Session().Redacts(), w.Session().Meets(screen.Sandbox)
 	ran := w.Session().Run != nil
 	w.Show()
-	w.Measure("Connect", func(ctx context.Context, r lab.Request, progress lab.Reporter) (screen.Result, error) {
+	w.Measure("Connect", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		survey, err := on.Survey(ctx, r, progress)
 		if err != nil {
 			return screen.Result{}, err
@@ -59,7 +62,7 @@ func (w *welcome) run() {
 		if paths := sqlFiles("."); len(paths) > 0 {
 			offers = append(offers, w.files(paths, masks))
 		}
-		var document report.Document
+		var document doc.Document
 		for _, o := range offers {
 			document = append(document, o.Block)
 		}
@@ -80,26 +83,26 @@ func (w *welcome) ways(survey lab.Survey) offer {
 	if survey.Gateway {
 		ways = slices.Insert(ways, 0, key.Query.Does("Choose a variant"))
 	}
-	table := &report.Table{Columns: report.Columns("key", "what it does")}
+	table := &doc.Table{Columns: doc.Columns("key", "what it does")}
 	for _, way := range ways {
-		table.Add(report.Cell{Text: way.Key.Shown(), Mood: report.Drawing}, report.Text(way.Help))
+		table.Add(doc.Cell{Text: way.Key.Shown(), Mood: doc.Drawing}, doc.Text(way.Help))
 	}
-	return offer{report.Block{Table: table}, func(row int) { w.Send(screen.Press{Key: ways[row].Key}) }}
+	return offer{doc.Block{Table: table}, func(row int) { w.Send(screen.Press{Key: ways[row].Key}) }}
 }
 
-func (w *welcome) costliest(top *lab.Top, masks bool) offer {
+func (w *welcome) costliest(top *statements.Top, masks bool) offer {
 	statements := slices.Clone(top.Statements) // a masked one could not be explained
 	if masks {
 		top.Redact()
 	}
-	block := report.Block{Heading: "The costliest statements", Table: top.Document()[0].Table}
+	block := doc.Block{Heading: "The costliest statements", Table: top.Document()[0].Table}
 	return offer{block, func(row int) {
 		w.Send(screen.OfferStatement{Name: "statement " + units.Count(row+1), SQL: statements[row].SQL})
 	}}
 }
 
 func (w *welcome) files(paths []string, masks bool) offer {
-	block := report.Block{Heading: "Files in this folder: Enter runs one", Table: &report.Table{Columns: report.Columns("file", "holds")}}
+	block := doc.Block{Heading: "Files in this folder: Enter runs one", Table: &doc.Table{Columns: doc.Columns("file", "holds")}}
 	if len(paths) > mostFiles {
 		block.Lines = []string{"The nearest " + units.Count(mostFiles) + " of " + units.Count(len(paths)) + ". hotleaf run FILE takes any."}
 	}
@@ -108,7 +111,7 @@ func (w *welcome) files(paths []string, masks bool) offer {
 		if masks {
 			holds = ""
 		}
-		block.Table.Add(report.Cell{Text: path, Mood: report.Drawing}, report.Text(holds))
+		block.Table.Add(doc.Cell{Text: path, Mood: doc.Drawing}, doc.Text(holds))
 	}
 	return offer{block, func(row int) {
 		all, err := readFile(paths[row])

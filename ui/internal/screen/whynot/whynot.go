@@ -4,7 +4,8 @@ package whynot
 import (
 	"context"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -32,7 +33,7 @@ func ask(m *screen.Measured) {
 		return
 	}
 	m.Await()
-	m.Measure("Why not", func(ctx context.Context, _ lab.Request, progress lab.Reporter) (screen.Result, error) {
+	m.Measure("Why not", func(ctx context.Context, _ request.Request, progress engine.Reporter) (screen.Result, error) {
 		why, err := s.Lab.WhyNot(ctx, run, scan, progress)
 		if err != nil {
 			return screen.Result{}, err

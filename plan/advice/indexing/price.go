@@ -1,0 +1,323 @@
+package indexing
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// An Ask is what a query wants of a table.
+type Ask struct {
+	*Table
+	Clauses []Clause
+	// Order is the order that lets a search stop after Wanted rows. With Wanted alone, any order does.
+	Order  []sqltree.SortKey
+	Wanted float64
+	// Outputs lists the columns that are handed on. It is nil if they are not known.
+	Outputs []string
+
+	Searches    float64
+	Rows, Pages float64 // of the partitions that a search looks in
+	Leaves      float64
+}
+
+// A Design is a way to meet an Ask, with its cost over all searches.
+type Design struct {
+	Indexes  []catalog.Proposal // those that would have to be built
+	Existing *catalog.Index     // or else the one that there is
+	Served   []*Term
+	// Entries are read from the index, and Fetched of them lead to a row.
+	Entries, Fetched   float64
+	Blocks, HeapBlocks float64
+	Ordered            bool
+	Covers             bool // it holds every column that is read
+	SeeksNulls         bool // they are priced as scattered, but may lie together
+
+	shape shape
+}
+
+// Keys returns what the design's index is on. An OR of several has none.
+func (d *Design) Keys() (keys []*sqltree.Expr) {
+	for _, k := range d.shape.keys {
+		keys = append(keys, k.Expr)
+	}
+	return keys
+}
+
+// ServesAny reports whether the design searches by any of the terms.
+func (d *Design) ServesAny(terms []*Term) bool {
+	return slices.ContainsFunc(d.Served, func(served *Term) bool {
+		return slices.ContainsFunc(terms, func(term *Term) bool { return term.Expr == served.Expr })
+	})
+}
+
+// Terms returns the terms of all the clauses.
+func (a *Ask) Terms() (terms []*Term) {
+	for _, c := range a.Clauses {
+		terms = append(terms, c.Terms...)
+	}
+	return terms
+}
+
+func (a *Ask) share(served map[*Term]bool) float64 {
+	share := 1.0
+	for _, c := range a.Clauses {
+		share *= a.shareOf(c, served)
+	}
+	return share
+}
+
+// Kept returns the part of the table's rows that meet every clause.
+func (a *Ask) Kept() float64 {
+	kept := 1.0
+	for _, c := range a.Clauses {
+		if len(c.Terms) > 0 {
+			kept *= c.Share
+		}
+	}
+	return kept
+}
+
+// A search is how one index meets the terms.
+type search struct {
+	settled map[*Term]bool // by the predicate
+	bound   map[*Term]bool // these narrow the entries that are read, and include the settled
+	checked map[*Term]bool // these spare a visit to the table, and include the bound
+	ordered bool
+
+	picksByLaterKey bool
+}
+
+// searchOf returns how an index would be searched, or false if its predicate rules it out.
+func (a *Ask) searchOf(s shape) (search, bool) {
+	terms := a.Terms()
+	found := search{settled: map[*Term]bool{}}
+	for _, needed := range s.predicate {
+		at := slices.IndexFunc(terms, func(term *Term) bool { return a.implies(term, needed) })
+		if at < 0 {
+			return found, false
+		}
+		if a.implies(needed, terms[at]) {
+			found.settled[terms[at]] = true
+		}
+	}
+	found.bound, found.checked = maps.Clone(found.settled), maps.Clone(found.settled)
+	narrowing, fixed := true, map[string]bool{}
+	for i, k := range s.keys {
+		exact := false
+		for _, term := range terms {
+			if !a.serves(s.method, k, term) {
+				continue
+			}
+			found.checked[term] = true
+			if narrowing {
+				found.bound[term] = true
+			}
+			found.picksByLaterKey = found.picksByLaterKey || i > 0 && narrowing
+			exact = exact || term.Test <= OneOf
+			fixed[k.SQL] = fixed[k.SQL] || term.Test == Equal
+		}
+		narrowing = narrowing && exact || s.method != "btree"
+	}
+	found.ordered = a.Order != nil && a.gives(s, fixed)
+	found.picksByLaterKey = found.picksByLaterKey || found.ordered && fixed[s.keys[0].SQL]
+	return found, true
+}
+
+// seeksNulls reports whether the search is for a key's NULLs. Its correlation leaves those out, so they may lie anywhere.
+func (s search) seeksNulls(k key) bool {
+	for term := range s.bound {
+		if term.Test == IsNull && term.Key.SQL == k.SQL {
+			return true
+		}
+	}
+	return false
+}
+
+// gives reports whether an index has the rows in the wanted order, forwards or backwards, once the fixed keys have one value.
+func (a *Ask) gives(s shape, fixed map[string]bool) bool {
+	if near := a.nearest(); near != nil {
+		return s.method == "gist" && s.keys[0].SQL == near.SQL
+	}
+	keys := slices.DeleteFunc(slices.Clone(s.keys), func(k key) bool { return fixed[k.SQL] })
+	order := slices.DeleteFunc(a.orderKeys(), func(k key) bool { return fixed[k.SQL] })
+	if s.method != "btree" || len(keys) < len(order) {
+		return false
+	}
+	forwards, backwards := true, true
+	for i, wanted := range order {
+		if keys[i].SQL != wanted.SQL || keys[i].collation != wanted.collation || keys[i].class != "" {
+			return false
+		}
+		forwards = forwards && keys[i].Order() == wanted.Order()
+		backwards = backwards && keys[i].Order() == wanted.Reversed().Order()
+	}
+	return forwards || backwards
+}
+
+func (a *Ask) orderKeys() []key {
+	keys := make([]key, len(a.Order))
+	for i, sort := range a.Order {
+		keys[i] = a.keyOf(sort)
+	}
+	return keys
+}
+
+// price returns the cost of meeting the ask with an index, or nil if that is of no use.
+func (a *Ask) price(s shape) *Design {
+	found, usable := a.searchOf(s)
+	if !usable || len(found.bound) == 0 && !found.ordered {
+		return nil
+	}
+	d := &Design{shape: s, Existing: s.existing, Ordered: found.ordered, Covers: a.covers(s, found)}
+	d.SeeksNulls = found.seeksNulls(s.keys[0])
+	for _, term := range a.Terms() {
+		if found.checked[term] {
+			d.Served = append(d.Served, term)
+		}
+	}
+	entries, rows := a.Rows*a.share(found.bound), a.Rows*a.share(found.checked)
+	if a.Wanted > 0 && (found.ordered || a.Order == nil && s.method == "btree") {
+		part := min(1, a.Wanted/max(1e-9, a.Rows*a.Kept()))
+		entries, rows = entries*part, rows*part
+	}
+	heap := a.heapBlocks(s, found, rows)
+	descents := a.Leaves
+	for term := range found.bound {
+		descents *= float64(max(1, term.Values()))
+	}
+	index := descents*descent(a.Rows/a.Leaves) + entries*a.entryBytes(s)/PageBytes
+	if s.method == "brin" {
+		index = a.Leaves * 3
+	}
+	d.Entries, d.Fetched, d.HeapBlocks = a.Searches*entries, a.Searches*rows, a.Searches*heap
+	d.Blocks = a.Searches*index + d.HeapBlocks
+	if d.Covers {
+		d.Blocks -= d.HeapBlocks * a.Visible()
+	}
+	return d
+}
+
+// descent returns the pages from the root of an index to a leaf.
+func descent(rows float64) float64 {
+	const fanOut = 300
+	return max(2, math.Ceil(math.Log(max(1, rows))/math.Log(fanOut)))
+}
+
+// heapBlocks returns the visits to the table for the rows of one search.
+func (a *Ask) heapBlocks(s shape, found search, rows float64) float64 {
+	together := rows*a.Pages/a.Rows + min(1, rows)
+	// A bitmap visits each page once, but a walk in order may come back to it.
+	scattered := a.Pages * -math.Expm1(-rows/a.Pages)
+	if found.ordered {
+		scattered = rows
+	}
+	var inStep float64
+	// Rows that lie together by the first key are scattered again once a later one picks among them.
+	byFirstKey := s.method == "btree" && !found.picksByLaterKey || s.method == "brin"
+	if byFirstKey && !found.seeksNulls(s.keys[0]) {
+		inStep = math.Pow(a.correlation(s.keys[0].Expr), 2)
+	}
+	if s.method == "brin" {
+		return min(a.Pages, together+s.rangePages+a.Pages*min(1, 100*(1-inStep)))
+	}
+	return scattered + inStep*(min(together, scattered)-scattered)
+}
+
+// correlation returns how closely the table's rows follow a key. The day or month of a time follows as the time does.
+func (a *Ask) correlation(e *sqltree.Expr) float64 {
+	if e.Kind == sqltree.Column {
+		column := a.Column(e.Name)
+		// Equal values count as being in order, so one that most rows have gives a high figure wherever the others lie.
+		var ties float64
+		for _, share := range column.CommonShares {
+			ties += math.Pow(share/max(0.01, 1-column.NullShare), 2)
+		}
+		return max(0, math.Abs(column.Correlation)-ties) / max(0.01, 1-ties)
+	}
+	columns := a.Reads(e)
+	if len(columns) == 1 && e.Kind != sqltree.Form && slices.Contains([]string{"date", timestamp, timestamptz}, a.TypeOf(e)) {
+		return a.Column(columns[0]).Correlation
+	}
+	return 0
+}
+
+func (a *Ask) entryBytes(s shape) float64 {
+	const header, usual, posting = 14, 8, 3
+	if s.method == "gin" {
+		return posting
+	}
+	if s.method == "hash" {
+		return header + usual
+	}
+	bytes := float64(header)
+	for _, k := range s.keys {
+		bytes += max(usual, a.Column(k.Name).Width)
+	}
+	for _, name := range s.include {
+		bytes += a.Column(name).Width
+	}
+	return bytes
+}
+
+// uncovered returns the columns that are read and that the index lacks.
+func (a *Ask) uncovered(s shape, found search) []string {
+	held := map[string]bool{}
+	for _, name := range s.include {
+		held[name] = true
+	}
+	for _, k := range s.keys {
+		held[k.Name] = held[k.Name] || k.Kind == sqltree.Column
+	}
+	reads := slices.Clone(a.Outputs)
+	for _, term := range a.Terms() {
+		if !found.settled[term] {
+			reads = append(reads, term.Reads...)
+		}
+	}
+	var lacking []string
+	for _, name := range reads {
+		if !held[name] {
+			held[name] = true
+			lacking = append(lacking, name)
+		}
+	}
+	return lacking
+}
+
+func (a *Ask) covers(s shape, found search) bool {
+	return s.method == "btree" && a.Outputs != nil && len(a.uncovered(s, found)) == 0
+}
+
+// Using prices the named index. It returns nil if the catalog lacks it, or it serves nothing.
+func (a *Ask) Using(index string) *Design {
+	if s, ok := a.named(index); ok {
+		return a.price(s)
+	}
+	return nil
+}
+
+// Present returns the cheapest way that needs no new index, or nil.
+func (a *Ask) Present() (best *Design) {
+	for _, s := range a.existing() {
+		if s.existing.Valid {
+			best = cheaper(best, a.price(s))
+		}
+	}
+	for _, d := range a.eitherWays() {
+		if len(d.Indexes) == 0 {
+			best = cheaper(best, d)
+		}
+	}
+	return best
+}
+
+func cheaper(a, b *Design) *Design {
+	if a == nil || b != nil && b.Blocks < a.Blocks {
+		return b
+	}
+	return a
+}

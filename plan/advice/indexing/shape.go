@@ -1,0 +1,165 @@
+package indexing
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// A shape is an index, existing or proposed, in the form that it is priced in.
+type shape struct {
+	method    string
+	keys      []key
+	include   []string
+	predicate []*Term
+	// rangePages is how many pages a BRIN index sums up in one entry.
+	rangePages float64
+	existing   *catalog.Index
+}
+
+type key struct {
+	sqltree.SortKey
+	class, collation string
+}
+
+func plainKey(e *sqltree.Expr) key { return key{SortKey: sqltree.SortKey{Expr: e}} }
+
+// keyOf moves a COLLATE from the expression to the key.
+func (t *Table) keyOf(sort sqltree.SortKey) key {
+	k := key{SortKey: sort}
+	if k.Kind == sqltree.Collate {
+		k.collation, k.Expr = k.Name, k.Args[0]
+	}
+	k.Expr = t.unwrapped(k.Expr)
+	return k
+}
+
+// existing returns the table's indexes, invalid ones too. One whose definition cannot be read serves nothing.
+func (t *Table) existing() []shape {
+	if t.shapes != nil || t.Leaf == nil {
+		return t.shapes
+	}
+	t.shapes = []shape{}
+	for i := range t.Leaf.Indexes {
+		if s, ok := t.shapeOf(&t.Leaf.Indexes[i]); ok {
+			t.shapes = append(t.shapes, s)
+		}
+	}
+	return t.shapes
+}
+
+func (t *Table) shapeOf(index *catalog.Index) (shape, bool) {
+	const usualRangePages = 128
+	s := shape{method: index.Method, existing: index, rangePages: usualRangePages}
+	for i, text := range index.Keys {
+		parsed, err := sqltree.ParseExpression(text)
+		if err != nil {
+			return s, false
+		}
+		k := t.keyOf(parsed)
+		if i < min(len(index.Classes), len(index.Collations)) {
+			k.class, k.collation = index.Classes[i], index.Collations[i]
+		}
+		s.keys = append(s.keys, k)
+	}
+	for _, text := range index.Include {
+		if column, err := sqltree.ParseExpression(text); err == nil {
+			s.include = append(s.include, column.Name)
+		}
+	}
+	if index.Predicate != "" {
+		predicate, err := sqltree.ParseExpression(index.Predicate)
+		if err != nil {
+			return s, false
+		}
+		s.predicate = t.Terms(predicate.Expr)
+	}
+	return s, len(s.keys) > 0
+}
+
+func (t *Table) named(index string) (shape, bool) {
+	at := slices.IndexFunc(t.existing(), func(s shape) bool { return s.existing.Name == index })
+	if at < 0 {
+		return shape{}, false
+	}
+	return t.existing()[at], true
+}
+
+// OrderOf returns the keys of a B-tree, or nil if the catalog does not have it.
+func (t *Table) OrderOf(index string) (order []sqltree.SortKey) {
+	if s, ok := t.named(index); ok && s.method == "btree" {
+		for _, k := range s.keys {
+			order = append(order, k.SortKey)
+		}
+	}
+	return order
+}
+
+// PredicateOf returns the terms that a partial index settles for a scan that uses it.
+func (t *Table) PredicateOf(index string) (terms []*Term) {
+	s, _ := t.named(index)
+	for _, term := range s.predicate {
+		implied := *term
+		implied.Implied = true
+		terms = append(terms, &implied)
+	}
+	return terms
+}
+
+// serves reports whether an index of the method can search this key by the term.
+func (t *Table) serves(method string, k key, term *Term) bool {
+	if term.Key == nil || term.Key.SQL != k.SQL || t.Root != nil && t.Root.RowSecurity && !term.Implied && !t.Leakproof(term) && t.PolicyOf(term) == "" {
+		return false
+	}
+	trigrams, patterns := strings.HasSuffix(k.class, "_trgm_ops"), strings.HasSuffix(k.class, "_pattern_ops")
+	switch {
+	case term.Test == Pattern || term.Test == Prefix && trigrams:
+		return trigrams && hasTrigram(term)
+	case term.Test == Member:
+		return (method == "gin" || method == "gist" || method == "spgist") && !trigrams &&
+			(!strings.HasSuffix(k.class, "jsonb_path_ops") || term.Operator[0] == '@')
+	case term.Test == Prefix:
+		name := t.TypeOf(k.Expr)
+		return method == "btree" && (isText(name) || name == "character" || name == "") && (patterns || k.collation == `"C"` || k.collation == "" && t.bytewise(k.Expr))
+	case term.Test == Unsearchable || term.Collation != k.collation || trigrams:
+		return false
+	case method == "hash":
+		return term.Test == Equal || term.Test == OneOf
+	case method == "btree" || method == "brin":
+		return term.Test != Range || !patterns
+	default:
+		// With btree_gin or btree_gist, these hold plain values too.
+		return term.Test == Equal && t.memberMethod(term) == ""
+	}
+}
+
+// bytewise reports whether a text sorts as its bytes do, so that a plain B-tree serves a prefix.
+func (t *Table) bytewise(e *sqltree.Expr) bool {
+	columns := t.Reads(e)
+	return len(columns) > 0 && t.Column(columns[0]).Bytewise
+}
+
+// PolicyOf returns the name of the row policy that a term comes from, or "".
+func (t *Table) PolicyOf(term *Term) string {
+	if t.Root == nil {
+		return ""
+	}
+	for _, policy := range t.Root.Policies {
+		using, err := sqltree.ParseExpression(policy.Using)
+		if err != nil {
+			continue
+		}
+		// The planner inlines functions in the value, so only the table's side is sure to read the same.
+		found := using.Find(func(part *sqltree.Expr) bool {
+			other := t.classify(part)
+			return part.SQL == term.SQL || other.Key != nil && term.Key != nil && other.Key.SQL == term.Key.SQL &&
+				other.Operator == term.Operator && (term.Value == nil || term.Value.Kind != sqltree.Constant)
+		})
+		if found != nil {
+			return policy.Name
+		}
+	}
+	return ""
+}

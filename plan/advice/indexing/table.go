@@ -1,0 +1,119 @@
+// Package indexing works out which index would serve what a query asks of one table, and why none that exists does.
+// New and existing indexes are priced by one model, in buffers.
+package indexing
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// A Table is the table to be indexed, as one scan sees it.
+type Table struct {
+	Name        catalog.Name // the parent, for a partition
+	Partitioned bool
+	Aliases     []string
+	Root, Leaf  *catalog.Table // nil without a catalog
+	Server      catalog.Server
+	// Relabels holds the columns whose cast to text is taken to be a varchar's, where no catalog says.
+	Relabels func(column string) bool
+	// Fixed reports whether a condition's constants are in the query's text, and so the same in every call.
+	Fixed func(*Term) bool
+
+	columns map[string]catalog.Column
+	shapes  []shape
+}
+
+// Column returns what the catalog says of a column, which may be nothing.
+func (t *Table) Column(name string) catalog.Column {
+	if t.columns == nil && t.Root != nil {
+		t.columns = make(map[string]catalog.Column, len(t.Root.Columns))
+		for _, column := range t.Root.Columns {
+			// The saved runs of earlier releases have no limits.
+			if column.MostBytes == 0 && slices.Contains(fixedTypes, column.Type) {
+				column.MostBytes = int(column.Width)
+			}
+			t.columns[column.Name] = column
+		}
+	}
+	return t.columns[name]
+}
+
+// Owns reports whether e is one of the table's columns. One without an alias is, unless the catalog says otherwise.
+func (t *Table) Owns(e *sqltree.Expr) bool {
+	if e.Kind != sqltree.Column {
+		return false
+	}
+	return slices.Contains(t.Aliases, e.Alias) || e.Alias == "" && (t.Root == nil || t.Column(e.Name).Name != "" || slices.Contains(systemColumns, e.Name))
+}
+
+var systemColumns = []string{"*", "ctid", "tableoid", "xmin", "xmax", "cmin", "cmax"}
+
+// Reads returns the table's columns in an expression, each once.
+func (t *Table) Reads(e *sqltree.Expr) []string {
+	var columns []string
+	seen := map[string]bool{}
+	for part := range e.All() {
+		if t.Owns(part) && !seen[part.Name] {
+			seen[part.Name] = true
+			columns = append(columns, part.Name)
+		}
+	}
+	return columns
+}
+
+// IsOwn reports whether an expression is worked out from the table's row, and from nothing else.
+func (t *Table) IsOwn(e *sqltree.Expr) bool {
+	foreign := e.Find(func(part *sqltree.Expr) bool { return part.Kind == sqltree.Column && !t.Owns(part) })
+	return foreign == nil && e.Has(sqltree.Column) && !e.Has(sqltree.Subplan, sqltree.Parameter)
+}
+
+// RowBytes returns the average size of a row's values, or 0 if the statistics do not say.
+func (t *Table) RowBytes() (bytes float64) {
+	if t.Root == nil {
+		return 0
+	}
+	for _, column := range t.Root.Columns {
+		if !column.Analyzed() && !column.Virtual {
+			return 0
+		}
+		bytes += column.Width * (1 - column.NullShare)
+	}
+	return bytes
+}
+
+// Visible returns the part of the table's pages that an index-only scan can skip.
+func (t *Table) Visible() float64 {
+	if t.Leaf == nil {
+		return 1
+	}
+	return min(1, float64(t.Leaf.AllVisible)/max(1, Pages(t.Leaf)))
+}
+
+// PageBytes is the size of a page in all but specially built servers.
+const PageBytes = 8192
+
+// Pages returns a table's present size.
+func Pages(t *catalog.Table) float64 {
+	return float64(cmp.Or(t.Bytes/PageBytes, t.Pages))
+}
+
+// unwrapped removes a cast that changes only the type's name, as from varchar to text or from a domain to its base.
+func (t *Table) unwrapped(e *sqltree.Expr) *sqltree.Expr {
+	if e.Kind != sqltree.Cast {
+		return e
+	}
+	arg := t.unwrapped(e.Args[0])
+	from := t.TypeOf(arg)
+	switch {
+	case from == e.Type && strings.HasSuffix(e.SQL, "::"+e.Type), e.Type == "text" && from == "character varying", e.Type == "inet" && from == "cidr":
+		return arg
+	case from == "" && e.Type == "text" && arg.Kind == sqltree.Column && t.Relabels != nil && t.Relabels(arg.Name):
+		return arg
+	default:
+		return e
+	}
+}

@@ -1,0 +1,18 @@
+package rewrite
+
+import "example.com/hotleaf/plan/sqltree"
+
+// CallOnce puts the aim's function in a subquery, wherever a condition calls it with arguments that no row changes.
+func CallOnce(w *Rewriter, aim Aim) []Rewrite {
+	var changes []sqltree.Change
+	var outermost *sqltree.Expr
+	for _, e := range w.Exprs {
+		if !e.Is(sqltree.Call, aim.Name) || !isFixed(e) || !inCondition(e) || w.routine(e).Set || w.routine(e).Aggregate || e.Parent.Is(sqltree.Any) {
+			continue
+		}
+		if !outermost.HasFunc(func(part *sqltree.Expr) bool { return part == e }) {
+			changes, outermost = append(changes, sqltree.Change{Old: e, New: "(SELECT " + w.text(e) + ")"}), e
+		}
+	}
+	return w.replacing(Rewrite{Unpriced: true, Why: "The function is not volatile, so it gives one value throughout the statement."}, changes...)
+}

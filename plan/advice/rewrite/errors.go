@@ -1,0 +1,168 @@
+package rewrite
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// A query such as "WHERE kind = 'date' AND val::date > x" works only while the first test keeps rows from the second.
+// A rewrite may test rows in another order, so it has to know which expressions can raise an error.
+// Whatever is not listed here can.
+var (
+	comparisons = []string{"=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", notDistinct}
+	// safeOperators take any values of their types.
+	safeOperators = append([]string{"->", "->>", "#>", "#>>", "@>", "<@", "&&", "@@"}, comparisons...)
+	// patternOperators fail only for a bad pattern.
+	patternOperators = []string{"~~", "~~*", "!~~", "!~~*", "~", "~*", "!~", "!~*"}
+	safeFunctions    = []string{
+		"lower", "upper", "char_length", "btrim", "ltrim", "rtrim", "concat", "left", "right", "replace", "md5", "to_tsvector",
+		"count", "sum", "avg", "min", "max", "bool_and", "bool_or", "string_agg", "row_number", "rank", "dense_rank",
+	}
+	// calendarFunctions take any date or timestamp, but not any text, unit or time zone.
+	calendarFunctions = []string{"date", "date_trunc", "date_part", "extract", "timezone", "to_char"}
+)
+
+// mayFail reports whether working an expression out could raise an error on some row. It looks into subqueries,
+// and into what a subquery's column is made of.
+func (w *Rewriter) mayFail(e *sqltree.Expr) bool {
+	fails, seen := w.risks[e]
+	if !seen && e != nil {
+		inSubquery := func(inner *sqltree.Expr) bool {
+			return inner.Parent == nil && inner.In.Within(e.Query) && w.mayFail(inner)
+		}
+		fails = !w.isTotal(e) || slices.ContainsFunc(e.Args, w.mayFail) || e.Is(sqltree.Column) && w.columnMayFail(w.column(e)) ||
+			e.Query != nil && slices.ContainsFunc(w.Exprs, inSubquery)
+		w.risks[e] = fails
+	}
+	return fails
+}
+
+// isTotal reports whether one node takes any values of its operands.
+func (w *Rewriter) isTotal(e *sqltree.Expr) bool {
+	switch {
+	case isFixed(e):
+		return true // no row can make it fail
+	case e.Is(sqltree.Opaque), e.Is(sqltree.Form, "ARRAY"): // arrays in an array have to have matching dimensions
+		return false
+	case e.Is(sqltree.Cast):
+		return w.isTotalCast(e)
+	case e.Is(sqltree.Call):
+		return w.isTotalCall(e)
+	case e.Is(sqltree.Operator), e.Is(sqltree.Any), e.Is(sqltree.All):
+		return w.isTotalOperator(e)
+	case e.Is(sqltree.Scalar):
+		return w.hasOneRowAtMost(e.Query)
+	default:
+		return true
+	}
+}
+
+func (w *Rewriter) isTotalCast(cast *sqltree.Expr) bool {
+	from := w.typeOf(cast.Args[0]).Name
+	switch {
+	case castType(cast).Category == stringCategory:
+		return true
+	case isTime(cast.Name):
+		// A date may lie beyond the last timestamp.
+		return from == local || from == instant || from == cast.Name
+	default:
+		return isInteger(from) && cast.Is(sqltree.Cast, "int8", "numeric", "float8")
+	}
+}
+
+func (w *Rewriter) isTotalCall(call *sqltree.Expr) bool {
+	mayBeBad := func(arg *sqltree.Expr) bool { return !isFixed(arg) && !isTime(w.typeOf(arg).Name) }
+	switch {
+	case !w.callsOwn(call):
+		return false
+	case call.Is(sqltree.Call, calendarFunctions...):
+		return !slices.ContainsFunc(call.Args, mayBeBad)
+	default:
+		// With a second argument, length() checks an encoding.
+		return call.Is(sqltree.Call, safeFunctions...) || call.Name == "length" && len(call.Args) == 1
+	}
+}
+
+func (w *Rewriter) isTotalOperator(e *sqltree.Expr) bool {
+	left, right := e.Args[0], e.Args[1]
+	switch e.Name {
+	case "+", "-", "*":
+		// Integers overflow.
+		return w.typeOf(e).Name == "numeric" || isTime(w.typeOf(left).Name) && isFixed(right) && isTime(w.typeOf(e).Name)
+	case "/", "%":
+		divisor := number(right)
+		return divisor != nil && divisor.Sign() > 0
+	case "||":
+		// Arrays have to have matching dimensions.
+		return !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool {
+			return !isFixed(arg) && !arg.Is(sqltree.Operator, "||") && w.typeOf(arg).Category != stringCategory
+		})
+	default:
+		return slices.Contains(safeOperators, e.Name) || slices.Contains(patternOperators, e.Name) && isFixed(right)
+	}
+}
+
+func (w *Rewriter) hasOneRowAtMost(q *sqltree.Query) bool {
+	switch {
+	case q.Limit.IsLiteral(sqltree.Number, "1") && !q.WithTies:
+		return true
+	case q.Kind != sqltree.Select || w.returnsSets(q):
+		return false
+	case w.groups(q):
+		return q.GroupBy == nil
+	default:
+		return len(w.newTie(q, nil, nil).whole) == len(leaves(q.From...)) && !slices.ContainsFunc(leaves(q.From...), w.mayBeSeveral)
+	}
+}
+
+// columnMayFail reports whether a column is worked out in a way that may fail. What a view does is not known until it is opened.
+func (w *Rewriter) columnMayFail(c column) bool {
+	switch {
+	case c.made != nil:
+		return w.mayFail(c.made)
+	case c.table != nil:
+		return c.table.Kind == "v" || c.Virtual
+	}
+	// It comes of a set operation, a merged column or the like, and so may be any inner query's target.
+	isRisky := func(e *sqltree.Expr) bool {
+		table := w.column(e).table
+		return !w.isTotal(e) || table != nil && (table.Kind == "v" || w.column(e).Virtual)
+	}
+	return slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
+		inner := queryOf(s)
+		return w.isView(s) || inner != nil && slices.ContainsFunc(w.Queries, func(q *sqltree.Query) bool {
+			return q.Within(inner) && slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return target.HasFunc(isRisky) })
+		})
+	})
+}
+
+func (w *Rewriter) hasFallibleTarget(q *sqltree.Query) bool {
+	return slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return !isStar(target) && w.mayFail(target.Expr) }) ||
+		slices.ContainsFunc(w.outputs(q), w.columnMayFail)
+}
+
+// hasFallibleCondition reports whether one of a query's own conditions may fail.
+func (w *Rewriter) hasFallibleCondition(q *sqltree.Query) bool {
+	return slices.ContainsFunc(w.own(q, isWholeCondition), w.mayFail)
+}
+
+// reliesOnPlan reports whether a query, at any depth, has a condition that may fail and that another order of joins would test on other rows.
+func (w *Rewriter) reliesOnPlan(q *sqltree.Query) bool {
+	return slices.ContainsFunc(w.Queries, func(inner *sqltree.Query) bool {
+		if !inner.Within(q) || !w.hasFallibleCondition(inner) {
+			return false
+		}
+		sources := leaves(inner.From...)
+		return len(sources) > 1 || slices.ContainsFunc(sources, w.mayBeSeveral) || w.isCorrelated(inner)
+	})
+}
+
+// filters reports whether a query may leave out rows of its tables, at any depth.
+func (w *Rewriter) filters(q *sqltree.Query) bool {
+	return slices.ContainsFunc(w.Queries, func(inner *sqltree.Query) bool {
+		sources := leaves(inner.From...)
+		isHidden := func(s *sqltree.Source) bool { return w.isView(s) || s.CTE != nil }
+		return inner.Within(q) && (inner.Where != nil || inner.Having != nil || len(sources) > 1 || slices.ContainsFunc(sources, isHidden))
+	})
+}

@@ -1,0 +1,75 @@
+package rewrite
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// asExists gives, for each test of a count that only asks whether it is 0, the words that ask the same.
+var asExists = map[string]string{"> 0": "EXISTS", "<> 0": "EXISTS", ">= 1": "EXISTS", "= 0": "NOT EXISTS", "< 1": "NOT EXISTS", "<= 0": "NOT EXISTS"}
+
+// ExistsForCount writes a count that is only compared with none as EXISTS.
+func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
+	r := Rewrite{Doubtful: aim.Doubtful, Why: "The count is never NULL, and is 0 just when there is no such row."}
+	for _, fence := range fences {
+		var changes []sqltree.Change
+		for _, e := range w.Exprs {
+			count, words := testedCount(e)
+			switch q := e.In; {
+			case words == "" || w.reliesOnPlan(cmp.Or(count.Query, q)):
+			case count.Is(sqltree.Scalar) && len(count.Query.Targets) == 1 && w.reads(count.Query, aim) && !isUnlabelled(e):
+				if rows := w.counted(count.Query.Targets[0].Expr); rows != "" {
+					changes = append(changes, sqltree.Change{Old: e, New: words + " (" + rows + fence})
+				}
+			case len(q.Targets) == 1 && q.Targets[0].Expr == e && w.reads(q, aim) && w.counted(count) != "" && fence == ")":
+				label := sqltext.Identifier(q.Targets[0].Output)
+				all = append(all, w.reshaping(r, q, sqltree.Edit{Span: q.Span, Text: "SELECT " + words + " (" + w.counted(count) + ") AS " + label})...)
+			}
+		}
+		all = append(all, w.replacing(r, changes...)...)
+	}
+	return all
+}
+
+// isUnlabelled reports whether e may give its name to a target, which would get another as an EXISTS.
+func isUnlabelled(e *sqltree.Expr) bool {
+	for e.Parent != nil {
+		e = e.Parent
+	}
+	return slices.ContainsFunc(e.In.Targets, func(target sqltree.Target) bool { return target.Expr == e && target.Label == "" })
+}
+
+func testedCount(e *sqltree.Expr) (count *sqltree.Expr, words string) {
+	switch {
+	case !e.Is(sqltree.Operator):
+		return nil, ""
+	case e.Args[1].IsLiteral(sqltree.Number):
+		return e.Args[0], asExists[e.Name+" "+e.Args[1].Name]
+	case e.Args[0].IsLiteral(sqltree.Number):
+		return e.Args[1], asExists[cmp.Or(mirrored[e.Name], e.Name)+" "+e.Args[0].Name]
+	default:
+		return nil, ""
+	}
+}
+
+// counted returns a query for the rows that a call of count() counts, or "" unless its query does nothing else.
+func (w *Rewriter) counted(count *sqltree.Expr) string {
+	q := count.In
+	if !w.isBuiltin(count, "count") || q.Kind != sqltree.Select || q.With != nil || q.From == nil || q.GroupBy != nil || q.Having != nil || q.OrderBy != nil || isCut(q) {
+		return ""
+	}
+	var edits []sqltree.Edit
+	for _, arg := range count.Args {
+		switch c := w.column(arg); {
+		case arg.IsLiteral(sqltree.Number):
+		case c.source == nil || c.source.In != q || c.Type == "" || c.Category == recordCategory:
+			return ""
+		case !c.NotNull:
+			edits = narrowed(q, w.text(arg)+" IS NOT NULL")
+		}
+	}
+	return "SELECT 1 " + w.Text(sqltree.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, edits...)
+}

@@ -1,0 +1,141 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// fences are the two ends of an EXISTS. Without OFFSET 0 the planner may make a join of it, which is sometimes the better plan.
+var fences = []string{" OFFSET 0)", ")"}
+
+// Exists moves the tables that only multiply a query's rows into EXISTS, where the query drops the copies anyway.
+func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
+	for _, q := range w.Queries {
+		if q.Kind != sqltree.Select || !w.ignoresCopies(q) || !w.isRepeatable(q) {
+			continue
+		}
+		conditions, isPlain := w.innerConditions(q.From...)
+		conditions = append(conditions, q.Where.Terms()...)
+		kept, traced := w.shown(q)
+		dropped := slices.DeleteFunc(leaves(q.From...), func(s *sqltree.Source) bool { return slices.Contains(kept, s) })
+		if !isPlain || !traced || kept == nil || !slices.ContainsFunc(dropped, func(s *sqltree.Source) bool { return aim.covers(w.relation(s)) }) {
+			continue
+		}
+		for _, fence := range fences {
+			terms, ok := w.semiJoins(dropped, conditions, fence)
+			if !ok {
+				break
+			}
+			clauses := sqltree.Edit{Span: sqltree.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}, Text: w.list(kept) + where(terms...)}
+			r := Rewrite{Doubtful: aim.Doubtful, Why: "No column of those tables is in the result, and copies of a row do not count."}
+			all = append(all, w.reshaping(r, q, clauses)...)
+		}
+	}
+	return all
+}
+
+// ignoresCopies reports whether a query's result is the same however often each row of its FROM comes.
+func (w *Rewriter) ignoresCopies(q *sqltree.Query) bool {
+	counts := func(call *sqltree.Expr) bool {
+		return !call.Distinct && !w.isExtreme(call) && !w.isBuiltin(call, "bool_and", "bool_or")
+	}
+	if w.groups(q) {
+		return !slices.ContainsFunc(w.aggregates(q), counts)
+	}
+	return q.Distinct && w.own(q, isWindowed) == nil
+}
+
+// innerConditions returns the terms of every ON. It reports false unless the sources can be listed with commas instead.
+func (w *Rewriter) innerConditions(sources ...*sqltree.Source) (terms []*sqltree.Expr, ok bool) {
+	for _, s := range sources {
+		if s.Join == sqltree.NoJoin && !s.Lateral {
+			continue
+		}
+		if s.Join != sqltree.Inner && (s.Join != sqltree.Left || !w.demandsRow(s.Right)) || s.Alias != "" || s.Using != nil || s.Natural {
+			return nil, false
+		}
+		below, ok := w.innerConditions(s.Left, s.Right)
+		if !ok {
+			return nil, false
+		}
+		terms = slices.Concat(terms, below, s.On.Terms())
+	}
+	return terms, true
+}
+
+// demandsRow reports whether WHERE discards the rows that an outer join makes up for a source.
+func (w *Rewriter) demandsRow(s *sqltree.Source) bool {
+	return slices.ContainsFunc(s.In.Where.Terms(), func(term *sqltree.Expr) bool {
+		return slices.ContainsFunc(term.Args, func(arg *sqltree.Expr) bool { return w.column(arg).source == s && w.rejectsNull(arg)(term) })
+	})
+}
+
+// shown returns the sources that a query reads outside its conditions, in the order of its FROM.
+func (w *Rewriter) shown(q *sqltree.Query) (kept []*sqltree.Source, ok bool) {
+	var used []*sqltree.Source
+	for _, e := range w.own(q, func(e *sqltree.Expr) bool { return e.Parent == nil && !isWholeCondition(e) }) {
+		if slices.Contains(q.GroupBy, e) {
+			e = w.grouped(e)
+		} else if isSortKey(e) {
+			e = sorted(e)
+		}
+		sources, traced := w.sourcesIn(e)
+		if !traced {
+			return nil, false
+		}
+		used = append(used, sources...)
+	}
+	for _, s := range leaves(q.From...) {
+		if slices.Contains(used, s) {
+			kept = append(kept, s)
+		}
+	}
+	return kept, true
+}
+
+// semiJoins returns the conditions, with an EXISTS for each set of dropped tables that are joined to each other.
+func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Expr, fence string) (terms []string, ok bool) {
+	set := map[*sqltree.Source]int{}
+	for i, s := range dropped {
+		set[s] = i
+	}
+	home := map[*sqltree.Expr]*sqltree.Source{}
+	for _, condition := range conditions {
+		sources, traced := w.sourcesIn(condition)
+		if !traced {
+			return nil, false
+		}
+		sources = slices.DeleteFunc(sources, func(s *sqltree.Source) bool { return !slices.Contains(dropped, s) })
+		if len(sources) == 0 {
+			terms = append(terms, w.terms(condition)...)
+			continue
+		}
+		home[condition] = sources[0]
+		for _, s := range sources[1:] {
+			from, to := set[s], set[sources[0]]
+			for member := range set {
+				if set[member] == from {
+					set[member] = to
+				}
+			}
+		}
+	}
+	for i := range dropped {
+		members := slices.DeleteFunc(slices.Clone(dropped), func(s *sqltree.Source) bool { return set[s] != i })
+		inside := slices.DeleteFunc(slices.Clone(conditions), func(e *sqltree.Expr) bool { return !slices.Contains(members, home[e]) })
+		if len(members) > 0 {
+			terms = append(terms, "EXISTS (SELECT 1 FROM "+w.list(members)+where(w.terms(inside...)...)+fence)
+		}
+	}
+	return terms, true
+}
+
+func (w *Rewriter) list(sources []*sqltree.Source) string {
+	var texts []string
+	for _, s := range sources {
+		texts = append(texts, w.Text(s.Span))
+	}
+	return strings.Join(texts, ", ")
+}

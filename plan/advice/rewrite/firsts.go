@@ -1,0 +1,170 @@
+package rewrite
+
+import (
+	"slices"
+	"strconv"
+
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// wanted says which rows a query has any use for: so many of each group, in an order.
+type wanted struct {
+	group []*sqltree.Expr
+	order []sqltree.SortKey
+	limit string // the clause
+}
+
+const onlyFirst = "LIMIT 1"
+
+// firsts is the same, by one table's columns.
+type firsts struct {
+	group []column
+	order []catalog.Ordering
+	limit string
+}
+
+// FirstOfEachGroup puts in a table's place only the first rows of each of its groups, fetched by LATERAL.
+// The window, DISTINCT or GROUP BY stays, and so does all that the query makes of its rows.
+func FirstOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
+	for _, q := range w.Queries {
+		if q.Kind != sqltree.Select || w.isCorrelated(q) || q.Locks || q.GroupingSets || !w.isRepeatable(q) || w.returnsSets(q) {
+			continue
+		}
+		ask := w.wantedBy(q)
+		for _, s := range leaves(q.From...) {
+			if ask.group == nil || !aim.covers(w.relation(s)) {
+				continue
+			}
+			if w.onlyTable(q) == nil {
+				all = append(all, w.firstsOfJoin(s, ask, aim)...)
+			} else if f, ok := w.firstsBy(ask); ok {
+				all = append(all, w.fetchFirsts(q, f, q.Where.Terms(), aim)...)
+			}
+		}
+	}
+	return all
+}
+
+// wantedBy returns no group for a query that has a use for all its rows.
+func (w *Rewriter) wantedBy(q *sqltree.Query) wanted {
+	windows := w.own(q, isWindowed)
+	var keys []*sqltree.Expr
+	switch {
+	case len(windows) == 1 && !w.groups(q) && !q.Distinct && !isCut(q):
+		return w.ranked(windows[0])
+	case windows != nil:
+		return wanted{}
+	case w.groups(q):
+		return w.unlessLoose(w.extremes(q))
+	case q.DistinctOn != nil:
+		var order []sqltree.SortKey
+		for _, key := range q.OrderBy {
+			key.Expr = sorted(key.Expr)
+			order = append(order, key)
+		}
+		return wanted{distinctKeys(q), order, onlyFirst}
+	case q.Distinct:
+		for _, target := range q.Targets {
+			keys = append(keys, target.Expr)
+		}
+	}
+	return w.unlessLoose(wanted{keys, nil, onlyFirst})
+}
+
+// unlessLoose returns no group if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
+func (w *Rewriter) unlessLoose(ask wanted) wanted {
+	if slices.ContainsFunc(ask.group, func(key *sqltree.Expr) bool { return w.column(key).Loose }) {
+		return wanted{}
+	}
+	return ask
+}
+
+// firstsBy reports false unless every key is a plain column, since only those can be found in an index as they are.
+func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
+	f.limit = ask.limit
+	for _, e := range ask.group {
+		c := w.column(e)
+		if c.table == nil || c.Type == "" || c.Category == recordCategory {
+			return f, false
+		}
+		if !slices.ContainsFunc(f.group, c.is) {
+			f.group = append(f.group, c)
+		}
+	}
+	for _, key := range ask.order {
+		c := w.column(key.Expr)
+		if c.table == nil || c.Type == "" {
+			return f, false
+		}
+		if !slices.ContainsFunc(f.group, c.is) {
+			// Where there are no NULLs, the plainer order is the same, and more indexes have it.
+			f.order = append(f.order, catalog.Ordering{Column: c.Name, Descending: key.Descending, NullsFirst: key.NullsFirst && !c.NotNull || key.Descending && c.NotNull})
+		}
+	}
+	return f, f.group != nil
+}
+
+// extremes is for a GROUP BY whose only aggregate is the least, or the greatest, of one column.
+func (w *Rewriter) extremes(q *sqltree.Query) wanted {
+	var keys []*sqltree.Expr
+	for _, key := range q.GroupBy {
+		keys = append(keys, w.grouped(key))
+	}
+	var order []sqltree.SortKey
+	calls := w.aggregates(q)
+	for _, call := range calls {
+		if !w.isExtreme(call) || call.Name != calls[0].Name || !w.means(call.Args[0], calls[0].Args[0]) {
+			return wanted{}
+		}
+		order = []sqltree.SortKey{{Expr: call.Args[0], Descending: call.Name == "max"}}
+	}
+	return wanted{keys, order, onlyFirst}
+}
+
+// ranked is for a subquery that numbers its rows, and whose one reader wants only low numbers.
+func (w *Rewriter) ranked(call *sqltree.Expr) wanted {
+	readers := w.readersOf(call.In)
+	if len(readers) != 1 || call.Window.Order == nil || !w.callsOwn(call) {
+		return wanted{}
+	}
+	reader := readers[0]
+	terms := reader.In.Where.Terms()
+	if join := reader.Parent; join != nil && (join.Join == sqltree.Inner || join.Join == sqltree.Left && reader == join.Right) {
+		terms = append(terms, join.On.Terms()...)
+	}
+	for _, term := range terms {
+		c, ok := comparisonOf(term)
+		if own := w.column(c.key); !ok || own.source != reader || own.made != call {
+			continue
+		}
+		switch most := w.highest(c); {
+		case most == "":
+		case call.Name == "row_number":
+			return wanted{call.Window.Partition, call.Window.Order, "LIMIT " + most}
+		case call.Name == "rank", call.Name == "dense_rank" && most == "1":
+			return wanted{call.Window.Partition, call.Window.Order, "FETCH FIRST (" + most + ") ROWS WITH TIES"}
+		}
+	}
+	return wanted{}
+}
+
+// highest returns the greatest number that passes a comparison, as SQL, or "".
+func (w *Rewriter) highest(c comparison) string {
+	if !slices.Contains([]string{"=", "<", "<=", "BETWEEN"}, c.operator) {
+		return ""
+	}
+	value := c.values[len(c.values)-1]
+	most, isInt := integer(value)
+	if c.operator == "<" {
+		most--
+	}
+	switch {
+	case value.Is(sqltree.Parameter):
+		return "greatest(" + w.text(value) + "::bigint, 0)"
+	case isInt && most > 0:
+		return strconv.FormatInt(most, 10)
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,92 @@
+package rewrite
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// firstsOfJoin is FirstOfEachGroup where the groups come from the tables that the aim's is joined to.
+// All that one of their rows matches lies in one group, so only its first matches can be among that group's first.
+func (w *Rewriter) firstsOfJoin(s *sqltree.Source, ask wanted, aim Aim) []Rewrite {
+	others, table := w.neighbours(s), w.relation(s)
+	if others == nil || s.Parent == nil || s.Parent.On == nil || s.Renames != nil || table.Kind == "v" || table.Kind == "f" || aim.Joined > aim.Searches {
+		return nil
+	}
+	terms, ok := w.conditionsOn(s, others)
+	if !ok {
+		return nil
+	}
+	var joined []*sqltree.Expr
+	var rest []*sqltree.Expr
+	var keys []string
+	for _, term := range terms {
+		own, other := w.joinKey(term, s)
+		if own == nil || slices.ContainsFunc(joined, func(e *sqltree.Expr) bool { return w.means(e, own) }) {
+			rest = append(rest, term)
+			continue
+		}
+		joined, keys = append(joined, own), append(keys, w.column(other).qualified())
+	}
+	varies := func(key *sqltree.Expr) bool {
+		source := w.column(key).source
+		return !slices.Contains(others, source) && !slices.ContainsFunc(joined, func(own *sqltree.Expr) bool { return w.means(own, key) })
+	}
+	order := slices.DeleteFunc(slices.Clone(ask.order), func(key sqltree.SortKey) bool { return !varies(key.Expr) })
+	f, ok := w.firstsBy(wanted{joined, order, ask.limit})
+	if !ok || f.order == nil || slices.ContainsFunc(ask.group, varies) || slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return w.column(key.Expr).source != s }) {
+		return nil
+	}
+	x, r := w.newFetch(s, f, rest, aim)
+	r.Why = "Each row that is joined to " + table.SQL + " has all its matches in one group, so only its first ones can count."
+	return w.reshaping(r, s.In, w.asLateral(s, "\n    "+x.rowsOf(keys...)+"\n")...)
+}
+
+// conditionsOn returns all the terms that read a source. It reports false unless each can be checked before the LIMIT, with the same effect.
+func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (terms []*sqltree.Expr, ok bool) {
+	for _, condition := range w.own(s.In, isWholeCondition) {
+		if join := condition.Join; join != nil && join != s.Parent && w.onlyLooksUp(join) {
+			continue
+		}
+		for _, term := range condition.Terms() {
+			sources, traced := w.sourcesIn(term)
+			if traced && !slices.Contains(sources, s) {
+				continue
+			}
+			unseen := func(other *sqltree.Source) bool { return other != s && !slices.Contains(others, other) }
+			inPlace := term.Join == s.Parent || term.Join == nil && !mayBeMissing(s)
+			if !traced || !inPlace || slices.ContainsFunc(sources, unseen) || w.mayFail(term) {
+				return nil, false
+			}
+			terms = append(terms, term)
+		}
+	}
+	// A LATERAL beside it may drop or multiply its rows by their values.
+	return terms, !slices.ContainsFunc(leaves(s.In.From...), func(other *sqltree.Source) bool { return other.Lateral || merges(other) })
+}
+
+// onlyLooksUp reports whether a join adds columns to each row, and neither it nor any condition on those drops or repeats one.
+func (w *Rewriter) onlyLooksUp(join *sqltree.Source) bool {
+	once, always := w.matches(join)
+	return once && (always || join.Join == sqltree.Left) && !slices.ContainsFunc(w.own(join.In, isWholeCondition), func(condition *sqltree.Expr) bool {
+		sources, traced := w.sourcesIn(condition)
+		return condition != join.On && (!traced || slices.Contains(sources, join.Right))
+	})
+}
+
+// joinKey returns the sides of an equality between a source's column and another's of the same kind.
+func (w *Rewriter) joinKey(term *sqltree.Expr, s *sqltree.Source) (own, other *sqltree.Expr) {
+	if !term.Is(sqltree.Operator, "=") {
+		return nil, nil
+	}
+	own, other = term.Args[0], term.Args[1]
+	if w.column(own).source != s {
+		own, other = other, own
+	}
+	a, b := w.column(own), w.column(other)
+	alike := a.Type != "" && a.Type == b.Type && a.Loose == b.Loose || isInteger(a.Type) && isInteger(b.Type)
+	if a.source != s || b.source == nil || b.source == s || !alike {
+		return nil, nil
+	}
+	return own, other
+}

@@ -1,0 +1,217 @@
+package rewrite
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// A comparison is a condition with the side that reads a column on the left.
+type comparison struct {
+	whole, key *sqltree.Expr
+	operator   string // which may be IN or BETWEEN
+	values     []*sqltree.Expr
+}
+
+var mirrored = map[string]string{"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", notDistinct: notDistinct}
+
+const notDistinct = "IS NOT DISTINCT FROM"
+
+// comparisonOf reads a condition that compares a row with fixed values.
+func comparisonOf(e *sqltree.Expr) (c comparison, ok bool) {
+	switch {
+	case e.Is(sqltree.In) && isUniform(e.Args[1:]):
+		c = comparison{e, e.Args[0], "IN", e.Args[1:]}
+	case e.Is(sqltree.Between):
+		c = comparison{e, e.Args[0], "BETWEEN", e.Args[1:]}
+	case !e.Is(sqltree.Operator) || mirrored[e.Name] == "":
+		return c, false
+	case isFixed(e.Args[0]):
+		c = comparison{e, e.Args[1], mirrored[e.Name], e.Args[:1]}
+	default:
+		c = comparison{e, e.Args[0], e.Name, e.Args[1:]}
+	}
+	// A value's COLLATE changes how the column is compared.
+	isOdd := func(value *sqltree.Expr) bool {
+		return !isFixed(value) || value.HasFunc(func(part *sqltree.Expr) bool { return part.Is(sqltree.Collate) })
+	}
+	return c, !isFixed(c.key) && !slices.ContainsFunc(c.values, isOdd)
+}
+
+// isUniform reports whether a list's values are written alike. The server gives them one type, so a cast on one changes how the others are read.
+func isUniform(values []*sqltree.Expr) bool {
+	return !slices.ContainsFunc(values, func(value *sqltree.Expr) bool {
+		return value.Kind != values[0].Kind || value.Literal != values[0].Literal || value.Is(sqltree.Cast) && value.Name != values[0].Name
+	})
+}
+
+// equality returns the column that a condition sets equal to a fixed value.
+func (w *Rewriter) equality(e *sqltree.Expr) (column, bool) {
+	c, ok := comparisonOf(e)
+	own := w.column(c.key)
+	return own, ok && c.operator == "=" && own.source != nil
+}
+
+// spell writes the comparison with another key and other values.
+func (c comparison) spell(key string, values ...string) string {
+	switch c.operator {
+	case "IN":
+		return key + " IN (" + strings.Join(values, ", ") + ")"
+	case "BETWEEN":
+		return key + " BETWEEN " + and(values...)
+	default:
+		return key + " " + c.operator + " " + values[0]
+	}
+}
+
+// A limit is one end of what a comparison lets through.
+type limit struct {
+	operator string // =, <, <=, > or >=
+	value    *sqltree.Expr
+}
+
+// alternatives returns the comparison as an OR of ANDs of limits.
+func (c comparison) alternatives() (all [][]limit) {
+	switch c.operator {
+	case notDistinct:
+	case "BETWEEN":
+		all = [][]limit{{{">=", c.values[0]}, {"<=", c.values[1]}}}
+	case "IN":
+		for _, value := range c.values {
+			all = append(all, []limit{{"=", value}})
+		}
+	default:
+		all = [][]limit{{{c.operator, c.values[0]}}}
+	}
+	return all
+}
+
+// A freeing returns a condition on the bare column that keeps the same rows, and why it does. It returns "" if it knows none.
+type freeing func(*Rewriter, comparison) (condition, why string)
+
+var freeings = []freeing{fromText, fromNumbers, fromPeriod, fromWallClock, fromEpoch, fromShift, fromCoalesce, fromNotDistinct, fromField, fromConcat}
+
+// FreeColumn takes what hides the aim's column off it, in every condition that it can.
+func FreeColumn(w *Rewriter, aim Aim) []Rewrite {
+	found := w.freeInConditions(aim)
+	if found == nil {
+		return w.freeInside(aim)
+	}
+	// Where a sum and a period are nested, only the outer one has gone.
+	if next := New(found[0].SQL, w.schema); next != nil && slices.ContainsFunc(w.Exprs, w.shiftsPeriod) && !strings.Contains(found[0].Why, alsoChecked) {
+		for _, further := range next.freeInConditions(aim) {
+			found[0].SQL, found[0].Why = further.SQL, found[0].Why+" "+further.Why
+		}
+	}
+	return found
+}
+
+// shiftsPeriod reports whether e is a sum that holds a period, or a period of a sum.
+func (w *Rewriter) shiftsPeriod(e *sqltree.Expr) bool {
+	if p, ok := w.periodOf(e); ok {
+		return isShift(p.name)
+	}
+	return isShift(e) && slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool {
+		_, isPeriod := w.periodOf(arg)
+		return isPeriod
+	})
+}
+
+// isAimed returns a test for the names of the aim's column.
+func (w *Rewriter) isAimed(aim Aim) func(*sqltree.Expr) bool {
+	return func(e *sqltree.Expr) bool {
+		c := w.column(e)
+		return aim.covers(c.table) && (c.Name == aim.Name || c.table.Kind == "v")
+	}
+}
+
+func (w *Rewriter) freeInConditions(aim Aim) []Rewrite {
+	var changes []sqltree.Change
+	var reasons []string
+	r := Rewrite{Frees: true}
+	for _, e := range w.Exprs {
+		if e.Is(sqltree.And) || e.Is(sqltree.Or) || !isFilter(e) || !e.HasFunc(w.isAimed(aim)) {
+			continue
+		}
+		if condition, why := w.free(e, w.isAimed(aim)); condition != "" {
+			changes = append(changes, sqltree.Change{Old: e, New: condition})
+			r.Unpriced = r.Unpriced || w.joinsByPeriod(e)
+			if !slices.Contains(reasons, why) {
+				reasons = append(reasons, why)
+			}
+		}
+	}
+	r.Why = strings.Join(reasons, " ")
+	return w.replacing(r, changes...)
+}
+
+// joinsByPeriod reports whether a condition joins on the day or month of an indexed column. The planner takes any join by a range to keep a ninth of all pairs.
+func (w *Rewriter) joinsByPeriod(e *sqltree.Expr) bool {
+	return e.Is(sqltree.Operator, "=") && !slices.ContainsFunc(e.Args, isFixed) && slices.ContainsFunc(e.Args, func(side *sqltree.Expr) bool {
+		p, ok := w.periodOf(side)
+		return ok && leads(w.column(p.name))
+	})
+}
+
+func (w *Rewriter) free(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (condition, why string) {
+	c, ok := comparisonOf(e)
+	switch {
+	case e.Is(sqltree.Any, "="):
+		return w.fromArray(e)
+	case e.Is(sqltree.Form, "COALESCE"), e.Is(sqltree.Not):
+		return w.fromFlag(e)
+	case e.Is(sqltree.Operator, "~~", "~~*", "@@"):
+		return w.fromPattern(e)
+	case !ok:
+		return w.fromJoin(e, isAimed)
+	}
+	for _, from := range freeings {
+		if condition, why = from(w, c); condition != "" {
+			break
+		}
+	}
+	return condition, why
+}
+
+// fromJoin is for a condition whose value comes from another table or from a subquery.
+func (w *Rewriter) fromJoin(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (condition, why string) {
+	if !e.Is(sqltree.Operator) || mirrored[e.Name] == "" || e.Name == notDistinct {
+		return "", ""
+	}
+	c := comparison{e, e.Args[0], e.Name, e.Args[1:]}
+	if !c.key.HasFunc(isAimed) {
+		c = comparison{e, e.Args[1], mirrored[e.Name], e.Args[:1]}
+	}
+	// The value is written twice.
+	varies := func(part *sqltree.Expr) bool {
+		return hasQuery(part) && !w.isSteadyQuery(part.Query)
+	}
+	if p, ok := w.periodOf(c.key); ok && !c.values[0].HasFunc(varies) {
+		return w.fromPeriodOfValue(p, c)
+	}
+	return w.fromJoinedTexts(e)
+}
+
+// alsoChecked is the reason for any rewrite that only adds to a condition.
+const alsoChecked = "The condition stays, beside one that follows from it and that an index can search by."
+
+// literal returns a constant without its cast, and the type of that, if any. It returns nil for anything else.
+func literal(e *sqltree.Expr) (constant *sqltree.Expr, cast string) {
+	if e.Is(sqltree.Cast) {
+		e, cast = e.Args[0], e.Name
+	}
+	if e.Is(sqltree.Constant) {
+		return e, cast
+	}
+	return nil, ""
+}
+
+func integer(e *sqltree.Expr) (int64, bool) {
+	if !e.IsLiteral(sqltree.Number) {
+		return 0, false
+	}
+	value, err := strconv.ParseInt(e.Name, 10, 64)
+	return value, err == nil
+}

@@ -1,0 +1,61 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// fromPattern writes a pattern's or a text search's column in a form that an index can hold.
+func (w *Rewriter) fromPattern(e *sqltree.Expr) (condition, why string) {
+	key, value := e.Args[0], e.Args[1]
+	switch {
+	case !isFixed(value):
+		return "", ""
+	case e.Name == "@@" && w.isBuiltin(key, "to_tsvector") && len(key.Args) == 1 && w.schema.TextSearch != "":
+		configuration := sqltext.Quote(strings.TrimPrefix(w.schema.TextSearch, "pg_catalog."))
+		return "to_tsvector(" + configuration + ", " + w.text(key.Args[0]) + ") @@ " + w.operand(value),
+			"It names the session's default_text_search_config, without which no index can hold to_tsvector()."
+	case e.Name == "@@":
+		return "", ""
+	case w.column(key).Type == "citext" && value.IsLiteral(sqltree.String):
+		return w.text(key) + "::text ILIKE " + w.text(value), "For citext, LIKE is ILIKE."
+	case w.joinedTexts(key) != "":
+		return w.joinedTexts(key) + map[string]string{"~~": " LIKE ", "~~*": " ILIKE "}[e.Name] + w.operand(value), sameText
+	default:
+		return w.fromPrintedTime(e)
+	}
+}
+
+const sameText = "It is the same text, but no index can hold concat()."
+
+func fromConcat(w *Rewriter, c comparison) (condition, why string) {
+	if text := w.joinedTexts(c.key); text != "" {
+		return c.spell(text, w.sides(c.values)...), sameText
+	}
+	return "", ""
+}
+
+// joinedTexts writes concat() of text columns and constants with ||, also under lower() or upper(). It returns "" for anything else.
+func (w *Rewriter) joinedTexts(e *sqltree.Expr) string {
+	if w.isBuiltin(e, "lower", "upper") && len(e.Args) == 1 && w.joinedTexts(e.Args[0]) != "" {
+		return e.Name + "(" + w.joinedTexts(e.Args[0]) + ")"
+	}
+	if !w.isBuiltin(e, "concat") || len(e.Args) < 2 || !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool { return arg.Is(sqltree.Column) }) {
+		return ""
+	}
+	var parts []string
+	for _, arg := range e.Args {
+		switch c := w.column(arg); {
+		case uncastText(arg).IsLiteral(sqltree.String), isText(c.Type) && c.NotNull:
+			parts = append(parts, w.text(arg))
+		case isText(c.Type):
+			parts = append(parts, "COALESCE("+w.text(arg)+", '')")
+		default:
+			return ""
+		}
+	}
+	return strings.Join(parts, " || ")
+}

@@ -1,0 +1,63 @@
+package rewrite
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// freeInside moves into a subquery each test of a column that it works out, as the planner would.
+// What hides the table's column is then in a condition, where it can be taken off.
+func (w *Rewriter) freeInside(aim Aim) []Rewrite {
+	for _, s := range w.Sources {
+		q, inner := s.In, queryOf(s)
+		if inner == nil || q.Kind != sqltree.Select || mayBeMissing(s) || len(w.readersOf(inner)) != 1 {
+			continue
+		}
+		var moved, left []string
+		for _, term := range q.Where.Terms() {
+			c, ok := comparisonOf(term)
+			own := w.column(c.key)
+			hidesAim := ok && own.source == s && own.made.HasFunc(w.isAimed(aim)) && !own.made.Is(sqltree.Column)
+			if hidesAim && w.canTestEarly(own.made, inner) && (!w.mayFail(own.made) || w.solves(c, own.made)) {
+				moved = append(moved, c.spell(w.operand(own.made), w.sides(c.values)...))
+			} else {
+				left = append(left, w.terms(term)...)
+			}
+		}
+		if moved == nil {
+			continue
+		}
+		edits, edited := narrowed(inner, moved...), inner
+		// A CTE lies outside its reader, which then keeps its test too.
+		if s.CTE == nil {
+			edits, edited = append(edits, refiltered(q, where(left...))), q
+		}
+		if next := w.restated(edited, edits...); next != nil {
+			return next.freeInConditions(aim)
+		}
+	}
+	return nil
+}
+
+// solves reports whether a comparison of some arithmetic would become one of the bare column, which cannot overflow.
+func (w *Rewriter) solves(c comparison, arithmetic *sqltree.Expr) bool {
+	c.key = arithmetic
+	solved, why := fromNumbers(w, c)
+	return solved != "" && why != alsoChecked
+}
+
+// canTestEarly reports whether a test of a query's target keeps the same rows if it is made in WHERE.
+func (w *Rewriter) canTestEarly(target *sqltree.Expr, q *sqltree.Query) bool {
+	if target.In != q || q.Kind != sqltree.Select || isCut(q) {
+		return false
+	}
+	isKey := slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return w.Same(w.grouped(key), target) })
+	return w.isRowByRow(q) || isKey && w.isExact(target) && !q.GroupingSets && !q.Distinct && w.own(q, isWindowed) == nil
+}
+
+// isExact reports whether the equal values of an expression are sure to be the same, so that no test tells them apart.
+func (w *Rewriter) isExact(e *sqltree.Expr) bool {
+	name := w.typeOf(e).Name
+	return isTime(name) || isInteger(name) || name == "text" && !e.HasFunc(func(part *sqltree.Expr) bool { return w.column(part).Loose || part.Is(sqltree.Collate) })
+}

@@ -1,0 +1,45 @@
+package rewrite
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// fromField writes a test of a jsonb field's text as containment. A text that is itself JSON may come of a number
+// or an object as well as of a string, so that is left alone.
+func fromField(w *Rewriter, c comparison) (condition, why string) {
+	value := uncastText(c.values[0])
+	if c.operator != "=" || !c.key.Is(sqltree.Operator, "->>") || !value.IsLiteral(sqltree.String) || json.Valid([]byte(value.Name)) {
+		return "", ""
+	}
+	name, field := c.key.Args[0], uncastText(c.key.Args[1])
+	if w.column(name).Type != "jsonb" || !field.IsLiteral(sqltree.String) {
+		return "", ""
+	}
+	object, _ := json.Marshal(map[string]string{field.Name: value.Name}) // strings cannot fail
+	return w.text(name) + " @> " + sqltext.Quote(string(object)), "Only a JSON string gives that text."
+}
+
+// fromArray writes "value = ANY (column)" as containment.
+func (w *Rewriter) fromArray(e *sqltree.Expr) (condition, why string) {
+	value, name := e.Args[0], e.Args[1]
+	element, isArray := strings.CutPrefix(w.column(name).Type, "_")
+	amount, isInt := integer(value)
+	untyped := value.IsLiteral(sqltree.String) || value.Is(sqltree.Parameter)
+	fits := isInt && amount == int64(int32(amount)) && (element == "int4" || element == "int8")
+	if !isArray || !untyped && !fits || !isText(element) && !isInteger(element) && element != "uuid" {
+		return "", ""
+	}
+	cast := w.operand(value) + "::" + element
+	if !value.Is(sqltree.Parameter) || !isInteger(element) {
+		return w.text(name) + " @> ARRAY[" + cast + "]", "The value is of the type of the array's elements."
+	}
+	// A driver may bind a wider number, which the cast would round or refuse.
+	most := strconv.FormatUint(1<<(integerBits[element]-1)-1, 10)
+	guarded := "CASE WHEN " + w.text(value) + " BETWEEN -" + most + " - 1 AND " + most + " THEN " + cast + " END"
+	return and(w.text(e), w.text(name)+" @> ARRAY["+guarded+"]"), alsoChecked
+}

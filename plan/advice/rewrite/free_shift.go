@@ -1,0 +1,106 @@
+package rewrite
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+var undoing = map[string]string{"+": " - ", "-": " + "}
+
+func isShift(e *sqltree.Expr) bool { return e.Is(sqltree.Operator, "+", "-") }
+
+// fromShift frees a time from an interval or a number of days that is added to it, and from a difference.
+func fromShift(w *Rewriter, c comparison) (condition, why string) {
+	if !isShift(c.key) || len(c.alternatives()) != 1 {
+		return "", ""
+	}
+	name, amount := c.key.Args[0], c.key.Args[1]
+	if isFixed(name) && c.key.Name == "-" {
+		return w.fromAge(c)
+	}
+	if isFixed(name) {
+		name, amount = amount, name
+	}
+	kind := w.timeType(name)
+	if _, isDays := integer(amount); isDays && kind == date {
+		return w.fromDays(c, name, amount)
+	}
+	span, known := intervalOf(amount)
+	if !known || !isTime(kind) {
+		return "", ""
+	}
+	if kind == date {
+		kind = local
+	}
+	session := zoneNamed(w.schema.TimeZone)
+	exact, needsZone := span.months == 0, false
+	var values []string
+	for _, value := range c.values {
+		given := w.timeType(value)
+		if given == "" {
+			return "", ""
+		}
+		// A day is not always 24 hours, and a local time is not always one instant.
+		needsZone = needsZone || kind == instant && span.days > 0 || kind == local && w.mayMoveWithSession(value)
+		values = append(values, w.typed(value, kind)+undoing[c.key.Name]+w.operand(amount))
+	}
+	switch {
+	case exact && !needsZone:
+		return c.spell(w.text(name), values...), "The interval is always of one length."
+	case exact && session.isSteady():
+		return c.spell(w.text(name), values...), "Every day has 24 hours in the session's time zone, " + session.name + "."
+	}
+	// Months differ by up to 3 days, and a zone has jumped by up to one.
+	slack := "interval '1 day'"
+	if !exact {
+		slack = "interval '7 days'"
+	}
+	return w.widened(c, name, values, slack), alsoChecked
+}
+
+func (w *Rewriter) fromDays(c comparison, name, days *sqltree.Expr) (condition, why string) {
+	var values []string
+	for _, value := range c.values {
+		if given := w.timeType(value); given != date && given != untyped {
+			return "", ""
+		}
+		values = append(values, w.typed(value, date)+undoing[c.key.Name]+w.operand(days))
+	}
+	// A driver may bind a timestamp, whose time of day the cast cuts off.
+	if slices.ContainsFunc(c.values, func(value *sqltree.Expr) bool { return value.Is(sqltree.Parameter) }) {
+		return w.widened(c, name, values, "1"), alsoChecked
+	}
+	return c.spell(w.text(name), values...), "Whole days are added to a date exactly."
+}
+
+// fromAge frees the column in "now() - column < interval". There, a day always counts as 24 hours.
+func (w *Rewriter) fromAge(c comparison) (condition, why string) {
+	now, name, operator := c.key.Args[0], c.key.Args[1], mirrored[c.operator]
+	kind := w.timeType(name)
+	if span, known := intervalOf(c.values[0]); known && span.months == 0 && kind == local && w.timeType(now) == instant && operator != "" && operator != notDistinct {
+		// The column is read in the session's time zone, whose clocks may have jumped since.
+		turned := comparison{c.whole, name, operator, c.values}
+		return w.widened(turned, name, []string{w.typed(now, local) + " - " + w.operand(c.values[0])}, "interval '1 day'"), alsoChecked
+	}
+	if operator == "" || !isTime(kind) || w.timeType(now) != kind {
+		return "", ""
+	}
+	condition = w.text(name) + " " + operator + " " + w.side(now) + " - "
+	if _, isDays := integer(c.values[0]); isDays && kind == date {
+		return condition + w.operand(c.values[0]), "Whole days are taken from a date exactly."
+	}
+	span, known := intervalOf(c.values[0])
+	switch {
+	case !known || kind == date || span.months > 0:
+		return "", ""
+	case span.days == 0:
+		return condition + w.operand(c.values[0]), "The interval is always of one length."
+	case span.clock%time.Hour != 0:
+		return "", ""
+	default:
+		return condition + fmt.Sprintf("interval '%d hours'", 24*span.days+int(span.clock.Hours())), "A difference of times counts each day as 24 hours."
+	}
+}

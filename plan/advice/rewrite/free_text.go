@@ -1,0 +1,88 @@
+package rewrite
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+const uuidPattern = `^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`
+
+var printedUUID = regexp.MustCompile(uuidPattern)
+
+// uncastText returns what is under a cast to text, or e itself if it is none.
+func uncastText(e *sqltree.Expr) *sqltree.Expr {
+	if e.Is(sqltree.Cast) && isText(e.Name) {
+		return e.Args[0]
+	}
+	return e
+}
+
+// fromText frees a column that is compared as text.
+func fromText(w *Rewriter, c comparison) (condition, why string) {
+	const longestLabel = 63
+	name := uncastText(c.key)
+	if c.key.Is(sqltree.Cast, "varchar()") && c.key.Size >= longestLabel && w.column(c.key.Args[0]).Category != stringCategory {
+		name = c.key.Args[0] // nothing is cut off
+	}
+	own, isCast := w.column(name), name != c.key
+	if own.Type == "" || c.operator != "=" && c.operator != "IN" {
+		return "", ""
+	}
+	if value := uncastText(c.values[0]); isCast && own.Type == "uuid" && c.operator == "=" && value.Is(sqltree.Parameter) {
+		given := w.text(value) + "::text"
+		return w.text(name) + " = CASE WHEN " + given + " ~ '" + uuidPattern + "' THEN " + given + "::uuid END",
+			"A text that is not a uuid as the server prints one still matches nothing."
+	}
+	var values []string
+	for _, value := range c.values {
+		text := uncastText(value)
+		if !text.IsLiteral(sqltree.String) {
+			return "", ""
+		}
+		isCast, values = isCast || value.Is(sqltree.Cast, "text"), append(values, w.text(text))
+	}
+	misspelled := func(value *sqltree.Expr) bool { return !own.prints(uncastText(value).Name) }
+	switch {
+	case !isCast:
+		return "", ""
+	case own.Type == "citext" || own.Type == "bpchar":
+		// These take more texts to be equal than text does.
+		return and(w.text(c.whole), c.spell(w.text(name), values...)), alsoChecked
+	case name == c.key || slices.ContainsFunc(c.values, misspelled):
+		return "", ""
+	default:
+		return c.spell(w.text(name), values...), "The constant is spelled just as the server prints a value of " + sqltext.Identifier(own.Name) + "."
+	}
+}
+
+var integerBits = map[string]int{"int2": 16, "int4": 32, "int8": 64}
+
+// prints reports whether the text is what the server prints for one of the column's values, and for no other.
+func (c column) prints(text string) bool {
+	switch {
+	case c.Type == "uuid":
+		return printedUUID.MatchString(text)
+	case isInteger(c.Type):
+		value, err := strconv.ParseInt(text, 10, integerBits[c.Type])
+		return err == nil && strconv.FormatInt(value, 10) == text
+	default:
+		return slices.Contains(c.Labels, text)
+	}
+}
+
+// fromJoinedTexts frees two columns that are joined as text.
+func (w *Rewriter) fromJoinedTexts(e *sqltree.Expr) (condition, why string) {
+	if !e.Is(sqltree.Operator, "=") {
+		return "", ""
+	}
+	left, right := uncastText(e.Args[0]), uncastText(e.Args[1])
+	a, b := w.column(left).Type, w.column(right).Type
+	if left == e.Args[0] || right == e.Args[1] || (!isInteger(a) || !isInteger(b)) && (a != "uuid" || b != "uuid") {
+		return "", ""
+	}
+	return w.text(left) + " = " + w.text(right), "Both columns are of a type whose values are equal just when their texts are."
+}

@@ -1,0 +1,161 @@
+package rewrite
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// NotExists writes NOT IN as NOT EXISTS. Where a side may be NULL, further tests keep what NOT IN does then.
+func NotExists(w *Rewriter, aim Aim) []Rewrite {
+	var changes []sqltree.Change
+	why := "Neither side of NOT IN can be NULL."
+	var outermost *sqltree.Query
+	for _, e := range w.Exprs {
+		test := e
+		if e.Is(sqltree.Not) && e.Args[0].Is(sqltree.InQuery) {
+			test = e.Args[0]
+		} else if !e.Is(sqltree.NotInQuery) {
+			continue
+		}
+		if !isFilter(e) || !w.reads(test.Query, aim) || e.In.Within(outermost) || !w.isSteadyQuery(test.Query) {
+			continue
+		}
+		condition, guarded := w.antiJoin(test)
+		if condition == "" {
+			continue
+		}
+		changes, outermost = append(changes, sqltree.Change{Old: e, New: condition}), test.Query
+		if guarded {
+			why = "A side of NOT IN may be NULL, so further tests reject the rows that NOT IN rejects then."
+		}
+	}
+	return w.replacing(Rewrite{Why: why}, changes...)
+}
+
+// A probe is a subquery that more conditions can be put to.
+type probe struct {
+	outputs []string
+	exists  func(terms ...string) string
+}
+
+func (w *Rewriter) antiJoin(test *sqltree.Expr) (condition string, guarded bool) {
+	tested := test.Args
+	if tested[0].Is(sqltree.Form, "ROW") {
+		tested = tested[0].Args
+	}
+	outputs := w.outputs(test.Query)
+	// A condition on a target could meet rows that the subquery's WHERE keeps from a cast.
+	if len(outputs) != len(tested) || w.filters(test.Query) && w.hasFallibleTarget(test.Query) {
+		return "", false
+	}
+	p := w.probeOf(test, tested)
+	var matches, guards []string
+	for i, e := range tested {
+		value, traced := w.qualified(e)
+		// IS NULL looks into a record's fields, and an added type's <> need not be the opposite of its =.
+		if !traced || !isScalar(w.typeOf(e)) && !isScalar(w.columnType(outputs[i])) {
+			return "", false
+		}
+		matches = append(matches, value+" = "+p.outputs[i])
+		if !outputs[i].NotNull && !w.excludesNull(test.Query, outputs[i].made) {
+			guards = append(guards, "NOT "+p.exists(p.outputs[i]+" IS NULL"))
+		}
+		if !w.column(e).NotNull && !slices.ContainsFunc(conjunction(wholeTest(test)), w.rejectsNull(e)) {
+			guards = append(guards, "("+value+" IS NOT NULL OR NOT "+p.exists()+")")
+		}
+	}
+	if guards != nil && len(tested) > 1 {
+		return "", false
+	}
+	return and(append([]string{"NOT " + p.exists(matches...)}, guards...)...), guards != nil
+}
+
+func isScalar(t valueType) bool {
+	return t.Category != "" && t.Category != recordCategory || t.builtin && t.Name == ""
+}
+
+func wholeTest(test *sqltree.Expr) *sqltree.Expr {
+	if test.Is(sqltree.InQuery) {
+		return test.Parent
+	}
+	return test
+}
+
+// excludesNull reports whether a query's WHERE keeps NULL out of one of its targets.
+func (w *Rewriter) excludesNull(q *sqltree.Query, target *sqltree.Expr) bool {
+	return target != nil && !q.GroupingSets && slices.ContainsFunc(q.Where.Terms(), w.rejectsNull(target))
+}
+
+// rejectsNull returns a test for conditions that fail where a column is NULL.
+func (w *Rewriter) rejectsNull(name *sqltree.Expr) func(*sqltree.Expr) bool {
+	return func(term *sqltree.Expr) bool {
+		if term.Is(sqltree.Not) && term.Args[0].Is(sqltree.Test, "IS NULL") {
+			return w.column(term.Args[0].Args[0]).is(w.column(name))
+		}
+		if term.Is(sqltree.In) || term.Is(sqltree.Between) {
+			return w.column(term.Args[0]).is(w.column(name))
+		}
+		strict := term.Is(sqltree.Test, "IS NOT NULL") || term.Is(sqltree.Operator, "=", "<>", "<", "<=", ">", ">=")
+		return strict && slices.ContainsFunc(term.Args, func(arg *sqltree.Expr) bool { return w.column(arg).is(w.column(name)) })
+	}
+}
+
+// qualified returns an operand with the source's name on each column, so that a subquery cannot take one for its own.
+func (w *Rewriter) qualified(e *sqltree.Expr) (sql string, ok bool) {
+	var edits []sqltree.Edit
+	for _, name := range w.namesIn(e) {
+		c := w.column(name)
+		if c.source == nil || c.source.Name() == "" || name.In != e.In {
+			return "", false
+		}
+		if name.Alias == "" {
+			edits = append(edits, sqltree.Edit{Span: w.Place(name), Text: c.qualified()})
+		}
+	}
+	sql = w.Text(w.Place(e), edits...)
+	if w.operand(e) != w.text(e) {
+		sql = "(" + sql + ")"
+	}
+	return sql, true
+}
+
+// probeOf adds conditions to the subquery's own WHERE if it can, and otherwise to a query around it.
+func (w *Rewriter) probeOf(test *sqltree.Expr, tested []*sqltree.Expr) (p probe) {
+	q := test.Query
+	hides := func(s *sqltree.Source) bool {
+		return slices.ContainsFunc(w.namesIn(test.Args[0]), func(name *sqltree.Expr) bool {
+			outer := w.column(name).source
+			return outer != nil && outer.Name() == s.Name()
+		})
+	}
+	plain := q.Kind == sqltree.Select && q.With == nil && q.From != nil && q.DistinctOn == nil && !isCut(q) &&
+		!w.groups(q) && w.own(q, isWindowed) == nil && !w.returnsSets(q) && !slices.ContainsFunc(leaves(q.From...), hides) &&
+		!slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return isStar(target) || isFixed(target.Expr) })
+	if plain {
+		for _, target := range q.Targets {
+			p.outputs = append(p.outputs, w.operand(target.Expr))
+		}
+		p.exists = func(terms ...string) string {
+			var edits []sqltree.Edit
+			if terms != nil {
+				edits = narrowed(q, terms...)
+			}
+			return "EXISTS (SELECT 1 " + w.Text(sqltree.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, edits...) + ")"
+		}
+		return p
+	}
+	alias := w.freshName("excluded_rows")
+	var labels []string
+	for i := range tested {
+		labels = append(labels, "value"+strconv.Itoa(i+1))
+		p.outputs = append(p.outputs, alias+"."+labels[i])
+	}
+	body := w.Text(test.Inside)
+	p.exists = func(terms ...string) string {
+		return "EXISTS (SELECT 1 FROM (" + body + ") AS " + alias + " (" + strings.Join(labels, ", ") + ")" + where(terms...) + ")"
+	}
+	return p
+}

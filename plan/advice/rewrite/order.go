@@ -1,0 +1,69 @@
+package rewrite
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// OffTheWalk sorts by an expression of the aim's column that has the same order, and that no index holds.
+// The planner then has to find the rows by their conditions, so one of those must have an index.
+func OffTheWalk(w *Rewriter, aim Aim) (all []Rewrite) {
+	r := Rewrite{Unpriced: true, Doubtful: aim.Doubtful, Why: "The order is the same, but all the matching rows are now read, which is slower for a value that has many."}
+	for _, q := range w.Queries {
+		key := w.walkedKey(q)
+		// The rows beyond the first few are now read too.
+		if key == nil || w.hasFallibleCondition(q) || w.hasFallibleTarget(q) {
+			continue
+		}
+		c := w.column(key)
+		if q.OrderBy != nil && key == q.OrderBy[0].Expr {
+			c = w.column(sorted(key))
+		}
+		if aim.covers(c.table) && c.Type != "" && c.Name == aim.Name && w.isSearchable(q, c) {
+			all = append(all, w.replacing(r, sqltree.Change{Old: key, New: w.disguised(key, c)})...)
+		}
+	}
+	return all
+}
+
+// walkedKey returns the first key under a LIMIT, or the argument of a lone min() or max(), or nil.
+func (w *Rewriter) walkedKey(q *sqltree.Query) *sqltree.Expr {
+	calls := w.aggregates(q)
+	switch {
+	case q.Kind != sqltree.Select || q.Distinct || q.GroupBy != nil:
+		return nil
+	case len(calls) == 1 && w.isExtreme(calls[0]) && slices.Contains([]string{"int4", "int8", date, local, instant}, w.column(calls[0].Args[0]).Type):
+		return calls[0].Args[0]
+	case calls == nil && q.Limit != nil && q.OrderBy != nil:
+		return q.OrderBy[0].Expr
+	default:
+		return nil
+	}
+}
+
+// isSearchable reports whether an index leads with another column of the same table that WHERE compares, or fixes by way of a join.
+func (w *Rewriter) isSearchable(q *sqltree.Query, walked column) bool {
+	tested := w.newTie(q, nil, nil).columns
+	for _, term := range q.Where.Terms() {
+		if c, ok := comparisonOf(term); ok {
+			tested = append(tested, w.column(c.key))
+		}
+	}
+	return slices.ContainsFunc(tested, func(own column) bool { return own.source == walked.source && !own.is(walked) && leads(own) })
+}
+
+func (w *Rewriter) disguised(key *sqltree.Expr, c column) string {
+	name := c.qualified()
+	if w.column(key).is(c) {
+		name = w.text(key)
+	}
+	switch {
+	case isInteger(c.Type) || c.Type == "numeric" || c.Type == date:
+		return name + " + 0"
+	case isTime(c.Type):
+		return name + " + interval '0'"
+	default:
+		return "COALESCE(" + name + ", " + name + ")"
+	}
+}

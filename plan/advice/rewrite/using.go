@@ -1,0 +1,102 @@
+package rewrite
+
+import (
+	"regexp"
+	"slices"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+var usingClause = regexp.MustCompile(`(?i)^\s*USING\s*\([^()]*\)`)
+
+// withJoinsSpelled returns the statement with ON for USING, so that the joins' conditions can be moved.
+func (w *Rewriter) withJoinsSpelled() *Rewriter {
+	for _, q := range w.Queries {
+		if edits := w.usingAsOn(q); edits != nil {
+			if next := w.restated(q, edits...); next != nil {
+				return next.withJoinsSpelled()
+			}
+		}
+	}
+	return w
+}
+
+// usingAsOn returns nil for a query with no USING, and for one whose columns would change without it.
+func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
+	var merged []string
+	for _, join := range w.Sources {
+		if join.In != q || join.Using == nil {
+			continue
+		}
+		if q.Kind != sqltree.Select || join.Right.Join != sqltree.NoJoin || join.Right.End == 0 || slices.ContainsFunc(q.Targets, isBareStar) {
+			return nil
+		}
+		var terms []string
+		for _, name := range join.Using {
+			pair := w.columnsUsed(join, name)
+			if pair == nil {
+				return nil
+			}
+			terms, merged = append(terms, pair[0].qualified()+" = "+pair[1].qualified()), append(merged, name)
+		}
+		clause := usingClause.FindString(w.Text(sqltree.Span{Start: join.Right.End, End: q.FromClause.End}))
+		edits = append(edits, sqltree.Edit{Span: sqltree.Span{Start: join.Right.End, End: join.Right.End + len(clause)}, Text: " ON " + and(terms...)})
+	}
+	for _, e := range w.Exprs {
+		if !e.Is(sqltree.Column) || e.Alias != "" || !slices.Contains(merged, e.Name) || !e.In.Within(q) || isSortKey(e) && sorted(e) != e {
+			continue
+		}
+		c := w.column(e)
+		if c.source == nil {
+			return nil
+		}
+		if c.source.In == q {
+			edits = append(edits, sqltree.Edit{Span: w.Place(e), Text: c.qualified()})
+		}
+	}
+	return edits
+}
+
+// columnsUsed returns the two that USING compares under a name, or nil unless the left one stands for both.
+func (w *Rewriter) columnsUsed(join *sqltree.Source, name string) []column {
+	left, right := w.columnAmong(name, leaves(join.Left)...), w.columnAmong(name, leaves(join.Right)...)
+	if !standsFor([]column{left, right}) {
+		return nil
+	}
+	return []column{left, right}
+}
+
+// columnAmong returns the column of a name in some sources, if all of theirs are known.
+func (w *Rewriter) columnAmong(name string, sources ...*sqltree.Source) column {
+	var found []column
+	for _, s := range sources {
+		if w.columnsOf(s) == nil {
+			return column{}
+		}
+		if at := slices.IndexFunc(w.columnsOf(s), func(c column) bool { return c.label == name }); at >= 0 {
+			found = append(found, w.columnsOf(s)[at])
+		}
+	}
+	if len(found) != 1 && !standsFor(found) {
+		return column{}
+	}
+	return found[0]
+}
+
+// standsFor reports whether the column that USING makes of several is just the first of them.
+func standsFor(namesakes []column) bool {
+	if len(namesakes) < 2 || namesakes[0].Type == "" {
+		return false
+	}
+	for _, c := range namesakes {
+		if c.Type != namesakes[0].Type || c.source.Name() == "" {
+			return false
+		}
+		for join := c.source.Parent; join != nil; join = join.Parent {
+			if join.Join == sqltree.Right || join.Join == sqltree.Full {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,42 @@
+package catalog
+
+// A Server is what the catalog says beyond the plan's tables.
+type Server struct {
+	// Standby is true where the counts of dead and changed rows, and the times of VACUUM and ANALYZE, are not kept.
+	Standby bool `json:"standby,omitempty"`
+	// Extensions gives the schema of each installed one as SQL, or "" if it is on the search path.
+	Extensions  map[string]string `json:"extensions,omitempty"`
+	Functions   []Function        `json:"functions,omitempty"`    // those with a name that the plan calls
+	ForeignKeys []ForeignKey      `json:"foreign_keys,omitempty"` // those whose triggers the plan fired
+	// Supposed holds what the planner made of each proposed index, by the index's name.
+	Supposed map[string]Supposition `json:"supposed,omitempty"`
+	// Schema is looked up only for a statement that a rewrite might cure.
+	Schema Schema `json:"schema,omitzero"`
+	// Forecasts holds what the planner made of each rewrite, by its text.
+	Forecasts map[string]Forecast `json:"forecasts,omitempty"`
+}
+
+// A Function is one overload.
+type Function struct {
+	Name       string   `json:"name"`
+	Arguments  []string `json:"arguments"`
+	Result     string   `json:"result"`
+	Volatility string   `json:"volatility"` // "immutable", "stable" or "volatile"
+	Builtin    bool     `json:"builtin"`
+}
+
+// A ForeignKey is a constraint, seen from the table that refers to the other.
+type ForeignKey struct {
+	Name        string   `json:"name"`
+	Table       Name     `json:"table"`
+	References  Name     `json:"references"`
+	Partitioned bool     `json:"partitioned"`
+	Columns     []string `json:"columns"`
+	Indexed     bool     `json:"indexed"` // a valid B-tree leads with one of the columns
+}
+
+// A Supposition is the planner's answer to an index that does not exist.
+type Supposition struct {
+	Used bool    `json:"used"`
+	Cost float64 `json:"cost"` // of the whole plan, with all the indexes that were supposed together
+}

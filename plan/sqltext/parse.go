@@ -1,0 +1,82 @@
+package sqltext
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v5"
+)
+
+// maxDepth bounds the syntax tree. The C parser recurses over it, and overflowing its stack
+// kills the process. Lists, however long, add no depth.
+const maxDepth = 1000
+
+// Parse is the one way into the C parser.
+func Parse(sql string) (*pg.ParseResult, error) {
+	err := checkParsable(sql)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := pg.Parse(sql)
+	if err != nil {
+		return nil, syntaxError(sql, err)
+	}
+	return tree, nil
+}
+
+func checkParsable(sql string) error {
+	// No byte adds more than two to the depth, so a short text needs no scan.
+	if 2*len(sql) < maxDepth {
+		return checkBytes(sql)
+	}
+	tokens, err := Tokens(sql)
+	if err != nil {
+		return err
+	}
+	if at := TooDeepAt(WithoutComments(tokens)); at >= 0 {
+		return &SyntaxError{"the SQL chains or nests more than 1,000 terms, which is too deep to check. " +
+			"Use a list, such as IN (...) or VALUES, in place of the chain", at}
+	}
+	return nil
+}
+
+// A level is what has been seen since one opening bracket or CASE.
+type level struct {
+	outer     int // the depth at which it opened
+	clauses   int // joins and set operations, which chain across commas
+	operators int // since the last separator
+	inner     int // the deepest bracket since the last separator
+	deepest   int // the deepest finished item
+	between   bool
+}
+
+func (l *level) depth() int { return l.clauses + max(l.deepest, l.operators+l.inner) }
+
+// TooDeepAt returns the offset at which the tree may pass maxDepth, or -1. It errs on the deep side.
+func TooDeepAt(tokens []Token) int {
+	stack := []level{{}}
+	for i, t := range tokens {
+		top := &stack[len(stack)-1]
+		label := i > 0 && (tokens[i-1].ID == pg.Token_AS || tokens[i-1].ID == pg.Token_ASCII_46)
+		switch id := t.ID; {
+		case label && t.WordLike:
+		case id == pg.Token_ASCII_40 || id == pg.Token_ASCII_91 || id == pg.Token_CASE:
+			stack = append(stack, level{outer: top.outer + top.clauses + top.operators + 1})
+		case (id == pg.Token_ASCII_41 || id == pg.Token_ASCII_93 || id == pg.Token_END_P) && len(stack) > 1:
+			depth := top.depth() + 1
+			stack = stack[:len(stack)-1]
+			stack[len(stack)-1].inner = max(stack[len(stack)-1].inner, depth)
+		case id == pg.Token_AND && top.between:
+			top.between = false
+		case id == pg.Token_ASCII_44 || id == pg.Token_ASCII_59 || id == pg.Token_AND || id == pg.Token_OR || id == pg.Token_WHEN:
+			top.deepest, top.operators, top.inner = max(top.deepest, top.operators+top.inner), 0, 0
+		case id == pg.Token_UNION || id == pg.Token_INTERSECT || id == pg.Token_EXCEPT || id == pg.Token_JOIN:
+			top.deepest, top.operators, top.inner = max(top.deepest, top.operators+top.inner), 0, 0
+			top.clauses++
+		case id != pg.Token_IDENT && id != pg.Token_ASCII_46 && t.Kind != Literal && t.Kind != Parameter:
+			top.operators++
+			top.between = top.between || id == pg.Token_BETWEEN
+		}
+		if top := stack[len(stack)-1]; top.outer+top.depth() > maxDepth {
+			return t.Start
+		}
+	}
+	return -1
+}

@@ -1,0 +1,90 @@
+package sqltext
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
+)
+
+var (
+	extractParameter = regexp.MustCompile(`(?i)\bextract\s*\(\s*(\$\d+)\s+from\b`)
+	// wrapper is what stands before the query in a prepared statement or a cursor.
+	wrapper = regexp.MustCompile(`(?is)^(?:prepare\s+\S+?(?:\s*\(.*?\)\s*|\s+)as\b|declare\s.*?\bcursor\s+(?:with(?:out)?\s+hold\s+)?for\b)\s*`)
+
+	// typeWords are the keywords with which a type's name can end. Any other type is a plain name.
+	typeWords = strings.Fields(`bigint bit boolean char character dec decimal float int integer interval json name nchar
+		numeric precision real smallint text time timestamp varchar varying xml`)
+	intervalFields = strings.Fields("year month day hour minute second")
+)
+
+// FromStatistics mends the places where pg_stat_statements puts a parameter that the grammar does not allow.
+func FromStatistics(sql string) string {
+	sql = wrapper.ReplaceAllString(strings.TrimSpace(WithoutExplain(sql)), "")
+	return extractParameter.ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
+}
+
+// withCasts turns what were typed constants, such as numeric $1 and interval $2 day, into casts.
+func withCasts(sql string) string {
+	tokens, _ := Tokens(sql) // what does not scan stays as it is
+	w := wordList{sql, WithoutComments(tokens)}
+	var out strings.Builder
+	copied := 0
+	for i, t := range w.tokens {
+		if t.Kind != Parameter {
+			continue
+		}
+		first := w.typeBefore(i)
+		if first < 0 || w.tokens[first].Start < copied {
+			continue
+		}
+		name, last := sql[w.tokens[first].Start:w.tokens[i-1].End], i
+		if w.word(first) == "interval" {
+			last = w.fieldsAfter(i)
+			name += sql[t.End:w.tokens[last].End]
+		}
+		out.WriteString(sql[copied:w.tokens[first].Start] + "CAST(" + w.word(i) + " AS " + name + ")")
+		copied = w.tokens[last].End
+	}
+	return out.String() + sql[copied:]
+}
+
+// typeBefore returns the first token of the type that ends just before token i, or -1.
+func (w wordList) typeBefore(i int) int {
+	at := i - 1
+	if w.word(at) == "zone" && strings.HasPrefix(w.word(at-2), "with") {
+		at -= len([]string{"with", "time", "zone"})
+	}
+	if w.word(at) == ")" {
+		at--
+		for at >= 0 && (w.tokens[at].Kind == Literal || w.word(at) == ",") {
+			at--
+		}
+		if w.word(at) != "(" {
+			return -1
+		}
+		at--
+	}
+	if at < 0 || w.tokens[at].ID != pg.Token_IDENT && !slices.Contains(typeWords, w.word(at)) {
+		return -1
+	}
+	if w.word(at) == "precision" || w.word(at) == "varying" {
+		at--
+	}
+	if w.word(at-1) == "." {
+		at -= 2
+	}
+	return max(-1, at)
+}
+
+// fieldsAfter returns the last token of a range such as DAY TO SECOND after token i, or else i.
+func (w wordList) fieldsAfter(i int) int {
+	if !slices.Contains(intervalFields, w.word(i+1)) {
+		return i
+	}
+	if w.word(i+2) == "to" && slices.Contains(intervalFields, w.word(i+3)) {
+		return i + 3
+	}
+	return i + 1
+}

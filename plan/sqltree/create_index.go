@@ -1,0 +1,75 @@
+package sqltree
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
+
+	"example.com/hotleaf/plan/internal/pgnode"
+	"example.com/hotleaf/plan/sqleffects"
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// An CreateIndex is one CREATE INDEX statement, less CONCURRENTLY and IF NOT EXISTS.
+type CreateIndex struct {
+	Name          string // "" if it was left to the server
+	Schema, Table string
+	Unique        bool
+	Definition    string             // what follows the table's name, without comments
+	Effects       sqleffects.Effects // of its expressions and its predicate
+}
+
+// ParseCreateIndex reads one CREATE INDEX, and refuses anything else.
+func ParseCreateIndex(sql string) (CreateIndex, error) {
+	tree, err := sqltext.Parse(sql)
+	if err != nil {
+		return CreateIndex{}, err
+	}
+	if len(tree.Stmts) != 1 || tree.Stmts[0].Stmt.GetIndexStmt() == nil {
+		return CreateIndex{}, errors.New("give one CREATE INDEX statement and nothing else")
+	}
+	stmt := tree.Stmts[0].Stmt.GetIndexStmt()
+	switch {
+	case !stmt.Relation.Inh:
+		return CreateIndex{}, errors.New("ON ONLY leaves the partitions without the index, so there would be nothing to measure. Remove ONLY")
+	case stmt.TableSpace != "":
+		return CreateIndex{}, errors.New("a trial cannot choose a tablespace. Remove TABLESPACE")
+	}
+	index := CreateIndex{Name: stmt.Idxname, Schema: stmt.Relation.Schemaname, Table: stmt.Relation.Relname, Unique: stmt.Unique}
+	pgnode.Walk(stmt, index.Effects.Note)
+
+	tokens, _ := sqltext.Tokens(sql) // it has parsed, so it scans
+	tokens = slices.DeleteFunc(sqltext.WithoutComments(tokens), func(t sqltext.Token) bool { return t.ID == pg.Token_ASCII_59 })
+	var definition strings.Builder
+	for i, t := range tokens {
+		afterTable := t.Start > int(stmt.Relation.Location) && tokens[i-1].ID != pg.Token_ASCII_46
+		if definition.Len() == 0 && (!afterTable || t.ID != pg.Token_USING && t.ID != pg.Token_ASCII_40) {
+			continue
+		}
+		if definition.Len() > 0 && tokens[i-1].End < t.Start {
+			definition.WriteByte(' ')
+		}
+		definition.WriteString(sql[t.Start:t.End])
+	}
+	index.Definition = definition.String()
+	return index, nil
+}
+
+// Relation returns the index's table as SQL.
+func (i CreateIndex) Relation() string {
+	return sqleffects.RelationName(&pg.RangeVar{Schemaname: i.Schema, Relname: i.Table})
+}
+
+// SQL returns the statement that builds the index.
+func (i CreateIndex) SQL() string {
+	words := []string{"CREATE", "INDEX"}
+	if i.Unique {
+		words = []string{"CREATE", "UNIQUE", "INDEX"}
+	}
+	if i.Name != "" {
+		words = append(words, sqltext.Identifier(i.Name))
+	}
+	return strings.Join(append(words, "ON", i.Relation(), i.Definition), " ")
+}

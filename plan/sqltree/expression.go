@@ -1,0 +1,120 @@
+package sqltree
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
+	"google.golang.org/protobuf/proto"
+
+	"example.com/hotleaf/plan/internal/pgnode"
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// planSchema marks the calls that stand in for what EXPLAIN prints and SQL lacks.
+const planSchema = "in a plan"
+
+// planSyntax matches those things, and quoted text so as to pass over it.
+var planSyntax = regexp.MustCompile(`'(?:[^']|'')*'|"[^"]*"|alternatives: SubPlan \w+ or |\((?:ANY|ALL) \(|PARTIAL |OVER \(\?\)|` +
+	`(?:EXISTS|ARRAY)?\((?:rescan )?((?:hashed )?(?:InitPlan|SubPlan) \w+)\)(?:\.col\d+)?|((?:hashed )?SubPlan \w+)`)
+
+// planWords tells quickly whether planSyntax could match anything but quoted text.
+var planWords = []string{"Plan ", "PARTIAL ", "OVER (?)"}
+
+// standIn returns SQL for something that planSyntax found.
+func standIn(found string) string {
+	parts := planSyntax.FindStringSubmatch(found)
+	switch {
+	case found[0] == '\'' || found[0] == '"':
+		return found
+	case len(parts) > 2 && parts[1]+parts[2] != "":
+		return `("` + planSchema + `"."` + parts[1] + parts[2] + `"())`
+	case found[0] == '(':
+		return `("` + planSchema + `".test(`
+	case found == "OVER (?)":
+		return "OVER ()"
+	default:
+		return ""
+	}
+}
+
+// ParseExpression reads a condition, an output or a key, as a plan or a catalog prints it. Only a key has a direction.
+func ParseExpression(text string) (SortKey, error) {
+	if column := plainColumn(text); column != nil {
+		return SortKey{Expr: column}, nil
+	}
+	if slices.ContainsFunc(planWords, func(word string) bool { return strings.Contains(text, word) }) {
+		text = planSyntax.ReplaceAllStringFunc(text, standIn)
+	}
+	tree, err := sqltext.Parse("SELECT ORDER BY " + text)
+	if err != nil {
+		return SortKey{}, err
+	}
+	if len(tree.Stmts) == 1 {
+		stmt := tree.Stmts[0].Stmt.GetSelectStmt()
+		if len(stmt.GetSortClause()) == 1 && stmt.LimitCount == nil && stmt.LimitOffset == nil {
+			return reader{}.sortKeys(stmt.SortClause)[0], nil
+		}
+	}
+	return SortKey{}, errors.New("not one expression")
+}
+
+// plainColumn reads a text such as "id" or "o.id", which most of a plan's are, without the parser. For any other it is nil.
+func plainColumn(text string) *Expr {
+	const longestName = 63
+	names := strings.SplitN(text, ".", 2)
+	if slices.ContainsFunc(names, func(name string) bool { return len(name) > longestName || sqltext.Identifier(name) != name }) {
+		return nil
+	}
+	e := &Expr{}
+	fillColumn(e, names)
+	return e
+}
+
+// ClausesOf reads what a statement's plan may not show.
+func ClausesOf(sql string) (Clauses, error) {
+	bound, err := sqltext.Bind(sqltext.WithoutExplain(sql), nil)
+	if err != nil {
+		return Clauses{}, err
+	}
+	tree, err := sqltext.Parse(bound.SQL)
+	if err != nil || len(tree.Stmts) != 1 {
+		return Clauses{}, errors.New("not one statement")
+	}
+	clauses := Clauses{HasParameter: len(bound.Params) > 0}
+	outermost := tree.Stmts[0].Stmt.GetSelectStmt()
+	for _, target := range outermost.GetTargetList() {
+		clauses.Targets = append(clauses.Targets, reader{}.read(target.GetResTarget().GetVal()))
+	}
+	clauses.Order = reader{}.sortKeys(outermost.GetSortClause())
+	pgnode.Walk(tree, func(m proto.Message) {
+		switch part := m.(type) {
+		case *pg.SubLink:
+			clauses.HasNotIn = clauses.HasNotIn || part.SubLinkType == pg.SubLinkType_ALL_SUBLINK && pgnode.LastName(part.OperName) == "<>"
+		case *pg.BoolExpr:
+			negated := part.Boolop == pg.BoolExprType_NOT_EXPR
+			clauses.HasNotIn = clauses.HasNotIn || negated && part.Args[0].GetSubLink().GetSubLinkType() == pg.SubLinkType_ANY_SUBLINK
+		}
+	})
+	return clauses, nil
+}
+
+// fromPlan reads a call that standIn wrote.
+func fromPlan(name string, args []*Expr) *Expr {
+	if name == "test" && len(args) == 1 {
+		// PostgreSQL 17 and later print the comparison with the subplan's column.
+		test := args[0]
+		if sub := test.Find(func(e *Expr) bool { return e.Kind == Subplan }); sub != nil {
+			return &Expr{Kind: Subplan, Name: sub.Name, Hashed: sub.Hashed, Args: args, SQL: sub.SQL}
+		}
+		return test
+	}
+	name, hashed := strings.CutPrefix(name, "hashed ")
+	e := &Expr{Kind: Subplan, Name: name, Hashed: hashed, SQL: "(" + name + ")"}
+	if strings.HasPrefix(name, "InitPlan") {
+		e.Kind = Parameter
+	}
+	return e
+}

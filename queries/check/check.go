@@ -1,0 +1,295 @@
+// Package check gives each query of a workload a verdict, by itself or against a baseline.
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/workload"
+)
+
+// Options says what the queries are held to.
+type Options struct {
+	Baseline *Baseline // nil for none
+	Update   bool
+	Redact   bool
+	// Seeded is set if the data comes from the repository, so that a baseline may keep values of it.
+	Seeded bool
+	// FailsOn gives any further reasons for a query to fail. It is asked only of one that has a plan.
+	FailsOn func(*Row) []string
+}
+
+// A Report is the verdicts on a workload.
+type Report struct {
+	Where string
+	Rows  []*Row // those that need attention first
+	// Unchecked counts the queries that an interruption left.
+	Unchecked int
+
+	options  Options
+	notices  []string
+	gone     []string // in the baseline, but no longer in the workload
+	recorded bool
+	planOnly bool // the user asked for nothing to be run
+}
+
+// Run checks the queries. If it is interrupted, it returns what is done with the error, and leaves the baseline as it was.
+func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Options) (*Report, error) {
+	r := &Report{Where: runner.Site.Origin.String(), options: o, notices: slices.Clone(set.Notices), planOnly: runner.Request.NoAnalyze}
+	runner.Steady = o.Baseline != nil
+	if o.Update || o.Baseline != nil && runner.Request.AllowWrites {
+		// A session's first run of a query also reads the catalog, and sets hint bits.
+		// Writes leave dead rows, so a check must run them just as its baseline did.
+		runner.Request.Warmups = max(1, runner.Request.Warmups)
+	}
+	if o.Update {
+		set.Widen(o.Baseline.admit(set.Root()))
+	}
+	items := slices.Clone(set.Items)
+	for i := range items {
+		r.recall(&items[i])
+	}
+	outcomes, err := runner.Run(ctx, items)
+	for _, outcome := range outcomes {
+		r.Rows = append(r.Rows, r.judge(outcome))
+	}
+	if err == nil && o.Baseline != nil {
+		err = r.confirm(ctx, runner, set)
+	}
+	if err == nil && o.Baseline != nil {
+		err = r.compareKeys(ctx, runner)
+	}
+	r.Unchecked = len(items) - len(r.Rows)
+	if o.Baseline != nil {
+		r.survey(set, runner.Site.Origin.Version)
+	}
+	if err == nil && o.Update {
+		err = r.record(ctx, runner, set.Root())
+	}
+	for _, row := range r.Rows {
+		row.conclude(o)
+	}
+	slices.SortStableFunc(r.Rows, func(a, b *Row) int {
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.weight(), a.weight()))
+	})
+	return r, err
+}
+
+func (r *Report) recordedAs(name string) *entry {
+	if r.options.Baseline == nil {
+		return nil
+	}
+	return r.options.Baseline.Queries[name]
+}
+
+// recall has a query run with the values that it was recorded with.
+func (r *Report) recall(it *workload.Item) {
+	was := r.recordedAs(it.Name)
+	if was == nil {
+		return
+	}
+	it.RecallPins(was.Pins, was.Digest)
+	it.RecallPlain(was.Params, was.Digest)
+	// Format 1 does not say which of its values are real data, so an update starts afresh.
+	if !r.options.Update {
+		it.Recall(was.Values, was.Digest)
+	}
+}
+
+// confirm gives a query a second run before it is called worse. It then tries new values where the recorded ones may be at fault.
+func (r *Report) confirm(ctx context.Context, runner workload.Runner, set *workload.Set) error {
+	rerun := func(wanted func(*Row) bool, item func(int) workload.Item, better func(first, second *Row) bool) error {
+		var places []int
+		var again []workload.Item
+		for i, row := range r.Rows {
+			if row.was != nil && wanted(row) {
+				places, again = append(places, i), append(again, item(i))
+			}
+		}
+		outcomes, err := runner.Run(ctx, again)
+		if err != nil {
+			return err
+		}
+		for k, outcome := range outcomes {
+			if second := r.judge(outcome); better(r.Rows[places[k]], second) {
+				r.Rows[places[k]] = second
+			}
+		}
+		return nil
+	}
+	err := rerun(
+		func(row *Row) bool { return row.Verdict == Worse && row.Measured() && runner.Request.Warmups == 0 },
+		func(i int) workload.Item { return r.Rows[i].Item },
+		func(_, _ *Row) bool { return true })
+	if err != nil {
+		return err
+	}
+	return rerun((*Row).doubtsValues, func(i int) workload.Item {
+		it := set.Items[i]
+		if r.Rows[i].Err == nil {
+			it.RecallPlain(r.Rows[i].was.Params, r.Rows[i].was.Digest)
+		}
+		return it
+	}, (*Row).yieldsTo)
+}
+
+// doubtsValues reports whether the values from the baseline, and not the query, may be why it differs.
+func (row *Row) doubtsValues() bool {
+	switch {
+	case row.Verdict == Same || row.TimedOut():
+		return false
+	case row.Err != nil:
+		return row.ValuesFrom == workload.FromBaseline && row.Digest() != row.was.Digest
+	default:
+		return row.Drifted() || row.Empty() && row.ValuesFrom == workload.FromBaseline
+	}
+}
+
+// yieldsTo reports whether a run with new values is the one to judge. Where both found rows, it must repeat the baseline,
+// since values that match fewer rows would hide a regression.
+func (row *Row) yieldsTo(second *Row) bool {
+	if row.Err != nil || row.Empty() && second.Exercised() {
+		return true
+	}
+	return second.Verdict == Same && second.now.sameRows(row.was)
+}
+
+// compareKeys finds the foreign keys that have lost an index, which buffers do not show for a DELETE that is only planned.
+func (r *Report) compareKeys(ctx context.Context, runner workload.Runner) error {
+	for _, row := range r.Rows {
+		if row.Err != nil {
+			continue
+		}
+		keys, err := runner.ReferringKeys(ctx, row.outcome)
+		if err != nil {
+			return fmt.Errorf("cannot read the foreign keys that %s depends on: %w", row.Name, err)
+		}
+		row.now.Keys = keys
+		row.compareKeys()
+	}
+	return nil
+}
+
+// survey notes how the baseline as a whole differs from this run.
+func (r *Report) survey(set *workload.Set, version int) {
+	b := r.options.Baseline
+	present := map[string]bool{}
+	unread := map[string]bool{}
+	for _, it := range set.Items {
+		present[it.Name] = true
+		unread[it.File] = unread[it.File] || it.Fault != nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.Queries)) {
+		if file := b.fileOf(name); !present[name] && !unread[file] && set.Covers(file) {
+			r.gone = append(r.gone, name)
+		}
+	}
+	var holding []string
+	for _, name := range slices.Sorted(maps.Keys(b.Queries)) {
+		renewed := r.options.Update && (present[name] || slices.Contains(r.gone, name))
+		if len(b.Queries[name].Values) > 0 && !renewed {
+			holding = append(holding, name)
+		}
+	}
+	if holding != nil {
+		r.notices = append(r.notices, "An earlier hotleaf recorded values, which may be real data, for "+units.List(holding, 3)+". Record them again with --update.")
+	}
+	uncounted := func(row *Row) bool {
+		return row.was != nil && row.was.ranInFormat1() && row.Written.TriggerBlocks.Value > 0
+	}
+	if !r.options.Update && slices.ContainsFunc(r.Rows, uncounted) {
+		r.notices = append(r.notices, "An earlier hotleaf did not record the buffers of triggers, so they are not compared. Record them with --update.")
+	}
+	if b.PostgreSQL != 0 && b.PostgreSQL != version && !r.options.Update {
+		r.notices = append(r.notices, fmt.Sprintf("The baseline was recorded on PostgreSQL %d, and this is %d, which may plan otherwise.", b.PostgreSQL, version))
+	}
+}
+
+// record keeps the entries of the queries that have failed, and of those that were not asked for.
+func (r *Report) record(ctx context.Context, runner workload.Runner, root string) error {
+	entries := map[string]*entry{}
+	for _, row := range r.Rows {
+		if row.Err != nil {
+			continue
+		}
+		now := *row.now
+		now.Pins = runner.Pin(ctx, row.outcome)
+		if !r.options.Redact {
+			now.Params = row.Plain
+		}
+		for name, pin := range now.Pins {
+			if r.options.Redact || !r.options.Seeded || row.Observed() {
+				pin.Value = ""
+				now.Pins[name] = pin
+			}
+		}
+		entries[row.Name] = &now
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	err := r.options.Baseline.update(ctx, func(b *Baseline) {
+		b.PostgreSQL = runner.Site.Origin.Version
+		common := b.admit(root)
+		// If another update has renamed the entries meanwhile, those that are gone wait for the next.
+		if common == root {
+			maps.DeleteFunc(b.Queries, func(name string, _ *entry) bool { return slices.Contains(r.gone, name) })
+		}
+		for name, now := range renamed(entries, root, common) {
+			if was := b.Queries[name]; was == nil || !now.sameAs(was) {
+				b.Queries[name] = now
+			}
+		}
+	})
+	r.recorded = err == nil
+	return err
+}
+
+// measured counts the queries that ran and met data.
+func (r *Report) measured() (count int) {
+	for _, row := range r.Rows {
+		if row.Exercised() {
+			count++
+		}
+	}
+	return count
+}
+
+// sawNothing says why the check shows nothing, or returns nil. A query such as SELECT 1 does not make up for empty tables.
+func (r *Report) sawNothing() error {
+	empty := slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Empty() })
+	read := slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Exercised() && row.ReadsTables() })
+	switch {
+	case r.planOnly || read:
+		return nil
+	case empty:
+		return errors.New("no query found a row in a table, so nothing was measured. Load rows, or give values that match, as in -- params: 1 = 42")
+	case r.measured() == 0:
+		return errors.New("no query was run, so nothing was measured. Give the values that are missing, run writes with --allow-writes, or ask only for plans with --no-analyze")
+	default:
+		return nil
+	}
+}
+
+// Err says which queries fail the check, or returns nil.
+func (r *Report) Err() error {
+	var failing []string
+	for _, row := range r.Rows {
+		if row.Fails() {
+			failing = append(failing, row.Name)
+		}
+	}
+	switch {
+	case failing != nil:
+		return fmt.Errorf("the check fails for %s: %s", units.Plural(len(failing), "query", "queries"), units.List(failing, 10))
+	case r.options.Baseline != nil && !r.options.Update && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.was != nil }):
+		return fmt.Errorf("the baseline %s has none of these queries, so nothing was compared. Record them with --update", r.options.Baseline.path)
+	default:
+		return r.sawNothing()
+	}
+}

@@ -1,0 +1,166 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/samples"
+	"example.com/hotleaf/queries/workload"
+)
+
+// An entry is what a baseline keeps of one query. Nothing in it depends on the clock.
+type entry struct {
+	File   string                 `yaml:"file,omitempty"` // if the name has more than that
+	Digest string                 `yaml:"sql"`
+	Params map[string]string      `yaml:"params,omitempty"` // those that are no data, such as a LIMIT or what --param gave
+	Pins   map[string]samples.Pin `yaml:"pins,omitempty"`   // for the values that hotleaf chose
+	// Values is what format 1 kept, wherever it came from. It stays until the entry is recorded again.
+	Values   map[string]string `yaml:"values,omitempty"`
+	Rows     *int64            `yaml:"rows,omitempty"`    // nil if it was only planned, and in format 1
+	Empty    bool              `yaml:"empty,omitempty"`   // it found no row, though count(*) may have returned one
+	Buffers  *int64            `yaml:"buffers,omitempty"` // nil if it was only planned
+	Cost     int64             `yaml:"cost,omitempty"`    // the planner's, in their place
+	Access   map[string]int64  `yaml:"access,omitempty"`  // the buffers of each way in which a table is read
+	Keys     map[string]int    `yaml:"foreign_keys,omitempty"`
+	Findings []string          `yaml:"findings,omitempty"`
+	Hot      []string          `yaml:"hot,omitempty"`
+	Plan     string            `yaml:"plan"`
+}
+
+// triggerAccess is the name in Access of the buffers that triggers took.
+const triggerAccess = "Triggers and foreign keys"
+
+// ranInFormat1 reports whether the entry's buffers are from before rows and triggers were counted.
+func (e *entry) ranInFormat1() bool { return e.Buffers != nil && e.Rows == nil }
+
+func entryOf(o *workload.Outcome) *entry {
+	e := &entry{Digest: o.Digest(), Empty: o.Measured() && !o.Found(), Access: map[string]int64{}}
+	if o.File != o.Name {
+		e.File = o.File
+	}
+	if o.Measured() {
+		e.Rows, e.Buffers = new(int64(o.Rows().Value)), new(int64(o.Blocks().Value))
+	} else {
+		e.Cost = int64(o.Cost())
+	}
+	if blocks := o.Written.TriggerBlocks.Value; blocks > 0 {
+		e.Access[triggerAccess] = int64(blocks)
+	}
+	for _, run := range o.Runs() {
+		for _, f := range run.Findings {
+			// How many workers are free depends on what else the server is doing.
+			if f.Rule != "workers-not-launched" {
+				e.Findings = append(e.Findings, findingName(f))
+			}
+		}
+		for _, leaf := range run.Partitions.Hot {
+			e.Hot = append(e.Hot, leaf.Relation)
+		}
+		for _, n := range run.Plan.Nodes {
+			if o.Measured() && n.IsScan() && !n.NeverExecuted() {
+				e.Access[step(run, n)] += ownBlocks(n)
+			}
+		}
+		e.Plan += outline(run, run.Plan.Root)
+	}
+	slices.Sort(e.Findings)
+	slices.Sort(e.Hot)
+	e.Findings, e.Hot = slices.Compact(e.Findings), slices.Compact(e.Hot)
+	return e
+}
+
+func findingName(f advice.Finding) string {
+	if f.Table == "" {
+		return f.Rule
+	}
+	return f.Rule + " on " + f.Table
+}
+
+// ownBlocks counts a bitmap's index scans with the scan that they serve.
+func ownBlocks(n *plan.Node) int64 {
+	blocks := n.Self.Buffers.Shared()
+	if strings.HasPrefix(n.Type, "Bitmap") {
+		for _, child := range n.Inputs() {
+			blocks += ownBlocks(child)
+		}
+	}
+	return blocks
+}
+
+// step names a node. A partition goes by its table and its table's index, so that a new month's changes no name.
+func step(run *engine.Run, n *plan.Node) string {
+	if n.Relation == "" {
+		return n.Title()
+	}
+	table, name := run.Catalog[catalog.NameOf(n)], n.Relation
+	if table != nil {
+		name = table.Root.Name
+	}
+	var indexes []string
+	for _, index := range n.Indexes() {
+		if known := table.Index(index); known != nil {
+			index = known.Root
+		}
+		indexes = append(indexes, index)
+	}
+	name = n.Title() + " on " + name
+	if indexes != nil {
+		name += " using " + strings.Join(slices.Compact(indexes), " and ")
+	}
+	return name
+}
+
+// outline writes a subtree with a line for each step. The members of an Append that are alike are written once.
+func outline(run *engine.Run, n *plan.Node) string {
+	var out strings.Builder
+	out.WriteString(step(run, n) + "\n")
+	var parts []string
+	counts := map[string]int{}
+	for _, child := range n.Children {
+		if n.Type == "Bitmap Heap Scan" && !child.IsSubplan() {
+			continue
+		}
+		part := outline(run, child)
+		if counts[part] == 0 || !n.IsAppend() {
+			parts = append(parts, part)
+		}
+		counts[part]++
+	}
+	for _, part := range parts {
+		if counts[part] > 1 && n.IsAppend() {
+			part = strings.Replace(part, "\n", " ("+strconv.Itoa(counts[part])+" times)\n", 1)
+		}
+		for line := range strings.Lines(part) {
+			out.WriteString("  " + line)
+		}
+	}
+	return out.String()
+}
+
+// jitter is how far the buffers of one plan move from run to run, as parallel workers share the rows out.
+const jitter = 0.02
+
+// sameAs reports whether a baseline may as well keep the entry that it has.
+func (e *entry) sameAs(other *entry) bool {
+	was, is := *cmp.Or(other.Buffers, &other.Cost), *cmp.Or(e.Buffers, &e.Cost)
+	return e.File == other.File && e.Digest == other.Digest && e.Plan == other.Plan && e.sameRows(other) &&
+		maps.Equal(e.Values, other.Values) && maps.Equal(e.Params, other.Params) && maps.EqualFunc(e.Pins, other.Pins, samePlace) && maps.Equal(e.Keys, other.Keys) &&
+		slices.Equal(e.Findings, other.Findings) && slices.Equal(e.Hot, other.Hot) &&
+		(e.Buffers == nil) == (other.Buffers == nil) && float64(max(is-was, was-is)) <= jitter*float64(was)
+}
+
+func (e *entry) sameRows(other *entry) bool {
+	return e.Empty == other.Empty && *cmp.Or(e.Rows, new(int64(-1))) == *cmp.Or(other.Rows, new(int64(-1)))
+}
+
+// samePlace ignores which value a pin keeps, so that a seed with random ids does not change its baseline at each update.
+func samePlace(a, b samples.Pin) bool {
+	return a.Table == b.Table && a.Partition == b.Partition && a.Column == b.Column && a.CTID == b.CTID && a.Form == b.Form && (a.Value == "") == (b.Value == "")
+}

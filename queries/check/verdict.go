@@ -1,0 +1,221 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/workload"
+)
+
+// The verdicts.
+const (
+	Failed   = "failed"
+	TimedOut = "timeout"
+	Worse    = "worse"
+	Empty    = "empty" // it ran, and met no data
+	New      = "new"
+	Changed  = "changed" // its plan or its rows have, at no great cost
+	Better   = "better"
+	Same     = "same"
+	Skipped  = "skipped" // it writes, and the role may not
+
+	// Without a baseline.
+	Wasteful = "finding"
+	Planned  = "planned"
+	Healthy  = "ok"
+)
+
+var verdicts = []string{Failed, TimedOut, Worse, New, Changed, Better, Wasteful, Empty, Planned, Skipped, Healthy, Same}
+
+// A Row is one query with its verdict.
+type Row struct {
+	*outcome
+	Verdict string
+
+	was, now *entry
+	changes  []string // that make it Worse, Better or Changed
+	reasons  []string // for which it fails the check
+}
+
+// outcome lets a Row have the fields of a type that other modules cannot name.
+type outcome = workload.Outcome
+
+// Fails reports whether the query fails the check.
+func (row *Row) Fails() bool { return len(row.reasons) > 0 }
+
+func (r *Report) judge(o *workload.Outcome) *Row {
+	row := &Row{outcome: o, was: r.recordedAs(o.Name)}
+	if r.options.Baseline != nil && o.Run != nil {
+		row.now = entryOf(o)
+	}
+	switch {
+	case o.TimedOut():
+		row.Verdict = TimedOut
+	case o.Barred && row.was == nil:
+		row.Verdict = Skipped
+	case o.Err != nil:
+		row.Verdict = Failed
+	case row.was != nil:
+		row.compare()
+	case r.options.Baseline != nil:
+		row.Verdict = New
+	case len(row.findings()) > 0:
+		row.Verdict = Wasteful
+	case o.Empty():
+		row.Verdict = Empty
+	case !o.Measured():
+		row.Verdict = Planned
+	default:
+		row.Verdict = Healthy
+	}
+	return row
+}
+
+func (row *Row) findings() (all []advice.Finding) {
+	for _, run := range row.Runs() {
+		all = append(all, run.Findings...)
+	}
+	return all
+}
+
+func (row *Row) compare() {
+	was, now := row.was, row.now
+	if was.ranInFormat1() && now.Buffers != nil {
+		alike := *now
+		alike.Buffers = new(*now.Buffers - now.Access[triggerAccess])
+		now = &alike
+	}
+	var worse, better []string
+	switch {
+	case was.Buffers == nil && now.Buffers == nil && was.Plan != now.Plan && workload.Grew(was.Cost, now.Cost):
+		worse = append(worse, fmt.Sprintf("Its plan changed, and the estimated cost rose from %s to %s", units.Count(was.Cost), units.Count(now.Cost)))
+	case was.Buffers == nil:
+	case now.Buffers == nil && row.Unrun != nil:
+		worse = append(worse, "It was not run, so its buffers cannot be compared")
+	case now.Buffers == nil:
+	case workload.Grew(*was.Buffers, *now.Buffers):
+		worse = append(worse, fmt.Sprintf("Buffers rose from %s to %s", units.Count(*was.Buffers), units.Count(*now.Buffers)))
+	case workload.Grew(*now.Buffers, *was.Buffers):
+		better = append(better, fmt.Sprintf("Buffers fell from %s to %s", units.Count(*was.Buffers), units.Count(*now.Buffers)))
+	}
+	// What a run shows, an estimate may not, and the other way round.
+	if (was.Buffers == nil) == (now.Buffers == nil) {
+		worse = slices.Concat(worse, row.gainedFindings(), each("%s is now hot", now.Hot, was.Hot))
+		better = slices.Concat(better, each("The finding %s is gone", was.Findings, now.Findings), each("%s is no longer hot", was.Hot, now.Hot))
+	} else if worse == nil && now.Buffers == nil {
+		worse = append(worse, "It was recorded from a run, and --no-analyze gives no buffers to compare")
+	}
+	switch {
+	case worse != nil:
+		row.Verdict, row.changes = Worse, worse
+	case row.Empty() && !was.Empty && was.Buffers != nil && (was.Rows != nil || better != nil):
+		row.Verdict, row.changes = Worse, []string{"It no longer finds a row, so its buffers cannot be compared"}
+	case row.Empty():
+		row.Verdict = Empty
+	case was.Empty && row.Found():
+		row.Verdict, row.changes = Changed, []string{"It found no row when it was recorded"}
+	case better != nil && was.Rows != nil && now.Rows != nil && workload.Grew(*now.Rows, *was.Rows):
+		row.Verdict, row.changes = Changed, []string{"It reads less, but for fewer rows"}
+	case better != nil:
+		row.Verdict, row.changes = Better, better
+	case was.Plan != now.Plan:
+		row.Verdict, row.changes = Changed, []string{"Its plan changed"}
+	default:
+		row.Verdict = Same
+	}
+}
+
+func (row *Row) compareKeys() {
+	if row.was == nil {
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(row.was.Keys)) {
+		if indexed, exists := row.now.Keys[key]; exists && indexed < row.was.Keys[key] {
+			if row.Verdict != Worse {
+				row.Verdict, row.changes = Worse, nil
+			}
+			row.changes = append(row.changes, "The foreign key on "+key+" has lost its index, which each deleted row needs")
+		}
+	}
+}
+
+func (row *Row) gainedFindings() []string {
+	return each("It gained the finding %s", row.now.Findings, row.was.Findings)
+}
+
+// each words the names that the others lack.
+func each(format string, names, others []string) (sentences []string) {
+	for _, name := range names {
+		if !slices.Contains(others, name) {
+			sentences = append(sentences, fmt.Sprintf(format, name))
+		}
+	}
+	return sentences
+}
+
+// circumstances names what differs from the baseline, beside the database.
+func (row *Row) circumstances() (lines []string) {
+	if row.was == nil || row.now == nil {
+		return nil
+	}
+	if row.was.Digest != row.now.Digest {
+		lines = append(lines, "Its SQL has changed since the baseline.")
+	}
+	if differ(row.was.Values, row.Values) || differ(row.was.Params, row.Values) {
+		lines = append(lines, "Its values differ from the baseline's.")
+	}
+	if was, now := row.was.Rows, row.now.Rows; was != nil && now != nil && *was != *now {
+		lines = append(lines, "It gave "+units.Plural(*now, "row")+", and "+units.Count(*was)+" in the baseline.")
+	}
+	return lines
+}
+
+func differ(recorded, used map[string]string) bool {
+	for name, value := range recorded {
+		if used[name] != value {
+			return true
+		}
+	}
+	return false
+}
+
+// conclude masks the row if it must, and then says why it fails, if it does.
+func (row *Row) conclude(o Options) {
+	if o.Redact {
+		row.Redact()
+	}
+	switch {
+	case row.Verdict == Skipped:
+		return
+	case row.Err != nil:
+		row.reasons = []string{workload.Brief(row.Err)}
+		return
+	case row.Verdict == Worse && !o.Update:
+		row.reasons = slices.Clone(row.changes)
+	}
+	if o.FailsOn != nil {
+		row.reasons = append(row.reasons, o.FailsOn(row)...)
+	}
+}
+
+func (row *Row) rank() int {
+	at := slices.Index(verdicts, row.Verdict)
+	if !row.Fails() {
+		at += len(verdicts)
+	}
+	return at
+}
+
+// weight is the buffers that all its calls take, or for a query that got worse, that they have gained.
+func (row *Row) weight() float64 {
+	blocks := row.Blocks().Value
+	if !row.Measured() {
+		blocks = row.Cost() // whose unit is about a page
+	} else if row.Verdict == Worse && row.was.Buffers != nil {
+		blocks -= float64(*row.was.Buffers)
+	}
+	return blocks * row.Calls
+}

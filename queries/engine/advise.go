@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/introspect"
+)
+
+// Analyse advises on a plan of the job's query.
+func (j *Job) Analyse(p *plan.Plan, known catalog.Catalog) *analysis.Analysis {
+	if j.Query.Builtin() {
+		return analysis.OfQuery(p, known, j.Query.Main.SQL)
+	}
+	return analysis.OfQuery(p, known, j.Query.Source)
+}
+
+// advise completes a run's advice with what only the server can tell.
+func (j *Job) advise(ctx context.Context, run *Run) error {
+	if err := j.vet(ctx, run); err != nil {
+		return err
+	}
+	if run.Rewritable && !j.Query.Builtin() {
+		j.addRewrites(ctx, run)
+	}
+	return ctx.Err()
+}
+
+// addRewrites looks up what the rewrites' conditions depend on, and then has the planner price those that are safe. None is run.
+func (j *Job) addRewrites(ctx context.Context, run *Run) {
+	const mostForecasts = 12
+	server := &run.Facts.Server
+	err := j.Site.LookUp(ctx, j.Request, func(tx *db.Tx) (err error) {
+		server.Schema, err = introspect.ForStatement(ctx, tx, j.Query.Source)
+		return err
+	})
+	if err != nil {
+		run.Notices = append(run.Notices, "The catalog could not be read, so no rewrite is offered: "+err.Error())
+		return
+	}
+	rewrites := j.Analyse(run.Plan, run.Facts).Rewrites
+	server.Forecasts = map[string]catalog.Forecast{}
+	for _, sql := range rewrites {
+		if _, asked := server.Forecasts[sql]; asked || len(server.Forecasts) == mostForecasts {
+			continue
+		}
+		if server.Forecasts[sql], err = j.forecast(ctx, sql); err != nil {
+			// Nothing has been learned about the rewrite, so nothing is recorded against it.
+			server.Schema, server.Forecasts = catalog.Schema{}, nil
+			run.Notices = append(run.Notices, "A rewrite could not be checked, so none is offered: "+err.Error())
+			return
+		}
+	}
+	run.Analysis = j.Analyse(run.Plan, run.Facts)
+}
+
+// forecast plans a rewrite of the job's query, with the same values, and through the guard.
+// It is rejected only if the parser, the guard or the server finds a fault in the statement, or if it describes otherwise. Any other failure is an error.
+func (j *Job) forecast(ctx context.Context, sql string) (catalog.Forecast, error) {
+	query, err := j.Query.Rewritten(sql)
+	if err != nil {
+		return catalog.Forecast{Rejected: true}, nil
+	}
+	same, err := j.describesAlike(ctx, query)
+	if db.IsTransient(err) {
+		return catalog.Forecast{}, err
+	}
+	if !same {
+		return catalog.Forecast{Rejected: true}, nil
+	}
+	planned := *j
+	planned.Query, planned.Call.Query, planned.NoAnalyze = query, query, true
+	planned.Timeout = max(j.Timeout, db.DefaultTimeout)
+	plans, err := planned.Explain(ctx)
+	if db.IsTransient(err) {
+		return catalog.Forecast{}, err
+	}
+	if err != nil {
+		return catalog.Forecast{Rejected: true}, nil
+	}
+	known, err := j.Site.Catalog(ctx, j.Request, plans[0])
+	if err != nil {
+		return catalog.Forecast{}, fmt.Errorf("the catalog could not be read: %w", err)
+	}
+	return planned.Analyse(plans[0], known).Forecast(plans[0]), nil
+}
+
+// describesAlike reports whether a program would see the same columns and parameters in a rewrite as in the job's query.
+func (j *Job) describesAlike(ctx context.Context, rewrite queries.Query) (same bool, err error) {
+	err = j.Site.Conn.Do(ctx, j.Site.Policy(j.Request), func(tx *db.Tx) error {
+		before, err := tx.Describe(ctx, j.Query)
+		if err != nil {
+			return err
+		}
+		after, err := tx.Describe(ctx, rewrite)
+		same = err == nil && before.Equal(after)
+		return err
+	})
+	return same, err
+}

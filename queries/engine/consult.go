@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/request"
+)
+
+// A Consultant reads plans that came from a file against a database's catalog.
+type Consultant struct {
+	Catalog catalog.Catalog
+	where   string
+}
+
+// Consultant looks up the tables of the plans in the request's database.
+func (e *Engine) Consultant(ctx context.Context, r request.Request, plans []*plan.Plan, progress Reporter) (*Consultant, error) {
+	return OnSite(ctx, e, r, progress, func(s *Site) (*Consultant, error) {
+		known, err := s.catalog(ctx, r, plans, false)
+		if err != nil {
+			return nil, err
+		}
+		return &Consultant{known, s.Origin.String()}, nil
+	})
+}
+
+// Read returns a copy of the run, analysed with the catalog.
+func (c *Consultant) Read(run *Run) *Run {
+	read := *run
+	read.Facts, read.Analysis = c.Catalog, analysis.OfQuery(run.Plan, c.Catalog, run.SQL)
+	read.Notices = append(slices.Clone(run.Notices), consultation(read.Analysis, c.where))
+	return &read
+}
+
+// Consult reads plans that came from a file against the catalog of the request's database. It runs none of them.
+func (e *Engine) Consult(ctx context.Context, r request.Request, runs []*Run, progress Reporter) ([]*Run, error) {
+	plans := make([]*plan.Plan, len(runs))
+	for i, run := range runs {
+		plans[i] = run.Plan
+	}
+	consultant, err := e.Consultant(ctx, r, plans, progress)
+	if err != nil {
+		return nil, err
+	}
+	consulted := make([]*Run, len(runs))
+	for i, run := range runs {
+		consulted[i] = consultant.Read(run)
+	}
+	return consulted, nil
+}
+
+// consultation says whose catalog was read, and which of the plan's tables it lacks.
+func consultation(a *analysis.Analysis, where string) string {
+	var unknown []string
+	seen := map[catalog.Name]bool{}
+	for _, n := range a.Plan.Nodes {
+		name := catalog.NameOf(n)
+		if n.IsScan() && !n.Remote && a.Catalog[name] == nil && !seen[name] {
+			seen[name] = true
+			unknown = append(unknown, n.Relation)
+		}
+	}
+	notice := "Read against today's catalog of " + where + ". Nothing was run."
+	if len(unknown) > 0 {
+		notice += " It does not have " + units.List(unknown, 3) + ", or has that name in several schemas off the search path."
+	}
+	return notice
+}

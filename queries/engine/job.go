@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/statements"
+)
+
+// A Job is a request that is ready to run: its data is built and its parameters have values.
+type Job struct {
+	request.Request
+	Binding
+	Site    *Site
+	Call    db.Call
+	Notices []string
+
+	cautions []string // from the guard, on the last run
+}
+
+// Bind makes a job of the request, with the values that the workloads and the user give.
+func (s *Site) Bind(ctx context.Context, r request.Request) (*Job, error) {
+	j := s.Unbound(r)
+	for _, w := range s.workloads {
+		if w.Bind == nil {
+			continue
+		}
+		if err := w.Bind(ctx, j); err != nil {
+			return nil, err
+		}
+	}
+	return j, j.CheckParams(ctx)
+}
+
+// Unbound returns a job with only the user's values, for a workload that binds the rest itself.
+func (s *Site) Unbound(r request.Request) *Job {
+	j := &Job{Request: r, Site: s}
+	j.Call = j.CallWith(nil)
+	return j
+}
+
+// Run warms the query up, explains it, and reads the catalog behind its plan.
+func (j *Job) Run(ctx context.Context, progress Reporter) (*Run, error) {
+	plans, err := j.Measure(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	return j.Finish(ctx, plans)
+}
+
+// Measure warms the query up, and returns the plans of the run with the median time.
+func (j *Job) Measure(ctx context.Context, progress Reporter) (Explained, error) {
+	warmups, runs := j.Warmups, max(1, j.Runs)
+	if j.NoAnalyze {
+		warmups, runs = 0, 1
+	}
+	var plans []Explained
+	for i := range warmups + runs {
+		step := Progress{Step: "Running " + j.Query.Name, Fraction: float64(i) / float64(warmups+runs)}
+		if i < warmups {
+			step.Step = fmt.Sprintf("Warming up %s (%d of %d)", j.Query.Name, i+1, warmups)
+			progress(step)
+			if err := j.warmUp(ctx); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		progress(step)
+		p, err := j.Explain(ctx)
+		if err != nil {
+			return nil, err
+		}
+		plans = append(plans, p)
+	}
+	return median(plans), nil
+}
+
+// warmUp touches the same blocks as a measured run, without the cost of timing each node.
+func (j *Job) warmUp(ctx context.Context) error {
+	detail := j.Detail
+	detail.NoTiming = true
+	_, err := j.explainJSON(ctx, detail)
+	return err
+}
+
+func (j *Job) explainJSON(ctx context.Context, detail db.Detail) (raw []byte, err error) {
+	err = j.Site.Conn.Do(ctx, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) error {
+		raw, err = tx.Explain(ctx, j.Call, detail)
+		j.cautions = tx.Cautions()
+		return err
+	})
+	return raw, j.Locate(err)
+}
+
+// Explain runs the query once.
+func (j *Job) Explain(ctx context.Context) (Explained, error) {
+	raw, err := j.explainJSON(ctx, j.Detail)
+	if err != nil {
+		return nil, err
+	}
+	return readPlans(raw)
+}
+
+// Finish makes a run of what the job's query gave once.
+func (j *Job) Finish(ctx context.Context, plans Explained) (*Run, error) {
+	known, err := j.Site.Catalog(ctx, j.Request, plans...)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		// The plan may have taken minutes, and is worth having without the catalog.
+		return j.FinishWith(plans, known, "The catalog could not be read, so partitions are inferred from names: "+err.Error()), nil
+	}
+	return j.FinishWith(plans, known), nil
+}
+
+// FinishWith is Finish for a catalog that has been read already.
+func (j *Job) FinishWith(plans Explained, known catalog.Catalog, notices ...string) *Run {
+	notices = slices.Concat(j.cautions, j.Notices, j.FileNotices(), statements.Notices(j.Query.Source), notices)
+	runs := make([]*Run, len(plans))
+	for i, p := range plans {
+		runs[i] = &Run{
+			Origin: j.Site.Origin, Where: j.Site.Origin.String(), Title: j.Title(), Conditions: j.AllConditions(), Tip: j.Tip,
+			SQL: j.Query.Source, Params: j.params(), Settings: j.Site.Policy(j.Request).Settings,
+			Notices: slices.Clone(notices), Request: &j.Request, place: j.Site.Place,
+			Facts: known, Analysis: j.Analyse(p, known),
+		}
+	}
+	return join(runs)
+}
+
+// Title names the query and its conditions.
+func (j *Job) Title() string { return phrase(j.Query.Name, j.AllConditions()) }
+
+// AllConditions names what, beside the query, decides the plan.
+func (j *Job) AllConditions() string {
+	parts := append([]string{j.Indexes}, j.Conditions...)
+	if role := j.WithFileSettings().Role; role != "" {
+		parts = append(parts, "as "+role)
+	}
+	if j.Generic {
+		parts = append(parts, "generic")
+	}
+	return phrase(parts...)
+}

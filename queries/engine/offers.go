@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/samples"
+)
+
+// An Offer is values that would suit a parameter. They are real data, from the planner's statistics.
+type Offer struct {
+	Column string // with its table, or "LIMIT" or "OFFSET"
+	Values []Offered
+}
+
+// An Offered value has a few words on how many rows it would find.
+type Offered struct{ Text, About string }
+
+// Uses finds the column that each parameter is tested against, from the generic plan, with values for it.
+// It finds none in a query that cannot be planned, whose fault is met again when it is run.
+func (s *Site) Uses(ctx context.Context, r request.Request) (uses []samples.Use) {
+	r.Generic, r.NoAnalyze, r.Params = true, true, nil
+	// Pruning could leave no partition whose conditions name the column.
+	j := s.Unbound(r.Under(map[string]string{"enable_partition_pruning": "off"}))
+	j.Call.Values = nil
+	plans, err := j.Explain(ctx)
+	if err != nil {
+		return nil
+	}
+	_ = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
+		uses, err = samples.In(ctx, tx, plans[0])
+		return err
+	})
+	return uses
+}
+
+// Offers returns nothing for a parameter that it cannot place, since the user can always type a value.
+func (s *Site) Offers(ctx context.Context, r request.Request) map[string]Offer {
+	uses := s.Uses(ctx, r)
+	offers := map[string]Offer{}
+	limits, offsets := sqltree.PagingParams(r.Query.Main.SQL)
+	for i, name := range r.Query.Main.Params {
+		at := slices.IndexFunc(uses, func(use samples.Use) bool { return use.Param == i+1 && use.Values != nil })
+		switch {
+		case at >= 0:
+			offers[name] = offerOf(uses[at])
+		case slices.Contains(limits, i+1):
+			offers[name] = Offer{"LIMIT", []Offered{{"50", "a page"}}}
+		case slices.Contains(offsets, i+1):
+			offers[name] = Offer{"OFFSET", []Offered{{"0", "the first page"}}}
+		}
+	}
+	return offers
+}
+
+func offerOf(use samples.Use) Offer {
+	offer := Offer{Column: use.Table + "." + use.Column}
+	for _, v := range use.Values {
+		about := v.Kind
+		if v.Share > 0 {
+			about += ", " + units.Percent(v.Share) + " of the rows"
+		}
+		offer.Values = append(offer.Values, Offered{v.Text, about})
+	}
+	return offer
+}

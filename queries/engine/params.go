@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/request"
+)
+
+// nullValue is how a parameter's value is given as NULL.
+const nullValue = `\N`
+
+// A Param is a parameter with the type that the server infers for it.
+type Param struct{ Name, Type string }
+
+// IsNumbered reports whether a parameter is known by its place, as $1 is.
+func IsNumbered(param string) bool { return strings.Trim(param, "0123456789") == "" }
+
+// Describe names a parameter with its type. One that is numbered gets its $, so as not to read as a count.
+func Describe(p Param) string {
+	if IsNumbered(p.Name) {
+		p.Name = "$" + p.Name
+	}
+	return p.Name + " (" + p.Type + ")"
+}
+
+// A MissingParamsError lists the parameters that need a value before a query can run.
+type MissingParamsError struct {
+	Params  []Param
+	Request request.Request // that lacks them
+}
+
+func (e *MissingParamsError) Error() string {
+	var names []string
+	for _, p := range e.Params {
+		names = append(names, Describe(p))
+	}
+	return fmt.Sprintf("the query needs values for %s. Give each as --param %s=VALUE, or see the plan for any values with --generic",
+		strings.Join(names[:min(len(names), 20)], ", "), e.Params[0].Name)
+}
+
+// CheckParams makes sure that every parameter has a value. A generic plan can do without, if it is not run.
+func (j *Job) CheckParams(ctx context.Context) error {
+	lacks := func(name string) bool {
+		_, filled := j.Call.Values[name]
+		_, given := j.Params[name]
+		return !filled && !given
+	}
+	if !slices.ContainsFunc(j.Query.Main.Params, lacks) {
+		return nil
+	}
+	if j.Generic {
+		j.NoAnalyze, j.Call.Values = true, nil
+		j.Notices = append(j.Notices, "This is the generic plan. Without values for its parameters it was not run.")
+		return nil
+	}
+	var types []string
+	err := j.Site.Conn.Do(ctx, j.Site.Policy(j.Request), func(tx *db.Tx) (err error) {
+		types, err = tx.ParamTypes(ctx, j.Query)
+		return err
+	})
+	if err != nil {
+		return j.Locate(err)
+	}
+	missing := &MissingParamsError{Request: j.Request}
+	for i, name := range j.Query.Main.Params {
+		if lacks(name) {
+			missing.Params = append(missing.Params, Param{name, types[i]})
+		}
+	}
+	return missing
+}
+
+// MustRun is for the operations that measure. It refuses a request that CheckParams has turned into an estimate.
+func MustRun(r *request.Request) error {
+	if r.NoAnalyze {
+		return fmt.Errorf("%s cannot be timed without values for its parameters. Give each as --param NAME=VALUE", r.Query.Name)
+	}
+	return nil
+}
+
+// CallWith lays the values that the user gave over those that a workload filled in.
+func (j *Job) CallWith(filled map[string]string) db.Call {
+	values := map[string]string{}
+	maps.Copy(values, filled)
+	maps.Copy(values, j.Params)
+	maps.DeleteFunc(values, func(_, value string) bool { return value == nullValue })
+	return db.Call{Query: j.Query, Values: values}
+}
+
+// params returns the values that the query ran with.
+func (j *Job) params() map[string]string {
+	params := map[string]string{}
+	for _, name := range j.Query.Params() {
+		if value, ok := j.Call.Values[name]; ok {
+			params[name] = value
+		} else if j.Params[name] == nullValue {
+			params[name] = nullValue
+		}
+	}
+	return params
+}
+
+// Locate points an error at its position in the query, if it has one.
+func (j *Job) Locate(err error) error {
+	if offset, ok := db.Position(err); ok {
+		return j.Query.Place(err, offset)
+	}
+	return err
+}

@@ -1,0 +1,37 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/queries/request"
+)
+
+// forEachValue returns each request once for each of its Rounds, and with that one alone.
+func forEachValue(requests []request.Request) (all []request.Request) {
+	for _, r := range requests {
+		if len(r.Rounds) == 0 {
+			all = append(all, r)
+		}
+		for i, values := range r.Rounds {
+			one := r.With(values)
+			one.Rounds = r.Rounds[i : i+1]
+			all = append(all, one)
+		}
+	}
+	return all
+}
+
+// NameRound returns the parameters that a round sets, and their values, each as a list.
+func NameRound(round map[string]string) (names, values string) {
+	sorted := slices.Sorted(maps.Keys(round))
+	texts := make([]string, len(sorted))
+	for i, name := range sorted {
+		texts[i] = round[name]
+		if name[0] >= '0' && name[0] <= '9' {
+			sorted[i] = "$" + name
+		}
+	}
+	return strings.Join(sorted, ", "), strings.Join(texts, ", ")
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/diff"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/redact"
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/request"
+)
+
+// A Run is one plan with where it came from: a server, or a file.
+type Run struct {
+	*analysis.Analysis
+	Origin     origin.Origin
+	Where      string // the Origin as text
+	Title      string // the query's name and its Conditions
+	Conditions string // what, beside the query, decided the plan
+	SQL        string
+	Params     map[string]string
+	Settings   map[string]string
+	Notices    []string
+	Facts      catalog.Catalog // what the Analysis was told of the catalog
+	Tip        string          // what to try next in the explorer
+	// Request is what was asked, or nil for a plan from a file.
+	Request *request.Request
+	// Further has the other plans of a statement that rules turn into several.
+	Further []*Run
+
+	place Place
+}
+
+// FromPlan wraps a plan that was read from a file.
+func FromPlan(where string, p *plan.Plan) *Run {
+	return &Run{Analysis: analysis.Of(p, catalog.Catalog{}), Origin: origin.Origin{Name: where}, Where: where, SQL: p.Fields.Text("Query Text")}
+}
+
+// Heading says what ran, and where.
+func (r *Run) Heading() string { return phrase(r.Title, r.Where) }
+
+// phrase joins the parts of a heading that are not empty.
+func phrase(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+// Redacted returns a copy of the run with its constants masked. Its Request, which
+// is for running it again and is never printed or stored, is the same.
+func (r *Run) Redacted() *Run {
+	masked := *r
+	masked.Analysis, masked.Facts = r.Analysis.Redacted(), redact.Catalog(r.Facts)
+	masked.SQL, masked.Params = sqltext.Redact(r.SQL), redact.Params(r.Params)
+	masked.Settings, masked.Notices = redact.Settings(r.Settings), redact.Notices(r.Notices)
+	masked.Further = nil
+	for _, further := range r.Further {
+		masked.Further = append(masked.Further, further.Redacted())
+	}
+	return &masked
+}
+
+// JSON writes the members of one plan.
+func (r *Run) JSON(o doc.Object) {
+	o.Text("title", r.Title)
+	o.Text("where", r.Where)
+	o.Text("query", r.SQL)
+	o.Figure("duration_ms", report.ElapsedMS(r.Plan))
+	report.PlanJSON(o, r.Analysis)
+	o.Texts("notices", r.Notices)
+}
+
+// Diff aligns two runs.
+func Diff(before, after *Run) report.Diff {
+	d := report.Diff{Diff: diff.Of(before.Analysis, after.Analysis), BeforeName: before.Heading(), AfterName: after.Heading()}
+	return d.Asked(before.SQL, after.SQL, differences(before, after))
+}

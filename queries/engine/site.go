@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"context"
+	"maps"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/introspect"
+	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/request"
+)
+
+// A Site is a Place with its connection.
+type Site struct {
+	Place
+	Conn   *db.Conn
+	Origin origin.Origin
+
+	// Amend, if not nil, corrects what the catalog says here.
+	Amend func(*catalog.Catalog)
+	// OneRole is set where every request runs as the role that logs in.
+	OneRole bool
+
+	workloads []Workload
+}
+
+// StandIn returns a site on another connection, whose jobs take their values from this one.
+// A copy may lack the tables that a workload draws values from, or give other values.
+func (s *Site) StandIn(place Place, conn *db.Conn) *Site {
+	other := &Site{Place: place, Conn: conn, Origin: conn.Origin()}
+	for _, w := range s.workloads {
+		if w.Bind == nil {
+			continue
+		}
+		other.workloads = append(other.workloads, Workload{Bind: func(ctx context.Context, j *Job) error {
+			here := j.Site
+			defer func() { j.Site = here }()
+			j.Site = s
+			return w.Bind(ctx, j)
+		}})
+	}
+	return other
+}
+
+// Policy returns the terms for running the request's query.
+func (s *Site) Policy(r request.Request, calls ...db.Call) db.Policy {
+	r = r.WithFileSettings()
+	settings := map[string]string{}
+	maps.Copy(settings, s.Settings)
+	maps.Copy(settings, r.Settings)
+	if s.OneRole {
+		r.Role = ""
+	}
+	return db.Policy{
+		Timeout: r.Timeout, Settings: settings, Prepare: calls, Role: r.Role, AllowFunctions: r.AllowFunctions,
+		AllowWrites: r.AllowWrites, AllowVolatile: r.AllowVolatile, AllowUnparsed: r.AllowUnparsed,
+	}
+}
+
+// LookUpPolicy is for hotleaf's own small queries, which the request's planner settings and timeout are not meant for.
+func (s *Site) LookUpPolicy(r request.Request) db.Policy {
+	// To price a merge join, the planner probes indexes, which takes longer than a look-up does.
+	settings := map[string]string{"jit": "off", "max_parallel_workers_per_gather": "0", "enable_mergejoin": "off"}
+	for name, value := range s.Policy(r).Settings {
+		// A row policy may need an application's settings, and a rewrite of dates depends on the zone.
+		if db.ShapesRows(name) {
+			settings[name] = value
+		}
+	}
+	return db.Policy{Timeout: max(r.Timeout, db.DefaultTimeout), Settings: settings, Role: s.Policy(r).Role}
+}
+
+// LookUp runs work under the LookUpPolicy.
+func (s *Site) LookUp(ctx context.Context, r request.Request, work func(*db.Tx) error) error {
+	return s.Conn.Do(ctx, s.LookUpPolicy(r), work)
+}
+
+// Catalog describes the tables that the plans have just read on this site.
+func (s *Site) Catalog(ctx context.Context, r request.Request, plans ...*plan.Plan) (catalog.Catalog, error) {
+	return s.catalog(ctx, r, plans, true)
+}
+
+// catalog reads no row of the tables, unless it is to measure their values.
+func (s *Site) catalog(ctx context.Context, r request.Request, plans []*plan.Plan, measure bool) (known catalog.Catalog, err error) {
+	err = s.LookUp(ctx, r, func(tx *db.Tx) error {
+		known, err = introspect.ForPlans(ctx, tx, plans)
+		if err != nil || !measure {
+			return err
+		}
+		return introspect.MeasureKeys(ctx, tx, known, plans)
+	})
+	if s.Amend != nil {
+		s.Amend(&known)
+	}
+	return known, err
+}

@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/queries/db"
+)
+
+// vet asks the planner, where HypoPG is installed, whether it would use the proposed indexes, and advises again with its answers.
+func (j *Job) vet(ctx context.Context, run *Run) error {
+	if _, installed := run.Facts.Server.Extensions["hypopg"]; !installed {
+		return nil
+	}
+	supposed := map[string]catalog.Supposition{}
+	for _, finding := range run.Findings {
+		if finding.Fix == nil || len(finding.Fix.Indexes) == 0 {
+			continue
+		}
+		// A kind of index that HypoPG does not know, such as GIN, stays a likely cure.
+		answers, _ := j.suppose(ctx, finding.Fix.Statements)
+		for name, answer := range answers {
+			if !supposed[name].Used {
+				supposed[name] = answer
+			}
+		}
+	}
+	if len(supposed) > 0 {
+		run.Facts.Server.Supposed = supposed
+		run.Analysis = j.Analyse(run.Plan, run.Facts)
+	}
+	return ctx.Err()
+}
+
+// suppose plans the query as if the indexes among the statements existed.
+func (j *Job) suppose(ctx context.Context, statements []string) (map[string]catalog.Supposition, error) {
+	var indexes []sqltree.CreateIndex
+	for _, statement := range statements {
+		if index, err := sqltree.ParseCreateIndex(statement); err == nil {
+			indexes = append(indexes, index)
+		}
+	}
+	planned := *j
+	planned.NoAnalyze = true
+	plans, hypothetical, err := planned.PlanSupposing(ctx, indexes)
+	if err != nil {
+		return nil, err
+	}
+	p := plans[0] // the one whose findings are vetted
+	answers := map[string]catalog.Supposition{}
+	for i, h := range hypothetical {
+		used := slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Index == h.Name })
+		answers[indexes[i].Name] = catalog.Supposition{Used: used, Cost: p.Root.Estimate.TotalCost}
+	}
+	return answers, nil
+}
+
+// PlanSupposing explains the query with HypoPG's stand-ins for the indexes.
+func (j *Job) PlanSupposing(ctx context.Context, indexes []sqltree.CreateIndex) (Explained, []db.Hypothetical, error) {
+	var raw []byte
+	var hypothetical []db.Hypothetical
+	err := j.Site.Conn.Do(ctx, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) error {
+		return tx.Supposing(ctx, indexes, func(supposed []db.Hypothetical) (err error) {
+			hypothetical = supposed
+			raw, err = tx.Explain(ctx, j.Call, j.Detail)
+			return j.Locate(err)
+		})
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	plans, err := readPlans(raw)
+	return plans, hypothetical, err
+}

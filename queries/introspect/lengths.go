@@ -1,0 +1,89 @@
+package introspect
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries/db"
+)
+
+// MeasureKeys finds the longest value of each column that might become an index's key and be too long for that.
+// The catalog says only that a table has long values, and not in which column.
+// It reads a table only if that is small, or if a plan that was run has just read as much.
+func MeasureKeys(ctx context.Context, tx *db.Tx, known catalog.Catalog, plans []*plan.Plan) error {
+	const smallPages, pageBytes = 2000, 8192
+	var mostPages int64
+	for _, p := range plans {
+		if p.Analyzed {
+			mostPages = max(mostPages, smallPages, p.Total.Buffers.Shared())
+		}
+	}
+	if mostPages == 0 || !slices.ContainsFunc(known.Tables, func(t catalog.Table) bool { return t.HasLongValues }) {
+		return nil
+	}
+	keys := keysOf(plans)
+	for i := range known.Tables {
+		t := &known.Tables[i]
+		// A row policy would hide rows that an index has to hold.
+		if t.HasLongValues && t.Indexable && !t.StatisticsHidden && t.TreeBytes <= mostPages*pageBytes {
+			measureColumns(ctx, tx, t, keys)
+		}
+	}
+	return ctx.Err()
+}
+
+// measureColumns leaves the lengths unknown if the table cannot be read, and the advice then takes them to be long.
+func measureColumns(ctx context.Context, tx *db.Tx, t *catalog.Table, keys map[string]bool) {
+	var columns []*catalog.Column
+	var lengths []string
+	for i := range t.Columns {
+		column := &t.Columns[i]
+		if !keys[column.Name] || column.Virtual || column.MostBytes > 0 && column.MostBytes <= catalog.MostEntryBytes {
+			continue
+		}
+		// Neither function fetches a value that is stored out of line. The first gives its length before compression.
+		name := pgx.Identifier{column.Name}.Sanitize()
+		length := "pg_catalog.pg_column_size(" + name + ")"
+		if column.Category == "S" {
+			length = "pg_catalog.octet_length(" + name + "::pg_catalog.text)"
+		}
+		columns, lengths = append(columns, column), append(lengths, "coalesce(pg_catalog.max("+length+"), 0)")
+	}
+	if columns == nil {
+		return
+	}
+	from := "ONLY " + sqlName(t.Name)
+	if t.Partitioned {
+		from = sqlName(t.Name)
+	}
+	_ = tx.Attempt(ctx, func() error {
+		found, err := db.Select(ctx, tx, pgx.RowTo[[]int], "SELECT ARRAY["+strings.Join(lengths, ", ")+"] FROM "+from)
+		if err != nil {
+			return err
+		}
+		for i, column := range columns {
+			column.Longest = &found[0][i]
+		}
+		return nil
+	})
+}
+
+// keysOf returns the words of all that the plans test, sort or group by, and of what they take the least or greatest of.
+func keysOf(plans []*plan.Plan) map[string]bool {
+	m := mentionsOf(plans)
+	for _, p := range plans {
+		for _, n := range p.Nodes {
+			for _, f := range n.Fields {
+				if strings.HasSuffix(f.Key, " Key") || f.Key == "Output" && n.Type == "Aggregate" {
+					m.note(f.String(), true)
+				}
+			}
+		}
+	}
+	return m.tested
+}

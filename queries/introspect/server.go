@@ -1,0 +1,74 @@
+package introspect
+
+import (
+	"context"
+	_ "embed"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries/db"
+)
+
+//go:embed server.sql
+var serverSQL string
+
+// mentions is the names in some plans' expressions. It may hold more than there are, which only costs a look.
+type mentions struct {
+	tested, called, constraints map[string]bool
+}
+
+// name matches a string, so as to pass over it, or a name and the bracket of a call.
+var name = regexp.MustCompile(`'[^']*'|("(?:[^"]|"")+"|[\pL_][\pL\pN_$]*)(\(?)`)
+
+func mentionsOf(plans []*plan.Plan) mentions {
+	// AT TIME ZONE and TRIM are calls of these.
+	m := mentions{tested: map[string]bool{}, called: map[string]bool{"timezone": true, "btrim": true}, constraints: map[string]bool{}}
+	for _, p := range plans {
+		for _, trigger := range p.Fields.Items("Triggers") {
+			m.constraints[trigger.Items.Text("Constraint Name")] = true
+		}
+		for i, n := range p.Nodes {
+			// The members of an Append say the same, and there may be thousands.
+			if i > 0 && n.Relationship == "Member" && n.IsScan() && n.Parent == p.Nodes[i-1].Parent && len(n.Parent.Children) > 100 {
+				continue
+			}
+			for _, f := range n.Fields {
+				tests := strings.HasSuffix(f.Key, "Filter") || strings.HasSuffix(f.Key, " Cond")
+				if tests || f.Key == "Output" || f.Key == "Sort Key" {
+					m.note(f.String(), tests)
+				}
+			}
+		}
+	}
+	return m
+}
+
+func (m mentions) note(expression string, tests bool) {
+	for _, match := range name.FindAllStringSubmatch(expression, -1) {
+		word := strings.ToLower(match[1])
+		if strings.HasPrefix(word, `"`) {
+			word = strings.ReplaceAll(match[1][1:len(match[1])-1], `""`, `"`)
+		}
+		if match[2] != "" {
+			m.called[word] = true
+		} else if tests {
+			m.tested[word] = true
+		}
+	}
+}
+
+func list(names map[string]bool) string { return db.Texts(slices.Sorted(maps.Keys(names))) }
+
+func describeServer(ctx context.Context, tx *db.Tx, m mentions) (catalog.Server, error) {
+	found, err := db.Select(ctx, tx, pgx.RowTo[catalog.Server], serverSQL, list(m.called), list(m.constraints))
+	if err != nil {
+		return catalog.Server{}, err
+	}
+	return found[0], nil
+}

@@ -1,0 +1,56 @@
+// Package introspect asks a server about the tables and indexes behind a plan.
+package introspect
+
+import (
+	"context"
+	_ "embed"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries/db"
+)
+
+//go:embed tables.sql
+var tablesSQL string
+
+// ForPlan describes the tables that a plan reads, in three queries however many there are, and one more for each with a partial index.
+func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (catalog.Catalog, error) {
+	return ForPlans(ctx, tx, []*plan.Plan{p})
+}
+
+// ForPlans is ForPlan for the tables of several plans together.
+func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catalog, error) {
+	var schemas, names []string
+	seen := map[catalog.Name]bool{}
+	for _, p := range plans {
+		for _, n := range p.Nodes {
+			name := catalog.NameOf(n)
+			if n.Relation != "" && !seen[name] {
+				seen[name] = true
+				schemas, names = append(schemas, n.Schema), append(names, n.Relation)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return catalog.Catalog{}, nil
+	}
+	tables, err := db.Select(ctx, tx, pgx.RowTo[catalog.Table], tablesSQL, db.Texts(schemas), db.Texts(names))
+	known := catalog.Catalog{Tables: tables}
+	if err == nil && slices.ContainsFunc(plans, advice.MayProposeIndexes) {
+		// Some hosts hide the sessions from every role, and all else is still worth having.
+		_ = tx.Attempt(ctx, func() error { return noteHolder(ctx, tx, tables) })
+		m := mentionsOf(plans)
+		if err := describeRoots(ctx, tx, tables, m); err != nil {
+			return known, err
+		}
+		known.Server, err = describeServer(ctx, tx, m)
+	}
+	if err != nil {
+		return known, err
+	}
+	return known, askAboutPredicates(ctx, tx, known, plans)
+}

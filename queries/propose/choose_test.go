@@ -1,0 +1,132 @@
+package propose
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/plantest"
+)
+
+// on makes an index from keys such as "a", "b DESC". The first equal of them may come in any order.
+func on(equal int, keys ...string) catalog.Proposal {
+	index := catalog.Proposal{Table: catalog.Name{Name: "t"}, Equal: equal}
+	for _, key := range keys {
+		column, order, _ := strings.Cut(key, " ")
+		index.Keys = append(index.Keys, catalog.Key{Expression: column, Order: order})
+	}
+	return index
+}
+
+func including(index catalog.Proposal, columns ...string) catalog.Proposal {
+	index.Include = columns
+	return index
+}
+
+func TestOverlappingIndexesAreMerged(t *testing.T) {
+	for _, c := range []struct {
+		wide, narrow catalog.Proposal
+		want         string // "" if no one index does for both
+	}{
+		{on(1, "a", "b"), on(1, "a"), "(a, b)"},
+		{on(2, "a", "b"), on(1, "b"), "(b, a)"},
+		{on(2, "a", "b"), on(1, "b", "a"), "(b, a)"},
+		{on(1, "a", "b"), on(1, "b"), ""},
+		{on(0, "a DESC", "b DESC"), on(0, "a", "b"), "(a DESC, b DESC)"},
+		{on(0, "a DESC", "b"), on(0, "a", "b"), ""},
+		{including(on(1, "a", "b"), "c"), including(on(1, "a"), "b", "d"), "(a, b) INCLUDE (c, d)"},
+	} {
+		both, merged := merge(c.wide, c.narrow)
+		got := both.Definition()
+		if !merged && !covers(c.wide, c.narrow) {
+			got = ""
+		}
+		if got != c.want {
+			t.Errorf("%s with %s gives %q, want %q", c.wide.Definition(), c.narrow.Definition(), got, c.want)
+		}
+	}
+}
+
+func TestAMergedIndexCoversBoth(t *testing.T) {
+	index := rapid.Custom(func(t *rapid.T) catalog.Proposal {
+		columns := rapid.Permutation([]string{"a", "b", "c", "d"}).Draw(t, "columns")
+		keys := rapid.IntRange(1, 3).Draw(t, "keys")
+		return including(on(rapid.IntRange(0, keys).Draw(t, "equal"), columns[:keys]...), columns[keys:rapid.IntRange(keys, 4).Draw(t, "held")]...)
+	})
+	plantest.Check(t, func(t *rapid.T) {
+		wide, narrow := index.Draw(t, "wide"), index.Draw(t, "narrow")
+		if both, merged := merge(wide, narrow); merged && (!covers(both, wide) || !covers(both, narrow)) {
+			t.Fatalf("%s does not cover both", both.Definition())
+		}
+	})
+}
+
+func TestOnlyAnIndexWithNoDutyIsSuperseded(t *testing.T) {
+	wide := on(1, "a", "b")
+	for want, all := range map[bool][]catalog.Index{
+		true: {{Keys: []string{"a"}}, {Keys: []string{"a DESC"}}, {Keys: []string{"a"}, Include: []string{"b"}}},
+		false: {
+			{Keys: []string{"a"}, Unique: true}, {Keys: []string{"b"}}, {Keys: []string{"a"}, Predicate: "c"}, {Keys: []string{"a"}, Method: "hash"},
+			{Keys: []string{"a"}, Classes: []string{"text_pattern_ops"}}, {Keys: []string{"a DESC NULLS LAST"}}, {Keys: []string{"a"}, Include: []string{"c"}},
+		},
+	} {
+		for _, old := range all {
+			if supersedes(wide, old) != want {
+				t.Errorf("%+v: want %t", old, want)
+			}
+		}
+	}
+}
+
+func TestTheChoice(t *testing.T) {
+	sized := func(name string, bytes int64, upkeep float64) []*candidate {
+		return []*candidate{{Proposal: catalog.Proposal{Name: name}, bytes: bytes, upkeep: upkeep}}
+	}
+	lean, wide, other, costly := sized("lean", 10, 0), sized("wide", 30, 0), sized("other", 25, 0), sized("costly", 10, 5000)
+	asking := func(calls float64, options ...option) *demand { return &demand{calls, 1000, options} }
+	for name, c := range map[string]struct {
+		demands []*demand
+		budget  int64
+		want    []string
+	}{
+		"lean where that does nearly as well": {[]*demand{asking(1, option{lean, 12}, option{wide, 10})}, 0, []string{"lean"}},
+		"wide in place of lean":               {[]*demand{asking(1, option{lean, 10}, option{wide, 11}), asking(1, option{wide, 5})}, 0, []string{"wide"}},
+		"by calls within the budget":          {[]*demand{asking(1, option{lean, 10}), asking(2, option{other, 10})}, 30, []string{"other"}},
+		"two that help only together":         {[]*demand{asking(1, option{slices.Concat(lean, other), 10})}, 0, []string{"lean", "other"}},
+		"none that writes outweigh":           {[]*demand{asking(4, option{costly, 10})}, 0, nil},
+		"one that outweighs its writes":       {[]*demand{asking(6, option{costly, 10})}, 0, []string{"costly"}},
+		"none that harms more than it helps":  {[]*demand{asking(1, option{lean, 10}), asking(1, option{lean, 3000})}, 0, nil},
+	} {
+		var got []string
+		for _, x := range choose(c.demands, c.budget) {
+			got = append(got, x.Name)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestAChoiceKeepsToItsBudgetAndNeverCostsMore(t *testing.T) {
+	plantest.Check(t, func(t *rapid.T) {
+		all := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) *candidate {
+			return &candidate{bytes: rapid.Int64Range(1, 100).Draw(t, "bytes"), upkeep: rapid.Float64Range(0, 500).Draw(t, "upkeep")}
+		}), 1, 6).Draw(t, "candidates")
+		demands := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) *demand {
+			d := &demand{calls: rapid.Float64Range(1, 10).Draw(t, "calls"), base: 1000}
+			for range 3 {
+				uses := rapid.SliceOfNDistinct(rapid.SampledFrom(all), 1, min(2, len(all)), rapid.ID).Draw(t, "uses")
+				d.options = append(d.options, option{uses, rapid.Float64Range(1, 2000).Draw(t, "cost")})
+			}
+			return d
+		}), 1, 6).Draw(t, "demands")
+		budget := rapid.Int64Range(1, 300).Draw(t, "budget")
+		set, exact := choose(demands, budget), choice{demands: demands, floors: make([]float64, len(demands))}
+		if size(set) > budget || exact.total(set) > exact.total(nil) {
+			t.Fatalf("%d bytes take the cost from %g to %g", size(set), exact.total(nil), exact.total(set))
+		}
+	})
+}

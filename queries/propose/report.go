@@ -1,0 +1,208 @@
+package propose
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/workload"
+)
+
+// Redact masks the constants in all that is printed from now on.
+func (p *Proposal) Redact() {
+	p.redacted = true
+	for _, o := range p.failed {
+		o.Redact()
+	}
+	for _, q := range p.queries {
+		q.Redact()
+	}
+}
+
+// fix writes candidates out, masked if they must be.
+func (p *Proposal) fix(set ...*candidate) *advice.Fix {
+	indexes := proposals(set)
+	for i := range indexes {
+		if p.redacted {
+			indexes[i] = masked(indexes[i])
+		}
+	}
+	return cmp.Or(advice.IndexesFix(indexes...), new(advice.Fix))
+}
+
+func masked(index catalog.Proposal) catalog.Proposal {
+	index.Keys = slices.Clone(index.Keys)
+	for i := range index.Keys {
+		index.Keys[i].Expression = sqltext.Redact(index.Keys[i].Expression)
+	}
+	if index.Predicate != "" {
+		index.Predicate = sqltext.Redact(index.Predicate)
+	}
+	return index
+}
+
+func (p *Proposal) title(x *candidate) string {
+	return x.Table.Name + " " + p.fix(x).Indexes[0].Definition()
+}
+
+func (p *Proposal) headline() []string {
+	queries := units.Plural(len(p.queries), "query", "queries")
+	if len(p.set) == 0 {
+		return []string{"No index is proposed for the " + queries + ". hotleaf check shows any other waste."}
+	}
+	var before, after float64
+	helped := 0
+	for _, q := range p.queries {
+		if q.costUnder(p.set) <= mostLeft*q.base {
+			helped++
+		}
+		if q.blocksBefore().Known && q.blocksAfter().Known {
+			before, after = before+q.calls*q.blocksBefore().Value, after+q.calls*q.blocksAfter().Value
+		}
+	}
+	lines := []string{fmt.Sprintf("%s of %s in all, for %s of %s.", units.Plural(len(p.set), "index", "indexes"), p.size(size(p.set)), units.Count(helped), queries)}
+	switch {
+	case p.verified && before > 0:
+		lines = append(lines, fmt.Sprintf("%s on the %s, the workload's buffers go from %s to %s.",
+			map[bool]string{true: "Measured", false: "Built"}[p.measured()], p.workshopName, units.Count(before), units.Count(after)))
+	case p.verified:
+		lines = append(lines, "The set was built on the "+p.workshopName+". No query ran both before and after, so its gains are the planner's estimates.")
+	case p.stopped:
+		lines = append(lines, "This set is an estimate: it was not built as a whole.")
+	case p.hasHypoPG:
+		lines = append(lines, "This set is an estimate, with HypoPG: nothing was built. Measure it with --twin or --clone.")
+	default:
+		lines = append(lines, "This set is an estimate, from the plans alone: nothing was built. Measure it with --twin or --clone.")
+	}
+	switch {
+	case !p.verified || len(p.worse()) > 0:
+	case p.aside != nil:
+		lines = append(lines, "No query that was run again got worse.")
+	default:
+		lines = append(lines, "No query got worse.")
+	}
+	return lines
+}
+
+func (p *Proposal) size(bytes int64) string {
+	if !p.verified {
+		return "about " + units.Bytes(bytes)
+	}
+	return units.Bytes(bytes)
+}
+
+func (p *Proposal) warnings() (warnings []string) {
+	if p.stopped {
+		warnings = append(warnings, "the search was stopped, and this is the best that it knew by then.")
+	}
+	if p.cutShort {
+		warnings = append(warnings, fmt.Sprintf("only %d candidates were tried, those of the costliest queries first.", mostTrials))
+	}
+	if p.aside != nil {
+		warnings = append(warnings, fmt.Sprintf("the whole workload could not be copied: %s. So the queries whose plans read no table that wants an index were not run again: %s.",
+			p.brief(p.obstacle), units.List(names(p.aside), 5)))
+	}
+	for _, q := range p.worse() {
+		warnings = append(warnings, q.Name+" gets worse: "+q.change(p.set)+".")
+	}
+	for _, q := range p.queries {
+		if q.unfaithful != nil && (len(q.wants) > 0 || len(q.uses) > 0 || q.before.Run == nil) {
+			warnings = append(warnings, q.Name+" is not measured. "+p.prose(q.unfaithful[0]))
+		}
+	}
+	for _, o := range p.failed {
+		warnings = append(warnings, o.Name+" has no plan, and is left out: "+workload.Brief(o.Err)+".")
+	}
+	return warnings
+}
+
+// prose cuts a sentence where it starts to quote, if constants are to be masked.
+func (p *Proposal) prose(text string) string {
+	if p.redacted {
+		text, _, _ = strings.Cut(text, `"`)
+	}
+	return text
+}
+
+// brief returns the first sentence of an error, masked if it must be.
+func (p *Proposal) brief(err error) string {
+	if p.redacted {
+		err = queries.Redact(err)
+	}
+	return workload.Brief(err)
+}
+
+func (q *query) blocksBefore() plan.Figure { return cmp.Or(q.before, q.Outcome).Blocks() }
+
+func (q *query) blocksAfter() plan.Figure {
+	if q.after == nil {
+		return plan.Figure{}
+	}
+	return q.after.Blocks()
+}
+
+// Table lists the set.
+func (p *Proposal) Table() *doc.Table {
+	table := &doc.Table{Columns: doc.Columns("index", ">size", "serves")}
+	for _, x := range p.set {
+		table.Add(doc.Text(p.title(x)), doc.Size(x.bytes), doc.Text(units.List(names(p.helps(x)), 3)))
+	}
+	return table
+}
+
+func (p *Proposal) queryTable() *doc.Table {
+	columns := []string{"query", ">calls", "each call"}
+	if slices.ContainsFunc(p.queries, func(q *query) bool { return q.Observed() }) {
+		columns = append(columns, "statement")
+	}
+	table := &doc.Table{Columns: doc.Columns(columns...)}
+	worse := p.worse()
+	for _, q := range p.queries {
+		if len(q.uses) == 0 && !slices.Contains(worse, q) {
+			continue
+		}
+		row := []doc.Cell{doc.Text(q.Name), doc.Count(plan.Known(q.calls)), doc.Text(q.change(p.set)), doc.Text(q.Excerpt())}
+		table.Add(row[:len(columns)]...)
+	}
+	return table
+}
+
+func names(queries []*query) (names []string) {
+	for _, q := range queries {
+		names = append(names, q.Name)
+	}
+	return names
+}
+
+func (p *Proposal) reason(o omission) string {
+	if o.fault != nil {
+		return o.reason + ": " + p.brief(cmp.Or(errors.Unwrap(o.fault), o.fault))
+	}
+	return o.reason
+}
+
+// Document gives the set, the migration, and what was left out.
+func (p *Proposal) Document() doc.Document {
+	d := doc.Document{{Heading: "Proposed indexes", Lines: slices.Concat([]string{p.where}, p.headline(), p.notices), Warnings: p.warnings()}}
+	if len(p.set) > 0 {
+		d[0].Table = p.Table()
+		d = append(d, doc.Block{Heading: "Queries that change", Table: p.queryTable()}, doc.Block{Heading: "Migration", Code: p.migration()})
+	}
+	if len(p.leftOut) > 0 {
+		table := &doc.Table{Columns: doc.Columns("index", "for", "why not")}
+		for _, o := range p.leftOut {
+			table.Add(doc.Text(p.title(o.candidate)), doc.Text(o.query), doc.Text(p.reason(o)))
+		}
+		d = append(d, doc.Block{Heading: "Left out", Table: table})
+	}
+	return d
+}

@@ -1,0 +1,126 @@
+package samerows
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan/sqleffects"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
+)
+
+// A checker compares queries with the first, inside one transaction.
+type checker struct {
+	tx       *db.Tx
+	first    db.Call
+	latitude sqltree.Nondeterminism
+	digest   *digest // of the first, once it is needed
+}
+
+// Check compares each of the others with the first. A query that fails has an Unknown verdict, and only a lost
+// connection or an interruption is an error.
+func Check(ctx context.Context, conn *db.Conn, policy db.Policy, first db.Call, others ...db.Call) ([]Verdict, error) {
+	policy.Snapshot = true
+	verdicts := make([]Verdict, len(others))
+	err := conn.Do(ctx, policy, func(tx *db.Tx) error {
+		c := &checker{tx: tx, first: first, latitude: sqltree.NondeterminismOf(first.Query.Main.SQL)}
+		for i, other := range others {
+			err := tx.Attempt(ctx, func() (err error) {
+				verdicts[i], err = c.compare(ctx, other)
+				return err
+			})
+			if ends(ctx, err) {
+				return err
+			}
+			if err != nil {
+				verdicts[i] = Verdict{Reason: "the check failed", Failure: err}
+			}
+		}
+		return nil
+	})
+	return verdicts, err
+}
+
+func ends(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, db.ErrLost))
+}
+
+func (c *checker) compare(ctx context.Context, other db.Call) (Verdict, error) {
+	obstacle, err := c.obstacle(ctx, other)
+	if err != nil || obstacle != "" {
+		return unknown(obstacle), err
+	}
+	if c.digest == nil {
+		own, err := c.digestOf(ctx, c.first)
+		if err != nil {
+			return Verdict{}, err
+		}
+		c.digest = &own
+	}
+	theirs, err := c.digestOf(ctx, other)
+	switch {
+	case err != nil:
+		return Verdict{}, err
+	case c.digest.rows == 0 && theirs.rows == 0:
+		return unknown("neither gives any rows, which proves nothing"), nil
+	case c.agree(*c.digest, theirs):
+		return Verdict{Outcome: Same}, nil
+	}
+	v := c.excuse(ctx, other, theirs)
+	if v.Outcome == Different {
+		v.Reason = c.difference(theirs)
+		// The verdict stands without them.
+		_ = c.tx.Attempt(ctx, func() (err error) {
+			v.Examples, err = c.examples(ctx, other, c.digest.bag == theirs.bag)
+			return err
+		})
+	}
+	return v, ctx.Err()
+}
+
+func (c *checker) agree(a, b digest) bool {
+	return a.rows == b.rows && a.bag == b.bag && (!c.latitude.Ordered || a.sequence == b.sequence)
+}
+
+func (c *checker) difference(theirs digest) string {
+	switch {
+	case theirs.rows != c.digest.rows:
+		return fmt.Sprintf("%s against %s", units.Plural(theirs.rows, "row"), units.Count(c.digest.rows))
+	case theirs.bag == c.digest.bag:
+		return "the same rows in another order"
+	default:
+		return "as many rows, with other values"
+	}
+}
+
+// pg_sleep is volatile only so that it is not skipped.
+const volatileSQL = `SELECT proname::pg_catalog.text FROM pg_catalog.pg_proc
+WHERE proname = ANY ($1::pg_catalog.name[]) AND proname !~ '^pg_sleep' GROUP BY proname HAVING pg_catalog.bool_and(provolatile = 'v') ORDER BY 1`
+
+// obstacle says why running the two again would show nothing, or returns "".
+func (c *checker) obstacle(ctx context.Context, other db.Call) (string, error) {
+	var functions []string
+	for _, call := range []db.Call{c.first, other} {
+		effects, err := sqleffects.Classify(call.Query.Main.SQL)
+		if err != nil {
+			effects, _ = sqleffects.Skim(call.Query.Main.SQL) // the guard has the last word on it
+		}
+		if effects.Write != "" {
+			return "it is a write, whose effect is not compared", nil
+		}
+		functions = slices.Concat(functions, effects.Functions)
+	}
+	if len(functions) == 0 {
+		return "", nil
+	}
+	volatile, err := db.Select(ctx, c.tx, pgx.RowTo[string], volatileSQL, db.Texts(functions))
+	if err != nil || len(volatile) == 0 {
+		return "", err
+	}
+	return volatile[0] + "() is volatile, so each run may give other rows", nil
+}

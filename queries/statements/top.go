@@ -1,0 +1,141 @@
+package statements
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/units"
+)
+
+// Options says which statements to list.
+type Options struct {
+	Count  int
+	Sort   string        // one of the Orders
+	Window time.Duration // count only what ends within it, from now on
+}
+
+// Top is the costliest statements in pg_stat_statements.
+type Top struct {
+	Where      string
+	Statements []Statement
+	// Nested ran inside functions, procedures and triggers. Their time is also in that of the Statements that called them.
+	Nested []Statement
+
+	counted Statistics
+	options Options
+	ranking Ranking
+}
+
+// NewTop lists what has been counted.
+func NewTop(where string, counted Statistics, o Options) *Top {
+	t := &Top{Where: where, counted: counted, options: o, ranking: counted.Rank(o.Sort)}
+	first := func(all []Statement) []Statement {
+		all = slices.Clone(all[:min(len(all), max(0, o.Count))])
+		for i := range all {
+			all[i].SQL = sqltext.FromStatistics(all[i].SQL)
+		}
+		return all
+	}
+	t.Statements, t.Nested = first(t.ranking.Statements), first(t.ranking.Nested)
+	return t
+}
+
+// Sorted lists the same counts in another order, and unmasked.
+func (t *Top) Sorted(order string) *Top {
+	o := t.options
+	o.Sort = cmp.Or(order, Orders()[0])
+	return NewTop(t.Where, t.counted, o)
+}
+
+// Redact masks the constants that the statements' text still holds.
+func (t *Top) Redact() {
+	for _, list := range [][]Statement{t.Statements, t.Nested} {
+		for i := range list {
+			list[i].SQL = sqltext.Redact(list[i].SQL)
+		}
+	}
+}
+
+var orderWords = map[string]string{"total": "total time", "mean": "mean time", "read": "buffers read"}
+
+// Document shows the Statements in its first block, and any Nested in its second.
+func (t *Top) Document() doc.Document {
+	order, worded := orderWords[t.options.Sort]
+	if !worded {
+		order = t.options.Sort
+	}
+	block := doc.Block{Heading: "Statements by " + order, Table: table(t.Statements)}
+	if t.options.Window > 0 {
+		block.Heading += ", in the last " + t.options.Window.String()
+	}
+	switch {
+	case len(t.Statements) == 0 && t.ranking.Hidden > 0:
+		block.Lines = []string{"There is no statement that this role may see."}
+	case len(t.Statements) == 0 && t.options.Window > 0:
+		block.Lines = []string{"No statement ended in that time. One that is still running shows in top --live."}
+	case len(t.Statements) == 0:
+		block.Lines = []string{"No statement has been recorded in this database yet."}
+	case t.ranking.ShareOf(t.ranking.OtherMS) >= 0.01:
+		block.Lines = []string{"Commands such as COMMIT, VACUUM and CREATE are not listed. They took " + units.Percent(t.ranking.ShareOf(t.ranking.OtherMS)) + " of the time."}
+	}
+	block.Lines = append(block.Lines, t.notices()...)
+	if len(t.Nested) == 0 {
+		return doc.Document{block}
+	}
+	return doc.Document{block, {
+		Heading: "Inside functions, procedures and triggers", Table: table(t.Nested),
+		Lines: []string{"Their time is part of that of the statements that called them, and is not counted again."},
+	}}
+}
+
+func (t *Top) notices() []string {
+	notices := t.ranking.Notices()
+	if slices.ContainsFunc(slices.Concat(t.Statements, t.Nested), func(s Statement) bool { return squashed.MatchString(s.SQL) }) {
+		notices = append(notices, "The server has squashed the lists that end in \", …\". Each stands for any length, and is planned as one value.")
+	}
+	return notices
+}
+
+func table(all []Statement) *doc.Table {
+	table := &doc.Table{Columns: doc.Columns(">total", ">share", ">calls", "?>mean", "?>buffers", "?>read", "?>rows", "statement")}
+	count := func(n int64) doc.Cell { return doc.Count(plan.Known(float64(n))) }
+	for _, s := range all {
+		line := units.Clip(OneLine(s.SQL), 160)
+		if s.SQL == "" {
+			line = "(the server has lost its text)"
+		}
+		table.Add(doc.Duration(plan.Known(s.TotalMS)), doc.Share(s.Share), count(s.Calls),
+			doc.Duration(plan.Known(s.amount("mean"))), count(s.Blocks), count(s.ReadBlocks), count(s.Rows), doc.Text(line))
+	}
+	return table
+}
+
+// JSON writes the statements.
+func (t *Top) JSON(o doc.Object) {
+	one := func(o doc.Object, s Statement) {
+		o.Text("query_id", strconv.FormatInt(s.ID, 10)) // too large for a JavaScript number
+		o.Text("query", s.SQL)
+		o.Int("calls", s.Calls)
+		o.Figure("total_ms", plan.Known(s.TotalMS))
+		o.Figure("share", plan.Known(s.Share))
+		o.Int("rows", s.Rows)
+		o.Int("shared_blocks", s.Blocks)
+		o.Int("shared_read_blocks", s.ReadBlocks)
+	}
+	o.Text("where", t.Where)
+	o.Text("sort", t.options.Sort)
+	o.Figure("window_ms", plan.Figure{Value: float64(t.options.Window.Milliseconds()), Known: t.options.Window > 0})
+	o.Figure("total_ms", plan.Known(t.ranking.TotalMS))
+	doc.List(o, "statements", t.Statements, one)
+	doc.List(o, "nested", t.Nested, one)
+	o.Int("hidden", t.ranking.Hidden)
+	o.Texts("notices", t.notices())
+}
+
+// OneLine is sqltext.OneLine, but keeps the mark of a squashed list, which is a comment.
+func OneLine(sql string) string { return sqltext.OneLine(squashed.ReplaceAllString(sql, "$1, …")) }

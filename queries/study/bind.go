@@ -1,0 +1,137 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study/cursor"
+)
+
+// A job is the engine's job, with the subscription that its parameters stand for.
+type job struct {
+	*engine.Job
+	study       *Study
+	gateway     *gateway
+	cursors     cursor.Set
+	originators []cursor.Originator
+	sampled     bool // its topics are from the user's rows
+}
+
+// bind is the workload's binder.
+func (s *Study) bind(ctx context.Context, j *engine.Job) error {
+	if !j.Query.Builtin() && hasAllValues(j) {
+		return nil
+	}
+	// On the user's database, a lone @topics may have nothing to do with the study.
+	_, given := j.Params["topics"]
+	wantsTopics := j.Query.Uses("topics") && !given && (j.Query.Builtin() || j.Site.Defaults != "")
+	if !j.Query.TakesCursors() && !wantsTopics {
+		return nil
+	}
+	err := (&job{Job: j, study: s}).subscribe(ctx)
+	if !j.Query.Builtin() && (errors.Is(err, ErrNoGateway) || errors.Is(err, errNoRows) || errors.Is(err, errNoTopics)) {
+		return nil // the names are the user's own, and get their values as any others do
+	}
+	return err
+}
+
+// hasAllValues reports whether the user has given every parameter a value, so that the study has nothing to add.
+func hasAllValues(j *engine.Job) bool {
+	return !slices.ContainsFunc(j.Query.Params(), func(name string) bool {
+		_, given := j.Params[name]
+		return !given
+	})
+}
+
+// prepare readies a request for one of the study's own operations.
+func (s *Study) prepare(ctx context.Context, e *engine.Engine, r request.Request, progress engine.Reporter) (*job, error) {
+	site, err := e.Open(ctx, r.Data, progress)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{Job: site.Unbound(r), study: s}
+	if err := j.subscribe(ctx); err != nil {
+		return nil, err
+	}
+	return j, j.CheckParams(ctx)
+}
+
+func mustPage(all ...queries.Query) error {
+	if len(all) == 0 {
+		return errors.New("no query is named")
+	}
+	for _, q := range all {
+		if !q.TakesCursors() {
+			return fmt.Errorf("%s does not page a subscription. It needs the variants' parameters, such as @cursor_node_ids and @cursor_seq_ids", q.Name)
+		}
+	}
+	return nil
+}
+
+func (j *job) subscribe(ctx context.Context) (err error) {
+	if j.gateway, err = j.study.gateway(ctx, j.Site, j.Request); err != nil {
+		return err
+	}
+	j.Query = j.Query.WithBlobTable(j.gateway.Blobs)
+	if j.originators, err = j.knownOriginators(ctx); err != nil {
+		return err
+	}
+	topics, err := j.topics(ctx)
+	if err != nil {
+		return err
+	}
+	return j.startCursors(ctx, topics)
+}
+
+func (j *job) startCursors(ctx context.Context, topics []string) error {
+	var known []string
+	for _, o := range j.originators {
+		known = append(known, strconv.Itoa(int(o.ID)))
+	}
+	for _, node := range j.Omit {
+		if !slices.Contains(known, strconv.Itoa(int(node))) {
+			return fmt.Errorf("there is no originator %d to omit. The originators are %s", node, units.List(known, 20))
+		}
+	}
+	at, notice, forged := j.Cursor.Time()
+	if !forged {
+		j.setCursors(j.Cursor.Place(topics, j.originators, j.Seed))
+		return nil
+	}
+	if notice != "" {
+		j.Notices = append(j.Notices, notice)
+	}
+	clock, err := j.forge(ctx, at)
+	if err != nil {
+		return err
+	}
+	j.setCursors(cursor.Uniform(topics, clock))
+	return nil
+}
+
+// setCursors binds the job at these cursors.
+func (j *job) setCursors(cursors cursor.Set) {
+	cursors.Omit(j.Omit)
+	if !j.NoFill {
+		cursors.Fill(j.originators)
+	}
+	j.cursors, j.Call = cursors, j.callAt(cursors)
+	if j.Query.TakesCursors() {
+		j.Binding = engine.Binding{
+			Conditions: []string{"cursors " + j.Cursor.Label(), units.Plural(len(cursors.Topics), "topic")},
+			Round:      j.Cursor.Label(), Tip: tip(j.Request), CheckRows: j.checkRows,
+		}
+	}
+}
+
+func (j *job) callAt(cursors cursor.Set) db.Call {
+	return j.CallWith(cursors.Values(j.Query.PerTopic(), j.Page))
+}

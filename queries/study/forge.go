@@ -1,0 +1,43 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/study/cursor"
+)
+
+// forge finds the clock for a point in time, and says so if the time lies outside the data.
+func (j *job) forge(ctx context.Context, at time.Time) (clock cursor.Clock, err error) {
+	err = j.probe(ctx, func(tx *db.Tx) error {
+		timeline, err := cursor.ReadTimeline(ctx, tx, j.originators)
+		if err != nil {
+			return err
+		}
+		clamp := func(side, end string, edge time.Time) {
+			j.Notices = append(j.Notices, fmt.Sprintf("%s is %s the data, so the cursors were clamped to its %s, %s.",
+				cursor.FormatTime(at), side, end, cursor.FormatTime(edge)))
+		}
+		if at.Before(timeline.First.Truncate(time.Millisecond)) {
+			clamp("before", "start", timeline.First)
+		} else if at.After(timeline.Last) {
+			clamp("after", "end", timeline.Last)
+		}
+		clocks, err := cursor.Forge(ctx, tx, j.originators, []time.Time{at})
+		clock = clocks[0]
+		return err
+	})
+	return clock, err
+}
+
+// disorder says whose time does not rise with sequence, or returns "".
+func disorder(ctx context.Context, tx *db.Tx, originators []cursor.Originator) (string, error) {
+	ids, err := cursor.Disordered(ctx, tx, originators)
+	if len(ids) == 0 {
+		return "", err
+	}
+	return "Time does not rise with sequence for originator " + units.List(ids, 5), err
+}

@@ -1,0 +1,69 @@
+package replay
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"example.com/hotleaf/queries/study/cursor"
+)
+
+// A Sample stands in a checkpoint for topics that hotleaf took from the user's rows, which it must not store.
+type Sample struct {
+	Ranges  []sampledRange `json:"ranges"`
+	Digests []string       `json:"digests"` // one for each topic
+}
+
+type sampledRange struct {
+	ID      int32 `json:"originator"`
+	Lowest  int64 `json:"lowest"`
+	Highest int64 `json:"highest"`
+}
+
+func topicDigest(topic []byte) string { return fmt.Sprintf("%.16x", sha256.Sum256(topic)) }
+
+// MarkSampled notes that the topics came from a sample of these ranges, so that a checkpoint holds only their digests.
+func (c *Course) MarkSampled(from []cursor.Originator) {
+	c.Sample = &Sample{}
+	for _, o := range from {
+		c.Sample.Ranges = append(c.Sample.Ranges, sampledRange{o.ID, o.Lowest, o.Highest})
+	}
+	for _, topic := range c.Topics {
+		c.Sample.Digests = append(c.Sample.Digests, topicDigest(topic))
+	}
+}
+
+// FindTopics gives a resumed course its topics again, by sampling the same ranges.
+func (c *Course) FindTopics(sample func([]cursor.Originator) ([]string, error)) error {
+	if c.Sample == nil {
+		return nil
+	}
+	var from []cursor.Originator
+	for _, r := range c.Sample.Ranges {
+		from = append(from, cursor.Originator{ID: r.ID, Lowest: r.Lowest, Highest: r.Highest})
+	}
+	topics, err := sample(from)
+	if err != nil {
+		return err
+	}
+	byDigest := map[string][]byte{}
+	for _, topic := range topics {
+		byDigest[topicDigest([]byte(topic))] = []byte(topic)
+	}
+	c.Topics = nil
+	for _, digest := range c.Sample.Digests {
+		topic, found := byDigest[digest]
+		if !found {
+			return errors.New("the rows that the checkpoint's topics were taken from have been deleted. Run without --resume to start again")
+		}
+		c.Topics = append(c.Topics, topic)
+	}
+	return nil
+}
+
+func (c *Course) topicCount() int {
+	if c.Sample != nil {
+		return len(c.Sample.Digests)
+	}
+	return len(c.Topics)
+}

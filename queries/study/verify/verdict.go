@@ -1,0 +1,120 @@
+package verify
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/study/cursor"
+)
+
+// A Verdict is how one page stands to the rows that were wanted.
+type Verdict struct {
+	returned, wanted int
+	// A wanted row that is not on the page is deferred if it is still ahead of the advanced
+	// cursor, and Lost if that has passed it.
+	deferred, Lost []Row
+	alreadySeen    []Row // at or before their topic's own cursor
+	duplicates     []Row
+	// unasked are Lost rows of an originator that the cursor omits.
+	unasked   int
+	ShortPage bool // under the limit although wanted rows remain
+
+	perTopic bool
+	limit    int
+}
+
+// Judge compares a page with the wanted rows. The cursors are those that the query was given.
+func Judge(page, wanted []Row, cursors cursor.Set, perTopic bool, limit int) Verdict {
+	v := Verdict{returned: len(page), wanted: len(wanted), perTopic: perTopic, limit: limit}
+	own := cursors.ByTopic()
+	type stream struct {
+		topic string
+		node  int32
+	}
+	streamOf := func(r Row) stream {
+		if perTopic {
+			return stream{r.Topic, r.Node}
+		}
+		return stream{node: r.Node}
+	}
+	onPage, advanced := make(map[rowKey]bool, len(page)), map[stream]int64{}
+	for _, row := range page {
+		if onPage[row.key()] {
+			v.duplicates = append(v.duplicates, row)
+		} else if seen, ok := own[row.Topic][row.Node]; ok && row.Sequence <= seen {
+			v.alreadySeen = append(v.alreadySeen, row)
+		}
+		onPage[row.key()] = true
+		advanced[streamOf(row)] = max(advanced[streamOf(row)], row.Sequence)
+	}
+	for _, row := range wanted {
+		switch {
+		case onPage[row.key()]:
+		case row.Sequence < advanced[streamOf(row)]:
+			v.Lost = append(v.Lost, row)
+		default:
+			v.deferred = append(v.deferred, row)
+		}
+	}
+	v.ShortPage = len(v.Lost)+len(v.deferred) > 0 && (limit == 0 || len(page) < limit)
+	return v
+}
+
+// NeverAsked records rows of omitted originators that the query did not return even when nothing else was left.
+func (v *Verdict) NeverAsked(rows []Row) {
+	unasked := map[int32]bool{}
+	for _, row := range rows {
+		unasked[row.Node] = true
+	}
+	deferred := v.deferred[:0]
+	for _, row := range v.deferred {
+		if !unasked[row.Node] {
+			deferred = append(deferred, row)
+		}
+	}
+	v.deferred, v.Lost, v.unasked = deferred, append(v.Lost, rows...), len(rows)
+}
+
+// Fault says in a few words what makes the page wrong, or returns "". Deferred rows are not wrong.
+func (v *Verdict) Fault() string {
+	switch {
+	case len(v.Lost) > 0:
+		return "loses " + units.Plural(len(v.Lost), "row")
+	case v.ShortPage:
+		return fmt.Sprintf("short page: %s of %s", units.Count(v.returned), units.Count(v.wanted))
+	case len(v.duplicates) > 0:
+		return "repeats " + units.Plural(len(v.duplicates), "row")
+	default:
+		return ""
+	}
+}
+
+// reasons explains each count that is not zero, with an example.
+func (v *Verdict) reasons() []string {
+	var reasons []string
+	say := func(rows []Row, what, why string) {
+		if len(rows) > 0 {
+			reasons = append(reasons, fmt.Sprintf("%s %s: %s First: %s.", units.Count(len(rows)), what, why, rows[0]))
+		}
+	}
+	passed := len(v.Lost) - v.unasked
+	why := "the page skips them but holds later rows of the same originator, so the shared cursor moves past them. " +
+		"A limit on each probe does this to a busy topic."
+	if v.perTopic {
+		why = "the page skips them but holds later rows of the same topic and originator, so their cursor moves past them."
+	}
+	say(v.Lost[:passed], "lost", why)
+	say(v.Lost[passed:], "lost", "the cursor omits their originator, and the query reads only those that it is given. Filling the cursor prevents this.")
+	if v.ShortPage {
+		reasons = append(reasons, fmt.Sprintf("Short page: %s although %s wanted. A limit inside the query ran out before the page's own did, "+
+			"and a client that takes a short page for the end stops early.", units.Plural(v.returned, "row"), units.Count(v.wanted)+" are"))
+	}
+	say(v.deferred, "deferred", "they are still ahead of the advanced cursor, so a later page can bring them. That is not wrong.")
+	why = "a shared cursor stands at the slowest topic, so the others get their rows again."
+	if v.perTopic {
+		why = "they are at or before their topic's cursor."
+	}
+	say(v.alreadySeen, "already seen", why)
+	say(v.duplicates, "repeated", "they are on the page more than once, as when a join matches twice.")
+	return reasons
+}

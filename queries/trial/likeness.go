@@ -1,0 +1,317 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/tune"
+)
+
+const (
+	// tolerance is the share by which a faithful copy's buffers may differ.
+	tolerance = 0.2
+	// fewBlocks is what a session's first run spends on the catalog and on the metapages of indexes.
+	fewBlocks = 10
+)
+
+func near(source, here, slack float64) bool {
+	return math.Abs(here-source) <= max(slack, tolerance*source)
+}
+
+func (w *workshop) Likeness(ctx context.Context, source, here *engine.Run) (*tune.Likeness, error) {
+	l, err := w.compare(ctx, source, here)
+	if err != nil {
+		return nil, err
+	}
+	if w.copy == nil {
+		l.Lines = append(l.Lines, w.otherVersion("clone", "")...)
+		return l, w.checkClone(ctx, source, l)
+	}
+	if w.unrenewed != nil {
+		l = &tune.Likeness{SourceBlocks: l.SourceBlocks, TwinBlocks: l.TwinBlocks, OtherRows: true, Lines: []string{
+			"The twin is not faithful: it may be out of date. No gain there counts as measured.", "It was not copied again, as " + w.unrenewed.Error() + ".",
+		}}
+	}
+	l.CopiedBytes = w.copy.Copied()
+	l.Lines = slices.Concat(l.Lines, []string{w.describe()}, w.otherVersion("twin", " Install the source's, or point HOTLEAF_PG_BIN to it."), w.copy.Notes())
+	return l, nil
+}
+
+// compare runs the source a second time before it faults a copy. A session's first run also reads the catalog, and the source may be changing.
+func (w *workshop) compare(ctx context.Context, source, here *engine.Run) (*tune.Likeness, error) {
+	c := comparison{source: source, here: here, noun: "twin", kept: w.kept}
+	if w.copy == nil {
+		c.noun = "clone"
+	}
+	l := c.judge()
+	if l.Faithful || !source.Plan.Analyzed {
+		return l, nil
+	}
+	r := *source.Request
+	r.Warmups = 0
+	again, err := rerun(ctx, w.source, r)
+	if again == nil {
+		return l, err
+	}
+	c.source = again
+	c.overtaken = w.copy != nil && !w.kept && rowsApart(source.Plan, again.Plan, isUnequal) != ""
+	return c.judge(), nil
+}
+
+// checkClone says so if the query's result is another on the clone, which hotleaf cannot bring up to date.
+func (w *workshop) checkClone(ctx context.Context, source *engine.Run, l *tune.Likeness) error {
+	if !source.Plan.Analyzed || l.OtherRows {
+		return nil
+	}
+	differ, _, err := w.resultsDiffer(ctx, *source.Request)
+	if differ {
+		l.OtherRows, l.Lines = true, append(l.Lines, "The query's result on the clone is not the same as on the source, so the clone may be out of date.")
+	}
+	return err
+}
+
+func (w *workshop) otherVersion(noun, remedy string) []string {
+	if w.source.Origin.Version == w.site.Origin.Version {
+		return nil
+	}
+	return []string{fmt.Sprintf("The source runs PostgreSQL %d and the %s %d, whose planner may choose otherwise.%s", w.source.Origin.Version, noun, w.site.Origin.Version, remedy)}
+}
+
+func (w *workshop) describe() string {
+	s, copied := Survey{Tables: w.copy.Tables()}, w.copy.Copied()
+	has := "The twin has the query's " + units.Plural(len(s.Tables), "table") + " (" + units.Bytes(s.Size()) + ")"
+	age := units.Ago(time.Since(s.Oldest()))
+	switch {
+	case w.renewed:
+		return has + ", copied again just now, as the earlier copy could not be shown to match the source."
+	case !w.kept:
+		return has + ", copied just now."
+	case copied == 0:
+		return has + ", kept from an earlier copy (" + age + "). --refresh-twin copies afresh."
+	default:
+		return has + ". " + units.Bytes(copied) + " of that is new, and the rest is kept from an earlier copy (" + age + ")."
+	}
+}
+
+// A comparison is one query's run on the source and on a copy.
+type comparison struct {
+	source, here *engine.Run
+	noun         string
+	kept         bool // some tables are from an earlier day
+	// overtaken is set if the copy is fresh, and the source's rows have changed around the time that it was made.
+	overtaken bool
+}
+
+func (c comparison) judge() *tune.Likeness {
+	from, to := c.source.Plan, c.here.Plan
+	l := &tune.Likeness{SourceBlocks: from.Total.Buffers.Shared(), TwinBlocks: to.Total.Buffers.Shared()}
+	var differences []string
+	step := firstDifference(from.Root, to.Root)
+	if step != "" {
+		differences = append(differences, step)
+	}
+	agreement := fmt.Sprintf("%s buffers against the source's %s", units.Count(l.TwinBlocks), units.Count(l.SourceBlocks))
+	alike := near(float64(l.SourceBlocks), float64(l.TwinBlocks), fewBlocks)
+	measured := from.Analyzed && to.Analyzed
+	if !measured {
+		agreement = fmt.Sprintf("a cost of %s against the source's %s. Buffers were not compared, as the query did not finish",
+			units.Count(to.Root.Estimate.TotalCost), units.Count(from.Root.Estimate.TotalCost))
+		alike = near(from.Root.Estimate.TotalCost, to.Root.Estimate.TotalCost, 1)
+	}
+	if !alike {
+		differences = append(differences, "it has "+agreement)
+	}
+	if apart := rowsApart(from, to, isFar); measured && apart != "" && !c.overtaken {
+		differences, l.OtherRows = append(differences, apart), true
+	}
+	if measured && len(differences) == 0 {
+		differences = c.cooledLeaves()
+	}
+	l.Faithful = len(differences) == 0
+	if l.Faithful {
+		l.Lines = []string{"The " + c.noun + " is faithful: the same plan, and " + agreement + "."}
+		if c.overtaken {
+			l.Lines = append(l.Lines, "The query's rows change from run to run on the source, so the figures are for the moment of the copy.")
+		}
+		return l
+	}
+	l.Lines = []string{"The " + c.noun + " is not faithful: " + strings.Join(differences, "; ") + ". No gain there counts as measured."}
+	if measured {
+		c.explain(l)
+	}
+	switch {
+	case len(l.Lines) > 1:
+	case l.OtherRows:
+		l.Lines = append(l.Lines, c.staleness())
+	default:
+		l.Lines = append(l.Lines, c.otherCause(step != ""))
+	}
+	return l
+}
+
+// firstDifference names the first step at which two plans part, or returns "".
+func firstDifference(source, here *plan.Node) string {
+	if stepOf(source) != stepOf(here) {
+		return "its plan has " + stepOf(here) + " where the source's has " + stepOf(source)
+	}
+	if len(source.Children) != len(here.Children) {
+		return fmt.Sprintf("its plan's %s has %s, and the source's %d", stepOf(here), units.Plural(len(here.Children), "input"), len(source.Children))
+	}
+	for i, child := range source.Children {
+		difference := firstDifference(child, here.Children[i])
+		if difference != "" {
+			return difference
+		}
+	}
+	return ""
+}
+
+func stepOf(n *plan.Node) string {
+	step := n.Title()
+	if n.Index != "" {
+		step += " using " + n.Index
+	}
+	if n.Relation != "" {
+		step += " on " + n.Relation
+	}
+	return step
+}
+
+// A reading is what a plan's scans of one table took and found.
+type reading struct{ blocks, rows, fetches float64 }
+
+func readings(p *plan.Plan) map[catalog.Name]reading {
+	all := map[catalog.Name]reading{}
+	for _, n := range p.Nodes {
+		if !n.IsScan() {
+			continue
+		}
+		r := all[catalog.NameOf(n)]
+		r.blocks += float64(n.Self.Buffers.Shared())
+		for _, bitmap := range n.Inputs() {
+			r.blocks += float64(bitmap.Buffers.Shared())
+		}
+		r.rows += n.Rows().Value + n.RowsRemoved()
+		r.fetches += n.HeapFetches().Value
+		all[catalog.NameOf(n)] = r
+	}
+	return all
+}
+
+// cooledLeaves names the source's hot leaves that take less than half as much here, which a total can hide.
+func (c comparison) cooledLeaves() (differences []string) {
+	there, here := readings(c.source.Plan), readings(c.here.Plan)
+	for _, leaf := range c.source.Partitions.Hot {
+		name := catalog.Name{Schema: leaf.Schema, Name: leaf.Relation}
+		if here[name].blocks+fewBlocks < there[name].blocks/2 {
+			differences = append(differences, leaf.Label+" is hot only on the source")
+		}
+	}
+	return differences
+}
+
+// explain says why each table that accounts for a good part of the difference does.
+func (c comparison) explain(l *tune.Likeness) {
+	there, here := readings(c.source.Plan), readings(c.here.Plan)
+	gap := func(name catalog.Name) float64 { return math.Abs(there[name].blocks - here[name].blocks) }
+	names := slices.SortedFunc(maps.Keys(there), func(a, b catalog.Name) int { return cmp.Or(cmp.Compare(gap(b), gap(a)), cmp.Compare(a.Name, b.Name)) })
+	const mostLines = 3
+	var deadBlocks float64
+	for _, name := range names {
+		was, is := there[name], here[name]
+		if gap(name) < max(fewBlocks, float64(l.SourceBlocks)/20) || near(was.blocks, is.blocks, fewBlocks) {
+			continue
+		}
+		why, dead := c.causeFor(name, was, is)
+		if dead {
+			l.Vacuum = append(l.Vacuum, sqltext.Identifier(name.Schema)+"."+sqltext.Identifier(name.Name))
+			deadBlocks += gap(name)
+			if known := c.source.Catalog[name]; known != nil && known.HeldBy != nil {
+				why += " " + advice.VacuumCaveat(known)
+			}
+		}
+		if why != "" && len(l.Lines) <= mostLines {
+			l.Lines = append(l.Lines, fmt.Sprintf("%s takes %s buffers on the source and %s on the %s. %s", name.Name, units.Count(was.blocks), units.Count(is.blocks), c.noun, why))
+		}
+	}
+	// Dead rows that a faithful copy could lack too are not the query's fault, and must not stand in the way of its cure.
+	if deadBlocks <= tolerance*float64(l.SourceBlocks) && len(c.cooledLeaves()) == 0 {
+		l.Vacuum = nil
+	}
+}
+
+// causeFor says why a table's buffers differ, if it is known, and whether VACUUM would remove the source's excess.
+func (c comparison) causeFor(name catalog.Name, was, is reading) (why string, dead bool) {
+	sameRows := near(was.rows, is.rows, 1)
+	sameScans := slices.Equal(scansOf(c.source.Plan, name), scansOf(c.here.Plan, name))
+	// With no rows on either side, the way of finding none does not matter.
+	vanished := sameRows && (sameScans || was.rows == 0) && is.blocks < was.blocks/2
+	known := c.source.Catalog[name]
+	vacuumed := known != nil && known.DeadRows == 0 && !known.LastVacuum.IsZero()
+	switch {
+	case vanished && was.fetches > 2*is.fetches:
+		return "On the source its index-only scan visits pages that are not all-visible. That points to VACUUM.", true
+	case vanished && c.searchesGIN(name):
+		return "The excess finds no more rows, so it is spent on a GIN index's pending list or on dead entries, which no copy has. That points to VACUUM.", true
+	case vanished && vacuumed:
+		return "It has been vacuumed, so the excess is empty space that the copy does not mimic. That points to REINDEX or VACUUM FULL.", false
+	case vanished:
+		return "The excess finds no more rows, so it is spent on dead rows or dead index entries, which no copy has. That points to VACUUM.", true
+	case !sameScans:
+		return "", false
+	case !sameRows:
+		return fmt.Sprintf("The query reads %s rows of it there and %s here. %s", units.Count(was.rows), units.Count(is.rows), c.staleness()), false
+	case !near(was.fetches, is.fetches, fewBlocks):
+		return fmt.Sprintf("Its index-only scan visits the table %s times there and %s here, since which pages are all-visible can only be guessed.",
+			units.Count(was.fetches), units.Count(is.fetches)), false
+	default:
+		return "The rows are the same, but lie otherwise: a copy has no old versions of rows, builds its indexes anew, and only mimics the empty space.", false
+	}
+}
+
+func (c comparison) searchesGIN(name catalog.Name) bool {
+	known := c.source.Catalog[name]
+	return known != nil && slices.ContainsFunc(known.Indexes, func(index catalog.Index) bool {
+		return index.Method == "gin" && slices.ContainsFunc(c.source.Plan.Nodes, func(n *plan.Node) bool { return n.Index == index.Name })
+	})
+}
+
+// scansOf lists the ways in which a plan reads a table.
+func scansOf(p *plan.Plan, name catalog.Name) (scans []string) {
+	for _, n := range p.Nodes {
+		if n.IsScan() && catalog.NameOf(n) == name {
+			scans = append(scans, n.Title()+" "+strings.Join(n.Indexes(), " "))
+		}
+	}
+	return scans
+}
+
+func (c comparison) staleness() string {
+	if c.kept {
+		return "The source may have changed since it was copied: --refresh-twin copies it again."
+	}
+	return "The data may differ, or the query may depend on the time, the role or a setting."
+}
+
+func (c comparison) otherCause(replanned bool) string {
+	why := "The difference is in no one table. Functions that read tables, long values or a cold cache can account for it."
+	if replanned {
+		why = "The planner may see other sizes or statistics: those of expression indexes and of CREATE STATISTICS are gathered anew, and an index's height can differ."
+	}
+	if c.kept {
+		why += " " + c.staleness()
+	}
+	return why
+}

@@ -1,0 +1,93 @@
+package trial
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/queries/db"
+)
+
+const (
+	namePattern  = `(?:"(?:[^"]|"")+"|[^\s",.;()]+)`
+	relationName = namePattern + `(?:\.` + namePattern + `)?`
+)
+
+var (
+	createsExtension = regexp.MustCompile(`(?i)^\s*CREATE\s+EXTENSION\s+(?:IF\s+NOT\s+EXISTS\s+)?(` + namePattern + `)`)
+	// maintenance matches a command, its options in either spelling, and what it is for.
+	maintenance = regexp.MustCompile(`(?is)^\s*(VACUUM|ANALYZE|REINDEX)\s*(\([^)]*\)|(?:(?:FULL|FREEZE|VERBOSE|ANALYZE|INDEX|TABLE)\s+)*)(.*)`)
+	relation    = regexp.MustCompile(relationName)
+)
+
+// A script is a candidate's statements, made fit for a transaction.
+type script struct {
+	// These two come first, and outside it.
+	extensions, vacuumed []string
+	inside               []string
+	maintains            bool // it counts rows and pages anew, as it would on the source
+}
+
+func (w *workshop) scriptOf(ctx context.Context, statements []string) (s script, err error) {
+	for _, statement := range statements {
+		extension, parts := createsExtension.FindStringSubmatch(statement), maintenance.FindStringSubmatch(statement)
+		switch {
+		case extension != nil && w.copy != nil:
+			s.extensions = append(s.extensions, strings.Trim(extension[1], `"`))
+		case parts == nil:
+			s.inside = append(s.inside, statement)
+		case strings.EqualFold(parts[1], "ANALYZE"):
+			s.inside, s.maintains = append(s.inside, statement), true
+		default:
+			err = w.addMaintenance(ctx, &s, strings.ToUpper(parts[1]), strings.ToUpper(parts[2]), parts[3])
+		}
+		if err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+// addMaintenance adds a VACUUM or a REINDEX, which a transaction takes only leaf by leaf, if at all.
+func (w *workshop) addMaintenance(ctx context.Context, s *script, command, options, targets string) error {
+	leaves, err := w.leavesOf(ctx, relation.FindAllString(targets, -1))
+	if err != nil {
+		return err
+	}
+	for _, leaf := range leaves {
+		switch {
+		case command == "REINDEX":
+			s.inside = append(s.inside, "REINDEX "+options+leaf)
+		case strings.Contains(options, "FULL"):
+			// CLUSTER is VACUUM FULL in an index's order, and that of a constant is the table's own. It works on a copy of the table.
+			s.inside = append(s.inside, "SET LOCAL enable_sort = off", "CREATE INDEX hotleaf_order ON "+leaf+" ((true))", "CLUSTER "+leaf+" USING hotleaf_order",
+				"DROP INDEX "+schemaOf(leaf)+".hotleaf_order", "SET LOCAL enable_sort = on")
+		default:
+			s.vacuumed = append(s.vacuumed, leaf)
+		}
+	}
+	if strings.Contains(options, "ANALYZE") {
+		s.inside = append(s.inside, "ANALYZE "+targets)
+	}
+	s.maintains = s.maintains || command == "VACUUM"
+	return nil
+}
+
+var firstName = regexp.MustCompile(namePattern)
+
+func schemaOf(qualified string) string { return firstName.FindString(qualified) }
+
+// leavesOf returns, with their schemas, the relations that hold the rows of these, the largest first.
+func (w *workshop) leavesOf(ctx context.Context, names []string) (leaves []string, err error) {
+	err = w.site.LookUp(ctx, w.request, func(tx *db.Tx) error {
+		leaves, err = db.Select(ctx, tx, pgx.RowTo[string], `
+			SELECT c.relnamespace::regnamespace || '.' || pg_catalog.quote_ident(c.relname)
+			FROM pg_catalog.unnest($1::text[]) AS name JOIN pg_catalog.pg_class AS c
+				ON c.oid = ANY (name::regclass::oid || ARRAY(SELECT relid::oid FROM pg_catalog.pg_partition_tree(name::regclass)))
+			WHERE c.relkind IN ('r', 'm', 'i') ORDER BY pg_catalog.pg_relation_size(c.oid) DESC, 1`, db.Texts(names))
+		return err
+	})
+	return leaves, err
+}

@@ -1,0 +1,151 @@
+package tune
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/measure"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/samerows"
+)
+
+// A state is how much is known of a candidate.
+type state uint8
+
+const (
+	waiting   state = iota
+	measured        // it ran
+	estimated       // the planner priced it, or it ran on a copy that is unlike its source
+	untried         // it cannot be measured here
+	skipped         // the search ended first
+	failed
+)
+
+// The kinds of cure. One with several parts joins their kinds with "+".
+const (
+	kindRewrite    = "rewrite"
+	kindIndex      = "index"
+	kindStatistics = "statistics"
+	kindVacuum     = "vacuum"
+	kindSetting    = "setting"
+	kindSteering   = "steering"
+	kindOther      = "statement"
+)
+
+// A candidate is one cure, and what came of trying it.
+type candidate struct {
+	fix      *advice.Fix
+	title    string      // of its finding; "" for the user's own, and for steering
+	of       *engine.Run // that has the finding, if it is known
+	own      bool
+	derived  bool // from another candidate, by adding to it or slimming it
+	steering bool
+
+	state  state
+	reason string // why it is untried or skipped
+	err    error  // why it failed
+	// before and after are of one kind: both measured, or both estimated.
+	before, after *engine.Run
+	timing        *measure.Difference // from repeated runs, where the blocks do not tell
+	rows          samerows.Verdict
+	build         Build
+	others        []outcome
+	shows         string // what steering tells of the planner
+}
+
+func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {
+	for _, fix := range f.Fixes() {
+		all = append(all, &candidate{fix: fix, title: f.Title, of: run})
+		if fix.Query != "" && len(fix.Statements) > 0 {
+			// The rewrite may do without its index, and can be measured where the index cannot.
+			all = append(all, &candidate{fix: &advice.Fix{Query: fix.Query, Settings: fix.Settings}, title: f.Title, of: run})
+		}
+	}
+	return all
+}
+
+func (c *candidate) sameAs(other *candidate) bool {
+	sorted := func(statements []string) []string { return slices.Sorted(slices.Values(statements)) }
+	return c.fix.Query == other.fix.Query && maps.Equal(c.fix.Settings, other.fix.Settings) &&
+		slices.Equal(sorted(c.fix.Statements), sorted(other.fix.Statements))
+}
+
+// cured returns the request with the candidate's rewrite and settings.
+func (c *candidate) cured(r request.Request) (_ request.Request, err error) {
+	r = r.Under(c.fix.Settings)
+	if c.fix.Settings["plan_cache_mode"] == "force_custom_plan" {
+		r.Generic = false
+	}
+	if c.fix.Query != "" {
+		r.Query, err = r.Query.Rewritten(c.fix.Query)
+	}
+	return r, err
+}
+
+func (c *candidate) kinds() (kinds []string) {
+	add := func(kind string, applies bool) {
+		if applies && !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	add(kindRewrite, c.fix.Query != "")
+	for _, statement := range c.fix.Statements {
+		kind := kindOf(statement)
+		// An index may need its extension first, and an ANALYZE after it.
+		add(kind, kind == kindIndex || len(c.indexes()) == 0)
+	}
+	add(kindSteering, c.steering)
+	add(kindSetting, !c.steering && len(c.fix.Settings) > 0)
+	return kinds
+}
+
+func kindOf(statement string) string {
+	begins := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(statement, word) })
+	}
+	switch {
+	case begins("CREATE INDEX", "CREATE UNIQUE INDEX"):
+		return kindIndex
+	case begins("ANALYZE", "CREATE STATISTICS"):
+		return kindStatistics
+	case begins("VACUUM", "REINDEX"):
+		return kindVacuum
+	default:
+		return kindOther
+	}
+}
+
+func (c *candidate) kind() string { return strings.Join(c.kinds(), "+") }
+
+func (c *candidate) indexes() []sqltree.CreateIndex { return IndexesAmong(c.fix.Statements) }
+
+// IndexesAmong returns the indexes that some statements create.
+func IndexesAmong(statements []string) (indexes []sqltree.CreateIndex) {
+	for _, statement := range statements {
+		index, err := sqltree.ParseCreateIndex(statement)
+		if err == nil {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
+}
+
+func (c *candidate) bytes() (sum int64) {
+	for _, index := range c.build.Indexes {
+		sum += index.Bytes
+	}
+	return sum
+}
+
+// script is the candidate for a live database, or "" if its statements are that already.
+func (c *candidate) script() string {
+	if !c.steering {
+		return c.fix.Script
+	}
+	local := strings.ReplaceAll("\n"+c.fix.SQL(), "\nSET ", "\nSET LOCAL ")
+	return "-- For this query's transaction alone, never for a role or a server.\nBEGIN;" + local + "\n-- the query\nCOMMIT;"
+}

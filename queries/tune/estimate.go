@@ -1,0 +1,99 @@
+package tune
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/samerows"
+)
+
+const neverThere = "hotleaf never builds an index, vacuums or analyzes on your database"
+
+// estimate asks the planner what it would do with a candidate's indexes. The query is not run.
+func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) error {
+	c.state, c.reason = untried, neverThere+". Run the SQL below when it suits you"
+	c.rows = samerows.Verdict{Outcome: samerows.Same}
+	if c.fix.Query != "" {
+		if err := s.tryRewriteAlone(ctx, c); err != nil {
+			return err
+		}
+	}
+	indexes := c.indexes()
+	if len(indexes) == 0 {
+		return nil
+	}
+	r.NoAnalyze = true
+	j, err := s.source.Bind(ctx, r)
+	if err != nil {
+		return err
+	}
+	plans, supposed, err := j.PlanSupposing(ctx, indexes)
+	switch {
+	case errors.Is(err, db.ErrNoHypoPG):
+		c.reason = neverThere + ". --twin measures it on a copy of the tables, and the HypoPG extension would estimate it"
+		return nil
+	case err != nil && strings.Contains(err.Error(), "hypopg: "): // a kind of index that it does not know, such as GIN
+		c.reason = neverThere + ", and HypoPG cannot estimate this one: " + err.Error()
+		return nil
+	case err != nil:
+		return err
+	}
+	for i, h := range supposed {
+		c.build.Indexes = append(c.build.Indexes, NewIndex{Name: indexes[i].Name, Table: indexes[i].Relation(), Bytes: h.Bytes, Parts: []string{h.Name}})
+	}
+	if c.before, err = s.expectation(ctx); err != nil {
+		return err
+	}
+	if c.after, err = j.Finish(ctx, plans); err != nil {
+		return err
+	}
+	c.state, c.after.Title = estimated, c.after.Title+" · after"
+	return nil
+}
+
+// tryRewriteAlone gives a candidate the verdict on its rewrite's rows, which does not depend on its index.
+func (s *search) tryRewriteAlone(ctx context.Context, c *candidate) error {
+	at := slices.IndexFunc(s.all, func(other *candidate) bool { return other.fix.Query == c.fix.Query && s.canRun(other) })
+	if at >= 0 && s.all[at].state == waiting {
+		alone := s.all[at]
+		err := s.try(ctx, alone)
+		if ends(ctx, err) {
+			alone.state, alone.after = waiting, nil
+			return err
+		}
+		if err != nil {
+			alone.state, alone.err, alone.after = failed, err, nil
+		}
+	}
+	verdict, known := s.rows[c.fix.Query]
+	if !known {
+		verdict.Reason = "the rewrite could not be run without its index"
+	}
+	c.rows = verdict
+	return nil
+}
+
+// expectation returns the plan of the query as it stands, not run.
+func (s *search) expectation(ctx context.Context) (*engine.Run, error) {
+	if s.expected != nil {
+		return s.expected, nil
+	}
+	r := s.request
+	r.NoAnalyze = true
+	j, err := s.source.Bind(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	plans, err := j.Explain(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.expected = j.FinishWith(plans, s.diagnosed.Facts)
+	s.expected.Title += " · before"
+	return s.expected, nil
+}

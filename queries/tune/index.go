@@ -1,0 +1,51 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/queries/db"
+)
+
+// longestIndexName leaves room for the OID that the script adds to it on each partition.
+const longestIndexName = 52
+
+// indexFix checks the user's own index, and writes it out as a fix.
+func indexFix(ctx context.Context, tx *db.Tx, index sqltree.CreateIndex) (*advice.Fix, error) {
+	type table struct {
+		Schema      string
+		Partitioned bool
+		NameIsTaken bool
+	}
+	found, err := db.Select(ctx, tx, pgx.RowToStructByPos[table], `
+		SELECT n.nspname, c.relkind = 'p', EXISTS (SELECT FROM pg_catalog.pg_class WHERE relnamespace = n.oid AND relname = $2)
+		FROM pg_catalog.pg_class AS c JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+		WHERE c.oid = pg_catalog.to_regclass($1) AND c.relkind IN ('r', 'p', 'm')`, index.Relation(), index.Name)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0:
+		return nil, fmt.Errorf("there is no table %s to index. Check its spelling and its schema", index.Relation())
+	case found[0].NameIsTaken: // the script would take it for its own work
+		return nil, fmt.Errorf("the schema %s already has something named %s. Give the index another name, or none", found[0].Schema, index.Name)
+	case found[0].Partitioned && len(index.Name) > longestIndexName:
+		return nil, fmt.Errorf("the index's name leaves no room to name its partitions. Shorten it to %d bytes", longestIndexName)
+	}
+	index.Schema = found[0].Schema
+	fix := advice.IndexFix(index.Name, catalog.Name{Schema: index.Schema, Name: index.Table}, found[0].Partitioned, index.Definition)
+	if index.Unique {
+		named, _ := sqltree.ParseCreateIndex(fix.Statements[0]) // it has parsed once
+		index.Name = named.Name
+		fix.Statements, fix.Script = []string{index.SQL()}, strings.ReplaceAll(fix.Script, "CREATE INDEX", "CREATE UNIQUE INDEX")
+		if strings.Contains(index.SQL(), "CREATE INDEX") {
+			fix.Script = "" // a name or a string holds those words, and has been changed with them
+		}
+	}
+	return fix, tx.CheckIndex(ctx, index)
+}

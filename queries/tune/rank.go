@@ -1,0 +1,164 @@
+package tune
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/queries/samerows"
+)
+
+const (
+	// leastGain is the factor below which a cure is not worth its trouble.
+	leastGain = 1.3
+	// mostLoss is how many times the blocks a cure may take before it counts as worse, and slack excuses a few more.
+	mostLoss, slack = 1.5, 10
+	// mostDelay is how many times slower a cure may be, however few blocks it takes.
+	mostDelay = 2
+	// clearGain is the gain in blocks below which the time has the last word.
+	clearGain = 2
+	// similarPart is how much of the best gain, on a log scale, a cheaper cure must keep to win.
+	similarPart = 0.9
+	// similarSize is the factor within which two indexes count as equally large.
+	similarSize = 1.15
+	// decisiveSteering is the gain at which steering is chosen over a cure that could not be measured.
+	decisiveSteering = 10
+)
+
+// blocksOf counts the shared and temporary blocks of a plan that ran.
+func blocksOf(p *plan.Plan) plan.Figure {
+	b := &p.Total.Buffers
+	return plan.Figure{Value: float64(b.Shared() + b[plan.TempRead] + b[plan.TempWritten]), Known: p.Analyzed && p.HasBuffers}
+}
+
+func ratio(before, after float64) float64 { return max(1, before) / max(1, after) }
+func isWorse(before, after float64) bool  { return after > mostLoss*before+slack }
+
+// A gain is a factor, and what it is a factor of.
+type gain struct {
+	factor float64 // 0 if nothing is known
+	of     string
+}
+
+const (
+	ofBlocks = "blocks"
+	ofTime   = "time"
+	ofCost   = "cost"
+)
+
+// blocks returns the totals over all the values that the user gave.
+func (c *candidate) blocks() (before, after plan.Figure) {
+	if c.after == nil {
+		return before, after
+	}
+	before, after = blocksOf(c.before.Plan), blocksOf(c.after.Plan)
+	for _, o := range c.others {
+		if o.given && o.before.Known && o.after.Known {
+			before.Value, after.Value = before.Value+o.before.Value, after.Value+o.after.Value
+		}
+	}
+	return before, after
+}
+
+func (c *candidate) gain() gain {
+	before, after := c.blocks()
+	switch {
+	case c.after == nil:
+		return gain{}
+	case !after.Known:
+		return gain{c.before.Plan.Root.Estimate.TotalCost / max(0.01, c.after.Plan.Root.Estimate.TotalCost), ofCost}
+	case !before.Known && !c.changesWork():
+		return gain{1, ofTime}
+	case !before.Known: // the query as it stands was stopped, so this is the least that is gained
+		return gain{ratio(float64(c.before.Request.Timeout.Milliseconds()), c.after.Plan.ExecutionMS().Value), ofTime}
+	}
+	byBlocks := gain{ratio(before.Value, after.Value), ofBlocks}
+	if c.timing == nil || !c.timing.Detectable || isWorse(before.Value, after.Value) {
+		return byBlocks
+	}
+	byTime := gain{1 / c.timing.Ratio, ofTime}
+	timeDiffers := byTime.factor > byBlocks.factor || c.timing.Ratio >= leastGain
+	if c.timing.Ratio >= mostDelay || byBlocks.factor < clearGain && timeDiffers {
+		return byTime
+	}
+	return byBlocks
+}
+
+// rowsAllow reports whether the candidate's rows let it win. A finding's rewrite is safe by its conditions,
+// and needs only not to be contradicted. The user's own has to be shown to be the same.
+func (c *candidate) rowsAllow() bool {
+	return c.fix.Query == "" || c.rows.Outcome == samerows.Same || !c.own && !c.rows.Mismatch && c.rows.Failure == nil
+}
+
+func (c *candidate) helps() bool { return c.gain().factor >= leastGain && c.rowsAllow() }
+
+// isWorthOffering reports whether a candidate that was not measured may still be the cure.
+func (c *candidate) isWorthOffering() bool {
+	return c.state == untried && c.rowsAllow() || c.state == estimated && c.helps()
+}
+
+// choose returns the cure, or nil if nothing is worth doing.
+func choose(all []*candidate) *candidate {
+	proven := cheapest(matching(all, func(c *candidate) bool { return c.state == measured && c.helps() }))
+	offered := matching(all, (*candidate).isWorthOffering)
+	if len(offered) == 0 || proven != nil && (!proven.steering || proven.gain().factor >= decisiveSteering) {
+		return proven
+	}
+	return cmp.Or(cheapest(matching(offered, func(c *candidate) bool { return c.state == estimated })), offered[0])
+}
+
+func matching(all []*candidate, test func(*candidate) bool) []*candidate {
+	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return !test(c) })
+}
+
+// cheapest returns, of the candidates whose gain is near the best, the one that asks least.
+func cheapest(all []*candidate) *candidate {
+	if len(all) == 0 {
+		return nil
+	}
+	best := slices.MinFunc(all, byGain).gain().factor
+	enough := min(best/leastGain, math.Pow(best, similarPart))
+	similar := matching(all, func(c *candidate) bool { return c.gain().factor >= enough })
+	slices.SortStableFunc(similar, byGain)
+	return slices.MinFunc(similar, func(a, b *candidate) int {
+		return cmp.Or(
+			falseFirst(a.steering, b.steering),
+			falseFirst(a.hurts(), b.hurts()),
+			bySize(a, b),
+			cmp.Compare(len(a.kinds()), len(b.kinds())),
+		)
+	})
+}
+
+func byGain(a, b *candidate) int { return cmp.Compare(b.gain().factor, a.gain().factor) }
+
+func bySize(a, b *candidate) int {
+	x, y := float64(a.bytes()), float64(b.bytes())
+	if max(x, y) <= similarSize*min(x, y) {
+		return 0
+	}
+	return cmp.Compare(x, y)
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	default:
+		return 1
+	}
+}
+
+// ranked returns the candidates, best first: the chosen one, those that help, those that may, and the rest.
+func ranked(all []*candidate, chosen *candidate) []*candidate {
+	class := func(c *candidate) int {
+		tests := []bool{c == chosen, c.state == measured && c.helps(), c.isWorthOffering(), c.after != nil && c.rowsAllow(), c.after != nil, c.state != waiting, true}
+		return slices.Index(tests, true)
+	}
+	return slices.SortedStableFunc(slices.Values(all), func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(class(a), class(b)), byGain(a, b))
+	})
+}

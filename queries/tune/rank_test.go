@@ -1,0 +1,98 @@
+package tune
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/measure"
+	"example.com/hotleaf/queries/samerows"
+)
+
+const baselineBlocks = 10_000
+
+func runOf(blocks int64) *engine.Run {
+	p := &plan.Plan{Analyzed: true, HasBuffers: true}
+	p.Total.Buffers[plan.SharedHit] = blocks
+	return &engine.Run{Analysis: &analysis.Analysis{Plan: p}}
+}
+
+func ran(fix advice.Fix, blocks int64, change func(*candidate)) *candidate {
+	c := &candidate{fix: &fix, state: measured, before: runOf(baselineBlocks), after: runOf(blocks), rows: samerows.Verdict{Outcome: samerows.Same}}
+	change(c)
+	return c
+}
+
+func index(blocks, bytes int64) *candidate {
+	return ran(advice.Fix{Statements: []string{"CREATE INDEX i ON t (a)"}}, blocks, func(c *candidate) { c.build.Indexes = []NewIndex{{Bytes: bytes}} })
+}
+
+func rewrite(blocks int64, rows samerows.Verdict) *candidate {
+	return ran(advice.Fix{Query: "SELECT"}, blocks, func(c *candidate) { c.rows = rows })
+}
+
+func steered(blocks int64) *candidate {
+	return ran(advice.Fix{}, blocks, func(c *candidate) { c.steering = true })
+}
+
+func timed(blocks int64, ratio float64) *candidate {
+	return ran(advice.Fix{}, blocks, func(c *candidate) { c.timing = &measure.Difference{Ratio: ratio, Detectable: true} })
+}
+
+func TestTheCheapestOfTheBestWins(t *testing.T) {
+	same, tied := samerows.Verdict{Outcome: samerows.Same}, samerows.Verdict{Mismatch: true}
+	unmeasured := &candidate{fix: &advice.Fix{}, state: untried}
+	for why, c := range map[string]struct{ loser, winner *candidate }{
+		"a rewrite before an index":                 {index(10, 1000), rewrite(14, same)},
+		"a small index before a large one":          {index(10, 9000), index(14, 1000)},
+		"but not at the price of the gain":          {index(300, 1000), index(10, 9000)},
+		"of two as large, the better":               {index(12, 1000), index(10, 1100)},
+		"steering is the last resort":               {steered(10), index(14, 9000)},
+		"unless it does far better":                 {index(3000, 1000), steered(10)},
+		"a likely cure before slight steering":      {steered(4000), unmeasured},
+		"but decisive steering before it":           {unmeasured, steered(100)},
+		"other rows never win, ties or not":         {rewrite(1, tied), index(5000, 9000)},
+		"time counts where the blocks stay":         {index(9000, 1), timed(baselineBlocks, 0.2)},
+		"time does not excuse many more blocks":     {timed(3*baselineBlocks, 0.1), nil},
+		"few blocks do not excuse twice the time":   {timed(100, 3), nil},
+		"a few blocks less do not excuse more time": {timed(baselineBlocks*2/3, 1.4), nil},
+		"time counts where few blocks are saved":    {index(baselineBlocks/3, 1), timed(baselineBlocks*2/3, 0.05)},
+		"a gain under 1.3x is not worth its price":  {index(8000, 1), nil},
+	} {
+		all := []*candidate{c.loser}
+		if c.winner != nil {
+			all = append(all, c.winner)
+		}
+		if got := choose(all); got != c.winner {
+			t.Errorf("%s: got %+v", why, got)
+		}
+	}
+}
+
+func TestTheChoiceKeepsMostOfTheGainInAnyOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(14, 6))
+	for range 500 {
+		var all []*candidate
+		fewest := int64(baselineBlocks)
+		for range 1 + random.IntN(6) {
+			blocks := int64(1) << random.IntN(15)
+			all, fewest = append(all, index(blocks, 1<<random.IntN(8))), min(fewest, blocks)
+		}
+		chosen := choose(all)
+		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		again := choose(all)
+		if chosen == nil {
+			if ratio(baselineBlocks, float64(fewest)) >= leastGain {
+				t.Fatalf("nothing is chosen, though one takes %d blocks", fewest)
+			}
+			continue
+		}
+		_, after := chosen.blocks()
+		if after.Value > 2.6*float64(fewest) || again.gain() != chosen.gain() || again.bytes() != chosen.bytes() || ranked(all, again)[0] != again {
+			t.Fatalf("chose %+v and then %+v, where the best takes %d blocks", chosen, again, fewest)
+		}
+	}
+}

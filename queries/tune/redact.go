@@ -1,0 +1,71 @@
+package tune
+
+import (
+	"errors"
+	"slices"
+
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/redact"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/engine"
+)
+
+// Redact masks the constants in the plans and in the cures, and the values and rows that were taken from the data.
+func (t *Trial) Redact() {
+	masked := map[*engine.Run]*engine.Run{nil: nil}
+	mask := func(run *engine.Run) *engine.Run {
+		if _, done := masked[run]; !done {
+			masked[run] = run.Redacted()
+		}
+		return masked[run]
+	}
+	t.Before, t.After = mask(t.Before), mask(t.After)
+	t.query.Source = sqltext.Redact(t.query.Source)
+	t.warnings = redact.Notices(t.warnings)
+	hadScript := t.cured && t.best().fix.Script != ""
+	for i := range t.cures {
+		c := &t.cures[i]
+		c.title = maskedTitle(c, mask(c.of))
+		c.fix, c.rows = maskedFix(c.fix), c.rows.Redacted()
+		c.before, c.after = mask(c.before), mask(c.after)
+		if c.err != nil && !isTimeout(c.err) {
+			c.err = errors.New("its error was masked")
+		}
+		c.others = slices.Clone(c.others)
+		for k := range c.others {
+			c.others[k].text = sqltext.Mask
+		}
+	}
+	if hadScript && t.best().fix.Script == "" {
+		t.notices = append(t.notices, "The script for a live database is left out, since it holds constants.")
+	}
+}
+
+func maskedFix(fix *advice.Fix) *advice.Fix {
+	masked := &advice.Fix{Settings: fix.Settings, Certainty: fix.Certainty}
+	if fix.Query != "" {
+		masked.Query = sqltext.Redact(fix.Query)
+	}
+	for _, statement := range fix.Statements {
+		masked.Statements = append(masked.Statements, sqltext.Redact(statement))
+	}
+	if slices.Equal(masked.Statements, fix.Statements) {
+		masked.Script = fix.Script
+	}
+	return masked
+}
+
+// maskedTitle returns the title of a candidate's finding as the masked run has it.
+func maskedTitle(c *candidate, masked *engine.Run) string {
+	if c.title == "" {
+		return ""
+	}
+	if masked == nil {
+		return sqltext.Mask
+	}
+	at := slices.IndexFunc(c.of.Findings, func(f advice.Finding) bool { return f.Title == c.title })
+	if at >= len(masked.Findings) {
+		return sqltext.Mask
+	}
+	return masked.Findings[at].Title
+}

@@ -1,0 +1,142 @@
+package tune
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/advice"
+)
+
+const (
+	// followUps is how many times a cure is extended by what its own plan shows.
+	followUps = 2
+	// slimmings is how many steps leaner an index may get.
+	slimmings = 4
+)
+
+// followUp joins cures: those of several findings, and the best with what its plan still needs.
+func (s *search) followUp(ctx context.Context) error {
+	if !s.asked.open() || s.baseline == nil || s.sparesSource() {
+		return nil
+	}
+	for round := range followUps {
+		var next []*candidate
+		if round == 0 {
+			next = s.together()
+		}
+		for _, c := range s.promising() {
+			next = append(next, extended(c)...)
+		}
+		if !s.add(matching(next, s.canRun)...) {
+			return nil
+		}
+		if err := s.tryWaiting(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// together returns the statements of all the findings as one cure, since each may be of no use without another.
+func (s *search) together() []*candidate {
+	var all *candidate
+	for _, f := range s.diagnosed.Findings {
+		switch {
+		case f.Fix == nil || f.Fix.Query != "":
+		case all == nil:
+			all = &candidate{fix: f.Fix, title: f.Title, of: s.diagnosed}
+		default:
+			all.fix = all.fix.And(f.Fix)
+		}
+	}
+	if all == nil {
+		return nil
+	}
+	return []*candidate{all}
+}
+
+// promising returns the candidates that are worth extending: the best, and the best rewrite, which may only lack an index.
+func (s *search) promising() (found []*candidate) {
+	ran := matching(s.all, func(c *candidate) bool { return c.state == measured && !c.steering && c.rowsAllow() })
+	slices.SortStableFunc(ran, byGain)
+	if len(ran) > 0 && ran[0].helps() {
+		found = append(found, ran[0])
+	}
+	rewrites := matching(ran, func(c *candidate) bool { return c.fix.Query != "" })
+	if len(rewrites) > 0 {
+		found = append(found, rewrites[0])
+	}
+	return found
+}
+
+// extended returns a candidate together with each cure of the first finding that remains after it.
+func extended(c *candidate) (all []*candidate) {
+	for _, f := range c.after.Findings {
+		for _, more := range ofFinding(c.after, f) {
+			all = append(all, &candidate{fix: c.fix.And(more.fix), title: c.title, of: c.of, own: c.own, derived: true})
+		}
+		if len(all) > 0 {
+			break
+		}
+	}
+	return all
+}
+
+// slim makes the chosen cure's indexes leaner, for as long as that keeps most of the gain.
+func (s *search) slim(ctx context.Context) error {
+	if !s.asked.open() || s.workshop == nil {
+		return nil
+	}
+	for range slimmings {
+		c := s.chosen()
+		if c == nil || c.state != measured {
+			return nil
+		}
+		var leaner []*candidate
+		for _, fix := range c.fix.Slimmer() {
+			leaner = append(leaner, &candidate{fix: fix, title: c.title, of: c.of, own: c.own, derived: true})
+		}
+		if !s.add(leaner...) {
+			return nil
+		}
+		if err := s.tryWaiting(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *search) isUnfaithful() bool { return s.trial.likeness != nil && !s.trial.likeness.Faithful }
+
+// deadRows returns the tables whose excess on the source a copy lacks.
+func (s *search) deadRows() []string {
+	if !s.isUnfaithful() {
+		return nil
+	}
+	return s.trial.likeness.Vacuum
+}
+
+func isVacuum(c *candidate) bool { return c.kind() == kindVacuum }
+
+// suspectDeadRows makes VACUUM the cure where the fault has vanished in the copying. There is nothing left to measure there.
+func (s *search) suspectDeadRows() {
+	tables := s.deadRows()
+	if len(tables) == 0 {
+		return
+	}
+	if !slices.ContainsFunc(s.all, isVacuum) {
+		s.add(&candidate{fix: &advice.Fix{Statements: []string{"VACUUM (INDEX_CLEANUP ON) " + strings.Join(tables, ", ")}}})
+	}
+	for _, c := range matching(s.all, isVacuum) {
+		c.state, c.reason = untried, "the copy lacks the dead rows and index entries that this removes, and the query is cheaper there"
+	}
+	s.skipRest("the fault is not in the copy, so a gain there would say nothing")
+}
+
+func (s *search) chosen() *candidate {
+	if len(s.deadRows()) > 0 {
+		return choose(matching(s.all, isVacuum))
+	}
+	return choose(s.all)
+}

@@ -1,0 +1,345 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/sqleffects"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/measure"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/samerows"
+)
+
+// A search is one Search under way. It has the engine's turn.
+type search struct {
+	Tuner
+	asked    Search
+	request  request.Request
+	source   *engine.Site
+	progress engine.Reporter
+
+	trial    Trial
+	all      []*candidate // in the order in which they are tried
+	workshop Workshop     // nil while all is measured on the source
+	deadline time.Time    // zero for none
+
+	diagnosed *engine.Run // on the source
+	baseline  *engine.Run // where the candidates run
+	expected  *engine.Run // the baseline as the planner prices it
+	values    []*value
+	times     map[bool]measure.Times      // of the baseline, by whether JIT is off
+	rows      map[string]samerows.Verdict // by rewrite
+}
+
+func (s *search) run(ctx context.Context) (*Trial, error) {
+	s.trial = Trial{Where: s.source.Origin.String(), query: s.request.Query, onScratch: s.Copier != nil}
+	s.times, s.rows = map[bool]measure.Times{}, map[string]samerows.Verdict{}
+	if !s.canBuild(s.request) {
+		s.asked.Patience = cmp.Or(s.asked.Patience, UsualPatience)
+	}
+	if s.asked.Patience > 0 {
+		s.deadline = time.Now().Add(s.asked.Patience)
+		s.request.Timeout = min(s.request.Timeout, s.asked.Patience)
+	}
+	err := s.explore(ctx)
+	if s.workshop != nil {
+		s.progress(engine.Progress{Step: "Cleaning up", Fraction: -1})
+		s.warn(s.workshop.Close())
+	}
+	tried := slices.ContainsFunc(s.all, func(c *candidate) bool { return c.state != waiting })
+	if err != nil && (ctx.Err() == nil && !errors.Is(err, db.ErrLost) || !tried) {
+		return nil, err
+	}
+	if err != nil {
+		s.skipRest("the search was stopped")
+		s.trial.warnings = append(s.trial.warnings, "The search was stopped. This is what was done.")
+	}
+	s.trial.stopped, s.trial.healthy = err != nil, len(s.diagnosed.Findings) == 0
+	return s.snapshot(), err
+}
+
+func (s *search) explore(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{s.diagnose, s.gather, s.moveIn, s.steer, s.prepare, s.tryWaiting, s.followUp, s.slim, s.price} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// diagnose runs the query on the source. Where only the catalog is wanted of that run, a plan will do.
+func (s *search) diagnose(ctx context.Context) (err error) {
+	r := s.request
+	needsFindings := s.asked.open() || s.asked.Finding > 0
+	r.NoAnalyze = !needsFindings && !s.wantsTwin(r)
+	j, err := s.source.Bind(ctx, r)
+	if err != nil {
+		return err
+	}
+	s.diagnosed, err = runOrEstimate(ctx, j, s.progress)
+	return err
+}
+
+func runOrEstimate(ctx context.Context, j *engine.Job, progress engine.Reporter) (*engine.Run, error) {
+	run, err := j.RunOrEstimate(ctx, progress)
+	if unfinished, timedOut := errors.AsType[*engine.UnfinishedError](err); timedOut {
+		return unfinished.Estimate, nil
+	}
+	return run, err
+}
+
+// gather lists the candidates that are known from the start.
+func (s *search) gather(ctx context.Context) error {
+	for _, index := range s.asked.Indexes {
+		err := s.source.LookUp(ctx, s.request, func(tx *db.Tx) error {
+			fix, err := indexFix(ctx, tx, index)
+			if err == nil {
+				s.add(&candidate{fix: fix, own: true})
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, sql := range s.asked.Rewrites {
+		s.add(&candidate{fix: &advice.Fix{Query: sql}, own: true})
+	}
+	findings := s.diagnosed.Findings
+	switch number := s.asked.Finding; {
+	case number > len(findings):
+		return fmt.Errorf("there is no finding %d: this run has %d. `hotleaf run` lists them", number, len(findings))
+	case number > 0:
+		return s.gatherOne(s.diagnosed, findings[number-1])
+	case s.asked.Only != nil:
+		return s.gatherOne(nil, *s.asked.Only)
+	case s.asked.open():
+		for _, finding := range findings {
+			s.add(ofFinding(s.diagnosed, finding)...)
+		}
+	}
+	return nil
+}
+
+func (s *search) gatherOne(run *engine.Run, finding advice.Finding) error {
+	all := ofFinding(run, finding)
+	if len(all) == 0 {
+		return fmt.Errorf("the finding %q has no fix to try. Choose another, or give an index of your own", finding.Title)
+	}
+	s.add(all...)
+	return nil
+}
+
+// add lists the candidates that are new, and reports whether there were any.
+func (s *search) add(candidates ...*candidate) bool {
+	had := len(s.all)
+	for _, c := range candidates {
+		if !slices.ContainsFunc(s.all, c.sameAs) {
+			s.all = append(s.all, c)
+		}
+	}
+	return len(s.all) > had
+}
+
+// moveIn opens the workshop. Settings alone need none, but a rewrite may go on to need an index.
+func (s *search) moveIn(ctx context.Context) (err error) {
+	needed := slices.ContainsFunc(s.all, func(c *candidate) bool {
+		return len(c.fix.Statements) > 0 || c.fix.Query != "" && s.asked.open()
+	})
+	if needed || s.wantsTwin(s.request) {
+		sources := []*engine.Run{s.diagnosed}
+		for _, sql := range s.asked.Rewrites {
+			sources = append(sources, &engine.Run{SQL: sql})
+		}
+		s.workshop, err = s.Workshop(ctx, s.request, sources, s.progress)
+	}
+	if s.workshop != nil {
+		s.request.Warmups = max(1, s.request.Warmups) // or the baseline alone would pay for a cold cache
+	}
+	return err
+}
+
+// site returns where candidates run, with none of them applied.
+func (s *search) site(ctx context.Context) (*engine.Site, error) {
+	if s.workshop == nil {
+		return s.source, nil
+	}
+	return s.workshop.Site(ctx)
+}
+
+// canRun reports whether a candidate can be run, rather than only planned.
+func (s *search) canRun(c *candidate) bool { return s.workshop != nil || len(c.fix.Statements) == 0 }
+
+// sparesSource reports whether to keep runs few, as each of a write leaves dead rows in the user's tables.
+func (s *search) sparesSource() bool {
+	effects, _ := sqleffects.Classify(s.request.Query.Main.SQL) // what does not parse is not known to write
+	return s.workshop == nil && s.Copier == nil && (effects.Write != "" || effects.LocksRows)
+}
+
+// prepare measures the baseline, for each value that the candidates will be judged on.
+func (s *search) prepare(ctx context.Context) error {
+	if !slices.ContainsFunc(s.all, s.canRun) && !s.wantsTwin(s.request) {
+		return nil
+	}
+	if err := s.chooseValues(ctx); err != nil {
+		return err
+	}
+	s.announce()
+	s.show()
+	if err := s.measureBaseline(ctx); err != nil {
+		return err
+	}
+	s.trial.Where = s.baseline.Where
+	s.baseline.Title += " · before"
+	if s.workshop != nil {
+		likeness, err := s.workshop.Likeness(ctx, s.diagnosed, s.baseline)
+		if err != nil {
+			return err
+		}
+		s.trial.likeness = likeness
+		s.suspectDeadRows()
+	}
+	return s.measureValues(ctx)
+}
+
+func (s *search) measureBaseline(ctx context.Context) error {
+	// A first run marks dead index entries and so spares the next, which would be credited to a candidate.
+	settled := s.diagnosed.Plan.Analyzed && s.request.Warmups > 0
+	timedOut := !s.diagnosed.Plan.Analyzed && !s.diagnosed.Request.NoAnalyze
+	// A twin or a clone may plan the query otherwise, or finish it in time, and that must not be credited to a candidate either.
+	if s.workshop == nil && settled || timedOut && (s.workshop == nil || s.Copier != nil) {
+		again := *s.diagnosed
+		s.baseline = &again
+		return nil
+	}
+	site, err := s.site(ctx)
+	if err != nil {
+		return err
+	}
+	r := s.request
+	if s.diagnosed.Request.NoAnalyze {
+		r.Warmups = max(1, r.Warmups)
+	}
+	j, err := s.bind(ctx, site, r)
+	if err != nil {
+		return err
+	}
+	s.baseline, err = runOrEstimate(ctx, j, s.progress)
+	if s.workshop == nil {
+		return err
+	}
+	if err != nil {
+		return s.workshop.Failure(err)
+	}
+	inheritCounters(s.baseline.Facts, s.diagnosed.Facts)
+	s.baseline.Analysis = j.Analyse(s.baseline.Plan, s.baseline.Facts)
+	return nil
+}
+
+// bind makes a job that can be timed, and that ends by the deadline.
+func (s *search) bind(ctx context.Context, site *engine.Site, r request.Request) (*engine.Job, error) {
+	if !s.deadline.IsZero() {
+		r.Timeout = min(r.Timeout, max(time.Millisecond, time.Until(s.deadline).Round(time.Millisecond)))
+	}
+	j, err := site.Bind(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	j.Tip = "" // it is about the query as it stands
+	return j, engine.MustRun(&j.Request)
+}
+
+func (s *search) isLate() bool { return !s.deadline.IsZero() && time.Now().After(s.deadline) }
+
+// tryWaiting tries each candidate that has not had its turn.
+func (s *search) tryWaiting(ctx context.Context) error {
+	for i, c := range s.all {
+		if s.isLate() {
+			s.skipRest("the time limit of " + s.asked.Patience.String() + " ran out")
+		}
+		if c.state != waiting {
+			continue
+		}
+		s.progress(engine.Progress{Step: fmt.Sprintf("Trying cure %d of %d: %s", i+1, len(s.all), c.kind()), Fraction: float64(i) / float64(len(s.all))})
+		err := s.try(ctx, c)
+		alone := len(s.all) == 1 && !s.asked.open() && c.fix.Query == ""
+		if ends(ctx, err) || err != nil && alone {
+			*c = candidate{fix: c.fix, title: c.title, of: c.of, own: c.own, derived: c.derived, steering: c.steering}
+			return cmp.Or(ctx.Err(), err)
+		}
+		if err != nil {
+			c.state, c.err, c.after = failed, err, nil
+		}
+		s.show()
+	}
+	return nil
+}
+
+// ends reports whether an error is the end of the search, rather than of one candidate.
+func ends(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, db.ErrLost))
+}
+
+func (s *search) skipRest(reason string) {
+	for _, c := range s.all {
+		if c.state == waiting {
+			c.state, c.reason = skipped, reason
+		}
+	}
+}
+
+// price finds what the indexes of the leading candidate cost on inserts.
+func (s *search) price(ctx context.Context) error {
+	if s.workshop == nil || len(s.all) == 0 || s.isLate() {
+		return nil
+	}
+	c := ranked(s.all, s.chosen())[0]
+	if len(c.build.Indexes) == 0 {
+		return nil
+	}
+	s.progress(engine.Progress{Step: "Measuring the cost on inserts", Fraction: -1})
+	inserts, err := s.workshop.InsertCost(ctx, c.fix.Statements)
+	if ends(ctx, err) {
+		return err
+	}
+	s.warn(err)
+	if err == nil && inserts.Rows == 0 {
+		s.trial.notices = append(s.trial.notices, "Inserts were not measured: "+inserts.Table+" has no rows to sample.")
+	}
+	s.trial.inserts = inserts
+	return nil
+}
+
+func (s *search) warn(err error) {
+	if err != nil {
+		s.trial.warnings = append(s.trial.warnings, err.Error()+".")
+	}
+}
+
+func (s *search) show() {
+	if s.asked.Watch != nil {
+		s.asked.Watch(s.snapshot())
+	}
+}
+
+// snapshot returns the trial so far, which further work leaves alone.
+func (s *search) snapshot() *Trial {
+	t := s.trial
+	t.notices, t.warnings = slices.Clone(t.notices), slices.Clone(t.warnings)
+	chosen := s.chosen()
+	for _, c := range ranked(s.all, chosen) {
+		t.cures = append(t.cures, *c)
+	}
+	t.cured = chosen != nil
+	if len(t.cures) > 0 && t.cures[0].after != nil {
+		t.Before, t.After = t.cures[0].before, t.cures[0].after
+	}
+	return &t
+}

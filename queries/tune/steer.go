@@ -1,0 +1,160 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+)
+
+// A lever is one setting that may lead the planner to a plan that it rejected.
+type lever struct {
+	name, value string
+	// bearsOn has the words of which a node's title must hold one, for the setting to be able to matter.
+	bearsOn []string
+}
+
+const pageCost = "random_page_cost"
+
+var (
+	joins   = []string{"Nested Loop", "Join"}
+	lookUps = []string{"Seq Scan", "Bitmap Heap Scan"}
+	// Those that say something true of a server come first, since the first to give a plan is named for it.
+	levers = []lever{
+		{pageCost, "1.1", lookUps},
+		{"join_collapse_limit", "16", joins},
+		{"enable_partitionwise_join", "on", []string{"Append"}},
+		{"enable_partitionwise_aggregate", "on", []string{"Append"}},
+		{"enable_seqscan", "off", []string{"Seq Scan"}},
+		{"enable_indexscan", "off", []string{"Index Scan", "Index Only Scan"}},
+		{"enable_bitmapscan", "off", []string{"Bitmap Heap Scan"}},
+		{"enable_nestloop", "off", []string{"Nested Loop"}},
+		{"enable_hashjoin", "off", []string{"Hash"}},
+		{"enable_mergejoin", "off", []string{"Merge"}},
+		{"enable_memoize", "off", []string{"Memoize"}},
+		{"enable_material", "off", []string{"Materialize"}},
+		{"enable_hashagg", "off", []string{"HashAggregate"}},
+		{"enable_incremental_sort", "off", []string{"Incremental Sort"}},
+		{"enable_sort", "off", []string{"Sort"}},
+	}
+)
+
+// disabledCost is what servers before 18 add for a node that is turned off but cannot be avoided.
+const disabledCost = 1e10
+
+// hasDisabledCost reports whether a plan's cost would start JIT for no good reason.
+func hasDisabledCost(p *plan.Plan) bool {
+	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Estimate.TotalCost >= disabledCost })
+}
+
+func (l lever) mayMove(p *plan.Plan) bool {
+	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool {
+		title := n.Title()
+		return slices.ContainsFunc(l.bearsOn, func(word string) bool { return strings.Contains(title, word) })
+	})
+}
+
+// shapeOf is the same for two plans that do the same things in the same order.
+func shapeOf(p *plan.Plan) string {
+	var shape strings.Builder
+	for _, n := range p.Nodes {
+		fmt.Fprintln(&shape, n.Title(), n.Relation, n.Alias, n.Index, len(n.Children))
+	}
+	return shape.String()
+}
+
+// planUnder returns the plan that the request would have with some settings. The query is not run.
+func planUnder(ctx context.Context, site *engine.Site, r request.Request, settings map[string]string) (engine.Explained, error) {
+	// Even a plain EXPLAIN sets JIT up, if the cost is high.
+	r = r.Under(settings).Under(map[string]string{"jit": "off"})
+	r.NoAnalyze = true
+	j, err := site.Bind(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return j.Explain(ctx)
+}
+
+// steer adds a candidate for each other plan that a single setting leads to.
+func (s *search) steer(ctx context.Context) error {
+	if !s.asked.open() || len(s.diagnosed.Findings) == 0 || s.sparesSource() || engine.MustRun(s.diagnosed.Request) != nil {
+		return nil
+	}
+	s.progress(engine.Progress{Step: "Looking for plans that the planner rejected", Fraction: -1})
+	site, err := s.site(ctx)
+	if err != nil {
+		return err
+	}
+	seen := map[string]bool{shapeOf(s.diagnosed.Plan): true}
+	for _, l := range levers {
+		if _, set := s.request.Settings[l.name]; set || s.isLate() || !l.mayMove(s.diagnosed.Plan) {
+			continue
+		}
+		settings := map[string]string{l.name: l.value}
+		plans, err := planUnder(ctx, site, s.request, settings)
+		if ends(ctx, err) {
+			return err
+		}
+		// An older server may lack the setting.
+		if err != nil || seen[shapeOf(plans[0])] {
+			continue
+		}
+		seen[shapeOf(plans[0])] = true
+		if hasDisabledCost(plans[0]) {
+			settings["jit"] = "off"
+		}
+		s.add(&candidate{fix: &advice.Fix{Settings: settings}, steering: true})
+	}
+	return nil
+}
+
+// lesson says what it means that a plan which the planner rejected does better.
+func (s *search) lesson(c *candidate) string {
+	if !c.helps() {
+		return ""
+	}
+	if _, priced := c.fix.Settings[pageCost]; priced {
+		return "It shows that " + pageCost + " prices random reads too high for this query. If the data is mostly cached or on SSD, " +
+			"a lower value may suit the whole database: check other queries under it first."
+	}
+	for name, value := range c.fix.Settings {
+		if value != "off" {
+			return "The planner does not consider this plan unless " + name + " lets it, since that makes planning slower."
+		}
+	}
+	cause := "The planner's estimate of its own choice is too low"
+	if source := misjudged(s.baseline.Plan); source != "" {
+		cause = "It shows a misestimate: " + source
+	}
+	own, rejected := s.baseline.Plan.Root.Estimate.TotalCost, trueCost(c.after.Plan)
+	if rejected > own {
+		cause += ". So it priced this plan at " + units.Ratio(rejected/own) + " its own"
+	}
+	return cause + ". Set this for the one query's transaction only, since other queries need the plan type."
+}
+
+// misjudged names what the planner got most wrong in a plan that ran, or returns "".
+func misjudged(p *plan.Plan) string {
+	const leastError = 10
+	worst, words := float64(leastError), ""
+	for _, n := range p.Nodes {
+		if !n.Actual.Known || n.NeverExecuted() {
+			continue
+		}
+		if factor := ratio(n.Actual.Rows, n.Estimate.Rows); factor > worst*leastGain {
+			worst = factor
+			words = fmt.Sprintf("the planner expected %s of %s and got %s", units.Plural(n.Estimate.Rows, "row"), n, units.Count(n.Actual.Rows))
+		}
+		walksForLimit := n.Index != "" && n.Parent != nil && n.Parent.Type == "Limit"
+		if passed := n.RowsRemoved(); walksForLimit && words == "" && passed > leastError*max(1, n.Rows().Value) {
+			words = fmt.Sprintf("the planner expected %s to meet its rows early, and it passed over %s first", n, units.Count(passed))
+		}
+	}
+	return words
+}

@@ -1,0 +1,161 @@
+package tune
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/engine"
+)
+
+// A Trial is the cures that were tried on a query, with the query before and after the best of them.
+type Trial struct {
+	Where string
+	// Before and After are nil if the best cure could not be tried, and are estimates unless it was measured.
+	Before, After *engine.Run
+
+	query     queries.Query
+	cures     []candidate // the best first
+	cured     bool        // the first is worth doing
+	healthy   bool        // the query has no finding
+	stopped   bool
+	onScratch bool
+	likeness  *Likeness
+	inserts   InsertCost // of the first
+
+	notices, warnings []string
+}
+
+// best returns the first of the cures, which is empty if there are none.
+func (t *Trial) best() *candidate {
+	if len(t.cures) == 0 {
+		return &candidate{}
+	}
+	return &t.cures[0]
+}
+
+// Document gives the verdict, the cure with its price, the ranking, the diff, and the script.
+func (t *Trial) Document() doc.Document {
+	summary, details := t.Sections()
+	if len(t.cures) > 1 {
+		summary = append(summary, t.Ranking())
+	}
+	return slices.Concat(summary, details)
+}
+
+// Sections returns what the Document has before its Ranking, and after it.
+func (t *Trial) Sections() (summary, details doc.Document) {
+	lines, warnings := slices.Concat(t.verdict(), t.notices), slices.Concat(t.cautions(), t.warnings)
+	if len(t.cures) == 0 {
+		lines = append(lines, "To try an index of your own, give --index, or press I in the explorer.")
+		return doc.Document{{Lines: lines, Warnings: warnings}}, nil
+	}
+	summary = doc.Document{{Heading: "Verdict", Lines: lines, Warnings: warnings}, t.cureBlock()}
+	c := t.best()
+	if t.After != nil {
+		details = engine.Diff(t.Before, t.After).Document()
+		details[0].Heading, details[0].Lines = "Diff", details[0].Lines[:3]                      // the verdict has the hot leaves
+		details = slices.DeleteFunc(details, func(b doc.Block) bool { return b.Changes != nil }) // and the cure has these
+	}
+	if t.cured && c.fix.Query != "" {
+		details = append(details, doc.Block{Heading: "The rewritten query", Code: c.fix.Query})
+	}
+	if t.cured && c.fix.Script != "" {
+		details = append(details, doc.Block{Heading: "On a live database, with the lightest locks", Code: c.fix.Script})
+	}
+	for i, other := range t.cures[1:] {
+		if other.isWorthOffering() {
+			heading := fmt.Sprintf("Cure %d, not measured", i+2)
+			details = append(details, doc.Block{Heading: heading, Changes: t.changes(&other), Code: cmp.Or(other.script(), other.fix.SQL())})
+		}
+	}
+	return summary, details
+}
+
+func (t *Trial) cureBlock() doc.Block {
+	c := t.best()
+	block := doc.Block{Heading: "Cure: " + c.name(), Lines: t.price(), Changes: t.changes(c), Code: c.fix.SQL()}
+	if !t.cured {
+		block.Heading = "Tried: " + c.name()
+	} else if c.steering {
+		block.Code = c.script()
+	}
+	return block
+}
+
+func (t *Trial) changes(c *candidate) []string {
+	if c.fix.Query == "" {
+		return nil
+	}
+	return report.Changes(t.query.Source, c.fix.Query)
+}
+
+// name says where a candidate comes from.
+func (c *candidate) name() string {
+	switch {
+	case c.title != "":
+		return c.title
+	case c.steering:
+		return "a plan that the planner rejected"
+	case c.own:
+		return "your " + c.kind()
+	default:
+		return c.kind()
+	}
+}
+
+func (c *candidate) tookMS() plan.Figure {
+	return plan.Figure{Value: c.build.Took.Seconds() * 1000, Known: c.build.Took > 0}
+}
+
+func (t *Trial) price() (lines []string) {
+	c := t.best()
+	took, place := c.tookMS(), " on the copy."
+	if t.onScratch {
+		place = " on a scratch copy."
+	}
+	switch {
+	case took.Known && len(c.build.Indexes) > 0:
+		lines = append(lines, "Size "+units.Bytes(c.bytes())+", built in "+units.MS(took.Value)+place)
+	case took.Known:
+		lines = append(lines, "It took "+units.MS(took.Value)+place)
+	case c.bytes() > 0 && t.After != nil:
+		lines = append(lines, "Size about "+units.Bytes(c.bytes())+", by HypoPG's estimate.")
+	}
+	if cost := t.inserts; cost.Rows > 0 {
+		lines = append(lines, fmt.Sprintf("Each inserted row: %.1f → %.1f µs and %s → %s bytes of WAL (batches of %s).",
+			cost.MSWithout*1000, cost.MSWith*1000, units.Count(cost.WALWithout), units.Count(cost.WALWith), units.Count(cost.Rows)))
+		if cost.MSWith <= cost.MSWithout {
+			lines = append(lines, "An index never makes an insert faster: what it adds in time is within the noise here.")
+		}
+	}
+	return lines
+}
+
+// Table returns every step of the diff.
+func (t *Trial) Table() *doc.Table {
+	if t.After != nil {
+		return engine.Diff(t.Before, t.After).Table()
+	}
+	table := &doc.Table{Columns: doc.Columns("verdict", "sql")}
+	table.Add(doc.Text(t.verdict()[0]), doc.Text(t.best().fix.SQL()))
+	return table
+}
+
+// Runs returns the query before and after the cure in a row of the Ranking, counted from 0, or else the reason that it cannot be taken up.
+func (t *Trial) Runs(row int) (before, after *engine.Run, obstacle string) {
+	c := &t.cures[row]
+	switch {
+	case c.after == nil:
+		return nil, nil, "This cure has no plan: " + c.result().Text + "."
+	case c.isRefuted():
+		return nil, nil, "This rewrite gives other rows, so it is not adopted: " + c.rows.Why() + "."
+	default:
+		return c.before, c.after, ""
+	}
+}

@@ -1,0 +1,60 @@
+package tune
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/catalog"
+)
+
+// changesWork reports whether a candidate that ran makes the server do anything else than it did.
+// Where it does not, a difference in time is noise.
+func (c *candidate) changesWork() bool {
+	before, after := c.before.Plan, c.after.Plan
+	if plannedWork(before) != plannedWork(after) {
+		return true
+	}
+	if before.Analyzed {
+		return memoryUse(before) != memoryUse(after) || triggerMS(before) >= clearGain*triggerMS(after)+leastSavingMS
+	}
+	// The query did not finish, so all that can be asked is whether the candidate has a way to act beside the plan.
+	isCustom := func(f catalog.Function) bool { return !f.Builtin }
+	runsOtherStatements := slices.ContainsFunc(c.before.Facts.Server.Functions, isCustom) ||
+		slices.ContainsFunc(before.Nodes, func(n *plan.Node) bool { return n.Type == "ModifyTable" })
+	return runsOtherStatements || len(c.fix.Settings) > 0 || slices.Contains(c.kinds(), kindVacuum)
+}
+
+// expressionFields are those in which a node says what it computes.
+var expressionFields = []string{
+	"Output", "Filter", "Index Cond", "Recheck Cond", "Order By", "Join Filter", "Hash Cond", "Merge Cond", "One-Time Filter",
+	"Run Condition", "Sort Key", "Group Key", "Function Call", "Workers Planned",
+}
+
+// plannedWork is the same for two plans that take the same steps, compute the same expressions, and compile them alike.
+func plannedWork(p *plan.Plan) string {
+	return shapeOf(p) + fieldsOf(p, expressionFields...) + p.Fields.Items("JIT").Items("Options").Text("Optimization")
+}
+
+// memoryUse is the same for two runs of one plan that ran out of work_mem in the same places.
+func memoryUse(p *plan.Plan) string {
+	return fieldsOf(p, "Sort Method", "Hash Batches", "HashAgg Batches", "Lossy Heap Blocks", "Cache Evictions", "Storage")
+}
+
+func fieldsOf(p *plan.Plan, keys ...string) string {
+	var text strings.Builder
+	for _, n := range p.Nodes {
+		for _, key := range keys {
+			fmt.Fprintln(&text, n.Fields.Text(key))
+		}
+	}
+	return text.String()
+}
+
+func triggerMS(p *plan.Plan) (sum float64) {
+	for _, trigger := range p.Fields.Items("Triggers") {
+		sum += trigger.Items.Number("Time").Value
+	}
+	return sum
+}

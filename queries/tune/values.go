@@ -1,0 +1,195 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/samerows"
+	"example.com/hotleaf/queries/samples"
+)
+
+// mostSampled bounds the values that are taken from the statistics, since each costs a run for every candidate that helps.
+const mostSampled = 4
+
+// A value is another one for a parameter or a constant of the query.
+type value struct {
+	name, text string
+	kind       string // how common it is, if it was sampled
+	given      bool   // by the user
+	before     plan.Figure
+
+	params   map[string]string
+	constant string // that it replaces, where there are no params
+	beforeMS float64
+}
+
+// An outcome is what a candidate did for a value. Its figure is unknown if it ran out of time.
+type outcome struct {
+	value
+	after plan.Figure
+}
+
+func (o outcome) isWorse() bool {
+	return o.before.Known && (!o.after.Known || isWorse(o.before.Value, o.after.Value))
+}
+
+func (c *candidate) hurts() bool { return slices.ContainsFunc(c.others, outcome.isWorse) }
+
+// in returns the request with the value, and reports whether its query has a place for it.
+func (v *value) in(r request.Request) (_ request.Request, found bool) {
+	r.Warmups, r.Runs, r.NoTiming = 0, 1, true
+	if v.params != nil {
+		return r.With(v.params), true
+	}
+	r.Query.Main.SQL, found = sqltree.WithConstant(r.Query.Main.SQL, v.name, v.constant, v.text)
+	return r, found
+}
+
+// chooseValues lists the user's other values, and those of each skewed column that the query tests for one.
+func (s *search) chooseValues(ctx context.Context) error {
+	for _, round := range s.request.Rounds {
+		if !maps.Equal(s.request.With(round).Params, s.request.Params) {
+			name, text := engine.NameRound(round)
+			s.values = append(s.values, &value{name: name, text: text, given: true, params: round})
+		}
+	}
+	if s.sparesSource() || s.request.Query.Builtin() {
+		return nil
+	}
+	var uses []samples.Use
+	err := s.onSite(ctx, func(site *engine.Site) error {
+		return site.LookUp(ctx, s.request, func(tx *db.Tx) (err error) {
+			uses, err = samples.In(ctx, tx, s.diagnosed.Plan)
+			return err
+		})
+	})
+	if ends(ctx, err) {
+		return err
+	}
+	var sampled []*value
+	for _, use := range uses {
+		if use.Skewed && use.Operator == "=" && !use.List {
+			sampled = append(sampled, s.valuesFor(use)...)
+		}
+	}
+	// The commonest values are those that a cure for a rare one hurts most, and the other way round.
+	slices.SortStableFunc(sampled, func(a, b *value) int { return falseFirst(a.kind == "typical", b.kind == "typical") })
+	s.values = append(s.values, sampled[:min(len(sampled), mostSampled)]...)
+	return nil
+}
+
+func (s *search) valuesFor(use samples.Use) (all []*value) {
+	param := s.paramOf(use.ColumnTest)
+	if len(s.request.Rounds) > 0 && s.request.Rounds[0][param] != "" {
+		return nil // the user has chosen
+	}
+	for _, sample := range use.Values {
+		v := &value{name: use.Column, text: sample.Text, kind: sample.Kind, constant: use.Constant}
+		if param != "" {
+			v.params, v.constant = map[string]string{param: sample.Text}, s.request.Params[param]
+		}
+		if _, fits := v.in(s.request); fits && v.text != v.constant {
+			all = append(all, v)
+		}
+	}
+	return all
+}
+
+// paramOf names the parameter behind a test, if one is. A custom plan shows only its value.
+func (s *search) paramOf(test sqltree.ColumnTest) string {
+	for i, name := range s.request.Query.Main.Params {
+		text, given := s.request.Params[name]
+		if given && (test.Param == i+1 || test.Param == 0 && text == test.Constant) {
+			return name
+		}
+	}
+	return ""
+}
+
+// measureValues runs the query as it stands with each value. One that the server refuses is an error only if the user gave it.
+func (s *search) measureValues(ctx context.Context) error {
+	if !s.baseline.Plan.Analyzed || len(s.deadRows()) > 0 {
+		s.values = nil
+	}
+	for _, v := range s.values {
+		s.progress(engine.Progress{Step: "Running " + s.request.Query.Name + " with another value of " + v.name, Fraction: -1})
+		r, _ := v.in(s.request)
+		if !v.given {
+			r.Timeout = allowance(r.Timeout, wholeMS(s.baseline.Plan))
+		}
+		err := s.onSite(ctx, func(site *engine.Site) error {
+			_, p, err := s.runOnce(ctx, site, r)
+			if err == nil {
+				v.before, v.beforeMS = blocksOf(p), wholeMS(p)
+			}
+			return err
+		})
+		if ends(ctx, err) || err != nil && v.given && !isTimeout(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *search) runOnce(ctx context.Context, site *engine.Site, r request.Request) (*engine.Job, *plan.Plan, error) {
+	j, err := s.bind(ctx, site, r)
+	if err != nil {
+		return nil, nil, err
+	}
+	plans, err := j.Explain(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return j, plans[0], nil
+}
+
+// tryValues runs a candidate with each other value, and compares a rewrite's rows for it too.
+func (s *search) tryValues(ctx context.Context, site *engine.Site, c *candidate, cured request.Request) error {
+	for _, v := range s.values {
+		r, fits := v.in(cured)
+		if !fits || !v.before.Known && !v.given || s.isLate() {
+			continue
+		}
+		r.Timeout = allowance(r.Timeout, v.beforeMS)
+		j, p, err := s.runOnce(ctx, site, r)
+		switch {
+		case isTimeout(err) && s.isLate():
+		case isTimeout(err):
+			c.others = append(c.others, outcome{value: *v})
+		case err != nil:
+			return err
+		default:
+			c.others = append(c.others, outcome{*v, blocksOf(p)})
+			if err := s.checkRowsFor(ctx, c, v, j); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkRowsFor takes a verdict from another value where that tells more. The rows of a sampled one are
+// compared only while there is no verdict, as for a query that gives no rows.
+func (s *search) checkRowsFor(ctx context.Context, c *candidate, v *value, rewritten *engine.Job) error {
+	if c.fix.Query == "" || c.rows.Mismatch || !v.before.Known || !v.given && c.rows.Outcome == samerows.Same {
+		return nil
+	}
+	r, _ := v.in(s.request)
+	original, err := s.bind(ctx, rewritten.Site, r)
+	if err != nil {
+		return err
+	}
+	verdict, err := s.compareRows(ctx, original, rewritten)
+	if verdict.Outcome == samerows.Different || verdict.Outcome == samerows.Same && c.rows.Outcome == samerows.Unknown {
+		verdict.Reason = cmp.Or(verdict.Reason, "compared") + ", for another value of " + v.name
+		c.rows, s.rows[c.fix.Query] = verdict, verdict
+	}
+	return err
+}

@@ -1,0 +1,222 @@
+package tune
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/partition"
+	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/measure"
+	"example.com/hotleaf/queries/samerows"
+)
+
+// leastChange is the factor below which a figure counts as unchanged.
+const leastChange = 1.05
+
+// verdict says whether the best cure worked, and how well that is known.
+func (t *Trial) verdict() []string {
+	lines := t.outcome()
+	if t.likeness != nil && t.likeness.Faithful {
+		return slices.Concat(lines, t.likeness.Lines)
+	}
+	if t.likeness != nil {
+		return slices.Concat(t.likeness.Lines, lines)
+	}
+	return lines
+}
+
+func (t *Trial) outcome() []string {
+	c := t.best()
+	switch {
+	case len(t.cures) == 0 && t.healthy:
+		return []string{"Nothing to try: no waste was found in " + t.query.Name + "."}
+	case len(t.cures) == 0:
+		return []string{"Nothing to try: no finding on " + t.query.Name + " has a fix."}
+	case c.state == waiting:
+		return []string{"No cure has been tried yet."}
+	case c.state == failed:
+		return []string{"It failed: " + c.why() + "."}
+	case c.after == nil:
+		return slices.Concat([]string{"Not tried: " + c.reason + "."}, c.rowLines())
+	case !c.rowsAllow():
+		return c.rowLines()
+	}
+	lines := slices.Concat(t.workLines(), c.indexLines(), c.rowLines(), c.timeLines(), c.valueLines())
+	if !t.cured {
+		return slices.Insert(lines, 0, fmt.Sprintf("Nothing that was tried is worth doing, as none gains %gx.", leastGain))
+	}
+	if c.shows != "" {
+		lines = append(lines, c.shows)
+	}
+	return lines
+}
+
+func (t *Trial) workLines() []string {
+	before, after := t.Before.Plan, t.After.Plan
+	switch {
+	case !after.Analyzed:
+		return []string{
+			"An estimate from HypoPG: nothing was built, and neither plan was run.",
+			moved("The planner's cost", before.Root.Estimate.TotalCost, after.Root.Estimate.TotalCost),
+		}
+	case !before.Analyzed:
+		return []string{fmt.Sprintf("The query did not finish in %s. It now takes %s and %s.",
+			t.Before.Request.Timeout, units.MS(report.ElapsedMS(after).Value), units.Plural(after.Total.Buffers.Shared(), "buffer"))}
+	}
+	lines := []string{moved("Buffers", float64(before.Total.Buffers.Shared()), float64(after.Total.Buffers.Shared()))}
+	if was, is := before.Total.Buffers[plan.TempWritten], after.Total.Buffers[plan.TempWritten]; was+is > 0 {
+		lines = append(lines, moved("Blocks written to temporary files", float64(was), float64(is)))
+	}
+	return slices.Concat(lines, t.leafVerdicts())
+}
+
+func (c *candidate) indexLines() (lines []string) {
+	for _, index := range c.build.Indexes {
+		use := "is not used."
+		if scans := c.scansOf(index); scans > 0 {
+			use = "is used by " + units.Plural(scans, "scan") + "."
+		}
+		lines = append(lines, "The new index "+index.Name+" "+use)
+	}
+	return lines
+}
+
+func (c *candidate) rowLines() []string {
+	switch {
+	case c.fix.Query == "" || c.state == skipped:
+		return nil
+	case c.isRefuted():
+		said := "The rewrite gives other rows (" + c.rows.Why() + "), so it is no cure."
+		return append([]string{said}, c.rows.ExampleLines("the query", "the rewrite")...)
+	case c.rows.Outcome == samerows.Same && c.rows.Reason != "":
+		return []string{"The rewrite gives the same rows (" + c.rows.Reason + ")."}
+	case c.rows.Outcome == samerows.Same:
+		return []string{"The rewrite gives the same rows."}
+	case c.rowsAllow():
+		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite rests on its conditions alone."}
+	default:
+		return []string{"The rewrite is not shown to give the same rows, so it is no cure: " + c.rows.Why() + "."}
+	}
+}
+
+func (c *candidate) timeLines() []string {
+	if !c.before.Plan.Analyzed || !c.after.Plan.Analyzed {
+		return nil
+	}
+	runs := "one run each, which is only a hint"
+	if count := c.after.Request.Runs; count > 1 {
+		runs = fmt.Sprintf("the median of %d runs each", count)
+	}
+	lines := []string{fmt.Sprintf("Time went from %s to %s (%s).",
+		units.MS(report.ElapsedMS(c.before.Plan).Value), units.MS(report.ElapsedMS(c.after.Plan).Value), runs)}
+	if c.timing != nil {
+		lines = append(lines, fmt.Sprintf("Over %d more runs each, with planning: %s.", measure.LeastRuns, c.timing))
+	}
+	return lines
+}
+
+// valueLines says what the cure does for other values: each that it hurts, and the rest together.
+func (c *candidate) valueLines() (lines []string) {
+	var spared []string
+	for _, o := range c.others {
+		switch {
+		case o.isWorse() && !o.after.Known:
+			lines = append(lines, "It is worse for "+o.String()+", where it ran out of time.")
+		case o.isWorse():
+			lines = append(lines, "It is worse for "+o.String()+": "+moved("blocks", o.before.Value, o.after.Value))
+		case o.given && o.before.Known && o.after.Known:
+			lines = append(lines, "For "+o.String()+", "+moved("blocks", o.before.Value, o.after.Value))
+		case o.after.Known:
+			spared = append(spared, o.String())
+		}
+	}
+	if len(spared) > 0 {
+		lines = append(lines, "It is no worse for "+units.List(spared, mostSampled)+".")
+	}
+	return lines
+}
+
+func (v value) String() string {
+	const longest = 40
+	text := v.name + " = " + units.Clip(v.text, longest)
+	if v.kind == "" {
+		return text
+	}
+	return text + " (" + v.kind + ")"
+}
+
+// cautions says where the verdict could mislead.
+func (t *Trial) cautions() (lines []string) {
+	if t.After != nil && len(t.After.Further) > 0 {
+		lines = append(lines, fmt.Sprintf("Rules turn the query into %d statements, and only the first is compared here. "+
+			"hotleaf run shows them all.", 1+len(t.After.Further)))
+	}
+	late := slices.IndexFunc(t.cures, func(c candidate) bool { return c.state == skipped })
+	if late > 0 && !t.stopped {
+		lines = append(lines, "Some cures were not tried: "+t.cures[late].reason+".")
+	}
+	return lines
+}
+
+func moved(what string, was, is float64) string {
+	span := "from " + units.Count(was) + " to " + units.Count(is) + "."
+	switch {
+	case was == is:
+		return what + " stayed at " + units.Count(is) + "."
+	case is == 0:
+		return what + " fell " + span
+	case was == 0:
+		return what + " rose " + span
+	case was/is >= leastChange:
+		return what + " fell " + units.Ratio(was/is) + ", " + span
+	case is/was >= leastChange:
+		return what + " rose " + units.Ratio(is/was) + ", " + span
+	default:
+		return what + " hardly moved, " + span
+	}
+}
+
+func (t *Trial) leafVerdicts() (lines []string) {
+	var cooled, still, heated []string
+	isIn := func(leaves []*partition.Leaf, leaf *partition.Leaf) bool {
+		return slices.ContainsFunc(leaves, func(other *partition.Leaf) bool { return other.Relation == leaf.Relation })
+	}
+	for _, leaf := range t.Before.Partitions.Hot {
+		if isIn(t.After.Partitions.Hot, leaf) {
+			still = append(still, leaf.Label)
+		} else {
+			cooled = append(cooled, leaf.Label)
+		}
+	}
+	for _, leaf := range t.After.Partitions.Hot {
+		if !isIn(t.Before.Partitions.Hot, leaf) {
+			heated = append(heated, leaf.Label)
+		}
+	}
+	say := func(labels []string, state string) {
+		if len(labels) == 1 {
+			lines = append(lines, labels[0]+" is "+state+".")
+		} else if len(labels) > 1 {
+			lines = append(lines, units.List(labels, 3)+" are "+state+".")
+		}
+	}
+	say(cooled, "no longer hot")
+	say(still, "still hot")
+	say(heated, "now hot")
+	return lines
+}
+
+// scansOf counts the scans in the plan after the cure that read an index.
+func (c *candidate) scansOf(index NewIndex) (scans int) {
+	if c.after == nil {
+		return 0
+	}
+	for _, n := range c.after.Plan.Nodes {
+		if n.Index != "" && !n.NeverExecuted() && slices.Contains(index.Parts, n.Index) {
+			scans++
+		}
+	}
+	return scans
+}

@@ -1,0 +1,137 @@
+package workload
+
+import (
+	"strings"
+
+	"example.com/hotleaf/plan/plaintext"
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/statements"
+)
+
+// A call is one logged execution.
+type call struct {
+	sql    string
+	values string // as the log lists them
+	ms     float64
+	// explained marks an entry of auto_explain's, which gives a whole text for each of the queries in it.
+	explained  bool
+	conditions []string // of the entry's plan
+}
+
+// A group is the calls of one query, whatever their constants. It keeps the one that is best to run again.
+type group struct {
+	call
+	shape string
+	query queries.Query
+	calls float64
+}
+
+// A tally gathers calls into groups, in the order in which they first came.
+type tally struct {
+	groups   []*group
+	byShape  map[string]*group
+	byText   map[string][]group // spares reading a prepared statement at each call
+	nested   map[string]bool    // the texts that ran inside a function
+	sessions map[string]openCall
+
+	unread, tooLarge float64
+}
+
+// The texts that are remembered are bounded in number and in length.
+const mostTexts, longestText = 10_000, 32 << 10
+
+// add counts a call once, or with calls 0, takes what more is known of one that it has counted.
+func (t *tally) add(c call, calls float64) {
+	if len(c.sql) > sqltext.MaxStatementBytes {
+		t.tooLarge += calls
+		return
+	}
+	if strings.TrimSpace(c.sql) == "" || statements.IsOwn(c.sql) {
+		return
+	}
+	c.values = string(plaintext.FromServer([]byte(strings.TrimSpace(c.values))))
+	parts, known := t.byText[c.sql]
+	if !known {
+		parts = t.split(c.sql, calls)
+	}
+	planned := 0.0
+	for _, statement := range parts {
+		if commandOf(statement.query.Description) == "" {
+			planned++
+		}
+	}
+	for _, statement := range parts {
+		statement.call, statement.calls = c, calls
+		if c.explained {
+			statement.calls /= max(1, planned)
+		}
+		t.count(statement, func(a, b float64) float64 { return a + b })
+	}
+}
+
+func (t *tally) noteNested(sql string) {
+	if t.nested == nil {
+		t.nested = map[string]bool{}
+	}
+	if len(t.nested) < mostTexts {
+		t.nested[strings.TrimSpace(sql)] = true
+	}
+}
+
+func (t *tally) split(sql string, calls float64) (parts []group) {
+	all, err := queries.Parse("log", string(plaintext.FromServer([]byte(sql))), nil)
+	if err != nil {
+		if !holdsNothing(sql) {
+			t.unread += calls
+		}
+		return nil
+	}
+	for _, q := range all {
+		parts = append(parts, group{shape: sqltext.Shape(q.Main.SQL), query: q})
+	}
+	if t.byText == nil {
+		t.byText = map[string][]group{}
+	}
+	if len(t.byText) < mostTexts && len(sql) < longestText {
+		t.byText[sql] = parts
+	}
+	return parts
+}
+
+func (t *tally) count(more group, combine func(a, b float64) float64) {
+	g := t.byShape[more.shape]
+	if g == nil {
+		if t.byShape == nil {
+			t.byShape = map[string]*group{}
+		}
+		t.byShape[more.shape], t.groups = &more, append(t.groups, &more)
+		return
+	}
+	more.calls = combine(g.calls, more.calls)
+	g.calls = more.calls
+	other := more
+	if more.whole() != g.whole() && more.whole() || more.whole() == g.whole() && more.ms > g.ms {
+		*g, other = more, *g
+	}
+	// Only auto_explain's entry of a call has the plan, and only the other may have the values.
+	if g.conditions == nil && g.query.Main.SQL == other.query.Main.SQL {
+		g.conditions = other.conditions
+	}
+}
+
+// whole reports whether the call can be made again just as it was.
+func (g *group) whole() bool {
+	return len(g.query.Main.Params) == 0 || g.values != "" && !g.cut()
+}
+
+func (t *tally) merge(other *tally, combine func(a, b float64) float64) {
+	for _, g := range other.groups {
+		t.count(*g, combine)
+	}
+	for sql := range other.nested {
+		t.noteNested(sql)
+	}
+	t.unread += other.unread
+	t.tooLarge += other.tooLarge
+}

@@ -1,0 +1,42 @@
+package workload
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/statements"
+)
+
+// mayLackTypes is true of a rejected query whose text came from a server, or may have:
+// all its parameters are numbered, and nobody has written a value for one.
+func (o *Outcome) mayLackTypes() bool {
+	if !hasCode(o.Err, faultyText) || len(o.Query.Main.Params) == 0 && !o.nested {
+		return false
+	}
+	mayBePasted := o.Query.Main.SQL == o.Query.Source && (len(o.Values) == 0 || o.ValuesFrom == FromBaseline)
+	return o.Observed() || mayBePasted
+}
+
+// revive reports whether it has given the query a text that the server takes. If not, the first fault stands, with its place in the file.
+func (b *batch) revive(ctx context.Context, o *Outcome) bool {
+	var q queries.Query
+	err := b.Site.LookUp(ctx, b.request(o.Item), func(tx *db.Tx) (err error) {
+		q, err = statements.Revive(ctx, tx, o.Name, o.Query.Source, o.nested)
+		return err
+	})
+	if _, untyped := errors.AsType[*statements.UntypedError](err); untyped && o.Observed() {
+		o.Err = err
+	}
+	renumbersValues := o.ValuesFrom == fromLog && len(q.Main.Params) != len(o.Query.Main.Params)
+	if err != nil || q.Source == o.Query.Source || renumbersValues {
+		return false
+	}
+	o.written, o.Query, o.Unrun = o.Digest(), q, nil
+	if !o.Observed() {
+		o.Notices = append(slices.Clip(o.Notices), "The server does not take the text as it is, so its parameters were given likely types.")
+	}
+	return true
+}

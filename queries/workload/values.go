@@ -1,0 +1,172 @@
+package workload
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/engine"
+)
+
+// null is how a request takes NULL for a value.
+const null = `\N`
+
+// Where an item's values may come from.
+const (
+	fromComment    = "comment"
+	fromLog        = "log"
+	fromFlag       = "--param"
+	FromBaseline   = "baseline"
+	FromStatistics = "statistics"
+)
+
+var (
+	valuesComment = regexp.MustCompile(`(?is)^(?:(?:param(?:eter)?s?|args?|values)(?:\s*:\s*|\s+)([$@:]?[\pL\d_]+\s*=.*)|([$@:][\pL\d_]+\s*=.*))$`)
+	callsComment  = regexp.MustCompile(`(?i)^calls\s*[:=]\s*(\d[\d,_]*(?:\.\d+)?)$`)
+	meantComment  = regexp.MustCompile(`(?i)^(?:params|calls)\s*:`)
+	// remark is a comment within a comment, after the last quote.
+	remark = regexp.MustCompile(`\s+--\s[^'"]*$`)
+
+	assignment     = regexp.MustCompile(`^[\s,;]*[$@:]?([\pL\d_]+)\s*=[ \t]*`)
+	quotedValue    = regexp.MustCompile(`^(?:'((?:[^']|'')*)'|"([^"]*)")(?:::\w+(?:\[\])?)?`)
+	nextAssignment = regexp.MustCompile(`[,;\s]\s*[$@:]?[\pL\d_]+\s*=`)
+)
+
+// CommentedValues returns the values that a query's comments give to its parameters.
+func CommentedValues(q queries.Query) map[string]string {
+	it := Item{Query: q}
+	it.readComments()
+	return it.Values
+}
+
+// readComments takes the values and the calls that a query's comments give.
+func (it *Item) readComments() {
+	source := it.Query.Source
+	if !strings.Contains(source, "--") && !strings.Contains(source, "/*") {
+		return
+	}
+	tokens, _ := sqltext.Tokens(source) // it has been read as a query
+	values := map[string]string{}
+	for _, t := range tokens {
+		if t.Kind != sqltext.Comment {
+			continue
+		}
+		text := strings.TrimSpace(strings.TrimSuffix(source[t.Start+len("--"):t.End], "*/"))
+		if !it.readComment(remark.ReplaceAllString(text, ""), values) {
+			it.Notices = append(it.Notices, "A comment on values or calls could not be read in full. Write them as -- params: 1 = 42, status = 'open' and -- calls: 5000.")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if !it.Query.Uses(name) {
+			it.Notices = append(it.Notices, fmt.Sprintf("A comment gives a value for %s, which is no parameter of this query.", name))
+			delete(values, name)
+		}
+	}
+	if len(values) > 0 {
+		it.Values, it.ValuesFrom = values, fromComment
+	}
+}
+
+// readComment reports whether it has understood all that was meant for it.
+func (it *Item) readComment(text string, values map[string]string) bool {
+	if match := valuesComment.FindStringSubmatch(text); match != nil {
+		given, unread := parseValues(match[1] + match[2])
+		maps.Copy(values, given)
+		return strings.Trim(unread, ",;. \t\r\n") == ""
+	}
+	if match := callsComment.FindStringSubmatch(text); match != nil {
+		it.Calls, _ = strconv.ParseFloat(strings.NewReplacer(",", "", "_", "").Replace(match[1]), 64) // the pattern has checked it
+		return true
+	}
+	return !meantComment.MatchString(text)
+}
+
+// parseValues reads a list as a server logs it, such as $1 = 'a', $2 = NULL. A value may go without its quotes.
+func parseValues(text string) (values map[string]string, unread string) {
+	values = map[string]string{}
+	for {
+		head := assignment.FindStringSubmatch(text)
+		if head == nil {
+			return values, text
+		}
+		text = text[len(head[0]):]
+		if quoted := quotedValue.FindStringSubmatch(text); quoted != nil {
+			values[head[1]], text = strings.ReplaceAll(quoted[1], "''", "'")+quoted[2], text[len(quoted[0]):]
+			continue
+		}
+		end := len(text)
+		if next := nextAssignment.FindStringIndex(text); next != nil {
+			end = next[0]
+		}
+		value := strings.TrimRight(text[:end], ",; \t\r\n")
+		if strings.EqualFold(value, "null") {
+			value = null
+		}
+		values[head[1]], text = value, text[end:]
+	}
+}
+
+// fill gives values to the parameters that have none yet, and notes where they came from.
+func (it *Item) fill(values map[string]string, from string) {
+	if len(values) == 0 {
+		return
+	}
+	filled := map[string]string{}
+	for name, value := range values {
+		if _, has := it.Values[name]; !has && it.Query.Uses(name) {
+			filled[name] = value
+		}
+	}
+	if len(filled) > 0 && from == fromFlag {
+		it.Plain = maps.Clone(filled)
+	}
+	if len(filled) > 0 {
+		maps.Copy(filled, it.Values)
+		it.Values, it.ValuesFrom = filled, from
+	}
+}
+
+// forget takes the values away from a query that gets its generic plan instead.
+func (it *Item) forget() { it.Values, it.ValuesFrom, it.chosen = nil, "", nil }
+
+// Recall gives a query the values that were recorded with a digest, so that it is compared like with like.
+// They replace a log's. Once the text has changed, only names are trusted, as a number may stand for another column.
+func (it *Item) Recall(values map[string]string, digest string) {
+	if len(values) == 0 {
+		return
+	}
+	if it.ValuesFrom == fromLog {
+		it.Values = nil
+	}
+	it.fill(trusted(it, values, digest), FromBaseline)
+}
+
+// RecallPlain is Recall for values that were Plain, which stay so and replace no others.
+func (it *Item) RecallPlain(values map[string]string, digest string) {
+	it.fillPlain(trusted(it, values, digest), FromBaseline)
+}
+
+func (it *Item) fillPlain(values map[string]string, from string) {
+	plain := map[string]string{}
+	maps.Copy(plain, it.Plain)
+	for name, value := range values {
+		if _, has := it.Values[name]; !has {
+			plain[name] = value
+		}
+	}
+	it.fill(values, from)
+	it.Plain = plain
+}
+
+// trusted returns what was recorded for the parameters that are still the same.
+func trusted[T any](it *Item, recorded map[string]T, digest string) map[string]T {
+	changed := len(recorded) > 0 && digest != it.Digest()
+	recorded = maps.Clone(recorded)
+	maps.DeleteFunc(recorded, func(name string, _ T) bool { return !it.Query.Uses(name) || changed && engine.IsNumbered(name) })
+	return recorded
+}
