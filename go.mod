@@ -28,6 +28,7 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
+	golang.org/x/tools v0.54.0
 	google.golang.org/protobuf v1.31.0
 	pgregory.net/rapid v1.3.0
 )

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/hotleaf/fixtures/pgtest"
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/catalog"
@@ -15,21 +16,27 @@ import (
 
 // withRewrites advises on a query with all that the server can tell of its rewrites.
 func (s shop) withRewrites(t *testing.T, sql string) *analysis.Analysis {
-	p, known := s.explain(t, query{sql: sql, detail: db.Detail{NoTiming: true}}, nil)
+	q := query{sql: sql, detail: db.Detail{NoTiming: true}}
+	p, known := s.explain(t, q, nil)
+	s.addForecasts(t, q, p, &known)
+	return analysis.OfQuery(p, known, sql)
+}
+
+// addForecasts adds to a catalog the schema that rewrites depend on, and the planner's price for each rewrite.
+func (s shop) addForecasts(t *testing.T, q query, p *plan.Plan, known *catalog.Catalog) {
 	err := s.conn.Do(t.Context(), db.Policy{}, func(tx *db.Tx) (err error) {
-		known.Server.Schema, err = introspect.ForStatement(t.Context(), tx, sql)
+		known.Server.Schema, err = introspect.ForStatement(t.Context(), tx, q.sql)
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	rewrites := analysis.OfQuery(p, known, sql).Rewrites
+	rewrites := analysis.OfQuery(p, *known, q.sql).Rewrites
 	known.Server.Forecasts = map[string]catalog.Forecast{}
 	for _, rewritten := range rewrites {
-		planned := s.analyze(t, query{sql: rewritten, detail: db.Detail{NoAnalyze: true}})
+		planned := s.analyze(t, query{sql: rewritten, set: q.set, detail: db.Detail{NoAnalyze: true}})
 		known.Server.Forecasts[rewritten] = planned.Forecast(planned.Plan)
 	}
-	return analysis.OfQuery(p, known, sql)
 }
 
 func (s shop) testRewrites(t *testing.T) {
