@@ -73,7 +73,7 @@ type Fix struct {
 	// Script does what the Statements do with the lightest locks, for psql. It is "" where they are light already.
 	Script string
 	// Indexes are those that the Statements build.
-	Indexes []catalog.Proposal
+	Indexes []catalog.Index
 	// Certainty is "likely" for a cure that the plan suggests, and "estimated" for one that the planner has priced.
 	Certainty string
 }

@@ -47,7 +47,7 @@ func (s suspect) indexCause(r *review) Cause {
 		}
 	}
 	c := Cause{Name: "index-missing", Summary: "It has no index on " + on + ".", Confirmed: true}
-	if slices.ContainsFunc(s.Facts.Indexes, func(index catalog.Index) bool { return slices.Contains(index.Keys, sqltext.Identifier(on)) }) {
+	if slices.ContainsFunc(s.Facts.Indexes, func(index catalog.Index) bool { return slices.Contains(index.KeyExpressions(), sqltext.Identifier(on)) }) {
 		c.Summary = "It lacks its siblings' index on " + on + "."
 	}
 	if invalid != nil {
@@ -57,7 +57,7 @@ func (s suspect) indexCause(r *review) Cause {
 		return c
 	}
 	c.evidence = sign + " The catalog shows that it has no copy of " + wanted.Root + "."
-	// The catalog's keys do not name operator classes, and a redacted definition has lost its constants.
+	// A redacted definition has lost its operator classes and its constants.
 	if wanted.Method != "btree" || strings.Contains(theirs.Fields.Text("Index Cond"), "~") || strings.Contains(wanted.Definition(), sqltext.Mask) {
 		c.evidence += " Build one from the definition that pg_get_indexdef gives for " + wanted.Name + "."
 		return c

@@ -137,22 +137,16 @@ func (r *review) addCompanions(findings []Finding) {
 	}
 }
 
-// withIndex adds an index to a set, unless one there does all that it does. It takes the place of one that it does all of.
-func withIndex(set []catalog.Proposal, index catalog.Proposal) []catalog.Proposal {
-	if slices.ContainsFunc(set, func(other catalog.Proposal) bool { return subsumes(other, index) }) {
+// withIndex adds an index to a set, unless one there covers it. It takes the place of those that it covers.
+func withIndex(set []catalog.Index, index catalog.Index) []catalog.Index {
+	if slices.ContainsFunc(set, func(other catalog.Index) bool { return other.Covers(index) }) {
 		return set
 	}
-	return append(slices.DeleteFunc(set, func(other catalog.Proposal) bool { return subsumes(index, other) }), index)
-}
-
-func subsumes(wide, narrow catalog.Proposal) bool {
-	if wide.Table != narrow.Table || wide.Method != narrow.Method || wide.Predicate != narrow.Predicate || len(wide.Keys) < len(narrow.Keys) {
-		return false
+	replaced := func(other catalog.Index) bool {
+		other.Equal = 0 // it may stand for an earlier index that needs its keys in this order
+		return index.Covers(other)
 	}
-	lacks := func(column string) bool {
-		return !slices.Contains(wide.Include, column) && !slices.ContainsFunc(wide.Keys, func(key catalog.Key) bool { return key.Expression == column })
-	}
-	return slices.Equal(wide.Keys[:len(narrow.Keys)], narrow.Keys) && !slices.ContainsFunc(narrow.Include, lacks)
+	return append(slices.DeleteFunc(set, replaced), index)
 }
 
 // dropDeclined takes from a finding the indexes that the planner has turned down, and the words that name them.
@@ -160,7 +154,7 @@ func (r *review) dropDeclined(f *Finding) {
 	if f.Fix == nil {
 		return
 	}
-	var declined, used []catalog.Proposal
+	var declined, used []catalog.Index
 	for _, index := range f.Fix.Indexes {
 		if answer, asked := r.Server.Supposed[index.Name]; asked && !answer.Used {
 			declined = append(declined, index)
@@ -222,7 +216,7 @@ func (r *review) mostLookups(join, scan *plan.Node) float64 {
 	return most
 }
 
-func isOnExpression(index catalog.Proposal) bool {
+func isOnExpression(index catalog.Index) bool {
 	return strings.HasSuffix(index.Keys[0].Expression, ")")
 }
 

@@ -51,7 +51,7 @@ func (r *review) mayMatchLate(n *plan.Node, except []string) bool {
 		}
 		return slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool {
 			follows := func(index catalog.Index) bool {
-				return index.Valid && term.IsOnColumn() && len(index.Keys) > 1 && index.Keys[1] == sqltext.Identifier(term.Key.Name) && c.joinsBy(n, index.Keys[0])
+				return index.Valid && term.IsOnColumn() && len(index.Keys) > 1 && index.Keys[1].Column() == term.Key.Name && c.joinsBy(n, index.Keys[0].Expression)
 			}
 			return c.keepsOnePart(term) && !slices.ContainsFunc(c.table.Leaf.Indexes, follows)
 		})

@@ -70,7 +70,7 @@ func IndexFix(name string, table catalog.Name, partitioned bool, definition stri
 }
 
 // indexFix writes out proposals. It returns nil for none.
-func (r *review) indexFix(indexes []catalog.Proposal) *Fix {
+func (r *review) indexFix(indexes []catalog.Index) *Fix {
 	if len(indexes) == 0 {
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // IndexesFix returns the fix that builds the indexes, or nil for none. It names those that have no name.
-func IndexesFix(indexes ...catalog.Proposal) *Fix {
+func IndexesFix(indexes ...catalog.Index) *Fix {
 	indexes = slices.Clone(indexes)
 	for i, index := range indexes {
 		if index.Name == "" {
@@ -19,11 +19,7 @@ func IndexesFix(indexes ...catalog.Proposal) *Fix {
 }
 
 // named returns the index with a name that is made from its table and keys.
-func named(index catalog.Proposal) catalog.Proposal {
-	var words []string
-	for _, key := range index.Keys {
-		words = append(words, key.Expression)
-	}
-	index.Name = indexing.ObjectName(index.Table, words, index.Definition(), "idx")
+func named(index catalog.Index) catalog.Index {
+	index.Name = indexing.ObjectName(index.Table, index.KeyExpressions(), index.Definition(), "idx")
 	return index
 }

@@ -29,7 +29,7 @@ func (f *Fix) Slimmer() (fixes []*Fix) {
 }
 
 // withIndexes returns the fix with other indexes, and all else that it does.
-func (f *Fix) withIndexes(indexes []catalog.Proposal) *Fix {
+func (f *Fix) withIndexes(indexes []catalog.Index) *Fix {
 	rest := *f
 	if own := IndexesFix(f.Indexes...); own != nil {
 		rest.Statements = slices.DeleteFunc(slices.Clone(f.Statements), func(s string) bool { return slices.Contains(own.Statements, s) })

@@ -80,7 +80,7 @@ func (c *scanCase) judge(ask *indexing.Ask, index *catalog.Index) (serves bool, 
 	if index.Predicate != "" && !ask.Meets(index.Name) {
 		return false, "It holds only the rows with " + c.quote(index.Predicate) + ", and the scan's conditions are not known to imply that."
 	}
-	return false, "No condition that it can search by tests its first key, " + units.Clip(c.quote(index.Keys[0]), 70) + ", and its order is not wanted."
+	return false, "No condition that it can search by tests its first key, " + units.Clip(c.quote(index.Keys[0].Expression), 70) + ", and its order is not wanted."
 }
 
 func (c *scanCase) service(d *indexing.Design) string {

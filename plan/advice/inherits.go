@@ -19,7 +19,7 @@ func (c *scanCase) children() (children []*catalog.Table) {
 }
 
 // onEachChild repeats the indexes that were designed for one child under INHERITS for each other that lacks them.
-func (c *scanCase) onEachChild(indexes []catalog.Proposal) (all []catalog.Proposal) {
+func (c *scanCase) onEachChild(indexes []catalog.Index) (all []catalog.Index) {
 	children := c.children()
 	for _, index := range indexes {
 		all = append(all, index)

@@ -61,7 +61,7 @@ func (r *review) withRewrites(a Advice) Advice {
 // An option is a rewrite with what is known of its worth.
 type option struct {
 	rewrite.Rewrite
-	indexes []catalog.Proposal
+	indexes []catalog.Index
 	cost    float64
 	priced  bool // the planner finds it cheaper, with no new index
 	helps   bool
@@ -133,15 +133,15 @@ func (r *review) wholePages() (pages float64) {
 	return pages
 }
 
-func (r *review) proposalOf(index *rewrite.Index) []catalog.Proposal {
+func (r *review) proposalOf(index *rewrite.Index) []catalog.Index {
 	if index == nil {
 		return nil
 	}
-	p := catalog.Proposal{Table: index.On.Name, Partitioned: index.On.Kind == "p", Method: "btree"}
+	p := catalog.Index{Table: index.On.Name, Partitioned: index.On.Kind == "p", Method: "btree"}
 	for _, key := range index.Keys {
 		p.Keys = append(p.Keys, catalog.Key{Expression: sqltext.Identifier(key.Column), Order: rewrite.Direction(key)})
 	}
-	return []catalog.Proposal{named(p)}
+	return []catalog.Index{named(p)}
 }
 
 // offerRewrites makes the best rewrite a finding's cure, if it is sure enough and no dearer than the cure that it has.

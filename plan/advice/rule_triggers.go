@@ -71,7 +71,7 @@ func (r *review) firedOn(key catalog.ForeignKey) bool {
 func (r *review) indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {
 	f.Fix = &Fix{}
 	for _, key := range keys {
-		index := catalog.Proposal{Table: key.Table, Partitioned: key.Partitioned, Method: "btree", Equal: len(key.Columns)}
+		index := catalog.Index{Table: key.Table, Partitioned: key.Partitioned, Method: "btree", Equal: len(key.Columns)}
 		for _, column := range key.Columns {
 			index.Keys = append(index.Keys, catalog.Key{Expression: sqltext.Identifier(column)})
 		}

@@ -40,7 +40,7 @@ func TestNoScriptLocksOutReads(t *testing.T) {
 	pgtest.Exec(t, s.config, "CREATE TABLE sparse AS SELECT n, md5(n::text) AS key FROM generate_series(1, 200000) AS n; CREATE INDEX ON sparse (key)",
 		"DELETE FROM sparse WHERE n % 200 > 0", flush, "VACUUM ANALYZE sparse")
 	reindex := want(t, s.analyze(t, query{sql: "SELECT count(key) FROM sparse WHERE key > '1'", set: "enable_seqscan=off enable_bitmapscan=off"}), "bloat").Fix
-	index := advice.IndexesFix(catalog.Proposal{Table: catalog.Name{Schema: "public", Name: "emptied"}, Keys: []catalog.Key{{Expression: "abs(n)"}, {Expression: "pad"}}})
+	index := advice.IndexesFix(catalog.Index{Table: catalog.Name{Schema: "public", Name: "emptied"}, Keys: []catalog.Key{{Expression: "abs(n)"}, {Expression: "pad"}}})
 	all := index.And(shrink).And(reindex)
 	blocking := regexp.MustCompile(`(?m)^(VACUUM.*FULL|REINDEX INDEX public)`)
 	for _, fix := range append(all.Slimmer(), all) {

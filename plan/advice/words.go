@@ -58,13 +58,12 @@ func (r *review) quoteTerms(terms []*indexing.Term) string {
 }
 
 // keysOf names the keys of some indexes, as "email" or "(tenant, placed DESC)".
-func (r *review) keysOf(indexes []catalog.Proposal) string {
+func (r *review) keysOf(indexes []catalog.Index) string {
 	var names []string
 	for _, index := range indexes {
 		var keys []string
 		for _, key := range index.Keys {
-			key.Class = ""
-			keys = append(keys, key.String())
+			keys = append(keys, key.OrderBy())
 		}
 		name := strings.Join(keys, ", ")
 		if len(keys) > 1 {

@@ -4,7 +4,6 @@ package catalog
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/hotleaf/plan"
@@ -128,36 +127,6 @@ func (t *Table) Inherits() bool { return t.IsPartition() && t.Bounds == "" }
 // HasPartialIndex reports whether any index has a predicate.
 func (t *Table) HasPartialIndex() bool {
 	return slices.ContainsFunc(t.Indexes, func(index Index) bool { return index.Predicate != "" })
-}
-
-// An Index is one index of a Table.
-type Index struct {
-	Name      string   `json:"name"`
-	Root      string   `json:"root"` // the partitioned index that it belongs to, or its own name
-	Method    string   `json:"method"`
-	Keys      []string `json:"keys"` // columns or expressions as SQL, with DESC where it applies
-	Include   []string `json:"include"`
-	Predicate string   `json:"predicate"`
-	Unique    bool     `json:"unique"`
-	Valid     bool     `json:"valid"`
-	// Classes and Collations give each key's as SQL, or "" for the default.
-	Classes    []string `json:"classes,omitempty"`
-	Collations []string `json:"collations,omitempty"`
-}
-
-// Definition returns what follows the table's name in CREATE INDEX.
-func (i Index) Definition() string {
-	definition := "(" + strings.Join(i.Keys, ", ") + ")"
-	if i.Method != "" && i.Method != "btree" {
-		definition = "USING " + i.Method + " " + definition
-	}
-	if len(i.Include) > 0 {
-		definition += " INCLUDE (" + strings.Join(i.Include, ", ") + ")"
-	}
-	if i.Predicate != "" {
-		definition += " WHERE " + i.Predicate
-	}
-	return definition
 }
 
 // A Lookup finds tables by the names that a plan gives them.

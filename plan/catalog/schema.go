@@ -115,6 +115,6 @@ type Forecast struct {
 	Pages    float64  `json:"pages"`              // of the tables that it is sure to read whole
 	Searched []string `json:"searched,omitempty"` // the indexes that its plan searches
 	// Indexes are those that its plan lacks, and Spared is the part of the cost that they are for.
-	Indexes []Proposal `json:"indexes,omitempty"`
-	Spared  float64    `json:"spared,omitempty"`
+	Indexes []Index `json:"indexes,omitempty"`
+	Spared  float64 `json:"spared,omitempty"`
 }

@@ -20,7 +20,7 @@ func Storable(c catalog.Catalog) catalog.Catalog {
 		t.Impossible = whole.Impossible // its conditions are the plan's and the indexes'
 		t.Columns = each(whole.Columns, withoutValues)
 		for k, index := range whole.Indexes {
-			t.Indexes[k].Classes, t.Indexes[k].Collations = index.Classes, index.Collations
+			t.Indexes[k].Keys = index.Keys // with their classes and collations
 		}
 	}
 	return stored
@@ -35,10 +35,13 @@ func withoutValues(c catalog.Column) catalog.Column {
 
 // shown copies members one by one, so that whatever else a catalog holds is left out.
 func shown(c catalog.Catalog, mask func(sql string) string) catalog.Catalog {
+	key := func(k catalog.Key) catalog.Key {
+		return catalog.Key{Expression: mask(k.Expression), Order: mask(k.Order)}
+	}
 	index := func(i catalog.Index) catalog.Index {
 		return catalog.Index{
 			Name: i.Name, Root: i.Root, Method: i.Method, Unique: i.Unique, Valid: i.Valid,
-			Keys: each(i.Keys, mask), Include: i.Include, Predicate: mask(i.Predicate),
+			Keys: each(i.Keys, key), Include: i.Include, Predicate: mask(i.Predicate),
 		}
 	}
 	table := func(t catalog.Table) catalog.Table {

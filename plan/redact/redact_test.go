@@ -141,7 +141,7 @@ func TestOnlyNamesSurviveInACatalog(t *testing.T) {
 }
 
 func TestOnlyNamesAndDefinitionsAreStored(t *testing.T) {
-	const want = "Arguments Bounds Branch Category Classes Collations Extensions Impossible Include Keys Method Name Parent " +
+	const want = "Arguments Bounds Branch Category Class Collation Expression Extensions Impossible Include Method Name Order Parent " +
 		"PartitionKey Predicate Result Root Schema Type Volatility"
 	if got := survivors(t, Storable); got != want {
 		t.Errorf("these are stored: %s", got)

@@ -96,7 +96,7 @@ func (l *lookup) bounds() (bounds []term) {
 	for _, key := range l.index.Keys {
 		isFixed := false
 		for _, t := range l.conditions {
-			if t.tests(key) {
+			if t.tests(key.Expression) {
 				bounds, isFixed = append(bounds, t), isFixed || t.operator == "="
 			}
 		}
@@ -109,13 +109,12 @@ func (l *lookup) bounds() (bounds []term) {
 
 // order is the scan's, as ORDER BY takes it.
 func (l *lookup) order() string {
-	keys := slices.Clone(l.index.Keys)
-	if !l.isBackward() {
-		return strings.Join(keys, ", ")
-	}
-	for i, key := range keys {
-		descends := strings.Contains(key[len(keyExpression(key)):], "DESC")
-		keys[i] = keyExpression(key) + map[bool]string{false: " DESC"}[descends]
+	var keys []string
+	for _, key := range l.index.Keys {
+		if l.isBackward() {
+			key = key.Reversed()
+		}
+		keys = append(keys, key.OrderBy())
 	}
 	return strings.Join(keys, ", ")
 }

@@ -3,7 +3,6 @@ package pages
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -75,20 +74,11 @@ func among(places []tid) string {
 	return "ctid = ANY (" + sqltext.Quote(db.Texts(list)) + "::pg_catalog.tid[])"
 }
 
-// columns returns the index's keys, and then what it includes.
-func (l *lookup) columns() []string {
-	columns := slices.Concat(l.index.Keys, l.index.Include)
-	for i, key := range columns {
-		columns[i] = keyExpression(key)
-	}
-	return columns
-}
-
 // rows returns those of the places that hold a visible row.
 func (r rowReader) rows(ctx context.Context, places []tid) (map[tid]*row, error) {
 	// The filter may fail on a row that the conditions would have kept from it.
 	columns := fmt.Sprintf("ctid, %s, (%s) IS TRUE, (%[3]s) IS TRUE, CASE WHEN %[3]s THEN (%[4]s) IS TRUE ELSE false END",
-		texts(r.columns()), allOf(r.bounds()), allOf(r.conditions), allOf(r.filters))
+		texts(r.index.Columns()), allOf(r.bounds()), allOf(r.conditions), allOf(r.filters))
 	found := map[tid]*row{}
 	err := r.fetch(ctx, r.query(columns, among(places)), func(result pgx.CollectableRow) error {
 		var at pgtype.TID

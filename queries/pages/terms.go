@@ -110,18 +110,14 @@ func (s scope) terms(condition string) (terms []term) {
 }
 
 var (
-	keyOrder   = regexp.MustCompile(`( DESC)?( NULLS (FIRST|LAST))?$`)
 	decoration = regexp.MustCompile(`::("[^"]+"|[\w. ]+)(\[\])?|[() ]`)
 	rowStart   = regexp.MustCompile(`^ROW\(([^,]+),.*`)
 )
 
-// keyExpression returns an index's key without its order.
-func keyExpression(key string) string { return keyOrder.ReplaceAllString(key, "") }
-
 // tests reports whether the term's left side is a key. The plan and the catalog differ in casts and brackets.
 func (t term) tests(key string) bool {
 	left := rowStart.ReplaceAllString(t.left, "$1")
-	return t.left != "" && decoration.ReplaceAllString(left, "") == decoration.ReplaceAllString(keyExpression(key), "")
+	return t.left != "" && decoration.ReplaceAllString(left, "") == decoration.ReplaceAllString(key, "")
 }
 
 func allOf(terms []term) string {

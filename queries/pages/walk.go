@@ -56,7 +56,7 @@ func Of(ctx context.Context, site *engine.Site, owner *pgx.ConnConfig, run *engi
 }
 
 func (w *walker) picture(ctx context.Context) (p *Picture, err error) {
-	p = &Picture{index: w.index.Name, definition: w.index.Definition(), columns: w.columns(), keys: len(w.index.Keys), indexOnly: w.scan.Type == "Index Only Scan"}
+	p = &Picture{index: w.index.Name, definition: w.index.Definition(), columns: w.index.Columns(), keys: len(w.index.Keys), indexOnly: w.scan.Type == "Index Only Scan"}
 	exists, err := db.Select(ctx, w.raw.tx, pgx.RowTo[bool], "SELECT to_regclass($1) IS NOT NULL", w.raw.index)
 	if err != nil {
 		return nil, err

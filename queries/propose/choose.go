@@ -10,7 +10,7 @@ import (
 
 // A candidate is an index that may be proposed.
 type candidate struct {
-	catalog.Proposal
+	catalog.Index
 	bytes  int64
 	upkeep float64 // buffers that the workload's writes would spend on it
 	writes float64 // rows that those write

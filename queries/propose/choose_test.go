@@ -12,8 +12,8 @@ import (
 )
 
 // on makes an index from keys such as "a", "b DESC". The first equal of them may come in any order.
-func on(equal int, keys ...string) catalog.Proposal {
-	index := catalog.Proposal{Table: catalog.Name{Name: "t"}, Equal: equal}
+func on(equal int, keys ...string) catalog.Index {
+	index := catalog.Index{Table: catalog.Name{Name: "t"}, Equal: equal}
 	for _, key := range keys {
 		column, order, _ := strings.Cut(key, " ")
 		index.Keys = append(index.Keys, catalog.Key{Expression: column, Order: order})
@@ -21,14 +21,14 @@ func on(equal int, keys ...string) catalog.Proposal {
 	return index
 }
 
-func including(index catalog.Proposal, columns ...string) catalog.Proposal {
+func including(index catalog.Index, columns ...string) catalog.Index {
 	index.Include = columns
 	return index
 }
 
 func TestOverlappingIndexesAreMerged(t *testing.T) {
 	for _, c := range []struct {
-		wide, narrow catalog.Proposal
+		wide, narrow catalog.Index
 		want         string // "" if no one index does for both
 	}{
 		{on(1, "a", "b"), on(1, "a"), "(a, b)"},
@@ -41,7 +41,7 @@ func TestOverlappingIndexesAreMerged(t *testing.T) {
 	} {
 		both, merged := merge(c.wide, c.narrow)
 		got := both.Definition()
-		if !merged && !covers(c.wide, c.narrow) {
+		if !merged && !c.wide.Covers(c.narrow) {
 			got = ""
 		}
 		if got != c.want {
@@ -51,14 +51,14 @@ func TestOverlappingIndexesAreMerged(t *testing.T) {
 }
 
 func TestAMergedIndexCoversBoth(t *testing.T) {
-	index := rapid.Custom(func(t *rapid.T) catalog.Proposal {
+	index := rapid.Custom(func(t *rapid.T) catalog.Index {
 		columns := rapid.Permutation([]string{"a", "b", "c", "d"}).Draw(t, "columns")
 		keys := rapid.IntRange(1, 3).Draw(t, "keys")
 		return including(on(rapid.IntRange(0, keys).Draw(t, "equal"), columns[:keys]...), columns[keys:rapid.IntRange(keys, 4).Draw(t, "held")]...)
 	})
 	plantest.Check(t, func(t *rapid.T) {
 		wide, narrow := index.Draw(t, "wide"), index.Draw(t, "narrow")
-		if both, merged := merge(wide, narrow); merged && (!covers(both, wide) || !covers(both, narrow)) {
+		if both, merged := merge(wide, narrow); merged && (!both.Covers(wide) || !both.Covers(narrow)) {
 			t.Fatalf("%s does not cover both", both.Definition())
 		}
 	})
@@ -67,10 +67,10 @@ func TestAMergedIndexCoversBoth(t *testing.T) {
 func TestOnlyAnIndexWithNoDutyIsSuperseded(t *testing.T) {
 	wide := on(1, "a", "b")
 	for want, all := range map[bool][]catalog.Index{
-		true: {{Keys: []string{"a"}}, {Keys: []string{"a DESC"}}, {Keys: []string{"a"}, Include: []string{"b"}}},
+		true: {{Keys: on(0, "a").Keys}, {Keys: on(0, "a DESC").Keys}, {Keys: on(0, "a").Keys, Include: []string{"b"}}},
 		false: {
-			{Keys: []string{"a"}, Unique: true}, {Keys: []string{"b"}}, {Keys: []string{"a"}, Predicate: "c"}, {Keys: []string{"a"}, Method: "hash"},
-			{Keys: []string{"a"}, Classes: []string{"text_pattern_ops"}}, {Keys: []string{"a DESC NULLS LAST"}}, {Keys: []string{"a"}, Include: []string{"c"}},
+			{Keys: on(0, "a").Keys, Unique: true}, {Keys: on(0, "b").Keys}, {Keys: on(0, "a").Keys, Predicate: "c"}, {Keys: on(0, "a").Keys, Method: "hash"},
+			{Keys: []catalog.Key{{Expression: "a", Class: "text_pattern_ops"}}}, {Keys: on(0, "a DESC NULLS LAST").Keys}, {Keys: on(0, "a").Keys, Include: []string{"c"}},
 		},
 	} {
 		for _, old := range all {
@@ -83,7 +83,7 @@ func TestOnlyAnIndexWithNoDutyIsSuperseded(t *testing.T) {
 
 func TestTheChoice(t *testing.T) {
 	sized := func(name string, bytes int64, upkeep float64) []*candidate {
-		return []*candidate{{Proposal: catalog.Proposal{Name: name}, bytes: bytes, upkeep: upkeep}}
+		return []*candidate{{Index: catalog.Index{Name: name}, bytes: bytes, upkeep: upkeep}}
 	}
 	lean, wide, other, costly := sized("lean", 10, 0), sized("wide", 30, 0), sized("other", 25, 0), sized("costly", 10, 5000)
 	asking := func(calls float64, options ...option) *demand { return &demand{calls, 1000, options} }

@@ -69,10 +69,10 @@ const likelyLeft = 0.05
 func (q *query) guess(bundle []*candidate) {
 	for _, wanted := range q.wants {
 		serves := func(x *candidate) bool {
-			return slices.ContainsFunc(wanted.indexes, func(index catalog.Proposal) bool { return covers(x.Proposal, index) })
+			return slices.ContainsFunc(wanted.indexes, func(index catalog.Index) bool { return x.Covers(index) })
 		}
-		lacks := func(index catalog.Proposal) bool {
-			return !slices.ContainsFunc(bundle, func(x *candidate) bool { return covers(x.Proposal, index) })
+		lacks := func(index catalog.Index) bool {
+			return !slices.ContainsFunc(bundle, func(x *candidate) bool { return x.Covers(index) })
 		}
 		if !slices.ContainsFunc(wanted.indexes, lacks) {
 			q.note(slices.DeleteFunc(slices.Clone(bundle), func(x *candidate) bool { return !serves(x) }), q.base*(1-wanted.share*(1-likelyLeft)))
@@ -86,7 +86,7 @@ const (
 )
 
 // estimateBytes goes by the statistics of the table.
-func estimateBytes(index catalog.Proposal, queries []*query) int64 {
+func estimateBytes(index catalog.Index, queries []*query) int64 {
 	var root catalog.Table
 	leaves := map[catalog.Name]float64{}
 	for _, q := range queries {
@@ -103,10 +103,7 @@ func estimateBytes(index catalog.Proposal, queries []*query) int64 {
 		rows += own
 	}
 	rows = max(rows, root.EstimatedRows, float64(root.LiveRows)) * (1 - index.Omitted)
-	columns := slices.Clone(index.Include)
-	for _, key := range index.Keys {
-		columns = append(columns, key.Expression)
-	}
+	columns := slices.Concat(index.Include, index.KeyExpressions())
 	width, distinct := 0.0, 1.0
 	for _, text := range columns {
 		c := columnIn(text, root.Columns)
@@ -120,7 +117,7 @@ func estimateBytes(index catalog.Proposal, queries []*query) int64 {
 	switch {
 	case index.Method == "brin":
 		rows, entry = rows/1000, entry*2
-	case isBTree(index.Method) && len(index.Include) == 0:
+	case index.IsBTree() && len(index.Include) == 0:
 		entry = min(entry, pointer+entry*min(1, distinct/max(1, rows))) // equal keys are stored once
 	}
 	return pageBytes * int64(2+rows*entry/fill/pageBytes)

@@ -131,7 +131,7 @@ func (w *search) findRedundant(x *candidate) {
 			for _, old := range t.Indexes {
 				found := redundancy{catalog.Name{Schema: t.Schema, Name: old.Name}, x}
 				listed := slices.ContainsFunc(w.redundant, func(r redundancy) bool { return r.name == found.name })
-				if t.Name == x.Table && !listed && supersedes(x.Proposal, old) {
+				if t.Name == x.Table && !listed && supersedes(x.Index, old) {
 					w.redundant = append(w.redundant, found)
 				}
 			}

@@ -48,7 +48,7 @@ type query struct {
 
 // A want is the indexes of one cure, with the share of the query's work that it is about.
 type want struct {
-	indexes []catalog.Proposal
+	indexes []catalog.Index
 	share   float64
 }
 
@@ -172,7 +172,7 @@ func wantsOf(o *workload.Outcome) (wants []want) {
 }
 
 // bundle returns the candidates for some indexes, each once and always in one order.
-func (w *search) bundle(indexes ...catalog.Proposal) (bundle []*candidate) {
+func (w *search) bundle(indexes ...catalog.Index) (bundle []*candidate) {
 	for _, index := range indexes {
 		at := slices.IndexFunc(w.candidates, func(x *candidate) bool { return x.Table == index.Table && x.Definition() == index.Definition() })
 		if at < 0 {
@@ -184,16 +184,16 @@ func (w *search) bundle(indexes ...catalog.Proposal) (bundle []*candidate) {
 	return slices.DeleteFunc(slices.Clone(w.candidates), func(x *candidate) bool { return !slices.Contains(bundle, x) })
 }
 
-func (w *search) newCandidate(index catalog.Proposal) *candidate {
-	x := &candidate{Proposal: advice.IndexesFix(index).Indexes[0]}
+func (w *search) newCandidate(index catalog.Index) *candidate {
+	x := &candidate{Index: advice.IndexesFix(index).Indexes[0]}
 	x.bytes = estimateBytes(index, w.queries)
 	x.writes, x.upkeep = upkeep(index, w.writes)
 	return x
 }
 
-func proposals(set []*candidate) (indexes []catalog.Proposal) {
+func proposals(set []*candidate) (indexes []catalog.Index) {
 	for _, x := range set {
-		indexes = append(indexes, x.Proposal)
+		indexes = append(indexes, x.Index)
 	}
 	return indexes
 }
@@ -208,7 +208,7 @@ func (w *search) explore(ctx context.Context, queue [][]*candidate, try trial) e
 	wanted := slices.Concat(queue...)
 	for _, wide := range wanted {
 		for _, narrow := range wanted {
-			both, merged := merge(wide.Proposal, narrow.Proposal)
+			both, merged := merge(wide.Index, narrow.Index)
 			if merged {
 				queue = append(queue, w.bundle(both))
 			}

@@ -39,7 +39,7 @@ func (p *Proposal) fix(set ...*candidate) *advice.Fix {
 	return cmp.Or(advice.IndexesFix(indexes...), new(advice.Fix))
 }
 
-func masked(index catalog.Proposal) catalog.Proposal {
+func masked(index catalog.Index) catalog.Index {
 	index.Keys = slices.Clone(index.Keys)
 	for i := range index.Keys {
 		index.Keys[i].Expression = sqltext.Redact(index.Keys[i].Expression)

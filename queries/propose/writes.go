@@ -68,7 +68,7 @@ var blocksPerEntry = map[string]float64{"": 3, "btree": 3, "hash": 2, "brin": 2}
 const blocksPerRowOtherwise = 10
 
 // upkeep counts inserts, and the updates that change one of the index's columns. Other updates mostly leave indexes alone.
-func upkeep(index catalog.Proposal, writes []write) (rows, blocks float64) {
+func upkeep(index catalog.Index, writes []write) (rows, blocks float64) {
 	name := sqltext.Identifier(index.Table.Name)
 	definition := index.Definition()
 	tokens, _ := sqltext.Tokens(definition) // it is hotleaf's own

@@ -119,17 +119,6 @@ func (s *Session) Attempt(ctx context.Context, number int, index sqltree.CreateI
 	return o, nil
 }
 
-func columnsOf(keys []string) []string {
-	columns := make([]string, len(keys))
-	for i, key := range keys {
-		columns[i], _, _ = strings.Cut(key, " DESC")
-		columns[i], _, _ = strings.Cut(columns[i], " NULLS ")
-	}
-	return columns
-}
-
-func (s *solution) columns() []string { return slices.Concat(columnsOf(s.index.Keys), s.index.Include) }
-
 func without(all, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(others, name) })
 }
@@ -140,7 +129,7 @@ func (s *solution) faults(best *solution, equal int) (remarks []string) {
 	if !slices.ContainsFunc(s.Run.Plan.Nodes, func(n *plan.Node) bool { return n.Index == s.index.Name }) {
 		remarks = append(remarks, "The planner did not use your index.")
 	}
-	keys, wanted := columnsOf(s.index.Keys), columnsOf(best.index.Keys)
+	keys, wanted := s.index.KeyExpressions(), best.index.KeyExpressions()
 	equal = min(equal, len(wanted))
 	late := without(wanted[:equal], keys[:min(equal, len(keys))])
 	switch {
@@ -149,7 +138,7 @@ func (s *solution) faults(best *solution, equal int) (remarks []string) {
 	case len(wanted) > equal && (len(keys) == equal || keys[equal] != wanted[equal]):
 		remarks = append(remarks, "The keys that are tested with = are right. Directly after them comes the column that the query sorts by, or asks a range of: "+wanted[equal]+".")
 	}
-	missing := without(without(best.columns(), s.columns()), wanted[:min(equal+1, len(wanted))])
+	missing := without(s.index.Lacks(best.index), wanted[:min(equal+1, len(wanted))])
 	if len(missing) > 0 {
 		remarks = append(remarks, "The query also needs "+units.List(missing, all)+", which your index lacks, so each row takes a heap fetch. That is what INCLUDE is for.")
 	}
@@ -164,7 +153,7 @@ func (s *solution) faults(best *solution, equal int) (remarks []string) {
 
 // excess says what an index holds that it could do without.
 func (s *solution) excess(best *solution) []string {
-	extra := without(s.columns(), best.columns())
+	extra := best.index.Lacks(s.index)
 	if len(extra) == 0 {
 		return nil
 	}

@@ -39,7 +39,7 @@ func (a *Ask) either(term *Term) *Design {
 			return nil
 		}
 		for _, index := range d.Indexes {
-			if !slices.ContainsFunc(all.Indexes, func(other catalog.Proposal) bool { return other.Name == index.Name }) {
+			if !slices.ContainsFunc(all.Indexes, func(other catalog.Index) bool { return other.Name == index.Name }) {
 				all.Indexes = append(all.Indexes, index)
 			}
 		}

@@ -26,8 +26,8 @@ type Ask struct {
 
 // A Design is a way to meet an Ask, with its cost over all searches.
 type Design struct {
-	Indexes  []catalog.Proposal // those that would have to be built
-	Existing *catalog.Index     // or else the one that there is
+	Indexes  []catalog.Index // those that would have to be built
+	Existing *catalog.Index  // or else the one that there is
 	Served   []*Term
 	// Entries are read from the index, and Fetched of them lead to a row.
 	Entries, Fetched   float64

@@ -40,7 +40,7 @@ func (a *Ask) Propose() *Design {
 		best = small
 	}
 	if best != nil {
-		best.Indexes = []catalog.Proposal{a.proposal(best.shape)}
+		best.Indexes = []catalog.Index{a.proposal(best.shape)}
 	}
 	for _, d := range a.eitherWays() {
 		if len(d.Indexes) > 0 {
@@ -80,7 +80,7 @@ func (a *Ask) Covering(index string) *Design {
 	}
 	d := a.withColumns(s)
 	if d != nil {
-		d.Indexes = []catalog.Proposal{a.proposal(d.shape)}
+		d.Indexes = []catalog.Index{a.proposal(d.shape)}
 	}
 	return d
 }
@@ -112,8 +112,8 @@ func (a *Ask) withColumns(s shape) *Design {
 	return a.price(s)
 }
 
-func (a *Ask) proposal(s shape) catalog.Proposal {
-	p := catalog.Proposal{Table: a.Name, Partitioned: a.Partitioned, Method: s.method, MostBytes: a.mostBytes(s)}
+func (a *Ask) proposal(s shape) catalog.Index {
+	p := catalog.Index{Table: a.Name, Partitioned: a.Partitioned, Method: s.method, MostBytes: a.mostBytes(s)}
 	terms := a.Terms()
 	var words, predicate []string
 	for i, k := range s.keys {
@@ -121,14 +121,11 @@ func (a *Ask) proposal(s shape) catalog.Proposal {
 		if k.Kind != sqltree.Column && k.Kind != sqltree.Call {
 			text = "(" + text + ")"
 		}
-		if k.collation != "" {
-			text += " COLLATE " + k.collation
-		}
 		class := k.class
 		if strings.HasSuffix(class, "_trgm_ops") && !strings.Contains(class, ".") {
 			class, p.Extension = a.fromExtension("pg_trgm", class)
 		}
-		p.Keys = append(p.Keys, catalog.Key{Expression: text, Class: class, Order: k.Order()})
+		p.Keys = append(p.Keys, catalog.Key{Expression: text, Collation: k.collation, Class: class, Order: k.Order()})
 		words = append(words, a.Reads(k.Expr)...)
 		if p.Equal == i && slices.ContainsFunc(terms, func(term *Term) bool { return term.Test == Equal && term.Key.SQL == k.SQL }) {
 			p.Equal++

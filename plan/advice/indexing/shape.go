@@ -53,15 +53,13 @@ func (t *Table) existing() []shape {
 func (t *Table) shapeOf(index *catalog.Index) (shape, bool) {
 	const usualRangePages = 128
 	s := shape{method: index.Method, existing: index, rangePages: usualRangePages}
-	for i, text := range index.Keys {
-		parsed, err := sqltree.ParseExpression(text)
+	for _, stored := range index.Keys {
+		parsed, err := sqltree.ParseExpression(stored.Expression + " " + stored.Order)
 		if err != nil {
 			return s, false
 		}
 		k := t.keyOf(parsed)
-		if i < min(len(index.Classes), len(index.Collations)) {
-			k.class, k.collation = index.Classes[i], index.Collations[i]
-		}
+		k.class, k.collation = stored.Class, stored.Collation
 		s.keys = append(s.keys, k)
 	}
 	for _, text := range index.Include {
