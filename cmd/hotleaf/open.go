@@ -12,7 +12,7 @@ import (
 
 	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/queries/archive"
-	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/origin"
@@ -55,7 +55,7 @@ func (a *app) openCommand() *cobra.Command {
 func (a *app) open(cmd *cobra.Command, args []string, number int) error {
 	// The variable for --dsn is not heeded, since open needs no server.
 	if cmd.Flags().Changed("dsn") {
-		config, err := db.Parse(a.flags.dsn)
+		config, err := dsn.Parse(a.flags.dsn)
 		if err != nil {
 			return usage(err)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/fixtures"
-	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study/cursor"
@@ -27,11 +27,11 @@ func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 		return request.Request{}, usage(errors.New("--dataset, --rows, --mix and --indexes are for the private database, and do not go with --dsn or " +
 			dsnVariable + ". hotleaf never seeds yours, or changes its indexes"))
 	}
-	dsn := f.dsn
+	text := f.dsn
 	if !cmd.Flags().Changed("dsn") {
-		dsn = os.Getenv(dsnVariable)
+		text = os.Getenv(dsnVariable)
 	}
-	config, err := db.Parse(dsn)
+	config, err := dsn.Parse(text)
 	if err != nil {
 		return request.Request{}, usage(err)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/request"
 )
 
@@ -42,7 +42,7 @@ func (f twinFlags) apply(cmd *cobra.Command, r *request.Request) error {
 	case !cloned:
 		return nil
 	}
-	_, err := db.Parse(f.clone)
+	_, err := dsn.Parse(f.clone)
 	if err != nil {
 		return fmt.Errorf("--clone: %w", err)
 	}

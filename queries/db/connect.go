@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -21,6 +22,14 @@ import (
 
 // ErrPassword is wrapped by the error of a connection that needs a password and has none.
 var ErrPassword = errors.New("the server wants a password")
+
+// DefaultConnectTimeout holds where a connection string has no connect_timeout.
+const DefaultConnectTimeout = 10 * time.Second
+
+// A RevocationError says why the lists of revoked certificates rule a server out.
+type RevocationError struct{ Err error }
+
+func (e RevocationError) Error() string { return e.Err.Error() }
 
 // warmParser runs beside the first connecting, as the parser's first use takes about as long.
 var warmParser = sync.OnceFunc(func() { _, _ = sqleffects.Classify("SELECT *, count(a) FROM t WHERE b = 1 ORDER BY c") })
@@ -81,9 +90,14 @@ func (c *Conn) logIn(ctx context.Context) (*pgconn.PgConn, string, error) {
 	return pg, c.address(config.Host, strconv.Itoa(int(config.Port))), nil
 }
 
+// Attempts lists each host in order, once for each way that sslmode allows.
+func Attempts(config *pgconn.Config) []*pgconn.FallbackConfig {
+	return append([]*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port, TLSConfig: config.TLSConfig}}, config.Fallbacks...)
+}
+
 // hostAt returns the first of the listed hosts that has the address.
 func (c *Conn) hostAt(address string, found map[string][]string) (string, uint16) {
-	for _, listed := range attempts(c.config) {
+	for _, listed := range Attempts(c.config) {
 		leadsThere := func(host string) bool {
 			_, joined := pgconn.NetworkAddress(host, listed.Port)
 			// hostaddr answers a look-up with the port as well.
@@ -98,7 +112,7 @@ func (c *Conn) hostAt(address string, found map[string][]string) (string, uint16
 
 // whileConnecting bounds the steps that the driver leaves out of connect_timeout.
 func (c *Conn) whileConnecting(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, cmp.Or(c.config.ConnectTimeout, defaultConnectTimeout))
+	return context.WithTimeout(ctx, cmp.Or(c.config.ConnectTimeout, DefaultConnectTimeout))
 }
 
 func (c *Conn) isStandby(ctx context.Context) (bool, error) {
@@ -149,7 +163,7 @@ func (c *Conn) connectFault(err error) string {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return "the host's name was not found. Check its spelling, and your network"
 	}
-	if failure, ok := errors.AsType[revocationError](err); ok {
+	if failure, ok := errors.AsType[RevocationError](err); ok {
 		return failure.Error()
 	}
 	if failure, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {

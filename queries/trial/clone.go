@@ -9,6 +9,7 @@ import (
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/tune"
@@ -17,7 +18,7 @@ import (
 // openClone connects to the user's disposable server, and refuses any other.
 func openClone(ctx context.Context, source *engine.Site, r request.Request, progress engine.Reporter) (tune.Workshop, error) {
 	progress(engine.Progress{Step: "Connecting to the clone", Fraction: -1})
-	config, err := db.Parse(r.Clone)
+	config, err := dsn.Parse(r.Clone)
 	if err != nil {
 		return nil, fmt.Errorf("--clone: %w", err)
 	}

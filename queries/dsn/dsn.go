@@ -1,4 +1,5 @@
-package db
+// Package dsn reads connection strings as psql does, and as applications write them.
+package dsn
 
 import (
 	"cmp"
@@ -10,13 +11,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-)
 
-const defaultConnectTimeout = 10 * time.Second
+	"example.com/hotleaf/queries/db"
+)
 
 // endsOpen matches a last keyword without a value, which would take for one whatever is added.
 var endsOpen = regexp.MustCompile(`(^|[^=\s]\s+)\w+\s*=$`)
@@ -47,7 +47,7 @@ func Parse(dsn string) (*pgx.ConnConfig, error) {
 	if strings.Contains(names, "password=") || strings.Contains(config.Host, "=") {
 		return nil, badDSN("one keyword's value runs into the next. Give each a value, and put spaces between them")
 	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, defaultConnectTimeout)
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, db.DefaultConnectTimeout)
 	if err := sortOutKeys(config); err != nil {
 		return nil, err
 	}

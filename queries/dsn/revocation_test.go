@@ -1,4 +1,4 @@
-package db_test
+package dsn_test
 
 import (
 	"cmp"
@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"example.com/hotleaf/fixtures/pgtest"
-	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/dsn"
 )
 
 type certified struct {
@@ -97,9 +97,9 @@ func TestRevokedCertificatesAreRefused(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			config := given(db.Parse(fmt.Sprintf("host=127.0.0.1 port=%d user=%s password=%s dbname=postgres sslmode=verify-full %s",
+			config := given(dsn.Parse(fmt.Sprintf("host=127.0.0.1 port=%d user=%s password=%s dbname=postgres sslmode=verify-full %s",
 				cluster.Port, pgtest.Superuser, pgtest.Password, strings.ReplaceAll(c.keys, "HOME", home))))
-			got, err := ask(t.Context(), connect(t, config), db.Policy{}, "SELECT 'TLS: ' || ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
+			got, err := ask(t.Context(), connect(t, config), "SELECT 'TLS: ' || ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
 			if err != nil {
 				got = err.Error()
 			}

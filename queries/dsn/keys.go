@@ -1,4 +1,4 @@
-package db
+package dsn
 
 import (
 	"crypto/tls"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/hotleaf/queries/db"
 )
 
 var (
@@ -54,7 +56,7 @@ func sortOutKeys(config *pgx.ConnConfig) error {
 		case strings.HasPrefix(lower, "ssl.") || strings.HasPrefix(lower, "tls."):
 			// It would pass for an application's setting, and leave the connection unprotected.
 			return badDSN("a keyword that starts with ssl. or tls. is unknown. Use sslmode, sslrootcert, sslcert and sslkey")
-		case slices.Contains(startupKeys, lower) || CheckSetting(key) == nil:
+		case slices.Contains(startupKeys, lower) || db.CheckSetting(key) == nil:
 			continue
 		case lower == "ssl_min_protocol_version" || lower == "ssl_max_protocol_version":
 			if err := limitTLS(&config.Config, lower, value); err != nil {
@@ -65,7 +67,7 @@ func sortOutKeys(config *pgx.ConnConfig) error {
 		case lower == "sslcrldir":
 			lists.folder = value
 		case lower == "requiressl":
-			if strings.HasPrefix(value, "1") && slices.ContainsFunc(attempts(&config.Config), isPlainTCP) {
+			if strings.HasPrefix(value, "1") && slices.ContainsFunc(db.Attempts(&config.Config), isPlainTCP) {
 				return badDSN("requiressl and PGREQUIRESSL are obsolete. Use sslmode=require")
 			}
 		case key == "hostaddr" || slices.Contains(idleKeys, lower) || strings.HasPrefix(lower, "pool_"):
@@ -100,7 +102,7 @@ func limitTLS(config *pgconn.Config, key, value string) error {
 	if !known && value != "" {
 		return badDSN("write TLSv1, TLSv1.1, TLSv1.2 or TLSv1.3 for " + origins(key, value))
 	}
-	for _, attempt := range attempts(config) {
+	for _, attempt := range db.Attempts(config) {
 		limits := attempt.TLSConfig
 		if limits == nil {
 			continue

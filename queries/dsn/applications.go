@@ -1,4 +1,4 @@
-package db
+package dsn
 
 import (
 	"cmp"

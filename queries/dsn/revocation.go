@@ -1,4 +1,4 @@
-package db
+package dsn
 
 import (
 	"bytes"
@@ -17,13 +17,12 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/hotleaf/queries/db"
 )
 
 // revocationLists says where the lists of revoked certificates are: sslcrl and sslcrldir. The driver reads neither.
 type revocationLists struct{ file, folder string }
-
-// A revocationError is a server's certificate that the lists do not clear.
-type revocationError struct{ error }
 
 // enforce has each TLS handshake consult the lists. As in libpq, they count under any sslmode once there is a
 // root certificate, and a file that does not exist is passed over.
@@ -31,14 +30,14 @@ func (l revocationLists) enforce(config *pgconn.Config) {
 	if l == (revocationLists{}) {
 		l.file = homeFile("", ".postgresql/root.crl")
 	}
-	for _, attempt := range attempts(config) {
+	for _, attempt := range db.Attempts(config) {
 		settings := attempt.TLSConfig
 		if settings == nil || settings.RootCAs == nil && settings.InsecureSkipVerify {
 			continue
 		}
 		settings.VerifyConnection = func(state tls.ConnectionState) error {
 			if err := l.check(state.PeerCertificates, settings.RootCAs); err != nil {
-				return revocationError{err}
+				return db.RevocationError{Err: err}
 			}
 			return nil
 		}

@@ -1,4 +1,4 @@
-package db_test
+package dsn_test
 
 import (
 	"errors"
@@ -14,17 +14,18 @@ import (
 
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/dsn"
 )
 
 func TestMistypedConnectionStringsKeepThePasswordToThemselves(t *testing.T) {
-	for _, dsn := range []string{
+	for _, text := range []string{
 		"postgres://u:my@secret@h/d", "postgres://u:12/secret@h/d", "postgres://u:my?own@secret@h/d", "postgres://u:secret%zz@h/d",
 		"postgress://u:secret@h/d", "u:secret@h/d", "u:secret=@h/d", "jdbc:mysql://h/d?password=secret", "postgresql+psycopg://u:my@secret@h/d", "postgres://u:secret/d",
 		"password = secret port=x", `password='it\'s secret`, "password=my secret", "password=my secret=x", "user= password=secret",
 		"host=h;password=secret", "host=h password=secret sslmode=sure", "service=absent password=secret", "pasword=secret",
 	} {
-		if _, err := db.Parse(dsn); err == nil || strings.Contains(err.Error(), "secret") || strings.Contains(err.Error(), "\n") {
-			t.Errorf("%s: %v", dsn, err)
+		if _, err := dsn.Parse(text); err == nil || strings.Contains(err.Error(), "secret") || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%s: %v", text, err)
 		}
 	}
 }
@@ -33,15 +34,15 @@ func TestConnectionStrings(t *testing.T) {
 	for name, value := range map[string]string{"PGHOST": "h", "PGPORT": "7", "PGUSER": "u", "PGDATABASE": ""} {
 		t.Setenv(name, value)
 	}
-	for dsn, want := range map[string]string{
+	for text, want := range map[string]string{
 		"": "u@h:7/u", "it's mine": "u@h:7/it's mine", "host=g dbname=d gssencmode=disable": "u@g:7/d",
 		"postgres://v:p%40@[::1]:8?pool_max_conns=3": "v@[::1]:8/v", "postgresql:///d?user=a@b": "a@b@h:7/d",
 	} {
-		config, err := db.Parse(dsn)
+		config, err := dsn.Parse(text)
 		if err != nil {
-			t.Errorf("%s: %v", dsn, err)
+			t.Errorf("%s: %v", text, err)
 		} else if got := db.New(config).Where(); got != want || config.ConnectTimeout == 0 || config.Database == "" {
-			t.Errorf("%s: got %s, database %q, timeout %s", dsn, got, config.Database, config.ConnectTimeout)
+			t.Errorf("%s: got %s, database %q, timeout %s", text, got, config.Database, config.ConnectTimeout)
 		}
 	}
 }
@@ -62,7 +63,7 @@ func describe(config *pgx.ConnConfig) string {
 
 func TestApplicationsURLs(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
-	for dsn, want := range map[string]string{
+	for text, want := range map[string]string{
 		"jdbc:postgresql://h:7/d?user=u&password=a+b%40=&currentSchema=s,t&ssl=true&prepareThreshold=0": "u@h:7/d a b@= map[search_path:s,t] verified",
 		"jdbc:postgresql://h/d?user=u&ssl=true&sslfactory=org.postgresql.ssl.NonValidatingFactory":      "u@h:5432/d  map[] encrypted",
 		"jdbc:postgresql://h/d?user=u&sslmode=require&ssl=true&ApplicationName=shop":                    "u@h:5432/d  map[application_name:shop] encrypted",
@@ -75,11 +76,11 @@ func TestApplicationsURLs(t *testing.T) {
 		"host=h user=u dbname=d password=":                                      "u@h:5432/d  map[] preferred",
 		"host=h user=u password = YWI=":                                         "u@h:5432/u YWI= map[] preferred",
 	} {
-		config, err := db.Parse(dsn)
+		config, err := dsn.Parse(text)
 		if err != nil {
-			t.Errorf("%s: %v", dsn, err)
+			t.Errorf("%s: %v", text, err)
 		} else if got := describe(config); got != want {
-			t.Errorf("%s: got %s, want %s", dsn, got, want)
+			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
 }
@@ -92,7 +93,7 @@ func TestNoProtectionIsDroppedInSilence(t *testing.T) {
 		t.Run(setting, func(t *testing.T) {
 			name, value, _ := strings.Cut(setting, "=")
 			t.Setenv(name, value)
-			if _, err := db.Parse("host=h"); err == nil || !strings.Contains(err.Error(), name) {
+			if _, err := dsn.Parse("host=h"); err == nil || !strings.Contains(err.Error(), name) {
 				t.Errorf("error %v", err)
 			}
 		})
@@ -125,7 +126,7 @@ func TestConnectingAsLibpqDoes(t *testing.T) {
 	write("pg_service.conf", fill("[site]\nhostaddr=127.0.0.1\nport=UP"))
 	t.Setenv("PGUSER", pgtest.Superuser)
 	t.Setenv("PGDATABASE", "postgres")
-	for _, c := range []struct{ dsn, variable, want string }{
+	for _, c := range []struct{ text, variable, want string }{
 		{"hostaddr=127.0.0.1 port=UP", "", "127.0.0.1:UP/postgres TLSv1.3"},
 		{"hostaddr=127.0.0.1,127.0.0.1 port=DOWN,UP", "", "127.0.0.1:UP"},
 		{"postgres://127.0.0.1:DOWN,127.0.0.1:UP", "", "127.0.0.1:UP"},
@@ -139,16 +140,16 @@ func TestConnectingAsLibpqDoes(t *testing.T) {
 		{"host=127.0.0.1 port=UP", "PGSSLMINPROTOCOLVERSION=TLSv1.3", "TLSv1.3"},
 		{"host=127.0.0.1 port=UP", "PGDATESTYLE=German", "German"},
 	} {
-		t.Run(c.dsn+" "+c.variable, func(t *testing.T) {
+		t.Run(c.text+" "+c.variable, func(t *testing.T) {
 			if name, value, ok := strings.Cut(c.variable, "="); ok {
 				t.Setenv(name, value)
 			}
-			config, err := db.Parse(fill(c.dsn))
+			config, err := dsn.Parse(fill(c.text))
 			if err != nil {
 				t.Fatal(err)
 			}
 			conn := connect(t, config)
-			session, err := ask(t.Context(), conn, db.Policy{}, "SELECT version || current_setting('DateStyle') FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
+			session, err := ask(t.Context(), conn, "SELECT version || current_setting('DateStyle') FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
 			got := conn.Origin().Name + " " + session
 			if err != nil {
 				got = err.Error()
@@ -162,13 +163,13 @@ func TestConnectingAsLibpqDoes(t *testing.T) {
 
 func TestNoProtectionPassesForSomethingElse(t *testing.T) {
 	for _, key := range []string{"ssl.mode=require", "TLS.enabled=true"} {
-		_, err := db.Parse("postgres://app@db.example/shop?" + key)
+		_, err := dsn.Parse("postgres://app@db.example/shop?" + key)
 		if err == nil || !strings.Contains(err.Error(), "Use sslmode") {
 			t.Errorf("%s: %v", key, err)
 		}
 	}
 	t.Setenv("PGREQUIREPEER", "default")
-	_, err := db.Parse("shop")
+	_, err := dsn.Parse("shop")
 	if err == nil || !strings.Contains(err.Error(), "PGREQUIREPEER") {
 		t.Errorf("a peer named default: %v", err)
 	}

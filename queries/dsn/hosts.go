@@ -1,4 +1,4 @@
-package db
+package dsn
 
 import (
 	"cmp"
@@ -11,14 +11,11 @@ import (
 	"github.com/jackc/pgpassfile"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/hotleaf/queries/db"
 )
 
 func isSocket(host string) bool { return strings.HasPrefix(host, "/") }
-
-// attempts lists each host in order, once for each way that sslmode allows.
-func attempts(config *pgconn.Config) []*pgconn.FallbackConfig {
-	return append([]*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port, TLSConfig: config.TLSConfig}}, config.Fallbacks...)
-}
 
 // hostsOf lists the hosts of a string that is known to parse.
 func hostsOf(dsn string) []*pgconn.FallbackConfig {
@@ -26,7 +23,7 @@ func hostsOf(dsn string) []*pgconn.FallbackConfig {
 	if err != nil {
 		return nil
 	}
-	return attempts(config)
+	return db.Attempts(config)
 }
 
 // routeHosts gives each host its own hostaddr and its own line of .pgpass.
