@@ -59,10 +59,10 @@ func Statements(name, sql string, declared []string) ([]Query, error) {
 }
 
 // Find returns the queries that an argument names: a built-in one, a file, "-" for standard input,
-// or one query of a file as FILE:NAME or FILE:NUMBER.
-func Find(argument string, declared []string) ([]Query, error) {
-	q, notVariant := named(argument)
-	if notVariant == nil {
+// or one query of a file as FILE:NAME or FILE:NUMBER. findBuiltin looks a name up among the built-in queries.
+func Find(argument string, declared []string, findBuiltin func(name string) (Query, error)) ([]Query, error) {
+	q, notBuiltin := findBuiltin(argument)
+	if notBuiltin == nil {
 		return []Query{q}, nil
 	}
 	path, label := argument, ""
@@ -78,7 +78,7 @@ func Find(argument string, declared []string) ([]Query, error) {
 	case exists(path) || name != path || strings.Contains(name, "."):
 		sql, err = ReadTextFile(path)
 	default:
-		return nil, &UnknownError{fmt.Errorf("%w. Or give a .sql file", notVariant)}
+		return nil, &UnknownError{fmt.Errorf("%w. Or give a .sql file", notBuiltin)}
 	}
 	if err != nil {
 		return nil, err

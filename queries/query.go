@@ -1,4 +1,4 @@
-// Package queries holds the study's query variants, and prepares any SQL to be run like one.
+// Package queries reads SQL, the user's own or built in, and prepares it to be run.
 package queries
 
 import (
@@ -36,7 +36,7 @@ type Query struct {
 // Builtin reports whether the query ships with hotleaf.
 func (q Query) Builtin() bool { return q.builtin }
 
-// Setup returns the statements that must run first. Only a built-in variant has any.
+// Setup returns the statements that must run first. Only a built-in query has any.
 func (q Query) Setup() []sqltext.Bound { return q.setup }
 
 // WithItsSettings returns SQL that reads as the query with its Settings.
@@ -65,21 +65,4 @@ func (q Query) Params() []string {
 // Uses reports whether the query has any of the parameters.
 func (q Query) Uses(names ...string) bool {
 	return slices.ContainsFunc(q.Params(), func(name string) bool { return slices.Contains(names, name) })
-}
-
-// TakesCursors reports whether the query pages a subscription, as the variants do.
-func (q Query) TakesCursors() bool {
-	return q.Uses("cursor_topics", "cursor_node_ids", "cursor_seq_ids", "cursor_sequence_ids")
-}
-
-// PerTopic reports whether each topic has its own cursor, rather than all sharing one.
-func (q Query) PerTopic() bool { return q.Uses("cursor_topics") }
-
-// WithBlobTable returns a variant that reads the blobs from a table of another name. The user's own SQL is left alone.
-func (q Query) WithBlobTable(name string) Query {
-	const usual = "gateway_envelope_blobs"
-	if q.builtin {
-		q.Source, q.Main.SQL = strings.ReplaceAll(q.Source, usual, name), strings.ReplaceAll(q.Main.SQL, usual, name)
-	}
-	return q
 }

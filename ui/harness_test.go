@@ -20,6 +20,7 @@ import (
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/app"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -70,9 +71,11 @@ func connectToStudy(t *testing.T) *explorer {
 	t.Helper()
 	hotspot := pgtest.Prepare(t, fixtures.Spec{})
 	o := onDatabase(t, hotspot.Config)
-	o.Request.Settings, o.Request.Topics.Count, o.Slices = hotspot.Settings, 20, 1
-	o.Paging = o.Lab.UsualPaging(t.TempDir())
-	o.Queries, _ = queries.Find("V3b", nil)
+	options := study.UsualOptions()
+	options.Topics.Count = 20
+	o.Request.Settings, o.Request.Workload, o.Slices = hotspot.Settings, options, 1
+	o.Paging = study.UsualPaging(false, t.TempDir())
+	o.Queries, _ = queries.Find("V3b", nil, study.Builtin)
 	return start(t, o, 80, 24).finish().expect("V3b")
 }
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
 )
 
@@ -89,7 +89,7 @@ func knownCommand(cmd *cobra.Command, args []string) error {
 		return nil
 	}
 	hint := "See " + cmd.CommandPath() + " --help"
-	if _, err := queries.Variant(args[0]); err == nil || strings.HasSuffix(args[0], ".sql") {
+	if _, err := study.Variant(args[0]); err == nil || strings.HasSuffix(args[0], ".sql") {
 		hint = "To explain it: hotleaf run " + args[0]
 	} else if strings.ContainsAny(args[0], "./") {
 		hint = "To explore a saved plan: hotleaf open " + args[0]
@@ -118,7 +118,7 @@ func (a *app) explore(cmd *cobra.Command, options ui.Options) error {
 	options.Archive = a.archive()
 	if a.lab != nil && options.Paging.Workers == 0 {
 		folder, _ := checkpointFolder() // a replay reports a folder that it cannot use
-		options.Paging = a.lab.UsualPaging(folder)
+		options.Paging = study.UsualPaging(a.lab.Sandbox() != nil, folder)
 	}
 	a.signals.take(exploring)
 	return ui.Run(cmd.Context(), options)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui"
@@ -34,16 +33,16 @@ func (a *app) compareCommand() *cobra.Command {
 				return usage(err)
 			}
 			a.flags.cursor = cursors[0].String()
-			r, sides, err := a.sides(cmd, args, (*lab.Lab).UsualSides)
+			r, sides, err := a.sides(cmd, args, (*study.Study).UsualSides)
 			if err != nil {
 				return err
 			}
-			runs := cmp.Or(a.flags.runs, lab.CompareRuns)
+			runs := cmp.Or(a.flags.runs, study.CompareRuns)
 			if a.exploresOwnRuns() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartCompare, Sides: sides, Cursors: cursors, CompareRuns: runs})
 			}
 			r.Runs = runs
-			return a.printComparison(a.lab.Compare(cmd.Context(), r, sides, cursors, a.progress.report))
+			return a.printComparison(a.lab.Study.Compare(cmd.Context(), r, sides, cursors, a.progress.report))
 		},
 	}
 	a.flags.addMeasureFlags(cmd)
@@ -53,7 +52,7 @@ func (a *app) compareCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printComparison(c *lab.Comparison, err error) error {
+func (a *app) printComparison(c *study.Comparison, err error) error {
 	if c == nil || len(c.Cells) == 0 {
 		return err
 	}
@@ -64,8 +63,8 @@ func (a *app) printComparison(c *lab.Comparison, err error) error {
 		a.gate.checkOutcome(cell.String(), cell.Run, cell.Err)
 		if cell.Err == nil {
 			a.gate.checkFurther(cell.String(), cell.Run)
-			a.gate.checkRows(cell.String(), cell.Check)
-			a.gate.checkSameRows(cell.String(), cell.OtherRows)
+			a.gate.checkRows(cell.String(), study.Outcome(cell))
+			a.gate.checkSameRows(cell.String(), cell.OtherRows())
 		}
 	}
 	return a.gate.close(cmp.Or(a.print(c), err))

@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
 )
 
@@ -22,11 +23,8 @@ type flags struct {
 	role                                      string
 	dataset, indexes                          string
 	rows, mix                                 string
-	omit                                      []int32
-	noFill                                    bool
 	cursor, topics                            string
-	seed                                      uint64
-	page                                      cursor.Page
+	study                                     study.Options // without its Cursor and Topics, which are parsed from the two above
 	warmups, runs                             int
 	timeout                                   time.Duration
 	settings                                  []string
@@ -39,7 +37,7 @@ type flags struct {
 
 var (
 	usual         = request.Usual()
-	defaultCursor = usual.Cursor.String()
+	defaultCursor = study.UsualOptions().Cursor.String()
 )
 
 func complete(cmd *cobra.Command, flag string, values ...string) {
@@ -70,14 +68,14 @@ func (f *flags) addServerFlags(cmd *cobra.Command) {
 // addQueryFlags adds what every command that runs a query takes.
 func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	f.addServerFlags(cmd)
-	set := cmd.Flags()
+	set, defaults := cmd.Flags(), study.UsualOptions()
 	set.StringVar(&f.cursor, "cursor", "", cursor.Forms+" (default "+defaultCursor+")")
 	set.StringVar(&f.topics, "topics", "", "a count, rank:1,10001-10050, or @FILE of hex topics")
-	set.Uint64Var(&f.seed, "seed", usual.Seed, "seed for uniform cursors")
-	set.Int32SliceVar(&f.omit, "omit-originator", nil, "leave originator `N` out of the cursors")
-	set.BoolVar(&f.noFill, "no-fill", false, "do not fill omitted originators in at sequence 0")
-	set.IntVar(&f.page.Limit, "limit", usual.Limit, "rows on a page")
-	set.IntVar(&f.page.RowsPerEntry, "rows-per-entry", usual.RowsPerEntry, "rows from each probe of a topic and originator")
+	set.Uint64Var(&f.study.Seed, "seed", defaults.Seed, "seed for uniform cursors")
+	set.Int32SliceVar(&f.study.Omit, "omit-originator", nil, "leave originator `N` out of the cursors")
+	set.BoolVar(&f.study.NoFill, "no-fill", false, "do not fill omitted originators in at sequence 0")
+	set.IntVar(&f.study.Limit, "limit", defaults.Limit, "rows on a page")
+	set.IntVar(&f.study.RowsPerEntry, "rows-per-entry", defaults.RowsPerEntry, "rows from each probe of a topic and originator")
 	set.StringArrayVar(&f.params, "param", nil, "`NAME=VALUE`: a query parameter; $1 is named 1, and \\N is NULL")
 	set.StringArrayVar(&f.settings, "set", nil, "`NAME=VALUE`: a planner, memory, JIT or parallelism setting, or your own such as app.tenant_id, for this run only")
 	set.StringVar(&f.role, "role", "", "run as the role `NAME`, with its privileges and row policies")

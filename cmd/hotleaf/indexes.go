@@ -13,6 +13,7 @@ import (
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
 )
 
@@ -91,7 +92,7 @@ func queriesIn(cmd *cobra.Command, argument string, r request.Request) ([]querie
 	if isFolder(argument) || filepath.Ext(argument) == ".sql" {
 		return lab.QueriesIn(cmd.Context(), r, argument)
 	}
-	return queries.Find(argument, slices.Collect(maps.Keys(r.Params)))
+	return queries.Find(argument, slices.Collect(maps.Keys(r.Params)), study.Builtin)
 }
 
 func isFolder(path string) bool {

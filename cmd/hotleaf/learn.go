@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
 	"example.com/hotleaf/ui/lesson"
 )
@@ -61,7 +62,7 @@ func (a *app) learn(cmd *cobra.Command, l *lesson.Lesson) (err error) {
 	if err != nil {
 		return err
 	}
-	session, err := lesson.Start(l, a.lab, a.lab.UsualPaging(folder))
+	session, err := lesson.Start(l, a.lab, study.UsualPaging(a.lab.Sandbox() != nil, folder))
 	if err != nil {
 		return err
 	}

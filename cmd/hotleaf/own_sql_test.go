@@ -11,7 +11,7 @@ import (
 
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan/sqltext"
-	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/uitest"
 )
 
@@ -64,7 +64,7 @@ func TestOwnSQLFromEverySource(t *testing.T) {
 
 func TestAFileWithTheVariantsParametersIsAVariant(t *testing.T) {
 	t.Parallel()
-	q, err := queries.Variant("V3b")
+	q, err := study.Variant("V3b")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 )
 
 func (f *flags) addSQLFlag(cmd *cobra.Command) {
@@ -33,7 +34,7 @@ func (a *app) findQueries(cmd *cobra.Command, args []string, r request.Request) 
 	case isFolder(args[0]):
 		return nil, fmt.Errorf("%s is a folder. To run all its queries: hotleaf check %[1]s", args[0])
 	default:
-		all, err = queries.Find(args[0], declared)
+		all, err = queries.Find(args[0], declared, study.Builtin)
 	}
 	if err != nil {
 		return nil, err
@@ -51,13 +52,13 @@ func checkParamsAreUsed(all []queries.Query, names []string) error {
 }
 
 // sides opens the lab and reads the arguments as sides. The request is set to the first.
-func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*lab.Lab, request.Data) []string) (request.Request, []engine.Side, error) {
+func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*study.Study, request.Data) []string) (request.Request, []engine.Side, error) {
 	r, err := a.request(cmd)
 	if err != nil {
 		return r, nil, err
 	}
 	if len(args) == 0 {
-		args = otherwise(a.lab, r.Data)
+		args = otherwise(a.lab.Study, r.Data)
 	}
 	sides, err := a.lab.ParseSides(args)
 	if err != nil {
@@ -68,7 +69,7 @@ func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*lab.Lab, 
 
 func variantList() string {
 	var list strings.Builder
-	for _, q := range queries.Variants() {
+	for _, q := range study.Variants() {
 		fmt.Fprintf(&list, "  %-10s%s\n", q.Name, q.Description)
 	}
 	return list.String()
@@ -76,7 +77,7 @@ func variantList() string {
 
 func completeVariants(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var completions []cobra.Completion
-	for _, q := range queries.Variants() {
+	for _, q := range study.Variants() {
 		completions = append(completions, cobra.CompletionWithDesc(q.Name, q.Description))
 	}
 	return completions, cobra.ShellCompDirectiveDefault

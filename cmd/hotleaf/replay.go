@@ -9,7 +9,6 @@ import (
 
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
 )
@@ -40,7 +39,7 @@ func (a *app) replayCommand() *cobra.Command {
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartReplay, Paging: paging})
 			}
-			result, err := a.lab.Replay(cmd.Context(), r, paging, a.progress.report, a.progress.setBars)
+			result, err := a.lab.Study.Replay(cmd.Context(), r, paging, a.progress.report, a.progress.setBars)
 			if err != nil && a.progress.bars != nil {
 				return fmt.Errorf("%w\nThe same command with --resume goes on from the last checkpoint", describeInterrupt(err))
 			} else if err != nil {
@@ -72,7 +71,7 @@ func checkpointFolder() (string, error) {
 
 func (a *app) paging(cmd *cobra.Command, asked study.Paging) (study.Paging, error) {
 	folder, err := checkpointFolder()
-	paging := a.lab.UsualPaging(folder)
+	paging := study.UsualPaging(a.lab.Sandbox() != nil, folder)
 	paging.Resume = asked.Resume
 	if cmd.Flags().Changed("workers") {
 		paging.Workers = asked.Workers
@@ -80,8 +79,8 @@ func (a *app) paging(cmd *cobra.Command, asked study.Paging) (study.Paging, erro
 	if cmd.Flags().Changed("max-pages") {
 		paging.MaxPages = asked.MaxPages
 	}
-	if paging.Workers < 1 || paging.Workers > lab.MaxWorkers || paging.MaxPages < 0 {
-		return paging, usage(fmt.Errorf("--workers must be from 1 to %d, and --max-pages 0 or more", lab.MaxWorkers))
+	if paging.Workers < 1 || paging.Workers > study.MaxWorkers || paging.MaxPages < 0 {
+		return paging, usage(fmt.Errorf("--workers must be from 1 to %d, and --max-pages 0 or more", study.MaxWorkers))
 	}
 	return paging, err
 }

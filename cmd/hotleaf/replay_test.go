@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/hotleaf/fixtures/pgtest"
-	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/uitest"
 )
 
@@ -50,11 +50,11 @@ func replayOf(t *testing.T, h uitest.Hotleaf, args ...string) replayed {
 
 // slowVariant returns V3b with a pause on each page, so that a test can act in mid-replay.
 func slowVariant(t *testing.T) string {
-	q, err := queries.Variant("V3b")
+	q, err := study.Variant("V3b")
 	if err != nil {
 		t.Fatal(err)
 	}
-	source := q.WithBlobTable("gateway_envelopes_blob").Source
+	source := study.WithBlobTable(q, "gateway_envelopes_blob").Source
 	return writeFile(t, "slow.sql", strings.Replace(source, "ORDER BY page.", "WHERE (SELECT pg_sleep(0.05)) IS NOT NULL ORDER BY page.", 1))
 }
 

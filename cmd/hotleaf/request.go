@@ -65,8 +65,7 @@ func (f *flags) data() (request.Data, error) {
 // request checks the flags and turns them into a request, which still lacks its query.
 func (f *flags) request(cmd *cobra.Command) (request.Request, error) {
 	r := request.Request{
-		Seed: f.seed, Omit: f.omit, NoFill: f.noFill, Page: f.page, Detail: f.detail,
-		Warmups: f.warmups, Runs: f.runs, Timeout: f.timeout,
+		Detail: f.detail, Warmups: f.warmups, Runs: f.runs, Timeout: f.timeout,
 		AllowWrites: f.allowWrites, AllowVolatile: f.allowVolatile, AllowUnparsed: f.allowUnparsed,
 		AllowFunctions: f.allowFunctions, Role: f.role,
 	}
@@ -78,8 +77,10 @@ func (f *flags) request(cmd *cobra.Command) (request.Request, error) {
 	}
 	var faults [7]error
 	r.Data, faults[0] = f.data()
-	r.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(f.cursor, defaultCursor))
-	r.Topics, faults[2] = cursor.ParseSubscription(f.topics)
+	options := f.study
+	options.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(f.cursor, defaultCursor))
+	options.Topics, faults[2] = cursor.ParseSubscription(f.topics)
+	r.Workload = options
 	r.Settings, faults[3] = parseSettings(f.settings)
 	r.Params, faults[4] = parsePairs("--param", f.params)
 	faults[5] = r.Check()

@@ -89,7 +89,7 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 		a.gate.checkFurther(r.Query.Name, shown)
 	}
 	if a.gate.asked(failOnLost) {
-		result, err := a.lab.Verify(cmd.Context(), r, all, a.progress.report)
+		result, err := a.lab.Study.Verify(cmd.Context(), r, all, a.progress.report)
 		if err != nil {
 			return err
 		}
@@ -131,7 +131,7 @@ func (a *app) survey(cmd *cobra.Command, r request.Request) error {
 	if a.interactive() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartSurvey})
 	}
-	survey, err := a.lab.Survey(cmd.Context(), r, a.progress.report)
+	survey, err := a.lab.Study.Survey(cmd.Context(), r, a.progress.report)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"example.com/hotleaf/fixtures/server"
-	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/uitest"
 )
 
@@ -86,7 +86,7 @@ func defaultRun(b *testing.B) *engine.Run {
 	defer a.close()
 	r, err := a.request(a.command())
 	if err == nil {
-		r.Query, err = queries.Variant("V3b")
+		r.Query, err = study.Variant("V3b")
 	}
 	if err != nil {
 		b.Fatal(err)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui"
 )
@@ -38,7 +38,7 @@ func (a *app) sweepCommand() *cobra.Command {
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartSweep, Sides: sides, Slices: slices})
 			}
-			sweep, err := a.lab.Sweep(cmd.Context(), r, sides, slices, a.progress.report)
+			sweep, err := a.lab.Study.Sweep(cmd.Context(), r, sides, slices, a.progress.report)
 			if sweep == nil || len(sweep.Times) == 0 {
 				return err
 			}
@@ -52,7 +52,7 @@ func (a *app) sweepCommand() *cobra.Command {
 	}
 	a.flags.addMeasureFlags(cmd)
 	_ = cmd.Flags().MarkHidden("cursor") // the flag exists
-	cmd.Flags().IntVar(&slices, "slices", lab.SweepSlices, "slices of the timeline; there is one more boundary than that")
+	cmd.Flags().IntVar(&slices, "slices", study.SweepSlices, "slices of the timeline; there is one more boundary than that")
 	a.gate.addFlag(cmd, failOnHot, failOnFindings, failOnBuffers)
 	return cmd
 }

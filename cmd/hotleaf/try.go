@@ -11,6 +11,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/tune"
 	"example.com/hotleaf/ui"
 )
@@ -74,7 +75,7 @@ func (c *cures) check(cmd *cobra.Command) error {
 
 func (c *cures) readRewrites(of queries.Query) error {
 	for _, name := range c.rewriteFiles {
-		all, err := queries.Find(name, of.Params())
+		all, err := queries.Find(name, of.Params(), study.Builtin)
 		if err != nil {
 			return fmt.Errorf("--rewrite: %w", err)
 		}

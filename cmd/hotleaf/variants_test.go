@@ -3,12 +3,12 @@ package main
 import (
 	"testing"
 
-	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/study"
 )
 
 func TestEveryVariantRunsWithEachCursor(t *testing.T) {
 	t.Parallel()
-	for _, q := range queries.Variants() {
+	for _, q := range study.Variants() {
 		for _, cursor := range []string{"80", "20", "mixed"} {
 			out := shared(t).Output(t, "run", q.Name, "--cursor", cursor, "--warmups", "0", "--topics", "rank:100-103", "--limit", "20", "--format", "json")
 			got := decode[struct {

@@ -7,8 +7,8 @@ import (
 
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
 )
 
@@ -24,7 +24,7 @@ func (a *app) verifyCommand() *cobra.Command {
   hotleaf verify V0 V3b --omit-originator 11 --no-fill`,
 		ValidArgsFunction: completeVariants,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, sides, err := a.sides(cmd, args, variantNames)
+			r, sides, err := a.sides(cmd, args, func(*study.Study, request.Data) []string { return study.Names(study.Variants()) })
 			if err != nil {
 				return err
 			}
@@ -35,7 +35,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartVerify, Sides: sides})
 			}
-			result, err := a.lab.Verify(cmd.Context(), r, all, a.progress.report)
+			result, err := a.lab.Study.Verify(cmd.Context(), r, all, a.progress.report)
 			if err != nil {
 				return err
 			}
@@ -48,14 +48,6 @@ func (a *app) verifyCommand() *cobra.Command {
 	a.flags.addQueryFlags(cmd)
 	a.gate.addFlag(cmd, failOnLost)
 	return cmd
-}
-
-func variantNames(*lab.Lab, request.Data) []string {
-	var names []string
-	for _, q := range queries.Variants() {
-		names = append(names, q.Name)
-	}
-	return names
 }
 
 func plainQueries(sides []engine.Side) ([]queries.Query, error) {

@@ -9,9 +9,9 @@ import (
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/plantest"
-	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/introspect"
+	"example.com/hotleaf/queries/study"
 )
 
 // cursorsSQL puts 200 topics at 20% of each originator's sequence.
@@ -21,7 +21,7 @@ FROM generate_series(10001, 10200) AS r, (
 ) AS o (node, seq)`
 
 func TestV3b(t *testing.T) {
-	q, err := queries.Variant("V3b")
+	q, err := study.Variant("V3b")
 	if err != nil {
 		t.Fatal(err)
 	}

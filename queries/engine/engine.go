@@ -28,20 +28,20 @@ type Finder func(context.Context, request.Data, Reporter) (Place, error)
 // An Engine runs queries on one server. Its operations take turns, so that one measurement never disturbs another.
 // Open, Connect, Disconnect and all that a Site or a Job does are for whoever has the turn.
 type Engine struct {
-	find      Finder
-	workloads []Workload
-	turn      chan struct{}
-	conns     map[string]*db.Conn // by database
+	Binder Binder // may be nil; set it before the first operation
+
+	find  Finder
+	turn  chan struct{}
+	conns map[string]*db.Conn // by database
 
 	mu      sync.Mutex
 	origins map[request.Data]origin.Origin
 }
 
 // New returns an engine that has not connected yet.
-func New(find Finder, workloads ...Workload) *Engine {
+func New(find Finder) *Engine {
 	return &Engine{
-		find: find, workloads: workloads,
-		turn: make(chan struct{}, 1), conns: map[string]*db.Conn{}, origins: map[request.Data]origin.Origin{},
+		find: find, turn: make(chan struct{}, 1), conns: map[string]*db.Conn{}, origins: map[request.Data]origin.Origin{},
 	}
 }
 
@@ -71,7 +71,7 @@ func (e *Engine) Connect(ctx context.Context, place Place) (*Site, error) {
 	if err := conn.Connect(ctx); err != nil {
 		return nil, err
 	}
-	s := &Site{Place: place, Conn: conn, Origin: conn.Origin(), workloads: e.workloads}
+	s := &Site{Place: place, Conn: conn, Origin: conn.Origin(), binder: e.Binder}
 	if place.Name != "" {
 		s.Origin.Name, s.Origin.Private = place.Name, true
 	}

@@ -23,8 +23,8 @@ type fault string
 
 func (f fault) Fault() string { return string(f) }
 
-// shop is a workload that the engine has never heard of. It fills in @shop, and distrusts a query with a LIMIT.
-var shop = engine.Workload{Bind: func(_ context.Context, j *engine.Job) error {
+// bindShop binds a workload that the engine has never heard of. It fills in @shop, and distrusts a query with a LIMIT.
+func bindShop(_ context.Context, j *engine.Job) error {
 	if !j.Query.Uses("shop") {
 		return nil
 	}
@@ -37,12 +37,13 @@ var shop = engine.Workload{Bind: func(_ context.Context, j *engine.Job) error {
 		return fault(""), nil
 	}
 	return nil
-}}
+}
 
 func newEngine(t *testing.T) *engine.Engine {
 	t.Parallel()
 	place := engine.Place{Config: pgtest.Empty(t, shopSQL), Name: "shop", Defaults: "3", Settings: map[string]string{"jit": "off", "work_mem": "1MB"}}
-	e := engine.New(func(context.Context, request.Data, engine.Reporter) (engine.Place, error) { return place, nil }, engine.Workload{}, shop)
+	e := engine.New(func(context.Context, request.Data, engine.Reporter) (engine.Place, error) { return place, nil })
+	e.Binder = bindShop
 	t.Cleanup(e.Disconnect)
 	return e
 }

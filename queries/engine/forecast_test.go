@@ -12,7 +12,7 @@ import (
 func TestOnlyAFaultOfItsOwnRejectsARewrite(t *testing.T) {
 	t.Parallel()
 	config := pgtest.Empty(t, "CREATE TABLE t (a int); GRANT SELECT ON t TO PUBLIC; REVOKE SELECT ON pg_index FROM PUBLIC")
-	e := New(func(context.Context, request.Data, Reporter) (Place, error) { return Place{Config: config}, nil }, Workload{})
+	e := New(func(context.Context, request.Data, Reporter) (Place, error) { return Place{Config: config}, nil })
 	t.Cleanup(e.Disconnect)
 	all, err := queries.Parse("q", "TABLE t", nil)
 	if err != nil {

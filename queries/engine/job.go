@@ -22,14 +22,11 @@ type Job struct {
 	cautions []string // from the guard, on the last run
 }
 
-// Bind makes a job of the request, with the values that the workloads and the user give.
+// Bind makes a job of the request, with the values that the Binder and the user give.
 func (s *Site) Bind(ctx context.Context, r request.Request) (*Job, error) {
 	j := s.Unbound(r)
-	for _, w := range s.workloads {
-		if w.Bind == nil {
-			continue
-		}
-		if err := w.Bind(ctx, j); err != nil {
+	if s.binder != nil {
+		if err := s.binder(ctx, j); err != nil {
 			return nil, err
 		}
 	}

@@ -23,23 +23,20 @@ type Site struct {
 	// OneRole is set where every request runs as the role that logs in.
 	OneRole bool
 
-	workloads []Workload
+	binder Binder
 }
 
 // StandIn returns a site on another connection, whose jobs take their values from this one.
 // A copy may lack the tables that a workload draws values from, or give other values.
 func (s *Site) StandIn(place Place, conn *db.Conn) *Site {
 	other := &Site{Place: place, Conn: conn, Origin: conn.Origin()}
-	for _, w := range s.workloads {
-		if w.Bind == nil {
-			continue
-		}
-		other.workloads = append(other.workloads, Workload{Bind: func(ctx context.Context, j *Job) error {
+	if s.binder != nil {
+		other.binder = func(ctx context.Context, j *Job) error {
 			here := j.Site
 			defer func() { j.Site = here }()
 			j.Site = s
-			return w.Bind(ctx, j)
-		}})
+			return s.binder(ctx, j)
+		}
 	}
 	return other
 }

@@ -8,6 +8,7 @@ import (
 	"example.com/hotleaf/queries/check"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/workload"
 )
 
@@ -68,7 +69,7 @@ func onWorkload[T any](ctx context.Context, l *Lab, r request.Request, from Sour
 		return none, errors.New("a workload needs files, folders or logs, or the top of pg_stat_statements")
 	}
 	progress(engine.Progress{Step: "Reading the queries", Fraction: -1})
-	set, err := workload.Read(ctx, from.Paths, workload.Options{Params: r.Params, Known: known, Except: r.Dataset})
+	set, err := workload.Read(ctx, from.Paths, workload.Options{Params: r.Params, Known: known, Except: r.Dataset, Builtin: study.Builtin})
 	if err != nil {
 		return none, err
 	}
@@ -85,7 +86,7 @@ func onWorkload[T any](ctx context.Context, l *Lab, r request.Request, from Sour
 
 // QueriesIn returns the queries of a file or a folder, or the fault of the first file that cannot be read.
 func QueriesIn(ctx context.Context, r request.Request, path string) (all []queries.Query, err error) {
-	set, err := workload.Read(ctx, []string{path}, workload.Options{Params: r.Params, Except: r.Dataset})
+	set, err := workload.Read(ctx, []string{path}, workload.Options{Params: r.Params, Except: r.Dataset, Builtin: study.Builtin})
 	if err != nil {
 		return nil, err
 	}

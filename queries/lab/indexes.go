@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/indexes"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/workload"
 )
 
@@ -38,8 +39,8 @@ func (l *Lab) Indexes(ctx context.Context, r request.Request, all []queries.Quer
 		}
 		result.Where = s.Origin.String()
 		timeout := r.Timeout
-		if w, known := l.datasetWorkload(r.Data); known && all == nil {
-			all = w.Queries()
+		if own := study.DatasetWorkload(r.Data).Queries; own != nil && all == nil {
+			all = own
 			if timeout == db.DefaultTimeout {
 				timeout = briskTimeout
 			}

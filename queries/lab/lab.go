@@ -10,7 +10,6 @@ import (
 
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/issues"
 	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
@@ -21,22 +20,22 @@ import (
 // A Lab runs queries on one server. Its methods may be called from any goroutine. They take
 // turns, so that one measurement never disturbs another.
 type Lab struct {
+	Study *study.Study
+
 	sandbox Sandbox
 	own     *pgx.ConnConfig // the user's database, if there is no sandbox
 
-	engine    *engine.Engine
-	bench     tune.Tuner
-	twins     trial.Yard
-	study     *study.Study
-	workloads []engine.Workload
+	engine *engine.Engine
+	bench  tune.Tuner
+	twins  trial.Yard
 }
 
 // Private returns a lab on the private database.
 func Private(sandbox Sandbox) *Lab {
 	l := &Lab{sandbox: sandbox}
-	l.study = study.New(func(rank int) []byte { return sandbox.Topic(rank) })
-	l.workloads = []engine.Workload{l.study.Workload(), issues.Workload}
-	l.engine = engine.New(l.find, l.workloads...)
+	l.engine = engine.New(l.find)
+	l.Study = study.New(l.engine)
+	l.engine.Binder = l.Study.Bind
 	l.bench.Engine = l.engine
 	if sandbox != nil {
 		l.bench.Copier = sandbox.Copy

@@ -8,6 +8,7 @@ import (
 
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/study"
 )
 
 // ParseSides reads sides, each written QUERY or QUERY@INDEXSET.
@@ -21,7 +22,7 @@ func (l *Lab) ParseSides(texts []string) ([]engine.Side, error) {
 				return nil, fmt.Errorf("%s: %w", text, err)
 			}
 		}
-		all, err := queries.Find(name, nil)
+		all, err := queries.Find(name, nil, study.Builtin)
 		if err == nil {
 			sides[i].Query, err = queries.One(all)
 		}

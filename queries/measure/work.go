@@ -2,7 +2,6 @@ package measure
 
 import (
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/queries/study/blobs"
 )
 
 // Work is the counts of one run.
@@ -11,8 +10,6 @@ type Work struct {
 	// RowsRead counts what the scans of tables returned or filtered out. It can be off by RowsMargin.
 	RowsRead   plan.Figure
 	RowsMargin float64
-	// The study's two phases. Only Of measures them.
-	MetaMS, BlobMS plan.Figure
 }
 
 // Counts counts the work in any plan.
@@ -28,13 +25,6 @@ func Counts(p *plan.Plan) Work {
 			w.RowsMargin += n.RowsMargin()
 		}
 	}
-	return w
-}
-
-// Of is Counts, with the study's phases if the plan has them.
-func Of(p *plan.Plan) Work {
-	w := Counts(p)
-	w.MetaMS, w.BlobMS = blobs.Phases(p)
 	return w
 }
 

@@ -1,16 +1,13 @@
-// Package request is what a user can ask for. The engine reads a request's general fields,
-// and hands the whole to the workloads, of which each reads its own.
+// Package request is what a user can ask for.
 package request
 
 import (
 	"errors"
 	"maps"
-	"math"
 	"time"
 
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
-	"example.com/hotleaf/queries/study/cursor"
 )
 
 // Data names a dataset under one index set.
@@ -45,19 +42,21 @@ type Request struct {
 	RefreshTwin bool
 	Clone       string // a DSN
 
-	// The study's own.
-	Cursor cursor.Distribution
-	Topics cursor.Subscription
-	Seed   uint64
-	cursor.Page
-	Omit   []int32 // originators to leave out of the cursors
-	NoFill bool    // do not fill them in at sequence 0
+	// Workload has the options that only one workload reads. With nil, that workload uses its defaults.
+	Workload WorkloadOptions
+}
+
+// WorkloadOptions are the options of one workload, such as the built-in example. Only its package knows their type.
+type WorkloadOptions interface {
+	// Check says what is wrong with the options. It needs no server.
+	Check() error
+	// ForOtherData returns the options without those that were chosen for one dataset.
+	ForOtherData() WorkloadOptions
 }
 
 // Usual returns the defaults on the private database, without data or a query.
 func Usual() Request {
-	twenty, _ := cursor.ParseDistribution("20") // a percentage always parses
-	return Request{Cursor: twenty, Seed: 1, Page: cursor.Page{Limit: 500, RowsPerEntry: 50}, Warmups: 3, Runs: 1, Timeout: db.DefaultTimeout}
+	return Request{Warmups: 3, Runs: 1, Timeout: db.DefaultTimeout}
 }
 
 // With returns the request with other values for some parameters.
@@ -78,19 +77,23 @@ func (r Request) Under(values map[string]string) Request {
 	return r
 }
 
-// On returns the request for other data. Topics and omitted originators belong to the dataset that they were chosen for.
+// On returns the request for other data.
 func (r Request) On(data Data) Request {
-	r.Data, r.Topics, r.Omit = data, cursor.Subscription{}, nil
+	r.Data = data
+	if r.Workload != nil {
+		r.Workload = r.Workload.ForOtherData()
+	}
 	return r
 }
 
 // Check says what is wrong with the request's numbers or settings. It needs no server.
 func (r Request) Check() error {
+	if r.Workload != nil {
+		if err := r.Workload.Check(); err != nil {
+			return err
+		}
+	}
 	switch {
-	case r.Limit < 0 || r.Limit > math.MaxInt32/3:
-		return errors.New("--limit must be from 0 to 715,827,882")
-	case r.RowsPerEntry < 0 || r.RowsPerEntry > math.MaxInt32:
-		return errors.New("--rows-per-entry must be from 0 to 2,147,483,647")
 	case r.Warmups < 0:
 		return errors.New("--warmups must be 0 or more")
 	case r.Runs < 1:

@@ -18,6 +18,7 @@ import (
 // A job is the engine's job, with the subscription that its parameters stand for.
 type job struct {
 	*engine.Job
+	Options
 	study       *Study
 	gateway     *gateway
 	cursors     cursor.Set
@@ -25,19 +26,21 @@ type job struct {
 	sampled     bool // its topics are from the user's rows
 }
 
-// bind is the workload's binder.
-func (s *Study) bind(ctx context.Context, j *engine.Job) error {
+// Bind is the engine's Binder. It fills in the cursors and topics of a query that takes them.
+func (s *Study) Bind(ctx context.Context, j *engine.Job) error {
 	if !j.Query.Builtin() && hasAllValues(j) {
 		return nil
 	}
 	// On the user's database, a lone @topics may have nothing to do with the study.
 	_, given := j.Params["topics"]
-	wantsTopics := j.Query.Uses("topics") && !given && (j.Query.Builtin() || j.Site.Defaults != "")
-	if !j.Query.TakesCursors() && !wantsTopics {
+	belongsToStudy := j.Query.Builtin() || j.Site.Defaults != ""
+	wantsTopics := j.Query.Uses("topics") && !given && belongsToStudy
+	if !TakesCursors(j.Query) && !wantsTopics {
 		return nil
 	}
-	err := (&job{Job: j, study: s}).subscribe(ctx)
-	if !j.Query.Builtin() && (errors.Is(err, ErrNoGateway) || errors.Is(err, errNoRows) || errors.Is(err, errNoTopics)) {
+	err := (&job{Job: j, Options: OptionsOf(j.Request), study: s}).subscribe(ctx)
+	nothingToBind := errors.Is(err, ErrNoGateway) || errors.Is(err, errNoRows) || errors.Is(err, errNoTopics)
+	if nothingToBind && !j.Query.Builtin() {
 		return nil // the names are the user's own, and get their values as any others do
 	}
 	return err
@@ -52,12 +55,12 @@ func hasAllValues(j *engine.Job) bool {
 }
 
 // prepare readies a request for one of the study's own operations.
-func (s *Study) prepare(ctx context.Context, e *engine.Engine, r request.Request, progress engine.Reporter) (*job, error) {
-	site, err := e.Open(ctx, r.Data, progress)
+func (s *Study) prepare(ctx context.Context, r request.Request, progress engine.Reporter) (*job, error) {
+	site, err := s.engine.Open(ctx, r.Data, progress)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Job: site.Unbound(r), study: s}
+	j := &job{Job: site.Unbound(r), Options: OptionsOf(r), study: s}
 	if err := j.subscribe(ctx); err != nil {
 		return nil, err
 	}
@@ -69,7 +72,7 @@ func mustPage(all ...queries.Query) error {
 		return errors.New("no query is named")
 	}
 	for _, q := range all {
-		if !q.TakesCursors() {
+		if !TakesCursors(q) {
 			return fmt.Errorf("%s does not page a subscription. It needs the variants' parameters, such as @cursor_node_ids and @cursor_seq_ids", q.Name)
 		}
 	}
@@ -80,7 +83,7 @@ func (j *job) subscribe(ctx context.Context) (err error) {
 	if j.gateway, err = j.study.gateway(ctx, j.Site, j.Request); err != nil {
 		return err
 	}
-	j.Query = j.Query.WithBlobTable(j.gateway.Blobs)
+	j.Query = WithBlobTable(j.Query, j.gateway.Blobs)
 	if j.originators, err = j.knownOriginators(ctx); err != nil {
 		return err
 	}
@@ -124,7 +127,7 @@ func (j *job) setCursors(cursors cursor.Set) {
 		cursors.Fill(j.originators)
 	}
 	j.cursors, j.Call = cursors, j.callAt(cursors)
-	if j.Query.TakesCursors() {
+	if TakesCursors(j.Query) {
 		j.Binding = engine.Binding{
 			Conditions: []string{"cursors " + j.Cursor.Label(), units.Plural(len(cursors.Topics), "topic")},
 			Round:      j.Cursor.Label(), Tip: tip(j.Request), CheckRows: j.checkRows,
@@ -133,5 +136,5 @@ func (j *job) setCursors(cursors cursor.Set) {
 }
 
 func (j *job) callAt(cursors cursor.Set) db.Call {
-	return j.CallWith(cursors.Values(j.Query.PerTopic(), j.Page))
+	return j.CallWith(cursors.Values(perTopic(j.Query), j.Page))
 }

@@ -81,3 +81,12 @@ func (j *job) probe(ctx context.Context, work func(*db.Tx) error) error {
 	policy.Settings["enable_seqscan"], policy.Settings["enable_bitmapscan"] = "off", "off"
 	return j.Site.Conn.Do(ctx, policy, work)
 }
+
+// hasGateway reports whether the gateway's tables are on the request's search path.
+func (s *Study) hasGateway(ctx context.Context, site *engine.Site, r request.Request) (bool, error) {
+	_, err := s.gateway(ctx, site, r)
+	if errors.Is(err, ErrNoGateway) {
+		return false, nil
+	}
+	return err == nil, err
+}

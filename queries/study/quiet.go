@@ -5,29 +5,30 @@ import (
 
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study/cursor"
 )
 
 // BusyDataset is the dataset on which the study's own figures were taken.
 const BusyDataset = "study"
 
-// QuietNotice says why a comparison on quiet topics shows so little of what the study found.
-const QuietNotice = "This dataset's topics are quiet: each has only a few rows, so V3b's LIMIT has nothing to cut short, and it pays for a probe " +
+// quietNotice says why a comparison on quiet topics shows so little of what the study found.
+const quietNotice = "This dataset's topics are quiet: each has only a few rows, so V3b's LIMIT has nothing to cut short, and it pays for a probe " +
 	"of every topic. Its large gain comes with busy topics, as with --dataset " + BusyDataset + "."
 
-// AreQuiet reports whether variants are compared on none but quiet topics of a dataset.
-func AreQuiet(site *engine.Site, r request.Request, sides []engine.Side) bool {
+// areQuiet reports whether variants are compared on none but quiet topics of a dataset.
+func areQuiet(site *engine.Site, topics cursor.Subscription, sides []engine.Side) bool {
 	const leastQuietRank = 1000
-	if site.Defaults == "" || len(sides) < 2 || r.Topics.Topics != nil || !slices.ContainsFunc(engine.Queries(sides), isVariant) {
+	byRank := site.Defaults != "" && topics.Topics == nil
+	comparesVariants := len(sides) > 1 && slices.ContainsFunc(engine.Queries(sides), isVariant)
+	if !byRank || !comparesVariants {
 		return false
 	}
 	usual, _ := cursor.ParseSubscription(site.Defaults) // the run reports one that does not parse
 	ranks := usual.Ranks
-	if r.Topics.Ranks != nil {
-		ranks = r.Topics.Ranks
+	if topics.Ranks != nil {
+		ranks = topics.Ranks
 	}
 	return len(ranks) > 0 && slices.Min(ranks) > leastQuietRank
 }
 
-func isVariant(q queries.Query) bool { return q.Builtin() && q.TakesCursors() }
+func isVariant(q queries.Query) bool { return q.Builtin() && TakesCursors(q) }

@@ -14,6 +14,9 @@ import (
 	"example.com/hotleaf/queries/study/replay"
 )
 
+// MaxWorkers is the most that a replay may have.
+const MaxWorkers = 32
+
 // Paging is how a replay goes about its work.
 type Paging struct {
 	Workers  int
@@ -31,12 +34,12 @@ func UsualPaging(private bool, folder string) Paging {
 }
 
 // Replay pages the request's subscription to its end. Bars is told how far each worker has come.
-func (s *Study) Replay(ctx context.Context, e *engine.Engine, r request.Request, paging Paging, progress engine.Reporter, bars func([]float64)) (*replay.Result, error) {
+func (s *Study) Replay(ctx context.Context, r request.Request, paging Paging, progress engine.Reporter, bars func([]float64)) (*replay.Result, error) {
 	if err := mustPage(r.Query); err != nil {
 		return nil, err
 	}
-	return engine.InTurn(ctx, e, func() (*replay.Result, error) {
-		j, err := s.prepare(ctx, e, r, progress)
+	return engine.InTurn(ctx, s.engine, func() (*replay.Result, error) {
+		j, err := s.prepare(ctx, r, progress)
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +71,7 @@ func (j *job) client() replay.Client {
 	client := replay.Client{
 		Connect: func() *db.Conn { return db.New(j.Site.Config) }, Call: j.callAt,
 		Policy:      func(call db.Call) db.Policy { return j.Site.Policy(j.Request, call) },
-		CheckPolicy: j.Site.LookUpPolicy(j.Request), PerTopic: j.Query.PerTopic(),
+		CheckPolicy: j.Site.LookUpPolicy(j.Request), PerTopic: perTopic(j.Query),
 	}
 	// The user's own SQL may limit its probes in ways that hotleaf cannot see.
 	if j.Query.Builtin() {

@@ -11,6 +11,9 @@ import (
 	"example.com/hotleaf/queries/study/cursor"
 )
 
+// SweepSlices is how many slices a sweep cuts the timeline into, unless told otherwise.
+const SweepSlices = 8
+
 // A Sweep is one or two sides explained at cursors along the timeline.
 type Sweep struct {
 	Where   string
@@ -27,16 +30,16 @@ type Stop struct {
 }
 
 // Sweep explains each side at every boundary, one run at a time. If it is stopped, it returns the times that are done with the error.
-func (s *Study) Sweep(ctx context.Context, e *engine.Engine, r request.Request, sides []engine.Side, slices int, progress engine.Reporter) (*Sweep, error) {
+func (s *Study) Sweep(ctx context.Context, r request.Request, sides []engine.Side, slices int, progress engine.Reporter) (*Sweep, error) {
 	if err := mustPage(engine.Queries(sides)...); err != nil {
 		return nil, err
 	}
 	r.NoAnalyze = false
-	return engine.InTurn(ctx, e, func() (*Sweep, error) {
+	return engine.InTurn(ctx, s.engine, func() (*Sweep, error) {
 		sweep := &Sweep{Stops: make([][]Stop, len(sides))}
 		var jobs []*job
 		for _, side := range sides {
-			j, err := s.prepare(ctx, e, engine.ForSide(r, side), progress)
+			j, err := s.prepare(ctx, engine.ForSide(r, side), progress)
 			if err != nil {
 				return nil, err
 			}
@@ -98,6 +101,7 @@ func (j *job) at(t time.Time, clock cursor.Clock) *job {
 	moved, inner := *j, *j.Job
 	moved.Job = &inner
 	moved.Cursor = cursor.At(t)
+	moved.Workload = moved.Options // so that the run can be repeated at this time
 	moved.setCursors(cursor.Uniform(j.cursors.Topics, clock))
 	return &moved
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/study/cursor"
@@ -40,7 +41,7 @@ func (j *job) rankedTopics() ([]string, error) {
 	}
 	topics := make([]string, len(ranks))
 	for i, rank := range ranks {
-		topics[i] = string(j.study.topic(rank))
+		topics[i] = string(fixtures.Topic(rank))
 	}
 	return topics, nil
 }

@@ -16,14 +16,14 @@ import (
 )
 
 // Verify runs each query once, all in one snapshot, and checks its page against the reference.
-func (s *Study) Verify(ctx context.Context, e *engine.Engine, r request.Request, all []queries.Query, progress engine.Reporter) (*verify.Result, error) {
+func (s *Study) Verify(ctx context.Context, r request.Request, all []queries.Query, progress engine.Reporter) (*verify.Result, error) {
 	if err := mustPage(all...); err != nil {
 		return nil, err
 	}
-	return engine.InTurn(ctx, e, func() (*verify.Result, error) {
+	return engine.InTurn(ctx, s.engine, func() (*verify.Result, error) {
 		var jobs []*job
 		for _, r.Query = range all {
-			j, err := s.prepare(ctx, e, r, progress)
+			j, err := s.prepare(ctx, r, progress)
 			if err != nil {
 				return nil, err
 			}
@@ -102,7 +102,7 @@ func (j *job) judge(ctx context.Context, tx *db.Tx, outcome *verify.Outcome, wan
 	if outcome.Page, err = verify.Fetch(ctx, tx, j.Call); err != nil {
 		return j.Locate(err)
 	}
-	outcome.Verdict = verify.Judge(outcome.Page, wanted, j.cursors, j.Query.PerTopic(), j.Limit)
+	outcome.Verdict = verify.Judge(outcome.Page, wanted, j.cursors, perTopic(j.Query), j.Limit)
 	if len(unasked) == 0 {
 		return nil
 	}

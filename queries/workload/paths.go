@@ -19,6 +19,8 @@ type Options struct {
 	Params map[string]string // values for every query that has a parameter of the name, and no value for it
 	Known  []string          // the names that files have had before, to be kept if they can be
 	Except string            // a file or folder that is no part of it, such as the seed
+	// Builtin finds a built-in query by name, for an argument that is no file. It may be nil.
+	Builtin func(name string) (queries.Query, error)
 }
 
 // Read reads files, folders and logs. An argument may also be "-", a built-in query, or FILE:NAME.
@@ -94,9 +96,10 @@ func (r *reader) expand(argument string) ([]source, error) {
 		info, err = os.Stat(path)
 	}
 	if err != nil {
-		found, _ := queries.Find(argument, nil)
-		if len(found) == 1 && found[0].Builtin() {
-			return []source{{path: argument, absolute: found[0].Name, builtin: true}}, nil
+		if r.Builtin != nil {
+			if q, unknown := r.Builtin(argument); unknown == nil {
+				return []source{{path: argument, absolute: q.Name, builtin: true}}, nil
+			}
 		}
 		return nil, fmt.Errorf("cannot read %s: %w", argument, errors.Unwrap(err))
 	}

@@ -57,9 +57,9 @@ func (r *reader) take(ctx context.Context, f *file) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case f.builtin:
-		found, err := queries.Find(f.path, nil)
+		q, err := r.Builtin(f.path)
 		if err == nil {
-			r.add(Item{Name: found[0].Name, Query: found[0], Calls: 1})
+			r.add(Item{Name: q.Name, Query: q, Calls: 1})
 		}
 		return err
 	case !isSQLFile(f.path):

@@ -19,7 +19,7 @@ func (f figures) set(prefix string, values map[string]float64) {
 }
 
 func (f figures) addRun(name string, run *engine.Run, n *plan.Node) {
-	work := measure.Of(run.Plan)
+	work := measure.Counts(run.Plan)
 	f.set(name, map[string]float64{
 		"ms": run.Plan.ExecutionMS().Value, "buffers": work.Blocks.Value, "read": work.ReadBlocks.Value, "rows": run.Plan.Root.Rows().Value,
 		"rows_read": work.RowsRead.Value, "heap_fetches": work.HeapFetches.Value, "hot": float64(len(run.Partitions.Hot)),

@@ -168,7 +168,7 @@ func (s *Session) do(ctx context.Context, a action, o *Outcome, progress engine.
 		progress(engine.Progress{Step: "Measuring inserts", Fraction: -1})
 		return s.measureCost(ctx, a)
 	case a.Replay != "":
-		result, err := s.lab.Replay(ctx, r, s.paging, progress, func([]float64) {})
+		result, err := s.lab.Study.Replay(ctx, r, s.paging, progress, func([]float64) {})
 		if err == nil {
 			s.figures.set(a.Name, result.Figures())
 		}
@@ -214,20 +214,22 @@ func (s *Session) measureCost(ctx context.Context, a action) error {
 }
 
 func (s *Session) request(a action) (request.Request, error) {
-	r := s.base
-	r.Indexes, r.RowsPerEntry, r.Warmups, r.Settings = cmp.Or(a.Indexes, r.Indexes), cmp.Or(a.RowsPerEntry, r.RowsPerEntry), a.Warmups, a.Set
+	r, options := s.base, study.UsualOptions()
+	r.Indexes, r.Warmups, r.Settings = cmp.Or(a.Indexes, r.Indexes), a.Warmups, a.Set
 	var all []queries.Query
 	var faults [3]error
 	name := cmp.Or(a.Query, a.Replay)
 	if name != "" {
-		all, faults[0] = queries.Find(name, nil)
+		all, faults[0] = queries.Find(name, nil, study.Builtin)
 	} else if a.SQL != "" {
 		all, faults[0] = queries.Parse("SQL", a.SQL, nil)
 	}
 	if len(all) > 0 {
 		r.Query, faults[0] = queries.One(all)
 	}
-	r.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(a.Cursor, r.Cursor.String()))
-	r.Topics, faults[2] = cursor.ParseSubscription(a.Topics)
+	options.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(a.Cursor, options.Cursor.String()))
+	options.Topics, faults[2] = cursor.ParseSubscription(a.Topics)
+	options.RowsPerEntry = cmp.Or(a.RowsPerEntry, options.RowsPerEntry)
+	r.Workload = options
 	return r, cmp.Or(faults[:]...)
 }

@@ -73,10 +73,10 @@ func (s *slot) start(name string, work screen.Work, prepare func()) {
 // survey has the lab look at a database that it knows nothing of, once, so that the menu can suit its tables.
 func (a *App) survey(ctx context.Context, r request.Request, report engine.Reporter) error {
 	on, last := a.session.Lab, a.surveyed.Load()
-	if on == nil || len(on.Workload(r.Data).Queries) > 0 || last != nil && *last == r.Data {
+	if on == nil || len(on.Study.Workload(r.Data).Queries) > 0 || last != nil && *last == r.Data {
 		return nil
 	}
-	_, err := on.Survey(ctx, r, report)
+	_, err := on.Study.Survey(ctx, r, report)
 	if err == nil {
 		a.surveyed.Store(&r.Data)
 	}

@@ -13,6 +13,7 @@ import (
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
@@ -27,13 +28,13 @@ type option struct {
 func (c *changer) options() []option {
 	var all []option
 	s := c.Session()
-	if s.Workload().Study || s.Request.Query.TakesCursors() {
+	if s.Workload().HasVariants || study.TakesCursors(s.Request.Query) {
 		all = append(all,
-			countOption("limit", "rows on a page", func(r *request.Request) *int { return &r.Limit }),
-			countOption("rows-per-entry", "rows from each probe", func(r *request.Request) *int { return &r.RowsPerEntry }))
+			pageOption("limit", "rows on a page", func(o *study.Options) *int { return &o.Limit }),
+			pageOption("rows-per-entry", "rows from each probe", func(o *study.Options) *int { return &o.RowsPerEntry }))
 	}
 	return append(all,
-		countOption("warmups", "runs before the measured one", func(r *request.Request) *int { return &r.Warmups }),
+		option{name: "warmups", about: "runs before the measured one", set: setWarmups, get: func(r request.Request) string { return strconv.Itoa(r.Warmups) }},
 		option{name: "timeout", about: "for each run, such as 30s or 2m", set: setTimeout, get: func(r request.Request) string { return r.Timeout.String() }},
 		option{name: "set", about: "NAME=VALUE for the planner, memory or JIT; NAME= undoes it", set: setSetting, get: listSettings},
 		c.switchOption("no-analyze", "estimates only", func(d *db.Detail) *bool { return &d.NoAnalyze }),
@@ -42,19 +43,23 @@ func (c *changer) options() []option {
 	)
 }
 
-func countOption(name, about string, field func(*request.Request) *int) option {
+func pageOption(name, about string, field func(*study.Options) *int) option {
 	return option{
 		name: name, about: about,
-		get: func(r request.Request) string { return strconv.Itoa(*field(&r)) },
-		set: func(r *request.Request, text string) error {
-			n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 31)
-			if err != nil {
-				return fmt.Errorf("%q is not a whole number from 0 up", text)
-			}
-			*field(r) = int(n)
-			return r.Check()
-		},
+		get: func(r request.Request) string { return strconv.Itoa(*field(new(study.OptionsOf(r)))) },
+		set: inStudy(func(o *study.Options, text string) error { return setCount(field(o), text) }),
 	}
+}
+
+func setWarmups(r *request.Request, text string) error { return setCount(&r.Warmups, text) }
+
+func setCount(count *int, text string) error {
+	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 31)
+	if err != nil {
+		return fmt.Errorf("%q is not a whole number from 0 up", text)
+	}
+	*count = int(n)
+	return nil
 }
 
 // switchOption's choice is the user's own, and so holds for later queries too.

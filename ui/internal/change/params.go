@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
 )
@@ -81,7 +82,7 @@ func (c *changer) pickParams() {
 	r := s.Request
 	var params []engine.Param
 	for _, name := range r.Query.Params() {
-		if _, given := r.Params[name]; given || !r.Query.TakesCursors() {
+		if _, given := r.Params[name]; given || !study.TakesCursors(r.Query) {
 			params = append(params, engine.Param{Name: name})
 		}
 	}
@@ -95,7 +96,7 @@ func (c *changer) pickParams() {
 				return func() { form.offer(offers) }, nil
 			})
 		}
-	case r.Query.TakesCursors():
+	case study.TakesCursors(r.Query):
 		c.Say("This query takes its parameters from c, s and o.")
 	default:
 		c.Say("This query has no parameters.")

@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -16,8 +17,8 @@ import (
 func (c *changer) pickQuery() {
 	s := c.Session()
 	builtin := s.Workload().Queries
-	if s.Workload().Study {
-		builtin = queries.Variants()
+	if s.Workload().HasVariants {
+		builtin = study.Variants()
 	}
 	all := slices.Concat(s.Own, builtin)
 	choices := make([]lab.Choice, len(all))
@@ -26,7 +27,7 @@ func (c *changer) pickQuery() {
 	}
 	c.Open(widget.NewPicker(s.QueryNoun(), choices, s.Request.Query.Name, func(name string) error {
 		r := s.RequestFor(all[slices.Index(lab.Names(choices), name)])
-		if r.Query.TakesCursors() { // one variant can stand in for another on any screen
+		if study.TakesCursors(r.Query) { // one variant can stand in for another on any screen
 			c.Send(screen.Change{Request: r, Of: screen.Query})
 		} else {
 			c.Send(screen.Run{Request: r})
@@ -67,11 +68,20 @@ func (c *changer) setDataset(r *request.Request, text string) error {
 	if first == "" {
 		return nil
 	}
-	all, err := queries.Find(first, nil)
-	if err == nil {
-		r.Query = all[0]
-	}
+	r.Query, err = study.Builtin(first)
 	return err
+}
+
+// inStudy turns a change of the study's options into a change of the request that carries them.
+func inStudy(set func(*study.Options, string) error) func(*request.Request, string) error {
+	return func(r *request.Request, text string) error {
+		o := study.OptionsOf(*r)
+		if err := set(&o, text); err != nil {
+			return err
+		}
+		r.Workload = o
+		return o.Check()
+	}
 }
 
 // Cursors returns the command that chooses the cursors.
@@ -85,12 +95,12 @@ func Cursors(host screen.Host, needs screen.Needs) screen.Command {
 		{Name: "0", Description: "From the very start"},
 		{Name: "at:2026-01-15", Description: "Forged: where each originator stood at that time"},
 	}
-	accept := changing(host, func(r *request.Request, text string) (err error) {
-		r.Cursor, err = cursor.ParseDistribution(text)
+	accept := changing(host, inStudy(func(o *study.Options, text string) (err error) {
+		o.Cursor, err = cursor.ParseDistribution(text)
 		return err
-	})
+	}))
 	return screen.Command{Key: key.Cursors, Help: "Choose the cursors", Needs: needs, Do: func() {
-		host.Open(widget.NewPicker("Cursors", choices, host.Session().Request.Cursor.String(), accept).OrType("Or type " + cursor.Forms + "."))
+		host.Open(widget.NewPicker("Cursors", choices, study.OptionsOf(host.Session().Request).Cursor.String(), accept).OrType("Or type " + cursor.Forms + "."))
 	}}
 }
 
@@ -104,15 +114,15 @@ func Topics(host screen.Host, needs screen.Needs) screen.Command {
 		{Name: "rank:1-500", Description: "The 500 busiest topics"},
 		{Name: "rank:1,10001-10050", Description: "The busiest topic and 50 quiet ones"},
 	}
-	accept := changing(host, func(r *request.Request, text string) (err error) {
+	accept := changing(host, inStudy(func(o *study.Options, text string) (err error) {
 		if text == usual {
 			text = ""
 		}
-		r.Topics, err = cursor.ParseSubscription(text)
+		o.Topics, err = cursor.ParseSubscription(text)
 		return err
-	})
+	}))
 	return screen.Command{Key: key.Topics, Help: "Choose the subscription", Needs: needs, Do: func() {
-		current := cmp.Or(host.Session().Request.Topics.String(), usual)
+		current := cmp.Or(study.OptionsOf(host.Session().Request).Topics.String(), usual)
 		host.Open(widget.NewPicker("Subscription", choices, current, accept).OrType("Or type " + cursor.SubscriptionForms + "."))
 	}}
 }

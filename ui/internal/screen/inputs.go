@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 )
 
 // Inputs is a set of the parts of a request. A change reruns only the screen on which
@@ -27,13 +28,14 @@ var inputNames = []string{"dataset", "query", "index set", "cursors", "subscript
 
 // Changed returns the inputs in which two requests differ.
 func Changed(was, now request.Request) Inputs {
+	before, after := study.OptionsOf(was), study.OptionsOf(now)
 	return Dataset.when(was.Dataset != now.Dataset || was.Rows != now.Rows || was.Mix != now.Mix) |
 		Query.when(was.Query.Source != now.Query.Source) |
 		IndexSet.when(was.Indexes != now.Indexes) |
-		Cursors.when(was.Cursor.String() != now.Cursor.String()) |
-		Subscription.when(was.Topics.String() != now.Topics.String()) |
+		Cursors.when(before.Cursor.String() != after.Cursor.String()) |
+		Subscription.when(before.Topics.String() != after.Topics.String()) |
 		Params.when(!maps.Equal(was.Params, now.Params)) |
-		Options.when(was.Page != now.Page || !maps.Equal(was.Settings, now.Settings))
+		Options.when(before.Page != after.Page || !maps.Equal(was.Settings, now.Settings))
 }
 
 func (in Inputs) when(differs bool) Inputs {

@@ -3,6 +3,7 @@ package screen
 import (
 	"strings"
 
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/key"
 )
 
@@ -23,7 +24,7 @@ const (
 
 // Obstacle says why needs are not met, or returns "".
 func (s *Session) Obstacle(needs Needs) string {
-	cursorless := needs == CursorQuery && !s.Request.Query.TakesCursors()
+	cursorless := needs == CursorQuery && !study.TakesCursors(s.Request.Query)
 	switch {
 	case needs == Nothing:
 		return ""
@@ -35,7 +36,7 @@ func (s *Session) Obstacle(needs Needs) string {
 		return "Datasets and index sets exist only on the private database. hotleaf never changes yours."
 	case needs == IndexSets && s.Request.Indexes == "":
 		return "This dataset has no index sets. Press t to try the proposed index, or I for one of your own."
-	case (needs == Study || cursorless) && !s.Workload().Study:
+	case (needs == Study || cursorless) && !s.Workload().HasVariants:
 		return "That key is for the variants and their cursors, whose tables are not in this database."
 	case cursorless:
 		return "This query has no cursor parameters. Press v for a variant."
@@ -54,7 +55,7 @@ func (s *Session) WaysToAQuery() string {
 	switch {
 	case s.Lab == nil:
 		return "Paste a plan, or press H for the history."
-	case s.Workload().Study:
+	case s.Workload().HasVariants:
 		return "Press e to write a query, or v for a variant."
 	default:
 		return "Press e to write a query, or T for the costliest statements."
@@ -79,7 +80,7 @@ func (s *Session) ChangeHints() key.Hints {
 
 // QueryNoun is what to call the queries that there are to choose from.
 func (s *Session) QueryNoun() string {
-	if s.Workload().Study && len(s.Own) == 0 {
+	if s.Workload().HasVariants && len(s.Own) == 0 {
 		return "Variant"
 	}
 	return "Query"

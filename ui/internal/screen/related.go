@@ -8,6 +8,7 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/study"
 )
 
 // Typed is the name of a query that was written in the editor.
@@ -20,7 +21,7 @@ func related(before, after *engine.Run) bool {
 		return true
 	case before.Request == nil || after.Request == nil:
 		return false
-	case before.Request.Query.TakesCursors() && after.Request.Query.TakesCursors():
+	case study.TakesCursors(before.Request.Query) && study.TakesCursors(after.Request.Query):
 		return true
 	default:
 		// The editor holds both rewrites and new queries. A rewrite gets as many columns from the same tables.

@@ -16,6 +16,7 @@ import (
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
@@ -50,11 +51,11 @@ type Session struct {
 const recentRuns = 10
 
 // Workload returns what is known of the request's database.
-func (s *Session) Workload() lab.Workload {
+func (s *Session) Workload() study.Workload {
 	if s.Lab == nil {
-		return lab.Workload{}
+		return study.Workload{}
 	}
-	return s.Lab.Workload(s.Request.Data)
+	return s.Lab.Study.Workload(s.Request.Data)
 }
 
 // Redacts reports whether constants are to be masked.

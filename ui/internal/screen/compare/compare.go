@@ -5,9 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
@@ -32,7 +30,7 @@ type comparer struct {
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
 	cursors, _ := cursor.ParseDistributions(study.HeadlineCursors) // a constant that always parses
-	c := &comparer{screen.Measured{Host: host}, Start{Cursors: cursors, Runs: lab.CompareRuns}}
+	c := &comparer{screen.Measured{Host: host}, Start{Cursors: cursors, Runs: study.CompareRuns}}
 	return screen.Spec{
 		Title: "Compare", About: "Queries and index sets, measured against each other",
 		Keys: []key.Binding{screen.Mark},
@@ -62,7 +60,7 @@ func New(host screen.Host) screen.Spec {
 func (c *comparer) sides() (sides []engine.Side, isQuery bool) {
 	s := c.Session()
 	q := s.Request.Query
-	isVariant := q.TakesCursors() && s.Workload().Study
+	isVariant := study.TakesCursors(q) && s.Workload().HasVariants
 	switch {
 	case c.chosen.Sides != nil || s.Lab == nil:
 		return c.chosen.Sides, false
@@ -75,7 +73,7 @@ func (c *comparer) sides() (sides []engine.Side, isQuery bool) {
 }
 
 func takeCursors(sides []engine.Side) bool {
-	return slices.ContainsFunc(engine.Queries(sides), queries.Query.TakesCursors)
+	return slices.ContainsFunc(engine.Queries(sides), study.TakesCursors)
 }
 
 func hints(sides []engine.Side) key.Hints {
@@ -116,7 +114,7 @@ func (c *comparer) run() {
 	}
 	c.Measure("Compare", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		r.Runs = chosen.Runs
-		result, err := on.Compare(ctx, r, sides, chosen.Cursors, progress)
+		result, err := on.Study.Compare(ctx, r, sides, chosen.Cursors, progress)
 		if result == nil || len(result.Cells) == 0 {
 			return screen.Result{}, err
 		}
@@ -130,9 +128,9 @@ func (c *comparer) run() {
 			return result.Cells[row].Run
 		}
 		keys, tip := hints(sides), ""
-		if result.Busier != "" {
+		if result.Quiet {
 			keys = append(key.Hints{busyKey.For("busy topics")}, keys...)
-			tip = "These topics are quiet, so V3b has little to gain. Press b to compare on the " + result.Busier + " dataset, whose topics are busy."
+			tip = "These topics are quiet, so V3b has little to gain. Press b to compare on the " + study.BusyDataset + " dataset, whose topics are busy."
 		}
 		return screen.Result{Body: screen.NewRunSheet(c, result.Document(), runAt, keys...), Tip: tip}, err
 	})
@@ -141,7 +139,7 @@ func (c *comparer) run() {
 func (c *comparer) onBusyTopics() {
 	s := c.Session()
 	r := s.Request
-	data, err := s.Lab.Sandbox().Choose("study", r.Indexes)
+	data, err := s.Lab.Sandbox().Choose(study.BusyDataset, r.Indexes)
 	if err != nil {
 		c.Fail(err)
 		return

@@ -10,7 +10,6 @@ import (
 
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/draw"
@@ -49,7 +48,7 @@ func (p *replayer) run() {
 	p.paging.Resume, p.bars = false, bars
 	p.Await()
 	p.Measure(Title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		result, err := on.Replay(ctx, r, paging, progress, func(fractions []float64) { bars.Store(&fractions) })
+		result, err := on.Study.Replay(ctx, r, paging, progress, func(fractions []float64) { bars.Store(&fractions) })
 		if err != nil {
 			return screen.Result{}, err
 		}
@@ -85,8 +84,8 @@ func (p *replayer) askWorkers() {
 	note := "With 1, lost and redundant rows are one client's figures. Now: " + strconv.Itoa(p.paging.Workers)
 	p.Open(widget.NewPrompt("Workers", note, "", func(text string) error {
 		count, err := strconv.Atoi(strings.TrimSpace(text))
-		if err != nil || count < 1 || count > lab.MaxWorkers {
-			return fmt.Errorf("give a number from 1 to %d", lab.MaxWorkers)
+		if err != nil || count < 1 || count > study.MaxWorkers {
+			return fmt.Errorf("give a number from 1 to %d", study.MaxWorkers)
 		}
 		p.paging.Workers = count
 		p.run()

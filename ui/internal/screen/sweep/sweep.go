@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -25,7 +25,7 @@ type sweeper struct {
 
 // New makes the screen, which cuts the timeline into this many slices, or with 0 the usual number.
 func New(host screen.Host, count int) screen.Spec {
-	w := &sweeper{Measured: screen.Measured{Host: host, Depends: screen.AllInputs &^ screen.Cursors}, slices: cmp.Or(count, lab.SweepSlices)}
+	w := &sweeper{Measured: screen.Measured{Host: host, Depends: screen.AllInputs &^ screen.Cursors}, slices: cmp.Or(count, study.SweepSlices)}
 	run := func() { w.sweep(nil) }
 	return screen.Spec{
 		Title: "Sweep", Page: w.Page, Run: run, Follows: w.Follows,
@@ -53,7 +53,7 @@ func (w *sweeper) nextSides() []engine.Side {
 		return w.sides
 	}
 	for _, run := range []*engine.Run{s.Run, s.Before} {
-		if run == nil || run.Request == nil || !run.Request.Query.TakesCursors() || run.Request.Dataset != s.Request.Dataset {
+		if run == nil || run.Request == nil || !study.TakesCursors(run.Request.Query) || run.Request.Dataset != s.Request.Dataset {
 			continue
 		}
 		if !isNow(sideOf(run.Request)) {
@@ -72,7 +72,7 @@ func (w *sweeper) sweep(sides []engine.Side) {
 	w.sides = sides
 	w.Await()
 	w.Measure("Sweep", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		sweep, err := on.Sweep(ctx, r, sides, w.slices, progress)
+		sweep, err := on.Study.Sweep(ctx, r, sides, w.slices, progress)
 		if sweep == nil || len(sweep.Times) == 0 {
 			return screen.Result{}, err
 		}

@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/change"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -44,11 +45,11 @@ func New(host screen.Host) screen.Spec {
 func (v *verifier) run() {
 	on, all := v.Session().Lab, v.queries
 	if all == nil {
-		all = queries.Variants()
+		all = study.Variants()
 	}
 	v.Await()
 	v.Measure("Verify", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		result, err := on.Verify(ctx, r, all, progress)
+		result, err := on.Study.Verify(ctx, r, all, progress)
 		if err != nil {
 			return screen.Result{}, err
 		}

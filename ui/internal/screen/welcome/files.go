@@ -8,6 +8,7 @@ import (
 
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/study"
 )
 
 const (
@@ -44,7 +45,7 @@ func sqlFiles(root string) (paths []string) {
 
 // readFile names the path as one, so that a file is never taken for a built-in query.
 func readFile(path string) ([]queries.Query, error) {
-	return queries.Find("."+string(filepath.Separator)+path, nil)
+	return queries.Find("."+string(filepath.Separator)+path, nil, study.Builtin)
 }
 
 // describeFile says what a file holds.

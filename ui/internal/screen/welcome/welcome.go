@@ -9,9 +9,9 @@ import (
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/statements"
+	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -43,7 +43,7 @@ func (w *welcome) run() {
 	ran := w.Session().Run != nil
 	w.Show()
 	w.Measure("Connect", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		survey, err := on.Survey(ctx, r, progress)
+		survey, err := on.Study.Survey(ctx, r, progress)
 		if err != nil {
 			return screen.Result{}, err
 		}
@@ -75,7 +75,7 @@ func (w *welcome) run() {
 	})
 }
 
-func (w *welcome) ways(survey lab.Survey) offer {
+func (w *welcome) ways(survey study.Survey) offer {
 	ways := []key.Binding{
 		key.Edit.Does("Write a query, or paste a query or a plan"), key.EditOutside.Does("Write one in $EDITOR"),
 		key.Statements.Does("See the costliest statements in pg_stat_statements"), key.History.Does("Open an earlier run"),

@@ -1,4 +1,4 @@
-package lab
+package study
 
 import (
 	"context"
@@ -15,10 +15,10 @@ type Survey struct {
 }
 
 // Survey connects, and looks for the study's tables.
-func (l *Lab) Survey(ctx context.Context, r request.Request, progress engine.Reporter) (Survey, error) {
-	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (Survey, error) {
-		found, err := l.study.Look(ctx, s, r)
-		return Survey{Where: s.Origin.String(), Gateway: found}, err
+func (s *Study) Survey(ctx context.Context, r request.Request, progress engine.Reporter) (Survey, error) {
+	return engine.OnSite(ctx, s.engine, r, progress, func(site *engine.Site) (Survey, error) {
+		found, err := s.hasGateway(ctx, site, r)
+		return Survey{Where: site.Origin.String(), Gateway: found}, err
 	})
 }
 
@@ -31,7 +31,7 @@ func (s Survey) Document() doc.Document {
 	return doc.Document{{Lines: []string{"Connected to " + s.Where + ". Nothing has been run.", next}}}
 }
 
-// JSON writes the same.
+// JSON writes what Document says.
 func (s Survey) JSON(o doc.Object) {
 	o.Text("where", s.Where)
 	o.Bool("gateway_tables", s.Gateway)

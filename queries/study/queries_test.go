@@ -1,4 +1,4 @@
-package queries
+package study
 
 import (
 	"slices"
@@ -9,25 +9,25 @@ import (
 )
 
 func TestEveryVariantIsADescribedReadOnlyQuery(t *testing.T) {
-	var names, perTopic []string
+	var names, ownCursors []string
 	for _, q := range Variants() {
 		names = append(names, q.Name)
-		if q.PerTopic() {
-			perTopic = append(perTopic, q.Name)
+		if perTopic(q) {
+			ownCursors = append(ownCursors, q.Name)
 		}
 		effects, err := sqleffects.Classify(q.Main.SQL)
 		if err != nil || effects.Write != "" || effects.Command != "" {
 			t.Errorf("%s: effects %+v, error %v", q.Name, effects, err)
 		}
-		if q.Description == "" || !q.TakesCursors() || (len(q.Setup()) > 0) != (q.Name == "V5") {
+		if q.Description == "" || !TakesCursors(q) || (len(q.Setup()) > 0) != (q.Name == "V5") {
 			t.Errorf("%s: description %q, parameters %v, %d set-up statements", q.Name, q.Description, q.Params(), len(q.Setup()))
 		}
 	}
 	if want := strings.Fields("V0 V0b V0c V0d V1 V1b V2b V3b V3b-merged V3b-prod V4 V5"); !slices.Equal(names, want) {
 		t.Errorf("variants %v, want %v", names, want)
 	}
-	if want := strings.Fields("V1 V1b V2b V3b V4 V5"); !slices.Equal(perTopic, want) {
-		t.Errorf("per-topic variants %v, want %v", perTopic, want)
+	if want := strings.Fields("V1 V1b V2b V3b V4 V5"); !slices.Equal(ownCursors, want) {
+		t.Errorf("per-topic variants %v, want %v", ownCursors, want)
 	}
 }
 

@@ -1,5 +1,4 @@
-// Package blobs splits a plan's time into the study's two phases: finding envelopes, and fetching their blobs.
-package blobs
+package study
 
 import (
 	"slices"
@@ -8,9 +7,9 @@ import (
 	"example.com/hotleaf/plan"
 )
 
-// Phases returns the time of the scans of the blob table and of the nodes above them, and as meta the rest.
+// phases splits a plan's time into finding envelopes (meta) and fetching their blobs, which is the scans of the blob table and the nodes above them.
 // Both are unknown for a query that reads no blobs.
-func Phases(p *plan.Plan) (metaMS, blobMS plan.Figure) {
+func phases(p *plan.Plan) (metaMS, blobMS plan.Figure) {
 	overBlobs := make([]bool, len(p.Nodes))
 	var ms float64
 	for _, n := range slices.Backward(p.Nodes) {
