@@ -19,10 +19,10 @@ type scanCase struct {
 	*scanGroup
 	table              *indexing.Table
 	searched, filtered []*indexing.Term // by the index, and after it
-	// ask is what the scans want of the table by themselves. It is nil if a condition cannot be read
+	// needs is what the scans want of the table by themselves. It is nil if a condition cannot be read
 	// or the table cannot be indexed, since no advice is better than wrong advice.
-	ask  *indexing.Ask
-	fate fate
+	needs *indexing.Requirements
+	fate  fate
 	// unpruned is true once a wrapped partition key has been reported.
 	unpruned bool
 }
@@ -45,7 +45,7 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 		}
 	}
 	if indexable && searchable && filterable {
-		c.ask = c.ownAsk()
+		c.needs = c.ownRequirements()
 	}
 	return c
 }
@@ -53,7 +53,7 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 // findTable fills in the table, and reports whether an index could be put on it.
 func (c *scanCase) findTable() bool {
 	n := c.costliest
-	t := &indexing.Table{Name: catalog.NameOf(n), Aliases: c.aliases(), Leaf: c.factsOf(n), Server: c.Server, Relabels: c.mayBeVarchar, Fixed: c.isFixed}
+	t := &indexing.Table{Name: catalog.NameOf(n), Aliases: c.aliases(), Leaf: c.factsOf(n), Server: c.Server, MayBeVarchar: c.mayBeVarchar, IsFixed: c.isFixed}
 	c.table = t
 	switch {
 	case !slices.Contains([]string{"Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"}, n.Type):
@@ -121,10 +121,10 @@ func (c *scanCase) isFixed(term *indexing.Term) bool {
 	return term.IsOnColumn() && !slices.Contains(text.Varying, term.Key.Name) && slices.Contains(text.Constants[term.Key.Name], term.Value.Name)
 }
 
-// ownAsk sizes the table, and sets the scan's conditions beside the parts of it that they turned out to keep.
-func (c *scanCase) ownAsk() *indexing.Ask {
+// ownRequirements sizes the table, and sets the scan's conditions beside the parts of it that they turned out to keep.
+func (c *scanCase) ownRequirements() *indexing.Requirements {
 	starts := max(1, c.starts)
-	a := &indexing.Ask{Table: c.table, Outputs: c.outputs(), Searches: starts, Leaves: float64(len(c.scanGroup.scans))}
+	a := &indexing.Requirements{Table: c.table, Outputs: c.outputs(), Searches: starts, Leaves: float64(len(c.scanGroup.scans))}
 	for _, n := range c.scanGroup.scans {
 		if t := c.factsOf(n); t != nil {
 			a.Rows += max(t.EstimatedRows, float64(t.LiveRows))
@@ -146,10 +146,10 @@ func (c *scanCase) ownAsk() *indexing.Ask {
 	}
 	a.Rows, a.Pages = max(a.Rows, read), max(1, a.Pages)
 	searched := read / a.Rows
-	if expected, known := c.table.Expected(c.searched); early && known {
+	if expected, known := c.table.ExpectedSelectivity(c.searched); early && known {
 		searched = max(searched, expected)
 	}
-	a.Clauses = []indexing.Clause{{Terms: c.searched, Share: searched}, {Terms: c.filtered, Share: min(1, max(c.rows, 0.5)/max(1, c.read()))}}
+	a.Clauses = []indexing.Clause{{Terms: c.searched, Selectivity: searched}, {Terms: c.filtered, Selectivity: min(1, max(c.rows, 0.5)/max(1, c.read()))}}
 	return a
 }
 
@@ -162,10 +162,10 @@ func (c *scanCase) finding(rule, title string) *Finding {
 func (c *scanCase) searches() float64 {
 	searches := c.starts
 	for _, term := range c.searched {
-		if term.Test == indexing.OneOf && term.Values() == 0 {
+		if term.Test == indexing.OneOf && term.ListLength() == 0 {
 			return max(searches, c.blocks)
 		}
-		searches *= float64(max(1, term.Values()))
+		searches *= float64(max(1, term.ListLength()))
 	}
 	return searches
 }

@@ -21,7 +21,7 @@ func (c *scanCase) ownTerms() []*indexing.Term {
 func (c *scanCase) keepsOnePart(term *indexing.Term) bool {
 	const nearlyAll = 0.9
 	clustered := slices.ContainsFunc(term.Reads, func(name string) bool { return mayBeClustered(c.table.Column(name)) })
-	share, known := c.table.Expected([]*indexing.Term{term})
+	share, known := c.table.ExpectedSelectivity([]*indexing.Term{term})
 	if !known && !slices.Contains(c.searched, term) {
 		share = 1 - c.discarded()
 	} else if !known {
@@ -72,7 +72,7 @@ func (c *scanCase) passedOverInGroups() float64 {
 	if slices.ContainsFunc(slices.DeleteFunc(c.ownTerms(), isEquality), c.keepsOnePart) {
 		return 1
 	}
-	share, known := c.table.Expected(slices.DeleteFunc(slices.Clone(c.searched), isEquality))
+	share, known := c.table.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(c.searched), isEquality))
 	if !known {
 		share = 1
 	}

@@ -25,65 +25,65 @@ func IndexUses(in Input, scan *plan.Node) (uses []IndexUse) {
 	g.add(r, scan, g.leaf)
 	r.groups = []*scanGroup{g}
 	c := r.caseOf(g)
-	if c.ask == nil || c.table.Leaf == nil {
+	if c.needs == nil || c.table.Leaf == nil {
 		return nil
 	}
-	ask := c.widestAsk()
+	needs := c.widestRequirements()
 	for i := range c.table.Leaf.Indexes {
 		index := &c.table.Leaf.Indexes[i]
 		use := IndexUse{Index: index, Used: c.uses(index)}
-		use.Serves, use.Reason = c.judge(ask, index)
+		use.Serves, use.Reason = c.judge(needs, index)
 		uses = append(uses, use)
 	}
 	return uses
 }
 
-// widestAsk adds to the scan's own conditions those of the joins above it, and the order that is wanted of it.
-func (c *scanCase) widestAsk() *indexing.Ask {
-	ask := *c.ask
-	ask.Clauses = slices.Clone(ask.Clauses)
+// widestRequirements adds to the scan's own conditions those of the joins above it, and the order that is wanted of it.
+func (c *scanCase) widestRequirements() *indexing.Requirements {
+	needs := *c.needs
+	needs.Clauses = slices.Clone(needs.Clauses)
 	for n := c.top; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
 		conditions, _ := c.keys(n.Parent, "Hash Cond", "Merge Cond", "Join Filter")
 		for _, condition := range conditions {
-			ask.Clauses = append(ask.Clauses, indexing.Clause{Terms: c.table.Terms(condition.Expr), Share: 1})
+			needs.Clauses = append(needs.Clauses, indexing.Clause{Terms: c.table.Terms(condition.Expr), Selectivity: 1})
 		}
 		order, _ := c.keys(n.Parent, "Sort Key")
-		if ask.Order == nil && !slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return !c.table.IsOwn(key.Expr) }) {
-			ask.Order = order
+		if needs.Order == nil && !slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return !c.table.IsOwn(key.Expr) }) {
+			needs.Order = order
 		}
 	}
-	if ask.Order == nil && c.costliest.Index != "" && limitAbove(c.top) != nil {
-		ask.Order = c.walkedOrder()
+	if needs.Order == nil && c.costliest.Index != "" && limitAbove(c.top) != nil {
+		needs.Order = c.walkedOrder()
 	}
-	return &ask
+	return &needs
 }
 
-func (c *scanCase) judge(ask *indexing.Ask, index *catalog.Index) (serves bool, reason string) {
-	d := ask.Using(index.Name)
+func (c *scanCase) judge(needs *indexing.Requirements, index *catalog.Index) (serves bool, reason string) {
+	d := needs.EstimateExisting(index.Name)
 	if d != nil && index.Valid {
 		return true, c.service(d)
 	}
-	if arm := ask.ArmServedBy(index.Name); arm != nil && index.Valid {
-		if ask.Present() != nil {
+	if arm := needs.ArmServedBy(index.Name); arm != nil && index.Valid {
+		if needs.BestExisting() != nil {
 			return true, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", an arm of an OR."
 		}
 		return false, "It serves " + c.quoteTerms([]*indexing.Term{arm}) + ", but an OR is searched by index only if every arm can be."
 	}
-	if obstacle := ask.ObstacleTo(index.Name); obstacle != nil {
+	if mismatch := needs.MismatchOf(index.Name); mismatch != nil {
 		var f Finding
-		c.blame(&f, route{}, obstacle)
+		c.explainMismatch(&f, accessPath{}, mismatch)
 		return false, f.Message
 	}
 	if !index.Valid {
 		return false, "It is invalid, as a failed concurrent build leaves one."
 	}
-	if index.Predicate != "" && !ask.Meets(index.Name) {
+	if index.Predicate != "" && !needs.ImpliesPredicateOf(index.Name) {
 		return false, "It holds only the rows with " + c.quote(index.Predicate) + ", and the scan's conditions are not known to imply that."
 	}
 	return false, "No condition that it can search by tests its first key, " + units.Clip(c.quote(index.Keys[0].Expression), 70) + ", and its order is not wanted."
 }
 
-func (c *scanCase) service(d *indexing.Design) string {
+func (c *scanCase) service(d *indexing.Candidate) string {
 	switch {
 	case d.Served == nil && d.Ordered:
 		return "It has the rows in the wanted order, but serves no condition."

@@ -42,8 +42,8 @@ func (c *scanCase) entersLate() bool {
 	if len(used) > 1 {
 		return true
 	}
-	if c.ask != nil && c.table.Leaf.Index(used[0]) != nil {
-		d := c.ask.Using(used[0])
+	if c.needs != nil && c.table.Leaf.Index(used[0]) != nil {
+		d := c.needs.EstimateExisting(used[0])
 		return d == nil && c.searched != nil || d != nil && d.Entries > leastGain*d.Fetched
 	}
 	// The planner charges for the entries that it has to pass over, but knows nothing of dead ones.

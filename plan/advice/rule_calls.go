@@ -21,8 +21,8 @@ func callsForEachRow(r *review) (findings []Finding) {
 	}
 	for _, g := range r.scans {
 		own := g.read() + blocksASearch*g.starts
-		if c := r.caseOf(g); g.costliest.Type == "Seq Scan" && c.ask != nil && c.table.Leaf != nil {
-			own = c.ask.Pages * c.ask.Searches
+		if c := r.caseOf(g); g.costliest.Type == "Seq Scan" && c.needs != nil && c.table.Leaf != nil {
+			own = c.needs.Pages * c.needs.Searches
 		}
 		look(g.costliest, g.work, g.read(), own, g.tableName())
 	}

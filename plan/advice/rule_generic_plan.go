@@ -33,15 +33,15 @@ func customPlans() *Fix {
 func (c *scanCase) needsValue(term *indexing.Term) bool {
 	optional := func(arm []*indexing.Term) bool { return len(arm) == 1 && arm[0].Reads == nil }
 	switch {
-	case term.Test == indexing.Either:
+	case term.Test == indexing.Or:
 		return slices.ContainsFunc(term.Arms, optional)
 	case term.Test == indexing.Unsearchable:
 		// As in a = COALESCE($1, a), which a value turns into a plain comparison.
 		onBothSides := term.Name == "=" && !slices.ContainsFunc(term.Args, func(side *sqltree.Expr) bool { return c.table.Reads(side) == nil })
 		return term.Operator != "<>" && len(term.Reads) == 1 && (term.Name == "CASE" || onBothSides)
-	case c.ask == nil || c.table.Leaf == nil:
+	case c.needs == nil || c.table.Leaf == nil:
 		return false
 	default:
-		return c.ask.AwaitsValue(term)
+		return c.needs.NeedsParameterValue(term)
 	}
 }

@@ -9,14 +9,14 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// wantsIndex takes the route that would read the least, and says which index it lacks, or why it does not use one.
+// wantsIndex takes the access path that would read the least, and says which index it lacks, or why it does not use one.
 func wantsIndex(c *scanCase) (best *Finding) {
-	if c.ask == nil {
+	if c.needs == nil {
 		return nil
 	}
-	for _, rt := range c.routes() {
-		f := c.follow(rt)
-		if f != nil && (best == nil || c.beats(rt, f, best)) {
+	for _, path := range c.accessPaths() {
+		f := c.judgePath(path)
+		if f != nil && (best == nil || c.beats(path, f, best)) {
 			best = f
 		}
 	}
@@ -26,96 +26,96 @@ func wantsIndex(c *scanCase) (best *Finding) {
 	return best
 }
 
-// beats reports whether a later route's finding is clearly better than an earlier one's.
-func (c *scanCase) beats(rt route, f, earlier *Finding) bool {
+// beats reports whether a later access path's finding is clearly better than an earlier one's.
+func (c *scanCase) beats(path accessPath, f, earlier *Finding) bool {
 	if f.unexplained != nil || earlier.unexplained != nil {
 		return f.unexplained == nil
 	}
 	// An order that stops after a few rows stays as fast when more of them match.
-	stopsSoon := rt.kind == inOrder && f.Fix != nil && f.left < leastHeapBlocks && c.rows > 10*rt.ask.Wanted
+	stopsSoon := path.kind == inOrder && f.Fix != nil && f.left < leastHeapBlocks && c.rows > 10*path.needs.Limit
 	return stopsSoon || 2*f.left < earlier.left
 }
 
-func (c *scanCase) follow(rt route) *Finding {
+func (c *scanCase) judgePath(path accessPath) *Finding {
 	// An index that exists is preferred unless a new one does clearly better.
 	const slack = 8
-	proposed, present := c.proposed(rt), c.present(rt)
+	proposed, present := c.proposedFor(path), c.existingFor(path)
 	if present != nil && (proposed == nil || present.Blocks <= 2*proposed.Blocks+slack) {
-		f := c.passedOver(rt, present)
-		if f != nil && rt.kind == pastLimit {
-			c.offTheWalk(f, rt)
+		f := c.passedOver(path, present)
+		if f != nil && path.kind == pastLimit {
+			c.offTheWalk(f, path)
 		}
 		return f
 	}
-	obstacle := rt.ask.Obstacle(func(d *indexing.Design) bool {
+	mismatch := path.needs.BestMismatch(func(d *indexing.Candidate) bool {
 		if proposed != nil {
-			return c.avoids(rt, d) && d.Entries <= leastGain*proposed.Entries+leastBlocks
+			return c.avoids(path, d) && d.Entries <= leastGain*proposed.Entries+leastBlocks
 		}
-		return c.improves(rt, d) || rt.kind == pastFilter && c.avoids(rt, d) && d.Blocks*leastGain <= rt.before
+		return c.improves(path, d) || path.kind == pastFilter && c.avoids(path, d) && d.Blocks*leastGain <= path.before
 	})
 	// If another order of the columns helped, a new index would have been proposed.
-	if obstacle == nil || obstacle.Reason == indexing.ColumnOrder && proposed == nil {
-		obstacle = c.wrappedTerm(rt, proposed)
+	if mismatch == nil || mismatch.Reason == indexing.ColumnOrder && proposed == nil {
+		mismatch = c.wrappedTerm(path, proposed)
 	}
 	// The rows of a weekday, say, lie all over the index, so only a search for few of them would gain.
-	if proposed == nil && obstacle != nil && obstacle.Reason == indexing.Function && !isPeriod(obstacle.Term.Key) && rt.kind == pastFilter && c.discarded() < 0.9 {
+	if proposed == nil && mismatch != nil && mismatch.Reason == indexing.Function && !isPeriod(mismatch.Term.Key) && path.kind == pastFilter && c.discarded() < 0.9 {
 		return nil
 	}
-	if obstacle == nil && proposed == nil {
-		return c.unsortable(rt)
+	if mismatch == nil && proposed == nil {
+		return c.unsortable(path)
 	}
-	f := c.routeFinding(rt)
-	f.left = min(c.rows*c.fate.kept(), rt.before/leastGain)
+	f := c.pathFinding(path)
+	f.left = min(c.rows*c.fate.kept(), path.before/leastGain)
 	// Nearly every join discards some table's rows, so it has to be a good part of the whole.
-	f.minor = rt.kind == fromJoin && c.share(&rt.stake) < 2*leastShare
+	f.minor = path.kind == fromJoin && c.share(&path.stake) < 2*leastShare
 	if proposed != nil {
-		f.left, f.Fix = proposed.Blocks+rt.extra, &Fix{Indexes: proposed.Indexes}
-		f.wholeScan = c.costliest.Type == "Seq Scan" && rt.ask.Present() == nil
-		c.nameTheIndex(f, rt, proposed)
+		f.left, f.Fix = proposed.Blocks+path.extra, &Fix{Indexes: proposed.Indexes}
+		f.wholeScan = c.costliest.Type == "Seq Scan" && path.needs.BestExisting() == nil
+		c.nameTheIndex(f, path, proposed)
 	}
 	switch {
-	case obstacle != nil:
-		c.blame(f, rt, obstacle)
-	case rt.kind == pastLimit && !c.plannerWouldLeave(rt, proposed):
+	case mismatch != nil:
+		c.explainMismatch(f, path, mismatch)
+	case path.kind == pastLimit && !c.plannerWouldLeave(path, proposed):
 		f.Fix, f.offer = nil, ""
 		f.Message = sentences(f.Message, "The planner takes the matching rows to be evenly spread, and would pass over even an index on "+
-			c.keysOf(proposed.Indexes)+". Keep it off this one: sort by an expression such as "+c.quote(rt.ask.Order[0].Operand())+
+			c.keysOf(proposed.Indexes)+". Keep it off this one: sort by an expression such as "+c.quote(path.needs.Order[0].Operand())+
 			" + 0, or filter in a materialized CTE first.")
 	}
-	if rt.kind == pastLimit && obstacle == nil {
-		c.offTheWalk(f, rt)
+	if path.kind == pastLimit && mismatch == nil {
+		c.offTheWalk(f, path)
 	}
 	if proposed == nil {
-		f.Message = sentences(f.Message, c.unindexable(slices.Concat(c.filtered, rt.joined)))
+		f.Message = sentences(f.Message, c.unindexable(slices.Concat(c.filtered, path.joined)))
 	}
 	f.offer = sentences(f.offer, c.unchecked())
 	return f
 }
 
 // offTheWalk has a finding try to keep the planner off the index that a LIMIT walks. All the matching rows are then read.
-func (c *scanCase) offTheWalk(f *Finding, rt route) {
-	if rt.ask.Order == nil || rt.ask.Order[0].Kind != sqltree.Column || c.table.Root == nil {
+func (c *scanCase) offTheWalk(f *Finding, path accessPath) {
+	if path.needs.Order == nil || path.needs.Order[0].Kind != sqltree.Column || c.table.Root == nil {
 		return
 	}
-	walked, pages := rt.ask.Order[0].Name, c.ask.Pages
+	walked, pages := path.needs.Order[0].Name, c.needs.Pages
 	// Where the table lies in the index's order, they are in the part that the walk did not reach.
 	if math.Abs(c.table.Column(walked).Correlation) > 0.9 {
-		pages *= 1 - min(1, c.read()/c.ask.Rows)
+		pages *= 1 - min(1, c.read()/c.needs.Rows)
 	}
 	aim := c.aimAt(c.scanGroup, walked)
 	aim.Doubtful = min(pages, c.costliest.Estimate.Rows)*2 > c.blocks
 	f.rewriteBy(rewrite.OffTheWalk, aim)
 }
 
-// proposed returns the new indexes for a route, or nil if they would not pay.
-func (c *scanCase) proposed(rt route) *indexing.Design {
-	d := rt.ask.Propose()
-	if d == nil || !c.improves(rt, d) {
+// proposedFor returns the new indexes for an access path, or nil if they would not pay.
+func (c *scanCase) proposedFor(path accessPath) *indexing.Candidate {
+	d := path.needs.BestNew()
+	if d == nil || !c.improves(path, d) {
 		return nil
 	}
-	for _, ask := range rt.others {
-		more := ask.Propose()
-		if present := ask.Present(); present != nil && present.Ordered {
+	for _, needs := range path.others {
+		more := needs.BestNew()
+		if present := needs.BestExisting(); present != nil && present.Ordered {
 			continue
 		}
 		if more == nil {
@@ -128,64 +128,64 @@ func (c *scanCase) proposed(rt route) *indexing.Design {
 	return d
 }
 
-// present returns the index that exists for a route, or nil if it would do no better than the plan does now.
-func (c *scanCase) present(rt route) *indexing.Design {
-	d := rt.ask.Present()
-	if d == nil || !c.improves(rt, d) {
+// existingFor returns the index that exists for an access path, or nil if it would do no better than the plan does now.
+func (c *scanCase) existingFor(path accessPath) *indexing.Candidate {
+	d := path.needs.BestExisting()
+	if d == nil || !c.improves(path, d) {
 		return nil
 	}
-	for _, ask := range rt.others {
-		if other := ask.Present(); other == nil || !other.Ordered {
+	for _, needs := range path.others {
+		if other := needs.BestExisting(); other == nil || !other.Ordered {
 			return nil
 		}
 	}
 	return d
 }
 
-// improves reports whether a design avoids the route's loss, and saves enough by that.
-func (c *scanCase) improves(rt route, d *indexing.Design) bool {
+// improves reports whether a design avoids the access path's loss, and saves enough by that.
+func (c *scanCase) improves(path accessPath, d *indexing.Candidate) bool {
 	// An index that finds this little saves the work on the rows, even if they lie on most of the pages.
 	const few, fewUnplaced, fewInOrder = 0.03, 0.1, 0.25
-	if !c.avoids(rt, d) {
+	if !c.avoids(path, d) {
 		return false
 	}
-	after := d.Blocks + rt.extra
-	gains := after*leastGain <= rt.before
-	switch rt.kind {
+	after := d.Blocks + path.extra
+	gains := after*leastGain <= path.before
+	switch path.kind {
 	case pastFilter, pastLimit:
 		if c.discarded() < 0.9 {
 			// So many rows are only worth an index where they lie together.
-			return c.discarded() >= 0.8 && c.table.Root != nil && !d.Covers && after*(leastGain+1) <= rt.before
+			return c.discarded() >= 0.8 && c.table.Root != nil && !d.Covers && after*(leastGain+1) <= path.before
 		}
 		unplaced := c.table.Root == nil || d.SeeksNulls // nothing says where the rows lie
-		return gains || d.Fetched <= few*c.read() && after <= rt.before || unplaced && d.Fetched <= fewUnplaced*c.read()
+		return gains || d.Fetched <= few*c.read() && after <= path.before || unplaced && d.Fetched <= fewUnplaced*c.read()
 	case pastIndex:
 		return gains && !c.uses(d.Existing)
 	case fromJoin:
 		return gains
 	default:
 		// Many small sorts cost little more than as many searches would.
-		return gains || d.Entries <= fewInOrder*c.read() && after <= rt.before && c.read() >= leastHeapBlocks*c.starts
+		return gains || d.Entries <= fewInOrder*c.read() && after <= path.before && c.read() >= leastHeapBlocks*c.starts
 	}
 }
 
-// avoids reports whether a design searches by what the route's loss comes of.
-func (c *scanCase) avoids(rt route, d *indexing.Design) bool {
-	switch rt.kind {
+// avoids reports whether a design searches by what the access path's loss comes of.
+func (c *scanCase) avoids(path accessPath, d *indexing.Candidate) bool {
+	switch path.kind {
 	case pastFilter, pastLimit:
 		return d.ServesAny(c.filtered)
 	case pastIndex:
 		return d.ServesAny(c.searched)
 	case fromJoin:
-		return d.ServesAny(rt.joined)
+		return d.ServesAny(path.joined)
 	default:
-		return d.Ordered && !c.filtersAlong(rt.ask.Order[0], d)
+		return d.Ordered && !c.filtersAlong(path.needs.Order[0], d)
 	}
 }
 
 // filtersAlong reports whether a condition that a design cannot search by tests the first key of its order.
 // The rows that fail it then lie together, and may be the first that the index gives.
-func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Design) bool {
+func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Candidate) bool {
 	sorted := c.table.Reads(first.Expr)
 	return c.removed >= leastHeapBlocks && slices.ContainsFunc(c.filtered, func(term *indexing.Term) bool {
 		return !term.IsOnColumn() && !d.ServesAny([]*indexing.Term{term}) && slices.ContainsFunc(term.Reads, func(name string) bool { return slices.Contains(sorted, name) })
@@ -193,10 +193,10 @@ func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Design) bool 
 }
 
 // plannerWouldLeave reports whether the planner would price a new index below the walk that it has chosen.
-func (c *scanCase) plannerWouldLeave(rt route, d *indexing.Design) bool {
+func (c *scanCase) plannerWouldLeave(path accessPath, d *indexing.Candidate) bool {
 	const randomPage = 4
-	n, limit := c.costliest, rt.loss.at
-	if c.table.Root == nil || rt.ask.Order == nil || !n.Estimate.Known || len(c.scanGroup.scans) > 1 || d.Covers || limit != n.Parent {
+	n, limit := c.costliest, path.loss.at
+	if c.table.Root == nil || path.needs.Order == nil || !n.Estimate.Known || len(c.scanGroup.scans) > 1 || d.Covers || limit != n.Parent {
 		return true
 	}
 	pageCost := c.Plan.Fields.Items("Settings").Number("random_page_cost")
@@ -204,19 +204,19 @@ func (c *scanCase) plannerWouldLeave(rt route, d *indexing.Design) bool {
 		pageCost.Value = randomPage
 	}
 	matching := max(1, n.Estimate.Rows)
-	pages := min(matching, rt.ask.Pages, 2*rt.ask.Pages*matching/(2*rt.ask.Pages+matching))
+	pages := min(matching, path.needs.Pages, 2*path.needs.Pages*matching/(2*path.needs.Pages+matching))
 	return limit.Estimate.Rows*pages/matching*pageCost.Value < limit.Estimate.TotalCost
 }
 
 // unsortable reports a sort under a LIMIT that no index was found for.
-func (c *scanCase) unsortable(rt route) *Finding {
+func (c *scanCase) unsortable(path accessPath) *Finding {
 	const mostKept = 0.02
-	if rt.kind != inOrder || rt.loss.joins != nil || rt.loss.kept() > mostKept || c.rows/max(1, c.starts) < leastRows {
+	if path.kind != inOrder || path.loss.joins != nil || path.loss.kept() > mostKept || c.rows/max(1, c.starts) < leastRows {
 		return nil
 	}
-	f := c.routeFinding(rt)
+	f := c.pathFinding(path)
 	f.Message = sentences(f.Message, "No index was found that would have the rows in this order, and also spare the scan those that fail its conditions.",
-		c.whyNoIndexOn(rt.ask.Order[0].Expr))
-	f.unexplained = rt.loss.at
+		c.whyNoIndexOn(path.needs.Order[0].Expr))
+	f.unexplained = path.loss.at
 	return f
 }

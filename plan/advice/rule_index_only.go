@@ -13,7 +13,7 @@ func couldBeIndexOnly(c *scanCase) *Finding {
 	// A search for a row or two has little to gain, and neither has a scan whose rows lie together.
 	const leastRowsASearch, leastBlocksARow, leastOwnShare, leastAlone = 10, 0.2, 0.3, 500
 	n := c.costliest
-	if n.Type != "Index Scan" && n.Type != "Bitmap Heap Scan" || len(n.Indexes()) != 1 || c.ask == nil || !c.Plan.HasBuffers || c.callsUsersFunction() {
+	if n.Type != "Index Scan" && n.Type != "Bitmap Heap Scan" || len(n.Indexes()) != 1 || c.needs == nil || !c.Plan.HasBuffers || c.callsUsersFunction() {
 		return nil
 	}
 	// Where the filter discards much, the index is not yet the right one, and only a large scan makes it worth widening.
@@ -33,12 +33,12 @@ func couldBeIndexOnly(c *scanCase) *Finding {
 	if c.blocks < 2*leastBlocks && c.share(&c.work) < 2*leastOwnShare {
 		return nil
 	}
-	ask := *c.ask
+	needs := *c.needs
 	if c.searched == nil {
-		ask.Order, ask.Wanted = c.table.OrderOf(n.Index), c.rows/max(1, c.starts) // it is walked for its order alone
+		needs.Order, needs.Limit = c.table.OrderOf(n.Index), c.rows/max(1, c.starts) // it is walked for its order alone
 	}
-	d := ask.Covering(n.Indexes()[0])
-	if present := ask.Present(); d == nil || present != nil && present.Covers {
+	d := needs.Covering(n.Indexes()[0])
+	if present := needs.BestExisting(); d == nil || present != nil && present.Covers {
 		return nil
 	}
 	include, them := d.Indexes[0].Include, "them"

@@ -12,14 +12,14 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// blame makes an obstacle the finding's cause.
-func (c *scanCase) blame(f *Finding, rt route, o *indexing.Obstacle) {
+// explainMismatch makes a mismatch the finding's cause.
+func (c *scanCase) explainMismatch(f *Finding, path accessPath, o *indexing.Mismatch) {
 	index := "any index on " + c.tableName()
 	if o.Index != nil {
 		index = o.Index.Root
 	}
 	var cause string
-	f.symptom = "" // the title names the obstacle, which stands whatever becomes of the new index
+	f.symptom = "" // the title names the mismatch, which stands whatever becomes of the new index
 	switch o.Reason {
 	case indexing.Invalid:
 		f.Rule, f.Title, f.Fix, f.offer = "invalid-index", index+" is invalid", reindex(c.table.Leaf, o.Index), ""
@@ -44,15 +44,15 @@ func (c *scanCase) blame(f *Finding, rt route, o *indexing.Obstacle) {
 		cause = fmt.Sprintf("%s is on %s. Only equality on its leading columns narrows a search, so it is of little use for %s.",
 			index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()), c.quoteTerm(o))
 	default:
-		cause = c.blameTerm(f, o, index)
+		cause = c.explainTermMismatch(f, o, index)
 	}
-	if rt.kind == pastIndex && o.Reason != indexing.ColumnOrder {
+	if path.kind == pastIndex && o.Reason != indexing.ColumnOrder {
 		return
 	}
 	f.Message = sentences(f.Message, cause)
 }
 
-func (c *scanCase) quoteTerm(o *indexing.Obstacle) string {
+func (c *scanCase) quoteTerm(o *indexing.Mismatch) string {
 	if o.Term == nil {
 		return "this order"
 	}
@@ -66,8 +66,8 @@ func asWritten(offer string) string {
 	return "If the query cannot change, a new index serves it as it stands. " + offer
 }
 
-// blameTerm is for the obstacles that lie in how a condition is written.
-func (c *scanCase) blameTerm(f *Finding, o *indexing.Obstacle, index string) string {
+// explainTermMismatch is for the mismatchs that lie in how a condition is written.
+func (c *scanCase) explainTermMismatch(f *Finding, o *indexing.Mismatch, index string) string {
 	term, column := o.Term, sqltext.Identifier(o.Term.Reads[0])
 	if o.Index == nil {
 		index = "any index on " + column
@@ -95,7 +95,7 @@ func (c *scanCase) blameTerm(f *Finding, o *indexing.Obstacle, index string) str
 		return sentences(cause, "It comes from the row policy "+policy+", so that is what has to change.", how)
 	}
 	c.freeColumn(f, term.Reads[0])
-	if o.Index == nil && c.table.Leaf != nil && how != "" && c.table.LedBy(term.Reads[0]) == nil {
+	if o.Index == nil && c.table.Leaf != nil && how != "" && c.table.IndexStartingWith(term.Reads[0]) == nil {
 		how = sentences(how, "Then index "+column+".")
 	}
 	if how != "" {
@@ -119,7 +119,7 @@ func (c *scanCase) freeFiltered(f *Finding) {
 }
 
 // wrapping names what stands around a column, and says how to do without it, if that can be done.
-func (c *scanCase) wrapping(o *indexing.Obstacle) (what, how string) {
+func (c *scanCase) wrapping(o *indexing.Mismatch) (what, how string) {
 	key, column := o.Term.Key, o.Term.Reads[0]
 	own := "the column's own type"
 	if name := c.table.Column(column).Type; name != "" {
@@ -178,32 +178,32 @@ func isPeriod(key *sqltree.Expr) bool {
 
 // wrappedTerm returns a condition that wraps its column, where no index of the table is known to be hidden by that.
 // Either no index could hold it, or the wrapping could go, or there is no catalog to look in.
-func (c *scanCase) wrappedTerm(rt route, proposed *indexing.Design) *indexing.Obstacle {
+func (c *scanCase) wrappedTerm(path accessPath, proposed *indexing.Candidate) *indexing.Mismatch {
 	if proposed != nil {
 		return c.avoidableWrapping(proposed.Served)
 	}
 	terms := c.filtered
-	if rt.kind == fromJoin {
-		terms = rt.joined
-	} else if rt.kind != pastFilter && rt.kind != pastLimit || c.discarded() < 0.9 {
+	if path.kind == fromJoin {
+		terms = path.joined
+	} else if path.kind != pastFilter && path.kind != pastLimit || c.discarded() < 0.9 {
 		return nil
 	}
 	wraps := func(term *indexing.Term) bool {
 		return term.Test >= indexing.Equal && term.Test <= indexing.Range && !term.IsOnColumn() && len(term.Reads) == 1 && !c.table.Sortable(term.Key)
 	}
 	at := slices.IndexFunc(terms, wraps)
-	if at < 0 || rt.ask.Rows*rt.ask.Kept()*rt.ask.Searches > 0.1*c.read() {
+	if at < 0 || path.needs.Rows*path.needs.Selectivity()*path.needs.Searches > 0.1*c.read() {
 		return nil
 	}
-	return &indexing.Obstacle{Reason: c.table.Wrapping(terms[at]), Term: terms[at]}
+	return &indexing.Mismatch{Reason: c.table.Wrapping(terms[at]), Term: terms[at]}
 }
 
-func (c *scanCase) avoidableWrapping(served []*indexing.Term) *indexing.Obstacle {
+func (c *scanCase) avoidableWrapping(served []*indexing.Term) *indexing.Mismatch {
 	if len(served) != 1 || served[0].Key == nil || served[0].IsOnColumn() || served[0].Test > indexing.Range || len(served[0].Reads) != 1 {
 		return nil
 	}
 	key := served[0].Key
-	o := &indexing.Obstacle{Reason: c.table.Wrapping(served[0]), Term: served[0]}
+	o := &indexing.Mismatch{Reason: c.table.Wrapping(served[0]), Term: served[0]}
 	_, how := c.wrapping(o)
 	direct := slices.ContainsFunc(key.Args, func(arg *sqltree.Expr) bool { return arg.Kind == sqltree.Column })
 	if how != "" && (direct || isPeriod(key)) || c.table.Leaf == nil && key.Kind == sqltree.Call {
@@ -212,40 +212,40 @@ func (c *scanCase) avoidableWrapping(served []*indexing.Term) *indexing.Obstacle
 	return nil
 }
 
-// passedOver explains why the planner does not take a route that it has the index for.
-func (c *scanCase) passedOver(rt route, d *indexing.Design) *Finding {
+// passedOver explains why the planner does not take an access path that it has the index for.
+func (c *scanCase) passedOver(path accessPath, d *indexing.Candidate) *Finding {
 	// The planner knows more than this model does, so only a large gain is held against it.
 	const clearGain, leastWasted = 10, 300
 	if !c.Plan.Analyzed {
 		return nil
 	}
-	f := c.routeFinding(rt)
+	f := c.pathFinding(path)
 	index := d.Existing.Root
-	f.left, f.Title = d.Blocks+rt.extra, "The planner passes over "+index
-	if rt.kind != inOrder {
+	f.left, f.Title = d.Blocks+path.extra, "The planner passes over "+index
+	if path.kind != inOrder {
 		f.Rule = "index-not-chosen"
 	}
 	for _, name := range [...]string{"enable_indexscan", "enable_bitmapscan", "enable_nestloop"} {
-		if c.setting(name) == "off" && (name != "enable_nestloop" || rt.kind == fromJoin) {
+		if c.setting(name) == "off" && (name != "enable_nestloop" || path.kind == fromJoin) {
 			f.Message = sentences(f.Message, index+" would serve, but "+name+" is off.")
 			return f
 		}
 	}
-	if wrong := c.misjudged(rt); wrong != nil && f.left*leastGain <= rt.before {
-		misled := c.misestimated(wrong, rt.stake, "to read "+c.name()+" without "+index)
+	if wrong := c.misjudged(path); wrong != nil && f.left*leastGain <= path.before {
+		misled := c.misestimated(wrong, path.stake, "to read "+c.name()+" without "+index)
 		misled.left, misled.scanned = f.left, c.blocks
 		return &misled
 	}
-	if rt.kind != inOrder && (f.left*clearGain > rt.before || rt.before < leastWasted) {
+	if path.kind != inOrder && (f.left*clearGain > path.before || path.before < leastWasted) {
 		return nil
 	}
 	f.Message = sentences(f.Message, index+" would serve, but the planner expects this way to be cheaper.")
-	if cost := c.Plan.Fields.Items("Settings").Number("random_page_cost"); rt.kind != fromJoin && (!cost.Known || cost.Value > 1.5) {
+	if cost := c.Plan.Fields.Items("Settings").Number("random_page_cost"); path.kind != fromJoin && (!cost.Known || cost.Value > 1.5) {
 		f.Message += " On fast storage, a lower random_page_cost may change its mind."
 		f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
 	}
-	if rt.kind == fromJoin || rt.loss.joins != nil {
-		f.unexplained = rt.loss.at // another table of the join may be what lacks an index
+	if path.kind == fromJoin || path.loss.joins != nil {
+		f.unexplained = path.loss.at // another table of the join may be what lacks an index
 	}
 	return f
 }

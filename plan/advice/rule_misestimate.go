@@ -140,18 +140,18 @@ func (r *review) originOf(n *plan.Node, wrongness func(*plan.Node) float64) *pla
 	return n
 }
 
-// misjudged returns the node whose wrong estimate made a route look too dear, or nil.
-func (c *scanCase) misjudged(rt route) *plan.Node {
+// misjudged returns the node whose wrong estimate made an access path look too dear, or nil.
+func (c *scanCase) misjudged(path accessPath) *plan.Node {
 	n := c.costliest
 	switch {
-	case rt.kind == fromJoin && rt.loss.kind == inJoin:
-		n = otherSide(rt.loss.at, rt.loss.from)
+	case path.kind == fromJoin && path.loss.kind == inJoin:
+		n = otherSide(path.loss.at, path.loss.from)
 		if n.Type == "Hash" && len(n.Inputs()) == 1 {
 			n = n.Inputs()[0]
 		}
-	case rt.kind == inOrder && excess(n) >= wrongFactor:
+	case path.kind == inOrder && excess(n) >= wrongFactor:
 		return n // the sort looked small
-	case rt.kind == pastLimit && !c.filled(rt.loss.at) && n.Estimate.Rows >= wrongFactor*max(1, n.Actual.Rows):
+	case path.kind == pastLimit && !c.filled(path.loss.at) && n.Estimate.Rows >= wrongFactor*max(1, n.Actual.Rows):
 		return n // the walk looked short
 	}
 	if shortfall(n) < wrongFactor {

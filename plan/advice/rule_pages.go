@@ -159,31 +159,31 @@ func unsetVisibility(c *scanCase) *Finding {
 			c.name(), units.Plural(fetches, "row"), c.cost(&c.work), why)
 		return f
 	}
-	if c.ask == nil || c.table.Root == nil || c.table.Visible() >= 0.5 || c.costliest.Type == "Index Only Scan" {
+	if c.needs == nil || c.table.Root == nil || c.table.AllVisibleShare() >= 0.5 || c.costliest.Type == "Index Only Scan" {
 		return nil
 	}
-	vacuumed, table, leaf := *c.ask, *c.table, *c.table.Leaf
+	vacuumed, table, leaf := *c.needs, *c.table, *c.table.Leaf
 	leaf.AllVisible = int64(indexing.Pages(&leaf))
 	table.Leaf, vacuumed.Table = &leaf, &table
-	d := vacuumed.Present()
+	d := vacuumed.BestExisting()
 	if d == nil || !d.Covers || d.Blocks*leastGain > c.blocks {
 		return nil
 	}
 	f.left = d.Blocks
 	f.Message = fmt.Sprintf("%s holds every column that is read, yet the scan of %s takes %s. An index-only scan would gain nothing now. %s "+
-		"That is %s of them.", d.Existing.Root, c.name(), c.cost(&c.work), why, units.Percent(c.table.Visible()))
+		"That is %s of them.", d.Existing.Root, c.name(), c.cost(&c.work), why, units.Percent(c.table.AllVisibleShare()))
 	return f
 }
 
 // outOfLineValues finds a full scan that reads far more than its table holds, with no function to blame.
 func outOfLineValues(c *scanCase) *Finding {
-	if c.costliest.Type != "Seq Scan" || c.ask == nil || c.table.Root == nil || !c.Plan.HasBuffers || c.filtered == nil ||
-		c.blocks < 2*leastGain*c.ask.Pages*c.ask.Searches || c.callsUsersFunction() {
+	if c.costliest.Type != "Seq Scan" || c.needs == nil || c.table.Root == nil || !c.Plan.HasBuffers || c.filtered == nil ||
+		c.blocks < 2*leastGain*c.needs.Pages*c.needs.Searches || c.callsUsersFunction() {
 		return nil
 	}
 	f := c.finding("wasted-work", "The filter on "+c.tableName()+" reads large values")
 	f.Message = fmt.Sprintf("%s has %s, yet its scan takes %s. The likely cause is that %s has to fetch values that are stored out of line. "+
-		"Keep what is tested in a small column of its own.", c.name(), units.Plural(c.ask.Pages, "page"), c.cost(&c.work), c.quoteTerms(c.filtered))
+		"Keep what is tested in a small column of its own.", c.name(), units.Plural(c.needs.Pages, "page"), c.cost(&c.work), c.quoteTerms(c.filtered))
 	f.unexplained = c.top
 	return f
 }

@@ -21,7 +21,7 @@ func unsearchable(c *scanCase) *Finding {
 		}
 		// Another term may be the one that discards.
 		others := slices.DeleteFunc(slices.Clone(c.filtered), func(other *indexing.Term) bool { return other == term })
-		if share, known := c.table.Expected(others); !known || share <= mostKept {
+		if share, known := c.table.ExpectedSelectivity(others); !known || share <= mostKept {
 			return nil
 		}
 		f := c.finding(rule, what+" keeps "+c.indexFor(term)+" from being used")
@@ -49,7 +49,7 @@ func (c *scanCase) formOf(term *indexing.Term) (rule, what, advice string) {
 		return "index-hidden", "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which a GIN index serves."
 	case term.Kind == sqltree.Not && term.Args[0].Name == "IS DISTINCT FROM":
 		return "index-hidden", "IS NOT DISTINCT FROM", "No index can search by it. Write = for a value, and IS NULL for none."
-	case term.Test == indexing.Either && slices.ContainsFunc(term.Arms, lost):
+	case term.Test == indexing.Or && slices.ContainsFunc(term.Arms, lost):
 		arm := term.Arms[slices.IndexFunc(term.Arms, lost)]
 		which := c.quoteTerms(arm)
 		if arm[0].Has(sqltree.Subplan) {
@@ -65,7 +65,7 @@ func (c *scanCase) formOf(term *indexing.Term) (rule, what, advice string) {
 // indexFor names an index that leads with a column of the term, if there is one.
 func (c *scanCase) indexFor(term *indexing.Term) string {
 	for _, column := range term.Reads {
-		if index := c.table.LedBy(column); index != nil {
+		if index := c.table.IndexStartingWith(column); index != nil {
 			return index.Root
 		}
 	}

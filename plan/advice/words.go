@@ -48,7 +48,7 @@ func (r *review) quoteTerms(terms []*indexing.Term) string {
 	const mostQuoted = 6
 	var parts []string
 	for _, term := range terms[:min(len(terms), mostQuoted)] {
-		if term.Test == indexing.Either && len(terms) > 1 {
+		if term.Test == indexing.Or && len(terms) > 1 {
 			parts = append(parts, term.Operand())
 		} else {
 			parts = append(parts, spelled(term))

@@ -18,7 +18,7 @@ func (t *Table) Questions(terms []*Term) (conditions []string) {
 			for _, needed := range s.predicate {
 				if t.isWorthAsking(term, needed) {
 					plain := withPlainValue(term)
-					conditions = append(conditions, without(plain, needed), without(needed, plain), together(plain, needed))
+					conditions = append(conditions, metButNot(plain, needed), metButNot(needed, plain), bothMet(plain, needed))
 				}
 			}
 		}
@@ -34,11 +34,11 @@ func sharesColumn(a, b *Term) bool {
 	return slices.ContainsFunc(a.Reads, func(name string) bool { return slices.Contains(b.Reads, name) })
 }
 
-func without(met, failed *Term) string {
+func metButNot(met, failed *Term) string {
 	return "(" + met.SQL + ") AND (" + failed.SQL + ") IS NOT TRUE"
 }
 
-func together(a, b *Term) string { return "(" + a.SQL + ") AND (" + b.SQL + ")" }
+func bothMet(a, b *Term) string { return "(" + a.SQL + ") AND (" + b.SQL + ")" }
 
 // implies reports whether the planner sees that every row which meets the term meets the other too.
 func (t *Table) implies(term, other *Term) bool {
@@ -49,7 +49,7 @@ func (t *Table) implies(term, other *Term) bool {
 		// No operator that an index can search by is true of NULL, whatever the parameter or the other table's row.
 		return term.Test != IsNull
 	default:
-		return t.Leaf != nil && t.Leaf.Impossible[without(term, other)]
+		return t.Leaf != nil && t.Leaf.Impossible[metButNot(term, other)]
 	}
 }
 
@@ -57,7 +57,7 @@ func (t *Table) implies(term, other *Term) bool {
 func (t *Table) mayMeet(terms, predicate []*Term) bool {
 	for _, term := range terms {
 		for _, needed := range predicate {
-			impossible, answered := t.Leaf.Impossible[together(withPlainValue(term), needed)]
+			impossible, answered := t.Leaf.Impossible[bothMet(withPlainValue(term), needed)]
 			if t.isWorthAsking(term, needed) && (impossible || !answered) {
 				return false
 			}

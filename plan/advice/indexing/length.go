@@ -50,14 +50,14 @@ func (t *Table) isShort(e *sqltree.Expr) bool {
 
 // isInBTree reports whether a B-tree has every value of a column already, and so keeps long ones out of the table.
 func (t *Table) isInBTree(column string) bool {
-	return slices.ContainsFunc(t.existing(), func(s shape) bool {
+	return slices.ContainsFunc(t.existing(), func(s parsedIndex) bool {
 		isColumn := func(k key) bool { return k.Kind == sqltree.Column && k.Name == column }
 		return s.existing.Valid && s.method == "btree" && s.predicate == nil && slices.ContainsFunc(s.keys, isColumn)
 	})
 }
 
 // mostBytes returns the most that an entry's columns of limited length can take.
-func (t *Table) mostBytes(s shape) (bytes int) {
+func (t *Table) mostBytes(s parsedIndex) (bytes int) {
 	columns := slices.Clone(s.include)
 	for _, k := range s.keys {
 		columns = append(columns, t.Reads(k.Expr)...)
@@ -68,14 +68,14 @@ func (t *Table) mostBytes(s shape) (bytes int) {
 	return bytes
 }
 
-// hashed designs a hash index for an equality whose key may be too long for a B-tree, or returns nil. It holds only a hash code.
-func (a *Ask) hashed(term *Term) *Design {
-	if term.Test != Equal && term.Test != OneOf || !a.Indexable(term.Key) || !a.MayBeLong(term.Key) {
+// hash designs a hash index for an equality whose key may be too long for a B-tree, or returns nil. It holds only a hash code.
+func (r *Requirements) hash(term *Term) *Candidate {
+	if term.Test != Equal && term.Test != OneOf || !r.Indexable(term.Key) || !r.MayBeLong(term.Key) {
 		return nil
 	}
-	name := strings.TrimSuffix(a.keyType(term), "[]")
+	name := strings.TrimSuffix(r.keyType(term), "[]")
 	if !isText(name) && !slices.Contains([]string{"character", "bytea", "citext", "jsonb"}, name) {
 		return nil
 	}
-	return a.price(shape{method: "hash", keys: []key{a.keyFor(term)}})
+	return r.estimate(parsedIndex{method: "hash", keys: []key{r.keyFor(term)}})
 }

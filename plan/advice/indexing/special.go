@@ -18,8 +18,8 @@ func hasTrigram(term *Term) bool {
 
 var spatialTypes = []string{"box", "circle", "point", "polygon", "geometry", "geography"}
 
-// memberMethod returns the access method for a key of the term's type, or "" if the type is a plain one or not known.
-func (t *Table) memberMethod(term *Term) string {
+// containmentMethod returns the access method for a key of the term's type, or "" if the type is a plain one or not known.
+func (t *Table) containmentMethod(term *Term) string {
 	switch name := t.keyType(term); {
 	case name == "jsonb" || name == "tsvector" || name == "hstore" || strings.HasSuffix(name, "[]"):
 		return "gin"
@@ -48,20 +48,20 @@ func (t *Table) keyType(term *Term) string {
 	}
 }
 
-// inverted designs a GIN or GiST index for one term, or returns nil.
-func (a *Ask) inverted(term *Term) *Design {
+// ginOrGist designs a GIN or GiST index for one term, or returns nil.
+func (r *Requirements) ginOrGist(term *Term) *Candidate {
 	// Trigrams serve a prefix too, where the texts may be too long for a B-tree.
-	pattern := term.Test == Pattern || term.Test == Prefix && a.MayBeLong(term.Key)
-	if !pattern && term.Test != Member || !a.Indexable(term.Key) {
+	pattern := term.Test == Pattern || term.Test == Prefix && r.MayBeLong(term.Key)
+	if !pattern && term.Test != Containment || !r.Indexable(term.Key) {
 		return nil
 	}
-	s, k := shape{method: a.memberMethod(term)}, plainKey(term.Key)
-	switch name := a.keyType(term); {
+	s, k := parsedIndex{method: r.containmentMethod(term)}, plainKey(term.Key)
+	switch name := r.keyType(term); {
 	case pattern && isText(name):
 		s.method, k.class = "gin", "gin_trgm_ops"
 	case pattern || s.method == "" || name == "jsonb" && term.Operator == "<@":
 		return nil
-	case strings.HasSuffix(name, "[]") && !slices.Contains(fixedTypes, strings.TrimSuffix(name, "[]")) && a.MayBeLong(term.Key):
+	case strings.HasSuffix(name, "[]") && !slices.Contains(fixedTypes, strings.TrimSuffix(name, "[]")) && r.MayBeLong(term.Key):
 		return nil // each element is an entry, with the same limit as a B-tree's
 	case name == "jsonb" && term.Operator[0] == '@':
 		k.class = "jsonb_path_ops"
@@ -69,58 +69,58 @@ func (a *Ask) inverted(term *Term) *Design {
 		k.class = "inet_ops"
 	}
 	s.keys = []key{k}
-	return a.price(s)
+	return r.estimate(s)
 }
 
 // nearest returns the key whose distance from a point the rows are ordered by, or nil.
-func (a *Ask) nearest() *sqltree.Expr {
-	if len(a.Order) != 1 || a.Order[0].Kind != sqltree.Operator || a.Order[0].Name != "<->" || a.Order[0].Descending {
+func (r *Requirements) nearest() *sqltree.Expr {
+	if len(r.Order) != 1 || r.Order[0].Kind != sqltree.Operator || r.Order[0].Name != "<->" || r.Order[0].Descending {
 		return nil
 	}
-	sides := a.Order[0].Args
-	if len(sides) != 2 || !a.IsOwn(sides[0]) || len(a.Reads(sides[1])) > 0 {
+	sides := r.Order[0].Args
+	if len(sides) != 2 || !r.IsOwn(sides[0]) || len(r.Reads(sides[1])) > 0 {
 		return nil
 	}
-	return a.unwrapped(sides[0])
+	return r.withoutRelabel(sides[0])
 }
 
 // nearestFirst designs the GiST index that gives rows by their distance, or returns nil.
-func (a *Ask) nearestFirst() *Design {
-	near := a.nearest()
-	if near == nil || !a.Indexable(near) {
+func (r *Requirements) nearestFirst() *Candidate {
+	near := r.nearest()
+	if near == nil || !r.Indexable(near) {
 		return nil
 	}
 	k := plainKey(near)
-	switch name := a.keyType(&Term{Key: near, Operator: "<->", Value: a.Order[0].Args[1]}); {
+	switch name := r.keyType(&Term{Key: near, Operator: "<->", Value: r.Order[0].Args[1]}); {
 	case isText(name):
 		k.class = "gist_trgm_ops"
 	case !slices.Contains(spatialTypes, name):
 		return nil
 	}
-	return a.price(shape{method: "gist", keys: []key{k}})
+	return r.estimate(parsedIndex{method: "gist", keys: []key{k}})
 }
 
 // brin designs a BRIN index for a wide range of a column that follows the table's order, or returns nil.
-func (a *Ask) brin() *Design {
+func (r *Requirements) brin() *Candidate {
 	// One row out of place widens its whole range, so the order has to be all but perfect.
 	const leastCorrelation, leastPages, fewestRangePages, mostRangePages = 0.9999, 1000, 8, 128
-	if a.Wanted > 0 || a.Searches > 1 || a.Pages < leastPages {
+	if r.Limit > 0 || r.Searches > 1 || r.Pages < leastPages {
 		return nil
 	}
-	for _, term := range a.mostSelective(a.Terms()) {
+	for _, term := range r.mostSelective(r.Terms()) {
 		if term.Test != Range || !term.IsOnColumn() {
 			continue
 		}
-		column := a.Column(term.Key.Name)
+		column := r.Column(term.Key.Name)
 		if math.Abs(column.Correlation) < leastCorrelation || !column.IsQuantity() {
 			continue
 		}
-		s := shape{method: "brin", keys: []key{plainKey(term.Key)}}
-		found, _ := a.searchOf(s)
-		pages := a.Pages * a.share(found.bound)
+		s := parsedIndex{method: "brin", keys: []key{plainKey(term.Key)}}
+		found, _ := r.searchOf(s)
+		pages := r.Pages * r.selectivityOf(found.bound)
 		if pages >= 2*fewestRangePages {
 			s.rangePages = min(mostRangePages, math.Exp2(math.Floor(math.Log2(pages/2))))
-			return a.price(s)
+			return r.estimate(s)
 		}
 	}
 	return nil

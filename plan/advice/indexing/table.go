@@ -18,13 +18,13 @@ type Table struct {
 	Aliases     []string
 	Root, Leaf  *catalog.Table // nil without a catalog
 	Server      catalog.Server
-	// Relabels holds the columns whose cast to text is taken to be a varchar's, where no catalog says.
-	Relabels func(column string) bool
-	// Fixed reports whether a condition's constants are in the query's text, and so the same in every call.
-	Fixed func(*Term) bool
+	// MayBeVarchar holds the columns whose cast to text is taken to be a varchar's, where no catalog says.
+	MayBeVarchar func(column string) bool
+	// IsFixed reports whether a condition's constants are in the query's text, and so the same in every call.
+	IsFixed func(*Term) bool
 
 	columns map[string]catalog.Column
-	shapes  []shape
+	parsed  []parsedIndex
 }
 
 // Column returns what the catalog says of a column, which may be nothing.
@@ -85,8 +85,8 @@ func (t *Table) RowBytes() (bytes float64) {
 	return bytes
 }
 
-// Visible returns the part of the table's pages that an index-only scan can skip.
-func (t *Table) Visible() float64 {
+// AllVisibleShare returns the part of the table's pages that an index-only scan can skip.
+func (t *Table) AllVisibleShare() float64 {
 	if t.Leaf == nil {
 		return 1
 	}
@@ -101,17 +101,17 @@ func Pages(t *catalog.Table) float64 {
 	return float64(cmp.Or(t.Bytes/PageBytes, t.Pages))
 }
 
-// unwrapped removes a cast that changes only the type's name, as from varchar to text or from a domain to its base.
-func (t *Table) unwrapped(e *sqltree.Expr) *sqltree.Expr {
+// withoutRelabel removes a cast that changes only the type's name, as from varchar to text or from a domain to its base.
+func (t *Table) withoutRelabel(e *sqltree.Expr) *sqltree.Expr {
 	if e.Kind != sqltree.Cast {
 		return e
 	}
-	arg := t.unwrapped(e.Args[0])
+	arg := t.withoutRelabel(e.Args[0])
 	from := t.TypeOf(arg)
 	switch {
 	case from == e.Type && strings.HasSuffix(e.SQL, "::"+e.Type), e.Type == "text" && from == "character varying", e.Type == "inet" && from == "cidr":
 		return arg
-	case from == "" && e.Type == "text" && arg.Kind == sqltree.Column && t.Relabels != nil && t.Relabels(arg.Name):
+	case from == "" && e.Type == "text" && arg.Kind == sqltree.Column && t.MayBeVarchar != nil && t.MayBeVarchar(arg.Name):
 		return arg
 	default:
 		return e

@@ -21,10 +21,10 @@ const (
 	OneOf
 	Range
 	IsNotNull
-	Prefix  // a pattern with a fixed start
-	Pattern // any other, which takes trigrams
-	Member  // containment, overlap or a text search, which takes GIN or GiST
-	Either  // an OR
+	Prefix      // a pattern with a fixed start
+	Pattern     // any other, which takes trigrams
+	Containment // containment, overlap or a text search, which takes GIN or GiST
+	Or          // an OR
 )
 
 // A Term is one of the conditions that AND joins.
@@ -47,8 +47,8 @@ var (
 	operatorTests = map[string]Test{
 		"=": Equal, "<": Range, "<=": Range, ">": Range, ">=": Range, "~~": Pattern, "~~*": Pattern, "~": Pattern, "~*": Pattern, "%": Pattern,
 		"~>=~": Prefix, "~<~": Prefix,
-		"@>": Member, "<@": Member, "&&": Member, "?": Member, "?|": Member, "?&": Member, "@@": Member, "@?": Member,
-		"<<": Member, "<<=": Member, ">>": Member, ">>=": Member, "-|-": Member,
+		"@>": Containment, "<@": Containment, "&&": Containment, "?": Containment, "?|": Containment, "?&": Containment, "@@": Containment, "@?": Containment,
+		"<<": Containment, "<<=": Containment, ">>": Containment, ">>=": Containment, "-|-": Containment,
 	}
 	commuted = map[string]string{
 		"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", "@>": "<@", "<@": "@>", "&&": "&&", "@@": "@@", "%": "%",
@@ -71,7 +71,7 @@ func (t *Table) Terms(condition *sqltree.Expr) []*Term {
 func (t *Table) classify(e *sqltree.Expr) Term {
 	switch e.Kind {
 	case sqltree.Or:
-		term := Term{Test: Either}
+		term := Term{Test: Or}
 		for _, arm := range e.Args {
 			term.Arms = append(term.Arms, t.Terms(arm))
 		}
@@ -97,7 +97,7 @@ func (t *Table) truth(e *sqltree.Expr, value string) Term {
 }
 
 func (t *Table) tested(e *sqltree.Expr) Term {
-	switch arg := t.unwrapped(e.Args[0]); {
+	switch arg := t.withoutRelabel(e.Args[0]); {
 	case !t.IsOwn(arg):
 		return Term{}
 	case e.Name == "IS NULL":
@@ -132,7 +132,7 @@ func (t *Table) compared(e *sqltree.Expr) Term {
 		// A row comparison starts the search at its first column.
 		term.Key, term.Value = term.Key.Args[0], &sqltree.Expr{SQL: term.Value.SQL}
 	}
-	term.Key = t.unwrapped(term.Key)
+	term.Key = t.withoutRelabel(term.Key)
 	switch start := fixedStart[term.Operator]; {
 	case e.Kind == sqltree.Any && term.Test == Equal:
 		term.Test, term.listed = OneOf, elementsOf(term.Value)
@@ -197,8 +197,8 @@ func (t *Table) Leakproof(term *Term) bool {
 	return term.IsOnColumn() && term.Test >= Equal && term.Test <= IsNotNull && !slices.Contains(leaky, t.TypeOf(term.Key))
 }
 
-// Values returns how many values a list holds, or 0 if the plan does not show it.
-func (term *Term) Values() int {
+// ListLength returns how many values a list holds, or 0 if the plan does not show it.
+func (term *Term) ListLength() int {
 	switch {
 	case term.Test != OneOf:
 		return 0

@@ -214,10 +214,10 @@ func isText(name string) bool { return name == "text" || name == "character vary
 var unordered = []string{"box", "circle", "line", "lseg", "path", "point", "polygon", "json", "xml", "xid", "cid", "aclitem"}
 
 // Indexable reports whether an index may hold the expression for every row.
-func (t *Table) Indexable(e *sqltree.Expr) bool { return t.Immutable(e) && t.Raising(e) == nil }
+func (t *Table) Indexable(e *sqltree.Expr) bool { return t.Immutable(e) && t.FailingPart(e) == nil }
 
 // Sortable reports whether a B-tree can hold the key for every row.
-func (t *Table) Sortable(e *sqltree.Expr) bool { return t.fitsBTree(e) && t.Raising(e) == nil }
+func (t *Table) Sortable(e *sqltree.Expr) bool { return t.fitsBTree(e) && t.FailingPart(e) == nil }
 
 func (t *Table) fitsBTree(e *sqltree.Expr) bool {
 	if e.Kind == sqltree.Cast && t.TypeOf(e.Args[0]) == "" && e.Args[0].Kind == sqltree.Column {

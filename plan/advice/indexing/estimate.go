@@ -9,13 +9,13 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// An Ask is what a query wants of a table.
-type Ask struct {
+// An Requirements is what a query wants of a table.
+type Requirements struct {
 	*Table
 	Clauses []Clause
-	// Order is the order that lets a search stop after Wanted rows. With Wanted alone, any order does.
-	Order  []sqltree.SortKey
-	Wanted float64
+	// Order is the order that lets a search stop after Limit rows. With Limit alone, any order does.
+	Order []sqltree.SortKey
+	Limit float64
 	// Outputs lists the columns that are handed on. It is nil if they are not known.
 	Outputs []string
 
@@ -24,8 +24,8 @@ type Ask struct {
 	Leaves      float64
 }
 
-// A Design is a way to meet an Ask, with its cost over all searches.
-type Design struct {
+// A Candidate is a way to meet an Requirements, with its cost over all searches.
+type Candidate struct {
 	Indexes  []catalog.Index // those that would have to be built
 	Existing *catalog.Index  // or else the one that there is
 	Served   []*Term
@@ -36,46 +36,46 @@ type Design struct {
 	Covers             bool // it holds every column that is read
 	SeeksNulls         bool // they are priced as scattered, but may lie together
 
-	shape shape
+	index parsedIndex
 }
 
 // Keys returns what the design's index is on. An OR of several has none.
-func (d *Design) Keys() (keys []*sqltree.Expr) {
-	for _, k := range d.shape.keys {
+func (d *Candidate) Keys() (keys []*sqltree.Expr) {
+	for _, k := range d.index.keys {
 		keys = append(keys, k.Expr)
 	}
 	return keys
 }
 
 // ServesAny reports whether the design searches by any of the terms.
-func (d *Design) ServesAny(terms []*Term) bool {
+func (d *Candidate) ServesAny(terms []*Term) bool {
 	return slices.ContainsFunc(d.Served, func(served *Term) bool {
 		return slices.ContainsFunc(terms, func(term *Term) bool { return term.Expr == served.Expr })
 	})
 }
 
 // Terms returns the terms of all the clauses.
-func (a *Ask) Terms() (terms []*Term) {
-	for _, c := range a.Clauses {
+func (r *Requirements) Terms() (terms []*Term) {
+	for _, c := range r.Clauses {
 		terms = append(terms, c.Terms...)
 	}
 	return terms
 }
 
-func (a *Ask) share(served map[*Term]bool) float64 {
+func (r *Requirements) selectivityOf(served map[*Term]bool) float64 {
 	share := 1.0
-	for _, c := range a.Clauses {
-		share *= a.shareOf(c, served)
+	for _, c := range r.Clauses {
+		share *= r.clauseSelectivity(c, served)
 	}
 	return share
 }
 
-// Kept returns the part of the table's rows that meet every clause.
-func (a *Ask) Kept() float64 {
+// Selectivity returns the part of the table's rows that meet every clause.
+func (r *Requirements) Selectivity() float64 {
 	kept := 1.0
-	for _, c := range a.Clauses {
+	for _, c := range r.Clauses {
 		if len(c.Terms) > 0 {
-			kept *= c.Share
+			kept *= c.Selectivity
 		}
 	}
 	return kept
@@ -92,15 +92,15 @@ type search struct {
 }
 
 // searchOf returns how an index would be searched, or false if its predicate rules it out.
-func (a *Ask) searchOf(s shape) (search, bool) {
-	terms := a.Terms()
+func (r *Requirements) searchOf(s parsedIndex) (search, bool) {
+	terms := r.Terms()
 	found := search{settled: map[*Term]bool{}}
 	for _, needed := range s.predicate {
-		at := slices.IndexFunc(terms, func(term *Term) bool { return a.implies(term, needed) })
+		at := slices.IndexFunc(terms, func(term *Term) bool { return r.implies(term, needed) })
 		if at < 0 {
 			return found, false
 		}
-		if a.implies(needed, terms[at]) {
+		if r.implies(needed, terms[at]) {
 			found.settled[terms[at]] = true
 		}
 	}
@@ -109,7 +109,7 @@ func (a *Ask) searchOf(s shape) (search, bool) {
 	for i, k := range s.keys {
 		exact := false
 		for _, term := range terms {
-			if !a.serves(s.method, k, term) {
+			if !r.serves(s.method, k, term) {
 				continue
 			}
 			found.checked[term] = true
@@ -122,7 +122,7 @@ func (a *Ask) searchOf(s shape) (search, bool) {
 		}
 		narrowing = narrowing && exact || s.method != "btree"
 	}
-	found.ordered = a.Order != nil && a.gives(s, fixed)
+	found.ordered = r.Order != nil && r.givesOrder(s, fixed)
 	found.picksByLaterKey = found.picksByLaterKey || found.ordered && fixed[s.keys[0].SQL]
 	return found, true
 }
@@ -137,13 +137,13 @@ func (s search) seeksNulls(k key) bool {
 	return false
 }
 
-// gives reports whether an index has the rows in the wanted order, forwards or backwards, once the fixed keys have one value.
-func (a *Ask) gives(s shape, fixed map[string]bool) bool {
-	if near := a.nearest(); near != nil {
+// givesOrder reports whether an index has the rows in the wanted order, forwards or backwards, once the fixed keys have one value.
+func (r *Requirements) givesOrder(s parsedIndex, fixed map[string]bool) bool {
+	if near := r.nearest(); near != nil {
 		return s.method == "gist" && s.keys[0].SQL == near.SQL
 	}
 	keys := slices.DeleteFunc(slices.Clone(s.keys), func(k key) bool { return fixed[k.SQL] })
-	order := slices.DeleteFunc(a.orderKeys(), func(k key) bool { return fixed[k.SQL] })
+	order := slices.DeleteFunc(r.orderKeys(), func(k key) bool { return fixed[k.SQL] })
 	if s.method != "btree" || len(keys) < len(order) {
 		return false
 	}
@@ -158,45 +158,45 @@ func (a *Ask) gives(s shape, fixed map[string]bool) bool {
 	return forwards || backwards
 }
 
-func (a *Ask) orderKeys() []key {
-	keys := make([]key, len(a.Order))
-	for i, sort := range a.Order {
-		keys[i] = a.keyOf(sort)
+func (r *Requirements) orderKeys() []key {
+	keys := make([]key, len(r.Order))
+	for i, sort := range r.Order {
+		keys[i] = r.keyOf(sort)
 	}
 	return keys
 }
 
-// price returns the cost of meeting the ask with an index, or nil if that is of no use.
-func (a *Ask) price(s shape) *Design {
-	found, usable := a.searchOf(s)
+// estimate returns the cost of meeting the ask with an index, or nil if that is of no use.
+func (r *Requirements) estimate(s parsedIndex) *Candidate {
+	found, usable := r.searchOf(s)
 	if !usable || len(found.bound) == 0 && !found.ordered {
 		return nil
 	}
-	d := &Design{shape: s, Existing: s.existing, Ordered: found.ordered, Covers: a.covers(s, found)}
+	d := &Candidate{index: s, Existing: s.existing, Ordered: found.ordered, Covers: r.covers(s, found)}
 	d.SeeksNulls = found.seeksNulls(s.keys[0])
-	for _, term := range a.Terms() {
+	for _, term := range r.Terms() {
 		if found.checked[term] {
 			d.Served = append(d.Served, term)
 		}
 	}
-	entries, rows := a.Rows*a.share(found.bound), a.Rows*a.share(found.checked)
-	if a.Wanted > 0 && (found.ordered || a.Order == nil && s.method == "btree") {
-		part := min(1, a.Wanted/max(1e-9, a.Rows*a.Kept()))
+	entries, rows := r.Rows*r.selectivityOf(found.bound), r.Rows*r.selectivityOf(found.checked)
+	if r.Limit > 0 && (found.ordered || r.Order == nil && s.method == "btree") {
+		part := min(1, r.Limit/max(1e-9, r.Rows*r.Selectivity()))
 		entries, rows = entries*part, rows*part
 	}
-	heap := a.heapBlocks(s, found, rows)
-	descents := a.Leaves
+	heap := r.heapBlocks(s, found, rows)
+	descents := r.Leaves
 	for term := range found.bound {
-		descents *= float64(max(1, term.Values()))
+		descents *= float64(max(1, term.ListLength()))
 	}
-	index := descents*descent(a.Rows/a.Leaves) + entries*a.entryBytes(s)/PageBytes
+	index := descents*descent(r.Rows/r.Leaves) + entries*r.entryBytes(s)/PageBytes
 	if s.method == "brin" {
-		index = a.Leaves * 3
+		index = r.Leaves * 3
 	}
-	d.Entries, d.Fetched, d.HeapBlocks = a.Searches*entries, a.Searches*rows, a.Searches*heap
-	d.Blocks = a.Searches*index + d.HeapBlocks
+	d.Entries, d.Fetched, d.HeapBlocks = r.Searches*entries, r.Searches*rows, r.Searches*heap
+	d.Blocks = r.Searches*index + d.HeapBlocks
 	if d.Covers {
-		d.Blocks -= d.HeapBlocks * a.Visible()
+		d.Blocks -= d.HeapBlocks * r.AllVisibleShare()
 	}
 	return d
 }
@@ -208,10 +208,10 @@ func descent(rows float64) float64 {
 }
 
 // heapBlocks returns the visits to the table for the rows of one search.
-func (a *Ask) heapBlocks(s shape, found search, rows float64) float64 {
-	together := rows*a.Pages/a.Rows + min(1, rows)
+func (r *Requirements) heapBlocks(s parsedIndex, found search, rows float64) float64 {
+	together := rows*r.Pages/r.Rows + min(1, rows)
 	// A bitmap visits each page once, but a walk in order may come back to it.
-	scattered := a.Pages * -math.Expm1(-rows/a.Pages)
+	scattered := r.Pages * -math.Expm1(-rows/r.Pages)
 	if found.ordered {
 		scattered = rows
 	}
@@ -219,18 +219,18 @@ func (a *Ask) heapBlocks(s shape, found search, rows float64) float64 {
 	// Rows that lie together by the first key are scattered again once a later one picks among them.
 	byFirstKey := s.method == "btree" && !found.picksByLaterKey || s.method == "brin"
 	if byFirstKey && !found.seeksNulls(s.keys[0]) {
-		inStep = math.Pow(a.correlation(s.keys[0].Expr), 2)
+		inStep = math.Pow(r.correlation(s.keys[0].Expr), 2)
 	}
 	if s.method == "brin" {
-		return min(a.Pages, together+s.rangePages+a.Pages*min(1, 100*(1-inStep)))
+		return min(r.Pages, together+s.rangePages+r.Pages*min(1, 100*(1-inStep)))
 	}
 	return scattered + inStep*(min(together, scattered)-scattered)
 }
 
 // correlation returns how closely the table's rows follow a key. The day or month of a time follows as the time does.
-func (a *Ask) correlation(e *sqltree.Expr) float64 {
+func (r *Requirements) correlation(e *sqltree.Expr) float64 {
 	if e.Kind == sqltree.Column {
-		column := a.Column(e.Name)
+		column := r.Column(e.Name)
 		// Equal values count as being in order, so one that most rows have gives a high figure wherever the others lie.
 		var ties float64
 		for _, share := range column.CommonShares {
@@ -238,14 +238,14 @@ func (a *Ask) correlation(e *sqltree.Expr) float64 {
 		}
 		return max(0, math.Abs(column.Correlation)-ties) / max(0.01, 1-ties)
 	}
-	columns := a.Reads(e)
-	if len(columns) == 1 && e.Kind != sqltree.Form && slices.Contains([]string{"date", timestamp, timestamptz}, a.TypeOf(e)) {
-		return a.Column(columns[0]).Correlation
+	columns := r.Reads(e)
+	if len(columns) == 1 && e.Kind != sqltree.Form && slices.Contains([]string{"date", timestamp, timestamptz}, r.TypeOf(e)) {
+		return r.Column(columns[0]).Correlation
 	}
 	return 0
 }
 
-func (a *Ask) entryBytes(s shape) float64 {
+func (r *Requirements) entryBytes(s parsedIndex) float64 {
 	const header, usual, posting = 14, 8, 3
 	if s.method == "gin" {
 		return posting
@@ -255,16 +255,16 @@ func (a *Ask) entryBytes(s shape) float64 {
 	}
 	bytes := float64(header)
 	for _, k := range s.keys {
-		bytes += max(usual, a.Column(k.Name).Width)
+		bytes += max(usual, r.Column(k.Name).Width)
 	}
 	for _, name := range s.include {
-		bytes += a.Column(name).Width
+		bytes += r.Column(name).Width
 	}
 	return bytes
 }
 
 // uncovered returns the columns that are read and that the index lacks.
-func (a *Ask) uncovered(s shape, found search) []string {
+func (r *Requirements) uncovered(s parsedIndex, found search) []string {
 	held := map[string]bool{}
 	for _, name := range s.include {
 		held[name] = true
@@ -272,8 +272,8 @@ func (a *Ask) uncovered(s shape, found search) []string {
 	for _, k := range s.keys {
 		held[k.Name] = held[k.Name] || k.Kind == sqltree.Column
 	}
-	reads := slices.Clone(a.Outputs)
-	for _, term := range a.Terms() {
+	reads := slices.Clone(r.Outputs)
+	for _, term := range r.Terms() {
 		if !found.settled[term] {
 			reads = append(reads, term.Reads...)
 		}
@@ -288,26 +288,26 @@ func (a *Ask) uncovered(s shape, found search) []string {
 	return lacking
 }
 
-func (a *Ask) covers(s shape, found search) bool {
-	return s.method == "btree" && a.Outputs != nil && len(a.uncovered(s, found)) == 0
+func (r *Requirements) covers(s parsedIndex, found search) bool {
+	return s.method == "btree" && r.Outputs != nil && len(r.uncovered(s, found)) == 0
 }
 
-// Using prices the named index. It returns nil if the catalog lacks it, or it serves nothing.
-func (a *Ask) Using(index string) *Design {
-	if s, ok := a.named(index); ok {
-		return a.price(s)
+// EstimateExisting prices the named index. It returns nil if the catalog lacks it, or it serves nothing.
+func (r *Requirements) EstimateExisting(index string) *Candidate {
+	if s, ok := r.indexNamed(index); ok {
+		return r.estimate(s)
 	}
 	return nil
 }
 
-// Present returns the cheapest way that needs no new index, or nil.
-func (a *Ask) Present() (best *Design) {
-	for _, s := range a.existing() {
+// BestExisting returns the cheapest way that needs no new index, or nil.
+func (r *Requirements) BestExisting() (best *Candidate) {
+	for _, s := range r.existing() {
 		if s.existing.Valid {
-			best = cheaper(best, a.price(s))
+			best = cheaper(best, r.estimate(s))
 		}
 	}
-	for _, d := range a.eitherWays() {
+	for _, d := range r.bitmapOrs() {
 		if len(d.Indexes) == 0 {
 			best = cheaper(best, d)
 		}
@@ -315,7 +315,7 @@ func (a *Ask) Present() (best *Design) {
 	return best
 }
 
-func cheaper(a, b *Design) *Design {
+func cheaper(a, b *Candidate) *Candidate {
 	if a == nil || b != nil && b.Blocks < a.Blocks {
 		return b
 	}

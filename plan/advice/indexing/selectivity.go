@@ -12,13 +12,13 @@ import (
 
 // A Clause is some terms with the part of the rows that the plan shows to meet them all.
 type Clause struct {
-	Terms []*Term
-	Share float64
+	Terms       []*Term
+	Selectivity float64
 }
 
-// shareOf returns the part of the rows that meet the served terms of a clause. Where the statistics say nothing
+// clauseSelectivity returns the part of the rows that meet the served terms of a clause. Where the statistics say nothing
 // of a term, the plan's own figure tells, but only if no other such term is left to have done the discarding.
-func (t *Table) shareOf(c Clause, served map[*Term]bool) float64 {
+func (t *Table) clauseSelectivity(c Clause, served map[*Term]bool) float64 {
 	var in, out []*Term
 	for _, term := range c.Terms {
 		if served[term] {
@@ -30,23 +30,23 @@ func (t *Table) shareOf(c Clause, served map[*Term]bool) float64 {
 	if len(in) == 0 {
 		return 1
 	}
-	inShare, inKnown := t.Expected(in)
-	outShare, outKnown := t.Expected(out)
+	inShare, inKnown := t.ExpectedSelectivity(in)
+	outShare, outKnown := t.ExpectedSelectivity(out)
 	if !outKnown && slices.ContainsFunc(in, seeksValue) {
 		// Beside a search for a value, a bound that is open at one end is taken to keep a third, as the planner takes it.
 		open := slices.DeleteFunc(slices.Clone(out), func(term *Term) bool { return !isRange(term) })
 		if len(open) == 1 {
-			outShare, outKnown = t.Expected(slices.DeleteFunc(slices.Clone(out), isRange))
+			outShare, outKnown = t.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(out), isRange))
 			outShare /= 3
 		}
 	}
 	switch {
 	case len(out) == 0:
-		return c.Share
+		return c.Selectivity
 	case !inKnown && outKnown:
-		return min(inShare, c.Share/outShare)
+		return min(inShare, c.Selectivity/outShare)
 	default:
-		return max(inShare, c.Share)
+		return max(inShare, c.Selectivity)
 	}
 }
 
@@ -56,15 +56,15 @@ func seeksValue(term *Term) bool {
 
 func isRange(term *Term) bool { return term.Test == Range }
 
-// Expected returns the part of the rows that the statistics expect to meet the terms, leaving out those that they do not describe.
-func (t *Table) Expected(terms []*Term) (share float64, known bool) {
+// ExpectedSelectivity returns the part of the rows that the statistics expect to meet the terms, leaving out those that they do not describe.
+func (t *Table) ExpectedSelectivity(terms []*Term) (share float64, known bool) {
 	// The statistics come from a sample, so they cannot show that there are no such rows.
 	const least = 1e-6
 	type span struct{ from, to float64 }
 	spans := map[string]span{}
 	share, known = 1, true
 	for _, term := range terms {
-		part, ok := t.expectedOf(term)
+		part, ok := t.termSelectivity(term)
 		known = known && ok
 		if !ok {
 			continue
@@ -90,14 +90,14 @@ func (t *Table) Expected(terms []*Term) (share float64, known bool) {
 	return max(least, share), known
 }
 
-// expectedOf is Expected for one term. For a range it gives the place of the bound among the values.
-func (t *Table) expectedOf(term *Term) (float64, bool) {
+// termSelectivity is Expected for one term. For a range it gives the place of the bound among the values.
+func (t *Table) termSelectivity(term *Term) (float64, bool) {
 	var column catalog.Column
 	if term.IsOnColumn() {
 		column = t.Column(term.Key.Name)
 	}
 	if !column.Analyzed() {
-		return 1, t.isMild(term)
+		return 1, t.keepsMostRows(term)
 	}
 	switch values := term.constants(); {
 	case term.Test == IsNull:
@@ -121,8 +121,8 @@ func (t *Table) expectedOf(term *Term) (float64, bool) {
 	}
 }
 
-// isMild reports whether a term is of a kind that seldom discards much, such as a test for a soft delete.
-func (t *Table) isMild(term *Term) bool {
+// keepsMostRows reports whether a term is of a kind that seldom discards much, such as a test for a soft delete.
+func (t *Table) keepsMostRows(term *Term) bool {
 	return term.Test == IsNotNull || term.Operator == "<>" || term.Kind == sqltree.All || t.Root == nil && term.Test == IsNull
 }
 

@@ -8,12 +8,12 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// Raising returns the innermost part of an expression that may raise an error for some row, or nil.
+// FailingPart returns the innermost part of an expression that may raise an error for some row, or nil.
 // An index works its expressions out for every row, so one bad row would fail the build, or later its own insert.
 // Whatever is not known to be safe may raise.
-func (t *Table) Raising(e *sqltree.Expr) *sqltree.Expr {
+func (t *Table) FailingPart(e *sqltree.Expr) *sqltree.Expr {
 	for _, arg := range e.Args {
-		if part := t.Raising(arg); part != nil {
+		if part := t.FailingPart(arg); part != nil {
 			return part
 		}
 	}
@@ -103,13 +103,13 @@ func (t *Table) isSafeOperator(e *sqltree.Expr) bool {
 
 // guardOf returns the terms that keep from a term's key the rows on which it would raise, or nil if the query has none
 // that can be an index's predicate. They are all that the scan tests before it, so the query has shown them to be enough.
-func (a *Ask) guardOf(term *Term) []*Term {
-	terms := a.Terms()
+func (r *Requirements) guardOf(term *Term) []*Term {
+	terms := r.Terms()
 	before := terms[:slices.Index(terms, term)]
 	guards := func(other *Term) bool {
 		// A condition that picks by a value which the next call would change says nothing of the rows' form.
-		ofForm := sharesColumn(other, term) || a.isState(other) || other.IsOnColumn() && other.constants() != nil && a.Column(other.Key.Name).HasFewValues()
-		return other.Implied || ofForm && a.canBePredicate(other)
+		ofForm := sharesColumn(other, term) || r.isState(other) || other.IsOnColumn() && other.constants() != nil && r.Column(other.Key.Name).HasFewValues()
+		return other.Implied || ofForm && r.canBePredicate(other)
 	}
 	if len(before) == 0 || slices.ContainsFunc(before, func(other *Term) bool { return !guards(other) }) {
 		return nil
@@ -118,17 +118,17 @@ func (a *Ask) guardOf(term *Term) []*Term {
 }
 
 // guarded designs a B-tree on a term's key that may raise, with the query's guard as its predicate. It returns nil if there is none.
-func (a *Ask) guarded(term *Term) *Design {
-	if term.Test < Equal || term.Test > Range || a.Root == nil || a.Raising(term.Key) == nil || !a.fitsBTree(term.Key) {
+func (r *Requirements) guarded(term *Term) *Candidate {
+	if term.Test < Equal || term.Test > Range || r.Root == nil || r.FailingPart(term.Key) == nil || !r.fitsBTree(term.Key) {
 		return nil
 	}
-	guard := a.guardOf(term)
+	guard := r.guardOf(term)
 	if guard == nil {
 		return nil
 	}
-	return a.price(shape{method: "btree", keys: []key{a.keyFor(term)}, predicate: guard})
+	return r.estimate(parsedIndex{method: "btree", keys: []key{r.keyFor(term)}, predicate: guard})
 }
 
-func (a *Ask) canBePredicate(term *Term) bool {
-	return a.Indexable(term.Expr) && a.Fixed(term)
+func (r *Requirements) canBePredicate(term *Term) bool {
+	return r.Indexable(term.Expr) && r.IsFixed(term)
 }

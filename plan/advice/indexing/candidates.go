@@ -14,35 +14,35 @@ import (
 // worthMore is how many times fewer buffers a larger or more special index must read to be preferred.
 const worthMore = 1.5
 
-// Propose returns the best new index, or several for an OR. It returns nil if none would serve.
-func (a *Ask) Propose() *Design {
-	best := a.btree(false)
-	consider := func(d *Design) {
+// BestNew returns the best new index, or several for an OR. It returns nil if none would serve.
+func (r *Requirements) BestNew() *Candidate {
+	best := r.btree(false)
+	consider := func(d *Candidate) {
 		if best == nil || d != nil && d.Blocks*worthMore < best.Blocks {
 			best = d
 		}
 	}
-	if a.Order != nil {
-		ordered := a.btree(true)
+	if r.Order != nil {
+		ordered := r.btree(true)
 		// It spares the sort as well, which the buffers do not show, and stays as fast when more rows match.
 		if best != nil && ordered != nil && ordered.Fetched*worthMore < best.Fetched && (best.Covers || ordered.Blocks < best.Blocks*worthMore) {
 			best = ordered
 		}
 		consider(ordered)
-		consider(a.nearestFirst())
+		consider(r.nearestFirst())
 	}
-	for _, term := range a.mostSelective(a.Terms()) {
-		consider(a.inverted(term))
-		consider(a.hashed(term))
-		consider(a.guarded(term))
+	for _, term := range r.mostSelective(r.Terms()) {
+		consider(r.ginOrGist(term))
+		consider(r.hash(term))
+		consider(r.guarded(term))
 	}
-	if small := a.brin(); small != nil && best != nil && small.Blocks < 2*best.Blocks {
+	if small := r.brin(); small != nil && best != nil && small.Blocks < 2*best.Blocks {
 		best = small
 	}
 	if best != nil {
-		best.Indexes = []catalog.Index{a.proposal(best.shape)}
+		best.Indexes = []catalog.Index{r.proposal(best.index)}
 	}
-	for _, d := range a.eitherWays() {
+	for _, d := range r.bitmapOrs() {
 		if len(d.Indexes) > 0 {
 			consider(d)
 		}
@@ -51,11 +51,11 @@ func (a *Ask) Propose() *Design {
 }
 
 // mostSelective returns the few terms that are worth trying as keys, the best first.
-func (a *Ask) mostSelective(terms []*Term) []*Term {
+func (r *Requirements) mostSelective(terms []*Term) []*Term {
 	const mostTried = 8
 	shares := make(map[*Term]float64, len(terms))
 	for _, term := range terms {
-		share, known := a.Expected([]*Term{term})
+		share, known := r.ExpectedSelectivity([]*Term{term})
 		if !known {
 			const guess = 0.01
 			share = guess
@@ -68,53 +68,53 @@ func (a *Ask) mostSelective(terms []*Term) []*Term {
 }
 
 // Covering returns the named index with the columns added that would spare it the table, or nil.
-func (a *Ask) Covering(index string) *Design {
-	s, ok := a.named(index)
+func (r *Requirements) Covering(index string) *Candidate {
+	s, ok := r.indexNamed(index)
 	if !ok || s.method != "btree" {
 		return nil
 	}
 	s.existing = nil
-	plain := a.price(s)
+	plain := r.estimate(s)
 	if plain == nil || plain.Covers {
 		return nil
 	}
-	d := a.withColumns(s)
+	d := r.withIncluded(s)
 	if d != nil {
-		d.Indexes = []catalog.Index{a.proposal(d.shape)}
+		d.Indexes = []catalog.Index{r.proposal(d.index)}
 	}
 	return d
 }
 
-// withColumns includes the other columns that are read, if they are few, narrow and of limited length.
-func (a *Ask) withColumns(s shape) *Design {
+// withIncluded includes the other columns that are read, if they are few, narrow and of limited length.
+func (r *Requirements) withIncluded(s parsedIndex) *Candidate {
 	// These keep an index much smaller than its table.
 	const mostColumns, mostBytes, alwaysSmall = 5, 120, 32
-	if a.Outputs == nil || a.Root == nil {
+	if r.Outputs == nil || r.Root == nil {
 		return nil
 	}
-	found, _ := a.searchOf(s)
-	s.include = slices.Concat(s.include, a.uncovered(s, found))
+	found, _ := r.searchOf(s)
+	s.include = slices.Concat(s.include, r.uncovered(s, found))
 	var bytes float64
 	for _, name := range s.include {
 		// One long value in an included column would fail its insert, however short today's values are.
-		column := a.Column(name)
+		column := r.Column(name)
 		if column.Width == 0 || column.MostBytes == 0 {
 			return nil
 		}
 		bytes += column.Width
 	}
-	if a.mostBytes(s) > catalog.MostEntryBytes {
+	if r.mostBytes(s) > catalog.MostEntryBytes {
 		return nil
 	}
-	if len(s.include) > mostColumns || bytes > mostBytes || bytes > alwaysSmall && bytes > a.RowBytes()/2 {
+	if len(s.include) > mostColumns || bytes > mostBytes || bytes > alwaysSmall && bytes > r.RowBytes()/2 {
 		return nil
 	}
-	return a.price(s)
+	return r.estimate(s)
 }
 
-func (a *Ask) proposal(s shape) catalog.Index {
-	p := catalog.Index{Table: a.Name, Partitioned: a.Partitioned, Method: s.method, MostBytes: a.mostBytes(s)}
-	terms := a.Terms()
+func (r *Requirements) proposal(s parsedIndex) catalog.Index {
+	p := catalog.Index{Table: r.Name, Partitioned: r.Partitioned, Method: s.method, MostBytes: r.mostBytes(s)}
+	terms := r.Terms()
 	var words, predicate []string
 	for i, k := range s.keys {
 		text := k.SQL
@@ -123,10 +123,10 @@ func (a *Ask) proposal(s shape) catalog.Index {
 		}
 		class := k.class
 		if strings.HasSuffix(class, "_trgm_ops") && !strings.Contains(class, ".") {
-			class, p.Extension = a.fromExtension("pg_trgm", class)
+			class, p.Extension = r.fromExtension("pg_trgm", class)
 		}
 		p.Keys = append(p.Keys, catalog.Key{Expression: text, Collation: k.collation, Class: class, Order: k.Order()})
-		words = append(words, a.Reads(k.Expr)...)
+		words = append(words, r.Reads(k.Expr)...)
 		if p.Equal == i && slices.ContainsFunc(terms, func(term *Term) bool { return term.Test == Equal && term.Key.SQL == k.SQL }) {
 			p.Equal++
 		}
@@ -143,13 +143,13 @@ func (a *Ask) proposal(s shape) catalog.Index {
 		}
 		predicate = append(predicate, text)
 	}
-	p.Predicate, p.Omitted = strings.Join(predicate, " AND "), 1-a.share(settled)
+	p.Predicate, p.Omitted = strings.Join(predicate, " AND "), 1-r.selectivityOf(settled)
 	if s.method == "brin" {
 		p.Options = fmt.Sprintf("pages_per_range = %.0f, autosummarize = on", s.rangePages)
 	}
 	// An invalid index may have taken the name already.
-	for salt := p.Definition(); p.Name == "" || a.Root.Index(p.Name) != nil; salt += "+" {
-		p.Name = ObjectName(a.Name, words, salt, "idx")
+	for salt := p.Definition(); p.Name == "" || r.Root.Index(p.Name) != nil; salt += "+" {
+		p.Name = ObjectName(r.Name, words, salt, "idx")
 	}
 	return p
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A shape is an index, existing or proposed, in the form that it is priced in.
-type shape struct {
+type parsedIndex struct {
 	method    string
 	keys      []key
 	include   []string
@@ -32,27 +32,27 @@ func (t *Table) keyOf(sort sqltree.SortKey) key {
 	if k.Kind == sqltree.Collate {
 		k.collation, k.Expr = k.Name, k.Args[0]
 	}
-	k.Expr = t.unwrapped(k.Expr)
+	k.Expr = t.withoutRelabel(k.Expr)
 	return k
 }
 
 // existing returns the table's indexes, invalid ones too. One whose definition cannot be read serves nothing.
-func (t *Table) existing() []shape {
-	if t.shapes != nil || t.Leaf == nil {
-		return t.shapes
+func (t *Table) existing() []parsedIndex {
+	if t.parsed != nil || t.Leaf == nil {
+		return t.parsed
 	}
-	t.shapes = []shape{}
+	t.parsed = []parsedIndex{}
 	for i := range t.Leaf.Indexes {
-		if s, ok := t.shapeOf(&t.Leaf.Indexes[i]); ok {
-			t.shapes = append(t.shapes, s)
+		if s, ok := t.parseIndex(&t.Leaf.Indexes[i]); ok {
+			t.parsed = append(t.parsed, s)
 		}
 	}
-	return t.shapes
+	return t.parsed
 }
 
-func (t *Table) shapeOf(index *catalog.Index) (shape, bool) {
+func (t *Table) parseIndex(index *catalog.Index) (parsedIndex, bool) {
 	const usualRangePages = 128
-	s := shape{method: index.Method, existing: index, rangePages: usualRangePages}
+	s := parsedIndex{method: index.Method, existing: index, rangePages: usualRangePages}
 	for _, stored := range index.Keys {
 		parsed, err := sqltree.ParseExpression(stored.Expression + " " + stored.Order)
 		if err != nil {
@@ -77,17 +77,17 @@ func (t *Table) shapeOf(index *catalog.Index) (shape, bool) {
 	return s, len(s.keys) > 0
 }
 
-func (t *Table) named(index string) (shape, bool) {
-	at := slices.IndexFunc(t.existing(), func(s shape) bool { return s.existing.Name == index })
+func (t *Table) indexNamed(index string) (parsedIndex, bool) {
+	at := slices.IndexFunc(t.existing(), func(s parsedIndex) bool { return s.existing.Name == index })
 	if at < 0 {
-		return shape{}, false
+		return parsedIndex{}, false
 	}
 	return t.existing()[at], true
 }
 
 // OrderOf returns the keys of a B-tree, or nil if the catalog does not have it.
 func (t *Table) OrderOf(index string) (order []sqltree.SortKey) {
-	if s, ok := t.named(index); ok && s.method == "btree" {
+	if s, ok := t.indexNamed(index); ok && s.method == "btree" {
 		for _, k := range s.keys {
 			order = append(order, k.SortKey)
 		}
@@ -97,7 +97,7 @@ func (t *Table) OrderOf(index string) (order []sqltree.SortKey) {
 
 // PredicateOf returns the terms that a partial index settles for a scan that uses it.
 func (t *Table) PredicateOf(index string) (terms []*Term) {
-	s, _ := t.named(index)
+	s, _ := t.indexNamed(index)
 	for _, term := range s.predicate {
 		implied := *term
 		implied.Implied = true
@@ -115,7 +115,7 @@ func (t *Table) serves(method string, k key, term *Term) bool {
 	switch {
 	case term.Test == Pattern || term.Test == Prefix && trigrams:
 		return trigrams && hasTrigram(term)
-	case term.Test == Member:
+	case term.Test == Containment:
 		return (method == "gin" || method == "gist" || method == "spgist") && !trigrams &&
 			(!strings.HasSuffix(k.class, "jsonb_path_ops") || term.Operator[0] == '@')
 	case term.Test == Prefix:
@@ -129,7 +129,7 @@ func (t *Table) serves(method string, k key, term *Term) bool {
 		return term.Test != Range || !patterns
 	default:
 		// With btree_gin or btree_gist, these hold plain values too.
-		return term.Test == Equal && t.memberMethod(term) == ""
+		return term.Test == Equal && t.containmentMethod(term) == ""
 	}
 }
 

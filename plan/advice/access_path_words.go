@@ -10,41 +10,41 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// routeFinding starts a finding with the waste that the route would avoid.
-func (c *scanCase) routeFinding(rt route) *Finding {
-	table, l := c.tableName(), rt.loss
+// pathFinding starts a finding with the waste that the access path would avoid.
+func (c *scanCase) pathFinding(path accessPath) *Finding {
+	table, l := c.tableName(), path.loss
 	f := c.finding("filter-discards", "A filter discards most rows of "+table)
-	f.Stake = rt.stake
-	read, took := units.Plural(c.read(), "row"), "That takes "+c.cost(&rt.stake)+"."
+	f.Stake = path.stake
+	read, took := units.Plural(c.read(), "row"), "That takes "+c.cost(&path.stake)+"."
 	switch {
 	case c.isRepeated():
 		f.Rule, f.Title = "repeated-scan", table+" is scanned whole for each outer row"
 		f.Message = fmt.Sprintf("The scan of %s is started %s times, and reads %s in all, to find those with %s. %s",
-			c.name(), units.Count(c.starts), read, c.quoteTerms(slices.Concat(c.filtered, rt.joined)), took)
-	case rt.kind == pastFilter:
+			c.name(), units.Count(c.starts), read, c.quoteTerms(slices.Concat(c.filtered, path.joined)), took)
+	case path.kind == pastFilter:
 		f.Message = c.filterSymptom()
-	case rt.kind == pastLimit:
+	case path.kind == pastLimit:
 		f.Rule, f.Title = "limit-walk", "LIMIT walks the wrong index of "+table
 		f.Message = fmt.Sprintf("To find %s with %s, the scan walks %s in order, past %s. %s",
 			units.Plural(c.rows, "row"), c.quoteTerms(c.filtered), c.costliest.Index, units.Plural(c.removed, "other"), took)
-	case rt.kind == pastIndex:
+	case path.kind == pastIndex:
 		f.Rule, f.Title = "column-order", "An index of "+table+" is read far beyond its matches"
 		f.Message = c.overreadSymptom()
-	case rt.kind == fromJoin && l.kind == atLimit:
+	case path.kind == fromJoin && l.kind == atLimit:
 		f.Rule, f.Title = "join-discards", "All of "+table+" is joined for a few rows"
-		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), c.joinKeys(rt), units.Count(l.out), took)
-	case rt.kind == fromJoin:
+		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), c.joinKeys(path), units.Count(l.out), took)
+	case path.kind == fromJoin:
 		f.Rule, f.Title = "join-discards", "A join discards most rows of "+table
 		f.Message = fmt.Sprintf("%s are read from %s to be joined on %s, and the join has a use for %s of them. %s",
-			read, c.name(), c.joinKeys(rt), units.Percent(l.kept()), took)
-	case rt.kind == inOrder:
+			read, c.name(), c.joinKeys(path), units.Percent(l.kept()), took)
+	case path.kind == inOrder:
 		f.Rule, f.Title, f.Node = "sort-before-limit", "A sort of "+table+" stops LIMIT from ending early", l.at
 		f.Message = fmt.Sprintf("%s from %s are read and sorted, so that LIMIT can keep %s. %s", units.Plural(c.rows, "row"), c.name(), units.Count(l.out), took)
 	default:
 		f.Rule, f.Title = "min-max", "min() or max() reads all of "+table
-		f.Message = fmt.Sprintf("%s are read from %s to find the least or greatest %s. %s", read, c.name(), c.quote(rt.ask.Order[0].SQL), took)
+		f.Message = fmt.Sprintf("%s are read from %s to find the least or greatest %s. %s", read, c.name(), c.quote(path.needs.Order[0].SQL), took)
 	}
-	if rt.kind > pastIndex && c.discards() && !c.isRepeated() {
+	if path.kind > pastIndex && c.discards() && !c.isRepeated() {
 		f.Message = sentences(f.Message, "Before that, the filter "+c.quoteTerms(c.filtered)+" discards "+units.Percent(c.discarded())+" of what is read.")
 	}
 	return f
@@ -56,7 +56,7 @@ func (c *scanCase) isRepeated() bool {
 	return c.costliest.Type == "Seq Scan" && c.starts >= leastLoops
 }
 
-func (c *scanCase) joinKeys(rt route) string { return units.List(columnsRead(rt.joined), 4) }
+func (c *scanCase) joinKeys(path accessPath) string { return units.List(columnsRead(path.joined), 4) }
 
 func columnsRead(terms []*indexing.Term) (columns []string) {
 	for _, term := range terms {
@@ -93,11 +93,11 @@ func (c *scanCase) equallyBad() string {
 }
 
 // nameTheIndex says what the proposed indexes would do, and makes their lack the title where the catalog confirms it.
-func (c *scanCase) nameTheIndex(f *Finding, rt route, d *indexing.Design) {
+func (c *scanCase) nameTheIndex(f *Finding, path accessPath, d *indexing.Candidate) {
 	first, keys := d.Indexes[0], c.keysOf(d.Indexes)
 	kind, does := "index", "finds the rows that are needed directly"
 	switch class := first.Keys[0].Class; {
-	case len(d.Served) == 1 && d.Served[0].Test == indexing.Either:
+	case len(d.Served) == 1 && d.Served[0].Test == indexing.Or:
 		does = "lets every arm of the OR be searched for, without which no index is used"
 		if keys != c.keysOf(d.Indexes[:1]) {
 			keys = "each of " + keys
@@ -119,9 +119,9 @@ func (c *scanCase) nameTheIndex(f *Finding, rt route, d *indexing.Design) {
 		kind = "pattern index"
 	case d.Ordered:
 		does = "has the rows in order, so the scan stops as soon as it has enough"
-	case rt.kind == pastLimit && rt.ask.Order == nil:
+	case path.kind == pastLimit && path.needs.Order == nil:
 		does += ". Add the columns of the ORDER BY after it, which the plan does not show"
-	case rt.kind == fromJoin || c.isRepeated():
+	case path.kind == fromJoin || c.isRepeated():
 		does = "makes that a short search for each row of the other side"
 	}
 	if first.Include != nil {
@@ -135,7 +135,7 @@ func (c *scanCase) nameTheIndex(f *Finding, rt route, d *indexing.Design) {
 	if first.Include != nil {
 		f.offer += " It includes " + units.List(first.Include, 5) + ", since visits to the table would be most of what is left."
 	}
-	if c.table.Leaf != nil && rt.kind != pastLimit && rt.kind != pastIndex {
+	if c.table.Leaf != nil && path.kind != pastLimit && path.kind != pastIndex {
 		f.symptom, f.Title = f.Title, c.tableName()+" has no "+kind+" on "+keys
 		if c.hasIndexLike(d) {
 			f.Title = c.tableName() + " needs another index on " + keys
@@ -144,7 +144,7 @@ func (c *scanCase) nameTheIndex(f *Finding, rt route, d *indexing.Design) {
 	if first.Predicate != "" {
 		f.offer += " It holds only the rows with " + c.quote(first.Predicate) + "."
 	}
-	if keys := d.Keys(); keys != nil && c.table.Raising(keys[0]) != nil {
+	if keys := d.Keys(); keys != nil && c.table.FailingPart(keys[0]) != nil {
 		f.offer += " Its key could raise an error on the others."
 	}
 	if t := c.table.Leaf; t != nil && t.Inherits() {
@@ -155,7 +155,7 @@ func (c *scanCase) nameTheIndex(f *Finding, rt route, d *indexing.Design) {
 
 // hasIndexLike reports whether it would be false to say that the table has no index on a design's keys.
 // One may be partial, of another kind, in another order, or on only some of the leaves.
-func (c *scanCase) hasIndexLike(d *indexing.Design) bool {
+func (c *scanCase) hasIndexLike(d *indexing.Candidate) bool {
 	// The leaves nearly always have the same indexes, and there may be thousands.
 	const mostLeaves = 100
 	var keys []*sqltree.Expr
@@ -184,7 +184,7 @@ func (c *scanCase) unindexable(terms []*indexing.Term) string {
 
 func (c *scanCase) whyNoIndexOn(key *sqltree.Expr) string {
 	const harm = ", which would fail the build, or later an insert."
-	switch raising := c.table.Raising(key); {
+	switch raising := c.table.FailingPart(key); {
 	case !c.table.Immutable(key):
 		return ""
 	case raising != nil:
@@ -197,7 +197,7 @@ func (c *scanCase) whyNoIndexOn(key *sqltree.Expr) string {
 }
 
 // castCaveat warns where a plan alone cannot tell a varchar from a column that is truly cast.
-func (c *scanCase) castCaveat(d *indexing.Design) string {
+func (c *scanCase) castCaveat(d *indexing.Candidate) string {
 	for _, term := range d.Served {
 		if c.table.Root == nil && term.IsOnColumn() && !slices.Contains(term.Args, term.Key) && term.Value != nil && term.Value.Type == "text" {
 			return "That holds if " + term.Key.SQL + " is a varchar. If not, its cast to text hides any index on it, and has to go."

@@ -6,33 +6,33 @@ import (
 	"example.com/hotleaf/plan/catalog"
 )
 
-// eitherWays returns, for each OR whose every arm an index could serve, the bitmap of those indexes.
-func (a *Ask) eitherWays() (ways []*Design) {
+// bitmapOrs returns, for each OR whose every arm an index could serve, the bitmap of those indexes.
+func (r *Requirements) bitmapOrs() (ways []*Candidate) {
 	const mostTried = 3
-	for _, term := range a.Terms() {
-		if term.Test != Either || len(ways) == mostTried {
+	for _, term := range r.Terms() {
+		if term.Test != Or || len(ways) == mostTried {
 			continue
 		}
-		if d := a.either(term); d != nil {
+		if d := r.bitmapOr(term); d != nil {
 			ways = append(ways, d)
 		}
 	}
 	return ways
 }
 
-func (a *Ask) either(term *Term) *Design {
+func (r *Requirements) bitmapOr(term *Term) *Candidate {
 	const mostArms, mostIndexes = 64, 4
 	if len(term.Arms) > mostArms {
 		return nil
 	}
-	all := &Design{Served: []*Term{term}}
-	share := a.share(map[*Term]bool{term: true}) / float64(len(term.Arms))
+	all := &Candidate{Served: []*Term{term}}
+	share := r.selectivityOf(map[*Term]bool{term: true}) / float64(len(term.Arms))
 	for _, arm := range term.Arms {
 		// A bitmap gives no order, and always visits the table.
-		part := *a
-		part.Clauses, part.Order, part.Wanted, part.Outputs = []Clause{{Terms: arm, Share: share}}, nil, 0, nil
-		d := part.Present()
-		if proposed := part.Propose(); d == nil || proposed != nil && proposed.Blocks*3 < d.Blocks {
+		part := *r
+		part.Clauses, part.Order, part.Limit, part.Outputs = []Clause{{Terms: arm, Selectivity: share}}, nil, 0, nil
+		d := part.BestExisting()
+		if proposed := part.BestNew(); d == nil || proposed != nil && proposed.Blocks*3 < d.Blocks {
 			d = proposed
 		}
 		if d == nil {

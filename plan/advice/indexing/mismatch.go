@@ -28,17 +28,17 @@ const (
 	ColumnOrder
 )
 
-// An Obstacle stands between a term and an index.
-type Obstacle struct {
+// A Mismatch stands between a term and an index.
+type Mismatch struct {
 	Reason Reason
 	Index  *catalog.Index // nil if the term is wrapped and the column is not known to have one
 	Term   *Term          // nil if the index would only have given the order
 }
 
-// Obstacle returns the most telling reason why none of the table's indexes gives a design that would do, or nil.
-func (a *Ask) Obstacle(wouldDo func(*Design) bool) (best *Obstacle) {
-	for _, s := range a.existing() {
-		found := a.obstacleTo(s, wouldDo)
+// BestMismatch returns the most telling reason why none of the table's indexes gives a design that would do, or nil.
+func (r *Requirements) BestMismatch(wouldDo func(*Candidate) bool) (best *Mismatch) {
+	for _, s := range r.existing() {
+		found := r.mismatchOf(s, wouldDo)
 		if found != nil && (best == nil || found.Reason < best.Reason) {
 			best = found
 		}
@@ -46,63 +46,63 @@ func (a *Ask) Obstacle(wouldDo func(*Design) bool) (best *Obstacle) {
 	return best
 }
 
-// obstacleTo takes away one possible obstacle at a time, and sees whether the index would then do.
-func (a *Ask) obstacleTo(s shape, wouldDo func(*Design) bool) *Obstacle {
-	does := func(a *Ask, s shape) bool {
-		d := a.price(s)
+// mismatchOf takes away one possible obstacle at a time, and sees whether the index would then do.
+func (r *Requirements) mismatchOf(s parsedIndex, wouldDo func(*Candidate) bool) *Mismatch {
+	does := func(r *Requirements, s parsedIndex) bool {
+		d := r.estimate(s)
 		return d != nil && wouldDo(d)
 	}
-	blame := func(reason Reason, s shape) *Obstacle {
-		o := &Obstacle{Reason: reason, Index: s.existing}
-		if at := slices.IndexFunc(a.Terms(), func(term *Term) bool { return term.Key != nil && term.Key.SQL == s.keys[0].SQL }); at >= 0 {
-			o.Term = a.Terms()[at]
+	blame := func(reason Reason, s parsedIndex) *Mismatch {
+		o := &Mismatch{Reason: reason, Index: s.existing}
+		if at := slices.IndexFunc(r.Terms(), func(term *Term) bool { return term.Key != nil && term.Key.SQL == s.keys[0].SQL }); at >= 0 {
+			o.Term = r.Terms()[at]
 		}
 		return o
 	}
 	switch {
-	case does(a, s) && s.existing.Valid:
+	case does(r, s) && s.existing.Valid:
 		return nil
-	case does(a, s):
+	case does(r, s):
 		return blame(Invalid, s)
 	case !s.existing.Valid:
 		return nil
-	case a.Root != nil && a.Root.RowSecurity && does(a.withoutPolicies(), s):
+	case r.Root != nil && r.Root.RowSecurity && does(r.withoutPolicies(), s):
 		return blame(Policy, s)
-	case s.predicate != nil && !a.mayMeet(a.Terms(), s.predicate):
+	case s.predicate != nil && !r.mayMeet(r.Terms(), s.predicate):
 		return nil
-	case s.predicate != nil && !a.Meets(s.existing.Name) && does(a, whole(s)):
-		if term := a.lateCast(a.Terms(), s.predicate); term != nil {
-			return &Obstacle{Reason: LateCast, Index: s.existing, Term: term}
+	case s.predicate != nil && !r.ImpliesPredicateOf(s.existing.Name) && does(r, withoutPredicate(s)):
+		if term := r.lateCast(r.Terms(), s.predicate); term != nil {
+			return &Mismatch{Reason: LateCast, Index: s.existing, Term: term}
 		}
 		return blame(Predicate, s)
 	}
-	for _, term := range a.mostSelective(a.Terms()) {
-		if reason, bare := a.freed(term, s); bare != nil && does(a.with(term, bare), s) {
-			return &Obstacle{Reason: reason, Index: s.existing, Term: term}
+	for _, term := range r.mostSelective(r.Terms()) {
+		if reason, bare := r.sargableKey(term, s); bare != nil && does(r.withKeyReplaced(term, bare), s) {
+			return &Mismatch{Reason: reason, Index: s.existing, Term: term}
 		}
 	}
 	for i := 1; i < len(s.keys) && s.method == "btree"; i++ {
 		turned := s
 		turned.keys = slices.Concat(s.keys[i:i+1], s.keys[:i], s.keys[i+1:])
-		if does(a, turned) {
+		if does(r, turned) {
 			return blame(ColumnOrder, turned)
 		}
 	}
 	return nil
 }
 
-// Meets reports whether the terms imply the named index's predicate.
-func (a *Ask) Meets(index string) bool {
-	s, known := a.named(index)
+// ImpliesPredicateOf reports whether the terms imply the named index's predicate.
+func (r *Requirements) ImpliesPredicateOf(index string) bool {
+	s, known := r.indexNamed(index)
 	if !known {
 		return false
 	}
-	_, usable := a.searchOf(s)
+	_, usable := r.searchOf(s)
 	return usable
 }
 
-// whole returns a partial index as it would be over all rows, with what its predicate tests as further keys.
-func whole(s shape) shape {
+// withoutPredicate returns a partial index as it would be over all rows, with what its predicate tests as further keys.
+func withoutPredicate(s parsedIndex) parsedIndex {
 	s.keys = slices.Clone(s.keys)
 	for _, term := range s.predicate {
 		if term.Key != nil && s.method == "btree" {
@@ -113,17 +113,17 @@ func whole(s shape) shape {
 	return s
 }
 
-func (a *Ask) withoutPolicies() *Ask {
-	open, table, root := *a, *a.Table, *a.Root
+func (r *Requirements) withoutPolicies() *Requirements {
+	open, table, root := *r, *r.Table, *r.Root
 	root.RowSecurity = false
 	table.Root, open.Table = &root, &table
 	return &open
 }
 
-// with returns the ask with every term on one's key made to test another key.
-func (a *Ask) with(term *Term, k *key) *Ask {
-	changed := *a
-	changed.Clauses = slices.Clone(a.Clauses)
+// withKeyReplaced returns the requirements with every term on one's key made to test another key.
+func (r *Requirements) withKeyReplaced(term *Term, k *key) *Requirements {
+	changed := *r
+	changed.Clauses = slices.Clone(r.Clauses)
 	for i, c := range changed.Clauses {
 		c.Terms = slices.Clone(c.Terms)
 		for j, old := range c.Terms {
@@ -133,7 +133,7 @@ func (a *Ask) with(term *Term, k *key) *Ask {
 			// Its value no longer fits the key, so the statistics must not be asked about it.
 			c.Terms[j] = &Term{Expr: old.Expr, Test: OneOf, Key: k.Expr, Operator: "=", Value: &sqltree.Expr{}, Collation: k.collation, Reads: old.Reads}
 			if k.class == memberClass {
-				c.Terms[j].Test, c.Terms[j].Operator = Member, "@>"
+				c.Terms[j].Test, c.Terms[j].Operator = Containment, "@>"
 			}
 		}
 		changed.Clauses[i] = c
@@ -144,12 +144,12 @@ func (a *Ask) with(term *Term, k *key) *Ask {
 // memberClass marks a freed key that is to be searched by containment.
 const memberClass = "@>"
 
-// freed returns the key of an index that a term comes close to testing, and what keeps it from that.
-func (a *Ask) freed(term *Term, s shape) (Reason, *key) {
+// sargableKey returns the key of an index that a term comes close to testing, and what keeps it from that.
+func (r *Requirements) sargableKey(term *Term, s parsedIndex) (Reason, *key) {
 	if term.Key == nil || len(term.Reads) != 1 || term.Test == Unsearchable {
 		return 0, nil
 	}
-	at := slices.IndexFunc(s.keys, func(k key) bool { return slices.Equal(a.Reads(k.Expr), term.Reads) })
+	at := slices.IndexFunc(s.keys, func(k key) bool { return slices.Equal(r.Reads(k.Expr), term.Reads) })
 	if at < 0 {
 		return 0, nil
 	}
@@ -159,18 +159,18 @@ func (a *Ask) freed(term *Term, s shape) (Reason, *key) {
 		k.class = memberClass
 	}
 	switch {
-	case k.SQL == term.Key.SQL && !inverted && (term.Test == Prefix && isText(a.TypeOf(k.Expr)) || term.Collation != k.collation):
+	case k.SQL == term.Key.SQL && !inverted && (term.Test == Prefix && isText(r.TypeOf(k.Expr)) || term.Collation != k.collation):
 		return Collation, &k
 	case k.SQL == term.Key.SQL || !inverted && term.Test > Prefix:
 		return 0, nil
 	case k.Kind != sqltree.Column:
 		return OtherExpression, &k
-	case inverted && a.TypeOf(k.Expr) == "jsonb":
+	case inverted && r.TypeOf(k.Expr) == "jsonb":
 		return Extraction, &k
 	case inverted:
 		return 0, nil
 	default:
-		return a.Wrapping(term), &k
+		return r.Wrapping(term), &k
 	}
 }
 
@@ -197,18 +197,18 @@ func (t *Table) isPromotion(cast *sqltree.Expr) bool {
 		cast.Type == "text" && (from == "character" || strings.HasSuffix(from, "citext"))
 }
 
-// AwaitsValue reports whether an index might serve a term if its parameter had a value: as a prefix, or to meet a predicate.
-func (a *Ask) AwaitsValue(term *Term) bool {
+// NeedsParameterValue reports whether an index might serve a term if its parameter had a value: as a prefix, or to meet a predicate.
+func (r *Requirements) NeedsParameterValue(term *Term) bool {
 	prefix := *term
 	prefix.Test = Prefix
 	onKey := func(other *Term) bool { return other.Key != nil && other.Key.SQL == term.Key.SQL }
-	return slices.ContainsFunc(a.existing(), func(s shape) bool {
-		return s.existing.Valid && (slices.ContainsFunc(s.predicate, onKey) || term.Operator == "~~" && s.method == "btree" && a.serves(s.method, s.keys[0], &prefix))
+	return slices.ContainsFunc(r.existing(), func(s parsedIndex) bool {
+		return s.existing.Valid && (slices.ContainsFunc(s.predicate, onKey) || term.Operator == "~~" && s.method == "btree" && r.serves(s.method, s.keys[0], &prefix))
 	})
 }
 
-// LedBy returns a valid index whose first key is the column, or nil.
-func (t *Table) LedBy(column string) *catalog.Index {
+// IndexStartingWith returns a valid index whose first key is the column, or nil.
+func (t *Table) IndexStartingWith(column string) *catalog.Index {
 	for _, s := range t.existing() {
 		if s.existing.Valid && s.keys[0].Kind == sqltree.Column && s.keys[0].Name == column {
 			return s.existing
@@ -219,7 +219,7 @@ func (t *Table) LedBy(column string) *catalog.Index {
 
 // HasIndexWith reports whether any index, of whatever kind and in whatever order, has all the keys.
 func (t *Table) HasIndexWith(keys []*sqltree.Expr) bool {
-	return slices.ContainsFunc(t.existing(), func(s shape) bool {
+	return slices.ContainsFunc(t.existing(), func(s parsedIndex) bool {
 		lacks := func(e *sqltree.Expr) bool {
 			return !slices.ContainsFunc(s.keys, func(k key) bool { return k.SQL == t.keyOf(sqltree.SortKey{Expr: e}).SQL })
 		}
@@ -227,21 +227,21 @@ func (t *Table) HasIndexWith(keys []*sqltree.Expr) bool {
 	})
 }
 
-// ObstacleTo returns what keeps the named index from serving anything, or nil if it comes nowhere near.
-func (a *Ask) ObstacleTo(index string) *Obstacle {
-	s, ok := a.named(index)
+// MismatchOf returns what keeps the named index from serving anything, or nil if it comes nowhere near.
+func (r *Requirements) MismatchOf(index string) *Mismatch {
+	s, ok := r.indexNamed(index)
 	if !ok {
 		return nil
 	}
-	return a.obstacleTo(s, func(*Design) bool { return true })
+	return r.mismatchOf(s, func(*Candidate) bool { return true })
 }
 
 // ArmServedBy returns a term inside an OR that the named index can search by, or nil.
-func (a *Ask) ArmServedBy(index string) *Term {
-	s, ok := a.named(index)
-	for _, term := range a.Terms() {
+func (r *Requirements) ArmServedBy(index string) *Term {
+	s, ok := r.indexNamed(index)
+	for _, term := range r.Terms() {
 		for _, part := range slices.Concat(term.Arms...) {
-			if ok && a.serves(s.method, s.keys[0], part) {
+			if ok && r.serves(s.method, s.keys[0], part) {
 				return part
 			}
 		}
