@@ -10,7 +10,6 @@ import (
 	"example.com/hotleaf/plan/advice/rewrite"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/internal/flow"
-	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -133,15 +132,11 @@ func (r *review) wholePages() (pages float64) {
 	return pages
 }
 
-func (r *review) proposalOf(index *rewrite.Index) []catalog.Index {
+func (r *review) proposalOf(index *catalog.Index) []catalog.Index {
 	if index == nil {
 		return nil
 	}
-	p := catalog.Index{Table: index.On.Name, Partitioned: index.On.Kind == "p", Method: "btree"}
-	for _, key := range index.Keys {
-		p.Keys = append(p.Keys, catalog.Key{Expression: sqltext.Identifier(key.Column), Order: rewrite.Direction(key)})
-	}
-	return []catalog.Index{named(p)}
+	return []catalog.Index{named(*index)}
 }
 
 // offerRewrites makes the best rewrite a finding's cure, if it is sure enough and no dearer than the cure that it has.

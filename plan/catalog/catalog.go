@@ -24,7 +24,8 @@ type Name struct {
 // NameOf returns the table that a node reads.
 func NameOf(n *plan.Node) Name { return Name{Schema: n.Schema, Name: n.Relation} }
 
-// A Table is an ordinary table or a partition.
+// A Table is a table or a partition, or in a Schema also a view. A fact that was not read is zero:
+// the tables of a Schema and of an inventory have only their names, kinds and rows, and the facts that are marked as theirs.
 type Table struct {
 	Name
 	Root   Name   `json:"root"`   // the top of its partition tree, or itself
@@ -66,6 +67,34 @@ type Table struct {
 	Policies      []Policy     `json:"policies,omitempty"`
 	// StatisticsHidden is true if the role may not see the statistics of the columns.
 	StatisticsHidden bool `json:"statistics_hidden,omitempty"`
+
+	// These are read only for a Schema, which also has the Columns and Indexes.
+	Written Name   `json:"written,omitzero"` // its name as the statement has it, which may be with no schema
+	SQL     string `json:"sql,omitempty"`    // its name as the session would write it
+	View    bool   `json:"view,omitempty"`
+	Foreign bool   `json:"foreign,omitempty"`
+	// Definition is a view's query, if the role would get the same rows by running that.
+	Definition string `json:"definition,omitempty"`
+	// Nondeterministic is true for a view that has a LIMIT, a DISTINCT ON, a window or a sample, at any depth.
+	Nondeterministic bool `json:"picks,omitempty"`
+	// FullyReadable is true if the role may read every row and column.
+	FullyReadable bool `json:"whole,omitempty"`
+	// ConstraintsHold is false if some rows lie where its constraints do not reach: in a foreign table, or in a child under INHERITS.
+	ConstraintsHold bool        `json:"constraints_hold,omitempty"`
+	References      []Reference `json:"parents,omitempty"`
+
+	// ConstantColumns are those that a partition's list bounds fix to one value. They are read only for an inventory.
+	ConstantColumns []string `json:"constant_columns,omitempty"`
+}
+
+// Column returns the table's column with the name, which is empty if there is none.
+func (t *Table) Column(name string) Column {
+	for _, column := range t.Columns {
+		if column.Name == name {
+			return column
+		}
+	}
+	return Column{}
 }
 
 // A Column is a column with the planner's statistics, which are zero if there are none.
@@ -91,6 +120,17 @@ type Column struct {
 	Virtual bool `json:"virtual,omitempty"` // it is generated as it is read, and no index can name it
 	// Unanalyzed is true if it has no statistics, and ANALYZE would give it some.
 	Unanalyzed bool `json:"unanalyzed,omitempty"`
+
+	// These are read only for a Schema, which of the others has Name, Category, Distinct and Virtual.
+
+	// BaseType is the name in pg_type, after its schema unless it is built in or citext. A domain has its base type's name.
+	BaseType string   `json:"base_type,omitempty"`
+	NotNull  bool     `json:"not_null,omitempty"`
+	Labels   []string `json:"labels,omitempty"` // of an enum
+	// Inexact is true if two values can be equal and yet differ, as 1.0 and 1.00 do, or two texts under a collation that ignores case.
+	Inexact bool `json:"loose,omitempty"`
+	// Unordered is true if the session's =, < and > may not be the operators by which its type sorts and groups.
+	Unordered bool `json:"unordered,omitempty"`
 }
 
 // MostEntryBytes is what the values in one entry of a B-tree may take. The limit is a third of a page, less headers and padding.

@@ -12,17 +12,34 @@ type Index struct {
 	Predicate string   `json:"predicate"`
 	Unique    bool     `json:"unique"`
 
+	// Table is zero for an index that is listed under its table.
+	Table       Name `json:",omitzero"`
+	Partitioned bool `json:",omitempty"`
+
 	// These are set only for an index that exists.
 	Root  string `json:"root"` // the partitioned index that it belongs to, or its own name
 	Valid bool   `json:"valid"`
 
-	// These are set only for a proposed index. An existing one is found under its Table.
-	Table       Name    `json:",omitzero"`
-	Partitioned bool    `json:",omitempty"`
-	Equal       int     `json:",omitempty"` // how many of the first keys are tested for equality, and so may come in any order
-	Omitted     float64 `json:",omitempty"` // the share of the rows that the Predicate is expected to leave out
-	MostBytes   int     `json:",omitempty"` // the most that its columns of limited length can take in one entry
-	Extension   string  `json:",omitempty"` // the extension that has to be created first, if any
+	// Deferrable is true if its uniqueness may be checked only at commit. It is read only for a Schema.
+	Deferrable bool `json:"deferrable,omitempty"`
+
+	// These are read only for an inventory.
+	RootSchema      string `json:"root_schema,omitempty"`
+	SQL             string `json:"sql,omitempty"` // the CREATE INDEX that the server gives for it
+	Comment         string `json:"comment,omitempty"`
+	Primary         bool   `json:"primary,omitempty"`
+	Exclusion       bool   `json:"exclusion,omitempty"`
+	ReplicaIdentity bool   `json:"replica_identity,omitempty"`
+	Bytes           int64  `json:"bytes,omitempty"`
+	Scans           int64  `json:"scans,omitempty"`
+	Locked          bool   `json:"locked,omitempty"`     // another session has an exclusive lock on it or on its table
+	Incomplete      bool   `json:"incomplete,omitempty"` // that lock hides its expressions or its predicate
+
+	// These are set only for a proposed index.
+	Equal     int     `json:",omitempty"` // how many of the first keys are tested for equality, and so may come in any order
+	Omitted   float64 `json:",omitempty"` // the share of the rows that the Predicate is expected to leave out
+	MostBytes int     `json:",omitempty"` // the most that its columns of limited length can take in one entry
+	Extension string  `json:",omitempty"` // the extension that has to be created first, if any
 }
 
 // IsBTree reports whether the index keeps its keys in order.

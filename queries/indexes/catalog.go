@@ -14,57 +14,33 @@ import (
 type Catalog struct {
 	Where string
 
-	tables   []*table
-	byName   map[catalog.Name]*index // under the name of each part
-	queries  []Query
-	since    *time.Time // when the server's counters were reset
-	locked   []string   // tables
-	bareKeys []bareKey
-	redacted bool
+	tables        []*table
+	byName        map[catalog.Name]*index // under the name of each part
+	queries       []Query
+	since         *time.Time // when the server's counters were reset
+	locked        []string   // the tables that another session has locked
+	unindexedKeys []unindexedKey
+	redacted      bool
 }
 
-// A relation is a table or a partition.
-type relation struct {
-	ID, Root     int64
-	Schema, Name string
-	Leaf         bool
-	Rows         float64
-	Constant     []string
-}
-
+// A table is one that is not a partition, together with all its partitions.
 type table struct {
-	relation
-	leaves  []relation
-	rows    float64
-	veiled  bool     // some part is
-	indexes []*index // the primary key among them
+	*catalog.Table
+	leaves     []*catalog.Table
+	rows       float64  // in all its leaves
+	incomplete bool     // a lock hides some of the definition of one of its indexes
+	indexes    []*index // the primary key among them
 }
 
-// A part is one index as the server stores it.
-type part struct {
-	ID, Top, Table                               int64
-	Name, Definition, Method, Predicate, Comment string
-	Keys                                         []key
-	Include                                      []string
-	Primary, Unique, Exclusion, Identity, Valid  bool
-	Locked, Veiled                               bool // Veiled: the lock hides its expressions or its predicate
-	Bytes, Scans                                 int64
-}
-
-type key struct {
-	Text             string
-	Order            int // pg_index.indoption
-	Class, Collation int64
-}
-
-// An index is the parts that serve as one. It goes by the name and definition of the first.
+// An index is the copies on a table and its partitions that serve as one. Those are its parts.
+// It has the name and the definition of the first part, and the Bytes and Scans of them all.
 type index struct {
-	part
-	table        *table
-	parts        map[int64]part // by table
-	bytes, scans int64
-	unattached   int
-	uses         []use
+	catalog.Index
+	table      *table
+	parts      map[catalog.Name]*catalog.Index // by table
+	onRoot     bool                            // the first part is on the table itself, and not on a partition
+	unattached int                             // how many leaves have a part that is not attached to that one
+	uses       []use
 
 	missingOn, invalidOn []string
 	redundantWith        []string
@@ -89,18 +65,11 @@ const quotedName = `"(?:[^"]|"")+"`
 var definitionHead = regexp.MustCompile(
 	`^CREATE (?:UNIQUE )?INDEX (?:` + quotedName + `|[^" ])+ ON (?:ONLY )?(?:` + quotedName + `|[^" ])+ (?:USING btree )?`)
 
-// shape is the definition without the names of the index and its table.
-func (p part) shape() string { return definitionHead.ReplaceAllString(p.Definition, "") }
+// shortDefinition is the index's SQL without its name and its table's.
+func (x *index) shortDefinition() string { return definitionHead.ReplaceAllString(x.SQL, "") }
 
-func (p part) sameAs(other part) bool {
-	return !p.Veiled && !other.Veiled && p.Method == other.Method && p.Predicate == other.Predicate && slices.Equal(p.Keys, other.Keys) && slices.Equal(p.Include, other.Include) &&
-		p.Unique == other.Unique && p.Primary == other.Primary && p.Exclusion == other.Exclusion
-}
-
-func (p part) columns() []string {
-	var names []string
-	for _, k := range p.Keys {
-		names = append(names, k.Text)
-	}
-	return append(names, p.Include...)
+func (x *index) isCopyOf(other *catalog.Index) bool {
+	sameConstraint := x.Unique == other.Unique && x.Primary == other.Primary && x.Exclusion == other.Exclusion
+	bothKnown := !x.Incomplete && !other.Incomplete
+	return sameConstraint && bothKnown && x.Definition() == other.Definition()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
@@ -60,11 +61,11 @@ func matches(written, name string) bool {
 
 func (e entry) names(t *table, schema, name string) bool {
 	qualifiers, last := e.path[:len(e.path)-1], e.path[len(e.path)-1]
-	if slices.ContainsFunc(qualifiers, func(q string) bool { return !matches(q, t.Name) && !matches(q, schema) }) {
+	if slices.ContainsFunc(qualifiers, func(q string) bool { return !matches(q, t.Name.Name) && !matches(q, schema) }) {
 		return false
 	}
 	// "users.name_key" may be short for users_name_key.
-	short, prefixed := strings.CutPrefix(name, t.Name+"_")
+	short, prefixed := strings.CutPrefix(name, t.Name.Name+"_")
 	return matches(last, name) || len(qualifiers) > 0 && prefixed && matches(last, short)
 }
 
@@ -74,11 +75,11 @@ func (c *Catalog) described(e entry) (fitting []*index) {
 		return nil
 	}
 	for _, t := range c.tables {
-		if !e.names(t, t.Schema, t.Name) {
+		if !e.names(t, t.Schema, t.Name.Name) {
 			continue
 		}
 		for _, x := range t.indexes {
-			sameKeys := e.columns == nil || slices.EqualFunc(e.columns, x.Keys, func(written string, k key) bool { return bare(written) == bare(k.Text) })
+			sameKeys := e.columns == nil || slices.EqualFunc(e.columns, x.Keys, func(written string, k catalog.Key) bool { return bare(written) == bare(k.Expression) })
 			switch {
 			case !sameKeys, e.primary && !x.Primary, e.partial && x.Predicate == "":
 			case x.Predicate == "" && !x.Primary:
@@ -119,7 +120,7 @@ func (c *Check) Document() doc.Document {
 func (c *Check) Table() *doc.Table {
 	rows := &doc.Table{Columns: doc.Columns("problem", "where", "what")}
 	for _, x := range c.unlisted {
-		rows.Add(doc.Text("no entry"), doc.Text(x.table.Name), doc.Text(x.Name))
+		rows.Add(doc.Text("no entry"), doc.Text(x.Table.Name), doc.Text(x.Name))
 	}
 	for _, e := range c.gone {
 		rows.Add(doc.Text("no such index"), doc.Text(fmt.Sprint("line ", e.line)), doc.Text(e.text))
@@ -132,7 +133,7 @@ func (c *Check) JSON(o doc.Object) {
 	o.Bool("ok", c.Err() == nil)
 	o.Int("entries", int64(c.entries))
 	doc.List(o, "unlisted", c.unlisted, func(o doc.Object, x *index) {
-		o.Text("table", x.table.Name)
+		o.Text("table", x.Table.Name)
 		o.Text("name", x.Name)
 	})
 	doc.List(o, "gone", c.gone, func(o doc.Object, e entry) {

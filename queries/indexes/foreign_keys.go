@@ -2,105 +2,95 @@ package indexes
 
 import (
 	"cmp"
-	"context"
-	_ "embed"
 	"slices"
 	"strings"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/doc"
-	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/plan/sqltext"
 )
 
-//go:embed foreign_keys.sql
-var foreignKeysSQL string
-
-type foreignKey struct {
-	Table            int64
-	Name, References string
-	Columns          []string // as SQL
+// An unindexedKey is a foreign key whose rows no index finds.
+type unindexedKey struct {
+	catalog.ForeignKey
+	rows           float64 // in the leaves that lack an index
+	partlyServedBy string  // an index that begins with some of its columns
 }
 
-// A bareKey is a foreign key whose rows no index finds.
-type bareKey struct {
-	foreignKey
-	on   relation
-	rows float64 // of the leaves that lack an index
-	near string  // an index that begins with some of its columns
-}
-
-func (c *Catalog) readForeignKeys(ctx context.Context, tx *db.Tx, relations []relation, ids string) error {
-	keys, err := db.Select(ctx, tx, pgx.RowToStructByPos[foreignKey], foreignKeysSQL, ids)
-	for _, k := range keys {
-		bare := bareKey{foreignKey: k, on: relations[slices.IndexFunc(relations, func(r relation) bool { return r.ID == k.Table })]}
-		t := c.tables[slices.IndexFunc(c.tables, func(t *table) bool { return t.ID == bare.on.Root })]
-		if !t.veiled && bare.lacksIndexIn(t) {
-			c.bareKeys = append(c.bareKeys, bare)
+func (c *Catalog) findUnindexedKeys(keys []catalog.ForeignKey, roots map[catalog.Name]*table) {
+	for _, key := range keys {
+		k, t := unindexedKey{ForeignKey: key}, roots[key.Table]
+		if !t.incomplete && k.lacksIndexIn(t) {
+			c.unindexedKeys = append(c.unindexedKeys, k)
 		}
 	}
-	slices.SortStableFunc(c.bareKeys, func(a, b bareKey) int { return cmp.Compare(b.rows, a.rows) })
-	return err
+	slices.SortStableFunc(c.unindexedKeys, func(a, b unindexedKey) int { return cmp.Compare(b.rows, a.rows) })
 }
 
-func (k *bareKey) lacksIndexIn(t *table) (lacks bool) {
+func (k *unindexedKey) lacksIndexIn(t *table) (lacks bool) {
 	for _, leaf := range t.leaves {
-		if k.on.Leaf && leaf.ID != k.on.ID {
+		if !k.Partitioned && leaf.Name != k.Table {
 			continue
 		}
 		if !slices.ContainsFunc(t.indexes, func(x *index) bool { return k.isServedBy(x, leaf) }) {
-			lacks, k.rows = true, k.rows+leaf.Rows
+			lacks, k.rows = true, k.rows+leaf.EstimatedRows
 		}
 	}
 	return lacks
 }
 
 // isServedBy takes the key's columns in any order. A unique index on some of them does as well, since it finds one row.
-func (k *bareKey) isServedBy(x *index, leaf relation) bool {
-	wholeOrNotNull := x.Predicate == "" || slices.Contains(k.Columns, strings.TrimSuffix(x.Predicate, " IS NOT NULL")) && strings.HasSuffix(x.Predicate, " NULL")
-	if !x.parts[leaf.ID].Valid || x.Method == "brin" || !wholeOrNotNull {
+func (k *unindexedKey) isServedBy(x *index, leaf *catalog.Table) bool {
+	tested, omitsNulls := strings.CutSuffix(x.Predicate, " IS NOT NULL")
+	holdsAllReferences := x.Predicate == "" || omitsNulls && slices.Contains(k.Columns, catalog.Key{Expression: tested}.Column())
+	if !x.isValidOn(leaf) || x.Method == "brin" || !holdsAllReferences {
 		return false
 	}
-	sought := slices.DeleteFunc(slices.Clone(k.Columns), func(column string) bool { return slices.Contains(leaf.Constant, column) })
+	sought := slices.DeleteFunc(slices.Clone(k.Columns), func(column string) bool { return slices.Contains(leaf.ConstantColumns, column) })
 	leading := 0
 	for _, key := range x.Keys {
-		if !slices.Contains(k.Columns, key.Text) && !slices.Contains(leaf.Constant, key.Text) {
+		if !slices.Contains(k.Columns, key.Column()) && !slices.Contains(leaf.ConstantColumns, key.Column()) {
 			break
 		}
-		leading, sought = leading+1, slices.DeleteFunc(sought, func(column string) bool { return column == key.Text })
+		leading, sought = leading+1, slices.DeleteFunc(sought, func(column string) bool { return column == key.Column() })
 	}
 	if leading > 0 && len(sought) < len(k.Columns) {
-		k.near = x.Name
+		k.partlyServedBy = x.Name
 	}
 	return len(sought) == 0 || x.Unique && leading == len(x.Keys)
 }
 
-func (k bareKey) definition() string { return "(" + strings.Join(k.Columns, ", ") + ")" }
+// index returns the index that would serve the key.
+func (k *unindexedKey) index() (index catalog.Index) {
+	for _, column := range k.Columns {
+		index.Keys = append(index.Keys, catalog.Key{Expression: sqltext.Identifier(column)})
+	}
+	return index
+}
 
-func (c *Catalog) withBareKeys(d doc.Document) doc.Document {
-	if c.bareKeys == nil {
+func (c *Catalog) withUnindexedKeys(d doc.Document) doc.Document {
+	if c.unindexedKeys == nil {
 		return d
 	}
 	rows := &doc.Table{Columns: doc.Columns("table", "columns", "refers to", ">rows", "?constraint", "partly served by")}
-	for _, k := range c.bareKeys {
-		rows.Add(doc.Text(k.on.Name), doc.Text(k.definition()), doc.Text(k.References), doc.Count(plan.Known(k.rows)), doc.Text(k.Name), doc.Text(k.near))
+	for _, k := range c.unindexedKeys {
+		rows.Add(doc.Text(k.Table.Name), doc.Text(k.index().Definition()), doc.Text(k.References.Name), doc.Count(plan.Known(k.rows)), doc.Text(k.Name), doc.Text(k.partlyServedBy))
 	}
 	const why = "Deleting a row that one refers to, or changing its key, reads the whole table. Where that never happens, no index is needed."
 	return append(d, doc.Block{Heading: "Foreign keys without an index", Lines: []string{why}, Table: rows})
 }
 
-func (c *Catalog) bareKeysJSON(o doc.Object) {
-	doc.List(o, "unindexed_foreign_keys", c.bareKeys, func(o doc.Object, k bareKey) {
-		o.Text("schema", k.on.Schema)
-		o.Text("table", k.on.Name)
+func (c *Catalog) unindexedKeysJSON(o doc.Object) {
+	doc.List(o, "unindexed_foreign_keys", c.unindexedKeys, func(o doc.Object, k unindexedKey) {
+		o.Text("schema", k.Table.Schema)
+		o.Text("table", k.Table.Name)
 		o.Text("name", k.Name)
-		o.Texts("columns", k.Columns)
-		o.Text("references", k.References)
+		o.Texts("columns", k.index().KeyExpressions())
+		o.Text("references", k.References.Name)
 		o.Figure("rows", plan.Known(k.rows))
-		o.Text("partly_served_by", k.near)
-		o.Text("sql", advice.IndexFix("", catalog.Name{Schema: k.on.Schema, Name: k.on.Name}, !k.on.Leaf, k.definition()).SQL())
+		o.Text("partly_served_by", k.partlyServedBy)
+		o.Text("sql", advice.IndexFix("", k.Table, k.Partitioned, k.index().Definition()).SQL())
 	})
 }

@@ -36,7 +36,7 @@ func TestForeignKeysWithoutAnIndex(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		for _, k := range c.bareKeys {
+		for _, k := range c.unindexedKeys {
 			bare = append(bare, k.Name)
 		}
 		return nil

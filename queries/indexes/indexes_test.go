@@ -117,7 +117,7 @@ func TestALockAndADateStyleHideNoIndex(t *testing.T) {
 		for _, x := range c.listed() {
 			rows = append(rows, fmt.Sprint(x.Name, x.redundantWith))
 			if x.Name == "id_backward" || x.Name == "by_id" {
-				rows = append(rows, x.Definition)
+				rows = append(rows, x.SQL)
 			}
 		}
 		return c, rows

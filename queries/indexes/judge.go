@@ -1,11 +1,15 @@
 package indexes
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/catalog"
+)
 
 // duty says what the index does beside speeding queries up. One with a duty is never called unused or redundant.
 func (x *index) duty() string {
 	switch {
-	case x.Identity:
+	case x.ReplicaIdentity:
 		return "unique, and the replica identity"
 	case x.Exclusion:
 		return "enforces an exclusion constraint"
@@ -16,14 +20,15 @@ func (x *index) duty() string {
 	}
 }
 
+// judge notes where each of the table's indexes is missing or invalid, and which others make it needless.
 func (t *table) judge() {
 	for i, x := range t.indexes {
 		for _, leaf := range t.leaves {
-			// A veiled part may be the one that seems to be missing.
-			if p, there := x.parts[leaf.ID]; !there && !t.veiled {
-				x.missingOn = append(x.missingOn, leaf.Name)
-			} else if there && !p.Valid {
-				x.invalidOn = append(x.invalidOn, leaf.Name)
+			// A part whose definition a lock hides may be the one that seems to be missing.
+			if x.parts[leaf.Name] == nil && !t.incomplete {
+				x.missingOn = append(x.missingOn, leaf.Name.Name)
+			} else if x.parts[leaf.Name] != nil && !x.isValidOn(leaf) {
+				x.invalidOn = append(x.invalidOn, leaf.Name.Name)
 			}
 		}
 		if x.duty() != "" {
@@ -32,48 +37,47 @@ func (t *table) judge() {
 		x.constantKey = x.keyIsConstant()
 		for j, other := range t.indexes {
 			switch {
-			case i == j || !other.standsInFor(x):
-			case !other.beginsWith(x):
-				if x.Keys[0] == other.Keys[0] && x.Method == "btree" {
-					x.overlaps = append(x.overlaps, other.Name)
+			case i == j:
+			case other.canReplace(x):
+				// Of two equal indexes, one has to stay: that with a duty, or else the first.
+				if j < i || other.duty() != "" || !x.canReplace(other) {
+					x.redundantWith = append(x.redundantWith, other.Name)
 				}
-			// Of two equal indexes, one has to stay.
-			case j < i || other.duty() != "" || !x.standsInFor(other) || !x.beginsWith(other):
-				x.redundantWith = append(x.redundantWith, other.Name)
+			case other.overlapsWith(x) && other.isUsableFor(x):
+				x.overlaps = append(x.overlaps, other.Name)
 			}
 		}
 	}
 }
 
-// standsInFor reports whether x holds the rows and columns of other, usably, on every leaf that other is on.
-func (x *index) standsInFor(other *index) bool {
-	if x.Veiled || other.Veiled || x.Method != other.Method || x.Predicate != other.Predicate {
-		return false
-	}
-	held := x.columns()
-	return !slices.ContainsFunc(other.columns(), func(column string) bool { return !slices.Contains(held, column) }) &&
-		!slices.ContainsFunc(x.table.leaves, func(leaf relation) bool { return other.parts[leaf.ID].ID != 0 && !x.parts[leaf.ID].Valid })
+func (x *index) canReplace(other *index) bool { return x.Covers(other.Index) && x.isUsableFor(other) }
+
+// overlapsWith reports whether two B-trees hold the same rows under the same first key, and x has all the other's columns.
+func (x *index) overlapsWith(other *index) bool {
+	startAlike := x.IsBTree() && other.IsBTree() && x.Keys[0] == other.Keys[0]
+	return startAlike && x.Predicate == other.Predicate && len(x.Lacks(other.Index)) == 0
 }
 
-// beginsWith reports whether x can be searched, and read in order, wherever other can.
-func (x *index) beginsWith(other *index) bool {
-	if x.Method != "btree" || len(x.Keys) < len(other.Keys) {
-		return slices.Equal(x.Keys, other.Keys)
-	}
-	prefix := x.Keys[:len(other.Keys)]
-	return slices.Equal(prefix, other.Keys) || slices.EqualFunc(prefix, other.Keys, func(a, b key) bool {
-		const descending, nullsFirst = 1, 2
-		a.Order ^= descending | nullsFirst // a B-tree can be read backward
-		return a == b
-	})
+// isUsableFor reports whether both definitions are known, and x is valid on every leaf that the other is on.
+func (x *index) isUsableFor(other *index) bool {
+	lacksLeaf := func(leaf *catalog.Table) bool { return other.parts[leaf.Name] != nil && !x.isValidOn(leaf) }
+	return !x.Incomplete && !other.Incomplete && !slices.ContainsFunc(x.table.leaves, lacksLeaf)
+}
+
+func (x *index) isValidOn(leaf *catalog.Table) bool {
+	part := x.parts[leaf.Name]
+	return part != nil && part.Valid
 }
 
 // keyIsConstant reports whether the partition bounds alone give all that the index holds.
 func (x *index) keyIsConstant() bool {
-	columns := x.columns()
-	return x.Predicate == "" && len(x.table.leaves) > 0 && !slices.ContainsFunc(x.table.leaves, func(leaf relation) bool {
-		return slices.ContainsFunc(columns, func(column string) bool { return !slices.Contains(leaf.Constant, column) })
-	})
+	columns := x.Columns()
+	varies := func(leaf *catalog.Table) bool {
+		return slices.ContainsFunc(columns, func(sql string) bool {
+			return !slices.Contains(leaf.ConstantColumns, catalog.Key{Expression: sql}.Column())
+		})
+	}
+	return x.Predicate == "" && len(x.table.leaves) > 0 && !slices.ContainsFunc(x.table.leaves, varies)
 }
 
 func (x *index) redundant() bool { return x.constantKey || len(x.redundantWith) > 0 }

@@ -2,103 +2,93 @@ package indexes
 
 import (
 	"context"
-	_ "embed"
 	"slices"
-	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/introspect"
 )
 
-var (
-	//go:embed tables.sql
-	tablesSQL string
-	//go:embed parts.sql
-	partsSQL string
-)
-
-// Read lists the indexes in four queries, however many there are.
+// Read lists the indexes, and judges each against the others of its table.
 func Read(ctx context.Context, tx *db.Tx) (*Catalog, error) {
-	relations, err := db.Select(ctx, tx, pgx.RowToStructByPos[relation], tablesSQL)
+	inventory, err := introspect.ReadInventory(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	ids := make([]int64, len(relations))
-	for i, r := range relations {
-		ids[i] = r.ID
-	}
-	parts, err := db.Select(ctx, tx, pgx.RowTo[part], partsSQL, db.Ints(ids))
-	if err != nil {
-		return nil, err
-	}
-	// JSON writes a time in one way, whatever the DateStyle.
-	resets, err := db.Select(ctx, tx, pgx.RowTo[struct{ At *time.Time }],
-		"SELECT json_build_object('at', max(stats_reset)) FROM pg_catalog.pg_stat_database WHERE datname = current_database()")
-	if err != nil {
-		return nil, err
-	}
-	c := rollUp(relations, parts)
-	c.since = resets[0].At
+	c := &Catalog{byName: map[catalog.Name]*index{}, since: inventory.CountersReset}
+	roots := c.addTables(inventory.Tables)
+	c.addIndexes(inventory.Indexes, roots)
 	for _, t := range c.tables {
 		t.judge()
 	}
-	return c, c.readForeignKeys(ctx, tx, relations, db.Ints(ids))
+	c.findUnindexedKeys(inventory.ForeignKeys, roots)
+	return c, nil
 }
 
-// rollUp relies on the order of the queries: a root comes before what belongs to it.
-func rollUp(relations []relation, parts []part) *Catalog {
-	c := &Catalog{byName: map[catalog.Name]*index{}}
-	tables, byID := map[int64]*table{}, map[int64]relation{}
-	for _, r := range relations {
-		byID[r.ID] = r
-		if r.ID == r.Root {
-			tables[r.ID] = &table{relation: r}
-			c.tables = append(c.tables, tables[r.ID])
+// addTables groups partitions under their roots. It returns the root of each table and partition.
+func (c *Catalog) addTables(tables []catalog.Table) map[catalog.Name]*table {
+	roots := map[catalog.Name]*table{}
+	for i := range tables {
+		t := &tables[i]
+		if !t.IsPartition() {
+			roots[t.Name] = &table{Table: t}
+			c.tables = append(c.tables, roots[t.Name])
 		}
-		if t := tables[r.Root]; r.Leaf {
-			t.leaves, t.rows = append(t.leaves, r), t.rows+r.Rows
-		}
-	}
-	families := map[int64][]part{}
-	for _, p := range parts {
-		families[p.Top] = append(families[p.Top], p)
-		on := byID[p.Table]
-		if p.Locked && !slices.Contains(c.locked, on.Name) {
-			c.locked = append(c.locked, on.Name)
-		}
-		if p.Veiled {
-			tables[on.Root].veiled = true
+		root := roots[t.Root]
+		roots[t.Name] = root
+		if !t.Partitioned {
+			root.leaves, root.rows = append(root.leaves, t), root.rows+t.EstimatedRows
 		}
 	}
-	for _, top := range parts {
-		if top.ID != top.Top {
+	return roots
+}
+
+// addIndexes groups the copies of an index on a table's partitions into one index of that table.
+func (c *Catalog) addIndexes(all []catalog.Index, roots map[catalog.Name]*table) {
+	attached := map[catalog.Name][]*catalog.Index{} // to each index that is attached to no other, itself included
+	for i := range all {
+		part := &all[i]
+		top := catalog.Name{Schema: part.RootSchema, Name: part.Root}
+		attached[top] = append(attached[top], part)
+		if part.Locked && !slices.Contains(c.locked, part.Table.Name) {
+			c.locked = append(c.locked, part.Table.Name)
+		}
+		if part.Incomplete {
+			roots[part.Table].incomplete = true
+		}
+	}
+	for i := range all {
+		top := &all[i]
+		parts := attached[nameOf(top)]
+		if parts == nil {
 			continue
 		}
-		x := tables[byID[top.Table].Root].home(families[top.ID])
-		for _, p := range families[top.ID] {
-			if p.Top != x.ID && byID[p.Table].Leaf && x.Table == x.table.ID {
+		x := roots[top.Table].indexFor(top, parts)
+		joinsOthers := len(x.parts) > 0
+		for _, part := range parts {
+			if joinsOthers && x.onRoot && !part.Partitioned {
 				x.unattached++
 			}
-			x.parts[p.Table], x.bytes, x.scans = p, x.bytes+p.Bytes, x.scans+p.Scans
-			x.Identity = x.Identity || p.Identity
-			c.byName[catalog.Name{Schema: byID[p.Table].Schema, Name: p.Name}] = x
+			x.parts[part.Table], x.Bytes, x.Scans = part, x.Bytes+part.Bytes, x.Scans+part.Scans
+			x.ReplicaIdentity = x.ReplicaIdentity || part.ReplicaIdentity
+			c.byName[nameOf(part)] = x
 		}
 	}
-	return c
 }
 
-// home returns the index that a family of attached parts belongs to: one with the same
+// nameOf returns an index's name with its schema, which is always that of its table.
+func nameOf(x *catalog.Index) catalog.Name { return catalog.Name{Schema: x.Table.Schema, Name: x.Name} }
+
+// indexFor returns the index that some attached parts belong to: one with the same
 // definition that has no part on their tables, or else a new one.
-func (t *table) home(family []part) *index {
-	top := family[slices.IndexFunc(family, func(p part) bool { return p.ID == p.Top })]
+func (t *table) indexFor(top *catalog.Index, parts []*catalog.Index) *index {
 	for _, x := range t.indexes {
-		if x.sameAs(top) && !slices.ContainsFunc(family, func(p part) bool { return x.parts[p.Table].ID != 0 }) {
+		if x.isCopyOf(top) && !slices.ContainsFunc(parts, func(part *catalog.Index) bool { return x.parts[part.Table] != nil }) {
 			return x
 		}
 	}
-	x := &index{part: top, table: t, parts: map[int64]part{}}
+	x := &index{Index: *top, table: t, parts: map[catalog.Name]*catalog.Index{}, onRoot: top.Table == t.Name}
+	x.Table, x.Bytes, x.Scans = t.Name, 0, 0
 	t.indexes = append(t.indexes, x)
 	return x
 }

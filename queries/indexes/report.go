@@ -18,16 +18,16 @@ func (c *Catalog) shown() []*table {
 }
 
 func (t *table) heading() string {
-	if t.Leaf {
-		return t.Name
+	if !t.Partitioned {
+		return t.Name.Name
 	}
-	return t.Name + " (" + units.Plural(len(t.leaves), "leaf", "leaves") + ")"
+	return t.Name.Name + " (" + units.Plural(len(t.leaves), "leaf", "leaves") + ")"
 }
 
 func (c *Catalog) summary() doc.Block {
 	var bytes int64
 	for _, x := range c.listed() {
-		bytes += x.bytes
+		bytes += x.Bytes
 	}
 	counted := "Scans are the server's count before this run"
 	if c.since != nil {
@@ -68,7 +68,7 @@ func (c *Catalog) row(x *index) []doc.Cell {
 		words = append(words, f.word)
 	}
 	return []doc.Cell{
-		doc.Text(x.Name), doc.Size(x.bytes), doc.Count(plan.Known(float64(x.scans))),
+		doc.Text(x.Name), doc.Size(x.Bytes), doc.Count(plan.Known(float64(x.Scans))),
 		doc.Text(cmp.Or(x.selectivity(), doc.Unmeasured)), {Text: strings.Join(words, ", "), Mood: doc.Bad}, doc.Text(c.users(x)),
 	}
 }
@@ -92,7 +92,7 @@ func (c *Catalog) Document() doc.Document {
 		}
 		d = append(d, doc.Block{Heading: t.heading(), Table: rows}, notes)
 	}
-	return c.withBareKeys(c.withQueries(d))
+	return c.withUnindexedKeys(c.withQueries(d))
 }
 
 // Page shows the catalog as a page to keep in a repository, which Check reads.
@@ -101,21 +101,21 @@ func (c *Catalog) Page() doc.Document {
 	for _, t := range c.shown() {
 		rows := &doc.Table{Columns: doc.Columns("Index", "Covers query", "Selectivity", "Cost notes")}
 		for _, x := range t.listed() {
-			notes := append([]string{units.Bytes(x.bytes), units.Plural(x.scans, "scan")}, c.notes(x)...)
+			notes := append([]string{units.Bytes(x.Bytes), units.Plural(x.Scans, "scan")}, c.notes(x)...)
 			rows.Add(doc.Text(c.title(x)), doc.Text(c.users(x)), doc.Text(cmp.Or(x.selectivity(), doc.Unmeasured)),
 				doc.Text(strings.Join(notes, "; ")))
 		}
 		d = append(d, doc.Block{Heading: t.heading(), Table: rows})
 	}
-	return c.withBareKeys(c.withQueries(d))
+	return c.withUnindexedKeys(c.withQueries(d))
 }
 
 // Table lists the indexes of all tables together, for CSV.
 func (c *Catalog) Table() *doc.Table {
 	rows := &doc.Table{Columns: doc.Columns(slices.Concat([]string{"table"}, rowTitles, []string{"definition", "notes"})...)}
 	for _, x := range c.listed() {
-		more := []doc.Cell{doc.Text(c.sql(x.Definition)), doc.Text(strings.Join(c.notes(x), "; "))}
-		rows.Add(slices.Concat([]doc.Cell{doc.Text(x.table.Name)}, c.row(x), more)...)
+		more := []doc.Cell{doc.Text(c.sql(x.SQL)), doc.Text(strings.Join(c.notes(x), "; "))}
+		rows.Add(slices.Concat([]doc.Cell{doc.Text(x.Table.Name)}, c.row(x), more)...)
 	}
 	return rows
 }
@@ -130,12 +130,12 @@ func (c *Catalog) JSON(o doc.Object) {
 			users = append(users, c.queries[u.query].Name)
 		}
 		unused, known := c.unused(x)
-		o.Text("schema", x.table.Schema)
-		o.Text("table", x.table.Name)
+		o.Text("schema", x.Table.Schema)
+		o.Text("table", x.Table.Name)
 		o.Text("name", x.Name)
-		o.Text("definition", c.sql(x.Definition))
-		o.Int("bytes", x.bytes)
-		o.Int("scans", x.scans)
+		o.Text("definition", c.sql(x.SQL))
+		o.Int("bytes", x.Bytes)
+		o.Int("scans", x.Scans)
 		o.Texts("used_by", users)
 		o.Flag("unused", unused && x.duty() == "", known)
 		o.Text("selectivity", x.selectivity())
@@ -150,7 +150,7 @@ func (c *Catalog) JSON(o doc.Object) {
 		o.Bool("must_stay", x.duty() != "")
 		o.Text("comment", c.prose(x.Comment))
 	})
-	c.bareKeysJSON(o)
+	c.unindexedKeysJSON(o)
 	doc.List(o, "queries", c.queries, func(o doc.Object, q Query) {
 		o.Text("name", q.Name)
 		o.Text("plan", q.basis())

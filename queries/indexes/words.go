@@ -27,7 +27,9 @@ func (c *Catalog) prose(text string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
-func (c *Catalog) title(x *index) string { return sqltext.Identifier(x.Name) + " " + c.sql(x.shape()) }
+func (c *Catalog) title(x *index) string {
+	return sqltext.Identifier(x.Name) + " " + c.sql(x.shortDefinition())
+}
 
 func (c *Catalog) users(x *index) string {
 	var names []string
@@ -52,7 +54,7 @@ func (c *Catalog) flags(x *index) (flags []flag) {
 		return fmt.Sprintf("%s of %s (%s)", units.Count(len(names)), units.Plural(len(x.table.leaves), "leaf", "leaves"), units.List(names, 3))
 	}
 	switch {
-	case x.table.Leaf && !x.Valid:
+	case !x.table.Partitioned && !x.Valid:
 		flags = append(flags, flag{"invalid", "invalid: no query can use it until it is rebuilt"})
 	case x.invalidOn != nil:
 		flags = append(flags, flag{"invalid", "invalid on " + leaves(x.invalidOn)})
@@ -78,7 +80,7 @@ func (c *Catalog) flags(x *index) (flags []flag) {
 	if unused, known := c.unused(x); unused && known {
 		flags = append(flags, flag{"unused", "unused by these queries"})
 	}
-	if x.scans == 0 && len(x.uses) == 0 {
+	if x.Scans == 0 && len(x.uses) == 0 {
 		flags = append(flags, flag{"no scans", "never scanned, by the server's counters"})
 	}
 	return flags
@@ -96,7 +98,7 @@ func (c *Catalog) notes(x *index) (notes []string) {
 	if x.unattached > 0 {
 		notes = append(notes, "not attached on "+units.Plural(x.unattached, "leaf", "leaves"))
 	}
-	if x.Table != x.table.ID {
+	if !x.onRoot {
 		notes = append(notes, "not on the parent table, so a new partition will lack it")
 	}
 	if x.Predicate != "" {

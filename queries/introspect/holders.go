@@ -2,7 +2,6 @@ package introspect
 
 import (
 	"context"
-	_ "embed"
 	"slices"
 	"time"
 
@@ -12,8 +11,7 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-//go:embed holders.sql
-var holdersSQL string
+var holdersSQL = query("holders.sql")
 
 // A sighting is a holder with the ID of the oldest transaction that it may need.
 type sighting struct {

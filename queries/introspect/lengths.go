@@ -62,12 +62,12 @@ func measureColumns(ctx context.Context, tx *db.Tx, t *catalog.Table, keys map[s
 		from = sqlName(t.Name)
 	}
 	_ = tx.Attempt(ctx, func() error {
-		found, err := db.Select(ctx, tx, pgx.RowTo[[]int], "SELECT ARRAY["+strings.Join(lengths, ", ")+"] FROM "+from)
+		longest, err := selectOne[[]int](ctx, tx, "SELECT ARRAY["+strings.Join(lengths, ", ")+"] FROM "+from)
 		if err != nil {
 			return err
 		}
 		for i, column := range columns {
-			column.Longest = &found[0][i]
+			column.Longest = &longest[i]
 		}
 		return nil
 	})

@@ -3,7 +3,6 @@ package introspect
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"slices"
 	"strconv"
 
@@ -13,8 +12,7 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-//go:embed roots.sql
-var rootsSQL string
+var rootsSQL = query("roots.sql")
 
 // describeRoots adds columns and statistics to the tables that are not partitions, and to children under INHERITS, which may have columns of their own.
 func describeRoots(ctx context.Context, tx *db.Tx, tables []catalog.Table, m mentions) error {

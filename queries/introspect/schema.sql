@@ -66,12 +66,13 @@ SELECT json_build_object(
         )) FROM added
     ),
     'shadowed', (SELECT bool_or(NOT pg_type_is_visible(oid)) FROM pg_catalog.pg_type WHERE oid < 16384 AND typtype = 'b' AND typnamespace = 'pg_catalog'::regnamespace),
-    'relations', (
+    'tables', (
         SELECT json_agg(json_build_object(
-            'schema', n.nspname, 'name', c.relname, 'sql', c.oid::regclass::text, 'kind', c.relkind,
+            'schema', n.nspname, 'name', c.relname, 'sql', c.oid::regclass::text,
+            'partitioned', c.relkind = 'p', 'view', c.relkind = 'v', 'foreign', c.relkind = 'f', 'constraints_hold', enforced,
             'written', json_build_object('schema', wanted.schema_name, 'name', wanted.table_name),
             'whole', has_table_privilege(c.oid, 'SELECT') AND NOT row_security_active(c.oid),
-            'rows', size.rows,
+            'estimated_rows', size.rows,
             'picks', c.relkind = 'v' AND (
                 WITH RECURSIVE used (oid) AS (
                     SELECT c.oid
@@ -83,9 +84,9 @@ SELECT json_build_object(
                 SELECT bool_or(ev_action::text ~ ':limit(Count|Offset) \{|:has(DistinctOn|WindowFuncs) true|TABLESAMPLECLAUSE')
                 FROM pg_catalog.pg_rewrite WHERE ev_class = ANY (ARRAY(TABLE used))
             ),
-            'attributes', (
+            'columns', (
                 SELECT json_agg(json_build_object(
-                    'name', a.attname, 'type', t.name, 'category', t.category, 'unordered', t.unordered, 'virtual', a.attgenerated = 'v',
+                    'name', a.attname, 'base_type', t.name, 'category', t.category, 'unordered', t.unordered, 'virtual', a.attgenerated = 'v',
                     -- From 18, NOT NULL may be NOT VALID.
                     'not_null', enforced AND a.attnotnull AND NOT EXISTS (
                         SELECT FROM pg_catalog.pg_constraint WHERE conrelid = c.oid AND contype = 'n' AND conkey[1] = a.attnum AND NOT convalidated),
@@ -100,8 +101,11 @@ SELECT json_build_object(
                 JOIN types AS t ON t.oid = a.atttypid
                 WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
             ),
-            'keys', trees.keys,
-            'orders', trees.orders,
+            'indexes', (
+                SELECT json_agg(listed) FROM pg_catalog.pg_index AS x, (SELECT false) AS state (locked),
+                    LATERAL (SELECT *, x.indisvalid AS valid, NOT x.indimmediate AS "deferrable" FROM ({{index.sql}}) AS definition) AS listed
+                WHERE x.indrelid = c.oid
+            ),
             'parents', (
                 SELECT json_agg(json_build_object('column', own.attname, 'sql', p.oid::regclass::text, 'key', key.attname, 'rows', p.reltuples))
                 FROM pg_catalog.pg_constraint AS k
@@ -127,23 +131,5 @@ SELECT json_build_object(
             SELECT CASE WHEN c.relkind <> 'p' THEN c.relkind IN ('r', 'm') AND NOT c.relhassubclass ELSE NOT EXISTS (
                 SELECT FROM pg_catalog.pg_foreign_table AS f WHERE c.oid IN (SELECT relid FROM pg_partition_ancestors(f.ftrelid))) END
         ) AS constraints (enforced)
-        CROSS JOIN LATERAL (
-            SELECT json_agg(plain.names) FILTER (WHERE enforced AND x.indisunique AND x.indimmediate AND cardinality(plain.names) = x.indnkeyatts) AS keys,
-                   json_agg(plain.orderings) AS orders
-            FROM pg_catalog.pg_index AS x
-            CROSS JOIN LATERAL (
-                SELECT array_agg(name ORDER BY k) AS names,
-                       json_agg(json_build_object('column', name, 'descending', options & 1 > 0, 'nulls_first', options & 2 > 0) ORDER BY k) AS orderings
-                FROM (
-                    SELECT k, a.attname AS name, x.indoption[k] AS options,
-                           bool_and(a.attname IS NOT NULL AND o.opcdefault AND m.amname = 'btree' AND x.indcollation[k] = a.attcollation) OVER (ORDER BY k) AS usable
-                    FROM generate_series(0, x.indnkeyatts - 1) AS k
-                    JOIN pg_catalog.pg_opclass AS o ON o.oid = x.indclass[k]
-                    JOIN pg_catalog.pg_am AS m ON m.oid = o.opcmethod
-                    LEFT JOIN pg_catalog.pg_attribute AS a ON (a.attrelid, a.attnum) = (c.oid, x.indkey[k])
-                ) AS each_key WHERE usable
-            ) AS plain
-            WHERE x.indrelid = c.oid AND x.indisvalid AND x.indpred IS NULL AND plain.names IS NOT NULL
-        ) AS trees
     )
 )

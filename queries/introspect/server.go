@@ -1,22 +1,16 @@
 package introspect
 
 import (
-	"context"
-	_ "embed"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
 )
 
-//go:embed server.sql
-var serverSQL string
+var serverSQL = query("server.sql")
 
 // mentions is the names in some plans' expressions. It may hold more than there are, which only costs a look.
 type mentions struct {
@@ -64,11 +58,3 @@ func (m mentions) note(expression string, tests bool) {
 }
 
 func list(names map[string]bool) string { return db.Texts(slices.Sorted(maps.Keys(names))) }
-
-func describeServer(ctx context.Context, tx *db.Tx, m mentions) (catalog.Server, error) {
-	found, err := db.Select(ctx, tx, pgx.RowTo[catalog.Server], serverSQL, list(m.called), list(m.constraints))
-	if err != nil {
-		return catalog.Server{}, err
-	}
-	return found[0], nil
-}

@@ -16,18 +16,15 @@ SELECT json_build_object(
         FROM pg_catalog.pg_proc WHERE proname = ANY ($1::name[]) AND (prokind = 'f' OR pronargs = 0 OR proargtypes[0] = 'integer'::regtype)
     ),
     'foreign_keys', CASE WHEN $2::name[] <> '{}' THEN (
-        SELECT json_agg(json_build_object(
-            'name', k.conname,
-            'table', (SELECT json_build_object('schema', n.nspname, 'name', c.relname) FROM pg_catalog.pg_namespace AS n WHERE n.oid = c.relnamespace),
-            'references', (SELECT json_build_object('schema', n.nspname, 'name', r.relname)
-                           FROM pg_catalog.pg_class AS r JOIN pg_catalog.pg_namespace AS n ON n.oid = r.relnamespace WHERE r.oid = k.confrelid),
-            'partitioned', c.relkind = 'p',
-            'columns', ARRAY(SELECT (SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = k.conrelid AND attnum = number) FROM unnest(k.conkey) AS number),
-            'indexed', EXISTS (SELECT FROM pg_catalog.pg_index AS x
-                               WHERE x.indrelid = k.conrelid AND x.indisvalid AND x.indkey[0] = ANY (k.conkey)
-                                 AND (x.indpred IS NULL OR pg_get_expr(x.indpred, x.indrelid) LIKE '% IS NOT NULL)'))
-        ) ORDER BY k.oid)
-        FROM pg_catalog.pg_constraint AS k JOIN pg_catalog.pg_class AS c ON c.oid = k.conrelid
+        SELECT json_agg(listed ORDER BY k.oid)
+        FROM pg_catalog.pg_constraint AS k
+        JOIN pg_catalog.pg_class AS c ON c.oid = k.conrelid
+        CROSS JOIN LATERAL (
+            SELECT *, EXISTS (SELECT FROM pg_catalog.pg_index AS x
+                              WHERE x.indrelid = k.conrelid AND x.indisvalid AND x.indkey[0] = ANY (k.conkey)
+                                AND (x.indpred IS NULL OR pg_get_expr(x.indpred, x.indrelid) LIKE '% IS NOT NULL)')) AS indexed
+            FROM ({{foreign_key.sql}}) AS described
+        ) AS listed
         WHERE k.contype = 'f' AND k.conname = ANY ($2::name[]) AND NOT c.relispartition
     ) END
 )

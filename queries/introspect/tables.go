@@ -1,9 +1,7 @@
-// Package introspect asks a server about the tables and indexes behind a plan.
 package introspect
 
 import (
 	"context"
-	_ "embed"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -14,8 +12,7 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-//go:embed tables.sql
-var tablesSQL string
+var tablesSQL = query("tables.sql")
 
 // ForPlan describes the tables that a plan reads, in three queries however many there are, and one more for each with a partial index.
 func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (catalog.Catalog, error) {
@@ -47,7 +44,7 @@ func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catal
 		if err := describeRoots(ctx, tx, tables, m); err != nil {
 			return known, err
 		}
-		known.Server, err = describeServer(ctx, tx, m)
+		known.Server, err = selectOne[catalog.Server](ctx, tx, serverSQL, list(m.called), list(m.constraints))
 	}
 	if err != nil {
 		return known, err

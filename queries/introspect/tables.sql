@@ -34,23 +34,12 @@ families AS (
     GROUP BY coalesce(i.inhparent, x.indexrelid), x.indoption::text
 ),
 described AS MATERIALIZED (
-    SELECT f.*, x.indisunique,
-        coalesce((SELECT relname FROM pg_catalog.pg_class WHERE oid = (SELECT pg_partition_root(x.indexrelid))), f.names[1]) AS root,
-        (SELECT amname FROM pg_catalog.pg_am WHERE oid = (SELECT relam FROM pg_catalog.pg_class WHERE oid = x.indexrelid)) AS method,
-        ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) || (ARRAY['', ' DESC NULLS LAST', ' NULLS FIRST', ' DESC'])[1 + (x.indoption[k - 1] & 3)]
-              FROM generate_series(1, x.indnkeyatts) AS k) AS keys,
-        ARRAY(SELECT pg_get_indexdef(x.indexrelid, k, true) FROM generate_series(x.indnkeyatts + 1, x.indnatts) AS k) AS include,
-        ARRAY(SELECT (SELECT CASE WHEN opcdefault THEN '' WHEN pg_opclass_is_visible(oid) THEN quote_ident(opcname)
-                                  ELSE format('%s.%I', opcnamespace::regnamespace, opcname) END
-                      FROM pg_catalog.pg_opclass WHERE oid = x.indclass[k - 1])
-              FROM generate_series(1, x.indnkeyatts) AS k) AS classes,
-        ARRAY(SELECT CASE WHEN x.indcollation[k - 1] = coalesce(
-                              (SELECT attcollation FROM pg_catalog.pg_attribute WHERE attrelid = x.indrelid AND attnum = x.indkey[k - 1]), 100)
-                            OR x.indcollation[k - 1] = 0 THEN '' ELSE x.indcollation[k - 1]::regcollation::text END
-              FROM generate_series(1, x.indnkeyatts) AS k) AS collations,
-        pg_get_expr(x.indpred, x.indrelid, true) AS predicate
+    SELECT f.*, definition.*,
+        coalesce((SELECT relname FROM pg_catalog.pg_class WHERE oid = (SELECT pg_partition_root(x.indexrelid))), f.names[1]) AS root
     FROM families AS f
     JOIN pg_catalog.pg_index AS x ON x.indexrelid = f.sample
+    CROSS JOIN (SELECT false) AS state (locked)
+    CROSS JOIN LATERAL ({{index.sql}}) AS definition
 ),
 -- A full join is never a nested loop, which a wrong estimate would make quadratic.
 indexed AS MATERIALIZED (
@@ -59,7 +48,7 @@ indexed AS MATERIALIZED (
     FULL JOIN (
         SELECT m.owner, json_agg(json_build_object(
             'name', m.name, 'root', d.root, 'method', d.method, 'keys', d.keys, 'include', d.include,
-            'predicate', d.predicate, 'unique', d.indisunique, 'valid', m.valid,
+            'predicate', d.predicate, 'unique', d."unique", 'valid', m.valid,
             'classes', CASE WHEN '' <> ANY (d.classes || d.collations) THEN d.classes END,
             'collations', CASE WHEN '' <> ANY (d.classes || d.collations) THEN d.collations END
         ) ORDER BY m.oid) AS indexes

@@ -12,7 +12,7 @@ func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 		}
 		c, values := w.column(e.Args[0]), w.outputs(e.Query)
 		// An array of arrays would be searched element by element.
-		if c.source == nil || len(values) != 1 || values[0].Type == "" || values[0].Category == arrayCategory {
+		if c.source == nil || len(values) != 1 || values[0].BaseType == "" || values[0].Category == arrayCategory {
 			continue
 		}
 		// The subquery is now read whole, where it may have been searched for a few values.

@@ -73,7 +73,7 @@ func (w *Rewriter) isRepeatable(q *sqltree.Query) bool {
 	// A sample, for one, is drawn anew.
 	return !slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
 		unknown, view := s.Join == sqltree.NoJoin && s.Table == "" && s.Query == nil && !s.Called, w.relation(s)
-		return s.In.Within(q) && (unknown || view != nil && view.Picks)
+		return s.In.Within(q) && (unknown || view != nil && view.Nondeterministic)
 	})
 }
 
@@ -129,8 +129,8 @@ func outermostAnd(e *sqltree.Expr) *sqltree.Expr {
 func (w *Rewriter) canPushInto(own, other column) bool {
 	isComputed := own.made != nil && !own.made.Is(sqltree.Column)
 	// Compared as another type, the equal values of one group could be told apart.
-	comparesAlike := !own.Loose || own.Type == other.Type && other.Loose
-	return own.Type != "" && comparesAlike && !isComputed && !w.columnMayFail(own)
+	comparesAlike := !own.Inexact || own.BaseType == other.BaseType && other.Inexact
+	return own.BaseType != "" && comparesAlike && !isComputed && !w.columnMayFail(own)
 }
 
 // isCorrelated reports whether a query may name a column of one around it.

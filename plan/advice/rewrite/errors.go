@@ -122,12 +122,12 @@ func (w *Rewriter) columnMayFail(c column) bool {
 	case c.made != nil:
 		return w.mayFail(c.made)
 	case c.table != nil:
-		return c.table.Kind == "v" || c.Virtual
+		return c.table.View || c.Virtual
 	}
 	// It comes of a set operation, a merged column or the like, and so may be any inner query's target.
 	isRisky := func(e *sqltree.Expr) bool {
 		table := w.column(e).table
-		return !w.isTotal(e) || table != nil && (table.Kind == "v" || w.column(e).Virtual)
+		return !w.isTotal(e) || table != nil && (table.View || w.column(e).Virtual)
 	}
 	return slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
 		inner := queryOf(s)

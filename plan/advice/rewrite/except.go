@@ -19,7 +19,7 @@ func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		// Here NULL matches NULL, which it does not under IN.
 		differ := !slices.EqualFunc(w.outputs(first), w.outputs(second), func(a, b column) bool {
-			return a.Type != "" && a.Type == b.Type && a.Category != recordCategory && !a.Loose && !b.Loose && (a.NotNull || b.NotNull)
+			return a.BaseType != "" && a.BaseType == b.BaseType && a.Category != recordCategory && !a.Inexact && !b.Inexact && (a.NotNull || b.NotNull)
 		})
 		if differ || w.outputs(first) == nil || slices.ContainsFunc(second.Targets, isStar) {
 			continue

@@ -65,7 +65,7 @@ func (w *Rewriter) counted(count *sqltree.Expr) string {
 	for _, arg := range count.Args {
 		switch c := w.column(arg); {
 		case arg.IsLiteral(sqltree.Number):
-		case c.source == nil || c.source.In != q || c.Type == "" || c.Category == recordCategory:
+		case c.source == nil || c.source.In != q || c.BaseType == "" || c.Category == recordCategory:
 			return ""
 		case !c.NotNull:
 			edits = narrowed(q, w.text(arg)+" IS NOT NULL")

@@ -20,7 +20,7 @@ const onlyFirst = "LIMIT 1"
 // firsts is the same, by one table's columns.
 type firsts struct {
 	group []column
-	order []catalog.Ordering
+	order []catalog.Key
 	limit string
 }
 
@@ -74,7 +74,7 @@ func (w *Rewriter) wantedBy(q *sqltree.Query) wanted {
 
 // unlessLoose returns no group if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
 func (w *Rewriter) unlessLoose(ask wanted) wanted {
-	if slices.ContainsFunc(ask.group, func(key *sqltree.Expr) bool { return w.column(key).Loose }) {
+	if slices.ContainsFunc(ask.group, func(key *sqltree.Expr) bool { return w.column(key).Inexact }) {
 		return wanted{}
 	}
 	return ask
@@ -85,7 +85,7 @@ func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
 	f.limit = ask.limit
 	for _, e := range ask.group {
 		c := w.column(e)
-		if c.table == nil || c.Type == "" || c.Category == recordCategory {
+		if c.table == nil || c.BaseType == "" || c.Category == recordCategory {
 			return f, false
 		}
 		if !slices.ContainsFunc(f.group, c.is) {
@@ -94,12 +94,15 @@ func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
 	}
 	for _, key := range ask.order {
 		c := w.column(key.Expr)
-		if c.table == nil || c.Type == "" {
+		if c.table == nil || c.BaseType == "" {
 			return f, false
 		}
 		if !slices.ContainsFunc(f.group, c.is) {
 			// Where there are no NULLs, the plainer order is the same, and more indexes have it.
-			f.order = append(f.order, catalog.Ordering{Column: c.Name, Descending: key.Descending, NullsFirst: key.NullsFirst && !c.NotNull || key.Descending && c.NotNull})
+			if c.NotNull {
+				key.NullsFirst = key.Descending
+			}
+			f.order = append(f.order, columnKey(c.Name, key.Order()))
 		}
 	}
 	return f, f.group != nil

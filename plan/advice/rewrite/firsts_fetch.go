@@ -12,7 +12,7 @@ import (
 // A fetch writes the subquery that finds a table's groups, and the first rows of each.
 type fetch struct {
 	firsts
-	table      *catalog.Relation
+	table      *catalog.Table
 	source     *sqltree.Source
 	from       string   // the table as the query has it
 	filter     []string // the query's whole WHERE
@@ -20,7 +20,7 @@ type fetch struct {
 	fixed      []string // the columns that it sets equal to a value
 	someGroups bool     // it has a term on the group's keys
 	// along is the group's keys as the index runs where its other keys are in the wanted order.
-	along []catalog.Ordering
+	along []catalog.Key
 	each  string // the name of the groups
 }
 
@@ -28,7 +28,7 @@ type fetch struct {
 func (w *Rewriter) newFetch(s *sqltree.Source, f firsts, terms []*sqltree.Expr, aim Aim) (*fetch, Rewrite) {
 	const mostDiscarded = 0.5
 	x := &fetch{firsts: f, table: w.relation(s), source: s, from: w.Text(s.Span), filter: w.terms(terms...), each: w.freshName("each_group")}
-	searchable := w.sortTerms(x, terms) && x.table.Whole
+	searchable := w.sortTerms(x, terms) && x.table.FullyReadable
 	// A group with few rows that pass is read to its end, one row at a time.
 	return x, Rewrite{Unpriced: true, Index: x.chooseIndex(), Doubtful: !searchable && aim.Discarded > mostDiscarded}
 }
@@ -69,7 +69,7 @@ func (w *Rewriter) sortTerms(x *fetch, terms []*sqltree.Expr) (searchable bool) 
 	searchable = true
 	inGroup := func(name *sqltree.Expr) bool { return slices.ContainsFunc(x.group, w.column(name).is) }
 	inOrder := func(name string) bool {
-		return slices.ContainsFunc(x.order, func(key catalog.Ordering) bool { return key.Column == name })
+		return slices.ContainsFunc(x.order, func(key catalog.Key) bool { return key.Column() == name })
 	}
 	for _, term := range terms {
 		c, compares := comparisonOf(term)
@@ -85,16 +85,12 @@ func (w *Rewriter) sortTerms(x *fetch, terms []*sqltree.Expr) (searchable bool) 
 	return searchable
 }
 
-func reversed(key catalog.Ordering) catalog.Ordering {
-	return catalog.Ordering{Column: key.Column, Descending: !key.Descending, NullsFirst: !key.NullsFirst}
-}
-
 // chooseIndex settles which way the groups run, and returns the index to build if none serves.
-func (x *fetch) chooseIndex() *Index {
-	for _, keys := range x.table.Orders {
-		backwards := make([]catalog.Ordering, len(keys))
+func (x *fetch) chooseIndex() *catalog.Index {
+	for _, keys := range orders(x.table) {
+		backwards := make([]catalog.Key, len(keys))
 		for i, key := range keys {
-			backwards[i] = reversed(key)
+			backwards[i] = key.Reversed()
 		}
 		if x.along = x.servedBy(keys); x.along != nil {
 			return nil
@@ -103,32 +99,32 @@ func (x *fetch) chooseIndex() *Index {
 			return nil
 		}
 	}
-	index := &Index{On: x.table}
+	index := &catalog.Index{Table: x.table.Name, Partitioned: x.table.Partitioned, Method: "btree"}
 	for _, name := range x.fixed {
-		index.Keys = append(index.Keys, catalog.Ordering{Column: name})
+		index.Keys = append(index.Keys, columnKey(name, ""))
 	}
 	for _, c := range x.group {
-		x.along = append(x.along, catalog.Ordering{Column: c.Name})
+		x.along = append(x.along, columnKey(c.Name, ""))
 	}
 	index.Keys = slices.Concat(index.Keys, x.along, x.order)
 	return index
 }
 
 // servedBy returns an index's keys for the group, if it has the fixed columns, then those, and then the order.
-func (x *fetch) servedBy(keys []catalog.Ordering) []catalog.Ordering {
+func (x *fetch) servedBy(keys []catalog.Key) []catalog.Key {
 	const fewTies = 10
 	order := x.order
 	// The server sorts the few rows that tie on the first key by itself.
-	if order != nil && x.table.Attribute(order[0].Column).Distinct*fewTies > x.table.Rows {
+	if order != nil && x.table.Column(order[0].Column()).Distinct*fewTies > x.table.EstimatedRows {
 		order = order[:1]
 	}
 	if len(keys) < len(x.fixed)+len(x.group)+len(order) {
 		return nil
 	}
 	leading, group, rest := keys[:len(x.fixed)], keys[len(x.fixed):][:len(x.group)], keys[len(x.fixed)+len(x.group):]
-	serves := !slices.ContainsFunc(leading, func(key catalog.Ordering) bool { return !slices.Contains(x.fixed, key.Column) }) &&
-		slices.EqualFunc(group, x.group, func(key catalog.Ordering, c column) bool {
-			return key.Column == c.Name && key.Descending == group[0].Descending && key.NullsFirst == key.Descending
+	serves := !slices.ContainsFunc(leading, func(key catalog.Key) bool { return !slices.Contains(x.fixed, key.Column()) }) &&
+		slices.EqualFunc(group, x.group, func(key catalog.Key, c column) bool {
+			return key.Column() == c.Name && key.Order == group[0].Order && (key.Order == "" || key.Order == "DESC")
 		})
 	if !serves || !slices.Equal(rest[:len(order)], order) {
 		return nil
@@ -137,16 +133,16 @@ func (x *fetch) servedBy(keys []catalog.Ordering) []catalog.Ordering {
 }
 
 // parent returns a table that has every group once, and few others, or nil.
-func (x *fetch) parent(groups float64) *catalog.Parent {
-	for i, p := range x.table.Parents {
+func (x *fetch) parent(groups float64) *catalog.Reference {
+	for i, p := range x.table.References {
 		if len(x.group) == 1 && p.Column == x.group[0].Name && p.Rows > 0 && p.Rows <= 2*groups {
-			return &x.table.Parents[i]
+			return &x.table.References[i]
 		}
 	}
 	return nil
 }
 
-func (x *fetch) fromParent(p *catalog.Parent, alias string) string {
+func (x *fetch) fromParent(p *catalog.Reference, alias string) string {
 	return "SELECT " + alias + ".* FROM " + p.SQL + " AS " + x.each + x.lateral(alias, x.each+"."+sqltext.Identifier(p.Key))
 }
 
@@ -176,7 +172,7 @@ func (x *fetch) recursion(later, operator string, search func(terms ...string) s
 // hopping goes from each group's first row to the next one's.
 func (x *fetch) hopping(later string) string {
 	operator := " > "
-	if x.along[0].Descending {
+	if x.along[0].Order == "DESC" {
 		operator = " < "
 	}
 	return x.recursion(later, operator, func(terms ...string) string { return x.rows(x.along, terms...) }) + "  SELECT * FROM " + x.each
@@ -204,8 +200,8 @@ func (x *fetch) rowsOf(keys ...string) string {
 	}
 	// Given an equality, the planner may walk another index in the wanted order, or the table, past all the other groups.
 	// Given a range, only the index that starts with the group has the order.
-	var along []catalog.Ordering
-	if x.order == nil || slices.ContainsFunc(x.table.Orders, x.rivals) {
+	var along []catalog.Key
+	if x.order == nil || slices.ContainsFunc(orders(x.table), x.rivals) {
 		at := len(terms) - 1
 		terms[at], along = x.group[at].qualified()+" BETWEEN "+and(keys[at], keys[at]), x.along[at:]
 	}
@@ -213,20 +209,15 @@ func (x *fetch) rowsOf(keys ...string) string {
 }
 
 // rivals reports whether an index has the rows in the wanted order without being searched for the group.
-func (x *fetch) rivals(keys []catalog.Ordering) bool {
-	at := slices.IndexFunc(keys, func(key catalog.Ordering) bool { return !slices.Contains(x.fixed, key.Column) })
-	return at >= 0 && keys[at].Column == x.order[0].Column
+func (x *fetch) rivals(keys []catalog.Key) bool {
+	at := slices.IndexFunc(keys, func(key catalog.Key) bool { return !slices.Contains(x.fixed, key.Column()) })
+	return at >= 0 && keys[at].Column() == x.order[0].Column()
 }
 
-func (x *fetch) rows(along []catalog.Ordering, terms ...string) string {
+func (x *fetch) rows(along []catalog.Key, terms ...string) string {
 	var keys []string
 	for _, key := range slices.Concat(along, x.order) {
-		keys = append(keys, strings.TrimSpace(column{label: key.Column, source: x.source}.qualified()+" "+Direction(key)))
+		keys = append(keys, strings.TrimSpace(column{label: key.Column(), source: x.source}.qualified()+" "+key.Order))
 	}
 	return "SELECT * FROM " + x.from + where(slices.Concat(x.filter, terms)...) + "\n    ORDER BY " + strings.Join(keys, ", ") + " " + x.limit
-}
-
-// Direction returns a key's as SQL, without what goes without saying.
-func Direction(key catalog.Ordering) string {
-	return sqltree.SortKey{Descending: key.Descending, NullsFirst: key.NullsFirst}.Order()
 }

@@ -10,7 +10,7 @@ import (
 // All that one of their rows matches lies in one group, so only its first matches can be among that group's first.
 func (w *Rewriter) firstsOfJoin(s *sqltree.Source, ask wanted, aim Aim) []Rewrite {
 	others, table := w.neighbours(s), w.relation(s)
-	if others == nil || s.Parent == nil || s.Parent.On == nil || s.Renames != nil || table.Kind == "v" || table.Kind == "f" || aim.Joined > aim.Searches {
+	if others == nil || s.Parent == nil || s.Parent.On == nil || s.Renames != nil || table.View || table.Foreign || aim.Joined > aim.Searches {
 		return nil
 	}
 	terms, ok := w.conditionsOn(s, others)
@@ -84,7 +84,7 @@ func (w *Rewriter) joinKey(term *sqltree.Expr, s *sqltree.Source) (own, other *s
 		own, other = other, own
 	}
 	a, b := w.column(own), w.column(other)
-	alike := a.Type != "" && a.Type == b.Type && a.Loose == b.Loose || isInteger(a.Type) && isInteger(b.Type)
+	alike := a.BaseType != "" && a.BaseType == b.BaseType && a.Inexact == b.Inexact || isInteger(a.BaseType) && isInteger(b.BaseType)
 	if a.source != s || b.source == nil || b.source == s || !alike {
 		return nil, nil
 	}

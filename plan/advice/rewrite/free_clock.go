@@ -62,7 +62,7 @@ func (w *Rewriter) widened(c comparison, name *sqltree.Expr, values []string, sl
 // fromEpoch frees a time that is compared as seconds since 1970. The slack covers any rounding.
 func fromEpoch(w *Rewriter, c comparison) (condition, why string) {
 	field, name := w.fieldOf(c.key)
-	kind := w.column(name).Type
+	kind := w.column(name).BaseType
 	if field != "epoch" || kind != instant && kind != local || len(c.alternatives()) != 1 {
 		return "", ""
 	}

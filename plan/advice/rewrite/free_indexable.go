@@ -20,7 +20,7 @@ func (w *Rewriter) fromPattern(e *sqltree.Expr) (condition, why string) {
 			"It names the session's default_text_search_config, without which no index can hold to_tsvector()."
 	case e.Name == "@@":
 		return "", ""
-	case w.column(key).Type == "citext" && value.IsLiteral(sqltree.String):
+	case w.column(key).BaseType == "citext" && value.IsLiteral(sqltree.String):
 		return w.text(key) + "::text ILIKE " + w.text(value), "For citext, LIKE is ILIKE."
 	case w.joinedTexts(key) != "":
 		return w.joinedTexts(key) + map[string]string{"~~": " LIKE ", "~~*": " ILIKE "}[e.Name] + w.operand(value), sameText
@@ -49,9 +49,9 @@ func (w *Rewriter) joinedTexts(e *sqltree.Expr) string {
 	var parts []string
 	for _, arg := range e.Args {
 		switch c := w.column(arg); {
-		case uncastText(arg).IsLiteral(sqltree.String), isText(c.Type) && c.NotNull:
+		case uncastText(arg).IsLiteral(sqltree.String), isText(c.BaseType) && c.NotNull:
 			parts = append(parts, w.text(arg))
-		case isText(c.Type):
+		case isText(c.BaseType):
 			parts = append(parts, "COALESCE("+w.text(arg)+", '')")
 		default:
 			return ""

@@ -59,5 +59,5 @@ func (w *Rewriter) canTestEarly(target *sqltree.Expr, q *sqltree.Query) bool {
 // isExact reports whether the equal values of an expression are sure to be the same, so that no test tells them apart.
 func (w *Rewriter) isExact(e *sqltree.Expr) bool {
 	name := w.typeOf(e).Name
-	return isTime(name) || isInteger(name) || name == "text" && !e.HasFunc(func(part *sqltree.Expr) bool { return w.column(part).Loose || part.Is(sqltree.Collate) })
+	return isTime(name) || isInteger(name) || name == "text" && !e.HasFunc(func(part *sqltree.Expr) bool { return w.column(part).Inexact || part.Is(sqltree.Collate) })
 }

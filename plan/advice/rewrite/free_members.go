@@ -17,7 +17,7 @@ func fromField(w *Rewriter, c comparison) (condition, why string) {
 		return "", ""
 	}
 	name, field := c.key.Args[0], uncastText(c.key.Args[1])
-	if w.column(name).Type != "jsonb" || !field.IsLiteral(sqltree.String) {
+	if w.column(name).BaseType != "jsonb" || !field.IsLiteral(sqltree.String) {
 		return "", ""
 	}
 	object, _ := json.Marshal(map[string]string{field.Name: value.Name}) // strings cannot fail
@@ -27,7 +27,7 @@ func fromField(w *Rewriter, c comparison) (condition, why string) {
 // fromArray writes "value = ANY (column)" as containment.
 func (w *Rewriter) fromArray(e *sqltree.Expr) (condition, why string) {
 	value, name := e.Args[0], e.Args[1]
-	element, isArray := strings.CutPrefix(w.column(name).Type, "_")
+	element, isArray := strings.CutPrefix(w.column(name).BaseType, "_")
 	amount, isInt := integer(value)
 	untyped := value.IsLiteral(sqltree.String) || value.Is(sqltree.Parameter)
 	fits := isInt && amount == int64(int32(amount)) && (element == "int4" || element == "int8")

@@ -21,7 +21,7 @@ func fromCoalesce(w *Rewriter, c comparison) (condition, why string) {
 	values := w.sides(c.values)
 	for i, value := range c.values {
 		// COALESCE gave it a wider type than the bare column would. A cast would round a parameter that is bound as a fraction.
-		if own.Type == "int2" && w.column(fallback).source == nil && w.typeOf(value).Name == untyped {
+		if own.BaseType == "int2" && w.column(fallback).source == nil && w.typeOf(value).Name == untyped {
 			values[i] += " + 0"
 		}
 	}
@@ -43,7 +43,7 @@ func (w *Rewriter) fromFlag(e *sqltree.Expr) (condition, why string) {
 	if e.Is(sqltree.Not) {
 		e, passing, condition = e.Args[0], "false", "NOT "
 	}
-	if !e.Is(sqltree.Form, "COALESCE") || len(e.Args) != 2 || w.column(e.Args[0]).Type != "bool" || !e.Args[1].IsLiteral(sqltree.Boolean) {
+	if !e.Is(sqltree.Form, "COALESCE") || len(e.Args) != 2 || w.column(e.Args[0]).BaseType != "bool" || !e.Args[1].IsLiteral(sqltree.Boolean) {
 		return "", ""
 	}
 	name := w.text(e.Args[0])
@@ -57,21 +57,21 @@ func (w *Rewriter) fromFlag(e *sqltree.Expr) (condition, why string) {
 func (w *Rewriter) asTypeOf(own column, e *sqltree.Expr) string {
 	constant, cast := literal(e)
 	other := w.column(e)
-	bothText := isText(cast) && isText(own.Type)
+	bothText := isText(cast) && isText(own.BaseType)
 	switch {
-	case own.Type == "":
+	case own.BaseType == "":
 		return ""
-	case other.Type == own.Type && own.Category != stringCategory && own.Category != recordCategory, isTime(own.Type) && isFixed(e) && w.timeType(e) == own.Type:
+	case other.BaseType == own.BaseType && own.Category != stringCategory && own.Category != recordCategory, isTime(own.BaseType) && isFixed(e) && w.timeType(e) == own.BaseType:
 		return w.side(e)
-	case constant == nil, cast != "" && cast != own.Type && !bothText:
+	case constant == nil, cast != "" && cast != own.BaseType && !bothText:
 		return ""
-	case constant.IsLiteral(sqltree.Number) && (own.Type == "numeric" || isInteger(own.Type) && w.isWhole(e)), constant.IsLiteral(sqltree.Boolean):
+	case constant.IsLiteral(sqltree.Number) && (own.BaseType == "numeric" || isInteger(own.BaseType) && w.isWhole(e)), constant.IsLiteral(sqltree.Boolean):
 		return w.text(e)
 	case !constant.IsLiteral(sqltree.String):
 		return ""
-	case own.Category == timeCategory || own.Type == "uuid":
-		return w.text(constant) + "::" + own.Type
-	case (isText(own.Type) || own.Labels != nil) && !own.Loose:
+	case own.Category == timeCategory || own.BaseType == "uuid":
+		return w.text(constant) + "::" + own.BaseType
+	case (isText(own.BaseType) || own.Labels != nil) && !own.Inexact:
 		// Only a column brings its collation, or an enum's order.
 		return "COALESCE(" + own.qualified() + ", " + w.text(e) + ")"
 	default:
@@ -102,19 +102,19 @@ func compareConstants(own column, a, b *sqltree.Expr, operator string) (order in
 	x, _ := literal(a)
 	y, cast := literal(b)
 	switch {
-	case x == nil || y == nil || x.Literal != y.Literal || cast != "" && cast != own.Type && !isText(cast):
+	case x == nil || y == nil || x.Literal != y.Literal || cast != "" && cast != own.BaseType && !isText(cast):
 		return 0, false
 	case x.Name == y.Name:
 		return 0, true
 	default:
-		return 1, operator == "=" && (x.IsLiteral(sqltree.Boolean) || isText(own.Type) || slices.Contains(own.Labels, y.Name))
+		return 1, operator == "=" && (x.IsLiteral(sqltree.Boolean) || isText(own.BaseType) || slices.Contains(own.Labels, y.Name))
 	}
 }
 
 // fromNotDistinct writes IS NOT DISTINCT FROM as tests that an index serves.
 func fromNotDistinct(w *Rewriter, c comparison) (condition, why string) {
 	own := w.column(c.key)
-	if c.operator != notDistinct || own.Type == "" || own.Category == recordCategory {
+	if c.operator != notDistinct || own.BaseType == "" || own.Category == recordCategory {
 		return "", ""
 	}
 	name, value := w.text(c.key), w.side(c.values[0])

@@ -43,7 +43,7 @@ func (w *Rewriter) isWhole(e *sqltree.Expr) bool {
 		return w.isWhole(e.Args[0]) && w.isWhole(e.Args[1])
 	}
 	_, isInt := integer(e)
-	return isInt || e.Is(sqltree.Cast) && isInteger(e.Name) || isInteger(w.column(e).Type)
+	return isInt || e.Is(sqltree.Cast) && isInteger(e.Name) || isInteger(w.column(e).BaseType)
 }
 
 // fromNumbers frees an integer or numeric column from casts, from arithmetic, and from a constant of a wider type.
@@ -53,7 +53,7 @@ func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
 	if len(names) != 1 {
 		return "", ""
 	}
-	name, kind := names[0], w.column(names[0]).Type
+	name, kind := names[0], w.column(names[0]).BaseType
 	widens := isInteger(kind) && slices.ContainsFunc(c.values, func(value *sqltree.Expr) bool { return !w.isWhole(value) })
 	floats := func(e *sqltree.Expr) bool { return e.Is(sqltree.Cast, "float8") }
 	switch {
@@ -104,7 +104,7 @@ func (w *Rewriter) shiftParameter(c comparison, name *sqltree.Expr) (condition, 
 		return "", ""
 	}
 	amount, isInt := integer(c.key.Args[1])
-	if kind := w.column(name).Type; !isInt || amount != int64(int32(amount)) || kind != "int2" && kind != "int4" {
+	if kind := w.column(name).BaseType; !isInt || amount != int64(int32(amount)) || kind != "int2" && kind != "int4" {
 		return "", ""
 	}
 	loose := c

@@ -29,10 +29,10 @@ func fromText(w *Rewriter, c comparison) (condition, why string) {
 		name = c.key.Args[0] // nothing is cut off
 	}
 	own, isCast := w.column(name), name != c.key
-	if own.Type == "" || c.operator != "=" && c.operator != "IN" {
+	if own.BaseType == "" || c.operator != "=" && c.operator != "IN" {
 		return "", ""
 	}
-	if value := uncastText(c.values[0]); isCast && own.Type == "uuid" && c.operator == "=" && value.Is(sqltree.Parameter) {
+	if value := uncastText(c.values[0]); isCast && own.BaseType == "uuid" && c.operator == "=" && value.Is(sqltree.Parameter) {
 		given := w.text(value) + "::text"
 		return w.text(name) + " = CASE WHEN " + given + " ~ '" + uuidPattern + "' THEN " + given + "::uuid END",
 			"A text that is not a uuid as the server prints one still matches nothing."
@@ -49,7 +49,7 @@ func fromText(w *Rewriter, c comparison) (condition, why string) {
 	switch {
 	case !isCast:
 		return "", ""
-	case own.Type == "citext" || own.Type == "bpchar":
+	case own.BaseType == "citext" || own.BaseType == "bpchar":
 		// These take more texts to be equal than text does.
 		return and(w.text(c.whole), c.spell(w.text(name), values...)), alsoChecked
 	case name == c.key || slices.ContainsFunc(c.values, misspelled):
@@ -64,10 +64,10 @@ var integerBits = map[string]int{"int2": 16, "int4": 32, "int8": 64}
 // prints reports whether the text is what the server prints for one of the column's values, and for no other.
 func (c column) prints(text string) bool {
 	switch {
-	case c.Type == "uuid":
+	case c.BaseType == "uuid":
 		return printedUUID.MatchString(text)
-	case isInteger(c.Type):
-		value, err := strconv.ParseInt(text, 10, integerBits[c.Type])
+	case isInteger(c.BaseType):
+		value, err := strconv.ParseInt(text, 10, integerBits[c.BaseType])
 		return err == nil && strconv.FormatInt(value, 10) == text
 	default:
 		return slices.Contains(c.Labels, text)
@@ -80,7 +80,7 @@ func (w *Rewriter) fromJoinedTexts(e *sqltree.Expr) (condition, why string) {
 		return "", ""
 	}
 	left, right := uncastText(e.Args[0]), uncastText(e.Args[1])
-	a, b := w.column(left).Type, w.column(right).Type
+	a, b := w.column(left).BaseType, w.column(right).BaseType
 	if left == e.Args[0] || right == e.Args[1] || (!isInteger(a) || !isInteger(b)) && (a != "uuid" || b != "uuid") {
 		return "", ""
 	}

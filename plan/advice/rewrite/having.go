@@ -35,7 +35,7 @@ func (w *Rewriter) testsOnlyKeys(q *sqltree.Query, term *sqltree.Expr) bool {
 		if c.source != nil && c.source.In != q {
 			return false
 		}
-		exact := isInteger(c.Type) || isTime(c.Type) || c.Type == "uuid" || c.Labels != nil || isText(c.Type) && !c.Loose
+		exact := isInteger(c.BaseType) || isTime(c.BaseType) || c.BaseType == "uuid" || c.Labels != nil || isText(c.BaseType) && !c.Inexact
 		return !exact || !slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return w.column(w.grouped(key)).is(c) })
 	}
 	aggregated := slices.ContainsFunc(w.aggregates(q), func(call *sqltree.Expr) bool {
@@ -47,11 +47,11 @@ func (w *Rewriter) testsOnlyKeys(q *sqltree.Query, term *sqltree.Expr) bool {
 // ofExtreme turns "max(x) > v" into "x > v", if the query has no other aggregate, which would miss the other rows.
 func (w *Rewriter) ofExtreme(q *sqltree.Query, term *sqltree.Expr) string {
 	c, ok := comparisonOf(term)
-	if !ok || !w.isExtreme(c.key) || c.operator[:1] != map[string]string{"max": ">", "min": "<"}[c.key.Name] || w.column(c.key.Args[0]).Type == "" {
+	if !ok || !w.isExtreme(c.key) || c.operator[:1] != map[string]string{"max": ">", "min": "<"}[c.key.Name] || w.column(c.key.Args[0]).BaseType == "" {
 		return ""
 	}
 	// A cast on the value could compare texts in another order than max() does.
-	if own := w.column(c.key.Args[0]); own.Loose && own.Category == stringCategory {
+	if own := w.column(c.key.Args[0]); own.Inexact && own.Category == stringCategory {
 		return ""
 	}
 	if slices.ContainsFunc(w.aggregates(q), func(call *sqltree.Expr) bool { return !w.Same(call, c.key) }) {

@@ -21,7 +21,7 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 			if len(filter) == 0 || w.relation(other) == nil || mayBeMissing(other) {
 				continue
 			}
-			if key.Type == "" || key.Category == arrayCategory || !w.canPushInto(own, key) {
+			if key.BaseType == "" || key.Category == arrayCategory || !w.canPushInto(own, key) {
 				continue
 			}
 			keys := own.qualified() + " = ANY (ARRAY(SELECT " + key.qualified() + " FROM " + w.Text(other.Span) + where(w.terms(filter...)...) + "))"

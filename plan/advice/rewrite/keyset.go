@@ -27,18 +27,18 @@ func RowComparison(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		// Under a LIMIT, the planner expects the OR's rows to come at once too.
 		first := w.column(arms[0][0].key)
-		r.Unpriced = slices.ContainsFunc(first.table.Orders, func(order []catalog.Ordering) bool { return w.startsAt(e.In, order, first) })
+		r.Unpriced = slices.ContainsFunc(orders(first.table), func(order []catalog.Key) bool { return w.startsAt(e.In, order, first) })
 		all = append(all, w.replacing(r, sqltree.Change{Old: e, New: condition})...)
 	}
 	return all
 }
 
 // startsAt reports whether an index has a column next after those that the query fixes.
-func (w *Rewriter) startsAt(q *sqltree.Query, order []catalog.Ordering, c column) bool {
+func (w *Rewriter) startsAt(q *sqltree.Query, order []catalog.Key, c column) bool {
 	fixed := w.newTie(q, nil, nil).columns
 	for _, key := range order {
-		if !slices.ContainsFunc(fixed, func(other column) bool { return other.source == c.source && other.Name == key.Column }) {
-			return key.Column == c.Name
+		if !slices.ContainsFunc(fixed, func(other column) bool { return other.source == c.source && other.Name == key.Column() }) {
+			return key.Column() == c.Name
 		}
 	}
 	return false
@@ -70,7 +70,7 @@ func (w *Rewriter) keysetArms(e *sqltree.Expr) (arms [][]comparison) {
 				return nil
 			}
 		}
-	case ok && e.Is(sqltree.Operator, "=", "<", "<=", ">", ">=") && w.column(c.key).Type != "":
+	case ok && e.Is(sqltree.Operator, "=", "<", "<=", ">", ">=") && w.column(c.key).BaseType != "":
 		arms = [][]comparison{{c}}
 	}
 	slices.SortStableFunc(arms, func(a, b []comparison) int { return len(a) - len(b) })

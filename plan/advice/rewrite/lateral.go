@@ -60,7 +60,7 @@ func (w *Rewriter) neighbours(s *sqltree.Source) []*sqltree.Source {
 func (w *Rewriter) canSwapSides(join *sqltree.Source) bool {
 	differs := func(name string) bool {
 		pair := w.columnsUsed(join, name)
-		return pair == nil || pair[0].Loose || pair[1].Loose
+		return pair == nil || pair[0].Inexact || pair[1].Inexact
 	}
 	for outer := join; outer != nil; outer = outer.Parent {
 		if outer.Alias != "" || outer.Natural {

@@ -8,14 +8,14 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// A column is what a name stands for. Its Attribute is empty where the catalog does not tell.
+// A column is what a name stands for. Its Column is empty where the catalog does not tell.
 type column struct {
-	catalog.Attribute
-	label  string            // its name in the source
-	source *sqltree.Source   // nil if the name could not be traced
-	table  *catalog.Relation // that its values come from unchanged, or nil
-	made   *sqltree.Expr     // the target that gives it, for a subquery's or a CTE's
-	found  bool              // the source is known to have a column of that name
+	catalog.Column
+	label  string          // its name in the source
+	source *sqltree.Source // nil if the name could not be traced
+	table  *catalog.Table  // that its values come from unchanged, or nil
+	made   *sqltree.Expr   // the target that gives it, for a subquery's or a CTE's
+	found  bool            // the source is known to have a column of that name
 }
 
 // qualified returns the column as SQL, with its source's name.
@@ -28,22 +28,22 @@ func (c column) is(other column) bool {
 }
 
 // relation returns the table or view that a source names, or nil.
-func (w *Rewriter) relation(s *sqltree.Source) *catalog.Relation {
-	for i, r := range w.schema.Relations {
+func (w *Rewriter) relation(s *sqltree.Source) *catalog.Table {
+	for i, r := range w.schema.Tables {
 		if s.CTE == nil && r.Written == (catalog.Name{Schema: s.Schema, Name: s.Table}) {
-			return &w.schema.Relations[i]
+			return &w.schema.Tables[i]
 		}
 	}
 	return nil
 }
 
 func (w *Rewriter) isView(s *sqltree.Source) bool {
-	return w.relation(s) != nil && w.relation(s).Kind == "v"
+	return w.relation(s) != nil && w.relation(s).View
 }
 
 // covers reports whether a relation is the aim's table, or a view, which may hold it.
-func (a Aim) covers(r *catalog.Relation) bool {
-	return r != nil && (r.Kind == "v" || slices.Contains(a.Tables, r.Name))
+func (a Aim) covers(r *catalog.Table) bool {
+	return r != nil && (r.View || slices.Contains(a.Tables, r.Name))
 }
 
 // reads reports whether a query reads the aim's table, at any depth.
@@ -92,11 +92,11 @@ func (w *Rewriter) columnsOf(s *sqltree.Source) []column {
 	w.columns[s] = nil // a recursive CTE comes back here
 	var all []column
 	if r := w.relation(s); r != nil {
-		for _, a := range r.Attributes {
+		for _, a := range r.Columns {
 			if a.Unordered {
-				a.Type = "" // so that no rewrite reasons about its values
+				a.BaseType = "" // so that no rewrite reasons about its values
 			}
-			all = append(all, column{Attribute: a, label: a.Name, table: r})
+			all = append(all, column{Column: a, label: a.Name, table: r})
 		}
 	} else if q := queryOf(s); q != nil {
 		all = w.outputs(q)
@@ -151,8 +151,8 @@ func (w *Rewriter) combinedOutputs(q *sqltree.Query) (all []column) {
 	second := w.outputs(q.Sides[1])
 	for i, first := range w.outputs(q.Sides[0]) {
 		c := column{label: first.label}
-		if i < len(second) && first.Type == second[i].Type {
-			c.Type, c.Category, c.Loose = first.Type, first.Category, first.Loose || second[i].Loose
+		if i < len(second) && first.BaseType == second[i].BaseType {
+			c.BaseType, c.Category, c.Inexact = first.BaseType, first.Category, first.Inexact || second[i].Inexact
 		}
 		all = append(all, c)
 	}

@@ -20,7 +20,7 @@ func OffTheWalk(w *Rewriter, aim Aim) (all []Rewrite) {
 		if q.OrderBy != nil && key == q.OrderBy[0].Expr {
 			c = w.column(sorted(key))
 		}
-		if aim.covers(c.table) && c.Type != "" && c.Name == aim.Name && w.isSearchable(q, c) {
+		if aim.covers(c.table) && c.BaseType != "" && c.Name == aim.Name && w.isSearchable(q, c) {
 			all = append(all, w.replacing(r, sqltree.Change{Old: key, New: w.disguised(key, c)})...)
 		}
 	}
@@ -33,7 +33,7 @@ func (w *Rewriter) walkedKey(q *sqltree.Query) *sqltree.Expr {
 	switch {
 	case q.Kind != sqltree.Select || q.Distinct || q.GroupBy != nil:
 		return nil
-	case len(calls) == 1 && w.isExtreme(calls[0]) && slices.Contains([]string{"int4", "int8", date, local, instant}, w.column(calls[0].Args[0]).Type):
+	case len(calls) == 1 && w.isExtreme(calls[0]) && slices.Contains([]string{"int4", "int8", date, local, instant}, w.column(calls[0].Args[0]).BaseType):
 		return calls[0].Args[0]
 	case calls == nil && q.Limit != nil && q.OrderBy != nil:
 		return q.OrderBy[0].Expr
@@ -59,9 +59,9 @@ func (w *Rewriter) disguised(key *sqltree.Expr, c column) string {
 		name = w.text(key)
 	}
 	switch {
-	case isInteger(c.Type) || c.Type == "numeric" || c.Type == date:
+	case isInteger(c.BaseType) || c.BaseType == "numeric" || c.BaseType == date:
 		return name + " + 0"
-	case isTime(c.Type):
+	case isTime(c.BaseType):
 		return name + " + interval '0'"
 	default:
 		return "COALESCE(" + name + ", " + name + ")"

@@ -71,9 +71,9 @@ func (w *Rewriter) matches(join *sqltree.Source) (once, always bool) {
 	}
 	key, other := w.joinKey(join.On, join.Right)
 	to, from := w.column(key), w.column(other)
-	if key == nil || !slices.ContainsFunc(table.Keys, func(names []string) bool { return slices.Equal(names, []string{to.Name}) }) {
+	if key == nil || !slices.ContainsFunc(uniqueKeys(table), func(names []string) bool { return slices.Equal(names, []string{to.Name}) }) {
 		return false, false
 	}
-	refers := func(p catalog.Parent) bool { return p.Column == from.Name && p.SQL == table.SQL && p.Key == to.Name }
-	return true, from.NotNull && from.table != nil && slices.ContainsFunc(from.table.Parents, refers)
+	refers := func(p catalog.Reference) bool { return p.Column == from.Name && p.SQL == table.SQL && p.Key == to.Name }
+	return true, from.NotNull && from.table != nil && slices.ContainsFunc(from.table.References, refers)
 }

@@ -71,7 +71,7 @@ func (w *Rewriter) calendarOf(e *sqltree.Expr) (p period, ok bool) {
 		return w.isBuiltin(e, "timezone") && len(e.Args) == 2 && uncastText(e.Args[0]).IsLiteral(sqltree.String)
 	}
 	if !moves(e) {
-		kind := w.column(e).Type
+		kind := w.column(e).BaseType
 		if isShift(e) && e.Args[0].Is(sqltree.Column) && isFixed(e.Args[1]) {
 			kind = w.timeType(e)
 		}
@@ -84,10 +84,10 @@ func (w *Rewriter) calendarOf(e *sqltree.Expr) (p period, ok bool) {
 	p = period{name: e.Args[1], kind: local, into: uncastText(e.Args[0]), zoned: true}
 	p.zone = zoneNamed(p.into.Name)
 	if !moves(p.name) {
-		return p, w.column(p.name).Type == instant
+		return p, w.column(p.name).BaseType == instant
 	}
 	p.name, p.from = p.name.Args[1], uncastText(p.name.Args[0])
-	return p, w.column(p.name).Type == local && strings.EqualFold(p.from.Name, "UTC")
+	return p, w.column(p.name).BaseType == local && strings.EqualFold(p.from.Name, "UTC")
 }
 
 func (p period) zoneWords() string {

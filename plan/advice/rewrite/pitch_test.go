@@ -76,7 +76,7 @@ func (p *pitch) set(t *testing.T, name, value string) {
 // rewrites returns those of a kind, aimed at every table, and at each of the names in turn.
 func (p *pitch) rewrites(kind rewrite.Kind, sql string) (all []string) {
 	aim := rewrite.Aim{Groups: 8, Searches: 100, Kept: float64(len(sql) % 2)} // for either form of a list of keys
-	for _, r := range p.schema.Relations {
+	for _, r := range p.schema.Tables {
 		aim.Tables = append(aim.Tables, r.Name)
 	}
 	w := rewrite.New(sql, &p.schema)

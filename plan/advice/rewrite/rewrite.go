@@ -45,19 +45,13 @@ type Rewrite struct {
 	// Why says why its rows are the same. It holds no constant of the statement.
 	Why string
 	// Index is one that it needs and the table lacks.
-	Index *Index
+	Index *catalog.Index
 	// Frees is true if it only lets an index, or the partitions, serve a condition.
 	Frees bool
 	// Unpriced is true where the planner's costs are blind to the gain.
 	Unpriced bool
 	// Doubtful is true where only a measurement can tell whether it helps.
 	Doubtful bool
-}
-
-// An Index is a B-tree.
-type Index struct {
-	On   *catalog.Relation
-	Keys []catalog.Ordering
 }
 
 // A Kind returns the ways to make one sort of rewrite, if there are any.

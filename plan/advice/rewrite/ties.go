@@ -43,7 +43,7 @@ func (w *Rewriter) Freedom(returned float64) (most Freedom) {
 			}
 		}
 	}
-	if slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool { return w.relation(s) != nil && w.relation(s).Picks }) {
+	if slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool { return w.relation(s) != nil && w.relation(s).Nondeterministic }) {
 		return max(most, SeldomTied)
 	}
 	return most
@@ -67,7 +67,7 @@ func (w *Rewriter) freedomOf(q *sqltree.Query, among stage, keys []*sqltree.Expr
 
 // followsArrival reports whether an aggregate's result depends on the order in which the plan gives it the rows.
 func (w *Rewriter) followsArrival(e *sqltree.Expr) bool {
-	rounds := func(part *sqltree.Expr) bool { return strings.HasPrefix(w.column(part).Type, "float") }
+	rounds := func(part *sqltree.Expr) bool { return strings.HasPrefix(w.column(part).BaseType, "float") }
 	return w.isAggregate(e) && (strings.HasSuffix(e.Name, "_agg") && !e.Modified && !e.Distinct || e.Is(sqltree.Call, "sum", "avg") && e.HasFunc(rounds))
 }
 
@@ -92,14 +92,14 @@ func distinctKeys(q *sqltree.Query) (keys []*sqltree.Expr) {
 // nearlyUnique reports whether the statistics found next to no repeats in one of a table's columns.
 func nearlyUnique(columns []column) bool {
 	const nearlyAll = 0.99
-	return slices.ContainsFunc(columns, func(c column) bool { return c.table.Rows > 0 && c.Distinct >= nearlyAll*c.table.Rows })
+	return slices.ContainsFunc(columns, func(c column) bool { return c.table.EstimatedRows > 0 && c.Distinct >= nearlyAll*c.table.EstimatedRows })
 }
 
 // timedApart reports whether a table's columns include a timestamp with enough values for each of a group's rows
 // to have its own, as when every sensor reports at the same ticks.
 func timedApart(columns []column) bool {
 	const enough = 0.8
-	at := slices.IndexFunc(columns, func(c column) bool { return c.Type == instant || c.Type == local })
+	at := slices.IndexFunc(columns, func(c column) bool { return c.BaseType == instant || c.BaseType == local })
 	if at < 0 || len(columns) < 2 {
 		return false
 	}
@@ -107,5 +107,5 @@ func timedApart(columns []column) bool {
 	for _, c := range columns {
 		combinations *= max(1, c.Distinct)
 	}
-	return combinations >= enough*columns[at].table.Rows && columns[at].Distinct > 0
+	return combinations >= enough*columns[at].table.EstimatedRows && columns[at].Distinct > 0
 }

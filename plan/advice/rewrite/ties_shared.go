@@ -114,7 +114,7 @@ func (t *tie) fixesRowOf(s *sqltree.Source) bool {
 	own := slices.DeleteFunc(slices.Clone(t.columns), func(c column) bool { return c.source != s || c.table == nil })
 	for i, c := range own {
 		// The rows that an outer join makes up are all alike.
-		own[i].NotNull = c.NotNull || c.table.Attribute(c.Name).NotNull
+		own[i].NotNull = c.NotNull || c.table.Column(c.Name).NotNull
 	}
 	return holdsKey(own) || t.likelyKey != nil && t.likelyKey(own)
 }

@@ -29,8 +29,8 @@ func (w *Rewriter) timeType(e *sqltree.Expr) string {
 		return untyped
 	case e.Is(sqltree.Cast) && isTime(e.Name):
 		return e.Name
-	case isTime(w.column(e).Type):
-		return w.column(e).Type
+	case isTime(w.column(e).BaseType):
+		return w.column(e).BaseType
 	case e.Is(sqltree.Scalar) && len(e.Query.Targets) == 1 && w.timeType(e.Query.Targets[0].Expr) != untyped:
 		return w.timeType(e.Query.Targets[0].Expr)
 	case w.isExtreme(e) && isTime(w.timeType(e.Args[0])):

@@ -140,13 +140,13 @@ func (w *Rewriter) commonType(e *sqltree.Expr) valueType {
 }
 
 func (w *Rewriter) columnType(c column) valueType {
-	if c.Type == "" && c.made != nil {
+	if c.BaseType == "" && c.made != nil {
 		// A subquery makes text of a string that has no type.
 		if t := w.typeOf(c.made); t.Name != untyped {
 			return t
 		}
 	}
-	return catalogType(catalog.Type{Name: c.Type, Category: c.Category})
+	return catalogType(catalog.Type{Name: c.BaseType, Category: c.Category})
 }
 
 // resultType returns that of a query's only column.

@@ -85,11 +85,11 @@ func (w *Rewriter) columnAmong(name string, sources ...*sqltree.Source) column {
 
 // standsFor reports whether the column that USING makes of several is just the first of them.
 func standsFor(namesakes []column) bool {
-	if len(namesakes) < 2 || namesakes[0].Type == "" {
+	if len(namesakes) < 2 || namesakes[0].BaseType == "" {
 		return false
 	}
 	for _, c := range namesakes {
-		if c.Type != namesakes[0].Type || c.source.Name() == "" {
+		if c.BaseType != namesakes[0].BaseType || c.source.Name() == "" {
 			return false
 		}
 		for join := c.source.Parent; join != nil; join = join.Parent {
