@@ -42,3 +42,19 @@ func Unzipped(in *bufio.Reader) (io.Reader, error) {
 	}
 	return gzip.NewReader(in)
 }
+
+// EndsLinesWithCR reports whether the start of a text has lines that end in CR alone, as on classic Mac OS.
+// Where lines end in LF, a CR is part of a value. An editor may have added one LF at the very end.
+func EndsLinesWithCR(head []byte) bool {
+	head = bytes.TrimSuffix(head, []byte("\r\n"))
+	return bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0
+}
+
+// CRAsLF is a reader that gives LF for each CR. Unlike runes.Map, it leaves bytes that are not UTF-8 as they are.
+type CRAsLF struct{ In io.Reader }
+
+func (r CRAsLF) Read(p []byte) (int, error) {
+	n, err := r.In.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
+}

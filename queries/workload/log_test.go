@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,5 +84,35 @@ func TestALoggedStatementPastTheLimitIsCountedAndTheOthersAreRead(t *testing.T) 
 	set := mustRead(t, Options{}, folderOf(t, map[string]string{"a.log": log}))
 	if len(set.Items) != 1 || len(set.Notices) != 1 || !strings.Contains(set.Notices[0], "1 logged statement larger than 4 MiB") {
 		t.Errorf("got %d queries and %q", len(set.Items), set.Notices)
+	}
+}
+
+func TestALogGivesTheSameStatementsWithAnyLineEnds(t *testing.T) {
+	const prefix = "2025-03-01 10:00:00.000 UTC [7] "
+	csv := func(sql string) string {
+		return `2025-03-01 10:00:00.000 UTC,"app","shop",7,"[local]",1.1,1,"SELECT",2025-03-01 10:00:00 UTC,3/1,0,LOG,00000,"statement: ` +
+			sql + `",,,,,,,,,"app","client backend",,0` + "\n"
+	}
+	want := []string{"SELECT a\nFROM t", "SELECT 'é'"}
+	for name, log := range map[string]string{
+		"a.log": prefix + "LOG:  statement: SELECT a\n\tFROM t\n" + prefix + "LOG:  statement: SELECT '\xe9'\n",
+		"a.csv": csv(want[0]) + csv(want[1]),
+		"a.json": `{"error_severity":"LOG","message":"statement: SELECT a\nFROM t"}` + "\n" +
+			`{"error_severity":"LOG","message":"statement: SELECT 'é'"}` + "\n",
+	} {
+		withCR := strings.ReplaceAll(log, "\n", "\r")
+		for _, text := range []string{log, strings.ReplaceAll(log, "\n", "\r\n"), withCR, withCR + "\n"} {
+			var got []string
+			for _, it := range mustRead(t, Options{}, folderOf(t, map[string]string{name: text})).Items {
+				got = append(got, it.Query.Source)
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("%q gives %q, want %q", text, got, want)
+			}
+		}
+	}
+	set := mustRead(t, Options{}, folderOf(t, map[string]string{"a.log": prefix + "LOG:  statement: SELECT 'a\rb'\n"}))
+	if len(set.Items) != 1 || set.Items[0].Query.Source != "SELECT 'a\rb'" {
+		t.Errorf("a CR inside a value gives %+v", set.Items)
 	}
 }

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/request"
@@ -37,7 +39,7 @@ func (f *file) parse(text string, unread error, o Options) {
 // embed matches sqlc's way to select a table's columns, and a string so as to pass over it.
 var embed = regexp.MustCompile(`'[^']*'|--.*|\bsqlc\.embed\( *((?:\w+|"[^"]+")(?:\.\w+)?) *\)`)
 
-// withoutEmbeds keeps every column where it was, for the sake of errors.
+// withoutEmbeds replaces sqlc.embed(t) by t.*, padded to the same length so that errors point to the right column.
 func withoutEmbeds(text string) string {
 	if !strings.Contains(text, "sqlc.embed") {
 		return text
@@ -88,8 +90,12 @@ func (r *reader) readUnknown(ctx context.Context, path string) (text string, isL
 		return "", false, err
 	}
 	defer in.Close()
-	if form := formOf(in.head()); form != noLog {
-		return "", true, r.readLog(path, in, form)
+	head, log := in.head(), io.Reader(in)
+	if plaintext.EndsLinesWithCR(head) {
+		head, log = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), plaintext.CRAsLF{In: in}
+	}
+	if form := formOf(head); form != noLog {
+		return "", true, r.readLog(path, log, form)
 	}
 	data, err := io.ReadAll(io.LimitReader(in, mostBytes+1))
 	if len(data) > mostBytes {
