@@ -36,10 +36,10 @@ func TestAnOriginSurvivesBeingSavedAgainAndAgain(t *testing.T) {
 		check(t, a.Save(path, run))
 		file, err := os.Open(path)
 		check(t, err)
-		runs, err := a.Read("run.json", file)
+		log, err := a.Scan(t.Context(), "run.json", file, engine.Silent)
 		check(t, err)
 		check(t, file.Close())
-		run = runs[0]
+		run = log.Run(0)
 		if run.Where != "a · from b · PostgreSQL 18 · standby · from run.json" || run.Origin.Short() != "a · from b · standby · from run.json" {
 			t.Errorf("%q, %+v", run.Where, run.Origin)
 		}
@@ -73,10 +73,10 @@ func TestStoredAdviceOpensAsItWasShownOrMasked(t *testing.T) {
 	for redact, want := range map[bool]string{false: "n = 4242", true: "n = '?'"} {
 		file, err := os.Open("testdata/format-1-advice.json")
 		check(t, err)
-		runs, err := archive.New(t.TempDir(), redact).Read("run.json", file)
+		log, err := archive.New(t.TempDir(), redact).Scan(t.Context(), "run.json", file, engine.Silent)
 		check(t, err)
 		check(t, file.Close())
-		f := runs[0].Findings[0]
+		f := log.Run(0).Findings[0]
 		if !strings.Contains(f.Message, want) || !strings.Contains(f.Fix.SQL(), "ON public.hook (n)") || f.Stake.Buffers.Shared() == 0 {
 			t.Errorf("got %+v, with %+v", f, f.Fix)
 		}

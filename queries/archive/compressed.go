@@ -13,9 +13,9 @@ import (
 // blockBytes is enough text to compress well, and little enough to unpack on a key press.
 const blockBytes = 256 << 10
 
-// A shelf holds plans as their compressed text, which is some fifty times smaller than their trees.
+// compressedPlans holds plans as their compressed text, which is some fifty times smaller than their trees.
 // It stays in memory, since a pipe cannot be read twice and a live log changes.
-type shelf struct {
+type compressedPlans struct {
 	places []place
 	blocks [][]byte
 	open   []byte // the block that is being filled
@@ -32,7 +32,7 @@ type place struct {
 	duration, loggedAt string
 }
 
-func (s *shelf) add(entry parse.Entry, plans int) {
+func (s *compressedPlans) add(entry parse.Entry, plans int) {
 	start := len(s.open)
 	s.open = append(s.open, entry.Text...)
 	for nth := range plans {
@@ -43,18 +43,18 @@ func (s *shelf) add(entry parse.Entry, plans int) {
 	}
 }
 
-func (s *shelf) pack() {
+func (s *compressedPlans) pack() {
 	if s.packer == nil {
 		s.packer, _ = flate.NewWriter(nil, flate.BestSpeed) // the level is valid
 	}
 	var packed bytes.Buffer
 	s.packer.Reset(&packed)
-	_, _ = s.packer.Write(s.open) // a buffer takes all that it is given
+	_, _ = s.packer.Write(s.open) // writing to a buffer cannot fail
 	_ = s.packer.Close()
 	s.blocks, s.open = append(s.blocks, bytes.Clone(packed.Bytes())), s.open[:0]
 }
 
-func (s *shelf) plan(i int) *plan.Plan {
+func (s *compressedPlans) plan(i int) *plan.Plan {
 	at := s.places[i]
 	entry := parse.Entry{Text: s.block(at.block)[at.start:at.end], Duration: at.duration, LoggedAt: at.loggedAt}
 	plans, err := entry.Plans()
@@ -64,7 +64,7 @@ func (s *shelf) plan(i int) *plan.Plan {
 	return plans[at.nth]
 }
 
-func (s *shelf) block(i int) []byte {
+func (s *compressedPlans) block(i int) []byte {
 	if i == len(s.blocks) {
 		return s.open
 	}

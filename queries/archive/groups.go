@@ -32,7 +32,7 @@ type row struct {
 	hot, what   string
 }
 
-// add copies the text that it keeps, which would otherwise hold on to the plan's.
+// add indexes a run. It copies the strings that it keeps, so that the plan's memory can be freed.
 func (x *index) add(run *engine.Run) {
 	line := oneLine(run.SQL)
 	r := row{

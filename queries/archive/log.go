@@ -20,7 +20,7 @@ type Log struct {
 	count int
 	// source returns a run that is not masked yet. One with no Partitions has only its plan and names.
 	source     func(i int) *engine.Run
-	where      func(i int) string // the run's, without reading it
+	where      func(i int) string // gives a run's Where without reading the run
 	redact     bool
 	consultant *engine.Consultant // nil without a catalog
 	catalog    catalog.Lookup     // the consultant's, masked if the plans are
@@ -52,7 +52,7 @@ func (l *Log) Only(i int) *Log {
 	return only
 }
 
-// analyse masks last, since the advice needs the constants.
+// analyse advises on a run and then masks it, in that order since the advice needs the constants.
 func (l *Log) analyse(run *engine.Run) *engine.Run {
 	switch {
 	case l.consultant != nil:
@@ -66,8 +66,8 @@ func (l *Log) analyse(run *engine.Run) *engine.Run {
 	return run
 }
 
-// sketch gives a run what a list shows of it, and spares it the advice.
-func (l *Log) sketch(run *engine.Run) *engine.Run {
+// summarize works out only what a list shows of a run, which is much cheaper than its advice.
+func (l *Log) summarize(run *engine.Run) *engine.Run {
 	if run.Partitions != nil {
 		return l.analyse(run)
 	}
@@ -82,7 +82,7 @@ func (l *Log) indexed() *index {
 	if l.index == nil {
 		l.index = &index{}
 		for i := range l.count {
-			l.index.add(l.sketch(l.source(i)))
+			l.index.add(l.summarize(l.source(i)))
 		}
 	}
 	return l.index
@@ -90,7 +90,7 @@ func (l *Log) indexed() *index {
 
 // walk visits each run as its source gives it.
 func (l *Log) walk(ctx context.Context, step string, progress engine.Reporter, visit func(*engine.Run)) error {
-	tell := sparing(progress)
+	tell := throttled(progress)
 	for i := 0; i < l.count && ctx.Err() == nil; i++ {
 		tell(engine.Progress{Step: step, Fraction: float64(i) / float64(l.count)})
 		visit(l.source(i))
@@ -100,7 +100,7 @@ func (l *Log) walk(ctx context.Context, step string, progress engine.Reporter, v
 
 // Each visits every plan in turn. Without advice, which is most of the cost, a run may have only its Plan, Partitions, SQL and Where.
 func (l *Log) Each(ctx context.Context, withAdvice bool, progress engine.Reporter, visit func(*engine.Run)) error {
-	prepare := l.sketch
+	prepare := l.summarize
 	if withAdvice {
 		prepare = l.analyse
 	}
@@ -127,10 +127,10 @@ func Consult(ctx context.Context, e *engine.Engine, r request.Request, l *Log, p
 		return nil
 	}
 	l.index = &index{}
-	return l.walk(ctx, "Finding the hot leaves", progress, func(run *engine.Run) { l.index.add(l.sketch(run)) })
+	return l.walk(ctx, "Finding the hot leaves", progress, func(run *engine.Run) { l.index.add(l.summarize(run)) })
 }
 
-// catalogNeeds keeps the few plans that ask as much of a catalog as all those that it was shown.
+// catalogNeeds keeps a few plans that together need the same catalog entries as all the plans that were added.
 type catalogNeeds struct {
 	plans      []*plan.Plan
 	tables     map[catalog.Name]bool

@@ -22,19 +22,6 @@ import (
 // largePlan is the number of nodes from which a plan's text takes megabytes.
 const largePlan = 2000
 
-// Read returns the runs in a file, which is a saved run or anything that parse.Read takes. For a large log, use Scan.
-func (a *Archive) Read(name string, in io.Reader) (Runs, error) {
-	log, err := a.Scan(context.Background(), name, in, engine.Silent)
-	if err != nil {
-		return nil, err
-	}
-	runs := make(Runs, log.Len())
-	for i := range runs {
-		runs[i] = log.Run(i)
-	}
-	return runs, nil
-}
-
 // Scan reads a saved run, or anything that parse.Read takes, once and to its end.
 func (a *Archive) Scan(ctx context.Context, name string, in io.Reader, progress engine.Reporter) (*Log, error) {
 	saved, whole, err := history.Read(in)
@@ -45,7 +32,7 @@ func (a *Archive) Scan(ctx context.Context, name string, in io.Reader, progress 
 		return nil, err
 	}
 	log := &Log{redact: a.redact}
-	var later shelf
+	var later compressedPlans
 	first, err := parse.Stream(watch(ctx, whole, in, name, log, progress), func(entry parse.Entry, plans []*plan.Plan) {
 		if log.index == nil {
 			log.index = &index{}
@@ -53,7 +40,7 @@ func (a *Archive) Scan(ctx context.Context, name string, in io.Reader, progress 
 			later.add(entry, len(plans))
 		}
 		for _, p := range plans {
-			log.index.add(log.sketch(unanalysed(name, p)))
+			log.index.add(log.summarize(unanalysed(name, p)))
 		}
 		log.count += len(plans)
 	})
@@ -113,7 +100,7 @@ type watched struct {
 	tell func(done int64)
 }
 
-// watch watches in, which gives all the bytes of the source.
+// watch wraps in, which gives all the bytes of source, so that reading it reports progress.
 func watch(ctx context.Context, in, source io.Reader, name string, log *Log, progress engine.Reporter) *watched {
 	w := &watched{ctx: ctx, in: in}
 	if file, ok := source.(fs.File); ok {
@@ -121,7 +108,7 @@ func watch(ctx context.Context, in, source io.Reader, name string, log *Log, pro
 			w.info = info
 		}
 	}
-	progress = sparing(progress)
+	progress = throttled(progress)
 	w.tell = func(done int64) {
 		now := engine.Progress{Step: "Reading " + name, Fraction: -1}
 		if log.count > 0 {
@@ -153,8 +140,8 @@ func (w *watched) Stat() (fs.FileInfo, error) {
 	return w.info, nil
 }
 
-// sparing passes on ten reports a second at most, and none of work that is done at once.
-func sparing(progress engine.Reporter) engine.Reporter {
+// throttled returns a Reporter that passes on ten reports a second at most, and none for work that ends quickly.
+func throttled(progress engine.Reporter) engine.Reporter {
 	last := time.Now()
 	return func(now engine.Progress) {
 		if time.Since(last) >= 100*time.Millisecond {

@@ -131,7 +131,7 @@ func (b *Baseline) Files() (files []string) {
 	return files
 }
 
-// fileOf returns "" for a query that was seen on a server.
+// fileOf returns the file of a recorded query, or "" for a query that was seen on a server.
 func (b *Baseline) fileOf(name string) string {
 	file := cmp.Or(b.Queries[name].File, name)
 	if strings.HasPrefix(file, "log:") || strings.HasPrefix(file, "top:") {

@@ -48,7 +48,7 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 		runner.Request.Warmups = max(1, runner.Request.Warmups)
 	}
 	if o.Update {
-		set.Widen(o.Baseline.admit(set.Root()))
+		set.Widen(o.Baseline.commonRoot(set.Root()))
 	}
 	items := slices.Clone(set.Items)
 	for i := range items {
@@ -66,7 +66,7 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 	}
 	r.Unchecked = len(items) - len(r.Rows)
 	if o.Baseline != nil {
-		r.survey(set, runner.Site.Origin.Version)
+		r.noteDifferences(set, runner.Site.Origin.Version)
 	}
 	if err == nil && o.Update {
 		err = r.record(ctx, runner, set.Root())
@@ -87,7 +87,7 @@ func (r *Report) recordedAs(name string) *entry {
 	return r.options.Baseline.Queries[name]
 }
 
-// recall has a query run with the values that it was recorded with.
+// recall makes a query run with the values that it was recorded with.
 func (r *Report) recall(it *workload.Item) {
 	was := r.recordedAs(it.Name)
 	if was == nil {
@@ -129,17 +129,17 @@ func (r *Report) confirm(ctx context.Context, runner workload.Runner, set *workl
 	if err != nil {
 		return err
 	}
-	return rerun((*Row).doubtsValues, func(i int) workload.Item {
+	return rerun((*Row).suspectsValues, func(i int) workload.Item {
 		it := set.Items[i]
 		if r.Rows[i].Err == nil {
 			it.RecallPlain(r.Rows[i].was.Params, r.Rows[i].was.Digest)
 		}
 		return it
-	}, (*Row).yieldsTo)
+	}, (*Row).isSupersededBy)
 }
 
-// doubtsValues reports whether the values from the baseline, and not the query, may be why it differs.
-func (row *Row) doubtsValues() bool {
+// suspectsValues reports whether the row may differ from the baseline because of the recorded parameter values, and not because of the query.
+func (row *Row) suspectsValues() bool {
 	switch {
 	case row.Verdict == Same || row.TimedOut():
 		return false
@@ -150,9 +150,9 @@ func (row *Row) doubtsValues() bool {
 	}
 }
 
-// yieldsTo reports whether a run with new values is the one to judge. Where both found rows, it must repeat the baseline,
+// isSupersededBy reports whether a run with new values is the one to judge. Where both found rows, it must repeat the baseline,
 // since values that match fewer rows would hide a regression.
-func (row *Row) yieldsTo(second *Row) bool {
+func (row *Row) isSupersededBy(second *Row) bool {
 	if row.Err != nil || row.Empty() && second.Exercised() {
 		return true
 	}
@@ -165,7 +165,7 @@ func (r *Report) compareKeys(ctx context.Context, runner workload.Runner) error 
 		if row.Err != nil {
 			continue
 		}
-		keys, err := runner.ReferringKeys(ctx, row.outcome)
+		keys, err := runner.ReferringKeys(ctx, row.Outcome)
 		if err != nil {
 			return fmt.Errorf("cannot read the foreign keys that %s depends on: %w", row.Name, err)
 		}
@@ -175,8 +175,8 @@ func (r *Report) compareKeys(ctx context.Context, runner workload.Runner) error 
 	return nil
 }
 
-// survey notes how the baseline as a whole differs from this run.
-func (r *Report) survey(set *workload.Set, version int) {
+// noteDifferences notes how the baseline as a whole differs from this run.
+func (r *Report) noteDifferences(set *workload.Set, version int) {
 	b := r.options.Baseline
 	present := map[string]bool{}
 	unread := map[string]bool{}
@@ -218,7 +218,7 @@ func (r *Report) record(ctx context.Context, runner workload.Runner, root string
 			continue
 		}
 		now := *row.now
-		now.Pins = runner.Pin(ctx, row.outcome)
+		now.Pins = runner.Pin(ctx, row.Outcome)
 		if !r.options.Redact {
 			now.Params = row.Plain
 		}
@@ -235,7 +235,7 @@ func (r *Report) record(ctx context.Context, runner workload.Runner, root string
 	}
 	err := r.options.Baseline.update(ctx, func(b *Baseline) {
 		b.PostgreSQL = runner.Site.Origin.Version
-		common := b.admit(root)
+		common := b.commonRoot(root)
 		// If another update has renamed the entries meanwhile, those that are gone wait for the next.
 		if common == root {
 			maps.DeleteFunc(b.Queries, func(name string, _ *entry) bool { return slices.Contains(r.gone, name) })

@@ -17,7 +17,7 @@ import (
 
 // An entry is what a baseline keeps of one query. Nothing in it depends on the clock.
 type entry struct {
-	File   string                 `yaml:"file,omitempty"` // if the name has more than that
+	File   string                 `yaml:"file,omitempty"` // set if the query's name is more than its file's
 	Digest string                 `yaml:"sql"`
 	Params map[string]string      `yaml:"params,omitempty"` // those that are no data, such as a LIMIT or what --param gave
 	Pins   map[string]samples.Pin `yaml:"pins,omitempty"`   // for the values that hotleaf chose
@@ -26,7 +26,7 @@ type entry struct {
 	Rows     *int64            `yaml:"rows,omitempty"`    // nil if it was only planned, and in format 1
 	Empty    bool              `yaml:"empty,omitempty"`   // it found no row, though count(*) may have returned one
 	Buffers  *int64            `yaml:"buffers,omitempty"` // nil if it was only planned
-	Cost     int64             `yaml:"cost,omitempty"`    // the planner's, in their place
+	Cost     int64             `yaml:"cost,omitempty"`    // the planner's estimate, kept where there are no buffers
 	Access   map[string]int64  `yaml:"access,omitempty"`  // the buffers of each way in which a table is read
 	Keys     map[string]int    `yaml:"foreign_keys,omitempty"`
 	Findings []string          `yaml:"findings,omitempty"`
@@ -94,7 +94,7 @@ func ownBlocks(n *plan.Node) int64 {
 	return blocks
 }
 
-// step names a node. A partition goes by its table and its table's index, so that a new month's changes no name.
+// step names a node. A partition is named after its parent table and that table's index, so that adding a partition changes no name.
 func step(run *engine.Run, n *plan.Node) string {
 	if n.Relation == "" {
 		return n.Title()
@@ -150,10 +150,14 @@ const jitter = 0.02
 // sameAs reports whether a baseline may as well keep the entry that it has.
 func (e *entry) sameAs(other *entry) bool {
 	was, is := *cmp.Or(other.Buffers, &other.Cost), *cmp.Or(e.Buffers, &e.Cost)
-	return e.File == other.File && e.Digest == other.Digest && e.Plan == other.Plan && e.sameRows(other) &&
-		maps.Equal(e.Values, other.Values) && maps.Equal(e.Params, other.Params) && maps.EqualFunc(e.Pins, other.Pins, samePlace) && maps.Equal(e.Keys, other.Keys) &&
-		slices.Equal(e.Findings, other.Findings) && slices.Equal(e.Hot, other.Hot) &&
-		(e.Buffers == nil) == (other.Buffers == nil) && float64(max(is-was, was-is)) <= jitter*float64(was)
+	sameQuery := e.File == other.File && e.Digest == other.Digest
+	sameValues := maps.Equal(e.Values, other.Values) && maps.Equal(e.Params, other.Params) && maps.EqualFunc(e.Pins, other.Pins, samePlace)
+	samePlan := e.Plan == other.Plan && maps.Equal(e.Keys, other.Keys)
+	sameAdvice := slices.Equal(e.Findings, other.Findings) && slices.Equal(e.Hot, other.Hot)
+	sameCost := (e.Buffers == nil) == (other.Buffers == nil) && float64(max(is-was, was-is)) <= jitter*float64(was)
+	sameResult := samePlan && sameAdvice && e.sameRows(other)
+	sameInput := sameQuery && sameValues
+	return sameInput && sameResult && sameCost
 }
 
 func (e *entry) sameRows(other *entry) bool {
@@ -162,5 +166,7 @@ func (e *entry) sameRows(other *entry) bool {
 
 // samePlace ignores which value a pin keeps, so that a seed with random ids does not change its baseline at each update.
 func samePlace(a, b samples.Pin) bool {
-	return a.Table == b.Table && a.Partition == b.Partition && a.Column == b.Column && a.CTID == b.CTID && a.Form == b.Form && (a.Value == "") == (b.Value == "")
+	bothOrNeitherKept := (a.Value == "") == (b.Value == "")
+	a.Value, b.Value = "", ""
+	return a == b && bothOrNeitherKept
 }

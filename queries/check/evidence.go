@@ -12,7 +12,7 @@ import (
 	"example.com/hotleaf/queries/workload"
 )
 
-// evidence says what changed, shows the plan's diff, and gives the cure for a finding that is new.
+// evidence says what changed, shows the plan's diff, and gives the fix for a finding that is new.
 func (row *Row) evidence() doc.Document {
 	head := doc.Block{Heading: row.Name + ": " + row.Verdict}
 	if row.Err != nil {
@@ -27,7 +27,7 @@ func (row *Row) evidence() doc.Document {
 	if row.Unrun != nil {
 		head.Lines = append(head.Lines, "It was only planned: "+workload.Brief(row.Unrun)+".")
 	}
-	head.Lines = append(head.Lines, row.circumstances()...)
+	head.Lines = append(head.Lines, row.otherChanges()...)
 	head.Changes = row.planDiff()
 	if row.Verdict == Worse && head.Changes == nil {
 		head.Lines = append(head.Lines, "Its plan has the same steps.")

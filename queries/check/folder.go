@@ -8,9 +8,9 @@ import (
 	"example.com/hotleaf/queries/workload"
 )
 
-// admit makes room for the queries of a root, and returns the folder that all are to be named from.
+// commonRoot returns the folder that both the baseline's queries and those under root are to be named from.
 // Otherwise an update of b/ would drop or replace the entries of a/, as both would have names such as q.sql.
-func (b *Baseline) admit(root string) string {
+func (b *Baseline) commonRoot(root string) string {
 	home, err := filepath.Abs(filepath.Dir(b.path))
 	if root == "" || err != nil {
 		return root

@@ -50,7 +50,7 @@ func (r *Report) WriteJUnit(out io.Writer) error {
 		}
 		if row.Fails() {
 			var evidence strings.Builder
-			_ = row.evidence().Write(&evidence, doc.FormatText) // a builder takes all
+			_ = row.evidence().Write(&evidence, doc.FormatText) // writing to a strings.Builder cannot fail
 			c.fail(row, &junitFault{units.Printable(strings.Join(row.reasons, ". ")), row.Verdict, evidence.String()}, &suite)
 		}
 		suite.Cases = append(suite.Cases, c)

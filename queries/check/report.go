@@ -100,7 +100,7 @@ func (r *Report) remarks() []string {
 	return remarks
 }
 
-// caveats gives each once, with the queries that it is about.
+// caveats lists each caveat once, with the queries that it is about.
 func (r *Report) caveats() (lines []string) {
 	names := map[string][]string{}
 	for _, row := range r.Rows {

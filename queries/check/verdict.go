@@ -32,7 +32,7 @@ var verdicts = []string{Failed, TimedOut, Worse, New, Changed, Better, Wasteful,
 
 // A Row is one query with its verdict.
 type Row struct {
-	*outcome
+	*workload.Outcome
 	Verdict string
 
 	was, now *entry
@@ -40,14 +40,11 @@ type Row struct {
 	reasons  []string // for which it fails the check
 }
 
-// outcome lets a Row have the fields of a type that other modules cannot name.
-type outcome = workload.Outcome
-
 // Fails reports whether the query fails the check.
 func (row *Row) Fails() bool { return len(row.reasons) > 0 }
 
 func (r *Report) judge(o *workload.Outcome) *Row {
-	row := &Row{outcome: o, was: r.recordedAs(o.Name)}
+	row := &Row{Outcome: o, was: r.recordedAs(o.Name)}
 	if r.options.Baseline != nil && o.Run != nil {
 		row.now = entryOf(o)
 	}
@@ -89,8 +86,9 @@ func (row *Row) compare() {
 		now = &alike
 	}
 	var worse, better []string
+	bothEstimated := was.Buffers == nil && now.Buffers == nil
 	switch {
-	case was.Buffers == nil && now.Buffers == nil && was.Plan != now.Plan && workload.Grew(was.Cost, now.Cost):
+	case bothEstimated && was.Plan != now.Plan && workload.Grew(was.Cost, now.Cost):
 		worse = append(worse, fmt.Sprintf("Its plan changed, and the estimated cost rose from %s to %s", units.Count(was.Cost), units.Count(now.Cost)))
 	case was.Buffers == nil:
 	case now.Buffers == nil && row.Unrun != nil:
@@ -101,23 +99,27 @@ func (row *Row) compare() {
 	case workload.Grew(*now.Buffers, *was.Buffers):
 		better = append(better, fmt.Sprintf("Buffers fell from %s to %s", units.Count(*was.Buffers), units.Count(*now.Buffers)))
 	}
-	// What a run shows, an estimate may not, and the other way round.
+	// Findings are compared only between two runs or two estimates, since each kind has findings that the other cannot have.
 	if (was.Buffers == nil) == (now.Buffers == nil) {
-		worse = slices.Concat(worse, row.gainedFindings(), each("%s is now hot", now.Hot, was.Hot))
-		better = slices.Concat(better, each("The finding %s is gone", was.Findings, now.Findings), each("%s is no longer hot", was.Hot, now.Hot))
+		worse = slices.Concat(worse, row.gainedFindings(), sentencesForNew("%s is now hot", now.Hot, was.Hot))
+		better = slices.Concat(better, sentencesForNew("The finding %s is gone", was.Findings, now.Findings), sentencesForNew("%s is no longer hot", was.Hot, now.Hot))
 	} else if worse == nil && now.Buffers == nil {
 		worse = append(worse, "It was recorded from a run, and --no-analyze gives no buffers to compare")
 	}
+	// Format 1 kept no rows, so there a fall in buffers is the only sign that the query used to find some.
+	rowsAreKnown := was.Rows != nil || better != nil
+	foundRowsBefore := was.Buffers != nil && !was.Empty && rowsAreKnown
+	rowsFell := was.Rows != nil && now.Rows != nil && workload.Grew(*now.Rows, *was.Rows)
 	switch {
 	case worse != nil:
 		row.Verdict, row.changes = Worse, worse
-	case row.Empty() && !was.Empty && was.Buffers != nil && (was.Rows != nil || better != nil):
+	case row.Empty() && foundRowsBefore:
 		row.Verdict, row.changes = Worse, []string{"It no longer finds a row, so its buffers cannot be compared"}
 	case row.Empty():
 		row.Verdict = Empty
 	case was.Empty && row.Found():
 		row.Verdict, row.changes = Changed, []string{"It found no row when it was recorded"}
-	case better != nil && was.Rows != nil && now.Rows != nil && workload.Grew(*now.Rows, *was.Rows):
+	case better != nil && rowsFell:
 		row.Verdict, row.changes = Changed, []string{"It reads less, but for fewer rows"}
 	case better != nil:
 		row.Verdict, row.changes = Better, better
@@ -143,11 +145,11 @@ func (row *Row) compareKeys() {
 }
 
 func (row *Row) gainedFindings() []string {
-	return each("It gained the finding %s", row.now.Findings, row.was.Findings)
+	return sentencesForNew("It gained the finding %s", row.now.Findings, row.was.Findings)
 }
 
-// each words the names that the others lack.
-func each(format string, names, others []string) (sentences []string) {
+// sentencesForNew makes a sentence for each of the names that is not among the others.
+func sentencesForNew(format string, names, others []string) (sentences []string) {
 	for _, name := range names {
 		if !slices.Contains(others, name) {
 			sentences = append(sentences, fmt.Sprintf(format, name))
@@ -156,15 +158,15 @@ func each(format string, names, others []string) (sentences []string) {
 	return sentences
 }
 
-// circumstances names what differs from the baseline, beside the database.
-func (row *Row) circumstances() (lines []string) {
+// otherChanges names what, apart from the database, has changed since the baseline was recorded.
+func (row *Row) otherChanges() (lines []string) {
 	if row.was == nil || row.now == nil {
 		return nil
 	}
 	if row.was.Digest != row.now.Digest {
 		lines = append(lines, "Its SQL has changed since the baseline.")
 	}
-	if differ(row.was.Values, row.Values) || differ(row.was.Params, row.Values) {
+	if valuesDiffer(row.was.Values, row.Values) || valuesDiffer(row.was.Params, row.Values) {
 		lines = append(lines, "Its values differ from the baseline's.")
 	}
 	if was, now := row.was.Rows, row.now.Rows; was != nil && now != nil && *was != *now {
@@ -173,7 +175,7 @@ func (row *Row) circumstances() (lines []string) {
 	return lines
 }
 
-func differ(recorded, used map[string]string) bool {
+func valuesDiffer(recorded, used map[string]string) bool {
 	for name, value := range recorded {
 		if used[name] != value {
 			return true
@@ -209,11 +211,11 @@ func (row *Row) rank() int {
 	return at
 }
 
-// weight is the buffers that all its calls take, or for a query that got worse, that they have gained.
+// weight is the buffers that all of a query's calls take. For a query that got worse, it is the buffers that they have gained.
 func (row *Row) weight() float64 {
 	blocks := row.Blocks().Value
 	if !row.Measured() {
-		blocks = row.Cost() // whose unit is about a page
+		blocks = row.Cost() // a unit of cost is about one page read
 	} else if row.Verdict == Worse && row.was.Buffers != nil {
 		blocks -= float64(*row.was.Buffers)
 	}

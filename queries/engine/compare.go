@@ -47,7 +47,7 @@ type Cell struct {
 	plans []Explained
 }
 
-// Compare measures every side under each round's request. There must be one of each, and the first round says how often.
+// Compare measures every side under each round's request. It needs at least one side and one round, and takes the numbers of warm-ups and runs from the first round.
 // If it is stopped, it returns the cells that are done with the error.
 func (e *Engine) Compare(ctx context.Context, rounds []request.Request, sides []Side, progress Reporter) (*Comparison, error) {
 	return InTurn(ctx, e, func() (*Comparison, error) {

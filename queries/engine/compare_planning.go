@@ -13,7 +13,7 @@ func (c *Cell) planningOutweighs() bool {
 	return planning.Value > execution.Value
 }
 
-// weighPlanning has every side judged with its planning, if that is the greater part of any.
+// weighPlanning makes the verdicts count planning time for every side, if any side takes longer to plan than to run.
 func (c *Comparison) weighPlanning() {
 	counts := slices.ContainsFunc(c.Cells, (*Cell).planningOutweighs)
 	for _, cell := range c.Cells {
@@ -21,8 +21,8 @@ func (c *Comparison) weighPlanning() {
 	}
 }
 
-// judged returns the times that the cell's verdict goes by.
-func (c *Cell) judged() measure.Times {
+// verdictTimes returns the times that the cell's verdict is based on.
+func (c *Cell) verdictTimes() measure.Times {
 	if !c.countsPlanning {
 		return c.times
 	}

@@ -25,7 +25,7 @@ func (c *Cell) difference() (measure.Difference, bool) {
 	if c == c.baseline || c.Err != nil || c.baseline.Err != nil {
 		return measure.Difference{}, false
 	}
-	return c.judged().Against(c.baseline.judged()), true
+	return c.verdictTimes().Against(c.baseline.verdictTimes()), true
 }
 
 func (c *Cell) verdict() doc.Cell {
@@ -95,7 +95,7 @@ func (c *Comparison) warnings() []string {
 // Columns are what a workload adds to a comparison's table. The zero value adds nothing.
 type Columns struct {
 	Round  string   // the title of a first column, which tells the rounds apart
-	Titles []string // of the last columns, as report.Columns takes them
+	Titles []string // of the last columns, as doc.Columns takes them
 	Cells  func(*Cell) []doc.Cell
 }
 
@@ -113,7 +113,7 @@ func (c *Comparison) Document(more Columns) doc.Document {
 	table := &doc.Table{Columns: doc.Columns(append(titles, more.Titles...)...)}
 	slowest := map[*Cell]float64{}
 	for _, cell := range c.Cells {
-		median, _, _ := cell.judged().Median()
+		median, _, _ := cell.verdictTimes().Median()
 		slowest[cell.baseline] = max(slowest[cell.baseline], median.Value)
 	}
 	for _, cell := range c.Cells {
@@ -147,7 +147,7 @@ func (c *Cell) row(slowestMS float64) []doc.Cell {
 		interval.Text = units.MS(low.Value) + "–" + units.MS(high.Value)
 	}
 	bar := doc.Cell{Mood: doc.Drawing}
-	if judged, _, _ := c.judged().Median(); judged.Value > 0 {
+	if judged, _, _ := c.verdictTimes().Median(); judged.Value > 0 {
 		bar.Text = units.Bar(max(judged.Value/slowestMS, 1.0/barWidth/8), barWidth)
 	}
 	return []doc.Cell{

@@ -32,34 +32,18 @@ func (e *Engine) Consultant(ctx context.Context, r request.Request, plans []*pla
 func (c *Consultant) Read(run *Run) *Run {
 	read := *run
 	read.Facts, read.Analysis = c.Catalog, analysis.OfQuery(run.Plan, c.Catalog, run.SQL)
-	read.Notices = append(slices.Clone(run.Notices), consultation(read.Analysis, c.where))
+	read.Notices = append(slices.Clone(run.Notices), catalogNotice(read.Analysis, c.where))
 	return &read
 }
 
-// Consult reads plans that came from a file against the catalog of the request's database. It runs none of them.
-func (e *Engine) Consult(ctx context.Context, r request.Request, runs []*Run, progress Reporter) ([]*Run, error) {
-	plans := make([]*plan.Plan, len(runs))
-	for i, run := range runs {
-		plans[i] = run.Plan
-	}
-	consultant, err := e.Consultant(ctx, r, plans, progress)
-	if err != nil {
-		return nil, err
-	}
-	consulted := make([]*Run, len(runs))
-	for i, run := range runs {
-		consulted[i] = consultant.Read(run)
-	}
-	return consulted, nil
-}
-
-// consultation says whose catalog was read, and which of the plan's tables it lacks.
-func consultation(a *analysis.Analysis, where string) string {
+// catalogNotice says whose catalog was read, and which of the plan's tables it lacks.
+func catalogNotice(a *analysis.Analysis, where string) string {
 	var unknown []string
 	seen := map[catalog.Name]bool{}
 	for _, n := range a.Plan.Nodes {
 		name := catalog.NameOf(n)
-		if n.IsScan() && !n.Remote && a.Catalog[name] == nil && !seen[name] {
+		readsLocalTable := n.IsScan() && !n.Remote
+		if readsLocalTable && a.Catalog[name] == nil && !seen[name] {
 			seen[name] = true
 			unknown = append(unknown, n.Relation)
 		}

@@ -26,7 +26,7 @@ type Place struct {
 type Finder func(context.Context, request.Data, Reporter) (Place, error)
 
 // An Engine runs queries on one server. Its operations take turns, so that one measurement never disturbs another.
-// Open, Connect, Disconnect and all that a Site or a Job does are for whoever has the turn.
+// Call Open, Connect, Disconnect and the methods of a Site or a Job only during a turn (see InTurn).
 type Engine struct {
 	Binder Binder // may be nil; set it before the first operation
 

@@ -40,14 +40,14 @@ func median(runs []Explained) Explained {
 	return runs[(len(runs)-1)/2]
 }
 
-// join makes one run of those of a statement's plans.
+// join combines the runs of a statement that rules turn into several: the first run gets the others as its Further.
 func join(runs []*Run) *Run {
 	if len(runs) == 1 {
 		return runs[0]
 	}
 	for i, run := range runs {
 		part := fmt.Sprintf("plan %d of %d", i+1, len(runs))
-		run.Title, run.Conditions = phrase(run.Title, part), phrase(run.Conditions, part)
+		run.Title, run.Conditions = joinHeading(run.Title, part), joinHeading(run.Conditions, part)
 		run.Notices = append(run.Notices, "Rules turn the query into several statements, and this is "+part+". The history lists each.")
 	}
 	runs[0].Further = runs[1:]

@@ -102,7 +102,7 @@ func (j *Job) Explain(ctx context.Context) (Explained, error) {
 	return readPlans(raw)
 }
 
-// Finish makes a run of what the job's query gave once.
+// Finish reads the catalog for the plans of one execution, and makes a Run of them.
 func (j *Job) Finish(ctx context.Context, plans Explained) (*Run, error) {
 	known, err := j.Site.Catalog(ctx, j.Request, plans...)
 	if ctx.Err() != nil {
@@ -131,7 +131,7 @@ func (j *Job) FinishWith(plans Explained, known catalog.Catalog, notices ...stri
 }
 
 // Title names the query and its conditions.
-func (j *Job) Title() string { return phrase(j.Query.Name, j.AllConditions()) }
+func (j *Job) Title() string { return joinHeading(j.Query.Name, j.AllConditions()) }
 
 // AllConditions names what, beside the query, decides the plan.
 func (j *Job) AllConditions() string {
@@ -142,5 +142,5 @@ func (j *Job) AllConditions() string {
 	if j.Generic {
 		parts = append(parts, "generic")
 	}
-	return phrase(parts...)
+	return joinHeading(parts...)
 }

@@ -83,7 +83,7 @@ func MustRun(r *request.Request) error {
 	return nil
 }
 
-// CallWith lays the values that the user gave over those that a workload filled in.
+// CallWith returns the job's call with the values that a workload filled in. The user's own values override them.
 func (j *Job) CallWith(filled map[string]string) db.Call {
 	values := map[string]string{}
 	maps.Copy(values, filled)

@@ -8,7 +8,7 @@ import (
 	"example.com/hotleaf/queries/request"
 )
 
-// forEachValue returns each request once for each of its Rounds, and with that one alone.
+// forEachValue returns a copy of each request for each of its Rounds, with that round's values as its parameters.
 func forEachValue(requests []request.Request) (all []request.Request) {
 	for _, r := range requests {
 		if len(r.Rounds) == 0 {

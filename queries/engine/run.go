@@ -43,10 +43,10 @@ func FromPlan(where string, p *plan.Plan) *Run {
 }
 
 // Heading says what ran, and where.
-func (r *Run) Heading() string { return phrase(r.Title, r.Where) }
+func (r *Run) Heading() string { return joinHeading(r.Title, r.Where) }
 
-// phrase joins the parts of a heading that are not empty.
-func phrase(parts ...string) string {
+// joinHeading joins the parts of a heading that are not empty.
+func joinHeading(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 

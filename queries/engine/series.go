@@ -1,6 +1,6 @@
 package engine
 
-// ReadAnswer returns the plans that a series has brought for the job, or its fault with the place in the file.
+// ReadAnswer parses the EXPLAIN output that was fetched for the job elsewhere. If that failed, it adds the place in the file to the error.
 func (j *Job) ReadAnswer(raw []byte, fault error) (Explained, error) {
 	if fault != nil {
 		return nil, j.Locate(fault)

@@ -41,7 +41,7 @@ func (s *Site) StandIn(place Place, conn *db.Conn) *Site {
 	return other
 }
 
-// Policy returns the terms for running the request's query.
+// Policy returns the guard's policy for running the request's query.
 func (s *Site) Policy(r request.Request, calls ...db.Call) db.Policy {
 	r = r.WithFileSettings()
 	settings := map[string]string{}
@@ -79,7 +79,7 @@ func (s *Site) Catalog(ctx context.Context, r request.Request, plans ...*plan.Pl
 	return s.catalog(ctx, r, plans, true)
 }
 
-// catalog reads no row of the tables, unless it is to measure their values.
+// catalog describes the plans' tables. It reads rows of them only if measure is set, to find which columns have long values.
 func (s *Site) catalog(ctx context.Context, r request.Request, plans []*plan.Plan, measure bool) (known catalog.Catalog, err error) {
 	err = s.LookUp(ctx, r, func(tx *db.Tx) error {
 		known, err = introspect.ForPlans(ctx, tx, plans)

@@ -24,11 +24,6 @@ func (l *Lab) Offers(ctx context.Context, r request.Request) map[string]engine.O
 	return offers
 }
 
-// Consult reads plans that came from a file against the catalog of the request's database. It runs none of them.
-func (l *Lab) Consult(ctx context.Context, r request.Request, runs archive.Runs, progress engine.Reporter) (archive.Runs, error) {
-	return l.engine.Consult(ctx, r, runs, progress)
-}
-
 // ConsultLog is Consult for a log, whose plans it changes.
 func (l *Lab) ConsultLog(ctx context.Context, r request.Request, log *archive.Log, progress engine.Reporter) error {
 	return archive.Consult(ctx, l.engine, r, log, progress)

@@ -16,10 +16,10 @@ import (
 
 // A checker compares queries with the first, inside one transaction.
 type checker struct {
-	tx       *db.Tx
-	first    db.Call
-	latitude sqltree.Nondeterminism
-	digest   *digest // of the first, once it is needed
+	tx             *db.Tx
+	first          db.Call
+	nondeterminism sqltree.Nondeterminism
+	digest         *digest // of the first, once it is needed
 }
 
 // Check compares each of the others with the first. A query that fails has an Unknown verdict, and only a lost
@@ -28,13 +28,13 @@ func Check(ctx context.Context, conn *db.Conn, policy db.Policy, first db.Call, 
 	policy.Snapshot = true
 	verdicts := make([]Verdict, len(others))
 	err := conn.Do(ctx, policy, func(tx *db.Tx) error {
-		c := &checker{tx: tx, first: first, latitude: sqltree.NondeterminismOf(first.Query.Main.SQL)}
+		c := &checker{tx: tx, first: first, nondeterminism: sqltree.NondeterminismOf(first.Query.Main.SQL)}
 		for i, other := range others {
 			err := tx.Attempt(ctx, func() (err error) {
 				verdicts[i], err = c.compare(ctx, other)
 				return err
 			})
-			if ends(ctx, err) {
+			if isFatal(ctx, err) {
 				return err
 			}
 			if err != nil {
@@ -46,7 +46,8 @@ func Check(ctx context.Context, conn *db.Conn, policy db.Policy, first db.Call, 
 	return verdicts, err
 }
 
-func ends(ctx context.Context, err error) bool {
+// isFatal reports whether an error stops the whole check, and not only that of one query.
+func isFatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || errors.Is(err, db.ErrLost))
 }
 
@@ -71,10 +72,10 @@ func (c *checker) compare(ctx context.Context, other db.Call) (Verdict, error) {
 	case c.agree(*c.digest, theirs):
 		return Verdict{Outcome: Same}, nil
 	}
-	v := c.excuse(ctx, other, theirs)
+	v := c.explainMismatch(ctx, other, theirs)
 	if v.Outcome == Different {
 		v.Reason = c.difference(theirs)
-		// The verdict stands without them.
+		// The verdict stands even if the examples cannot be fetched.
 		_ = c.tx.Attempt(ctx, func() (err error) {
 			v.Examples, err = c.examples(ctx, other, c.digest.bag == theirs.bag)
 			return err
@@ -84,7 +85,8 @@ func (c *checker) compare(ctx context.Context, other db.Call) (Verdict, error) {
 }
 
 func (c *checker) agree(a, b digest) bool {
-	return a.rows == b.rows && a.bag == b.bag && (!c.latitude.Ordered || a.sequence == b.sequence)
+	orderAgrees := !c.nondeterminism.Ordered || a.sequence == b.sequence
+	return a.rows == b.rows && a.bag == b.bag && orderAgrees
 }
 
 func (c *checker) difference(theirs digest) string {
@@ -102,7 +104,7 @@ func (c *checker) difference(theirs digest) string {
 const volatileSQL = `SELECT proname::pg_catalog.text FROM pg_catalog.pg_proc
 WHERE proname = ANY ($1::pg_catalog.name[]) AND proname !~ '^pg_sleep' GROUP BY proname HAVING pg_catalog.bool_and(provolatile = 'v') ORDER BY 1`
 
-// obstacle says why running the two again would show nothing, or returns "".
+// obstacle says why comparing the two queries' rows would prove nothing, or returns "".
 func (c *checker) obstacle(ctx context.Context, other db.Call) (string, error) {
 	var functions []string
 	for _, call := range []db.Call{c.first, other} {

@@ -20,7 +20,7 @@ func Fingerprint(ctx context.Context, conn *db.Conn, policy db.Policy, call db.C
 		fingerprint = fmt.Sprint(d.rows, " ", d.bag)
 		return err
 	})
-	if ends(ctx, err) {
+	if isFatal(ctx, err) {
 		return "", err
 	}
 	if err != nil {

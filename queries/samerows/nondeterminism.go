@@ -19,17 +19,18 @@ type mismatch struct {
 	columns []pgconn.FieldDescription // of the first
 }
 
-// An excuse returns a verdict if both answers may be right, and otherwise nil.
-type excuse func(*mismatch, context.Context) (*Verdict, error)
+// A nondeterminismTest looks for one way in which a query may give different rows, all of them right.
+// It returns a verdict if that accounts for the mismatch, and otherwise nil.
+type nondeterminismTest func(*mismatch, context.Context) (*Verdict, error)
 
-// excuse looks for a freedom of the first query that accounts for a mismatch. Without one, the rows are Different.
-func (c *checker) excuse(ctx context.Context, other db.Call, theirs digest) Verdict {
+// explainMismatch looks for nondeterminism in the first query that accounts for a mismatch. Without one, the rows are Different.
+func (c *checker) explainMismatch(ctx context.Context, other db.Call, theirs digest) Verdict {
 	m := &mismatch{checker: c, other: other, theirs: theirs}
-	excuses := []excuse{(*mismatch).unsteady}
+	tests := []nondeterminismTest{(*mismatch).unrepeatable}
 	if theirs.rows == c.digest.rows {
-		excuses = []excuse{(*mismatch).describe, (*mismatch).ties, (*mismatch).rounding, (*mismatch).gathered, (*mismatch).picked, (*mismatch).unsteady}
+		tests = []nondeterminismTest{(*mismatch).readColumns, (*mismatch).ties, (*mismatch).rounding, (*mismatch).unorderedAggregate, (*mismatch).innerTies, (*mismatch).unrepeatable}
 	}
-	for _, try := range excuses {
+	for _, try := range tests {
 		var v *Verdict
 		err := c.tx.Attempt(ctx, func() (err error) {
 			v, err = try(m, ctx)
@@ -45,12 +46,12 @@ func (c *checker) excuse(ctx context.Context, other db.Call, theirs digest) Verd
 	return Verdict{Outcome: Different, Mismatch: true}
 }
 
-func doubt(reason string) *Verdict { return &Verdict{Reason: reason, Mismatch: true} }
+func inconclusive(reason string) *Verdict { return &Verdict{Reason: reason, Mismatch: true} }
 
-// describe is no excuse, but the others need the columns.
-func (m *mismatch) describe(ctx context.Context) (*Verdict, error) {
-	sql := "SELECT q.* FROM (SELECT) AS one LEFT JOIN (SELECT * FROM " + enclosed(m.first.Query.Main.SQL) + " AS q LIMIT 0) AS q ON true"
-	return nil, m.tx.Fetch(ctx, calling(sql, m.first), func(row pgx.CollectableRow) error {
+// readColumns reads the first query's columns for the tests that follow it, and never gives a verdict.
+func (m *mismatch) readColumns(ctx context.Context) (*Verdict, error) {
+	sql := "SELECT q.* FROM (SELECT) AS one LEFT JOIN (SELECT * FROM " + parenthesized(m.first.Query.Main.SQL) + " AS q LIMIT 0) AS q ON true"
+	return nil, m.tx.Fetch(ctx, callWithValues(sql, m.first), func(row pgx.CollectableRow) error {
 		m.columns = slices.Clone(row.FieldDescriptions())
 		return nil
 	})
@@ -59,16 +60,16 @@ func (m *mismatch) describe(ctx context.Context) (*Verdict, error) {
 // ties asks whether the other's rows, in their order, are an answer that the first's ORDER BY and LIMIT permit.
 func (m *mismatch) ties(ctx context.Context) (*Verdict, error) {
 	sameBag := m.theirs.bag == m.digest.bag
-	if !m.latitude.Cut && !sameBag {
+	if !m.nondeterminism.Cut && !sameBag {
 		return nil, nil
 	}
 	names := make([]string, len(m.columns))
 	for i, column := range m.columns {
 		names[i] = column.Name
 	}
-	page, written := m.latitude.WithTies(names, m.digest.rows)
+	page, written := m.nondeterminism.WithTies(names, m.digest.rows)
 	if !written {
-		return doubt("the rows differ, and hotleaf cannot tell whether ties account for that"), nil
+		return inconclusive("the rows differ, and hotleaf cannot tell whether ties account for that"), nil
 	}
 	misplaced, err := m.misplaced(ctx, page)
 	switch {
@@ -76,10 +77,10 @@ func (m *mismatch) ties(ctx context.Context) (*Verdict, error) {
 		return nil, err
 	case sameBag:
 		return &Verdict{Outcome: Same, Reason: "rows that tie come in another order"}, nil
-	case m.latitude.Ordered:
-		return doubt("ties under LIMIT or OFFSET let each side keep other rows. Add a unique column to ORDER BY"), nil
+	case m.nondeterminism.Ordered:
+		return inconclusive("ties under LIMIT or OFFSET let each side keep other rows. Add a unique column to ORDER BY"), nil
 	default:
-		return doubt("LIMIT or OFFSET without ORDER BY lets each side keep other rows"), nil
+		return inconclusive("LIMIT or OFFSET without ORDER BY lets each side keep other rows"), nil
 	}
 }
 
@@ -100,7 +101,7 @@ func (m *mismatch) rounding(ctx context.Context) (*Verdict, error) {
 	if err != nil || !agreed {
 		return nil, err
 	}
-	return doubt("they differ only in the last digits of floating-point numbers, which depend on the order of a sum"), nil
+	return inconclusive("they differ only in the last digits of floating-point numbers, which depend on the order of a sum"), nil
 }
 
 func (m *mismatch) agreeAgain(ctx context.Context, one, another db.Call) (bool, error) {
@@ -112,36 +113,36 @@ func (m *mismatch) agreeAgain(ctx context.Context, one, another db.Call) (bool, 
 	return m.agree(a, b), err
 }
 
-// gathered allows for values that are strung together in another order, which leaves the text as long as it was.
-func (m *mismatch) gathered(context.Context) (*Verdict, error) {
-	if !m.latitude.Gathers || m.theirs.length != m.digest.length || m.theirs.bag == m.digest.bag {
+// unorderedAggregate allows for an aggregate such as string_agg that joins its values in another order, which leaves the text as long as it was.
+func (m *mismatch) unorderedAggregate(context.Context) (*Verdict, error) {
+	if !m.nondeterminism.Gathers || m.theirs.length != m.digest.length || m.theirs.bag == m.digest.bag {
 		return nil, nil
 	}
-	return doubt("an aggregate without ORDER BY may string its values together in any order"), nil
+	return inconclusive("an aggregate without ORDER BY may string its values together in any order"), nil
 }
 
-// picked settles the ties inside the first query both ways, to see whether they decide its rows.
-func (m *mismatch) picked(ctx context.Context) (*Verdict, error) {
-	if !m.latitude.Picks {
+// innerTies breaks the ties inside the first query, such as those of DISTINCT ON, in both directions, to see whether they decide its rows.
+func (m *mismatch) innerTies(ctx context.Context) (*Verdict, error) {
+	if !m.nondeterminism.Picks {
 		return nil, nil
 	}
-	tied := doubt("ties under DISTINCT ON, row_number or a subquery's LIMIT let each side keep other rows")
-	up, down := m.latitude.TiesBroken(false), m.latitude.TiesBroken(true)
-	if m.latitude.PicksAny || up == "" || down == "" {
+	tied := inconclusive("ties under DISTINCT ON, row_number or a subquery's LIMIT let each side keep other rows")
+	up, down := m.nondeterminism.TiesBroken(false), m.nondeterminism.TiesBroken(true)
+	if m.nondeterminism.PicksAny || up == "" || down == "" {
 		return tied, nil
 	}
-	agreed, err := m.agreeAgain(ctx, calling(up, m.first), calling(down, m.first))
+	agreed, err := m.agreeAgain(ctx, callWithValues(up, m.first), callWithValues(down, m.first))
 	if err != nil || agreed {
 		return nil, err
 	}
 	return tied, nil
 }
 
-// unsteady finds what the text does not show, such as random() in a view, by running the first query again.
-func (m *mismatch) unsteady(ctx context.Context) (*Verdict, error) {
+// unrepeatable finds what the text does not show, such as random() in a view, by running the first query again.
+func (m *mismatch) unrepeatable(ctx context.Context) (*Verdict, error) {
 	again, err := m.digestOf(ctx, m.first)
 	if err != nil || again.bag == m.digest.bag {
 		return nil, err
 	}
-	return doubt("the first side gives other rows each time that it runs"), nil
+	return inconclusive("the first side gives other rows each time that it runs"), nil
 }

@@ -31,14 +31,14 @@ func (b *batch) bind(ctx context.Context, o *Outcome) error {
 		generic := b.request(o.Item)
 		generic.Generic = true
 		o.job, o.Err = b.Site.Bind(ctx, generic)
-		o.Unrun = cmp.Or(b.withheld(o), lackOf(missing.Params))
-		o.forget()
+		o.Unrun = cmp.Or(b.reasonNotToRun(o), missingValuesError(missing.Params))
+		o.dropValues()
 	}
 	return b.fatal(ctx, o)
 }
 
-// withheld says why a query that writes is not to be run, or returns nil.
-func (b *batch) withheld(o *Outcome) error {
+// reasonNotToRun says why a query that writes is not to be run, or returns nil.
+func (b *batch) reasonNotToRun(o *Outcome) error {
 	effects, _ := sqleffects.Classify(o.Query.Main.SQL) // one that cannot be read is no known write
 	switch {
 	case b.Request.AllowWrites:
@@ -63,7 +63,7 @@ func ValuesFor(ctx context.Context, site *engine.Site, r request.Request) map[st
 	return it.Values
 }
 
-func lackOf(params []engine.Param) error {
+func missingValuesError(params []engine.Param) error {
 	var names []string
 	for _, p := range params {
 		names = append(names, engine.Describe(p))
@@ -128,7 +128,7 @@ func choose(uses []samples.Use, i int) string {
 	return use.Values[max(0, at)].Held
 }
 
-// sideOf is -1 for a lower bound, 1 for an upper, and 0 for any other test.
+// sideOf returns -1 for a lower bound, 1 for an upper, and 0 for any other test.
 func sideOf(use samples.Use) int {
 	return map[string]int{">": -1, ">=": -1, "<": 1, "<=": 1}[use.Operator]
 }

@@ -10,7 +10,7 @@ var commands = strings.Fields(`ABORT ALTER ANALYSE ANALYZE BEGIN CALL CHECKPOINT
 	DECLARE DISCARD DO DROP END EXECUTE FETCH GRANT IMPORT LISTEN LOAD LOCK MOVE NOTIFY PREPARE REASSIGN REFRESH REINDEX RELEASE RESET
 	REVOKE ROLLBACK SAVEPOINT SECURITY SET SHOW START TRUNCATE UNLISTEN VACUUM`)
 
-// commandOf takes a statement on one line without its comments, and returns "" for a query.
+// commandOf returns the command of a statement that is no query, or "" for a query. The statement must be on one line, without comments.
 func commandOf(line string) string {
 	word, _, _ := strings.Cut(line, " ")
 	word = strings.ToUpper(word)

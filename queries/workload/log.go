@@ -110,7 +110,7 @@ func (r *reader) addLogged() {
 		values, _ := parseValues(g.values) // the server writes nothing else there
 		it.fill(values, fromLog)
 		it.takeBindings(g.conditions)
-		if g.cut() {
+		if g.mayBeTruncated() {
 			it.Notices = append(it.Notices, "A value ends in three dots, so the server may have cut it short. See log_parameter_max_length.")
 		}
 		r.add(it)
@@ -123,6 +123,6 @@ func (r *reader) addLogged() {
 	}
 }
 
-func (c call) cut() bool {
+func (c call) mayBeTruncated() bool {
 	return strings.Contains(c.values, "...', $") || strings.HasSuffix(c.values, "...'")
 }

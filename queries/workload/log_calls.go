@@ -38,7 +38,7 @@ type openCall struct {
 	step step
 }
 
-// note takes what log_statement and log_min_duration_statement write, the statements that were
+// note records what log_statement and log_min_duration_statement write, the statements that were
 // canceled, and the texts that ran inside a function.
 func (t *tally) note(r record) {
 	if quoted := nestedContext.FindStringSubmatch(r.Context); quoted != nil && !r.failed {
@@ -91,10 +91,11 @@ func (t *tally) noteCanceled(r record) {
 	t.advance(r.session, c, ended)
 }
 
-// advance takes a step of a session's open call, or else begins a new call. A call counts once, from when it is bound.
+// advance adds a step (parse, bind or execute) to a session's open call, or else begins a new call. A call counts once, from when it is bound.
 func (t *tally) advance(session string, c call, to step) {
 	open, calls := t.sessions[session], 1.0
-	sameValues := c.values == "" || open.values == "" || c.values == open.values || c.cut()
+	valuesUnknown := c.values == "" || open.values == "" || c.mayBeTruncated()
+	sameValues := valuesUnknown || c.values == open.values
 	if open.step < to && open.sql == c.sql && sameValues {
 		c.ms += open.ms
 		if open.values != "" {
@@ -114,7 +115,7 @@ func (t *tally) advance(session string, c call, to step) {
 	t.add(c, calls)
 }
 
-// milliseconds is 0 for a message that has no duration.
+// milliseconds reads a logged duration. It returns 0 for a message that has no duration.
 func milliseconds(text string) float64 {
 	ms, _ := strconv.ParseFloat(text, 64)
 	return ms

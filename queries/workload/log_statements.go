@@ -77,7 +77,7 @@ func (j loggedJSON) plain() record {
 	return r
 }
 
-// sessionOf takes what stands before a message's severity.
+// sessionOf identifies a session from a line's prefix, which is the text before the message's severity.
 func sessionOf(prefix string) string {
 	if marks := sessionMark.FindAllString(prefix, -1); marks != nil {
 		return strings.Join(marks, "")

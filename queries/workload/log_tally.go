@@ -31,7 +31,7 @@ type group struct {
 type tally struct {
 	groups   []*group
 	byShape  map[string]*group
-	byText   map[string][]group // spares reading a prepared statement at each call
+	byText   map[string][]group // so that a prepared statement is parsed once, and not at each call
 	nested   map[string]bool    // the texts that ran inside a function
 	sessions map[string]openCall
 
@@ -41,7 +41,7 @@ type tally struct {
 // The texts that are remembered are bounded in number and in length.
 const mostTexts, longestText = 10_000, 32 << 10
 
-// add counts a call once, or with calls 0, takes what more is known of one that it has counted.
+// add counts a call. With calls 0, it only adds details to a call that it has counted before.
 func (t *tally) add(c call, calls float64) {
 	if len(c.sql) > sqltext.MaxStatementBytes {
 		t.tooLarge += calls
@@ -111,7 +111,12 @@ func (t *tally) count(more group, combine func(a, b float64) float64) {
 	more.calls = combine(g.calls, more.calls)
 	g.calls = more.calls
 	other := more
-	if more.whole() != g.whole() && more.whole() || more.whole() == g.whole() && more.ms > g.ms {
+	// The call to keep is one that can be repeated, and among those alike, the slowest.
+	isBetter := more.ms > g.ms
+	if more.isRepeatable() != g.isRepeatable() {
+		isBetter = more.isRepeatable()
+	}
+	if isBetter {
 		*g, other = more, *g
 	}
 	// Only auto_explain's entry of a call has the plan, and only the other may have the values.
@@ -120,9 +125,9 @@ func (t *tally) count(more group, combine func(a, b float64) float64) {
 	}
 }
 
-// whole reports whether the call can be made again just as it was.
-func (g *group) whole() bool {
-	return len(g.query.Main.Params) == 0 || g.values != "" && !g.cut()
+// isRepeatable reports whether the call can be made again just as it was.
+func (g *group) isRepeatable() bool {
+	return len(g.query.Main.Params) == 0 || g.values != "" && !g.mayBeTruncated()
 }
 
 func (t *tally) merge(other *tally, combine func(a, b float64) float64) {

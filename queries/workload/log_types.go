@@ -56,7 +56,7 @@ func (b *batch) retype(ctx context.Context, o *Outcome) {
 		})
 		casts := maps.Clone(o.boundAs)
 		for i, name := range inferred {
-			if param := o.Query.Main.Params[i]; servesAs(name, casts[param]) {
+			if param := o.Query.Main.Params[i]; isEquivalentType(name, casts[param]) {
 				delete(casts, param)
 			}
 		}
@@ -77,12 +77,13 @@ func (b *batch) retype(ctx context.Context, o *Outcome) {
 	})
 }
 
-// servesAs reports whether the type that the server infers takes the same values and indexes as the bound one.
-func servesAs(inferred, bound string) bool {
+// isEquivalentType reports whether the type that the server infers takes the same values and indexes as the bound one.
+func isEquivalentType(inferred, bound string) bool {
 	inferred, bound = strings.TrimSuffix(inferred, "[]"), strings.TrimSuffix(bound, "[]")
 	integers := []string{"smallint", "integer", "bigint"}
 	narrower := slices.Contains(integers, bound) && slices.Index(integers, bound) < slices.Index(integers, inferred)
-	return inferred == bound || narrower || inferred == "character" && bound == "bpchar"
+	synonyms := inferred == "character" && bound == "bpchar"
+	return inferred == bound || narrower || synonyms
 }
 
 func withCasts(q queries.Query, casts map[string]string) (sql string, said []string) {

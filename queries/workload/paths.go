@@ -198,7 +198,7 @@ func nameFrom(root, path string) string {
 	return filepath.ToSlash(name)
 }
 
-// Covers reports whether the Set would have the queries of a file, if there still were any. No file stands for a log.
+// Covers reports whether a file lies within the paths that the Set was read from, even if the file is gone. The name "" stands for a log.
 func (s *Set) Covers(file string) bool {
 	if file == "" {
 		return slices.ContainsFunc(s.Items, Item.Observed)

@@ -42,7 +42,7 @@ func (b *batch) followPins(ctx context.Context, it *Item) {
 		}
 		found, known := b.followed[pin]
 		if !known {
-			found = b.seek(ctx, *it, pin.Follow)
+			found = b.findPin(ctx, *it, pin.Follow)
 			b.followed[pin] = found
 		}
 		if text, suits := found.Text(); suits && found.CTID != "" {
@@ -63,7 +63,7 @@ func (r Runner) Pin(ctx context.Context, o *Outcome) map[string]samples.Pin {
 	pins := map[string]samples.Pin{}
 	for name, pin := range wanted {
 		if pin.CTID == "" && !r.Request.NoAnalyze {
-			pin = r.seek(ctx, o.Item, pin.Locate)
+			pin = r.findPin(ctx, o.Item, pin.Locate)
 		}
 		if pin.CTID != "" {
 			pins[name] = pin
@@ -72,7 +72,7 @@ func (r Runner) Pin(ctx context.Context, o *Outcome) map[string]samples.Pin {
 	return pins
 }
 
-// loggedPins is for those of a log's values that a column may hold just as they are.
+// loggedPins makes pins for the logged values that can be looked for in a column unchanged.
 func (it Item) loggedPins(uses []samples.Use) map[string]samples.Pin {
 	pins := map[string]samples.Pin{}
 	for i, name := range it.Query.Main.Params {
@@ -88,7 +88,7 @@ func (it Item) loggedPins(uses []samples.Use) map[string]samples.Pin {
 	return pins
 }
 
-func (r Runner) seek(ctx context.Context, it Item, find func(context.Context, *db.Tx) (samples.Pin, error)) (pin samples.Pin) {
+func (r Runner) findPin(ctx context.Context, it Item, find func(context.Context, *db.Tx) (samples.Pin, error)) (pin samples.Pin) {
 	policy := r.Site.LookUpPolicy(r.request(it))
 	policy.Timeout = pinTimeout
 	// A failure gives no pin. If the server is lost, the query itself will say so.

@@ -33,5 +33,5 @@ func HasFile(root, file string) bool {
 	return err == nil && !info.IsDir()
 }
 
-// Above returns the nearest folder that holds both.
+// Above returns the nearest folder that holds both folders.
 func Above(a, b string) string { return chooseRoot([]string{a, b}, nil, nil) }

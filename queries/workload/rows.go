@@ -56,7 +56,8 @@ func (o *Outcome) Found() bool {
 	return o.Measured() && slices.ContainsFunc(o.Runs(), func(run *engine.Run) bool {
 		wrote := slices.ContainsFunc(run.Plan.Nodes, func(n *plan.Node) bool { return isWrite(n) && rowsOf(n) > 0 })
 		giving, tables := tablesGivingRows(run)
-		return wrote || matches(run.Plan.Root) && (giving > 0 || tables == 0)
+		tablesGaveRows := giving > 0 || tables == 0
+		return wrote || matches(run.Plan.Root) && tablesGaveRows
 	})
 }
 
@@ -69,7 +70,8 @@ func (o *Outcome) Empty() bool {
 	return o.Chosen() || !slices.ContainsFunc(o.Runs(), func(run *engine.Run) bool {
 		giving, tables := tablesGivingRows(run)
 		discards := slices.ContainsFunc(run.Plan.Nodes, func(n *plan.Node) bool { return n.RowsRemoved() > 0 })
-		return giving > 0 && giving == tables || discards && len(run.Findings) > 0
+		allTablesGaveRows := giving > 0 && giving == tables
+		return allTablesGaveRows || discards && len(run.Findings) > 0
 	})
 }
 

@@ -87,7 +87,7 @@ func (b *batch) finish(ctx context.Context, o *Outcome) error {
 			o.Err = b.explain(ctx, o)
 		}
 	}
-	return b.fallBack(ctx, o)
+	return b.planInstead(ctx, o)
 }
 
 func (b *batch) explain(ctx context.Context, o *Outcome) (err error) {
@@ -116,17 +116,21 @@ func (b *batch) rounds(j *engine.Job) int {
 	return 1 + b.Request.Warmups
 }
 
-// fallBack plans a query that was refused or has timed out. It returns an error only if no other query could run either.
-func (b *batch) fallBack(ctx context.Context, o *Outcome) error {
+// planInstead plans a query that was refused or has timed out. It returns an error only if no other query could run either.
+func (b *batch) planInstead(ctx context.Context, o *Outcome) error {
 	_, refused := errors.AsType[*db.RefusedError](o.Err)
-	guessedWrong := (hasCode(o.Err, badValue) || hasCode(o.Err, brokenConstraint)) && (o.ValuesFrom == FromStatistics || o.Chosen())
-	if ctx.Err() == nil && o.job != nil && !o.job.NoAnalyze && (refused || guessedWrong || o.TimedOut()) {
+	valuesRejected := hasCode(o.Err, badValue) || hasCode(o.Err, brokenConstraint)
+	valuesGuessed := o.ValuesFrom == FromStatistics || o.Chosen()
+	guessedWrong := valuesRejected && valuesGuessed
+	wasToRun := o.job != nil && !o.job.NoAnalyze
+	canBePlanned := refused || guessedWrong || o.TimedOut()
+	if ctx.Err() == nil && wasToRun && canBePlanned {
 		planned := *o.job
 		// Planning alone may take longer than a short timeout.
 		planned.NoAnalyze, planned.Timeout = true, max(planned.Timeout, db.DefaultTimeout)
 		if guessedWrong {
 			planned.Generic, planned.Call.Values = true, nil
-			o.forget()
+			o.dropValues()
 		}
 		plans, err := planned.Explain(ctx)
 		switch {
@@ -138,11 +142,11 @@ func (b *batch) fallBack(ctx context.Context, o *Outcome) error {
 			o.Err = err
 		}
 	}
-	o.Barred = hasCode(o.Err, noPrivilege) && b.withheld(o) != nil
+	o.Barred = hasCode(o.Err, noPrivilege) && b.reasonNotToRun(o) != nil
 	return b.fatal(ctx, o)
 }
 
-// fatal tells an end of the whole run from one query's failure.
+// fatal returns an error that ends the whole run, or nil if only this query has failed.
 func (b *batch) fatal(ctx context.Context, o *Outcome) error {
 	if ctx.Err() != nil || o.Err == nil {
 		return ctx.Err()
@@ -160,7 +164,7 @@ func (b *batch) advise(ctx context.Context) []*Outcome {
 		for i, p := range o.plans {
 			o.MS = o.MS.Plus(p.ExecutionMS())
 			if b.Steady {
-				o.plans[i] = steadied(p)
+				o.plans[i] = withoutTiming(p)
 			}
 		}
 		plans = append(plans, o.plans...)

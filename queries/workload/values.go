@@ -29,7 +29,7 @@ var (
 	valuesComment = regexp.MustCompile(`(?is)^(?:(?:param(?:eter)?s?|args?|values)(?:\s*:\s*|\s+)([$@:]?[\pL\d_]+\s*=.*)|([$@:][\pL\d_]+\s*=.*))$`)
 	callsComment  = regexp.MustCompile(`(?i)^calls\s*[:=]\s*(\d[\d,_]*(?:\.\d+)?)$`)
 	meantComment  = regexp.MustCompile(`(?i)^(?:params|calls)\s*:`)
-	// remark is a comment within a comment, after the last quote.
+	// remark matches a further comment that follows the last quoted value.
 	remark = regexp.MustCompile(`\s+--\s[^'"]*$`)
 
 	assignment     = regexp.MustCompile(`^[\s,;]*[$@:]?([\pL\d_]+)\s*=[ \t]*`)
@@ -131,8 +131,8 @@ func (it *Item) fill(values map[string]string, from string) {
 	}
 }
 
-// forget takes the values away from a query that gets its generic plan instead.
-func (it *Item) forget() { it.Values, it.ValuesFrom, it.chosen = nil, "", nil }
+// dropValues takes the values away from a query that gets its generic plan instead.
+func (it *Item) dropValues() { it.Values, it.ValuesFrom, it.chosen = nil, "", nil }
 
 // Recall gives a query the values that were recorded with a digest, so that it is compared like with like.
 // They replace a log's. Once the text has changed, only names are trusted, as a number may stand for another column.
@@ -146,7 +146,7 @@ func (it *Item) Recall(values map[string]string, digest string) {
 	it.fill(trusted(it, values, digest), FromBaseline)
 }
 
-// RecallPlain is Recall for values that were Plain, which stay so and replace no others.
+// RecallPlain gives a query the recorded values that are not data, such as a LIMIT. They replace no other values.
 func (it *Item) RecallPlain(values map[string]string, digest string) {
 	it.fillPlain(trusted(it, values, digest), FromBaseline)
 }
@@ -163,7 +163,7 @@ func (it *Item) fillPlain(values map[string]string, from string) {
 	it.Plain = plain
 }
 
-// trusted returns what was recorded for the parameters that are still the same.
+// trusted returns the recorded values of the parameters whose meaning cannot have changed since.
 func trusted[T any](it *Item, recorded map[string]T, digest string) map[string]T {
 	changed := len(recorded) > 0 && digest != it.Digest()
 	recorded = maps.Clone(recorded)

@@ -88,8 +88,7 @@ func (c *Checkpoint) Resume() error {
 		return c.newer(stored.Version)
 	case err != nil:
 		return c.damaged(err)
-	case len(course.Start) == 0 || len(course.Start) != course.topicCount()*len(course.Nodes) || len(course.Ends) == 0 ||
-		slices.ContainsFunc(course.Ends, func(end []int64) bool { return len(end) != len(course.Nodes) }):
+	case !course.isComplete():
 		return c.damaged(errors.New("its course is incomplete"))
 	}
 	c.Course = course
@@ -159,4 +158,11 @@ func writeJSON[T Checkpoint | state](path string, value *T) error {
 		return fmt.Errorf("cannot write a checkpoint: %w", err)
 	}
 	return nil
+}
+
+// isComplete reports whether the course has a start for each topic and originator, and for each worker an end for each originator.
+func (c *Course) isComplete() bool {
+	hasStarts := len(c.Start) > 0 && len(c.Start) == c.topicCount()*len(c.Nodes)
+	hasEnds := len(c.Ends) > 0 && !slices.ContainsFunc(c.Ends, func(end []int64) bool { return len(end) != len(c.Nodes) })
+	return hasStarts && hasEnds
 }

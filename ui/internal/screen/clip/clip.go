@@ -80,7 +80,7 @@ func ofRun(s *screen.Session) (parts []part) {
 	}
 	add(screen.CopyNode, report.NodeName(run.Analysis, s.Selected)+", with all below it", explained(s.Selected))
 	add(screen.CopyPlan, "The whole plan, as PostgreSQL prints it", explained(run.Plan.Root))
-	add("report", "The verdict, the cures, the query and the tree, as Markdown", func() string { return markdown(archive.Runs{run}.Document()) })
+	add("report", "The verdict, the cures, the query and the tree, as Markdown", func() string { return markdown(archive.Runs{run}.Log().Document()) })
 	if run.SQL != "" {
 		add(screen.CopyQuery, "The SQL", func() string { return run.SQL })
 	}
