@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -113,7 +114,9 @@ func TestCheckHoldsASeedsQueriesToTheirBaseline(t *testing.T) {
 	writeIn(t, folder, "seed.sql", strings.Replace(ticketsSQL, "CREATE INDEX tickets_owner ON tickets (owner);", "", 1))
 	result := check()
 	wantExit(t, result, exitCheck, "2 worse", "ByOwner: worse", "Close: worse", "Buffers rose from", "using tickets_owner", "Seq Scan on tickets", "CREATE INDEX")
-	wantNoText(t, result.Stdout+result.Stderr, "ByID", "Between")
+	// On a slow machine, a line of progress may name any query.
+	progress := regexp.MustCompile(`(?m)^Running .*$`)
+	wantNoText(t, result.Stdout+progress.ReplaceAllString(result.Stderr, ""), "ByID", "Between")
 	wantExit(t, check("--format", "markdown"), exitCheck, "| worse | db/tickets.sql:ByOwner |", "```diff")
 	var junit struct {
 		Suite struct {

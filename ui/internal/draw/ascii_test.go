@@ -3,6 +3,7 @@ package draw
 import (
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode"
@@ -10,9 +11,11 @@ import (
 
 func TestEverySymbolThatIsDrawnHasAStandIn(t *testing.T) {
 	module := os.DirFS("../../..")
+	// These have symbols that they read in users' text, and never draw.
+	readers := regexp.MustCompile(`^queries/(redact\.go|indexes/markdown\.go|study/cursor/)`)
 	for _, folder := range []string{"ui", "plan/report", "plan/doc", "plan/outline", "plan/units", "queries"} {
 		err := fs.WalkDir(module, folder, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "testdata") {
+			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "testdata") || readers.MatchString(path) {
 				return err
 			}
 			source, err := fs.ReadFile(module, path)
