@@ -1,12 +1,12 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"example.com/hotleaf/cmd/e2e"
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/ui/uitest"
 )
@@ -27,19 +27,6 @@ const secretQuery = `SELECT 'hunter2-output', noisy(), (SELECT max(id) + 7373737
 
 var secret = regexp.MustCompile(`hunter2[-\w]*|7373737\d`)
 
-func fileText(t *testing.T, pattern string) string {
-	t.Helper()
-	paths, _ := filepath.Glob(pattern)
-	if len(paths) != 1 {
-		t.Fatalf("%s matches %v", pattern, paths)
-	}
-	data, err := os.ReadFile(paths[0])
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 func TestRedactLeavesNoSecretAndHistoryKeepsTheRest(t *testing.T) {
 	t.Parallel()
 	config := pgtest.Empty(t, secretSchema)
@@ -49,7 +36,7 @@ func TestRedactLeavesNoSecretAndHistoryKeepsTheRest(t *testing.T) {
 	saved, resaved := filepath.Join(t.TempDir(), "run.json"), filepath.Join(t.TempDir(), "again.json")
 
 	live := plain.Output(t, append(run, "--format", "csv")...)
-	wantText(t, fileText(t, plain.Home+"/history/*"), "hunter2-bound", "hunter2-key", "hunter2-param", "hunter2-sort", "hunter2-line", "8MB")
+	e2e.WantText(t, e2e.FileText(t, plain.Home+"/history/*"), "hunter2-bound", "hunter2-key", "hunter2-param", "hunter2-sort", "hunter2-line", "8MB")
 	if reopened := plain.Output(t, "open", "history:last", "--format", "csv"); reopened != live {
 		t.Errorf("reopened:\n%s\nlive:\n%s", reopened, live)
 	}
@@ -69,8 +56,8 @@ func TestRedactLeavesNoSecretAndHistoryKeepsTheRest(t *testing.T) {
 	check(masked, append(run, "--redact", "--save", saved, "--format", "json")...)
 	check(plain, "open", "history:last", "--redact", "--save", resaved, "--format", "json")
 	for _, path := range []string{saved, resaved, masked.Home + "/history/*"} {
-		wantClean(path, fileText(t, path))
-		wantText(t, fileText(t, path), "FOR VALUES IN ('?')", "accounts_a", "8MB")
+		wantClean(path, e2e.FileText(t, path))
+		e2e.WantText(t, e2e.FileText(t, path), "FOR VALUES IN ('?')", "accounts_a", "8MB")
 	}
 	for _, format := range formats {
 		check(plain, "open", "history:last", "--redact", "--format", format)
@@ -85,16 +72,16 @@ func TestRedactLeavesNoSecretAndHistoryKeepsTheRest(t *testing.T) {
 	screen.WaitFor("Limit", "from history:")
 	screen.Quit()
 
-	wantText(t, plain.Run(t, "history", "delete", "last", "nosuch").Stderr, "nothing was deleted")
-	wantText(t, plain.Run(t, "history", "delete").Stderr, "--all")
-	wantText(t, plain.Output(t, "history", "delete", "last"), "Deleted 1 run.")
-	wantText(t, masked.Output(t, "history", "delete", "--all"), "Deleted 1 run.")
-	wantText(t, plain.Run(t, "open", "history:last").Stderr, "the history is empty")
+	e2e.WantText(t, plain.Run(t, "history", "delete", "last", "nosuch").Stderr, "nothing was deleted")
+	e2e.WantText(t, plain.Run(t, "history", "delete").Stderr, "--all")
+	e2e.WantText(t, plain.Output(t, "history", "delete", "last"), "Deleted 1 run.")
+	e2e.WantText(t, masked.Output(t, "history", "delete", "--all"), "Deleted 1 run.")
+	e2e.WantText(t, plain.Run(t, "open", "history:last").Stderr, "the history is empty")
 }
 
 func TestASavedRunOpensByItsContent(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "for-review.txt")
 	uitest.Hotleaf{}.Output(t, "open", recordedPlan, "--save", path)
-	wantText(t, uitest.Hotleaf{Stdin: fileText(t, path)}.Output(t, "open", "-"), hotVerdict, "from standard input")
+	e2e.WantText(t, uitest.Hotleaf{Stdin: e2e.FileText(t, path)}.Output(t, "open", "-"), e2e.HotVerdict, "from standard input")
 }

@@ -19,7 +19,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		"fixtures": {"fixtures", "plan"},
 	}
 	// These serve tests alone, so they count as test files, and nothing else may import them.
-	forTests := []string{"ui/uitest", "fixtures/pgtest"}
+	forTests := []string{"cmd/e2e", "ui/uitest", "fixtures/pgtest"}
 	top := func(path string) string { return strings.Split(path, "/")[0] }
 
 	out, err := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()

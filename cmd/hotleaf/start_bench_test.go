@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/hotleaf/cmd/e2e"
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/study"
@@ -25,19 +26,19 @@ func BenchmarkFirstFrame(b *testing.B) {
 		total += time.Since(s.Started)
 		s.Quit()
 	}
-	reportSeconds(b, map[string]time.Duration{"first-frame-s": total})
+	e2e.ReportSeconds(b, map[string]time.Duration{"first-frame-s": total})
 }
 
 // BenchmarkFirstSeed sets seeding an empty home against initdb and a restore of the same data.
 func BenchmarkFirstSeed(b *testing.B) {
 	dump := uitest.Hotleaf{}.Output(b, "db", "psql", "--", "-Xqc", `\! pg_dump --no-owner`)
-	wantText(b, dump, hotLeaf)
+	e2e.WantText(b, dump, e2e.HotLeaf)
 	var ours, theirs time.Duration
 	for b.Loop() {
 		theirs += byHand(b, dump+"VACUUM ANALYZE;")
 		ours += uitest.Hotleaf{}.Measure(b, "db", "seed").Time
 	}
-	reportSeconds(b, map[string]time.Duration{"hotleaf-s": ours, "by-hand-s": theirs})
+	e2e.ReportSeconds(b, map[string]time.Duration{"hotleaf-s": ours, "by-hand-s": theirs})
 	b.ReportMetric(ours.Seconds()/theirs.Seconds(), "x-by-hand")
 }
 
@@ -61,27 +62,20 @@ func BenchmarkLaterStart(b *testing.B) {
 		}
 		ours += timeToPlan(b, h)
 	}
-	reportSeconds(b, map[string]time.Duration{"hotleaf-s": ours, "queries-s": own, "added-s": ours - own})
+	e2e.ReportSeconds(b, map[string]time.Duration{"hotleaf-s": ours, "queries-s": own, "added-s": ours - own})
 	b.ReportMetric(ours.Seconds()/own.Seconds(), "x-queries")
-}
-
-func reportSeconds(b *testing.B, totals map[string]time.Duration) {
-	b.ReportMetric(0, "ns/op")
-	for unit, total := range totals {
-		b.ReportMetric(total.Seconds()/float64(b.N), unit)
-	}
 }
 
 func timeToPlan(b *testing.B, h uitest.Hotleaf) time.Duration {
 	s := h.Start(b)
 	defer s.Quit()
-	s.WaitFor(hotVerdict)
+	s.WaitFor(e2e.HotVerdict)
 	return time.Since(s.Started)
 }
 
 // defaultRun finds the values and settings that hotleaf uses when it is given no flags.
 func defaultRun(b *testing.B) *engine.Run {
-	b.Setenv("HOTLEAF_HOME", shared(b).Home)
+	b.Setenv("HOTLEAF_HOME", e2e.Shared(b).Home)
 	a := &app{}
 	defer a.close()
 	r, err := a.request(a.command())

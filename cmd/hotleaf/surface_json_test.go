@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/hotleaf/cmd/e2e"
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/ui/uitest"
 )
@@ -24,7 +25,7 @@ func TestSurfaceOfJSON(t *testing.T) {
 	if err := os.WriteFile(catalog, []byte("| Index |\n| --- |\n| gone_idx |\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	h := shared(t)
+	h := e2e.Shared(t)
 	lines := fieldNames(t)
 	for _, c := range []struct{ name, args string }{
 		{"survey", "--dsn " + surveyDSN(t)},

@@ -1,0 +1,150 @@
+package explorer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/hotleaf/cmd/e2e"
+	"example.com/hotleaf/ui/lesson"
+	"example.com/hotleaf/ui/uitest"
+)
+
+// Walking a lesson checks its claims too: the panel praises a right answer only if they all held.
+func TestEveryLessonCanBeWalkedAndItsClaimsHold(t *testing.T) {
+	// A lesson copies its dataset, which PostgreSQL refuses while other packages' tests keep it busy.
+	home := uitest.NewHome(t)
+	for i, l := range lesson.All() {
+		t.Run(l.Name, func(t *testing.T) {
+			// Other lessons' queries would evict the pages that this lesson expects to find cached.
+			h := uitest.Hotleaf{Home: uitest.NewHome(t)}
+			if l.Name != "warm-cache" {
+				h.Home = home
+			}
+			t.Parallel()
+			h.Width, h.Height = []int{80, 140}[i%2], []int{24, 40}[i%2]
+			s := h.Start(t, "learn", l.Name)
+			explored := false
+			for number, step := range l.Steps {
+				walk(t, s, fmt.Sprintf("%d of %d ", number+1, len(l.Steps)), step)
+				if !explored && step.Choices != nil {
+					explored = true
+					s.Press("2")
+					s.WaitFor("L lesson")
+					s.Press("L")
+					s.WaitFor("As you predicted")
+				}
+				s.Press("right")
+			}
+			s.WaitFor("That is the end")
+			s.Quit()
+		})
+	}
+}
+
+// walk takes a step as one who knows the answers does.
+func walk(t *testing.T, s *uitest.Terminal, title string, step lesson.Step) {
+	t.Helper()
+	praise := "go on"
+	switch {
+	case step.Choices != nil:
+		s.WaitFor(title, "run it")
+		s.Type(strings.Repeat("j", step.Answer-1))
+		s.Press("enter")
+		praise = "As you predicted"
+	case step.Exercise != nil:
+		s.WaitFor(title, "write an index")
+		writeIndex(s, step.Exercise.Best)
+		praise = "As good as the best"
+	}
+	screen := s.WaitUntil("the outcome", func(screen string) bool {
+		return strings.Contains(screen, title) && strings.Contains(screen, praise) || strings.Contains(screen, "Warning:") || strings.Contains(screen, "✗")
+	})
+	if strings.Contains(screen, "Warning:") || strings.Contains(screen, "✗") || strings.Contains(screen, "There is no picture") {
+		t.Fatalf("%s:\n%s", title, screen)
+	}
+}
+
+func writeIndex(s *uitest.Terminal, sql string) {
+	s.Press("enter")
+	s.WaitFor("Your index")
+	s.Press("ctrl+u")
+	s.Type(sql)
+	s.Press("enter")
+}
+
+const exerciseYAML = `version: 2
+title: Practice
+dataset: issues
+steps:
+  - title: Look
+    do: [{copy: issues}, {name: page, query: list-page, node: issues, draw: true, warmups: 1, score: as it is}]
+    pictures: [page]
+    claims: [page.drawn.read == 50]
+    explain: It takes {page.buffers} buffers.
+  - title: Try
+    ask: Write one.
+    exercise:
+      sql: SELECT number FROM issues WHERE kind = 'pr' AND author_user_id = 2 ORDER BY updated_at LIMIT 99
+      best: CREATE INDEX ON issues (author_user_id, kind, updated_at) INCLUDE (number)
+      equal: 2
+    explain: That is the rule.
+`
+
+func TestAnExerciseSaysWhatAnIndexLacks(t *testing.T) {
+	t.Parallel()
+	h := e2e.Shared(t)
+	h.Width, h.Height = 200, 50
+	s := h.Start(t, "learn", e2e.WriteFile(t, "practice.yaml", exerciseYAML))
+	s.WaitFor("50 entries read, 50 returned, 50 heap fetches")
+	s.Type("   ")
+	s.WaitFor("2 entries read, 2 returned, 2 heap fetches", "enter go on")
+	s.Press("enter")
+	if screen := s.WaitFor("write an index"); strings.Contains(screen, "list-page") || strings.Contains(screen, "INCLUDE") {
+		t.Errorf("the last step's plan, or the answer, is on the screen:\n%s", screen)
+	}
+	const unfinished = "CREATE INDEX ON issues (author_user_id, kind, updated_at DESC) INCLUDE (number, title"
+	writeIndex(s, unfinished)
+	s.WaitFor("syntax error", "Your index", unfinished)
+	s.Press("esc")
+	s.WaitGone("Your index")
+	for _, c := range [][2]string{
+		{"(absent)", `column "absent"`},
+		{"(updated_at, author_user_id, kind)", "The query tests kind with ="},
+		{"(kind, author_user_id, number)", "Directly after"},
+		{"(kind, author_user_id, updated_at)", "The query also needs number"},
+		{"(kind, author_user_id, updated_at) INCLUDE (number, title, body)", "Yours also holds title"},
+		{"(kind, author_user_id, updated_at DESC, number, state)", "Yours also holds state"},
+	} {
+		writeIndex(s, "CREATE INDEX ON issues "+c[0])
+		s.WaitFor(c[1])
+	}
+	if screen := s.WaitFor("As good as the best", "That is the rule"); strings.Contains(screen, "has finished") {
+		t.Errorf("the lesson seems to be over:\n%s", screen)
+	}
+	s.Quit()
+}
+
+func TestAHandoutHasItsPicturesAndItsScores(t *testing.T) {
+	t.Parallel()
+	handout := e2e.Shared(t).Output(t, "learn", e2e.WriteFile(t, "practice.yaml", exerciseYAML), "--format", "markdown")
+	e2e.WantText(t, handout, "as it is            50      50      54", "● 1 ", "50 entries read, 50 returned, 50 heap fetches", "Exercise: Write one.", "99 entries read, 99 returned, 0 heap fetches")
+}
+
+func TestALessonOfOnesOwnOwnsUpToAFalseClaim(t *testing.T) {
+	t.Parallel()
+	file := e2e.WriteFile(t, "mine.yaml", "\ufefftitle: Mine\r\nsteps:\r\n  - {title: Count, choices: [Two], answer: 1, "+
+		"do: [{name: n, sql: TABLE gateway_envelopes_latest}], claims: [n.rows == 2], explain: 'It has {n.rows}.'}\r\n")
+	e2e.WantText(t, e2e.Shared(t).Output(t, "learn", file), "It has 7.", "did not hold on this machine: it expects n.rows == 2, and that was 7 == 2")
+}
+
+func TestAStepWithoutAPlanHasAWideScreenToItself(t *testing.T) {
+	t.Parallel()
+	h := e2e.Shared(t)
+	h.Width, h.Height = 120, 40
+	s := h.Start(t, "learn", "reading-a-plan")
+	s.WaitFor("PostgreSQL runs a query as a tree of steps, called nodes.", "enter go on")
+	s.Press("enter")
+	s.WaitFor("│─ 2 of ", "Make a prediction")
+	s.Quit()
+}

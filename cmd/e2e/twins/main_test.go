@@ -1,0 +1,10 @@
+// Package twins tests try --twin and --clone.
+package twins
+
+import (
+	"testing"
+
+	"example.com/hotleaf/ui/uitest"
+)
+
+func TestMain(m *testing.M) { uitest.Main(m) }

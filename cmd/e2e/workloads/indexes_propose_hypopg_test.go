@@ -1,0 +1,23 @@
+//go:build services
+
+package workloads
+
+import (
+	"testing"
+
+	"example.com/hotleaf/cmd/e2e"
+	"example.com/hotleaf/fixtures/pgtest"
+)
+
+func TestProposeAsksHypoPG(t *testing.T) {
+	t.Parallel()
+	config, want := pgtest.Empty(t, playersSQL), []string{"an estimate"}
+	// It is packaged for one of the servers that are tested.
+	if e2e.Observe(t, config)("SELECT count(*)::text FROM pg_available_extensions WHERE name = 'hypopg'") == "1" {
+		pgtest.Exec(t, config, "CREATE EXTENSION hypopg")
+		want = []string{"an estimate, with HypoPG", "2 indexes of about", "for 3 of 4 queries"}
+	}
+	printed := e2e.OnDatabase(config).Output(t, "indexes", "--propose", folderOf(t, playerQueries))
+	e2e.WantText(t, printed, want...)
+	e2e.WantNoText(t, printed, "Measured")
+}
