@@ -6,33 +6,32 @@ import (
 	"example.com/hotleaf/plan/catalog"
 )
 
-// bitmapOrs returns, for each OR whose every arm an index could serve, the bitmap of those indexes.
-func (r *Requirements) bitmapOrs() (ways []*Candidate) {
-	const mostTried = 3
+// bitmapOrs returns, for each OR whose every arm an index could serve, the BitmapOr of those indexes.
+func (r *Requirements) bitmapOrs() (all []*Candidate) {
 	for _, term := range r.Terms() {
-		if term.Test != Or || len(ways) == mostTried {
+		if term.Test != Or || len(all) == mostOrsTried {
 			continue
 		}
 		if d := r.bitmapOr(term); d != nil {
-			ways = append(ways, d)
+			all = append(all, d)
 		}
 	}
-	return ways
+	return all
 }
 
+// bitmapOr searches for each arm by its own index, which may exist already. It returns nil if any arm can have none.
 func (r *Requirements) bitmapOr(term *Term) *Candidate {
-	const mostArms, mostIndexes = 64, 4
-	if len(term.Arms) > mostArms {
+	if len(term.Arms) > mostOrArms {
 		return nil
 	}
 	all := &Candidate{Served: []*Term{term}}
 	share := r.selectivityOf(map[*Term]bool{term: true}) / float64(len(term.Arms))
 	for _, arm := range term.Arms {
-		// A bitmap gives no order, and always visits the table.
+		// A bitmap gives no order, and alall visits the table.
 		part := *r
 		part.Clauses, part.Order, part.Limit, part.Outputs = []Clause{{Terms: arm, Selectivity: share}}, nil, 0, nil
 		d := part.BestExisting()
-		if proposed := part.BestNew(); d == nil || proposed != nil && proposed.Blocks*3 < d.Blocks {
+		if proposed := part.BestNew(); d == nil || proposed != nil && proposed.Blocks*newArmGain < d.Blocks {
 			d = proposed
 		}
 		if d == nil {
@@ -52,7 +51,7 @@ func (r *Requirements) bitmapOr(term *Term) *Candidate {
 		all.HeapBlocks += d.HeapBlocks
 		all.SeeksNulls = all.SeeksNulls || d.SeeksNulls
 	}
-	if len(all.Indexes) > mostIndexes {
+	if len(all.Indexes) > mostOrIndexes {
 		return nil
 	}
 	return all

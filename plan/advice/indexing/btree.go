@@ -3,98 +3,147 @@ package indexing
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// btree designs a B-tree: the keys that are tested for equality, then the order if it is asked for, or else the ranges.
-// It then drops the keys that do not pay, and includes columns only where the visits to the table are the cost.
-func (r *Requirements) btree(ordered bool) *Candidate {
-	s := parsedIndex{method: "btree", predicate: r.predicate()}
-	terms := slices.DeleteFunc(r.Terms(), func(term *Term) bool {
-		return slices.Contains(s.predicate, term) || term.Test < Equal || term.Test > Prefix || !r.Sortable(term.Key) ||
-			term.Test == IsNotNull && !r.isShort(term.Key)
-	})
-	terms = r.mostSelective(terms)
-	add := func(k key) {
-		if !slices.ContainsFunc(s.keys, func(other key) bool { return other.SQL == k.SQL }) {
-			s.keys = append(s.keys, k)
-		}
-	}
+// textbook designs a B-tree with every key that it can use: those that are tested for equality, then the order if one
+// is given, and then the ranges. It returns nil if there is no such index. The first required keys are needed for the order.
+func (r *Requirements) textbook(order []key, predicate []*Term) (c *Candidate, required int) {
+	index := parsedIndex{method: "btree", predicate: predicate}
+	terms := r.mostSelective(slices.DeleteFunc(r.Terms(), func(term *Term) bool {
+		return slices.Contains(predicate, term) || !r.canBeKey(term)
+	}))
 	addTests := func(tests ...Test) {
 		for _, term := range terms {
 			if slices.Contains(tests, term.Test) {
-				add(r.keyFor(term))
+				index.addKey(r.keyFor(term))
 			}
 		}
 	}
 	addTests(Equal)
-	if ordered {
-		for _, k := range r.orderKeys() {
-			if !r.Sortable(k.Expr) {
-				return nil
-			}
-			add(k)
+	for _, k := range order {
+		if !r.Sortable(k.Expr) {
+			return nil, 0
 		}
-	}
-	required := len(s.keys)
-	if !ordered {
-		required = 0
+		index.addKey(k)
+		required = len(index.keys)
 	}
 	addTests(IsNull, OneOf)
-	first := len(s.keys)
+	firstRange := len(index.keys)
 	addTests(Range, Prefix, IsNotNull)
-	if len(s.keys) == 0 && len(s.predicate) > 0 {
+	if len(index.keys) == 0 && len(predicate) > 0 {
 		// The predicate does all the finding, but an index needs a key.
-		column := r.spareKey(s.predicate[0])
-		if column == nil {
-			return nil
+		if column := r.spareKey(predicate[0]); column != nil {
+			index.addKey(plainKey(column))
 		}
-		add(plainKey(column))
 	}
-	if len(s.keys) == 0 {
+	if len(index.keys) == 0 {
+		return nil, 0
+	}
+	return r.bestRangeFirst(index, firstRange), required
+}
+
+// likeliestBTree is the textbook index without the keys that do not pay. It includes columns only where the visits to the table are the cost.
+func (r *Requirements) likeliestBTree(order []key) *Candidate {
+	c := r.withoutWeakKeys(r.textbook(order, r.predicate()))
+	if c == nil || !r.keysFit(c.index) {
 		return nil
 	}
-	return r.covered(r.withoutWeakKeys(r.bestRangeFirst(s, first), required))
+	if c.HeapBlocks < includeLeastHeapBlocks {
+		return c
+	}
+	if wider := r.withIncluded(c); wider != nil && r.includesLittle(wider.index) && wider.Blocks*includeGain < c.Blocks {
+		return wider
+	}
+	return c
+}
+
+// allBTrees returns every B-tree that likeliestBTree chooses from, and one on each condition alone. Some may be nil, or the same.
+func (r *Requirements) allBTrees() (all []*Candidate) {
+	orders, predicates := [][]key{nil}, [][]*Term{nil}
+	if r.Order != nil {
+		orders = append(orders, r.orderKeys())
+	}
+	if likeliest := r.predicate(); likeliest != nil {
+		predicates = append(predicates, likeliest)
+	}
+	for _, term := range r.mostSelective(r.Terms()) {
+		if r.canBeKey(term) {
+			all = append(all, r.estimate(parsedIndex{method: "btree", keys: []key{r.keyFor(term)}}))
+		}
+		if r.isFixedState(term) {
+			predicates = append(predicates, []*Term{term})
+		}
+	}
+	for _, order := range orders {
+		for _, predicate := range predicates {
+			full, required := r.textbook(order, predicate)
+			lean := r.withoutWeakKeys(full, required)
+			all = append(all, lean, full, r.withIncluded(lean), r.withIncluded(full))
+		}
+	}
+	return slices.DeleteFunc(all, func(c *Candidate) bool { return c != nil && !r.keysFit(c.index) })
+}
+
+// BTreeOn returns the B-tree for a caller that knows its keys already. It reports false if that is not safe to build.
+func (t *Table) BTreeOn(keys []catalog.Key) (catalog.Index, bool) {
+	index, ok := t.parseIndex(&catalog.Index{Method: "btree", Keys: keys})
+	if !ok || slices.ContainsFunc(index.keys, func(k key) bool { return !t.Sortable(k.Expr) }) {
+		return catalog.Index{}, false
+	}
+	return t.define(index), t.keysFit(index)
+}
+
+// canBeKey reports whether a B-tree could hold a term's key, and search by the term.
+func (t *Table) canBeKey(term *Term) bool {
+	if term.Test < Equal || term.Test > Prefix || !t.Sortable(term.Key) {
+		return false
+	}
+	// IS NOT NULL gains too little to risk a later value that is too long.
+	return term.Test != IsNotNull || t.isShort(term.Key)
 }
 
 // spareKey returns a column to be the key of an index that is searched only by its predicate, or nil.
 // It is one that the predicate tests, unless a later value of that could be too long for an entry.
-func (r *Requirements) spareKey(predicate *Term) *sqltree.Expr {
-	pinned := predicate.Test == IsNull || predicate.constants() != nil
-	if own := predicate.Find(r.Owns); own != nil && r.Sortable(own) && (pinned || r.Root == nil || r.isShort(own)) {
-		return own
+func (t *Table) spareKey(predicate *Term) *sqltree.Expr {
+	if own := predicate.Find(t.Owns); own != nil && t.Sortable(own) {
+		hasKnownValues := predicate.Test == IsNull || predicate.constants() != nil
+		if hasKnownValues || t.Root == nil || t.isShort(own) {
+			return own
+		}
 	}
-	if r.Root == nil {
+	if t.Root == nil {
 		return nil
 	}
-	for _, column := range r.Root.Columns {
+	for _, column := range t.Root.Columns {
 		key := &sqltree.Expr{Kind: sqltree.Column, Name: column.Name, SQL: sqltext.Identifier(column.Name)}
-		if column.IsQuantity() && r.isShort(key) && r.Sortable(key) {
+		if column.IsQuantity() && t.isShort(key) && t.Sortable(key) {
 			return key
 		}
 	}
 	return nil
 }
 
-func (r *Requirements) keyFor(term *Term) key {
+func (t *Table) keyFor(term *Term) key {
 	k := plainKey(term.Key)
 	k.collation = term.Collation
-	if term.Test == Prefix && !r.bytewise(term.Key) {
+	if term.Test == Prefix && !t.bytewise(term.Key) {
 		k.class = "text_pattern_ops"
-		if r.TypeOf(term.Key) == "character" {
+		if t.TypeOf(term.Key) == "character" {
 			k.class = "bpchar_pattern_ops"
 		}
 	}
 	return k
 }
 
-// bestRangeFirst tries each of the keys from first on in that place, since only one range narrows a search.
-func (r *Requirements) bestRangeFirst(s parsedIndex, first int) *Candidate {
-	best := r.estimate(s)
-	for i := first + 1; i < len(s.keys); i++ {
-		other := s
-		other.keys = slices.Clone(s.keys)
+// bestRangeFirst tries each range key in the place of the first, since only one range narrows a search.
+func (r *Requirements) bestRangeFirst(index parsedIndex, first int) *Candidate {
+	best := r.estimate(index)
+	for i := first + 1; i < len(index.keys); i++ {
+		other := index
+		other.keys = slices.Clone(index.keys)
 		other.keys[first], other.keys[i] = other.keys[i], other.keys[first]
 		best = cheaper(best, r.estimate(other))
 	}
@@ -102,74 +151,102 @@ func (r *Requirements) bestRangeFirst(s parsedIndex, first int) *Candidate {
 }
 
 // withoutWeakKeys drops each key after the required ones that the index does nearly as well without, the last first.
-func (r *Requirements) withoutWeakKeys(d *Candidate, required int) *Candidate {
-	// A key has to spare more than a few buffers.
-	const slack, mostLoss = 4, 1.3
-	if d == nil {
+func (r *Requirements) withoutWeakKeys(c *Candidate, required int) *Candidate {
+	if c == nil {
 		return nil
 	}
-	most := d.Blocks*mostLoss + slack
-	for i := len(d.index.keys) - 1; i >= required && len(d.index.keys) > 1; i-- {
-		s := d.index
-		s.keys = slices.Delete(slices.Clone(s.keys), i, i+1)
-		if without := r.estimate(s); without != nil && without.Blocks <= most && r.keepsJoin(d, without) {
-			d = without
+	most := c.Blocks*weakKeyFactor + weakKeySlack
+	for i := len(c.index.keys) - 1; i >= required && len(c.index.keys) > 1; i-- {
+		index := c.index
+		index.keys = slices.Delete(slices.Clone(index.keys), i, i+1)
+		if without := r.estimate(index); without != nil && without.Blocks <= most && keepsJoinKey(c, without) {
+			c = without
 		}
 	}
-	return d
+	return c
 }
 
-// keepsJoin reports whether a leaner index still has every column of a composite join key, as a foreign key's should.
-func (r *Requirements) keepsJoin(full, lean *Candidate) bool {
+// keepsJoinKey reports whether a leaner index still has every column of a composite join key, as a foreign key's index should.
+func keepsJoinKey(full, lean *Candidate) bool {
 	return !slices.ContainsFunc(full.Served, func(term *Term) bool {
 		return term.Test == Equal && term.IsJoined() && !slices.Contains(lean.Served, term)
 	})
 }
 
-func (r *Requirements) covered(d *Candidate) *Candidate {
-	// A page of rows that could come from the index alone is worth a wider index.
-	const leastHeapBlocks, leastGain = 40, 2.5
-	if d == nil || d.Covers || d.HeapBlocks < leastHeapBlocks {
-		return d
+// withIncluded adds the columns that an index-only scan would lack. It returns nil if none is lacking, or if they are not safe to include.
+func (r *Requirements) withIncluded(c *Candidate) *Candidate {
+	columnsKnown := r.Outputs != nil && r.Root != nil
+	if c == nil || c.Covers || !columnsKnown {
+		return nil
 	}
-	if wider := r.withIncluded(d.index); wider != nil && wider.Blocks*leastGain < d.Blocks {
-		return wider
+	index := c.index
+	found, _ := r.searchOf(index)
+	index.include, index.existing = slices.Concat(index.include, r.uncovered(index, found)), nil
+	// One long value in an included column would fail its insert, however short today's values are.
+	isUnsafe := func(name string) bool { return r.Column(name).MostBytes == 0 || r.Column(name).Virtual }
+	if slices.ContainsFunc(index.include, isUnsafe) || r.mostBytes(index) > catalog.MostEntryBytes || !r.keysFit(index) {
+		return nil
 	}
-	return d
+	return r.estimate(index)
+}
+
+// includesLittle reports whether the statistics show an index's included columns to be few and narrow.
+func (t *Table) includesLittle(index parsedIndex) bool {
+	var bytes float64
+	for _, name := range index.include {
+		if t.Column(name).Width == 0 {
+			return false
+		}
+		bytes += t.Column(name).Width
+	}
+	return len(index.include) <= includeMostColumns && bytes <= min(includeMostBytes, max(includeSmallBytes, t.RowBytes()/2))
 }
 
 // predicate returns the terms that a partial index should settle: those of the index in use, or one that is fixed and rarely met.
 func (r *Requirements) predicate() []*Term {
-	// rareShare is the most rows that a partial index may hold and still pay.
-	const rareShare = 0.1
 	terms := r.Terms()
 	if implied := slices.DeleteFunc(slices.Clone(terms), func(term *Term) bool { return !term.Implied }); len(implied) > 0 {
 		return implied
 	}
+	// Without statistics, a test for NULL may be what discards the rows, and as a predicate it costs nothing if not.
+	guessesNull := r.Root == nil && !slices.ContainsFunc(terms, seeksValue)
 	for _, term := range r.mostSelective(terms) {
-		// Without statistics, a test for NULL may be what discards the rows, and as a predicate it costs nothing if not.
-		if r.Root == nil && term.Test == IsNull && term.IsOnColumn() && !slices.ContainsFunc(terms, seeksValue) {
+		if guessesNull && term.Test == IsNull && term.IsOnColumn() {
 			return []*Term{term}
 		}
-		if r.isState(term) && r.Root != nil && r.canBePredicate(term) && r.selectivityOf(map[*Term]bool{term: true}) <= rareShare {
+		if r.isFixedState(term) && r.selectivityOf(map[*Term]bool{term: true}) <= rareShare {
 			return []*Term{term}
 		}
 	}
 	return nil
 }
 
+// isFixedState reports whether the catalog shows that a term is fit to be a partial index's predicate.
+func (t *Table) isFixedState(term *Term) bool {
+	return t.Root != nil && t.isState(term) && t.canBePredicate(term)
+}
+
 // isState reports whether a term picks out rows in some state, rather than by a value that the next call would change.
-func (r *Requirements) isState(term *Term) bool {
+func (t *Table) isState(term *Term) bool {
 	switch term.Test {
 	case IsNull, IsNotNull:
 		return term.IsOnColumn()
 	case Equal, OneOf:
-		column := r.Column(term.Key.Name)
-		return term.IsOnColumn() && term.constants() != nil && column.HasFewValues() && !column.IsQuantity()
+		return t.picksOfFewValues(term) && !t.Column(term.Key.Name).IsQuantity()
 	case Unsearchable:
-		// Two columns compared, or a column that differs from a constant.
-		return len(term.Reads) > 0 && (!term.Has(sqltree.Constant) || term.Operator == "<>" || term.Kind == sqltree.All)
+		comparesColumns := !term.Has(sqltree.Constant)
+		excludesValues := term.Operator == "<>" || term.Kind == sqltree.All
+		return len(term.Reads) > 0 && (comparesColumns || excludesValues)
 	default:
 		return false
 	}
+}
+
+// picksOfFewValues reports whether a term compares constants with a column that has only a few values, as status = 'open' does.
+func (t *Table) picksOfFewValues(term *Term) bool {
+	return term.IsOnColumn() && term.constants() != nil && t.Column(term.Key.Name).HasFewValues()
+}
+
+func (t *Table) canBePredicate(term *Term) bool {
+	return t.Indexable(term.Expr) && t.IsFixed(term)
 }

@@ -11,145 +11,161 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// worthMore is how many times fewer buffers a larger or more special index must read to be preferred.
-const worthMore = 1.5
+// Candidates returns the new indexes that are safe to build, could serve, and that the table does not have yet.
+// BestNew leads, and the others follow by their estimated buffers. A caller that can measure should try them in turn.
+func (r *Requirements) Candidates() (all []*Candidate) {
+	others := slices.Concat(r.allBTrees(), r.specialIndexes(), []*Candidate{r.brin()}, r.bitmapOrs())
+	others = slices.DeleteFunc(others, func(c *Candidate) bool { return c == nil })
+	slices.SortStableFunc(others, func(a, b *Candidate) int { return cmp.Compare(a.Blocks, b.Blocks) })
+	if best := r.BestNew(); best != nil {
+		others = slices.Insert(others, 0, best)
+	}
+	for _, c := range others {
+		if slices.ContainsFunc(r.withDefinition(c).Indexes, r.lacks) && !slices.ContainsFunc(all, c.BuildsSameAs) {
+			all = append(all, c)
+		}
+	}
+	return all
+}
 
-// BestNew returns the best new index, or several for an OR. It returns nil if none would serve.
+// lacks reports whether no valid index of the table covers a new one.
+func (t *Table) lacks(index catalog.Index) bool {
+	index.Table = catalog.Name{} // an existing index does not name its table
+	return !slices.ContainsFunc(t.existing(), func(s parsedIndex) bool { return s.existing.Valid && s.existing.Covers(index) })
+}
+
+// BuildsSameAs reports whether two candidates need the same new indexes.
+func (c *Candidate) BuildsSameAs(other *Candidate) bool {
+	return slices.EqualFunc(c.Indexes, other.Indexes, func(a, b catalog.Index) bool { return a.Table == b.Table && a.Definition() == b.Definition() })
+}
+
+// BestNew returns the new index that is likeliest to be the right one, or several for an OR. It returns nil if none would serve.
+// A plain B-tree serves the most other queries, so anything else has to gain clearly on it.
 func (r *Requirements) BestNew() *Candidate {
-	best := r.btree(false)
-	consider := func(d *Candidate) {
-		if best == nil || d != nil && d.Blocks*worthMore < best.Blocks {
-			best = d
+	best := r.likeliestBTree(nil)
+	consider := func(c *Candidate) {
+		if best == nil || c != nil && c.Blocks*clearGain < best.Blocks {
+			best = c
 		}
 	}
 	if r.Order != nil {
-		ordered := r.btree(true)
-		// It spares the sort as well, which the buffers do not show, and stays as fast when more rows match.
-		if best != nil && ordered != nil && ordered.Fetched*worthMore < best.Fetched && (best.Covers || ordered.Blocks < best.Blocks*worthMore) {
+		ordered := r.likeliestBTree(r.orderKeys())
+		if best != nil && ordered != nil && stopsSooner(ordered, best) {
 			best = ordered
 		}
 		consider(ordered)
-		consider(r.nearestFirst())
 	}
-	for _, term := range r.mostSelective(r.Terms()) {
-		consider(r.ginOrGist(term))
-		consider(r.hash(term))
-		consider(r.guarded(term))
+	for _, c := range r.specialIndexes() {
+		consider(c)
 	}
-	if small := r.brin(); small != nil && best != nil && small.Blocks < 2*best.Blocks {
+	if small := r.brin(); small != nil && best != nil && small.Blocks < brinAllowance*best.Blocks {
 		best = small
 	}
-	if best != nil {
-		best.Indexes = []catalog.Index{r.proposal(best.index)}
-	}
-	for _, d := range r.bitmapOrs() {
-		if len(d.Indexes) > 0 {
-			consider(d)
+	for _, c := range r.bitmapOrs() {
+		if len(c.Indexes) > 0 {
+			consider(c)
 		}
 	}
-	return best
+	return r.withDefinition(best)
+}
+
+// stopsSooner reports whether an ordered index fetches clearly fewer rows than a plain one, at not many more buffers.
+// It then spares the sort, which the buffers do not show, and stays as fast when more rows match.
+func stopsSooner(ordered, plain *Candidate) bool {
+	return ordered.Fetched*clearGain < plain.Fetched && (plain.Covers || ordered.Blocks < plain.Blocks*clearGain)
+}
+
+// specialIndexes returns the designs for what a plain B-tree cannot serve or hold. Most are nil.
+func (r *Requirements) specialIndexes() []*Candidate {
+	all := []*Candidate{r.nearestFirst()}
+	for _, term := range r.mostSelective(r.Terms()) {
+		all = append(all, r.ginOrGist(term), r.hash(term), r.guarded(term))
+	}
+	return all
 }
 
 // mostSelective returns the few terms that are worth trying as keys, the best first.
 func (r *Requirements) mostSelective(terms []*Term) []*Term {
-	const mostTried = 8
 	shares := make(map[*Term]float64, len(terms))
 	for _, term := range terms {
 		share, known := r.ExpectedSelectivity([]*Term{term})
 		if !known {
-			const guess = 0.01
-			share = guess
+			share = guessedSelectivity
 		}
 		shares[term] = share
 	}
 	sorted := slices.Clone(terms)
 	slices.SortStableFunc(sorted, func(x, y *Term) int { return cmp.Compare(shares[x], shares[y]) })
-	return sorted[:min(len(sorted), mostTried)]
+	return sorted[:min(len(sorted), mostTermsTried)]
 }
 
-// Covering returns the named index with the columns added that would spare it the table, or nil.
-func (r *Requirements) Covering(index string) *Candidate {
-	s, ok := r.indexNamed(index)
-	if !ok || s.method != "btree" {
+// Covering returns the named index with the few narrow columns added that would spare it the table, or nil.
+func (r *Requirements) Covering(name string) *Candidate {
+	index, ok := r.indexNamed(name)
+	if !ok || index.method != "btree" {
 		return nil
 	}
-	s.existing = nil
-	plain := r.estimate(s)
-	if plain == nil || plain.Covers {
+	c := r.withIncluded(r.estimate(index))
+	if c == nil || !r.includesLittle(c.index) {
 		return nil
 	}
-	d := r.withIncluded(s)
-	if d != nil {
-		d.Indexes = []catalog.Index{r.proposal(d.index)}
-	}
-	return d
+	return r.withDefinition(c)
 }
 
-// withIncluded includes the other columns that are read, if they are few, narrow and of limited length.
-func (r *Requirements) withIncluded(s parsedIndex) *Candidate {
-	// These keep an index much smaller than its table.
-	const mostColumns, mostBytes, alwaysSmall = 5, 120, 32
-	if r.Outputs == nil || r.Root == nil {
-		return nil
+// withDefinition fills in the index that a candidate builds. It leaves nil as it is, and an OR, whose arms have theirs.
+func (r *Requirements) withDefinition(c *Candidate) *Candidate {
+	if c == nil || c.index.keys == nil {
+		return c
 	}
-	found, _ := r.searchOf(s)
-	s.include = slices.Concat(s.include, r.uncovered(s, found))
-	var bytes float64
-	for _, name := range s.include {
-		// One long value in an included column would fail its insert, however short today's values are.
-		column := r.Column(name)
-		if column.Width == 0 || column.MostBytes == 0 {
-			return nil
+	index, terms := r.define(c.index), r.Terms()
+	for _, k := range c.index.keys {
+		if !slices.ContainsFunc(terms, func(term *Term) bool { return term.Test == Equal && term.Key.SQL == k.SQL }) {
+			break
 		}
-		bytes += column.Width
+		index.Equal++
 	}
-	if r.mostBytes(s) > catalog.MostEntryBytes {
-		return nil
+	settled := map[*Term]bool{}
+	for _, term := range c.index.predicate {
+		settled[term] = true
 	}
-	if len(s.include) > mostColumns || bytes > mostBytes || bytes > alwaysSmall && bytes > r.RowBytes()/2 {
-		return nil
-	}
-	return r.estimate(s)
+	index.Omitted = 1 - r.selectivityOf(settled)
+	c.Indexes = []catalog.Index{index}
+	return c
 }
 
-func (r *Requirements) proposal(s parsedIndex) catalog.Index {
-	p := catalog.Index{Table: r.Name, Partitioned: r.Partitioned, Method: s.method, MostBytes: r.mostBytes(s)}
-	terms := r.Terms()
+// define writes a new index out as SQL, and names it.
+func (t *Table) define(s parsedIndex) catalog.Index {
+	p := catalog.Index{Table: t.Name, Partitioned: t.Partitioned, Method: s.method, MostBytes: t.mostBytes(s)}
 	var words, predicate []string
-	for i, k := range s.keys {
+	for _, k := range s.keys {
 		text := k.SQL
 		if k.Kind != sqltree.Column && k.Kind != sqltree.Call {
 			text = "(" + text + ")"
 		}
 		class := k.class
 		if strings.HasSuffix(class, "_trgm_ops") && !strings.Contains(class, ".") {
-			class, p.Extension = r.fromExtension("pg_trgm", class)
+			class, p.Extension = t.fromExtension("pg_trgm", class)
 		}
 		p.Keys = append(p.Keys, catalog.Key{Expression: text, Collation: k.collation, Class: class, Order: k.Order()})
-		words = append(words, r.Reads(k.Expr)...)
-		if p.Equal == i && slices.ContainsFunc(terms, func(term *Term) bool { return term.Test == Equal && term.Key.SQL == k.SQL }) {
-			p.Equal++
-		}
+		words = append(words, t.Reads(k.Expr)...)
 	}
 	for _, name := range s.include {
 		p.Include = append(p.Include, sqltext.Identifier(name))
 	}
-	settled := map[*Term]bool{}
 	for _, term := range s.predicate {
-		settled[term] = true
 		text := term.SQL
 		if term.Kind == sqltree.Or {
 			text = term.Operand()
 		}
 		predicate = append(predicate, text)
 	}
-	p.Predicate, p.Omitted = strings.Join(predicate, " AND "), 1-r.selectivityOf(settled)
+	p.Predicate = strings.Join(predicate, " AND ")
 	if s.method == "brin" {
 		p.Options = fmt.Sprintf("pages_per_range = %.0f, autosummarize = on", s.rangePages)
 	}
 	// An invalid index may have taken the name already.
-	for salt := p.Definition(); p.Name == "" || r.Root.Index(p.Name) != nil; salt += "+" {
-		p.Name = ObjectName(r.Name, words, salt, "idx")
+	for salt := p.Definition(); p.Name == "" || t.Root.Index(p.Name) != nil; salt += "+" {
+		p.Name = ObjectName(t.Name, words, salt, "idx")
 	}
 	return p
 }

@@ -9,37 +9,39 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// An Requirements is what a query wants of a table.
+// Requirements are what one scan needs of its table: the access requirements that an index is designed for.
 type Requirements struct {
 	*Table
 	Clauses []Clause
 	// Order is the order that lets a search stop after Limit rows. With Limit alone, any order does.
 	Order []sqltree.SortKey
 	Limit float64
-	// Outputs lists the columns that are handed on. It is nil if they are not known.
+	// Outputs lists the columns that the scan returns. It is nil if they are not known.
 	Outputs []string
 
-	Searches    float64
-	Rows, Pages float64 // of the partitions that a search looks in
-	Leaves      float64
+	// Searches is how many times the scan is started, as on the inner side of a nested loop.
+	Searches float64
+	// Leaves is the number of partitions that each search looks in, or 1. Rows and Pages are their total size.
+	Leaves, Rows, Pages float64
 }
 
-// A Candidate is a way to meet an Requirements, with its cost over all searches.
+// A Candidate is one way to meet the Requirements, with its estimated cost over all the searches.
 type Candidate struct {
-	Indexes  []catalog.Index // those that would have to be built
-	Existing *catalog.Index  // or else the one that there is
-	Served   []*Term
+	Indexes  []catalog.Index // the new indexes that it needs
+	Existing *catalog.Index  // the index that it uses, if that exists already
+	Served   []*Term         // the terms that the index tests
 	// Entries are read from the index, and Fetched of them lead to a row.
-	Entries, Fetched   float64
+	Entries, Fetched float64
+	// Blocks are all the buffers that it takes. HeapBlocks are those in the table, unless the scan is index-only.
 	Blocks, HeapBlocks float64
-	Ordered            bool
-	Covers             bool // it holds every column that is read
-	SeeksNulls         bool // they are priced as scattered, but may lie together
+	Ordered            bool // the rows come in the required Order
+	Covers             bool // the index holds every column that is read
+	SeeksNulls         bool // it searches for NULLs, which are estimated as scattered but may lie together
 
-	index parsedIndex
+	index parsedIndex // empty for an OR
 }
 
-// Keys returns what the design's index is on. An OR of several has none.
+// Keys returns what the candidate's index is on. An OR of several has none.
 func (d *Candidate) Keys() (keys []*sqltree.Expr) {
 	for _, k := range d.index.keys {
 		keys = append(keys, k.Expr)
@@ -47,7 +49,7 @@ func (d *Candidate) Keys() (keys []*sqltree.Expr) {
 	return keys
 }
 
-// ServesAny reports whether the design searches by any of the terms.
+// ServesAny reports whether the candidate searches by any of the terms.
 func (d *Candidate) ServesAny(terms []*Term) bool {
 	return slices.ContainsFunc(d.Served, func(served *Term) bool {
 		return slices.ContainsFunc(terms, func(term *Term) bool { return term.Expr == served.Expr })
@@ -83,11 +85,12 @@ func (r *Requirements) Selectivity() float64 {
 
 // A search is how one index meets the terms.
 type search struct {
-	settled map[*Term]bool // by the predicate
-	bound   map[*Term]bool // these narrow the entries that are read, and include the settled
-	checked map[*Term]bool // these spare a visit to the table, and include the bound
+	settled map[*Term]bool // the terms that the index's predicate makes true
+	bound   map[*Term]bool // the terms that narrow the entries that are read, with the settled ones
+	checked map[*Term]bool // the terms that are tested before the table is visited, with the bound ones
 	ordered bool
 
+	// picksByLaterKey is true if a key after the first selects or orders the rows.
 	picksByLaterKey bool
 }
 
@@ -127,7 +130,7 @@ func (r *Requirements) searchOf(s parsedIndex) (search, bool) {
 	return found, true
 }
 
-// seeksNulls reports whether the search is for a key's NULLs. Its correlation leaves those out, so they may lie anywhere.
+// seeksNulls reports whether the search is for a key's NULLs. A column's correlation leaves NULLs out, so they may lie anywhere.
 func (s search) seeksNulls(k key) bool {
 	for term := range s.bound {
 		if term.Test == IsNull && term.Key.SQL == k.SQL {
@@ -166,7 +169,7 @@ func (r *Requirements) orderKeys() []key {
 	return keys
 }
 
-// estimate returns the cost of meeting the ask with an index, or nil if that is of no use.
+// estimate returns the cost of meeting the requirements with an index, or nil if that is of no use.
 func (r *Requirements) estimate(s parsedIndex) *Candidate {
 	found, usable := r.searchOf(s)
 	if !usable || len(found.bound) == 0 && !found.ordered {
@@ -180,7 +183,8 @@ func (r *Requirements) estimate(s parsedIndex) *Candidate {
 		}
 	}
 	entries, rows := r.Rows*r.selectivityOf(found.bound), r.Rows*r.selectivityOf(found.checked)
-	if r.Limit > 0 && (found.ordered || r.Order == nil && s.method == "btree") {
+	canStopEarly := found.ordered || r.Order == nil && s.method == "btree"
+	if r.Limit > 0 && canStopEarly {
 		part := min(1, r.Limit/max(1e-9, r.Rows*r.Selectivity()))
 		entries, rows = entries*part, rows*part
 	}
@@ -191,7 +195,7 @@ func (r *Requirements) estimate(s parsedIndex) *Candidate {
 	}
 	index := descents*descent(r.Rows/r.Leaves) + entries*r.entryBytes(s)/PageBytes
 	if s.method == "brin" {
-		index = r.Leaves * 3
+		index = r.Leaves * brinSearchPages
 	}
 	d.Entries, d.Fetched, d.HeapBlocks = r.Searches*entries, r.Searches*rows, r.Searches*heap
 	d.Blocks = r.Searches*index + d.HeapBlocks
@@ -203,7 +207,6 @@ func (r *Requirements) estimate(s parsedIndex) *Candidate {
 
 // descent returns the pages from the root of an index to a leaf.
 func descent(rows float64) float64 {
-	const fanOut = 300
 	return max(2, math.Ceil(math.Log(max(1, rows))/math.Log(fanOut)))
 }
 
@@ -227,11 +230,11 @@ func (r *Requirements) heapBlocks(s parsedIndex, found search, rows float64) flo
 	return scattered + inStep*(min(together, scattered)-scattered)
 }
 
-// correlation returns how closely the table's rows follow a key. The day or month of a time follows as the time does.
+// correlation returns how closely the table's physical order follows a key. A time's day or month has the correlation of the time.
 func (r *Requirements) correlation(e *sqltree.Expr) float64 {
 	if e.Kind == sqltree.Column {
 		column := r.Column(e.Name)
-		// Equal values count as being in order, so one that most rows have gives a high figure wherever the others lie.
+		// PostgreSQL counts equal values as being in order, so a very common value raises the correlation wherever the other rows lie.
 		var ties float64
 		for _, share := range column.CommonShares {
 			ties += math.Pow(share/max(0.01, 1-column.NullShare), 2)
@@ -246,16 +249,15 @@ func (r *Requirements) correlation(e *sqltree.Expr) float64 {
 }
 
 func (r *Requirements) entryBytes(s parsedIndex) float64 {
-	const header, usual, posting = 14, 8, 3
 	if s.method == "gin" {
-		return posting
+		return ginPostingBytes
 	}
 	if s.method == "hash" {
-		return header + usual
+		return entryHeaderBytes + leastKeyBytes
 	}
-	bytes := float64(header)
+	bytes := float64(entryHeaderBytes)
 	for _, k := range s.keys {
-		bytes += max(usual, r.Column(k.Name).Width)
+		bytes += max(leastKeyBytes, r.Column(k.Name).Width)
 	}
 	for _, name := range s.include {
 		bytes += r.Column(name).Width
@@ -292,7 +294,7 @@ func (r *Requirements) covers(s parsedIndex, found search) bool {
 	return s.method == "btree" && r.Outputs != nil && len(r.uncovered(s, found)) == 0
 }
 
-// EstimateExisting prices the named index. It returns nil if the catalog lacks it, or it serves nothing.
+// EstimateExisting estimates a search of the named index. It returns nil if the catalog lacks it, or it serves nothing.
 func (r *Requirements) EstimateExisting(index string) *Candidate {
 	if s, ok := r.indexNamed(index); ok {
 		return r.estimate(s)
@@ -300,7 +302,7 @@ func (r *Requirements) EstimateExisting(index string) *Candidate {
 	return nil
 }
 
-// BestExisting returns the cheapest way that needs no new index, or nil.
+// BestExisting returns the cheapest candidate that needs no new index, or nil.
 func (r *Requirements) BestExisting() (best *Candidate) {
 	for _, s := range r.existing() {
 		if s.existing.Valid {

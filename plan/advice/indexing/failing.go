@@ -20,7 +20,7 @@ func (t *Table) FailingPart(e *sqltree.Expr) *sqltree.Expr {
 	safe := true
 	switch {
 	case !e.Has(sqltree.Column):
-		// It is the same for every row, and the query has worked it out.
+		// A part without a column is the same for every row, and the query has computed it without an error.
 	case e.Kind == sqltree.Call:
 		safe = t.isSafeCall(e)
 	case e.Kind == sqltree.Cast:
@@ -89,7 +89,8 @@ func (t *Table) isSafeOperator(e *sqltree.Expr) bool {
 	switch left := t.TypeOf(first); e.Name {
 	case "+", "-", "*":
 		// Integers overflow. A numeric grows as it needs to, and times reach far beyond any that are stored.
-		return left == "numeric" || (left == "date" || left == timestamp) && last.Kind == sqltree.Constant && last.Type != left
+		isTime, byConstant := left == "date" || left == timestamp, last.Kind == sqltree.Constant && last.Type != left
+		return left == "numeric" || isTime && byConstant
 	case "/":
 		return last.Kind == sqltree.Constant && last.Name != "-1"
 	case "%", "~", "~*", "!~", "~~", "~~*", "!~~":
@@ -101,15 +102,16 @@ func (t *Table) isSafeOperator(e *sqltree.Expr) bool {
 	}
 }
 
-// guardOf returns the terms that keep from a term's key the rows on which it would raise, or nil if the query has none
-// that can be an index's predicate. They are all that the scan tests before it, so the query has shown them to be enough.
+// guardOf returns the terms that protect a key which may raise an error, as code ~ '^[0-9]+$' protects code::int.
+// They are all that the scan tests before the key's own term, so the query has shown them to be enough.
+// It returns nil if there are none, or if any of them cannot be in an index's predicate.
 func (r *Requirements) guardOf(term *Term) []*Term {
 	terms := r.Terms()
 	before := terms[:slices.Index(terms, term)]
 	guards := func(other *Term) bool {
 		// A condition that picks by a value which the next call would change says nothing of the rows' form.
-		ofForm := sharesColumn(other, term) || r.isState(other) || other.IsOnColumn() && other.constants() != nil && r.Column(other.Key.Name).HasFewValues()
-		return other.Implied || ofForm && r.canBePredicate(other)
+		describesRows := sharesColumn(other, term) || r.isState(other) || r.picksOfFewValues(other)
+		return other.Implied || describesRows && r.canBePredicate(other)
 	}
 	if len(before) == 0 || slices.ContainsFunc(before, func(other *Term) bool { return !guards(other) }) {
 		return nil
@@ -119,7 +121,8 @@ func (r *Requirements) guardOf(term *Term) []*Term {
 
 // guarded designs a B-tree on a term's key that may raise, with the query's guard as its predicate. It returns nil if there is none.
 func (r *Requirements) guarded(term *Term) *Candidate {
-	if term.Test < Equal || term.Test > Range || r.Root == nil || r.FailingPart(term.Key) == nil || !r.fitsBTree(term.Key) {
+	searchable := term.Test >= Equal && term.Test <= Range && r.Root != nil
+	if !searchable || r.FailingPart(term.Key) == nil || !r.fitsBTree(term.Key) {
 		return nil
 	}
 	guard := r.guardOf(term)
@@ -127,8 +130,4 @@ func (r *Requirements) guarded(term *Term) *Candidate {
 		return nil
 	}
 	return r.estimate(parsedIndex{method: "btree", keys: []key{r.keyFor(term)}, predicate: guard})
-}
-
-func (r *Requirements) canBePredicate(term *Term) bool {
-	return r.Indexable(term.Expr) && r.IsFixed(term)
 }

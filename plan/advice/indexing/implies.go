@@ -27,7 +27,8 @@ func (t *Table) Questions(terms []*Term) (conditions []string) {
 }
 
 func (t *Table) isWorthAsking(term, needed *Term) bool {
-	return term.SQL != needed.SQL && sharesColumn(term, needed) && t.Immutable(withPlainValue(term).Expr) && !needed.Has(sqltree.Opaque)
+	related := term.SQL != needed.SQL && sharesColumn(term, needed)
+	return related && t.Immutable(withPlainValue(term).Expr) && !needed.Has(sqltree.Opaque)
 }
 
 func sharesColumn(a, b *Term) bool {
@@ -45,7 +46,7 @@ func (t *Table) implies(term, other *Term) bool {
 	switch {
 	case term.SQL == other.SQL:
 		return true
-	case other.Test == IsNotNull && term.Key != nil && term.Key.SQL == other.Key.SQL && term.Test != Unsearchable:
+	case other.Test == IsNotNull && term.hasKey(other.Key) && term.Test != Unsearchable:
 		// No operator that an index can search by is true of NULL, whatever the parameter or the other table's row.
 		return term.Test != IsNull
 	default:
@@ -81,7 +82,8 @@ func (t *Table) lateCast(terms, predicate []*Term) *Term {
 // immutable, so the planner leaves it in the plan, as 'a'::cstring::kind. Any other term is returned as it is.
 func withPlainValue(term *Term) *Term {
 	value := term.Value
-	if term.Kind != sqltree.Operator || value == nil || value.Kind != sqltree.Cast || value.Args[0].Kind != sqltree.Constant || value.Args[0].Type != "cstring" {
+	castsText := value.Is(sqltree.Cast) && value.Args[0].Kind == sqltree.Constant && value.Args[0].Type == "cstring"
+	if term.Kind != sqltree.Operator || !castsText {
 		return term
 	}
 	text := value.Args[0].Name

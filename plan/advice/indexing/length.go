@@ -10,8 +10,6 @@ import (
 
 // MayBeLong reports whether the table may hold a value of a key that comes near the limit on a B-tree's entry.
 func (t *Table) MayBeLong(key *sqltree.Expr) bool {
-	// These leave room for other keys, and for values somewhat longer than today's.
-	const longest, longOnAverage = 1000, 500
 	if t.Root == nil || t.isShort(key) {
 		return false
 	}
@@ -19,10 +17,10 @@ func (t *Table) MayBeLong(key *sqltree.Expr) bool {
 		return slices.ContainsFunc(key.Args, t.MayBeLong)
 	}
 	switch column := t.Column(key.Name); {
-	case column.Width >= longOnAverage:
+	case column.Width >= longAverageKeyBytes:
 		return true
 	case column.Longest != nil:
-		return *column.Longest > longest
+		return *column.Longest > longestKeyBytes
 	default:
 		// A value that is too long for an index is too long for its row too, and so is stored out of line.
 		return t.Root.HasLongValues && !t.isInBTree(key.Name)
@@ -33,16 +31,15 @@ var fixedTypes = []string{"boolean", "smallint", "integer", "bigint", "real", "d
 
 // isShort reports whether an expression's type, or what it does to its arguments, limits its length.
 func (t *Table) isShort(e *sqltree.Expr) bool {
-	const mostCharacters = 250
 	switch {
 	case e.Kind == sqltree.Column:
 		most := t.Column(e.Name).MostBytes
 		return !t.Owns(e) || most > 0 && most <= catalog.MostEntryBytes
-	case e.Kind == sqltree.Call && slices.Contains([]string{"md5", "sha256", "jsonb_typeof", "json_typeof"}, e.Name):
+	case e.Is(sqltree.Call, "md5", "sha256", "jsonb_typeof", "json_typeof"):
 		return true
-	case e.Kind == sqltree.Call && (e.Name == "left" || e.Name == "right" || strings.HasPrefix(e.Name, "substr") && len(e.Args) == 3):
+	case e.Is(sqltree.Call, "left", "right"), e.Is(sqltree.Call, "substr", "substring") && len(e.Args) == 3:
 		count, known := magnitude(e.Args[len(e.Args)-1])
-		return known && count >= 0 && count <= mostCharacters
+		return known && count >= 0 && count <= shortTextCharacters
 	default:
 		return slices.Contains(fixedTypes, t.TypeOf(e)) || t.TypeOf(e) == "numeric"
 	}
@@ -51,9 +48,26 @@ func (t *Table) isShort(e *sqltree.Expr) bool {
 // isInBTree reports whether a B-tree has every value of a column already, and so keeps long ones out of the table.
 func (t *Table) isInBTree(column string) bool {
 	return slices.ContainsFunc(t.existing(), func(s parsedIndex) bool {
-		isColumn := func(k key) bool { return k.Kind == sqltree.Column && k.Name == column }
-		return s.existing.Valid && s.method == "btree" && s.predicate == nil && slices.ContainsFunc(s.keys, isColumn)
+		isColumn := func(k key) bool { return k.Is(sqltree.Column, column) }
+		holdsAllRows := s.existing.Valid && s.predicate == nil
+		return holdsAllRows && s.method == "btree" && slices.ContainsFunc(s.keys, isColumn)
 	})
+}
+
+// keysFit reports whether a B-tree's keys fit into one entry together, as far as their lengths are known. MayBeLong judges each alone.
+func (t *Table) keysFit(s parsedIndex) bool {
+	var bytes float64
+	for _, k := range s.keys {
+		if k.Kind != sqltree.Column {
+			continue
+		}
+		if column := t.Column(k.Name); column.Longest != nil {
+			bytes += float64(*column.Longest)
+		} else {
+			bytes += column.Width
+		}
+	}
+	return bytes <= catalog.MostEntryBytes && len(s.keys)+len(s.include) <= mostIndexColumns
 }
 
 // mostBytes returns the most that an entry's columns of limited length can take.
@@ -70,7 +84,7 @@ func (t *Table) mostBytes(s parsedIndex) (bytes int) {
 
 // hash designs a hash index for an equality whose key may be too long for a B-tree, or returns nil. It holds only a hash code.
 func (r *Requirements) hash(term *Term) *Candidate {
-	if term.Test != Equal && term.Test != OneOf || !r.Indexable(term.Key) || !r.MayBeLong(term.Key) {
+	if !term.isEquality() || !r.Indexable(term.Key) || !r.MayBeLong(term.Key) {
 		return nil
 	}
 	name := strings.TrimSuffix(r.keyType(term), "[]")

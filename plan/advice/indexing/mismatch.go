@@ -13,32 +13,32 @@ type Reason int
 
 // The reasons, the most telling first.
 const (
-	Invalid  Reason = iota
-	Policy          // a row policy has to run before the term
-	LateCast        // a constant is cast only as the query runs, so it cannot be set against the predicate
-	Predicate
-	Collation
-	OtherType // the value's type makes the server cast the column
-	Cast
-	Coalesce
-	Arithmetic
-	Extraction // from a jsonb value that has a GIN index
-	Function
-	OtherExpression // the index is on another expression of the column
-	ColumnOrder
+	Invalid         Reason = iota // a concurrent build of the index failed
+	Policy                        // a row policy has to run before the term
+	LateCast                      // a constant is cast only as the query runs, so the planner cannot compare it with the predicate
+	Predicate                     // the terms do not imply the index's predicate
+	Collation                     // the index sorts by another collation
+	OtherType                     // the value's type makes the server cast the column
+	Cast                          // the query casts the column
+	Coalesce                      // the column is inside COALESCE
+	Arithmetic                    // the query calculates with the column
+	Extraction                    // the query takes a field out of a jsonb column that has a GIN index
+	Function                      // the column is inside any other expression
+	OtherExpression               // the index is on another expression of the column
+	ColumnOrder                   // the column is in the index, but not first
 )
 
-// A Mismatch stands between a term and an index.
+// A Mismatch says why an index does not serve a term.
 type Mismatch struct {
 	Reason Reason
 	Index  *catalog.Index // nil if the term is wrapped and the column is not known to have one
 	Term   *Term          // nil if the index would only have given the order
 }
 
-// BestMismatch returns the most telling reason why none of the table's indexes gives a design that would do, or nil.
-func (r *Requirements) BestMismatch(wouldDo func(*Candidate) bool) (best *Mismatch) {
+// BestMismatch returns the most telling reason why none of the table's indexes gives a candidate that the caller accepts, or nil.
+func (r *Requirements) BestMismatch(accepts func(*Candidate) bool) (best *Mismatch) {
 	for _, s := range r.existing() {
-		found := r.mismatchOf(s, wouldDo)
+		found := r.mismatchOf(s, accepts)
 		if found != nil && (best == nil || found.Reason < best.Reason) {
 			best = found
 		}
@@ -46,15 +46,15 @@ func (r *Requirements) BestMismatch(wouldDo func(*Candidate) bool) (best *Mismat
 	return best
 }
 
-// mismatchOf takes away one possible obstacle at a time, and sees whether the index would then do.
-func (r *Requirements) mismatchOf(s parsedIndex, wouldDo func(*Candidate) bool) *Mismatch {
+// mismatchOf takes away one possible cause at a time, and sees whether the index would then be accepted.
+func (r *Requirements) mismatchOf(s parsedIndex, accepts func(*Candidate) bool) *Mismatch {
 	does := func(r *Requirements, s parsedIndex) bool {
 		d := r.estimate(s)
-		return d != nil && wouldDo(d)
+		return d != nil && accepts(d)
 	}
 	blame := func(reason Reason, s parsedIndex) *Mismatch {
 		o := &Mismatch{Reason: reason, Index: s.existing}
-		if at := slices.IndexFunc(r.Terms(), func(term *Term) bool { return term.Key != nil && term.Key.SQL == s.keys[0].SQL }); at >= 0 {
+		if at := slices.IndexFunc(r.Terms(), func(term *Term) bool { return term.hasKey(s.keys[0].Expr) }); at >= 0 {
 			o.Term = r.Terms()[at]
 		}
 		return o
@@ -120,19 +120,19 @@ func (r *Requirements) withoutPolicies() *Requirements {
 	return &open
 }
 
-// withKeyReplaced returns the requirements with every term on one's key made to test another key.
+// withKeyReplaced returns the requirements in which all the terms on the given term's key test k instead.
 func (r *Requirements) withKeyReplaced(term *Term, k *key) *Requirements {
 	changed := *r
 	changed.Clauses = slices.Clone(r.Clauses)
 	for i, c := range changed.Clauses {
 		c.Terms = slices.Clone(c.Terms)
 		for j, old := range c.Terms {
-			if old.Key == nil || old.Key.SQL != term.Key.SQL {
+			if !old.hasKey(term.Key) {
 				continue
 			}
-			// Its value no longer fits the key, so the statistics must not be asked about it.
+			// The term's value no longer fits the key, so the statistics must not be asked about it.
 			c.Terms[j] = &Term{Expr: old.Expr, Test: OneOf, Key: k.Expr, Operator: "=", Value: &sqltree.Expr{}, Collation: k.collation, Reads: old.Reads}
-			if k.class == memberClass {
+			if k.class == containmentClass {
 				c.Terms[j].Test, c.Terms[j].Operator = Containment, "@>"
 			}
 		}
@@ -141,10 +141,10 @@ func (r *Requirements) withKeyReplaced(term *Term, k *key) *Requirements {
 	return &changed
 }
 
-// memberClass marks a freed key that is to be searched by containment.
-const memberClass = "@>"
+// containmentClass marks a key from sargableKey that is to be searched by containment.
+const containmentClass = "@>"
 
-// sargableKey returns the key of an index that a term comes close to testing, and what keeps it from that.
+// sargableKey returns the key of an index that is on the same column as a term, and why the term cannot use it. The key is nil if there is none.
 func (r *Requirements) sargableKey(term *Term, s parsedIndex) (Reason, *key) {
 	if term.Key == nil || len(term.Reads) != 1 || term.Test == Unsearchable {
 		return 0, nil
@@ -156,12 +156,14 @@ func (r *Requirements) sargableKey(term *Term, s parsedIndex) (Reason, *key) {
 	k := s.keys[at]
 	inverted := s.method == "gin" || s.method == "gist"
 	if inverted {
-		k.class = memberClass
+		k.class = containmentClass
 	}
+	sameKey, isTextPrefix := term.hasKey(k.Expr), term.Test == Prefix && isText(r.TypeOf(k.Expr))
+	sortsOtherwise := isTextPrefix || term.Collation != k.collation
 	switch {
-	case k.SQL == term.Key.SQL && !inverted && (term.Test == Prefix && isText(r.TypeOf(k.Expr)) || term.Collation != k.collation):
+	case sameKey && !inverted && sortsOtherwise:
 		return Collation, &k
-	case k.SQL == term.Key.SQL || !inverted && term.Test > Prefix:
+	case sameKey || !inverted && term.Test > Prefix:
 		return 0, nil
 	case k.Kind != sqltree.Column:
 		return OtherExpression, &k
@@ -181,7 +183,7 @@ func (t *Table) Wrapping(term *Term) Reason {
 		return OtherType
 	case k.Kind == sqltree.Cast:
 		return Cast
-	case k.Kind == sqltree.Form && k.Name == "COALESCE":
+	case k.Is(sqltree.Form, "COALESCE"):
 		return Coalesce
 	case k.Kind == sqltree.Operator && strings.Contains("+-*/%", k.Name):
 		return Arithmetic
@@ -193,24 +195,27 @@ func (t *Table) Wrapping(term *Term) Reason {
 // isPromotion reports whether the server makes a cast by itself, to compare a column with a value of a wider type.
 func (t *Table) isPromotion(cast *sqltree.Expr) bool {
 	from := t.TypeOf(cast.Args[0])
-	return cast.Type == "numeric" && !isText(from) || cast.Type == "double precision" && !isText(from) ||
-		cast.Type == "text" && (from == "character" || strings.HasSuffix(from, "citext"))
+	if cast.Type == "text" {
+		return from == "character" || strings.HasSuffix(from, "citext")
+	}
+	return (cast.Type == "numeric" || cast.Type == "double precision") && !isText(from)
 }
 
 // NeedsParameterValue reports whether an index might serve a term if its parameter had a value: as a prefix, or to meet a predicate.
 func (r *Requirements) NeedsParameterValue(term *Term) bool {
 	prefix := *term
 	prefix.Test = Prefix
-	onKey := func(other *Term) bool { return other.Key != nil && other.Key.SQL == term.Key.SQL }
+	onKey := func(other *Term) bool { return other.hasKey(term.Key) }
 	return slices.ContainsFunc(r.existing(), func(s parsedIndex) bool {
-		return s.existing.Valid && (slices.ContainsFunc(s.predicate, onKey) || term.Operator == "~~" && s.method == "btree" && r.serves(s.method, s.keys[0], &prefix))
+		servesPrefix := term.Operator == "~~" && s.method == "btree" && r.serves(s.method, s.keys[0], &prefix)
+		return s.existing.Valid && (servesPrefix || slices.ContainsFunc(s.predicate, onKey))
 	})
 }
 
 // IndexStartingWith returns a valid index whose first key is the column, or nil.
 func (t *Table) IndexStartingWith(column string) *catalog.Index {
 	for _, s := range t.existing() {
-		if s.existing.Valid && s.keys[0].Kind == sqltree.Column && s.keys[0].Name == column {
+		if s.existing.Valid && s.keys[0].Is(sqltree.Column, column) {
 			return s.existing
 		}
 	}

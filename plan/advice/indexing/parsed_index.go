@@ -8,7 +8,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// A shape is an index, existing or proposed, in the form that it is priced in.
+// A parsedIndex is a catalog.Index, existing or new, whose keys and predicate are trees that terms can be matched with.
 type parsedIndex struct {
 	method    string
 	keys      []key
@@ -22,6 +22,13 @@ type parsedIndex struct {
 type key struct {
 	sqltree.SortKey
 	class, collation string
+}
+
+// addKey appends a key, unless the index has its expression already.
+func (s *parsedIndex) addKey(k key) {
+	if !slices.ContainsFunc(s.keys, func(other key) bool { return other.SQL == k.SQL }) {
+		s.keys = append(s.keys, k)
+	}
 }
 
 func plainKey(e *sqltree.Expr) key { return key{SortKey: sqltree.SortKey{Expr: e}} }
@@ -51,8 +58,7 @@ func (t *Table) existing() []parsedIndex {
 }
 
 func (t *Table) parseIndex(index *catalog.Index) (parsedIndex, bool) {
-	const usualRangePages = 128
-	s := parsedIndex{method: index.Method, existing: index, rangePages: usualRangePages}
+	s := parsedIndex{method: index.Method, existing: index, rangePages: brinDefaultRangePages}
 	for _, stored := range index.Keys {
 		parsed, err := sqltree.ParseExpression(stored.Expression + " " + stored.Order)
 		if err != nil {
@@ -108,7 +114,7 @@ func (t *Table) PredicateOf(index string) (terms []*Term) {
 
 // serves reports whether an index of the method can search this key by the term.
 func (t *Table) serves(method string, k key, term *Term) bool {
-	if term.Key == nil || term.Key.SQL != k.SQL || t.Root != nil && t.Root.RowSecurity && !term.Implied && !t.Leakproof(term) && t.PolicyOf(term) == "" {
+	if !term.hasKey(k.Expr) || t.waitsForPolicy(term) {
 		return false
 	}
 	trigrams, patterns := strings.HasSuffix(k.class, "_trgm_ops"), strings.HasSuffix(k.class, "_pattern_ops")
@@ -116,21 +122,31 @@ func (t *Table) serves(method string, k key, term *Term) bool {
 	case term.Test == Pattern || term.Test == Prefix && trigrams:
 		return trigrams && hasTrigram(term)
 	case term.Test == Containment:
-		return (method == "gin" || method == "gist" || method == "spgist") && !trigrams &&
-			(!strings.HasSuffix(k.class, "jsonb_path_ops") || term.Operator[0] == '@')
+		hasOperator := !strings.HasSuffix(k.class, "jsonb_path_ops") || term.Operator[0] == '@'
+		return slices.Contains([]string{"gin", "gist", "spgist"}, method) && !trigrams && hasOperator
 	case term.Test == Prefix:
 		name := t.TypeOf(k.Expr)
-		return method == "btree" && (isText(name) || name == "character" || name == "") && (patterns || k.collation == `"C"` || k.collation == "" && t.bytewise(k.Expr))
+		mayBeText := isText(name) || name == "character" || name == ""
+		sortsByBytes := k.collation == `"C"` || k.collation == "" && t.bytewise(k.Expr)
+		return method == "btree" && mayBeText && (patterns || sortsByBytes)
 	case term.Test == Unsearchable || term.Collation != k.collation || trigrams:
 		return false
 	case method == "hash":
-		return term.Test == Equal || term.Test == OneOf
+		return term.isEquality()
 	case method == "btree" || method == "brin":
 		return term.Test != Range || !patterns
 	default:
-		// With btree_gin or btree_gist, these hold plain values too.
+		// With btree_gin or btree_gist, GIN and GiST hold plain values too.
 		return term.Test == Equal && t.containmentMethod(term) == ""
 	}
+}
+
+// waitsForPolicy reports whether row security keeps a term from being an index condition.
+func (t *Table) waitsForPolicy(term *Term) bool {
+	if t.Root == nil || !t.Root.RowSecurity {
+		return false
+	}
+	return !term.Implied && !t.Leakproof(term) && t.PolicyOf(term) == ""
 }
 
 // bytewise reports whether a text sorts as its bytes do, so that a plain B-tree serves a prefix.
@@ -152,8 +168,8 @@ func (t *Table) PolicyOf(term *Term) string {
 		// The planner inlines functions in the value, so only the table's side is sure to read the same.
 		found := using.Find(func(part *sqltree.Expr) bool {
 			other := t.classify(part)
-			return part.SQL == term.SQL || other.Key != nil && term.Key != nil && other.Key.SQL == term.Key.SQL &&
-				other.Operator == term.Operator && (term.Value == nil || term.Value.Kind != sqltree.Constant)
+			sameTest := term.Key != nil && other.hasKey(term.Key) && other.Operator == term.Operator
+			return part.SQL == term.SQL || sameTest && !term.Value.Is(sqltree.Constant)
 		})
 		if found != nil {
 			return policy.Name

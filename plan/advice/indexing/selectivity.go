@@ -10,7 +10,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// A Clause is some terms with the part of the rows that the plan shows to meet them all.
+// A Clause is a group of terms, such as a Filter, with the part of the rows that the plan shows to meet them all.
 type Clause struct {
 	Terms       []*Term
 	Selectivity float64
@@ -37,7 +37,7 @@ func (t *Table) clauseSelectivity(c Clause, served map[*Term]bool) float64 {
 		open := slices.DeleteFunc(slices.Clone(out), func(term *Term) bool { return !isRange(term) })
 		if len(open) == 1 {
 			outShare, outKnown = t.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(out), isRange))
-			outShare /= 3
+			outShare /= openRangeDivisor
 		}
 	}
 	switch {
@@ -51,15 +51,13 @@ func (t *Table) clauseSelectivity(c Clause, served map[*Term]bool) float64 {
 }
 
 func seeksValue(term *Term) bool {
-	return term.Test == Equal || term.Test == OneOf || term.Test >= Prefix
+	return term.isEquality() || term.Test >= Prefix
 }
 
 func isRange(term *Term) bool { return term.Test == Range }
 
 // ExpectedSelectivity returns the part of the rows that the statistics expect to meet the terms, leaving out those that they do not describe.
 func (t *Table) ExpectedSelectivity(terms []*Term) (share float64, known bool) {
-	// The statistics come from a sample, so they cannot show that there are no such rows.
-	const least = 1e-6
 	type span struct{ from, to float64 }
 	spans := map[string]span{}
 	share, known = 1, true
@@ -87,10 +85,10 @@ func (t *Table) ExpectedSelectivity(terms []*Term) (share float64, known bool) {
 	for _, s := range spans {
 		share *= max(0, s.to-s.from)
 	}
-	return max(least, share), known
+	return max(leastSelectivity, share), known
 }
 
-// termSelectivity is Expected for one term. For a range it gives the place of the bound among the values.
+// termSelectivity is ExpectedSelectivity for one term. For a range it gives the place of the bound among the values.
 func (t *Table) termSelectivity(term *Term) (float64, bool) {
 	var column catalog.Column
 	if term.IsOnColumn() {
@@ -123,7 +121,8 @@ func (t *Table) termSelectivity(term *Term) (float64, bool) {
 
 // keepsMostRows reports whether a term is of a kind that seldom discards much, such as a test for a soft delete.
 func (t *Table) keepsMostRows(term *Term) bool {
-	return term.Test == IsNotNull || term.Operator == "<>" || term.Kind == sqltree.All || t.Root == nil && term.Test == IsNull
+	excludesValues := term.Test == IsNotNull || term.Operator == "<>" || term.Kind == sqltree.All
+	return excludesValues || t.Root == nil && term.Test == IsNull
 }
 
 func shareEqual(column catalog.Column, wanted string) float64 {

@@ -21,9 +21,9 @@ var spatialTypes = []string{"box", "circle", "point", "polygon", "geometry", "ge
 // containmentMethod returns the access method for a key of the term's type, or "" if the type is a plain one or not known.
 func (t *Table) containmentMethod(term *Term) string {
 	switch name := t.keyType(term); {
-	case name == "jsonb" || name == "tsvector" || name == "hstore" || strings.HasSuffix(name, "[]"):
+	case slices.Contains([]string{"jsonb", "tsvector", "hstore"}, name) || strings.HasSuffix(name, "[]"):
 		return "gin"
-	case strings.HasSuffix(name, "range") || name == "inet" || name == "cidr" || name == "ltree" || slices.Contains(spatialTypes, name):
+	case strings.HasSuffix(name, "range") || slices.Contains([]string{"inet", "cidr", "ltree"}, name) || slices.Contains(spatialTypes, name):
 		return "gist"
 	default:
 		return ""
@@ -59,7 +59,7 @@ func (r *Requirements) ginOrGist(term *Term) *Candidate {
 	switch name := r.keyType(term); {
 	case pattern && isText(name):
 		s.method, k.class = "gin", "gin_trgm_ops"
-	case pattern || s.method == "" || name == "jsonb" && term.Operator == "<@":
+	case pattern, s.method == "", name == "jsonb" && term.Operator == "<@":
 		return nil
 	case strings.HasSuffix(name, "[]") && !slices.Contains(fixedTypes, strings.TrimSuffix(name, "[]")) && r.MayBeLong(term.Key):
 		return nil // each element is an entry, with the same limit as a B-tree's
@@ -74,7 +74,7 @@ func (r *Requirements) ginOrGist(term *Term) *Candidate {
 
 // nearest returns the key whose distance from a point the rows are ordered by, or nil.
 func (r *Requirements) nearest() *sqltree.Expr {
-	if len(r.Order) != 1 || r.Order[0].Kind != sqltree.Operator || r.Order[0].Name != "<->" || r.Order[0].Descending {
+	if len(r.Order) != 1 || !r.Order[0].Is(sqltree.Operator, "<->") || r.Order[0].Descending {
 		return nil
 	}
 	sides := r.Order[0].Args
@@ -102,9 +102,7 @@ func (r *Requirements) nearestFirst() *Candidate {
 
 // brin designs a BRIN index for a wide range of a column that follows the table's order, or returns nil.
 func (r *Requirements) brin() *Candidate {
-	// One row out of place widens its whole range, so the order has to be all but perfect.
-	const leastCorrelation, leastPages, fewestRangePages, mostRangePages = 0.9999, 1000, 8, 128
-	if r.Limit > 0 || r.Searches > 1 || r.Pages < leastPages {
+	if r.Limit > 0 || r.Searches > 1 || r.Pages < brinLeastPages {
 		return nil
 	}
 	for _, term := range r.mostSelective(r.Terms()) {
@@ -112,14 +110,14 @@ func (r *Requirements) brin() *Candidate {
 			continue
 		}
 		column := r.Column(term.Key.Name)
-		if math.Abs(column.Correlation) < leastCorrelation || !column.IsQuantity() {
+		if math.Abs(column.Correlation) < brinLeastCorrelation || !column.IsQuantity() {
 			continue
 		}
 		s := parsedIndex{method: "brin", keys: []key{plainKey(term.Key)}}
 		found, _ := r.searchOf(s)
 		pages := r.Pages * r.selectivityOf(found.bound)
-		if pages >= 2*fewestRangePages {
-			s.rangePages = min(mostRangePages, math.Exp2(math.Floor(math.Log2(pages/2))))
+		if pages >= 2*brinFewestRangePages {
+			s.rangePages = min(brinDefaultRangePages, math.Exp2(math.Floor(math.Log2(pages/2))))
 			return r.estimate(s)
 		}
 	}

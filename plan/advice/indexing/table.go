@@ -1,5 +1,6 @@
-// Package indexing works out which index would serve what a query asks of one table, and why none that exists does.
-// New and existing indexes are priced by one model, in buffers.
+// Package indexing designs the indexes that could serve one scan of a table, and says why none that exists does.
+// It estimates new and existing indexes by one model, in buffers. Estimates put the candidates in order. Only safety
+// rules one out: an index has to build, and must not make a later write fail.
 package indexing
 
 import (
@@ -16,9 +17,10 @@ type Table struct {
 	Name        catalog.Name // the parent, for a partition
 	Partitioned bool
 	Aliases     []string
-	Root, Leaf  *catalog.Table // nil without a catalog
-	Server      catalog.Server
-	// MayBeVarchar holds the columns whose cast to text is taken to be a varchar's, where no catalog says.
+	// Root has the columns, and Leaf the indexes and sizes. They differ only for a partition, and are nil without a catalog.
+	Root, Leaf *catalog.Table
+	Server     catalog.Server
+	// MayBeVarchar reports whether a column that is cast to text may be a varchar. It is asked only where no catalog says.
 	MayBeVarchar func(column string) bool
 	// IsFixed reports whether a condition's constants are in the query's text, and so the same in every call.
 	IsFixed func(*Term) bool
@@ -47,7 +49,11 @@ func (t *Table) Owns(e *sqltree.Expr) bool {
 	if e.Kind != sqltree.Column {
 		return false
 	}
-	return slices.Contains(t.Aliases, e.Alias) || e.Alias == "" && (t.Root == nil || t.Column(e.Name).Name != "" || slices.Contains(systemColumns, e.Name))
+	if slices.Contains(t.Aliases, e.Alias) {
+		return true
+	}
+	mayExist := t.Root == nil || t.Column(e.Name).Name != "" || slices.Contains(systemColumns, e.Name)
+	return e.Alias == "" && mayExist
 }
 
 var systemColumns = []string{"*", "ctid", "tableoid", "xmin", "xmax", "cmin", "cmax"}
@@ -108,10 +114,11 @@ func (t *Table) withoutRelabel(e *sqltree.Expr) *sqltree.Expr {
 	}
 	arg := t.withoutRelabel(e.Args[0])
 	from := t.TypeOf(arg)
+	isUntypedColumn := from == "" && arg.Kind == sqltree.Column && t.MayBeVarchar != nil
 	switch {
 	case from == e.Type && strings.HasSuffix(e.SQL, "::"+e.Type), e.Type == "text" && from == "character varying", e.Type == "inet" && from == "cidr":
 		return arg
-	case from == "" && e.Type == "text" && arg.Kind == sqltree.Column && t.MayBeVarchar != nil && t.MayBeVarchar(arg.Name):
+	case isUntypedColumn && e.Type == "text" && t.MayBeVarchar(arg.Name):
 		return arg
 	default:
 		return e

@@ -24,7 +24,7 @@ const (
 	Prefix      // a pattern with a fixed start
 	Pattern     // any other, which takes trigrams
 	Containment // containment, overlap or a text search, which takes GIN or GiST
-	Or          // an OR
+	Or
 )
 
 // A Term is one of the conditions that AND joins.
@@ -57,7 +57,7 @@ var (
 	fixedStart = map[string]*regexp.Regexp{"~~": regexp.MustCompile(`^[^%_\\]`), "~": regexp.MustCompile(`^\^\w\w[^|]*$`)}
 )
 
-// Terms takes a condition apart.
+// Terms splits a condition at its ANDs, and classifies each part.
 func (t *Table) Terms(condition *sqltree.Expr) []*Term {
 	var terms []*Term
 	for _, e := range condition.Terms() {
@@ -119,7 +119,7 @@ func (t *Table) compared(e *sqltree.Expr) Term {
 	if e.Kind == sqltree.Operator && !t.IsOwn(term.Key) {
 		term = Term{Key: e.Args[1], Operator: commuted[e.Name], Value: e.Args[0]}
 	}
-	if term.Operator == "" || !t.IsOwn(term.Key) || len(t.Reads(term.Value)) > 0 || term.Value.Has(sqltree.Subplan) || t.VolatileCall(term.Value) != nil {
+	if term.Operator == "" || !t.IsOwn(term.Key) || t.variesByRow(term.Value) {
 		return Term{}
 	}
 	for _, side := range []**sqltree.Expr{&term.Key, &term.Value} {
@@ -128,20 +128,27 @@ func (t *Table) compared(e *sqltree.Expr) Term {
 		}
 	}
 	term.Test = operatorTests[term.Operator]
-	if term.Key.Kind == sqltree.Form && term.Key.Name == "ROW" && term.Test == Range {
+	if term.Key.Is(sqltree.Form, "ROW") && term.Test == Range {
 		// A row comparison starts the search at its first column.
 		term.Key, term.Value = term.Key.Args[0], &sqltree.Expr{SQL: term.Value.SQL}
 	}
 	term.Key = t.withoutRelabel(term.Key)
-	switch start := fixedStart[term.Operator]; {
+	start := fixedStart[term.Operator]
+	hasFixedStart := start != nil && term.Value.Kind == sqltree.Constant && start.MatchString(term.Value.Name)
+	switch {
 	case e.Kind == sqltree.Any && term.Test == Equal:
 		term.Test, term.listed = OneOf, elementsOf(term.Value)
 	case e.Kind == sqltree.Any && term.Test == Range:
 		return Term{}
-	case e.Kind == sqltree.Operator && start != nil && term.Value.Kind == sqltree.Constant && start.MatchString(term.Value.Name):
+	case e.Kind == sqltree.Operator && hasFixedStart:
 		term.Test = Prefix
 	}
 	return term
+}
+
+// variesByRow reports whether a value has to be computed for each of the table's rows, so that no index can be searched for it.
+func (t *Table) variesByRow(value *sqltree.Expr) bool {
+	return len(t.Reads(value)) > 0 || value.Has(sqltree.Subplan) || t.VolatileCall(value) != nil
 }
 
 // elementsOf returns the values of a constant array, less its NULLs, which match nothing. It returns nil for anything else.
@@ -162,7 +169,12 @@ func elementsOf(array *sqltree.Expr) (values []string) {
 }
 
 // IsOnColumn reports whether the term tests a bare column.
-func (term *Term) IsOnColumn() bool { return term.Key != nil && term.Key.Kind == sqltree.Column }
+func (term *Term) IsOnColumn() bool { return term.Key.Is(sqltree.Column) }
+
+func (term *Term) isEquality() bool { return term.Test == Equal || term.Test == OneOf }
+
+// hasKey reports whether the term tests the expression.
+func (term *Term) hasKey(e *sqltree.Expr) bool { return term.Key != nil && term.Key.SQL == e.SQL }
 
 // IsJoined reports whether the term's value comes from another table's row.
 func (term *Term) IsJoined() bool { return term.Value != nil && term.Value.Has(sqltree.Column) }
@@ -194,7 +206,8 @@ func (term *Term) constants() []string {
 // Leakproof reports whether the term may run before a row policy, as it must to be an index condition.
 func (t *Table) Leakproof(term *Term) bool {
 	leaky := []string{"numeric", "jsonb"}
-	return term.IsOnColumn() && term.Test >= Equal && term.Test <= IsNotNull && !slices.Contains(leaky, t.TypeOf(term.Key))
+	isComparison := term.Test >= Equal && term.Test <= IsNotNull
+	return term.IsOnColumn() && isComparison && !slices.Contains(leaky, t.TypeOf(term.Key))
 }
 
 // ListLength returns how many values a list holds, or 0 if the plan does not show it.
@@ -204,7 +217,7 @@ func (term *Term) ListLength() int {
 		return 0
 	case term.Value.Kind == sqltree.Constant:
 		return max(1, len(term.listed))
-	case term.Value.Kind == sqltree.Form && term.Value.Name == "ARRAY":
+	case term.Value.Is(sqltree.Form, "ARRAY"):
 		return len(term.Value.Args)
 	default:
 		return 0

@@ -38,7 +38,7 @@ func (t *Table) TypeOf(e *sqltree.Expr) string {
 	case sqltree.Operator:
 		return t.operatorResult(e)
 	case sqltree.Form:
-		if e.Name == "COALESCE" || e.Name == "NULLIF" || e.Name == "GREATEST" || e.Name == "LEAST" {
+		if e.Is(sqltree.Form, "COALESCE", "NULLIF", "GREATEST", "LEAST") {
 			return cmp.Or(t.TypeOf(e.Args[0]), t.TypeOf(e.Args[len(e.Args)-1]))
 		}
 	}
@@ -47,12 +47,13 @@ func (t *Table) TypeOf(e *sqltree.Expr) string {
 
 func (t *Table) operatorResult(e *sqltree.Expr) string {
 	left, right := t.TypeOf(e.Args[0]), t.TypeOf(e.Args[len(e.Args)-1])
+	isDifference := e.Name == "-" && left == right
 	switch {
 	case e.Name == "->>" || e.Name == "#>>":
 		return "text"
-	case e.Name == "-" && left == right && (left == timestamp || left == timestamptz):
+	case isDifference && (left == timestamp || left == timestamptz):
 		return "interval"
-	case e.Name == "-" && left == right && left == "date":
+	case isDifference && left == "date":
 		return "integer"
 	case e.Name == "||":
 		return cmp.Or(left, right)
@@ -106,7 +107,8 @@ func (t *Table) overloads(call *sqltree.Expr) []catalog.Function {
 	}
 	for _, polymorphic := range [...]bool{false, true} {
 		fits := func(is, wants string) bool {
-			return is == "" || is == wants || polymorphic && strings.HasPrefix(wants, "any")
+			takesAny := polymorphic && strings.HasPrefix(wants, "any")
+			return is == "" || is == wants || takesAny
 		}
 		fitting := slices.DeleteFunc(slices.Clone(named), func(f catalog.Function) bool { return !slices.EqualFunc(types, f.Arguments, fits) })
 		if len(fitting) > 0 {
@@ -181,11 +183,13 @@ var plainTypes = []string{
 
 func (t *Table) immutableCast(e *sqltree.Expr) bool {
 	from := t.TypeOf(e.Args[0])
-	if from == e.Type || from == "date" && e.Type == timestamp || from == timestamp && e.Type == "date" {
+	isLocalTime := func(name string) bool { return name == "date" || name == timestamp }
+	if from == e.Type || isLocalTime(from) && isLocalTime(e.Type) {
 		return true
 	}
 	// A plan alone does not give a column's type, but the text functions around such a cast suggest a varchar.
-	return slices.Contains(plainTypes, e.Type) && (slices.Contains(plainTypes, from) || from == "" && t.Root == nil && e.Type == "text")
+	likelyVarchar := from == "" && t.Root == nil && e.Type == "text"
+	return likelyVarchar || slices.Contains(plainTypes, e.Type) && slices.Contains(plainTypes, from)
 }
 
 var plainOperators = []string{
@@ -204,7 +208,9 @@ func (t *Table) immutableOperator(e *sqltree.Expr) bool {
 	case left == timestamptz || right == timestamptz:
 		return left == right
 	default:
-		return left != "" && right != "" || left != "interval" && right != "interval"
+		// A value of unknown type beside an interval may be a timestamptz, and that sum depends on the time zone.
+		bothKnown := left != "" && right != ""
+		return bothKnown || left != "interval" && right != "interval"
 	}
 }
 
