@@ -54,9 +54,18 @@ func rolledUp(p *plan.Plan, catalog catalog.Catalog) *Analysis {
 
 // IndexUses says what each index of a scan's table can do for it. It returns nil where the catalog does not tell.
 func (a *Analysis) IndexUses(scan *plan.Node) []advice.IndexUse {
+	return advice.IndexUses(a.adviceInput(), scan)
+}
+
+// IndexCandidates returns the indexes that are worth measuring for each costly scan, with or without a finding.
+func (a *Analysis) IndexCandidates() []advice.ScanCandidates {
+	return advice.IndexCandidates(a.adviceInput())
+}
+
+func (a *Analysis) adviceInput() advice.Input {
 	in := a.input
 	in.Plan, in.Partitions, in.Catalog = a.Plan, a.Partitions, a.Catalog
-	return advice.IndexUses(in, scan)
+	return in
 }
 
 // Focus returns the node to look at first: that of the top finding, or else the costliest.
