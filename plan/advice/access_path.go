@@ -22,25 +22,25 @@ const (
 	toMinMax
 )
 
-// An accessPath is a way to read only the rows that survive some loss, given the right index.
+// An accessPath is a way to read only the rows that survive some discard, given the right index.
 type accessPath struct {
 	kind  pathKind
 	needs *indexing.Requirements
 	// others are asked beside it, as when min() and max() are of different columns.
-	others []*indexing.Requirements
-	loss   loss
-	joined []*indexing.Term
-	stake  plan.Work
+	others  []*indexing.Requirements
+	discard discard
+	joined  []*indexing.Term
+	stake   plan.Work
 	// before is the buffers that the access path would replace, and extra is what it costs beside its table.
 	before, extra float64
 }
 
 // accessPaths returns one for each place where the account shows many rows, or pages, going to waste.
 func (c *scanCase) accessPaths() (all []accessPath) {
-	// mostKept is the part of the rows that may survive a loss that is worth avoiding.
+	// mostKept is the part of the rows that may survive a discard that is worth avoiding.
 	const mostKept, mostKeptByLimit, fewestToOrder = 0.1, 0.25, 10
 	all = c.ownPaths()
-	for i, l := range c.fate {
+	for i, l := range c.discardsLater {
 		// Where each row takes a buffer, or the scan wants an index anyway, fewer rows are worth an order.
 		worthAnOrder := l.kind != inJoin && (l.in >= leastGain*leastBlocks && c.blocks >= leastGain*leastBlocks || l.in >= fewestToOrder && c.discards())
 		if l.fence != nil || l.in < leastRows && !worthAnOrder {
@@ -51,7 +51,7 @@ func (c *scanCase) accessPaths() (all []accessPath) {
 			other := otherSide(l.at, l.from)
 			all = append(all, c.joinPath(l, c.aliasesBelow(other), c.distinctRows(other))...)
 		case l.kind == atLimit && l.kept() <= mostKeptByLimit:
-			all = append(all, c.limitPath(l, c.fate[:i])...)
+			all = append(all, c.limitPath(l, c.discardsLater[:i])...)
 		case l.kind == atExtreme && i == 0:
 			all = append(all, c.minMaxPath(l)...)
 		}
@@ -92,7 +92,7 @@ func (c *scanCase) ownPaths() []accessPath {
 			expected := min(1, c.costliest.Estimate.Rows/(c.needs.Rows*c.needs.Clauses[0].Selectivity))
 			changed.Clauses = []indexing.Clause{c.needs.Clauses[0], {Terms: c.filtered, Selectivity: max(expected, c.needs.Clauses[1].Selectivity)}}
 		}
-		own.kind, own.needs, own.loss = pastLimit, &changed, loss{at: limit}
+		own.kind, own.needs, own.discard = pastLimit, &changed, discard{at: limit}
 	case flow.MayStopEarly(c.top) && c.read()/max(1, c.starts) < 0.9*c.needs.Rows*c.needs.Clauses[0].Selectivity:
 		changed.Limit, own.needs = max(1, c.rows/max(1, c.starts)), &changed
 	}
@@ -123,14 +123,14 @@ func (c *scanCase) walkedOrder() []sqltree.SortKey {
 }
 
 // joinPath searches the table for each of some rows of the source, in place of reading it and then joining.
-func (c *scanCase) joinPath(l loss, source map[string]bool, searches float64) []accessPath {
+func (c *scanCase) joinPath(l discard, source map[string]bool, searches float64) []accessPath {
 	links := c.linksBelow(l.at)
 	for i, l := range links {
 		own := c.inOwnTerms(l.Expr)
 		links[i] = link{own, aliasesIn(own)}
 	}
 	conditions, between := towards(links, c.aliases(), source)
-	path := accessPath{kind: fromJoin, loss: l, stake: c.cumulativeCost(l), before: c.blocks}
+	path := accessPath{kind: fromJoin, discard: l, stake: c.cumulativeCost(l), before: c.blocks}
 	for _, condition := range conditions {
 		path.joined = append(path.joined, c.table.Terms(condition)...)
 	}
@@ -179,7 +179,7 @@ func (c *scanCase) hasKeyFor(path accessPath) bool {
 	for input.Parent != nil && !input.Parent.IsJoin() {
 		input = input.Parent
 	}
-	unique := input.Parent != nil && input.Relationship == "Inner" && input.Parent.Fields.Text("Inner Unique") == "true" && (input.Parent == path.loss.at || path.loss.kind == atLimit)
+	unique := input.Parent != nil && input.Relationship == "Inner" && input.Parent.Fields.Text("Inner Unique") == "true" && (input.Parent == path.discard.at || path.discard.kind == atLimit)
 	return unique || slices.ContainsFunc(path.joined, searchedBy)
 }
 
@@ -203,7 +203,7 @@ func (c *scanCase) unjoined() indexing.Requirements {
 }
 
 // cumulativeCost returns the work of reading the rows and of carrying them to where they die.
-func (c *scanCase) cumulativeCost(l loss) plan.Work {
+func (c *scanCase) cumulativeCost(l discard) plan.Work {
 	work := c.work
 	for n := c.top; n != nil && n != l.at && l.at.Contains(n); n = n.Parent {
 		work.Add(&n.Parent.Self)
@@ -221,7 +221,7 @@ func (c *scanCase) cumulativeCost(l loss) plan.Work {
 
 // limitPath reads the table in the order of the sort, if that is by its own columns. If it is by another
 // table's, which can be read in that order, this one is searched for each of that one's first rows.
-func (c *scanCase) limitPath(l loss, earlier fate) []accessPath {
+func (c *scanCase) limitPath(l discard, earlier discardList) []accessPath {
 	order, ok := c.keys(l.at, "Sort Key")
 	if !ok || order == nil {
 		return nil
@@ -234,21 +234,21 @@ func (c *scanCase) limitPath(l loss, earlier fate) []accessPath {
 	}
 	for _, g := range c.groupsBelow(l.at) {
 		leader := c.caseOf(g)
-		at := slices.IndexFunc(leader.fate, func(other loss) bool { return other.at == l.at })
-		if g == c.scanGroup || leader.needs == nil || at < 0 || leader.fate[at].fence != nil {
+		at := slices.IndexFunc(leader.discardsLater, func(other discard) bool { return other.at == l.at })
+		if g == c.scanGroup || leader.needs == nil || at < 0 || leader.discardsLater[at].fence != nil {
 			continue
 		}
-		if led := leader.orderPath(l, leader.fate[:at], order); led != nil && led[0].needs.BestNew() != nil {
+		if led := leader.orderPath(l, leader.discardsLater[:at], order); led != nil && led[0].needs.BestNew() != nil {
 			return c.joinPath(l, c.aliasesBelow(g.top), led[0].needs.Limit*led[0].needs.Searches)
 		}
 	}
 	return nil
 }
 
-func (c *scanCase) orderPath(l loss, earlier fate, order []sqltree.SortKey) []accessPath {
+func (c *scanCase) orderPath(l discard, earlier discardList, order []sqltree.SortKey) []accessPath {
 	const blocksAJoin = 3
 	if slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return len(c.table.Reads(key.Expr)) == 0 }) ||
-		slices.ContainsFunc(earlier, func(other loss) bool { return other.kind != inJoin }) {
+		slices.ContainsFunc(earlier, func(other discard) bool { return other.kind != inJoin }) {
 		return nil
 	}
 	needs := *c.needs
@@ -262,7 +262,7 @@ func (c *scanCase) orderPath(l loss, earlier fate, order []sqltree.SortKey) []ac
 	if l.joins == nil {
 		needs.Limit = max(1, l.out/needs.Searches)
 	}
-	path := accessPath{kind: inOrder, needs: &needs, loss: l, stake: c.cumulativeCost(l), before: c.blocks}
+	path := accessPath{kind: inOrder, needs: &needs, discard: l, stake: c.cumulativeCost(l), before: c.blocks}
 	if l.joins != nil {
 		path.before, path.extra = c.blocksBelow(l.at), needs.Searches*needs.Limit*blocksAJoin*float64(len(l.joins))
 	}
@@ -270,8 +270,8 @@ func (c *scanCase) orderPath(l loss, earlier fate, order []sqltree.SortKey) []ac
 }
 
 // minMaxPath takes each min() or max() from the end of an index.
-func (c *scanCase) minMaxPath(l loss) []accessPath {
-	path := accessPath{kind: toMinMax, loss: l, stake: c.cumulativeCost(l), before: c.blocks}
+func (c *scanCase) minMaxPath(l discard) []accessPath {
+	path := accessPath{kind: toMinMax, discard: l, stake: c.cumulativeCost(l), before: c.blocks}
 	seen := map[string]bool{}
 	for _, argument := range c.aggregation(l.at).extremes {
 		argument = c.inOwnTerms(argument)

@@ -12,8 +12,9 @@ import (
 
 // pathFinding starts a finding with the waste that the access path would avoid.
 func (c *scanCase) pathFinding(path accessPath) *Finding {
-	table, l := c.tableName(), path.loss
-	f := c.finding("filter-discards", "A filter discards most rows of "+table)
+	table, l := c.tableName(), path.discard
+	f := c.finding("A filter discards most rows of " + table)
+	f.Rule = "filter-discards"
 	f.Stake = path.stake
 	read, took := units.Plural(c.read(), "row"), "That takes "+c.cost(&path.stake)+"."
 	switch {
@@ -131,26 +132,26 @@ func (c *scanCase) nameTheIndex(f *Finding, path accessPath, d *indexing.Candida
 	if kind == "index" {
 		article = "An "
 	}
-	f.offer = article + kind + " on " + keys + " " + does + "."
+	f.indexAdvice = article + kind + " on " + keys + " " + does + "."
 	if first.Include != nil {
-		f.offer += " It includes " + units.List(first.Include, 5) + ", since visits to the table would be most of what is left."
+		f.indexAdvice += " It includes " + units.List(first.Include, 5) + ", since visits to the table would be most of what is left."
 	}
 	if c.table.Leaf != nil && path.kind != pastLimit && path.kind != pastIndex {
-		f.symptom, f.Title = f.Title, c.tableName()+" has no "+kind+" on "+keys
+		f.titleWithoutIndex, f.Title = f.Title, c.tableName()+" has no "+kind+" on "+keys
 		if c.hasIndexLike(d) {
 			f.Title = c.tableName() + " needs another index on " + keys
 		}
 	}
 	if first.Predicate != "" {
-		f.offer += " It holds only the rows with " + c.quote(first.Predicate) + "."
+		f.indexAdvice += " It holds only the rows with " + c.quote(first.Predicate) + "."
 	}
 	if keys := d.Keys(); keys != nil && c.table.FailingPart(keys[0]) != nil {
-		f.offer += " Its key could raise an error on the others."
+		f.indexAdvice += " Its key could raise an error on the others."
 	}
 	if t := c.table.Leaf; t != nil && t.Inherits() {
-		f.offer += " Each child under INHERITS needs its own, as an index on the parent does not reach them."
+		f.indexAdvice += " Each child under INHERITS needs its own, as an index on the parent does not reach them."
 	}
-	f.offer = sentences(f.offer, c.castCaveat(d))
+	f.indexAdvice = sentences(f.indexAdvice, c.castCaveat(d))
 }
 
 // hasIndexLike reports whether it would be false to say that the table has no index on a design's keys.

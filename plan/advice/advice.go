@@ -30,38 +30,34 @@ type Finding struct {
 	Stake plan.Work
 	Share float64
 	Fix   *Fix // nil where there is no safe one to offer
+	// Alternatives are other fixes that are worth measuring beside the Fix.
+	Alternatives []*Fix
 
-	alternatives list[*Fix]
-	// offer says what the Fix's indexes do. It joins the Message once they are known to stand.
-	offer string
-	// symptom is the title to go back to if the planner would not use the index that the Title names.
-	symptom string
-	// scanned is the buffers that the scan at fault takes, and left is what the cure is likely to leave of them.
-	scanned, left float64
-	minor         bool // too small to report, but its index may be needed beside another
-	outside       bool // its time is not the nodes' own work
-	wholeScan     bool // it is about a full scan for which the table has no index at all
-	blind         bool // it is a wrong estimate for a condition that wraps its column
-	remedies      list[remedy]
-	tentative     bool       // it is reported only if one of its remedies turns out to help
-	unexplained   *plan.Node // for a mere symptom, the subtree in which any cause would explain it
+	// The other fields are a check's notes for the steps that conclude the advice. They are neither shown nor stored.
+
+	// indexAdvice says what the Fix's indexes do. It joins the Message unless the indexes are withdrawn.
+	indexAdvice string
+	// titleWithoutIndex replaces a Title that names an index, if that index is withdrawn.
+	titleWithoutIndex string
+	// scanBlocks is the buffers that the scan at fault takes, and blocksLeft is how many of them the fix is likely to leave.
+	scanBlocks, blocksLeft float64
+	// rewrites are the kinds of rewrite that might fix it.
+	rewrites []rewriteRequest
+	// symptomIn is set if the finding names no cause. Any cause that is found in or above this node replaces it.
+	symptomIn *plan.Node
+
+	minor        bool // It is too small to report, but another finding's fix may need its index.
+	needsRewrite bool // It is reported only if one of its rewrites turns out to help.
+	unindexed    bool // It is about a full scan that no existing index could replace, whatever the statistics.
+	onExpression bool // It is a wrong estimate for a condition on an expression, for which the planner has no statistics.
 }
-
-// Alternatives returns other cures that are worth measuring beside the Fix.
-func (f Finding) Alternatives() []*Fix { return f.alternatives.all() }
 
 // Fixes returns the Fix, if there is one, and then the Alternatives.
 func (f Finding) Fixes() []*Fix {
 	if f.Fix == nil {
-		return f.Alternatives()
+		return f.Alternatives
 	}
-	return append([]*Fix{f.Fix}, f.Alternatives()...)
-}
-
-// Or returns the finding with one more alternative.
-func (f Finding) Or(fix *Fix) Finding {
-	f.alternatives = f.alternatives.with(fix)
-	return f
+	return append([]*Fix{f.Fix}, f.Alternatives...)
 }
 
 // A Fix is a cure that can be tried: statements to apply, settings to run with, a rewrite, or several of these.
@@ -90,37 +86,12 @@ type Advice struct {
 	wholePages float64
 }
 
-// rules lists every rule but that of the hot leaves, which goes first. Of two findings with the same stake,
-// the earlier rule's leads. A new rule is a file and a line here, or in scanCauses if it is about one scan.
-var rules = []func(*review) []Finding{
-	misestimate,
-	notPruned,
-	subqueryReadWhole,
-	materializedCTE,
-	lateHaving,
-	wastefulScans,
-	suspectScans,
-	callsForEachRow,
-	spills,
-	lossyBitmap,
-	largeOffset,
-	workersNotLaunched,
-	slowPlanning,
-	slowJIT,
-	slowTriggers,
-	slowReads,
-	discardsElsewhere,
-}
-
 // Of applies the rules.
 func Of(in Input) Advice {
 	r := newReview(in)
-	findings := hotLeaves(r)
+	r.causes = diagnoseHotLeaves(r)
 	r.groupScans()
-	for _, rule := range rules {
-		findings = append(findings, rule(r)...)
-	}
-	return r.withRewrites(Advice{Findings: r.conclude(findings), Causes: r.causes})
+	return r.withRewrites(Advice{Findings: r.conclude(applyRules(r)), Causes: r.causes})
 }
 
 // MayProposeIndexes reports whether a plan did enough work for the advisor to need its tables' columns.

@@ -177,7 +177,7 @@ func (s shop) testRiskyIndex(t *testing.T) {
 	} {
 		a := s.analyze(t, query{sql: sql, set: "enable_nestloop=off enable_mergejoin=off"})
 		f := want(t, a, "filter-discards")
-		if f.Fix != nil || len(f.Alternatives()) != 1 || f.Alternatives()[0].Indexes[0].Table.Name != "calendar" {
+		if f.Fix != nil || len(f.Alternatives) != 1 || f.Alternatives[0].Indexes[0].Table.Name != "calendar" {
 			t.Error(describe(a))
 		}
 	}

@@ -22,7 +22,8 @@ type scanCase struct {
 	// needs is what the scans want of the table by themselves. It is nil if a condition cannot be read
 	// or the table cannot be indexed, since no advice is better than wrong advice.
 	needs *indexing.Requirements
-	fate  fate
+	// discardsLater has the places above the scans where their rows are discarded.
+	discardsLater discardList
 	// unpruned is true once a wrapped partition key has been reported.
 	unpruned bool
 }
@@ -31,7 +32,7 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 	if g.examined != nil {
 		return g.examined
 	}
-	c := &scanCase{review: r, scanGroup: g, fate: r.fateOfScan(g)}
+	c := &scanCase{review: r, scanGroup: g, discardsLater: r.discardsAboveScan(g)}
 	g.examined = c
 	indexable := c.findTable()
 	var searchable, filterable bool
@@ -154,8 +155,8 @@ func (c *scanCase) ownRequirements() *indexing.Requirements {
 }
 
 // finding starts one about these scans.
-func (c *scanCase) finding(rule, title string) *Finding {
-	return &Finding{Rule: rule, Title: title, Node: c.costliest, Table: c.tableName(), Stake: c.work, scanned: c.blocks}
+func (c *scanCase) finding(title string) *Finding {
+	return &Finding{Title: title, Node: c.costliest, Table: c.tableName(), Stake: c.work, scanBlocks: c.blocks}
 }
 
 // searches returns how often the index is entered. A list of unknown length may have a value for each row.
@@ -199,12 +200,12 @@ const blocksASearch = 4
 
 // shapeFinding starts a finding on all that lies below a node, for a fault that only a rewrite cures.
 // It returns nil if to read so many rows by index would not do much better.
-func (c *scanCase) shapeFinding(rule, title string, at *plan.Node, left float64) *Finding {
+func (c *scanCase) shapeFinding(title string, at *plan.Node, left float64) *Finding {
 	if !c.isWorthReshaping(at, left) {
 		return nil
 	}
-	f := c.finding(rule, title)
-	f.Node, f.Stake, f.left = at, c.below(at), left
+	f := c.finding(title)
+	f.Node, f.Stake, f.blocksLeft = at, c.below(at), left
 	return f
 }
 
@@ -224,4 +225,17 @@ func (c *scanCase) isWorthReshaping(at *plan.Node, left float64) bool {
 
 func spilledBy(work *plan.Work) float64 {
 	return float64(work.Buffers[plan.TempRead] + work.Buffers[plan.TempWritten])
+}
+
+// tables returns those that the scans read.
+func (c *scanCase) tables() []catalog.Name {
+	const mostNamed = 12
+	if scans := c.scanGroup.scans; len(scans) <= mostNamed {
+		names := make([]catalog.Name, len(scans))
+		for i, n := range scans {
+			names[i] = nameOf(n, c.factsOf(n))
+		}
+		return names
+	}
+	return []catalog.Name{c.table.Name}
 }

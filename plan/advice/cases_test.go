@@ -108,7 +108,7 @@ func adviceText(a *analysis.Analysis) string {
 		add("  node %d, table %q, share %.0f%%", f.Node.ID, f.Table, 100*f.Share)
 		add("  %s", f.Message)
 		addFix("fix", f.Fix)
-		for _, other := range f.Alternatives() {
+		for _, other := range f.Alternatives {
 			addFix("alternative", other)
 		}
 	}

@@ -23,7 +23,7 @@ func (r *review) conclude(findings []Finding) []Finding {
 	r.rank(findings)
 	all := slices.Clone(findings)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool {
-		return f.unexplained != nil && slices.ContainsFunc(all, func(other Finding) bool { return explains(other, f) })
+		return f.symptomIn != nil && slices.ContainsFunc(all, func(other Finding) bool { return explains(other, f) })
 	})
 	findings = withoutRepeats(findings)
 	for i := range findings {
@@ -35,7 +35,12 @@ func (r *review) conclude(findings []Finding) []Finding {
 	for i := range findings {
 		r.finish(&findings[i])
 	}
-	return r.withMissingStatistics(findings)
+	for _, rule := range Rules {
+		if rule.revise != nil {
+			findings = rule.revise(r, findings)
+		}
+	}
+	return findings
 }
 
 // withoutBlindEstimates gives the harm of a wrong estimate to the finding on the expression that caused it.
@@ -43,8 +48,8 @@ func (r *review) conclude(findings []Finding) []Finding {
 func withoutBlindEstimates(findings []Finding) []Finding {
 	causeOf := func(f Finding) int {
 		return slices.IndexFunc(findings, func(other Finding) bool {
-			cures := other.remedies.all() != nil || other.Fix != nil && other.Fix.Indexes != nil
-			return f.blind && cures && other.Table == f.Table && other.Node.Contains(f.Node) && slices.Contains(onExpressions, other.Rule)
+			cures := other.rewrites != nil || other.Fix != nil && other.Fix.Indexes != nil
+			return f.onExpression && cures && other.Table == f.Table && other.Node.Contains(f.Node) && other.rule().fixesExpressions
 		})
 	}
 	for _, f := range findings {
@@ -56,20 +61,18 @@ func withoutBlindEstimates(findings []Finding) []Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return causeOf(f) >= 0 })
 }
 
-var onExpressions = []string{"index-hidden", "filter-discards", "not-pruned"}
-
 // rank sorts by share. Time that goes on compiling, planning or triggers leaves that much less to the nodes, whatever their buffers.
 func (r *review) rank(findings []Finding) {
 	nodesPart := 1.0
 	for i := range findings {
 		f := &findings[i]
 		f.Share = r.share(&f.Stake)
-		if f.outside {
+		if f.rule().overhead {
 			nodesPart -= f.Share
 		}
 	}
 	for i := range findings {
-		if !findings[i].outside {
+		if !findings[i].rule().overhead {
 			findings[i].Share = min(findings[i].Share, max(0, nodesPart))
 		}
 	}
@@ -82,18 +85,15 @@ func (r *review) rank(findings []Finding) {
 }
 
 func explains(cause, symptom Finding) bool {
-	related := symptom.unexplained.Contains(cause.Node) || cause.Node.Contains(symptom.unexplained) || slices.Contains(cause.Node.PaidBy, symptom.Node)
-	return related && cause.unexplained == nil && !cause.outside && !cause.minor && !cause.tentative && !slices.Contains(sideEffects, cause.Rule)
+	related := symptom.symptomIn.Contains(cause.Node) || cause.Node.Contains(symptom.symptomIn) || slices.Contains(cause.Node.PaidBy, symptom.Node)
+	return related && cause.symptomIn == nil && !cause.rule().overhead && !cause.minor && !cause.needsRewrite && !cause.rule().secondary
 }
-
-// sideEffects lists the rules that say what made waste dearer, and not why there was any.
-var sideEffects = []string{"sort-spill", "hash-spill", "cold-cache", "slow-reads", "workers-not-launched"}
 
 // withoutRepeats drops a finding that a larger one has made already: the same at the same node, or with the same cure.
 func withoutRepeats(findings []Finding) (kept []Finding) {
 	for _, f := range findings {
 		at := slices.IndexFunc(kept, func(other Finding) bool {
-			return other.Rule == f.Rule && other.Node == f.Node && f.Fix == nil || f.Fix.cure() != "" && other.Fix.cure() == f.Fix.cure()
+			return other.Rule == f.Rule && other.Node == f.Node && f.Fix == nil || f.Fix.identity() != "" && other.Fix.identity() == f.Fix.identity()
 		})
 		if at < 0 {
 			kept = append(kept, f)
@@ -114,16 +114,16 @@ func (r *review) addCompanions(findings []Finding) {
 	left := r.blocksBelow(r.Plan.Root)
 	for _, f := range findings {
 		if builds(f) {
-			left -= max(f.scanned, blocksOf(&f.Stake))
+			left -= max(f.scanBlocks, blocksOf(&f.Stake))
 		}
 	}
 	first := &findings[at]
-	left = max(0, left) + first.left
+	left = max(0, left) + first.blocksLeft
 	for _, f := range findings[at+1:] {
-		if !builds(f) || f.Rule == "index-only" || f.scanned < max(leastBlocks, left/2) {
+		if !builds(f) || f.rule().refinement || f.scanBlocks < max(leastBlocks, left/2) {
 			continue
 		}
-		left += f.left
+		left += f.blocksLeft
 		merged := slices.Clone(first.Fix.Indexes)
 		for _, index := range f.Fix.Indexes {
 			merged = withIndex(merged, index)
@@ -133,7 +133,7 @@ func (r *review) addCompanions(findings []Finding) {
 		if !grew {
 			continue
 		}
-		first.offer += fmt.Sprintf(" %s needs one on %s as well, or its %s would remain.", f.Table, r.keysOf(f.Fix.Indexes), units.Plural(f.scanned, "buffer"))
+		first.indexAdvice += fmt.Sprintf(" %s needs one on %s as well, or its %s would remain.", f.Table, r.keysOf(f.Fix.Indexes), units.Plural(f.scanBlocks, "buffer"))
 	}
 }
 
@@ -169,12 +169,12 @@ func (r *review) dropDeclined(f *Finding) {
 	if used != nil && r.keysOf(used) == r.keysOf(slices.Concat(used, declined)) {
 		return // it is the same index, on a child that is too small to need it
 	}
-	f.Title = cmp.Or(f.symptom, f.Title)
-	f.offer = "HypoPG shows that the planner would not use an index on " + r.keysOf(declined) + ", so that is not proposed."
+	f.Title = cmp.Or(f.titleWithoutIndex, f.Title)
+	f.indexAdvice = "HypoPG shows that the planner would not use an index on " + r.keysOf(declined) + ", so that is not proposed."
 	if used == nil {
 		f.Fix = nil
 	} else {
-		f.offer += " It would use one on " + r.keysOf(used) + "."
+		f.indexAdvice += " It would use one on " + r.keysOf(used) + "."
 	}
 }
 
@@ -193,12 +193,12 @@ func (r *review) holdBackIfRisky(f *Finding) {
 		if r.originOf(join, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
 			return
 		}
-		f.offer = fmt.Sprintf("An index on %s would spare that, but may make the query slower: the planner expects %s from the %s above, which gives %s. "+
+		f.indexAdvice = fmt.Sprintf("An index on %s would spare that, but may make the query slower: the planner expects %s from the %s above, which gives %s. "+
 			"Measure it with try before you build it.", r.keysOf(f.Fix.Indexes), units.Plural(join.Estimate.Rows, "row"), join.Title(), units.Count(join.Actual.Rows))
 		held := r.indexFix(f.Fix.Indexes)
 		held.Certainty = likely
-		*f = f.Or(held)
-		f.Title, f.Fix = cmp.Or(f.symptom, f.Title), nil
+		f.Alternatives = append(f.Alternatives, held)
+		f.Title, f.Fix = cmp.Or(f.titleWithoutIndex, f.Title), nil
 		return
 	}
 }
@@ -227,13 +227,13 @@ func (r *review) finish(f *Finding) {
 		f.Fix = r.indexFix(f.Fix.Indexes)
 		if priced.Used {
 			f.Fix.Certainty = estimated
-			f.offer += fmt.Sprintf(" With HypoPG, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(priced.Cost))
+			f.indexAdvice += fmt.Sprintf(" With HypoPG, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(priced.Cost))
 		}
 	}
 	if f.Fix != nil {
 		f.Fix.Certainty = cmp.Or(f.Fix.Certainty, likely)
 	}
-	f.Message = sentences(f.Message, f.offer)
+	f.Message = sentences(f.Message, f.indexAdvice)
 	if !r.Plan.Analyzed {
 		f.Message = "These are estimates, as the query was not run. " + f.Message
 	}

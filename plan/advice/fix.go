@@ -48,8 +48,8 @@ func maintain(command string, tables ...catalog.Name) *Fix {
 	return &Fix{Statements: []string{command + " " + strings.Join(names, ", ")}}
 }
 
-// cure returns text that is the same for two fixes with the same statements, even before they are written out.
-func (f *Fix) cure() string {
+// identity returns text that is the same for two fixes with the same statements, even before they are written out.
+func (f *Fix) identity() string {
 	if f == nil {
 		return ""
 	}

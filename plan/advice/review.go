@@ -33,7 +33,7 @@ type statement struct {
 }
 
 func newReview(in Input) *review {
-	return &review{Input: in, counts: flow.Of(in.Plan), causes: map[*partition.Leaf]Cause{}, parsed: map[string]sqltree.SortKey{}}
+	return &review{Input: in, counts: flow.Of(in.Plan), parsed: map[string]sqltree.SortKey{}}
 }
 
 // statement reads the query's text when it is first needed.
@@ -114,7 +114,7 @@ const (
 	leastCost   = 500 // where nothing else was measured
 	// A page of rows that could come from an index alone matters sooner.
 	leastHeapBlocks = 40
-	// leastRows is the fewest whose loss is worth a word.
+	// leastRows is the fewest whose discard is worth a word.
 	leastRows = 1000
 	// leastGain is how many times fewer buffers a cure must be likely to read.
 	leastGain = 3

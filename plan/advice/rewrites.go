@@ -13,14 +13,14 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// A remedy is a sort of rewrite that might cure a finding.
-type remedy struct {
+// A rewriteRequest is a kind of rewrite that might cure a finding.
+type rewriteRequest struct {
 	kind rewrite.Kind
 	aim  rewrite.Aim
 }
 
 func (f *Finding) rewriteBy(kind rewrite.Kind, aim rewrite.Aim) {
-	f.remedies = f.remedies.with(remedy{kind, aim})
+	f.rewrites = append(f.rewrites, rewriteRequest{kind, aim})
 }
 
 // aimAt returns the aim of sparing some scans. The name is that of the column, the CTE or the function at fault.
@@ -47,13 +47,13 @@ func (r *review) rewriter() *rewrite.Rewriter {
 // withRewrites adds to the findings the rewrites that cure them.
 func (r *review) withRewrites(a Advice) Advice {
 	a.wholePages = r.wholePages()
-	a.Rewritable = r.SQL != "" && slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.remedies.all() != nil })
+	a.Rewritable = r.SQL != "" && slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.rewrites != nil })
 	if w := r.rewriter(); a.Rewritable && w != nil {
 		for i := range a.Findings {
 			a.Rewrites = append(a.Rewrites, r.offerRewrites(&a.Findings[i], w)...)
 		}
 	}
-	a.Findings = slices.DeleteFunc(a.Findings, func(f Finding) bool { return f.tentative && f.Fix == nil })
+	a.Findings = slices.DeleteFunc(a.Findings, func(f Finding) bool { return f.needsRewrite && f.Fix == nil })
 	return a
 }
 
@@ -68,7 +68,7 @@ type option struct {
 
 // optionsFor returns a finding's rewrites, the most promising first. Once the server has been asked, only those that it accepted are left.
 func (r *review) optionsFor(f *Finding, w *rewrite.Rewriter) (options []option) {
-	for _, m := range f.remedies.all() {
+	for _, m := range f.rewrites {
 		for _, found := range w.Rewrites(m.kind, m.aim) {
 			forecast, asked := r.Server.Forecasts[found.SQL]
 			accepted := asked && !forecast.Rejected || r.Server.Forecasts == nil
@@ -161,7 +161,7 @@ func (r *review) offerRewrites(f *Finding, w *rewrite.Rewriter) (texts []string)
 			f.Message = sentences(f.Message, r.describeRewrite(o, f.Message), caveats[freedom])
 		}
 		if fix != nil {
-			f.alternatives = f.alternatives.with(fix)
+			f.Alternatives = append(f.Alternatives, fix)
 		}
 		texts = append(texts, o.SQL)
 	}
@@ -205,7 +205,7 @@ func (a Advice) Forecast(p *plan.Plan) catalog.Forecast {
 	forecast := forecastOf(p)
 	forecast.Pages = a.wholePages
 	for _, f := range a.Findings {
-		if f.Fix == nil || f.Fix.Indexes == nil || f.Rule == "index-only" {
+		if f.Fix == nil || f.Fix.Indexes == nil || f.rule().refinement {
 			continue
 		}
 		forecast.Spared = min(1, forecast.Spared+f.Share)

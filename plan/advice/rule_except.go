@@ -7,6 +7,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var exceptRule = &Rule{
+	Name: "except", Topic: queryShape, checkPlan: ifRewriteHelps(comparedWhole),
+	When: "`EXCEPT` or `INTERSECT` reads a table whole, to compare it with a few rows",
+	Fix:  "Look for only those",
+}
+
 // comparedWhole finds an EXCEPT or an INTERSECT that reads all of a table to compare it with a few rows.
 func comparedWhole(c *scanCase) *Finding {
 	at := c.top
@@ -22,7 +28,7 @@ func comparedWhole(c *scanCase) *Finding {
 			others += g.rows
 		}
 	}
-	f := c.shapeFinding("except", "All of "+c.tableName()+" is read to be compared with a few rows", at, others*blocksASearch)
+	f := c.shapeFinding("All of "+c.tableName()+" is read to be compared with a few rows", at, others*blocksASearch)
 	if f != nil {
 		f.Message = fmt.Sprintf("%s are read from %s, to be compared with %s. That takes %s. EXCEPT and INTERSECT read both sides whole. Look for only those few.",
 			units.Plural(c.read(), "row"), c.name(), units.Count(others), c.cost(&f.Stake))

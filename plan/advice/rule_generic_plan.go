@@ -7,6 +7,12 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
+var genericPlanRule = &Rule{
+	Name: "generic-plan", Topic: unusedIndex, checkScan: genericPlan,
+	When: "A prepared statement's plan cannot use the values",
+	Fix:  "`plan_cache_mode`",
+}
+
 // genericPlan finds a filter that an index would serve, if the plan were made for the parameters' values.
 func genericPlan(c *scanCase) *Finding {
 	if !c.discards() || c.discarded() < 0.9 {
@@ -16,7 +22,7 @@ func genericPlan(c *scanCase) *Finding {
 	if at < 0 {
 		return nil
 	}
-	f := c.finding("generic-plan", "The generic plan cannot use an index of "+c.tableName())
+	f := c.finding("The generic plan cannot use an index of " + c.tableName())
 	f.Message = sentences(c.filterSymptom(), "This is a prepared statement's generic plan, which has to suit any values, and "+
 		c.quote(c.filtered[at].SQL)+" can be searched for only once they are known.", planEachCall)
 	f.Fix = customPlans()

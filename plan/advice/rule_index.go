@@ -28,12 +28,12 @@ func wantsIndex(c *scanCase) (best *Finding) {
 
 // beats reports whether a later access path's finding is clearly better than an earlier one's.
 func (c *scanCase) beats(path accessPath, f, earlier *Finding) bool {
-	if f.unexplained != nil || earlier.unexplained != nil {
-		return f.unexplained == nil
+	if f.symptomIn != nil || earlier.symptomIn != nil {
+		return f.symptomIn == nil
 	}
 	// An order that stops after a few rows stays as fast when more of them match.
-	stopsSoon := path.kind == inOrder && f.Fix != nil && f.left < leastHeapBlocks && c.rows > 10*path.needs.Limit
-	return stopsSoon || 2*f.left < earlier.left
+	stopsSoon := path.kind == inOrder && f.Fix != nil && f.blocksLeft < leastHeapBlocks && c.rows > 10*path.needs.Limit
+	return stopsSoon || 2*f.blocksLeft < earlier.blocksLeft
 }
 
 func (c *scanCase) judgePath(path accessPath) *Finding {
@@ -65,19 +65,19 @@ func (c *scanCase) judgePath(path accessPath) *Finding {
 		return c.unsortable(path)
 	}
 	f := c.pathFinding(path)
-	f.left = min(c.rows*c.fate.kept(), path.before/leastGain)
+	f.blocksLeft = min(c.rows*c.discardsLater.kept(), path.before/leastGain)
 	// Nearly every join discards some table's rows, so it has to be a good part of the whole.
 	f.minor = path.kind == fromJoin && c.share(&path.stake) < 2*leastShare
 	if proposed != nil {
-		f.left, f.Fix = proposed.Blocks+path.extra, &Fix{Indexes: proposed.Indexes}
-		f.wholeScan = c.costliest.Type == "Seq Scan" && path.needs.BestExisting() == nil
+		f.blocksLeft, f.Fix = proposed.Blocks+path.extra, &Fix{Indexes: proposed.Indexes}
+		f.unindexed = c.costliest.Type == "Seq Scan" && path.needs.BestExisting() == nil
 		c.nameTheIndex(f, path, proposed)
 	}
 	switch {
 	case mismatch != nil:
 		c.explainMismatch(f, path, mismatch)
 	case path.kind == pastLimit && !c.plannerWouldLeave(path, proposed):
-		f.Fix, f.offer = nil, ""
+		f.Fix, f.indexAdvice = nil, ""
 		f.Message = sentences(f.Message, "The planner takes the matching rows to be evenly spread, and would pass over even an index on "+
 			c.keysOf(proposed.Indexes)+". Keep it off this one: sort by an expression such as "+c.quote(path.needs.Order[0].Operand())+
 			" + 0, or filter in a materialized CTE first.")
@@ -88,7 +88,7 @@ func (c *scanCase) judgePath(path accessPath) *Finding {
 	if proposed == nil {
 		f.Message = sentences(f.Message, c.unindexable(slices.Concat(c.filtered, path.joined)))
 	}
-	f.offer = sentences(f.offer, c.unchecked())
+	f.indexAdvice = sentences(f.indexAdvice, c.unchecked())
 	return f
 }
 
@@ -142,7 +142,7 @@ func (c *scanCase) existingFor(path accessPath) *indexing.Candidate {
 	return d
 }
 
-// improves reports whether a design avoids the access path's loss, and saves enough by that.
+// improves reports whether a design avoids the access path's discard, and saves enough by that.
 func (c *scanCase) improves(path accessPath, d *indexing.Candidate) bool {
 	// An index that finds this little saves the work on the rows, even if they lie on most of the pages.
 	const few, fewUnplaced, fewInOrder = 0.03, 0.1, 0.25
@@ -169,7 +169,7 @@ func (c *scanCase) improves(path accessPath, d *indexing.Candidate) bool {
 	}
 }
 
-// avoids reports whether a design searches by what the access path's loss comes of.
+// avoids reports whether a design searches by what the access path's discard comes of.
 func (c *scanCase) avoids(path accessPath, d *indexing.Candidate) bool {
 	switch path.kind {
 	case pastFilter, pastLimit:
@@ -195,7 +195,7 @@ func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Candidate) bo
 // plannerWouldLeave reports whether the planner would price a new index below the walk that it has chosen.
 func (c *scanCase) plannerWouldLeave(path accessPath, d *indexing.Candidate) bool {
 	const randomPage = 4
-	n, limit := c.costliest, path.loss.at
+	n, limit := c.costliest, path.discard.at
 	if c.table.Root == nil || path.needs.Order == nil || !n.Estimate.Known || len(c.scanGroup.scans) > 1 || d.Covers || limit != n.Parent {
 		return true
 	}
@@ -211,12 +211,12 @@ func (c *scanCase) plannerWouldLeave(path accessPath, d *indexing.Candidate) boo
 // unsortable reports a sort under a LIMIT that no index was found for.
 func (c *scanCase) unsortable(path accessPath) *Finding {
 	const mostKept = 0.02
-	if path.kind != inOrder || path.loss.joins != nil || path.loss.kept() > mostKept || c.rows/max(1, c.starts) < leastRows {
+	if path.kind != inOrder || path.discard.joins != nil || path.discard.kept() > mostKept || c.rows/max(1, c.starts) < leastRows {
 		return nil
 	}
 	f := c.pathFinding(path)
 	f.Message = sentences(f.Message, "No index was found that would have the rows in this order, and also spare the scan those that fail its conditions.",
 		c.whyNoIndexOn(path.needs.Order[0].Expr))
-	f.unexplained = path.loss.at
+	f.symptomIn = path.discard.at
 	return f
 }

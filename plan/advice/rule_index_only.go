@@ -8,6 +8,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var indexOnlyRule = &Rule{
+	Name: "index-only", Topic: missingIndex, checkScan: couldBeIndexOnly, refinement: true,
+	When: "The table is visited for a few narrow columns. That takes 500 buffers, or 40 for a page that is merged from several leaves",
+	Fix:  "The same keys, with `INCLUDE`",
+}
+
 // couldBeIndexOnly finds an index scan that goes to the table for a few narrow columns.
 func couldBeIndexOnly(c *scanCase) *Finding {
 	// A search for a row or two has little to gain, and neither has a scan whose rows lie together.
@@ -45,10 +51,10 @@ func couldBeIndexOnly(c *scanCase) *Finding {
 	if len(include) == 1 {
 		them = "it"
 	}
-	f := c.finding("index-only", "The scan of "+c.tableName()+" could be index-only")
+	f := c.finding("The scan of " + c.tableName() + " could be index-only")
 	f.Message = fmt.Sprintf("The index finds %s of %s, and each is then fetched from the table only for %s. That takes %s.",
 		units.Plural(c.read(), "row"), c.name(), units.List(include, 5), c.cost(&c.work))
-	f.offer = "An index that includes " + them + " spares the table, as long as VACUUM keeps its pages all-visible."
-	f.Fix, f.left = &Fix{Indexes: c.onEachChild(d.Indexes)}, d.Blocks
+	f.indexAdvice = "An index that includes " + them + " spares the table, as long as VACUUM keeps its pages all-visible."
+	f.Fix, f.blocksLeft = &Fix{Indexes: c.onEachChild(d.Indexes)}, d.Blocks
 	return f
 }

@@ -19,13 +19,13 @@ func (c *scanCase) explainMismatch(f *Finding, path accessPath, o *indexing.Mism
 		index = o.Index.Root
 	}
 	var cause string
-	f.symptom = "" // the title names the mismatch, which stands whatever becomes of the new index
+	f.titleWithoutIndex = "" // the title names the mismatch, which stands whatever becomes of the new index
 	switch o.Reason {
 	case indexing.Invalid:
-		f.Rule, f.Title, f.Fix, f.offer = "invalid-index", index+" is invalid", reindex(c.table.Leaf, o.Index), ""
+		f.Rule, f.Title, f.Fix, f.indexAdvice = "invalid-index", index+" is invalid", reindex(c.table.Leaf, o.Index), ""
 		cause = index + " would serve, but it is invalid, as a failed concurrent build leaves one. Build it again."
 	case indexing.Policy:
-		f.Rule, f.Title, f.Fix, f.offer = "row-policy", "Row security keeps "+index+" from being used", nil, ""
+		f.Rule, f.Title, f.Fix, f.indexAdvice = "row-policy", "Row security keeps "+index+" from being used", nil, ""
 		cause = "The table's row policy has to be checked before " + c.quoteTerm(o) + ", whose operator or function is not leakproof, so " +
 			index + " cannot be searched by it. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
 	case indexing.LateCast:
@@ -33,12 +33,12 @@ func (c *scanCase) explainMismatch(f *Finding, path accessPath, o *indexing.Mism
 		cause = index + " holds only the rows with " + c.quote(o.Index.Predicate) + ", and the query wants no others. But the value for " +
 			c.quote(o.Term.Key.SQL) + " is cast from text to " + o.Term.Value.Type + " only as the query runs, so the planner cannot see that. " +
 			"Write or bind the value as " + o.Term.Value.Type + ", and not as text."
-		f.offer = asWritten(f.offer)
+		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.Predicate:
 		f.Rule, f.Title = "partial-index", "The query does not match the predicate of "+index
 		cause = index + " would serve, but it holds only the rows with " + c.quote(o.Index.Predicate) +
 			", and the planner cannot tell that the query wants no others. If it does not, add that condition in just those words."
-		f.offer = asWritten(f.offer)
+		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.ColumnOrder:
 		f.Rule, f.Title = "column-order", index+" has its columns in the wrong order"
 		cause = fmt.Sprintf("%s is on %s. Only equality on its leading columns narrows a search, so it is of little use for %s.",
@@ -91,7 +91,7 @@ func (c *scanCase) explainTermMismatch(f *Finding, o *indexing.Mismatch, index s
 			c.quote(term.Key.SQL), index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()))
 	}
 	if policy := c.table.PolicyOf(term); policy != "" {
-		f.Rule, f.Title, f.Fix, f.offer = "row-policy", "The row policy "+policy+" hides "+index, nil, ""
+		f.Rule, f.Title, f.Fix, f.indexAdvice = "row-policy", "The row policy "+policy+" hides "+index, nil, ""
 		return sentences(cause, "It comes from the row policy "+policy+", so that is what has to change.", how)
 	}
 	c.freeColumn(f, term.Reads[0])
@@ -99,7 +99,7 @@ func (c *scanCase) explainTermMismatch(f *Finding, o *indexing.Mismatch, index s
 		how = sentences(how, "Then index "+column+".")
 	}
 	if how != "" {
-		f.offer = asWritten(f.offer)
+		f.indexAdvice = asWritten(f.indexAdvice)
 	}
 	return sentences(cause, how)
 }
@@ -112,7 +112,7 @@ func (c *scanCase) freeColumn(f *Finding, column string) {
 // freeFiltered is freeColumn for each that the filter tests other than by itself, or by a pattern.
 func (c *scanCase) freeFiltered(f *Finding) {
 	for _, term := range c.filtered {
-		if term.Reads != nil && (!term.IsOnColumn() || term.Operator == "~~" || term.Operator == "~~*") && f.Rule != "row-policy" {
+		if term.Reads != nil && (!term.IsOnColumn() || term.Operator == "~~" || term.Operator == "~~*") && !f.rule().outsideQuery {
 			c.freeColumn(f, term.Reads[0])
 		}
 	}
@@ -221,7 +221,7 @@ func (c *scanCase) passedOver(path accessPath, d *indexing.Candidate) *Finding {
 	}
 	f := c.pathFinding(path)
 	index := d.Existing.Root
-	f.left, f.Title = d.Blocks+path.extra, "The planner passes over "+index
+	f.blocksLeft, f.Title = d.Blocks+path.extra, "The planner passes over "+index
 	if path.kind != inOrder {
 		f.Rule = "index-not-chosen"
 	}
@@ -231,12 +231,12 @@ func (c *scanCase) passedOver(path accessPath, d *indexing.Candidate) *Finding {
 			return f
 		}
 	}
-	if wrong := c.misjudged(path); wrong != nil && f.left*leastGain <= path.before {
+	if wrong := c.misjudged(path); wrong != nil && f.blocksLeft*leastGain <= path.before {
 		misled := c.misestimated(wrong, path.stake, "to read "+c.name()+" without "+index)
-		misled.left, misled.scanned = f.left, c.blocks
+		misled.blocksLeft, misled.scanBlocks = f.blocksLeft, c.blocks
 		return &misled
 	}
-	if path.kind != inOrder && (f.left*clearGain > path.before || path.before < leastWasted) {
+	if path.kind != inOrder && (f.blocksLeft*clearGain > path.before || path.before < leastWasted) {
 		return nil
 	}
 	f.Message = sentences(f.Message, index+" would serve, but the planner expects this way to be cheaper.")
@@ -244,8 +244,8 @@ func (c *scanCase) passedOver(path accessPath, d *indexing.Candidate) *Finding {
 		f.Message += " On fast storage, a lower random_page_cost may change its mind."
 		f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
 	}
-	if path.kind == fromJoin || path.loss.joins != nil {
-		f.unexplained = path.loss.at // another table of the join may be what lacks an index
+	if path.kind == fromJoin || path.discard.joins != nil {
+		f.symptomIn = path.discard.at // another table of the join may be what lacks an index
 	}
 	return f
 }

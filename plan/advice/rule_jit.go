@@ -9,6 +9,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var jitRule = &Rule{
+	Name: "jit", Topic: resources, checkPlan: slowJIT, overhead: true,
+	When: "Compiling takes 20 ms and half of the execution, and no `enable_` setting caused it",
+	Fix:  "`jit = off`",
+}
+
 // slowJIT finds a query that spends most of its time being compiled.
 func slowJIT(r *review) []Finding {
 	const leastCompilingMS, leastOwnShare = 20, 0.5
@@ -23,7 +29,7 @@ func slowJIT(r *review) []Finding {
 		return nil
 	}
 	return []Finding{{
-		Rule: "jit", Title: "JIT compilation takes most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: ms}, outside: true,
+		Title: "JIT compilation takes most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: ms},
 		Fix: &Fix{Settings: map[string]string{"jit": "off"}},
 		Message: fmt.Sprintf("Compiling %s takes %s of the %s that the query runs. The server compiles when the estimated cost "+
 			"passes jit_above_cost. Turn it off for this query, or raise that limit.",

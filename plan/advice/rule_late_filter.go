@@ -6,6 +6,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var lateFilterRule = &Rule{
+	Name: "late-filter", Topic: queryShape, checkScan: lateFilter,
+	When: "A foreign or compressed table is fetched whole before its filter",
+	Fix:  "A condition that can be pushed down; `segmentby`",
+}
+
 // lateFilter finds a foreign or compressed table whose rows are all fetched before the filter sees them.
 func lateFilter(c *scanCase) *Finding {
 	n := c.costliest
@@ -15,7 +21,7 @@ func lateFilter(c *scanCase) *Finding {
 	}
 	switch {
 	case n.Type == "Foreign Scan":
-		f := c.finding("late-filter", "The filter on "+c.tableName()+" is not pushed to the remote server")
+		f := c.finding("The filter on " + c.tableName() + " is not pushed to the remote server")
 		f.Message = c.filterSymptom() + " Every row is fetched and then checked locally. Only built-in, immutable operators and functions are " +
 			"pushed down, so pass a value such as now() as a constant or a subquery, or list the function's extension in the server's options."
 		return f
@@ -25,7 +31,7 @@ func lateFilter(c *scanCase) *Finding {
 		if columns != nil {
 			subject = units.List(columns, 3)
 		}
-		f := c.finding("late-filter", "The filter on "+c.tableName()+" applies only after decompression")
+		f := c.finding("The filter on " + c.tableName() + " applies only after decompression")
 		f.Message = c.filterSymptom() + " Whole batches are decompressed first, since they are not kept apart by " + subject + "."
 		if provider == "DecompressChunk" || strings.HasPrefix(n.Relation, "_hyper_") {
 			f.Message += " Add that to the compression's segmentby, or its orderby, and compress again."

@@ -8,6 +8,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var lossyBitmapRule = &Rule{
+	Name: "lossy-bitmap", Topic: resources, checkPlan: lossyBitmap,
+	When: "100 pages are lossy, and the recheck discards 1,000 rows and more than it keeps. BRIN is exempt",
+	Fix:  "`work_mem`",
+}
+
 // lossyBitmap finds a bitmap that outgrew work_mem, and so remembered pages instead of rows.
 func lossyBitmap(r *review) []Finding {
 	const leastRechecked, bytesAPage = 1000, 128
@@ -29,12 +35,12 @@ func lossyBitmap(r *review) []Finding {
 		if lossy < leastBlocks {
 			continue
 		}
-		remedy, fix := moreMemory(largest*bytesAPage, largest*bytesAPage)
+		advice, fix := moreMemory(largest*bytesAPage, largest*bytesAPage)
 		findings = append(findings, Finding{
-			Rule: "lossy-bitmap", Title: "A bitmap is lossy", Node: g.costliest, Table: g.tableName(), Stake: g.work, Fix: fix,
+			Title: "A bitmap is lossy", Node: g.costliest, Table: g.tableName(), Stake: g.work, Fix: fix,
 			Message: fmt.Sprintf("The bitmap for %s does not fit in work_mem, so for %s it only knows that some row matches. "+
 				"%s are then checked in vain, and the scan takes %s. %s",
-				g.name(), units.Plural(lossy, "page"), units.Plural(g.rechecked, "row"), r.cost(&g.work), remedy),
+				g.name(), units.Plural(lossy, "page"), units.Plural(g.rechecked, "row"), r.cost(&g.work), advice),
 		})
 	}
 	return findings

@@ -10,6 +10,16 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+const misestimateName = "misestimate"
+
+var misestimateRule = &Rule{
+	Name: misestimateName, Topic: unusedIndex, checkPlan: misestimate, blamesPlanner: true,
+	When: "An estimate is 10 times off, and led to a costly nested loop or past an index. It points at the node where the error starts. " +
+		"A node that stopped early does not count, nor does a wrapped column that has a finding of its own",
+	Fix: "`ANALYZE` if the statistics are stale or their age is unknown, as on a standby. `CREATE STATISTICS` for several columns or an" +
+		" expression",
+}
+
 // An estimate is wrong when it is off by this factor.
 const wrongFactor = 10
 
@@ -51,23 +61,23 @@ func misestimate(r *review) []Finding {
 
 // misestimated blames the node at which a wrong estimate began for the choice that it led to.
 func (r *review) misestimated(origin *plan.Node, stake plan.Work, choice string) Finding {
-	f := Finding{Rule: "misestimate", Title: "A wrong estimate for a " + origin.Title() + " misleads the planner", Node: origin, Stake: stake}
+	f := Finding{Rule: misestimateName, Title: "A wrong estimate for a " + origin.Title() + " misleads the planner", Node: origin, Stake: stake}
 	if at := slices.IndexFunc(r.groups, func(g *scanGroup) bool { return slices.Contains(g.scans, origin) }); at >= 0 {
 		f.Table = r.groups[at].tableName()
 		f.Title = "A wrong estimate for " + f.Table + " misleads the planner"
 		wraps := func(term *indexing.Term) bool { return term.Key != nil && !term.IsOnColumn() }
 		t := r.factsOf(origin)
-		f.blind = slices.ContainsFunc(r.caseOf(r.groups[at]).filtered, wraps) && (t == nil || !isStale(t, origin))
+		f.onExpression = slices.ContainsFunc(r.caseOf(r.groups[at]).filtered, wraps) && (t == nil || !isStale(t, origin))
 	}
 	f.Message = fmt.Sprintf("The planner expected %s from %s, which gave %s. So it chose %s, which takes %s.",
 		units.Plural(origin.Estimate.Rows, "row"), origin, units.Count(origin.Actual.Rows), choice, r.cost(&stake))
 	if r.find(origin, r.isBound, "Filter", "Index Cond", "Recheck Cond") != nil {
-		f.Rule, f.Title, f.Fix = "generic-plan", "The generic plan does not suit these values", customPlans()
+		f.Rule, f.Title, f.Fix = genericPlanRule.Name, "The generic plan does not suit these values", customPlans()
 		f.Message = sentences(f.Message, "A prepared statement's generic plan expects an average value.", planEachCall)
 		return f
 	}
-	remedy, fix := r.statisticsFor(origin)
-	f.Message, f.Fix = sentences(f.Message, remedy), fix
+	advice, fix := r.statisticsFor(origin)
+	f.Message, f.Fix = sentences(f.Message, advice), fix
 	return f
 }
 
@@ -144,14 +154,14 @@ func (r *review) originOf(n *plan.Node, wrongness func(*plan.Node) float64) *pla
 func (c *scanCase) misjudged(path accessPath) *plan.Node {
 	n := c.costliest
 	switch {
-	case path.kind == fromJoin && path.loss.kind == inJoin:
-		n = otherSide(path.loss.at, path.loss.from)
+	case path.kind == fromJoin && path.discard.kind == inJoin:
+		n = otherSide(path.discard.at, path.discard.from)
 		if n.Type == "Hash" && len(n.Inputs()) == 1 {
 			n = n.Inputs()[0]
 		}
 	case path.kind == inOrder && excess(n) >= wrongFactor:
 		return n // the sort looked small
-	case path.kind == pastLimit && !c.filled(path.loss.at) && n.Estimate.Rows >= wrongFactor*max(1, n.Actual.Rows):
+	case path.kind == pastLimit && !c.filled(path.discard.at) && n.Estimate.Rows >= wrongFactor*max(1, n.Actual.Rows):
 		return n // the walk looked short
 	}
 	if shortfall(n) < wrongFactor {

@@ -11,16 +11,25 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+const noStatisticsName = "no-statistics"
+
+var noStatisticsRule = &Rule{
+	Name: noStatisticsName, Topic: unusedIndex, revise: withMissingStatistics,
+	When: "A table, or a column that is tested, has none, as after a restore. It comes first if an estimate is 10 times off. A full scan" +
+		" that has no index at all comes before it, and that fix runs `ANALYZE` too",
+	Fix: "`ANALYZE` of every such table in the plan",
+}
+
 // withMissingStatistics adds the finding on the tables that the planner knows nothing of. It is made last, since it
 // takes the place of what the other rules make of the planner's guesses, and leads wherever those went wrong.
-func (r *review) withMissingStatistics(findings []Finding) []Finding {
+func withMissingStatistics(r *review, findings []Finding) []Finding {
 	tables, names, costliest := r.unanalyzed()
 	if tables == nil {
 		return findings
 	}
 	isEffect := func(f Finding) bool {
 		t := r.factsOf(f.Node)
-		return !f.Hot && (f.Rule == "misestimate" || f.Rule == "index-not-chosen") && t != nil && slices.Contains(tables, t.Name)
+		return !f.Hot && f.rule().blamesPlanner && t != nil && slices.Contains(tables, t.Name)
 	}
 	// Autovacuum never analyzes a table of a few rows, and that seldom does harm.
 	const leastPages = 10
@@ -31,7 +40,7 @@ func (r *review) withMissingStatistics(findings []Finding) []Finding {
 		return findings
 	}
 	f := Finding{
-		Rule: "no-statistics", Title: "There are no statistics for " + units.List(names, 3), Node: costliest.costliest, Stake: costliest.work,
+		Rule: noStatisticsName, Title: "There are no statistics for " + units.List(names, 3), Node: costliest.costliest, Stake: costliest.work,
 		Message: "The planner has no statistics for " + units.List(names, 8) + ", as after a restore, an upgrade, a bulk load or a new column. " +
 			"It can only guess how many rows a condition or a join keeps. Run ANALYZE, and then look at the plan again.",
 		Fix: maintain("ANALYZE", tables...),
@@ -45,7 +54,7 @@ func (r *review) withMissingStatistics(findings []Finding) []Finding {
 		first.Fix = first.Fix.And(f.Fix)
 		first.Message += " The fix runs ANALYZE too, as there are no statistics for " + units.List(names, 3) + "."
 		at = 1
-	case (misled || !r.Plan.Analyzed) && (at == 0 || !findings[0].outside):
+	case (misled || !r.Plan.Analyzed) && (at == 0 || !findings[0].rule().overhead):
 		at, f.Stake = 0, stake
 	}
 	f.Share = r.share(&f.Stake)
@@ -60,7 +69,7 @@ func (r *review) withMissingStatistics(findings []Finding) []Finding {
 
 // lacksIndexAnyway reports whether a finding is about a full scan that no statistics could spare, since no index would serve it.
 func lacksIndexAnyway(f Finding) bool {
-	return f.Fix != nil && f.Fix.Indexes != nil && f.wholeScan
+	return f.Fix != nil && f.Fix.Indexes != nil && f.unindexed
 }
 
 // unanalyzed returns the plan's tables that lack statistics, for all their columns or for one that is tested,

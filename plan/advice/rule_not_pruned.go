@@ -11,6 +11,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var notPrunedRule = &Rule{
+	Name: "not-pruned", Topic: unusedIndex, checkPlan: notPruned, fixesExpressions: true,
+	When: "The partition key is wrapped, or 4 leaves or more are searched and 75% give no row",
+	Fix:  "A condition on the bare key",
+}
+
 // notPruned finds an Append that searches every leaf, though only a few have what it wants.
 func notPruned(r *review) []Finding {
 	const leastLeaves, leastBarren = 4, 0.75
@@ -38,7 +44,7 @@ func notPruned(r *review) []Finding {
 		if !evident || !r.matters(&wasted) || r.Plan.HasBuffers && wasted.Buffers.Shared() < leastBlocks {
 			continue
 		}
-		f := Finding{Rule: "not-pruned", Title: "The partitions of " + g.tableName() + " are not pruned", Node: g.top, Table: g.tableName(), Stake: wasted}
+		f := Finding{Title: "The partitions of " + g.tableName() + " are not pruned", Node: g.top, Table: g.tableName(), Stake: wasted}
 		f.Message = fmt.Sprintf("%s are searched, and %s of them give no row. Those take %s. "+
 			"A leaf is skipped only when a condition compares the bare partition key with a value.", g.name(), units.Count(barren), r.cost(&wasted))
 		if term != nil {

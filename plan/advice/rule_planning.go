@@ -7,6 +7,11 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var planningRule = &Rule{
+	Name: "planning", Topic: resources, checkPlan: slowPlanning, overhead: true,
+	When: "Planning outlasts execution and takes 1 s, or 20 ms with 500 partitions or 8 joins",
+}
+
 // slowPlanning finds a query that takes longer to plan than to run. A busy machine can stall
 // any planner, so a short time counts only where the plan shows a reason for it.
 func slowPlanning(r *review) []Finding {
@@ -33,7 +38,7 @@ func slowPlanning(r *review) []Finding {
 		return nil
 	}
 	return []Finding{{
-		Rule: "planning", Title: "Planning takes longer than running", Node: r.Plan.Root, Stake: plan.Work{MS: ms}, outside: true,
+		Title: "Planning takes longer than running", Node: r.Plan.Root, Stake: plan.Work{MS: ms},
 		Message: message + "A prepared statement can reuse its plan, and a connection's first query also pays to load the catalog.",
 	}}
 }

@@ -7,6 +7,18 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var slowReadsRule = &Rule{
+	Name: "slow-reads", Topic: resources, checkPlan: slowReads, secondary: true,
+	When: "Reads take half of the time, at 1 ms or more each",
+}
+
+var coldCacheRule = &Rule{
+	Name: "cold-cache", Topic: resources, secondary: true,
+	When: "1,000 buffers, and 80% of all, are read from outside shared buffers by other than full scans. If reads are timed, they take " +
+		"25% of the time",
+	Fix: "Run it again",
+}
+
 // slowReads finds a run that waits for storage, or that found few of its pages in shared buffers.
 func slowReads(r *review) []Finding {
 	const leastReads, leastMissed, leastWaiting = 1000, 0.8, 0.25
@@ -24,7 +36,7 @@ func slowReads(r *review) []Finding {
 	if each := waited.Value / float64(missed); each >= slowReadMS && wall >= elapsedMS(p)/2 {
 		coldest, _ := mostRead(p, func(*plan.Node) bool { return true })
 		return []Finding{{
-			Rule: "slow-reads", Title: "Reads from disk take most of the time", Node: coldest, Table: coldest.Relation, Stake: plan.Work{MS: wall},
+			Title: "Reads from disk take most of the time", Node: coldest, Table: coldest.Relation, Stake: plan.Work{MS: wall},
 			Message: fmt.Sprintf("%s of %s come from disk, at %s each. %s The storage is slow or at its limit of I/O. "+
 				"Read fewer pages, or give the cache room to keep them.", units.Count(missed), units.Plural(all, "buffer"), units.MS(each), r.waiting(waited, wall)),
 		}}
@@ -36,7 +48,7 @@ func slowReads(r *review) []Finding {
 		return nil
 	}
 	return []Finding{{
-		Rule: "cold-cache", Title: "The cache is cold", Node: coldest, Table: coldest.Relation, Stake: stake,
+		Rule: coldCacheRule.Name, Title: "The cache is cold", Node: coldest, Table: coldest.Relation, Stake: stake,
 		Message: sentences(fmt.Sprintf("%s of %s were not in shared buffers, and came from the system's cache or from disk.", units.Count(reads), units.Plural(all, "buffer")),
 			r.waiting(waited, wall), "Run it again before you trust its time. If the reads remain, these pages do not stay in shared_buffers."),
 	}}

@@ -7,67 +7,73 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// spills finds sorts and hashes that outgrew work_mem. Those of one kind make one finding.
-func spills(r *review) []Finding {
-	const leastBytes = 1 << 20
-	type total struct {
-		largest     *plan.Node
-		stake       plan.Work
-		count       int
-		bytes, most float64
-	}
-	var sorts, hashes total
+var sortSpillRule = &Rule{
+	Name: "sort-spill", Topic: resources, checkPlan: sortSpills, secondary: true,
+	When: "A sort that needs 1 MB or more goes to disk",
+	Fix:  "`work_mem`, if 512 MB holds them all",
+}
+
+var hashSpillRule = &Rule{
+	Name: "hash-spill", Topic: resources, checkPlan: hashSpills, secondary: true,
+	When: "A hash join or hash aggregate that needs 1 MB or more goes to disk",
+	Fix:  "`work_mem`, if 512 MB holds them all",
+}
+
+func sortSpills(r *review) []Finding { return spills(r, "sort", isSort) }
+
+func hashSpills(r *review) []Finding {
+	return spills(r, "hash", func(n *plan.Node) bool { return n.Type == "Hash" || n.Type == "Aggregate" })
+}
+
+// spills makes one finding of all the nodes of one kind that outgrew work_mem.
+func spills(r *review, kind string, isOfKind func(*plan.Node) bool) []Finding {
+	const leastBytes = 1 << 20 // A smaller spill stays in the system's cache, and costs little.
+	var f Finding
+	var count int
+	var all, most float64
 	for _, n := range r.Plan.Nodes {
+		if !isOfKind(n) {
+			continue
+		}
 		bytes := memoryWanted(n)
 		if bytes == 0 {
 			continue
 		}
-		t := &hashes
-		if isSort(n) {
-			t = &sorts
-		} else if n.Type == "Hash" && n.Parent != nil {
-			t.stake.Add(&n.Parent.Self) // the join writes and reads the later batches
+		if n.Type == "Hash" && n.Parent != nil {
+			f.Stake.Add(&n.Parent.Self) // The join writes and reads the later batches.
 		}
-		t.stake.Add(&n.Self)
-		t.count++
-		t.bytes += bytes
-		if bytes > t.most {
-			t.largest, t.most = n, bytes
+		f.Stake.Add(&n.Self)
+		count++
+		all += bytes
+		if bytes > most {
+			f.Node, most = n, bytes
 		}
 	}
-	var findings []Finding
-	for i, t := range [...]*total{&sorts, &hashes} {
-		// Blocks repeat from run to run, where a stall elsewhere can shrink a share of the time.
-		heavy := spilledBy(&t.stake) >= max(leastBlocks, blocksOf(&r.Plan.Total)/4)
-		if t.bytes < leastBytes || r.Plan.Timed && !heavy && !r.matters(&t.stake) {
-			continue
-		}
-		kind := [...]string{"sort", "hash"}[i]
-		message := fmt.Sprintf("%s does not fit in work_mem, and goes to temporary files", t.largest)
-		if t.count > 1 {
-			message += fmt.Sprintf(" (%s do in all)", units.Plural(t.count, "node"))
-		}
-		if written := t.stake.Buffers[plan.TempWritten]; written > 0 {
-			message += ", writing " + units.Plural(written, "block")
-		}
-		if r.Plan.Timed {
-			message += ". That takes " + units.MS(t.stake.MS)
-		}
-		remedy, fix := moreMemory(t.most, t.bytes)
-		findings = append(findings, Finding{
-			Rule: kind + "-spill", Title: "A " + kind + " spills to disk", Node: t.largest, Stake: t.stake, Fix: fix, Message: message + ". " + remedy,
-		})
+	// Blocks repeat from run to run, where a stall elsewhere can shrink a share of the time.
+	heavy := spilledBy(&f.Stake) >= max(leastBlocks, blocksOf(&r.Plan.Total)/4)
+	trivial := r.Plan.Timed && !heavy && !r.matters(&f.Stake)
+	if all < leastBytes || trivial {
+		return nil
 	}
-	return findings
+	message := fmt.Sprintf("%s does not fit in work_mem, and goes to temporary files", f.Node)
+	if count > 1 {
+		message += fmt.Sprintf(" (%s do in all)", units.Plural(count, "node"))
+	}
+	if written := f.Stake.Buffers[plan.TempWritten]; written > 0 {
+		message += ", writing " + units.Plural(written, "block")
+	}
+	if r.Plan.Timed {
+		message += ". That takes " + units.MS(f.Stake.MS)
+	}
+	advice, fix := moreMemory(most, all)
+	f.Title, f.Message, f.Fix = "A "+kind+" spills to disk", message+". "+advice, fix
+	return []Finding{f}
 }
 
 // memoryWanted estimates the bytes that a node would need so as not to spill, or returns 0 if it did not.
 func memoryWanted(n *plan.Node) float64 {
 	// A row takes more room in memory than in a file.
 	const kB, rowOverhead, groupOverhead = 1024, 64, 160
-	if !isSort(n) && n.Type != "Hash" && n.Type != "Aggregate" {
-		return 0
-	}
 	wanted := func(fs plan.Fields) float64 {
 		peak := kB * fs.Number("Peak Memory Usage").Value
 		switch batches, disk := fs.Number("Hash Batches").Value, kB*fs.Number("Disk Usage").Value; {

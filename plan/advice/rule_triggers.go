@@ -12,6 +12,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var triggersRule = &Rule{
+	Name: "triggers", Topic: missingIndex, checkPlan: slowTriggers, overhead: true,
+	When: "Triggers take half of the time, and 100 ms, or 10 ms if a foreign key has no index",
+	Fix:  "An index on the referring columns",
+}
+
 // slowTriggers finds a write that spends most of its time in triggers, and names the slowest.
 func slowTriggers(r *review) []Finding {
 	// A check that finds its row by an index takes a small part of slowCallMS.
@@ -45,7 +51,7 @@ func slowTriggers(r *review) []Finding {
 	if all < max(leastConfirmedMS, leastOwnShare*execution) || all < leastTriggerMS && unindexed == nil {
 		return nil
 	}
-	f := Finding{Rule: "triggers", Title: "Triggers take most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: all}, outside: true}
+	f := Finding{Title: "Triggers take most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: all}}
 	f.Message = fmt.Sprintf("Triggers take %s of the %s that the statement runs. The slowest is %s, with %s in %s.",
 		units.MS(all), units.MS(max(all, execution)), slowest.name, units.MS(slowest.ms), units.Plural(slowest.calls, "call"))
 	switch {

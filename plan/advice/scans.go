@@ -105,7 +105,7 @@ func (r *review) tellNamesakesApart() {
 }
 
 func (r *review) hasOwnFault(leaf *partition.Leaf) bool {
-	return leaf != nil && leaf.Hot && r.causes[leaf].Name != "" && r.causes[leaf].Name != "data-skew"
+	return leaf != nil && leaf.Hot && r.causes[leaf].Name != "" && !r.causes[leaf].onlyLarger
 }
 
 func (g *scanGroup) add(r *review, n *plan.Node, leaf *partition.Leaf) {

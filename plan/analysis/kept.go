@@ -174,7 +174,7 @@ func keep(given advice.Advice) *keptAdvice {
 	for _, f := range given.Findings {
 		kept := keptFinding{Rule: f.Rule, Title: f.Title, Message: f.Message, Table: f.Table, Node: f.Node.ID, Share: f.Share, Hot: f.Hot}
 		kept.Stake, kept.keptFix = keepWork(f.Stake), keepFix(f.Fix)
-		for _, other := range f.Alternatives() {
+		for _, other := range f.Alternatives {
 			kept.Alternatives = append(kept.Alternatives, keepFix(other))
 		}
 		k.Findings = append(k.Findings, kept)
@@ -193,7 +193,7 @@ func (a *Analysis) adopt(k *keptAdvice) {
 		finding.Stake, finding.Fix = f.Stake.work(), f.fix()
 		for _, other := range f.Alternatives {
 			if fix := other.fix(); fix != nil {
-				finding = finding.Or(fix)
+				finding.Alternatives = append(finding.Alternatives, fix)
 			}
 		}
 		a.Findings = append(a.Findings, finding)

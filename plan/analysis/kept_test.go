@@ -40,7 +40,8 @@ func TestEveryShownMemberOfAFindingIsKept(t *testing.T) {
 	p := plantest.Recorded(t, "pg18-hotspot-v3b.json")
 	known := catalog.Catalog{Tables: []catalog.Table{{}}}
 	finding := advice.Finding{Node: p.Root, Fix: &advice.Fix{Settings: map[string]string{"jit": "off"}}}
-	fill(reflect.ValueOf(&finding).Elem())
+	finding.Alternatives = []*advice.Fix{finding.Fix}
+	fill(reflect.ValueOf(&finding).Elem(), "Alternatives")
 	fill(reflect.ValueOf(finding.Fix).Elem(), "Indexes") // those are only for measuring, which runs the query again
 	a := analysis.Of(p, known)
 	a.Findings = []advice.Finding{finding}

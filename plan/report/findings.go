@@ -36,7 +36,7 @@ func Rewrite(fix *advice.Fix) []string {
 // Alternatives shows a finding's cure for a query that cannot change, and counts the rewrites that have to be measured first.
 func Alternatives(f advice.Finding) (d doc.Document) {
 	rewrites := 0
-	for _, other := range f.Alternatives() {
+	for _, other := range f.Alternatives {
 		if other.Query != "" {
 			rewrites++
 			continue
@@ -73,7 +73,7 @@ func findingsJSON(o doc.Object, a *analysis.Analysis) {
 		fixJSON(o, cmp.Or(f.Fix, new(advice.Fix)))
 		o.Text("table", f.Table)
 		o.Bool("estimated", !a.Plan.Analyzed)
-		doc.List(o, "alternatives", f.Alternatives(), fixJSON)
+		doc.List(o, "alternatives", f.Alternatives, fixJSON)
 	})
 }
 

@@ -99,7 +99,7 @@ func (t *trier) tryFinding(finding advice.Finding) {
 	switch {
 	case s.Lab == nil:
 		t.Say(s.Obstacle(screen.Database))
-	case finding.Fix == nil && finding.Alternatives() == nil:
+	case finding.Fix == nil && finding.Alternatives == nil:
 		t.Say("This finding has no fix to try. Press t on the plan to search for another plan, or I to try an index of your own.")
 	case s.Run.Request == nil:
 		t.Say("This plan was saved earlier. Run its query again, and then try the cure.")

@@ -7,6 +7,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var lateHavingRule = &Rule{
+	Name: "late-having", Topic: queryShape, checkPlan: lateHaving,
+	When: "`HAVING` keeps a tenth of the groups, by a test that `WHERE` could make",
+	Fix:  "The test in `WHERE`",
+}
+
 // lateHaving finds groups that are made only for HAVING to discard them. That is a fault only if a rewrite can spare them.
 func lateHaving(r *review) (findings []Finding) {
 	const mostKept = 0.1
@@ -16,7 +22,7 @@ func lateHaving(r *review) (findings []Finding) {
 			continue
 		}
 		g := costliestOf(groups)
-		f := Finding{Rule: "late-having", Title: "HAVING discards most groups of " + g.tableName(), Node: n, Table: g.tableName(), Stake: r.below(n), tentative: true}
+		f := Finding{Title: "HAVING discards most groups of " + g.tableName(), Node: n, Table: g.tableName(), Stake: r.below(n), needsRewrite: true}
 		if !r.matters(&f.Stake) || g.read() < leastRows {
 			continue
 		}

@@ -14,8 +14,14 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var indexMissingRule = &Rule{
+	Name: "index-missing", Topic: missingIndex,
+	When: "A [hot leaf](#why-a-leaf-is-hot) lacks an index that its siblings search by",
+	Fix:  "`CREATE INDEX` or `REINDEX`",
+}
+
 // indexCause looks for an index that the siblings search by, where this leaf only filters.
-func (s suspect) indexCause(r *review) Cause {
+func (s leafCase) indexCause(r *review) Cause {
 	theirs := s.sibling.MainScan()
 	if len(theirs.Indexes()) == 0 {
 		return Cause{}
@@ -34,7 +40,7 @@ func (s suspect) indexCause(r *review) Cause {
 		s.sibling.Label, on, units.Plural(s.read/max(1, s.Loops.Value), "row"))
 	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
 	if s.Facts == nil || wanted == nil {
-		return Cause{Name: "index-missing", Summary: "It likely has no index on " + on + ".", evidence: sign +
+		return Cause{Name: indexMissingRule.Name, title: "an index is missing", Summary: "It likely has no index on " + on + ".", evidence: sign +
 			" A missing or invalid index is the likely cause. In psql, \\d " + qualified(catalog.NameOf(s.scan)) +
 			" would confirm it; if the index is there, run ANALYZE on the leaf."}
 	}
@@ -46,7 +52,7 @@ func (s suspect) indexCause(r *review) Cause {
 			invalid = &s.Facts.Indexes[i]
 		}
 	}
-	c := Cause{Name: "index-missing", Summary: "It has no index on " + on + ".", Confirmed: true}
+	c := Cause{Name: indexMissingRule.Name, title: "an index is missing", Summary: "It has no index on " + on + ".", Confirmed: true}
 	if slices.ContainsFunc(s.Facts.Indexes, func(index catalog.Index) bool { return slices.Contains(index.KeyExpressions(), sqltext.Identifier(on)) }) {
 		c.Summary = "It lacks its siblings' index on " + on + "."
 	}
@@ -89,14 +95,14 @@ func (r *review) parentIndex(leaf *catalog.Table, wanted *catalog.Index) string 
 	return ""
 }
 
-func (s suspect) notChosen(r *review, index catalog.Index, sign string) Cause {
+func (s leafCase) notChosen(r *review, index catalog.Index, sign string) Cause {
 	t := s.Facts
 	belief := "The planner has no row count for it"
 	if t.EstimatedRows >= 0 {
 		belief = "The planner believes that it has " + units.Plural(t.EstimatedRows, "row")
 	}
 	return Cause{
-		Name: "index-not-chosen", Summary: "It has the index, but the planner does not choose it.", Confirmed: true, fix: maintain("ANALYZE", t.Name),
+		Name: indexNotChosenRule.Name, title: "its index is not chosen", Summary: "It has the index, but the planner does not choose it.", Confirmed: true, fix: maintain("ANALYZE", t.Name),
 		evidence: fmt.Sprintf("%s It has %s too, and that is valid. %s, and expected %s a loop from this scan, which gave %s. %s", sign, index.Root, belief,
 			units.Plural(s.scan.Estimate.Rows, "row"), units.Decimal(s.scan.Actual.Rows), r.changeCount(t)),
 	}

@@ -11,6 +11,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var perRowCallRule = &Rule{
+	Name: "per-row-call", Topic: queryShape, checkPlan: callsForEachRow,
+	When: "A function is called for each row, and reads buffers or takes most of the node's time",
+	Fix:  "A subquery, or a join",
+}
+
 // callsForEachRow finds a node whose cost lies in a function that it calls over and over.
 func callsForEachRow(r *review) (findings []Finding) {
 	const leastOwnShare = 0.3
@@ -58,7 +64,7 @@ func (r *review) costlyCall(n *plan.Node, work plan.Work, rows, ownBlocks float6
 		onRow := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Has(sqltree.Column) }
 		return !t.IsUsersCall(call) && r.find(n, onRow, "Filter", "Join Filter") != nil
 	}
-	f := Finding{Rule: "per-row-call", Node: n, Table: table, Stake: work}
+	f := Finding{Node: n, Table: table, Stake: work}
 	if call := r.find(n, unvarying, "Filter", "Join Filter"); call != nil && rows >= leastRows && (queries || perRow >= slowConstant && !outweighed(call)) {
 		f.Title = call.Name + "() is called for each row"
 		f.Message = fmt.Sprintf("The filter calls %s for each row, %s times, though no row changes its arguments. The node takes %s. "+

@@ -8,6 +8,14 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
+var indexHiddenRule = &Rule{
+	Name: "index-hidden", Topic: unusedIndex, checkScan: unsearchable, fixesExpressions: true,
+	When: "The column is in a cast, function, arithmetic or `COALESCE`; the value has another type; the collation or the indexed " +
+		"expression differs; or the condition has a volatile function, `IS NOT DISTINCT FROM`, or `= ANY` of an array column",
+	Fix: "The condition, [rewritten](rewrites.md#freeing-a-column). For a query that cannot change, an index on the expression, if that" +
+		" is immutable",
+}
+
 // unsearchable finds a filter that discards nearly everything by a form of condition that no index can search by.
 func unsearchable(c *scanCase) *Finding {
 	const mostKept = 0.03
@@ -15,8 +23,8 @@ func unsearchable(c *scanCase) *Finding {
 		return nil
 	}
 	for _, term := range c.filtered {
-		rule, what, advice := c.formOf(term)
-		if rule == "" {
+		what, advice := c.formOf(term)
+		if what == "" {
 			continue
 		}
 		// Another term may be the one that discards.
@@ -24,9 +32,10 @@ func unsearchable(c *scanCase) *Finding {
 		if share, known := c.table.ExpectedSelectivity(others); !known || share <= mostKept {
 			return nil
 		}
-		f := c.finding(rule, what+" keeps "+c.indexFor(term)+" from being used")
-		f.Message, f.left = sentences(c.filterSymptom(), advice), c.rows+blocksASearch*c.starts
-		if rule == "or-condition" {
+		f := c.finding(what + " keeps " + c.indexFor(term) + " from being used")
+		f.Message, f.blocksLeft = sentences(c.filterSymptom(), advice), c.rows+blocksASearch*c.starts
+		if what == anOr {
+			f.Rule = orConditionRule.Name
 			f.rewriteBy(rewrite.Union, c.aimAt(c.scanGroup, ""))
 			c.freeFiltered(f)
 		}
@@ -35,30 +44,32 @@ func unsearchable(c *scanCase) *Finding {
 	return nil
 }
 
+const anOr = "An OR"
+
 // formOf names what makes a term unsearchable, and says how else to write it.
-func (c *scanCase) formOf(term *indexing.Term) (rule, what, advice string) {
+func (c *scanCase) formOf(term *indexing.Term) (what, advice string) {
 	volatile := c.table.VolatileCall(term.Expr)
 	lost := func(arm []*indexing.Term) bool {
 		return !slices.ContainsFunc(arm, func(part *indexing.Term) bool { return part.Test != indexing.Unsearchable })
 	}
 	switch {
 	case volatile != nil && len(c.table.Reads(volatile)) == 0 && term.Reads != nil:
-		return "index-hidden", "The volatile " + volatile.Name + "()", "It is called for each row, and no index can search for a value that may change. " +
+		return "The volatile " + volatile.Name + "()", "It is called for each row, and no index can search for a value that may change. " +
 			"If one value will do, call it once, as (SELECT " + c.quote(volatile.SQL) + "), or mark it STABLE."
 	case term.Kind == sqltree.Any && term.Name == "=" && c.table.IsOwn(term.Args[1]):
-		return "index-hidden", "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which a GIN index serves."
+		return "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which a GIN index serves."
 	case term.Kind == sqltree.Not && term.Args[0].Name == "IS DISTINCT FROM":
-		return "index-hidden", "IS NOT DISTINCT FROM", "No index can search by it. Write = for a value, and IS NULL for none."
+		return "IS NOT DISTINCT FROM", "No index can search by it. Write = for a value, and IS NULL for none."
 	case term.Test == indexing.Or && slices.ContainsFunc(term.Arms, lost):
 		arm := term.Arms[slices.IndexFunc(term.Arms, lost)]
 		which := c.quoteTerms(arm)
 		if arm[0].Has(sqltree.Subplan) {
 			which = "the subquery"
 		}
-		return "or-condition", "An OR", "An OR is searched by index only if every arm can be, and " + which + " cannot. " +
+		return anOr, "An OR is searched by index only if every arm can be, and " + which + " cannot. " +
 			"Write the arms as separate queries, joined by UNION."
 	default:
-		return "", "", ""
+		return "", ""
 	}
 }
 

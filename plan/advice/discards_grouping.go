@@ -73,7 +73,7 @@ func (r *review) aggregation(n *plan.Node) aggregation {
 }
 
 // grouping says whether a grouping node needs only some of its rows, and whether it computes anything from them.
-func (r *review) grouping(n *plan.Node) (kind lossKind, loses, computes bool) {
+func (r *review) grouping(n *plan.Node) (kind discardKind, loses, computes bool) {
 	if n.Type != "Aggregate" {
 		// DISTINCT ON, unlike DISTINCT, picks a row, and the plan does not say which of the two this is.
 		return asDuplicates, true, n.Type == "Unique" && !r.onlyDeduplicates(n)

@@ -11,6 +11,11 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var hotLeafRule = &Rule{
+	Name: "hot-leaf", Topic: resources, checkPlan: hotLeaves,
+	When: "A leaf is hot, and no [cause](#why-a-leaf-is-hot) fits",
+}
+
 // A Cause is why a leaf is hot.
 type Cause struct {
 	// Name is index-missing, index-not-chosen, dead-entries, heap-fetches or data-skew.
@@ -19,41 +24,55 @@ type Cause struct {
 	// Confirmed is false for what a plan alone makes likely. The evidence then says what would confirm it.
 	Confirmed bool
 
+	title    string // what follows the leaves' names in a finding's title
 	evidence string
-	fix      *Fix
+	// onlyLarger is true if the leaf has no fault of its own, and only more of the same work as its siblings.
+	onlyLarger bool
+	fix        *Fix
 }
 
-// A suspect is a hot leaf beside a typical sibling.
-type suspect struct {
+// A leafCase is a hot leaf beside a typical sibling.
+type leafCase struct {
 	*partition.Leaf
 	scan    *plan.Node
 	read    float64 // rows that its scans returned or discarded
 	sibling *partition.Leaf
 }
 
-// hotLeaves explains each hot leaf. Leaves of one table with one cause make one finding.
+// diagnoseHotLeaves returns the cause for each hot leaf that has a known one.
+func diagnoseHotLeaves(r *review) map[*partition.Leaf]Cause {
+	causes, typical := map[*partition.Leaf]Cause{}, map[*partition.Table]*partition.Leaf{}
+	for _, leaf := range r.Partitions.Hot {
+		if typical[leaf.Table] == nil {
+			typical[leaf.Table] = typicalLeaf(leaf.Table)
+		}
+		s := leafCase{Leaf: leaf, scan: leaf.MainScan(), read: rowsRead(leaf), sibling: typical[leaf.Table]}
+		if cause := s.diagnose(r); cause.Name != "" {
+			causes[leaf] = cause
+		}
+	}
+	return causes
+}
+
+// hotLeaves reports each hot leaf under the rule of its cause. Leaves of one table with one cause make one finding.
 func hotLeaves(r *review) []Finding {
 	type kind struct {
 		table *partition.Table
 		cause string
 	}
 	var findings []Finding
-	places, labels, typical := map[kind]int{}, map[kind][]string{}, map[*partition.Table]*partition.Leaf{}
+	places, labels := map[kind]int{}, map[kind][]string{}
 	for _, leaf := range r.Partitions.Hot {
-		if typical[leaf.Table] == nil {
-			typical[leaf.Table] = typicalLeaf(leaf.Table)
-		}
-		s := suspect{Leaf: leaf, scan: leaf.MainScan(), read: rowsRead(leaf), sibling: typical[leaf.Table]}
-		cause := s.diagnose(r)
-		if cause.Name != "" {
-			r.causes[leaf] = cause
+		cause, diagnosed := r.causes[leaf]
+		if !diagnosed {
+			cause = Cause{title: "hot, for no cause that shows", evidence: "Neither its indexes, nor dead rows, nor the number of its rows explain that."}
 		}
 		k := kind{leaf.Table, cause.Name}
 		labels[k] = append(labels[k], leaf.Label)
 		at, known := places[k]
 		if !known {
 			at, places[k] = len(findings), len(findings)
-			findings = append(findings, Finding{Rule: cause.Name, Hot: true, Table: leaf.Table.Name, Node: s.scan, Fix: cause.fix, Message: fmt.Sprintf(
+			findings = append(findings, Finding{Rule: cause.Name, Hot: true, Table: leaf.Table.Name, Node: leaf.MainScan(), Fix: cause.fix, Message: fmt.Sprintf(
 				"%s takes %s, %s its siblings. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence)})
 		}
 		f := &findings[at]
@@ -64,43 +83,13 @@ func hotLeaves(r *review) []Finding {
 				f.Fix.Script += "\n" + strings.TrimPrefix(cause.fix.Script, scriptHead)
 			}
 		}
-		if f.Rule == "" {
-			f.Rule = "hot-leaf"
+		// Such a leaf has the fault of all its siblings, if any, and that is reported instead.
+		if cause.Name == "" || cause.onlyLarger {
+			f.symptomIn = topOf(f.Node)
 		}
-		f.Title = units.List(labels[k], 2) + ": " + causeTitles[cause.Name]
-	}
-	// A leaf that only holds more rows has the fault of all its siblings, if any, and that is told instead.
-	for i := range findings {
-		if f := &findings[i]; f.Rule == "data-skew" || f.Rule == "hot-leaf" {
-			f.unexplained = topOf(f.Node)
-		}
-	}
-	return append(findings, r.unevenHash()...)
-}
-
-// unevenHash finds a large leaf among hash partitions, which alone are meant to be even.
-func (r *review) unevenHash() (findings []Finding) {
-	const leastFactor = 3
-	for _, leaf := range r.Partitions.Leaves {
-		if !leaf.Large || leaf.Facts == nil || !strings.HasPrefix(leaf.Facts.Bounds, "FOR VALUES WITH") {
-			continue
-		}
-		sibling := typicalLeaf(leaf.Table)
-		if sibling.Facts == nil || leaf.Facts.Bytes < leastFactor*sibling.Facts.Bytes || !r.matters(&leaf.Work) {
-			continue
-		}
-		findings = append(findings, Finding{
-			Rule: "data-skew", Title: "The hash partitions of " + leaf.Table.Name + " are uneven", Node: leaf.MainScan(), Table: leaf.Table.Name, Stake: leaf.Work,
-			Message: fmt.Sprintf("%s has %s, and a sibling such as %s has %s. Hash partitions are even unless one key has many of the rows, "+
-				"so choose a key with more values.", leaf.Label, units.Bytes(leaf.Facts.Bytes), sibling.Label, units.Bytes(sibling.Facts.Bytes)),
-		})
+		f.Title = units.List(labels[k], 2) + ": " + cause.title
 	}
 	return findings
-}
-
-var causeTitles = map[string]string{
-	"index-missing": "an index is missing", "index-not-chosen": "its index is not chosen", "dead-entries": "dead rows are read",
-	"heap-fetches": "the visibility map is out of date", "data-skew": "it holds the rows", "": "hot, for no cause that shows",
 }
 
 func rowsRead(leaf *partition.Leaf) float64 {
@@ -128,9 +117,9 @@ func typicalLeaf(table *partition.Table) *partition.Leaf {
 }
 
 // diagnose tries the causes in order. Dead rows come before the choice of index, which they often spoil.
-func (s suspect) diagnose(r *review) Cause {
+func (s leafCase) diagnose(r *review) Cause {
 	byIndex := s.indexCause(r)
-	if byIndex.Name == "index-missing" && byIndex.Confirmed {
+	if byIndex.Name == indexMissingRule.Name && byIndex.Confirmed {
 		return byIndex
 	}
 	for _, cause := range [...]Cause{s.deadEntries(), byIndex, s.heapFetches(r), s.dataSkew()} {
@@ -138,10 +127,10 @@ func (s suspect) diagnose(r *review) Cause {
 			return cause
 		}
 	}
-	return Cause{evidence: "Neither its indexes, nor dead rows, nor the number of its rows explain that."}
+	return Cause{}
 }
 
-func (s suspect) deadEntries() Cause {
+func (s leafCase) deadEntries() Cause {
 	var sign string
 	live := (s.read + s.RowsMargin) / max(1, s.Loops.Value)
 	entries, fetches := bitmapEntries(s.scan), s.HeapFetches.Value/max(1, s.Loops.Value)
@@ -160,7 +149,7 @@ func (s suspect) deadEntries() Cause {
 		return Cause{}
 	}
 	c := Cause{
-		Name: "dead-entries", Summary: "It is reading dead rows.",
+		Name: deadEntriesRule.Name, title: "dead rows are read", Summary: "It is reading dead rows.",
 		Confirmed: s.Facts != nil && s.Facts.DeadRows >= leastDead, fix: maintain("VACUUM (ANALYZE)", s.name()),
 	}
 	if c.Confirmed {
@@ -188,7 +177,7 @@ func limited(scan *plan.Node) bool {
 	return above != nil && above.Type == "Limit" && scan.Rows().Value > 0
 }
 
-func (s suspect) heapFetches(r *review) Cause {
+func (s leafCase) heapFetches(r *review) Cause {
 	const leastRate = 0.3
 	rate := func(leaf *partition.Leaf) float64 { return leaf.HeapFetches.Value / max(1, rowsRead(leaf)) }
 	if s.HeapFetches.Value < 100 || rate(s.Leaf) < leastRate || rate(s.sibling) >= rate(s.Leaf)/2 {
@@ -203,21 +192,21 @@ func (s suspect) heapFetches(r *review) Cause {
 		evidence += "see last_vacuum in pg_stat_user_tables, on the primary."
 	}
 	return Cause{
-		Name: "heap-fetches", Summary: "Its index-only scan keeps visiting the table.",
+		Name: heapFetchesRule.Name, title: "the visibility map is out of date", Summary: "Its index-only scan keeps visiting the table.",
 		Confirmed: true, evidence: evidence, fix: maintain("VACUUM", s.name()),
 	}
 }
 
-func (s suspect) dataSkew() Cause {
+func (s leafCase) dataSkew() Cause {
 	usual := rowsRead(s.sibling)
 	if s.read < 0.4*s.Factor*max(1, usual) {
 		return Cause{}
 	}
-	return Cause{Name: "data-skew", Summary: "It simply holds the rows.", Confirmed: true, evidence: fmt.Sprintf(
+	return Cause{Name: dataSkewRule.Name, title: "it holds the rows", onlyLarger: true, Summary: "It simply holds the rows.", Confirmed: true, evidence: fmt.Sprintf(
 		"It reads %s, and a sibling such as %s reads %s, so the work is in step with the rows. "+
 			"Only its size sets it apart: make the scan cheaper on every leaf, or split the partition.",
 		units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual))}
 }
 
 // name returns the leaf's, with its schema if either the plan or the catalog has that.
-func (s suspect) name() catalog.Name { return nameOf(s.scan, s.Facts) }
+func (s leafCase) name() catalog.Name { return nameOf(s.scan, s.Facts) }

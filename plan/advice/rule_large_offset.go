@@ -8,6 +8,12 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var largeOffsetRule = &Rule{
+	Name: "large-offset", Topic: queryShape, checkPlan: largeOffset,
+	When: "1,000 rows are skipped, 4 times those returned",
+	Fix:  "Page by key, or skip only keys",
+}
+
 // largeOffset finds a Limit that is handed many more rows than it returns.
 func largeOffset(r *review) []Finding {
 	const leastSkipped, leastSurplus = 1000, 4
@@ -24,7 +30,7 @@ func largeOffset(r *review) []Finding {
 		if !r.matters(&stake) {
 			continue
 		}
-		f := Finding{Rule: "large-offset", Title: "OFFSET reads rows only to skip them", Node: n, Stake: stake}
+		f := Finding{Title: "OFFSET reads rows only to skip them", Node: n, Stake: stake}
 		f.Message = fmt.Sprintf("%s are produced and skipped, to return %s. That takes %s, and each later page takes more. "+
 			"Page by key instead: pass the last row's sort key, and ask for the rows after it.",
 			units.Plural(skipped, "row"), units.Count(returned), r.cost(&stake))

@@ -8,26 +8,33 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var oldSnapshotRule = &Rule{
+	Name: "old-snapshot", Topic: resources,
+	When: "A table's extra pages hold dead rows, and a session, a standby, a replication slot or a prepared transaction has an old " +
+		"snapshot. The finding names it",
+	Fix: "End that, then `VACUUM`",
+}
+
 // VacuumCaveat says what can keep VACUUM from removing a table's dead rows, by name if that is known. The table may be nil.
 func VacuumCaveat(t *catalog.Table) string {
 	if t == nil || t.HeldBy == nil {
 		return "VACUUM removes them, unless an old transaction or replication slot still needs them."
 	}
 	h := t.HeldBy
-	holder, remedy := "Session "+h.Name, "Let its transaction end, or end it with SELECT pg_terminate_backend("+h.Name+")"
+	holder, advice := "Session "+h.Name, "Let its transaction end, or end it with SELECT pg_terminate_backend("+h.Name+")"
 	switch h.Kind {
 	case catalog.Standby:
-		holder, remedy = "The standby that process "+h.Name+" sends to", "End the oldest transaction on that standby"
+		holder, advice = "The standby that process "+h.Name+" sends to", "End the oldest transaction on that standby"
 	case catalog.ReplicationSlot:
-		holder, remedy = "The replication slot "+h.Name, "End the oldest transaction on its standby, or drop the slot if no standby uses it"
+		holder, advice = "The replication slot "+h.Name, "End the oldest transaction on its standby, or drop the slot if no standby uses it"
 	case catalog.PreparedTransaction:
-		holder, remedy = "The prepared transaction "+sqltext.Quote(h.Name), "Finish it with COMMIT PREPARED or ROLLBACK PREPARED"
+		holder, advice = "The prepared transaction "+sqltext.Quote(h.Name), "Finish it with COMMIT PREPARED or ROLLBACK PREPARED"
 	}
 	if h.Role != "" {
 		holder += ", of the role " + h.Role + ","
 	}
 	return fmt.Sprintf("%s holds a snapshot from %s ago, and no VACUUM removes a row that has died since. %s. Then run VACUUM.",
-		holder, units.Plural(h.Age, "transaction"), remedy)
+		holder, units.Plural(h.Age, "transaction"), advice)
 }
 
 // heldRows returns the finding for a table whose size is that of its dead rows, which an old snapshot keeps.
@@ -37,7 +44,8 @@ func (c *scanCase) heldRows(t *catalog.Table, symptom string) *Finding {
 	if since := t.HeldBy.Since; !since.IsZero() && since.Before(t.LastVacuum) {
 		title = "An old snapshot keeps the dead rows of "
 	}
-	f := c.finding("old-snapshot", title+c.tableName())
+	f := c.finding(title + c.tableName())
+	f.Rule = oldSnapshotRule.Name
 	f.Message = sentences(symptom, c.deadCount(t), VacuumCaveat(t))
 	return f
 }

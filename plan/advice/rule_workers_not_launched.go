@@ -6,6 +6,11 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+var workersNotLaunchedRule = &Rule{
+	Name: "workers-not-launched", Topic: resources, checkPlan: workersNotLaunched, secondary: true, dependsOnLoad: true,
+	When: "At most half of the planned workers start",
+}
+
 // workersNotLaunched finds a Gather that got at most half of its workers.
 func workersNotLaunched(r *review) []Finding {
 	var findings []Finding
@@ -22,7 +27,7 @@ func workersNotLaunched(r *review) []Finding {
 			continue
 		}
 		findings = append(findings, Finding{
-			Rule: "workers-not-launched", Title: "Parallel workers were not launched", Node: n, Stake: stake,
+			Title: "Parallel workers were not launched", Node: n, Stake: stake,
 			Message: fmt.Sprintf("The plan counts on %s, and got %s, for work that takes %s. Other queries had taken the rest, "+
 				"or max_parallel_workers or max_worker_processes is too low. Both are shared by the whole server.",
 				units.Plural(planned, "worker"), units.Count(launched.Value), r.cost(&stake)),

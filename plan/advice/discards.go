@@ -7,21 +7,21 @@ import (
 	"example.com/hotleaf/plan/internal/flow"
 )
 
-// A lossKind is a way for rows to die above the scan that read them.
-type lossKind int
+// A discardKind is a way for rows to die above the scan that read them.
+type discardKind int
 
 const (
-	inJoin       lossKind = iota // they find no partner
-	atLimit                      // they are sorted, and LIMIT wants only the first
-	atExtreme                    // min() or max() wants one
-	inGroup                      // only the first few of each group are wanted
-	asDuplicates                 // DISTINCT wants each value once
-	inFilter                     // a subquery's reader discards them
+	inJoin       discardKind = iota // they find no partner
+	atLimit                         // they are sorted, and LIMIT wants only the first
+	atExtreme                       // min() or max() wants one
+	inGroup                         // only the first few of each group are wanted
+	asDuplicates                    // DISTINCT wants each value once
+	inFilter                        // a subquery's reader discards them
 )
 
-// A loss is one place where rows die.
-type loss struct {
-	kind    lossKind
+// A discard is one place where rows die.
+type discard struct {
+	kind    discardKind
 	at      *plan.Node
 	from    *plan.Node // the input that the rows came by
 	in, out float64
@@ -30,55 +30,55 @@ type loss struct {
 	joins []*plan.Node // that the rows passed before
 }
 
-func (l loss) kept() float64 { return min(1, max(l.out, 0.5)/max(1, l.in)) }
+func (d discard) kept() float64 { return min(1, max(d.out, 0.5)/max(1, d.in)) }
 
-// A fate is the losses of some rows on their way up, in order.
-type fate []loss
+// A discardList is the discards of some rows on their way up, in order.
+type discardList []discard
 
 // kept returns the part of the rows that the query turns out to need.
-func (f fate) kept() float64 {
+func (f discardList) kept() float64 {
 	kept := 1.0
-	for _, l := range f {
-		kept *= l.kept()
+	for _, d := range f {
+		kept *= d.kept()
 	}
 	return kept
 }
 
-// fateOfScan follows the rows that a group's scans give.
-func (r *review) fateOfScan(g *scanGroup) fate {
-	above := r.fateOf(g.top)
+// discardsAboveScan follows the rows that a group's scans give.
+func (r *review) discardsAboveScan(g *scanGroup) discardList {
+	above := r.discardsAbove(g.top)
 	// Under a Merge Append, each leaf may have a Sort of its own.
 	sort := g.costliest.Parent
 	if g.top == g.costliest || !isSort(sort) || limitAbove(g.top) == nil {
 		return above
 	}
-	return slices.Insert(above, 0, loss{kind: atLimit, at: sort, from: g.costliest, in: g.rows, out: r.wanted(g.top)})
+	return slices.Insert(above, 0, discard{kind: atLimit, at: sort, from: g.costliest, in: g.rows, out: r.wanted(g.top)})
 }
 
-// fateOf follows a node's rows to the top of their plan or subplan, or to where all that is left of them is needed.
-func (r *review) fateOf(from *plan.Node) (losses fate) {
+// discardsAbove follows a node's rows to the top of their plan or subplan, or to where all that is left of them is needed.
+func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 	alive := r.counts.Rows(from)
 	var fence *plan.Node
 	var joins []*plan.Node
 	for n := from; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
 		at := n.Parent
-		l := loss{at: at, from: n, in: alive, out: r.counts.Rows(at), fence: fence, joins: slices.Clip(joins)}
+		d := discard{at: at, from: n, in: alive, out: r.counts.Rows(at), fence: fence, joins: slices.Clip(joins)}
 		switch {
 		case isSort(at) && r.isCutShort(at):
-			l.kind, l.out = atLimit, r.wanted(at)
-			return append(losses, l)
+			d.kind, d.out = atLimit, r.wanted(at)
+			return append(discards, d)
 		case keepsRows(at):
 			continue
 		case at.Type == "Materialize" || at.IsAppend():
-			alive = max(alive, l.out)
+			alive = max(alive, d.out)
 			continue
 		case at.IsJoin() && len(at.Inputs()) == 2:
-			l.kind, l.out = inJoin, r.survivors(at, n, alive)
+			d.kind, d.out = inJoin, r.survivors(at, n, alive)
 			joins = append(joins, at)
 		case at.Type == "Subquery Scan" && at.Fields.Text("Filter") != "":
-			l.kind = inFilter
+			d.kind = inFilter
 			if r.picksByRank(at, n) {
-				l.kind = inGroup
+				d.kind = inGroup
 			}
 		case at.Type == "Subquery Scan":
 			continue
@@ -87,24 +87,24 @@ func (r *review) fateOf(from *plan.Node) (losses fate) {
 			if at.Fields.Text("Run Condition") == "" {
 				continue
 			}
-			l.kind = inGroup
+			d.kind = inGroup
 		case at.Type == "Aggregate" || at.Type == "Group" || at.Type == "Unique":
 			kind, loses, computes := r.grouping(at)
 			if computes {
 				fence = at
 			}
 			if !loses {
-				alive = l.out
+				alive = d.out
 				continue
 			}
-			l.kind = kind
+			d.kind = kind
 		default:
-			return losses
+			return discards
 		}
-		losses = append(losses, l)
+		discards = append(discards, d)
 		alive = r.counts.Rows(at)
 	}
-	return losses
+	return discards
 }
 
 // keepsRows reports whether a node hands on every row that it is given, as far as it is asked for them.

@@ -1,0 +1,90 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+)
+
+var bloatRule = &Rule{
+	Name: "bloat", Topic: resources, checkScan: bloat,
+	When: "A full scan reads 3 times the pages that its rows need; or an index's pages are near empty",
+	Fix:  "`VACUUM FULL`, which locks the table, or pg_repack; `REINDEX`",
+}
+
+// leastDead is the fewest dead rows that can be to blame.
+const leastDead = 100
+
+// entriesAPage is about what a page of a B-tree holds.
+const entriesAPage = 200
+
+// bloat finds a full scan of pages that are mostly empty, or hold dead rows.
+func bloat(c *scanCase) *Finding {
+	if c.costliest.Type != "Seq Scan" {
+		return nil
+	}
+	var tables []catalog.Name
+	var pages, needed, rows, kept float64
+	var held *catalog.Table
+	for _, n := range c.scanGroup.scans {
+		has, needs, live := c.density(n)
+		if has >= leastBlocks && has >= leastGain*needs {
+			tables, rows = append(tables, nameOf(n, c.factsOf(n))), rows+live
+			pages, needed = pages+has, needed+needs
+			if t := c.factsOf(n); t != nil && t.HeldBy != nil {
+				held, kept = t, kept+float64(t.DeadRows)*max(1, needs)/max(1, live)
+			}
+		}
+	}
+	saved := (pages - needed) * min(c.starts, c.blocks/max(1, pages))
+	if tables == nil || 2*saved < c.blocks {
+		return nil
+	}
+	symptom := fmt.Sprintf("The scan of %s reads %s for %s, which takes %s.",
+		c.name(), units.Plural(pages, "page"), units.Plural(rows, "live row"), c.cost(&c.work))
+	if held != nil && pages < leastGain*(needed+kept) {
+		f := c.heldRows(held, symptom)
+		f.blocksLeft = max(1, c.blocks-saved)
+		return f
+	}
+	f := c.finding(c.tableName() + " is bloated")
+	f.Message = symptom
+	if c.table.RowBytes() > 0 {
+		f.Message += " They would fit in about " + units.Count(max(1, needed)) + ". The rest is dead rows or empty space."
+	} else {
+		f.Title = c.tableName() + " is likely bloated"
+		f.Message += " Dead rows or empty space are the likely cause; pgstattuple would confirm it."
+	}
+	f.Message = sentences(f.Message, c.deadCount(c.table.Leaf), "Plain VACUUM leaves the file as large. VACUUM FULL shrinks it, "+
+		"but blocks even reads while it runs; on a live table, use pg_repack.")
+	f.Fix, f.blocksLeft = shrink(tables...), max(1, c.blocks-saved)
+	return f
+}
+
+// density returns the pages that a full scan reads, those that its rows need, and the rows.
+func (c *scanCase) density(n *plan.Node) (pages, needed, rows float64) {
+	const rowHeader, pageHeader, fewestAPage = 32, 24, 3
+	t := c.factsOf(n)
+	starts := max(1, c.counts.Starts(n))
+	pages, rows = blocksOf(&n.Self)/starts, (n.Rows().Value+n.RowsRemoved()+n.RowsMargin())/starts
+	if t != nil && t.EstimatedRows >= 0 && (!c.Plan.HasBuffers || flow.MayStopEarly(n) && pages < 0.9*indexing.Pages(t)) {
+		pages, rows = indexing.Pages(t), max(rows, t.EstimatedRows)
+	}
+	width := c.table.RowBytes()
+	if t != nil && width > 0 {
+		room := (indexing.PageBytes - pageHeader) * cmp.Or(c.table.Root.Fillfactor, 100) / 100
+		return min(pages, indexing.Pages(t)), rows / max(1, float64(int(room/(width+rowHeader)))), rows
+	}
+	// A function, or a value that is stored out of line, reads pages of its own.
+	readsMore := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call || e.Kind == sqltree.Subplan }
+	if !c.Plan.Analyzed || c.find(n, readsMore, "Filter", "Output") != nil && rows > pages/10 {
+		return 0, 0, 0
+	}
+	return pages, rows / fewestAPage, rows
+}

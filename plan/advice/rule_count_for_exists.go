@@ -1,0 +1,60 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+)
+
+var countForExistsRule = &Rule{
+	Name: "count-for-exists", Topic: queryShape, checkScan: countOnlyForExistence,
+	When: "Rows are joined or counted only to see that there are any",
+	Fix:  "`EXISTS`",
+}
+
+// countOnlyForExistence finds rows that are counted, only for the count to be compared with none.
+func countOnlyForExistence(c *scanCase) *Finding {
+	count := c.top
+	for count.Parent != nil && !count.IsSubplan() {
+		count = count.Parent
+	}
+	if _, grouped := count.Fields.Get("Group Key"); count.Type != "Aggregate" || grouped {
+		return nil
+	}
+	results := c.results(count)
+	if len(results) != 1 {
+		return nil
+	}
+	name, _, _ := strings.Cut(count.SubplanName, " (")
+	isCall := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Name == "count" }
+	isResult := func(e *sqltree.Expr) bool {
+		return e.Name == name || e.Kind == sqltree.Parameter && strings.Contains(count.SubplanName, e.Name+")")
+	}
+	testsResult := func(e *sqltree.Expr) bool { return testsForNone(e, isResult) }
+	if !testsForNone(results[0], isCall) &&
+		(!isCall(results[0]) || !count.IsSubplan() || c.find(count.Parent, testsResult, "Filter", "Join Filter", "One-Time Filter", "Output") == nil) {
+		return nil
+	}
+	left := max(1, c.counts.Starts(count)) * (blocksASearch + c.blocks/max(1, c.rows))
+	f := c.shapeFinding("Rows of "+c.tableName()+" are counted only to see if there are any", count, left)
+	if f != nil {
+		f.Message = fmt.Sprintf("%s are counted, which takes %s, and the count is only compared with none. "+
+			"Write it as EXISTS, which stops at the first row.", units.Plural(c.rows, "row"), c.cost(&f.Stake))
+		aim := c.aimAt(c.scanGroup, "")
+		aim.Doubtful = c.mayMatchLate(count, nil)
+		f.rewriteBy(rewrite.ExistsForCount, aim)
+	}
+	return f
+}
+
+func testsForNone(e *sqltree.Expr, isCount func(*sqltree.Expr) bool) bool {
+	if e.Kind != sqltree.Operator || len(e.Args) != 2 {
+		return false
+	}
+	return isCount(e.Args[0]) && slices.Contains([]string{"> 0", "= 0", "<> 0", ">= 1", "< 1"}, e.Name+" "+e.Args[1].Name) ||
+		isCount(e.Args[1]) && slices.Contains([]string{"0 <", "0 =", "0 <>", "1 <="}, e.Args[0].Name+" "+e.Name)
+}

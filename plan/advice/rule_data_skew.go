@@ -1,0 +1,34 @@
+package advice
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/hotleaf/plan/units"
+)
+
+var dataSkewRule = &Rule{
+	Name: "data-skew", Topic: resources, checkPlan: unevenHash,
+	When: "A hash partition is 3 times the size of its siblings, or a [hot leaf](#why-a-leaf-is-hot) only holds more rows",
+	Fix:  "A partition key with more values, or the fix for all the leaves",
+}
+
+// unevenHash finds a large leaf among hash partitions, which alone are meant to be even.
+func unevenHash(r *review) (findings []Finding) {
+	const leastFactor = 3
+	for _, leaf := range r.Partitions.Leaves {
+		if !leaf.Large || leaf.Facts == nil || !strings.HasPrefix(leaf.Facts.Bounds, "FOR VALUES WITH") {
+			continue
+		}
+		sibling := typicalLeaf(leaf.Table)
+		if sibling.Facts == nil || leaf.Facts.Bytes < leastFactor*sibling.Facts.Bytes || !r.matters(&leaf.Work) {
+			continue
+		}
+		findings = append(findings, Finding{
+			Title: "The hash partitions of " + leaf.Table.Name + " are uneven", Node: leaf.MainScan(), Table: leaf.Table.Name, Stake: leaf.Work,
+			Message: fmt.Sprintf("%s has %s, and a sibling such as %s has %s. Hash partitions are even unless one key has many of the rows, "+
+				"so choose a key with more values.", leaf.Label, units.Bytes(leaf.Facts.Bytes), sibling.Label, units.Bytes(sibling.Facts.Bytes)),
+		})
+	}
+	return findings
+}

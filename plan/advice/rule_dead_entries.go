@@ -1,0 +1,63 @@
+package advice
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/units"
+)
+
+var deadEntriesRule = &Rule{
+	Name: "dead-entries", Topic: resources, checkScan: deadEntries,
+	When: "An index gives 3 entries for each live row, or is read far beyond its matches",
+	Fix:  "`VACUUM (ANALYZE)`",
+}
+
+// deadEntries finds an index scan that passes over entries of rows that are gone.
+func deadEntries(c *scanCase) *Finding {
+	if !c.Plan.Analyzed || c.costliest.Indexes() == nil {
+		return nil
+	}
+	var entries float64
+	for _, n := range c.scanGroup.scans {
+		entries += n.HeapFetches().Value
+		if !flow.MayStopEarly(n) || n.Actual.Rows == 0 {
+			entries += bitmapEntries(n) * n.Actual.Loops
+		}
+	}
+	live := c.read() + c.margin
+	f := c.finding("The scan of " + c.tableName() + " reads dead rows")
+	f.Fix, f.blocksLeft = maintain("VACUUM (ANALYZE)", c.tables()...), live+3*c.starts
+	switch t := c.table.Leaf; {
+	case entries >= leastDead && entries > 3*live && c.costliest.Fields.Number("Lossy Heap Blocks").Value == 0:
+		f.Message = fmt.Sprintf("The index gives %s of %s, and %s of them lead to a live row. That takes %s.",
+			units.Plural(entries, "entry", "entries"), c.name(), units.Count(c.read()), c.cost(&c.work))
+	case !c.overreadsIndex() || c.entersLate():
+		return nil
+	case t != nil && !c.Server.Standby && t.DeadRows < leastDead && !t.LastVacuum.IsZero():
+		index := t.Index(c.costliest.Indexes()[0])
+		if index == nil {
+			return nil
+		}
+		f.Rule, f.Title, f.Fix = bloatRule.Name, index.Root+" is likely bloated", reindex(t, index)
+		if c.costliest.Type == "Index Only Scan" {
+			f.blocksLeft = 3*c.starts + live/entriesAPage // or a second copy of the same index would seem to do better
+		}
+		f.Message = c.overreadSymptom() + " The table has few dead rows, so the index's pages are likely near empty; pgstatindex would confirm it."
+		return f
+	default:
+		f.Message = fmt.Sprintf("The search of %s takes %s, to find %s. Entries of dead rows are the likely cause.",
+			c.costliest.Indexes()[0], c.cost(&c.work), units.Plural(c.read(), "row"))
+	}
+	f.Message = sentences(f.Message, c.deadCount(c.table.Leaf), VacuumCaveat(c.table.Leaf))
+	return f
+}
+
+// deadCount says what the server's counters show. A standby keeps none.
+func (r *review) deadCount(t *catalog.Table) string {
+	if t == nil || r.Server.Standby || t.DeadRows < leastDead {
+		return ""
+	}
+	return fmt.Sprintf("The server counts %s. Last vacuum: %s.", units.Plural(t.DeadRows, "dead row"), units.Moment(t.LastVacuum))
+}

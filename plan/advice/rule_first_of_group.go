@@ -1,0 +1,153 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+)
+
+var firstOfGroupRule = &Rule{
+	Name: "first-of-group", Topic: queryShape, checkScan: firstOfEachGroup, checkPlan: ifRewriteHelps(firstOfJoinedGroups, extremeForEachRow),
+	When: "Every row is read, or compared with a subquery's `max`, for the first of each group",
+	Fix:  "`LATERAL` with `LIMIT`",
+}
+
+// firstOfEachGroup finds a query that reads every row to keep a few of each group.
+func firstOfEachGroup(c *scanCase) *Finding {
+	return c.firstOfGroupAt(slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == inGroup || d.kind == asDuplicates && d.joins == nil }))
+}
+
+// firstOfJoinedGroups is the same for a DISTINCT ON over a join, which the plan alone does not tell from a DISTINCT.
+func firstOfJoinedGroups(c *scanCase) *Finding {
+	return c.firstOfGroupAt(slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == asDuplicates && d.joins != nil && d.at.Type == "Unique" }))
+}
+
+func (c *scanCase) firstOfGroupAt(at int) *Finding {
+	const mostKept, mostKeptOfSorted = 0.1, 0.01
+	if at < 0 || c.read() < leastRows {
+		return nil
+	}
+	d := c.discardsLater[at]
+	_, grouped := d.at.Fields.Get("Group Key")
+	// Distinct values for a join stand for an IN, and those in an aggregate are not counted.
+	feedsJoin := slices.ContainsFunc(c.discardsLater[at+1:], func(later discard) bool { return later.kind == inJoin })
+	if d.kept() > mostKept || d.kind == asDuplicates && (feedsJoin || d.at.IsSubplan() || d.at.Type == "Aggregate" && (!grouped || c.aggregation(d.at).distincts != nil)) {
+		return nil
+	}
+	if !c.canIndexGroups(d) {
+		return nil
+	}
+	left := d.out * blocksASearch
+	if d.at.Type == "Aggregate" {
+		left *= leastGain // one pass that sorts nothing is an ordinary report, unless it could be spared nearly whole
+	}
+	savesBlocks := c.isWorthReshaping(d.at, left)
+	// To sort so many rows takes far longer than searches of as many blocks.
+	sortsMany := d.kept() <= mostKeptOfSorted && c.groupOrder(d) != ""
+	if sortsMany {
+		left /= leastGain
+	}
+	f := c.shapeFinding("All of "+c.tableName()+" is read for the first rows of each group", d.at, left)
+	if f == nil {
+		return nil
+	}
+	// Each further extreme would take a search of its own.
+	f.needsRewrite = !savesBlocks || d.at.Type == "Aggregate" && len(c.aggregation(d.at).extremes) > 1
+	index := "an index on the group's columns and then the order's"
+	if keys := c.groupOrder(d); keys != "" {
+		index = "an index on (" + keys + ")"
+	}
+	f.Message = fmt.Sprintf("%s are read from %s, and %s keeps %s. That takes %s. PostgreSQL cannot skip from one group to the next. "+
+		"Take the groups from a smaller table, or from a recursive query, and fetch each one's rows with LATERAL, ORDER BY and LIMIT. That wants %s.",
+		units.Plural(c.read(), "row"), c.name(), d.at.Title(), units.Count(d.out), c.cost(&f.Stake), index)
+	aim := c.aimAt(c.scanGroup, "")
+	aim.Groups, aim.Searches, aim.Discarded = d.out, c.searchesWorthMaking(), c.passedOverInGroups()
+	if sortsMany {
+		aim.Searches = max(aim.Searches, (c.blocks+spilledBy(&f.Stake))/(blocksASearch*float64(len(c.scanGroup.scans))))
+	}
+	if join := c.discardsLater[0]; join.kind == inJoin {
+		aim.Joined = c.distinctRows(otherSide(join.at, join.from))
+	}
+	if !c.mayGroupByVirtual(d) {
+		f.rewriteBy(rewrite.FirstOfEachGroup, aim)
+	}
+	return f
+}
+
+// groupKeys returns what the rows are grouped, ranked or picked by on their way to a discard.
+func (c *scanCase) groupKeys(d discard) (keys []*sqltree.Expr) {
+	for n := c.top; n != d.at.Parent; n = n.Parent {
+		found, _ := c.keys(n, "Sort Key", "Group Key")
+		for _, key := range found {
+			keys = append(keys, key.Expr)
+		}
+	}
+	if d.at.Type == "Aggregate" {
+		keys = append(keys, c.aggregation(d.at).extremes...)
+	}
+	return keys
+}
+
+// canIndexGroups reports whether an index could give the first rows of each group. None can if the rows that are
+// ranked are themselves worked out from many, by an aggregate or another window, or if it could not hold the keys.
+func (c *scanCase) canIndexGroups(d discard) bool {
+	for n := c.top; n != d.at; n = n.Parent {
+		groups := (n.Type == "Aggregate" || n.Type == "Group") && (!n.Parallel || d.at.Parallel) // or it is the workers' part of the last step
+		if groups || n.Type == "WindowAgg" && (n != d.from || d.at.Type != "Subquery Scan") {
+			return false
+		}
+	}
+	return c.table.Root == nil || !slices.ContainsFunc(c.groupKeys(d), func(key *sqltree.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
+}
+
+// mayGroupByVirtual reports whether a key may be a virtual column, which a plan shows as its expression.
+// A rewrite would take it for a plain column, and ask for an index on it.
+func (c *scanCase) mayGroupByVirtual(d discard) bool {
+	if c.table.Root == nil || !slices.ContainsFunc(c.table.Root.Columns, func(column catalog.Column) bool { return column.Virtual }) {
+		return false
+	}
+	return slices.ContainsFunc(c.groupKeys(d), func(key *sqltree.Expr) bool { return key.Kind != sqltree.Column }) ||
+		slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool { return !term.IsOnColumn() })
+}
+
+// searchesWorthMaking returns how many would cost clearly less than the scan. Each goes into every leaf.
+func (c *scanCase) searchesWorthMaking() float64 {
+	return c.blocks / (1.5 * blocksASearch * float64(len(c.scanGroup.scans)))
+}
+
+// extremeForEachRow finds a filter that runs a subquery for each row, to keep the few that hold their group's least or greatest value.
+func extremeForEachRow(c *scanCase) *Finding {
+	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && !e.Hashed }
+	if !c.discards() || c.discarded() < 0.9 || c.find(c.costliest, isSub, "Filter") == nil {
+		return nil
+	}
+	f := c.finding("A subquery is run for each row of " + c.tableName() + " to find the first of each group")
+	f.Stake = c.below(c.top)
+	f.Message = fmt.Sprintf("%s of %s are each compared with their group's least or greatest value, to keep %s. That takes %s. Fetch each group's first rows instead.",
+		units.Plural(c.read(), "row"), c.name(), units.Count(c.rows), c.cost(&f.Stake))
+	aim := c.aimAt(c.scanGroup, "")
+	aim.Groups, aim.Searches = c.read(), c.read()/leastGain
+	f.rewriteBy(rewrite.FirstsByExtreme, aim)
+	return f
+}
+
+// groupOrder returns the keys that the rows are grouped and ranked by, or "".
+func (c *scanCase) groupOrder(d discard) string {
+	for n := c.top; n != d.at; n = n.Parent {
+		keys, ok := c.keys(n, "Sort Key")
+		if !ok || keys == nil || d.at.Type == "Aggregate" {
+			continue
+		}
+		var text string
+		for _, key := range keys {
+			text += ", " + sentences(key.SQL, key.Order())
+		}
+		return c.quote(text[len(", "):])
+	}
+	return ""
+}

@@ -1,0 +1,90 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+)
+
+var groupedSubqueryRule = &Rule{
+	Name: "grouped-subquery", Topic: queryShape, checkScan: groupedTooEarly, checkPlan: ifRewriteHelps(groupedForAPage),
+	When: "A grouped view is computed whole before a selective join or a `LIMIT`",
+	Fix:  "`LATERAL`, or the page first",
+}
+
+// groupedTooEarly finds a grouped view or subquery that is worked out whole, for a join that wants little of it.
+// A filter is not sent inside: the planner moves it there itself wherever that keeps the result.
+func groupedTooEarly(c *scanCase) *Finding {
+	const mostKept = 0.1
+	at := slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.fence != nil && d.kind == inJoin && d.kept() <= mostKept })
+	if at < 0 || c.read() < leastRows {
+		return nil
+	}
+	d := c.discardsLater[at]
+	searches := c.distinctRows(otherSide(d.at, d.from))
+	// A condition on what the grouping computes cannot be checked any earlier.
+	if !c.testsKeysOf(d) {
+		return nil
+	}
+	fetched := c.rows * d.kept()
+	if c.costliest.Type == "Index Only Scan" {
+		fetched = c.blocks * d.kept()
+	}
+	f := c.shapeFinding("All of "+c.tableName()+" is grouped before the join", d.fence, searches*blocksASearch+fetched)
+	if f == nil {
+		return nil
+	}
+	f.Message = fmt.Sprintf("A view or subquery reads %s of %s to make %s, which takes %s, and only %s are then used. ",
+		units.Plural(c.read(), "row"), c.name(), units.Plural(d.in, "row"), c.cost(&f.Stake), units.Count(d.out))
+	// A window's other rows decide its results, as with lag(). Only the rewrite's checks can show that the join spares whole partitions.
+	f.needsRewrite = d.fence.Type == "WindowAgg"
+	f.Message += "The planner does not move a join's condition into a grouping. Join to it with LATERAL and the condition inside, or repeat the outer filter there."
+	f.rewriteBy(rewrite.Lateral, c.aimAt(c.scanGroup, ""))
+	f.rewriteBy(rewrite.AnyOfArray, c.aimAt(c.scanGroup, ""))
+	if len(c.groupsBelow(otherSide(d.at, d.from))) == 1 {
+		f.rewriteBy(rewrite.KeysFirst, c.aimAt(c.scanGroup, ""))
+	}
+	return f
+}
+
+// groupedForAPage finds groups that are all worked out, before or after a join, for rows of which a LIMIT keeps few.
+func groupedForAPage(c *scanCase) *Finding {
+	at := slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == atLimit && d.fence != nil && d.joins != nil })
+	if at < 0 || c.read() < leastRows || groupedTooEarly(c) != nil {
+		return nil
+	}
+	d := c.discardsLater[at]
+	f := c.shapeFinding("All of "+c.tableName()+" is grouped for one page", d.fence, d.out*blocksASearch+c.rows*d.kept())
+	if f != nil {
+		f.Message = fmt.Sprintf("%s of %s are grouped, which takes %s, and LIMIT keeps %s. Find the page first, so that only its groups are worked out.",
+			units.Plural(c.read(), "row"), c.name(), c.cost(&f.Stake), units.Plural(d.out, "row"))
+		f.rewriteBy(rewrite.Lateral, c.aimAt(c.scanGroup, ""))
+		f.rewriteBy(rewrite.PageOfKeys, c.aimAt(c.scanGroup, ""))
+	}
+	return f
+}
+
+// testsKeysOf reports whether a join above a grouping tests a column that it groups by, as far as the plan shows.
+func (c *scanCase) testsKeysOf(d discard) bool {
+	isKey := func(e *sqltree.Expr) bool { return !e.Has(sqltree.Call) }
+	if inputs := d.fence.Inputs(); d.fence.Type == "Unique" && len(inputs) == 1 {
+		// DISTINCT ON hands on other columns too, and sorts by its own first. A subquery's scan may give them other names.
+		sorted, _ := c.keys(inputs[0], "Sort Key")
+		if sorted != nil && sorted[0].Kind == sqltree.Column && d.fence.Parent.Type != "Subquery Scan" {
+			isKey = func(e *sqltree.Expr) bool {
+				return e.Find(func(part *sqltree.Expr) bool { return part.Kind == sqltree.Column && part.Name == sorted[0].Name }) != nil
+			}
+		}
+	}
+	conditions, _ := c.keys(d.at, "Hash Cond", "Merge Cond", "Join Filter")
+	groups, _ := c.keys(d.fence, "Group Key")
+	isGrouped := func(e *sqltree.Expr) bool {
+		return slices.ContainsFunc(groups, func(key sqltree.SortKey) bool { return key.SQL == e.SQL })
+	}
+	return conditions == nil || slices.ContainsFunc(conditions, func(condition sqltree.SortKey) bool {
+		return slices.ContainsFunc(condition.Terms(), func(term *sqltree.Expr) bool { return isKey(term) || slices.ContainsFunc(term.Args, isGrouped) })
+	})
+}

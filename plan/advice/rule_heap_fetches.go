@@ -1,0 +1,45 @@
+package advice
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/units"
+)
+
+var heapFetchesRule = &Rule{
+	Name: "heap-fetches", Topic: resources, checkScan: unsetVisibility,
+	When: "An index-only scan visits the table for 30% of its rows, or is not chosen since under half of the pages are all-visible",
+	Fix:  "`VACUUM`",
+}
+
+// unsetVisibility finds a scan that an index could answer alone, if VACUUM had marked the table's pages all-visible.
+func unsetVisibility(c *scanCase) *Finding {
+	const leastRate = 0.3
+	var fetches float64
+	for _, n := range c.scanGroup.scans {
+		fetches += n.HeapFetches().Value
+	}
+	f := c.finding("The visibility map of " + c.tableName() + " is out of date")
+	f.Fix, f.blocksLeft = maintain("VACUUM", c.tables()...), 3*c.starts+c.read()/entriesAPage
+	const why = "It skips only the pages that VACUUM has marked all-visible."
+	if fetches >= leastDead && fetches >= leastRate*c.read() && fetches <= 3*(c.read()+c.margin) && (!c.Plan.HasBuffers || c.blocks >= 2*f.blocksLeft) {
+		f.Message = fmt.Sprintf("The index-only scan of %s has to check %s in the table, which takes %s. %s",
+			c.name(), units.Plural(fetches, "row"), c.cost(&c.work), why)
+		return f
+	}
+	if c.needs == nil || c.table.Root == nil || c.table.AllVisibleShare() >= 0.5 || c.costliest.Type == "Index Only Scan" {
+		return nil
+	}
+	vacuumed, table, leaf := *c.needs, *c.table, *c.table.Leaf
+	leaf.AllVisible = int64(indexing.Pages(&leaf))
+	table.Leaf, vacuumed.Table = &leaf, &table
+	d := vacuumed.BestExisting()
+	if d == nil || !d.Covers || d.Blocks*leastGain > c.blocks {
+		return nil
+	}
+	f.blocksLeft = d.Blocks
+	f.Message = fmt.Sprintf("%s holds every column that is read, yet the scan of %s takes %s. An index-only scan would gain nothing now. %s "+
+		"That is %s of them.", d.Existing.Root, c.name(), c.cost(&c.work), why, units.Percent(c.table.AllVisibleShare()))
+	return f
+}

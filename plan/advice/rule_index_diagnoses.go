@@ -1,0 +1,76 @@
+package advice
+
+// One check, wantsIndex, works out the best access path to a table. It reports under the rule here that fits what it finds.
+
+var filterDiscardsRule = &Rule{
+	Name: "filter-discards", Topic: missingIndex, checkScan: wantsIndex, fixesExpressions: true,
+	When: "A scan's filter discards 90% of the rows, or 80% if the rest lie together",
+	Fix:  "An index on the filter's columns or expressions",
+}
+
+var likeTrigramRule = &Rule{
+	Name: "like-trigram", Topic: missingIndex,
+	When: "That filter is a pattern with no fixed start",
+	Fix:  "A trigram index",
+}
+
+var repeatedScanRule = &Rule{
+	Name: "repeated-scan", Topic: missingIndex,
+	When: "A full scan is started 10 times or more",
+	Fix:  "An index on what it is searched by",
+}
+
+var joinDiscardsRule = &Rule{
+	Name: "join-discards", Topic: missingIndex,
+	When: "A join discards 90% of a table's rows. It may be several joins up",
+	Fix:  "An index on the columns that lead towards the selective table",
+}
+
+var sortBeforeLimitRule = &Rule{
+	Name: "sort-before-limit", Topic: missingIndex,
+	When: "`LIMIT` discards 75% of the rows after they are sorted",
+	Fix:  "An index on the conditions, then the order",
+}
+
+var limitWalkRule = &Rule{
+	Name: "limit-walk", Topic: missingIndex,
+	When: "`LIMIT` walks an index for its order, and a filter discards most rows",
+	Fix:  "An index on the conditions, then the order. If the planner would still prefer the walk, the finding says how to keep it off",
+}
+
+var minMaxRule = &Rule{
+	Name: "min-max", Topic: missingIndex,
+	When: "All rows are read for `min` or `max`",
+	Fix:  "An index on the conditions, then the argument",
+}
+
+var columnOrderRule = &Rule{
+	Name: "column-order", Topic: unusedIndex,
+	When: "The index's leading columns are not fixed",
+	Fix:  "An index in the right order",
+}
+
+var partialIndexRule = &Rule{
+	Name: "partial-index", Topic: unusedIndex,
+	When: "The planner cannot prove that the query implies the predicate, as when a value is cast from text to an enum. It is asked. An " +
+		"index whose rows the query rejects is not named",
+	Fix: "The condition to add, the value in its own type, or a full index",
+}
+
+var invalidIndexRule = &Rule{
+	Name: "invalid-index", Topic: unusedIndex,
+	When: "A concurrent build failed",
+	Fix:  "`REINDEX`",
+}
+
+var rowPolicyRule = &Rule{
+	Name: "row-policy", Topic: unusedIndex, outsideQuery: true,
+	When: "The policy wraps the column, or must run before a condition that is not leakproof",
+	Fix:  "What to change in the policy or the query",
+}
+
+var indexNotChosenRule = &Rule{
+	Name: "index-not-chosen", Topic: unusedIndex, blamesPlanner: true,
+	When: "A setting forbids it, or the planner prices it too high though it would read a tenth",
+	Fix:  "`random_page_cost`",
+}

@@ -1,0 +1,53 @@
+package advice
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+var keysetOrRule = &Rule{
+	Name: "keyset-or", Topic: unusedIndex, checkScan: keysetWithOr, noIndexInstead: true,
+	When: "A keyset is written with `OR`",
+	Fix:  "A row comparison",
+}
+
+// keysetWithOr finds "a > x OR a = x AND b > y", which an index on (a, b) cannot start from.
+func keysetWithOr(c *scanCase) *Finding {
+	at := slices.IndexFunc(c.filtered, isKeyset)
+	walks := c.removed >= leastRows && c.discarded() >= 0.5 && (limitAbove(c.top) != nil || c.discards())
+	sorts := c.rows >= leastRows && slices.ContainsFunc(c.discardsLater, func(d discard) bool { return d.kind == atLimit && d.fence == nil })
+	if at < 0 || !walks && !sorts {
+		return nil
+	}
+	f := c.finding("A keyset written with OR cannot start the scan of " + c.tableName())
+	f.Message = sentences(c.filterSymptom(), "An index cannot start from an OR. Write it as a row comparison, such as (a, b) > (x, y). "+
+		"If the columns run in different directions, add the first one's bound with AND.")
+	f.rewriteBy(rewrite.RowComparison, c.aimAt(c.scanGroup, ""))
+	return f
+}
+
+func isKeyset(term *indexing.Term) bool {
+	var beyond, tied []string
+	for _, arm := range term.Arms {
+		for _, part := range arm {
+			switch {
+			case part.Test == indexing.Range && len(arm) == 1:
+				beyond = append(beyond, boundOf(part))
+			case part.Test == indexing.Equal && len(arm) > 1:
+				tied = append(tied, boundOf(part))
+			}
+		}
+	}
+	return slices.ContainsFunc(beyond, func(bound string) bool { return slices.Contains(tied, bound) })
+}
+
+// boundOf names a term's key and value. Each use of one subquery has a number of its own, so those all count as one.
+func boundOf(term *indexing.Term) string {
+	if term.Value.Kind == sqltree.Parameter {
+		return term.Key.SQL
+	}
+	return term.Key.SQL + " " + term.Value.SQL
+}

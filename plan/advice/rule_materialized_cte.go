@@ -1,0 +1,94 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+)
+
+var materializedCTERule = &Rule{
+	Name: "materialized-cte", Topic: queryShape, checkPlan: materializedCTE,
+	When: "A CTE is computed whole, and its readers use a tenth or less",
+	Fix:  "`NOT MATERIALIZED`",
+}
+
+// materializedCTE finds a CTE that is worked out whole, though each of its readers wants little of it.
+func materializedCTE(r *review) (findings []Finding) {
+	const mostKept = 0.1
+	for _, cte := range r.Plan.Nodes {
+		name, isCTE := strings.CutPrefix(cte.SubplanName, "CTE ")
+		if !isCTE || cte.Type == "Recursive Union" || cte.Type == "ModifyTable" || cte.Type == "Limit" || cte.PaidBy == nil {
+			continue
+		}
+		made, stake := r.counts.Rows(cte), r.below(cte)
+		var used, read float64
+		for _, reader := range cte.PaidBy {
+			used += r.counts.Rows(reader) * r.discardsAbove(reader).keptBySearch()
+			stake.Add(&reader.Self)
+		}
+		var groups []*scanGroup
+		var blocks float64
+		for _, source := range r.withCTEsRead(cte) {
+			groups, blocks = append(groups, r.groupsBelow(source)...), blocks+r.blocksBelow(source)
+			if source != cte {
+				work := r.below(source)
+				stake.Add(&work)
+			}
+		}
+		for _, g := range groups {
+			read = max(read, g.rows)
+		}
+		needed := used / max(1, made) * max(read, made)
+		if groups == nil || made < leastRows/10 || used > mostKept*made || needed*leastGain > max(blocks, read/10) ||
+			!r.matters(&stake) {
+			continue
+		}
+		findings = append(findings, Finding{
+			Title: "The CTE " + name + " is worked out whole", Node: cte, Table: groups[0].tableName(), Stake: stake,
+			Message: fmt.Sprintf("It makes %s, which takes %s, and its readers use about %s. A CTE that is marked MATERIALIZED, is used twice or calls "+
+				"a volatile function is computed before any outer condition applies. Write it AS NOT MATERIALIZED, or move the conditions inside it.",
+				units.Plural(made, "row"), r.cost(&stake), units.Count(used)),
+			rewrites: []rewriteRequest{{rewrite.Inline, r.aimAt(costliestOf(groups), name)}}, needsRewrite: r.filtersOnResults(cte),
+		})
+	}
+	return findings
+}
+
+// withCTEsRead returns a CTE, and the others that are read only to make it.
+func (r *review) withCTEsRead(cte *plan.Node) []*plan.Node {
+	all := []*plan.Node{cte}
+	isWithin := func(n *plan.Node) bool {
+		return slices.ContainsFunc(all, func(top *plan.Node) bool { return top.Contains(n) })
+	}
+	// Each comes before those that read it.
+	for _, n := range slices.Backward(r.Plan.Nodes[:cte.ID]) {
+		if strings.HasPrefix(n.SubplanName, "CTE ") && n.PaidBy != nil && !slices.ContainsFunc(n.PaidBy, func(reader *plan.Node) bool { return !isWithin(reader) }) {
+			all = append(all, n)
+		}
+	}
+	return all
+}
+
+// keptBySearch is kept for only the discards that an index could have avoided.
+func (f discardList) keptBySearch() float64 {
+	return slices.DeleteFunc(f, func(d discard) bool { return d.fence != nil || d.kind != inJoin && d.kind != atLimit }).kept()
+}
+
+// filtersOnResults reports whether a CTE groups or ranks, and its readers choose by anything but a constant for a key.
+func (r *review) filtersOnResults(cte *plan.Node) bool {
+	first, end := cte.Subtree()
+	at := slices.IndexFunc(r.Plan.Nodes[first:end], func(n *plan.Node) bool { return n.Type == "Aggregate" || n.Type == "WindowAgg" })
+	if at < 0 {
+		return false
+	}
+	keys, _ := r.keys(r.Plan.Nodes[first+at], "Group Key")
+	isKey := func(e *sqltree.Expr) bool {
+		return e.Kind == sqltree.Column && slices.ContainsFunc(keys, func(key sqltree.SortKey) bool { return key.SQL == e.SQL })
+	}
+	return slices.ContainsFunc(cte.PaidBy, func(reader *plan.Node) bool { return r.find(reader, isKey, "Filter") == nil })
+}

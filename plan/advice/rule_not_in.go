@@ -1,0 +1,72 @@
+package advice
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+)
+
+var notInRule = &Rule{
+	Name: "not-in", Topic: queryShape, checkPlan: subqueryReadWhole,
+	When: "The subquery is hashed whole for a few rows, or read through for each",
+	Fix:  "`NOT EXISTS`",
+}
+
+// subqueryReadWhole finds a subquery in a filter that could not become a join: it is either hashed
+// whole for a few rows, or is too large for that and is read through for each.
+func subqueryReadWhole(r *review) (findings []Finding) {
+	for _, sub := range r.Plan.Nodes {
+		if sub.Relationship != "SubPlan" || sub.Parent == nil || sub.NeverExecuted() {
+			continue
+		}
+		if f := r.readWhole(sub); f != nil && r.matters(&f.Stake) {
+			findings = append(findings, *f)
+		}
+	}
+	return findings
+}
+
+func (r *review) readWhole(sub *plan.Node) *Finding {
+	owner := sub.Parent
+	name, _, _ := strings.Cut(sub.SubplanName, " (")
+	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && e.Name == name }
+	use := r.find(owner, isSub, "Filter", "Join Filter")
+	groups := r.groupsBelow(sub)
+	if use == nil || groups == nil {
+		return nil
+	}
+	inner := costliestOf(groups)
+	tested := r.counts.Rows(owner) + owner.RowsRemoved()
+	if !r.Plan.Analyzed {
+		tested *= 2 // the planner expects such a test to keep half
+	}
+	f := &Finding{Node: sub, Table: inner.tableName(), Stake: r.below(sub)}
+	switch {
+	case use.Hashed && tested*blocksASearch*2 <= r.blocksBelow(sub):
+		f.Message = fmt.Sprintf("%s are read from %s and hashed, to test %s. That takes %s.",
+			units.Plural(inner.read(), "row"), inner.name(), units.Plural(tested, "row"), r.cost(&f.Stake))
+	case !use.Hashed && sub.Type == "Materialize" && r.counts.Rows(sub) >= 100*leastRows:
+		f.Stake.Add(&owner.Self)
+		f.Message = fmt.Sprintf("The subquery on %s is too large to hash in work_mem, so its rows are read through for each of %s. That takes %s.",
+			inner.name(), units.Plural(tested, "row"), r.cost(&f.Stake))
+	default:
+		return nil
+	}
+	negated := r.find(owner, func(e *sqltree.Expr) bool { return e.Kind == sqltree.Not && isSub(e.Args[0]) }, "Filter", "Join Filter") != nil
+	if text := r.statement(); negated && (!text.known || text.HasNotIn) || !negated && text.HasNotIn && !use.Hashed {
+		f.Title = "NOT IN reads all of " + f.Table
+		f.Message += " NOT IN cannot become an anti join, because of how it treats NULL. " +
+			"Write it as NOT EXISTS, which means the same if neither side can be NULL, and can use an index."
+		f.rewriteBy(rewrite.NotExists, r.aimAt(inner, ""))
+		return f
+	}
+	f.Rule, f.Title = orConditionRule.Name, "A subquery under OR reads all of "+f.Table
+	f.Message += " A subquery inside an OR or a CASE cannot become a join. Write the arms as separate queries, joined by UNION, " +
+		"or use EXISTS with an index on the column that it matches."
+	f.rewriteBy(rewrite.Union, r.aimAt(inner, ""))
+	return f
+}

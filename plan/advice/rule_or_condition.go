@@ -1,0 +1,57 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+)
+
+var orConditionRule = &Rule{
+	Name: "or-condition", Topic: unusedIndex, checkScan: orAcrossTables,
+	When: "An arm of an `OR` is on another table, is a subquery or cannot be searched",
+	Fix:  "`UNION`",
+}
+
+// orAcrossTables finds an OR whose arms test different tables, so that it can be checked only after the join.
+func orAcrossTables(c *scanCase) *Finding {
+	const mostKept = 0.1
+	isOwn := func(alias string) bool { return slices.Contains(c.aliases(), alias) }
+	leavesOut := func(arm *sqltree.Expr) bool { return !slices.ContainsFunc(aliasesIn(arm), isOwn) }
+	// If every arm tests this table, the planner draws a filter for it from them.
+	searchable := func(arm *sqltree.Expr) bool {
+		return slices.ContainsFunc(c.table.Terms(arm), func(term *indexing.Term) bool {
+			return term.Test != indexing.Unsearchable && term.Test != indexing.IsNull
+		})
+	}
+	spansTables := func(e *sqltree.Expr) bool {
+		return e.Kind == sqltree.Or && slices.ContainsFunc(e.Args, searchable) && slices.ContainsFunc(e.Args, leavesOut)
+	}
+	for _, d := range c.discardsLater {
+		if d.kind != inJoin || d.fence != nil || d.in < leastRows {
+			continue
+		}
+		either, out := c.find(d.at, spansTables, "Join Filter", "Filter"), c.counts.Rows(d.at)
+		if either == nil && d.at.Type == "Nested Loop" {
+			either = c.find(otherSide(d.at, d.from), spansTables, "Filter") // a search by the join's key checks the rest of it too
+		}
+		if either == nil || out > mostKept*d.in {
+			continue
+		}
+		f := c.shapeFinding("An OR across tables keeps the indexes of "+c.tableName()+" from being used", d.at, (out+1)*2*blocksASearch)
+		if f != nil {
+			f.Message = fmt.Sprintf("%s spans tables, so it can be checked only after they are read and joined. That takes %s, to keep %s. "+
+				"Write each arm as a query of its own, and join those with UNION ALL, keeping out of each the rows of the earlier ones.",
+				c.quote(cmp.Or(d.at.Fields.Text("Join Filter"), d.at.Fields.Text("Filter"), either.SQL)), c.cost(&f.Stake), units.Plural(out, "row"))
+			aim := c.aimAt(c.scanGroup, "")
+			aim.Kept = out
+			f.rewriteBy(rewrite.Union, aim)
+		}
+		return f
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package advice
+
+import (
+	"fmt"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/units"
+)
+
+var wastedWorkRule = &Rule{
+	Name: "wasted-work", Topic: queryShape, checkScan: unexplainedWaste, checkPlan: discardsElsewhere,
+	When: "Nearly all rows are discarded, and no cause is known",
+}
+
+// outOfLineValues finds a full scan that reads far more than its table holds, with no function to blame.
+func outOfLineValues(c *scanCase) *Finding {
+	if c.costliest.Type != "Seq Scan" || c.needs == nil || c.table.Root == nil || !c.Plan.HasBuffers || c.filtered == nil ||
+		c.blocks < 2*leastGain*c.needs.Pages*c.needs.Searches || c.callsUsersFunction() {
+		return nil
+	}
+	f := c.finding("The filter on " + c.tableName() + " reads large values")
+	f.Message = fmt.Sprintf("%s has %s, yet its scan takes %s. The likely cause is that %s has to fetch values that are stored out of line. "+
+		"Keep what is tested in a small column of its own.", c.name(), units.Plural(c.needs.Pages, "page"), c.cost(&c.work), c.quoteTerms(c.filtered))
+	f.symptomIn = c.top
+	return f
+}
+
+// unexplainedWaste reports a scan that reads far more than the query needs. Any cause that another rule finds takes its place.
+func unexplainedWaste(c *scanCase) *Finding {
+	if f := outOfLineValues(c); f != nil {
+		return f
+	}
+	const mostKept, leastSurplus, leastWasted, leastOwnShare = 0.03, 30, 1000, 0.3
+	needed := max(1, c.rows*c.discardsLater.kept())
+	// Where rows of use lie on nearly every page, to read them all is right.
+	rightToRead := c.table.Root != nil && 1-c.discarded() > mostKept
+	switch {
+	case !c.matters(&c.work):
+		return nil
+	case c.discards() && c.discarded() >= 0.9 && !rightToRead && c.removed >= leastRowsALoop*c.starts:
+		f := c.finding("A filter discards most rows of " + c.tableName())
+		f.Rule = filterDiscardsRule.Name
+		f.Message = sentences(c.filterSymptom(), "No index was found that would do the discarding.", c.unindexable(c.filtered), c.unchecked())
+		f.symptomIn = c.top
+		return f
+	case len(c.discardsLater) == 0 || needed*leastSurplus > min(c.blocks, c.read()) || c.blocks < leastWasted || c.share(&c.work) < leastOwnShare:
+		return nil
+	}
+	worst := c.discardsLater[0]
+	for _, d := range c.discardsLater {
+		if d.kept() < worst.kept() {
+			worst = d
+		}
+	}
+	if worst.kind != inJoin && worst.kind != inFilter || comparesPairs(worst.at) {
+		return nil
+	}
+	f := c.finding("Most rows of " + c.tableName() + " are read in vain")
+	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, and %s keeps %s of %s. No cause for that is known. "+
+		"Look for a way to apply that node's condition earlier.", units.Plural(c.read(), "row"), c.name(), c.cost(&c.work),
+		worst.at.Title(), units.Count(worst.out), units.Count(worst.in))
+	f.symptomIn = worst.at
+	return f
+}
+
+// comparesPairs reports whether a join pairs its rows off by a key and then compares each pair, which cannot be done any earlier.
+func comparesPairs(n *plan.Node) bool {
+	var most float64
+	for _, input := range n.Inputs() {
+		most = max(most, input.Rows().Value)
+	}
+	return n.IsJoin() && n.Type != "Nested Loop" && n.RowsRemoved() > 0 && n.RowsRemoved() <= 2*most
+}
+
+// discardsElsewhere reports a node that spends its time on discarding rows that come from no one table.
+func discardsElsewhere(r *review) (findings []Finding) {
+	const leastRemoved, leastDiscarded, leastOwnShare = 100_000, 0.99, 0.3
+	for _, n := range r.Plan.Nodes {
+		if n.IsScan() || n.Type == "Aggregate" || comparesPairs(n) {
+			continue
+		}
+		removed := n.RowsRemoved()
+		if removed < leastRemoved || removed < leastDiscarded*(removed+n.Rows().Value) || !r.matters(&n.Self) || r.share(&n.Self) < leastOwnShare {
+			continue
+		}
+		findings = append(findings, Finding{
+			Title: n.String() + " discards nearly all of its rows", Node: n, Stake: n.Self, symptomIn: n,
+			Message: fmt.Sprintf("It looks at %s to keep %s, which takes %s. No cause for that is known. Look for a way to apply its condition earlier.",
+				units.Plural(removed+n.Rows().Value, "row"), units.Count(n.Rows().Value), r.cost(&n.Self)),
+		})
+	}
+	return findings
+}
