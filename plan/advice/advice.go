@@ -1,5 +1,5 @@
-// Package advice says why a plan is slow and what would cure it. It follows the rows of each costly scan to
-// where they die, and asks what would have kept them from being read. docs/findings.md describes the method.
+// Package advice says why a plan is slow and what would fix it. It follows the rows of each costly scan to
+// where they are discarded, and asks what would have kept them from being read. docs/findings.md describes the method.
 package advice
 
 import (
@@ -18,7 +18,7 @@ type Input struct {
 	Masked     bool // the same advice is wanted, but without the constants in its words and SQL
 }
 
-// A Finding is one thing that is worth mending.
+// A Finding is one thing that is worth fixing.
 type Finding struct {
 	Rule    string
 	Title   string // a few words, for a list
@@ -60,7 +60,7 @@ func (f Finding) Fixes() []*Fix {
 	return append([]*Fix{f.Fix}, f.Alternatives...)
 }
 
-// A Fix is a cure that can be tried: statements to apply, settings to run with, a rewrite, or several of these.
+// A Fix is a change that can be tried: statements to apply, settings to run with, a rewrite, or several of these.
 type Fix struct {
 	Query      string            // the whole statement, rewritten in the user's own text; "" to keep it
 	Replaces   string            // the statement that the Query was made from
@@ -70,7 +70,7 @@ type Fix struct {
 	Script string
 	// Indexes are those that the Statements build.
 	Indexes []catalog.Index
-	// Certainty is "likely" for a cure that the plan suggests, and "estimated" for one that the planner has priced.
+	// Certainty is "likely" for a fix that the plan suggests, and "estimated" for one that the planner has priced.
 	Certainty string
 }
 
@@ -78,7 +78,7 @@ type Fix struct {
 type Advice struct {
 	Findings []Finding // the most at stake first
 	Causes   map[*partition.Leaf]Cause
-	// Rewritable is true if a rewrite might cure the query. Those are written only with the Server's Schema, and chosen only with its Forecasts.
+	// Rewritable is true if a rewrite might fix the query. Those are written only with the Server's Schema, and chosen only with its Forecasts.
 	Rewritable bool
 	// Rewrites lists the text of all that were written, for the planner to forecast.
 	Rewrites []string

@@ -13,7 +13,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// A scanCase is the account of one table's scans: what they read, and what became of it.
+// A scanCase is what the scan checks know of one table's scans: what they read, and where their rows are discarded.
 type scanCase struct {
 	*review
 	*scanGroup
@@ -154,7 +154,7 @@ func (c *scanCase) ownRequirements() *indexing.Requirements {
 	return a
 }
 
-// finding starts one about these scans.
+// finding starts a finding about these scans.
 func (c *scanCase) finding(title string) *Finding {
 	return &Finding{Title: title, Node: c.costliest, Table: c.tableName(), Stake: c.work, scanBlocks: c.blocks}
 }
@@ -195,10 +195,7 @@ func (c *scanCase) unchecked() string {
 	}
 }
 
-// blocksASearch is what it takes to find one row by an index.
-const blocksASearch = 4
-
-// shapeFinding starts a finding on all that lies below a node, for a fault that only a rewrite cures.
+// shapeFinding starts a finding on all that lies below a node, for a fault that only a rewrite fixes.
 // It returns nil if to read so many rows by index would not do much better.
 func (c *scanCase) shapeFinding(title string, at *plan.Node, left float64) *Finding {
 	if !c.isWorthReshaping(at, left) {
@@ -209,7 +206,7 @@ func (c *scanCase) shapeFinding(title string, at *plan.Node, left float64) *Find
 	return f
 }
 
-// isWorthReshaping reports whether the work below a node is clearly more than the blocks that a cure would leave.
+// isWorthReshaping reports whether the work below a node is clearly more than the blocks that a fix would leave.
 func (c *scanCase) isWorthReshaping(at *plan.Node, left float64) bool {
 	// Rows that a join multiplies take no buffers, but as much time as if they did.
 	var multiplied float64
@@ -227,7 +224,7 @@ func spilledBy(work *plan.Work) float64 {
 	return float64(work.Buffers[plan.TempRead] + work.Buffers[plan.TempWritten])
 }
 
-// tables returns those that the scans read.
+// tables returns the tables that the scans read.
 func (c *scanCase) tables() []catalog.Name {
 	const mostNamed = 12
 	if scans := c.scanGroup.scans; len(scans) <= mostNamed {
@@ -239,3 +236,6 @@ func (c *scanCase) tables() []catalog.Name {
 	}
 	return []catalog.Name{c.table.Name}
 }
+
+// isInCatalog reports whether the scan's conditions could be read, and the catalog has its table's columns.
+func (c *scanCase) isInCatalog() bool { return c.needs != nil && c.table.Root != nil }

@@ -17,9 +17,9 @@ const (
 	estimated = "estimated"
 )
 
-// conclude ranks what the rules found, drops what another finding explains, and writes out the cures.
+// conclude ranks what the rules found, drops what another finding explains, and writes out the fixes.
 func (r *review) conclude(findings []Finding) []Finding {
-	findings = withoutBlindEstimates(findings)
+	findings = mergeExpressionEstimates(findings)
 	r.rank(findings)
 	all := slices.Clone(findings)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool {
@@ -43,13 +43,17 @@ func (r *review) conclude(findings []Finding) []Finding {
 	return findings
 }
 
-// withoutBlindEstimates gives the harm of a wrong estimate to the finding on the expression that caused it.
-// An index on that has statistics of its own, and so has the bare column.
-func withoutBlindEstimates(findings []Finding) []Finding {
+// mergeExpressionEstimates merges a wrong estimate for an expression into the finding on that expression, whose fix also
+// corrects the estimate: an index on the expression has statistics of its own, and so has the bare column.
+func mergeExpressionEstimates(findings []Finding) []Finding {
 	causeOf := func(f Finding) int {
+		if !f.onExpression {
+			return -1
+		}
 		return slices.IndexFunc(findings, func(other Finding) bool {
-			cures := other.rewrites != nil || other.Fix != nil && other.Fix.Indexes != nil
-			return f.onExpression && cures && other.Table == f.Table && other.Node.Contains(f.Node) && other.rule().fixesExpressions
+			hasFix := other.rewrites != nil || other.Fix != nil && other.Fix.Indexes != nil
+			sameScan := other.Table == f.Table && other.Node.Contains(f.Node)
+			return sameScan && hasFix && other.rule().fixesExpressions
 		})
 	}
 	for _, f := range findings {
@@ -84,16 +88,22 @@ func (r *review) rank(findings []Finding) {
 	}
 }
 
+// explains reports whether one finding gives the cause of what another only describes.
 func explains(cause, symptom Finding) bool {
 	related := symptom.symptomIn.Contains(cause.Node) || cause.Node.Contains(symptom.symptomIn) || slices.Contains(cause.Node.PaidBy, symptom.Node)
-	return related && cause.symptomIn == nil && !cause.rule().overhead && !cause.minor && !cause.needsRewrite && !cause.rule().secondary
+	namesCause := cause.symptomIn == nil && !cause.rule().overhead && !cause.rule().secondary
+	isReported := !cause.minor && !cause.needsRewrite
+	return related && namesCause && isReported
 }
 
-// withoutRepeats drops a finding that a larger one has made already: the same at the same node, or with the same cure.
+// withoutRepeats drops a finding that a larger one has made already: the same at the same node, or with the same fix.
 func withoutRepeats(findings []Finding) (kept []Finding) {
 	for _, f := range findings {
 		at := slices.IndexFunc(kept, func(other Finding) bool {
-			return other.Rule == f.Rule && other.Node == f.Node && f.Fix == nil || f.Fix.identity() != "" && other.Fix.identity() == f.Fix.identity()
+			if f.Fix == nil {
+				return other.Rule == f.Rule && other.Node == f.Node
+			}
+			return f.Fix.identity() != "" && other.Fix.identity() == f.Fix.identity()
 		})
 		if at < 0 {
 			kept = append(kept, f)
@@ -104,7 +114,7 @@ func withoutRepeats(findings []Finding) (kept []Finding) {
 	return kept
 }
 
-// addCompanions gives the first index the others that it needs: those without which most of what is left would stay.
+// addCompanions adds later findings' indexes to the first fix that builds one, if most of the remaining work would stay without them.
 func (r *review) addCompanions(findings []Finding) {
 	builds := func(f Finding) bool { return f.Fix != nil && len(f.Fix.Indexes) > 0 }
 	at := slices.IndexFunc(findings, func(f Finding) bool { return builds(f) && !f.minor })
@@ -189,7 +199,7 @@ func (r *review) holdBackIfRisky(f *Finding) {
 		if !join.IsJoin() || excess(join) < wrongFactor || r.mostLookups(join, f.Node)*blocksASearch <= r.blocksBelow(r.Plan.Root) {
 			continue
 		}
-		// An index on an expression brings the statistics that mend its own scan's estimate.
+		// An index on an expression brings the statistics that correct its own scan's estimate.
 		if r.originOf(join, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
 			return
 		}
@@ -203,13 +213,12 @@ func (r *review) holdBackIfRisky(f *Finding) {
 	}
 }
 
-// mostLookups returns how many rows a join might look up one by one, if it started from a scan. In another order, it
-// meets the other tables' rows before the conditions that now discard them. That cannot come to much where it gives few.
+// mostLookups returns how many rows a join might look up one by one, if the planner started it from this scan.
+// In that order, the join may meet all the rows of another table before the conditions that now discard them.
 func (r *review) mostLookups(join, scan *plan.Node) float64 {
-	const fewRows = 100
 	most := r.counts.Rows(join)
 	for _, g := range r.groupsBelow(join) {
-		if most >= fewRows && !slices.Contains(g.scans, scan) {
+		if most >= leastRiskyRows && !slices.Contains(g.scans, scan) {
 			most = max(most, g.rows)
 		}
 	}
@@ -220,7 +229,7 @@ func isOnExpression(index catalog.Index) bool {
 	return strings.HasSuffix(index.Keys[0].Expression, ")")
 }
 
-// finish writes out a finding's indexes.
+// finish writes the SQL of a finding's indexes, and completes its message.
 func (r *review) finish(f *Finding) {
 	if f.Fix != nil && f.Fix.Indexes != nil {
 		priced := r.Server.Supposed[f.Fix.Indexes[len(f.Fix.Indexes)-1].Name]

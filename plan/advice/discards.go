@@ -7,7 +7,7 @@ import (
 	"example.com/hotleaf/plan/internal/flow"
 )
 
-// A discardKind is a way for rows to die above the scan that read them.
+// A discardKind is a way in which a node above a scan discards its rows.
 type discardKind int
 
 const (
@@ -19,7 +19,7 @@ const (
 	inFilter                        // a subquery's reader discards them
 )
 
-// A discard is one place where rows die.
+// A discard is one place where rows are discarded.
 type discard struct {
 	kind    discardKind
 	at      *plan.Node
@@ -27,12 +27,12 @@ type discard struct {
 	in, out float64
 	// fence is the nearest grouping or window below, which keeps conditions from reaching the scan.
 	fence *plan.Node
-	joins []*plan.Node // that the rows passed before
+	joins []*plan.Node // the joins that the rows have already passed
 }
 
 func (d discard) kept() float64 { return min(1, max(d.out, 0.5)/max(1, d.in)) }
 
-// A discardList is the discards of some rows on their way up, in order.
+// A discardList has the places where rows are discarded on their way up the plan, the lowest first.
 type discardList []discard
 
 // kept returns the part of the rows that the query turns out to need.
@@ -57,12 +57,12 @@ func (r *review) discardsAboveScan(g *scanGroup) discardList {
 
 // discardsAbove follows a node's rows to the top of their plan or subplan, or to where all that is left of them is needed.
 func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
-	alive := r.counts.Rows(from)
+	remaining := r.counts.Rows(from)
 	var fence *plan.Node
 	var joins []*plan.Node
 	for n := from; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
 		at := n.Parent
-		d := discard{at: at, from: n, in: alive, out: r.counts.Rows(at), fence: fence, joins: slices.Clip(joins)}
+		d := discard{at: at, from: n, in: remaining, out: r.counts.Rows(at), fence: fence, joins: slices.Clip(joins)}
 		switch {
 		case isSort(at) && r.isCutShort(at):
 			d.kind, d.out = atLimit, r.wanted(at)
@@ -70,10 +70,10 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 		case keepsRows(at):
 			continue
 		case at.Type == "Materialize" || at.IsAppend():
-			alive = max(alive, d.out)
+			remaining = max(remaining, d.out)
 			continue
 		case at.IsJoin() && len(at.Inputs()) == 2:
-			d.kind, d.out = inJoin, r.survivors(at, n, alive)
+			d.kind, d.out = inJoin, r.survivors(at, n, remaining)
 			joins = append(joins, at)
 		case at.Type == "Subquery Scan" && at.Fields.Text("Filter") != "":
 			d.kind = inFilter
@@ -88,13 +88,13 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 				continue
 			}
 			d.kind = inGroup
-		case at.Type == "Aggregate" || at.Type == "Group" || at.Type == "Unique":
-			kind, loses, computes := r.grouping(at)
+		case isGrouping(at):
+			kind, discardsSome, computes := r.grouping(at)
 			if computes {
 				fence = at
 			}
-			if !loses {
-				alive = d.out
+			if !discardsSome {
+				remaining = d.out
 				continue
 			}
 			d.kind = kind
@@ -102,15 +102,21 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 			return discards
 		}
 		discards = append(discards, d)
-		alive = r.counts.Rows(at)
+		remaining = r.counts.Rows(at)
 	}
 	return discards
 }
 
+func isGrouping(n *plan.Node) bool {
+	return n.Type == "Aggregate" || n.Type == "Group" || n.Type == "Unique"
+}
+
 // keepsRows reports whether a node hands on every row that it is given, as far as it is asked for them.
 func keepsRows(n *plan.Node) bool {
-	return isSort(n) || n.IsGather() || n.Fields.Text("Partial Mode") == "Partial" || n.Parallel && n.Type == "Unique" ||
-		slices.Contains([]string{"Hash", "Memoize", "Result", "LockRows"}, n.Type)
+	// The leader repeats a worker's grouping, and the rows count as discarded there.
+	inWorker := n.Fields.Text("Partial Mode") == "Partial" || n.Parallel && n.Type == "Unique"
+	passes := n.IsGather() || slices.Contains([]string{"Hash", "Memoize", "Result", "LockRows"}, n.Type)
+	return isSort(n) || inWorker || passes
 }
 
 // limitAbove returns the Limit that stops a node once it has enough, or nil.
@@ -120,9 +126,11 @@ func limitAbove(n *plan.Node) *plan.Node {
 		switch {
 		case above.Type == "Limit":
 			return above
-		case above.Type == "Sort" || above.Type == "Hash" || above.Type == "Merge Join" || above.IsJoin() && above.Inputs()[0] != n:
+		case slices.Contains([]string{"Sort", "Hash", "Merge Join", "WindowAgg"}, above.Type):
 			return nil
-		case above.Type == "Aggregate" && above.Fields.Text("Strategy") != "Sorted" || above.Type == "WindowAgg":
+		case above.IsJoin() && above.Inputs()[0] != n:
+			return nil
+		case above.Type == "Aggregate" && above.Fields.Text("Strategy") != "Sorted":
 			return nil
 		}
 	}
@@ -133,8 +141,7 @@ func limitAbove(n *plan.Node) *plan.Node {
 func (r *review) isCutShort(sort *plan.Node) bool {
 	limit := limitAbove(sort)
 	for n := sort; limit != nil && n != limit; n = n.Parent {
-		grouped := n.Type == "Aggregate" || n.Type == "Group" || n.Type == "Unique"
-		if grouped && (sort.Parallel || !r.Plan.Analyzed) {
+		if isGrouping(n) && (sort.Parallel || !r.Plan.Analyzed) {
 			return false
 		}
 	}
@@ -163,9 +170,12 @@ func otherSide(join, n *plan.Node) *plan.Node {
 
 // survivors returns how many of the rows from one side a join has a use for.
 func (r *review) survivors(join, side *plan.Node, rows float64) float64 {
-	outer := join.Inputs()[0] == side
+	needsEveryRow := []string{"Full", "Right", "Right Anti"}
+	if join.Inputs()[0] == side {
+		needsEveryRow = []string{"Full", "Left", "Anti"}
+	}
 	switch kind := join.Fields.Text("Join Type"); {
-	case kind == "Full", outer && (kind == "Left" || kind == "Anti"), !outer && (kind == "Right" || kind == "Right Anti"):
+	case slices.Contains(needsEveryRow, kind):
 		return rows
 	case kind == "Anti" || kind == "Right Anti":
 		return min(rows, r.distinctRows(otherSide(join, side)))

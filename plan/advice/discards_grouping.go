@@ -19,7 +19,8 @@ func (r *review) results(n *plan.Node) []*sqltree.Expr {
 		return results
 	}
 	for above := n; above != nil; above = above.Parent {
-		if above != n && above.Type != "Limit" && !isSort(above) || above.IsSubplan() {
+		keepsColumns := above == n || above.Type == "Limit" || isSort(above)
+		if !keepsColumns || above.IsSubplan() {
 			return nil
 		}
 	}
@@ -29,11 +30,12 @@ func (r *review) results(n *plan.Node) []*sqltree.Expr {
 	return r.statement().Targets
 }
 
-// mayLoseRows spares most statements of a log the parser: it matches those whose aggregates might not need every row.
+// mayLoseRows matches the statements whose aggregates might not need every row. The others are not parsed, which keeps a long log quick.
 var mayLoseRows = regexp.MustCompile(`(?i)\b(min|max|distinct)\b|\)\s*[<>=]+\s*[01]\b`)
 
 func isExtreme(e *sqltree.Expr) bool {
-	return e.Kind == sqltree.Call && (e.Name == "min" || e.Name == "max") && len(e.Args) == 1 && e.Window == nil
+	isMinOrMax := e.Kind == sqltree.Call && (e.Name == "min" || e.Name == "max")
+	return isMinOrMax && len(e.Args) == 1 && e.Window == nil
 }
 
 // An aggregation is what the results of a grouping node ask of its rows.
@@ -56,10 +58,10 @@ func (r *review) aggregation(n *plan.Node) aggregation {
 			a.extremes = append(a.extremes, e.Args[0])
 		case e.Distinct:
 			a.distincts = append(a.distincts, e.Args...)
-		case e.Kind == sqltree.Column || e.Kind == sqltree.Opaque || e.Kind == sqltree.Call && !e.Has(sqltree.Column):
+		case e.Kind == sqltree.Column || e.Kind == sqltree.Opaque:
 			a.needsAll = true
-		case e.Kind == sqltree.Call && e.Find(isExtreme) == nil:
-			a.needsAll = true // an aggregate of a group's key, for all we know
+		case e.Kind == sqltree.Call && (!e.Has(sqltree.Column) || e.Find(isExtreme) == nil):
+			a.needsAll = true // The call may be an aggregate, such as count(*) or sum().
 		default:
 			for _, arg := range e.Args {
 				note(arg)
@@ -73,7 +75,7 @@ func (r *review) aggregation(n *plan.Node) aggregation {
 }
 
 // grouping says whether a grouping node needs only some of its rows, and whether it computes anything from them.
-func (r *review) grouping(n *plan.Node) (kind discardKind, loses, computes bool) {
+func (r *review) grouping(n *plan.Node) (kind discardKind, discardsSome, computes bool) {
 	if n.Type != "Aggregate" {
 		// DISTINCT ON, unlike DISTINCT, picks a row, and the plan does not say which of the two this is.
 		return asDuplicates, true, n.Type == "Unique" && !r.onlyDeduplicates(n)
@@ -107,10 +109,13 @@ func (r *review) picksByRank(scan, window *plan.Node) bool {
 	if _, verbose := window.Fields.Get("Output"); verbose && r.find(window, ranks, "Output") == nil {
 		return false
 	}
-	const mostRanks = 3 // digits
-	small := func(e *sqltree.Expr) bool {
-		return e.Kind == sqltree.Operator && len(e.Args) == 2 && slices.Contains([]string{"=", "<", "<="}, e.Name) &&
-			e.Args[1].Kind == sqltree.Constant && e.Args[1].Type == "" && len(e.Args[1].Name) <= mostRanks
+	const mostDigits = 3
+	isSmallNumber := func(e *sqltree.Expr) bool {
+		return e.Kind == sqltree.Constant && e.Type == "" && len(e.Name) <= mostDigits
 	}
-	return window.Fields.Text("Run Condition") != "" || r.find(scan, small, "Filter") != nil
+	keepsFirst := func(e *sqltree.Expr) bool {
+		compares := e.Kind == sqltree.Operator && len(e.Args) == 2 && slices.Contains([]string{"=", "<", "<="}, e.Name)
+		return compares && isSmallNumber(e.Args[1])
+	}
+	return window.Fields.Text("Run Condition") != "" || r.find(scan, keepsFirst, "Filter") != nil
 }

@@ -51,7 +51,8 @@ func (r *review) mayMatchLate(n *plan.Node, except []string) bool {
 		}
 		return slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool {
 			follows := func(index catalog.Index) bool {
-				return index.Valid && term.IsOnColumn() && len(index.Keys) > 1 && index.Keys[1].Column() == term.Key.Name && c.joinsBy(n, index.Keys[0].Expression)
+				isSecondKey := term.IsOnColumn() && len(index.Keys) > 1 && index.Keys[1].Column() == term.Key.Name
+				return index.Valid && isSecondKey && c.joinsBy(n, index.Keys[0].Expression)
 			}
 			return c.keepsOnePart(term) && !slices.ContainsFunc(c.table.Leaf.Indexes, follows)
 		})

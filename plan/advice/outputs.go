@@ -12,16 +12,20 @@ func (c *scanCase) outputs() []string {
 	n := c.costliest
 	listed, ok := c.keys(n, "Output")
 	_, verbose := c.Plan.Root.Fields.Get("Output")
+	known := ok && (verbose || listed != nil)
 	// Before PostgreSQL 17, the columns that are compared with a subplan's are not shown.
-	if !ok || !verbose && listed == nil || strings.Contains(n.Fields.Text("Filter")+n.Fields.Text("Output"), "SubPlan ") {
+	if !known || strings.Contains(n.Fields.Text("Filter")+n.Fields.Text("Output"), "SubPlan ") {
 		return nil
 	}
 	outputs := []string{}
 	for _, output := range listed {
 		outputs = append(outputs, c.table.Reads(output.Expr)...)
 	}
-	// Under these, a scan lists every column, to save the work of picking some out.
-	if above := n.Parent; above != nil && !n.IsSubplan() && (above.IsJoin() || above.Type == "Aggregate" || above.Type == "Group") {
+	// Under a join or an aggregate, a scan lists every column, to save the work of picking some out.
+	takesAll := func(above *plan.Node) bool {
+		return above.IsJoin() || above.Type == "Aggregate" || above.Type == "Group"
+	}
+	if above := n.Parent; above != nil && !n.IsSubplan() && takesAll(above) {
 		used, known := c.usedAround(above)
 		if known {
 			outputs = slices.DeleteFunc(outputs, func(column string) bool { return !used[column] })

@@ -106,22 +106,6 @@ func (r *review) isBound(e *sqltree.Expr) bool {
 	})
 }
 
-// Work matters when it is this much of the plan, and not trivial in itself.
-const (
-	leastShare  = 0.1
-	leastBlocks = 100
-	leastMS     = 5
-	leastCost   = 500 // where nothing else was measured
-	// A page of rows that could come from an index alone matters sooner.
-	leastHeapBlocks = 40
-	// leastRows is the fewest whose discard is worth a word.
-	leastRows = 1000
-	// leastGain is how many times fewer buffers a cure must be likely to read.
-	leastGain = 3
-	// rowsAPage stands in for a table's density where neither the plan nor the catalog gives it.
-	rowsAPage = 60
-)
-
 // elapsedMS returns the time that the statement ran. A log entry has only its duration.
 func elapsedMS(p *plan.Plan) float64 {
 	return max(p.Total.MS, cmp.Or(p.ExecutionMS().Value, p.Fields.Number("Duration").Value))
@@ -129,6 +113,7 @@ func elapsedMS(p *plan.Plan) float64 {
 
 func (r *review) measured() bool { return r.Plan.Timed || r.Plan.HasBuffers }
 
+// share returns the part of the plan that some work is, by time or by buffers, whichever is more.
 func (r *review) share(w *plan.Work) float64 {
 	p := r.Plan
 	whole := max(0.001, elapsedMS(p)+p.PlanningMS().Value)
@@ -138,14 +123,19 @@ func (r *review) share(w *plan.Work) float64 {
 	return min(1, max(blocksOf(w)/max(1, blocksOf(&p.Total)), w.MS/whole))
 }
 
-// blocksOf counts those of temporary tables too.
+// blocksOf returns the buffers that some work used, with those of temporary tables.
 func blocksOf(w *plan.Work) float64 {
 	return float64(w.Buffers.Shared() + w.Buffers[plan.LocalHit] + w.Buffers[plan.LocalRead])
 }
 
+// dominates reports whether the work matters, and is a large part of the plan.
+func (r *review) dominates(w *plan.Work) bool { return r.matters(w) && r.share(w) >= largeShare }
+
 // matters reports whether a finding about this work would be worth the reader's time.
 func (r *review) matters(w *plan.Work) bool {
-	return r.share(w) >= leastShare && (blocksOf(w) >= leastBlocks || w.MS >= leastMS || !r.measured() && w.Cost >= leastCost)
+	estimatedLarge := !r.measured() && w.Cost >= leastCost
+	large := blocksOf(w) >= leastBlocks || w.MS >= leastMS || estimatedLarge
+	return large && r.share(w) >= leastShare
 }
 
 // below returns the work of a node and all under it.
@@ -183,5 +173,5 @@ func (r *review) blocksBelow(n *plan.Node) (blocks float64) {
 // factsOf returns what the catalog says of a scan's table, or nil.
 func (r *review) factsOf(n *plan.Node) *catalog.Table { return r.Catalog[catalog.NameOf(n)] }
 
-// setting returns one that the plan shows as changed, or "".
+// setting returns the value of a setting that the plan shows as changed, or "".
 func (r *review) setting(name string) string { return r.Plan.Fields.Items("Settings").Text(name) }

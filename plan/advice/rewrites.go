@@ -13,7 +13,7 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// A rewriteRequest is a kind of rewrite that might cure a finding.
+// A rewriteRequest is a kind of rewrite that might fix a finding.
 type rewriteRequest struct {
 	kind rewrite.Kind
 	aim  rewrite.Aim
@@ -23,7 +23,7 @@ func (f *Finding) rewriteBy(kind rewrite.Kind, aim rewrite.Aim) {
 	f.rewrites = append(f.rewrites, rewriteRequest{kind, aim})
 }
 
-// aimAt returns the aim of sparing some scans. The name is that of the column, the CTE or the function at fault.
+// aimAt tells a rewrite which scans it is to spare. The name is that of the column, the CTE or the function at fault.
 func (r *review) aimAt(g *scanGroup, name string) rewrite.Aim {
 	aim := rewrite.Aim{Name: name}
 	if t := r.factsOf(g.costliest); t != nil {
@@ -44,7 +44,7 @@ func (r *review) rewriter() *rewrite.Rewriter {
 	return rewrite.New(r.SQL, &r.Server.Schema)
 }
 
-// withRewrites adds to the findings the rewrites that cure them.
+// withRewrites adds to the findings the rewrites that fix them.
 func (r *review) withRewrites(a Advice) Advice {
 	a.wholePages = r.wholePages()
 	a.Rewritable = r.SQL != "" && slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.rewrites != nil })
@@ -88,10 +88,9 @@ func (r *review) optionsFor(f *Finding, w *rewrite.Rewriter) (options []option) 
 }
 
 func (r *review) weigh(found rewrite.Rewrite, forecast catalog.Forecast) option {
-	const mostLeft = 0.7
 	o := option{Rewrite: found, cost: forecast.Cost, indexes: forecast.Indexes}
 	now := forecastOf(r.Plan)
-	cheaper := forecast.Cost <= mostLeft*now.Cost
+	cheaper := forecast.Cost <= mostCostLeft*now.Cost
 	// The cost counts the partitions that are pruned only as the query starts, and a LIMIT may hide nearly all of it.
 	prunes := found.Frees && 2*forecast.Scans <= now.Scans
 	searches := found.Frees && r.Plan.Root.Type == "Limit" && slices.ContainsFunc(forecast.Searched, func(index string) bool { return !slices.Contains(now.Searched, index) })
@@ -103,20 +102,20 @@ func (r *review) weigh(found rewrite.Rewrite, forecast catalog.Forecast) option 
 	case found.Unpriced:
 		o.helps, o.indexes = true, r.proposalOf(found.Index)
 	case o.indexes == nil && forecast.Pages > r.allBlocks():
-	case cheaper || cheaperInFull || prunes || searches:
+	case cheaper || cheaperInFull, prunes || searches:
 		o.helps, o.priced = true, cheaper
 		// An index that would spare little more than the rewrite does is not worth building.
 		if forecast.Cost*leastGain*leastGain <= now.Cost && forecast.Pages*leastGain <= r.allBlocks() {
 			o.indexes = nil
 		}
 	default:
-		o.helps = o.indexes != nil && forecast.Cost*(1-forecast.Spared) <= mostLeft*now.Cost
+		o.helps = o.indexes != nil && forecast.Cost*(1-forecast.Spared) <= mostCostLeft*now.Cost
 	}
 	o.helps, o.priced = o.helps && !found.Doubtful, o.priced && o.indexes == nil
 	return o
 }
 
-// allBlocks counts those of temporary files too.
+// allBlocks returns the buffers of the whole plan, with those of temporary files.
 func (r *review) allBlocks() float64 {
 	total := &r.Plan.Total
 	return max(r.blocksBelow(r.Plan.Root), blocksOf(total)) + spilledBy(total)
@@ -139,7 +138,7 @@ func (r *review) proposalOf(index *catalog.Index) []catalog.Index {
 	return []catalog.Index{named(*index)}
 }
 
-// offerRewrites makes the best rewrite a finding's cure, if it is sure enough and no dearer than the cure that it has.
+// offerRewrites makes the best rewrite a finding's fix, if it is sure enough and no costlier than the fix that it has.
 // The others are alternatives. It returns the text of them all.
 func (r *review) offerRewrites(f *Finding, w *rewrite.Rewriter) (texts []string) {
 	returned := -1.0
@@ -152,6 +151,7 @@ func (r *review) offerRewrites(f *Finding, w *rewrite.Rewriter) (texts []string)
 		if o.priced {
 			fix.Certainty = estimated
 		}
+		// A fix that the finding has gives way only to a rewrite that needs no index and is sure to keep the rows.
 		switch freedom := w.Freedom(returned); {
 		case i > 0 || !o.helps, f.Fix != nil && (o.indexes != nil || freedom > rewrite.SeldomTied):
 		case freedom == rewrite.Tied:

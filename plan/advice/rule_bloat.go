@@ -18,12 +18,6 @@ var bloatRule = &Rule{
 	Fix:  "`VACUUM FULL`, which locks the table, or pg_repack; `REINDEX`",
 }
 
-// leastDead is the fewest dead rows that can be to blame.
-const leastDead = 100
-
-// entriesAPage is about what a page of a B-tree holds.
-const entriesAPage = 200
-
 // bloat finds a full scan of pages that are mostly empty, or hold dead rows.
 func bloat(c *scanCase) *Finding {
 	if c.costliest.Type != "Seq Scan" {
@@ -73,7 +67,9 @@ func (c *scanCase) density(n *plan.Node) (pages, needed, rows float64) {
 	t := c.factsOf(n)
 	starts := max(1, c.counts.Starts(n))
 	pages, rows = blocksOf(&n.Self)/starts, (n.Rows().Value+n.RowsRemoved()+n.RowsMargin())/starts
-	if t != nil && t.EstimatedRows >= 0 && (!c.Plan.HasBuffers || flow.MayStopEarly(n) && pages < 0.9*indexing.Pages(t)) {
+	counted := t != nil && t.EstimatedRows >= 0
+	stoppedEarly := counted && flow.MayStopEarly(n) && pages < 0.9*indexing.Pages(t)
+	if stoppedEarly || counted && !c.Plan.HasBuffers {
 		pages, rows = indexing.Pages(t), max(rows, t.EstimatedRows)
 	}
 	width := c.table.RowBytes()

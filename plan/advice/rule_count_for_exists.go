@@ -35,8 +35,8 @@ func countOnlyForExistence(c *scanCase) *Finding {
 		return e.Name == name || e.Kind == sqltree.Parameter && strings.Contains(count.SubplanName, e.Name+")")
 	}
 	testsResult := func(e *sqltree.Expr) bool { return testsForNone(e, isResult) }
-	if !testsForNone(results[0], isCall) &&
-		(!isCall(results[0]) || !count.IsSubplan() || c.find(count.Parent, testsResult, "Filter", "Join Filter", "One-Time Filter", "Output") == nil) {
+	testedAbove := isCall(results[0]) && count.IsSubplan() && c.find(count.Parent, testsResult, "Filter", "Join Filter", "One-Time Filter", "Output") != nil
+	if !testsForNone(results[0], isCall) && !testedAbove {
 		return nil
 	}
 	left := max(1, c.counts.Starts(count)) * (blocksASearch + c.blocks/max(1, c.rows))
@@ -55,6 +55,7 @@ func testsForNone(e *sqltree.Expr, isCount func(*sqltree.Expr) bool) bool {
 	if e.Kind != sqltree.Operator || len(e.Args) != 2 {
 		return false
 	}
-	return isCount(e.Args[0]) && slices.Contains([]string{"> 0", "= 0", "<> 0", ">= 1", "< 1"}, e.Name+" "+e.Args[1].Name) ||
-		isCount(e.Args[1]) && slices.Contains([]string{"0 <", "0 =", "0 <>", "1 <="}, e.Args[0].Name+" "+e.Name)
+	countFirst := isCount(e.Args[0]) && slices.Contains([]string{"> 0", "= 0", "<> 0", ">= 1", "< 1"}, e.Name+" "+e.Args[1].Name)
+	countLast := isCount(e.Args[1]) && slices.Contains([]string{"0 <", "0 =", "0 <>", "1 <="}, e.Args[0].Name+" "+e.Name)
+	return countFirst || countLast
 }

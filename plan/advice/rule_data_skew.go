@@ -15,13 +15,12 @@ var dataSkewRule = &Rule{
 
 // unevenHash finds a large leaf among hash partitions, which alone are meant to be even.
 func unevenHash(r *review) (findings []Finding) {
-	const leastFactor = 3
 	for _, leaf := range r.Partitions.Leaves {
 		if !leaf.Large || leaf.Facts == nil || !strings.HasPrefix(leaf.Facts.Bounds, "FOR VALUES WITH") {
 			continue
 		}
 		sibling := typicalLeaf(leaf.Table)
-		if sibling.Facts == nil || leaf.Facts.Bytes < leastFactor*sibling.Facts.Bytes || !r.matters(&leaf.Work) {
+		if sibling.Facts == nil || leaf.Facts.Bytes < unevenFactor*sibling.Facts.Bytes || !r.matters(&leaf.Work) {
 			continue
 		}
 		findings = append(findings, Finding{

@@ -28,21 +28,23 @@ func deadEntries(c *scanCase) *Finding {
 	}
 	live := c.read() + c.margin
 	f := c.finding("The scan of " + c.tableName() + " reads dead rows")
-	f.Fix, f.blocksLeft = maintain("VACUUM (ANALYZE)", c.tables()...), live+3*c.starts
-	switch t := c.table.Leaf; {
-	case entries >= leastDead && entries > 3*live && c.costliest.Fields.Number("Lossy Heap Blocks").Value == 0:
+	f.Fix, f.blocksLeft = maintain("VACUUM (ANALYZE)", c.tables()...), live+descentBlocks*c.starts
+	t := c.table.Leaf
+	countsDead := t != nil && !c.Server.Standby
+	switch {
+	case entries >= leastDead && entries > deadFactor*live && c.costliest.Fields.Number("Lossy Heap Blocks").Value == 0:
 		f.Message = fmt.Sprintf("The index gives %s of %s, and %s of them lead to a live row. That takes %s.",
 			units.Plural(entries, "entry", "entries"), c.name(), units.Count(c.read()), c.cost(&c.work))
 	case !c.overreadsIndex() || c.entersLate():
 		return nil
-	case t != nil && !c.Server.Standby && t.DeadRows < leastDead && !t.LastVacuum.IsZero():
+	case countsDead && t.DeadRows < leastDead && !t.LastVacuum.IsZero():
 		index := t.Index(c.costliest.Indexes()[0])
 		if index == nil {
 			return nil
 		}
 		f.Rule, f.Title, f.Fix = bloatRule.Name, index.Root+" is likely bloated", reindex(t, index)
 		if c.costliest.Type == "Index Only Scan" {
-			f.blocksLeft = 3*c.starts + live/entriesAPage // or a second copy of the same index would seem to do better
+			f.blocksLeft = descentBlocks*c.starts + live/entriesAPage // Otherwise a second copy of the same index would seem to do better.
 		}
 		f.Message = c.overreadSymptom() + " The table has few dead rows, so the index's pages are likely near empty; pgstatindex would confirm it."
 		return f

@@ -16,7 +16,6 @@ var distinctJoinRule = &Rule{
 
 // joinOnlyForExistence finds a join that multiplies rows, only for DISTINCT to take the copies away again.
 func joinOnlyForExistence(c *scanCase) *Finding {
-	const leastCopies = 5
 	at := slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == asDuplicates && d.joins != nil && d.fence == nil })
 	if at < 0 {
 		return nil

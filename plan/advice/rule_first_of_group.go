@@ -22,24 +22,25 @@ func firstOfEachGroup(c *scanCase) *Finding {
 	return c.firstOfGroupAt(slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == inGroup || d.kind == asDuplicates && d.joins == nil }))
 }
 
-// firstOfJoinedGroups is the same for a DISTINCT ON over a join, which the plan alone does not tell from a DISTINCT.
+// firstOfJoinedGroups finds the same fault in a DISTINCT ON over a join, which the plan alone does not tell from a DISTINCT.
 func firstOfJoinedGroups(c *scanCase) *Finding {
 	return c.firstOfGroupAt(slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == asDuplicates && d.joins != nil && d.at.Type == "Unique" }))
 }
 
 func (c *scanCase) firstOfGroupAt(at int) *Finding {
-	const mostKept, mostKeptOfSorted = 0.1, 0.01
 	if at < 0 || c.read() < leastRows {
 		return nil
 	}
 	d := c.discardsLater[at]
-	_, grouped := d.at.Fields.Get("Group Key")
-	// Distinct values for a join stand for an IN, and those in an aggregate are not counted.
-	feedsJoin := slices.ContainsFunc(c.discardsLater[at+1:], func(later discard) bool { return later.kind == inJoin })
-	if d.kept() > mostKept || d.kind == asDuplicates && (feedsJoin || d.at.IsSubplan() || d.at.Type == "Aggregate" && (!grouped || c.aggregation(d.at).distincts != nil)) {
-		return nil
+	if d.kind == asDuplicates {
+		_, grouped := d.at.Fields.Get("Group Key")
+		standsForIn := d.at.IsSubplan() || slices.ContainsFunc(c.discardsLater[at+1:], func(later discard) bool { return later.kind == inJoin })
+		insideAggregate := d.at.Type == "Aggregate" && (!grouped || c.aggregation(d.at).distincts != nil) // as in count(DISTINCT x)
+		if standsForIn || insideAggregate {
+			return nil
+		}
 	}
-	if !c.canIndexGroups(d) {
+	if d.kept() > fewKept || !c.canIndexGroups(d) {
 		return nil
 	}
 	left := d.out * blocksASearch
@@ -48,7 +49,7 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 	}
 	savesBlocks := c.isWorthReshaping(d.at, left)
 	// To sort so many rows takes far longer than searches of as many blocks.
-	sortsMany := d.kept() <= mostKeptOfSorted && c.groupOrder(d) != ""
+	sortsMany := d.kept() <= almostNoneKept && c.groupOrder(d) != ""
 	if sortsMany {
 		left /= leastGain
 	}
@@ -97,8 +98,10 @@ func (c *scanCase) groupKeys(d discard) (keys []*sqltree.Expr) {
 // ranked are themselves worked out from many, by an aggregate or another window, or if it could not hold the keys.
 func (c *scanCase) canIndexGroups(d discard) bool {
 	for n := c.top; n != d.at; n = n.Parent {
-		groups := (n.Type == "Aggregate" || n.Type == "Group") && (!n.Parallel || d.at.Parallel) // or it is the workers' part of the last step
-		if groups || n.Type == "WindowAgg" && (n != d.from || d.at.Type != "Subquery Scan") {
+		partOfLastStep := n.Parallel && !d.at.Parallel
+		groups := (n.Type == "Aggregate" || n.Type == "Group") && !partOfLastStep
+		otherWindow := n.Type == "WindowAgg" && (n != d.from || d.at.Type != "Subquery Scan")
+		if groups || otherWindow {
 			return false
 		}
 	}
@@ -115,7 +118,7 @@ func (c *scanCase) mayGroupByVirtual(d discard) bool {
 		slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool { return !term.IsOnColumn() })
 }
 
-// searchesWorthMaking returns how many would cost clearly less than the scan. Each goes into every leaf.
+// searchesWorthMaking returns how many index searches would cost clearly less than the scan. Each search goes into every leaf.
 func (c *scanCase) searchesWorthMaking() float64 {
 	return c.blocks / (1.5 * blocksASearch * float64(len(c.scanGroup.scans)))
 }
@@ -123,7 +126,7 @@ func (c *scanCase) searchesWorthMaking() float64 {
 // extremeForEachRow finds a filter that runs a subquery for each row, to keep the few that hold their group's least or greatest value.
 func extremeForEachRow(c *scanCase) *Finding {
 	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && !e.Hashed }
-	if !c.discards() || c.discarded() < 0.9 || c.find(c.costliest, isSub, "Filter") == nil {
+	if !c.discards() || c.discarded() < mostDiscarded || c.find(c.costliest, isSub, "Filter") == nil {
 		return nil
 	}
 	f := c.finding("A subquery is run for each row of " + c.tableName() + " to find the first of each group")

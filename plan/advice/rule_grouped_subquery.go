@@ -18,8 +18,7 @@ var groupedSubqueryRule = &Rule{
 // groupedTooEarly finds a grouped view or subquery that is worked out whole, for a join that wants little of it.
 // A filter is not sent inside: the planner moves it there itself wherever that keeps the result.
 func groupedTooEarly(c *scanCase) *Finding {
-	const mostKept = 0.1
-	at := slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.fence != nil && d.kind == inJoin && d.kept() <= mostKept })
+	at := slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.fence != nil && d.kind == inJoin && d.kept() <= fewKept })
 	if at < 0 || c.read() < leastRows {
 		return nil
 	}

@@ -15,20 +15,22 @@ var heapFetchesRule = &Rule{
 
 // unsetVisibility finds a scan that an index could answer alone, if VACUUM had marked the table's pages all-visible.
 func unsetVisibility(c *scanCase) *Finding {
-	const leastRate = 0.3
 	var fetches float64
 	for _, n := range c.scanGroup.scans {
 		fetches += n.HeapFetches().Value
 	}
 	f := c.finding("The visibility map of " + c.tableName() + " is out of date")
-	f.Fix, f.blocksLeft = maintain("VACUUM", c.tables()...), 3*c.starts+c.read()/entriesAPage
+	f.Fix, f.blocksLeft = maintain("VACUUM", c.tables()...), descentBlocks*c.starts+c.read()/entriesAPage
 	const why = "It skips only the pages that VACUUM has marked all-visible."
-	if fetches >= leastDead && fetches >= leastRate*c.read() && fetches <= 3*(c.read()+c.margin) && (!c.Plan.HasBuffers || c.blocks >= 2*f.blocksLeft) {
+	many := fetches >= max(leastDead, leastFetchRate*c.read())
+	mostlyLive := fetches <= deadFactor*(c.read()+c.margin)
+	saves := !c.Plan.HasBuffers || c.blocks >= 2*f.blocksLeft
+	if many && mostlyLive && saves {
 		f.Message = fmt.Sprintf("The index-only scan of %s has to check %s in the table, which takes %s. %s",
 			c.name(), units.Plural(fetches, "row"), c.cost(&c.work), why)
 		return f
 	}
-	if c.needs == nil || c.table.Root == nil || c.table.AllVisibleShare() >= 0.5 || c.costliest.Type == "Index Only Scan" {
+	if !c.isInCatalog() || c.table.AllVisibleShare() >= 0.5 || c.costliest.Type == "Index Only Scan" {
 		return nil
 	}
 	vacuumed, table, leaf := *c.needs, *c.table, *c.table.Leaf

@@ -136,14 +136,15 @@ func (s leafCase) deadEntries() Cause {
 	entries, fetches := bitmapEntries(s.scan), s.HeapFetches.Value/max(1, s.Loops.Value)
 	pages := float64(s.scan.Self.Buffers.Shared()) / max(1, s.scan.Actual.Loops)
 	counted := s.Facts != nil && s.Facts.DeadRows >= leastDead && s.Facts.DeadRows >= s.Facts.LiveRows
+	sparse := s.scan.Type == "Seq Scan" && pages >= leastDead && live < pages/4
 	switch {
-	case entries >= leastDead && entries > 3*live && !limited(s.scan):
+	case entries >= leastDead && entries > deadFactor*live && !limited(s.scan):
 		sign = fmt.Sprintf("In each loop the index gives %s, and %s of them lead to a live row.",
 			units.Plural(entries, "entry", "entries"), units.Count(s.read/s.Loops.Value))
-	case fetches >= leastDead && fetches > 3*live:
+	case fetches >= leastDead && fetches > deadFactor*live:
 		sign = fmt.Sprintf("In each loop it checks %s in the table, and %s of them are live.",
 			units.Plural(fetches, "entry", "entries"), units.Count(s.read/s.Loops.Value))
-	case counted || s.scan.Type == "Seq Scan" && pages >= leastDead && live < pages/4:
+	case counted || sparse:
 		sign = fmt.Sprintf("Each loop reads %s for %s.", units.Plural(pages, "buffer"), units.Plural(s.read/max(1, s.Loops.Value), "live row"))
 	default:
 		return Cause{}
@@ -165,7 +166,9 @@ func (s leafCase) deadEntries() Cause {
 
 // bitmapEntries returns how many index entries a loop of a bitmap scan on one index was given.
 func bitmapEntries(scan *plan.Node) float64 {
-	if inputs := scan.Inputs(); scan.Type == "Bitmap Heap Scan" && len(inputs) == 1 && inputs[0].Index != "" && !scan.Parallel {
+	inputs := scan.Inputs()
+	byOneIndex := len(inputs) == 1 && inputs[0].Index != ""
+	if scan.Type == "Bitmap Heap Scan" && byOneIndex && !scan.Parallel {
 		return inputs[0].Actual.Rows
 	}
 	return 0
@@ -178,9 +181,8 @@ func limited(scan *plan.Node) bool {
 }
 
 func (s leafCase) heapFetches(r *review) Cause {
-	const leastRate = 0.3
 	rate := func(leaf *partition.Leaf) float64 { return leaf.HeapFetches.Value / max(1, rowsRead(leaf)) }
-	if s.HeapFetches.Value < 100 || rate(s.Leaf) < leastRate || rate(s.sibling) >= rate(s.Leaf)/2 {
+	if s.HeapFetches.Value < 100 || rate(s.Leaf) < leastFetchRate || rate(s.sibling) >= rate(s.Leaf)/2 {
 		return Cause{}
 	}
 	evidence := fmt.Sprintf("Its index-only scan had to check %s in the table, against %s for a sibling such as %s. "+
@@ -208,5 +210,5 @@ func (s leafCase) dataSkew() Cause {
 		units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual))}
 }
 
-// name returns the leaf's, with its schema if either the plan or the catalog has that.
+// name returns the leaf's name, with its schema if the plan or the catalog has that.
 func (s leafCase) name() catalog.Name { return nameOf(s.scan, s.Facts) }

@@ -18,8 +18,7 @@ var indexHiddenRule = &Rule{
 
 // unsearchable finds a filter that discards nearly everything by a form of condition that no index can search by.
 func unsearchable(c *scanCase) *Finding {
-	const mostKept = 0.03
-	if !c.discards() || 1-c.discarded() > mostKept || c.removed < leastRowsALoop*c.starts {
+	if !c.discards() || 1-c.discarded() > veryFewKept || c.removed < leastRowsALoop*c.starts {
 		return nil
 	}
 	for _, term := range c.filtered {
@@ -29,7 +28,7 @@ func unsearchable(c *scanCase) *Finding {
 		}
 		// Another term may be the one that discards.
 		others := slices.DeleteFunc(slices.Clone(c.filtered), func(other *indexing.Term) bool { return other == term })
-		if share, known := c.table.ExpectedSelectivity(others); !known || share <= mostKept {
+		if share, known := c.table.ExpectedSelectivity(others); !known || share <= veryFewKept {
 			return nil
 		}
 		f := c.finding(what + " keeps " + c.indexFor(term) + " from being used")

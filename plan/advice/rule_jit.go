@@ -17,7 +17,6 @@ var jitRule = &Rule{
 
 // slowJIT finds a query that spends most of its time being compiled.
 func slowJIT(r *review) []Finding {
-	const leastCompilingMS, leastOwnShare = 20, 0.5
 	jit, execution := r.Plan.Fields.Items("JIT"), elapsedMS(r.Plan)
 	if jit == nil {
 		return nil
@@ -25,7 +24,7 @@ func slowJIT(r *review) []Finding {
 	// The total is summed over processes that compile side by side.
 	ms := min(execution, jit.Items("Timing").Number("Total").Value/r.Plan.Processes())
 	// A penalty has the query compiled, which it would not be without the setting.
-	if ms < max(leastCompilingMS, leastOwnShare*execution) || slices.ContainsFunc(r.Plan.Nodes, flow.IsPenalized) {
+	if ms < max(leastCompilingMS, mostOfTheTime*execution) || slices.ContainsFunc(r.Plan.Nodes, flow.IsPenalized) {
 		return nil
 	}
 	return []Finding{{

@@ -17,7 +17,8 @@ var keysetOrRule = &Rule{
 // keysetWithOr finds "a > x OR a = x AND b > y", which an index on (a, b) cannot start from.
 func keysetWithOr(c *scanCase) *Finding {
 	at := slices.IndexFunc(c.filtered, isKeyset)
-	walks := c.removed >= leastRows && c.discarded() >= 0.5 && (limitAbove(c.top) != nil || c.discards())
+	passesMany := c.removed >= leastRows && c.discarded() >= 0.5
+	walks := passesMany && (limitAbove(c.top) != nil || c.discards())
 	sorts := c.rows >= leastRows && slices.ContainsFunc(c.discardsLater, func(d discard) bool { return d.kind == atLimit && d.fence == nil })
 	if at < 0 || !walks && !sorts {
 		return nil

@@ -16,14 +16,13 @@ var largeOffsetRule = &Rule{
 
 // largeOffset finds a Limit that is handed many more rows than it returns.
 func largeOffset(r *review) []Finding {
-	const leastSkipped, leastSurplus = 1000, 4
 	var findings []Finding
 	for _, n := range r.Plan.Nodes {
 		if n.Type != "Limit" || len(n.Inputs()) != 1 {
 			continue
 		}
 		skipped, returned := offsetOf(n)
-		if skipped < max(leastSkipped, leastSurplus*returned) {
+		if skipped < max(leastRows, offsetFactor*returned) {
 			continue
 		}
 		stake := r.below(n)

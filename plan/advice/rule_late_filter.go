@@ -16,7 +16,7 @@ var lateFilterRule = &Rule{
 func lateFilter(c *scanCase) *Finding {
 	n := c.costliest
 	provider := n.Fields.Text("Custom Plan Provider")
-	if c.discarded() < 0.9 || c.removed < leastRows {
+	if c.discarded() < mostDiscarded || c.removed < leastRows {
 		return nil
 	}
 	switch {

@@ -15,10 +15,12 @@ var lateHavingRule = &Rule{
 
 // lateHaving finds groups that are made only for HAVING to discard them. That is a fault only if a rewrite can spare them.
 func lateHaving(r *review) (findings []Finding) {
-	const mostKept = 0.1
 	for _, n := range r.Plan.Nodes {
+		if n.Type != "Aggregate" && n.Type != "Group" {
+			continue
+		}
 		groups, kept := r.groupsBelow(n), n.Rows().Value
-		if n.Type != "Aggregate" && n.Type != "Group" || groups == nil || n.RowsRemoved() == 0 || kept > mostKept*(kept+n.RowsRemoved()) {
+		if groups == nil || n.RowsRemoved() == 0 || kept > fewKept*(kept+n.RowsRemoved()) {
 			continue
 		}
 		g := costliestOf(groups)

@@ -16,10 +16,10 @@ var lossyBitmapRule = &Rule{
 
 // lossyBitmap finds a bitmap that outgrew work_mem, and so remembered pages instead of rows.
 func lossyBitmap(r *review) []Finding {
-	const leastRechecked, bytesAPage = 1000, 128
+	const bytesAPage = 128
 	var findings []Finding
 	for _, g := range r.scans {
-		if g.rechecked < max(leastRechecked, g.rows) || !r.matters(&g.work) {
+		if g.rechecked < max(leastRows, g.rows) || !r.matters(&g.work) {
 			continue
 		}
 		var lossy, largest float64

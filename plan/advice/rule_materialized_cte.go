@@ -19,10 +19,10 @@ var materializedCTERule = &Rule{
 
 // materializedCTE finds a CTE that is worked out whole, though each of its readers wants little of it.
 func materializedCTE(r *review) (findings []Finding) {
-	const mostKept = 0.1
 	for _, cte := range r.Plan.Nodes {
 		name, isCTE := strings.CutPrefix(cte.SubplanName, "CTE ")
-		if !isCTE || cte.Type == "Recursive Union" || cte.Type == "ModifyTable" || cte.Type == "Limit" || cte.PaidBy == nil {
+		takesNoCondition := cte.Type == "Recursive Union" || cte.Type == "ModifyTable" || cte.Type == "Limit"
+		if !isCTE || takesNoCondition || cte.PaidBy == nil {
 			continue
 		}
 		made, stake := r.counts.Rows(cte), r.below(cte)
@@ -44,8 +44,9 @@ func materializedCTE(r *review) (findings []Finding) {
 			read = max(read, g.rows)
 		}
 		needed := used / max(1, made) * max(read, made)
-		if groups == nil || made < leastRows/10 || used > mostKept*made || needed*leastGain > max(blocks, read/10) ||
-			!r.matters(&stake) {
+		mostlyUnused := made >= leastRows/10 && used <= fewKept*made
+		saves := groups != nil && needed*leastGain <= max(blocks, read/10)
+		if !mostlyUnused || !saves || !r.matters(&stake) {
 			continue
 		}
 		findings = append(findings, Finding{
@@ -65,7 +66,7 @@ func (r *review) withCTEsRead(cte *plan.Node) []*plan.Node {
 	isWithin := func(n *plan.Node) bool {
 		return slices.ContainsFunc(all, func(top *plan.Node) bool { return top.Contains(n) })
 	}
-	// Each comes before those that read it.
+	// A CTE comes before the CTEs that read it.
 	for _, n := range slices.Backward(r.Plan.Nodes[:cte.ID]) {
 		if strings.HasPrefix(n.SubplanName, "CTE ") && n.PaidBy != nil && !slices.ContainsFunc(n.PaidBy, func(reader *plan.Node) bool { return !isWithin(reader) }) {
 			all = append(all, n)
@@ -74,7 +75,7 @@ func (r *review) withCTEsRead(cte *plan.Node) []*plan.Node {
 	return all
 }
 
-// keptBySearch is kept for only the discards that an index could have avoided.
+// keptBySearch returns the part of the rows that is kept, counting only the discards that an index could have avoided.
 func (f discardList) keptBySearch() float64 {
 	return slices.DeleteFunc(f, func(d discard) bool { return d.fence != nil || d.kind != inJoin && d.kind != atLimit }).kept()
 }

@@ -20,9 +20,6 @@ var misestimateRule = &Rule{
 		" expression",
 }
 
-// An estimate is wrong when it is off by this factor.
-const wrongFactor = 10
-
 // excess returns how many times more rows a node gave than expected. Stopping early can only lower it.
 func excess(n *plan.Node) float64 {
 	if !n.Estimate.Known {
@@ -47,7 +44,7 @@ func misestimate(r *review) []Finding {
 		if !harmed {
 			continue
 		}
-		// The estimate for a function or a recursive query is a guess that no statistics mend.
+		// The estimate for a function or a recursive query is a guess that no statistics correct.
 		origin := r.originOf(n.Inputs()[0], excess)
 		if !origin.IsScan() && !origin.IsJoin() && origin.Type != "Aggregate" {
 			continue
@@ -83,7 +80,6 @@ func (r *review) misestimated(origin *plan.Node, stake plan.Work, choice string)
 
 // loopHarm returns the work of a nested loop that would not have been chosen for the true number of outer rows.
 func (r *review) loopHarm(n *plan.Node) (stake plan.Work, harmed bool) {
-	const leastRescans, leastSearches, leastBlindSearches, leastOwnShare = 100, 1000, 10_000, 0.3
 	if n.Type != "Nested Loop" || len(n.Inputs()) != 2 || excess(n.Inputs()[0]) < wrongFactor {
 		return stake, false
 	}
@@ -97,7 +93,7 @@ func (r *review) loopHarm(n *plan.Node) (stake plan.Work, harmed bool) {
 			stake.Add(&later)
 		}
 	}
-	if !r.matters(&stake) || r.share(&stake) < leastOwnShare {
+	if !r.dominates(&stake) {
 		return stake, false
 	}
 	first, end := inner.Subtree()
@@ -105,7 +101,8 @@ func (r *review) loopHarm(n *plan.Node) (stake plan.Work, harmed bool) {
 	if slices.ContainsFunc(below, func(n *plan.Node) bool { return n.Type == "Limit" || n.Type == "Function Scan" }) {
 		return stake, false // a lateral subquery can be joined in no other way
 	}
-	if inner.Type == "Seq Scan" || inner.Type == "Materialize" || inner.Type == "CTE Scan" || n.RowsRemoved() > 0 && !inner.IsScan() {
+	rereads := inner.Type == "Seq Scan" || inner.Type == "Materialize" || inner.Type == "CTE Scan"
+	if rereads || n.RowsRemoved() > 0 && !inner.IsScan() {
 		leastRemoved := float64(leastSearches * leastRescans)
 		if inner.IsJoin() {
 			leastRemoved /= 10 // its rows cost far more than a scan's
@@ -130,7 +127,6 @@ func (r *review) loopHarm(n *plan.Node) (stake plan.Work, harmed bool) {
 
 // originOf follows a wrong estimate down, as long as an input explains much of it.
 func (r *review) originOf(n *plan.Node, wrongness func(*plan.Node) float64) *plan.Node {
-	const leastFactor = 3
 	for !n.IsScan() {
 		inputs := n.Inputs()
 		if at := slices.IndexFunc(r.Plan.Nodes, func(cte *plan.Node) bool { return n.Type == "CTE Scan" && slices.Contains(cte.PaidBy, n) }); at >= 0 {
@@ -138,7 +134,7 @@ func (r *review) originOf(n *plan.Node, wrongness func(*plan.Node) float64) *pla
 		}
 		var worst *plan.Node
 		for _, input := range inputs {
-			if wrongness(input) >= leastFactor && (worst == nil || input.Rows().Value > worst.Rows().Value) {
+			if wrongness(input) >= inheritedFactor && (worst == nil || input.Rows().Value > worst.Rows().Value) {
 				worst = input
 			}
 		}
@@ -150,7 +146,7 @@ func (r *review) originOf(n *plan.Node, wrongness func(*plan.Node) float64) *pla
 	return n
 }
 
-// misjudged returns the node whose wrong estimate made an access path look too dear, or nil.
+// misjudged returns the node whose wrong estimate made an access path look too costly, or nil.
 func (c *scanCase) misjudged(path accessPath) *plan.Node {
 	n := c.costliest
 	switch {

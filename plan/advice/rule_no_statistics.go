@@ -29,13 +29,13 @@ func withMissingStatistics(r *review, findings []Finding) []Finding {
 	}
 	isEffect := func(f Finding) bool {
 		t := r.factsOf(f.Node)
-		return !f.Hot && f.rule().blamesPlanner && t != nil && slices.Contains(tables, t.Name)
+		onUnanalyzed := t != nil && slices.Contains(tables, t.Name)
+		return onUnanalyzed && f.rule().blamesPlanner && !f.Hot
 	}
-	// Autovacuum never analyzes a table of a few rows, and that seldom does harm.
-	const leastPages = 10
-	large := slices.ContainsFunc(tables, func(name catalog.Name) bool { return indexing.Pages(r.Catalog[name]) >= leastPages })
+	large := slices.ContainsFunc(tables, func(name catalog.Name) bool { return indexing.Pages(r.Catalog[name]) >= leastUnanalyzedPages })
 	stake := r.below(r.Plan.Root)
-	misled := slices.ContainsFunc(findings, isEffect) || large && r.matters(&stake) && r.hasWrongEstimate()
+	guessedWrong := large && r.matters(&stake) && r.hasWrongEstimate()
+	misled := guessedWrong || slices.ContainsFunc(findings, isEffect)
 	if !misled && (!large || findings == nil) {
 		return findings
 	}
@@ -48,13 +48,14 @@ func withMissingStatistics(r *review, findings []Finding) []Finding {
 	f.Fix.Certainty = likely
 	findings = slices.DeleteFunc(findings, isEffect)
 	at := len(findings)
+	overheadLeads := at > 0 && findings[0].rule().overhead
 	switch {
 	case at > 0 && lacksIndexAnyway(findings[0]):
 		first := &findings[0]
 		first.Fix = first.Fix.And(f.Fix)
 		first.Message += " The fix runs ANALYZE too, as there are no statistics for " + units.List(names, 3) + "."
 		at = 1
-	case (misled || !r.Plan.Analyzed) && (at == 0 || !findings[0].rule().overhead):
+	case (misled || !r.Plan.Analyzed) && !overheadLeads:
 		at, f.Stake = 0, stake
 	}
 	f.Share = r.share(&f.Stake)
@@ -120,6 +121,7 @@ func (r *review) testedWithoutStatistics(t *catalog.Table, scan *plan.Node) stri
 
 func (r *review) hasWrongEstimate() bool {
 	return r.Plan.Analyzed && slices.ContainsFunc(r.Plan.Nodes, func(n *plan.Node) bool {
-		return (n.IsScan() || n.IsJoin()) && !n.NeverExecuted() && max(excess(n), shortfall(n)) >= wrongFactor
+		estimable := n.IsScan() || n.IsJoin()
+		return estimable && !n.NeverExecuted() && max(excess(n), shortfall(n)) >= wrongFactor
 	})
 }

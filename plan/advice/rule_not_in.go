@@ -57,7 +57,12 @@ func (r *review) readWhole(sub *plan.Node) *Finding {
 		return nil
 	}
 	negated := r.find(owner, func(e *sqltree.Expr) bool { return e.Kind == sqltree.Not && isSub(e.Args[0]) }, "Filter", "Join Filter") != nil
-	if text := r.statement(); negated && (!text.known || text.HasNotIn) || !negated && text.HasNotIn && !use.Hashed {
+	text := r.statement()
+	isNotIn := text.HasNotIn && !use.Hashed
+	if negated {
+		isNotIn = text.HasNotIn || !text.known
+	}
+	if isNotIn {
 		f.Title = "NOT IN reads all of " + f.Table
 		f.Message += " NOT IN cannot become an anti join, because of how it treats NULL. " +
 			"Write it as NOT EXISTS, which means the same if neither side can be NULL, and can use an index."

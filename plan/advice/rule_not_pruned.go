@@ -19,34 +19,36 @@ var notPrunedRule = &Rule{
 
 // notPruned finds an Append that searches every leaf, though only a few have what it wants.
 func notPruned(r *review) []Finding {
-	const leastLeaves, leastBarren = 4, 0.75
 	var findings []Finding
 	for _, g := range r.scans {
 		n := g.costliest
-		if !r.Plan.Analyzed || g.leaf == nil || len(g.scans) < 2 || len(g.scans) < len(g.leaf.Table.Leaves) ||
-			g.top.Fields.Number("Subplans Removed").Value > 0 || n.Fields.Text("Filter")+n.Fields.Text("Index Cond")+n.Fields.Text("Recheck Cond") == "" {
+		readsAll := g.leaf != nil && len(g.scans) >= max(2, len(g.leaf.Table.Leaves)) && g.top.Fields.Number("Subplans Removed").Value <= 0
+		hasCondition := n.Fields.Text("Filter")+n.Fields.Text("Index Cond")+n.Fields.Text("Recheck Cond") != ""
+		if !r.Plan.Analyzed || !readsAll || !hasCondition {
 			continue
 		}
 		var wasted plan.Work
-		barren := 0
+		empty := 0
 		for _, scan := range g.scans {
 			// Over many loops, a few rows round to none.
 			if scan.Actual.Rows == 0 && scan.RowsMargin() < 3 {
 				work := r.below(scan)
 				wasted.Add(&work)
-				barren++
+				empty++
 			}
 		}
 		c := r.caseOf(g)
 		term := c.wrappedKey()
 		// Where the catalog shows the key to be wrapped, no more evidence is needed than some waste.
-		evident := term != nil && c.table.Root != nil || len(g.scans) >= leastLeaves && float64(barren) >= leastBarren*float64(len(g.scans))
-		if !evident || !r.matters(&wasted) || r.Plan.HasBuffers && wasted.Buffers.Shared() < leastBlocks {
+		keyIsWrapped := term != nil && c.table.Root != nil
+		mostlyEmpty := len(g.scans) >= leastUnprunedLeaves && float64(empty) >= leastEmptyLeaves*float64(len(g.scans))
+		costly := r.matters(&wasted) && (!r.Plan.HasBuffers || wasted.Buffers.Shared() >= leastBlocks)
+		if !costly || !keyIsWrapped && !mostlyEmpty {
 			continue
 		}
 		f := Finding{Title: "The partitions of " + g.tableName() + " are not pruned", Node: g.top, Table: g.tableName(), Stake: wasted}
 		f.Message = fmt.Sprintf("%s are searched, and %s of them give no row. Those take %s. "+
-			"A leaf is skipped only when a condition compares the bare partition key with a value.", g.name(), units.Count(barren), r.cost(&wasted))
+			"A leaf is skipped only when a condition compares the bare partition key with a value.", g.name(), units.Count(empty), r.cost(&wasted))
 		if term != nil {
 			what, rewrite := c.wrapping(&indexing.Mismatch{Reason: c.table.Wrapping(term), Term: term})
 			c.unpruned = true
@@ -65,7 +67,8 @@ func notPruned(r *review) []Finding {
 // Without a catalog, the key is taken to be the one column that the filter tests.
 func (c *scanCase) wrappedKey() *indexing.Term {
 	for _, term := range c.filtered {
-		if term.Key == nil || term.IsOnColumn() || len(term.Reads) != 1 || term.Test > indexing.Range {
+		wrapsOneColumn := term.Key != nil && !term.IsOnColumn() && len(term.Reads) == 1
+		if !wrapsOneColumn || term.Test > indexing.Range {
 			continue
 		}
 		if c.table.Root == nil {

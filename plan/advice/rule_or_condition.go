@@ -19,7 +19,6 @@ var orConditionRule = &Rule{
 
 // orAcrossTables finds an OR whose arms test different tables, so that it can be checked only after the join.
 func orAcrossTables(c *scanCase) *Finding {
-	const mostKept = 0.1
 	isOwn := func(alias string) bool { return slices.Contains(c.aliases(), alias) }
 	leavesOut := func(arm *sqltree.Expr) bool { return !slices.ContainsFunc(aliasesIn(arm), isOwn) }
 	// If every arm tests this table, the planner draws a filter for it from them.
@@ -39,7 +38,7 @@ func orAcrossTables(c *scanCase) *Finding {
 		if either == nil && d.at.Type == "Nested Loop" {
 			either = c.find(otherSide(d.at, d.from), spansTables, "Filter") // a search by the join's key checks the rest of it too
 		}
-		if either == nil || out > mostKept*d.in {
+		if either == nil || out > fewKept*d.in {
 			continue
 		}
 		f := c.shapeFinding("An OR across tables keeps the indexes of "+c.tableName()+" from being used", d.at, (out+1)*2*blocksASearch)

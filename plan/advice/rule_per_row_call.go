@@ -19,9 +19,8 @@ var perRowCallRule = &Rule{
 
 // callsForEachRow finds a node whose cost lies in a function that it calls over and over.
 func callsForEachRow(r *review) (findings []Finding) {
-	const leastOwnShare = 0.3
 	look := func(n *plan.Node, work plan.Work, rows, ownBlocks float64, table string) {
-		if r.Plan.Analyzed && r.matters(&work) && r.share(&work) >= leastOwnShare {
+		if r.Plan.Analyzed && r.dominates(&work) {
 			findings = append(findings, r.costlyCall(n, work, rows, ownBlocks, table)...)
 		}
 	}
@@ -45,27 +44,25 @@ func callsForEachRow(r *review) (findings []Finding) {
 }
 
 func (r *review) costlyCall(n *plan.Node, work plan.Work, rows, ownBlocks float64, table string) []Finding {
-	// Milliseconds for each row. Plain conditions take a fraction of the first.
-	const slowConstant, slowCall = 0.003, 0.05
-	// A busy machine can stall any short node.
-	const leastCalls, leastSlowMS = 10, 50
 	t := &indexing.Table{Server: r.Server}
 	perRow := work.SummedMS / max(1, rows)
-	if work.MS < leastSlowMS {
+	if work.MS < leastCallingMS {
 		perRow = 0
 	}
-	queries := blocksOf(&work) >= max(leastBlocks, 2*ownBlocks)
+	runsQueries := blocksOf(&work) >= max(leastBlocks, 2*ownBlocks)
 	// The clock is read once, and nearly free.
 	unvarying := func(e *sqltree.Expr) bool {
-		return e.Kind == sqltree.Call && !e.Has(sqltree.Column) && !e.CountsAll && !slices.Contains([]string{"now", "random"}, e.Name)
+		readsRow := e.Has(sqltree.Column) || e.CountsAll
+		return e.Kind == sqltree.Call && !readsRow && !slices.Contains([]string{"now", "random"}, e.Name)
 	}
 	// The time may as well go on a call that reads the row.
 	outweighed := func(call *sqltree.Expr) bool {
 		onRow := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Has(sqltree.Column) }
 		return !t.IsUsersCall(call) && r.find(n, onRow, "Filter", "Join Filter") != nil
 	}
+	isCostly := func(call *sqltree.Expr) bool { return runsQueries || perRow >= slowFilterMS && !outweighed(call) }
 	f := Finding{Node: n, Table: table, Stake: work}
-	if call := r.find(n, unvarying, "Filter", "Join Filter"); call != nil && rows >= leastRows && (queries || perRow >= slowConstant && !outweighed(call)) {
+	if call := r.find(n, unvarying, "Filter", "Join Filter"); call != nil && rows >= leastRows && isCostly(call) {
 		f.Title = call.Name + "() is called for each row"
 		f.Message = fmt.Sprintf("The filter calls %s for each row, %s times, though no row changes its arguments. The node takes %s. "+
 			"Wrap the call in a subquery, as (SELECT ...), so that it runs once.", r.quote(call.SQL), units.Count(rows), r.cost(&work))
@@ -73,7 +70,9 @@ func (r *review) costlyCall(n *plan.Node, work plan.Work, rows, ownBlocks float6
 		return []Finding{f}
 	}
 	call := r.find(n, t.IsUsersCall, "Filter", "Join Filter", "Output")
-	if call == nil || call.CountsAll || rows < 2 || !queries && (rows < leastCalls || perRow < slowCall || r.Server.Functions == nil) {
+	slow := rows >= leastCalls && perRow >= slowCallMS && r.Server.Functions != nil
+	costly := rows >= 2 && (runsQueries || slow)
+	if call == nil || call.CountsAll || !costly {
 		return nil
 	}
 	f.Title = call.Name + "() is called for each row"

@@ -15,7 +15,6 @@ var planningRule = &Rule{
 // slowPlanning finds a query that takes longer to plan than to run. A busy machine can stall
 // any planner, so a short time counts only where the plan shows a reason for it.
 func slowPlanning(r *review) []Finding {
-	const leastExplainedMS, leastUnexplainedMS, manyLeaves, manyJoins = 20, 1000, 500, 8
 	ms, execution := r.Plan.PlanningMS().Value, r.Plan.ExecutionMS()
 	if !execution.Known || ms < max(leastExplainedMS, execution.Value) {
 		return nil
@@ -34,7 +33,7 @@ func slowPlanning(r *review) []Finding {
 		message += fmt.Sprintf("The planner works through %s partitions; a constant for the partition key lets it skip most of them. ", units.Count(leaves))
 	case joins >= manyJoins:
 		message += fmt.Sprintf("The planner weighs the orders of %s joins; a lower join_collapse_limit has it try fewer. ", units.Count(joins))
-	case ms < leastUnexplainedMS:
+	case ms < leastPlanningMS:
 		return nil
 	}
 	return []Finding{{

@@ -21,9 +21,6 @@ var coldCacheRule = &Rule{
 
 // slowReads finds a run that waits for storage, or that found few of its pages in shared buffers.
 func slowReads(r *review) []Finding {
-	const leastReads, leastMissed, leastWaiting = 1000, 0.8, 0.25
-	// Fast storage takes a tenth of this for a page.
-	const slowReadMS = 1
 	p := r.Plan
 	if p.Total.Buffers[plan.SharedRead] < leastBlocks {
 		return nil
@@ -44,7 +41,8 @@ func slowReads(r *review) []Finding {
 	// A large full scan bypasses the cache by design.
 	coldest, stake := mostRead(p, func(n *plan.Node) bool { return (n.IsScan() || n.Index != "") && n.Type != "Seq Scan" })
 	reads := stake.Buffers[plan.SharedRead]
-	if reads < leastReads || float64(reads) < leastMissed*float64(all) || waited.Known && wall < leastWaiting*p.Total.MS {
+	quick := waited.Known && wall < leastWaitingShare*p.Total.MS
+	if reads < leastColdReads || float64(reads) < leastColdShare*float64(all) || quick {
 		return nil
 	}
 	return []Finding{{

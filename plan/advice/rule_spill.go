@@ -27,7 +27,6 @@ func hashSpills(r *review) []Finding {
 
 // spills makes one finding of all the nodes of one kind that outgrew work_mem.
 func spills(r *review, kind string, isOfKind func(*plan.Node) bool) []Finding {
-	const leastBytes = 1 << 20 // A smaller spill stays in the system's cache, and costs little.
 	var f Finding
 	var count int
 	var all, most float64
@@ -52,7 +51,7 @@ func spills(r *review, kind string, isOfKind func(*plan.Node) bool) []Finding {
 	// Blocks repeat from run to run, where a stall elsewhere can shrink a share of the time.
 	heavy := spilledBy(&f.Stake) >= max(leastBlocks, blocksOf(&r.Plan.Total)/4)
 	trivial := r.Plan.Timed && !heavy && !r.matters(&f.Stake)
-	if all < leastBytes || trivial {
+	if all < leastSpillBytes || trivial {
 		return nil
 	}
 	message := fmt.Sprintf("%s does not fit in work_mem, and goes to temporary files", f.Node)
@@ -112,8 +111,8 @@ func groupOnDisk(fs plan.Fields) (most float64) {
 
 // moreMemory proposes a work_mem that holds the largest need, unless all the needs together are too much to ask.
 func moreMemory(largest, all float64) (string, *Fix) {
-	const megabyte, mostBytes = 1 << 20, 512 << 20
-	if all > mostBytes {
+	const megabyte = 1 << 20
+	if all > mostWorkMem {
 		return "To avoid that, the server would want about " + units.Bytes(int64(min(all, 1<<60))) +
 			" of memory, so give it fewer or narrower rows instead.", nil
 	}

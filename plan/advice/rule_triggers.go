@@ -20,8 +20,6 @@ var triggersRule = &Rule{
 
 // slowTriggers finds a write that spends most of its time in triggers, and names the slowest.
 func slowTriggers(r *review) []Finding {
-	// A check that finds its row by an index takes a small part of slowCallMS.
-	const leastTriggerMS, leastConfirmedMS, leastOwnShare, slowCallMS = 100, 10, 0.5, 0.5
 	type total struct {
 		name       string
 		constraint bool
@@ -43,21 +41,22 @@ func slowTriggers(r *review) []Finding {
 	var unindexed []catalog.ForeignKey
 	for _, key := range r.Server.ForeignKeys {
 		// The triggers on the referring table only check that a row exists, by its primary key.
-		if t := byName[key.Name]; !key.Indexed && t.ms >= max(slowCallMS*t.calls, slowest.ms/10) && r.firedOn(key) {
+		if t := byName[key.Name]; !key.Indexed && t.ms >= max(slowTriggerMS*t.calls, slowest.ms/10) && r.firedOn(key) {
 			unindexed = append(unindexed, key)
 		}
 	}
 	execution := elapsedMS(r.Plan)
-	if all < max(leastConfirmedMS, leastOwnShare*execution) || all < leastTriggerMS && unindexed == nil {
+	if all < max(leastUnindexedKeyMS, mostOfTheTime*execution) || all < leastTriggerMS && unindexed == nil {
 		return nil
 	}
 	f := Finding{Title: "Triggers take most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: all}}
 	f.Message = fmt.Sprintf("Triggers take %s of the %s that the statement runs. The slowest is %s, with %s in %s.",
 		units.MS(all), units.MS(max(all, execution)), slowest.name, units.MS(slowest.ms), units.Plural(slowest.calls, "call"))
+	mayBeForeignKey := slowest.constraint && r.Server.ForeignKeys == nil && r.Plan.Root.Fields.Text("Operation") != "Insert"
 	switch {
 	case unindexed != nil:
 		r.indexForeignKeys(&f, unindexed)
-	case slowest.constraint && r.Server.ForeignKeys == nil && r.Plan.Root.Fields.Text("Operation") != "Insert" && slowest.ms >= slowCallMS*slowest.calls:
+	case mayBeForeignKey && slowest.ms >= slowTriggerMS*slowest.calls:
 		f.Message += " A foreign key without an index is the likely cause: each call then reads the whole referencing table. " +
 			"Index the columns that this shows: SELECT conrelid::regclass, pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = " +
 			sqltext.Quote(slowest.name)

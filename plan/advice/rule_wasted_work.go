@@ -14,8 +14,11 @@ var wastedWorkRule = &Rule{
 
 // outOfLineValues finds a full scan that reads far more than its table holds, with no function to blame.
 func outOfLineValues(c *scanCase) *Finding {
-	if c.costliest.Type != "Seq Scan" || c.needs == nil || c.table.Root == nil || !c.Plan.HasBuffers || c.filtered == nil ||
-		c.blocks < 2*leastGain*c.needs.Pages*c.needs.Searches || c.callsUsersFunction() {
+	filtersWholeTable := c.costliest.Type == "Seq Scan" && c.filtered != nil
+	if !filtersWholeTable || !c.isInCatalog() || !c.Plan.HasBuffers {
+		return nil
+	}
+	if c.blocks < 2*leastGain*c.needs.Pages*c.needs.Searches || c.callsUsersFunction() {
 		return nil
 	}
 	f := c.finding("The filter on " + c.tableName() + " reads large values")
@@ -30,20 +33,21 @@ func unexplainedWaste(c *scanCase) *Finding {
 	if f := outOfLineValues(c); f != nil {
 		return f
 	}
-	const mostKept, leastSurplus, leastWasted, leastOwnShare = 0.03, 30, 1000, 0.3
 	needed := max(1, c.rows*c.discardsLater.kept())
 	// Where rows of use lie on nearly every page, to read them all is right.
-	rightToRead := c.table.Root != nil && 1-c.discarded() > mostKept
+	rightToRead := c.table.Root != nil && 1-c.discarded() > veryFewKept
+	filtersMost := c.discards() && c.discarded() >= mostDiscarded && c.removed >= leastRowsALoop*c.starts
+	large := c.blocks >= leastWastedBlocks && c.dominates(&c.work)
 	switch {
 	case !c.matters(&c.work):
 		return nil
-	case c.discards() && c.discarded() >= 0.9 && !rightToRead && c.removed >= leastRowsALoop*c.starts:
+	case filtersMost && !rightToRead:
 		f := c.finding("A filter discards most rows of " + c.tableName())
 		f.Rule = filterDiscardsRule.Name
 		f.Message = sentences(c.filterSymptom(), "No index was found that would do the discarding.", c.unindexable(c.filtered), c.unchecked())
 		f.symptomIn = c.top
 		return f
-	case len(c.discardsLater) == 0 || needed*leastSurplus > min(c.blocks, c.read()) || c.blocks < leastWasted || c.share(&c.work) < leastOwnShare:
+	case len(c.discardsLater) == 0 || needed*wasteFactor > min(c.blocks, c.read()) || !large:
 		return nil
 	}
 	worst := c.discardsLater[0]
@@ -69,18 +73,18 @@ func comparesPairs(n *plan.Node) bool {
 	for _, input := range n.Inputs() {
 		most = max(most, input.Rows().Value)
 	}
-	return n.IsJoin() && n.Type != "Nested Loop" && n.RowsRemoved() > 0 && n.RowsRemoved() <= 2*most
+	byKey := n.IsJoin() && n.Type != "Nested Loop"
+	return byKey && n.RowsRemoved() > 0 && n.RowsRemoved() <= 2*most
 }
 
 // discardsElsewhere reports a node that spends its time on discarding rows that come from no one table.
 func discardsElsewhere(r *review) (findings []Finding) {
-	const leastRemoved, leastDiscarded, leastOwnShare = 100_000, 0.99, 0.3
 	for _, n := range r.Plan.Nodes {
 		if n.IsScan() || n.Type == "Aggregate" || comparesPairs(n) {
 			continue
 		}
 		removed := n.RowsRemoved()
-		if removed < leastRemoved || removed < leastDiscarded*(removed+n.Rows().Value) || !r.matters(&n.Self) || r.share(&n.Self) < leastOwnShare {
+		if removed < max(leastWastedRows, (1-almostNoneKept)*(removed+n.Rows().Value)) || !r.dominates(&n.Self) {
 			continue
 		}
 		findings = append(findings, Finding{

@@ -43,7 +43,8 @@ func (g *scanGroup) discarded() float64 {
 
 // passesRowsUp reports whether n stands between a leaf and its Append without changing which rows there are.
 func passesRowsUp(n *plan.Node) bool {
-	return n.IsAppend() || n.Parent != nil && n.Parent.IsAppend() && (isSort(n) || n.Type == "Result")
+	underAppend := n.Parent != nil && n.Parent.IsAppend()
+	return n.IsAppend() || underAppend && (isSort(n) || n.Type == "Result")
 }
 
 func isSort(n *plan.Node) bool { return n.Type == "Sort" || n.Type == "Incremental Sort" }
@@ -82,14 +83,14 @@ func (r *review) groupScans() {
 		}
 		last.add(r, n, leaf)
 	}
-	r.tellNamesakesApart()
+	r.qualifyAmbiguousNames()
 	r.scans = slices.DeleteFunc(slices.Clone(r.groups), func(g *scanGroup) bool { return g.blocks < leastHeapBlocks && !r.matters(&g.work) })
 	slices.SortStableFunc(r.scans, func(a, b *scanGroup) int { return cmp.Compare(r.share(&b.work), r.share(&a.work)) })
 	r.scans = r.scans[:min(len(r.scans), mostExamined)]
 }
 
-// tellNamesakesApart has tables go by their schema too, where two schemas have one name.
-func (r *review) tellNamesakesApart() {
+// qualifyAmbiguousNames adds the schema to the names of tables that have the same name in different schemas.
+func (r *review) qualifyAmbiguousNames() {
 	schemas, shared := map[string]string{}, map[string]bool{}
 	for _, g := range r.groups {
 		name := g.tableName()
@@ -105,11 +106,11 @@ func (r *review) tellNamesakesApart() {
 }
 
 func (r *review) hasOwnFault(leaf *partition.Leaf) bool {
-	return leaf != nil && leaf.Hot && r.causes[leaf].Name != "" && !r.causes[leaf].onlyLarger
+	cause, diagnosed := r.causes[leaf]
+	return diagnosed && !cause.onlyLarger
 }
 
 func (g *scanGroup) add(r *review, n *plan.Node, leaf *partition.Leaf) {
-	const rareShare = 0.01
 	work := n.Self
 	if n.Type == "Bitmap Heap Scan" {
 		g.rechecked += n.Fields.Number("Rows Removed by Index Recheck").Value * n.Actual.Loops
@@ -122,7 +123,8 @@ func (g *scanGroup) add(r *review, n *plan.Node, leaf *partition.Leaf) {
 	if !r.Plan.Analyzed {
 		read := r.expectedRead(n)
 		// The planner counts on a LIMIT to stop the scan soon. Where matches are rare there may be too few for that.
-		if n.Type == "Seq Scan" && 0 < starts && starts < 1 && rows/starts <= rareShare*read {
+		stopsEarly := 0 < starts && starts < 1
+		if n.Type == "Seq Scan" && stopsEarly && rows/starts <= almostNoneKept*read {
 			rows, work.Cost, starts = rows/starts, work.Cost/starts, 1
 		}
 		removed = max(0, read*starts-rows)
@@ -165,7 +167,6 @@ func (r *review) expectedRead(n *plan.Node) float64 {
 
 // likelyBlocks stands in for the buffers of a plan that did not count them.
 func (r *review) likelyBlocks(n *plan.Node, read, starts float64) float64 {
-	const descent = 3
 	density := float64(rowsAPage)
 	if t := r.factsOf(n); t != nil && t.EstimatedRows > 0 && t.Pages > 0 {
 		density = t.EstimatedRows / indexing.Pages(t)
@@ -173,7 +174,7 @@ func (r *review) likelyBlocks(n *plan.Node, read, starts float64) float64 {
 	if n.Type == "Seq Scan" {
 		return read / density
 	}
-	return starts*descent + read/density
+	return starts*descentBlocks + read/density
 }
 
 // shard matches the number that Citus adds to a table's name.
@@ -194,7 +195,7 @@ func (g *scanGroup) tableName() string {
 // name returns the table, or how many of its leaves, for a sentence.
 func (g *scanGroup) name() string {
 	switch {
-	case g.leaf == nil || len(g.scans) == 1 && g.costliest.Remote || g.isLoneChild():
+	case g.leaf == nil || g.isLoneChild(), len(g.scans) == 1 && g.costliest.Remote:
 		return g.prefix + g.costliest.Relation
 	case len(g.scans) == 1:
 		return g.leaf.Label + " of " + g.leaf.Table.Name

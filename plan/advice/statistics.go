@@ -11,7 +11,7 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// statisticsFor says what would mend the estimate of a node, and of its sibling leaves.
+// statisticsFor says what would correct the estimate of a node, and of its sibling leaves.
 func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 	if !n.IsScan() || n.Remote {
 		return "Its inputs were estimated well, so the error starts here: " +
@@ -40,7 +40,8 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 	}
 	keys, words := r.describable(n)
 	const mostKeys = 8 // the server's limit
-	if len(keys) == 0 || len(keys) > mostKeys || len(keys) == 1 && !strings.HasPrefix(keys[0], "(") {
+	oneBareColumn := len(keys) == 1 && !strings.HasPrefix(keys[0], "(")
+	if len(keys) == 0 || len(keys) > mostKeys || oneBareColumn {
 		if !unsure {
 			fix = nil
 		}
@@ -61,10 +62,10 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 
 // isStale reports whether the table has changed enough since its last ANALYZE to account for a scan's rows.
 func isStale(t *catalog.Table, scan *plan.Node) bool {
-	const mostChanged = 0.1
-	grown := indexing.Pages(t) > (1+mostChanged)*float64(t.Pages)+1
+	grown := indexing.Pages(t) > (1+staleShare)*float64(t.Pages)+1
 	changed := float64(t.ChangedRows)
-	return t.Unanalyzed || t.EstimatedRows < 0 || grown || changed > mostChanged*t.EstimatedRows || changed > max(scan.Actual.Rows, scan.Estimate.Rows)/2
+	unanalyzed := t.Unanalyzed || t.EstimatedRows < 0
+	return unanalyzed || grown || changed > min(staleShare*t.EstimatedRows, max(scan.Actual.Rows, scan.Estimate.Rows)/2)
 }
 
 // changeCount says how much a table has changed since its last ANALYZE, as far as this server can tell.
@@ -91,7 +92,8 @@ func (r *review) describable(n *plan.Node) (keys, columns []string) {
 	}
 	c := r.caseOf(r.groups[at])
 	for _, term := range slices.Concat(c.searched, c.filtered) {
-		if term.Test < indexing.Equal || term.Test > indexing.IsNotNull || term.IsJoined() || !c.table.Sortable(term.Key) {
+		compares := term.Test >= indexing.Equal && term.Test <= indexing.IsNotNull
+		if !compares || term.IsJoined() || !c.table.Sortable(term.Key) {
 			continue
 		}
 		key := term.Key.SQL

@@ -1,0 +1,91 @@
+package advice
+
+// These are the thresholds by which the rules judge a plan. The cases in testdata/cases show what a change to one does.
+// A constant that describes PostgreSQL, or that bounds the advisor's own work, stands beside its use.
+
+// How much work is worth a finding.
+const (
+	leastShare      = 0.1  // To remove less of a plan would hardly be noticed.
+	largeShare      = 0.3  // A rule whose evidence is weak, or whose fix is costly, waits for this much of the plan.
+	mostOfTheTime   = 0.5  // Compiling and triggers are normal until they take longer than the query itself.
+	leastBlocks     = 100  // Fewer buffers take well under a millisecond when they are cached.
+	leastMS         = 5    // A shorter time may be noise.
+	leastCost       = 500  // This is the planner's price for a few hundred pages. It counts only where nothing was measured.
+	leastHeapBlocks = 40   // A page of results that could come from an index alone matters sooner than other work.
+	leastRows       = 1000 // Fewer rows are discarded in less time than it takes to plan a query.
+	leastGain       = 3    // A fix must be likely to read this many times fewer buffers, since the estimates here are rough.
+)
+
+// What part of its rows a step may keep, and still count as wasteful.
+const (
+	fewKept        = 0.1  // If more are kept, to look each one up costs about as much as to read them all.
+	mostDiscarded  = 0.9  // This is the part that is discarded where fewKept are kept.
+	veryFewKept    = 0.03 // If more are kept and lie scattered, they are on nearly every page, and a full scan is right.
+	almostNoneKept = 0.01 // This is waste even where no buffers are saved, since the rows still take time.
+)
+
+// What stands in for a figure that neither the plan nor the catalog gives.
+const (
+	rowsAPage     = 60  // A page holds this many rows of about 100 bytes.
+	entriesAPage  = 200 // A page of a B-tree holds this many entries with a short key.
+	descentBlocks = 3   // A B-tree of a few million entries has this many levels.
+	blocksASearch = 4   // To find one row takes a descent and a page of the table.
+)
+
+// Estimates and statistics.
+const (
+	wrongFactor          = 10     // Smaller errors are common, and seldom change a plan.
+	inheritedFactor      = 3      // An input that is this far off explains much of its parent's error.
+	leastRescans         = 100    // With fewer rescans of its inner side, a nested loop is little worse than another join.
+	leastSearches        = 1000   // Fewer index searches cost less than to hash a table of any size.
+	leastBlindSearches   = 10_000 // Where the table's size is unknown, only so many are likely to cost more than to read it once.
+	staleShare           = 0.1    // Autovacuum analyzes a table once this much of it has changed.
+	leastUnanalyzedPages = 10     // Autovacuum never analyzes a table of a few rows, and that seldom does harm.
+	leastRiskyRows       = 100    // A join that gives fewer rows is quick in any order.
+)
+
+// Dead rows and partitions.
+const (
+	leastDead           = 100  // Every busy table has a few dead rows.
+	deadFactor          = 3    // An index that gives this many entries for each live row is mostly dead.
+	leastFetchRate      = 0.3  // Any table that is written to has some pages that are not all-visible.
+	unevenFactor        = 3    // Chance does not make one hash partition this many times the size of another.
+	leastUnprunedLeaves = 4    // Among fewer leaves, chance may leave most of them without a match.
+	leastEmptyLeaves    = 0.75 // If this part of the leaves give no row, the condition likely follows the partition key.
+)
+
+// The query's shape.
+const (
+	leastCopies       = 5       // With fewer matches for each row, to stop at the first saves little.
+	offsetFactor      = 4       // The first few pages of a list skip fewer rows than this for each that they return.
+	wasteFactor       = 30      // With no cause to show, a scan must read this many times what is needed.
+	leastWastedBlocks = 1000    // A finding with no cause and no fix is worth reading only about a large scan.
+	leastWastedRows   = 100_000 // This is the same for a node that reads no table.
+	mostCostLeft      = 0.7     // A rewrite must cut the planner's cost to this part, as smaller differences mean little.
+)
+
+// Time. A busy machine can stall any short step, so each of these rules waits for a time that is long in itself.
+const (
+	leastCallingMS      = 50    // A node that calls a function must take this long for its time per row to count.
+	leastCalls          = 10    // The first calls of a function also pay to plan its queries.
+	slowFilterMS        = 0.003 // Plain conditions take a fraction of this for each row.
+	slowCallMS          = 0.05  // A function that runs no query takes a fraction of this.
+	slowTriggerMS       = 0.5   // A foreign key's check that finds its row by an index takes a fraction of this.
+	leastTriggerMS      = 100   // Triggers must take this long if no cause is known.
+	leastUnindexedKeyMS = 10    // Less will do if the catalog shows a foreign key without an index.
+	leastCompilingMS    = 20    // Any compiling takes a few milliseconds.
+	leastPlanningMS     = 1000  // Planning must take this long if the plan shows no reason for it.
+	leastExplainedMS    = 20    // Less will do with manyLeaves or manyJoins.
+	manyLeaves          = 500   // The planner takes milliseconds to open this many partitions.
+	manyJoins           = 8     // This is the default of join_collapse_limit.
+)
+
+// Storage and memory.
+const (
+	slowReadMS        = 1         // Fast storage takes a tenth of this for a page.
+	leastColdReads    = 1000      // Most queries miss the cache for a few pages.
+	leastColdShare    = 0.8       // A cache that holds a fair part of the pages is not cold.
+	leastWaitingShare = 0.25      // Reads that take less of the time come from the system's cache.
+	leastSpillBytes   = 1 << 20   // A smaller spill stays in the system's cache.
+	mostWorkMem       = 512 << 20 // Several nodes and processes may each take this much at once.
+)
