@@ -27,13 +27,13 @@ func (r *review) conclude(findings []Finding) []Finding {
 	})
 	findings = withoutRepeats(findings)
 	for i := range findings {
-		r.dropDeclined(&findings[i])
-		r.holdBackIfRisky(&findings[i])
+		dropDeclined(r, &findings[i])
+		holdBackIfRisky(r, &findings[i])
 	}
-	r.addCompanions(findings)
+	addCompanions(r, findings)
 	findings = slices.DeleteFunc(withoutRepeats(findings), func(f Finding) bool { return f.minor })
 	for i := range findings {
-		r.finish(&findings[i])
+		finish(r, &findings[i])
 	}
 	for _, rule := range Rules {
 		if rule.revise != nil {
@@ -115,7 +115,7 @@ func withoutRepeats(findings []Finding) (kept []Finding) {
 }
 
 // addCompanions adds later findings' indexes to the first fix that builds one, if most of the remaining work would stay without them.
-func (r *review) addCompanions(findings []Finding) {
+func addCompanions(r *review, findings []Finding) {
 	builds := func(f Finding) bool { return f.Fix != nil && len(f.Fix.Indexes) > 0 }
 	at := slices.IndexFunc(findings, func(f Finding) bool { return builds(f) && !f.minor })
 	if at < 0 {
@@ -160,7 +160,7 @@ func withIndex(set []catalog.Index, index catalog.Index) []catalog.Index {
 }
 
 // dropDeclined takes from a finding the indexes that the planner has turned down, and the words that name them.
-func (r *review) dropDeclined(f *Finding) {
+func dropDeclined(r *review, f *Finding) {
 	if f.Fix == nil {
 		return
 	}
@@ -190,17 +190,17 @@ func (r *review) dropDeclined(f *Finding) {
 
 // holdBackIfRisky makes an index a mere alternative, to be measured, if the scan feeds a join that gives far more rows than
 // the planner expects. A cheaper scan may then tip it into looking each of those rows up, which it takes to be few.
-func (r *review) holdBackIfRisky(f *Finding) {
+func holdBackIfRisky(r *review, f *Finding) {
 	if f.Fix == nil || f.Fix.Indexes == nil || !r.Plan.Analyzed {
 		return
 	}
 	for n := f.Node; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
 		join := n.Parent
-		if !join.IsJoin() || excess(join) < wrongFactor || r.mostLookups(join, f.Node)*blocksASearch <= r.blocksBelow(r.Plan.Root) {
+		if !join.IsJoin() || excess(join) < wrongFactor || mostLookups(r, join, f.Node)*blocksASearch <= r.blocksBelow(r.Plan.Root) {
 			continue
 		}
 		// An index on an expression brings the statistics that correct its own scan's estimate.
-		if r.originOf(join, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
+		if originOf(r, join, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
 			return
 		}
 		f.indexAdvice = fmt.Sprintf("An index on %s would spare that, but may make the query slower: the planner expects %s from the %s above, which gives %s. "+
@@ -215,7 +215,7 @@ func (r *review) holdBackIfRisky(f *Finding) {
 
 // mostLookups returns how many rows a join might look up one by one, if the planner started it from this scan.
 // In that order, the join may meet all the rows of another table before the conditions that now discard them.
-func (r *review) mostLookups(join, scan *plan.Node) float64 {
+func mostLookups(r *review, join, scan *plan.Node) float64 {
 	most := r.counts.Rows(join)
 	for _, g := range r.groupsBelow(join) {
 		if most >= leastRiskyRows && !slices.Contains(g.scans, scan) {
@@ -230,7 +230,7 @@ func isOnExpression(index catalog.Index) bool {
 }
 
 // finish writes the SQL of a finding's indexes, and completes its message.
-func (r *review) finish(f *Finding) {
+func finish(r *review, f *Finding) {
 	if f.Fix != nil && f.Fix.Indexes != nil {
 		priced := r.Server.Supposed[f.Fix.Indexes[len(f.Fix.Indexes)-1].Name]
 		f.Fix = r.indexFix(f.Fix.Indexes)

@@ -64,7 +64,7 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 		at := n.Parent
 		d := discard{at: at, from: n, in: remaining, out: r.counts.Rows(at), fence: fence, joins: slices.Clip(joins)}
 		switch {
-		case isSort(at) && r.isCutShort(at):
+		case isSort(at) && isCutShort(r, at):
 			d.kind, d.out = atLimit, r.wanted(at)
 			return append(discards, d)
 		case keepsRows(at):
@@ -73,7 +73,7 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 			remaining = max(remaining, d.out)
 			continue
 		case at.IsJoin() && len(at.Inputs()) == 2:
-			d.kind, d.out = inJoin, r.survivors(at, n, remaining)
+			d.kind, d.out = inJoin, survivors(r, at, n, remaining)
 			joins = append(joins, at)
 		case at.Type == "Subquery Scan" && at.Fields.Text("Filter") != "":
 			d.kind = inFilter
@@ -138,7 +138,7 @@ func limitAbove(n *plan.Node) *plan.Node {
 }
 
 // isCutShort reports whether a Limit takes a known number of a sort's rows. If they are grouped on the way, only a serial run shows how many.
-func (r *review) isCutShort(sort *plan.Node) bool {
+func isCutShort(r *review, sort *plan.Node) bool {
 	limit := limitAbove(sort)
 	for n := sort; limit != nil && n != limit; n = n.Parent {
 		if isGrouping(n) && (sort.Parallel || !r.Plan.Analyzed) {
@@ -169,7 +169,7 @@ func otherSide(join, n *plan.Node) *plan.Node {
 }
 
 // survivors returns how many of the rows from one side a join has a use for.
-func (r *review) survivors(join, side *plan.Node, rows float64) float64 {
+func survivors(r *review, join, side *plan.Node, rows float64) float64 {
 	needsEveryRow := []string{"Full", "Right", "Right Anti"}
 	if join.Inputs()[0] == side {
 		needsEveryRow = []string{"Full", "Left", "Anti"}

@@ -52,7 +52,7 @@ func (r *review) mayMatchLate(n *plan.Node, except []string) bool {
 		return slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool {
 			follows := func(index catalog.Index) bool {
 				isSecondKey := term.IsOnColumn() && len(index.Keys) > 1 && index.Keys[1].Column() == term.Key.Name
-				return index.Valid && isSecondKey && c.joinsBy(n, index.Keys[0].Expression)
+				return index.Valid && isSecondKey && joinsBy(c, n, index.Keys[0].Expression)
 			}
 			return c.keepsOnePart(term) && !slices.ContainsFunc(c.table.Leaf.Indexes, follows)
 		})
@@ -60,7 +60,7 @@ func (r *review) mayMatchLate(n *plan.Node, except []string) bool {
 }
 
 // joinsBy reports whether a join below a node tests one of the table's columns, given as SQL.
-func (c *scanCase) joinsBy(n *plan.Node, column string) bool {
+func joinsBy(c *scanCase, n *plan.Node, column string) bool {
 	return slices.ContainsFunc(c.linksBelow(n), func(l link) bool {
 		return slices.ContainsFunc(c.table.Reads(l.Expr), func(name string) bool { return sqltext.Identifier(name) == column })
 	})

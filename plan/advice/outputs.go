@@ -26,7 +26,7 @@ func (c *scanCase) outputs() []string {
 		return above.IsJoin() || above.Type == "Aggregate" || above.Type == "Group"
 	}
 	if above := n.Parent; above != nil && !n.IsSubplan() && takesAll(above) {
-		used, known := c.usedAround(above)
+		used, known := usedAround(c, above)
 		if known {
 			outputs = slices.DeleteFunc(outputs, func(column string) bool { return !used[column] })
 		}
@@ -38,7 +38,7 @@ func (c *scanCase) outputs() []string {
 }
 
 // usedAround returns the table's columns that a node names, or that anything else below it does.
-func (c *scanCase) usedAround(top *plan.Node) (used map[string]bool, known bool) {
+func usedAround(c *scanCase, top *plan.Node) (used map[string]bool, known bool) {
 	const mostNodes = 200
 	first, end := top.Subtree()
 	if end-first > mostNodes {

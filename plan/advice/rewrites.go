@@ -36,7 +36,7 @@ func (r *review) aimAt(g *scanGroup, name string) rewrite.Aim {
 func Names(sql string) (relations []catalog.Name, functions []string) { return rewrite.Names(sql) }
 
 // rewriter returns nil where no rewrite can be shown to be safe. The plan shows the volatile calls of views and policies too.
-func (r *review) rewriter() *rewrite.Rewriter {
+func rewriter(r *review) *rewrite.Rewriter {
 	isVolatile := func(f catalog.Function) bool { return f.Volatility == "volatile" }
 	if r.Server.Schema.TimeZone == "" || slices.ContainsFunc(r.Server.Functions, isVolatile) {
 		return nil
@@ -48,9 +48,9 @@ func (r *review) rewriter() *rewrite.Rewriter {
 func (r *review) withRewrites(a Advice) Advice {
 	a.wholePages = r.wholePages()
 	a.Rewritable = r.SQL != "" && slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.rewrites != nil })
-	if w := r.rewriter(); a.Rewritable && w != nil {
+	if w := rewriter(r); a.Rewritable && w != nil {
 		for i := range a.Findings {
-			a.Rewrites = append(a.Rewrites, r.offerRewrites(&a.Findings[i], w)...)
+			a.Rewrites = append(a.Rewrites, offerRewrites(r, &a.Findings[i], w)...)
 		}
 	}
 	a.Findings = slices.DeleteFunc(a.Findings, func(f Finding) bool { return f.needsRewrite && f.Fix == nil })
@@ -67,13 +67,13 @@ type option struct {
 }
 
 // optionsFor returns a finding's rewrites, the most promising first. Once the server has been asked, only those that it accepted are left.
-func (r *review) optionsFor(f *Finding, w *rewrite.Rewriter) (options []option) {
+func optionsFor(r *review, f *Finding, w *rewrite.Rewriter) (options []option) {
 	for _, m := range f.rewrites {
 		for _, found := range w.Rewrites(m.kind, m.aim) {
 			forecast, asked := r.Server.Forecasts[found.SQL]
 			accepted := asked && !forecast.Rejected || r.Server.Forecasts == nil
 			if accepted && !slices.ContainsFunc(options, func(o option) bool { return o.SQL == found.SQL }) {
-				options = append(options, r.weigh(found, forecast))
+				options = append(options, weigh(r, found, forecast))
 			}
 		}
 	}
@@ -87,7 +87,7 @@ func (r *review) optionsFor(f *Finding, w *rewrite.Rewriter) (options []option) 
 	return options
 }
 
-func (r *review) weigh(found rewrite.Rewrite, forecast catalog.Forecast) option {
+func weigh(r *review, found rewrite.Rewrite, forecast catalog.Forecast) option {
 	o := option{Rewrite: found, cost: forecast.Cost, indexes: forecast.Indexes}
 	now := forecastOf(r.Plan)
 	cheaper := forecast.Cost <= mostCostLeft*now.Cost
@@ -100,12 +100,12 @@ func (r *review) weigh(found rewrite.Rewrite, forecast catalog.Forecast) option 
 	switch {
 	case forecast.Scans == 0:
 	case found.Unpriced:
-		o.helps, o.indexes = true, r.proposalOf(found.Index)
-	case o.indexes == nil && forecast.Pages > r.allBlocks():
+		o.helps, o.indexes = true, proposalOf(r, found.Index)
+	case o.indexes == nil && forecast.Pages > allBlocks(r):
 	case cheaper || cheaperInFull, prunes || searches:
 		o.helps, o.priced = true, cheaper
 		// An index that would spare little more than the rewrite does is not worth building.
-		if forecast.Cost*leastGain*leastGain <= now.Cost && forecast.Pages*leastGain <= r.allBlocks() {
+		if forecast.Cost*leastGain*leastGain <= now.Cost && forecast.Pages*leastGain <= allBlocks(r) {
 			o.indexes = nil
 		}
 	default:
@@ -116,7 +116,7 @@ func (r *review) weigh(found rewrite.Rewrite, forecast catalog.Forecast) option 
 }
 
 // allBlocks returns the buffers of the whole plan, with those of temporary files.
-func (r *review) allBlocks() float64 {
+func allBlocks(r *review) float64 {
 	total := &r.Plan.Total
 	return max(r.blocksBelow(r.Plan.Root), blocksOf(total)) + spilledBy(total)
 }
@@ -131,7 +131,7 @@ func (r *review) wholePages() (pages float64) {
 	return pages
 }
 
-func (r *review) proposalOf(index *catalog.Index) []catalog.Index {
+func proposalOf(r *review, index *catalog.Index) []catalog.Index {
 	if index == nil {
 		return nil
 	}
@@ -140,12 +140,12 @@ func (r *review) proposalOf(index *catalog.Index) []catalog.Index {
 
 // offerRewrites makes the best rewrite a finding's fix, if it is sure enough and no costlier than the fix that it has.
 // The others are alternatives. It returns the text of them all.
-func (r *review) offerRewrites(f *Finding, w *rewrite.Rewriter) (texts []string) {
+func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) {
 	returned := -1.0
 	if r.Plan.Analyzed {
 		returned = r.Plan.Root.Actual.Rows
 	}
-	for i, o := range r.optionsFor(f, w) {
+	for i, o := range optionsFor(r, f, w) {
 		fix := cmp.Or(r.indexFix(o.indexes), &Fix{})
 		fix.Query, fix.Replaces, fix.Certainty = r.mask(o.SQL), r.mask(w.Source), likely
 		if o.priced {
@@ -158,7 +158,7 @@ func (r *review) offerRewrites(f *Finding, w *rewrite.Rewriter) (texts []string)
 			f.Message += " A rewrite may pick other rows among those that tie in the query's order. Add a unique column to that."
 		default:
 			fix, f.Fix = f.Fix, fix
-			f.Message = sentences(f.Message, r.describeRewrite(o, f.Message), caveats[freedom])
+			f.Message = sentences(f.Message, describeRewrite(r, o, f.Message), caveats[freedom])
 		}
 		if fix != nil {
 			f.Alternatives = append(f.Alternatives, fix)
@@ -173,7 +173,7 @@ var caveats = map[rewrite.Freedom]string{
 	rewrite.AnyRows:    "The query takes rows in no set order, so any other plan may pick or list them otherwise.",
 }
 
-func (r *review) describeRewrite(o option, said string) string {
+func describeRewrite(r *review, o option, said string) string {
 	words := "The rewrite keeps the rows. " + o.Why
 	if o.priced {
 		words += fmt.Sprintf(" With it, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(o.cost))

@@ -43,7 +43,7 @@ func bloat(c *scanCase) *Finding {
 	symptom := fmt.Sprintf("The scan of %s reads %s for %s, which takes %s.",
 		c.name(), units.Plural(pages, "page"), units.Plural(rows, "live row"), c.cost(&c.work))
 	if held != nil && pages < leastGain*(needed+kept) {
-		f := c.heldRows(held, symptom)
+		f := heldRows(c, held, symptom)
 		f.blocksLeft = max(1, c.blocks-saved)
 		return f
 	}
@@ -55,7 +55,7 @@ func bloat(c *scanCase) *Finding {
 		f.Title = c.tableName() + " is likely bloated"
 		f.Message += " Dead rows or empty space are the likely cause; pgstattuple would confirm it."
 	}
-	f.Message = sentences(f.Message, c.deadCount(c.table.Leaf), "Plain VACUUM leaves the file as large. VACUUM FULL shrinks it, "+
+	f.Message = sentences(f.Message, deadCount(c.review, c.table.Leaf), "Plain VACUUM leaves the file as large. VACUUM FULL shrinks it, "+
 		"but blocks even reads while it runs; on a live table, use pg_repack.")
 	f.Fix, f.blocksLeft = shrink(tables...), max(1, c.blocks-saved)
 	return f

@@ -52,12 +52,12 @@ func deadEntries(c *scanCase) *Finding {
 		f.Message = fmt.Sprintf("The search of %s takes %s, to find %s. Entries of dead rows are the likely cause.",
 			c.costliest.Indexes()[0], c.cost(&c.work), units.Plural(c.read(), "row"))
 	}
-	f.Message = sentences(f.Message, c.deadCount(c.table.Leaf), VacuumCaveat(c.table.Leaf))
+	f.Message = sentences(f.Message, deadCount(c.review, c.table.Leaf), VacuumCaveat(c.table.Leaf))
 	return f
 }
 
 // deadCount says what the server's counters show. A standby keeps none.
-func (r *review) deadCount(t *catalog.Table) string {
+func deadCount(r *review, t *catalog.Table) string {
 	if t == nil || r.Server.Standby || t.DeadRows < leastDead {
 		return ""
 	}

@@ -21,7 +21,7 @@ func joinOnlyForExistence(c *scanCase) *Finding {
 		return nil
 	}
 	d := c.discardsLater[at]
-	wanted := c.wantedAliases(d)
+	wanted := wantedAliases(c, d)
 	if wanted == nil || slices.ContainsFunc(c.aliases(), func(alias string) bool { return slices.Contains(wanted, alias) }) {
 		return nil
 	}
@@ -49,7 +49,7 @@ func joinOnlyForExistence(c *scanCase) *Finding {
 }
 
 // wantedAliases returns the tables whose columns a DISTINCT keeps, or nil if that is not known.
-func (c *scanCase) wantedAliases(d discard) (aliases []string) {
+func wantedAliases(c *scanCase, d discard) (aliases []string) {
 	keys, ok := c.keys(d.at, "Group Key", "Output")
 	if d.at.Type == "Unique" && keys == nil {
 		keys, ok = c.keys(d.from, "Sort Key")

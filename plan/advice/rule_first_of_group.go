@@ -19,15 +19,15 @@ var firstOfGroupRule = &Rule{
 
 // firstOfEachGroup finds a query that reads every row to keep a few of each group.
 func firstOfEachGroup(c *scanCase) *Finding {
-	return c.firstOfGroupAt(slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == inGroup || d.kind == asDuplicates && d.joins == nil }))
+	return firstOfGroupAt(c, slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == inGroup || d.kind == asDuplicates && d.joins == nil }))
 }
 
 // firstOfJoinedGroups finds the same fault in a DISTINCT ON over a join, which the plan alone does not tell from a DISTINCT.
 func firstOfJoinedGroups(c *scanCase) *Finding {
-	return c.firstOfGroupAt(slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == asDuplicates && d.joins != nil && d.at.Type == "Unique" }))
+	return firstOfGroupAt(c, slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == asDuplicates && d.joins != nil && d.at.Type == "Unique" }))
 }
 
-func (c *scanCase) firstOfGroupAt(at int) *Finding {
+func firstOfGroupAt(c *scanCase, at int) *Finding {
 	if at < 0 || c.read() < leastRows {
 		return nil
 	}
@@ -40,7 +40,7 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 			return nil
 		}
 	}
-	if d.kept() > fewKept || !c.canIndexGroups(d) {
+	if d.kept() > fewKept || !canIndexGroups(c, d) {
 		return nil
 	}
 	left := d.out * blocksASearch
@@ -49,7 +49,7 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 	}
 	savesBlocks := c.isWorthReshaping(d.at, left)
 	// To sort so many rows takes far longer than searches of as many blocks.
-	sortsMany := d.kept() <= almostNoneKept && c.groupOrder(d) != ""
+	sortsMany := d.kept() <= almostNoneKept && groupOrder(c, d) != ""
 	if sortsMany {
 		left /= leastGain
 	}
@@ -60,28 +60,28 @@ func (c *scanCase) firstOfGroupAt(at int) *Finding {
 	// Each further extreme would take a search of its own.
 	f.needsRewrite = !savesBlocks || d.at.Type == "Aggregate" && len(c.aggregation(d.at).extremes) > 1
 	index := "an index on the group's columns and then the order's"
-	if keys := c.groupOrder(d); keys != "" {
+	if keys := groupOrder(c, d); keys != "" {
 		index = "an index on (" + keys + ")"
 	}
 	f.Message = fmt.Sprintf("%s are read from %s, and %s keeps %s. That takes %s. PostgreSQL cannot skip from one group to the next. "+
 		"Take the groups from a smaller table, or from a recursive query, and fetch each one's rows with LATERAL, ORDER BY and LIMIT. That wants %s.",
 		units.Plural(c.read(), "row"), c.name(), d.at.Title(), units.Count(d.out), c.cost(&f.Stake), index)
 	aim := c.aimAt(c.scanGroup, "")
-	aim.Groups, aim.Searches, aim.Discarded = d.out, c.searchesWorthMaking(), c.passedOverInGroups()
+	aim.Groups, aim.Searches, aim.Discarded = d.out, searchesWorthMaking(c), c.passedOverInGroups()
 	if sortsMany {
 		aim.Searches = max(aim.Searches, (c.blocks+spilledBy(&f.Stake))/(blocksASearch*float64(len(c.scanGroup.scans))))
 	}
 	if join := c.discardsLater[0]; join.kind == inJoin {
 		aim.Joined = c.distinctRows(otherSide(join.at, join.from))
 	}
-	if !c.mayGroupByVirtual(d) {
+	if !mayGroupByVirtual(c, d) {
 		f.rewriteBy(rewrite.FirstOfEachGroup, aim)
 	}
 	return f
 }
 
 // groupKeys returns what the rows are grouped, ranked or picked by on their way to a discard.
-func (c *scanCase) groupKeys(d discard) (keys []*sqltree.Expr) {
+func groupKeys(c *scanCase, d discard) (keys []*sqltree.Expr) {
 	for n := c.top; n != d.at.Parent; n = n.Parent {
 		found, _ := c.keys(n, "Sort Key", "Group Key")
 		for _, key := range found {
@@ -96,7 +96,7 @@ func (c *scanCase) groupKeys(d discard) (keys []*sqltree.Expr) {
 
 // canIndexGroups reports whether an index could give the first rows of each group. None can if the rows that are
 // ranked are themselves worked out from many, by an aggregate or another window, or if it could not hold the keys.
-func (c *scanCase) canIndexGroups(d discard) bool {
+func canIndexGroups(c *scanCase, d discard) bool {
 	for n := c.top; n != d.at; n = n.Parent {
 		partOfLastStep := n.Parallel && !d.at.Parallel
 		groups := (n.Type == "Aggregate" || n.Type == "Group") && !partOfLastStep
@@ -105,21 +105,21 @@ func (c *scanCase) canIndexGroups(d discard) bool {
 			return false
 		}
 	}
-	return c.table.Root == nil || !slices.ContainsFunc(c.groupKeys(d), func(key *sqltree.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
+	return c.table.Root == nil || !slices.ContainsFunc(groupKeys(c, d), func(key *sqltree.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
 }
 
 // mayGroupByVirtual reports whether a key may be a virtual column, which a plan shows as its expression.
 // A rewrite would take it for a plain column, and ask for an index on it.
-func (c *scanCase) mayGroupByVirtual(d discard) bool {
+func mayGroupByVirtual(c *scanCase, d discard) bool {
 	if c.table.Root == nil || !slices.ContainsFunc(c.table.Root.Columns, func(column catalog.Column) bool { return column.Virtual }) {
 		return false
 	}
-	return slices.ContainsFunc(c.groupKeys(d), func(key *sqltree.Expr) bool { return key.Kind != sqltree.Column }) ||
+	return slices.ContainsFunc(groupKeys(c, d), func(key *sqltree.Expr) bool { return key.Kind != sqltree.Column }) ||
 		slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool { return !term.IsOnColumn() })
 }
 
 // searchesWorthMaking returns how many index searches would cost clearly less than the scan. Each search goes into every leaf.
-func (c *scanCase) searchesWorthMaking() float64 {
+func searchesWorthMaking(c *scanCase) float64 {
 	return c.blocks / (1.5 * blocksASearch * float64(len(c.scanGroup.scans)))
 }
 
@@ -140,7 +140,7 @@ func extremeForEachRow(c *scanCase) *Finding {
 }
 
 // groupOrder returns the keys that the rows are grouped and ranked by, or "".
-func (c *scanCase) groupOrder(d discard) string {
+func groupOrder(c *scanCase, d discard) string {
 	for n := c.top; n != d.at; n = n.Parent {
 		keys, ok := c.keys(n, "Sort Key")
 		if !ok || keys == nil || d.at.Type == "Aggregate" {

@@ -18,7 +18,7 @@ func genericPlan(c *scanCase) *Finding {
 	if !c.discards() || c.discarded() < mostDiscarded {
 		return nil
 	}
-	at := slices.IndexFunc(c.filtered, func(term *indexing.Term) bool { return term.Find(c.isBound) != nil && c.needsValue(term) })
+	at := slices.IndexFunc(c.filtered, func(term *indexing.Term) bool { return term.Find(c.isBound) != nil && needsValue(c, term) })
 	if at < 0 {
 		return nil
 	}
@@ -36,7 +36,7 @@ func customPlans() *Fix {
 }
 
 // needsValue reports whether a term with a parameter is lost to the indexes for want of its value.
-func (c *scanCase) needsValue(term *indexing.Term) bool {
+func needsValue(c *scanCase, term *indexing.Term) bool {
 	optional := func(arm []*indexing.Term) bool { return len(arm) == 1 && arm[0].Reads == nil }
 	switch {
 	case term.Test == indexing.Or:

@@ -25,7 +25,7 @@ func groupedTooEarly(c *scanCase) *Finding {
 	d := c.discardsLater[at]
 	searches := c.distinctRows(otherSide(d.at, d.from))
 	// A condition on what the grouping computes cannot be checked any earlier.
-	if !c.testsKeysOf(d) {
+	if !testsKeysOf(c, d) {
 		return nil
 	}
 	fetched := c.rows * d.kept()
@@ -67,7 +67,7 @@ func groupedForAPage(c *scanCase) *Finding {
 }
 
 // testsKeysOf reports whether a join above a grouping tests a column that it groups by, as far as the plan shows.
-func (c *scanCase) testsKeysOf(d discard) bool {
+func testsKeysOf(c *scanCase, d discard) bool {
 	isKey := func(e *sqltree.Expr) bool { return !e.Has(sqltree.Call) }
 	if inputs := d.fence.Inputs(); d.fence.Type == "Unique" && len(inputs) == 1 {
 		// DISTINCT ON hands on other columns too, and sorts by its own first. A subquery's scan may give them other names.

@@ -22,7 +22,7 @@ func unsearchable(c *scanCase) *Finding {
 		return nil
 	}
 	for _, term := range c.filtered {
-		what, advice := c.formOf(term)
+		what, advice := formOf(c, term)
 		if what == "" {
 			continue
 		}
@@ -31,7 +31,7 @@ func unsearchable(c *scanCase) *Finding {
 		if share, known := c.table.ExpectedSelectivity(others); !known || share <= veryFewKept {
 			return nil
 		}
-		f := c.finding(what + " keeps " + c.indexFor(term) + " from being used")
+		f := c.finding(what + " keeps " + indexFor(c, term) + " from being used")
 		f.Message, f.blocksLeft = sentences(c.filterSymptom(), advice), c.rows+blocksASearch*c.starts
 		if what == anOr {
 			f.Rule = orConditionRule.Name
@@ -46,7 +46,7 @@ func unsearchable(c *scanCase) *Finding {
 const anOr = "An OR"
 
 // formOf names what makes a term unsearchable, and says how else to write it.
-func (c *scanCase) formOf(term *indexing.Term) (what, advice string) {
+func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 	volatile := c.table.VolatileCall(term.Expr)
 	lost := func(arm []*indexing.Term) bool {
 		return !slices.ContainsFunc(arm, func(part *indexing.Term) bool { return part.Test != indexing.Unsearchable })
@@ -73,7 +73,7 @@ func (c *scanCase) formOf(term *indexing.Term) (what, advice string) {
 }
 
 // indexFor names an index that leads with a column of the term, if there is one.
-func (c *scanCase) indexFor(term *indexing.Term) string {
+func indexFor(c *scanCase, term *indexing.Term) string {
 	for _, column := range term.Reads {
 		if index := c.table.IndexStartingWith(column); index != nil {
 			return index.Root

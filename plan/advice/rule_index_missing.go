@@ -71,12 +71,12 @@ func (s leafCase) indexCause(r *review) Cause {
 	name := indexing.ObjectName(s.Facts.Name, searchedColumns(theirs), wanted.Definition(), "idx")
 	statement, step := buildSteps(name, s.Facts.Name, false, r.mask(wanted.Definition()))
 	c.fix = &Fix{Statements: []string{statement}, Script: script(step)}
-	if r.parentIndex(s.Facts, wanted) != "" && wanted.Unique {
+	if parentIndex(r, s.Facts, wanted) != "" && wanted.Unique {
 		// Only a unique index can be attached to a unique one, and to build it is to add a constraint.
 		c.evidence += " That index is unique. This plain one cures the plan, but only a unique copy can be attached to it."
 		return c
 	}
-	if parent := r.parentIndex(s.Facts, wanted); parent != "" {
+	if parent := parentIndex(r, s.Facts, wanted); parent != "" {
 		attach := fmt.Sprintf("ALTER INDEX %s ATTACH PARTITION %s;", parent, qualified(catalog.Name{Schema: s.Facts.Schema, Name: name}))
 		c.fix.Script = script(step, waiting(shortWait, attach))
 	}
@@ -84,7 +84,7 @@ func (s leafCase) indexCause(r *review) Cause {
 }
 
 // parentIndex returns the partitioned index that waits for a leaf's copy, if there is one.
-func (r *review) parentIndex(leaf *catalog.Table, wanted *catalog.Index) string {
+func parentIndex(r *review, leaf *catalog.Table, wanted *catalog.Index) string {
 	if root := r.Catalog[leaf.Root]; root != nil {
 		for _, waiting := range root.Attachments {
 			if waiting.Table == leaf.Parent && waiting.Root == wanted.Root {

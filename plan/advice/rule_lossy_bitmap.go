@@ -24,7 +24,7 @@ func lossyBitmap(r *review) []Finding {
 		}
 		var lossy, largest float64
 		for _, n := range g.scans {
-			if blocks := n.Fields.Number("Lossy Heap Blocks").Value; blocks > 0 && !r.alwaysLossy(n) {
+			if blocks := n.Fields.Number("Lossy Heap Blocks").Value; blocks > 0 && !alwaysLossy(r, n) {
 				pages := (blocks + n.Fields.Number("Exact Heap Blocks").Value) / max(1, n.Actual.Loops)
 				if n.Fields.Text("Parallel Aware") == "true" {
 					pages *= n.Actual.Loops * n.Actual.Loops // the count is one process's, of a bitmap that they share
@@ -47,7 +47,7 @@ func lossyBitmap(r *review) []Finding {
 }
 
 // alwaysLossy reports whether the bitmap may come from a BRIN index, which knows only pages.
-func (r *review) alwaysLossy(n *plan.Node) bool {
+func alwaysLossy(r *review, n *plan.Node) bool {
 	return slices.ContainsFunc(n.Indexes(), func(name string) bool {
 		if index := r.factsOf(n).Index(name); index != nil {
 			return index.Method == "brin"

@@ -33,7 +33,7 @@ func materializedCTE(r *review) (findings []Finding) {
 		}
 		var groups []*scanGroup
 		var blocks float64
-		for _, source := range r.withCTEsRead(cte) {
+		for _, source := range withCTEsRead(r, cte) {
 			groups, blocks = append(groups, r.groupsBelow(source)...), blocks+r.blocksBelow(source)
 			if source != cte {
 				work := r.below(source)
@@ -54,14 +54,14 @@ func materializedCTE(r *review) (findings []Finding) {
 			Message: fmt.Sprintf("It makes %s, which takes %s, and its readers use about %s. A CTE that is marked MATERIALIZED, is used twice or calls "+
 				"a volatile function is computed before any outer condition applies. Write it AS NOT MATERIALIZED, or move the conditions inside it.",
 				units.Plural(made, "row"), r.cost(&stake), units.Count(used)),
-			rewrites: []rewriteRequest{{rewrite.Inline, r.aimAt(costliestOf(groups), name)}}, needsRewrite: r.filtersOnResults(cte),
+			rewrites: []rewriteRequest{{rewrite.Inline, r.aimAt(costliestOf(groups), name)}}, needsRewrite: filtersOnResults(r, cte),
 		})
 	}
 	return findings
 }
 
 // withCTEsRead returns a CTE, and the others that are read only to make it.
-func (r *review) withCTEsRead(cte *plan.Node) []*plan.Node {
+func withCTEsRead(r *review, cte *plan.Node) []*plan.Node {
 	all := []*plan.Node{cte}
 	isWithin := func(n *plan.Node) bool {
 		return slices.ContainsFunc(all, func(top *plan.Node) bool { return top.Contains(n) })
@@ -81,7 +81,7 @@ func (f discardList) keptBySearch() float64 {
 }
 
 // filtersOnResults reports whether a CTE groups or ranks, and its readers choose by anything but a constant for a key.
-func (r *review) filtersOnResults(cte *plan.Node) bool {
+func filtersOnResults(r *review, cte *plan.Node) bool {
 	first, end := cte.Subtree()
 	at := slices.IndexFunc(r.Plan.Nodes[first:end], func(n *plan.Node) bool { return n.Type == "Aggregate" || n.Type == "WindowAgg" })
 	if at < 0 {

@@ -40,12 +40,12 @@ func shortfall(n *plan.Node) float64 {
 func misestimate(r *review) []Finding {
 	var findings []Finding
 	for _, n := range r.Plan.Nodes {
-		stake, harmed := r.loopHarm(n)
+		stake, harmed := loopHarm(r, n)
 		if !harmed {
 			continue
 		}
 		// The estimate for a function or a recursive query is a guess that no statistics correct.
-		origin := r.originOf(n.Inputs()[0], excess)
+		origin := originOf(r, n.Inputs()[0], excess)
 		if !origin.IsScan() && !origin.IsJoin() && origin.Type != "Aggregate" {
 			continue
 		}
@@ -79,7 +79,7 @@ func (r *review) misestimated(origin *plan.Node, stake plan.Work, choice string)
 }
 
 // loopHarm returns the work of a nested loop that would not have been chosen for the true number of outer rows.
-func (r *review) loopHarm(n *plan.Node) (stake plan.Work, harmed bool) {
+func loopHarm(r *review, n *plan.Node) (stake plan.Work, harmed bool) {
 	if n.Type != "Nested Loop" || len(n.Inputs()) != 2 || excess(n.Inputs()[0]) < wrongFactor {
 		return stake, false
 	}
@@ -126,7 +126,7 @@ func (r *review) loopHarm(n *plan.Node) (stake plan.Work, harmed bool) {
 }
 
 // originOf follows a wrong estimate down, as long as an input explains much of it.
-func (r *review) originOf(n *plan.Node, wrongness func(*plan.Node) float64) *plan.Node {
+func originOf(r *review, n *plan.Node, wrongness func(*plan.Node) float64) *plan.Node {
 	for !n.IsScan() {
 		inputs := n.Inputs()
 		if at := slices.IndexFunc(r.Plan.Nodes, func(cte *plan.Node) bool { return n.Type == "CTE Scan" && slices.Contains(cte.PaidBy, n) }); at >= 0 {
@@ -163,5 +163,5 @@ func (c *scanCase) misjudged(path accessPath) *plan.Node {
 	if shortfall(n) < wrongFactor {
 		return nil
 	}
-	return c.originOf(n, shortfall)
+	return originOf(c.review, n, shortfall)
 }

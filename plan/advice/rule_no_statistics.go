@@ -34,7 +34,7 @@ func withMissingStatistics(r *review, findings []Finding) []Finding {
 	}
 	large := slices.ContainsFunc(tables, func(name catalog.Name) bool { return indexing.Pages(r.Catalog[name]) >= leastUnanalyzedPages })
 	stake := r.below(r.Plan.Root)
-	guessedWrong := large && r.matters(&stake) && r.hasWrongEstimate()
+	guessedWrong := large && r.matters(&stake) && hasWrongEstimate(r)
 	misled := guessedWrong || slices.ContainsFunc(findings, isEffect)
 	if !misled && (!large || findings == nil) {
 		return findings
@@ -84,7 +84,7 @@ func (r *review) unanalyzed() (tables []catalog.Name, names []string, costliest 
 		}
 		name := t.Name.Name
 		if !t.Unanalyzed {
-			column := r.testedWithoutStatistics(t, n)
+			column := testedWithoutStatistics(r, t, n)
 			if column == "" {
 				continue
 			}
@@ -105,7 +105,7 @@ func (r *review) unanalyzed() (tables []catalog.Name, names []string, costliest 
 }
 
 // testedWithoutStatistics returns a column without statistics that a scan or a join above it tests, or "".
-func (r *review) testedWithoutStatistics(t *catalog.Table, scan *plan.Node) string {
+func testedWithoutStatistics(r *review, t *catalog.Table, scan *plan.Node) string {
 	if !slices.ContainsFunc(t.Columns, func(column catalog.Column) bool { return column.Unanalyzed }) {
 		return ""
 	}
@@ -119,7 +119,7 @@ func (r *review) testedWithoutStatistics(t *catalog.Table, scan *plan.Node) stri
 	return ""
 }
 
-func (r *review) hasWrongEstimate() bool {
+func hasWrongEstimate(r *review) bool {
 	return r.Plan.Analyzed && slices.ContainsFunc(r.Plan.Nodes, func(n *plan.Node) bool {
 		estimable := n.IsScan() || n.IsJoin()
 		return estimable && !n.NeverExecuted() && max(excess(n), shortfall(n)) >= wrongFactor

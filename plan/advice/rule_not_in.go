@@ -23,14 +23,14 @@ func subqueryReadWhole(r *review) (findings []Finding) {
 		if sub.Relationship != "SubPlan" || sub.Parent == nil || sub.NeverExecuted() {
 			continue
 		}
-		if f := r.readWhole(sub); f != nil && r.matters(&f.Stake) {
+		if f := readWhole(r, sub); f != nil && r.matters(&f.Stake) {
 			findings = append(findings, *f)
 		}
 	}
 	return findings
 }
 
-func (r *review) readWhole(sub *plan.Node) *Finding {
+func readWhole(r *review, sub *plan.Node) *Finding {
 	owner := sub.Parent
 	name, _, _ := strings.Cut(sub.SubplanName, " (")
 	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && e.Name == name }

@@ -38,7 +38,7 @@ func notPruned(r *review) []Finding {
 			}
 		}
 		c := r.caseOf(g)
-		term := c.wrappedKey()
+		term := wrappedKey(c)
 		// Where the catalog shows the key to be wrapped, no more evidence is needed than some waste.
 		keyIsWrapped := term != nil && c.table.Root != nil
 		mostlyEmpty := len(g.scans) >= leastUnprunedLeaves && float64(empty) >= leastEmptyLeaves*float64(len(g.scans))
@@ -65,7 +65,7 @@ func notPruned(r *review) []Finding {
 
 // wrappedKey returns a condition that tests an expression of the partition key, or nil.
 // Without a catalog, the key is taken to be the one column that the filter tests.
-func (c *scanCase) wrappedKey() *indexing.Term {
+func wrappedKey(c *scanCase) *indexing.Term {
 	for _, term := range c.filtered {
 		wrapsOneColumn := term.Key != nil && !term.IsOnColumn() && len(term.Reads) == 1
 		if !wrapsOneColumn || term.Test > indexing.Range {

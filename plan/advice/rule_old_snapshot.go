@@ -39,13 +39,13 @@ func VacuumCaveat(t *catalog.Table) string {
 
 // heldRows returns the finding for a table whose size is that of its dead rows, which an old snapshot keeps.
 // It has no fix, since even VACUUM FULL would copy those rows, and only the user can know whether the holder may be ended.
-func (c *scanCase) heldRows(t *catalog.Table, symptom string) *Finding {
+func heldRows(c *scanCase, t *catalog.Table, symptom string) *Finding {
 	title := "An old snapshot likely keeps the dead rows of "
 	if since := t.HeldBy.Since; !since.IsZero() && since.Before(t.LastVacuum) {
 		title = "An old snapshot keeps the dead rows of "
 	}
 	f := c.finding(title + c.tableName())
 	f.Rule = oldSnapshotRule.Name
-	f.Message = sentences(symptom, c.deadCount(t), VacuumCaveat(t))
+	f.Message = sentences(symptom, deadCount(c.review, t), VacuumCaveat(t))
 	return f
 }

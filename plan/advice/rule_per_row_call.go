@@ -21,7 +21,7 @@ var perRowCallRule = &Rule{
 func callsForEachRow(r *review) (findings []Finding) {
 	look := func(n *plan.Node, work plan.Work, rows, ownBlocks float64, table string) {
 		if r.Plan.Analyzed && r.dominates(&work) {
-			findings = append(findings, r.costlyCall(n, work, rows, ownBlocks, table)...)
+			findings = append(findings, costlyCall(r, n, work, rows, ownBlocks, table)...)
 		}
 	}
 	for _, g := range r.scans {
@@ -43,7 +43,7 @@ func callsForEachRow(r *review) (findings []Finding) {
 	return findings
 }
 
-func (r *review) costlyCall(n *plan.Node, work plan.Work, rows, ownBlocks float64, table string) []Finding {
+func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64, table string) []Finding {
 	t := &indexing.Table{Server: r.Server}
 	perRow := work.SummedMS / max(1, rows)
 	if work.MS < leastCallingMS {

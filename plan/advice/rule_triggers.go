@@ -41,7 +41,7 @@ func slowTriggers(r *review) []Finding {
 	var unindexed []catalog.ForeignKey
 	for _, key := range r.Server.ForeignKeys {
 		// The triggers on the referring table only check that a row exists, by its primary key.
-		if t := byName[key.Name]; !key.Indexed && t.ms >= max(slowTriggerMS*t.calls, slowest.ms/10) && r.firedOn(key) {
+		if t := byName[key.Name]; !key.Indexed && t.ms >= max(slowTriggerMS*t.calls, slowest.ms/10) && firedOn(r, key) {
 			unindexed = append(unindexed, key)
 		}
 	}
@@ -55,7 +55,7 @@ func slowTriggers(r *review) []Finding {
 	mayBeForeignKey := slowest.constraint && r.Server.ForeignKeys == nil && r.Plan.Root.Fields.Text("Operation") != "Insert"
 	switch {
 	case unindexed != nil:
-		r.indexForeignKeys(&f, unindexed)
+		indexForeignKeys(r, &f, unindexed)
 	case mayBeForeignKey && slowest.ms >= slowTriggerMS*slowest.calls:
 		f.Message += " A foreign key without an index is the likely cause: each call then reads the whole referencing table. " +
 			"Index the columns that this shows: SELECT conrelid::regclass, pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = " +
@@ -67,13 +67,13 @@ func slowTriggers(r *review) []Finding {
 }
 
 // firedOn reports whether a foreign key's trigger ran for the table that it refers to, or for a partition of that.
-func (r *review) firedOn(key catalog.ForeignKey) bool {
+func firedOn(r *review, key catalog.ForeignKey) bool {
 	return slices.ContainsFunc(r.Plan.Fields.Items("Triggers"), func(trigger plan.Field) bool {
 		return trigger.Items.Text("Constraint Name") == key.Name && !strings.HasPrefix(trigger.Items.Text("Trigger Name"), "RI_ConstraintTrigger_c_")
 	}) && r.Plan.Root.Fields.Text("Operation") != "Insert"
 }
 
-func (r *review) indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {
+func indexForeignKeys(r *review, f *Finding, keys []catalog.ForeignKey) {
 	f.Fix = &Fix{}
 	for _, key := range keys {
 		index := catalog.Index{Table: key.Table, Partitioned: key.Partitioned, Method: "btree", Equal: len(key.Columns)}

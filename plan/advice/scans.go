@@ -67,7 +67,7 @@ func (r *review) groupScans() {
 	byKey := map[key]*scanGroup{}
 	for _, n := range r.Plan.Nodes {
 		leaf := r.Partitions.LeafOf(n)
-		if !n.IsScan() || n.NeverExecuted() || r.hasOwnFault(leaf) {
+		if !n.IsScan() || n.NeverExecuted() || hasOwnFault(r, leaf) {
 			continue
 		}
 		k := key{top: n}
@@ -83,14 +83,14 @@ func (r *review) groupScans() {
 		}
 		last.add(r, n, leaf)
 	}
-	r.qualifyAmbiguousNames()
+	qualifyAmbiguousNames(r)
 	r.scans = slices.DeleteFunc(slices.Clone(r.groups), func(g *scanGroup) bool { return g.blocks < leastHeapBlocks && !r.matters(&g.work) })
 	slices.SortStableFunc(r.scans, func(a, b *scanGroup) int { return cmp.Compare(r.share(&b.work), r.share(&a.work)) })
 	r.scans = r.scans[:min(len(r.scans), mostExamined)]
 }
 
 // qualifyAmbiguousNames adds the schema to the names of tables that have the same name in different schemas.
-func (r *review) qualifyAmbiguousNames() {
+func qualifyAmbiguousNames(r *review) {
 	schemas, shared := map[string]string{}, map[string]bool{}
 	for _, g := range r.groups {
 		name := g.tableName()
@@ -105,7 +105,7 @@ func (r *review) qualifyAmbiguousNames() {
 	}
 }
 
-func (r *review) hasOwnFault(leaf *partition.Leaf) bool {
+func hasOwnFault(r *review, leaf *partition.Leaf) bool {
 	cause, diagnosed := r.causes[leaf]
 	return diagnosed && !cause.onlyLarger
 }
@@ -121,7 +121,7 @@ func (g *scanGroup) add(r *review, n *plan.Node, leaf *partition.Leaf) {
 	}
 	rows, removed, starts := r.counts.Rows(n), n.RowsRemoved(), r.counts.Starts(n)
 	if !r.Plan.Analyzed {
-		read := r.expectedRead(n)
+		read := expectedRead(r, n)
 		// The planner counts on a LIMIT to stop the scan soon. Where matches are rare there may be too few for that.
 		stopsEarly := 0 < starts && starts < 1
 		if n.Type == "Seq Scan" && stopsEarly && rows/starts <= almostNoneKept*read {
@@ -131,7 +131,7 @@ func (g *scanGroup) add(r *review, n *plan.Node, leaf *partition.Leaf) {
 	}
 	blocks := blocksOf(&work)
 	if !r.Plan.HasBuffers || n.Remote && blocks == 0 {
-		blocks = r.likelyBlocks(n, rows+removed, starts)
+		blocks = likelyBlocks(r, n, rows+removed, starts)
 	}
 	g.scans = append(g.scans, n)
 	g.work.Add(&work)
@@ -146,7 +146,7 @@ func (g *scanGroup) add(r *review, n *plan.Node, leaf *partition.Leaf) {
 }
 
 // expectedRead returns the rows that a whole loop of a scan would look at, or 0 if the plan does not tell.
-func (r *review) expectedRead(n *plan.Node) float64 {
+func expectedRead(r *review, n *plan.Node) float64 {
 	// What the planner charges for a row, with its part of a page and a comparison.
 	const costOfARow = 0.035
 	filter := n.Fields.Text("Filter")
@@ -166,7 +166,7 @@ func (r *review) expectedRead(n *plan.Node) float64 {
 }
 
 // likelyBlocks stands in for the buffers of a plan that did not count them.
-func (r *review) likelyBlocks(n *plan.Node, read, starts float64) float64 {
+func likelyBlocks(r *review, n *plan.Node, read, starts float64) float64 {
 	density := float64(rowsAPage)
 	if t := r.factsOf(n); t != nil && t.EstimatedRows > 0 && t.Pages > 0 {
 		density = t.EstimatedRows / indexing.Pages(t)

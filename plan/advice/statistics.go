@@ -38,7 +38,7 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 	if unsure {
 		state = r.changeCount(t) + " If the statistics are fresh, they"
 	}
-	keys, words := r.describable(n)
+	keys, words := describable(r, n)
 	const mostKeys = 8 // the server's limit
 	oneBareColumn := len(keys) == 1 && !strings.HasPrefix(keys[0], "(")
 	if len(keys) == 0 || len(keys) > mostKeys || oneBareColumn {
@@ -85,7 +85,7 @@ func (r *review) changeCount(t *catalog.Table) string {
 }
 
 // describable returns what a scan compares with constants, as CREATE STATISTICS takes it, and the columns in that.
-func (r *review) describable(n *plan.Node) (keys, columns []string) {
+func describable(r *review, n *plan.Node) (keys, columns []string) {
 	at := slices.IndexFunc(r.groups, func(g *scanGroup) bool { return slices.Contains(g.scans, n) })
 	if at < 0 {
 		return nil, nil
