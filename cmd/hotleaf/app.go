@@ -2,12 +2,15 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
 )
@@ -36,7 +39,7 @@ type app struct {
 	gate     gate
 	progress progressPrinter
 	signals  signals
-	sandbox  sandbox
+	server   private.Server
 	lab      *lab.Lab
 }
 
@@ -44,7 +47,13 @@ func (a *app) close() {
 	if a.lab != nil {
 		a.lab.Close()
 	}
-	a.sandbox.close()
+	// These come last, where neither the progress line nor the explorer draws over them.
+	for _, notice := range a.server.TakeLeftOut() {
+		fmt.Fprintln(os.Stderr, units.Printable(notice))
+	}
+	if err := a.server.Close(); err != nil {
+		fail(err)
+	}
 }
 
 func (a *app) command() *cobra.Command {
@@ -118,7 +127,7 @@ func (a *app) explore(cmd *cobra.Command, options ui.Options) error {
 	options.Archive = a.archive()
 	if a.lab != nil && options.Paging.Workers == 0 {
 		folder, _ := checkpointFolder() // a replay reports a folder that it cannot use
-		options.Paging = study.UsualPaging(a.lab.Sandbox() != nil, folder)
+		options.Paging = study.UsualPaging(a.lab.IsPrivate(), folder)
 	}
 	a.signals.take(exploring)
 	return ui.Run(cmd.Context(), options)

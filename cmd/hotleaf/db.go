@@ -39,7 +39,7 @@ func (a *app) prepareData(cmd *cobra.Command) (request.Data, fixtures.Location, 
 		return data, fixtures.Location{}, err
 	}
 	defer a.progress.clear()
-	location, err := a.sandbox.prepare(cmd.Context(), data, a.progress.report)
+	location, err := a.server.Prepare(cmd.Context(), data, a.progress.report)
 	return data, location, err
 }
 
@@ -63,7 +63,7 @@ func (a *app) seedCommand() *cobra.Command {
 		},
 	}
 	a.flags.addDataFlags(cmd)
-	cmd.Flags().IntVar(&a.sandbox.workers, "workers", 0, "connections that seed at once (default one for each core)")
+	cmd.Flags().IntVar(&a.server.Workers, "workers", 0, "connections that seed at once (default one for each core)")
 	return cmd
 }
 
@@ -77,7 +77,7 @@ func (a *app) psqlCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			psql := a.sandbox.server.Psql(location.Database, location.SearchPath, args...)
+			psql := a.server.Running.Psql(location.Database, location.SearchPath, args...)
 			psql.Stdin, psql.Stdout, psql.Stderr = os.Stdin, os.Stdout, os.Stderr
 			a.signals.take(yielding)
 			err = psql.Run()
@@ -107,10 +107,10 @@ func (a *app) resetCommand() *cobra.Command {
 			}
 			var dropped []string
 			if status.Exists {
-				if err := a.sandbox.start(cmd.Context(), a.progress.report); err != nil {
+				if err := a.server.Start(cmd.Context(), a.progress.report); err != nil {
 					return err
 				}
-				dropped, err = a.sandbox.store.Reset(cmd.Context())
+				dropped, err = a.server.Store.Reset(cmd.Context())
 			}
 			removed, failure := removeTwins(cmd.Context(), filepath.Dir(status.Dir))
 			dropped, err = append(dropped, removed...), errors.Join(err, failure)

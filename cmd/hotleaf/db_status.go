@@ -35,10 +35,10 @@ func (a *app) statusCommand() *cobra.Command {
 				return err
 			}
 			if status.Exists && status.Programs != "" {
-				if err := a.sandbox.start(cmd.Context(), a.progress.report); err != nil {
+				if err := a.server.Start(cmd.Context(), a.progress.report); err != nil {
 					return err
 				}
-				if status.datasets, err = a.sandbox.store.List(cmd.Context()); err != nil {
+				if status.datasets, err = a.server.Store.List(cmd.Context()); err != nil {
 					return err
 				}
 			}

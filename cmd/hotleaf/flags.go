@@ -45,7 +45,7 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 }
 
 func (f *flags) addDataFlags(cmd *cobra.Command) {
-	datasets, indexSets := lab.Names((*sandbox).Datasets(nil)), lab.Names((*sandbox).IndexSets(nil))
+	datasets, indexSets := lab.Names(lab.Datasets()), lab.Names(lab.IndexSets())
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&f.dataset, "dataset", "", "private data: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder (default "+datasets[0]+")")
 	cmd.Flags().StringVar(&f.indexes, "indexes", "", "index set: "+strings.Join(indexSets, ", ")+" (default "+indexSets[0]+")")

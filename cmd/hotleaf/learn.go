@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
@@ -49,12 +50,12 @@ func (a *app) learnCommand() *cobra.Command {
 
 // learn takes a lesson. In the explorer it may be nil, to choose one there.
 func (a *app) learn(cmd *cobra.Command, l *lesson.Lesson) (err error) {
-	a.lab = lab.Private(&a.sandbox)
+	a.lab = lab.Private(&a.server)
 	if a.interactive() {
 		r := request.Usual()
-		r.Data, err = a.sandbox.Choose(cmp.Or(l, lesson.All()[0]).Dataset, "")
+		r.Data, err = private.Choose(cmp.Or(l, lesson.All()[0]).Dataset, "")
 		if err != nil {
-			return err
+			return usage(err)
 		}
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartLesson, Lesson: l})
 	}
@@ -62,9 +63,9 @@ func (a *app) learn(cmd *cobra.Command, l *lesson.Lesson) (err error) {
 	if err != nil {
 		return err
 	}
-	session, err := lesson.Start(l, a.lab, study.UsualPaging(a.lab.Sandbox() != nil, folder))
+	session, err := lesson.Start(l, a.lab, study.UsualPaging(a.lab.IsPrivate(), folder))
 	if err != nil {
-		return err
+		return usage(err)
 	}
 	defer func() { err = cmp.Or(err, session.Close()) }()
 	handout, err := session.Handout(cmd.Context(), a.progress.report)

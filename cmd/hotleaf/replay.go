@@ -71,7 +71,7 @@ func checkpointFolder() (string, error) {
 
 func (a *app) paging(cmd *cobra.Command, asked study.Paging) (study.Paging, error) {
 	folder, err := checkpointFolder()
-	paging := study.UsualPaging(a.lab.Sandbox() != nil, folder)
+	paging := study.UsualPaging(a.lab.IsPrivate(), folder)
 	paging.Resume = asked.Resume
 	if cmd.Flags().Changed("workers") {
 		paging.Workers = asked.Workers

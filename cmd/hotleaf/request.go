@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study/cursor"
 )
@@ -19,7 +19,7 @@ import (
 // request checks the flags and opens the lab, which connects to nothing yet.
 func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 	if !usesDSN(cmd) {
-		a.lab = lab.Private(&a.sandbox)
+		a.lab = lab.Private(&a.server)
 		return a.flags.request(cmd)
 	}
 	f := &a.flags
@@ -36,29 +36,14 @@ func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 		return request.Request{}, usage(err)
 	}
 	a.lab = lab.Own(config)
-	a.lab.UseTwins(twins{&a.sandbox})
+	a.lab.UseTwins(&a.server)
 	r, err := f.request(cmd)
 	r.Data, r.Warmups = request.Data{}, f.warmups
 	return r, err
 }
 
 func (f *flags) data() (request.Data, error) {
-	data := request.Data{
-		Dataset: f.dataset,
-		Indexes: strings.ToLower(cmp.Or(f.indexes, fixtures.IndexSets()[0].Name)),
-		Mix:     strings.ToLower(f.mix),
-	}
-	if f.rows != "" {
-		var err error
-		if data.Rows, err = fixtures.ParseRows(f.rows); err != nil {
-			return data, usage(err)
-		}
-	}
-	dataset, err := spec(data).Describe()
-	data.Dataset = dataset.Name
-	if dataset.Plain {
-		data.Indexes = "" // it has no sets, so its titles name none
-	}
+	data, err := private.ParseData(f.dataset, f.rows, f.mix, f.indexes)
 	return data, usage(err)
 }
 

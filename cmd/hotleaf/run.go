@@ -11,6 +11,7 @@ import (
 	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui"
 )
@@ -51,7 +52,7 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if !cmd.HasParent() && !cmd.Flags().Changed("command") {
-		first := a.sandbox.FirstQuery(r.Dataset)
+		first := private.FirstQuery(r.Dataset)
 		if first == "" {
 			return a.survey(cmd, r)
 		}

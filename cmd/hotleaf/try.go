@@ -16,14 +16,14 @@ import (
 	"example.com/hotleaf/ui"
 )
 
-// cures is what try's own flags choose.
-type cures struct {
+// tryFlags are the flags that only try takes.
+type tryFlags struct {
 	tune.Search
 	indexSQL, rewriteFiles textsFlag
 }
 
 func (a *app) tryCommand() *cobra.Command {
-	var c cures
+	var c tryFlags
 	cmd := &cobra.Command{
 		Use:   "try QUERY",
 		Short: "Search for a query's cure, and measure it",
@@ -47,11 +47,11 @@ func (a *app) tryCommand() *cobra.Command {
 	set.Var(&c.rewriteFiles, "rewrite", "a `FILE` with a rewrite of your own to try; it can be repeated")
 	set.BoolVar(&c.All, "all", false, "with --index or --rewrite, try hotleaf's cures too")
 	set.IntVar(&c.Finding, "finding", 0, "try only the cures of finding `N`, as run numbers them")
-	set.Var((*durationFlag)(&c.Patience), "time-limit", "end the search after this long (default 2m with --dsn alone, and none elsewhere)")
+	set.Var((*durationFlag)(&c.TimeLimit), "time-limit", "end the search after this long (default 2m with --dsn alone, and none elsewhere)")
 	return cmd
 }
 
-func (c *cures) check(cmd *cobra.Command) error {
+func (c *tryFlags) check(cmd *cobra.Command) error {
 	numbered := cmd.Flags().Changed("finding")
 	switch {
 	case numbered && c.indexSQL != nil:
@@ -60,7 +60,7 @@ func (c *cures) check(cmd *cobra.Command) error {
 		return errors.New("give either --all or --finding, not both")
 	case numbered && c.Finding < 1:
 		return errors.New("--finding must be 1 or more")
-	case cmd.Flags().Changed("time-limit") && c.Patience <= 0:
+	case cmd.Flags().Changed("time-limit") && c.TimeLimit <= 0:
 		return errors.New("--time-limit must be above zero, such as 30s or 5m")
 	}
 	for _, sql := range c.indexSQL {
@@ -73,7 +73,7 @@ func (c *cures) check(cmd *cobra.Command) error {
 	return nil
 }
 
-func (c *cures) readRewrites(of queries.Query) error {
+func (c *tryFlags) readRewrites(of queries.Query) error {
 	for _, name := range c.rewriteFiles {
 		all, err := queries.Find(name, of.Params(), study.Builtin)
 		if err != nil {
@@ -92,7 +92,7 @@ func (c *cures) readRewrites(of queries.Query) error {
 	return nil
 }
 
-func (a *app) try(cmd *cobra.Command, args []string, c cures) error {
+func (a *app) try(cmd *cobra.Command, args []string, c tryFlags) error {
 	if err := c.check(cmd); err != nil {
 		return usage(err)
 	}
@@ -115,12 +115,12 @@ func (a *app) try(cmd *cobra.Command, args []string, c cures) error {
 	if a.exploresOwnRuns() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTry, Search: c.Search})
 	}
-	trial, err := a.lab.Search(cmd.Context(), r, c.Search, a.progress.report)
-	if trial == nil {
+	result, err := a.lab.Search(cmd.Context(), r, c.Search, a.progress.report)
+	if result == nil {
 		return err
 	}
 	if a.flags.redact {
-		trial.Redact()
+		result.Redact()
 	}
-	return cmp.Or(a.print(trial), err)
+	return cmp.Or(a.print(result), err)
 }

@@ -10,14 +10,14 @@ import (
 	"example.com/hotleaf/queries/request"
 )
 
-// twinFlags say where cures are measured under --dsn.
+// twinFlags say where fixes are measured under --dsn.
 type twinFlags struct {
 	wanted, refresh bool
 	limit           sizeFlag
 	clone           string
 }
 
-// addTwinFlags adds what the commands that measure cures take.
+// addTwinFlags adds what the commands that measure fixes take.
 func (f *flags) addTwinFlags(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.BoolVar(&f.twin.wanted, "twin", false, "with --dsn, copy the tables that are read to the private server, and measure cures there")

@@ -29,7 +29,7 @@ type CheckOptions struct {
 
 // Check runs every query of a workload. If it is stopped, it returns what is done with the error.
 func (l *Lab) Check(ctx context.Context, r request.Request, from Sources, o CheckOptions, progress engine.Reporter) (*check.Report, error) {
-	held := check.Options{Update: o.Update && o.Baseline != "", Redact: o.Redact, Seeded: l.sandbox != nil, FailsOn: o.FailsOn}
+	held := check.Options{Update: o.Update && o.Baseline != "", Redact: o.Redact, Seeded: l.IsPrivate(), FailsOn: o.FailsOn}
 	var known []string
 	if o.Baseline != "" {
 		var err error
@@ -40,7 +40,7 @@ func (l *Lab) Check(ctx context.Context, r request.Request, from Sources, o Chec
 		known = held.Baseline.Files()
 	}
 	return onWorkload(ctx, l, r, from, known, progress, func(runner workload.Runner, set *workload.Set) (*check.Report, error) {
-		if r.AllowWrites && l.sandbox != nil {
+		if r.AllowWrites && l.IsPrivate() {
 			return l.checkOnCopy(ctx, runner, set, held)
 		}
 		return check.Run(ctx, runner, set, held)
@@ -49,7 +49,7 @@ func (l *Lab) Check(ctx context.Context, r request.Request, from Sources, o Chec
 
 // checkOnCopy keeps the dead rows of writes out of a dataset, where they would change the figures of every later run.
 func (l *Lab) checkOnCopy(ctx context.Context, runner workload.Runner, set *workload.Set, o check.Options) (_ *check.Report, err error) {
-	scratch, err := l.bench.Workshop(ctx, runner.Request, nil, runner.Progress)
+	scratch, err := l.trials.Open(ctx, runner.Request, nil, runner.Progress)
 	if err != nil {
 		return nil, err
 	}

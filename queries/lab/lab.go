@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/hotleaf/queries/private"
+
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/queries/db"
@@ -14,7 +16,6 @@ import (
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/trial"
-	"example.com/hotleaf/queries/tune"
 )
 
 // A Lab runs queries on one server. Its methods may be called from any goroutine. They take
@@ -22,41 +23,35 @@ import (
 type Lab struct {
 	Study *study.Study
 
-	sandbox Sandbox
-	own     *pgx.ConnConfig // the user's database, if there is no sandbox
+	own *pgx.ConnConfig // the user's database, or nil on the private one
 
 	engine *engine.Engine
-	bench  tune.Tuner
-	twins  trial.Yard
+	trials trial.Provider
 }
 
 // Private returns a lab on the private database.
-func Private(sandbox Sandbox) *Lab {
-	l := &Lab{sandbox: sandbox}
-	l.engine = engine.New(l.find)
-	l.Study = study.New(l.engine)
-	l.engine.Binder = l.Study.Bind
-	l.bench.Engine = l.engine
-	if sandbox != nil {
-		l.bench.Copier = sandbox.Copy
-	}
+func Private(server *private.Server) *Lab {
+	l := newLab(server.Find)
+	l.trials.Datasets = server
 	return l
 }
 
-// Own returns a lab on the user's database. It has no Sandbox, and so no way to change anything.
+// Own returns a lab on the user's database. It has no way to change that database: only the private server's datasets have scratch copies.
 func Own(config *pgx.ConnConfig) *Lab {
-	l := Private(nil)
+	l := newLab(func(_ context.Context, _ request.Data, progress engine.Reporter) (engine.Place, error) {
+		progress(engine.Progress{Step: "Connecting", Fraction: -1})
+		return engine.Place{Config: config}, nil
+	})
 	l.own = config
 	return l
 }
 
-func (l *Lab) find(ctx context.Context, data request.Data, progress engine.Reporter) (engine.Place, error) {
-	if l.sandbox == nil {
-		progress(engine.Progress{Step: "Connecting", Fraction: -1})
-		return engine.Place{Config: l.own}, nil
-	}
-	place, err := l.sandbox.Open(ctx, data, progress)
-	return engine.Place{Config: place.Config, Settings: place.Settings, Name: place.Name, Defaults: place.Topics}, err
+func newLab(find engine.Finder) *Lab {
+	l := &Lab{engine: engine.New(find)}
+	l.Study = study.New(l.engine)
+	l.engine.Binder = l.Study.Bind
+	l.trials.Engine = l.engine
+	return l
 }
 
 // SetPassword gives the password for the user's database, to be used from the next connection on.
@@ -67,8 +62,8 @@ func (l *Lab) SetPassword(password string) {
 	l.own.Password = password
 }
 
-// Sandbox returns the private database, or nil if the lab is on the user's own.
-func (l *Lab) Sandbox() Sandbox { return l.sandbox }
+// IsPrivate reports whether the lab is on the private database, rather than on the user's own.
+func (l *Lab) IsPrivate() bool { return l.own == nil }
 
 // Close waits for the running operation, which the caller should have cancelled, and disconnects.
 func (l *Lab) Close() {
@@ -79,7 +74,7 @@ func (l *Lab) Close() {
 
 // Destination says where the lab's queries go, before any has.
 func (l *Lab) Destination() string {
-	if l.sandbox != nil {
+	if l.IsPrivate() {
 		return "private"
 	}
 	return fmt.Sprintf("%s@%s:%d/%s", l.own.User, l.own.Host, l.own.Port, l.own.Database)

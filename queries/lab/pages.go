@@ -15,7 +15,7 @@ func (l *Lab) Picture(ctx context.Context, run *engine.Run, scan *plan.Node, pro
 		return nil, errors.New("this plan was saved earlier. Run its query again to see its pages")
 	}
 	progress(engine.Progress{Step: "Reading the index's pages", Fraction: -1})
-	if l.sandbox == nil {
+	if !l.IsPrivate() {
 		return l.pictureOnTwin(ctx, run, scan, progress)
 	}
 	return engine.InTurn(ctx, l.engine, func() (*pages.Picture, error) {
@@ -41,7 +41,7 @@ func (l *Lab) pictureOnTwin(ctx context.Context, run *engine.Run, scan *plan.Nod
 		return nil, errors.New("hotleaf reads pages on its private server alone. Press t to make a twin of these tables there")
 	}
 	return engine.InTurn(ctx, l.engine, func() (_ *pages.Picture, err error) {
-		twin, err := l.bench.Workshop(ctx, r, []*engine.Run{run}, progress)
+		twin, err := l.trials.Open(ctx, r, []*engine.Run{run}, progress)
 		if err != nil {
 			return nil, err
 		}

@@ -34,10 +34,10 @@ func (l *Lab) ParseSides(texts []string) ([]engine.Side, error) {
 }
 
 func (l *Lab) checkIndexSet(name string) error {
-	if l.sandbox == nil {
+	if !l.IsPrivate() {
 		return errors.New("index sets exist only on the private database. hotleaf never changes the indexes of yours")
 	}
-	if known := Names(l.sandbox.IndexSets()); !slices.Contains(known, name) {
+	if known := Names(IndexSets()); !slices.Contains(known, name) {
 		return fmt.Errorf("there is no index set %q. The index sets are %s", name, strings.Join(known, ", "))
 	}
 	return nil

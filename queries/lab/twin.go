@@ -5,24 +5,19 @@ import (
 	"errors"
 
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/trial"
-	"example.com/hotleaf/queries/tune"
 )
 
 // UseTwins lets a lab on the user's database measure on a twin or a clone, for the requests that ask for one. Call it before any other method.
-func (l *Lab) UseTwins(maker trial.Maker) {
-	l.twins = trial.Yard{Engine: l.engine, Maker: maker}
-	l.bench.Twin = func(ctx context.Context, r request.Request, sources []*engine.Run, progress engine.Reporter) (tune.Workshop, error) {
-		return l.twins.Open(ctx, r.WithFileSettings(), sources, progress)
-	}
-}
+func (l *Lab) UseTwins(server *private.Server) { l.trials.Twins = server }
 
 // CanTwin reports whether UseTwins was called.
-func (l *Lab) CanTwin() bool { return l.twins.Maker != nil }
+func (l *Lab) CanTwin() bool { return l.trials.Twins != nil }
 
 // SurveyTwin says what a twin for the request's query would copy. It plans the query, and copies nothing.
-// If the query has been run, give that run, since its cures may read further tables.
+// If the query has been run, give that run, since its fixes may read further tables.
 func (l *Lab) SurveyTwin(ctx context.Context, r request.Request, earlier *engine.Run, progress engine.Reporter) (trial.Survey, error) {
 	if !l.CanTwin() {
 		return trial.Survey{}, errors.New("a twin is a copy of your own tables, and needs --dsn")
@@ -36,5 +31,5 @@ func (l *Lab) SurveyTwin(ctx context.Context, r request.Request, earlier *engine
 	if earlier != nil && earlier.SQL == run.SQL {
 		runs = append(runs, earlier)
 	}
-	return l.twins.Survey(ctx, r.WithFileSettings(), runs, progress)
+	return l.trials.Survey(ctx, r, runs, progress)
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
-	"example.com/hotleaf/queries/tune"
+	"example.com/hotleaf/queries/trial"
 )
 
 // estimate chooses without building anything.
@@ -34,9 +34,9 @@ func (w *search) guessTheRest() {
 	w.set = w.choose(w.Budget)
 }
 
-// suppose is a trial that asks the planner, where HypoPG is installed and knows the kind of index, and otherwise goes by the findings.
+// suppose is an experiment that asks the planner, where HypoPG is installed and knows the kind of index, and otherwise goes by the findings.
 func (w *search) suppose(ctx context.Context, bundle []*candidate) error {
-	indexes := tune.IndexesAmong(statementsFor(bundle))
+	indexes := trial.IndexesAmong(statementsFor(bundle))
 	for _, q := range w.concerned(bundle) {
 		if !w.hasHypoPG || !q.askPlanner(ctx, bundle, indexes) {
 			q.guess(bundle)

@@ -4,7 +4,6 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/queries/db"
-	"example.com/hotleaf/queries/tune"
 	"example.com/hotleaf/queries/workload"
 )
 
@@ -12,7 +11,7 @@ import (
 func (p *Proposal) JSON(o doc.Object) {
 	o.Text("where", p.where)
 	o.Bool("measured", p.measured())
-	o.Text("measured_on", p.workshopName)
+	o.Text("measured_on", p.measuredOn)
 	o.Int("bytes", size(p.set))
 	o.Figure("budget", plan.Figure{Value: float64(p.budget), Known: p.budget > 0})
 	doc.List(o, "proposed", p.set, func(o doc.Object, x *candidate) {
@@ -42,7 +41,7 @@ func (p *Proposal) JSON(o doc.Object) {
 	})
 	doc.List(o, "inserts", p.inserts, func(o doc.Object, cost inserts) {
 		o.Text("table", cost.table.Name)
-		tune.PerRowJSON(o, cost.InsertCost)
+		cost.PerRowJSON(o)
 	})
 	doc.List(o, "redundant", p.redundant, func(o doc.Object, r redundancy) {
 		o.Text("name", r.name.Name)

@@ -1,13 +1,14 @@
 package propose
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/tune"
+	"example.com/hotleaf/queries/trial"
 	"example.com/hotleaf/queries/workload"
 )
 
@@ -44,11 +45,11 @@ func (w *search) measure(ctx context.Context) error {
 }
 
 func (w *search) measureBefore(ctx context.Context) error {
-	site, err := w.workshop.Site(ctx)
+	site, err := w.database.Site(ctx)
 	if err != nil {
 		return err
 	}
-	w.workshopName = site.Origin.Name
+	w.measuredOn = site.Origin.Name
 	outcomes, err := w.runSettled(ctx, site, w.queries, (*query).trialItem)
 	if err != nil {
 		return err
@@ -60,7 +61,7 @@ func (w *search) measureBefore(ctx context.Context) error {
 			continue
 		}
 		q.base = work(q.before)
-		likeness, err := w.workshop.Likeness(ctx, q.Run, q.before.Run)
+		likeness, err := w.database.Likeness(ctx, q.Run, q.before.Run)
 		if err != nil {
 			return err
 		}
@@ -115,11 +116,21 @@ func (w *search) runSettled(ctx context.Context, site *engine.Site, queries []*q
 	return outcomes, err
 }
 
-// build is a trial. It plans the queries on the bundle's tables, and runs those whose plans use it.
+// alter runs measure under some indexes. If building them has recounted a clone's rows and pages, which alone can change
+// a plan, it then runs the queries without them again, so that the indexes do not get the credit.
+func (w *search) alter(ctx context.Context, statements []string, measure func(*engine.Site) error) (trial.Build, error) {
+	build, err := w.database.Alter(ctx, statements, measure)
+	if build.Recounted && ctx.Err() == nil {
+		err = cmp.Or(w.measureBefore(ctx), err)
+	}
+	return build, err
+}
+
+// build is an experiment. It plans the queries on the bundle's tables, and runs those whose plans use it.
 func (w *search) build(ctx context.Context, bundle []*candidate) error {
 	queries, built := w.concerned(bundle), false
 	var outcomes []*workload.Outcome
-	build, err := w.workshop.Alter(ctx, statementsFor(bundle), func(site *engine.Site) error {
+	build, err := w.alter(ctx, statementsFor(bundle), func(site *engine.Site) error {
 		built = true
 		planned, err := w.run(ctx, site, queries, func(q *query) workload.Item {
 			it := q.Item
@@ -142,7 +153,7 @@ func (w *search) build(ctx context.Context, bundle []*candidate) error {
 	if err != nil && !built && ctx.Err() == nil {
 		// One that the server refuses, as for a value that is too long, does not end the search.
 		bundle[0].fault = err
-		_, err = w.workshop.Site(ctx)
+		_, err = w.database.Site(ctx)
 		return err
 	}
 	if err != nil {
@@ -176,16 +187,16 @@ func readsNewIndex(now, before *workload.Outcome) bool {
 	return false
 }
 
-func used(set []*candidate, build tune.Build, o *workload.Outcome) []*candidate {
+func used(set []*candidate, build trial.Build, o *workload.Outcome) []*candidate {
 	read := indexesOf(o)
 	return slices.DeleteFunc(slices.Clone(set), func(x *candidate) bool {
-		return !slices.ContainsFunc(build.Indexes, func(index tune.NewIndex) bool {
+		return !slices.ContainsFunc(build.Indexes, func(index trial.NewIndex) bool {
 			return index.Name == x.Name && slices.ContainsFunc(index.Parts, func(part string) bool { return read[part] })
 		})
 	})
 }
 
-func noteSizes(set []*candidate, build tune.Build) {
+func noteSizes(set []*candidate, build trial.Build) {
 	for _, x := range set {
 		for _, index := range build.Indexes {
 			if index.Name == x.Name {
@@ -210,7 +221,7 @@ func (q *query) costOf(o *workload.Outcome) float64 {
 // verify builds the whole set, and runs every query under it.
 func (w *search) verify(ctx context.Context) error {
 	var outcomes []*workload.Outcome
-	build, err := w.workshop.Alter(ctx, statementsFor(w.set), func(site *engine.Site) (err error) {
+	build, err := w.alter(ctx, statementsFor(w.set), func(site *engine.Site) (err error) {
 		outcomes, err = w.runSettled(ctx, site, w.queries, func(q *query) workload.Item { return q.Item })
 		return err
 	})
@@ -231,7 +242,7 @@ func (w *search) verify(ctx context.Context) error {
 	return nil
 }
 
-// unlocked returns what the queries want now that they have the set, as a join may once its first table is cured.
+// unlocked returns what the queries want now that they have the set, as a join may once its first table has its index.
 func (w *search) unlocked() (bundles [][]*candidate) {
 	for _, q := range w.queries {
 		if q.after == nil || len(q.uses) == 0 {
@@ -253,7 +264,7 @@ func (w *search) measureInserts(ctx context.Context) error {
 		}
 		w.Progress(engine.Progress{Step: "Measuring inserts into " + x.Table.Name, Fraction: float64(i) / float64(len(w.set))})
 		own := slices.DeleteFunc(slices.Clone(w.set), func(other *candidate) bool { return !onTable(other) })
-		cost, err := w.workshop.InsertCost(ctx, statementsFor(own))
+		cost, err := w.database.InsertCost(ctx, statementsFor(own))
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()

@@ -32,7 +32,7 @@ func (q *query) change(set []*candidate) string {
 	}
 }
 
-// hasRewrite reports whether the query's top finding has a cure that only changes its text.
+// hasRewrite reports whether the query's top finding has a fix that only changes its text.
 func (q *query) hasRewrite() bool {
 	if len(q.Run.Findings) == 0 {
 		return false

@@ -8,19 +8,19 @@ import (
 
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/tune"
+	"example.com/hotleaf/queries/trial"
 	"example.com/hotleaf/queries/workload"
 )
 
 // A Proposal is one set of indexes for a workload, with the evidence for and against it.
 type Proposal struct {
-	where, workshopName string
-	budget              int64
-	queries             []*query            // the costliest first
-	failed              []*workload.Outcome // that have no plan
-	aside               []*query            // that the workshop was opened without
-	obstacle            error               // to one that has them too
-	notices             []string
+	where, measuredOn string
+	budget            int64
+	queries           []*query            // the costliest first
+	failed            []*workload.Outcome // that have no plan
+	aside             []*query            // that the trial database was opened without
+	obstacle          error               // to one that has them too
+	notices           []string
 
 	set       []*candidate
 	verified  bool // every query has run under the set
@@ -36,7 +36,7 @@ type Proposal struct {
 type inserts struct {
 	table   catalog.Name
 	indexes int
-	tune.InsertCost
+	trial.InsertCost
 }
 
 // A redundancy is an index that is there already, and that a proposed one can stand in for.

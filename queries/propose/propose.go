@@ -13,7 +13,7 @@ import (
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/tune"
+	"example.com/hotleaf/queries/trial"
 	"example.com/hotleaf/queries/workload"
 )
 
@@ -27,10 +27,9 @@ const (
 // A Search is for one set of indexes.
 type Search struct {
 	workload.Runner
-	Budget int64 // in bytes; 0 for none
-	// Open gives the place where the runs' tables may be changed, or nil if there is none.
-	Open func(context.Context, []*engine.Run) (tune.Workshop, error)
-	// Take is handed the proposal before that place is put away, for which an interrupted command cannot wait.
+	Budget    int64 // in bytes; 0 for none
+	Databases trial.Provider
+	// Take is handed the proposal before the trial database is closed, for which an interrupted command cannot wait.
 	Take func(*Proposal)
 }
 
@@ -41,12 +40,12 @@ type query struct {
 	wants  []want
 	tables map[catalog.Name]bool // that it reads, by the top of their partition trees
 
-	before, after *workload.Outcome // in the workshop
+	before, after *workload.Outcome // in the trial database
 	uses          []*candidate      // under the set
-	unfaithful    []string          // how the workshop differs from the source
+	unfaithful    []string          // how the trial database differs from the source
 }
 
-// A want is the indexes of one cure, with the share of the query's work that it is about.
+// A want is the indexes of one fix, with the share of the query's work that it is about.
 type want struct {
 	indexes []catalog.Index
 	share   float64
@@ -55,7 +54,7 @@ type want struct {
 type search struct {
 	Search
 	*Proposal
-	workshop   tune.Workshop
+	database   *trial.Database
 	writes     []write
 	candidates []*candidate
 	tried      [][]*candidate
@@ -71,10 +70,10 @@ func (s Search) Run(ctx context.Context, set *workload.Set) (err error) {
 	}
 	switch {
 	case err != nil:
-	case w.workshop == nil:
+	case w.database == nil:
 		err = w.estimate(ctx)
 	default:
-		defer func() { err = errors.Join(err, w.workshop.Close()) }()
+		defer func() { err = errors.Join(err, w.database.Close()) }()
 		err = w.measure(ctx)
 	}
 	if err == nil || ctx.Err() != nil && len(w.queries) > 0 {
@@ -105,10 +104,10 @@ func (w *search) runOnSource(ctx context.Context, set *workload.Set) error {
 	return err
 }
 
-// open gets a workshop for all the queries, or else for those on the tables that may gain an index.
+// open gets a trial database for all the queries, or else for those on the tables that may gain an index.
 // A server's costliest statements often have one that no twin can run, such as a monitor's.
 func (w *search) open(ctx context.Context) (err error) {
-	w.workshop, err = w.Open(ctx, runsOf(w.queries))
+	w.database, err = w.Databases.Open(ctx, w.Request, runsOf(w.queries), w.Progress)
 	concerned := w.concerned(slices.Concat(w.wanted()...))
 	if err == nil || ctx.Err() != nil || len(concerned) == len(w.queries) {
 		return err
@@ -116,7 +115,7 @@ func (w *search) open(ctx context.Context) (err error) {
 	w.obstacle = cmp.Or(errors.Unwrap(err), err)
 	w.aside = slices.DeleteFunc(w.queries, func(q *query) bool { return slices.Contains(concerned, q) })
 	w.queries = concerned
-	w.workshop, err = w.Open(ctx, runsOf(concerned))
+	w.database, err = w.Databases.Open(ctx, w.Request, runsOf(concerned), w.Progress)
 	return err
 }
 
@@ -149,7 +148,7 @@ func work(o *workload.Outcome) float64 {
 	return max(1, pages)
 }
 
-// wantsOf takes the cures that are only indexes, and so serve the query as it is written. Several are also wanted together.
+// wantsOf takes the fixes that are only indexes, and so serve the query as it is written. Several are also wanted together.
 func wantsOf(o *workload.Outcome) (wants []want) {
 	var together want
 	for _, run := range o.Runs() {
@@ -200,11 +199,11 @@ func proposals(set []*candidate) (indexes []catalog.Index) {
 
 func statementsFor(set []*candidate) []string { return advice.IndexesFix(proposals(set)...).Statements }
 
-// A trial finds what a bundle does for the queries on its tables, and notes that among their options.
-type trial func(context.Context, []*candidate) error
+// An experiment finds what a bundle does for the queries on its tables, and notes that among their options.
+type experiment func(context.Context, []*candidate) error
 
 // explore tries the bundles, then the indexes that would stand in for two of them, and then the leaner forms of any that helped.
-func (w *search) explore(ctx context.Context, queue [][]*candidate, try trial) error {
+func (w *search) explore(ctx context.Context, queue [][]*candidate, try experiment) error {
 	wanted := slices.Concat(queue...)
 	for _, wide := range wanted {
 		for _, narrow := range wanted {

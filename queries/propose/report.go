@@ -73,9 +73,9 @@ func (p *Proposal) headline() []string {
 	switch {
 	case p.verified && before > 0:
 		lines = append(lines, fmt.Sprintf("%s on the %s, the workload's buffers go from %s to %s.",
-			map[bool]string{true: "Measured", false: "Built"}[p.measured()], p.workshopName, units.Count(before), units.Count(after)))
+			map[bool]string{true: "Measured", false: "Built"}[p.measured()], p.measuredOn, units.Count(before), units.Count(after)))
 	case p.verified:
-		lines = append(lines, "The set was built on the "+p.workshopName+". No query ran both before and after, so its gains are the planner's estimates.")
+		lines = append(lines, "The set was built on the "+p.measuredOn+". No query ran both before and after, so its gains are the planner's estimates.")
 	case p.stopped:
 		lines = append(lines, "This set is an estimate: it was not built as a whole.")
 	case p.hasHypoPG:
@@ -115,7 +115,8 @@ func (p *Proposal) warnings() (warnings []string) {
 		warnings = append(warnings, q.Name+" gets worse: "+q.change(p.set)+".")
 	}
 	for _, q := range p.queries {
-		if q.unfaithful != nil && (len(q.wants) > 0 || len(q.uses) > 0 || q.before.Run == nil) {
+		concerned := len(q.wants) > 0 || len(q.uses) > 0
+		if q.unfaithful != nil && (concerned || q.before.Run == nil) {
 			warnings = append(warnings, q.Name+" is not measured. "+p.prose(q.unfaithful[0]))
 		}
 	}

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,46 +12,43 @@ import (
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/request"
-	"example.com/hotleaf/queries/tune"
 )
 
 // openClone connects to the user's disposable server, and refuses any other.
-func openClone(ctx context.Context, source *engine.Site, r request.Request, progress engine.Reporter) (tune.Workshop, error) {
-	progress(engine.Progress{Step: "Connecting to the clone", Fraction: -1})
-	config, err := dsn.Parse(r.Clone)
+func (d *Database) openClone(ctx context.Context) error {
+	d.progress(engine.Progress{Step: "Connecting to the clone", Fraction: -1})
+	config, err := dsn.Parse(d.request.Clone)
 	if err != nil {
-		return nil, fmt.Errorf("--clone: %w", err)
+		return fmt.Errorf("--clone: %w", err)
 	}
-	w := &workshop{request: r, source: source, site: source.StandIn(engine.Place{Config: config}, db.New(config))}
-	err = w.site.Conn.Do(ctx, db.Policy{}, func(tx *db.Tx) error {
-		err := w.checkElsewhere(ctx, tx)
+	d.site = d.source.StandIn(engine.Place{Config: config}, db.New(config))
+	err = d.site.Conn.Do(ctx, db.Policy{}, func(tx *db.Tx) error {
+		err := d.checkElsewhere(ctx, tx)
 		if err != nil {
 			return err
 		}
 		return tx.CheckDisposable(ctx)
 	})
-	w.site.Origin = w.site.Conn.Origin()
+	d.site.Origin = d.site.Conn.Origin()
 	switch {
 	case errors.Is(err, db.ErrNotDisposable):
-		err = fmt.Errorf("%w. If %s is a copy that nobody relies on, run this there yourself: COMMENT ON DATABASE %s IS %s",
-			err, w.site.Origin.Name, sqltext.Identifier(config.Database), sqltext.Quote(db.Disposable))
+		err = fmt.Errorf("%d. If %s is a copy that nobody relies on, run this there yourself: COMMENT ON DATABASE %s IS %s",
+			err, d.site.Origin.Name, sqltext.Identifier(config.Database), sqltext.Quote(db.Disposable))
 	case errors.Is(err, db.ErrPassword):
 		err = errors.New(err.Error()) // the explorer would ask for the source's
-	case err == nil && w.site.Origin.Standby:
+	case err == nil && d.site.Origin.Standby:
 		err = errors.New("it is a standby, where nothing can be built. Promote it first")
 	}
 	if err != nil {
-		_ = w.Close()
-		return nil, fmt.Errorf("--clone: %w", err)
+		return fmt.Errorf("--clone: %w", err)
 	}
-	w.site.Origin.Name = "clone " + w.site.Origin.Name
-	return w, nil
+	d.site.Origin.Name = "clone " + d.site.Origin.Name
+	return nil
 }
 
 // checkElsewhere refuses a clone that is the source's server, under whatever address, or the primary that the source follows.
-func (w *workshop) checkElsewhere(ctx context.Context, clone *db.Tx) error {
-	if w.copy != nil {
+func (d *Database) checkElsewhere(ctx context.Context, clone *db.Tx) error {
+	if !d.isClone() {
 		return nil
 	}
 	// A restored snapshot has its original's system identifier, but two servers do not start in the same microsecond.
@@ -59,7 +57,7 @@ func (w *workshop) checkElsewhere(ctx context.Context, clone *db.Tx) error {
 	if err != nil {
 		return err
 	}
-	return w.source.Conn.Do(ctx, db.Policy{}, func(tx *db.Tx) error {
+	return d.source.Conn.Do(ctx, db.Policy{}, func(tx *db.Tx) error {
 		here, err := db.Select(ctx, tx, pgx.RowTo[string], startSQL)
 		if err != nil {
 			return err
@@ -67,9 +65,36 @@ func (w *workshop) checkElsewhere(ctx context.Context, clone *db.Tx) error {
 		if here[0] == there[0] {
 			return &db.RefusedError{Reason: "the clone is the server that --dsn names. Give another server, such as a restored snapshot"}
 		}
-		if w.source.Origin.Standby && tx.CheckDisposable(ctx) == nil {
+		if d.source.Origin.Standby && tx.CheckDisposable(ctx) == nil {
 			return &db.RefusedError{Reason: "the standby that --dsn names has the comment too, so the clone may be its primary"}
 		}
 		return nil
 	})
+}
+
+// alterClone is alterByRollback, and also reports a recount. An index build and ANALYZE write their counts of rows and pages
+// to pg_class in place, so no rollback undoes that. Only a commit could put them back, and hotleaf never commits on a clone.
+func (d *Database) alterClone(ctx context.Context, statements []string, measure func(*engine.Site) error) (Build, error) {
+	before, err := d.countsDigest(ctx)
+	if err != nil {
+		return Build{}, err
+	}
+	build, err := d.alterByRollback(ctx, statements, measure)
+	after, failure := d.countsDigest(ctx)
+	build.Recounted = after != before
+	return build, cmp.Or(err, failure)
+}
+
+// countsDigest changes whenever the counts of any table or index do.
+func (d *Database) countsDigest(ctx context.Context) (digest int64, err error) {
+	err = d.site.Conn.Do(ctx, db.Policy{}, func(tx *db.Tx) error {
+		sums, err := db.Select(ctx, tx, pgx.RowTo[int64], `
+			SELECT pg_catalog.sum(pg_catalog.hashtext(pg_catalog.concat_ws(' ', oid, relpages, reltuples, relallvisible)))
+			FROM pg_catalog.pg_class WHERE relpersistence <> 't'`)
+		if err == nil {
+			digest = sums[0]
+		}
+		return err
+	})
+	return digest, err
 }

@@ -19,11 +19,12 @@ import (
 const fewRows = 10
 
 // isCurrent reports whether the twin's kept tables still answer every query as the source does.
-func (w *workshop) isCurrent(ctx context.Context, sources []*engine.Run) (bool, error) {
+func (d *Database) isCurrent(ctx context.Context, sources []*engine.Run) (bool, error) {
 	for _, source := range sources {
-		differs, whole, err := w.probe(ctx, source)
+		differs, whole, err := d.probe(ctx, source)
 		// What cannot be compared is trusted only if the source has counted no write.
-		if err != nil || differs || !whole && w.copy.MayHaveChanged() {
+		inDoubt := !whole && d.twin.MayHaveChanged()
+		if err != nil || differs || inDoubt {
 			return false, err
 		}
 	}
@@ -31,24 +32,24 @@ func (w *workshop) isCurrent(ctx context.Context, sources []*engine.Run) (bool, 
 }
 
 // probe runs one query on the twin. It reports whether anything differs from the source, and whether all that will be run was compared.
-func (w *workshop) probe(ctx context.Context, source *engine.Run) (differs, whole bool, err error) {
+func (d *Database) probe(ctx context.Context, source *engine.Run) (differs, whole bool, err error) {
 	if source.Request == nil {
 		return false, false, nil // the user's rewrite may read rows that the query does not
 	}
 	r := *source.Request
 	r.Warmups, r.NoAnalyze = 1, !source.Plan.Analyzed
-	here, err := rerun(ctx, w.site, r)
+	here, err := rerun(ctx, d.site, r)
 	if here == nil {
 		return true, false, err
 	}
 	if source.Plan.Analyzed && rowsApart(source.Plan, here.Plan, isUnequal) != "" {
 		return true, false, nil
 	}
-	likeness, err := w.compare(ctx, source, here)
+	likeness, err := d.compare(ctx, source, here)
 	if err != nil || !likeness.Faithful || !source.Plan.Analyzed {
 		return err != nil || !likeness.Faithful, false, err
 	}
-	differs, whole, err = w.resultsDiffer(ctx, r)
+	differs, whole, err = d.resultsDiffer(ctx, r)
 	// Other estimates may come from old statistics, which can decide a candidate's plan though they do not decide this one.
 	return differs, whole && len(r.Rounds) < 2 && rowsApart(source.Plan, here.Plan, isEstimatedOtherwise) == "", err
 }
@@ -72,9 +73,9 @@ func fatal(ctx context.Context, err error) error {
 }
 
 // resultsDiffer compares a query's result on the source and on the copy, if that can be done.
-func (w *workshop) resultsDiffer(ctx context.Context, r request.Request) (differ, compared bool, err error) {
+func (d *Database) resultsDiffer(ctx context.Context, r request.Request) (differ, compared bool, err error) {
 	var fingerprints []string
-	for _, site := range []*engine.Site{w.site, w.source} {
+	for _, site := range []*engine.Site{d.site, d.source} {
 		j, err := site.Bind(ctx, r)
 		if err != nil {
 			return false, false, fatal(ctx, err)
@@ -123,7 +124,8 @@ func hasSteadyRows(n *plan.Node) bool {
 	for below := n; below.Parent != nil; below = below.Parent {
 		above := below.Parent
 		gathered = gathered || above.IsGather()
-		mayStop = mayStop || gathered && (above.Type == "Limit" || above.IsJoin() || below.IsSubplan())
+		stopsEarly := above.Type == "Limit" || above.IsJoin() || below.IsSubplan()
+		mayStop = mayStop || gathered && stopsEarly
 	}
 	if gathered {
 		return n.IsScan() && n.Parallel && !mayStop

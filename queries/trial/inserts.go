@@ -6,77 +6,135 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/doc"
+
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
-	"example.com/hotleaf/queries/tune"
 )
 
 const (
-	// The table's stand-ins have sampleRows, less every heldOut-th, which are what is inserted.
+	// sampleRows are read from the table. Every heldOut-th goes into the batch that is inserted, and the rest fill the stand-in tables.
 	sampleRows   = 20_000
 	heldOut      = 20
 	insertRounds = 5
 )
 
-// InsertCost inserts into two small copies of the table, with its indexes, of which one has the candidate's too.
-// In the table itself, even inserts that are rolled back would leave dead rows.
-func (w *workshop) InsertCost(ctx context.Context, statements []string) (cost tune.InsertCost, err error) {
-	indexes := tune.IndexesAmong(statements)
+// An InsertCost is what one inserted row costs, without and with the new indexes.
+type InsertCost struct {
+	Table             string
+	Rows              int64 // in each batch; 0 if nothing was measured
+	MSWithout, MSWith float64
+	// WAL is in bytes.
+	WALWithout, WALWith float64
+}
+
+// PerRowJSON writes what one inserted row costs.
+func (c InsertCost) PerRowJSON(o doc.Object) {
+	o.Figure("ms_per_row_without", plan.Known(c.MSWithout))
+	o.Figure("ms_per_row_with", plan.Known(c.MSWith))
+	o.Figure("wal_bytes_per_row_without", plan.Known(c.WALWithout))
+	o.Figure("wal_bytes_per_row_with", plan.Known(c.WALWith))
+}
+
+// InsertCost measures what the indexes among the statements cost on inserts into the table of the first of them.
+func (d *Database) InsertCost(ctx context.Context, statements []string) (InsertCost, error) {
+	indexes := IndexesAmong(statements)
 	if len(indexes) == 0 {
-		return cost, nil
+		return InsertCost{}, nil
 	}
-	cost.Table = indexes[0].Relation()
-	indexes = slices.DeleteFunc(indexes, func(index sqltree.CreateIndex) bool { return index.Relation() != cost.Table })
-	leaves, err := w.leavesOf(ctx, []string{cost.Table})
+	if _, err := d.Site(ctx); err != nil {
+		return InsertCost{}, err
+	}
+	table := indexes[0].Relation()
+	indexes = slices.DeleteFunc(indexes, func(index sqltree.CreateIndex) bool { return index.Relation() != table })
+	extensions := slices.DeleteFunc(slices.Clone(statements), func(s string) bool { return !createsExtension.MatchString(s) })
+	return d.measureInserts(ctx, table, extensions, indexes)
+}
+
+// measureInserts inserts into two small copies of the table, or of its largest partition. Both have the table's indexes, and one has the new ones too.
+// In the table itself, even inserts that are rolled back would leave dead rows.
+func (d *Database) measureInserts(ctx context.Context, table string, extensions []string, indexes []sqltree.CreateIndex) (InsertCost, error) {
+	cost := InsertCost{Table: table}
+	leaves, err := d.leavesOf(ctx, []string{table})
 	if err != nil || len(leaves) == 0 {
 		return cost, err
 	}
-	schema, inside := schemaOf(leaves[0]), []string(nil)
-	err = w.rehearse(ctx, func() error {
-		s, err := w.scriptOf(ctx, slices.DeleteFunc(slices.Clone(statements), func(s string) bool { return !createsExtension.MatchString(s) }))
+	schema := schemaOf(leaves[0])
+	create := func(in string) []string {
+		schema = in
+		return standIns(schema, leaves[0], indexes)
+	}
+	var inside []string
+	// The private server writes no WAL for a table that is new in its transaction, so there the stand-ins are committed first.
+	prepare := func() error {
+		switch {
+		case d.isClone():
+			inside = append(extensions, create(schema)...)
+			return nil
+		case d.isScratch():
+			if _, err := d.scratch.Apply(ctx, extensions...); err != nil {
+				return err
+			}
+			return d.scratch.Prepare(ctx, create)
+		}
+		s, err := d.scriptOf(ctx, extensions)
 		if err == nil {
-			_, err = w.applyOutside(ctx, s)
+			_, err = d.applyOutside(ctx, s)
 		}
-		if err != nil || w.copy == nil {
-			inside = append(s.inside, standIns(schema, leaves[0], indexes)...)
-			return err
-		}
-		// The private server writes no log for a table that is new in its transaction.
-		return w.copy.Prepare(ctx, func(own string) []string {
-			schema = own
-			return standIns(schema, leaves[0], indexes)
-		})
-	}, func(r db.Rehearsal) error {
-		err := buildEach(ctx, r, inside)
 		if err != nil {
 			return err
 		}
-		return w.timeInserts(ctx, r, schema, &cost)
+		return d.twin.Prepare(ctx, create)
+	}
+	err = d.rehearse(ctx, prepare, func(r db.Rehearsal) (err error) {
+		if d.isScratch() {
+			inside, err = db.Select(ctx, r.Tx, pgx.RowTo[string], dropBuiltSQL, oidArray(d.scratch.Built()), leaves[0], schema+".hotleaf_without")
+		}
+		if err == nil {
+			err = buildEach(ctx, r, inside)
+		}
+		if err != nil {
+			return err
+		}
+		return timeInserts(ctx, r, schema, &cost)
 	})
 	if err != nil {
-		return tune.InsertCost{}, fmt.Errorf("measuring inserts into %s: %w", cost.Table, err)
+		return InsertCost{}, fmt.Errorf("measuring inserts into %s: %w", table, err)
 	}
 	return cost, nil
 }
 
-// standIns returns the statements that make hotleaf_without, hotleaf_with and hotleaf_batch.
+// dropBuiltSQL writes the statements that take from the stand-in $3 its copies of the new indexes $1, which a lesson has already built on the table $2.
+const dropBuiltSQL = `
+	SELECT DISTINCT 'DROP INDEX ' || max(copied.indexrelid)::regclass
+	FROM pg_index AS built JOIN pg_index AS copied ON copied.indisunique = built.indisunique
+		AND substring(pg_get_indexdef(copied.indexrelid) FROM ' USING .*') = substring(pg_get_indexdef(built.indexrelid) FROM ' USING .*')
+	WHERE built.indexrelid = ANY ($1::oid[]) AND built.indrelid = $2::regclass AND copied.indrelid = $3::regclass
+	GROUP BY built.indexrelid`
+
+// standIns returns the statements that make the stand-in tables hotleaf_without and hotleaf_with, and hotleaf_batch with the rows to insert.
 func standIns(schema, table string, indexes []sqltree.CreateIndex) []string {
+	// The table is read once, since another scan may begin elsewhere in it, and the batch must share no key with the stand-ins.
+	sample := schema + ".hotleaf_sample"
 	part := func(test string) string {
-		return fmt.Sprintf(`SELECT (whole).* FROM (SELECT t.*::%[1]s AS whole, row_number() OVER () AS n FROM ONLY %[1]s AS t LIMIT %[2]d) AS sample WHERE n %% %[3]d %[4]s`,
-			table, sampleRows, heldOut, test)
+		return fmt.Sprintf("SELECT (whole).* FROM %s WHERE n %% %d %s", sample, heldOut, test)
 	}
-	statements := []string{"CREATE TABLE " + schema + ".hotleaf_batch AS " + part("= 1")}
+	statements := []string{
+		fmt.Sprintf("CREATE TABLE %s AS SELECT t.*::%[2]s AS whole, row_number() OVER () AS n FROM ONLY %[2]s AS t LIMIT %[3]d", sample, table, sampleRows),
+		"CREATE TABLE " + schema + ".hotleaf_batch AS " + part("= 1"),
+	}
 	for _, name := range []string{".hotleaf_without", ".hotleaf_with"} {
 		statements = append(statements, "CREATE TABLE "+schema+name+" (LIKE "+table+" INCLUDING INDEXES INCLUDING STORAGE)", "INSERT INTO "+schema+name+" "+part("<> 1"))
 	}
 	for _, index := range indexes {
 		statements = append(statements, "CREATE INDEX ON "+schema+".hotleaf_with "+index.Definition)
 	}
-	return statements
+	return append(statements, "DROP TABLE "+sample)
 }
 
 type batch struct {
@@ -86,7 +144,7 @@ type batch struct {
 	}
 }
 
-func (w *workshop) timeInserts(ctx context.Context, r db.Rehearsal, schema string, cost *tune.InsertCost) error {
+func timeInserts(ctx context.Context, r db.Rehearsal, schema string, cost *InsertCost) error {
 	counts, err := db.Select(ctx, r.Tx, pgx.RowTo[int64], "SELECT pg_catalog.count(*) FROM "+schema+".hotleaf_batch")
 	if err != nil || counts[0] == 0 {
 		return err

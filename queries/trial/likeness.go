@@ -16,7 +16,6 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/tune"
 )
 
 const (
@@ -30,29 +29,45 @@ func near(source, here, slack float64) bool {
 	return math.Abs(here-source) <= max(slack, tolerance*source)
 }
 
-func (w *workshop) Likeness(ctx context.Context, source, here *engine.Run) (*tune.Likeness, error) {
-	l, err := w.compare(ctx, source, here)
+// A Likeness says whether a copy behaves as its source does. No gain on one that does not is called measured.
+type Likeness struct {
+	Faithful                              bool
+	SourceBlocks, TwinBlocks, CopiedBytes int64
+	// OtherRows is set if the copy's rows may not be the source's, so that it cannot show a rewrite to be right.
+	OtherRows bool
+	// Lines say what the copy is, what differs, and why that may be.
+	Lines []string
+	// Vacuum names, as SQL, the tables that take more buffers on the source because of dead rows, which the copy lacks.
+	Vacuum []string
+}
+
+// Likeness compares a query's run here with its run on the source. It returns nil on a scratch copy, which has the very files of its source.
+func (d *Database) Likeness(ctx context.Context, source, here *engine.Run) (*Likeness, error) {
+	if d.isScratch() {
+		return nil, nil
+	}
+	l, err := d.compare(ctx, source, here)
 	if err != nil {
 		return nil, err
 	}
-	if w.copy == nil {
-		l.Lines = append(l.Lines, w.otherVersion("clone", "")...)
-		return l, w.checkClone(ctx, source, l)
+	if d.isClone() {
+		l.Lines = append(l.Lines, d.otherVersion("clone", "")...)
+		return l, d.checkClone(ctx, source, l)
 	}
-	if w.unrenewed != nil {
-		l = &tune.Likeness{SourceBlocks: l.SourceBlocks, TwinBlocks: l.TwinBlocks, OtherRows: true, Lines: []string{
-			"The twin is not faithful: it may be out of date. No gain there counts as measured.", "It was not copied again, as " + w.unrenewed.Error() + ".",
+	if d.unrenewed != nil {
+		l = &Likeness{SourceBlocks: l.SourceBlocks, TwinBlocks: l.TwinBlocks, OtherRows: true, Lines: []string{
+			"The twin is not faithful: it may be out of date. No gain there counts as measured.", "It was not copied again, as " + d.unrenewed.Error() + ".",
 		}}
 	}
-	l.CopiedBytes = w.copy.Copied()
-	l.Lines = slices.Concat(l.Lines, []string{w.describe()}, w.otherVersion("twin", " Install the source's, or point HOTLEAF_PG_BIN to it."), w.copy.Notes())
+	l.CopiedBytes = d.twin.Copied()
+	l.Lines = slices.Concat(l.Lines, []string{d.describe()}, d.otherVersion("twin", " Install the source's, or point HOTLEAF_PG_BIN to it."), d.twin.Notes())
 	return l, nil
 }
 
 // compare runs the source a second time before it faults a copy. A session's first run also reads the catalog, and the source may be changing.
-func (w *workshop) compare(ctx context.Context, source, here *engine.Run) (*tune.Likeness, error) {
-	c := comparison{source: source, here: here, noun: "twin", kept: w.kept}
-	if w.copy == nil {
+func (d *Database) compare(ctx context.Context, source, here *engine.Run) (*Likeness, error) {
+	c := comparison{source: source, here: here, noun: "twin", kept: d.kept}
+	if d.isClone() {
 		c.noun = "clone"
 	}
 	l := c.judge()
@@ -61,42 +76,42 @@ func (w *workshop) compare(ctx context.Context, source, here *engine.Run) (*tune
 	}
 	r := *source.Request
 	r.Warmups = 0
-	again, err := rerun(ctx, w.source, r)
+	again, err := rerun(ctx, d.source, r)
 	if again == nil {
 		return l, err
 	}
 	c.source = again
-	c.overtaken = w.copy != nil && !w.kept && rowsApart(source.Plan, again.Plan, isUnequal) != ""
+	c.overtaken = d.twin != nil && !d.kept && rowsApart(source.Plan, again.Plan, isUnequal) != ""
 	return c.judge(), nil
 }
 
 // checkClone says so if the query's result is another on the clone, which hotleaf cannot bring up to date.
-func (w *workshop) checkClone(ctx context.Context, source *engine.Run, l *tune.Likeness) error {
+func (d *Database) checkClone(ctx context.Context, source *engine.Run, l *Likeness) error {
 	if !source.Plan.Analyzed || l.OtherRows {
 		return nil
 	}
-	differ, _, err := w.resultsDiffer(ctx, *source.Request)
+	differ, _, err := d.resultsDiffer(ctx, *source.Request)
 	if differ {
 		l.OtherRows, l.Lines = true, append(l.Lines, "The query's result on the clone is not the same as on the source, so the clone may be out of date.")
 	}
 	return err
 }
 
-func (w *workshop) otherVersion(noun, remedy string) []string {
-	if w.source.Origin.Version == w.site.Origin.Version {
+func (d *Database) otherVersion(noun, remedy string) []string {
+	if d.source.Origin.Version == d.site.Origin.Version {
 		return nil
 	}
-	return []string{fmt.Sprintf("The source runs PostgreSQL %d and the %s %d, whose planner may choose otherwise.%s", w.source.Origin.Version, noun, w.site.Origin.Version, remedy)}
+	return []string{fmt.Sprintf("The source runs PostgreSQL %d and the %s %d, whose planner may choose otherwise.%s", d.source.Origin.Version, noun, d.site.Origin.Version, remedy)}
 }
 
-func (w *workshop) describe() string {
-	s, copied := Survey{Tables: w.copy.Tables()}, w.copy.Copied()
+func (d *Database) describe() string {
+	s, copied := Survey{Tables: d.twin.Tables()}, d.twin.Copied()
 	has := "The twin has the query's " + units.Plural(len(s.Tables), "table") + " (" + units.Bytes(s.Size()) + ")"
 	age := units.Ago(time.Since(s.Oldest()))
 	switch {
-	case w.renewed:
+	case d.renewed:
 		return has + ", copied again just now, as the earlier copy could not be shown to match the source."
-	case !w.kept:
+	case !d.kept:
 		return has + ", copied just now."
 	case copied == 0:
 		return has + ", kept from an earlier copy (" + age + "). --refresh-twin copies afresh."
@@ -114,9 +129,9 @@ type comparison struct {
 	overtaken bool
 }
 
-func (c comparison) judge() *tune.Likeness {
+func (c comparison) judge() *Likeness {
 	from, to := c.source.Plan, c.here.Plan
-	l := &tune.Likeness{SourceBlocks: from.Total.Buffers.Shared(), TwinBlocks: to.Total.Buffers.Shared()}
+	l := &Likeness{SourceBlocks: from.Total.Buffers.Shared(), TwinBlocks: to.Total.Buffers.Shared()}
 	var differences []string
 	step := firstDifference(from.Root, to.Root)
 	if step != "" {
@@ -223,7 +238,7 @@ func (c comparison) cooledLeaves() (differences []string) {
 }
 
 // explain says why each table that accounts for a good part of the difference does.
-func (c comparison) explain(l *tune.Likeness) {
+func (c comparison) explain(l *Likeness) {
 	there, here := readings(c.source.Plan), readings(c.here.Plan)
 	gap := func(name catalog.Name) float64 { return math.Abs(there[name].blocks - here[name].blocks) }
 	names := slices.SortedFunc(maps.Keys(there), func(a, b catalog.Name) int { return cmp.Or(cmp.Compare(gap(b), gap(a)), cmp.Compare(a.Name, b.Name)) })
@@ -246,7 +261,7 @@ func (c comparison) explain(l *tune.Likeness) {
 			l.Lines = append(l.Lines, fmt.Sprintf("%s takes %s buffers on the source and %s on the %s. %s", name.Name, units.Count(was.blocks), units.Count(is.blocks), c.noun, why))
 		}
 	}
-	// Dead rows that a faithful copy could lack too are not the query's fault, and must not stand in the way of its cure.
+	// Dead rows that a faithful copy could lack too are not the query's fault, and must not stand in the way of its fix.
 	if deadBlocks <= tolerance*float64(l.SourceBlocks) && len(c.cooledLeaves()) == 0 {
 		l.Vacuum = nil
 	}
@@ -257,7 +272,8 @@ func (c comparison) causeFor(name catalog.Name, was, is reading) (why string, de
 	sameRows := near(was.rows, is.rows, 1)
 	sameScans := slices.Equal(scansOf(c.source.Plan, name), scansOf(c.here.Plan, name))
 	// With no rows on either side, the way of finding none does not matter.
-	vanished := sameRows && (sameScans || was.rows == 0) && is.blocks < was.blocks/2
+	sameWork := sameRows && (sameScans || was.rows == 0)
+	vanished := sameWork && is.blocks < was.blocks/2
 	known := c.source.Catalog[name]
 	vacuumed := known != nil && known.DeadRows == 0 && !known.LastVacuum.IsZero()
 	switch {

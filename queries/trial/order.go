@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/fixtures/twin"
+
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/plan/catalog"
@@ -20,21 +22,6 @@ import (
 
 //go:embed order.sql
 var orderSQL string
-
-// An Order says what a twin must have.
-type Order struct {
-	Source   string            // names the database and the role, and so the twin
-	Major    string            // of the source's PostgreSQL
-	Settings map[string]string // of the source's session, search_path among them
-
-	Relations []uint32
-	Targets   []uint32 // the relations that are written
-	Names     []string // of functions, types and the like
-	Schemas   []string // in which those may be
-	// Fetched is, for a relation that an index-only scan has read, the share of its rows that were fetched from the table.
-	Fetched map[uint32]float64
-	Refresh bool
-}
 
 // alsoCopied are the settings, beside those that --set takes, that can change a plan or a result.
 var alsoCopied = []string{
@@ -112,7 +99,7 @@ func (u *usage) notePlan(run *engine.Run) {
 }
 
 // orderFor finds what the runs need, in the session that they ran in.
-func orderFor(ctx context.Context, source *engine.Site, r request.Request, runs []*engine.Run) (Order, error) {
+func orderFor(ctx context.Context, source *engine.Site, r request.Request, runs []*engine.Run) (twin.Order, error) {
 	u := usageOf(runs)
 	scanned := slices.Collect(maps.Keys(u.scanned))
 	var schemas, names []string
@@ -137,11 +124,11 @@ func orderFor(ctx context.Context, source *engine.Site, r request.Request, runs 
 		return err
 	})
 	if err != nil {
-		return Order{}, err
+		return twin.Order{}, err
 	}
 	a := found[0]
 	maps.DeleteFunc(a.Settings, func(name, _ string) bool { return db.CheckSetting(name) != nil && !slices.Contains(alsoCopied, name) })
-	order := Order{
+	order := twin.Order{
 		Source: source.Origin.Name, Major: strconv.Itoa(source.Origin.Version), Settings: a.Settings, Refresh: r.RefreshTwin,
 		Relations: slices.Concat(a.Scanned, a.Named), Targets: a.Written, Names: u.names, Schemas: append(u.schemas, a.Schemas...), Fetched: map[uint32]float64{},
 	}

@@ -24,24 +24,24 @@ var (
 
 // A script is a candidate's statements, made fit for a transaction.
 type script struct {
-	// These two come first, and outside it.
+	// The extensions are created and the tables are vacuumed first, outside the transaction.
 	extensions, vacuumed []string
-	inside               []string
-	maintains            bool // it counts rows and pages anew, as it would on the source
+	inside               []string // the statements that run in the transaction
+	maintains            bool     // it counts rows and pages anew, as it would on the source
 }
 
-func (w *workshop) scriptOf(ctx context.Context, statements []string) (s script, err error) {
+func (d *Database) scriptOf(ctx context.Context, statements []string) (s script, err error) {
 	for _, statement := range statements {
 		extension, parts := createsExtension.FindStringSubmatch(statement), maintenance.FindStringSubmatch(statement)
 		switch {
-		case extension != nil && w.copy != nil:
+		case extension != nil && d.twin != nil:
 			s.extensions = append(s.extensions, strings.Trim(extension[1], `"`))
 		case parts == nil:
 			s.inside = append(s.inside, statement)
 		case strings.EqualFold(parts[1], "ANALYZE"):
 			s.inside, s.maintains = append(s.inside, statement), true
 		default:
-			err = w.addMaintenance(ctx, &s, strings.ToUpper(parts[1]), strings.ToUpper(parts[2]), parts[3])
+			err = d.addMaintenance(ctx, &s, strings.ToUpper(parts[1]), strings.ToUpper(parts[2]), parts[3])
 		}
 		if err != nil {
 			return s, err
@@ -51,8 +51,8 @@ func (w *workshop) scriptOf(ctx context.Context, statements []string) (s script,
 }
 
 // addMaintenance adds a VACUUM or a REINDEX, which a transaction takes only leaf by leaf, if at all.
-func (w *workshop) addMaintenance(ctx context.Context, s *script, command, options, targets string) error {
-	leaves, err := w.leavesOf(ctx, relation.FindAllString(targets, -1))
+func (d *Database) addMaintenance(ctx context.Context, s *script, command, options, targets string) error {
+	leaves, err := d.leavesOf(ctx, relation.FindAllString(targets, -1))
 	if err != nil {
 		return err
 	}
@@ -80,8 +80,8 @@ var firstName = regexp.MustCompile(namePattern)
 func schemaOf(qualified string) string { return firstName.FindString(qualified) }
 
 // leavesOf returns, with their schemas, the relations that hold the rows of these, the largest first.
-func (w *workshop) leavesOf(ctx context.Context, names []string) (leaves []string, err error) {
-	err = w.site.LookUp(ctx, w.request, func(tx *db.Tx) error {
+func (d *Database) leavesOf(ctx context.Context, names []string) (leaves []string, err error) {
+	err = d.site.LookUp(ctx, d.request, func(tx *db.Tx) error {
 		leaves, err = db.Select(ctx, tx, pgx.RowTo[string], `
 			SELECT c.relnamespace::regnamespace || '.' || pg_catalog.quote_ident(c.relname)
 			FROM pg_catalog.unnest($1::text[]) AS name JOIN pg_catalog.pg_class AS c

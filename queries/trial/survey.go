@@ -7,21 +7,25 @@ import (
 	"slices"
 	"time"
 
+	"example.com/hotleaf/fixtures/twin"
+
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 )
 
 // Survey says what a twin for the runs would copy. It takes its own turn.
-func (y Yard) Survey(ctx context.Context, r request.Request, sources []*engine.Run, progress engine.Reporter) (Survey, error) {
-	return engine.OnSite(ctx, y.Engine, r, progress, func(source *engine.Site) (s Survey, err error) {
+func (p Provider) Survey(ctx context.Context, r request.Request, sources []*engine.Run, progress engine.Reporter) (Survey, error) {
+	r = r.WithFileSettings()
+	return engine.OnSite(ctx, p.Engine, r, progress, func(source *engine.Site) (s Survey, err error) {
 		order, err := orderFor(ctx, source, r, sources)
 		if err != nil {
 			return s, err
 		}
-		err = export(ctx, source, r, func(e Source) (err error) {
-			s.Tables, err = y.Maker.Survey(ctx, e, order)
+		err = export(ctx, source, r, func(e *db.Export) (err error) {
+			s.Tables, err = twin.Survey(ctx, e, order)
 			return err
 		})
 		err = cmp.Or(err, s.checkLimit(r))
@@ -34,7 +38,7 @@ func (y Yard) Survey(ctx context.Context, r request.Request, sources []*engine.R
 
 // A Survey lists the tables that a twin needs.
 type Survey struct {
-	Tables   []Table
+	Tables   []twin.Table
 	Obstacle string // why no twin can be made, if none can
 }
 
@@ -71,7 +75,7 @@ func (s Survey) ToCopy() (bytes int64) {
 
 // Lacks reports whether any table has yet to be copied.
 func (s Survey) Lacks() bool {
-	return slices.ContainsFunc(s.Tables, func(t Table) bool { return t.CopiedAt.IsZero() })
+	return slices.ContainsFunc(s.Tables, func(t twin.Table) bool { return t.CopiedAt.IsZero() })
 }
 
 // Oldest returns when the first of the tables was copied, or zero if none was.
@@ -90,8 +94,8 @@ func (s Survey) checkLimit(r request.Request) error {
 	if s.ToCopy() <= limit {
 		return nil
 	}
-	largest := slices.DeleteFunc(slices.Clone(s.Tables), func(t Table) bool { return !t.CopiedAt.IsZero() })
-	slices.SortFunc(largest, func(a, b Table) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	largest := slices.DeleteFunc(slices.Clone(s.Tables), func(t twin.Table) bool { return !t.CopiedAt.IsZero() })
+	slices.SortFunc(largest, func(a, b twin.Table) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	var names []string
 	for _, t := range largest {
 		names = append(names, t.Name+" ("+units.Bytes(t.Bytes)+")")

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"example.com/hotleaf/fixtures/twin"
+
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
@@ -13,7 +15,7 @@ import (
 
 func TestOnlyWhatIsNewCountsAgainstTheLimitAndTheDisk(t *testing.T) {
 	const gb = 1 << 30
-	kept := Table{Name: "kept", Bytes: 9 * gb, CopiedAt: time.Now()}
+	kept := twin.Table{Name: "kept", Bytes: 9 * gb, CopiedAt: time.Now()}
 	for _, c := range []struct {
 		bytes, limit, free int64
 		says               string
@@ -23,12 +25,12 @@ func TestOnlyWhatIsNewCountsAgainstTheLimitAndTheDisk(t *testing.T) {
 		{6 * gb, 6145 << 20, 99 * gb, ""},
 		{4 * gb, 0, 5 * gb, "needs about 6.10 GB of disk, and 5.00 GB are free"},
 	} {
-		err := Survey{Tables: []Table{kept, {Name: "new", Bytes: c.bytes}}}.approve(request.Request{TwinLimit: c.limit}, c.free)
+		err := Survey{Tables: []twin.Table{kept, {Name: "new", Bytes: c.bytes}}}.approve(request.Request{TwinLimit: c.limit}, c.free)
 		if (err == nil) != (c.says == "") || !strings.Contains(fmt.Sprint(err), c.says) {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
-	if err := (Survey{Tables: []Table{kept}}).approve(request.Request{}, 0); err != nil {
+	if err := (Survey{Tables: []twin.Table{kept}}).approve(request.Request{}, 0); err != nil {
 		t.Errorf("with nothing to copy: %v", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samerows"
+	"example.com/hotleaf/queries/trial"
 )
 
 // A state is how much is known of a candidate.
@@ -25,7 +26,7 @@ const (
 	failed
 )
 
-// The kinds of cure. One with several parts joins their kinds with "+".
+// The kinds of fix. One with several parts joins their kinds with "+".
 const (
 	kindRewrite    = "rewrite"
 	kindIndex      = "index"
@@ -36,14 +37,14 @@ const (
 	kindOther      = "statement"
 )
 
-// A candidate is one cure, and what came of trying it.
+// A candidate is one fix, and what came of trying it.
 type candidate struct {
 	fix      *advice.Fix
-	title    string      // of its finding; "" for the user's own, and for steering
-	of       *engine.Run // that has the finding, if it is known
+	title    string      // of its finding; "" for the user's own fix, and for planner settings
+	of       *engine.Run // the run that has the finding, if it is known
 	own      bool
 	derived  bool // from another candidate, by adding to it or slimming it
-	steering bool
+	steering bool // it is a planner setting that leads to a plan which the planner rejected
 
 	state  state
 	reason string // why it is untried or skipped
@@ -52,9 +53,9 @@ type candidate struct {
 	before, after *engine.Run
 	timing        *measure.Difference // from repeated runs, where the blocks do not tell
 	rows          samerows.Verdict
-	build         Build
+	build         trial.Build
 	others        []outcome
-	shows         string // what steering tells of the planner
+	insight       string // what steering tells of the planner
 }
 
 func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {
@@ -74,8 +75,8 @@ func (c *candidate) sameAs(other *candidate) bool {
 		slices.Equal(sorted(c.fix.Statements), sorted(other.fix.Statements))
 }
 
-// cured returns the request with the candidate's rewrite and settings.
-func (c *candidate) cured(r request.Request) (_ request.Request, err error) {
+// applyTo returns the request with the candidate's rewrite and settings.
+func (c *candidate) applyTo(r request.Request) (_ request.Request, err error) {
 	r = r.Under(c.fix.Settings)
 	if c.fix.Settings["plan_cache_mode"] == "force_custom_plan" {
 		r.Generic = false
@@ -121,18 +122,7 @@ func kindOf(statement string) string {
 
 func (c *candidate) kind() string { return strings.Join(c.kinds(), "+") }
 
-func (c *candidate) indexes() []sqltree.CreateIndex { return IndexesAmong(c.fix.Statements) }
-
-// IndexesAmong returns the indexes that some statements create.
-func IndexesAmong(statements []string) (indexes []sqltree.CreateIndex) {
-	for _, statement := range statements {
-		index, err := sqltree.ParseCreateIndex(statement)
-		if err == nil {
-			indexes = append(indexes, index)
-		}
-	}
-	return indexes
-}
+func (c *candidate) indexes() []sqltree.CreateIndex { return trial.IndexesAmong(c.fix.Statements) }
 
 func (c *candidate) bytes() (sum int64) {
 	for _, index := range c.build.Indexes {

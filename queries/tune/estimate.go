@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samerows"
+	"example.com/hotleaf/queries/trial"
 )
 
 const neverThere = "hotleaf never builds an index, vacuums or analyzes on your database"
@@ -44,7 +45,7 @@ func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) 
 		return err
 	}
 	for i, h := range supposed {
-		c.build.Indexes = append(c.build.Indexes, NewIndex{Name: indexes[i].Name, Table: indexes[i].Relation(), Bytes: h.Bytes, Parts: []string{h.Name}})
+		c.build.Indexes = append(c.build.Indexes, trial.NewIndex{Name: indexes[i].Name, Table: indexes[i].Relation(), Bytes: h.Bytes, Parts: []string{h.Name}})
 	}
 	if c.before, err = s.expectation(ctx); err != nil {
 		return err
@@ -62,7 +63,7 @@ func (s *search) tryRewriteAlone(ctx context.Context, c *candidate) error {
 	if at >= 0 && s.all[at].state == waiting {
 		alone := s.all[at]
 		err := s.try(ctx, alone)
-		if ends(ctx, err) {
+		if endsSearch(ctx, err) {
 			alone.state, alone.after = waiting, nil
 			return err
 		}

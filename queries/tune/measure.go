@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -12,19 +13,20 @@ import (
 	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samerows"
+	"example.com/hotleaf/queries/trial"
 )
 
 const (
-	// A candidate is stopped after so many times the baseline's time, but is always given leastAllowance.
-	allowanceFactor = 5
-	leastAllowance  = 2 * time.Second
+	// A candidate is stopped after so many times the baseline's time, but is always given leastRunTimeLimit.
+	slowdownLimit     = 5
+	leastRunTimeLimit = 2 * time.Second
 	// leastSavingMS is the difference in time below which runs are not repeated to confirm it.
 	leastSavingMS = 5
 )
 
 // try finds out what it can of a candidate. An error is the candidate's own, unless it ends the search.
 func (s *search) try(ctx context.Context, c *candidate) error {
-	r, err := c.cured(s.request)
+	r, err := c.applyTo(s.request)
 	if err != nil {
 		return err
 	}
@@ -37,19 +39,22 @@ func (s *search) try(ctx context.Context, c *candidate) error {
 		return err
 	}
 	if len(c.fix.Statements) > 0 {
-		c.build, err = s.workshop.Alter(ctx, c.fix.Statements, work)
+		c.build, err = s.database.Alter(ctx, c.fix.Statements, work)
 	} else {
 		err = s.onSite(ctx, work)
+	}
+	if c.build.Recounted && !endsSearch(ctx, err) {
+		err = cmp.Or(s.followRecount(ctx, c), err)
 	}
 	if err == nil && times != nil {
 		err = s.compareTimes(ctx, c, times)
 	}
 	c.state = measured
-	if s.isUnfaithful() {
+	if s.isUnfaithful() || s.recountHurt {
 		c.state = estimated
 	}
 	if err == nil && c.steering {
-		c.shows = s.lesson(c)
+		c.insight = s.explainSteering(c)
 	}
 	return err
 }
@@ -62,22 +67,22 @@ func (s *search) onSite(ctx context.Context, work func(*engine.Site) error) erro
 	return work(site)
 }
 
-// allowance is how long a candidate may run, where the query as it stands took so many milliseconds.
-func allowance(timeout time.Duration, baselineMS float64) time.Duration {
+// runTimeLimit is how long a candidate may run, where the query as it stands took so many milliseconds.
+func runTimeLimit(timeout time.Duration, baselineMS float64) time.Duration {
 	if baselineMS == 0 {
 		return timeout
 	}
-	return min(timeout, max(leastAllowance, time.Duration(allowanceFactor*baselineMS)*time.Millisecond))
+	return min(timeout, max(leastRunTimeLimit, time.Duration(slowdownLimit*baselineMS)*time.Millisecond))
 }
 
 // measureOn runs a candidate where its statements hold. It returns repeated times if the blocks do not settle its worth.
 func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate, r request.Request) (measure.Times, error) {
-	hurried := r
-	hurried.Timeout = allowance(r.Timeout, wholeMS(s.baseline.Plan))
+	limited := r
+	limited.Timeout = runTimeLimit(r.Timeout, wholeMS(s.baseline.Plan))
 	if c.steering {
-		hurried.Warmups = min(1, r.Warmups)
+		limited.Warmups = min(1, r.Warmups)
 	}
-	j, err := s.bind(ctx, site, hurried)
+	j, err := s.bind(ctx, site, limited)
 	if err != nil {
 		return nil, err
 	}
@@ -90,8 +95,8 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 		if known, err = site.Catalog(ctx, r, plans...); err != nil {
 			return nil, err
 		}
-		if s.workshop != nil {
-			inheritCounters(known, s.diagnosed.Facts)
+		if s.database != nil {
+			trial.InheritCounters(known, s.diagnosed.Facts)
 		}
 	}
 	c.before, c.after = s.baseline, j.FinishWith(plans, known)
@@ -102,7 +107,7 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	}
 	var times measure.Times
 	if s.timeMayDecide(c) {
-		if times, err = s.timeRuns(ctx, site, hurried, c.steering); ends(ctx, err) {
+		if times, err = s.timeRuns(ctx, site, limited, c.steering); endsSearch(ctx, err) {
 			return nil, err
 		}
 	}
@@ -112,7 +117,7 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	return nil, nil
 }
 
-// wholeMS is the time with planning, or 0 of a plan that did not run.
+// wholeMS returns a plan's execution and planning time together, or 0 if it did not run.
 func wholeMS(p *plan.Plan) float64 {
 	if !p.Analyzed {
 		return 0
@@ -143,7 +148,7 @@ func (s *search) checkRows(ctx context.Context, site *engine.Site, c *candidate,
 // compareRows asks the source itself where the copy has other rows.
 func (s *search) compareRows(ctx context.Context, original, rewritten *engine.Job) (samerows.Verdict, error) {
 	site := original.Site
-	if s.trial.likeness != nil && s.trial.likeness.OtherRows {
+	if s.result.likeness != nil && s.result.likeness.OtherRows {
 		site = s.source
 	}
 	policy := site.Policy(original.Request, original.Call)
@@ -154,7 +159,8 @@ func (s *search) compareRows(ctx context.Context, original, rewritten *engine.Jo
 // timeMayDecide reports whether one run hints that the time says something else than the blocks do.
 func (s *search) timeMayDecide(c *candidate) bool {
 	before, after := c.blocks()
-	if !before.Known || isWorse(before.Value, after.Value) || s.sparesSource() || !c.changesWork() {
+	mayHelp := before.Known && !isWorse(before.Value, after.Value) && c.changesWork()
+	if !mayHelp || s.sparesSource() {
 		return false
 	}
 	was, is := wholeMS(c.before.Plan), wholeMS(c.after.Plan)
@@ -194,7 +200,7 @@ func (s *search) compareTimes(ctx context.Context, c *candidate, times measure.T
 			s.times[c.steering], err = s.timeRuns(ctx, site, s.request, c.steering)
 			return err
 		})
-		if ends(ctx, err) {
+		if endsSearch(ctx, err) {
 			return err
 		}
 	}
@@ -208,7 +214,7 @@ func (s *search) compareTimes(ctx context.Context, c *candidate, times measure.T
 
 // announce says what the search will ask of the user's own database, before it begins.
 func (s *search) announce() {
-	if s.canBuild(s.request) {
+	if s.databases.CanOpen(s.request) {
 		return
 	}
 	each := s.request.Warmups + max(1, s.request.Runs) + len(s.values)
@@ -220,7 +226,7 @@ func (s *search) announce() {
 		}
 	}
 	step := fmt.Sprintf("Trying %s in up to %s of the query, and %d more of a side whose time or rows are in doubt. It stops after %s.",
-		units.Plural(len(s.all), "cure"), units.Plural(runs, "run"), measure.LeastRuns, s.asked.Patience)
+		units.Plural(len(s.all), "cure"), units.Plural(runs, "run"), measure.LeastRuns, s.asked.TimeLimit)
 	s.progress(engine.Progress{Step: step, Fraction: -1, Announce: true})
 }
 

@@ -10,19 +10,19 @@ import (
 )
 
 const (
-	// leastGain is the factor below which a cure is not worth its trouble.
+	// leastGain is the factor below which a fix is not worth its trouble.
 	leastGain = 1.3
-	// mostLoss is how many times the blocks a cure may take before it counts as worse, and slack excuses a few more.
+	// mostLoss is how many times the blocks a fix may take before it counts as worse, and slack is a few more blocks that are allowed on top.
 	mostLoss, slack = 1.5, 10
-	// mostDelay is how many times slower a cure may be, however few blocks it takes.
+	// mostDelay is how many times slower a fix may be, however few blocks it takes.
 	mostDelay = 2
 	// clearGain is the gain in blocks below which the time has the last word.
 	clearGain = 2
-	// similarPart is how much of the best gain, on a log scale, a cheaper cure must keep to win.
+	// similarPart is how much of the best gain, on a log scale, a cheaper fix must keep to win.
 	similarPart = 0.9
 	// similarSize is the factor within which two indexes count as equally large.
 	similarSize = 1.15
-	// decisiveSteering is the gain at which steering is chosen over a cure that could not be measured.
+	// decisiveSteering is the gain at which steering is chosen over a fix that could not be measured.
 	decisiveSteering = 10
 )
 
@@ -88,21 +88,27 @@ func (c *candidate) gain() gain {
 // rowsAllow reports whether the candidate's rows let it win. A finding's rewrite is safe by its conditions,
 // and needs only not to be contradicted. The user's own has to be shown to be the same.
 func (c *candidate) rowsAllow() bool {
-	return c.fix.Query == "" || c.rows.Outcome == samerows.Same || !c.own && !c.rows.Mismatch && c.rows.Failure == nil
+	contradicted := c.rows.Mismatch || c.rows.Failure != nil
+	trusted := !c.own && !contradicted
+	return c.fix.Query == "" || c.rows.Outcome == samerows.Same || trusted
 }
 
 func (c *candidate) helps() bool { return c.gain().factor >= leastGain && c.rowsAllow() }
 
-// isWorthOffering reports whether a candidate that was not measured may still be the cure.
+// isWorthOffering reports whether a candidate that was not measured may still be the fix.
 func (c *candidate) isWorthOffering() bool {
-	return c.state == untried && c.rowsAllow() || c.state == estimated && c.helps()
+	if c.state == untried {
+		return c.rowsAllow()
+	}
+	return c.state == estimated && c.helps()
 }
 
-// choose returns the cure, or nil if nothing is worth doing.
+// choose returns the fix, or nil if nothing is worth doing.
 func choose(all []*candidate) *candidate {
 	proven := cheapest(matching(all, func(c *candidate) bool { return c.state == measured && c.helps() }))
 	offered := matching(all, (*candidate).isWorthOffering)
-	if len(offered) == 0 || proven != nil && (!proven.steering || proven.gain().factor >= decisiveSteering) {
+	decisive := proven != nil && (!proven.steering || proven.gain().factor >= decisiveSteering)
+	if len(offered) == 0 || decisive {
 		return proven
 	}
 	return cmp.Or(cheapest(matching(offered, func(c *candidate) bool { return c.state == estimated })), offered[0])

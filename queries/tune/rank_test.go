@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/samerows"
+	"example.com/hotleaf/queries/trial"
 )
 
 const baselineBlocks = 10_000
@@ -27,7 +28,7 @@ func ran(fix advice.Fix, blocks int64, change func(*candidate)) *candidate {
 }
 
 func index(blocks, bytes int64) *candidate {
-	return ran(advice.Fix{Statements: []string{"CREATE INDEX i ON t (a)"}}, blocks, func(c *candidate) { c.build.Indexes = []NewIndex{{Bytes: bytes}} })
+	return ran(advice.Fix{Statements: []string{"CREATE INDEX i ON t (a)"}}, blocks, func(c *candidate) { c.build.Indexes = []trial.NewIndex{{Bytes: bytes}} })
 }
 
 func rewrite(blocks int64, rows samerows.Verdict) *candidate {

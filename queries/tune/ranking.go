@@ -18,12 +18,12 @@ import (
 
 const longestLabel = 110
 
-// Ranking lists every cure, the best first. Below the table's heading are the reasons that a cell has no room for.
-func (t *Trial) Ranking() doc.Block {
+// Ranking lists every fix, the best first. Below the table's heading are the reasons that a cell has no room for.
+func (r *Trial) Ranking() doc.Block {
 	block := doc.Block{Heading: "Every cure, the best first"}
 	block.Table = &doc.Table{Columns: doc.Columns(">#", "result", "cure", "?>blocks", "?>time", "?rows", "?>size", "?>built in")}
-	for i := range t.cures {
-		c, number := &t.cures[i], strconv.Itoa(i+1)
+	for i := range r.candidates {
+		c, number := &r.candidates[i], strconv.Itoa(i+1)
 		_, after := c.blocks()
 		rows, size := doc.Text(doc.Unmeasured), doc.Text(doc.Unmeasured)
 		if c.fix.Query != "" && c.state != waiting {
@@ -33,12 +33,13 @@ func (t *Trial) Ranking() doc.Block {
 			size = doc.Size(c.bytes())
 		}
 		block.Table.Add(doc.Text(number), c.result(), doc.Text(c.label()), doc.Count(after), doc.Duration(c.elapsedMS()), rows, size, doc.Duration(c.tookMS()))
-		if i > 0 && !isTimeout(c.err) && (c.state == failed || c.after != nil && c.why() != "") {
+		hasReason := c.state == failed || c.after != nil && c.why() != ""
+		if i > 0 && hasReason && !isTimeout(c.err) {
 			block.Lines = append(block.Lines, "Cure "+number+": "+c.why()+".")
 		}
-		if t.cured && c.isFarQuickerThan(t.best()) {
+		if r.hasFix && c.isFarQuickerThan(r.best()) {
 			block.Lines = append(block.Lines, fmt.Sprintf("Cure %s took %s, against %s for the first. Repeat with --runs to be sure of that.",
-				number, units.MS(c.elapsedMS().Value), units.MS(t.best().elapsedMS().Value)))
+				number, units.MS(c.elapsedMS().Value), units.MS(r.best().elapsedMS().Value)))
 		}
 	}
 	return block

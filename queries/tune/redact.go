@@ -10,8 +10,8 @@ import (
 	"example.com/hotleaf/queries/engine"
 )
 
-// Redact masks the constants in the plans and in the cures, and the values and rows that were taken from the data.
-func (t *Trial) Redact() {
+// Redact masks the constants in the plans and in the fixes, and the values and rows that were taken from the data.
+func (r *Trial) Redact() {
 	masked := map[*engine.Run]*engine.Run{nil: nil}
 	mask := func(run *engine.Run) *engine.Run {
 		if _, done := masked[run]; !done {
@@ -19,12 +19,12 @@ func (t *Trial) Redact() {
 		}
 		return masked[run]
 	}
-	t.Before, t.After = mask(t.Before), mask(t.After)
-	t.query.Source = sqltext.Redact(t.query.Source)
-	t.warnings = redact.Notices(t.warnings)
-	hadScript := t.cured && t.best().fix.Script != ""
-	for i := range t.cures {
-		c := &t.cures[i]
+	r.Before, r.After = mask(r.Before), mask(r.After)
+	r.query.Source = sqltext.Redact(r.query.Source)
+	r.warnings = redact.Notices(r.warnings)
+	hadScript := r.hasFix && r.best().fix.Script != ""
+	for i := range r.candidates {
+		c := &r.candidates[i]
 		c.title = maskedTitle(c, mask(c.of))
 		c.fix, c.rows = maskedFix(c.fix), c.rows.Redacted()
 		c.before, c.after = mask(c.before), mask(c.after)
@@ -36,8 +36,8 @@ func (t *Trial) Redact() {
 			c.others[k].text = sqltext.Mask
 		}
 	}
-	if hadScript && t.best().fix.Script == "" {
-		t.notices = append(t.notices, "The script for a live database is left out, since it holds constants.")
+	if hadScript && r.best().fix.Script == "" {
+		r.notices = append(r.notices, "The script for a live database is left out, since it holds constants.")
 	}
 }
 

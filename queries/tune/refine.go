@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	// followUps is how many times a cure is extended by what its own plan shows.
+	// followUps is how many times a fix is extended by what its own plan shows.
 	followUps = 2
 	// slimmings is how many steps leaner an index may get.
 	slimmings = 4
 )
 
-// followUp joins cures: those of several findings, and the best with what its plan still needs.
+// followUp joins fixes: those of several findings, and the best with what its plan still needs.
 func (s *search) followUp(ctx context.Context) error {
-	if !s.asked.open() || s.baseline == nil || s.sparesSource() {
+	if !s.asked.triesAll() || s.baseline == nil || s.sparesSource() {
 		return nil
 	}
 	for round := range followUps {
@@ -38,7 +38,7 @@ func (s *search) followUp(ctx context.Context) error {
 	return nil
 }
 
-// together returns the statements of all the findings as one cure, since each may be of no use without another.
+// together returns the statements of all the findings as one fix, since each may be of no use without another.
 func (s *search) together() []*candidate {
 	var all *candidate
 	for _, f := range s.diagnosed.Findings {
@@ -70,7 +70,7 @@ func (s *search) promising() (found []*candidate) {
 	return found
 }
 
-// extended returns a candidate together with each cure of the first finding that remains after it.
+// extended returns a candidate together with each fix of the first finding that remains after it.
 func extended(c *candidate) (all []*candidate) {
 	for _, f := range c.after.Findings {
 		for _, more := range ofFinding(c.after, f) {
@@ -83,9 +83,9 @@ func extended(c *candidate) (all []*candidate) {
 	return all
 }
 
-// slim makes the chosen cure's indexes leaner, for as long as that keeps most of the gain.
+// slim makes the chosen fix's indexes leaner, for as long as that keeps most of the gain.
 func (s *search) slim(ctx context.Context) error {
-	if !s.asked.open() || s.workshop == nil {
+	if !s.asked.triesAll() || s.database == nil {
 		return nil
 	}
 	for range slimmings {
@@ -107,19 +107,19 @@ func (s *search) slim(ctx context.Context) error {
 	return nil
 }
 
-func (s *search) isUnfaithful() bool { return s.trial.likeness != nil && !s.trial.likeness.Faithful }
+func (s *search) isUnfaithful() bool { return s.result.likeness != nil && !s.result.likeness.Faithful }
 
 // deadRows returns the tables whose excess on the source a copy lacks.
 func (s *search) deadRows() []string {
 	if !s.isUnfaithful() {
 		return nil
 	}
-	return s.trial.likeness.Vacuum
+	return s.result.likeness.Vacuum
 }
 
 func isVacuum(c *candidate) bool { return c.kind() == kindVacuum }
 
-// suspectDeadRows makes VACUUM the cure where the fault has vanished in the copying. There is nothing left to measure there.
+// suspectDeadRows makes VACUUM the fix where the fault has vanished in the copying. There is nothing left to measure there.
 func (s *search) suspectDeadRows() {
 	tables := s.deadRows()
 	if len(tables) == 0 {

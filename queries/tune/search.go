@@ -15,20 +15,21 @@ import (
 	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samerows"
+	"example.com/hotleaf/queries/trial"
 )
 
 // A search is one Search under way. It has the engine's turn.
 type search struct {
-	Tuner
-	asked    Search
-	request  request.Request
-	source   *engine.Site
-	progress engine.Reporter
+	databases trial.Provider
+	asked     Search
+	request   request.Request
+	source    *engine.Site
+	progress  engine.Reporter
 
-	trial    Trial
-	all      []*candidate // in the order in which they are tried
-	workshop Workshop     // nil while all is measured on the source
-	deadline time.Time    // zero for none
+	result   Trial
+	all      []*candidate    // in the order in which they are tried
+	database *trial.Database // nil while all is measured on the source
+	deadline time.Time       // zero for none
 
 	diagnosed *engine.Run // on the source
 	baseline  *engine.Run // where the candidates run
@@ -36,37 +37,41 @@ type search struct {
 	values    []*value
 	times     map[bool]measure.Times      // of the baseline, by whether JIT is off
 	rows      map[string]samerows.Verdict // by rewrite
+
+	// recountHurt is set once a recount has made the baseline dearer on a clone, so that a gain there overstates the source's.
+	recountHurt bool
 }
 
 func (s *search) run(ctx context.Context) (*Trial, error) {
-	s.trial = Trial{Where: s.source.Origin.String(), query: s.request.Query, onScratch: s.Copier != nil}
+	s.result = Trial{Where: s.source.Origin.String(), query: s.request.Query, onScratch: s.databases.UsesScratch()}
 	s.times, s.rows = map[bool]measure.Times{}, map[string]samerows.Verdict{}
-	if !s.canBuild(s.request) {
-		s.asked.Patience = cmp.Or(s.asked.Patience, UsualPatience)
+	if !s.databases.CanOpen(s.request) {
+		s.asked.TimeLimit = cmp.Or(s.asked.TimeLimit, defaultTimeLimit)
 	}
-	if s.asked.Patience > 0 {
-		s.deadline = time.Now().Add(s.asked.Patience)
-		s.request.Timeout = min(s.request.Timeout, s.asked.Patience)
+	if s.asked.TimeLimit > 0 {
+		s.deadline = time.Now().Add(s.asked.TimeLimit)
+		s.request.Timeout = min(s.request.Timeout, s.asked.TimeLimit)
 	}
 	err := s.explore(ctx)
-	if s.workshop != nil {
+	if s.database != nil {
 		s.progress(engine.Progress{Step: "Cleaning up", Fraction: -1})
-		s.warn(s.workshop.Close())
+		s.warn(s.database.Close())
 	}
 	tried := slices.ContainsFunc(s.all, func(c *candidate) bool { return c.state != waiting })
-	if err != nil && (ctx.Err() == nil && !errors.Is(err, db.ErrLost) || !tried) {
+	stoppedMidway := tried && endsSearch(ctx, err)
+	if err != nil && !stoppedMidway {
 		return nil, err
 	}
 	if err != nil {
 		s.skipRest("the search was stopped")
-		s.trial.warnings = append(s.trial.warnings, "The search was stopped. This is what was done.")
+		s.result.warnings = append(s.result.warnings, "The search was stopped. This is what was done.")
 	}
-	s.trial.stopped, s.trial.healthy = err != nil, len(s.diagnosed.Findings) == 0
+	s.result.stopped, s.result.healthy = err != nil, len(s.diagnosed.Findings) == 0
 	return s.snapshot(), err
 }
 
 func (s *search) explore(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{s.diagnose, s.gather, s.moveIn, s.steer, s.prepare, s.tryWaiting, s.followUp, s.slim, s.price} {
+	for _, step := range []func(context.Context) error{s.diagnose, s.gather, s.openDatabase, s.steer, s.prepare, s.tryWaiting, s.followUp, s.slim, s.measureInserts} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -77,8 +82,8 @@ func (s *search) explore(ctx context.Context) error {
 // diagnose runs the query on the source. Where only the catalog is wanted of that run, a plan will do.
 func (s *search) diagnose(ctx context.Context) (err error) {
 	r := s.request
-	needsFindings := s.asked.open() || s.asked.Finding > 0
-	r.NoAnalyze = !needsFindings && !s.wantsTwin(r)
+	needsFindings := s.asked.triesAll() || s.asked.Finding > 0
+	r.NoAnalyze = !needsFindings && !s.databases.UsesTwinOrClone(r)
 	j, err := s.source.Bind(ctx, r)
 	if err != nil {
 		return err
@@ -120,7 +125,7 @@ func (s *search) gather(ctx context.Context) error {
 		return s.gatherOne(s.diagnosed, findings[number-1])
 	case s.asked.Only != nil:
 		return s.gatherOne(nil, *s.asked.Only)
-	case s.asked.open():
+	case s.asked.triesAll():
 		for _, finding := range findings {
 			s.add(ofFinding(s.diagnosed, finding)...)
 		}
@@ -148,19 +153,19 @@ func (s *search) add(candidates ...*candidate) bool {
 	return len(s.all) > had
 }
 
-// moveIn opens the workshop. Settings alone need none, but a rewrite may go on to need an index.
-func (s *search) moveIn(ctx context.Context) (err error) {
+// openDatabase opens the trial database. Settings alone need none, but a rewrite may go on to need an index.
+func (s *search) openDatabase(ctx context.Context) (err error) {
 	needed := slices.ContainsFunc(s.all, func(c *candidate) bool {
-		return len(c.fix.Statements) > 0 || c.fix.Query != "" && s.asked.open()
+		return len(c.fix.Statements) > 0 || c.fix.Query != "" && s.asked.triesAll()
 	})
-	if needed || s.wantsTwin(s.request) {
+	if needed || s.databases.UsesTwinOrClone(s.request) {
 		sources := []*engine.Run{s.diagnosed}
 		for _, sql := range s.asked.Rewrites {
 			sources = append(sources, &engine.Run{SQL: sql})
 		}
-		s.workshop, err = s.Workshop(ctx, s.request, sources, s.progress)
+		s.database, err = s.databases.Open(ctx, s.request, sources, s.progress)
 	}
-	if s.workshop != nil {
+	if s.database != nil {
 		s.request.Warmups = max(1, s.request.Warmups) // or the baseline alone would pay for a cold cache
 	}
 	return err
@@ -168,42 +173,46 @@ func (s *search) moveIn(ctx context.Context) (err error) {
 
 // site returns where candidates run, with none of them applied.
 func (s *search) site(ctx context.Context) (*engine.Site, error) {
-	if s.workshop == nil {
+	if s.database == nil {
 		return s.source, nil
 	}
-	return s.workshop.Site(ctx)
+	return s.database.Site(ctx)
 }
 
 // canRun reports whether a candidate can be run, rather than only planned.
-func (s *search) canRun(c *candidate) bool { return s.workshop != nil || len(c.fix.Statements) == 0 }
+func (s *search) canRun(c *candidate) bool { return s.database != nil || len(c.fix.Statements) == 0 }
 
-// sparesSource reports whether to keep runs few, as each of a write leaves dead rows in the user's tables.
+// sparesSource reports whether to keep the runs few, because each run of a write leaves dead rows in the user's tables.
 func (s *search) sparesSource() bool {
 	effects, _ := sqleffects.Classify(s.request.Query.Main.SQL) // what does not parse is not known to write
-	return s.workshop == nil && s.Copier == nil && (effects.Write != "" || effects.LocksRows)
+	onUsersDatabase := s.database == nil && !s.databases.UsesScratch()
+	return onUsersDatabase && (effects.Write != "" || effects.LocksRows)
 }
 
 // prepare measures the baseline, for each value that the candidates will be judged on.
 func (s *search) prepare(ctx context.Context) error {
-	if !slices.ContainsFunc(s.all, s.canRun) && !s.wantsTwin(s.request) {
+	if !slices.ContainsFunc(s.all, s.canRun) && !s.databases.UsesTwinOrClone(s.request) {
 		return nil
 	}
 	if err := s.chooseValues(ctx); err != nil {
 		return err
+	}
+	if s.request.Clone != "" {
+		slices.SortStableFunc(s.all, recountersLast)
 	}
 	s.announce()
 	s.show()
 	if err := s.measureBaseline(ctx); err != nil {
 		return err
 	}
-	s.trial.Where = s.baseline.Where
+	s.result.Where = s.baseline.Where
 	s.baseline.Title += " · before"
-	if s.workshop != nil {
-		likeness, err := s.workshop.Likeness(ctx, s.diagnosed, s.baseline)
+	if s.database != nil {
+		likeness, err := s.database.Likeness(ctx, s.diagnosed, s.baseline)
 		if err != nil {
 			return err
 		}
-		s.trial.likeness = likeness
+		s.result.likeness = likeness
 		s.suspectDeadRows()
 	}
 	return s.measureValues(ctx)
@@ -214,7 +223,10 @@ func (s *search) measureBaseline(ctx context.Context) error {
 	settled := s.diagnosed.Plan.Analyzed && s.request.Warmups > 0
 	timedOut := !s.diagnosed.Plan.Analyzed && !s.diagnosed.Request.NoAnalyze
 	// A twin or a clone may plan the query otherwise, or finish it in time, and that must not be credited to a candidate either.
-	if s.workshop == nil && settled || timedOut && (s.workshop == nil || s.Copier != nil) {
+	onSource := s.database == nil
+	behavesAsSource := onSource || s.databases.UsesScratch()
+	timesOutAgain := timedOut && behavesAsSource
+	if onSource && settled || timesOutAgain {
 		again := *s.diagnosed
 		s.baseline = &again
 		return nil
@@ -232,13 +244,13 @@ func (s *search) measureBaseline(ctx context.Context) error {
 		return err
 	}
 	s.baseline, err = runOrEstimate(ctx, j, s.progress)
-	if s.workshop == nil {
+	if s.database == nil {
 		return err
 	}
 	if err != nil {
-		return s.workshop.Failure(err)
+		return s.database.Failure(err)
 	}
-	inheritCounters(s.baseline.Facts, s.diagnosed.Facts)
+	trial.InheritCounters(s.baseline.Facts, s.diagnosed.Facts)
 	s.baseline.Analysis = j.Analyse(s.baseline.Plan, s.baseline.Facts)
 	return nil
 }
@@ -256,21 +268,21 @@ func (s *search) bind(ctx context.Context, site *engine.Site, r request.Request)
 	return j, engine.MustRun(&j.Request)
 }
 
-func (s *search) isLate() bool { return !s.deadline.IsZero() && time.Now().After(s.deadline) }
+func (s *search) isPastDeadline() bool { return !s.deadline.IsZero() && time.Now().After(s.deadline) }
 
 // tryWaiting tries each candidate that has not had its turn.
 func (s *search) tryWaiting(ctx context.Context) error {
 	for i, c := range s.all {
-		if s.isLate() {
-			s.skipRest("the time limit of " + s.asked.Patience.String() + " ran out")
+		if s.isPastDeadline() {
+			s.skipRest("the time limit of " + s.asked.TimeLimit.String() + " ran out")
 		}
 		if c.state != waiting {
 			continue
 		}
 		s.progress(engine.Progress{Step: fmt.Sprintf("Trying cure %d of %d: %s", i+1, len(s.all), c.kind()), Fraction: float64(i) / float64(len(s.all))})
 		err := s.try(ctx, c)
-		alone := len(s.all) == 1 && !s.asked.open() && c.fix.Query == ""
-		if ends(ctx, err) || err != nil && alone {
+		alone := len(s.all) == 1 && !s.asked.triesAll() && c.fix.Query == ""
+		if endsSearch(ctx, err) || err != nil && alone {
 			*c = candidate{fix: c.fix, title: c.title, of: c.of, own: c.own, derived: c.derived, steering: c.steering}
 			return cmp.Or(ctx.Err(), err)
 		}
@@ -282,8 +294,8 @@ func (s *search) tryWaiting(ctx context.Context) error {
 	return nil
 }
 
-// ends reports whether an error is the end of the search, rather than of one candidate.
-func ends(ctx context.Context, err error) bool {
+// endsSearch reports whether an error is the end of the search, rather than of one candidate.
+func endsSearch(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || errors.Is(err, db.ErrLost))
 }
 
@@ -295,9 +307,9 @@ func (s *search) skipRest(reason string) {
 	}
 }
 
-// price finds what the indexes of the leading candidate cost on inserts.
-func (s *search) price(ctx context.Context) error {
-	if s.workshop == nil || len(s.all) == 0 || s.isLate() {
+// measureInserts finds what the indexes of the leading candidate cost on inserts.
+func (s *search) measureInserts(ctx context.Context) error {
+	if s.database == nil || len(s.all) == 0 || s.isPastDeadline() {
 		return nil
 	}
 	c := ranked(s.all, s.chosen())[0]
@@ -305,21 +317,21 @@ func (s *search) price(ctx context.Context) error {
 		return nil
 	}
 	s.progress(engine.Progress{Step: "Measuring the cost on inserts", Fraction: -1})
-	inserts, err := s.workshop.InsertCost(ctx, c.fix.Statements)
-	if ends(ctx, err) {
+	inserts, err := s.database.InsertCost(ctx, c.fix.Statements)
+	if endsSearch(ctx, err) {
 		return err
 	}
 	s.warn(err)
 	if err == nil && inserts.Rows == 0 {
-		s.trial.notices = append(s.trial.notices, "Inserts were not measured: "+inserts.Table+" has no rows to sample.")
+		s.result.notices = append(s.result.notices, "Inserts were not measured: "+inserts.Table+" has no rows to sample.")
 	}
-	s.trial.inserts = inserts
+	s.result.inserts = inserts
 	return nil
 }
 
 func (s *search) warn(err error) {
 	if err != nil {
-		s.trial.warnings = append(s.trial.warnings, err.Error()+".")
+		s.result.warnings = append(s.result.warnings, err.Error()+".")
 	}
 }
 
@@ -329,17 +341,17 @@ func (s *search) show() {
 	}
 }
 
-// snapshot returns the trial so far, which further work leaves alone.
+// snapshot returns the result so far, which further work leaves alone.
 func (s *search) snapshot() *Trial {
-	t := s.trial
+	t := s.result
 	t.notices, t.warnings = slices.Clone(t.notices), slices.Clone(t.warnings)
 	chosen := s.chosen()
 	for _, c := range ranked(s.all, chosen) {
-		t.cures = append(t.cures, *c)
+		t.candidates = append(t.candidates, *c)
 	}
-	t.cured = chosen != nil
-	if len(t.cures) > 0 && t.cures[0].after != nil {
-		t.Before, t.After = t.cures[0].before, t.cures[0].after
+	t.hasFix = chosen != nil
+	if len(t.candidates) > 0 && t.candidates[0].after != nil {
+		t.Before, t.After = t.candidates[0].before, t.candidates[0].after
 	}
 	return &t
 }

@@ -13,8 +13,8 @@ import (
 	"example.com/hotleaf/queries/request"
 )
 
-// A lever is one setting that may lead the planner to a plan that it rejected.
-type lever struct {
+// A plannerSetting is one setting that may lead the planner to a plan that it rejected.
+type plannerSetting struct {
 	name, value string
 	// bearsOn has the words of which a node's title must hold one, for the setting to be able to matter.
 	bearsOn []string
@@ -25,8 +25,8 @@ const pageCost = "random_page_cost"
 var (
 	joins   = []string{"Nested Loop", "Join"}
 	lookUps = []string{"Seq Scan", "Bitmap Heap Scan"}
-	// Those that say something true of a server come first, since the first to give a plan is named for it.
-	levers = []lever{
+	// A plan is named for the first setting that gives it. So the settings that describe the server come before those that turn a plan type off.
+	plannerSettings = []plannerSetting{
 		{pageCost, "1.1", lookUps},
 		{"join_collapse_limit", "16", joins},
 		{"enable_partitionwise_join", "on", []string{"Append"}},
@@ -53,7 +53,7 @@ func hasDisabledCost(p *plan.Plan) bool {
 	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Estimate.TotalCost >= disabledCost })
 }
 
-func (l lever) mayMove(p *plan.Plan) bool {
+func (l plannerSetting) mayMove(p *plan.Plan) bool {
 	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool {
 		title := n.Title()
 		return slices.ContainsFunc(l.bearsOn, func(word string) bool { return strings.Contains(title, word) })
@@ -83,7 +83,8 @@ func planUnder(ctx context.Context, site *engine.Site, r request.Request, settin
 
 // steer adds a candidate for each other plan that a single setting leads to.
 func (s *search) steer(ctx context.Context) error {
-	if !s.asked.open() || len(s.diagnosed.Findings) == 0 || s.sparesSource() || engine.MustRun(s.diagnosed.Request) != nil {
+	wanted := s.asked.triesAll() && len(s.diagnosed.Findings) > 0
+	if !wanted || s.sparesSource() || engine.MustRun(s.diagnosed.Request) != nil {
 		return nil
 	}
 	s.progress(engine.Progress{Step: "Looking for plans that the planner rejected", Fraction: -1})
@@ -92,13 +93,13 @@ func (s *search) steer(ctx context.Context) error {
 		return err
 	}
 	seen := map[string]bool{shapeOf(s.diagnosed.Plan): true}
-	for _, l := range levers {
-		if _, set := s.request.Settings[l.name]; set || s.isLate() || !l.mayMove(s.diagnosed.Plan) {
+	for _, l := range plannerSettings {
+		if _, set := s.request.Settings[l.name]; set || s.isPastDeadline() || !l.mayMove(s.diagnosed.Plan) {
 			continue
 		}
 		settings := map[string]string{l.name: l.value}
 		plans, err := planUnder(ctx, site, s.request, settings)
-		if ends(ctx, err) {
+		if endsSearch(ctx, err) {
 			return err
 		}
 		// An older server may lack the setting.
@@ -114,8 +115,8 @@ func (s *search) steer(ctx context.Context) error {
 	return nil
 }
 
-// lesson says what it means that a plan which the planner rejected does better.
-func (s *search) lesson(c *candidate) string {
+// explainSteering says what it means that a plan which the planner rejected does better.
+func (s *search) explainSteering(c *candidate) string {
 	if !c.helps() {
 		return ""
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/trial"
 )
 
 func parsedRun(t *testing.T, text string) *engine.Run {
@@ -29,7 +30,7 @@ func scanTaking(ms int, node, beside string) string {
 }
 
 func TestTimeDecidesOnlyWhereTheWorkChanged(t *testing.T) {
-	s := &search{workshop: &scratchWorkshop{}}
+	s := &search{database: &trial.Database{}}
 	const jit, trigger = `, "JIT": {"Functions": 2, "Options": {"Optimization": false}}`, `, "Triggers": [{"Trigger Name": "fk", "Time": %d, "Calls": 1}]`
 	for why, c := range map[string]struct {
 		before, after string

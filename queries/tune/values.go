@@ -18,7 +18,7 @@ import (
 // mostSampled bounds the values that are taken from the statistics, since each costs a run for every candidate that helps.
 const mostSampled = 4
 
-// A value is another one for a parameter or a constant of the query.
+// A value is an alternative to one of the query's parameters or constants, with what the query as it stands takes for it.
 type value struct {
 	name, text string
 	kind       string // how common it is, if it was sampled
@@ -26,7 +26,7 @@ type value struct {
 	before     plan.Figure
 
 	params   map[string]string
-	constant string // that it replaces, where there are no params
+	constant string // the constant that text replaces, where there are no params
 	beforeMS float64
 }
 
@@ -70,7 +70,7 @@ func (s *search) chooseValues(ctx context.Context) error {
 			return err
 		})
 	})
-	if ends(ctx, err) {
+	if endsSearch(ctx, err) {
 		return err
 	}
 	var sampled []*value
@@ -79,7 +79,7 @@ func (s *search) chooseValues(ctx context.Context) error {
 			sampled = append(sampled, s.valuesFor(use)...)
 		}
 	}
-	// The commonest values are those that a cure for a rare one hurts most, and the other way round.
+	// The commonest values are those that a fix for a rare one hurts most, and the other way round.
 	slices.SortStableFunc(sampled, func(a, b *value) int { return falseFirst(a.kind == "typical", b.kind == "typical") })
 	s.values = append(s.values, sampled[:min(len(sampled), mostSampled)]...)
 	return nil
@@ -106,7 +106,8 @@ func (s *search) valuesFor(use samples.Use) (all []*value) {
 func (s *search) paramOf(test sqltree.ColumnTest) string {
 	for i, name := range s.request.Query.Main.Params {
 		text, given := s.request.Params[name]
-		if given && (test.Param == i+1 || test.Param == 0 && text == test.Constant) {
+		shownByValue := test.Param == 0 && text == test.Constant
+		if given && (test.Param == i+1 || shownByValue) {
 			return name
 		}
 	}
@@ -122,7 +123,7 @@ func (s *search) measureValues(ctx context.Context) error {
 		s.progress(engine.Progress{Step: "Running " + s.request.Query.Name + " with another value of " + v.name, Fraction: -1})
 		r, _ := v.in(s.request)
 		if !v.given {
-			r.Timeout = allowance(r.Timeout, wholeMS(s.baseline.Plan))
+			r.Timeout = runTimeLimit(r.Timeout, wholeMS(s.baseline.Plan))
 		}
 		err := s.onSite(ctx, func(site *engine.Site) error {
 			_, p, err := s.runOnce(ctx, site, r)
@@ -131,7 +132,8 @@ func (s *search) measureValues(ctx context.Context) error {
 			}
 			return err
 		})
-		if ends(ctx, err) || err != nil && v.given && !isTimeout(err) {
+		refused := err != nil && !isTimeout(err)
+		if endsSearch(ctx, err) || refused && v.given {
 			return err
 		}
 	}
@@ -151,16 +153,17 @@ func (s *search) runOnce(ctx context.Context, site *engine.Site, r request.Reque
 }
 
 // tryValues runs a candidate with each other value, and compares a rewrite's rows for it too.
-func (s *search) tryValues(ctx context.Context, site *engine.Site, c *candidate, cured request.Request) error {
+func (s *search) tryValues(ctx context.Context, site *engine.Site, c *candidate, fixed request.Request) error {
 	for _, v := range s.values {
-		r, fits := v.in(cured)
-		if !fits || !v.before.Known && !v.given || s.isLate() {
+		r, fits := v.in(fixed)
+		wanted := v.before.Known || v.given
+		if !fits || !wanted || s.isPastDeadline() {
 			continue
 		}
-		r.Timeout = allowance(r.Timeout, v.beforeMS)
+		r.Timeout = runTimeLimit(r.Timeout, v.beforeMS)
 		j, p, err := s.runOnce(ctx, site, r)
 		switch {
-		case isTimeout(err) && s.isLate():
+		case isTimeout(err) && s.isPastDeadline():
 		case isTimeout(err):
 			c.others = append(c.others, outcome{value: *v})
 		case err != nil:
@@ -178,7 +181,8 @@ func (s *search) tryValues(ctx context.Context, site *engine.Site, c *candidate,
 // checkRowsFor takes a verdict from another value where that tells more. The rows of a sampled one are
 // compared only while there is no verdict, as for a query that gives no rows.
 func (s *search) checkRowsFor(ctx context.Context, c *candidate, v *value, rewritten *engine.Job) error {
-	if c.fix.Query == "" || c.rows.Mismatch || !v.before.Known || !v.given && c.rows.Outcome == samerows.Same {
+	settled := c.rows.Mismatch || !v.given && c.rows.Outcome == samerows.Same
+	if c.fix.Query == "" || !v.before.Known || settled {
 		return nil
 	}
 	r, _ := v.in(s.request)

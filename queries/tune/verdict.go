@@ -10,30 +10,31 @@ import (
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/samerows"
+	"example.com/hotleaf/queries/trial"
 )
 
 // leastChange is the factor below which a figure counts as unchanged.
 const leastChange = 1.05
 
-// verdict says whether the best cure worked, and how well that is known.
-func (t *Trial) verdict() []string {
-	lines := t.outcome()
-	if t.likeness != nil && t.likeness.Faithful {
-		return slices.Concat(lines, t.likeness.Lines)
+// verdict says whether the best fix worked, and how well that is known.
+func (r *Trial) verdict() []string {
+	lines := r.outcome()
+	if r.likeness != nil && r.likeness.Faithful {
+		return slices.Concat(lines, r.likeness.Lines)
 	}
-	if t.likeness != nil {
-		return slices.Concat(t.likeness.Lines, lines)
+	if r.likeness != nil {
+		return slices.Concat(r.likeness.Lines, lines)
 	}
 	return lines
 }
 
-func (t *Trial) outcome() []string {
-	c := t.best()
+func (r *Trial) outcome() []string {
+	c := r.best()
 	switch {
-	case len(t.cures) == 0 && t.healthy:
-		return []string{"Nothing to try: no waste was found in " + t.query.Name + "."}
-	case len(t.cures) == 0:
-		return []string{"Nothing to try: no finding on " + t.query.Name + " has a fix."}
+	case len(r.candidates) == 0 && r.healthy:
+		return []string{"Nothing to try: no waste was found in " + r.query.Name + "."}
+	case len(r.candidates) == 0:
+		return []string{"Nothing to try: no finding on " + r.query.Name + " has a fix."}
 	case c.state == waiting:
 		return []string{"No cure has been tried yet."}
 	case c.state == failed:
@@ -43,18 +44,18 @@ func (t *Trial) outcome() []string {
 	case !c.rowsAllow():
 		return c.rowLines()
 	}
-	lines := slices.Concat(t.workLines(), c.indexLines(), c.rowLines(), c.timeLines(), c.valueLines())
-	if !t.cured {
+	lines := slices.Concat(r.workLines(), c.indexLines(), c.rowLines(), c.timeLines(), c.valueLines())
+	if !r.hasFix {
 		return slices.Insert(lines, 0, fmt.Sprintf("Nothing that was tried is worth doing, as none gains %gx.", leastGain))
 	}
-	if c.shows != "" {
-		lines = append(lines, c.shows)
+	if c.insight != "" {
+		lines = append(lines, c.insight)
 	}
 	return lines
 }
 
-func (t *Trial) workLines() []string {
-	before, after := t.Before.Plan, t.After.Plan
+func (r *Trial) workLines() []string {
+	before, after := r.Before.Plan, r.After.Plan
 	switch {
 	case !after.Analyzed:
 		return []string{
@@ -63,13 +64,13 @@ func (t *Trial) workLines() []string {
 		}
 	case !before.Analyzed:
 		return []string{fmt.Sprintf("The query did not finish in %s. It now takes %s and %s.",
-			t.Before.Request.Timeout, units.MS(report.ElapsedMS(after).Value), units.Plural(after.Total.Buffers.Shared(), "buffer"))}
+			r.Before.Request.Timeout, units.MS(report.ElapsedMS(after).Value), units.Plural(after.Total.Buffers.Shared(), "buffer"))}
 	}
 	lines := []string{moved("Buffers", float64(before.Total.Buffers.Shared()), float64(after.Total.Buffers.Shared()))}
 	if was, is := before.Total.Buffers[plan.TempWritten], after.Total.Buffers[plan.TempWritten]; was+is > 0 {
 		lines = append(lines, moved("Blocks written to temporary files", float64(was), float64(is)))
 	}
-	return slices.Concat(lines, t.leafVerdicts())
+	return slices.Concat(lines, r.leafVerdicts())
 }
 
 func (c *candidate) indexLines() (lines []string) {
@@ -117,7 +118,7 @@ func (c *candidate) timeLines() []string {
 	return lines
 }
 
-// valueLines says what the cure does for other values: each that it hurts, and the rest together.
+// valueLines says what the fix does for other values: each that it hurts, and the rest together.
 func (c *candidate) valueLines() (lines []string) {
 	var spared []string
 	for _, o := range c.others {
@@ -148,14 +149,14 @@ func (v value) String() string {
 }
 
 // cautions says where the verdict could mislead.
-func (t *Trial) cautions() (lines []string) {
-	if t.After != nil && len(t.After.Further) > 0 {
+func (r *Trial) cautions() (lines []string) {
+	if r.After != nil && len(r.After.Further) > 0 {
 		lines = append(lines, fmt.Sprintf("Rules turn the query into %d statements, and only the first is compared here. "+
-			"hotleaf run shows them all.", 1+len(t.After.Further)))
+			"hotleaf run shows them all.", 1+len(r.After.Further)))
 	}
-	late := slices.IndexFunc(t.cures, func(c candidate) bool { return c.state == skipped })
-	if late > 0 && !t.stopped {
-		lines = append(lines, "Some cures were not tried: "+t.cures[late].reason+".")
+	late := slices.IndexFunc(r.candidates, func(c candidate) bool { return c.state == skipped })
+	if late > 0 && !r.stopped {
+		lines = append(lines, "Some cures were not tried: "+r.candidates[late].reason+".")
 	}
 	return lines
 }
@@ -178,20 +179,20 @@ func moved(what string, was, is float64) string {
 	}
 }
 
-func (t *Trial) leafVerdicts() (lines []string) {
+func (r *Trial) leafVerdicts() (lines []string) {
 	var cooled, still, heated []string
 	isIn := func(leaves []*partition.Leaf, leaf *partition.Leaf) bool {
 		return slices.ContainsFunc(leaves, func(other *partition.Leaf) bool { return other.Relation == leaf.Relation })
 	}
-	for _, leaf := range t.Before.Partitions.Hot {
-		if isIn(t.After.Partitions.Hot, leaf) {
+	for _, leaf := range r.Before.Partitions.Hot {
+		if isIn(r.After.Partitions.Hot, leaf) {
 			still = append(still, leaf.Label)
 		} else {
 			cooled = append(cooled, leaf.Label)
 		}
 	}
-	for _, leaf := range t.After.Partitions.Hot {
-		if !isIn(t.Before.Partitions.Hot, leaf) {
+	for _, leaf := range r.After.Partitions.Hot {
+		if !isIn(r.Before.Partitions.Hot, leaf) {
 			heated = append(heated, leaf.Label)
 		}
 	}
@@ -208,8 +209,8 @@ func (t *Trial) leafVerdicts() (lines []string) {
 	return lines
 }
 
-// scansOf counts the scans in the plan after the cure that read an index.
-func (c *candidate) scansOf(index NewIndex) (scans int) {
+// scansOf counts the scans in the plan after the fix that read an index.
+func (c *candidate) scansOf(index trial.NewIndex) (scans int) {
 	if c.after == nil {
 		return 0
 	}

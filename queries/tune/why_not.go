@@ -37,8 +37,8 @@ var nudges = [][]string{
 	{"seqscan", "indexscan"}, {"seqscan", "bitmapscan"}, {"seqscan", "bitmapscan", "sort"}, {"seqscan", "hashjoin", "mergejoin"},
 }
 
-// WhyNot asks the planner about the indexes that a run's scan did not use. The query is not run.
-func (b Tuner) WhyNot(ctx context.Context, run *engine.Run, scan *plan.Node, progress engine.Reporter) (*WhyNot, error) {
+// AskWhyNot asks the planner about the indexes that a run's scan did not use. The query is not run.
+func AskWhyNot(ctx context.Context, e *engine.Engine, run *engine.Run, scan *plan.Node, progress engine.Reporter) (*WhyNot, error) {
 	w := &WhyNot{scan: report.NodeName(run.Analysis, scan), cost: trueCost(run.Plan)}
 	for _, use := range run.IndexUses(scan) {
 		w.Answers = append(w.Answers, IndexAnswer{use: use})
@@ -48,7 +48,7 @@ func (b Tuner) WhyNot(ctx context.Context, run *engine.Run, scan *plan.Node, pro
 	if run.Request == nil || !slices.ContainsFunc(w.Answers, IndexAnswer.wasPassedOver) {
 		return w, nil
 	}
-	return engine.OnSite(ctx, b.Engine, *run.Request, progress, func(site *engine.Site) (*WhyNot, error) {
+	return engine.OnSite(ctx, e, *run.Request, progress, func(site *engine.Site) (*WhyNot, error) {
 		for _, nudge := range nudges {
 			settings := map[string]string{}
 			for _, name := range nudge {
@@ -79,7 +79,8 @@ func (w *WhyNot) consider(p *plan.Plan, scan *plan.Node, settings map[string]str
 		reads := slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool {
 			return catalog.NameOf(n) == catalog.NameOf(scan) && n.Alias == scan.Alias && slices.Contains(n.Indexes(), a.use.Index.Name)
 		})
-		if reads && a.wasPassedOver() && (a.Settings == nil || trueCost(p) < a.cost) {
+		cheapestYet := a.Settings == nil || trueCost(p) < a.cost
+		if reads && a.wasPassedOver() && cheapestYet {
 			a.Settings, a.cost = settings, trueCost(p)
 		}
 	}

@@ -13,10 +13,11 @@ import (
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/pages"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
-	"example.com/hotleaf/queries/tune"
+	"example.com/hotleaf/queries/trial"
 )
 
 // A Session is one walk through a lesson. Its steps are taken in order, one at a time.
@@ -28,7 +29,7 @@ type Session struct {
 	base     request.Request
 	paging   study.Paging
 	figures  figures
-	scratch  *tune.Scratch
+	scratch  *trial.Scratch
 	data     []request.Data // of each step
 	pictures map[string]*pages.Picture
 	board    scoreboard
@@ -52,7 +53,7 @@ type Outcome struct {
 
 // Start prepares to take a lesson on the private database. Close the session when it is done.
 func Start(l *Lesson, on *lab.Lab, paging study.Paging) (*Session, error) {
-	if on == nil || on.Sandbox() == nil {
+	if on == nil || !on.IsPrivate() {
 		return nil, errors.New("lessons run on the private database. Start them with hotleaf learn")
 	}
 	paging.Workers = 1 // lost and redundant rows are one client's figures
@@ -60,7 +61,7 @@ func Start(l *Lesson, on *lab.Lab, paging study.Paging) (*Session, error) {
 	dataset := l.Dataset
 	for _, step := range l.Steps {
 		dataset = cmp.Or(step.Dataset, dataset)
-		data, err := on.Sandbox().Choose(dataset, "")
+		data, err := private.Choose(dataset, "")
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", l.Name, err)
 		}

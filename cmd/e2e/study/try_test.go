@@ -11,6 +11,7 @@ import (
 	"example.com/hotleaf/cmd/e2e"
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/pgtest"
+	"example.com/hotleaf/fixtures/scratch"
 )
 
 // The tests here are not parallel, because PostgreSQL copies only a dataset that no other test keeps busy.
@@ -80,7 +81,7 @@ func TestTryInTheExplorerBesideAnIdleOne(t *testing.T) {
 }
 
 func TestOnlyAbandonedCopiesAreRemoved(t *testing.T) {
-	live, err := fixtures.New(pgtest.Server(t)).Copy(t.Context(), pgtest.Prepare(t, fixtures.Spec{Dataset: "issues"}), nil)
+	live, err := scratch.New(t.Context(), pgtest.Server(t), pgtest.Prepare(t, fixtures.Spec{Dataset: "issues"}).Database, nil, func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,10 +98,10 @@ func TestOnlyAbandonedCopiesAreRemoved(t *testing.T) {
 	ask.Await(t, 10*time.Second, "SELECT count(*)::text FROM pg_locks WHERE locktype = 'advisory' AND objid = hashtext('"+left+"')::oid", "0")
 
 	e2e.Shared(t).Output(t, "run", "--dataset", "issues", "list-page")
-	if !strings.Contains(left, "scratch") || exists(left) != "0" || exists(live.Database) != "1" {
-		t.Errorf("want %s gone and %s kept", left, live.Database)
+	if !strings.Contains(left, "scratch") || exists(left) != "0" || exists(live.Config.Database) != "1" {
+		t.Errorf("want %s gone and %s kept", left, live.Config.Database)
 	}
-	if err := live.Close(); err != nil || exists(live.Database) != "0" {
+	if err := live.Close(); err != nil || exists(live.Config.Database) != "0" {
 		t.Errorf("Close left its copy: %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
@@ -38,7 +39,7 @@ func (c *changer) pickQuery() {
 
 func (c *changer) pickIndexes() {
 	s := c.Session()
-	c.Open(widget.NewPicker("Index set", s.Lab.Sandbox().IndexSets(), s.Request.Indexes, changing(c, func(r *request.Request, name string) error {
+	c.Open(widget.NewPicker("Index set", lab.IndexSets(), s.Request.Indexes, changing(c, func(r *request.Request, name string) error {
 		r.Indexes = name
 		return nil
 	})))
@@ -46,20 +47,19 @@ func (c *changer) pickIndexes() {
 
 func (c *changer) pickDataset() {
 	s := c.Session()
-	c.Open(widget.NewPicker("Dataset", s.Lab.Sandbox().Datasets(), s.Request.Dataset, changing(c, c.setDataset)).
+	c.Open(widget.NewPicker("Dataset", lab.Datasets(), s.Request.Dataset, changing(c, c.setDataset)).
 		OrType("Or type a size and mix, such as study 10M or study 1M zipf, or the path of a .sql file. A dataset is seeded on first use."))
 }
 
 func (c *changer) setDataset(r *request.Request, text string) error {
 	s := c.Session()
-	sandbox := s.Lab.Sandbox()
-	data, err := sandbox.Choose(text, r.Indexes)
+	data, err := private.Choose(text, r.Indexes)
 	if err != nil {
 		return err
 	}
 	// The query may belong to the dataset that it was chosen for.
-	first := sandbox.FirstQuery(data.Dataset)
-	sameQueries := first == sandbox.FirstQuery(r.Dataset) && r.Query.Name != ""
+	first := private.FirstQuery(data.Dataset)
+	sameQueries := first == private.FirstQuery(r.Dataset) && r.Query.Name != ""
 	*r = r.On(data)
 	if sameQueries {
 		return nil

@@ -32,7 +32,7 @@ func (s *Session) Obstacle(needs Needs) string {
 		return "Lessons run on the private database. Quit, and start one with hotleaf learn."
 	case s.Lab == nil:
 		return "This plan is from a file, so there is no database to run on. Start hotleaf without a file, or with --dsn."
-	case (needs == Sandbox || needs == IndexSets) && s.Lab.Sandbox() == nil:
+	case (needs == Sandbox || needs == IndexSets) && !s.Lab.IsPrivate():
 		return "Datasets and index sets exist only on the private database. hotleaf never changes yours."
 	case needs == IndexSets && s.Request.Indexes == "":
 		return "This dataset has no index sets. Press t to try the proposed index, or I for one of your own."

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
@@ -139,7 +140,7 @@ func (c *comparer) run() {
 func (c *comparer) onBusyTopics() {
 	s := c.Session()
 	r := s.Request
-	data, err := s.Lab.Sandbox().Choose(study.BusyDataset, r.Indexes)
+	data, err := private.Choose(study.BusyDataset, r.Indexes)
 	if err != nil {
 		c.Fail(err)
 		return

@@ -64,7 +64,7 @@ func (p *paster) take(text, listTitle string) {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err == nil:
-			if s.Lab != nil && s.Lab.Sandbox() == nil {
+			if s.Lab != nil && !s.Lab.IsPrivate() {
 				err = s.Lab.ConsultLog(ctx, r, log, progress) // the plan opens even if the catalog cannot be read
 			}
 			return func() { p.open(log, listTitle) }, err

@@ -4,44 +4,58 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/trial"
 )
 
-// JSON writes the trial. What was not measured is null.
-func (t *Trial) JSON(o doc.Object) {
-	c, fix, script := t.best(), new(advice.Fix), ""
-	if t.cured {
+// JSON writes the result. What was not measured is null.
+func (r *Trial) JSON(o doc.Object) {
+	c, fix, script := r.best(), new(advice.Fix), ""
+	if r.hasFix {
 		fix, script = c.fix, c.script()
 	}
 	o.Text("sql", fix.SQL())
 	o.Text("query", fix.Query)
 	o.Bool("measured", c.state == measured)
-	o.Texts("verdict", t.verdict())
+	o.Texts("verdict", r.verdict())
 	o.Text("finding", c.title)
 	o.Text("script", script)
 	o.Figure("build_ms", c.tookMS())
-	doc.List(o, "indexes", c.build.Indexes, func(o doc.Object, index NewIndex) {
+	doc.List(o, "indexes", c.build.Indexes, func(o doc.Object, index trial.NewIndex) {
 		o.Text("name", index.Name)
 		o.Text("table", index.Table)
 		o.Figure("bytes", sizeOf(index.Bytes))
 		o.Bool("used", c.scansOf(index) > 0)
 	})
 	var inserts, twin, before, after func(doc.Object)
-	if t.inserts.Rows > 0 {
-		inserts = t.inserts.json
+	if r.inserts.Rows > 0 {
+		inserts = r.insertsJSON
 	}
-	if t.likeness != nil {
-		twin = t.likeness.json
+	if r.likeness != nil {
+		twin = r.likenessJSON
 	}
-	if t.After != nil {
-		before, after = t.Before.JSON, t.After.JSON
+	if r.After != nil {
+		before, after = r.Before.JSON, r.After.JSON
 	}
 	o.Object("inserts", inserts)
-	o.Bool("complete", !t.stopped)
-	doc.List(o, "cures", t.cures, func(o doc.Object, c candidate) { c.json(o) })
+	o.Bool("complete", !r.stopped)
+	doc.List(o, "cures", r.candidates, func(o doc.Object, c candidate) { c.json(o) })
 	o.Object("twin", twin)
-	o.Texts("notices", doc.Block{Lines: t.notices, Warnings: append(t.cautions(), t.warnings...)}.Sentences())
+	o.Texts("notices", doc.Block{Lines: r.notices, Warnings: append(r.cautions(), r.warnings...)}.Sentences())
 	o.Object("before", before)
 	o.Object("after", after)
+}
+
+func (r *Trial) insertsJSON(o doc.Object) {
+	o.Text("table", r.inserts.Table)
+	o.Int("rows", r.inserts.Rows)
+	r.inserts.PerRowJSON(o)
+}
+
+func (r *Trial) likenessJSON(o doc.Object) {
+	o.Bool("faithful", r.likeness.Faithful)
+	o.Int("source_blocks", r.likeness.SourceBlocks)
+	o.Int("twin_blocks", r.likeness.TwinBlocks)
+	o.Int("copied_bytes", r.likeness.CopiedBytes)
 }
 
 func sizeOf(bytes int64) plan.Figure { return plan.Figure{Value: float64(bytes), Known: bytes > 0} }
@@ -77,25 +91,4 @@ func (c *candidate) json(o doc.Object) {
 		o.Figure("after_blocks", other.after)
 		o.Bool("worse", other.isWorse())
 	})
-}
-
-func (c InsertCost) json(o doc.Object) {
-	o.Text("table", c.Table)
-	o.Int("rows", c.Rows)
-	PerRowJSON(o, c)
-}
-
-// PerRowJSON writes what one inserted row costs.
-func PerRowJSON(o doc.Object, c InsertCost) {
-	o.Figure("ms_per_row_without", plan.Known(c.MSWithout))
-	o.Figure("ms_per_row_with", plan.Known(c.MSWith))
-	o.Figure("wal_bytes_per_row_without", plan.Known(c.WALWithout))
-	o.Figure("wal_bytes_per_row_with", plan.Known(c.WALWith))
-}
-
-func (l *Likeness) json(o doc.Object) {
-	o.Bool("faithful", l.Faithful)
-	o.Int("source_blocks", l.SourceBlocks)
-	o.Int("twin_blocks", l.TwinBlocks)
-	o.Int("copied_bytes", l.CopiedBytes)
 }

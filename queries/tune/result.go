@@ -11,76 +11,77 @@ import (
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/trial"
 )
 
-// A Trial is the cures that were tried on a query, with the query before and after the best of them.
+// A Trial is the fixes that were tried on a query, with the query before and after the best of them.
 type Trial struct {
 	Where string
-	// Before and After are nil if the best cure could not be tried, and are estimates unless it was measured.
+	// Before and After are nil if the best fix could not be tried, and are estimates unless it was measured.
 	Before, After *engine.Run
 
-	query     queries.Query
-	cures     []candidate // the best first
-	cured     bool        // the first is worth doing
-	healthy   bool        // the query has no finding
-	stopped   bool
-	onScratch bool
-	likeness  *Likeness
-	inserts   InsertCost // of the first
+	query      queries.Query
+	candidates []candidate // the best first
+	hasFix     bool        // the first is worth doing
+	healthy    bool        // the query has no finding
+	stopped    bool
+	onScratch  bool
+	likeness   *trial.Likeness
+	inserts    trial.InsertCost // of the first
 
 	notices, warnings []string
 }
 
-// best returns the first of the cures, which is empty if there are none.
-func (t *Trial) best() *candidate {
-	if len(t.cures) == 0 {
+// best returns the first of the fixes, which is empty if there are none.
+func (r *Trial) best() *candidate {
+	if len(r.candidates) == 0 {
 		return &candidate{}
 	}
-	return &t.cures[0]
+	return &r.candidates[0]
 }
 
-// Document gives the verdict, the cure with its price, the ranking, the diff, and the script.
-func (t *Trial) Document() doc.Document {
-	summary, details := t.Sections()
-	if len(t.cures) > 1 {
-		summary = append(summary, t.Ranking())
+// Document gives the verdict, the fix with its price, the ranking, the diff, and the script.
+func (r *Trial) Document() doc.Document {
+	summary, details := r.Sections()
+	if len(r.candidates) > 1 {
+		summary = append(summary, r.Ranking())
 	}
 	return slices.Concat(summary, details)
 }
 
 // Sections returns what the Document has before its Ranking, and after it.
-func (t *Trial) Sections() (summary, details doc.Document) {
-	lines, warnings := slices.Concat(t.verdict(), t.notices), slices.Concat(t.cautions(), t.warnings)
-	if len(t.cures) == 0 {
+func (r *Trial) Sections() (summary, details doc.Document) {
+	lines, warnings := slices.Concat(r.verdict(), r.notices), slices.Concat(r.cautions(), r.warnings)
+	if len(r.candidates) == 0 {
 		lines = append(lines, "To try an index of your own, give --index, or press I in the explorer.")
 		return doc.Document{{Lines: lines, Warnings: warnings}}, nil
 	}
-	summary = doc.Document{{Heading: "Verdict", Lines: lines, Warnings: warnings}, t.cureBlock()}
-	c := t.best()
-	if t.After != nil {
-		details = engine.Diff(t.Before, t.After).Document()
+	summary = doc.Document{{Heading: "Verdict", Lines: lines, Warnings: warnings}, r.fixBlock()}
+	c := r.best()
+	if r.After != nil {
+		details = engine.Diff(r.Before, r.After).Document()
 		details[0].Heading, details[0].Lines = "Diff", details[0].Lines[:3]                      // the verdict has the hot leaves
-		details = slices.DeleteFunc(details, func(b doc.Block) bool { return b.Changes != nil }) // and the cure has these
+		details = slices.DeleteFunc(details, func(b doc.Block) bool { return b.Changes != nil }) // and the fix has these
 	}
-	if t.cured && c.fix.Query != "" {
+	if r.hasFix && c.fix.Query != "" {
 		details = append(details, doc.Block{Heading: "The rewritten query", Code: c.fix.Query})
 	}
-	if t.cured && c.fix.Script != "" {
+	if r.hasFix && c.fix.Script != "" {
 		details = append(details, doc.Block{Heading: "On a live database, with the lightest locks", Code: c.fix.Script})
 	}
-	for i, other := range t.cures[1:] {
+	for i, other := range r.candidates[1:] {
 		if other.isWorthOffering() {
 			heading := fmt.Sprintf("Cure %d, not measured", i+2)
-			details = append(details, doc.Block{Heading: heading, Changes: t.changes(&other), Code: cmp.Or(other.script(), other.fix.SQL())})
+			details = append(details, doc.Block{Heading: heading, Changes: r.changes(&other), Code: cmp.Or(other.script(), other.fix.SQL())})
 		}
 	}
 	return summary, details
 }
 
-func (t *Trial) cureBlock() doc.Block {
-	c := t.best()
-	block := doc.Block{Heading: "Cure: " + c.name(), Lines: t.price(), Changes: t.changes(c), Code: c.fix.SQL()}
-	if !t.cured {
+func (r *Trial) fixBlock() doc.Block {
+	c := r.best()
+	block := doc.Block{Heading: "Cure: " + c.name(), Lines: r.costLines(), Changes: r.changes(c), Code: c.fix.SQL()}
+	if !r.hasFix {
 		block.Heading = "Tried: " + c.name()
 	} else if c.steering {
 		block.Code = c.script()
@@ -88,11 +89,11 @@ func (t *Trial) cureBlock() doc.Block {
 	return block
 }
 
-func (t *Trial) changes(c *candidate) []string {
+func (r *Trial) changes(c *candidate) []string {
 	if c.fix.Query == "" {
 		return nil
 	}
-	return report.Changes(t.query.Source, c.fix.Query)
+	return report.Changes(r.query.Source, c.fix.Query)
 }
 
 // name says where a candidate comes from.
@@ -113,10 +114,10 @@ func (c *candidate) tookMS() plan.Figure {
 	return plan.Figure{Value: c.build.Took.Seconds() * 1000, Known: c.build.Took > 0}
 }
 
-func (t *Trial) price() (lines []string) {
-	c := t.best()
+func (r *Trial) costLines() (lines []string) {
+	c := r.best()
 	took, place := c.tookMS(), " on the copy."
-	if t.onScratch {
+	if r.onScratch {
 		place = " on a scratch copy."
 	}
 	switch {
@@ -124,10 +125,10 @@ func (t *Trial) price() (lines []string) {
 		lines = append(lines, "Size "+units.Bytes(c.bytes())+", built in "+units.MS(took.Value)+place)
 	case took.Known:
 		lines = append(lines, "It took "+units.MS(took.Value)+place)
-	case c.bytes() > 0 && t.After != nil:
+	case c.bytes() > 0 && r.After != nil:
 		lines = append(lines, "Size about "+units.Bytes(c.bytes())+", by HypoPG's estimate.")
 	}
-	if cost := t.inserts; cost.Rows > 0 {
+	if cost := r.inserts; cost.Rows > 0 {
 		lines = append(lines, fmt.Sprintf("Each inserted row: %.1f → %.1f µs and %s → %s bytes of WAL (batches of %s).",
 			cost.MSWithout*1000, cost.MSWith*1000, units.Count(cost.WALWithout), units.Count(cost.WALWith), units.Count(cost.Rows)))
 		if cost.MSWith <= cost.MSWithout {
@@ -138,18 +139,18 @@ func (t *Trial) price() (lines []string) {
 }
 
 // Table returns every step of the diff.
-func (t *Trial) Table() *doc.Table {
-	if t.After != nil {
-		return engine.Diff(t.Before, t.After).Table()
+func (r *Trial) Table() *doc.Table {
+	if r.After != nil {
+		return engine.Diff(r.Before, r.After).Table()
 	}
 	table := &doc.Table{Columns: doc.Columns("verdict", "sql")}
-	table.Add(doc.Text(t.verdict()[0]), doc.Text(t.best().fix.SQL()))
+	table.Add(doc.Text(r.verdict()[0]), doc.Text(r.best().fix.SQL()))
 	return table
 }
 
-// Runs returns the query before and after the cure in a row of the Ranking, counted from 0, or else the reason that it cannot be taken up.
-func (t *Trial) Runs(row int) (before, after *engine.Run, obstacle string) {
-	c := &t.cures[row]
+// Runs returns the query before and after the fix in a row of the Ranking, counted from 0, or else the reason that it cannot be taken up.
+func (r *Trial) Runs(row int) (before, after *engine.Run, obstacle string) {
+	c := &r.candidates[row]
 	switch {
 	case c.after == nil:
 		return nil, nil, "This cure has no plan: " + c.result().Text + "."

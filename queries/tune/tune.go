@@ -1,0 +1,49 @@
+// Package tune searches for the fix of a query: it measures every candidate against one baseline, and ranks them.
+// A candidate that changes tables is measured on a trial database where there is one, and is estimated elsewhere.
+package tune
+
+import (
+	"context"
+	"time"
+
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/trial"
+)
+
+// defaultTimeLimit bounds a search on the user's own database.
+const defaultTimeLimit = 2 * time.Minute
+
+// A Search says which fixes to try. The zero value tries all that the findings suggest, and other plans too.
+type Search struct {
+	// Finding, counted from 1, or else Only keeps the search to the fixes of one finding.
+	Finding int
+	Only    *advice.Finding
+	// Indexes and Rewrites are the user's own. They are tried alone, unless All is set.
+	Indexes  []sqltree.CreateIndex
+	Rewrites []string
+	All      bool
+	// TimeLimit is the time after which no further run begins. With 0 there is a limit only on the user's own database.
+	TimeLimit time.Duration
+	// Watch, if not nil, is given the result so far whenever it has changed. It may keep it.
+	Watch func(*Trial)
+}
+
+func (s Search) hasOwn() bool { return len(s.Indexes)+len(s.Rewrites) > 0 }
+
+// triesAll reports whether the search may take any fix that it can think of.
+func (s Search) triesAll() bool {
+	oneFinding := s.Finding != 0 || s.Only != nil
+	return !oneFinding && (s.All || !s.hasOwn())
+}
+
+// Run measures the candidates and ranks them. If it is stopped, it returns what is done with the error.
+func (s Search) Run(ctx context.Context, databases trial.Provider, r request.Request, progress engine.Reporter) (*Trial, error) {
+	r.NoAnalyze = false
+	return engine.OnSite(ctx, databases.Engine, r, progress, func(source *engine.Site) (*Trial, error) {
+		running := &search{databases: databases, asked: s, request: r, source: source, progress: progress}
+		return running.run(ctx)
+	})
+}
