@@ -19,8 +19,10 @@ import (
 
 const (
 	// sampleRows are read from the table. Every heldOut-th goes into the batch that is inserted, and the rest fill the stand-in tables.
-	sampleRows   = 20_000
-	heldOut      = 20
+	sampleRows = 20_000
+	heldOut    = 20
+	// sampleBytes bounds the sample of a table with wide rows, so that the stand-ins fit in the disk that a copy keeps free.
+	sampleBytes  = 20 << 20
 	insertRounds = 5
 )
 
@@ -124,8 +126,10 @@ func standIns(schema, table string, indexes []sqltree.CreateIndex) []string {
 	part := func(test string) string {
 		return fmt.Sprintf("SELECT (whole).* FROM %s WHERE n %% %d %s", sample, heldOut, test)
 	}
+	limit := fmt.Sprintf("SELECT least(%d, %d + %d / pg_catalog.avg(bytes)) FROM (SELECT pg_catalog.pg_column_size(t.*) AS bytes FROM ONLY %s AS t LIMIT 100) AS first",
+		sampleRows, heldOut, sampleBytes, table)
 	statements := []string{
-		fmt.Sprintf("CREATE TABLE %s AS SELECT t.*::%[2]s AS whole, row_number() OVER () AS n FROM ONLY %[2]s AS t LIMIT %[3]d", sample, table, sampleRows),
+		fmt.Sprintf("CREATE TABLE %s AS SELECT t.*::%[2]s AS whole, row_number() OVER () AS n FROM ONLY %[2]s AS t LIMIT (%[3]s)", sample, table, limit),
 		"CREATE TABLE " + schema + ".hotleaf_batch AS " + part("= 1"),
 	}
 	for _, name := range []string{".hotleaf_without", ".hotleaf_with"} {

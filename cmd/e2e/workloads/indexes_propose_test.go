@@ -134,3 +134,30 @@ func TestProposeSizesAPartialIndexAndNamesWhatNeedsARewrite(t *testing.T) {
 	printed := h.Output(t, "indexes", "--propose", folder, "--budget", "64kB")
 	e2e.WantText(t, printed, "WHERE state = 'lost'", "for 1 of 2 queries", "A rewrite may cure owner.sql")
 }
+
+// PostgreSQL 18 recounts in an index build only if autovacuum is on, so this test bites on the earlier versions.
+func TestProposeCreditsNoIndexWithARecountOnAClone(t *testing.T) {
+	t.Parallel()
+	// While no page counts as all-visible, the count reads the whole table. After a recount it reads only players_city.
+	setup := []string{playersSQL, "CREATE INDEX players_city ON players (city)", "VACUUM players", "UPDATE pg_class SET relallvisible = 0 WHERE relname = 'players'"}
+	source, clone := pgtest.Primary(t), pgtest.Primary(t)
+	pgtest.Exec(t, source.Config(t, "postgres"), setup...)
+	pgtest.Exec(t, clone.Config(t, "postgres"), append(setup, "COMMENT ON DATABASE postgres IS 'hotleaf: disposable'")...)
+	folder := folderOf(t, map[string]string{"coach.sql": "SELECT * FROM players WHERE coach = 5", "count.sql": "SELECT count(*) FROM players WHERE city < 1500"})
+	got := e2e.Decode[struct {
+		Queries []struct {
+			Name   string
+			Before float64 `json:"before_blocks"`
+			After  float64 `json:"after_blocks"`
+		}
+	}](t, e2e.Shared(t).Output(t, "indexes", "--propose", folder, "--format", "json",
+		"--dsn", source.URL(pgtest.Superuser, "postgres"), "--clone", clone.URL(pgtest.Superuser, "postgres")))
+	if len(got.Queries) != 2 {
+		t.Fatalf("%+v", got)
+	}
+	for _, q := range got.Queries {
+		if gains := q.Before > 2*q.After; gains != strings.Contains(q.Name, "coach") {
+			t.Errorf("only coach.sql gains by an index: %+v", q)
+		}
+	}
+}
