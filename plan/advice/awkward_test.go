@@ -33,6 +33,7 @@ func TestOnAwkwardTables(t *testing.T) {
 	t.Cleanup(s.conn.Close)
 	t.Run("indexes that build", s.testIndexesBuild)
 	t.Run("virtual columns", s.testVirtualColumns)
+	t.Run("the index of a rewrite", s.testIndexOfRewrite)
 	t.Run("predicates", s.testPredicates)
 	t.Run("array literals", s.testArrayLiterals)
 	t.Run("inheritance", s.testInheritance)
@@ -95,12 +96,30 @@ func (s shop) testVirtualColumns(t *testing.T) {
 		t.Skip("virtual columns came with PostgreSQL 18")
 	}
 	q := query{sql: "SELECT DISTINCT ON (bin) id FROM part ORDER BY bin, id DESC"}
-	if a := s.analyze(t, q); a.Rewritable {
+	if a := s.withRewrites(t, q.sql); a.Rewrites != nil || firstIndexes(a) != "" {
 		t.Errorf("a rewrite would ask for an index on the virtual column:%s", describe(a))
 	}
 	q.sql = "SELECT pad FROM part WHERE bin = 11"
 	a := s.analyze(t, q)
 	s.wantCure(t, q, a, &a.Findings[0], buffers)
+}
+
+// The rewrite's index leads with the column that the query fixes, so that has to fit into a B-tree too.
+func (s shop) testIndexOfRewrite(t *testing.T) {
+	pgtest.Exec(t, s.config, `CREATE TABLE remark AS SELECT g AS id, g % 5 AS topic, 'a'::text AS brief, 'a'::text AS body, ''::char(100) AS pad FROM generate_series(1, 50000) g;
+		ALTER TABLE remark ALTER id SET NOT NULL, ALTER topic SET NOT NULL, ADD UNIQUE (id);
+		UPDATE remark SET body = (SELECT string_agg(md5(g::text), '') FROM generate_series(1, 300) g) WHERE id = 1`, flush, "VACUUM ANALYZE remark")
+	for column, wantRewrite := range map[string]bool{"brief": true, "body": false} {
+		a := s.withRewrites(t, "SELECT DISTINCT ON (topic) topic, pad FROM remark WHERE "+column+" = 'a' ORDER BY topic, id DESC")
+		if !a.Rewritable || (a.Rewrites != nil) != wantRewrite {
+			t.Errorf("%s has the rewrites %q:%s", column, a.Rewrites, describe(a))
+		}
+		for _, f := range a.Findings {
+			for _, fix := range f.Fixes() {
+				pgtest.Exec(t, s.config, "BEGIN; "+fix.SQL()+" ROLLBACK")
+			}
+		}
+	}
 }
 
 func (s shop) testPredicates(t *testing.T) {

@@ -72,8 +72,12 @@ func optionsFor(r *review, f *Finding, w *rewrite.Rewriter) (options []option) {
 		for _, found := range w.Rewrites(m.kind, m.aim) {
 			forecast, asked := r.Server.Forecasts[found.SQL]
 			accepted := asked && !forecast.Rejected || r.Server.Forecasts == nil
-			if accepted && !slices.ContainsFunc(options, func(o option) bool { return o.SQL == found.SQL }) {
-				options = append(options, weigh(r, found, forecast))
+			if !accepted || slices.ContainsFunc(options, func(o option) bool { return o.SQL == found.SQL }) {
+				continue
+			}
+			// A rewrite that needs an index would be slower without it.
+			if needed, safe := designNeeded(r, found.Index); safe {
+				options = append(options, weigh(r, found, needed, forecast))
 			}
 		}
 	}
@@ -87,7 +91,7 @@ func optionsFor(r *review, f *Finding, w *rewrite.Rewriter) (options []option) {
 	return options
 }
 
-func weigh(r *review, found rewrite.Rewrite, forecast catalog.Forecast) option {
+func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast catalog.Forecast) option {
 	o := option{Rewrite: found, cost: forecast.Cost, indexes: forecast.Indexes}
 	now := forecastOf(r.Plan)
 	cheaper := forecast.Cost <= mostCostLeft*now.Cost
@@ -100,7 +104,7 @@ func weigh(r *review, found rewrite.Rewrite, forecast catalog.Forecast) option {
 	switch {
 	case forecast.Scans == 0:
 	case found.Unpriced:
-		o.helps, o.indexes = true, proposalOf(r, found.Index)
+		o.helps, o.indexes = true, needed
 	case o.indexes == nil && forecast.Pages > allBlocks(r):
 	case cheaper || cheaperInFull, prunes || searches:
 		o.helps, o.priced = true, cheaper
@@ -131,11 +135,25 @@ func (r *review) wholePages() (pages float64) {
 	return pages
 }
 
-func proposalOf(r *review, index *catalog.Index) []catalog.Index {
-	if index == nil {
-		return nil
+// designNeeded returns the index that a rewrite needs, if any, as index design writes it. It reports false if that is not known to be safe to build.
+func designNeeded(r *review, wanted *catalog.Index) (indexes []catalog.Index, safe bool) {
+	if wanted == nil {
+		return nil, true
 	}
-	return []catalog.Index{named(*index)}
+	at := slices.IndexFunc(r.groups, func(g *scanGroup) bool { return slices.Contains(r.aimAt(g, "").Tables, wanted.Table) })
+	if at < 0 {
+		return nil, false
+	}
+	c := r.caseOf(r.groups[at])
+	table := *c.table
+	if table.Root == nil || !table.Root.Indexable {
+		return nil, false
+	}
+	if !table.Leaf.Inherits() {
+		table.Name, table.Partitioned = wanted.Table, wanted.Partitioned // the statement may name one partition
+	}
+	index, safe := table.BTreeOn(wanted.Keys)
+	return c.onEachChild([]catalog.Index{index}), safe
 }
 
 // offerRewrites makes the best rewrite a finding's fix, if it is sure enough and no costlier than the fix that it has.

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/advice/rewrite"
-	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
@@ -74,9 +72,7 @@ func firstOfGroupAt(c *scanCase, at int) *Finding {
 	if join := c.discardsLater[0]; join.kind == inJoin {
 		aim.Joined = c.distinctRows(otherSide(join.at, join.from))
 	}
-	if !mayGroupByVirtual(c, d) {
-		f.rewriteBy(rewrite.FirstOfEachGroup, aim)
-	}
+	f.rewriteBy(rewrite.FirstOfEachGroup, aim)
 	return f
 }
 
@@ -106,16 +102,6 @@ func canIndexGroups(c *scanCase, d discard) bool {
 		}
 	}
 	return c.table.Root == nil || !slices.ContainsFunc(groupKeys(c, d), func(key *sqltree.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
-}
-
-// mayGroupByVirtual reports whether a key may be a virtual column, which a plan shows as its expression.
-// A rewrite would take it for a plain column, and ask for an index on it.
-func mayGroupByVirtual(c *scanCase, d discard) bool {
-	if c.table.Root == nil || !slices.ContainsFunc(c.table.Root.Columns, func(column catalog.Column) bool { return column.Virtual }) {
-		return false
-	}
-	return slices.ContainsFunc(groupKeys(c, d), func(key *sqltree.Expr) bool { return key.Kind != sqltree.Column }) ||
-		slices.ContainsFunc(c.ownTerms(), func(term *indexing.Term) bool { return !term.IsOnColumn() })
 }
 
 // searchesWorthMaking returns how many index searches would cost clearly less than the scan. Each search goes into every leaf.

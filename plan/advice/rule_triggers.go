@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -76,11 +77,15 @@ func firedOn(r *review, key catalog.ForeignKey) bool {
 func indexForeignKeys(r *review, f *Finding, keys []catalog.ForeignKey) {
 	f.Fix = &Fix{}
 	for _, key := range keys {
-		index := catalog.Index{Table: key.Table, Partitioned: key.Partitioned, Method: "btree", Equal: len(key.Columns)}
+		var columns []catalog.Key
 		for _, column := range key.Columns {
-			index.Keys = append(index.Keys, catalog.Key{Expression: sqltext.Identifier(column)})
+			columns = append(columns, catalog.Key{Expression: sqltext.Identifier(column)})
 		}
-		f.Fix.Indexes = append(f.Fix.Indexes, named(index))
+		table := indexing.Table{Name: key.Table, Partitioned: key.Partitioned}
+		if index, safe := table.BTreeOn(columns); safe {
+			index.Equal = len(columns)
+			f.Fix.Indexes = append(f.Fix.Indexes, index)
+		}
 		f.Message += fmt.Sprintf(" The foreign key %s has no index that starts with %s and holds all its rows, so each row of %s that goes or changes reads all of %s.",
 			key.Name, units.List(key.Columns, 4), key.References.Name, key.Table.Name)
 	}
