@@ -154,7 +154,7 @@ func (c *scanCase) nameTheIndex(f *Finding, path accessPath, d *indexing.Candida
 	f.indexAdvice = sentences(f.indexAdvice, c.castCaveat(d))
 }
 
-// hasIndexLike reports whether it would be false to say that the table has no index on a design's keys.
+// hasIndexLike reports whether it would be false to say that the table has no index on a candidate's keys.
 // One may be partial, of another kind, in another order, or on only some of the leaves.
 func (c *scanCase) hasIndexLike(d *indexing.Candidate) bool {
 	// The leaves nearly always have the same indexes, and there may be thousands.
@@ -200,7 +200,9 @@ func (c *scanCase) whyNoIndexOn(key *sqltree.Expr) string {
 // castCaveat warns where a plan alone cannot tell a varchar from a column that is truly cast.
 func (c *scanCase) castCaveat(d *indexing.Candidate) string {
 	for _, term := range d.Served {
-		if c.table.Root == nil && term.IsOnColumn() && !slices.Contains(term.Args, term.Key) && term.Value != nil && term.Value.Type == "text" {
+		wasCast := term.IsOnColumn() && !slices.Contains(term.Args, term.Key)
+		comparesText := term.Value != nil && term.Value.Type == "text"
+		if c.table.Root == nil && wasCast && comparesText {
 			return "That holds if " + term.Key.SQL + " is a varchar. If not, its cast to text hides any index on it, and has to go."
 		}
 	}

@@ -21,7 +21,7 @@ func wantsIndex(c *scanCase) (best *Finding) {
 		}
 	}
 	if best != nil && best.Fix == nil && c.unpruned {
-		return nil // the same condition is told of as the cause of that
+		return nil // the finding on the unpruned partitions names the same condition
 	}
 	return best
 }
@@ -32,16 +32,16 @@ func (c *scanCase) beats(path accessPath, f, earlier *Finding) bool {
 		return f.symptomIn == nil
 	}
 	// An order that stops after a few rows stays as fast when more of them match.
-	stopsSoon := path.kind == inOrder && f.Fix != nil && f.blocksLeft < leastHeapBlocks && c.rows > 10*path.needs.Limit
-	return stopsSoon || 2*f.blocksLeft < earlier.blocksLeft
+	indexesOrder := path.kind == inOrder && f.Fix != nil
+	stopsSoon := indexesOrder && f.blocksLeft < leastHeapBlocks && c.rows > earlyStopGain*path.needs.Limit
+	return stopsSoon || newIndexGain*f.blocksLeft < earlier.blocksLeft
 }
 
+// judgePath returns the finding for one access path: that the planner passes over its index, that a mismatch hides one, or that one is missing.
 func (c *scanCase) judgePath(path accessPath) *Finding {
-	// An index that exists is preferred unless a new one does clearly better.
-	const slack = 8
-	proposed, present := c.proposedFor(path), c.existingFor(path)
-	if present != nil && (proposed == nil || present.Blocks <= 2*proposed.Blocks+slack) {
-		f := c.passedOver(path, present)
+	proposed, existing := c.proposedFor(path), c.existingFor(path)
+	if existing != nil && (proposed == nil || existing.Blocks <= newIndexGain*proposed.Blocks+newIndexSlack) {
+		f := c.passedOver(path, existing)
 		if f != nil && path.kind == pastLimit {
 			c.offTheWalk(f, path)
 		}
@@ -51,14 +51,17 @@ func (c *scanCase) judgePath(path accessPath) *Finding {
 		if proposed != nil {
 			return c.avoids(path, d) && d.Entries <= leastGain*proposed.Entries+leastBlocks
 		}
-		return c.improves(path, d) || path.kind == pastFilter && c.avoids(path, d) && d.Blocks*leastGain <= path.before
+		sparesFilter := path.kind == pastFilter && c.avoids(path, d) && d.Blocks*leastGain <= path.before
+		return sparesFilter || c.improves(path, d)
 	})
 	// If another order of the columns helped, a new index would have been proposed.
 	if mismatch == nil || mismatch.Reason == indexing.ColumnOrder && proposed == nil {
 		mismatch = c.wrappedTerm(path, proposed)
 	}
 	// The rows of a weekday, say, lie all over the index, so only a search for few of them would gain.
-	if proposed == nil && mismatch != nil && mismatch.Reason == indexing.Function && !isPeriod(mismatch.Term.Key) && path.kind == pastFilter && c.discarded() < 0.9 {
+	isScattered := mismatch != nil && mismatch.Reason == indexing.Function && !isPeriod(mismatch.Term.Key)
+	keepsMany := path.kind == pastFilter && c.discarded() < mostDiscarded
+	if proposed == nil && isScattered && keepsMany {
 		return nil
 	}
 	if mismatch == nil && proposed == nil {
@@ -98,8 +101,8 @@ func (c *scanCase) offTheWalk(f *Finding, path accessPath) {
 		return
 	}
 	walked, pages := path.needs.Order[0].Name, c.needs.Pages
-	// Where the table lies in the index's order, they are in the part that the walk did not reach.
-	if math.Abs(c.table.Column(walked).Correlation) > 0.9 {
+	// Where the table lies in the index's order, the matching rows are in the part that the walk did not reach.
+	if math.Abs(c.table.Column(walked).Correlation) > strongCorrelation {
 		pages *= 1 - min(1, c.read()/c.needs.Rows)
 	}
 	aim := c.aimAt(c.scanGroup, walked)
@@ -115,7 +118,7 @@ func (c *scanCase) proposedFor(path accessPath) *indexing.Candidate {
 	}
 	for _, needs := range path.others {
 		more := needs.BestNew()
-		if present := needs.BestExisting(); present != nil && present.Ordered {
+		if existing := needs.BestExisting(); existing != nil && existing.Ordered {
 			continue
 		}
 		if more == nil {
@@ -142,10 +145,8 @@ func (c *scanCase) existingFor(path accessPath) *indexing.Candidate {
 	return d
 }
 
-// improves reports whether a design avoids the access path's discard, and saves enough by that.
+// improves reports whether a candidate avoids the access path's waste, and is estimated to save enough for a finding.
 func (c *scanCase) improves(path accessPath, d *indexing.Candidate) bool {
-	// An index that finds this little saves the work on the rows, even if they lie on most of the pages.
-	const few, fewUnplaced, fewInOrder = 0.03, 0.1, 0.25
 	if !c.avoids(path, d) {
 		return false
 	}
@@ -153,23 +154,28 @@ func (c *scanCase) improves(path accessPath, d *indexing.Candidate) bool {
 	gains := after*leastGain <= path.before
 	switch path.kind {
 	case pastFilter, pastLimit:
-		if c.discarded() < 0.9 {
+		if c.discarded() < mostDiscarded {
 			// So many rows are only worth an index where they lie together.
-			return c.discarded() >= 0.8 && c.table.Root != nil && !d.Covers && after*(leastGain+1) <= path.before
+			lieTogether := c.table.Root != nil && !d.Covers && after*(leastGain+1) <= path.before
+			return lieTogether && c.discarded() >= leastClusteredDiscarded
 		}
 		unplaced := c.table.Root == nil || d.SeeksNulls // nothing says where the rows lie
-		return gains || d.Fetched <= few*c.read() && after <= path.before || unplaced && d.Fetched <= fewUnplaced*c.read()
+		// An index that finds so few rows saves the work on the others, even if they lie on most of the pages.
+		findsVeryFew := d.Fetched <= veryFewKept*c.read() && after <= path.before
+		findsFew := unplaced && d.Fetched <= fewKept*c.read()
+		return gains || findsVeryFew || findsFew
 	case pastIndex:
 		return gains && !c.uses(d.Existing)
 	case fromJoin:
 		return gains
 	default:
 		// Many small sorts cost little more than as many searches would.
-		return gains || d.Entries <= fewInOrder*c.read() && after <= path.before && c.read() >= leastHeapBlocks*c.starts
+		sparesLargeSort := d.Entries <= mostKeptInOrder*c.read() && c.read() >= leastHeapBlocks*c.starts
+		return gains || sparesLargeSort && after <= path.before
 	}
 }
 
-// avoids reports whether a design searches by what the access path's discard comes of.
+// avoids reports whether a candidate searches by the condition, or gives the order, that the waste comes from.
 func (c *scanCase) avoids(path accessPath, d *indexing.Candidate) bool {
 	switch path.kind {
 	case pastFilter, pastLimit:
@@ -183,7 +189,7 @@ func (c *scanCase) avoids(path accessPath, d *indexing.Candidate) bool {
 	}
 }
 
-// filtersAlong reports whether a condition that a design cannot search by tests the first key of its order.
+// filtersAlong reports whether a condition that a candidate cannot search by tests the first key of its order.
 // The rows that fail it then lie together, and may be the first that the index gives.
 func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Candidate) bool {
 	sorted := c.table.Reads(first.Expr)
@@ -196,7 +202,9 @@ func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Candidate) bo
 func (c *scanCase) plannerWouldLeave(path accessPath, d *indexing.Candidate) bool {
 	const randomPage = 4
 	n, limit := c.costliest, path.discard.at
-	if c.table.Root == nil || path.needs.Order == nil || !n.Estimate.Known || len(c.scanGroup.scans) > 1 || d.Covers || limit != n.Parent {
+	pricesKnown := c.table.Root != nil && n.Estimate.Known
+	isPlainWalk := path.needs.Order != nil && len(c.scanGroup.scans) == 1 && limit == n.Parent
+	if !pricesKnown || !isPlainWalk || d.Covers {
 		return true
 	}
 	pageCost := c.Plan.Fields.Items("Settings").Number("random_page_cost")
@@ -210,8 +218,8 @@ func (c *scanCase) plannerWouldLeave(path accessPath, d *indexing.Candidate) boo
 
 // unsortable reports a sort under a LIMIT that no index was found for.
 func (c *scanCase) unsortable(path accessPath) *Finding {
-	const mostKept = 0.02
-	if path.kind != inOrder || path.discard.joins != nil || path.discard.kept() > mostKept || c.rows/max(1, c.starts) < leastRows {
+	sortsOneTable := path.kind == inOrder && path.discard.joins == nil
+	if !sortsOneTable || path.discard.kept() > mostKeptUnsortable || c.rows/max(1, c.starts) < leastRows {
 		return nil
 	}
 	f := c.pathFinding(path)

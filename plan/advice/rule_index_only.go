@@ -16,35 +16,32 @@ var indexOnlyRule = &Rule{
 
 // couldBeIndexOnly finds an index scan that goes to the table for a few narrow columns.
 func couldBeIndexOnly(c *scanCase) *Finding {
-	// A search for a row or two has little to gain, and neither has a scan whose rows lie together.
-	const leastRowsASearch, leastBlocksARow, leastOwnShare, leastAlone = 10, 0.2, 0.3, 500
 	n := c.costliest
-	if n.Type != "Index Scan" && n.Type != "Bitmap Heap Scan" || len(n.Indexes()) != 1 || c.needs == nil || !c.Plan.HasBuffers || c.callsUsersFunction() {
+	usesOneIndex := (n.Type == "Index Scan" || n.Type == "Bitmap Heap Scan") && len(n.Indexes()) == 1
+	buffersAreOwn := c.Plan.HasBuffers && !c.callsUsersFunction()
+	if !usesOneIndex || !buffersAreOwn || c.needs == nil {
 		return nil
 	}
 	// Where the filter discards much, the index is not yet the right one, and only a large scan makes it worth widening.
-	if c.discarded() > 0.9 || c.removed > c.rows && c.blocks < leastRows {
+	if c.discarded() > mostDiscarded || c.removed > c.rows && c.blocks < leastRows {
 		return nil
 	}
-	if c.read() < leastRowsASearch*c.searches() || c.blocks < leastBlocksARow*c.read() || c.share(&c.work) < leastOwnShare {
+	if c.read() < leastRowsASearch*c.searches() || c.blocks < leastBlocksARow*c.read() || c.share(&c.work) < largeShare {
 		return nil
 	}
 	// A quick query is left alone, unless it is a page of this one table, or pays for every leaf to fill one.
 	limited := slices.ContainsFunc(c.Plan.Nodes, func(above *plan.Node) bool { return above.Type == "Limit" && above.Contains(n) })
 	paged := limited && (len(c.scanGroup.scans) > 1 || n.Parent == c.Plan.Root)
-	if c.blocks < leastAlone && !paged {
+	if c.blocks < leastIndexOnlyBlocks && !paged {
 		return nil
 	}
 	// A few dozen buffers matter only where they are most of the query.
-	if c.blocks < 2*leastBlocks && c.share(&c.work) < 2*leastOwnShare {
+	if c.blocks < 2*leastBlocks && c.share(&c.work) < 2*largeShare {
 		return nil
 	}
-	needs := *c.needs
-	if c.searched == nil {
-		needs.Order, needs.Limit = c.table.OrderOf(n.Index), c.rows/max(1, c.starts) // it is walked for its order alone
-	}
+	needs := c.requirementsAsRead()
 	d := needs.Covering(n.Indexes()[0])
-	if present := needs.BestExisting(); d == nil || present != nil && present.Covers {
+	if existing := needs.BestExisting(); d == nil || existing != nil && existing.Covers {
 		return nil
 	}
 	include, them := d.Indexes[0].Include, "them"

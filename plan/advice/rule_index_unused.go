@@ -66,7 +66,7 @@ func asWritten(offer string) string {
 	return "If the query cannot change, a new index serves it as it stands. " + offer
 }
 
-// explainTermMismatch is for the mismatchs that lie in how a condition is written.
+// explainTermMismatch is for the mismatches that lie in how a condition is written.
 func (c *scanCase) explainTermMismatch(f *Finding, o *indexing.Mismatch, index string) string {
 	term, column := o.Term, sqltext.Identifier(o.Term.Reads[0])
 	if o.Index == nil {
@@ -95,7 +95,8 @@ func (c *scanCase) explainTermMismatch(f *Finding, o *indexing.Mismatch, index s
 		return sentences(cause, "It comes from the row policy "+policy+", so that is what has to change.", how)
 	}
 	c.freeColumn(f, term.Reads[0])
-	if o.Index == nil && c.table.Leaf != nil && how != "" && c.table.IndexStartingWith(term.Reads[0]) == nil {
+	lacksIndex := o.Index == nil && c.table.Leaf != nil && c.table.IndexStartingWith(term.Reads[0]) == nil
+	if lacksIndex && how != "" {
 		how = sentences(how, "Then index "+column+".")
 	}
 	if how != "" {
@@ -112,7 +113,8 @@ func (c *scanCase) freeColumn(f *Finding, column string) {
 // freeFiltered is freeColumn for each that the filter tests other than by itself, or by a pattern.
 func (c *scanCase) freeFiltered(f *Finding) {
 	for _, term := range c.filtered {
-		if term.Reads != nil && (!term.IsOnColumn() || term.Operator == "~~" || term.Operator == "~~*") && !f.rule().outsideQuery {
+		wrapsOrMatches := !term.IsOnColumn() || term.Operator == "~~" || term.Operator == "~~*"
+		if term.Reads != nil && wrapsOrMatches && !f.rule().outsideQuery {
 			c.freeColumn(f, term.Reads[0])
 		}
 	}
@@ -185,28 +187,36 @@ func (c *scanCase) wrappedTerm(path accessPath, proposed *indexing.Candidate) *i
 	terms := c.filtered
 	if path.kind == fromJoin {
 		terms = path.joined
-	} else if path.kind != pastFilter && path.kind != pastLimit || c.discarded() < 0.9 {
+	} else if path.kind != pastFilter && path.kind != pastLimit || c.discarded() < mostDiscarded {
 		return nil
 	}
 	wraps := func(term *indexing.Term) bool {
-		return term.Test >= indexing.Equal && term.Test <= indexing.Range && !term.IsOnColumn() && len(term.Reads) == 1 && !c.table.Sortable(term.Key)
+		return wrapsOneColumn(term) && !c.table.Sortable(term.Key)
 	}
 	at := slices.IndexFunc(terms, wraps)
-	if at < 0 || path.needs.Rows*path.needs.Selectivity()*path.needs.Searches > 0.1*c.read() {
+	if at < 0 || path.needs.Rows*path.needs.Selectivity()*path.needs.Searches > fewKept*c.read() {
 		return nil
 	}
 	return &indexing.Mismatch{Reason: c.table.Wrapping(terms[at]), Term: terms[at]}
 }
 
+// wrapsOneColumn reports whether a term is a plain comparison of an expression of one column, such as lower(email) = 'x'.
+func wrapsOneColumn(term *indexing.Term) bool {
+	isComparison := term.Test >= indexing.Equal && term.Test <= indexing.Range
+	return isComparison && !term.IsOnColumn() && len(term.Reads) == 1
+}
+
+// avoidableWrapping returns the one term that a new index would serve, if the query could test the bare column instead.
 func (c *scanCase) avoidableWrapping(served []*indexing.Term) *indexing.Mismatch {
-	if len(served) != 1 || served[0].Key == nil || served[0].IsOnColumn() || served[0].Test > indexing.Range || len(served[0].Reads) != 1 {
+	if len(served) != 1 || !wrapsOneColumn(served[0]) {
 		return nil
 	}
 	key := served[0].Key
 	o := &indexing.Mismatch{Reason: c.table.Wrapping(served[0]), Term: served[0]}
 	_, how := c.wrapping(o)
 	direct := slices.ContainsFunc(key.Args, func(arg *sqltree.Expr) bool { return arg.Kind == sqltree.Column })
-	if how != "" && (direct || isPeriod(key)) || c.table.Leaf == nil && key.Kind == sqltree.Call {
+	canUnwrap := how != "" && (direct || isPeriod(key))
+	if canUnwrap || c.table.Leaf == nil && key.Kind == sqltree.Call {
 		return o
 	}
 	return nil
@@ -214,8 +224,6 @@ func (c *scanCase) avoidableWrapping(served []*indexing.Term) *indexing.Mismatch
 
 // passedOver explains why the planner does not take an access path that it has the index for.
 func (c *scanCase) passedOver(path accessPath, d *indexing.Candidate) *Finding {
-	// The planner knows more than this model does, so only a large gain is held against it.
-	const clearGain, leastWasted = 10, 300
 	if !c.Plan.Analyzed {
 		return nil
 	}
@@ -236,11 +244,11 @@ func (c *scanCase) passedOver(path accessPath, d *indexing.Candidate) *Finding {
 		misled.blocksLeft, misled.scanBlocks = f.blocksLeft, c.blocks
 		return &misled
 	}
-	if path.kind != inOrder && (f.blocksLeft*clearGain > path.before || path.before < leastWasted) {
+	if path.kind != inOrder && (f.blocksLeft*passedOverGain > path.before || path.before < leastPassedOverBlocks) {
 		return nil
 	}
 	f.Message = sentences(f.Message, index+" would serve, but the planner expects this way to be cheaper.")
-	if cost := c.Plan.Fields.Items("Settings").Number("random_page_cost"); path.kind != fromJoin && (!cost.Known || cost.Value > 1.5) {
+	if cost := c.Plan.Fields.Items("Settings").Number("random_page_cost"); path.kind != fromJoin && (!cost.Known || cost.Value > fastRandomPageCost) {
 		f.Message += " On fast storage, a lower random_page_cost may change its mind."
 		f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
 	}

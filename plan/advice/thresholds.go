@@ -32,6 +32,32 @@ const (
 	blocksASearch = 4   // To find one row takes a descent and a page of the table.
 )
 
+// Which access paths are looked for.
+const (
+	leastFilteredOut = 0.7  // A filter that discards less is not what makes a scan slow.
+	leastRowsALoop   = 5    // EXPLAIN rounds the rows of each loop, so a filter that discards fewer cannot be judged.
+	mostKeptInOrder  = 0.25 // An index in the right order spares the sort too, so it pays even if LIMIT keeps this part.
+	fewestToOrder    = 10   // A scan that needs an index anyway may as well have so few rows in order.
+	nearlyWhole      = 0.9  // A scan that read this part of its rows was not stopped early.
+	blocksAJoin      = 3    // Each further table takes about this many buffers for a row that is read in order.
+)
+
+// When a finding names an index. These rule nothing out of IndexCandidates.
+const (
+	leastClusteredDiscarded = 0.8  // Between this and mostDiscarded, an index gains only if the kept rows lie together.
+	strongCorrelation       = 0.9  // Above this, the table lies in a column's order.
+	newIndexGain            = 2    // An index that exists, or an earlier access path, stands unless another gains this factor.
+	newIndexSlack           = 8    // A new index must also spare more than a couple of searches would take.
+	earlyStopGain           = 10   // An order that reads this many times fewer rows stays fast when more of them match.
+	mostKeptUnsortable      = 0.02 // With no index to offer, a sort is worth a finding only if LIMIT keeps almost nothing.
+	passedOverGain          = 10   // The planner knows more than this model does, so only a large gain is held against it.
+	leastPassedOverBlocks   = 300  // On a smaller scan, the planner's other choice costs too little to question.
+	fastRandomPageCost      = 1.5  // A random_page_cost up to this is set for fast storage already.
+	leastRowsASearch        = 10   // A search for a row or two gains little from an index-only scan.
+	leastBlocksARow         = 0.2  // With fewer buffers for each row, the rows lie together, and the table is cheap to visit.
+	leastIndexOnlyBlocks    = 500  // A quicker scan is not worth a wider index, unless it fills a page of results.
+)
+
 // Estimates and statistics.
 const (
 	wrongFactor          = 10     // Smaller errors are common, and seldom change a plan.
