@@ -55,7 +55,7 @@ func screens(o Options) []screen.Maker {
 		with(sweep.New, o.Slices),
 		with(replay.New, o.Paging),
 		generic.New,
-		with(top.New, o.top()),
+		with(top.New, o.Top),
 		live.New,
 		with(check.New, o.Sources),
 		verify.New,
@@ -74,13 +74,11 @@ func with[T any](newScreen func(screen.Host, T) screen.Spec, option T) screen.Ma
 
 // firstMessage says what the explorer does first, if anything.
 func firstMessage(o Options) screen.Msg {
-	titles := map[Start]string{StartHistory: runs.Title, StartSurvey: welcome.Title, StartTop: top.Title, StartReplay: replay.Title}
+	titles := map[Start]string{StartHistory: runs.Title, StartSurvey: welcome.Title, StartTop: top.Title, StartReplay: replay.Title, StartPaste: paste.Title}
 	title := cmp.Or(o.Screen, titles[o.Start])
 	switch {
 	case title != "":
 		return screen.Open{Title: title}
-	case o.Start == StartPaste:
-		return screen.Open{Title: paste.Title}
 	case o.Start == StartLesson && o.Lesson == nil:
 		return screen.Press{Key: key.Lessons}
 	case o.Start == StartDiff:
@@ -94,7 +92,7 @@ func firstMessage(o Options) screen.Msg {
 	case o.Start == StartSweep:
 		return sweep.Start{Sides: o.Sides}
 	case o.Start == StartTry:
-		return try.Start{Index: o.Index, Finding: o.Finding, Search: o.Search}
+		return try.Start{Search: o.Search}
 	case o.Start == StartIndexes:
 		return indexes.Start{Queries: o.Queries}
 	case o.log().Len() > 1:

@@ -19,6 +19,7 @@ import (
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/queries/tune"
+	"example.com/hotleaf/queries/workload"
 	"example.com/hotleaf/ui/internal/app"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/lesson"
@@ -39,15 +40,12 @@ type Options struct {
 	Sides       []engine.Side
 	Cursors     []cursor.Distribution
 	CompareRuns int
-	Index       string // to try; "" for the advisor's
 	Slices      int
 	Paging      study.Paging
 	Lesson      *lesson.Lesson // nil to choose one
-	Finding     int            // to try, from 1; 0 for all
-	Search      tune.Search    // what to try, in place of Index and Finding
-	Count       int            // of statements in Top
+	Search      tune.Search    // what to try
 	Top         statements.Options
-	Sources     lab.Sources // of the workload to check
+	Sources     workload.Sources // of the workload to check
 }
 
 // A Start is what the explorer does first.
@@ -116,8 +114,3 @@ func newSession(o Options) *screen.Session {
 }
 
 func (o Options) log() *archive.Log { return cmp.Or(o.Log, archive.Runs(o.Runs).Log()) }
-
-func (o Options) top() statements.Options {
-	o.Top.Count = cmp.Or(o.Top.Count, o.Count)
-	return o.Top
-}

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/queries/check"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/workload"
 	"example.com/hotleaf/ui"
 )
 
@@ -21,8 +21,8 @@ const (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	var from lab.Sources
-	var options lab.CheckOptions
+	var from workload.Sources
+	var options check.Options
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
 		Short: "Run many queries and rank them, or hold them to a baseline",
@@ -41,9 +41,9 @@ func (a *app) checkCommand() *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case options.Baseline == "" && (options.Update || a.gate.asked(failOnNew) || cmd.Flags().Changed("baseline")):
+			case options.BaselinePath == "" && (options.Update || a.gate.asked(failOnNew) || cmd.Flags().Changed("baseline")):
 				return usage(errors.New("name the baseline's file, as --baseline FILE"))
-			case options.Baseline == "" && a.exploresOwnRuns() && !slices.Contains(args, "-"):
+			case options.BaselinePath == "" && a.exploresOwnRuns() && !slices.Contains(args, "-"):
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Check", Sources: from})
 			default:
 				return a.printCheck(cmd, r, from, options)
@@ -51,7 +51,7 @@ func (a *app) checkCommand() *cobra.Command {
 		},
 	}
 	set := cmd.Flags()
-	set.StringVar(&options.Baseline, "baseline", "", "compare with the costs that are recorded in `FILE`")
+	set.StringVar(&options.BaselinePath, "baseline", "", "compare with the costs that are recorded in `FILE`")
 	set.BoolVar(&options.Update, "update", false, "record the costs in the baseline")
 	addTopFlag(cmd, &from)
 	a.flags.addQueryFlags(cmd)
@@ -65,12 +65,12 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
-func addTopFlag(cmd *cobra.Command, from *lab.Sources) {
+func addTopFlag(cmd *cobra.Command, from *workload.Sources) {
 	cmd.Flags().IntVar(&from.Top, "top", 0, "take the `N` costliest queries of pg_stat_statements too")
 }
 
 // workloadRequest is the request for a command that runs each of many queries once.
-func (a *app) workloadRequest(cmd *cobra.Command, from lab.Sources) (request.Request, error) {
+func (a *app) workloadRequest(cmd *cobra.Command, from workload.Sources) (request.Request, error) {
 	switch {
 	case cmd.Flags().Changed("top") && from.Top < 1:
 		return request.Request{}, usage(errors.New("--top must be 1 or more"))
@@ -82,7 +82,7 @@ func (a *app) workloadRequest(cmd *cobra.Command, from lab.Sources) (request.Req
 	return r, err
 }
 
-func (a *app) printCheck(cmd *cobra.Command, r request.Request, from lab.Sources, options lab.CheckOptions) error {
+func (a *app) printCheck(cmd *cobra.Command, r request.Request, from workload.Sources, options check.Options) error {
 	options.Redact, options.FailsOn = a.flags.redact, a.gate.reasonsAgainst
 	result, stopped := a.lab.Check(cmd.Context(), r, from, options, a.progress.report)
 	if result == nil {

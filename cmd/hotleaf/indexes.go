@@ -11,9 +11,10 @@ import (
 
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/indexes"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/workload"
 	"example.com/hotleaf/ui"
 )
 
@@ -90,7 +91,7 @@ func (a *app) indexQueries(cmd *cobra.Command, args []string, r request.Request)
 
 func queriesIn(cmd *cobra.Command, argument string, r request.Request) ([]queries.Query, error) {
 	if isFolder(argument) || filepath.Ext(argument) == ".sql" {
-		return lab.QueriesIn(cmd.Context(), r, argument)
+		return workload.QueriesIn(cmd.Context(), r, argument)
 	}
 	return queries.Find(argument, slices.Collect(maps.Keys(r.Params)), study.Builtin)
 }
@@ -100,7 +101,7 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (a *app) readIndexes(cmd *cobra.Command, r request.Request, all []queries.Query) (*lab.IndexReport, error) {
+func (a *app) readIndexes(cmd *cobra.Command, r request.Request, all []queries.Query) (*indexes.Report, error) {
 	r.NoTiming = true // no time is printed
 	result, err := a.lab.Indexes(cmd.Context(), r, all, a.progress.report)
 	if err == nil && a.flags.redact {

@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/propose"
+	"example.com/hotleaf/queries/workload"
 )
 
 // proposeFlags are those of indexes --propose.
 type proposeFlags struct {
 	wanted bool
 	budget sizeFlag
-	from   lab.Sources
+	from   workload.Sources
 }
 
 func (a *app) addProposeFlags(cmd *cobra.Command) *proposeFlags {

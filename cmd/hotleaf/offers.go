@@ -17,7 +17,7 @@ func (a *app) withOffers(ctx context.Context, err error) error {
 	if !ok || a.lab == nil {
 		return err
 	}
-	offers := a.lab.Offers(ctx, missing.Request)
+	offers := a.lab.Engine.Offers(ctx, missing.Request)
 	for _, p := range missing.Params {
 		var values []string
 		for _, v := range offers[p.Name].Values {

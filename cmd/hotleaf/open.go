@@ -100,7 +100,7 @@ func (a *app) consult(ctx context.Context, log *archive.Log) error {
 		return nil
 	}
 	defer a.lab.Close()
-	return a.lab.ConsultLog(ctx, request.Request{}, log, a.progress.report)
+	return archive.Consult(ctx, a.lab.Engine, request.Request{}, log, a.progress.report)
 }
 
 // readLog reads a file, standard input or a run of the history, masked under --redact.

@@ -12,9 +12,9 @@ import (
 
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/workload"
 )
 
 func (f *flags) addSQLFlag(cmd *cobra.Command) {
@@ -64,7 +64,7 @@ func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*study.Stu
 	if err != nil {
 		return r, nil, usage(err)
 	}
-	return lab.WithQuery(r, sides[0].Query), sides, checkParamsAreUsed(engine.Queries(sides), slices.Collect(maps.Keys(r.Params)))
+	return workload.WithQuery(r, sides[0].Query), sides, checkParamsAreUsed(engine.Queries(sides), slices.Collect(maps.Keys(r.Params)))
 }
 
 func variantList() string {

@@ -36,7 +36,7 @@ func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 		return request.Request{}, usage(err)
 	}
 	a.lab = lab.Own(config)
-	a.lab.UseTwins(&a.server)
+	a.lab.Trials.Twins = &a.server
 	r, err := f.request(cmd)
 	r.Data, r.Warmups = request.Data{}, f.warmups
 	return r, err

@@ -10,9 +10,9 @@ import (
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/workload"
 	"example.com/hotleaf/ui"
 )
 
@@ -70,14 +70,14 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	r = lab.WithQuery(r, only)
+	r = workload.WithQuery(r, only)
 	if a.flags.save != "" {
 		// A path that cannot be written should not come to light after a long query.
 		if err := a.archive().CheckSave(a.flags.save); err != nil {
 			return err
 		}
 	}
-	run, err := a.lab.Run(cmd.Context(), r, a.progress.report)
+	run, err := a.lab.Engine.Run(cmd.Context(), r, a.progress.report)
 	if unfinished, timedOut := errors.AsType[*engine.UnfinishedError](err); timedOut {
 		return errors.Join(err, a.deliver(unfinished.Estimate))
 	}

@@ -85,7 +85,7 @@ func defaultRun(b *testing.B) *engine.Run {
 	if err != nil {
 		b.Fatal(err)
 	}
-	run, err := a.lab.Run(b.Context(), r, func(engine.Progress) {})
+	run, err := a.lab.Engine.Run(b.Context(), r, func(engine.Progress) {})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries/lab"
+	"example.com/hotleaf/queries/activity"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/statements"
 	"example.com/hotleaf/ui"
@@ -47,7 +47,7 @@ func (a *app) topCommand() *cobra.Command {
 	}
 	a.flags.addServerFlags(cmd)
 	set := cmd.Flags()
-	set.IntVar(&options.Count, "count", lab.TopCount, "how many statements to list")
+	set.IntVar(&options.Count, "count", statements.UsualCount, "how many statements to list")
 	set.Var(choiceFlag{&options.Sort, "order", statements.Orders()}, "sort", "sort by "+strings.Join(statements.Orders(), ", ")+" (default total)")
 	complete(cmd, "sort", statements.Orders()...)
 	set.Var(secondsFlag{(*durationFlag)(&options.Window)}, "window", "watch for this long, and count only what ran meanwhile")
@@ -71,7 +71,7 @@ func (a *app) showTop(cmd *cobra.Command, r request.Request, options statements.
 	if a.interactive() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTop, Top: options})
 	}
-	top, err := a.lab.TopBy(cmd.Context(), r, options, a.progress.report)
+	top, err := statements.ReadTop(cmd.Context(), a.lab.Engine, r, options, a.progress.report)
 	if top == nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (a *app) showActivity(cmd *cobra.Command, r request.Request) error {
 	if a.interactive() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Activity"})
 	}
-	now, err := a.lab.Activity(cmd.Context(), r, a.progress.report)
+	now, err := activity.Now(cmd.Context(), a.lab.Engine, r, a.progress.report)
 	if err != nil {
 		return err
 	}

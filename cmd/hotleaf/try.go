@@ -10,9 +10,9 @@ import (
 
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/tune"
+	"example.com/hotleaf/queries/workload"
 	"example.com/hotleaf/ui"
 )
 
@@ -108,14 +108,14 @@ func (a *app) try(cmd *cobra.Command, args []string, c tryFlags) error {
 	if err != nil {
 		return err
 	}
-	r = lab.WithQuery(r, only)
+	r = workload.WithQuery(r, only)
 	if err := c.readRewrites(r.Query); err != nil {
 		return err
 	}
 	if a.exploresOwnRuns() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTry, Search: c.Search})
 	}
-	result, err := a.lab.Search(cmd.Context(), r, c.Search, a.progress.report)
+	result, err := c.Search.Run(cmd.Context(), a.lab.Trials, r, a.progress.report)
 	if result == nil {
 		return err
 	}

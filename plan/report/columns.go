@@ -99,26 +99,6 @@ func FigureColumns(o *outline.Outline) []FigureColumn {
 	return columns
 }
 
-// usualColumns are the same for every plan that was run, and for every one that was not.
-func usualColumns(p *plan.Plan) []FigureColumn {
-	switch {
-	case !p.Analyzed:
-		return []FigureColumn{costColumn(p), plannedColumn}
-	case p.Timed:
-		return []FigureColumn{timeColumn, loopsColumn, rowsColumn, fetchesColumn, buffersColumn(p)}
-	default:
-		return []FigureColumn{costColumn(p), loopsColumn, rowsColumn, fetchesColumn, buffersColumn(p)}
-	}
-}
-
-// TreeColumns returns the titles of the figures that TreeCells gives. FigureColumns follows the plan more closely.
-func TreeColumns(p *plan.Plan) []doc.Column { return titlesOf(usualColumns(p)) }
-
-// TreeCells returns the figures of one row of the tree, with counts written by write.
-func TreeCells(p *plan.Plan, f outline.Figures, write func(float64) string) []doc.Cell {
-	return cellsOf(usualColumns(p), f, write)
-}
-
 func titlesOf(columns []FigureColumn) []doc.Column {
 	titles := make([]doc.Column, len(columns))
 	for i, column := range columns {

@@ -15,9 +15,10 @@ import (
 
 // Options says what the queries are held to.
 type Options struct {
-	Baseline *Baseline // nil for none
-	Update   bool
-	Redact   bool
+	BaselinePath string    // Workload loads the Baseline from it; "" for none
+	Baseline     *Baseline // nil for none
+	Update       bool
+	Redact       bool
 	// Seeded is set if the data comes from the repository, so that a baseline may keep values of it.
 	Seeded bool
 	// FailsOn gives any further reasons for a query to fail. It is asked only of one that has a plan.

@@ -134,9 +134,6 @@ func (c *Conn) Origin() origin.Origin {
 	return origin.Origin{Name: c.firstAddress()}
 }
 
-// Where is the Origin as text.
-func (c *Conn) Where() string { return c.Origin().String() }
-
 func (c *Conn) firstAddress() string {
 	return c.address(c.config.Host, strconv.Itoa(int(c.config.Port)))
 }

@@ -41,7 +41,7 @@ func TestConnectionStrings(t *testing.T) {
 		config, err := dsn.Parse(text)
 		if err != nil {
 			t.Errorf("%s: %v", text, err)
-		} else if got := db.New(config).Where(); got != want || config.ConnectTimeout == 0 || config.Database == "" {
+		} else if got := db.New(config).Origin().String(); got != want || config.ConnectTimeout == 0 || config.Database == "" {
 			t.Errorf("%s: got %s, database %q, timeout %s", text, got, config.Database, config.ConnectTimeout)
 		}
 	}
@@ -58,7 +58,7 @@ func describe(config *pgx.ConnConfig) string {
 	case config.TLSConfig.InsecureSkipVerify:
 		protection = "encrypted"
 	}
-	return fmt.Sprint(db.New(config).Where(), " ", config.Password, " ", config.RuntimeParams, " ", protection)
+	return fmt.Sprint(db.New(config).Origin().String(), " ", config.Password, " ", config.RuntimeParams, " ", protection)
 }
 
 func TestApplicationsURLs(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/request"
-	"example.com/hotleaf/queries/statements"
 )
 
 // A Job is a request that is ready to run: its data is built and its parameters have values.
@@ -117,7 +117,7 @@ func (j *Job) Finish(ctx context.Context, plans Explained) (*Run, error) {
 
 // FinishWith is Finish for a catalog that has been read already.
 func (j *Job) FinishWith(plans Explained, known catalog.Catalog, notices ...string) *Run {
-	notices = slices.Concat(j.cautions, j.Notices, j.FileNotices(), statements.Notices(j.Query.Source), notices)
+	notices = slices.Concat(j.cautions, j.Notices, j.FileNotices(), queries.SquashNotices(j.Query.Source), notices)
 	runs := make([]*Run, len(plans))
 	for i, p := range plans {
 		runs[i] = &Run{

@@ -68,3 +68,11 @@ func offerOf(use samples.Use) Offer {
 	}
 	return offer
 }
+
+// Offers returns values for those of the query's parameters whose columns have statistics. The query is not run.
+func (e *Engine) Offers(ctx context.Context, r request.Request) map[string]Offer {
+	offers, _ := OnSite(ctx, e, r, Silent, func(s *Site) (map[string]Offer, error) {
+		return s.Offers(ctx, r), nil
+	}) // whatever runs the query will tell of a failure to connect
+	return offers
+}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/request"
 )
 
@@ -33,3 +34,14 @@ func (e *Engine) AwaitTurn() { e.turn <- struct{}{} }
 
 // EndTurn lets the next operation begin.
 func (e *Engine) EndTurn() { <-e.turn }
+
+// LookUp takes a turn, and reads the catalog or the statistics of the request's database.
+func LookUp[T any](ctx context.Context, e *Engine, r request.Request, progress Reporter, read func(*db.Tx) (T, error)) (T, error) {
+	return OnSite(ctx, e, r, progress, func(s *Site) (found T, err error) {
+		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
+			found, err = read(tx)
+			return err
+		})
+		return found, err
+	})
+}

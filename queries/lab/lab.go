@@ -1,5 +1,5 @@
-// Package lab is what the explorer and the commands both call, so that they cannot disagree.
-// It joins the engine to the workloads.
+// Package lab wires the engine, the trial databases and the built-in example together for one server.
+// The explorer and the commands both work through it, so that they cannot disagree.
 package lab
 
 import (
@@ -10,7 +10,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/queries/request"
@@ -18,21 +17,20 @@ import (
 	"example.com/hotleaf/queries/trial"
 )
 
-// A Lab runs queries on one server. Its methods may be called from any goroutine. They take
+// A Lab runs queries on one server. Its operations may be started from any goroutine. They take
 // turns, so that one measurement never disturbs another.
 type Lab struct {
-	Study *study.Study
+	Engine *engine.Engine
+	Trials trial.Provider // set its Twins before the first operation, to allow twins and clones
+	Study  *study.Study
 
 	own *pgx.ConnConfig // the user's database, or nil on the private one
-
-	engine *engine.Engine
-	trials trial.Provider
 }
 
 // Private returns a lab on the private database.
 func Private(server *private.Server) *Lab {
 	l := newLab(server.Find)
-	l.trials.Datasets = server
+	l.Trials.Datasets = server
 	return l
 }
 
@@ -47,18 +45,18 @@ func Own(config *pgx.ConnConfig) *Lab {
 }
 
 func newLab(find engine.Finder) *Lab {
-	l := &Lab{engine: engine.New(find)}
-	l.Study = study.New(l.engine)
-	l.engine.Binder = l.Study.Bind
-	l.trials.Engine = l.engine
+	l := &Lab{Engine: engine.New(find)}
+	l.Study = study.New(l.Engine)
+	l.Engine.Binder = l.Study.Bind
+	l.Trials.Engine = l.Engine
 	return l
 }
 
 // SetPassword gives the password for the user's database, to be used from the next connection on.
 func (l *Lab) SetPassword(password string) {
-	l.engine.AwaitTurn()
-	defer l.engine.EndTurn()
-	l.engine.Disconnect()
+	l.Engine.AwaitTurn()
+	defer l.Engine.EndTurn()
+	l.Engine.Disconnect()
 	l.own.Password = password
 }
 
@@ -67,34 +65,23 @@ func (l *Lab) IsPrivate() bool { return l.own == nil }
 
 // Close waits for the running operation, which the caller should have cancelled, and disconnects.
 func (l *Lab) Close() {
-	l.engine.AwaitTurn()
-	defer l.engine.EndTurn()
-	l.engine.Disconnect()
+	l.Engine.AwaitTurn()
+	defer l.Engine.EndTurn()
+	l.Engine.Disconnect()
 }
 
-// Destination says where the lab's queries go, before any has.
-func (l *Lab) Destination() string {
+// destination says where the lab's queries go, before any has.
+func (l *Lab) destination() string {
 	if l.IsPrivate() {
 		return "private"
 	}
 	return fmt.Sprintf("%s@%s:%d/%s", l.own.User, l.own.Host, l.own.Port, l.own.Database)
 }
 
-// Origin says where the results for some data come from, or before the first of them the Destination. It never waits.
+// Origin says where the results for some data come from, or before the first of them the destination. It never waits.
 func (l *Lab) Origin(data request.Data) origin.Origin {
-	if found, known := l.engine.Origin(data); known {
+	if found, known := l.Engine.Origin(data); known {
 		return found
 	}
-	return origin.Origin{Name: l.Destination()}
-}
-
-// lookUp reads the catalog or the statistics, in a turn of its own.
-func lookUp[T any](ctx context.Context, l *Lab, r request.Request, progress engine.Reporter, read func(*db.Tx) (T, error)) (T, error) {
-	return engine.OnSite(ctx, l.engine, r, progress, func(s *engine.Site) (found T, err error) {
-		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-			found, err = read(tx)
-			return err
-		})
-		return found, err
-	})
+	return origin.Origin{Name: l.destination()}
 }

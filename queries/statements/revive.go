@@ -36,7 +36,6 @@ var (
 	// namedType finds the types that the server's message names, in any language.
 	namedType  = regexp.MustCompile(`\b(?:bigint|smallint|integer|numeric|uuid|date|boolean|jsonb|double precision|timestamp with(?:out)? time zone|inet|bytea)\b`)
 	namedParam = regexp.MustCompile(`\$\d+`)
-	squashed   = regexp.MustCompile(`(\$\d+)(?:::[a-z ]+)? /\*, \.\.\. \*/`)
 )
 
 // An UntypedError is a statement that cannot be planned until someone says what stood at a parameter.
@@ -63,15 +62,6 @@ func (e *UntypedError) With(answer string) string {
 		}
 		return ""
 	})
-}
-
-// Notices says how a plan of the statement may differ from those that it had.
-func Notices(sql string) (notices []string) {
-	for _, list := range squashed.FindAllStringSubmatch(sql, -1) {
-		notices = append(notices, "The server has squashed a list of any length into "+list[1]+
-			". It is planned as one value, so a long list may get another plan.")
-	}
-	return notices
 }
 
 // Revive makes a query of a statement whose constants have become parameters, and so have lost their types.

@@ -8,6 +8,7 @@ import (
 
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/statements"
 )
@@ -48,7 +49,7 @@ func TestEveryNormalisedFormGetsAPlan(t *testing.T) {
 			t.Errorf("%s: %v", piece.Text, err)
 		}
 	}
-	if notices := statements.Notices(pieces[12].Text); len(notices) != 1 || !strings.Contains(notices[0], "squashed a list of any length into $1") {
+	if notices := queries.SquashNotices(pieces[12].Text); len(notices) != 1 || !strings.Contains(notices[0], "squashed a list of any length into $1") {
 		t.Errorf("the squashed list has the notices %q", notices)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries"
 )
 
 // Options says which statements to list.
@@ -95,7 +96,7 @@ func (t *Top) Document() doc.Document {
 
 func (t *Top) notices() []string {
 	notices := t.ranking.Notices()
-	if slices.ContainsFunc(slices.Concat(t.Statements, t.Nested), func(s Statement) bool { return squashed.MatchString(s.SQL) }) {
+	if slices.ContainsFunc(slices.Concat(t.Statements, t.Nested), func(s Statement) bool { return queries.SquashedList.MatchString(s.SQL) }) {
 		notices = append(notices, "The server has squashed the lists that end in \", …\". Each stands for any length, and is planned as one value.")
 	}
 	return notices
@@ -138,4 +139,6 @@ func (t *Top) JSON(o doc.Object) {
 }
 
 // OneLine is sqltext.OneLine, but keeps the mark of a squashed list, which is a comment.
-func OneLine(sql string) string { return sqltext.OneLine(squashed.ReplaceAllString(sql, "$1, …")) }
+func OneLine(sql string) string {
+	return sqltext.OneLine(queries.SquashedList.ReplaceAllString(sql, "$1, …"))
+}

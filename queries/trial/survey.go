@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -113,4 +114,22 @@ func (s Survey) approve(r request.Request, free int64) error {
 	}
 	return fmt.Errorf("to copy %s it needs about %s of disk, and %s are free. Free some, set HOTLEAF_HOME to a folder on a larger disk, or use --clone",
 		units.Bytes(s.ToCopy()), units.Bytes(needed), units.Bytes(free))
+}
+
+// SurveyQuery says what a twin for the request's query would copy. It plans the query, and copies nothing.
+// If the query has been run, give that run, since its fixes may read further tables.
+func (p Provider) SurveyQuery(ctx context.Context, r request.Request, earlier *engine.Run, progress engine.Reporter) (Survey, error) {
+	if p.Twins == nil {
+		return Survey{}, errors.New("a twin is a copy of your own tables, and needs --dsn")
+	}
+	r.NoAnalyze = true
+	run, err := p.Engine.Run(ctx, r, progress)
+	if err != nil {
+		return Survey{}, err
+	}
+	runs := []*engine.Run{run}
+	if earlier != nil && earlier.SQL == run.SQL {
+		runs = append(runs, earlier)
+	}
+	return p.Survey(ctx, r, runs, progress)
 }

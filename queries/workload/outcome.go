@@ -86,7 +86,7 @@ func (o *Outcome) Excerpt() string {
 
 // Caveats says what is amiss with the query's text or values.
 func (o *Outcome) Caveats() []string {
-	return slices.Concat(o.Notices, statements.Notices(o.Query.Source))
+	return slices.Concat(o.Notices, queries.SquashNotices(o.Query.Source))
 }
 
 // TimedOut reports whether the query was stopped for taking too long.

@@ -11,6 +11,7 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 )
 
 // null is how a request takes NULL for a value.
@@ -37,8 +38,8 @@ var (
 	nextAssignment = regexp.MustCompile(`[,;\s]\s*[$@:]?[\pL\d_]+\s*=`)
 )
 
-// CommentedValues returns the values that a query's comments give to its parameters.
-func CommentedValues(q queries.Query) map[string]string {
+// commentedValues returns the values that a query's comments give to its parameters.
+func commentedValues(q queries.Query) map[string]string {
 	it := Item{Query: q}
 	it.readComments()
 	return it.Values
@@ -169,4 +170,20 @@ func trusted[T any](it *Item, recorded map[string]T, digest string) map[string]T
 	recorded = maps.Clone(recorded)
 	maps.DeleteFunc(recorded, func(name string, _ T) bool { return !it.Query.Uses(name) || changed && engine.IsNumbered(name) })
 	return recorded
+}
+
+// WithQuery returns the request for a query. A parameter that has no value of its own takes the one in the query's comments.
+func WithQuery(r request.Request, q queries.Query) request.Request {
+	outdated := commentedValues(r.Query)
+	own := maps.Clone(r.Params)
+	maps.DeleteFunc(own, func(name, value string) bool {
+		was, commented := outdated[name]
+		return commented && value == was
+	})
+	r.Query, r.Params = q, own
+	commented := commentedValues(q)
+	if len(commented) == 0 {
+		return r
+	}
+	return r.With(commented).With(own)
 }

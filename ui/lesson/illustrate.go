@@ -12,7 +12,7 @@ import (
 
 // draw reads the pages behind the outcome's node. A lesson goes on without a picture that cannot be had.
 func (s *Session) draw(ctx context.Context, a action, o *Outcome, progress engine.Reporter) {
-	picture, err := s.lab.Picture(ctx, o.Run, o.Node, progress)
+	picture, err := pages.Read(ctx, s.lab.Trials, o.Run, o.Node, progress)
 	s.pictures[a.Name] = picture
 	if err != nil {
 		o.Note = "There is no picture: " + err.Error() + "."

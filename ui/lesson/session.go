@@ -159,7 +159,7 @@ func (s *Session) do(ctx context.Context, a action, o *Outcome, progress engine.
 		if s.base.Indexes != "" {
 			s.base.Indexes = a.Copy
 		}
-		s.scratch, err = s.lab.Scratch(ctx, s.base, progress)
+		s.scratch, err = s.lab.Trials.Scratch(ctx, s.base, progress)
 		return err
 	case a.Apply != nil:
 		progress(engine.Progress{Step: "Changing the scratch copy", Fraction: -1})
@@ -177,7 +177,7 @@ func (s *Session) do(ctx context.Context, a action, o *Outcome, progress engine.
 	case s.scratch != nil:
 		o.Run, err = s.scratch.Run(ctx, r, progress)
 	default:
-		o.Run, err = s.lab.Run(ctx, r, progress)
+		o.Run, err = s.lab.Engine.Run(ctx, r, progress)
 	}
 	if err != nil {
 		return err

@@ -43,7 +43,8 @@ func (f *cursorFile) readMembers(in *json.Decoder, topic string) error {
 		case json.Number, string:
 			err = f.add(topic, key, fmt.Sprint(value))
 		default:
-			if value != json.Delim('{') || topic != "" || key == "" || !in.More() {
+			opensTopic := value == json.Delim('{') && topic == "" && key != ""
+			if !opensTopic || !in.More() {
 				return fmt.Errorf(`%.40q has no sequence. Write {"11": 109000000}, or that under each hex topic`, key)
 			}
 			err = f.readMembers(in, key)

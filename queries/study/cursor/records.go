@@ -24,7 +24,10 @@ func readRecords(text string) []record {
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
 		rowCount := strings.HasPrefix(line, "(") && strings.HasSuffix(strings.TrimSuffix(line, "s)"), " row") || line == "(1 row)"
-		if strings.Trim(line, "-+|=,;\" \t") == "" || line[0] == '#' && !errorCell.MatchString(line) || strings.HasPrefix(line, "sep=") || rowCount {
+		blankOrRule := strings.Trim(line, "-+|=,;\" \t") == ""
+		comment := strings.HasPrefix(line, "#") && !errorCell.MatchString(line)
+		addedByTool := strings.HasPrefix(line, "sep=") || rowCount
+		if blankOrRule || comment || addedByTool {
 			continue
 		}
 		records = append(records, record{line: i + 1, cells: splitCells(line)})

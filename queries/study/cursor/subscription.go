@@ -55,7 +55,8 @@ func parseRanks(list string) ([]int, bool) {
 		}
 		from, fromErr := strconv.ParseInt(strings.TrimSpace(low), 10, 32)
 		to, toErr := strconv.ParseInt(strings.TrimSpace(high), 10, 32)
-		if fromErr != nil || toErr != nil || from < 1 || to < from || int64(len(ranks))+to-from >= maxTopics {
+		areNumbers, inOrder := fromErr == nil && toErr == nil, 1 <= from && from <= to
+		if !areNumbers || !inOrder || int64(len(ranks))+to-from >= maxTopics {
 			return nil, false
 		}
 		for rank := int(from); rank <= int(to); rank++ {

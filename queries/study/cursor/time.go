@@ -83,7 +83,8 @@ func yearFirst(text string) (string, error) {
 	}
 	day, _ := strconv.Atoi(match[1]) // both are digits
 	month, _ := strconv.Atoi(match[2])
-	if len(match[3]) != 4 || day <= 12 && month <= 12 && day != month {
+	canBeSwapped := day <= 12 && month <= 12 && day != month
+	if len(match[3]) != 4 || canBeSwapped {
 		return "", fmt.Errorf("the date %s is ambiguous: its day, month and year can be read in more than one order. Write it as YYYY-MM-DD", match[0])
 	}
 	return fmt.Sprintf("%s-%d-%d%s", match[3], min(day, month), max(day, month), text[len(match[0]):]), nil

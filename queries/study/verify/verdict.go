@@ -20,12 +20,11 @@ type Verdict struct {
 	ShortPage bool // under the limit although wanted rows remain
 
 	perTopic bool
-	limit    int
 }
 
 // Judge compares a page with the wanted rows. The cursors are those that the query was given.
 func Judge(page, wanted []Row, cursors cursor.Set, perTopic bool, limit int) Verdict {
-	v := Verdict{returned: len(page), wanted: len(wanted), perTopic: perTopic, limit: limit}
+	v := Verdict{returned: len(page), wanted: len(wanted), perTopic: perTopic}
 	own := cursors.ByTopic()
 	type stream struct {
 		topic string

@@ -17,7 +17,7 @@ func offersFor(ctx context.Context, s *screen.Session, r request.Request) map[st
 	if s.Redacts() {
 		return nil
 	}
-	return s.Lab.Offers(ctx, r)
+	return s.Lab.Engine.Offers(ctx, r)
 }
 
 // A paramForm asks for each value in turn, and then hands on the request.

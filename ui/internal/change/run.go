@@ -35,7 +35,7 @@ func (c *changer) run(r request.Request) {
 	}
 	c.source, c.problem = r.Query.Source, nil
 	c.Start(r.Query.Name, func(ctx context.Context, progress engine.Reporter) (func(), error) {
-		run, err := s.Lab.Run(ctx, r, progress)
+		run, err := s.Lab.Engine.Run(ctx, r, progress)
 		if missing, ok := errors.AsType[*engine.MissingParamsError](err); ok {
 			offers := offersFor(ctx, s, r)
 			return func() {

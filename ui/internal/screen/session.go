@@ -17,6 +17,7 @@ import (
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
+	"example.com/hotleaf/queries/workload"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
@@ -145,7 +146,7 @@ func (s *Session) RequestFor(q queries.Query) request.Request {
 		r = r.Under(nil)
 		maps.DeleteFunc(r.Settings, func(name, _ string) bool { return slices.Contains(s.lent, name) })
 	}
-	r = lab.WithQuery(r, q)
+	r = workload.WithQuery(r, q)
 	r.Detail = s.Detail
 	return r
 }

@@ -7,10 +7,12 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/queries/check"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/propose"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/workload"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
@@ -21,15 +23,15 @@ const (
 	proposeKey key.Key = "U"
 )
 
-type check struct {
+type checker struct {
 	screen.Measured
-	from      lab.Sources
+	from      workload.Sources
 	proposing bool
 }
 
 // New makes the screen. Without sources, it asks for them.
-func New(host screen.Host, from lab.Sources) screen.Spec {
-	c := &check{Measured: screen.Measured{Host: host, Depends: screen.Dataset | screen.IndexSet}, from: from}
+func New(host screen.Host, from workload.Sources) screen.Spec {
+	c := &checker{Measured: screen.Measured{Host: host, Depends: screen.Dataset | screen.IndexSet}, from: from}
 	return screen.Spec{
 		Title: title, Page: c.Page, Run: c.run, Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Params) },
 		Commands: []screen.Command{{Key: "C", Help: "Check a folder of queries, a log or the costliest statements", Needs: screen.Database, Do: c.Visit(c.run)}},
@@ -42,7 +44,7 @@ func New(host screen.Host, from lab.Sources) screen.Spec {
 	}
 }
 
-func (c *check) ask() {
+func (c *checker) ask() {
 	const note = "A folder or a file of SQL, a server's log, or \"top 20\" for the costliest statements in pg_stat_statements. Each query runs once. Writes are only planned."
 	c.Open(widget.NewPrompt("Queries to check", note, "", func(answer string) error {
 		answer = strings.TrimSpace(answer)
@@ -51,11 +53,11 @@ func (c *check) ask() {
 		case answer == "":
 			return errors.New("write a path, or top and a number")
 		case strings.HasPrefix(answer, "top ") && err == nil && count > 0:
-			c.from = lab.Sources{Top: count}
+			c.from = workload.Sources{Top: count}
 		case answer == "-":
 			return errors.New("standard input is the keyboard here. Write a path")
 		default:
-			c.from = lab.Sources{Paths: []string{answer}}
+			c.from = workload.Sources{Paths: []string{answer}}
 		}
 		c.Await()
 		c.run()
@@ -63,13 +65,13 @@ func (c *check) ask() {
 	}))
 }
 
-func (c *check) toggle() {
+func (c *checker) toggle() {
 	c.proposing = !c.proposing
 	c.Await()
 	c.run()
 }
 
-func (c *check) run() {
+func (c *checker) run() {
 	if c.from.Paths == nil && c.from.Top == 0 {
 		c.ask()
 		return
@@ -93,12 +95,12 @@ func (c *check) run() {
 type work struct {
 	host  screen.Host
 	on    *lab.Lab
-	from  lab.Sources
+	from  workload.Sources
 	masks bool
 }
 
 func (w work) check(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-	result, err := w.on.Check(ctx, r, w.from, lab.CheckOptions{Redact: w.masks}, progress)
+	result, err := w.on.Check(ctx, r, w.from, check.Options{Redact: w.masks}, progress)
 	if result == nil {
 		return screen.Result{}, err
 	}

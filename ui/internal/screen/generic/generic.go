@@ -38,7 +38,7 @@ func measure(m *screen.Measured) {
 		s := &view{Host: m}
 		for i := range s.runs {
 			r.Generic = i == 1
-			run, err := on.Run(ctx, r, progress)
+			run, err := on.Engine.Run(ctx, r, progress)
 			if err != nil {
 				return screen.Result{}, err
 			}

@@ -66,7 +66,7 @@ func (l *live) run() {
 	on, r := l.Session().Lab, l.Session().Request
 	l.Show()
 	l.Start(title, func(ctx context.Context, progress engine.Reporter) (func(), error) {
-		now, err := on.Activity(ctx, r, progress)
+		now, err := activity.Now(ctx, on.Engine, r, progress)
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +95,7 @@ func (l *live) receive(msg screen.Msg) {
 		}
 		on, r := l.Session().Lab, l.asked
 		l.Send(tea.Cmd(func() tea.Msg {
-			now, err := on.Activity(l.watching, r, func(engine.Progress) {})
+			now, err := activity.Now(l.watching, on.Engine, r, func(engine.Progress) {})
 			return looked{now, err}
 		}))
 	case looked:
@@ -130,7 +130,7 @@ func (l *live) explain(session *activity.Session) {
 	s := l.Session()
 	on, r := s.Lab, l.asked
 	l.Start(fmt.Sprint("session ", session.PID), func(ctx context.Context, progress engine.Reporter) (func(), error) {
-		run, err := on.Estimate(ctx, r, session, progress)
+		run, err := activity.Estimate(ctx, on.Engine, r, session, progress)
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/origin"
+	"example.com/hotleaf/queries/pages"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -60,7 +61,7 @@ func (v *viewer) read() {
 	v.given = nil
 	v.Await()
 	v.Measure("Pages", func(ctx context.Context, _ request.Request, progress engine.Reporter) (screen.Result, error) {
-		picture, err := s.Lab.Picture(ctx, run, scan, progress)
+		picture, err := pages.Read(ctx, s.Lab.Trials, run, scan, progress)
 		if err != nil {
 			return screen.Result{}, err
 		}

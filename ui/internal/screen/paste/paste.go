@@ -50,7 +50,7 @@ func (p *paster) take(text, listTitle string) {
 	r := s.Request
 	// A terminal sends a line break as a carriage return.
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	archive, name := s.Files(), "pasted plan"
+	files, name := s.Files(), "pasted plan"
 	if p.count > 0 {
 		name += " " + units.Count(p.count+1)
 	}
@@ -59,13 +59,13 @@ func (p *paster) take(text, listTitle string) {
 		if isSQL(text) {
 			return func() { p.edit(text) }, nil
 		}
-		log, err := archive.Scan(ctx, name, strings.NewReader(text), progress)
+		log, err := files.Scan(ctx, name, strings.NewReader(text), progress)
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err == nil:
 			if s.Lab != nil && !s.Lab.IsPrivate() {
-				err = s.Lab.ConsultLog(ctx, r, log, progress) // the plan opens even if the catalog cannot be read
+				err = archive.Consult(ctx, s.Lab.Engine, r, log, progress) // the plan opens even if the catalog cannot be read
 			}
 			return func() { p.open(log, listTitle) }, err
 		case startsAsSQL(text) && !strings.Contains(text, "QUERY PLAN") && !strings.Contains(text, "(cost="):

@@ -8,6 +8,7 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/statements"
@@ -43,7 +44,9 @@ func (t *top) explain(chosen statement) {
 	s := t.Session()
 	on, asked := s.Lab, s.Request
 	t.Start(chosen.name, func(ctx context.Context, progress engine.Reporter) (func(), error) {
-		q, err := on.Revive(ctx, asked, chosen.name, chosen.sql, chosen.nested, progress)
+		q, err := engine.LookUp(ctx, on.Engine, asked, progress, func(tx *db.Tx) (queries.Query, error) {
+			return statements.Revive(ctx, tx, chosen.name, chosen.sql, chosen.nested)
+		})
 		if untyped, ok := errors.AsType[*statements.UntypedError](err); ok {
 			return func() { t.askFor(untyped, chosen) }, nil
 		}

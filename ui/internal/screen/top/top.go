@@ -50,7 +50,7 @@ func (t *top) run() {
 	on, options := t.Session().Lab, t.options
 	t.Show()
 	t.Measure(Title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		result, err := on.TopBy(ctx, r, options, progress)
+		result, err := statements.ReadTop(ctx, on.Engine, r, options, progress)
 		if result == nil {
 			return screen.Result{}, err
 		}

@@ -20,12 +20,8 @@ import (
 
 const ownIndex key.Key = "I"
 
-// Start is the message that tries an index, or else the cures of a finding, counted from 1, or else the Search.
-type Start struct {
-	Index   string
-	Finding int
-	Search  tune.Search
-}
+// Start is the message that begins a search.
+type Start struct{ Search tune.Search }
 
 // A cure is something to try.
 type cure struct {
@@ -69,12 +65,7 @@ func (t *trier) receive(msg screen.Msg) {
 		t.tryFinding(msg.Finding)
 	case Start:
 		t.consent = consent{sql: t.Session().Request.Query.Source, twin: t.Session().Request.Twin} // the flags have said
-		if msg.Index != "" {
-			t.Fail(t.tryIndex(msg.Index))
-		} else {
-			msg.Search.Finding = cmp.Or(msg.Finding, msg.Search.Finding)
-			t.measure(cure{name: "as started", ofQuery: msg.Search.Finding > 0 || msg.Search.Rewrites != nil, search: msg.Search})
-		}
+		t.measure(cure{name: "as started", ofQuery: msg.Search.Finding > 0 || msg.Search.Rewrites != nil, search: msg.Search})
 	}
 }
 
@@ -159,7 +150,7 @@ func (t *trier) measure(c cure) {
 	c.search.Watch = func(trial *tune.Trial) { soFar.Store(mask(trial)) }
 	t.Await()
 	t.Measure("Try", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		trial, err := on.Search(ctx, consented(r), c.search, progress)
+		trial, err := c.search.Run(ctx, on.Trials, consented(r), progress)
 		if trial == nil {
 			return screen.Result{}, err
 		}

@@ -29,7 +29,7 @@ type way struct {
 // mustAsk reports whether a search has yet to be told if it may use a twin. A flag has answered for every query.
 func (t *trier) mustAsk() bool {
 	s := t.Session()
-	return s.Lab.CanTwin() && !s.Request.Twin && s.Request.Clone == "" && t.consent.sql != s.Request.Query.Source
+	return s.Lab.Trials.Twins != nil && !s.Request.Twin && s.Request.Clone == "" && t.consent.sql != s.Request.Query.Source
 }
 
 // spendConsent returns what puts the answer into a request. A refresh is good for one search.
@@ -50,7 +50,7 @@ func (t *trier) spendConsent() func(request.Request) request.Request {
 func (t *trier) askAgain() {
 	s := t.Session()
 	switch {
-	case !s.Lab.CanTwin():
+	case s.Lab.Trials.Twins == nil:
 		t.Say("A twin is a copy of your own tables, under --dsn. Here cures are measured on a scratch copy.")
 	case s.Request.Clone != "":
 		t.Say("Cures are measured on the server that --clone names.")
@@ -68,7 +68,7 @@ func (t *trier) askTwin(c cure) {
 	t.cure, t.soFar = c, nil
 	t.Await()
 	t.Measure("Try", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		survey, err := on.SurveyTwin(ctx, r, shown, progress)
+		survey, err := on.Trials.SurveyQuery(ctx, r, shown, progress)
 		if err != nil {
 			return screen.Result{}, err
 		}

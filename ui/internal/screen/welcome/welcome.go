@@ -55,7 +55,7 @@ func (w *welcome) run() {
 		offers := []offer{{Block: head}, w.ways(survey)}
 		// Without pg_stat_statements there is nothing to list, and the key for it says how to get that.
 		// On the private server the costliest statements are those that loaded it.
-		top, err := on.Top(ctx, r, costliestShown, progress)
+		top, err := statements.ReadTop(ctx, on.Engine, r, statements.Options{Count: costliestShown}, progress)
 		if err == nil && len(top.Statements) > 0 && !private {
 			offers = append(offers, w.costliest(top, masks))
 		}

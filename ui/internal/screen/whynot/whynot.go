@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
+	"example.com/hotleaf/queries/tune"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -34,7 +35,7 @@ func ask(m *screen.Measured) {
 	}
 	m.Await()
 	m.Measure("Why not", func(ctx context.Context, _ request.Request, progress engine.Reporter) (screen.Result, error) {
-		why, err := s.Lab.WhyNot(ctx, run, scan, progress)
+		why, err := tune.AskWhyNot(ctx, s.Lab.Engine, run, scan, progress)
 		if err != nil {
 			return screen.Result{}, err
 		}
