@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,6 +49,10 @@ func (c caseFile) keep(t *testing.T, p *plan.Plan, known catalog.Catalog) {
 	c.setSection("plan", strings.Join(lines, "\n"))
 	c.setCatalog(t, known)
 	whole := c.advise(t)
+	// The catalog always has the functions that TRIM and AT TIME ZONE stand for.
+	if !specialSyntax.MatchString(c.section("plan")) {
+		known.Server.Functions = slices.DeleteFunc(known.Server.Functions, func(f catalog.Function) bool { return !strings.Contains(c.section("plan"), f.Name) })
+	}
 	conditions := outputLine.ReplaceAllString(c.section("plan"), "")
 	for _, table := range known.Tables {
 		for i, column := range table.Columns {
@@ -72,7 +77,8 @@ func (c caseFile) keep(t *testing.T, p *plan.Plan, known catalog.Catalog) {
 }
 
 var (
-	outputLine = regexp.MustCompile(`(?m)^ *Output: .*$`)
+	specialSyntax = regexp.MustCompile(`TRIM|AT TIME ZONE|AT LOCAL`)
+	outputLine    = regexp.MustCompile(`(?m)^ *Output: .*$`)
 	// zeroMember matches a member of a JSON object that decoding would leave as it is. A "longest" of 0 differs from none.
 	zeroMember = regexp.MustCompile(`"(\w+":(0|false|null|\[\])|(parent|bounds|predicate)":""),`)
 	// nextObject matches the start of each object in a JSON array.
