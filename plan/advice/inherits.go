@@ -11,7 +11,8 @@ import (
 func (c *scanCase) children() (children []*catalog.Table) {
 	for _, n := range c.scanGroup.scans {
 		t := c.factsOf(n)
-		if t != nil && t.Inherits() && t.Bytes > 0 && !slices.Contains(children, t) {
+		isChild := t != nil && t.Inherits()
+		if isChild && t.Bytes > 0 && !slices.Contains(children, t) {
 			children = append(children, t)
 		}
 	}
@@ -53,7 +54,8 @@ func (c *scanCase) withLongestValues(t *catalog.Table) *catalog.Table {
 			if theirs.MostBytes != column.MostBytes && child.Columns != nil {
 				column.MostBytes = 0 // the limit is one child's own CHECK
 			}
-			if child.HasLongValues && (theirs.Longest == nil || column.Longest != nil && *theirs.Longest > *column.Longest) {
+			mayBeLonger := theirs.Longest == nil || column.Longest != nil && *theirs.Longest > *column.Longest
+			if child.HasLongValues && mayBeLonger {
 				column.Longest = theirs.Longest
 			}
 		}
@@ -64,7 +66,8 @@ func (c *scanCase) withLongestValues(t *catalog.Table) *catalog.Table {
 // isLoneChild reports whether the scans read one child under INHERITS, which is then a table in its own right.
 func (g *scanGroup) isLoneChild() bool {
 	t := g.leaf.Facts
-	return len(g.scans) == 1 && t != nil && t.Inherits() && !isChunk(t)
+	isChild := t != nil && t.Inherits()
+	return len(g.scans) == 1 && isChild && !isChunk(t)
 }
 
 // isChunk reports whether a child is one that TimescaleDB makes and indexes by itself.

@@ -44,7 +44,8 @@ func needsValue(c *scanCase, term *indexing.Term) bool {
 	case term.Test == indexing.Unsearchable:
 		// As in a = COALESCE($1, a), which a value turns into a plain comparison.
 		onBothSides := term.Name == "=" && !slices.ContainsFunc(term.Args, func(side *sqltree.Expr) bool { return c.table.Reads(side) == nil })
-		return term.Operator != "<>" && len(term.Reads) == 1 && (term.Name == "CASE" || onBothSides)
+		simplifies := term.Name == "CASE" || onBothSides
+		return simplifies && term.Operator != "<>" && len(term.Reads) == 1
 	case c.needs == nil || c.table.Leaf == nil:
 		return false
 	default:

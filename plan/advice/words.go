@@ -34,7 +34,8 @@ var operatorWords = map[string]string{"~~": "LIKE", "~~*": "ILIKE"}
 
 // spelled returns a term with its column on the left, and with the table of a column that it is joined to.
 func spelled(term *indexing.Term) string {
-	if term.Kind != sqltree.Operator || term.Key == nil || term.Collation != "" || term.Args[0].Name == "ROW" {
+	compares := term.Kind == sqltree.Operator && term.Key != nil
+	if !compares || term.Collation != "" || term.Args[0].Name == "ROW" {
 		return term.SQL
 	}
 	value := term.Value.Operand()
@@ -89,7 +90,7 @@ func (r *review) cost(w *plan.Work) string {
 	}
 }
 
-// sentences joins those that are not empty.
+// sentences joins the sentences that are not empty.
 func sentences(all ...string) string {
 	var said []string
 	for _, sentence := range all {

@@ -55,8 +55,7 @@ func entryOf(o *workload.Outcome) *entry {
 	}
 	for _, run := range o.Runs() {
 		for _, f := range run.Findings {
-			// How many workers are free depends on what else the server is doing.
-			if f.Rule != "workers-not-launched" {
+			if !f.DependsOnLoad() {
 				e.Findings = append(e.Findings, findingName(f))
 			}
 		}
