@@ -11,6 +11,7 @@ import (
 
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/scratch"
+	"example.com/hotleaf/fixtures/seed"
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
@@ -50,7 +51,7 @@ func (s *Server) Start(ctx context.Context, progress engine.Reporter) error {
 		return err
 	}
 	s.Store = fixtures.New(s.Running)
-	err = errors.Join(scratch.RemoveAbandoned(ctx, s.Running), s.Store.RemoveAbandoned(ctx))
+	err = errors.Join(scratch.RemoveAbandoned(ctx, s.Running), seed.RemoveAbandoned(ctx, s.Running))
 	if err != nil && ctx.Err() == nil {
 		notify("What an earlier hotleaf left could not be removed: " + err.Error())
 	}
