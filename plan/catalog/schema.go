@@ -34,7 +34,7 @@ type Overload struct {
 	// Left and Right are the types of an operator's operands, or those that a cast is from and to.
 	Left     Type `json:"left"`
 	Right    Type `json:"right"`
-	Volatile bool `json:"volatile,omitempty"` // or it returns a set
+	Volatile bool `json:"volatile,omitempty"` // its function is volatile, or returns a set
 }
 
 // The names of the overloads that are casts.
@@ -57,9 +57,9 @@ type Forecast struct {
 	// FullCost is that of all the rows, were there no LIMIT on top.
 	FullCost float64  `json:"full_cost,omitempty"`
 	Scans    int      `json:"scans"`
-	Pages    float64  `json:"pages"`              // of the tables that it is sure to read whole
+	Pages    float64  `json:"pages"`              // in the tables that its plan is sure to read whole
 	Searched []string `json:"searched,omitempty"` // the indexes that its plan searches
-	// Indexes are those that its plan lacks, and Spared is the part of the cost that they are for.
+	// Indexes are those that the advice proposes for its plan, and Spared is the share of the Cost in the scans that they would serve.
 	Indexes []Index `json:"indexes,omitempty"`
 	Spared  float64 `json:"spared,omitempty"`
 }

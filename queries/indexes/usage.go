@@ -8,7 +8,7 @@ import (
 	"example.com/hotleaf/plan/catalog"
 )
 
-// A Query is one whose plan is evidence.
+// A Query is one whose plan shows which indexes are used.
 type Query struct {
 	Name string
 	Plan *plan.Plan // nil if it could not even be planned
@@ -122,7 +122,7 @@ func (x *index) selectivity() string {
 	}
 }
 
-// unused is unknown until some query has a plan.
+// unused reports whether no query reads the index. That is not known until some query has a plan.
 func (c *Catalog) unused(x *index) (unused, known bool) {
 	return len(x.uses) == 0, slices.ContainsFunc(c.queries, func(q Query) bool { return q.Plan != nil })
 }

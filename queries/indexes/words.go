@@ -46,7 +46,7 @@ func (c *Catalog) users(x *index) string {
 	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
-// A flag is something against an index, as a word and with its evidence.
+// A flag is a problem with an index: a word for the table, and the evidence for the notes.
 type flag struct{ word, evidence string }
 
 func (c *Catalog) flags(x *index) (flags []flag) {
@@ -92,7 +92,9 @@ func (c *Catalog) notes(x *index) (notes []string) {
 		notes = append(notes, f.evidence)
 	}
 	// An index that a query chose over the others has shown that the order of its keys matters.
-	if unused, known := c.unused(x); unused && known && x.overlaps != nil && !x.redundant() {
+	unused, known := c.unused(x)
+	onlyOverlaps := x.overlaps != nil && !x.redundant()
+	if unused && known && onlyOverlaps {
 		notes = append(notes, "its first key and all its columns are also in "+units.List(x.overlaps, 3))
 	}
 	if x.unattached > 0 {

@@ -13,36 +13,36 @@ import (
 
 var holdersSQL = query("holders.sql")
 
-// A sighting is a holder with the ID of the oldest transaction that it may need.
-type sighting struct {
+// A holderRow is a holder with the ID of the oldest transaction that it may need.
+type holderRow struct {
 	Holder  catalog.Holder
 	Horizon string
 }
 
-// mayBePassing reports whether the holder could be a query that is about to end, of which a busy server always has some.
-func (s sighting) mayBePassing() bool {
+// mayEndSoon reports whether the holder could be a query that is about to end, of which a busy server always has some.
+func (s holderRow) mayEndSoon() bool {
 	return s.Holder.Kind == catalog.Session && (s.Holder.Since.IsZero() || time.Since(s.Holder.Since) < time.Minute)
 }
 
-// noteHolder gives the tables with many dead rows whatever may be keeping those.
+// noteHolder sets HeldBy on the tables with many dead rows, if an old snapshot may be keeping those.
 func noteHolder(ctx context.Context, tx *db.Tx, tables []catalog.Table) error {
 	const leastDead, mostLivePerDead = 100, 10
-	var worn []*catalog.Table
+	var withDeadRows []*catalog.Table
 	var muchIsDead bool
 	for i, t := range tables {
 		if t.DeadRows >= leastDead {
-			worn = append(worn, &tables[i])
+			withDeadRows = append(withDeadRows, &tables[i])
 			muchIsDead = muchIsDead || t.DeadRows*mostLivePerDead >= t.LiveRows
 		}
 	}
-	if worn == nil {
+	if withDeadRows == nil {
 		return nil
 	}
 	holder, err := oldestHolder(ctx, tx, muchIsDead)
 	if holder == nil {
 		return err
 	}
-	for _, t := range worn {
+	for _, t := range withDeadRows {
 		// A table that has not changed since before the transaction began has lost no row that it can see.
 		if t.ChangedRows > 0 || t.LastAnalyze.IsZero() || !t.LastAnalyze.Before(holder.Since) {
 			t.HeldBy = holder
@@ -51,26 +51,27 @@ func noteHolder(ctx context.Context, tx *db.Tx, tables []catalog.Table) error {
 	return nil
 }
 
-// oldestHolder returns nil if there is none. A session that may be passing counts only if it is worth waiting for a second look, and is still there then.
+// oldestHolder returns nil if there is none. A session that may end soon counts only if
+// it still holds the same snapshot a moment later, and that second look is taken only if worthWaiting.
 func oldestHolder(ctx context.Context, tx *db.Tx, worthWaiting bool) (*catalog.Holder, error) {
-	all, err := db.Select(ctx, tx, pgx.RowToStructByPos[sighting], holdersSQL)
+	all, err := db.Select(ctx, tx, pgx.RowToStructByPos[holderRow], holdersSQL)
 	if err != nil {
 		return nil, err
 	}
-	var later []sighting
-	if len(all) > 0 && all[0].mayBePassing() && worthWaiting {
+	var later []holderRow
+	if len(all) > 0 && all[0].mayEndSoon() && worthWaiting {
 		_, err = db.Select(ctx, tx, pgx.RowTo[string], "SELECT pg_catalog.concat(pg_catalog.pg_sleep(0.25), pg_catalog.pg_stat_clear_snapshot())")
 		if err != nil {
 			return nil, err
 		}
-		later, err = db.Select(ctx, tx, pgx.RowToStructByPos[sighting], holdersSQL)
+		later, err = db.Select(ctx, tx, pgx.RowToStructByPos[holderRow], holdersSQL)
 		if err != nil {
 			return nil, err
 		}
 	}
 	for _, s := range all {
-		stays := slices.ContainsFunc(later, func(again sighting) bool { return again.Holder.Name == s.Holder.Name && again.Horizon == s.Horizon })
-		if stays || !s.mayBePassing() {
+		stays := slices.ContainsFunc(later, func(again holderRow) bool { return again.Holder.Name == s.Holder.Name && again.Horizon == s.Horizon })
+		if stays || !s.mayEndSoon() {
 			return &s.Holder, nil
 		}
 	}

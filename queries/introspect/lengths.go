@@ -30,7 +30,8 @@ func MeasureKeys(ctx context.Context, tx *db.Tx, known catalog.Catalog, plans []
 	for i := range known.Tables {
 		t := &known.Tables[i]
 		// A row policy would hide rows that an index has to hold.
-		if t.HasLongValues && t.Indexable && !t.StatisticsHidden && t.TreeBytes <= mostPages*pageBytes {
+		canRead := !t.StatisticsHidden && t.TreeBytes <= mostPages*pageBytes
+		if t.HasLongValues && t.Indexable && canRead {
 			measureColumns(ctx, tx, t, keys)
 		}
 	}
@@ -43,7 +44,8 @@ func measureColumns(ctx context.Context, tx *db.Tx, t *catalog.Table, keys map[s
 	var lengths []string
 	for i := range t.Columns {
 		column := &t.Columns[i]
-		if !keys[column.Name] || column.Virtual || column.MostBytes > 0 && column.MostBytes <= catalog.MostEntryBytes {
+		alwaysFits := column.MostBytes > 0 && column.MostBytes <= catalog.MostEntryBytes
+		if !keys[column.Name] || column.Virtual || alwaysFits {
 			continue
 		}
 		// Neither function fetches a value that is stored out of line. The first gives its length before compression.
@@ -73,7 +75,7 @@ func measureColumns(ctx context.Context, tx *db.Tx, t *catalog.Table, keys map[s
 	})
 }
 
-// keysOf returns the words of all that the plans test, sort or group by, and of what they take the least or greatest of.
+// keysOf returns the names that may become index keys: those that the plans test, sort by, group by or aggregate.
 func keysOf(plans []*plan.Plan) map[string]bool {
 	m := mentionsOf(plans)
 	for _, p := range plans {

@@ -12,7 +12,7 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-// askAboutPredicates has the planner set the plans' conditions against the predicates of their tables' partial indexes.
+// askAboutPredicates asks the planner whether the plans' conditions imply or contradict the predicates of their tables' partial indexes.
 func askAboutPredicates(ctx context.Context, tx *db.Tx, known catalog.Catalog, plans []*plan.Plan) error {
 	const mostAtOnce = 300
 	if !slices.ContainsFunc(known.Tables, func(t catalog.Table) bool { return t.HasPartialIndex() }) {
@@ -41,7 +41,8 @@ func askAboutPredicates(ctx context.Context, tx *db.Tx, known catalog.Catalog, p
 
 func sqlName(table catalog.Name) string { return pgx.Identifier{table.Schema, table.Name}.Sanitize() }
 
-// describedAs returns the table whose columns a table has. A role may lack the schema of a partition.
+// describedAs returns the table to name in a question about t's columns. For a partition
+// that is its root, since the role may have no right to use the partition's schema.
 func describedAs(t *catalog.Table) catalog.Name {
 	if t.Inherits() {
 		return t.Name

@@ -31,8 +31,8 @@ func describeRoots(ctx context.Context, tx *db.Tx, tables []catalog.Table, m men
 	roots = append(roots, largestChildren(tables)...)
 	var names [4][]string
 	for _, t := range roots {
-		lender := cmp.Or(largest[t.Name], t)
-		for column, name := range [...]string{t.Schema, t.Name.Name, lender.Schema, lender.Name.Name} {
+		sampleLeaf := cmp.Or(largest[t.Name], t)
+		for column, name := range [...]string{t.Schema, t.Name.Name, sampleLeaf.Schema, sampleLeaf.Name.Name} {
 			names[column] = append(names[column], name)
 		}
 	}

@@ -1,7 +1,7 @@
 -- What the index advisor needs to know about the tables in $1 (schemas) and $2 (names).
--- Autovacuum never analyzes a partitioned table, so the leaves in $3 and $4 lend their statistics.
+-- Autovacuum never analyzes a partitioned table, so the statistics of the partition in $3 and $4 stand in for its own.
 -- $5 holds the words of the plan's conditions, and so the columns that it tests.
--- $6 says whether any has partitions, and $7 whether any has row security. What they rule out is not even planned.
+-- $6 says whether any has partitions, and $7 whether any has row security. Where they are false, the planner drops those parts of this query.
 SELECT json_build_object(
     'indexable', c.relkind IN ('r', 'p', 'm'),
     'partition_key', CASE WHEN c.relkind = 'p' THEN pg_get_partkeydef(c.oid) END,

@@ -12,12 +12,12 @@ import (
 
 var serverSQL = query("server.sql")
 
-// mentions is the names in some plans' expressions. It may hold more than there are, which only costs a look.
+// mentions is the names in some plans' expressions. It may also hold words that are no names, which only makes the look-up a little longer.
 type mentions struct {
 	tested, called, constraints map[string]bool
 }
 
-// name matches a string, so as to pass over it, or a name and the bracket of a call.
+// name matches a name and, if it is called, the bracket after it. It also matches a string constant, so that the words in one are skipped.
 var name = regexp.MustCompile(`'[^']*'|("(?:[^"]|"")+"|[\pL_][\pL\pN_$]*)(\(?)`)
 
 func mentionsOf(plans []*plan.Plan) mentions {
@@ -28,8 +28,9 @@ func mentionsOf(plans []*plan.Plan) mentions {
 			m.constraints[trigger.Items.Text("Constraint Name")] = true
 		}
 		for i, n := range p.Nodes {
-			// The members of an Append say the same, and there may be thousands.
-			if i > 0 && n.Relationship == "Member" && n.IsScan() && n.Parent == p.Nodes[i-1].Parent && len(n.Parent.Children) > 100 {
+			// The members of an Append have the same conditions, and there may be thousands.
+			isLaterMember := i > 0 && n.Relationship == "Member" && n.Parent == p.Nodes[i-1].Parent
+			if isLaterMember && n.IsScan() && len(n.Parent.Children) > 100 {
 				continue
 			}
 			for _, f := range n.Fields {

@@ -2,6 +2,7 @@ package introspect
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -35,7 +36,7 @@ func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catal
 	if len(names) == 0 {
 		return catalog.Catalog{}, nil
 	}
-	tables, err := db.Select(ctx, tx, pgx.RowTo[catalog.Table], tablesSQL, db.Texts(schemas), db.Texts(names))
+	tables, err := readTables(ctx, tx, schemas, names)
 	known := catalog.Catalog{Tables: tables}
 	if err == nil && slices.ContainsFunc(plans, advice.MayProposeIndexes) {
 		// Some hosts hide the sessions from every role, and all else is still worth having.
@@ -50,4 +51,33 @@ func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catal
 		return known, err
 	}
 	return known, askAboutPredicates(ctx, tx, known, plans)
+}
+
+// readTables reads the tables with their indexes. There may be thousands of partitions, so the server
+// defines only one sample of the copies of a partitioned index, in the row of whichever table has that sample.
+func readTables(ctx context.Context, tx *db.Tx, schemas, names []string) (tables []catalog.Table, err error) {
+	type row struct {
+		catalog.Table
+		Definitions map[int64]catalog.Index // by the sample's oid
+		Copies      []struct {
+			Name   string
+			Valid  bool
+			Sample int64
+		}
+	}
+	rows, err := db.Select(ctx, tx, pgx.RowTo[row], tablesSQL, db.Texts(schemas), db.Texts(names))
+	definitions := map[int64]catalog.Index{}
+	for _, r := range rows {
+		maps.Copy(definitions, r.Definitions)
+	}
+	for _, r := range rows {
+		r.Indexes = slices.Grow(r.Indexes, len(r.Copies))
+		for _, own := range r.Copies {
+			index := definitions[own.Sample]
+			index.Name, index.Valid = own.Name, own.Valid
+			r.Indexes = append(r.Indexes, index)
+		}
+		tables = append(tables, r.Table)
+	}
+	return tables, err
 }

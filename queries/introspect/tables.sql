@@ -23,7 +23,7 @@ placed AS (
     UNION
     SELECT root, root, root FROM tops
 ),
--- The copies of one partitioned index differ only in name, validity and direction, so the rest is worked out once.
+-- The copies of one partitioned index differ only in name, validity and direction, so the rest is worked out and sent once, for a sample of them.
 families AS (
     SELECT min(x.indexrelid::int8)::oid AS sample, array_agg(x.indexrelid) AS members, array_agg(x.indrelid) AS tables,
            array_agg(ic.relname) AS names, array_agg(x.indisvalid) AS valid
@@ -34,24 +34,22 @@ families AS (
     GROUP BY coalesce(i.inhparent, x.indexrelid), x.indoption::text
 ),
 described AS MATERIALIZED (
-    SELECT f.*, definition.*,
-        coalesce((SELECT relname FROM pg_catalog.pg_class WHERE oid = (SELECT pg_partition_root(x.indexrelid))), f.names[1]) AS root
+    SELECT f.*, to_json(definition) AS definition
     FROM families AS f
     JOIN pg_catalog.pg_index AS x ON x.indexrelid = f.sample
     CROSS JOIN (SELECT false) AS state (locked)
-    CROSS JOIN LATERAL ({{index.sql}}) AS definition
+    CROSS JOIN LATERAL (
+        SELECT *, coalesce((SELECT relname FROM pg_catalog.pg_class WHERE oid = (SELECT pg_partition_root(x.indexrelid))), f.names[1]) AS root
+        FROM ({{index.sql}}) AS shared
+    ) AS definition
 ),
 -- A full join is never a nested loop, which a wrong estimate would make quadratic.
 indexed AS MATERIALIZED (
-    SELECT placed.*, listed.indexes
+    SELECT placed.*, listed.copies, listed.definitions
     FROM placed
     FULL JOIN (
-        SELECT m.owner, json_agg(json_build_object(
-            'name', m.name, 'root', d.root, 'method', d.method, 'keys', d.keys, 'include', d.include,
-            'predicate', d.predicate, 'unique', d."unique", 'valid', m.valid,
-            'classes', CASE WHEN '' <> ANY (d.classes || d.collations) THEN d.classes END,
-            'collations', CASE WHEN '' <> ANY (d.classes || d.collations) THEN d.collations END
-        ) ORDER BY m.oid) AS indexes
+        SELECT m.owner, json_agg(json_build_object('name', m.name, 'valid', m.valid, 'sample', d.sample::int8) ORDER BY m.oid) AS copies,
+               json_object_agg(d.sample, d.definition) FILTER (WHERE m.oid = d.sample) AS definitions
         FROM described AS d, unnest(d.members, d.tables, d.names, d.valid) AS m (oid, owner, name, valid)
         GROUP BY m.owner
     ) AS listed ON listed.owner = placed.oid
@@ -83,7 +81,8 @@ SELECT json_build_object(
          AND (c.relispartition AND c.reltuples > 0 OR pg_stat_get_live_tuples(c.oid) = 0) THEN false
         ELSE NOT EXISTS (SELECT FROM pg_catalog.pg_stats WHERE (schemaname, tablename) = (n.nspname, c.relname) OFFSET 0)
     END,
-    'indexes', placed.indexes
+    'copies', placed.copies,
+    'definitions', placed.definitions
 )
 FROM indexed AS placed
 JOIN pg_catalog.pg_class AS c ON c.oid = placed.oid
