@@ -87,6 +87,11 @@ func (s shop) testIndexesBuild(t *testing.T) {
 		for _, f := range a.Findings {
 			pgtest.Exec(t, s.config, "BEGIN; "+f.Fix.SQL()+c.write+"; ROLLBACK")
 		}
+		for _, scan := range a.IndexCandidates() {
+			for _, fix := range scan.Fixes {
+				pgtest.Exec(t, s.config, "BEGIN; "+fix.SQL()+c.write+"; ROLLBACK")
+			}
+		}
 		pgtest.Exec(t, s.config, "VACUUM page, part")
 	}
 }

@@ -69,6 +69,23 @@ func IndexFix(name string, table catalog.Name, partitioned bool, definition stri
 	return &Fix{Statements: []string{statement}, Script: script(step), Certainty: likely}
 }
 
+// IndexesFix returns the fix that builds the indexes, or nil for none. It names those that have no name.
+func IndexesFix(indexes ...catalog.Index) *Fix {
+	indexes = slices.Clone(indexes)
+	for i, index := range indexes {
+		if index.Name == "" {
+			indexes[i] = named(index)
+		}
+	}
+	return new(review).indexFix(indexes)
+}
+
+// named returns the index with a name that is made from its table and keys.
+func named(index catalog.Index) catalog.Index {
+	index.Name = indexing.ObjectName(index.Table, index.KeyExpressions(), index.Definition(), "idx")
+	return index
+}
+
 // indexFix writes out proposals. It returns nil for none.
 func (r *review) indexFix(indexes []catalog.Index) *Fix {
 	if len(indexes) == 0 {

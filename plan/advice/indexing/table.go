@@ -25,23 +25,20 @@ type Table struct {
 	// IsFixed reports whether a condition's constants are in the query's text, and so the same in every call.
 	IsFixed func(*Term) bool
 
-	columns map[string]catalog.Column
-	parsed  []parsedIndex
+	parsed []parsedIndex
 }
 
 // Column returns what the catalog says of a column, which may be nothing.
 func (t *Table) Column(name string) catalog.Column {
-	if t.columns == nil && t.Root != nil {
-		t.columns = make(map[string]catalog.Column, len(t.Root.Columns))
-		for _, column := range t.Root.Columns {
-			// The saved runs of earlier releases have no limits.
-			if column.MostBytes == 0 && slices.Contains(fixedTypes, column.Type) {
-				column.MostBytes = int(column.Width)
-			}
-			t.columns[column.Name] = column
-		}
+	if t.Root == nil {
+		return catalog.Column{}
 	}
-	return t.columns[name]
+	column := t.Root.Column(name)
+	// The saved runs of earlier releases have no limits.
+	if column.MostBytes == 0 && slices.Contains(fixedTypes, column.Type) {
+		column.MostBytes = int(column.Width)
+	}
+	return column
 }
 
 // Owns reports whether e is one of the table's columns. One without an alias is, unless the catalog says otherwise.
