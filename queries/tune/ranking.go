@@ -19,7 +19,7 @@ import (
 const longestLabel = 110
 
 // Ranking lists every fix, the best first. Below the table's heading are the reasons that a cell has no room for.
-func (r *Trial) Ranking() doc.Block {
+func (r *Result) Ranking() doc.Block {
 	block := doc.Block{Heading: "Every cure, the best first"}
 	block.Table = &doc.Table{Columns: doc.Columns(">#", "result", "cure", "?>blocks", "?>time", "?rows", "?>size", "?>built in")}
 	for i := range r.candidates {

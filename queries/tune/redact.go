@@ -11,7 +11,7 @@ import (
 )
 
 // Redact masks the constants in the plans and in the fixes, and the values and rows that were taken from the data.
-func (r *Trial) Redact() {
+func (r *Result) Redact() {
 	masked := map[*engine.Run]*engine.Run{nil: nil}
 	mask := func(run *engine.Run) *engine.Run {
 		if _, done := masked[run]; !done {

@@ -14,8 +14,8 @@ import (
 	"example.com/hotleaf/queries/trial"
 )
 
-// A Trial is the fixes that were tried on a query, with the query before and after the best of them.
-type Trial struct {
+// A Result holds the fixes that were tried on a query, with the query before and after the best of them.
+type Result struct {
 	Where string
 	// Before and After are nil if the best fix could not be tried, and are estimates unless it was measured.
 	Before, After *engine.Run
@@ -33,7 +33,7 @@ type Trial struct {
 }
 
 // best returns the first of the fixes, which is empty if there are none.
-func (r *Trial) best() *candidate {
+func (r *Result) best() *candidate {
 	if len(r.candidates) == 0 {
 		return &candidate{}
 	}
@@ -41,7 +41,7 @@ func (r *Trial) best() *candidate {
 }
 
 // Document gives the verdict, the fix with its price, the ranking, the diff, and the script.
-func (r *Trial) Document() doc.Document {
+func (r *Result) Document() doc.Document {
 	summary, details := r.Sections()
 	if len(r.candidates) > 1 {
 		summary = append(summary, r.Ranking())
@@ -50,7 +50,7 @@ func (r *Trial) Document() doc.Document {
 }
 
 // Sections returns what the Document has before its Ranking, and after it.
-func (r *Trial) Sections() (summary, details doc.Document) {
+func (r *Result) Sections() (summary, details doc.Document) {
 	lines, warnings := slices.Concat(r.verdict(), r.notices), slices.Concat(r.cautions(), r.warnings)
 	if len(r.candidates) == 0 {
 		lines = append(lines, "To try an index of your own, give --index, or press I in the explorer.")
@@ -78,7 +78,7 @@ func (r *Trial) Sections() (summary, details doc.Document) {
 	return summary, details
 }
 
-func (r *Trial) fixBlock() doc.Block {
+func (r *Result) fixBlock() doc.Block {
 	c := r.best()
 	block := doc.Block{Heading: "Cure: " + c.name(), Lines: r.costLines(), Changes: r.changes(c), Code: c.fix.SQL()}
 	if !r.hasFix {
@@ -89,7 +89,7 @@ func (r *Trial) fixBlock() doc.Block {
 	return block
 }
 
-func (r *Trial) changes(c *candidate) []string {
+func (r *Result) changes(c *candidate) []string {
 	if c.fix.Query == "" {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (c *candidate) tookMS() plan.Figure {
 	return plan.Figure{Value: c.build.Took.Seconds() * 1000, Known: c.build.Took > 0}
 }
 
-func (r *Trial) costLines() (lines []string) {
+func (r *Result) costLines() (lines []string) {
 	c := r.best()
 	took, place := c.tookMS(), " on the copy."
 	if r.onScratch {
@@ -139,7 +139,7 @@ func (r *Trial) costLines() (lines []string) {
 }
 
 // Table returns every step of the diff.
-func (r *Trial) Table() *doc.Table {
+func (r *Result) Table() *doc.Table {
 	if r.After != nil {
 		return engine.Diff(r.Before, r.After).Table()
 	}
@@ -149,7 +149,7 @@ func (r *Trial) Table() *doc.Table {
 }
 
 // Runs returns the query before and after the fix in a row of the Ranking, counted from 0, or else the reason that it cannot be taken up.
-func (r *Trial) Runs(row int) (before, after *engine.Run, obstacle string) {
+func (r *Result) Runs(row int) (before, after *engine.Run, obstacle string) {
 	c := &r.candidates[row]
 	switch {
 	case c.after == nil:

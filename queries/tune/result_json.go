@@ -8,7 +8,7 @@ import (
 )
 
 // JSON writes the result. What was not measured is null.
-func (r *Trial) JSON(o doc.Object) {
+func (r *Result) JSON(o doc.Object) {
 	c, fix, script := r.best(), new(advice.Fix), ""
 	if r.hasFix {
 		fix, script = c.fix, c.script()
@@ -45,13 +45,13 @@ func (r *Trial) JSON(o doc.Object) {
 	o.Object("after", after)
 }
 
-func (r *Trial) insertsJSON(o doc.Object) {
+func (r *Result) insertsJSON(o doc.Object) {
 	o.Text("table", r.inserts.Table)
 	o.Int("rows", r.inserts.Rows)
 	r.inserts.PerRowJSON(o)
 }
 
-func (r *Trial) likenessJSON(o doc.Object) {
+func (r *Result) likenessJSON(o doc.Object) {
 	o.Bool("faithful", r.likeness.Faithful)
 	o.Int("source_blocks", r.likeness.SourceBlocks)
 	o.Int("twin_blocks", r.likeness.TwinBlocks)

@@ -26,7 +26,7 @@ type search struct {
 	source    *engine.Site
 	progress  engine.Reporter
 
-	result   Trial
+	result   Result
 	all      []*candidate    // in the order in which they are tried
 	database *trial.Database // nil while all is measured on the source
 	deadline time.Time       // zero for none
@@ -42,8 +42,8 @@ type search struct {
 	recountHurt bool
 }
 
-func (s *search) run(ctx context.Context) (*Trial, error) {
-	s.result = Trial{Where: s.source.Origin.String(), query: s.request.Query, onScratch: s.databases.UsesScratch()}
+func (s *search) run(ctx context.Context) (*Result, error) {
+	s.result = Result{Where: s.source.Origin.String(), query: s.request.Query, onScratch: s.databases.UsesScratch()}
 	s.times, s.rows = map[bool]measure.Times{}, map[string]samerows.Verdict{}
 	if !s.databases.CanOpen(s.request) {
 		s.asked.TimeLimit = cmp.Or(s.asked.TimeLimit, defaultTimeLimit)
@@ -342,7 +342,7 @@ func (s *search) show() {
 }
 
 // snapshot returns the result so far, which further work leaves alone.
-func (s *search) snapshot() *Trial {
+func (s *search) snapshot() *Result {
 	t := s.result
 	t.notices, t.warnings = slices.Clone(t.notices), slices.Clone(t.warnings)
 	chosen := s.chosen()

@@ -28,7 +28,7 @@ type Search struct {
 	// TimeLimit is the time after which no further run begins. With 0 there is a limit only on the user's own database.
 	TimeLimit time.Duration
 	// Watch, if not nil, is given the result so far whenever it has changed. It may keep it.
-	Watch func(*Trial)
+	Watch func(*Result)
 }
 
 func (s Search) hasOwn() bool { return len(s.Indexes)+len(s.Rewrites) > 0 }
@@ -40,9 +40,9 @@ func (s Search) triesAll() bool {
 }
 
 // Run measures the candidates and ranks them. If it is stopped, it returns what is done with the error.
-func (s Search) Run(ctx context.Context, databases trial.Provider, r request.Request, progress engine.Reporter) (*Trial, error) {
+func (s Search) Run(ctx context.Context, databases trial.Provider, r request.Request, progress engine.Reporter) (*Result, error) {
 	r.NoAnalyze = false
-	return engine.OnSite(ctx, databases.Engine, r, progress, func(source *engine.Site) (*Trial, error) {
+	return engine.OnSite(ctx, databases.Engine, r, progress, func(source *engine.Site) (*Result, error) {
 		running := &search{databases: databases, asked: s, request: r, source: source, progress: progress}
 		return running.run(ctx)
 	})

@@ -17,7 +17,7 @@ import (
 const leastChange = 1.05
 
 // verdict says whether the best fix worked, and how well that is known.
-func (r *Trial) verdict() []string {
+func (r *Result) verdict() []string {
 	lines := r.outcome()
 	if r.likeness != nil && r.likeness.Faithful {
 		return slices.Concat(lines, r.likeness.Lines)
@@ -28,7 +28,7 @@ func (r *Trial) verdict() []string {
 	return lines
 }
 
-func (r *Trial) outcome() []string {
+func (r *Result) outcome() []string {
 	c := r.best()
 	switch {
 	case len(r.candidates) == 0 && r.healthy:
@@ -54,7 +54,7 @@ func (r *Trial) outcome() []string {
 	return lines
 }
 
-func (r *Trial) workLines() []string {
+func (r *Result) workLines() []string {
 	before, after := r.Before.Plan, r.After.Plan
 	switch {
 	case !after.Analyzed:
@@ -149,7 +149,7 @@ func (v value) String() string {
 }
 
 // cautions says where the verdict could mislead.
-func (r *Trial) cautions() (lines []string) {
+func (r *Result) cautions() (lines []string) {
 	if r.After != nil && len(r.After.Further) > 0 {
 		lines = append(lines, fmt.Sprintf("Rules turn the query into %d statements, and only the first is compared here. "+
 			"hotleaf run shows them all.", 1+len(r.After.Further)))
@@ -179,7 +179,7 @@ func moved(what string, was, is float64) string {
 	}
 }
 
-func (r *Trial) leafVerdicts() (lines []string) {
+func (r *Result) leafVerdicts() (lines []string) {
 	var cooled, still, heated []string
 	isIn := func(leaves []*partition.Leaf, leaf *partition.Leaf) bool {
 		return slices.ContainsFunc(leaves, func(other *partition.Leaf) bool { return other.Relation == leaf.Relation })

@@ -12,7 +12,7 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-func resultOf(host screen.Host, t *tune.Trial) screen.Result {
+func resultOf(host screen.Host, t *tune.Result) screen.Result {
 	yourIndex := ownIndex.For("your index")
 	if t.After == nil {
 		return screen.Result{Body: screen.NewSheet(host, t.Document(), yourIndex)}
@@ -48,7 +48,7 @@ func resultOf(host screen.Host, t *tune.Trial) screen.Result {
 }
 
 // adopt shows a cure's plan. Its rewrite and its settings become those that the next change starts from.
-func adopt(host screen.Host, t *tune.Trial, row int) {
+func adopt(host screen.Host, t *tune.Result, row int) {
 	before, after, obstacle := t.Runs(row)
 	if obstacle != "" {
 		host.Say(obstacle)

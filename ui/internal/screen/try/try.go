@@ -36,8 +36,8 @@ type trier struct {
 	screen.Measured
 	cure    cure
 	consent consent
-	draft   string                      // the last index that was typed
-	soFar   *atomic.Pointer[tune.Trial] // of the search that is under way
+	draft   string                       // the last index that was typed
+	soFar   *atomic.Pointer[tune.Result] // of the search that is under way
 }
 
 // New makes the screen.
@@ -139,15 +139,15 @@ func (t *trier) measure(c cure) {
 		t.askTwin(c)
 		return
 	}
-	on, soFar, consented := t.Session().Lab, new(atomic.Pointer[tune.Trial]), t.spendConsent()
+	on, soFar, consented := t.Session().Lab, new(atomic.Pointer[tune.Result]), t.spendConsent()
 	t.cure, t.soFar = c, soFar
-	mask := func(trial *tune.Trial) *tune.Trial {
+	mask := func(trial *tune.Result) *tune.Result {
 		if t.Session().Redacts() {
 			trial.Redact()
 		}
 		return trial
 	}
-	c.search.Watch = func(trial *tune.Trial) { soFar.Store(mask(trial)) }
+	c.search.Watch = func(trial *tune.Result) { soFar.Store(mask(trial)) }
 	t.Await()
 	t.Measure("Try", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		trial, err := c.search.Run(ctx, on.Trials, consented(r), progress)
