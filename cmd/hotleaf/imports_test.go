@@ -20,6 +20,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	// These serve tests alone, so they count as test files, and nothing else may import them.
 	forTests := []string{"cmd/e2e", "ui/uitest", "fixtures/pgtest"}
+	const study = "queries/study"
 	top := func(path string) string { return strings.Split(path, "/")[0] }
 
 	out, err := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
@@ -40,6 +41,10 @@ func TestImportsRunOneWay(t *testing.T) {
 			to, ours := strings.CutPrefix(path, module)
 			if ours && !slices.Contains(forTests, from) && (slices.Contains(forTests, to) || !slices.Contains(mayImport[top(from)], top(to))) {
 				t.Errorf("%s must not import %s", from, to)
+			}
+			isGeneral := top(from) == "queries" && from != "queries/lab" && !strings.HasPrefix(from, study)
+			if isGeneral && strings.HasPrefix(to, study) {
+				t.Errorf("%s must not know the built-in example, but imports %s", from, to)
 			}
 		}
 	}

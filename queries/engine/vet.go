@@ -15,28 +15,28 @@ func (j *Job) vet(ctx context.Context, run *Run) error {
 	if _, installed := run.Facts.Server.Extensions["hypopg"]; !installed {
 		return nil
 	}
-	supposed := map[string]catalog.Supposition{}
+	byIndex := map[string]catalog.Supposition{}
 	for _, finding := range run.Findings {
 		if finding.Fix == nil || len(finding.Fix.Indexes) == 0 {
 			continue
 		}
-		// A kind of index that HypoPG does not know, such as GIN, stays a likely cure.
-		answers, _ := j.suppose(ctx, finding.Fix.Statements)
+		// A kind of index that HypoPG does not know, such as GIN, stays a likely fix.
+		answers, _ := j.askHypoPG(ctx, finding.Fix.Statements)
 		for name, answer := range answers {
-			if !supposed[name].Used {
-				supposed[name] = answer
+			if !byIndex[name].Used {
+				byIndex[name] = answer
 			}
 		}
 	}
-	if len(supposed) > 0 {
-		run.Facts.Server.Supposed = supposed
+	if len(byIndex) > 0 {
+		run.Facts.Server.Supposed = byIndex
 		run.Analysis = j.Analyse(run.Plan, run.Facts)
 	}
 	return ctx.Err()
 }
 
-// suppose plans the query as if the indexes among the statements existed.
-func (j *Job) suppose(ctx context.Context, statements []string) (map[string]catalog.Supposition, error) {
+// askHypoPG plans the query as if the indexes among the statements existed.
+func (j *Job) askHypoPG(ctx context.Context, statements []string) (map[string]catalog.Supposition, error) {
 	var indexes []sqltree.CreateIndex
 	for _, statement := range statements {
 		if index, err := sqltree.ParseCreateIndex(statement); err == nil {
@@ -45,7 +45,7 @@ func (j *Job) suppose(ctx context.Context, statements []string) (map[string]cata
 	}
 	planned := *j
 	planned.NoAnalyze = true
-	plans, hypothetical, err := planned.PlanSupposing(ctx, indexes)
+	plans, hypothetical, err := planned.ExplainHypothetical(ctx, indexes)
 	if err != nil {
 		return nil, err
 	}
@@ -58,13 +58,13 @@ func (j *Job) suppose(ctx context.Context, statements []string) (map[string]cata
 	return answers, nil
 }
 
-// PlanSupposing explains the query with HypoPG's stand-ins for the indexes.
-func (j *Job) PlanSupposing(ctx context.Context, indexes []sqltree.CreateIndex) (Explained, []db.Hypothetical, error) {
+// ExplainHypothetical explains the query with HypoPG's hypothetical indexes.
+func (j *Job) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateIndex) (Explained, []db.Hypothetical, error) {
 	var raw []byte
 	var hypothetical []db.Hypothetical
 	err := j.Site.Conn.Do(ctx, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) error {
-		return tx.Supposing(ctx, indexes, func(supposed []db.Hypothetical) (err error) {
-			hypothetical = supposed
+		return tx.Supposing(ctx, indexes, func(created []db.Hypothetical) (err error) {
+			hypothetical = created
 			raw, err = tx.Explain(ctx, j.Call, j.Detail)
 			return j.Locate(err)
 		})

@@ -46,7 +46,7 @@ func (w *search) suppose(ctx context.Context, bundle []*candidate) error {
 }
 
 func (q *query) askPlanner(ctx context.Context, bundle []*candidate, indexes []sqltree.CreateIndex) (answered bool) {
-	p, supposed, err := q.Supposing(ctx, indexes)
+	p, supposed, err := q.ExplainHypothetical(ctx, indexes)
 	if err != nil || len(supposed) != len(bundle) {
 		return false
 	}

@@ -33,7 +33,7 @@ func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) 
 	if err != nil {
 		return err
 	}
-	plans, supposed, err := j.PlanSupposing(ctx, indexes)
+	plans, supposed, err := j.ExplainHypothetical(ctx, indexes)
 	switch {
 	case errors.Is(err, db.ErrNoHypoPG):
 		c.reason = neverThere + ". --twin measures it on a copy of the tables, and the HypoPG extension would estimate it"

@@ -95,11 +95,11 @@ func (o *Outcome) TimedOut() bool { return db.Status(o.Err) == "timeout" }
 // Grew reports whether a query's buffers have risen by over 20%. A rise of one or two is a B-tree that has gained a level.
 func Grew(before, after int64) bool { return after-before > 2 && (after-before)*5 > before }
 
-// Supposing plans the query again as if the indexes existed. It needs HypoPG.
-func (o *Outcome) Supposing(ctx context.Context, indexes []sqltree.CreateIndex) (*plan.Plan, []db.Hypothetical, error) {
+// ExplainHypothetical plans the query again as if the indexes existed. It needs HypoPG.
+func (o *Outcome) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateIndex) (*plan.Plan, []db.Hypothetical, error) {
 	planned := *o.job
 	planned.NoAnalyze = true
-	plans, supposed, err := planned.PlanSupposing(ctx, indexes)
+	plans, supposed, err := planned.ExplainHypothetical(ctx, indexes)
 	if err != nil {
 		return nil, nil, err
 	}
