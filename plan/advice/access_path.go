@@ -36,8 +36,8 @@ type accessPath struct {
 }
 
 // accessPaths returns one for each place where the plan shows many rows, or pages, going to waste.
-func (c *scanCase) accessPaths() (all []accessPath) {
-	all = c.ownPaths()
+func accessPaths(c *scanCase) (all []accessPath) {
+	all = ownPaths(c)
 	for i, d := range c.discardsLater {
 		// Where each row takes a buffer, or the scan wants an index anyway, fewer rows are worth an order.
 		isCostly := d.in >= leastGain*leastBlocks && c.blocks >= leastGain*leastBlocks
@@ -49,11 +49,11 @@ func (c *scanCase) accessPaths() (all []accessPath) {
 		switch {
 		case d.kind == inJoin && d.kept() <= fewKept:
 			other := otherSide(d.at, d.from)
-			all = append(all, c.joinPath(d, c.aliasesBelow(other), c.distinctRows(other))...)
+			all = append(all, joinPath(c, d, c.aliasesBelow(other), c.distinctRows(other))...)
 		case d.kind == atLimit && d.kept() <= mostKeptInOrder:
-			all = append(all, c.limitPath(d, c.discardsLater[:i])...)
+			all = append(all, limitPath(c, d, c.discardsLater[:i])...)
 		case d.kind == atExtreme && i == 0:
-			all = append(all, c.minMaxPath(d)...)
+			all = append(all, minMaxPath(c, d)...)
 		}
 	}
 	return all
@@ -65,7 +65,7 @@ func (c *scanCase) discards() bool {
 }
 
 // ownPaths returns the access path that would spare the scan its own waste, in its filter or in its index, if there is any.
-func (c *scanCase) ownPaths() []accessPath {
+func ownPaths(c *scanCase) []accessPath {
 	own := accessPath{needs: c.needs, stake: c.work, before: c.blocks}
 	changed := *c.needs
 	switch limit := limitAbove(c.top); {
@@ -80,11 +80,11 @@ func (c *scanCase) ownPaths() []accessPath {
 		if c.table.Root == nil || expected > leastShare && expected < 1 {
 			return nil
 		}
-		changed = c.unjoined()
+		changed = unjoinedRequirements(c)
 		changed.Searches, own.needs = 1, &changed
-	case limit != nil && c.walksIndex():
+	case limit != nil && walksIndex(c):
 		changed.Order, changed.Limit = c.walkedOrder(), max(1, c.rows/max(1, c.starts))
-		if c.filled(limit) {
+		if isFilled(limit) {
 			// The rows that the walk did not reach may hold many more matches.
 			expected := min(1, c.costliest.Estimate.Rows/(c.needs.Rows*c.needs.Clauses[0].Selectivity))
 			changed.Clauses = []indexing.Clause{c.needs.Clauses[0], {Terms: c.filtered, Selectivity: max(expected, c.needs.Clauses[1].Selectivity)}}
@@ -97,12 +97,12 @@ func (c *scanCase) ownPaths() []accessPath {
 }
 
 // walksIndex reports whether the scan reads an index for its order.
-func (c *scanCase) walksIndex() bool {
+func walksIndex(c *scanCase) bool {
 	return c.costliest.Index != "" && (c.walkedOrder() != nil || c.searched == nil)
 }
 
-// filled reports whether a Limit got all the rows that it asked for, and so stopped its input.
-func (c *scanCase) filled(limit *plan.Node) bool { return limit.Actual.Rows >= limit.Estimate.Rows }
+// isFilled reports whether a Limit got all the rows that it asked for, and so stopped its input.
+func isFilled(limit *plan.Node) bool { return limit.Actual.Rows >= limit.Estimate.Rows }
 
 // walkedOrder returns the order that the query takes from the index in use, or nil if it is not known to need one.
 func (c *scanCase) walkedOrder() []sqltree.SortKey {
@@ -126,14 +126,14 @@ func (c *scanCase) walkedOrder() []sqltree.SortKey {
 }
 
 // joinPath searches the table for each of some rows of the source, in place of reading it and then joining.
-func (c *scanCase) joinPath(d discard, source map[string]bool, searches float64) []accessPath {
+func joinPath(c *scanCase, d discard, source map[string]bool, searches float64) []accessPath {
 	links := c.linksBelow(d.at)
 	for i, condition := range links {
-		own := c.inOwnTerms(condition.Expr)
+		own := inOwnTerms(c, condition.Expr)
 		links[i] = link{own, aliasesIn(own)}
 	}
 	conditions, between := towards(links, c.aliases(), source)
-	path := accessPath{kind: fromJoin, discard: d, stake: c.cumulativeCost(d), before: c.blocks}
+	path := accessPath{kind: fromJoin, discard: d, stake: cumulativeCost(c, d), before: c.blocks}
 	for _, condition := range conditions {
 		path.joined = append(path.joined, c.table.Terms(condition)...)
 	}
@@ -142,10 +142,10 @@ func (c *scanCase) joinPath(d discard, source map[string]bool, searches float64)
 	if path.joined == nil || probed && between != "" {
 		return nil
 	}
-	if c.table.Leaf == nil && c.hasKeyFor(path) {
+	if c.table.Leaf == nil && path.hasUniqueKey(c) {
 		return nil
 	}
-	needs := c.unjoined()
+	needs := unjoinedRequirements(c)
 	offered := max(1, needs.Rows*needs.Selectivity())
 	matched := offered * d.kept()
 	if d.joins == nil && !probed {
@@ -173,8 +173,8 @@ func (c *scanCase) joinPath(d discard, source map[string]bool, searches float64)
 	return []accessPath{path}
 }
 
-// hasKeyFor reports whether a plan alone shows that the table has a unique index on a join's columns, or all but shows it.
-func (c *scanCase) hasKeyFor(path accessPath) bool {
+// hasUniqueKey reports whether a plan alone shows that the table has a unique index on a join's columns, or all but shows it.
+func (path accessPath) hasUniqueKey(c *scanCase) bool {
 	if len(path.joined) == 1 && slices.Equal(path.joined[0].Reads, []string{"id"}) {
 		return true
 	}
@@ -191,9 +191,9 @@ func (c *scanCase) hasKeyFor(path accessPath) bool {
 	return unique || slices.ContainsFunc(path.joined, searchedBy)
 }
 
-// unjoined returns the scan's requirements without the clauses that take values from another table's rows.
+// unjoinedRequirements returns the scan's requirements without the clauses that take values from another table's rows.
 // Their columns would be handed on to the join instead.
-func (c *scanCase) unjoined() indexing.Requirements {
+func unjoinedRequirements(c *scanCase) indexing.Requirements {
 	needs := *c.needs
 	needs.Clauses, needs.Outputs = nil, slices.Clone(needs.Outputs)
 	for _, clause := range c.needs.Clauses {
@@ -211,7 +211,7 @@ func (c *scanCase) unjoined() indexing.Requirements {
 }
 
 // cumulativeCost returns the work of reading the rows and of carrying them to where they are discarded.
-func (c *scanCase) cumulativeCost(d discard) plan.Work {
+func cumulativeCost(c *scanCase, d discard) plan.Work {
 	work := c.work
 	for n := c.top; n != nil && n != d.at && d.at.Contains(n); n = n.Parent {
 		work.Add(&n.Parent.Self)
@@ -229,15 +229,15 @@ func (c *scanCase) cumulativeCost(d discard) plan.Work {
 
 // limitPath reads the table in the order of the sort, if that is by its own columns. If it is by another
 // table's, which can be read in that order, this one is searched for each of that one's first rows.
-func (c *scanCase) limitPath(d discard, earlier discardList) []accessPath {
+func limitPath(c *scanCase, d discard, earlier discardList) []accessPath {
 	order, ok := c.keys(d.at, "Sort Key")
 	if !ok || order == nil {
 		return nil
 	}
 	for i := range order {
-		order[i].Expr = c.inOwnTerms(order[i].Expr)
+		order[i].Expr = inOwnTerms(c, order[i].Expr)
 	}
-	if own := c.orderPath(d, earlier, order); own != nil {
+	if own := orderPath(c, d, earlier, order); own != nil {
 		return own
 	}
 	for _, g := range c.groupsBelow(d.at) {
@@ -247,22 +247,22 @@ func (c *scanCase) limitPath(d discard, earlier discardList) []accessPath {
 		if g == c.scanGroup || leader.needs == nil || !reachesLimit {
 			continue
 		}
-		if led := leader.orderPath(d, leader.discardsLater[:at], order); led != nil && led[0].needs.BestNew() != nil {
-			return c.joinPath(d, c.aliasesBelow(g.top), led[0].needs.Limit*led[0].needs.Searches)
+		if led := orderPath(leader, d, leader.discardsLater[:at], order); led != nil && led[0].needs.BestNew() != nil {
+			return joinPath(c, d, c.aliasesBelow(g.top), led[0].needs.Limit*led[0].needs.Searches)
 		}
 	}
 	return nil
 }
 
 // orderPath reads the table in an order of its own columns, so that a LIMIT stops it. Only joins may discard rows on the way.
-func (c *scanCase) orderPath(d discard, earlier discardList, order []sqltree.SortKey) []accessPath {
+func orderPath(c *scanCase, d discard, earlier discardList, order []sqltree.SortKey) []accessPath {
 	if slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return len(c.table.Reads(key.Expr)) == 0 }) ||
 		slices.ContainsFunc(earlier, func(other discard) bool { return other.kind != inJoin }) {
 		return nil
 	}
 	needs := *c.needs
 	if d.joins != nil {
-		needs = c.unjoined()
+		needs = unjoinedRequirements(c)
 		needs.Searches = max(1, c.counts.Starts(d.at)/flow.Processes(d.at))
 	}
 	// The joins may discard rows, or multiply them.
@@ -271,7 +271,7 @@ func (c *scanCase) orderPath(d discard, earlier discardList, order []sqltree.Sor
 	if d.joins == nil {
 		needs.Limit = max(1, d.out/needs.Searches)
 	}
-	path := accessPath{kind: inOrder, needs: &needs, discard: d, stake: c.cumulativeCost(d), before: c.blocks}
+	path := accessPath{kind: inOrder, needs: &needs, discard: d, stake: cumulativeCost(c, d), before: c.blocks}
 	if d.joins != nil {
 		path.before, path.extra = c.blocksBelow(d.at), needs.Searches*needs.Limit*blocksAJoin*float64(len(d.joins))
 	}
@@ -279,11 +279,11 @@ func (c *scanCase) orderPath(d discard, earlier discardList, order []sqltree.Sor
 }
 
 // minMaxPath takes each min() or max() from the end of an index.
-func (c *scanCase) minMaxPath(d discard) []accessPath {
-	path := accessPath{kind: toMinMax, discard: d, stake: c.cumulativeCost(d), before: c.blocks}
+func minMaxPath(c *scanCase, d discard) []accessPath {
+	path := accessPath{kind: toMinMax, discard: d, stake: cumulativeCost(c, d), before: c.blocks}
 	seen := map[string]bool{}
 	for _, argument := range c.aggregation(d.at).extremes {
-		argument = c.inOwnTerms(argument)
+		argument = inOwnTerms(c, argument)
 		if !c.table.IsOwn(argument) {
 			return nil
 		}

@@ -10,39 +10,39 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// pathFinding starts a finding with the waste that the access path would avoid.
-func (c *scanCase) pathFinding(path accessPath) *Finding {
+// finding starts a finding with the waste that the access path would avoid.
+func (path accessPath) finding(c *scanCase) *Finding {
 	table, l := c.tableName(), path.discard
 	f := c.finding("A filter discards most rows of " + table)
-	f.Rule = "filter-discards"
+	f.Rule = filterDiscardsName
 	f.Stake = path.stake
 	read, took := units.Plural(c.read(), "row"), "That takes "+c.cost(&path.stake)+"."
 	switch {
 	case c.isRepeated():
-		f.Rule, f.Title = "repeated-scan", table+" is scanned whole for each outer row"
+		f.Rule, f.Title = repeatedScanRule.Name, table+" is scanned whole for each outer row"
 		f.Message = fmt.Sprintf("The scan of %s is started %s times, and reads %s in all, to find those with %s. %s",
 			c.name(), units.Count(c.starts), read, c.quoteTerms(slices.Concat(c.filtered, path.joined)), took)
 	case path.kind == pastFilter:
 		f.Message = c.filterSymptom()
 	case path.kind == pastLimit:
-		f.Rule, f.Title = "limit-walk", "LIMIT walks the wrong index of "+table
+		f.Rule, f.Title = limitWalkRule.Name, "LIMIT walks the wrong index of "+table
 		f.Message = fmt.Sprintf("To find %s with %s, the scan walks %s in order, past %s. %s",
 			units.Plural(c.rows, "row"), c.quoteTerms(c.filtered), c.costliest.Index, units.Plural(c.removed, "other"), took)
 	case path.kind == pastIndex:
-		f.Rule, f.Title = "column-order", "An index of "+table+" is read far beyond its matches"
-		f.Message = c.overreadSymptom()
+		f.Rule, f.Title = columnOrderRule.Name, "An index of "+table+" is read far beyond its matches"
+		f.Message = overreadSymptom(c)
 	case path.kind == fromJoin && l.kind == atLimit:
-		f.Rule, f.Title = "join-discards", "All of "+table+" is joined for a few rows"
-		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), c.joinKeys(path), units.Count(l.out), took)
+		f.Rule, f.Title = joinDiscardsRule.Name, "All of "+table+" is joined for a few rows"
+		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), path.joinKeys(c), units.Count(l.out), took)
 	case path.kind == fromJoin:
-		f.Rule, f.Title = "join-discards", "A join discards most rows of "+table
+		f.Rule, f.Title = joinDiscardsRule.Name, "A join discards most rows of "+table
 		f.Message = fmt.Sprintf("%s are read from %s to be joined on %s, and the join has a use for %s of them. %s",
-			read, c.name(), c.joinKeys(path), units.Percent(l.kept()), took)
+			read, c.name(), path.joinKeys(c), units.Percent(l.kept()), took)
 	case path.kind == inOrder:
-		f.Rule, f.Title, f.Node = "sort-before-limit", "A sort of "+table+" stops LIMIT from ending early", l.at
+		f.Rule, f.Title, f.Node = sortBeforeLimitRule.Name, "A sort of "+table+" stops LIMIT from ending early", l.at
 		f.Message = fmt.Sprintf("%s from %s are read and sorted, so that LIMIT can keep %s. %s", units.Plural(c.rows, "row"), c.name(), units.Count(l.out), took)
 	default:
-		f.Rule, f.Title = "min-max", "min() or max() reads all of "+table
+		f.Rule, f.Title = minMaxRule.Name, "min() or max() reads all of "+table
 		f.Message = fmt.Sprintf("%s are read from %s to find the least or greatest %s. %s", read, c.name(), c.quote(path.needs.Order[0].SQL), took)
 	}
 	if path.kind > pastIndex && c.discards() && !c.isRepeated() {
@@ -57,7 +57,7 @@ func (c *scanCase) isRepeated() bool {
 	return c.costliest.Type == "Seq Scan" && c.starts >= leastLoops
 }
 
-func (c *scanCase) joinKeys(path accessPath) string { return units.List(columnsRead(path.joined), 4) }
+func (path accessPath) joinKeys(c *scanCase) string { return units.List(columnsRead(path.joined), 4) }
 
 func columnsRead(terms []*indexing.Term) (columns []string) {
 	for _, term := range terms {
@@ -72,11 +72,11 @@ func (c *scanCase) filterSymptom() string {
 		filter += " " + c.quoteTerms(c.filtered)
 	}
 	return sentences(fmt.Sprintf("%s are read from %s, and %s discards %s of them. That takes %s.",
-		units.Plural(c.read(), "row"), c.name(), filter, units.Percent(c.discarded()), c.cost(&c.work)), c.equallyBad())
+		units.Plural(c.read(), "row"), c.name(), filter, units.Percent(c.discarded()), c.cost(&c.work)), equallyBad(c))
 }
 
 // equallyBad says so when most leaves share the fault, which is why none of them is hot.
-func (c *scanCase) equallyBad() string {
+func equallyBad(c *scanCase) string {
 	bad, scans := 0, c.scanGroup.scans
 	for _, n := range scans {
 		if removed := n.RowsRemoved(); removed > 0 && removed >= 0.9*(removed+n.Rows().Value) {
@@ -94,7 +94,7 @@ func (c *scanCase) equallyBad() string {
 }
 
 // nameTheIndex says what the proposed indexes would do, and makes their lack the title where the catalog confirms it.
-func (c *scanCase) nameTheIndex(f *Finding, path accessPath, d *indexing.Candidate) {
+func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candidate) {
 	first, keys := d.Indexes[0], c.keysOf(d.Indexes)
 	kind, does := "index", "finds the rows that are needed directly"
 	switch class := first.Keys[0].Class; {
@@ -109,8 +109,8 @@ func (c *scanCase) nameTheIndex(f *Finding, path accessPath, d *indexing.Candida
 		kind, does = "trigram index", does+". It takes texts of any length, where a B-tree fails on one of over about 2,700 bytes"
 	case first.Extension != "" || len(d.Served) == 1 && d.Served[0].Test == indexing.Pattern:
 		kind, does = "trigram index", "can search for the middle of a text, which a B-tree cannot"
-		if f.Rule == "filter-discards" {
-			f.Rule = "like-trigram"
+		if f.Rule == filterDiscardsName {
+			f.Rule = likeTrigramRule.Name
 		}
 	case first.Method == "brin":
 		kind, does = "BRIN index", "is tiny, and is enough as long as the rows stay in that column's order"
@@ -138,7 +138,7 @@ func (c *scanCase) nameTheIndex(f *Finding, path accessPath, d *indexing.Candida
 	}
 	if c.table.Leaf != nil && path.kind != pastLimit && path.kind != pastIndex {
 		f.titleWithoutIndex, f.Title = f.Title, c.tableName()+" has no "+kind+" on "+keys
-		if c.hasIndexLike(d) {
+		if hasIndexLike(c, d) {
 			f.Title = c.tableName() + " needs another index on " + keys
 		}
 	}
@@ -151,12 +151,12 @@ func (c *scanCase) nameTheIndex(f *Finding, path accessPath, d *indexing.Candida
 	if t := c.table.Leaf; t != nil && t.Inherits() {
 		f.indexAdvice += " Each child under INHERITS needs its own, as an index on the parent does not reach them."
 	}
-	f.indexAdvice = sentences(f.indexAdvice, c.castCaveat(d))
+	f.indexAdvice = sentences(f.indexAdvice, castCaveat(c, d))
 }
 
 // hasIndexLike reports whether it would be false to say that the table has no index on a candidate's keys.
 // One may be partial, of another kind, in another order, or on only some of the leaves.
-func (c *scanCase) hasIndexLike(d *indexing.Candidate) bool {
+func hasIndexLike(c *scanCase, d *indexing.Candidate) bool {
 	// The leaves nearly always have the same indexes, and there may be thousands.
 	const mostLeaves = 100
 	var keys []*sqltree.Expr
@@ -170,20 +170,20 @@ func (c *scanCase) hasIndexLike(d *indexing.Candidate) bool {
 	})
 }
 
-// unindexable says why no index is proposed for the first of some terms that one could otherwise search by, or returns "".
-func (c *scanCase) unindexable(terms []*indexing.Term) string {
+// whyUnindexable says why no index is proposed for the first of some terms that one could otherwise search by, or returns "".
+func whyUnindexable(c *scanCase, terms []*indexing.Term) string {
 	for _, term := range terms {
 		if term.Key == nil || term.Test == indexing.Unsearchable {
 			continue
 		}
-		if why := c.whyNoIndexOn(term.Key); why != "" {
+		if why := whyNoIndexOn(c, term.Key); why != "" {
 			return why
 		}
 	}
 	return ""
 }
 
-func (c *scanCase) whyNoIndexOn(key *sqltree.Expr) string {
+func whyNoIndexOn(c *scanCase, key *sqltree.Expr) string {
 	const harm = ", which would fail the build, or later an insert."
 	switch raising := c.table.FailingPart(key); {
 	case !c.table.Immutable(key):
@@ -198,7 +198,7 @@ func (c *scanCase) whyNoIndexOn(key *sqltree.Expr) string {
 }
 
 // castCaveat warns where a plan alone cannot tell a varchar from a column that is truly cast.
-func (c *scanCase) castCaveat(d *indexing.Candidate) string {
+func castCaveat(c *scanCase, d *indexing.Candidate) string {
 	for _, term := range d.Served {
 		wasCast := term.IsOnColumn() && !slices.Contains(term.Args, term.Key)
 		comparesText := term.Value != nil && term.Value.Type == "text"

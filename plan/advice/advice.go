@@ -91,7 +91,7 @@ func Of(in Input) Advice {
 	r := newReview(in)
 	r.causes = diagnoseHotLeaves(r)
 	r.groupScans()
-	return r.withRewrites(Advice{Findings: r.conclude(applyRules(r)), Causes: r.causes})
+	return withRewrites(r, Advice{Findings: conclude(r, applyRules(r)), Causes: r.causes})
 }
 
 // MayProposeIndexes reports whether a plan did enough work for the advisor to need its tables' columns.

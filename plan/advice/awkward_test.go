@@ -106,7 +106,7 @@ func (s shop) testVirtualColumns(t *testing.T) {
 	}
 	q.sql = "SELECT pad FROM part WHERE bin = 11"
 	a := s.analyze(t, q)
-	s.wantCure(t, q, a, &a.Findings[0], buffers)
+	s.wantFixed(t, q, a, &a.Findings[0], buffers)
 }
 
 // The rewrite's index leads with the column that the query fixes, so that has to fit into a B-tree too.
@@ -146,7 +146,7 @@ func (s shop) testPredicates(t *testing.T) {
 		if f := want(t, a, c.rule); len(a.Findings) > 1 || !strings.Contains(f.Title+f.Message, c.says) {
 			t.Errorf("%s, want %q:%s", c.where, c.says, describe(a))
 		} else if c.set == "" {
-			s.wantCure(t, q, a, f, buffers)
+			s.wantFixed(t, q, a, f, buffers)
 		}
 	}
 }
@@ -162,8 +162,8 @@ func (s shop) testArrayLiterals(t *testing.T) {
 }
 
 func (s shop) testInheritance(t *testing.T) {
-	s.treat(t, ailment{rule: "filter-discards", sql: "SELECT pad FROM pass WHERE gate = 7", says: "pass has no index on gate ", builds: "(gate); (gate)"})
-	s.treat(t, ailment{rule: "filter-discards", sql: "SELECT pad FROM pass_in WHERE weight = 7", says: "pass_in has no index on weight", builds: "(weight)"})
+	s.checkCase(t, liveCase{rule: "filter-discards", sql: "SELECT pad FROM pass WHERE gate = 7", says: "pass has no index on gate ", builds: "(gate); (gate)"})
+	s.checkCase(t, liveCase{rule: "filter-discards", sql: "SELECT pad FROM pass_in WHERE weight = 7", says: "pass_in has no index on weight", builds: "(weight)"})
 }
 
 func (s shop) testTrueWords(t *testing.T) {
@@ -225,5 +225,5 @@ func (s shop) testNoStatistics(t *testing.T) {
 	if sql := f.Fix.SQL(); f != &a.Findings[0] || !strings.Contains(sql, "public.folder") || !strings.Contains(sql, "public.owner") {
 		t.Fatal(describe(a))
 	}
-	s.wantCure(t, q, a, f, buffers)
+	s.wantFixed(t, q, a, f, buffers)
 }

@@ -32,7 +32,7 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 	if g.examined != nil {
 		return g.examined
 	}
-	c := &scanCase{review: r, scanGroup: g, discardsLater: r.discardsAboveScan(g)}
+	c := &scanCase{review: r, scanGroup: g, discardsLater: discardsAboveScan(r, g)}
 	g.examined = c
 	indexable := c.findTable()
 	var searchable, filterable bool
@@ -76,7 +76,7 @@ func (c *scanCase) findTable() bool {
 		}
 		t.Name, t.Partitioned = root.Name, root.Partitioned
 		if root.Columns != nil { // a redacted run keeps none
-			t.Root = c.withLongestValues(root)
+			t.Root = withLongestValues(c, root)
 			return root.Indexable
 		}
 	case c.leaf != nil:
@@ -125,7 +125,7 @@ func (c *scanCase) isFixed(term *indexing.Term) bool {
 // ownRequirements sizes the table, and sets the scan's conditions beside the parts of it that they turned out to keep.
 func (c *scanCase) ownRequirements() *indexing.Requirements {
 	starts := max(1, c.starts)
-	a := &indexing.Requirements{Table: c.table, Outputs: c.outputs(), Searches: starts, Leaves: float64(len(c.scanGroup.scans))}
+	a := &indexing.Requirements{Table: c.table, Outputs: outputColumns(c), Searches: starts, Leaves: float64(len(c.scanGroup.scans))}
 	for _, n := range c.scanGroup.scans {
 		if t := c.factsOf(n); t != nil {
 			a.Rows += max(t.EstimatedRows, float64(t.LiveRows))

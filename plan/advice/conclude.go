@@ -18,9 +18,9 @@ const (
 )
 
 // conclude ranks what the rules found, drops what another finding explains, and writes out the fixes.
-func (r *review) conclude(findings []Finding) []Finding {
+func conclude(r *review, findings []Finding) []Finding {
 	findings = mergeExpressionEstimates(findings)
-	r.rank(findings)
+	rankByShare(r, findings)
 	all := slices.Clone(findings)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool {
 		return f.symptomIn != nil && slices.ContainsFunc(all, func(other Finding) bool { return explains(other, f) })
@@ -65,8 +65,8 @@ func mergeExpressionEstimates(findings []Finding) []Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return causeOf(f) >= 0 })
 }
 
-// rank sorts by share. Time that goes on compiling, planning or triggers leaves that much less to the nodes, whatever their buffers.
-func (r *review) rank(findings []Finding) {
+// rankByShare sorts by share. Time that goes on compiling, planning or triggers leaves that much less to the nodes, whatever their buffers.
+func rankByShare(r *review, findings []Finding) {
 	nodesPart := 1.0
 	for i := range findings {
 		f := &findings[i]

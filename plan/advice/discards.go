@@ -45,14 +45,14 @@ func (f discardList) kept() float64 {
 }
 
 // discardsAboveScan follows the rows that a group's scans give.
-func (r *review) discardsAboveScan(g *scanGroup) discardList {
+func discardsAboveScan(r *review, g *scanGroup) discardList {
 	above := r.discardsAbove(g.top)
 	// Under a Merge Append, each leaf may have a Sort of its own.
 	sort := g.costliest.Parent
 	if g.top == g.costliest || !isSort(sort) || limitAbove(g.top) == nil {
 		return above
 	}
-	return slices.Insert(above, 0, discard{kind: atLimit, at: sort, from: g.costliest, in: g.rows, out: r.wanted(g.top)})
+	return slices.Insert(above, 0, discard{kind: atLimit, at: sort, from: g.costliest, in: g.rows, out: rowsWanted(r, g.top)})
 }
 
 // discardsAbove follows a node's rows to the top of their plan or subplan, or to where all that is left of them is needed.
@@ -65,7 +65,7 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 		d := discard{at: at, from: n, in: remaining, out: r.counts.Rows(at), fence: fence, joins: slices.Clip(joins)}
 		switch {
 		case isSort(at) && isCutShort(r, at):
-			d.kind, d.out = atLimit, r.wanted(at)
+			d.kind, d.out = atLimit, rowsWanted(r, at)
 			return append(discards, d)
 		case keepsRows(at):
 			continue
@@ -77,7 +77,7 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 			joins = append(joins, at)
 		case at.Type == "Subquery Scan" && at.Fields.Text("Filter") != "":
 			d.kind = inFilter
-			if r.picksByRank(at, n) {
+			if picksByRank(r, at, n) {
 				d.kind = inGroup
 			}
 		case at.Type == "Subquery Scan":
@@ -89,7 +89,7 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 			}
 			d.kind = inGroup
 		case isGrouping(at):
-			kind, discardsSome, computes := r.grouping(at)
+			kind, discardsSome, computes := groupingDiscards(r, at)
 			if computes {
 				fence = at
 			}
@@ -148,8 +148,8 @@ func isCutShort(r *review, sort *plan.Node) bool {
 	return limit != nil
 }
 
-// wanted returns the rows that a Limit takes from a node below it. Parallel workers sort more than that.
-func (r *review) wanted(n *plan.Node) float64 {
+// rowsWanted returns the rows that a Limit takes from a node below it. Parallel workers sort more than that.
+func rowsWanted(r *review, n *plan.Node) float64 {
 	if !r.Plan.Analyzed {
 		return min(r.counts.Rows(n), r.counts.Rows(limitAbove(n)))
 	}

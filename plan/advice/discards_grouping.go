@@ -74,8 +74,8 @@ func (r *review) aggregation(n *plan.Node) aggregation {
 	return a
 }
 
-// grouping says whether a grouping node needs only some of its rows, and whether it computes anything from them.
-func (r *review) grouping(n *plan.Node) (kind discardKind, discardsSome, computes bool) {
+// groupingDiscards says whether a grouping node needs only some of its rows, and whether it computes anything from them.
+func groupingDiscards(r *review, n *plan.Node) (kind discardKind, discardsSome, computes bool) {
 	if n.Type != "Aggregate" {
 		// DISTINCT ON, unlike DISTINCT, picks a row, and the plan does not say which of the two this is.
 		return asDuplicates, true, n.Type == "Unique" && !onlyDeduplicates(r, n)
@@ -99,7 +99,7 @@ func onlyDeduplicates(r *review, n *plan.Node) bool {
 }
 
 // picksByRank reports whether a subquery's filter keeps the first rows of each window.
-func (r *review) picksByRank(scan, window *plan.Node) bool {
+func picksByRank(r *review, scan, window *plan.Node) bool {
 	if window.Type != "WindowAgg" {
 		return false
 	}

@@ -43,7 +43,7 @@ func mayBeClustered(column catalog.Column) bool {
 
 // mayMatchLate reports whether a search of any table below a node could pass many rows before its first match.
 // An index that has the column after another key is searched by both.
-func (r *review) mayMatchLate(n *plan.Node, except []string) bool {
+func mayMatchLate(r *review, n *plan.Node, except []string) bool {
 	return slices.ContainsFunc(r.groupsBelow(n), func(g *scanGroup) bool {
 		c := r.caseOf(g)
 		if c.table.Leaf == nil || slices.Contains(except, g.aliases()[0]) {
@@ -68,7 +68,7 @@ func joinsBy(c *scanCase, n *plan.Node, column string) bool {
 
 // passedOverInGroups returns the part of each group's rows that a search for its first ones may have to pass.
 // An equality is left out where it is searched by, since the index for the groups can lead with that.
-func (c *scanCase) passedOverInGroups() float64 {
+func passedOverInGroups(c *scanCase) float64 {
 	isEquality := func(term *indexing.Term) bool { return term.Test == indexing.Equal }
 	if slices.ContainsFunc(slices.DeleteFunc(c.ownTerms(), isEquality), c.keepsOnePart) {
 		return 1

@@ -46,8 +46,8 @@ func await(t *testing.T, config *pgx.ConnConfig, condition string) {
 	}
 }
 
-// wear makes a table of which nine rows in ten have died, and vacuums it.
-func wear(t *testing.T, config *pgx.ConnConfig, table string) query {
+// mostlyDeadTable makes a table of which nine rows in ten have died, and vacuums it.
+func mostlyDeadTable(t *testing.T, config *pgx.ConnConfig, table string) query {
 	pgtest.Exec(t, config, "CREATE TABLE "+table+" AS SELECT n, repeat('x', 80) AS pad FROM generate_series(1, 30000) AS n",
 		"GRANT SELECT ON "+table+" TO PUBLIC", "DELETE FROM "+table+" WHERE n % 10 > 0", flush, "VACUUM ANALYZE "+table)
 	return query{sql: "SELECT sum(n) FROM " + table}
@@ -72,9 +72,9 @@ func TestHeldRowsAreNotBloat(t *testing.T) {
 	const snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1"
 
 	session(t, primary.Config(t, "other"), snapshot)
-	emptied := wear(t, config, "emptied")
+	emptied := mostlyDeadTable(t, config, "emptied")
 	old := session(t, config, snapshot)
-	held := wear(t, config, "held")
+	held := mostlyDeadTable(t, config, "held")
 	for _, s := range []shop{owner, reader} {
 		s.wantHolder(t, held, fmt.Sprintf("Session %d, of the role admin,", old.PgConn().PID()))
 		want(t, s.analyze(t, emptied), "bloat")
@@ -90,11 +90,11 @@ func TestHeldRowsAreNotBloat(t *testing.T) {
 		"ALTER SYSTEM SET wal_receiver_status_interval = 1", "SELECT pg_reload_conf()")
 	session(t, standby, snapshot)
 	await(t, config, "xmin IS NOT NULL FROM pg_replication_slots")
-	reader.wantHolder(t, wear(t, config, "replicated"), "The replication slot reports")
+	reader.wantHolder(t, mostlyDeadTable(t, config, "replicated"), "The replication slot reports")
 
 	// Only the standby has started with room for a prepared transaction.
 	pgtest.Exec(t, standby, "SELECT pg_promote()", "CREATE DATABASE promoted")
 	standby.Database = "promoted"
 	pgtest.Exec(t, standby, "BEGIN; SELECT pg_current_xact_id(); PREPARE TRANSACTION 'order 7'")
-	shopAt(t, standby).wantHolder(t, wear(t, standby, "prepared"), "The prepared transaction 'order 7'")
+	shopAt(t, standby).wantHolder(t, mostlyDeadTable(t, standby, "prepared"), "The prepared transaction 'order 7'")
 }

@@ -23,7 +23,7 @@ func IndexCandidates(in Input) (all []ScanCandidates) {
 	for _, g := range r.scans {
 		c := r.caseOf(g)
 		scan := ScanCandidates{Scan: g.costliest, Share: r.share(&g.work)}
-		for _, candidate := range c.indexCandidates() {
+		for _, candidate := range indexCandidates(c) {
 			fix := r.indexFix(c.onEachChild(candidate.Indexes))
 			fix.Certainty = likely
 			scan.Fixes = append(scan.Fixes, fix)
@@ -37,8 +37,8 @@ func IndexCandidates(in Input) (all []ScanCandidates) {
 
 // textbookRequirements are the widest, less the join conditions that may raise an error.
 // Another join may discard the bad rows first, so a query that ran does not show an index on those to be safe.
-func (c *scanCase) textbookRequirements() *indexing.Requirements {
-	needs := c.widestRequirements()
+func textbookRequirements(c *scanCase) *indexing.Requirements {
+	needs := widestRequirements(c)
 	for i := len(c.needs.Clauses); i < len(needs.Clauses); i++ {
 		join := &needs.Clauses[i]
 		join.Terms = slices.DeleteFunc(join.Terms, func(term *indexing.Term) bool { return c.table.FailingPart(term.Expr) != nil })
@@ -47,7 +47,7 @@ func (c *scanCase) textbookRequirements() *indexing.Requirements {
 }
 
 // requirementsAsRead are the scan's own, with the order of its index if that is read for its order alone.
-func (c *scanCase) requirementsAsRead() *indexing.Requirements {
+func requirementsAsRead(c *scanCase) *indexing.Requirements {
 	needs := *c.needs
 	if c.searched == nil {
 		needs.Order, needs.Limit = c.table.OrderOf(c.costliest.Index), c.rows/max(1, c.starts)
@@ -57,13 +57,13 @@ func (c *scanCase) requirementsAsRead() *indexing.Requirements {
 
 // indexCandidates leads with the best index for each access path that would avoid waste. The others for those paths follow,
 // with the textbook indexes: those for the scan's own conditions, and for the joins and the sort above it.
-func (c *scanCase) indexCandidates() (all []*indexing.Candidate) {
+func indexCandidates(c *scanCase) (all []*indexing.Candidate) {
 	if c.needs == nil {
 		return nil
 	}
 	var leaders []*indexing.Candidate
-	others := slices.Concat(c.needs.Candidates(), c.textbookRequirements().Candidates())
-	for _, path := range c.accessPaths() {
+	others := slices.Concat(c.needs.Candidates(), textbookRequirements(c).Candidates())
+	for _, path := range accessPaths(c) {
 		for _, needs := range append([]*indexing.Requirements{path.needs}, path.others...) {
 			if found := needs.Candidates(); found != nil {
 				leaders, others = append(leaders, found[0]), append(others, found[1:]...)
@@ -71,7 +71,7 @@ func (c *scanCase) indexCandidates() (all []*indexing.Candidate) {
 		}
 	}
 	for _, used := range c.costliest.Indexes() {
-		if covering := c.requirementsAsRead().Covering(used); covering != nil {
+		if covering := requirementsAsRead(c).Covering(used); covering != nil {
 			others = append(others, covering)
 		}
 	}

@@ -28,18 +28,18 @@ func IndexUses(in Input, scan *plan.Node) (uses []IndexUse) {
 	if c.needs == nil || c.table.Leaf == nil {
 		return nil
 	}
-	needs := c.widestRequirements()
+	needs := widestRequirements(c)
 	for i := range c.table.Leaf.Indexes {
 		index := &c.table.Leaf.Indexes[i]
 		use := IndexUse{Index: index, Used: c.uses(index)}
-		use.Serves, use.Reason = c.judge(needs, index)
+		use.Serves, use.Reason = judgeIndex(c, needs, index)
 		uses = append(uses, use)
 	}
 	return uses
 }
 
 // widestRequirements adds to the scan's own conditions those of the joins above it, and the order that is wanted of it.
-func (c *scanCase) widestRequirements() *indexing.Requirements {
+func widestRequirements(c *scanCase) *indexing.Requirements {
 	needs := *c.needs
 	needs.Clauses = slices.Clone(needs.Clauses)
 	for n := c.top; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
@@ -58,10 +58,10 @@ func (c *scanCase) widestRequirements() *indexing.Requirements {
 	return &needs
 }
 
-func (c *scanCase) judge(needs *indexing.Requirements, index *catalog.Index) (serves bool, reason string) {
+func judgeIndex(c *scanCase, needs *indexing.Requirements, index *catalog.Index) (serves bool, reason string) {
 	d := needs.EstimateExisting(index.Name)
 	if d != nil && index.Valid {
-		return true, c.service(d)
+		return true, describeUse(c, d)
 	}
 	if arm := needs.ArmServedBy(index.Name); arm != nil && index.Valid {
 		if needs.BestExisting() != nil {
@@ -71,7 +71,7 @@ func (c *scanCase) judge(needs *indexing.Requirements, index *catalog.Index) (se
 	}
 	if mismatch := needs.MismatchOf(index.Name); mismatch != nil {
 		var f Finding
-		c.explainMismatch(&f, accessPath{}, mismatch)
+		accessPath{}.explainMismatch(c, &f, mismatch)
 		return false, f.Message
 	}
 	if !index.Valid {
@@ -83,7 +83,7 @@ func (c *scanCase) judge(needs *indexing.Requirements, index *catalog.Index) (se
 	return false, "No condition that it can search by tests its first key, " + units.Clip(c.quote(index.Keys[0].Expression), 70) + ", and its order is not wanted."
 }
 
-func (c *scanCase) service(d *indexing.Candidate) string {
+func describeUse(c *scanCase, d *indexing.Candidate) string {
 	switch {
 	case d.Served == nil && d.Ordered:
 		return "It has the rows in the wanted order, but serves no condition."

@@ -37,7 +37,7 @@ func (c *scanCase) onEachChild(indexes []catalog.Index) (all []catalog.Index) {
 }
 
 // withLongestValues returns a child as it would be with the long values of all the others, since they get the same index.
-func (c *scanCase) withLongestValues(t *catalog.Table) *catalog.Table {
+func withLongestValues(c *scanCase, t *catalog.Table) *catalog.Table {
 	if !t.Inherits() {
 		return t
 	}

@@ -36,50 +36,50 @@ func TestInALibrary(t *testing.T) {
 	t.Run("generic", s.testGeneric)
 	t.Run("rewrites", s.testRewrites)
 	t.Run("any conditions", s.testAnyConditions)
-	for _, ailments := range [][]ailment{missingIndexes, unusedIndexes, wastefulShapes, wastedPages} {
-		for _, a := range ailments {
-			t.Run(a.rule, func(t *testing.T) { s.treat(t, a) })
+	for _, cases := range [][]liveCase{missingIndexes, unusedIndexes, wastefulShapes, wastedPages} {
+		for _, a := range cases {
+			t.Run(a.rule, func(t *testing.T) { s.checkCase(t, a) })
 		}
 	}
 }
 
-// An ailment is a slow query, its diagnosis, and a query like it that is well.
-type ailment struct {
+// A liveCase is a slow query, the finding that it must get, and a query like it that must get none.
+type liveCase struct {
 	rule, sql, set string
 	says           string // in the title or the message
 	builds         string // the definitions of the fix's indexes
-	rewrite        string // the query as the finding's words would have it, where that is the cure
-	well           string
+	rewrite        string // the query as the finding's words would have it, where that is the fix
+	healthy        string
 }
 
-var missingIndexes = []ailment{
+var missingIndexes = []liveCase{
 	{rule: "join-discards", sql: "SELECT l.pad FROM book b JOIN loan l ON l.book = b.id WHERE b.isbn = 'i7919'", says: "loan has no index on book", builds: "(book)",
-		well: "SELECT count(l.pad) FROM book b JOIN loan l ON l.book = b.id WHERE b.id < 9000"},
+		healthy: "SELECT count(l.pad) FROM book b JOIN loan l ON l.book = b.id WHERE b.id < 9000"},
 	{rule: "join-discards", sql: "SELECT m.pad FROM member m WHERE town = 7 AND NOT EXISTS (SELECT FROM loan WHERE member = m.id)", builds: "(member)",
-		well: "SELECT m.pad FROM member m WHERE NOT EXISTS (SELECT FROM loan WHERE member = m.id)"},
+		healthy: "SELECT m.pad FROM member m WHERE NOT EXISTS (SELECT FROM loan WHERE member = m.id)"},
 	{rule: "join-discards", sql: "SELECT m.pad FROM member m WHERE town = 7 AND id IN (SELECT member FROM loan)", builds: "(member)"},
 	{rule: "join-discards", sql: "SELECT m.id, l.pad FROM member m LEFT JOIN loan l ON l.member = m.id WHERE town = 7", builds: "(member)",
-		well: "SELECT count(l.pad), count(m.id) FROM loan l LEFT JOIN member m ON l.member = m.id AND town = 7"},
+		healthy: "SELECT count(l.pad), count(m.id) FROM loan l LEFT JOIN member m ON l.member = m.id AND town = 7"},
 	{rule: "join-discards", sql: `SELECT l.pad FROM "Lending Desk"."Copy" c JOIN loan l ON (l.book, l.copy) = (c."Book", c."No") WHERE c."No" < 5`, builds: "(copy, book)"},
 	{rule: "join-discards", says: "as well", builds: `(copy); (bought)`, sql: `SELECT l.pad, c.pad, r.name FROM book b JOIN "Lending Desk"."Copy" c ON c.bought = b.id
 		JOIN loan l ON l.copy = c."No" JOIN member m ON m.id = l.member JOIN branch r ON r.id = m.branch WHERE b.isbn = 'i7919'`},
 	{rule: "sort-before-limit", sql: "SELECT l.pad, m.pad FROM loan l JOIN member m ON m.id = l.member ORDER BY l.due DESC LIMIT 5", builds: "(due DESC)"},
-	{rule: "sort-before-limit", sql: "SELECT pad FROM loan ORDER BY branch, due DESC LIMIT 5", builds: "(branch, due DESC)", well: "SELECT pad FROM loan ORDER BY id DESC LIMIT 5"},
+	{rule: "sort-before-limit", sql: "SELECT pad FROM loan ORDER BY branch, due DESC LIMIT 5", builds: "(branch, due DESC)", healthy: "SELECT pad FROM loan ORDER BY id DESC LIMIT 5"},
 	{rule: "sort-before-limit", sql: "SELECT pad FROM book ORDER BY shelf <-> point(5, 5) LIMIT 5", builds: "USING gist (shelf)"},
 	{rule: "sort-before-limit", sql: "SELECT * FROM (SELECT due, pad FROM loan UNION ALL SELECT minutes, pad FROM visit) AS u ORDER BY 1 DESC LIMIT 3",
 		builds: "(due DESC); (minutes DESC)"},
-	{rule: "min-max", sql: "SELECT max(due) FROM loan WHERE branch = 3", builds: "(branch, due)", well: "SELECT max(due), count(*) FROM loan"},
+	{rule: "min-max", sql: "SELECT max(due) FROM loan WHERE branch = 3", builds: "(branch, due)", healthy: "SELECT max(due), count(*) FROM loan"},
 	{rule: "min-max", sql: "SELECT min(due), max(fine), max(id) FROM loan", builds: "(due); (fine)"},
 	{rule: "limit-walk", sql: "SELECT pad FROM loan WHERE taken < '2024-01-04' AND branch = 7 ORDER BY id DESC LIMIT 1", set: "random_page_cost=1.1 enable_seqscan=off",
-		says: "walks loan_pkey", builds: "(branch, id DESC, taken)", well: "SELECT pad FROM loan WHERE branch = 7 ORDER BY id DESC LIMIT 1"},
+		says: "walks loan_pkey", builds: "(branch, id DESC, taken)", healthy: "SELECT pad FROM loan WHERE branch = 7 ORDER BY id DESC LIMIT 1"},
 	{rule: "filter-discards", sql: "SELECT pad FROM loan WHERE taken >= '2024-03-01' AND taken < '2024-03-08'", says: "BRIN",
-		builds: "USING brin (taken) WITH (pages_per_range = 16, autosummarize = on)", well: "SELECT pad FROM loan WHERE due < 2400"},
+		builds: "USING brin (taken) WITH (pages_per_range = 16, autosummarize = on)", healthy: "SELECT pad FROM loan WHERE due < 2400"},
 	{rule: "filter-discards", sql: "SELECT pad FROM loan WHERE fine < 900 AND due >= 100 AND due < 130", builds: "(due)"},
 	{rule: "filter-discards", sql: "SELECT sum(fine) FROM loan WHERE due < 600", builds: "(due) INCLUDE (fine)"},
 	{rule: "filter-discards", sql: "SELECT sum(fine) FROM loan WHERE due < 6", builds: "(due)"},
 	{rule: "filter-discards", sql: "SELECT pad FROM loan WHERE back > due", builds: "(back) WHERE back > due"},
 	{rule: "filter-discards", sql: "SELECT sum(desk) FROM pickup WHERE collected IS NULL", builds: "(collected) INCLUDE (desk) WHERE collected IS NULL",
-		well: "SELECT pad FROM pickup WHERE reminded IS NULL"},
+		healthy: "SELECT pad FROM pickup WHERE reminded IS NULL"},
 	{rule: "filter-discards", sql: "SELECT pad FROM pickup WHERE paid IS NULL", builds: "(paid) WHERE paid IS NULL"},
 	{rule: "filter-discards", sql: "SELECT pad FROM loan WHERE away && '[5,9)'", builds: "USING gist (away)"},
 	{rule: "filter-discards", sql: "SELECT pad FROM book WHERE tags @> '{t7}'", builds: "USING gin (tags)"},
@@ -92,12 +92,12 @@ var missingIndexes = []ailment{
 	{rule: "like-trigram", sql: "SELECT pad FROM book WHERE upper(title) ~ 'ABCDE'", builds: "USING gin (upper(title) gin_trgm_ops)"},
 	{rule: "index-only", sql: "SELECT count(DISTINCT a.minutes) FROM visit a WHERE a.member IN (SELECT b.branch * 20 + b.minutes FROM visit b WHERE b.id < 900)",
 		set: "enable_nestloop=off enable_hashjoin=off enable_seqscan=off", says: "only for minutes.", builds: "(member) INCLUDE (minutes)",
-		well: "SELECT surname FROM member WHERE id = ANY (ARRAY(SELECT generate_series(1, 19000, 200)))"},
+		healthy: "SELECT surname FROM member WHERE id = ANY (ARRAY(SELECT generate_series(1, 19000, 200)))"},
 }
 
-var unusedIndexes = []ailment{
+var unusedIndexes = []liveCase{
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE card::text = 'cfcd2084-95d5-65ef-66e7-dff9f98764da'", says: "A cast on member.card hides member_card",
-		builds: "((card::text))", rewrite: "SELECT pad FROM member WHERE card = 'cfcd2084-95d5-65ef-66e7-dff9f98764da'", well: `SELECT pad FROM member WHERE "E-mail"::text = 'M7@example.org'`},
+		builds: "((card::text))", rewrite: "SELECT pad FROM member WHERE card = 'cfcd2084-95d5-65ef-66e7-dff9f98764da'", healthy: `SELECT pad FROM member WHERE "E-mail"::text = 'M7@example.org'`},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE visits = 7.0", says: "Pass the value as bigint", builds: "((visits::numeric))", rewrite: "SELECT pad FROM member WHERE visits = 7"},
 	{rule: "index-hidden", sql: `SELECT pad FROM member WHERE lower("E-mail") = 'm7@example.org'`, says: `lower() on member."E-mail" hides member_mail`, builds: `(lower("E-mail"::text))`},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE visits + 1 = 7", says: "Arithmetic", rewrite: "SELECT pad FROM member WHERE visits = 7 - 1"},
@@ -111,59 +111,59 @@ var unusedIndexes = []ailment{
 		builds: "((member::text))", rewrite: "SELECT v.pad FROM member m JOIN visit v ON v.member = m.id WHERE m.town = 7"},
 	{rule: "index-hidden", sql: `SELECT l.pad FROM member m JOIN visit v ON v.member = m.id JOIN book l ON l.id = v.id WHERE lower("E-mail") = 'm7@example.org'`,
 		set: "random_page_cost=40", says: "hides member_mail", builds: `(lower("E-mail"::text))`},
-	{rule: "invalid-index", sql: "SELECT pad FROM member WHERE badge = 7", says: "member_badge is invalid", well: "SELECT pad FROM member WHERE town = 7"},
+	{rule: "invalid-index", sql: "SELECT pad FROM member WHERE badge = 7", says: "member_badge is invalid", healthy: "SELECT pad FROM member WHERE town = 7"},
 	{rule: "partial-index", sql: "SELECT pad FROM member ORDER BY seen DESC LIMIT 5", says: "only the rows with left_on IS NULL", builds: "(seen DESC)",
-		well: "SELECT pad FROM member WHERE left_on IS NULL ORDER BY seen DESC LIMIT 5"},
+		healthy: "SELECT pad FROM member WHERE left_on IS NULL ORDER BY seen DESC LIMIT 5"},
 	{rule: "column-order", sql: "SELECT at FROM scan WHERE label > '1' AND gate = 7", set: "enable_seqscan=off", says: "scan_label_gate has its columns in the wrong order",
-		builds: "(gate)", well: "SELECT at FROM scan WHERE label = 'x' AND gate = 7"},
+		builds: "(gate)", healthy: "SELECT at FROM scan WHERE label = 'x' AND gate = 7"},
 	{rule: "index-not-chosen", sql: "SELECT pad FROM member WHERE town = 7", set: "enable_indexscan=off enable_bitmapscan=off", says: "enable_indexscan is off",
-		well: "SELECT pad FROM member WHERE town < 900"},
+		healthy: "SELECT pad FROM member WHERE town < 900"},
 	{rule: "index-not-chosen", sql: "SELECT pad FROM member WHERE town = 7", set: "random_page_cost=1000", says: "The planner passes over member_town"},
 	{rule: "or-condition", sql: "SELECT v.id FROM visit v JOIN member m ON m.id = v.member WHERE v.id = 7 OR m.town = 9", says: "UNION",
 		rewrite: "SELECT id FROM visit WHERE id = 7 UNION SELECT v.id FROM visit v JOIN member m ON m.id = v.member WHERE m.town = 9",
-		well:    "SELECT count(*) FROM visit v JOIN member m ON m.id = v.member WHERE v.minutes < 40 OR m.town = 9"},
+		healthy: "SELECT count(*) FROM visit v JOIN member m ON m.id = v.member WHERE v.minutes < 40 OR m.town = 9"},
 	{rule: "or-condition", sql: "SELECT id FROM member WHERE town = 7 OR id IN (SELECT member FROM visit WHERE id < 5)", says: "keeps member_town",
 		rewrite: "SELECT id FROM member WHERE town = 7 UNION SELECT id FROM member WHERE id IN (SELECT member FROM visit WHERE id < 5)"},
 	{rule: "keyset-or", sql: "SELECT pad FROM visit WHERE at > '2024-05-01' OR at = '2024-05-01' AND id > 7 ORDER BY at, id LIMIT 5", says: "row comparison",
-		rewrite: "SELECT pad FROM visit WHERE (at, id) > ('2024-05-01', 7) ORDER BY at, id LIMIT 5", well: "SELECT pad FROM visit WHERE at > '2024-01-02' OR at = '2024-01-02' AND id > 7 ORDER BY at, id LIMIT 5"},
+		rewrite: "SELECT pad FROM visit WHERE (at, id) > ('2024-05-01', 7) ORDER BY at, id LIMIT 5", healthy: "SELECT pad FROM visit WHERE at > '2024-01-02' OR at = '2024-01-02' AND id > 7 ORDER BY at, id LIMIT 5"},
 	{rule: "not-pruned", sql: "SELECT pad FROM fee WHERE extract(year FROM day) = 2023", says: "extract() on the partition key",
 		rewrite: "SELECT pad FROM fee WHERE day >= '2023-01-01' AND day < '2024-01-01'"},
 }
 
-var wastefulShapes = []ailment{
+var wastefulShapes = []liveCase{
 	{rule: "not-in", sql: "SELECT id FROM member m WHERE town = 7 AND id NOT IN (SELECT member FROM visit WHERE minutes > 0)", says: "NOT EXISTS",
 		rewrite: "SELECT id FROM member m WHERE town = 7 AND NOT EXISTS (SELECT FROM visit WHERE minutes > 0 AND member = m.id)",
-		well:    "SELECT id FROM member WHERE id NOT IN (SELECT member FROM visit)"},
+		healthy: "SELECT id FROM member WHERE id NOT IN (SELECT member FROM visit)"},
 	{rule: "materialized-cte", sql: "WITH v AS MATERIALIZED (TABLE visit) SELECT pad FROM v WHERE member = 7", says: "NOT MATERIALIZED",
 		rewrite: "WITH v AS NOT MATERIALIZED (TABLE visit) SELECT pad FROM v WHERE member = 7",
-		well:    "WITH v AS MATERIALIZED (SELECT member, sum(minutes) AS total FROM visit GROUP BY 1) SELECT * FROM v WHERE total = (SELECT max(total) FROM v)"},
+		healthy: "WITH v AS MATERIALIZED (SELECT member, sum(minutes) AS total FROM visit GROUP BY 1) SELECT * FROM v WHERE total = (SELECT max(total) FROM v)"},
 	{rule: "grouped-subquery", sql: "SELECT t.* FROM member m JOIN member_time t ON t.member = m.id WHERE m.town = 7", says: "LATERAL",
 		rewrite: "SELECT t.* FROM member m, LATERAL (SELECT * FROM member_time WHERE member = m.id OFFSET 0) t WHERE m.town = 7",
-		well:    "SELECT t.* FROM member m JOIN member_time t ON t.member = m.id WHERE m.id = 7"},
+		healthy: "SELECT t.* FROM member m JOIN member_time t ON t.member = m.id WHERE m.id = 7"},
 	{rule: "first-of-group", sql: "SELECT pad FROM (SELECT pad, row_number() OVER (PARTITION BY branch ORDER BY at DESC) AS n FROM visit) v WHERE n <= 2", set: "work_mem=64MB",
 		says: "LATERAL", rewrite: "SELECT v.pad FROM branch b, LATERAL (SELECT pad FROM visit WHERE branch = b.id ORDER BY at DESC LIMIT 2) v",
-		well: "SELECT DISTINCT ON (member) pad FROM visit ORDER BY member, at"},
+		healthy: "SELECT DISTINCT ON (member) pad FROM visit ORDER BY member, at"},
 	{rule: "first-of-group", sql: "SELECT DISTINCT ON (branch) pad FROM visit ORDER BY branch, at DESC", set: "work_mem=64MB", says: "(branch, at DESC)",
-		well: "SELECT branch, max(at), sum(minutes) FROM visit GROUP BY branch"},
+		healthy: "SELECT branch, max(at), sum(minutes) FROM visit GROUP BY branch"},
 	{rule: "distinct-join", sql: "SELECT DISTINCT b.name FROM branch b JOIN visit v ON v.branch = b.id WHERE b.open AND v.minutes > 0", says: "EXISTS",
 		rewrite: "SELECT name FROM branch b WHERE open AND EXISTS (SELECT FROM visit WHERE branch = b.id AND minutes > 0 OFFSET 0)",
-		well:    "SELECT b.name, count(*) FROM branch b JOIN visit v ON v.branch = b.id WHERE v.minutes > 0 GROUP BY 1"},
+		healthy: "SELECT b.name, count(*) FROM branch b JOIN visit v ON v.branch = b.id WHERE v.minutes > 0 GROUP BY 1"},
 	{rule: "count-for-exists", sql: "SELECT name FROM branch b WHERE (SELECT count(pad) FROM visit WHERE branch = b.id) > 0", says: "EXISTS",
 		rewrite: "SELECT name FROM branch b WHERE EXISTS (SELECT FROM visit WHERE branch = b.id AND pad IS NOT NULL OFFSET 0)",
-		well:    "SELECT name FROM branch b WHERE (SELECT count(pad) FROM visit WHERE branch = b.id) > 5"},
+		healthy: "SELECT name FROM branch b WHERE (SELECT count(pad) FROM visit WHERE branch = b.id) > 5"},
 	{rule: "per-row-call", sql: "SELECT count(*) FROM loan WHERE branch > my_branch() AND id < 3000", says: "runs once",
-		rewrite: "SELECT count(*) FROM loan WHERE branch > (SELECT my_branch()) AND id < 3000", well: "SELECT count(*) FROM loan WHERE taken < now()"},
+		rewrite: "SELECT count(*) FROM loan WHERE branch > (SELECT my_branch()) AND id < 3000", healthy: "SELECT count(*) FROM loan WHERE taken < now()"},
 	{rule: "per-row-call", sql: "SELECT visits_of(id) FROM member WHERE id < 3000", says: "visits_of() is called for each row",
-		rewrite: "SELECT count(v.member) FROM member m LEFT JOIN visit v ON v.member = m.id WHERE m.id < 3000 GROUP BY m.id", well: "SELECT md5(surname) FROM member"},
+		rewrite: "SELECT count(v.member) FROM member m LEFT JOIN visit v ON v.member = m.id WHERE m.id < 3000 GROUP BY m.id", healthy: "SELECT md5(surname) FROM member"},
 	{rule: "wasted-work", sql: "SELECT count(*) FROM generate_series(1, 1500) a JOIN generate_series(1, 1500) b ON a * b = 7", says: "No cause for that is known",
-		well: "SELECT count(*) FROM generate_series(1, 700) a JOIN generate_series(1, 700) b ON a < b"},
+		healthy: "SELECT count(*) FROM generate_series(1, 700) a JOIN generate_series(1, 700) b ON a < b"},
 }
 
-var wastedPages = []ailment{
-	{rule: "bloat", sql: "SELECT count(*) FROM hold", says: "for 200 live rows", well: "SELECT count(*) FROM roomy"},
-	{rule: "dead-entries", sql: "SELECT id FROM outbox ORDER BY key LIMIT 5", says: "29,899 dead rows", well: "SELECT id FROM outbox ORDER BY key DESC LIMIT 5"},
-	{rule: "heap-fetches", sql: "SELECT count(*) FROM notice WHERE member = 7", says: "all-visible", well: "SELECT count(*) FROM visit WHERE branch = 7"},
-	{rule: "data-skew", sql: "SELECT count(pad) FROM stamp", says: "hash partitions of stamp are uneven", well: "SELECT count(pad) FROM fee"},
+var wastedPages = []liveCase{
+	{rule: "bloat", sql: "SELECT count(*) FROM hold", says: "for 200 live rows", healthy: "SELECT count(*) FROM roomy"},
+	{rule: "dead-entries", sql: "SELECT id FROM outbox ORDER BY key LIMIT 5", says: "29,899 dead rows", healthy: "SELECT id FROM outbox ORDER BY key DESC LIMIT 5"},
+	{rule: "heap-fetches", sql: "SELECT count(*) FROM notice WHERE member = 7", says: "all-visible", healthy: "SELECT count(*) FROM visit WHERE branch = 7"},
+	{rule: "data-skew", sql: "SELECT count(pad) FROM stamp", says: "hash partitions of stamp are uneven", healthy: "SELECT count(pad) FROM fee"},
 }
 
 const dropProposed = `DO $$ DECLARE i regclass; BEGIN
@@ -180,12 +180,12 @@ func definitions(f *advice.Finding) string {
 	return strings.Join(all, "; ")
 }
 
-// treat checks the diagnosis, that the rewrite and the fix each halve the buffers, and that the well query is left alone.
-func (s shop) treat(t *testing.T, a ailment) {
-	if a.well != "" {
-		well := s.analyze(t, query{sql: a.well, set: "work_mem=64MB"})
-		if len(well.Findings) > 0 {
-			t.Errorf("%s:%s", a.well, describe(well))
+// checkCase checks the finding, that the rewrite and the fix each halve the buffers, and that the healthy query is left alone.
+func (s shop) checkCase(t *testing.T, a liveCase) {
+	if a.healthy != "" {
+		healthy := s.analyze(t, query{sql: a.healthy, set: "work_mem=64MB"})
+		if len(healthy.Findings) > 0 {
+			t.Errorf("%s:%s", a.healthy, describe(healthy))
 		}
 	}
 	// Without times, the order of the findings repeats. Only work that takes no buffers needs them.
@@ -203,7 +203,7 @@ func (s shop) treat(t *testing.T, a ailment) {
 		wantNo(t, after, a.rule)
 	}
 	if f.Fix != nil {
-		s.wantCure(t, q, before, f, buffers)
+		s.wantFixed(t, q, before, f, buffers)
 	}
 }
 
@@ -299,8 +299,8 @@ func (s shop) testRowPolicies(t *testing.T) {
 	for _, sql := range []string{letters, memos} {
 		wantNo(t, s.analyze(t, query{sql: sql}), "row-policy")
 	}
-	bound.treat(t, ailment{rule: "row-policy", sql: memos, says: "not leakproof, so memo_subject"})
-	bound.treat(t, ailment{rule: "row-policy", sql: letters, says: "The row policy own_branch hides letter_branch"})
+	bound.checkCase(t, liveCase{rule: "row-policy", sql: memos, says: "not leakproof, so memo_subject"})
+	bound.checkCase(t, liveCase{rule: "row-policy", sql: letters, says: "The row policy own_branch hides letter_branch"})
 	before := bound.analyze(t, query{sql: letters})
 	if !strings.Contains(before.Findings[0].Message, "may not see the statistics") {
 		t.Error(describe(before))

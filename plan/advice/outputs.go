@@ -7,8 +7,8 @@ import (
 	"example.com/hotleaf/plan"
 )
 
-// outputs returns the columns that the rest of the plan takes from the scan, or nil if that is not known. It needs VERBOSE.
-func (c *scanCase) outputs() []string {
+// outputColumns returns the columns that the rest of the plan takes from the scan, or nil if that is not known. It needs VERBOSE.
+func outputColumns(c *scanCase) []string {
 	n := c.costliest
 	listed, ok := c.keys(n, "Output")
 	_, verbose := c.Plan.Root.Fields.Get("Output")

@@ -37,7 +37,7 @@ func (c *scanCase) overreadsIndex() bool {
 }
 
 // entersLate reports whether the index in use is read so widely because its leading columns are not fixed.
-func (c *scanCase) entersLate() bool {
+func entersLate(c *scanCase) bool {
 	used := c.costliest.Indexes()
 	if len(used) > 1 {
 		return true
@@ -55,7 +55,7 @@ func (c *scanCase) entersLate() bool {
 	return c.searched != nil && n.Estimate.TotalCost > max(c.blocks/max(1, c.starts)/2, 2*costOfARow*n.Estimate.Rows)
 }
 
-func (c *scanCase) overreadSymptom() string {
+func overreadSymptom(c *scanCase) string {
 	used := c.costliest.Indexes()
 	symptom := fmt.Sprintf("The search of %s for %s takes %s, to find %s.",
 		units.List(used, 3), c.quoteTerms(c.searched), c.cost(&c.work), units.Plural(c.read(), "row"))

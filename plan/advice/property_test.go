@@ -18,7 +18,7 @@ func (s shop) testAnyConditions(t *testing.T) {
 	tests := []string{"%s = 7", "7 = %s", "%s IN (7, 9)", "%s BETWEEN 5 AND 9", "%[1]s = 7 OR member = 7", "%s = 7 AND branch < 15", "%s = (SELECT 7)"}
 	tails := []string{"", "", " ORDER BY copy DESC NULLS LAST LIMIT 3", " LIMIT 3"}
 	random := rand.New(rand.NewPCG(11, 11))
-	var cured int
+	var fixed int
 	for _, key := range keys {
 		q := query{sql: "SELECT pad FROM loan WHERE " + fmt.Sprintf(tests[random.IntN(len(tests))], key) + tails[random.IntN(len(tails))]}
 		before := s.analyze(t, q)
@@ -33,10 +33,10 @@ func (s shop) testAnyConditions(t *testing.T) {
 			t.Errorf("%s: %s takes it from %v to %v", q.sql, fix.SQL(), buffers(before.Plan), buffers(after))
 		}
 		if buffers(after) < buffers(before.Plan)/2 {
-			cured++
+			fixed++
 		}
 	}
-	if cured < len(keys)/2 {
-		t.Errorf("%d of %d queries were cured", cured, len(keys))
+	if fixed < len(keys)/2 {
+		t.Errorf("%d of %d queries were fixed", fixed, len(keys))
 	}
 }

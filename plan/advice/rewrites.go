@@ -45,8 +45,8 @@ func rewriter(r *review) *rewrite.Rewriter {
 }
 
 // withRewrites adds to the findings the rewrites that fix them.
-func (r *review) withRewrites(a Advice) Advice {
-	a.wholePages = r.wholePages()
+func withRewrites(r *review, a Advice) Advice {
+	a.wholePages = fullScanPages(r)
 	a.Rewritable = r.SQL != "" && slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.rewrites != nil })
 	if w := rewriter(r); a.Rewritable && w != nil {
 		for i := range a.Findings {
@@ -125,8 +125,8 @@ func allBlocks(r *review) float64 {
 	return max(r.blocksBelow(r.Plan.Root), blocksOf(total)) + spilledBy(total)
 }
 
-// wholePages returns the pages of the full scans that nothing stops early.
-func (r *review) wholePages() (pages float64) {
+// fullScanPages returns the pages of the full scans that nothing stops early.
+func fullScanPages(r *review) (pages float64) {
 	for _, g := range r.groups {
 		if g.costliest.Type == "Seq Scan" && !r.Plan.Analyzed && !flow.MayStopEarly(g.top) {
 			pages += g.blocks
@@ -170,8 +170,10 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 			fix.Certainty = estimated
 		}
 		// A fix that the finding has gives way only to a rewrite that needs no index and is sure to keep the rows.
-		switch freedom := w.Freedom(returned); {
-		case i > 0 || !o.helps, f.Fix != nil && (o.indexes != nil || freedom > rewrite.SeldomTied):
+		freedom := w.Freedom(returned)
+		keepsItsFix := f.Fix != nil && (o.indexes != nil || freedom > rewrite.SeldomTied)
+		switch {
+		case i > 0 || !o.helps || keepsItsFix:
 		case freedom == rewrite.Tied:
 			f.Message += " A rewrite may pick other rows among those that tie in the query's order. Add a unique column to that."
 		default:

@@ -14,7 +14,8 @@ type Rule struct {
 	When, Fix string
 
 	// A check leaves a finding's Rule empty, unless the finding belongs to another rule.
-	// A rule that has no function is reported only in that way.
+	// A rule that has no function is reported only in that way. A check cannot refer to its own Rule, which
+	// would be an initialization cycle, so one that needs its own name has it in a constant.
 
 	// checkPlan looks at the whole plan.
 	checkPlan func(*review) []Finding

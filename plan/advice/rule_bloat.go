@@ -27,7 +27,7 @@ func bloat(c *scanCase) *Finding {
 	var pages, needed, rows, kept float64
 	var held *catalog.Table
 	for _, n := range c.scanGroup.scans {
-		has, needs, live := c.density(n)
+		has, needs, live := pageDensity(c, n)
 		if has >= leastBlocks && has >= leastGain*needs {
 			tables, rows = append(tables, nameOf(n, c.factsOf(n))), rows+live
 			pages, needed = pages+has, needed+needs
@@ -61,8 +61,8 @@ func bloat(c *scanCase) *Finding {
 	return f
 }
 
-// density returns the pages that a full scan reads, those that its rows need, and the rows.
-func (c *scanCase) density(n *plan.Node) (pages, needed, rows float64) {
+// pageDensity returns the pages that a full scan reads, those that its rows need, and the rows.
+func pageDensity(c *scanCase, n *plan.Node) (pages, needed, rows float64) {
 	const rowHeader, pageHeader, fewestAPage = 32, 24, 3
 	t := c.factsOf(n)
 	starts := max(1, c.counts.Starts(n))

@@ -45,7 +45,7 @@ func countOnlyForExistence(c *scanCase) *Finding {
 		f.Message = fmt.Sprintf("%s are counted, which takes %s, and the count is only compared with none. "+
 			"Write it as EXISTS, which stops at the first row.", units.Plural(c.rows, "row"), c.cost(&f.Stake))
 		aim := c.aimAt(c.scanGroup, "")
-		aim.Doubtful = c.mayMatchLate(count, nil)
+		aim.Doubtful = mayMatchLate(c.review, count, nil)
 		f.rewriteBy(rewrite.ExistsForCount, aim)
 	}
 	return f

@@ -35,7 +35,7 @@ func deadEntries(c *scanCase) *Finding {
 	case entries >= leastDead && entries > deadFactor*live && c.costliest.Fields.Number("Lossy Heap Blocks").Value == 0:
 		f.Message = fmt.Sprintf("The index gives %s of %s, and %s of them lead to a live row. That takes %s.",
 			units.Plural(entries, "entry", "entries"), c.name(), units.Count(c.read()), c.cost(&c.work))
-	case !c.overreadsIndex() || c.entersLate():
+	case !c.overreadsIndex() || entersLate(c):
 		return nil
 	case countsDead && t.DeadRows < leastDead && !t.LastVacuum.IsZero():
 		index := t.Index(c.costliest.Indexes()[0])
@@ -46,7 +46,7 @@ func deadEntries(c *scanCase) *Finding {
 		if c.costliest.Type == "Index Only Scan" {
 			f.blocksLeft = descentBlocks*c.starts + live/entriesAPage // Otherwise a second copy of the same index would seem to do better.
 		}
-		f.Message = c.overreadSymptom() + " The table has few dead rows, so the index's pages are likely near empty; pgstatindex would confirm it."
+		f.Message = overreadSymptom(c) + " The table has few dead rows, so the index's pages are likely near empty; pgstatindex would confirm it."
 		return f
 	default:
 		f.Message = fmt.Sprintf("The search of %s takes %s, to find %s. Entries of dead rows are the likely cause.",

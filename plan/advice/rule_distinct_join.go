@@ -37,7 +37,7 @@ func joinOnlyForExistence(c *scanCase) *Finding {
 			distinct = min(distinct, g.rows)
 		}
 	}
-	aim.Doubtful = aim.Doubtful || c.mayMatchLate(d.at, wanted)
+	aim.Doubtful = aim.Doubtful || mayMatchLate(c.review, d.at, wanted)
 	f := c.shapeFinding("The join to "+c.tableName()+" only tests that a row exists", d.at, distinct*blocksASearch)
 	if f == nil || distinct*leastCopies > d.in {
 		return nil

@@ -65,7 +65,7 @@ func firstOfGroupAt(c *scanCase, at int) *Finding {
 		"Take the groups from a smaller table, or from a recursive query, and fetch each one's rows with LATERAL, ORDER BY and LIMIT. That wants %s.",
 		units.Plural(c.read(), "row"), c.name(), d.at.Title(), units.Count(d.out), c.cost(&f.Stake), index)
 	aim := c.aimAt(c.scanGroup, "")
-	aim.Groups, aim.Searches, aim.Discarded = d.out, searchesWorthMaking(c), c.passedOverInGroups()
+	aim.Groups, aim.Searches, aim.Discarded = d.out, searchesWorthMaking(c), passedOverInGroups(c)
 	if sortsMany {
 		aim.Searches = max(aim.Searches, (c.blocks+spilledBy(&f.Stake))/(blocksASearch*float64(len(c.scanGroup.scans))))
 	}

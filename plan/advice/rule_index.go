@@ -14,9 +14,9 @@ func wantsIndex(c *scanCase) (best *Finding) {
 	if c.needs == nil {
 		return nil
 	}
-	for _, path := range c.accessPaths() {
-		f := c.judgePath(path)
-		if f != nil && (best == nil || c.beats(path, f, best)) {
+	for _, path := range accessPaths(c) {
+		f := path.judge(c)
+		if f != nil && (best == nil || path.beats(c, f, best)) {
 			best = f
 		}
 	}
@@ -27,7 +27,7 @@ func wantsIndex(c *scanCase) (best *Finding) {
 }
 
 // beats reports whether a later access path's finding is clearly better than an earlier one's.
-func (c *scanCase) beats(path accessPath, f, earlier *Finding) bool {
+func (path accessPath) beats(c *scanCase, f, earlier *Finding) bool {
 	if f.symptomIn != nil || earlier.symptomIn != nil {
 		return f.symptomIn == nil
 	}
@@ -37,26 +37,26 @@ func (c *scanCase) beats(path accessPath, f, earlier *Finding) bool {
 	return stopsSoon || newIndexGain*f.blocksLeft < earlier.blocksLeft
 }
 
-// judgePath returns the finding for one access path: that the planner passes over its index, that a mismatch hides one, or that one is missing.
-func (c *scanCase) judgePath(path accessPath) *Finding {
-	proposed, existing := c.proposedFor(path), c.existingFor(path)
+// judgeIndex returns the finding for one access path: that the planner passes over its index, that a mismatch hides one, or that one is missing.
+func (path accessPath) judge(c *scanCase) *Finding {
+	proposed, existing := path.proposed(c), path.existing(c)
 	if existing != nil && (proposed == nil || existing.Blocks <= newIndexGain*proposed.Blocks+newIndexSlack) {
-		f := c.passedOver(path, existing)
+		f := path.passedOver(c, existing)
 		if f != nil && path.kind == pastLimit {
-			c.offTheWalk(f, path)
+			path.offTheWalk(c, f)
 		}
 		return f
 	}
 	mismatch := path.needs.BestMismatch(func(d *indexing.Candidate) bool {
 		if proposed != nil {
-			return c.avoids(path, d) && d.Entries <= leastGain*proposed.Entries+leastBlocks
+			return path.avoids(c, d) && d.Entries <= leastGain*proposed.Entries+leastBlocks
 		}
-		sparesFilter := path.kind == pastFilter && c.avoids(path, d) && d.Blocks*leastGain <= path.before
-		return sparesFilter || c.improves(path, d)
+		sparesFilter := path.kind == pastFilter && path.avoids(c, d) && d.Blocks*leastGain <= path.before
+		return sparesFilter || path.improves(c, d)
 	})
 	// If another order of the columns helped, a new index would have been proposed.
 	if mismatch == nil || mismatch.Reason == indexing.ColumnOrder && proposed == nil {
-		mismatch = c.wrappedTerm(path, proposed)
+		mismatch = path.wrappedTerm(c, proposed)
 	}
 	// The rows of a weekday, say, lie all over the index, so only a search for few of them would gain.
 	isScattered := mismatch != nil && mismatch.Reason == indexing.Function && !isPeriod(mismatch.Term.Key)
@@ -65,38 +65,38 @@ func (c *scanCase) judgePath(path accessPath) *Finding {
 		return nil
 	}
 	if mismatch == nil && proposed == nil {
-		return c.unsortable(path)
+		return path.unsortable(c)
 	}
-	f := c.pathFinding(path)
+	f := path.finding(c)
 	f.blocksLeft = min(c.rows*c.discardsLater.kept(), path.before/leastGain)
 	// Nearly every join discards some table's rows, so it has to be a good part of the whole.
 	f.minor = path.kind == fromJoin && c.share(&path.stake) < 2*leastShare
 	if proposed != nil {
 		f.blocksLeft, f.Fix = proposed.Blocks+path.extra, &Fix{Indexes: proposed.Indexes}
 		f.unindexed = c.costliest.Type == "Seq Scan" && path.needs.BestExisting() == nil
-		c.nameTheIndex(f, path, proposed)
+		path.nameTheIndex(c, f, proposed)
 	}
 	switch {
 	case mismatch != nil:
-		c.explainMismatch(f, path, mismatch)
-	case path.kind == pastLimit && !c.plannerWouldLeave(path, proposed):
+		path.explainMismatch(c, f, mismatch)
+	case path.kind == pastLimit && !path.plannerWouldLeave(c, proposed):
 		f.Fix, f.indexAdvice = nil, ""
 		f.Message = sentences(f.Message, "The planner takes the matching rows to be evenly spread, and would pass over even an index on "+
 			c.keysOf(proposed.Indexes)+". Keep it off this one: sort by an expression such as "+c.quote(path.needs.Order[0].Operand())+
 			" + 0, or filter in a materialized CTE first.")
 	}
 	if path.kind == pastLimit && mismatch == nil {
-		c.offTheWalk(f, path)
+		path.offTheWalk(c, f)
 	}
 	if proposed == nil {
-		f.Message = sentences(f.Message, c.unindexable(slices.Concat(c.filtered, path.joined)))
+		f.Message = sentences(f.Message, whyUnindexable(c, slices.Concat(c.filtered, path.joined)))
 	}
 	f.indexAdvice = sentences(f.indexAdvice, c.unchecked())
 	return f
 }
 
 // offTheWalk has a finding try to keep the planner off the index that a LIMIT walks. All the matching rows are then read.
-func (c *scanCase) offTheWalk(f *Finding, path accessPath) {
+func (path accessPath) offTheWalk(c *scanCase, f *Finding) {
 	if path.needs.Order == nil || path.needs.Order[0].Kind != sqltree.Column || c.table.Root == nil {
 		return
 	}
@@ -110,10 +110,10 @@ func (c *scanCase) offTheWalk(f *Finding, path accessPath) {
 	f.rewriteBy(rewrite.OffTheWalk, aim)
 }
 
-// proposedFor returns the new indexes for an access path, or nil if they would not pay.
-func (c *scanCase) proposedFor(path accessPath) *indexing.Candidate {
+// proposed returns the new indexes for an access path, or nil if they would not pay.
+func (path accessPath) proposed(c *scanCase) *indexing.Candidate {
 	d := path.needs.BestNew()
-	if d == nil || !c.improves(path, d) {
+	if d == nil || !path.improves(c, d) {
 		return nil
 	}
 	for _, needs := range path.others {
@@ -131,10 +131,10 @@ func (c *scanCase) proposedFor(path accessPath) *indexing.Candidate {
 	return d
 }
 
-// existingFor returns the index that exists for an access path, or nil if it would do no better than the plan does now.
-func (c *scanCase) existingFor(path accessPath) *indexing.Candidate {
+// existing returns the index that exists for an access path, or nil if it would do no better than the plan does now.
+func (path accessPath) existing(c *scanCase) *indexing.Candidate {
 	d := path.needs.BestExisting()
-	if d == nil || !c.improves(path, d) {
+	if d == nil || !path.improves(c, d) {
 		return nil
 	}
 	for _, needs := range path.others {
@@ -146,8 +146,8 @@ func (c *scanCase) existingFor(path accessPath) *indexing.Candidate {
 }
 
 // improves reports whether a candidate avoids the access path's waste, and is estimated to save enough for a finding.
-func (c *scanCase) improves(path accessPath, d *indexing.Candidate) bool {
-	if !c.avoids(path, d) {
+func (path accessPath) improves(c *scanCase, d *indexing.Candidate) bool {
+	if !path.avoids(c, d) {
 		return false
 	}
 	after := d.Blocks + path.extra
@@ -176,7 +176,7 @@ func (c *scanCase) improves(path accessPath, d *indexing.Candidate) bool {
 }
 
 // avoids reports whether a candidate searches by the condition, or gives the order, that the waste comes from.
-func (c *scanCase) avoids(path accessPath, d *indexing.Candidate) bool {
+func (path accessPath) avoids(c *scanCase, d *indexing.Candidate) bool {
 	switch path.kind {
 	case pastFilter, pastLimit:
 		return d.ServesAny(c.filtered)
@@ -185,13 +185,13 @@ func (c *scanCase) avoids(path accessPath, d *indexing.Candidate) bool {
 	case fromJoin:
 		return d.ServesAny(path.joined)
 	default:
-		return d.Ordered && !c.filtersAlong(path.needs.Order[0], d)
+		return d.Ordered && !filtersAlong(c, path.needs.Order[0], d)
 	}
 }
 
 // filtersAlong reports whether a condition that a candidate cannot search by tests the first key of its order.
 // The rows that fail it then lie together, and may be the first that the index gives.
-func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Candidate) bool {
+func filtersAlong(c *scanCase, first sqltree.SortKey, d *indexing.Candidate) bool {
 	sorted := c.table.Reads(first.Expr)
 	return c.removed >= leastHeapBlocks && slices.ContainsFunc(c.filtered, func(term *indexing.Term) bool {
 		return !term.IsOnColumn() && !d.ServesAny([]*indexing.Term{term}) && slices.ContainsFunc(term.Reads, func(name string) bool { return slices.Contains(sorted, name) })
@@ -199,7 +199,7 @@ func (c *scanCase) filtersAlong(first sqltree.SortKey, d *indexing.Candidate) bo
 }
 
 // plannerWouldLeave reports whether the planner would price a new index below the walk that it has chosen.
-func (c *scanCase) plannerWouldLeave(path accessPath, d *indexing.Candidate) bool {
+func (path accessPath) plannerWouldLeave(c *scanCase, d *indexing.Candidate) bool {
 	const randomPage = 4
 	n, limit := c.costliest, path.discard.at
 	pricesKnown := c.table.Root != nil && n.Estimate.Known
@@ -217,14 +217,14 @@ func (c *scanCase) plannerWouldLeave(path accessPath, d *indexing.Candidate) boo
 }
 
 // unsortable reports a sort under a LIMIT that no index was found for.
-func (c *scanCase) unsortable(path accessPath) *Finding {
+func (path accessPath) unsortable(c *scanCase) *Finding {
 	sortsOneTable := path.kind == inOrder && path.discard.joins == nil
 	if !sortsOneTable || path.discard.kept() > mostKeptUnsortable || c.rows/max(1, c.starts) < leastRows {
 		return nil
 	}
-	f := c.pathFinding(path)
+	f := path.finding(c)
 	f.Message = sentences(f.Message, "No index was found that would have the rows in this order, and also spare the scan those that fail its conditions.",
-		c.whyNoIndexOn(path.needs.Order[0].Expr))
+		whyNoIndexOn(c, path.needs.Order[0].Expr))
 	f.symptomIn = path.discard.at
 	return f
 }

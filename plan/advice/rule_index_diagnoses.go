@@ -2,8 +2,10 @@ package advice
 
 // One check, wantsIndex, works out the best access path to a table. It reports under the rule here that fits what it finds.
 
+const filterDiscardsName = "filter-discards"
+
 var filterDiscardsRule = &Rule{
-	Name: "filter-discards", Topic: missingIndex, checkScan: wantsIndex, fixesExpressions: true,
+	Name: filterDiscardsName, Topic: missingIndex, checkScan: wantsIndex, fixesExpressions: true,
 	When: "A scan's filter discards 90% of the rows, or 80% if the rest lie together",
 	Fix:  "An index on the filter's columns or expressions",
 }

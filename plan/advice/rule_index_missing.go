@@ -104,7 +104,7 @@ func (s leafCase) notChosen(r *review, index catalog.Index, sign string) Cause {
 	return Cause{
 		Name: indexNotChosenRule.Name, title: "its index is not chosen", Summary: "It has the index, but the planner does not choose it.", Confirmed: true, fix: maintain("ANALYZE", t.Name),
 		evidence: fmt.Sprintf("%s It has %s too, and that is valid. %s, and expected %s a loop from this scan, which gave %s. %s", sign, index.Root, belief,
-			units.Plural(s.scan.Estimate.Rows, "row"), units.Decimal(s.scan.Actual.Rows), r.changeCount(t)),
+			units.Plural(s.scan.Estimate.Rows, "row"), units.Decimal(s.scan.Actual.Rows), changeCount(r, t)),
 	}
 }
 

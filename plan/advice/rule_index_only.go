@@ -39,7 +39,7 @@ func couldBeIndexOnly(c *scanCase) *Finding {
 	if c.blocks < 2*leastBlocks && c.share(&c.work) < 2*largeShare {
 		return nil
 	}
-	needs := c.requirementsAsRead()
+	needs := requirementsAsRead(c)
 	d := needs.Covering(n.Indexes()[0])
 	if existing := needs.BestExisting(); d == nil || existing != nil && existing.Covers {
 		return nil

@@ -13,7 +13,7 @@ import (
 )
 
 // explainMismatch makes a mismatch the finding's cause.
-func (c *scanCase) explainMismatch(f *Finding, path accessPath, o *indexing.Mismatch) {
+func (path accessPath) explainMismatch(c *scanCase, f *Finding, o *indexing.Mismatch) {
 	index := "any index on " + c.tableName()
 	if o.Index != nil {
 		index = o.Index.Root
@@ -22,29 +22,29 @@ func (c *scanCase) explainMismatch(f *Finding, path accessPath, o *indexing.Mism
 	f.titleWithoutIndex = "" // the title names the mismatch, which stands whatever becomes of the new index
 	switch o.Reason {
 	case indexing.Invalid:
-		f.Rule, f.Title, f.Fix, f.indexAdvice = "invalid-index", index+" is invalid", reindex(c.table.Leaf, o.Index), ""
+		f.Rule, f.Title, f.Fix, f.indexAdvice = invalidIndexRule.Name, index+" is invalid", reindex(c.table.Leaf, o.Index), ""
 		cause = index + " would serve, but it is invalid, as a failed concurrent build leaves one. Build it again."
 	case indexing.Policy:
-		f.Rule, f.Title, f.Fix, f.indexAdvice = "row-policy", "Row security keeps "+index+" from being used", nil, ""
-		cause = "The table's row policy has to be checked before " + c.quoteTerm(o) + ", whose operator or function is not leakproof, so " +
+		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "Row security keeps "+index+" from being used", nil, ""
+		cause = "The table's row policy has to be checked before " + quoteMismatch(c, o) + ", whose operator or function is not leakproof, so " +
 			index + " cannot be searched by it. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
 	case indexing.LateCast:
-		f.Rule, f.Title = "partial-index", "A cast hides that the query matches the predicate of "+index
+		f.Rule, f.Title = partialIndexRule.Name, "A cast hides that the query matches the predicate of "+index
 		cause = index + " holds only the rows with " + c.quote(o.Index.Predicate) + ", and the query wants no others. But the value for " +
 			c.quote(o.Term.Key.SQL) + " is cast from text to " + o.Term.Value.Type + " only as the query runs, so the planner cannot see that. " +
 			"Write or bind the value as " + o.Term.Value.Type + ", and not as text."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.Predicate:
-		f.Rule, f.Title = "partial-index", "The query does not match the predicate of "+index
+		f.Rule, f.Title = partialIndexRule.Name, "The query does not match the predicate of "+index
 		cause = index + " would serve, but it holds only the rows with " + c.quote(o.Index.Predicate) +
 			", and the planner cannot tell that the query wants no others. If it does not, add that condition in just those words."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.ColumnOrder:
-		f.Rule, f.Title = "column-order", index+" has its columns in the wrong order"
+		f.Rule, f.Title = columnOrderRule.Name, index+" has its columns in the wrong order"
 		cause = fmt.Sprintf("%s is on %s. Only equality on its leading columns narrows a search, so it is of little use for %s.",
-			index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()), c.quoteTerm(o))
+			index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()), quoteMismatch(c, o))
 	default:
-		cause = c.explainTermMismatch(f, o, index)
+		cause = explainTermMismatch(c, f, o, index)
 	}
 	if path.kind == pastIndex && o.Reason != indexing.ColumnOrder {
 		return
@@ -52,7 +52,7 @@ func (c *scanCase) explainMismatch(f *Finding, path accessPath, o *indexing.Mism
 	f.Message = sentences(f.Message, cause)
 }
 
-func (c *scanCase) quoteTerm(o *indexing.Mismatch) string {
+func quoteMismatch(c *scanCase, o *indexing.Mismatch) string {
 	if o.Term == nil {
 		return "this order"
 	}
@@ -67,13 +67,13 @@ func asWritten(offer string) string {
 }
 
 // explainTermMismatch is for the mismatches that lie in how a condition is written.
-func (c *scanCase) explainTermMismatch(f *Finding, o *indexing.Mismatch, index string) string {
+func explainTermMismatch(c *scanCase, f *Finding, o *indexing.Mismatch, index string) string {
 	term, column := o.Term, sqltext.Identifier(o.Term.Reads[0])
 	if o.Index == nil {
 		index = "any index on " + column
 	}
-	what, how := c.wrapping(o)
-	f.Rule, f.Title = "index-hidden", fmt.Sprintf("%s on %s.%s hides %s", what, c.tableName(), column, index)
+	what, how := describeWrapping(c, o)
+	f.Rule, f.Title = indexHiddenRule.Name, fmt.Sprintf("%s on %s.%s hides %s", what, c.tableName(), column, index)
 	if o.Index == nil {
 		f.Title = fmt.Sprintf("%s keeps %s.%s from being searched", what, c.tableName(), column)
 	}
@@ -83,7 +83,7 @@ func (c *scanCase) explainTermMismatch(f *Finding, o *indexing.Mismatch, index s
 		f.Title = "The collation keeps " + index + " from being used"
 		cause = index + " is sorted by another collation than " + c.quote(term.SQL) + " compares in."
 		if term.Test == indexing.Prefix {
-			cause = index + " is sorted by a collation other than C, in which texts with one prefix need not lie together, so it cannot serve " + c.quoteTerm(o) + "."
+			cause = index + " is sorted by a collation other than C, in which texts with one prefix need not lie together, so it cannot serve " + quoteMismatch(c, o) + "."
 		}
 	case indexing.OtherExpression:
 		f.Title = index + " is on another expression of " + column
@@ -91,7 +91,7 @@ func (c *scanCase) explainTermMismatch(f *Finding, o *indexing.Mismatch, index s
 			c.quote(term.Key.SQL), index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()))
 	}
 	if policy := c.table.PolicyOf(term); policy != "" {
-		f.Rule, f.Title, f.Fix, f.indexAdvice = "row-policy", "The row policy "+policy+" hides "+index, nil, ""
+		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "The row policy "+policy+" hides "+index, nil, ""
 		return sentences(cause, "It comes from the row policy "+policy+", so that is what has to change.", how)
 	}
 	c.freeColumn(f, term.Reads[0])
@@ -120,8 +120,8 @@ func (c *scanCase) freeFiltered(f *Finding) {
 	}
 }
 
-// wrapping names what stands around a column, and says how to do without it, if that can be done.
-func (c *scanCase) wrapping(o *indexing.Mismatch) (what, how string) {
+// describeWrapping names what stands around a column, and says how to do without it, if that can be done.
+func describeWrapping(c *scanCase, o *indexing.Mismatch) (what, how string) {
 	key, column := o.Term.Key, o.Term.Reads[0]
 	own := "the column's own type"
 	if name := c.table.Column(column).Type; name != "" {
@@ -180,9 +180,9 @@ func isPeriod(key *sqltree.Expr) bool {
 
 // wrappedTerm returns a condition that wraps its column, where no index of the table is known to be hidden by that.
 // Either no index could hold it, or the wrapping could go, or there is no catalog to look in.
-func (c *scanCase) wrappedTerm(path accessPath, proposed *indexing.Candidate) *indexing.Mismatch {
+func (path accessPath) wrappedTerm(c *scanCase, proposed *indexing.Candidate) *indexing.Mismatch {
 	if proposed != nil {
-		return c.avoidableWrapping(proposed.Served)
+		return avoidableWrapping(c, proposed.Served)
 	}
 	terms := c.filtered
 	if path.kind == fromJoin {
@@ -207,13 +207,13 @@ func wrapsOneColumn(term *indexing.Term) bool {
 }
 
 // avoidableWrapping returns the one term that a new index would serve, if the query could test the bare column instead.
-func (c *scanCase) avoidableWrapping(served []*indexing.Term) *indexing.Mismatch {
+func avoidableWrapping(c *scanCase, served []*indexing.Term) *indexing.Mismatch {
 	if len(served) != 1 || !wrapsOneColumn(served[0]) {
 		return nil
 	}
 	key := served[0].Key
 	o := &indexing.Mismatch{Reason: c.table.Wrapping(served[0]), Term: served[0]}
-	_, how := c.wrapping(o)
+	_, how := describeWrapping(c, o)
 	direct := slices.ContainsFunc(key.Args, func(arg *sqltree.Expr) bool { return arg.Kind == sqltree.Column })
 	canUnwrap := how != "" && (direct || isPeriod(key))
 	if canUnwrap || c.table.Leaf == nil && key.Kind == sqltree.Call {
@@ -223,15 +223,15 @@ func (c *scanCase) avoidableWrapping(served []*indexing.Term) *indexing.Mismatch
 }
 
 // passedOver explains why the planner does not take an access path that it has the index for.
-func (c *scanCase) passedOver(path accessPath, d *indexing.Candidate) *Finding {
+func (path accessPath) passedOver(c *scanCase, d *indexing.Candidate) *Finding {
 	if !c.Plan.Analyzed {
 		return nil
 	}
-	f := c.pathFinding(path)
+	f := path.finding(c)
 	index := d.Existing.Root
 	f.blocksLeft, f.Title = d.Blocks+path.extra, "The planner passes over "+index
 	if path.kind != inOrder {
-		f.Rule = "index-not-chosen"
+		f.Rule = indexNotChosenRule.Name
 	}
 	for _, name := range [...]string{"enable_indexscan", "enable_bitmapscan", "enable_nestloop"} {
 		if c.setting(name) == "off" && (name != "enable_nestloop" || path.kind == fromJoin) {
@@ -239,8 +239,8 @@ func (c *scanCase) passedOver(path accessPath, d *indexing.Candidate) *Finding {
 			return f
 		}
 	}
-	if wrong := c.misjudged(path); wrong != nil && f.blocksLeft*leastGain <= path.before {
-		misled := c.misestimated(wrong, path.stake, "to read "+c.name()+" without "+index)
+	if wrong := misjudgedNode(c, path); wrong != nil && f.blocksLeft*leastGain <= path.before {
+		misled := misestimated(c.review, wrong, path.stake, "to read "+c.name()+" without "+index)
 		misled.blocksLeft, misled.scanBlocks = f.blocksLeft, c.blocks
 		return &misled
 	}

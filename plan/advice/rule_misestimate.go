@@ -50,14 +50,14 @@ func misestimate(r *review) []Finding {
 			continue
 		}
 		if at := slices.IndexFunc(findings, func(f Finding) bool { return f.Node == origin }); at < 0 {
-			findings = append(findings, r.misestimated(origin, stake, "a nested loop that runs "+units.Plural(n.Inputs()[0].Rows().Value, "time")))
+			findings = append(findings, misestimated(r, origin, stake, "a nested loop that runs "+units.Plural(n.Inputs()[0].Rows().Value, "time")))
 		}
 	}
 	return findings
 }
 
 // misestimated blames the node at which a wrong estimate began for the choice that it led to.
-func (r *review) misestimated(origin *plan.Node, stake plan.Work, choice string) Finding {
+func misestimated(r *review, origin *plan.Node, stake plan.Work, choice string) Finding {
 	f := Finding{Rule: misestimateName, Title: "A wrong estimate for a " + origin.Title() + " misleads the planner", Node: origin, Stake: stake}
 	if at := slices.IndexFunc(r.groups, func(g *scanGroup) bool { return slices.Contains(g.scans, origin) }); at >= 0 {
 		f.Table = r.groups[at].tableName()
@@ -73,7 +73,7 @@ func (r *review) misestimated(origin *plan.Node, stake plan.Work, choice string)
 		f.Message = sentences(f.Message, "A prepared statement's generic plan expects an average value.", planEachCall)
 		return f
 	}
-	advice, fix := r.statisticsFor(origin)
+	advice, fix := statisticsFor(r, origin)
 	f.Message, f.Fix = sentences(f.Message, advice), fix
 	return f
 }
@@ -146,8 +146,8 @@ func originOf(r *review, n *plan.Node, wrongness func(*plan.Node) float64) *plan
 	return n
 }
 
-// misjudged returns the node whose wrong estimate made an access path look too costly, or nil.
-func (c *scanCase) misjudged(path accessPath) *plan.Node {
+// misjudgedNode returns the node whose wrong estimate made an access path look too costly, or nil.
+func misjudgedNode(c *scanCase, path accessPath) *plan.Node {
 	n := c.costliest
 	switch {
 	case path.kind == fromJoin && path.discard.kind == inJoin:
@@ -157,7 +157,7 @@ func (c *scanCase) misjudged(path accessPath) *plan.Node {
 		}
 	case path.kind == inOrder && excess(n) >= wrongFactor:
 		return n // the sort looked small
-	case path.kind == pastLimit && !c.filled(path.discard.at) && n.Estimate.Rows >= wrongFactor*max(1, n.Actual.Rows):
+	case path.kind == pastLimit && !isFilled(path.discard.at) && n.Estimate.Rows >= wrongFactor*max(1, n.Actual.Rows):
 		return n // the walk looked short
 	}
 	if shortfall(n) < wrongFactor {

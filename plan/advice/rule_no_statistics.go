@@ -23,7 +23,7 @@ var noStatisticsRule = &Rule{
 // withMissingStatistics adds the finding on the tables that the planner knows nothing of. It is made last, since it
 // takes the place of what the other rules make of the planner's guesses, and leads wherever those went wrong.
 func withMissingStatistics(r *review, findings []Finding) []Finding {
-	tables, names, costliest := r.unanalyzed()
+	tables, names, costliest := unanalyzedTables(r)
 	if tables == nil {
 		return findings
 	}
@@ -73,9 +73,9 @@ func lacksIndexAnyway(f Finding) bool {
 	return f.Fix != nil && f.Fix.Indexes != nil && f.unindexed
 }
 
-// unanalyzed returns the plan's tables that lack statistics, for all their columns or for one that is tested,
+// unanalyzedTables returns the plan's tables that lack statistics, for all their columns or for one that is tested,
 // with their names for a sentence, and the costliest of their scans.
-func (r *review) unanalyzed() (tables []catalog.Name, names []string, costliest *scanGroup) {
+func unanalyzedTables(r *review) (tables []catalog.Name, names []string, costliest *scanGroup) {
 	seen := map[*catalog.Table]bool{nil: true}
 	for _, n := range r.Plan.Nodes {
 		t := r.factsOf(n)

@@ -50,7 +50,7 @@ func notPruned(r *review) []Finding {
 		f.Message = fmt.Sprintf("%s are searched, and %s of them give no row. Those take %s. "+
 			"A leaf is skipped only when a condition compares the bare partition key with a value.", g.name(), units.Count(empty), r.cost(&wasted))
 		if term != nil {
-			what, rewrite := c.wrapping(&indexing.Mismatch{Reason: c.table.Wrapping(term), Term: term})
+			what, rewrite := describeWrapping(c, &indexing.Mismatch{Reason: c.table.Wrapping(term), Term: term})
 			c.unpruned = true
 			c.freeColumn(&f, term.Reads[0])
 			f.Title, f.Stake = what+" on the partition key keeps "+g.tableName()+" from being pruned", g.work

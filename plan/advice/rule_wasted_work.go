@@ -44,7 +44,7 @@ func unexplainedWaste(c *scanCase) *Finding {
 	case filtersMost && !rightToRead:
 		f := c.finding("A filter discards most rows of " + c.tableName())
 		f.Rule = filterDiscardsRule.Name
-		f.Message = sentences(c.filterSymptom(), "No index was found that would do the discarding.", c.unindexable(c.filtered), c.unchecked())
+		f.Message = sentences(c.filterSymptom(), "No index was found that would do the discarding.", whyUnindexable(c, c.filtered), c.unchecked())
 		f.symptomIn = c.top
 		return f
 	case len(c.discardsLater) == 0 || needed*wasteFactor > min(c.blocks, c.read()) || !large:

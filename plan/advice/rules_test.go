@@ -88,7 +88,7 @@ func (s shop) testRules(t *testing.T) {
 				t.Fatalf("at %s:%s", f.Node, describe(a))
 			}
 			if c.helps != nil {
-				s.wantCure(t, q, a, f, c.helps)
+				s.wantFixed(t, q, a, f, c.helps)
 			}
 		})
 	}
@@ -109,7 +109,7 @@ func (s shop) testJIT(t *testing.T) {
 	wantNo(t, s.analyze(t, query{sql: "SELECT count(*) FROM uses WHERE n < 90000", set: "jit=on enable_seqscan=off"}), "jit")
 	functions := func(p *plan.Plan) float64 { return p.Fields.Items("JIT").Number("Functions").Value }
 	if a := s.analyze(t, q); functions(a.Plan) > 0 {
-		s.wantCure(t, q, a, want(t, a, "jit"), functions)
+		s.wantFixed(t, q, a, want(t, a, "jit"), functions)
 	} else {
 		wantNo(t, a, "jit") // a server built without LLVM
 	}

@@ -36,7 +36,7 @@ func TestNoScriptLocksOutReads(t *testing.T) {
 	t.Parallel()
 	// The server that tests share could have an older snapshot, which would keep the rows that are deleted.
 	s := shopAt(t, pgtest.Primary(t).Config(t, "postgres"))
-	shrink := want(t, s.analyze(t, wear(t, s.config, "emptied")), "bloat").Fix
+	shrink := want(t, s.analyze(t, mostlyDeadTable(t, s.config, "emptied")), "bloat").Fix
 	pgtest.Exec(t, s.config, "CREATE TABLE sparse AS SELECT n, md5(n::text) AS key FROM generate_series(1, 200000) AS n; CREATE INDEX ON sparse (key)",
 		"DELETE FROM sparse WHERE n % 200 > 0", flush, "VACUUM ANALYZE sparse")
 	reindex := want(t, s.analyze(t, query{sql: "SELECT count(key) FROM sparse WHERE key > '1'", set: "enable_seqscan=off enable_bitmapscan=off"}), "bloat").Fix

@@ -144,8 +144,8 @@ func wantNo(t *testing.T, a *analysis.Analysis, rule string) {
 
 func buffers(p *plan.Plan) float64 { return float64(p.Total.Buffers.Shared()) }
 
-// wantCure applies a finding's fix, and checks that the measure at least halves and the finding goes.
-func (s shop) wantCure(t *testing.T, q query, before *analysis.Analysis, f *advice.Finding, measure func(*plan.Plan) float64) {
+// wantFixed applies a finding's fix, and checks that the measure at least halves and the finding goes.
+func (s shop) wantFixed(t *testing.T, q query, before *analysis.Analysis, f *advice.Finding, measure func(*plan.Plan) float64) {
 	t.Helper()
 	if f.Fix == nil {
 		t.Fatalf("no fix:%s", describe(before))

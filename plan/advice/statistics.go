@@ -12,7 +12,7 @@ import (
 )
 
 // statisticsFor says what would correct the estimate of a node, and of its sibling leaves.
-func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
+func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 	if !n.IsScan() || n.Remote {
 		return "Its inputs were estimated well, so the error starts here: " +
 			"the planner takes conditions to be independent and values to be evenly spread.", nil
@@ -30,13 +30,13 @@ func (r *review) statisticsFor(n *plan.Node) (string, *Fix) {
 		return "Stale statistics are the usual cause. If ANALYZE does not mend it, CREATE STATISTICS on the conditions' columns may.", fix
 	}
 	if isStale(t, n) {
-		return "The statistics are stale. " + r.changeCount(t), fix
+		return "The statistics are stale. " + changeCount(r, t), fix
 	}
 	state := "The statistics are fresh, but"
 	// A standby counts no changes, and the counts start again after a crash.
 	unsure := r.Server.Standby || t.LastAnalyze.IsZero()
 	if unsure {
-		state = r.changeCount(t) + " If the statistics are fresh, they"
+		state = changeCount(r, t) + " If the statistics are fresh, they"
 	}
 	keys, words := describable(r, n)
 	const mostKeys = 8 // the server's limit
@@ -69,7 +69,7 @@ func isStale(t *catalog.Table, scan *plan.Node) bool {
 }
 
 // changeCount says how much a table has changed since its last ANALYZE, as far as this server can tell.
-func (r *review) changeCount(t *catalog.Table) string {
+func changeCount(r *review, t *catalog.Table) string {
 	switch {
 	case t.EstimatedRows < 0:
 		return "The table has never been analyzed."

@@ -9,7 +9,7 @@ import (
 )
 
 // inOwnTerms translates an expression from above a UNION ALL, where the columns go by the names of its first branch.
-func (c *scanCase) inOwnTerms(e *sqltree.Expr) *sqltree.Expr {
+func inOwnTerms(c *scanCase, e *sqltree.Expr) *sqltree.Expr {
 	union := topOf(c.costliest)
 	first := firstScan(union)
 	if first == nil || slices.Contains(c.scanGroup.scans, first) {
