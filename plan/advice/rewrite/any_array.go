@@ -11,12 +11,12 @@ func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 			continue
 		}
 		c, values := w.column(e.Args[0]), w.outputs(e.Query)
-		// An array of arrays would be searched element by element.
-		if c.source == nil || len(values) != 1 || values[0].BaseType == "" || values[0].Category == arrayCategory {
+		if c.source == nil || len(values) != 1 || !values[0].fitsInArray() {
 			continue
 		}
 		// The subquery is now read whole, where it may have been searched for a few values.
-		if !w.isGrouped(c.source, aim) || !w.canPushInto(c, values[0]) || w.mayFail(e) || w.reliesOnPlan(e.In) {
+		isRisky := w.mayFail(e) || w.reliesOnPlan(e.In)
+		if isRisky || !w.isGrouped(c.source, aim) || !w.canPushInto(c, values[0]) {
 			continue
 		}
 		changes, outermost = append(changes, sqltree.Change{Old: e, New: w.text(e.Args[0]) + " = ANY (ARRAY(" + w.Text(e.Inside) + "))"}), e.Query

@@ -7,7 +7,10 @@ func CallOnce(w *Rewriter, aim Aim) []Rewrite {
 	var changes []sqltree.Change
 	var outermost *sqltree.Expr
 	for _, e := range w.Exprs {
-		if !e.Is(sqltree.Call, aim.Name) || !isFixed(e) || !inCondition(e) || w.routine(e).Set || w.routine(e).Aggregate || e.Parent.Is(sqltree.Any) {
+		isCandidate := e.Is(sqltree.Call, aim.Name) && isFixed(e) && inCondition(e)
+		givesOneValue := !w.routine(e).Set && !w.routine(e).Aggregate
+		// ANY (SELECT ...) would test the subquery's rows, and not an array's elements.
+		if !isCandidate || !givesOneValue || e.Parent.Is(sqltree.Any) {
 			continue
 		}
 		if !outermost.HasFunc(func(part *sqltree.Expr) bool { return part == e }) {

@@ -55,7 +55,7 @@ func (w *Rewriter) returnsSets(q *sqltree.Query) bool {
 
 // isRowByRow reports whether each row of a SELECT comes of one row of its FROM, whatever the others are.
 func (w *Rewriter) isRowByRow(q *sqltree.Query) bool {
-	return q.Kind == sqltree.Select && !q.Distinct && !q.Locks && !w.groups(q) && w.own(q, isWindowed) == nil && !w.returnsSets(q)
+	return isPlainSelect(q) && !q.Distinct && w.keepsRowCount(q)
 }
 
 func isCut(q *sqltree.Query) bool { return q.Limit != nil || q.Offset != nil }
@@ -72,8 +72,10 @@ func (w *Rewriter) isRepeatable(q *sqltree.Query) bool {
 	}
 	// A sample, for one, is drawn anew.
 	return !slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
-		unknown, view := s.Join == sqltree.NoJoin && s.Table == "" && s.Query == nil && !s.Called, w.relation(s)
-		return s.In.Within(q) && (unknown || view != nil && view.Nondeterministic)
+		isKnown := s.Join != sqltree.NoJoin || s.Table != "" || s.Query != nil
+		view := w.relation(s)
+		isSample, viewVaries := !isKnown && !s.Called, view != nil && view.Nondeterministic
+		return s.In.Within(q) && (isSample || viewVaries)
 	})
 }
 
@@ -86,8 +88,11 @@ func (w *Rewriter) picks(q *sqltree.Query) bool {
 		return isWindowed(e) && (w.groups(q) || len(w.newTie(q, append(keysOf(q, e.Window.Order), e.Window.Partition...), nil).whole) < len(leaves(q.From...)))
 	}
 	order := keysOf(q, q.OrderBy)
-	return q.Kind == sqltree.Write || q.Locks || isCut(q) && isOpen(amongResults, order) ||
-		q.DistinctOn != nil && isOpen(withinGroups, order, distinctKeys(q)) || w.own(q, numbers) != nil
+	changesRows := q.Kind == sqltree.Write || q.Locks
+	cutsAmongTies := isCut(q) && isOpen(amongResults, order)
+	keepsOneOfTies := q.DistinctOn != nil && isOpen(withinGroups, order, distinctKeys(q))
+	choosesByChance := cutsAmongTies || keepsOneOfTies || w.own(q, numbers) != nil
+	return changesRows || choosesByChance
 }
 
 // isFixed reports whether an expression has one value for the whole statement, and is cheap to work out again.
@@ -130,13 +135,15 @@ func (w *Rewriter) canPushInto(own, other column) bool {
 	isComputed := own.made != nil && !own.made.Is(sqltree.Column)
 	// Compared as another type, the equal values of one group could be told apart.
 	comparesAlike := !own.Inexact || own.BaseType == other.BaseType && other.Inexact
-	return own.BaseType != "" && comparesAlike && !isComputed && !w.columnMayFail(own)
+	isPlainColumn := !isComputed && !w.columnMayFail(own)
+	return own.BaseType != "" && comparesAlike && isPlainColumn
 }
 
 // isCorrelated reports whether a query may name a column of one around it.
 func (w *Rewriter) isCorrelated(q *sqltree.Query) bool {
 	return q.Outer != nil && slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool {
-		if !e.Is(sqltree.Column) || !e.In.Within(q) || e.Name == "*" && e.Alias == "" {
+		isBareStar := isUnqualified(e) && e.Name == "*"
+		if !e.Is(sqltree.Column) || !e.In.Within(q) || isBareStar {
 			return false
 		}
 		s := w.column(e).source
@@ -146,3 +153,20 @@ func (w *Rewriter) isCorrelated(q *sqltree.Query) bool {
 
 // isSteadyQuery reports whether a subquery gives the same rows wherever it is written.
 func (w *Rewriter) isSteadyQuery(q *sqltree.Query) bool { return !w.picks(q) && w.isRepeatable(q) }
+
+// isPlainSelect reports whether a query is one SELECT that locks no rows.
+func isPlainSelect(q *sqltree.Query) bool { return q.Kind == sqltree.Select && !q.Locks }
+
+// canReshape reports whether a SELECT's clauses may be moved or repeated.
+func (w *Rewriter) canReshape(q *sqltree.Query) bool { return isPlainSelect(q) && w.isRepeatable(q) }
+
+// keepsRowCount reports whether a query has no grouping, no window and no function that returns a set.
+func (w *Rewriter) keepsRowCount(q *sqltree.Query) bool {
+	return !w.groups(q) && w.own(q, isWindowed) == nil && !w.returnsSets(q)
+}
+
+// readsAllRows reports whether a SELECT has a FROM, and neither a WITH nor a LIMIT, so that its FROM and WHERE can stand by themselves.
+func readsAllRows(q *sqltree.Query) bool {
+	hasOwnSources := q.From != nil && q.With == nil
+	return q.Kind == sqltree.Select && hasOwnSources && !isCut(q)
+}

@@ -31,8 +31,10 @@ func (w *Rewriter) mayFail(e *sqltree.Expr) bool {
 		inSubquery := func(inner *sqltree.Expr) bool {
 			return inner.Parent == nil && inner.In.Within(e.Query) && w.mayFail(inner)
 		}
-		fails = !w.isTotal(e) || slices.ContainsFunc(e.Args, w.mayFail) || e.Is(sqltree.Column) && w.columnMayFail(w.column(e)) ||
-			e.Query != nil && slices.ContainsFunc(w.Exprs, inSubquery)
+		columnFails := e.Is(sqltree.Column) && w.columnMayFail(w.column(e))
+		subqueryFails := e.Query != nil && slices.ContainsFunc(w.Exprs, inSubquery)
+		partFails := columnFails || subqueryFails || slices.ContainsFunc(e.Args, w.mayFail)
+		fails = partFails || !w.isTotal(e)
 		w.risks[e] = fails
 	}
 	return fails
@@ -89,7 +91,8 @@ func (w *Rewriter) isTotalOperator(e *sqltree.Expr) bool {
 	switch e.Name {
 	case "+", "-", "*":
 		// Integers overflow.
-		return w.typeOf(e).Name == "numeric" || isTime(w.typeOf(left).Name) && isFixed(right) && isTime(w.typeOf(e).Name)
+		shiftsTime := isTime(w.typeOf(left).Name) && isFixed(right) && isTime(w.typeOf(e).Name)
+		return w.typeOf(e).Name == "numeric" || shiftsTime
 	case "/", "%":
 		divisor := number(right)
 		return divisor != nil && divisor.Sign() > 0
@@ -127,7 +130,8 @@ func (w *Rewriter) columnMayFail(c column) bool {
 	// It comes of a set operation, a merged column or the like, and so may be any inner query's target.
 	isRisky := func(e *sqltree.Expr) bool {
 		table := w.column(e).table
-		return !w.isTotal(e) || table != nil && (table.View || w.column(e).Virtual)
+		isComputed := table != nil && (table.View || w.column(e).Virtual)
+		return isComputed || !w.isTotal(e)
 	}
 	return slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
 		inner := queryOf(s)
@@ -163,6 +167,7 @@ func (w *Rewriter) filters(q *sqltree.Query) bool {
 	return slices.ContainsFunc(w.Queries, func(inner *sqltree.Query) bool {
 		sources := leaves(inner.From...)
 		isHidden := func(s *sqltree.Source) bool { return w.isView(s) || s.CTE != nil }
-		return inner.Within(q) && (inner.Where != nil || inner.Having != nil || len(sources) > 1 || slices.ContainsFunc(sources, isHidden))
+		hasCondition := inner.Where != nil || inner.Having != nil || len(sources) > 1
+		return inner.Within(q) && (hasCondition || slices.ContainsFunc(sources, isHidden))
 	})
 }

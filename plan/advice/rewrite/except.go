@@ -14,12 +14,16 @@ func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 			continue
 		}
 		first, second := q.Sides[0], q.Sides[1]
-		if !w.isListing(first) || !w.isListing(second) || !w.reads(second, aim) || w.hasFallibleTarget(second) || w.isCorrelated(first) {
+		bothList := w.isListing(first) && w.isListing(second)
+		canMoveFirst := bothList && !w.hasFallibleTarget(second) && !w.isCorrelated(first)
+		if !canMoveFirst || !w.reads(second, aim) {
 			continue
 		}
 		// Here NULL matches NULL, which it does not under IN.
 		differ := !slices.EqualFunc(w.outputs(first), w.outputs(second), func(a, b column) bool {
-			return a.BaseType != "" && a.BaseType == b.BaseType && a.Category != recordCategory && !a.Inexact && !b.Inexact && (a.NotNull || b.NotNull)
+			sameType, exact := a.isScalar() && a.BaseType == b.BaseType, !a.Inexact && !b.Inexact
+			noNullMatches := a.NotNull || b.NotNull
+			return sameType && exact && noNullMatches
 		})
 		if differ || w.outputs(first) == nil || slices.ContainsFunc(second.Targets, isStar) {
 			continue
@@ -36,5 +40,5 @@ func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 
 // isListing reports whether a query just lists rows of its tables, and would list the same again.
 func (w *Rewriter) isListing(q *sqltree.Query) bool {
-	return w.isRowByRow(q) && q.With == nil && q.From != nil && !isCut(q) && w.isRepeatable(q)
+	return readsAllRows(q) && w.isRowByRow(q) && w.isRepeatable(q)
 }

@@ -18,13 +18,16 @@ func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 		var changes []sqltree.Change
 		for _, e := range w.Exprs {
 			count, words := testedCount(e)
-			switch q := e.In; {
+			q := e.In
+			inSubquery := count.Is(sqltree.Scalar) && len(count.Query.Targets) == 1 && w.reads(count.Query, aim)
+			isOnlyTarget := len(q.Targets) == 1 && q.Targets[0].Expr == e && w.reads(q, aim)
+			switch {
 			case words == "" || w.reliesOnPlan(cmp.Or(count.Query, q)):
-			case count.Is(sqltree.Scalar) && len(count.Query.Targets) == 1 && w.reads(count.Query, aim) && !isUnlabelled(e):
+			case inSubquery && !isUnlabelled(e):
 				if rows := w.counted(count.Query.Targets[0].Expr); rows != "" {
 					changes = append(changes, sqltree.Change{Old: e, New: words + " (" + rows + fence})
 				}
-			case len(q.Targets) == 1 && q.Targets[0].Expr == e && w.reads(q, aim) && w.counted(count) != "" && fence == ")":
+			case isOnlyTarget && w.counted(count) != "" && fence == ")":
 				label := sqltext.Identifier(q.Targets[0].Output)
 				all = append(all, w.reshaping(r, q, sqltree.Edit{Span: q.Span, Text: "SELECT " + words + " (" + w.counted(count) + ") AS " + label})...)
 			}
@@ -58,14 +61,15 @@ func testedCount(e *sqltree.Expr) (count *sqltree.Expr, words string) {
 // counted returns a query for the rows that a call of count() counts, or "" unless its query does nothing else.
 func (w *Rewriter) counted(count *sqltree.Expr) string {
 	q := count.In
-	if !w.isBuiltin(count, "count") || q.Kind != sqltree.Select || q.With != nil || q.From == nil || q.GroupBy != nil || q.Having != nil || q.OrderBy != nil || isCut(q) {
+	hasLaterClause := q.GroupBy != nil || q.Having != nil || q.OrderBy != nil
+	if !w.isBuiltin(count, "count") || !readsAllRows(q) || hasLaterClause {
 		return ""
 	}
 	var edits []sqltree.Edit
 	for _, arg := range count.Args {
 		switch c := w.column(arg); {
 		case arg.IsLiteral(sqltree.Number):
-		case c.source == nil || c.source.In != q || c.BaseType == "" || c.Category == recordCategory:
+		case c.source == nil || c.source.In != q || !c.isScalar():
 			return ""
 		case !c.NotNull:
 			edits = narrowed(q, w.text(arg)+" IS NOT NULL")

@@ -20,7 +20,9 @@ func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
 		conditions = append(conditions, q.Where.Terms()...)
 		kept, traced := w.shown(q)
 		dropped := slices.DeleteFunc(leaves(q.From...), func(s *sqltree.Source) bool { return slices.Contains(kept, s) })
-		if !isPlain || !traced || kept == nil || !slices.ContainsFunc(dropped, func(s *sqltree.Source) bool { return aim.covers(w.relation(s)) }) {
+		dropsAim := slices.ContainsFunc(dropped, func(s *sqltree.Source) bool { return aim.covers(w.relation(s)) })
+		keepsSome := traced && kept != nil
+		if !isPlain || !keepsSome || !dropsAim {
 			continue
 		}
 		for _, fence := range fences {
@@ -53,7 +55,9 @@ func (w *Rewriter) innerConditions(sources ...*sqltree.Source) (terms []*sqltree
 		if s.Join == sqltree.NoJoin && !s.Lateral {
 			continue
 		}
-		if s.Join != sqltree.Inner && (s.Join != sqltree.Left || !w.demandsRow(s.Right)) || s.Alias != "" || s.Using != nil || s.Natural {
+		actsAsInner := s.Join == sqltree.Inner || s.Join == sqltree.Left && w.demandsRow(s.Right)
+		renamesColumns := s.Alias != "" || s.Using != nil || s.Natural
+		if !actsAsInner || renamesColumns {
 			return nil, false
 		}
 		below, ok := w.innerConditions(s.Left, s.Right)

@@ -8,7 +8,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// wanted says which rows a query has any use for: so many of each group, in an order.
+// wanted says which rows a query has any use for: the first few of each group, in some order.
 type wanted struct {
 	group []*sqltree.Expr
 	order []sqltree.SortKey
@@ -17,7 +17,7 @@ type wanted struct {
 
 const onlyFirst = "LIMIT 1"
 
-// firsts is the same, by one table's columns.
+// firsts is a wanted whose groups and order are plain columns of one table, so that an index can find its rows.
 type firsts struct {
 	group []column
 	order []catalog.Key
@@ -28,7 +28,8 @@ type firsts struct {
 // The window, DISTINCT or GROUP BY stays, and so does all that the query makes of its rows.
 func FirstOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
-		if q.Kind != sqltree.Select || w.isCorrelated(q) || q.Locks || q.GroupingSets || !w.isRepeatable(q) || w.returnsSets(q) {
+		addsRows := q.GroupingSets || w.returnsSets(q)
+		if !w.canReshape(q) || w.isCorrelated(q) || addsRows {
 			continue
 		}
 		ask := w.wantedBy(q)
@@ -49,9 +50,10 @@ func FirstOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
 // wantedBy returns no group for a query that has a use for all its rows.
 func (w *Rewriter) wantedBy(q *sqltree.Query) wanted {
 	windows := w.own(q, isWindowed)
+	keepsAllRows := !w.groups(q) && !q.Distinct && !isCut(q)
 	var keys []*sqltree.Expr
 	switch {
-	case len(windows) == 1 && !w.groups(q) && !q.Distinct && !isCut(q):
+	case len(windows) == 1 && keepsAllRows:
 		return w.ranked(windows[0])
 	case windows != nil:
 		return wanted{}
@@ -133,7 +135,7 @@ func (w *Rewriter) ranked(call *sqltree.Expr) wanted {
 	}
 	reader := readers[0]
 	terms := reader.In.Where.Terms()
-	if join := reader.Parent; join != nil && (join.Join == sqltree.Inner || join.Join == sqltree.Left && reader == join.Right) {
+	if join := reader.Parent; join != nil && isFilteredByOn(reader) {
 		terms = append(terms, join.On.Terms()...)
 	}
 	for _, term := range terms {

@@ -31,20 +31,25 @@ func (w *Rewriter) extremeOfGroup(term *sqltree.Expr) wanted {
 		value, sub = sub, value
 	}
 	q, inner := term.In, sub.Query
-	if !sub.Is(sqltree.Scalar) || w.onlyTable(inner) == nil || inner.GroupBy != nil || len(inner.Targets) != 1 || !w.isExtreme(inner.Targets[0].Expr) {
+	if !sub.Is(sqltree.Scalar) || w.onlyTable(inner) == nil {
+		return wanted{}
+	}
+	if inner.GroupBy != nil || len(inner.Targets) != 1 || !w.isExtreme(inner.Targets[0].Expr) {
 		return wanted{}
 	}
 	// Both have to read the same rows: no ONLY on one side, and the same column outside as inside.
 	sameRows := w.onlyTable(inner).Name == w.onlyTable(q).Name && !inner.From[0].Only && !q.From[0].Only
 	twins := func(outside, inside *sqltree.Expr) bool {
 		a, b := w.column(outside), w.column(inside)
-		return sameRows && a.source == q.From[0] && b.source == inner.From[0] && a.Name == b.Name
+		fromEachSide := a.source == q.From[0] && b.source == inner.From[0]
+		return sameRows && fromEachSide && a.Name == b.Name
 	}
 	call := inner.Targets[0].Expr
 	ask := wanted{order: []sqltree.SortKey{{Expr: value, Descending: call.Name == "max"}}, limit: "FETCH FIRST 1 ROW WITH TIES"}
 	for _, link := range inner.Where.Terms() {
 		at := slices.IndexFunc(link.Args, func(e *sqltree.Expr) bool { return w.column(e).source == q.From[0] })
-		if !link.Is(sqltree.Operator, "=") || at < 0 || !twins(link.Args[at], link.Args[1-at]) || !twins(value, call.Args[0]) {
+		linksGroup := link.Is(sqltree.Operator, "=") && at >= 0 && twins(link.Args[at], link.Args[1-at])
+		if !linksGroup || !twins(value, call.Args[0]) {
 			return wanted{}
 		}
 		ask.group = append(ask.group, link.Args[at])

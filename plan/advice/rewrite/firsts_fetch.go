@@ -73,10 +73,12 @@ func (w *Rewriter) sortTerms(x *fetch, terms []*sqltree.Expr) (searchable bool) 
 	}
 	for _, term := range terms {
 		c, compares := comparisonOf(term)
-		switch fixed, isEquality := w.equality(term); {
+		fixed, isEquality := w.equality(term)
+		fixesOwnColumn := isEquality && fixed.source == x.source
+		switch {
 		case compares && inGroup(c.key):
 			x.someGroups, x.leading = true, append(x.leading, w.text(term))
-		case isEquality && fixed.source == x.source && !inOrder(fixed.Name) && !slices.Contains(x.fixed, fixed.Name):
+		case fixesOwnColumn && !inOrder(fixed.Name) && !slices.Contains(x.fixed, fixed.Name):
 			x.fixed, x.leading = append(x.fixed, fixed.Name), append(x.leading, w.text(term))
 		case !compares || !inOrder(w.column(c.key).Name):
 			searchable = false
@@ -124,7 +126,8 @@ func (x *fetch) servedBy(keys []catalog.Key) []catalog.Key {
 	leading, group, rest := keys[:len(x.fixed)], keys[len(x.fixed):][:len(x.group)], keys[len(x.fixed)+len(x.group):]
 	serves := !slices.ContainsFunc(leading, func(key catalog.Key) bool { return !slices.Contains(x.fixed, key.Column()) }) &&
 		slices.EqualFunc(group, x.group, func(key catalog.Key, c column) bool {
-			return key.Column() == c.Name && key.Order == group[0].Order && (key.Order == "" || key.Order == "DESC")
+			hasUsualNulls := key.Order == "" || key.Order == "DESC"
+			return key.Column() == c.Name && key.Order == group[0].Order && hasUsualNulls
 		})
 	if !serves || !slices.Equal(rest[:len(order)], order) {
 		return nil
@@ -135,7 +138,8 @@ func (x *fetch) servedBy(keys []catalog.Key) []catalog.Key {
 // parent returns a table that has every group once, and few others, or nil.
 func (x *fetch) parent(groups float64) *catalog.Reference {
 	for i, p := range x.table.References {
-		if len(x.group) == 1 && p.Column == x.group[0].Name && p.Rows > 0 && p.Rows <= 2*groups {
+		hasFewRows := p.Rows > 0 && p.Rows <= 2*groups
+		if len(x.group) == 1 && p.Column == x.group[0].Name && hasFewRows {
 			return &x.table.References[i]
 		}
 	}

@@ -10,7 +10,9 @@ import (
 // All that one of their rows matches lies in one group, so only its first matches can be among that group's first.
 func (w *Rewriter) firstsOfJoin(s *sqltree.Source, ask wanted, aim Aim) []Rewrite {
 	others, table := w.neighbours(s), w.relation(s)
-	if others == nil || s.Parent == nil || s.Parent.On == nil || s.Renames != nil || table.View || table.Foreign || aim.Joined > aim.Searches {
+	isJoinedByOn := others != nil && s.Parent != nil && s.Parent.On != nil
+	isPlainTable := s.Renames == nil && !table.View && !table.Foreign
+	if !isJoinedByOn || !isPlainTable || aim.Joined > aim.Searches {
 		return nil
 	}
 	terms, ok := w.conditionsOn(s, others)
@@ -34,7 +36,9 @@ func (w *Rewriter) firstsOfJoin(s *sqltree.Source, ask wanted, aim Aim) []Rewrit
 	}
 	order := slices.DeleteFunc(slices.Clone(ask.order), func(key sqltree.SortKey) bool { return !varies(key.Expr) })
 	f, ok := w.firstsBy(wanted{joined, order, ask.limit})
-	if !ok || f.order == nil || slices.ContainsFunc(ask.group, varies) || slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return w.column(key.Expr).source != s }) {
+	sortsByOthers := slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return w.column(key.Expr).source != s })
+	sortsByOwnColumns := ok && f.order != nil && !sortsByOthers
+	if !sortsByOwnColumns || slices.ContainsFunc(ask.group, varies) {
 		return nil
 	}
 	x, r := w.newFetch(s, f, rest, aim)
@@ -55,7 +59,8 @@ func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (te
 			}
 			unseen := func(other *sqltree.Source) bool { return other != s && !slices.Contains(others, other) }
 			inPlace := term.Join == s.Parent || term.Join == nil && !mayBeMissing(s)
-			if !traced || !inPlace || slices.ContainsFunc(sources, unseen) || w.mayFail(term) {
+			seesItsSources := traced && !slices.ContainsFunc(sources, unseen)
+			if !seesItsSources || !inPlace || w.mayFail(term) {
 				return nil, false
 			}
 			terms = append(terms, term)
@@ -68,7 +73,8 @@ func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (te
 // onlyLooksUp reports whether a join adds columns to each row, and neither it nor any condition on those drops or repeats one.
 func (w *Rewriter) onlyLooksUp(join *sqltree.Source) bool {
 	once, always := w.matches(join)
-	return once && (always || join.Join == sqltree.Left) && !slices.ContainsFunc(w.own(join.In, isWholeCondition), func(condition *sqltree.Expr) bool {
+	keepsEachRowOnce := once && (always || join.Join == sqltree.Left)
+	return keepsEachRowOnce && !slices.ContainsFunc(w.own(join.In, isWholeCondition), func(condition *sqltree.Expr) bool {
 		sources, traced := w.sourcesIn(condition)
 		return condition != join.On && (!traced || slices.Contains(sources, join.Right))
 	})
@@ -84,8 +90,10 @@ func (w *Rewriter) joinKey(term *sqltree.Expr, s *sqltree.Source) (own, other *s
 		own, other = other, own
 	}
 	a, b := w.column(own), w.column(other)
-	alike := a.BaseType != "" && a.BaseType == b.BaseType && a.Inexact == b.Inexact || isInteger(a.BaseType) && isInteger(b.BaseType)
-	if a.source != s || b.source == nil || b.source == s || !alike {
+	sameType := a.BaseType != "" && a.BaseType == b.BaseType && a.Inexact == b.Inexact
+	alike := sameType || isInteger(a.BaseType) && isInteger(b.BaseType)
+	joinsAnother := a.source == s && b.source != nil && b.source != s
+	if !joinsAnother || !alike {
 		return nil, nil
 	}
 	return own, other

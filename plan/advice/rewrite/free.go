@@ -43,7 +43,8 @@ func comparisonOf(e *sqltree.Expr) (c comparison, ok bool) {
 // isUniform reports whether a list's values are written alike. The server gives them one type, so a cast on one changes how the others are read.
 func isUniform(values []*sqltree.Expr) bool {
 	return !slices.ContainsFunc(values, func(value *sqltree.Expr) bool {
-		return value.Kind != values[0].Kind || value.Literal != values[0].Literal || value.Is(sqltree.Cast) && value.Name != values[0].Name
+		hasOtherCast := value.Is(sqltree.Cast) && value.Name != values[0].Name
+		return value.Kind != values[0].Kind || value.Literal != values[0].Literal || hasOtherCast
 	})
 }
 
@@ -132,7 +133,8 @@ func (w *Rewriter) freeInConditions(aim Aim) []Rewrite {
 	var reasons []string
 	r := Rewrite{Frees: true}
 	for _, e := range w.Exprs {
-		if e.Is(sqltree.And) || e.Is(sqltree.Or) || !isFilter(e) || !e.HasFunc(w.isAimed(aim)) {
+		isLogic := e.Is(sqltree.And) || e.Is(sqltree.Or)
+		if isLogic || !isFilter(e) || !e.HasFunc(w.isAimed(aim)) {
 			continue
 		}
 		if condition, why := w.free(e, w.isAimed(aim)); condition != "" {

@@ -16,7 +16,8 @@ func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 	if c.key.Is(sqltree.Cast, local) {
 		p, ok = w.calendarOf(c.key.Args[0])
 	}
-	if !ok || !p.zoned || p.name == c.key || len(c.alternatives()) != 1 {
+	isConverted := ok && p.zoned && p.name != c.key
+	if !isConverted || len(c.alternatives()) != 1 {
 		return "", ""
 	}
 	calm := true
@@ -27,7 +28,8 @@ func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 			return "", ""
 		}
 		wall, _, known := w.wallTime(period{kind: local}, value)
-		calm = calm && (p.zone.isSteady() || known && !p.zone.jumpsNear(wall, margin)) && !w.mayMoveWithSession(value)
+		noJumpNear := p.zone.isSteady() || known && !p.zone.jumpsNear(wall, margin)
+		calm = calm && noJumpNear && !w.mayMoveWithSession(value)
 		text := w.typed(value, local)
 		if value.Is(sqltree.Operator) {
 			text = "(" + text + ")"
@@ -63,7 +65,8 @@ func (w *Rewriter) widened(c comparison, name *sqltree.Expr, values []string, sl
 func fromEpoch(w *Rewriter, c comparison) (condition, why string) {
 	field, name := w.fieldOf(c.key)
 	kind := w.column(name).BaseType
-	if field != "epoch" || kind != instant && kind != local || len(c.alternatives()) != 1 {
+	isTimestamp := kind == instant || kind == local
+	if field != "epoch" || !isTimestamp || len(c.alternatives()) != 1 {
 		return "", ""
 	}
 	var values []string
@@ -88,7 +91,8 @@ func (w *Rewriter) isEpoch(e *sqltree.Expr) bool {
 	}
 	field, _ := w.fieldOf(e)
 	seconds := number(e)
-	return field == "epoch" || seconds != nil && seconds.Sign() >= 0 && seconds.Cmp(big.NewRat(mostSeconds, 1)) < 0
+	isInRange := seconds != nil && seconds.Sign() >= 0 && seconds.Cmp(big.NewRat(mostSeconds, 1)) < 0
+	return field == "epoch" || isInRange
 }
 
 // fieldOf reads EXTRACT or date_part(), which may be cast to an integer.
@@ -109,7 +113,9 @@ func (w *Rewriter) fromPrintedTime(e *sqltree.Expr) (condition, why string) {
 	name, pattern := uncastText(e.Args[0]), uncastText(e.Args[1])
 	p, ok := w.calendarOf(name)
 	parts := datePrefix.FindStringSubmatch(pattern.Name)
-	if !ok || name == e.Args[0] || !pattern.IsLiteral(sqltree.String) || parts == nil || !strings.Contains(pattern.Name, "-") {
+	isPrintedTime := ok && name != e.Args[0]
+	isDatePrefix := pattern.IsLiteral(sqltree.String) && parts != nil && strings.Contains(pattern.Name, "-")
+	if !isPrintedTime || !isDatePrefix {
 		return "", ""
 	}
 	text := strings.Join(parts[1:], "")

@@ -11,10 +11,11 @@ import (
 // fromPattern writes a pattern's or a text search's column in a form that an index can hold.
 func (w *Rewriter) fromPattern(e *sqltree.Expr) (condition, why string) {
 	key, value := e.Args[0], e.Args[1]
+	lacksConfiguration := w.isBuiltin(key, "to_tsvector") && len(key.Args) == 1
 	switch {
 	case !isFixed(value):
 		return "", ""
-	case e.Name == "@@" && w.isBuiltin(key, "to_tsvector") && len(key.Args) == 1 && w.schema.TextSearch != "":
+	case e.Name == "@@" && lacksConfiguration && w.schema.TextSearch != "":
 		configuration := sqltext.Quote(strings.TrimPrefix(w.schema.TextSearch, "pg_catalog."))
 		return "to_tsvector(" + configuration + ", " + w.text(key.Args[0]) + ") @@ " + w.operand(value),
 			"It names the session's default_text_search_config, without which no index can hold to_tsvector()."

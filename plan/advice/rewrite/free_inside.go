@@ -11,15 +11,17 @@ import (
 func (w *Rewriter) freeInside(aim Aim) []Rewrite {
 	for _, s := range w.Sources {
 		q, inner := s.In, queryOf(s)
-		if inner == nil || q.Kind != sqltree.Select || mayBeMissing(s) || len(w.readersOf(inner)) != 1 {
+		isOnlyReader := inner != nil && len(w.readersOf(inner)) == 1
+		if !isOnlyReader || q.Kind != sqltree.Select || mayBeMissing(s) {
 			continue
 		}
 		var moved, left []string
 		for _, term := range q.Where.Terms() {
 			c, ok := comparisonOf(term)
 			own := w.column(c.key)
-			hidesAim := ok && own.source == s && own.made.HasFunc(w.isAimed(aim)) && !own.made.Is(sqltree.Column)
-			if hidesAim && w.canTestEarly(own.made, inner) && (!w.mayFail(own.made) || w.solves(c, own.made)) {
+			isComputedInside := ok && own.source == s && !own.made.Is(sqltree.Column)
+			hidesAim := isComputedInside && own.made.HasFunc(w.isAimed(aim))
+			if hidesAim && w.canTestEarly(own.made, inner) && w.isSafeOnceMoved(c, own.made) {
 				moved = append(moved, c.spell(w.operand(own.made), w.sides(c.values)...))
 			} else {
 				left = append(left, w.terms(term)...)
@@ -40,11 +42,11 @@ func (w *Rewriter) freeInside(aim Aim) []Rewrite {
 	return nil
 }
 
-// solves reports whether a comparison of some arithmetic would become one of the bare column, which cannot overflow.
-func (w *Rewriter) solves(c comparison, arithmetic *sqltree.Expr) bool {
-	c.key = arithmetic
+// isSafeOnceMoved reports whether a comparison of a target cannot fail, or would become one of the bare column, which cannot overflow.
+func (w *Rewriter) isSafeOnceMoved(c comparison, target *sqltree.Expr) bool {
+	c.key = target
 	solved, why := fromNumbers(w, c)
-	return solved != "" && why != alsoChecked
+	return !w.mayFail(target) || solved != "" && why != alsoChecked
 }
 
 // canTestEarly reports whether a test of a query's target keeps the same rows if it is made in WHERE.
@@ -53,11 +55,14 @@ func (w *Rewriter) canTestEarly(target *sqltree.Expr, q *sqltree.Query) bool {
 		return false
 	}
 	isKey := slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return w.Same(w.grouped(key), target) })
-	return w.isRowByRow(q) || isKey && w.isExact(target) && !q.GroupingSets && !q.Distinct && w.own(q, isWindowed) == nil
+	keepsEachGroup := !q.GroupingSets && !q.Distinct && w.own(q, isWindowed) == nil
+	testsWholeGroups := isKey && w.isExact(target) && keepsEachGroup
+	return w.isRowByRow(q) || testsWholeGroups
 }
 
 // isExact reports whether the equal values of an expression are sure to be the same, so that no test tells them apart.
 func (w *Rewriter) isExact(e *sqltree.Expr) bool {
 	name := w.typeOf(e).Name
-	return isTime(name) || isInteger(name) || name == "text" && !e.HasFunc(func(part *sqltree.Expr) bool { return w.column(part).Inexact || part.Is(sqltree.Collate) })
+	isExactText := name == "text" && !e.HasFunc(func(part *sqltree.Expr) bool { return w.column(part).Inexact || part.Is(sqltree.Collate) })
+	return isTime(name) || isInteger(name) || isExactText
 }

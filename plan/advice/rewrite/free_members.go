@@ -13,7 +13,8 @@ import (
 // or an object as well as of a string, so that is left alone.
 func fromField(w *Rewriter, c comparison) (condition, why string) {
 	value := uncastText(c.values[0])
-	if c.operator != "=" || !c.key.Is(sqltree.Operator, "->>") || !value.IsLiteral(sqltree.String) || json.Valid([]byte(value.Name)) {
+	isPlainText := value.IsLiteral(sqltree.String) && !json.Valid([]byte(value.Name))
+	if c.operator != "=" || !c.key.Is(sqltree.Operator, "->>") || !isPlainText {
 		return "", ""
 	}
 	name, field := c.key.Args[0], uncastText(c.key.Args[1])
@@ -28,10 +29,11 @@ func fromField(w *Rewriter, c comparison) (condition, why string) {
 func (w *Rewriter) fromArray(e *sqltree.Expr) (condition, why string) {
 	value, name := e.Args[0], e.Args[1]
 	element, isArray := strings.CutPrefix(w.column(name).BaseType, "_")
-	amount, isInt := integer(value)
-	untyped := value.IsLiteral(sqltree.String) || value.Is(sqltree.Parameter)
-	fits := isInt && amount == int64(int32(amount)) && (element == "int4" || element == "int8")
-	if !isArray || !untyped && !fits || !isText(element) && !isInteger(element) && element != "uuid" {
+	takesAnyType := value.IsLiteral(sqltree.String) || value.Is(sqltree.Parameter)
+	isFittingNumber := value.IsLiteral(sqltree.Number) && w.typeOf(value).Name == "int4" && integerBits[element] >= integerBits["int4"]
+	isKnownElement := isText(element) || isInteger(element) || element == "uuid"
+	isElement := isKnownElement && (takesAnyType || isFittingNumber)
+	if !isArray || !isElement {
 		return "", ""
 	}
 	cast := w.operand(value) + "::" + element

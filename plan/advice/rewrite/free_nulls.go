@@ -43,7 +43,8 @@ func (w *Rewriter) fromFlag(e *sqltree.Expr) (condition, why string) {
 	if e.Is(sqltree.Not) {
 		e, passing, condition = e.Args[0], "false", "NOT "
 	}
-	if !e.Is(sqltree.Form, "COALESCE") || len(e.Args) != 2 || w.column(e.Args[0]).BaseType != "bool" || !e.Args[1].IsLiteral(sqltree.Boolean) {
+	hasConstantFallback := e.Is(sqltree.Form, "COALESCE") && len(e.Args) == 2 && e.Args[1].IsLiteral(sqltree.Boolean)
+	if !hasConstantFallback || w.column(e.Args[0]).BaseType != "bool" {
 		return "", ""
 	}
 	name := w.text(e.Args[0])
@@ -58,14 +59,17 @@ func (w *Rewriter) asTypeOf(own column, e *sqltree.Expr) string {
 	constant, cast := literal(e)
 	other := w.column(e)
 	bothText := isText(cast) && isText(own.BaseType)
+	isLikeColumn := other.BaseType == own.BaseType && own.Category != stringCategory && own.Category != recordCategory
+	isLikeTime := isTime(own.BaseType) && isFixed(e) && w.timeType(e) == own.BaseType
+	takesNumber := own.BaseType == "numeric" || isInteger(own.BaseType) && w.isWhole(e)
 	switch {
 	case own.BaseType == "":
 		return ""
-	case other.BaseType == own.BaseType && own.Category != stringCategory && own.Category != recordCategory, isTime(own.BaseType) && isFixed(e) && w.timeType(e) == own.BaseType:
+	case isLikeColumn, isLikeTime:
 		return w.side(e)
 	case constant == nil, cast != "" && cast != own.BaseType && !bothText:
 		return ""
-	case constant.IsLiteral(sqltree.Number) && (own.BaseType == "numeric" || isInteger(own.BaseType) && w.isWhole(e)), constant.IsLiteral(sqltree.Boolean):
+	case constant.IsLiteral(sqltree.Number) && takesNumber, constant.IsLiteral(sqltree.Boolean):
 		return w.text(e)
 	case !constant.IsLiteral(sqltree.String):
 		return ""
@@ -101,13 +105,16 @@ func compareConstants(own column, a, b *sqltree.Expr, operator string) (order in
 	}
 	x, _ := literal(a)
 	y, cast := literal(b)
+	areAlike := x != nil && y != nil && x.Literal == y.Literal
+	hasOtherType := cast != "" && cast != own.BaseType && !isText(cast)
 	switch {
-	case x == nil || y == nil || x.Literal != y.Literal || cast != "" && cast != own.BaseType && !isText(cast):
+	case !areAlike || hasOtherType:
 		return 0, false
 	case x.Name == y.Name:
 		return 0, true
 	default:
-		return 1, operator == "=" && (x.IsLiteral(sqltree.Boolean) || isText(own.BaseType) || slices.Contains(own.Labels, y.Name))
+		hasOneSpelling := x.IsLiteral(sqltree.Boolean) || isText(own.BaseType) || slices.Contains(own.Labels, y.Name)
+		return 1, operator == "=" && hasOneSpelling
 	}
 }
 

@@ -25,15 +25,20 @@ var (
 // number returns a constant's exact value. One that is cast to a type that would round it has none.
 func number(e *sqltree.Expr) *big.Rat {
 	constant, cast := literal(e)
-	if constant == nil || !decimal.MatchString(constant.Name) || cast == "" && !constant.IsLiteral(sqltree.Number) {
+	isUntypedString := cast == "" && !constant.IsLiteral(sqltree.Number)
+	if constant == nil || isUntypedString || !decimal.MatchString(constant.Name) {
 		return nil
 	}
 	value, _ := new(big.Rat).SetString(constant.Name)
-	if cast == "" || cast == "numeric" || value.IsInt() && (isInteger(cast) || cast == "float8" && isSmall(value)) {
+	keepsAnyNumber := cast == "" || cast == "numeric"
+	keepsInteger := isInteger(cast) || cast == "float8" && isSmall(value)
+	if keepsAnyNumber || value.IsInt() && keepsInteger {
 		return value
 	}
 	return nil
 }
+
+func isExactAsFloat(value *big.Rat) bool { return value.IsInt() && isSmall(value) }
 
 func isSmall(value *big.Rat) bool { return new(big.Rat).Abs(value).Cmp(exactBelow) < 0 }
 
@@ -43,7 +48,8 @@ func (w *Rewriter) isWhole(e *sqltree.Expr) bool {
 		return w.isWhole(e.Args[0]) && w.isWhole(e.Args[1])
 	}
 	_, isInt := integer(e)
-	return isInt || e.Is(sqltree.Cast) && isInteger(e.Name) || isInteger(w.column(e).BaseType)
+	isCastToInteger := e.Is(sqltree.Cast) && isInteger(e.Name)
+	return isInt || isCastToInteger || isInteger(w.column(e).BaseType)
 }
 
 // fromNumbers frees an integer or numeric column from casts, from arithmetic, and from a constant of a wider type.
@@ -55,11 +61,12 @@ func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
 	}
 	name, kind := names[0], w.column(names[0]).BaseType
 	widens := isInteger(kind) && slices.ContainsFunc(c.values, func(value *sqltree.Expr) bool { return !w.isWhole(value) })
-	floats := func(e *sqltree.Expr) bool { return e.Is(sqltree.Cast, "float8") }
+	hasFloat := c.whole.HasFunc(func(e *sqltree.Expr) bool { return e.Is(sqltree.Cast, "float8") })
+	isOnlyCast := name == c.key || name.Parent == c.key && !c.key.Is(sqltree.Operator)
 	switch {
 	case !isInteger(kind) && kind != "numeric", name == c.key && !widens:
 		return "", ""
-	case c.whole.HasFunc(floats) && (!isInteger(kind) || name != c.key && name.Parent != c.key || c.key.Is(sqltree.Operator)):
+	case hasFloat && (!isInteger(kind) || !isOnlyCast):
 		return "", ""
 	case c.values[0].Is(sqltree.Parameter):
 		return w.shiftParameter(c, name)
@@ -69,7 +76,8 @@ func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
 		var bounds []bound
 		for _, l := range limits {
 			value := number(l.value)
-			if value == nil || c.whole.HasFunc(floats) && (!value.IsInt() || !isSmall(value)) {
+			isRounded := value != nil && hasFloat && !isExactAsFloat(value)
+			if value == nil || isRounded {
 				return "", ""
 			}
 			bounds = append(bounds, bound{l.operator, value})
@@ -100,11 +108,13 @@ func anyOf(name string, conditions []string) string {
 // shiftParameter repeats a sum on a parameter's side, where as a bigint it cannot overflow. The parameter is not cast,
 // and the condition stays, since a driver may bind a fraction.
 func (w *Rewriter) shiftParameter(c comparison, name *sqltree.Expr) (condition, why string) {
-	if name.Parent != c.key || !c.key.Is(sqltree.Operator, "+", "-") || c.key.Args[0] != name || len(c.values) > 1 || c.operator == notDistinct {
+	isSum := c.key.Is(sqltree.Operator, "+", "-") && c.key.Args[0] == name
+	if !isSum || len(c.values) > 1 || c.operator == notDistinct {
 		return "", ""
 	}
-	amount, isInt := integer(c.key.Args[1])
-	if kind := w.column(name).BaseType; !isInt || amount != int64(int32(amount)) || kind != "int2" && kind != "int4" {
+	kind, amount := w.column(name).BaseType, c.key.Args[1]
+	isSmallAmount := amount.IsLiteral(sqltree.Number) && w.typeOf(amount).Name == "int4"
+	if !isSmallAmount || kind != "int2" && kind != "int4" {
 		return "", ""
 	}
 	loose := c
@@ -132,7 +142,8 @@ func (w *Rewriter) solve(e *sqltree.Expr, bounds []bound) []bound {
 		inner, constant = constant, inner
 	}
 	amount := number(constant)
-	if amount == nil || amount.Sign() <= 0 && (e.Name == "*" || e.Name == "/") {
+	scales := e.Name == "*" || e.Name == "/"
+	if amount == nil || scales && amount.Sign() <= 0 {
 		return nil
 	}
 	if e.Name == "/" && w.isWhole(e) {
@@ -142,7 +153,8 @@ func (w *Rewriter) solve(e *sqltree.Expr, bounds []bound) []bound {
 	var undone []bound
 	for _, b := range bounds {
 		value := undo(new(big.Rat), b.value, amount)
-		if e.Name == "/" && (!w.isWhole(inner) || !powerOfTen.MatchString(constant.Name) || !isSmall(value)) {
+		dividesExactly := w.isWhole(inner) && powerOfTen.MatchString(constant.Name) && isSmall(value)
+		if e.Name == "/" && !dividesExactly {
 			return nil // numeric division rounds
 		}
 		undone = append(undone, bound{b.operator, value})

@@ -80,7 +80,7 @@ func (w *Rewriter) rangeOf(p period, c comparison, limits []limit) (r timeRange,
 	for _, l := range limits {
 		at, pinned, known := w.wallTime(p, l.value)
 		// Texts sort as their times do only if the year leads. Infinity has no text, so a range of those needs both ends.
-		sorts := isTime(p.kind) || p.kind == "year" || strings.HasPrefix(p.kind, "2006") && c.operator == "BETWEEN"
+		sorts := !p.isPrinted() || strings.HasPrefix(p.kind, "2006") && c.operator == "BETWEEN"
 		if !known || l.operator != "=" && !sorts {
 			return r, false
 		}
@@ -128,7 +128,8 @@ func (w *Rewriter) withMonth(p period, c comparison, year time.Time) (period, ti
 	asked := func(field string) int {
 		for _, term := range conjunction(c.whole) {
 			other, ok := comparisonOf(term)
-			if name, from := w.fieldOf(other.key); ok && other.operator == "=" && name == field && w.Same(from, source) {
+			isEquality := ok && other.operator == "="
+			if name, from := w.fieldOf(other.key); isEquality && name == field && w.Same(from, source) {
 				value, _ := integer(other.values[0])
 				return int(value)
 			}
@@ -159,10 +160,11 @@ func (w *Rewriter) wallTime(p period, value *sqltree.Expr) (wall time.Time, pinn
 		return wall, false, false
 	case p.kind == "year":
 		year, err := strconv.Atoi(constant.Name)
-		return time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC), false, err == nil && year > 1 && year < 9998
+		return time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC), false, err == nil && isUsualYear(year)
 	case !isTime(p.kind):
 		wall, err := time.Parse(p.kind, constant.Name)
-		return wall, false, err == nil && wall.Year() > 1 && wall.Year() < 9998 && (cast == "" || isText(cast))
+		isTextual := cast == "" || isText(cast)
+		return wall, false, err == nil && isUsualYear(wall.Year()) && isTextual
 	case cast == "":
 		cast = p.kind
 	}
@@ -221,7 +223,8 @@ func (w *Rewriter) fromPeriodOfValue(p period, c comparison) (condition, why str
 	var terms, wide []string
 	for _, l := range c.alternatives()[0] {
 		given := w.timeType(l.value)
-		if given != p.kind && given != untyped && given != date || l.value.IsLiteral(sqltree.String) {
+		isComparable := given == p.kind || given == untyped || given == date
+		if !isComparable || l.value.IsLiteral(sqltree.String) {
 			return "", ""
 		}
 		// A driver may bind a parameter as another type than the server would infer, so the condition has to stay.
@@ -280,7 +283,8 @@ func (w *Rewriter) isFinite(value *sqltree.Expr) bool {
 	return !value.HasFunc(func(part *sqltree.Expr) bool {
 		isInfinity := part.IsLiteral(sqltree.String) && strings.Contains(strings.ToLower(part.Name), "infinity")
 		isUnknownCall := part.Is(sqltree.Call) && !isTime(w.timeType(part)) || part.Is(sqltree.Opaque)
-		return !isFixed(part) || part.Is(sqltree.Parameter) || isInfinity || isUnknownCall
+		isVariable := !isFixed(part) || part.Is(sqltree.Parameter)
+		return isVariable || isInfinity || isUnknownCall
 	})
 }
 
@@ -289,6 +293,6 @@ func (w *Rewriter) startsPeriod(p period, value *sqltree.Expr, given string) boo
 	if given == date {
 		return p.unit == "day"
 	}
-	return w.isBuiltin(value, "date_trunc") && value.Args[0].IsLiteral(sqltree.String) && strings.EqualFold(value.Args[0].Name, p.unit) &&
-		(given == local || p.zone.isSteady())
+	isTruncated := w.isBuiltin(value, "date_trunc") && value.Args[0].IsLiteral(sqltree.String) && strings.EqualFold(value.Args[0].Name, p.unit)
+	return isTruncated && (given == local || p.zone.isSteady())
 }

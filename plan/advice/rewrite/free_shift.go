@@ -44,7 +44,8 @@ func fromShift(w *Rewriter, c comparison) (condition, why string) {
 			return "", ""
 		}
 		// A day is not always 24 hours, and a local time is not always one instant.
-		needsZone = needsZone || kind == instant && span.days > 0 || kind == local && w.mayMoveWithSession(value)
+		addsDays, convertsValue := kind == instant && span.days > 0, kind == local && w.mayMoveWithSession(value)
+		needsZone = needsZone || addsDays || convertsValue
 		values = append(values, w.typed(value, kind)+undoing[c.key.Name]+w.operand(amount))
 	}
 	switch {
@@ -80,7 +81,11 @@ func (w *Rewriter) fromDays(c comparison, name, days *sqltree.Expr) (condition, 
 func (w *Rewriter) fromAge(c comparison) (condition, why string) {
 	now, name, operator := c.key.Args[0], c.key.Args[1], mirrored[c.operator]
 	kind := w.timeType(name)
-	if span, known := intervalOf(c.values[0]); known && span.months == 0 && kind == local && w.timeType(now) == instant && operator != "" && operator != notDistinct {
+	span, known := intervalOf(c.values[0])
+	isFixedLength := known && span.months == 0
+	isLocalAgainstInstant := kind == local && w.timeType(now) == instant
+	isOrdering := operator != "" && operator != notDistinct
+	if isFixedLength && isLocalAgainstInstant && isOrdering {
 		// The column is read in the session's time zone, whose clocks may have jumped since.
 		turned := comparison{c.whole, name, operator, c.values}
 		return w.widened(turned, name, []string{w.typed(now, local) + " - " + w.operand(c.values[0])}, "interval '1 day'"), alsoChecked
@@ -92,9 +97,8 @@ func (w *Rewriter) fromAge(c comparison) (condition, why string) {
 	if _, isDays := integer(c.values[0]); isDays && kind == date {
 		return condition + w.operand(c.values[0]), "Whole days are taken from a date exactly."
 	}
-	span, known := intervalOf(c.values[0])
 	switch {
-	case !known || kind == date || span.months > 0:
+	case !isFixedLength || kind == date:
 		return "", ""
 	case span.days == 0:
 		return condition + w.operand(c.values[0]), "The interval is always of one length."

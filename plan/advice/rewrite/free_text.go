@@ -32,7 +32,8 @@ func fromText(w *Rewriter, c comparison) (condition, why string) {
 	if own.BaseType == "" || c.operator != "=" && c.operator != "IN" {
 		return "", ""
 	}
-	if value := uncastText(c.values[0]); isCast && own.BaseType == "uuid" && c.operator == "=" && value.Is(sqltree.Parameter) {
+	isUUIDAsText := isCast && own.BaseType == "uuid"
+	if value := uncastText(c.values[0]); isUUIDAsText && c.operator == "=" && value.Is(sqltree.Parameter) {
 		given := w.text(value) + "::text"
 		return w.text(name) + " = CASE WHEN " + given + " ~ '" + uuidPattern + "' THEN " + given + "::uuid END",
 			"A text that is not a uuid as the server prints one still matches nothing."
@@ -81,7 +82,9 @@ func (w *Rewriter) fromJoinedTexts(e *sqltree.Expr) (condition, why string) {
 	}
 	left, right := uncastText(e.Args[0]), uncastText(e.Args[1])
 	a, b := w.column(left).BaseType, w.column(right).BaseType
-	if left == e.Args[0] || right == e.Args[1] || (!isInteger(a) || !isInteger(b)) && (a != "uuid" || b != "uuid") {
+	areBothCast := left != e.Args[0] && right != e.Args[1]
+	areIntegers, areUUIDs := isInteger(a) && isInteger(b), a == "uuid" && b == "uuid"
+	if !areBothCast || !areIntegers && !areUUIDs {
 		return "", ""
 	}
 	return w.text(left) + " = " + w.text(right), "Both columns are of a type whose values are equal just when their texts are."

@@ -9,7 +9,8 @@ import (
 // BeforeGrouping repeats in WHERE what HAVING asks of the groups' keys, or of the greatest or least value in them.
 func BeforeGrouping(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
-		if q.Kind != sqltree.Select || q.GroupBy == nil || q.GroupingSets || !w.reads(q, aim) || !w.isRepeatable(q) {
+		hasPlainGroups := q.GroupBy != nil && !q.GroupingSets
+		if !hasPlainGroups || !w.reads(q, aim) || !w.canReshape(q) {
 			continue
 		}
 		var terms []string
@@ -35,7 +36,7 @@ func (w *Rewriter) testsOnlyKeys(q *sqltree.Query, term *sqltree.Expr) bool {
 		if c.source != nil && c.source.In != q {
 			return false
 		}
-		exact := isInteger(c.BaseType) || isTime(c.BaseType) || c.BaseType == "uuid" || c.Labels != nil || isText(c.BaseType) && !c.Inexact
+		exact := c.isScalar() && !c.Inexact
 		return !exact || !slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return w.column(w.grouped(key)).is(c) })
 	}
 	aggregated := slices.ContainsFunc(w.aggregates(q), func(call *sqltree.Expr) bool {
@@ -47,7 +48,10 @@ func (w *Rewriter) testsOnlyKeys(q *sqltree.Query, term *sqltree.Expr) bool {
 // ofExtreme turns "max(x) > v" into "x > v", if the query has no other aggregate, which would miss the other rows.
 func (w *Rewriter) ofExtreme(q *sqltree.Query, term *sqltree.Expr) string {
 	c, ok := comparisonOf(term)
-	if !ok || !w.isExtreme(c.key) || c.operator[:1] != map[string]string{"max": ">", "min": "<"}[c.key.Name] || w.column(c.key.Args[0]).BaseType == "" {
+	if !ok || !w.isExtreme(c.key) {
+		return ""
+	}
+	if c.operator[:1] != map[string]string{"max": ">", "min": "<"}[c.key.Name] || w.column(c.key.Args[0]).BaseType == "" {
 		return ""
 	}
 	// A cast on the value could compare texts in another order than max() does.

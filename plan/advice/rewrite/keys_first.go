@@ -11,7 +11,8 @@ import (
 func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, s := range w.Sources {
 		q := s.In
-		if q.Kind != sqltree.Select || !w.isGrouped(s, aim) || mayBeMissing(s) || w.perRow(s) != nil || !w.isRepeatable(q) {
+		needsKeys := w.isGrouped(s, aim) && w.perRow(s) == nil
+		if !needsKeys || mayBeMissing(s) || !w.canReshape(q) {
 			continue
 		}
 		for _, other := range leaves(q.From...) {
@@ -21,7 +22,7 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 			if len(filter) == 0 || w.relation(other) == nil || mayBeMissing(other) {
 				continue
 			}
-			if key.BaseType == "" || key.Category == arrayCategory || !w.canPushInto(own, key) {
+			if !key.fitsInArray() || !w.canPushInto(own, key) {
 				continue
 			}
 			keys := own.qualified() + " = ANY (ARRAY(SELECT " + key.qualified() + " FROM " + w.Text(other.Span) + where(w.terms(filter...)...) + "))"

@@ -79,7 +79,8 @@ func (w *Rewriter) keysetArms(e *sqltree.Expr) (arms [][]comparison) {
 
 // comparisonWithRow is comparisonOf where a subquery may fetch the value from the last row of a page.
 func (w *Rewriter) comparisonWithRow(e *sqltree.Expr) (comparison, bool) {
-	if e.Is(sqltree.Operator) && e.Args[1].Is(sqltree.Scalar) && !w.isCorrelated(e.Args[1].Query) && w.isSteadyQuery(e.Args[1].Query) {
+	testsSubquery := e.Is(sqltree.Operator) && e.Args[1].Is(sqltree.Scalar)
+	if testsSubquery && !w.isCorrelated(e.Args[1].Query) && w.isSteadyQuery(e.Args[1].Query) {
 		return comparison{e, e.Args[0], e.Name, e.Args[1:]}, true
 	}
 	return comparisonOf(e)
@@ -103,7 +104,8 @@ func (w *Rewriter) asRows(arms [][]comparison) string {
 			return ""
 		}
 		step := rest[0]
-		if step.operator == "=" || step.operator[0] != arms[0][0].operator[0] || len(step.operator) > 1 && i < len(arms)-1 {
+		includesTiesTooEarly := len(step.operator) > 1 && i < len(arms)-1
+		if step.operator == "=" || step.operator[0] != arms[0][0].operator[0] || includesTiesTooEarly {
 			return ""
 		}
 		steps, names, values = append(steps, step), append(names, w.text(step.key)), append(values, w.text(step.values[0]))
@@ -124,7 +126,9 @@ func (w *Rewriter) withFirstBound(either *sqltree.Expr, arms [][]comparison) str
 			return ""
 		}
 		value := arm[at].values[0]
-		if !w.Same(value, first.values[0]) && (!value.Is(sqltree.Parameter) || !first.values[0].Is(sqltree.Parameter) || w.column(first.key).Category == stringCategory) {
+		// LEAST and GREATEST would compare texts without the column's collation.
+		canPickOne := value.Is(sqltree.Parameter) && first.values[0].Is(sqltree.Parameter) && w.column(first.key).Category != stringCategory
+		if !w.Same(value, first.values[0]) && !canPickOne {
 			return ""
 		}
 		if !slices.Contains(values, w.side(value)) {

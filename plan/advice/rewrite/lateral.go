@@ -24,7 +24,11 @@ func Lateral(w *Rewriter, aim Aim) (all []Rewrite) {
 // isGrouped reports whether a source is a subquery that makes each row of several of the aim's. A view is one once it is opened.
 func (w *Rewriter) isGrouped(s *sqltree.Source, aim Aim) bool {
 	inner := queryOf(s)
-	return inner != nil && w.reads(inner, aim) && !w.isRowByRow(inner) && !isCut(inner) && !inner.Locks && inner.Kind != sqltree.Write && w.isRepeatable(inner)
+	if inner == nil || !w.reads(inner, aim) || w.isRowByRow(inner) {
+		return false
+	}
+	changesRows := inner.Locks || inner.Kind == sqltree.Write
+	return !changesRows && !isCut(inner) && w.isRepeatable(inner)
 }
 
 // perRow returns the edits that put a source under LATERAL, or nil.
@@ -40,15 +44,15 @@ func (w *Rewriter) perRow(s *sqltree.Source) []sqltree.Edit {
 // neighbours returns the sources that LATERAL could let this one see, if its rows that match none of theirs may be left out.
 func (w *Rewriter) neighbours(s *sqltree.Source) []*sqltree.Source {
 	switch q, join := s.In, s.Parent; {
-	case q.Kind != sqltree.Select || q.Locks || s.Lateral || w.reliesOnPlan(q):
+	case !isPlainSelect(q) || s.Lateral || w.reliesOnPlan(q):
 		return nil
 	case q.Outer != nil:
 		return nil // a name in a correlated subquery could come to mean one of its new neighbours
 	case join == nil:
 		return leaves(q.From[:slices.Index(q.From, s)]...)
-	case s == join.Right && (join.Join == sqltree.Inner || join.Join == sqltree.Left):
+	case s == join.Right && isFilteredByOn(s):
 		return leaves(join.Left)
-	case s == join.Left && join.Join == sqltree.Inner && join.Right.Table != "" && w.canSwapSides(join):
+	case join.Join == sqltree.Inner && join.Right.Table != "" && w.canSwapSides(join):
 		return leaves(join.Right)
 	default:
 		return nil
@@ -100,7 +104,8 @@ func (w *Rewriter) joinedBy(s *sqltree.Source, others []*sqltree.Source) (terms 
 		if own.source != s {
 			own, other = other, own
 		}
-		if own.source == s && slices.Contains(others, other.source) && other.source.Name() != "" && w.canPushInto(own, other) {
+		isNeighbour := slices.Contains(others, other.source) && other.source.Name() != ""
+		if own.source == s && isNeighbour && w.canPushInto(own, other) {
 			terms = append(terms, own.qualified()+" = "+other.qualified())
 		}
 	}

@@ -49,7 +49,11 @@ func (a Aim) covers(r *catalog.Table) bool {
 // reads reports whether a query reads the aim's table, at any depth.
 func (w *Rewriter) reads(q *sqltree.Query, aim Aim) bool {
 	return slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
-		return s.In.Within(q) && (aim.covers(w.relation(s)) || s.CTE != nil && !s.CTE.Owner.Recursive && w.reads(s.CTE.Query, aim))
+		if !s.In.Within(q) {
+			return false
+		}
+		isPlainCTE := s.CTE != nil && !s.CTE.Owner.Recursive
+		return aim.covers(w.relation(s)) || isPlainCTE && w.reads(s.CTE.Query, aim)
 	})
 }
 
@@ -69,7 +73,8 @@ func leaves(sources ...*sqltree.Source) (all []*sqltree.Source) {
 func mayBeMissing(s *sqltree.Source) bool {
 	for ; s.Parent != nil; s = s.Parent {
 		join := s.Parent
-		if join.Join == sqltree.Full || join.Join == sqltree.Left && s == join.Right || join.Join == sqltree.Right && s == join.Left {
+		isOptional := map[sqltree.JoinKind]bool{sqltree.Full: true, sqltree.Left: s == join.Right, sqltree.Right: s == join.Left}
+		if isOptional[join.Join] {
 			return true
 		}
 	}
@@ -161,7 +166,10 @@ func (w *Rewriter) combinedOutputs(q *sqltree.Query) (all []column) {
 
 // merges reports whether USING or NATURAL makes one column of a source's and another's.
 func merges(s *sqltree.Source) bool {
-	return s.Parent != nil && (s.Parent.Using != nil || s.Parent.Natural || merges(s.Parent))
+	if s.Parent == nil {
+		return false
+	}
+	return s.Parent.Using != nil || s.Parent.Natural || merges(s.Parent)
 }
 
 // column traces a name to its source. For any other expression, it returns a column with none.
@@ -173,7 +181,8 @@ func (w *Rewriter) column(e *sqltree.Expr) column {
 		var found []column
 		uncertain := false
 		for _, s := range leaves(q.From...) {
-			if e.Alias != "" && (e.Alias != s.Name() || e.Schema != "" && s.Alias != "") {
+			namesAnother := e.Alias != s.Name() || e.Schema != "" && s.Alias != ""
+			if e.Alias != "" && namesAnother {
 				continue
 			}
 			columns := w.columnsOf(s)
@@ -190,7 +199,8 @@ func (w *Rewriter) column(e *sqltree.Expr) column {
 		if len(found) == 1 && (!uncertain || !merges(found[0].source)) {
 			return found[0]
 		}
-		if !uncertain && q == e.In && e.Join == nil && standsFor(found) {
+		isAfterJoins := q == e.In && e.Join == nil
+		if !uncertain && isAfterJoins && standsFor(found) {
 			return found[0]
 		}
 		if found != nil || uncertain {
@@ -215,7 +225,7 @@ func isSortKey(e *sqltree.Expr) bool {
 // sorted returns what a key of ORDER BY or DISTINCT ON means, since it may name or number a target.
 func sorted(key *sqltree.Expr) *sqltree.Expr {
 	for _, target := range key.In.Targets {
-		if key.Is(sqltree.Column) && key.Alias == "" && target.Output == key.Name && !isStar(target) {
+		if isUnqualified(key) && target.Output == key.Name && !isStar(target) {
 			return target.Expr
 		}
 	}
@@ -233,7 +243,8 @@ func (w *Rewriter) grouped(key *sqltree.Expr) *sqltree.Expr {
 func numbered(key *sqltree.Expr) *sqltree.Expr {
 	position, isInteger := integer(key)
 	targets := key.In.Targets
-	if !isInteger || position < 1 || position > int64(len(targets)) || slices.ContainsFunc(targets[:position], isStar) {
+	isPosition := isInteger && position >= 1 && position <= int64(len(targets))
+	if !isPosition || slices.ContainsFunc(targets[:position], isStar) {
 		return key
 	}
 	return targets[position-1].Expr
@@ -294,4 +305,18 @@ func (w *Rewriter) withoutSchema(s *sqltree.Source) (edits []sqltree.Edit) {
 		edits = append(edits, sqltree.Edit{Span: w.Place(e), Text: text})
 	}
 	return edits
+}
+
+// isScalar reports whether a column is known not to be a record, whose = and IS NULL look into its fields.
+func (c column) isScalar() bool { return c.BaseType != "" && c.Category != recordCategory }
+
+// fitsInArray reports whether = ANY of an array of the column's values tests those values. Among arrays, it would test their elements.
+func (c column) fitsInArray() bool { return c.BaseType != "" && c.Category != arrayCategory }
+
+func isUnqualified(e *sqltree.Expr) bool { return e.Is(sqltree.Column) && e.Alias == "" }
+
+// isFilteredByOn reports whether a join leaves out the rows of one of its sides that fail its condition.
+func isFilteredByOn(side *sqltree.Source) bool {
+	join := side.Parent
+	return join.Join == sqltree.Inner || join.Join == sqltree.Left && side == join.Right
 }

@@ -20,7 +20,8 @@ func NotExists(w *Rewriter, aim Aim) []Rewrite {
 		} else if !e.Is(sqltree.NotInQuery) {
 			continue
 		}
-		if !isFilter(e) || !w.reads(test.Query, aim) || e.In.Within(outermost) || !w.isSteadyQuery(test.Query) {
+		isCandidate := isFilter(e) && w.reads(test.Query, aim) && !e.In.Within(outermost)
+		if !isCandidate || !w.isSteadyQuery(test.Query) {
 			continue
 		}
 		condition, guarded := w.antiJoin(test)
@@ -74,7 +75,8 @@ func (w *Rewriter) antiJoin(test *sqltree.Expr) (condition string, guarded bool)
 }
 
 func isScalar(t valueType) bool {
-	return t.Category != "" && t.Category != recordCategory || t.builtin && t.Name == ""
+	isUnnamedBuiltin := t.builtin && t.Name == ""
+	return isUnnamedBuiltin || t.Category != "" && t.Category != recordCategory
 }
 
 func wholeTest(test *sqltree.Expr) *sqltree.Expr {
@@ -131,10 +133,9 @@ func (w *Rewriter) probeOf(test *sqltree.Expr, tested []*sqltree.Expr) (p probe)
 			return outer != nil && outer.Name() == s.Name()
 		})
 	}
-	plain := q.Kind == sqltree.Select && q.With == nil && q.From != nil && q.DistinctOn == nil && !isCut(q) &&
-		!w.groups(q) && w.own(q, isWindowed) == nil && !w.returnsSets(q) && !slices.ContainsFunc(leaves(q.From...), hides) &&
-		!slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return isStar(target) || isFixed(target.Expr) })
-	if plain {
+	listsRows := readsAllRows(q) && q.DistinctOn == nil && w.keepsRowCount(q)
+	hasOddTarget := slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return isStar(target) || isFixed(target.Expr) })
+	if listsRows && !hasOddTarget && !slices.ContainsFunc(leaves(q.From...), hides) {
 		for _, target := range q.Targets {
 			p.outputs = append(p.outputs, w.operand(target.Expr))
 		}

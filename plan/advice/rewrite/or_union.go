@@ -13,13 +13,14 @@ import (
 func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 	const mostArms = 5
 	for _, q := range w.Queries {
-		if q.Kind != sqltree.Select || q.Locks || !w.reads(q, aim) || !w.isRepeatable(q) {
+		if !w.reads(q, aim) || !w.canReshape(q) {
 			continue
 		}
 		for _, term := range q.Where.Terms() {
 			arms := term.Arms()
 			// Each arm is now tested before the joins and apart from the others, which may have kept from it the rows on which it fails.
-			if len(arms) < 2 || len(arms) > mostArms || !w.spansSources(arms) || w.mayFail(term) {
+			hasFewArms := len(arms) >= 2 && len(arms) <= mostArms
+			if !hasFewArms || !w.spansSources(arms) || w.mayFail(term) {
 				continue
 			}
 			found := w.unionOfRows(q, term)
@@ -75,7 +76,10 @@ func (w *Rewriter) unionOfRows(q *sqltree.Query, either *sqltree.Expr) []Rewrite
 func (w *Rewriter) outputFor(q *sqltree.Query, e *sqltree.Expr) string {
 	outputs := w.outputs(q)
 	at := slices.IndexFunc(outputs, func(c column) bool {
-		return c.made != nil && c.made.In == q && w.means(c.made, e) || c.made == nil && c.is(w.column(e))
+		if c.made == nil {
+			return c.is(w.column(e))
+		}
+		return c.made.In == q && w.means(c.made, e)
 	})
 	if at < 0 {
 		return ""

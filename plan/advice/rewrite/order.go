@@ -20,7 +20,8 @@ func OffTheWalk(w *Rewriter, aim Aim) (all []Rewrite) {
 		if q.OrderBy != nil && key == q.OrderBy[0].Expr {
 			c = w.column(sorted(key))
 		}
-		if aim.covers(c.table) && c.BaseType != "" && c.Name == aim.Name && w.isSearchable(q, c) {
+		isAimed := aim.covers(c.table) && c.Name == aim.Name
+		if isAimed && c.BaseType != "" && w.isSearchable(q, c) {
 			all = append(all, w.replacing(r, sqltree.Change{Old: key, New: w.disguised(key, c)})...)
 		}
 	}

@@ -11,7 +11,10 @@ import (
 // OFFSET then skips only keys, which an index may hold, and only the page is fetched, joined and grouped.
 func PageOfKeys(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
-		if q.Kind != sqltree.Select || len(q.From) != 1 || q.Limit == nil || q.OrderBy == nil || q.Offset == nil && q.GroupBy == nil || !w.reads(q, aim) {
+		isOrderedPage := q.Kind == sqltree.Select && q.Limit != nil && q.OrderBy != nil
+		skipsOrGroups := q.Offset != nil || q.GroupBy != nil
+		readsOneJoinTree := len(q.From) == 1 && w.reads(q, aim)
+		if !isOrderedPage || !skipsOrGroups || !readsOneJoinTree {
 			continue
 		}
 		first := leaves(q.From...)[0]
@@ -44,7 +47,9 @@ func (w *Rewriter) pagesBy(s *sqltree.Source) bool {
 
 func (w *Rewriter) makesOneRowOfEach(first *sqltree.Source) bool {
 	q := first.In
-	if q.Distinct || q.Locks || q.Having != nil || q.GroupingSets || w.own(q, isWindowed) != nil || w.returnsSets(q) {
+	dropsRows := q.Distinct || q.Locks || q.Having != nil
+	needsOtherRows := q.GroupingSets || w.own(q, isWindowed) != nil
+	if dropsRows || needsOtherRows || w.returnsSets(q) {
 		return false
 	}
 	var keys []column
@@ -56,7 +61,8 @@ func (w *Rewriter) makesOneRowOfEach(first *sqltree.Source) bool {
 	}
 	for join := first.Parent; join != nil; join = join.Parent {
 		once, always := w.matches(join)
-		if !always && join.Join != sqltree.Left || !once && keys == nil {
+		mayDropRow, mayRepeatRow := !always && join.Join != sqltree.Left, !once && keys == nil
+		if mayDropRow || mayRepeatRow {
 			return false
 		}
 	}
@@ -66,7 +72,8 @@ func (w *Rewriter) makesOneRowOfEach(first *sqltree.Source) bool {
 // matches reports whether a join finds at most one row on its right, by a key, and whether a foreign key makes it sure to find it.
 func (w *Rewriter) matches(join *sqltree.Source) (once, always bool) {
 	table := w.relation(join.Right)
-	if join.Join != sqltree.Inner && join.Join != sqltree.Left || table == nil || join.Right.Only || join.On == nil {
+	readsWholeTable := table != nil && !join.Right.Only
+	if !isFilteredByOn(join.Right) || !readsWholeTable || join.On == nil {
 		return false, false
 	}
 	key, other := w.joinKey(join.On, join.Right)

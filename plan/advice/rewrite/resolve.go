@@ -23,7 +23,8 @@ func (w *Rewriter) routine(e *sqltree.Expr) catalog.Routine {
 
 // isBuiltin reports whether e is a plain call of PostgreSQL's own function of one of the names.
 func (w *Rewriter) isBuiltin(e *sqltree.Expr, names ...string) bool {
-	return e.Is(sqltree.Call, names...) && !e.Modified && e.Window == nil && w.callsOwn(e)
+	isPlainCall := e.Is(sqltree.Call, names...) && !e.Modified && e.Window == nil
+	return isPlainCall && w.callsOwn(e)
 }
 
 // callsOwn reports whether a call is sure to be of a function of PostgreSQL's own.
@@ -33,8 +34,8 @@ func (w *Rewriter) callsOwn(call *sqltree.Expr) bool {
 
 // isField reports whether e has the form o.name or (o).name. If o has no such column, that calls name(o).
 func isField(e *sqltree.Expr) bool {
-	selects := e.Is(sqltree.Column) && e.Alias != "" || e.Is(sqltree.Opaque) && e.Name != ""
-	return selects && e.Name != "*"
+	isQualified, selectsField := e.Is(sqltree.Column) && e.Alias != "", e.Is(sqltree.Opaque) && e.Name != ""
+	return (isQualified || selectsField) && e.Name != "*"
 }
 
 // isUnpredictable reports whether e may be volatile, or may be an aggregate or a set although it is not written as a call.
@@ -44,7 +45,9 @@ func (w *Rewriter) isUnpredictable(e *sqltree.Expr) bool {
 		return w.routine(e).Volatile
 	case isField(e) && !w.column(e).found:
 		r := w.routine(e)
-		return r.Name != "" && (r.Volatile || r.Aggregate || r.Set || r.Custom)
+		changesRowCount := r.Aggregate || r.Set
+		isUnknown := r.Volatile || r.Custom
+		return r.Name != "" && (changesRowCount || isUnknown)
 	case slices.ContainsFunc(e.Operators, func(name string) bool { return strings.Contains(name, ".") }):
 		return true // OPERATOR(schema.name) has not been looked up
 	default:
@@ -69,10 +72,12 @@ func (w *Rewriter) mayCall(e *sqltree.Expr, o catalog.Overload) bool {
 	left := w.typeOf(e.Args[0])
 	return slices.ContainsFunc(w.comparedTypes(e), func(right valueType) bool {
 		if o.Name == catalog.ImplicitCast {
-			return left.mayBe(o.Left) && right.mayBe(o.Right) || left.mayBe(o.Right) && right.mayBe(o.Left)
+			castsLeft, castsRight := left.mayBe(o.Left) && right.mayBe(o.Right), right.mayBe(o.Left) && left.mayBe(o.Right)
+			return castsLeft || castsRight
 		}
 		// A string or a parameter takes the type that the operator asks for.
-		return (left.mayBe(o.Left) || left.Name == untyped) && (right.mayBe(o.Right) || right.Name == untyped)
+		leftFits, rightFits := left.mayBe(o.Left) || left.Name == untyped, right.mayBe(o.Right) || right.Name == untyped
+		return leftFits && rightFits
 	})
 }
 

@@ -61,7 +61,10 @@ type Kind func(*Rewriter, Aim) []Rewrite
 // an aggregate or a set without showing it: any other plan may work that out more or less often.
 func New(sql string, schema *catalog.Schema) *Rewriter {
 	w := read(sql, schema)
-	if w == nil || w.Unfamiliar || schema.Shadowed || slices.ContainsFunc(w.Exprs, w.isUnpredictable) {
+	if w == nil || schema.Shadowed {
+		return nil
+	}
+	if w.Unfamiliar || slices.ContainsFunc(w.Exprs, w.isUnpredictable) {
 		return nil
 	}
 	w.hideOverloaded()

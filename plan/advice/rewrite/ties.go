@@ -23,8 +23,11 @@ func (w *Rewriter) Freedom(returned float64) (most Freedom) {
 	w = w.withViewsOpen()
 	for _, q := range w.Queries {
 		limit, isInteger := integer(q.Limit)
-		unfilled := q == w.Top && q.Offset == nil && isInteger && returned >= 0 && returned < float64(limit)
-		cuts := q.Limit != nil && !q.WithTies && !unfilled || q.Offset != nil && !q.Offset.IsLiteral(sqltree.Number, "0")
+		returnedFewer := isInteger && returned >= 0 && returned < float64(limit)
+		unfilled := q == w.Top && q.Offset == nil && returnedFewer
+		cutsEnd := q.Limit != nil && !q.WithTies && !unfilled
+		cutsStart := q.Offset != nil && !q.Offset.IsLiteral(sqltree.Number, "0")
+		cuts := cutsStart || cutsEnd
 		if q.DistinctOn != nil {
 			most = max(most, w.freedomOf(q, withinGroups, append(keysOf(q, q.OrderBy), distinctKeys(q)...)))
 		}
@@ -68,7 +71,11 @@ func (w *Rewriter) freedomOf(q *sqltree.Query, among stage, keys []*sqltree.Expr
 // followsArrival reports whether an aggregate's result depends on the order in which the plan gives it the rows.
 func (w *Rewriter) followsArrival(e *sqltree.Expr) bool {
 	rounds := func(part *sqltree.Expr) bool { return strings.HasPrefix(w.column(part).BaseType, "float") }
-	return w.isAggregate(e) && (strings.HasSuffix(e.Name, "_agg") && !e.Modified && !e.Distinct || e.Is(sqltree.Call, "sum", "avg") && e.HasFunc(rounds))
+	if !w.isAggregate(e) {
+		return false
+	}
+	listsUnordered := strings.HasSuffix(e.Name, "_agg") && !e.Modified && !e.Distinct
+	return listsUnordered || e.Is(sqltree.Call, "sum", "avg") && e.HasFunc(rounds)
 }
 
 // keysOf returns the expressions that an order sorts by. Only a query's own ORDER BY may name its targets.

@@ -51,7 +51,10 @@ func (t *tie) spread() *tie {
 }
 
 func (t *tie) has(c column) bool {
-	return c.source != nil && (!c.source.In.Within(t.query) || slices.Contains(t.whole, c.source) || slices.ContainsFunc(t.columns, c.is))
+	if c.source == nil {
+		return false
+	}
+	return !c.source.In.Within(t.query) || slices.Contains(t.whole, c.source) || slices.ContainsFunc(t.columns, c.is)
 }
 
 func (t *tie) shares(e *sqltree.Expr) bool {
@@ -79,7 +82,10 @@ func (t *tie) sharesAll(exprs []*sqltree.Expr) bool {
 func (t *tie) followEqualities() {
 	// An outer join keeps its first side's rows whether they match or not.
 	learn := func(c column, join *sqltree.Source) {
-		if c.source != nil && !t.has(c) && (join == nil || join.Join == sqltree.Inner || mayBeMissing(c.source)) {
+		if c.source == nil || t.has(c) {
+			return
+		}
+		if join == nil || join.Join == sqltree.Inner || mayBeMissing(c.source) {
 			c.NotNull = true
 			t.columns = append(t.columns, c)
 		}
@@ -148,6 +154,8 @@ func (t *tie) looksAlike(among stage) bool {
 	for _, target := range q.Targets {
 		targets = append(targets, target.Expr)
 	}
-	oneGroup := t.groups(q) && !q.GroupingSets && t.sharesAll(groups) || among == amongResults && q.DistinctOn != nil && t.sharesAll(distinctKeys(q))
+	sameGroup := t.groups(q) && !q.GroupingSets && t.sharesAll(groups)
+	sameDistinctKey := among == amongResults && q.DistinctOn != nil && t.sharesAll(distinctKeys(q))
+	oneGroup := sameGroup || sameDistinctKey
 	return oneGroup && !t.returnsSets(q) || t.sharesAll(targets)
 }

@@ -76,7 +76,7 @@ func parseTime(text string) (t time.Time, hasOffset, ok bool) {
 		return part
 	}
 	t, err := time.Parse(time.RFC3339Nano, parts[1]+"T"+or(parts[2], "00:00")+or(parts[3], ":00")+or(parts[4], "+00")+":"+or(parts[5], "00"))
-	return t, parts[4] != "", err == nil && t.Year() > 1 && t.Year() < 9998
+	return t, parts[4] != "", err == nil && isUsualYear(t.Year())
 }
 
 // An interval is held as the server holds one.
@@ -108,3 +108,6 @@ func intervalOf(e *sqltree.Expr) (sum interval, ok bool) {
 	}
 	return sum, len(words) == 0
 }
+
+// isUsualYear reports whether a year and its neighbours are written with four digits.
+func isUsualYear(year int) bool { return year > 1 && year < 9998 }

@@ -82,6 +82,7 @@ func (w *Rewriter) typeOf(e *sqltree.Expr) valueType {
 func (w *Rewriter) inferType(e *sqltree.Expr) valueType {
 	isCustom := func(arg *sqltree.Expr) bool { return !w.typeOf(arg).builtin }
 	number, isInt := integer(e)
+	keepsText := e.Is(sqltree.Call, "lower", "upper", "btrim", "concat") && w.callsOwn(e) && e.Args != nil
 	switch {
 	case e.Is(sqltree.Column):
 		return w.columnType(w.column(e))
@@ -99,7 +100,7 @@ func (w *Rewriter) inferType(e *sqltree.Expr) valueType {
 		return builtinType(untyped)
 	case e.Is(sqltree.Call, "count") && w.callsOwn(e):
 		return builtinType("int8")
-	case e.Is(sqltree.Call, "lower", "upper", "btrim", "concat") && w.callsOwn(e) && e.Args != nil && w.typeOf(e.Args[0]).Category == stringCategory:
+	case keepsText && w.typeOf(e.Args[0]).Category == stringCategory:
 		return builtinType("text")
 	case e.Is(sqltree.Opaque), e.Is(sqltree.Form, "ROW"), e.Is(sqltree.Call) && !w.callsOwn(e):
 		return valueType{}
@@ -124,10 +125,12 @@ func (w *Rewriter) commonType(e *sqltree.Expr) valueType {
 		if t.Name == untyped {
 			continue
 		}
-		if t.Category != numberCategory && t.Category != stringCategory || category != "" && t.Category != category {
+		isKnown, differs := t.Category == numberCategory || t.Category == stringCategory, category != "" && t.Category != category
+		if !isKnown || differs {
 			return valueType{builtin: true}
 		}
-		category, whole, exact = t.Category, whole && isInteger(t.Name), exact && (isInteger(t.Name) || t.Name == "numeric")
+		category, whole = t.Category, whole && isInteger(t.Name)
+		exact = exact && (isInteger(t.Name) || t.Name == "numeric")
 	}
 	switch {
 	case category == "" || !exact:

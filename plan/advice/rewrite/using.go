@@ -28,7 +28,8 @@ func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
 		if join.In != q || join.Using == nil {
 			continue
 		}
-		if q.Kind != sqltree.Select || join.Right.Join != sqltree.NoJoin || join.Right.End == 0 || slices.ContainsFunc(q.Targets, isBareStar) {
+		canPlaceOn := q.Kind == sqltree.Select && join.Right.Join == sqltree.NoJoin && join.Right.End != 0
+		if !canPlaceOn || slices.ContainsFunc(q.Targets, isBareStar) {
 			return nil
 		}
 		var terms []string
@@ -43,7 +44,8 @@ func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
 		edits = append(edits, sqltree.Edit{Span: sqltree.Span{Start: join.Right.End, End: join.Right.End + len(clause)}, Text: " ON " + and(terms...)})
 	}
 	for _, e := range w.Exprs {
-		if !e.Is(sqltree.Column) || e.Alias != "" || !slices.Contains(merged, e.Name) || !e.In.Within(q) || isSortKey(e) && sorted(e) != e {
+		hasMergedName := isUnqualified(e) && slices.Contains(merged, e.Name) && e.In.Within(q)
+		if !hasMergedName || isSortKey(e) && sorted(e) != e {
 			continue
 		}
 		c := w.column(e)

@@ -32,7 +32,8 @@ func (w *Rewriter) withViewsOpen() *Rewriter {
 
 func (w *Rewriter) open(s *sqltree.Source) *Rewriter {
 	view := w.relation(s)
-	if view == nil || view.Definition == "" || s.In.Kind != sqltree.Select || s.In.Locks || s.Renames != nil {
+	hasDefinition := view != nil && view.Definition != ""
+	if !hasDefinition || !isPlainSelect(s.In) || s.Renames != nil {
 		return nil
 	}
 	// A CTE would take the place of a table with its name, and jsonb's ? could be read as a parameter.
