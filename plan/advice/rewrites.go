@@ -96,8 +96,8 @@ func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast ca
 	now := forecastOf(r.Plan)
 	cheaper := forecast.Cost <= mostCostLeft*now.Cost
 	// The cost counts the partitions that are pruned only as the query starts, and a LIMIT may hide nearly all of it.
-	prunes := found.Frees && 2*forecast.Scans <= now.Scans
-	searches := found.Frees && r.Plan.Root.Type == "Limit" && slices.ContainsFunc(forecast.Searched, func(index string) bool { return !slices.Contains(now.Searched, index) })
+	prunes := found.Sargable && 2*forecast.Scans <= now.Scans
+	searches := found.Sargable && r.Plan.Root.Type == "Limit" && slices.ContainsFunc(forecast.Searched, func(index string) bool { return !slices.Contains(now.Searched, index) })
 	// A LIMIT that was not reached spared nothing of what the planner expected it to.
 	unfilled := r.Plan.Analyzed && r.Plan.Root.Type == "Limit" && r.Plan.Root.Actual.Rows < r.Plan.Root.Estimate.Rows
 	cheaperInFull := unfilled && forecast.FullCost > 0 && forecast.FullCost*leastGain <= now.FullCost
@@ -170,15 +170,15 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 			fix.Certainty = estimated
 		}
 		// A fix that the finding has gives way only to a rewrite that needs no index and is sure to keep the rows.
-		freedom := w.Freedom(returned)
-		keepsItsFix := f.Fix != nil && (o.indexes != nil || freedom > rewrite.SeldomTied)
+		nondeterminism := w.Nondeterminism(returned)
+		keepsItsFix := f.Fix != nil && (o.indexes != nil || nondeterminism > rewrite.SeldomTied)
 		switch {
 		case i > 0 || !o.helps || keepsItsFix:
-		case freedom == rewrite.Tied:
+		case nondeterminism == rewrite.Tied:
 			f.Message += " A rewrite may pick other rows among those that tie in the query's order. Add a unique column to that."
 		default:
 			fix, f.Fix = f.Fix, fix
-			f.Message = sentences(f.Message, describeRewrite(r, o, f.Message), caveats[freedom])
+			f.Message = sentences(f.Message, describeRewrite(r, o, f.Message), caveats[nondeterminism])
 		}
 		if fix != nil {
 			f.Alternatives = append(f.Alternatives, fix)
@@ -188,7 +188,7 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 	return texts
 }
 
-var caveats = map[rewrite.Freedom]string{
+var caveats = map[rewrite.Nondeterminism]string{
 	rewrite.SeldomTied: "If rows ever tie in the query's order, any other plan may pick others among them.",
 	rewrite.AnyRows:    "The query takes rows in no set order, so any other plan may pick or list them otherwise.",
 }

@@ -72,7 +72,7 @@ func firstOfGroupAt(c *scanCase, at int) *Finding {
 	if join := c.discardsLater[0]; join.kind == inJoin {
 		aim.Joined = c.distinctRows(otherSide(join.at, join.from))
 	}
-	f.rewriteBy(rewrite.FirstOfEachGroup, aim)
+	f.rewriteBy(rewrite.TopRowsOfEachGroup, aim)
 	return f
 }
 
@@ -121,7 +121,7 @@ func extremeForEachRow(c *scanCase) *Finding {
 		units.Plural(c.read(), "row"), c.name(), units.Count(c.rows), c.cost(&f.Stake))
 	aim := c.aimAt(c.scanGroup, "")
 	aim.Groups, aim.Searches = c.read(), c.read()/leastGain
-	f.rewriteBy(rewrite.FirstsByExtreme, aim)
+	f.rewriteBy(rewrite.TopRowsByExtreme, aim)
 	return f
 }
 

@@ -107,7 +107,7 @@ func (path accessPath) offTheWalk(c *scanCase, f *Finding) {
 	}
 	aim := c.aimAt(c.scanGroup, walked)
 	aim.Doubtful = min(pages, c.costliest.Estimate.Rows)*2 > c.blocks
-	f.rewriteBy(rewrite.OffTheWalk, aim)
+	f.rewriteBy(rewrite.AvoidOrderedScan, aim)
 }
 
 // proposed returns the new indexes for an access path, or nil if they would not pay.

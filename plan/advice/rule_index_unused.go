@@ -107,7 +107,7 @@ func explainTermMismatch(c *scanCase, f *Finding, o *indexing.Mismatch, index st
 
 // freeColumn has a finding try to take off a column whatever stands around it.
 func (c *scanCase) freeColumn(f *Finding, column string) {
-	f.rewriteBy(rewrite.FreeColumn, c.aimAt(c.scanGroup, column))
+	f.rewriteBy(rewrite.MakeSargable, c.aimAt(c.scanGroup, column))
 }
 
 // freeFiltered is freeColumn for each that the filter tests other than by itself, or by a pattern.

@@ -23,7 +23,10 @@ func Skim(sql string) (e Effects, ok bool) {
 	for len(tokens) > 0 && tokens[len(tokens)-1].ID == pg.Token_ASCII_59 {
 		tokens = tokens[:len(tokens)-1]
 	}
-	if err != nil || len(tokens) == 0 || sqltext.TooDeepAt(tokens) >= 0 || !sqltext.StartsQuery(tokens[0].ID) && writeWords[tokens[0].ID] == "" {
+	if err != nil || len(tokens) == 0 || sqltext.TooDeepAt(tokens) >= 0 {
+		return Effects{}, false
+	}
+	if first := tokens[0].ID; !sqltext.StartsQuery(first) && writeWords[first] == "" {
 		return Effects{}, false
 	}
 	e = Effects{Skimmed: true, Operators: slices.Concat(comparisons, wordOperators)}

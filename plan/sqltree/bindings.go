@@ -42,7 +42,8 @@ func Bindings(sql string, conditions []string, values map[string]string) map[str
 		}
 		name := strconv.Itoa(paramNumber(use.value))
 		// The members of a list share a type, and a list may have thousands.
-		if !use.member || !last.member || use.column != last.column || use.operator != last.operator {
+		sameTest := use.column == last.column && use.operator == last.operator
+		if !use.member || !last.member || !sameTest {
 			b, found = use.binding(use.alike(written), use.alike(planned), values[name])
 		}
 		last = use

@@ -45,7 +45,8 @@ func (test comparison) ofColumn() (c ColumnTest, ok bool) {
 	if value.Is(Constant) {
 		c.Constant = value.Name
 	}
-	return c, key.Is(Column) && key.Name != "*" && (value.Is(Constant) || c.Param > 0)
+	hasValue := value.Is(Constant) || c.Param > 0
+	return c, key.Is(Column) && key.Name != "*" && hasValue
 }
 
 // partOfPattern returns the one parameter that a pattern such as '%' || $1 is built around, or nil.
@@ -75,8 +76,9 @@ func WithConstant(sql, column, was, value string) (string, bool) {
 	for _, test := range comparisonsIn(statement.Exprs) {
 		c, ok := test.ofColumn()
 		constant, _ := uncased(test.value)
-		isEquality := ok && c.Operator == "=" && !test.array && !test.member
-		if isEquality && c.Column == column && constant.Is(Constant, was) {
+		isEquality := c.Operator == "=" && !test.array && !test.member
+		testsColumn := ok && c.Column == column
+		if isEquality && testsColumn && constant.Is(Constant, was) {
 			changes = append(changes, Change{Old: constant, New: sqltext.Quote(value)})
 		}
 	}

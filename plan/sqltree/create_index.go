@@ -45,7 +45,8 @@ func ParseCreateIndex(sql string) (CreateIndex, error) {
 	var definition strings.Builder
 	for i, t := range tokens {
 		afterTable := t.Start > int(stmt.Relation.Location) && tokens[i-1].ID != pg.Token_ASCII_46
-		if definition.Len() == 0 && (!afterTable || t.ID != pg.Token_USING && t.ID != pg.Token_ASCII_40) {
+		startsDefinition := afterTable && (t.ID == pg.Token_USING || t.ID == pg.Token_ASCII_40)
+		if definition.Len() == 0 && !startsDefinition {
 			continue
 		}
 		if definition.Len() > 0 && tokens[i-1].End < t.Start {

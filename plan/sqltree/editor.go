@@ -15,7 +15,8 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 )
 
-// A editor is a statement's text beside its tree. It is the expr.Editor.
+// An editor finds nodes in a statement's text, and changes them. In that text, every parameter is $1, $2 and so on.
+// An edited statement is parsed again, and is returned, with its parameters as they were written, only if its tree is as meant.
 type editor struct {
 	numbered
 	root     *pg.Node
@@ -74,10 +75,12 @@ func parseOne(text string) (*pg.Node, error) {
 	return targets[0].GetResTarget().GetVal(), nil
 }
 
+// Same reports whether two expressions have the same tree.
 func (d *editor) Same(a, b *Expr) bool {
 	return outline(d.nodes[a], nil) == outline(d.nodes[b], nil)
 }
 
+// Text returns a span's text, with edits that lie within it.
 func (d *editor) Text(span Span, edits ...Edit) string {
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Start - b.Start })
@@ -113,6 +116,7 @@ func (d *editor) edited(edits []Edit) string {
 	return d.Text(whole, edits...)
 }
 
+// Replace changes expressions, and adds the brackets that the new ones need.
 func (d *editor) Replace(changes ...Change) (string, bool) {
 	// To see if one needs brackets takes a parse of the whole statement.
 	const mostTried = 20
@@ -141,6 +145,7 @@ func (d *editor) parsesAs(edits []Edit, swaps map[*pg.Node]*pg.Node) bool {
 	return err == nil && !d.lost && outline(root, nil) == outline(d.root, swaps)
 }
 
+// Reshape edits one query. Nothing outside it may change, but for whether a CTE is materialized.
 func (d *editor) Reshape(q *Query, edits ...Edit) (string, bool) {
 	text := d.edited(edits)
 	root, err := parseStatement(text)

@@ -78,7 +78,7 @@ func pairBrackets(tokens []sqltext.Token) map[int]int {
 	return partners
 }
 
-// Place widens the span of an expression's known tokens until its text parses to the same tree.
+// Place returns an expression's span, without the brackets around it. It widens the span of the known tokens until its text parses to the same tree.
 func (d *editor) Place(e *Expr) Span {
 	const mostTrailing = 24
 	if span, found := d.places[e]; found {

@@ -13,7 +13,7 @@ import (
 )
 
 // A reader turns the parser's tree into ours. It writes each node's SQL itself, since the parser's Deparse loses brackets.
-// The zero value reads an expression as a plan or a catalog prints it. With a draft, it reads a part of that statement.
+// The zero value reads an expression as a plan or a catalog prints it. With an editor, it reads a part of that statement.
 type reader struct {
 	editor *editor
 	query  *Query
@@ -181,7 +181,8 @@ func (r reader) fillCast(e *Expr, cast *pg.TypeCast) {
 	e.SQL = arg.Operand() + "::" + spelled
 
 	// A plan folds the cast of a constant, and a catalog keeps it. Both are read as a constant of that type.
-	if r.editor == nil && arg.Is(Constant) && (arg.Type == "" || arg.Type == "character varying") {
+	isPlainConstant := arg.Is(Constant) && (arg.Type == "" || arg.Type == "character varying")
+	if r.editor == nil && isPlainConstant {
 		*e = Expr{Kind: Constant, Literal: String, Name: arg.Name, Type: e.Type, SQL: sqltext.Quote(arg.Name)}
 		if e.Type != "text" {
 			e.SQL += "::" + spelled
@@ -200,7 +201,8 @@ func (r reader) fillCall(e *Expr, call *pg.FuncCall) {
 		e.Args = append(e.Args, key.Expr)
 	}
 	e.Args = append(e.Args, r.readAll(call.AggFilter)...)
-	if r.editor == nil && (call.FuncVariadic || call.AggFilter != nil || call.AggWithinGroup) {
+	isSpecial := call.FuncVariadic || call.AggFilter != nil || call.AggWithinGroup
+	if r.editor == nil && isSpecial {
 		return // its SQL would not tell it from the plain call
 	}
 	e.Kind, e.Schema, e.Name = Call, schema, name

@@ -15,24 +15,9 @@ type Change struct {
 	New string
 }
 
-// An Editor finds nodes in a statement's text, and changes them. In that text, every parameter is $1, $2 and so on.
-// An edited statement is parsed again, and is returned, with its parameters as they were written, only if its tree is as meant.
-type Editor interface {
-	// Place returns an expression's span, without the brackets around it.
-	Place(*Expr) Span
-	// Text returns a span's text, with edits that lie within it.
-	Text(Span, ...Edit) string
-	// Same reports whether two expressions have the same tree.
-	Same(a, b *Expr) bool
-	// Replace changes expressions, and adds the brackets that the new ones need.
-	Replace(...Change) (string, bool)
-	// Reshape edits one query. Nothing outside it may change, but for whether a CTE is materialized.
-	Reshape(*Query, ...Edit) (string, bool)
-}
-
 // A Statement is one SELECT, INSERT, UPDATE or DELETE. Its nodes know their place in its text, so that it can be edited without being written out again.
 type Statement struct {
-	Editor
+	*editor
 	Source string // as it was written, less any EXPLAIN
 	Top    *Query
 	// Unfamiliar is true if it has a construct that the tree has no kind for. That may be an aggregate, or hold a query.

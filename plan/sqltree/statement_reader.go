@@ -17,7 +17,7 @@ func ParseStatement(sql string) (*Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.statement = &Statement{Editor: d, Source: text}
+	d.statement = &Statement{editor: d, Source: text}
 	d.statement.Top = d.query(d.root, nil, nil)
 	return d.statement, nil
 }

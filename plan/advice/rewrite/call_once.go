@@ -7,7 +7,7 @@ func CallOnce(w *Rewriter, aim Aim) []Rewrite {
 	var changes []sqltree.Change
 	var outermost *sqltree.Expr
 	for _, e := range w.Exprs {
-		isCandidate := e.Is(sqltree.Call, aim.Name) && isFixed(e) && inCondition(e)
+		isCandidate := e.Is(sqltree.Call, aim.Name) && isConstant(e) && inCondition(e)
 		givesOneValue := !w.routine(e).Set && !w.routine(e).Aggregate
 		// ANY (SELECT ...) would test the subquery's rows, and not an array's elements.
 		if !isCandidate || !givesOneValue || e.Parent.Is(sqltree.Any) {

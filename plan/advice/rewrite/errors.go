@@ -34,25 +34,25 @@ func (w *Rewriter) mayFail(e *sqltree.Expr) bool {
 		columnFails := e.Is(sqltree.Column) && w.columnMayFail(w.column(e))
 		subqueryFails := e.Query != nil && slices.ContainsFunc(w.Exprs, inSubquery)
 		partFails := columnFails || subqueryFails || slices.ContainsFunc(e.Args, w.mayFail)
-		fails = partFails || !w.isTotal(e)
+		fails = partFails || !w.neverFails(e)
 		w.risks[e] = fails
 	}
 	return fails
 }
 
-// isTotal reports whether one node takes any values of its operands.
-func (w *Rewriter) isTotal(e *sqltree.Expr) bool {
+// neverFails reports whether one node takes any values of its operands.
+func (w *Rewriter) neverFails(e *sqltree.Expr) bool {
 	switch {
-	case isFixed(e):
+	case isConstant(e):
 		return true // no row can make it fail
 	case e.Is(sqltree.Opaque), e.Is(sqltree.Form, "ARRAY"): // arrays in an array have to have matching dimensions
 		return false
 	case e.Is(sqltree.Cast):
-		return w.isTotalCast(e)
+		return w.neverFailsCast(e)
 	case e.Is(sqltree.Call):
-		return w.isTotalCall(e)
+		return w.neverFailsCall(e)
 	case e.Is(sqltree.Operator), e.Is(sqltree.Any), e.Is(sqltree.All):
-		return w.isTotalOperator(e)
+		return w.neverFailsOperator(e)
 	case e.Is(sqltree.Scalar):
 		return w.hasOneRowAtMost(e.Query)
 	default:
@@ -60,7 +60,7 @@ func (w *Rewriter) isTotal(e *sqltree.Expr) bool {
 	}
 }
 
-func (w *Rewriter) isTotalCast(cast *sqltree.Expr) bool {
+func (w *Rewriter) neverFailsCast(cast *sqltree.Expr) bool {
 	from := w.typeOf(cast.Args[0]).Name
 	switch {
 	case castType(cast).Category == stringCategory:
@@ -73,8 +73,8 @@ func (w *Rewriter) isTotalCast(cast *sqltree.Expr) bool {
 	}
 }
 
-func (w *Rewriter) isTotalCall(call *sqltree.Expr) bool {
-	mayBeBad := func(arg *sqltree.Expr) bool { return !isFixed(arg) && !isTime(w.typeOf(arg).Name) }
+func (w *Rewriter) neverFailsCall(call *sqltree.Expr) bool {
+	mayBeBad := func(arg *sqltree.Expr) bool { return !isConstant(arg) && !isTime(w.typeOf(arg).Name) }
 	switch {
 	case !w.callsOwn(call):
 		return false
@@ -86,12 +86,12 @@ func (w *Rewriter) isTotalCall(call *sqltree.Expr) bool {
 	}
 }
 
-func (w *Rewriter) isTotalOperator(e *sqltree.Expr) bool {
+func (w *Rewriter) neverFailsOperator(e *sqltree.Expr) bool {
 	left, right := e.Args[0], e.Args[1]
 	switch e.Name {
 	case "+", "-", "*":
 		// Integers overflow.
-		shiftsTime := isTime(w.typeOf(left).Name) && isFixed(right) && isTime(w.typeOf(e).Name)
+		shiftsTime := isTime(w.typeOf(left).Name) && isConstant(right) && isTime(w.typeOf(e).Name)
 		return w.typeOf(e).Name == "numeric" || shiftsTime
 	case "/", "%":
 		divisor := number(right)
@@ -99,10 +99,10 @@ func (w *Rewriter) isTotalOperator(e *sqltree.Expr) bool {
 	case "||":
 		// Arrays have to have matching dimensions.
 		return !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool {
-			return !isFixed(arg) && !arg.Is(sqltree.Operator, "||") && w.typeOf(arg).Category != stringCategory
+			return !isConstant(arg) && !arg.Is(sqltree.Operator, "||") && w.typeOf(arg).Category != stringCategory
 		})
 	default:
-		return slices.Contains(safeOperators, e.Name) || slices.Contains(patternOperators, e.Name) && isFixed(right)
+		return slices.Contains(safeOperators, e.Name) || slices.Contains(patternOperators, e.Name) && isConstant(right)
 	}
 }
 
@@ -131,7 +131,7 @@ func (w *Rewriter) columnMayFail(c column) bool {
 	isRisky := func(e *sqltree.Expr) bool {
 		table := w.column(e).table
 		isComputed := table != nil && (table.View || w.column(e).Virtual)
-		return isComputed || !w.isTotal(e)
+		return isComputed || !w.neverFails(e)
 	}
 	return slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
 		inner := queryOf(s)

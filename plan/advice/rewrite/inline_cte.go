@@ -30,7 +30,7 @@ func Inline(w *Rewriter, aim Aim) (all []Rewrite) {
 }
 
 func (w *Rewriter) canInline(cte *sqltree.CTE) bool {
-	return w.isSteadyQuery(cte.Query) && !w.guardsReaders(cte)
+	return w.isDeterministic(cte.Query) && !w.guardsReaders(cte)
 }
 
 // inlined returns the edits that mark a CTE, and those before it that it reads and that would stay materialized.

@@ -18,7 +18,7 @@ func RowComparison(w *Rewriter, aim Aim) (all []Rewrite) {
 		if len(arms) < 2 || len(arms[0]) != 1 || !aim.covers(w.column(arms[0][0].key).table) {
 			continue
 		}
-		r, condition := Rewrite{Frees: true, Why: "A row comparison tests just what the OR does."}, w.asRows(arms)
+		r, condition := Rewrite{Sargable: true, Why: "A row comparison tests just what the OR does."}, w.asRows(arms)
 		if condition == "" {
 			r.Why, condition = alsoChecked, w.withFirstBound(e, arms)
 		}
@@ -80,7 +80,7 @@ func (w *Rewriter) keysetArms(e *sqltree.Expr) (arms [][]comparison) {
 // comparisonWithRow is comparisonOf where a subquery may fetch the value from the last row of a page.
 func (w *Rewriter) comparisonWithRow(e *sqltree.Expr) (comparison, bool) {
 	testsSubquery := e.Is(sqltree.Operator) && e.Args[1].Is(sqltree.Scalar)
-	if testsSubquery && !w.isCorrelated(e.Args[1].Query) && w.isSteadyQuery(e.Args[1].Query) {
+	if testsSubquery && !w.isCorrelated(e.Args[1].Query) && w.isDeterministic(e.Args[1].Query) {
 		return comparison{e, e.Args[0], e.Name, e.Args[1:]}, true
 	}
 	return comparisonOf(e)

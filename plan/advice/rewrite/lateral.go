@@ -28,7 +28,7 @@ func (w *Rewriter) isGrouped(s *sqltree.Source, aim Aim) bool {
 		return false
 	}
 	changesRows := inner.Locks || inner.Kind == sqltree.Write
-	return !changesRows && !isCut(inner) && w.isRepeatable(inner)
+	return !changesRows && !hasLimit(inner) && w.isRepeatable(inner)
 }
 
 // perRow returns the edits that put a source under LATERAL, or nil.

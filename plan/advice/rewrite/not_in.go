@@ -21,7 +21,7 @@ func NotExists(w *Rewriter, aim Aim) []Rewrite {
 			continue
 		}
 		isCandidate := isFilter(e) && w.reads(test.Query, aim) && !e.In.Within(outermost)
-		if !isCandidate || !w.isSteadyQuery(test.Query) {
+		if !isCandidate || !w.isDeterministic(test.Query) {
 			continue
 		}
 		condition, guarded := w.antiJoin(test)
@@ -134,7 +134,7 @@ func (w *Rewriter) probeOf(test *sqltree.Expr, tested []*sqltree.Expr) (p probe)
 		})
 	}
 	listsRows := readsAllRows(q) && q.DistinctOn == nil && w.keepsRowCount(q)
-	hasOddTarget := slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return isStar(target) || isFixed(target.Expr) })
+	hasOddTarget := slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return isStar(target) || isConstant(target.Expr) })
 	if listsRows && !hasOddTarget && !slices.ContainsFunc(leaves(q.From...), hides) {
 		for _, target := range q.Targets {
 			p.outputs = append(p.outputs, w.operand(target.Expr))

@@ -72,7 +72,7 @@ func (w *Rewriter) calendarOf(e *sqltree.Expr) (p period, ok bool) {
 	}
 	if !moves(e) {
 		kind := w.column(e).BaseType
-		if isShift(e) && e.Args[0].Is(sqltree.Column) && isFixed(e.Args[1]) {
+		if isShift(e) && e.Args[0].Is(sqltree.Column) && isConstant(e.Args[1]) {
 			kind = w.timeType(e)
 		}
 		p = period{name: e, kind: kind, zone: zoneNamed("UTC"), zoned: kind == instant}

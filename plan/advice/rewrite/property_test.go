@@ -50,7 +50,7 @@ var parts = map[string]string{
 }
 
 var families = []family{
-	{"casts", rewrite.FreeColumn, []string{
+	{"casts", rewrite.MakeSargable, []string{
 		`SELECT "Id" FROM §P WHERE ‹token::text¦CAST(token AS varchar)› ‹= 'cfcd2084-95d5-65ef-66e7-dff9f98764da'¦= 'CFCD2084-95D5-65EF-66E7-DFF9F98764DA'¦= 'cfcd208495d565ef66e7dff9f98764da'¦= 'x'›`,
 		`SELECT "Id" FROM §P WHERE token::text = $1 ⇐‹cfcd2084-95d5-65ef-66e7-dff9f98764da¦CFCD2084-95D5-65EF-66E7-DFF9F98764DA¦nonsense¦NULL›`,
 		`SELECT "Id" FROM §P WHERE ‹¦¦NOT ›‹score¦small¦big›::text ‹= '7'¦= '07'¦= '-3'¦= '+3'¦= ' 3'¦IN ('1', '2')¦> '3'¦= '99999'¦= '-0'›`,
@@ -59,13 +59,13 @@ var families = []family{
 		`SELECT "Id" FROM §P WHERE ‹doc ->> 'k' = '‹abc¦7¦a''b¦null¦["abc"]›'¦'t1' = ANY (tags)¦2 = ANY (marks)¦NOT 't1' = ANY (tags)›`,
 		`SELECT "Id" FROM §P WHERE $1 = ANY (marks) ⇐‹2¦2::int2¦1.5::numeric¦2::float8¦1e30::numeric¦NULL›`,
 	}, 14},
-	{"numbers", rewrite.FreeColumn, []string{
+	{"numbers", rewrite.MakeSargable, []string{
 		`SELECT "Id" FROM §P WHERE ‹score¦big¦small¦score::numeric¦big::float8¦small::bigint¦price::int› ‹§OP §DEC¦BETWEEN §DEC AND §DEC¦IN (§DEC, §DEC)›`,
 		`SELECT "Id" FROM §P WHERE ‹score¦score¦price¦ratio¦big¦(score + 3)¦score::numeric› ‹+¦-¦*¦/¦/› ‹§N¦3¦4¦10¦10.0¦0.5¦3.0¦0.1› ‹§OP §N¦§OP §DEC¦BETWEEN -2 AND §N¦IN (0, 2)›`,
 		`SELECT "Id" FROM §P WHERE §N §OP ‹§N + score¦3 * score¦5 - score¦score / 4 * 2› ‹¦OR active¦AND active›`,
 		`SELECT "Id" FROM §P WHERE ‹score¦small› ‹+¦-› §N §OP $1 ⇐‹§N¦NULL¦-32768¦1.5::numeric¦-2.5::float8¦1e-20::float8¦5000000000::int8›`,
 	}, 70},
-	{"nulls", rewrite.FreeColumn, []string{
+	{"nulls", rewrite.MakeSargable, []string{
 		`SELECT "Id" FROM §P WHERE ‹¦¦¦NOT ›COALESCE(‹score¦team¦price¦ratio›, ‹§N¦§N¦0.5¦squad›) ‹§OP §N¦§OP 0.5¦IN (0, 1)¦BETWEEN -1 AND 2›`,
 		`SELECT "Id" FROM §P WHERE coalesce(‹label¦nick¦loose¦code›, '‹x¦X¦¦ann¦a ›') ‹=¦=¦>› '‹x¦X¦¦ANN¦a›'`,
 		`SELECT "Id" FROM §P WHERE ‹coalesce(active, ‹true¦false›) = ‹true¦false›¦coalesce(feeling, 'low') §OP '‹low¦Fair›'›`,
@@ -74,7 +74,7 @@ var families = []family{
 		`SELECT t.id FROM team t LEFT JOIN §P p ON p.team = t.id WHERE coalesce(p.team, 0) = ‹0¦1›`,
 		`SELECT "Id" FROM §P WHERE ‹score IS NOT DISTINCT FROM ‹$1¦3¦NULL›¦coalesce(score, 0) = $1› ⇐‹NULL¦0¦3›`,
 	}, 25},
-	{"periods", rewrite.FreeColumn, []string{
+	{"periods", rewrite.MakeSargable, []string{
 		`SELECT id FROM tick WHERE §DATE ‹§OP '§DAY'¦§OP date '§DAY'¦BETWEEN '§DAY' AND '§DAY'¦IN ('§DAY', '§DAY')¦§OP '§MOMENT'‹¦::timestamp¦::timestamptz››`,
 		`SELECT id FROM tick WHERE date_trunc('§UNIT', §TIME)‹¦¦¦::date› §OP '§MOMENT'‹¦¦::date¦::timestamp¦::timestamptz›`,
 		`SELECT id FROM tick WHERE ‹extract(year FROM §TIME) §OP ‹2018¦2019¦2018.5›¦to_char(§TIME, ‹'YYYY-MM') = '‹2018-11¦2020-11¦2018-3›'¦'YYYY-MM-DD') = '§DAY'››`,
@@ -83,24 +83,24 @@ var families = []family{
 		`SELECT id FROM tick WHERE date_trunc('‹day¦month›', §TIME) §OP ‹$1¦$1::date¦date_trunc('‹day¦month›', $1::‹timestamptz¦timestamp›)› ⇐§BOUND`,
 		`SELECT id FROM tick WHERE §DATE ‹§OP $1¦§OP $1::date¦§OP '‹infinity¦-infinity›'::date¦IN ('§MOMENT', ‹timestamp¦timestamptz¦date› '§DAY')› ⇐§BOUND`,
 	}, 110},
-	{"shifts", rewrite.FreeColumn, []string{
+	{"shifts", rewrite.MakeSargable, []string{
 		`SELECT id FROM tick WHERE ‹at¦wall¦day› ‹+¦-› §SPAN ‹§OP '§MOMENT'‹¦::date¦::timestamp¦::timestamptz›¦§OP $1¦BETWEEN '2018-02-28' AND '§DAY'› ⇐§BOUND`,
 		`SELECT id FROM tick WHERE day ‹+¦-› 2 §OP $1 ⇐§BOUND`,
 		`SELECT id FROM tick WHERE id < 1510 AND ‹'§MOMENT'::timestamptz - at §OP §SPAN¦'§MOMENT'::timestamp - wall §OP §SPAN¦date '§DAY' - day §OP §N¦day + 2 §OP date '§DAY'›`,
 		`SELECT id FROM tick WHERE id < 1510 AND ‹§DATE ‹+¦-› 2 §OP '§DAY'¦date '§DAY' - §DATE §OP §N¦date_trunc('day', wall) + §SPAN §OP '§DAY'¦(‹at¦wall¦day› ‹+¦-› §SPAN)::date §OP '§DAY'¦coalesce(at, now()) §OP '§MOMENT'›`,
 	}, 80},
-	{"clocks", rewrite.FreeColumn, []string{
+	{"clocks", rewrite.MakeSargable, []string{
 		`SELECT id FROM tick WHERE ‹§TIME¦at::timestamp¦§TIME::timestamp› ‹§OP '§MOMENT'‹¦¦::date¦::timestamp¦::timestamptz›¦§OP $1¦BETWEEN '§DAY 01:30' AND '§DAY 02:30'¦§OP date '§DAY' + 1› ⇐§BOUND`,
 		`SELECT id FROM tick WHERE id < 1510 AND ‹extract(epoch FROM §TIME)‹¦::bigint› §OP ‹1541311200¦1541311200.5¦1541289600¦extract(epoch FROM timestamptz '§MOMENT') - 3600›¦timestamptz '§MOMENT' - wall §OP §SPAN›`,
 		`SELECT id FROM tick WHERE ‹§TIME::text LIKE '‹§DAY%¦§DAY %¦§DAY¦2018-11%¦2018-%¦2018-1%¦2018-04-%›'¦to_char(§TIME, ‹'DD/MM/YYYY') = '04/11/2018'¦'YYYY-MM-DD') BETWEEN '§DAY' AND '§DAY'¦'yyyy-mm') >= '2018-11'›¦extract(year FROM at)::‹text = '2018'¦numeric = 2018› AND extract(quarter FROM at) = ‹1¦4¦5››`,
 		`SELECT id FROM tick WHERE id < 1510 AND extract(year FROM §TIME)::int = 2018 AND date_part('month', at)::int = 11`,
 		`SELECT a.id, b.id FROM (SELECT * FROM tick WHERE id IN (76, 227, 229, 378, 1511)) a ‹JOIN¦LEFT JOIN› tick b ON ‹b.at::date¦date(b.wall)¦date_trunc('‹day¦month›', b.‹at¦wall›)› = ‹a.day¦a.at::date¦a.wall¦a.at¦(SELECT max(day) FROM tick WHERE id < 230)›`,
 	}, 30},
-	{"patterns", rewrite.FreeColumn, []string{
+	{"patterns", rewrite.MakeSargable, []string{
 		`SELECT "Id" FROM §P WHERE ‹nick ‹LIKE¦ILIKE› '‹a%¦%N›'¦‹concat(label, '-', ‹label¦code¦score¦nick›)¦lower(concat(label, label))› ‹= 'x-x'¦= '-'¦LIKE 'x%'¦= ''¦ILIKE '%X'›¦to_tsvector(label) @@ to_tsquery('x')¦score::varchar(‹1¦255›) = '1'›`,
 		`SELECT "Id" FROM §P WHERE coalesce(small, 0) §OP $1 ⇐‹0¦40000¦0.5::numeric¦5000000000::int8›`,
 	}, 25},
-	{"views", rewrite.FreeColumn, []string{
+	{"views", rewrite.MakeSargable, []string{
 		`SELECT ‹*¦count(*)› FROM ‹roster WHERE ‹bonus¦coalesce(club, 0)¦score * 2› §OP §N¦scoreless¦team t §JOIN roster r ON r.club = t.id WHERE bonus = §N¦public.roster WHERE public.roster.bonus IN (1, 2)›`,
 		`SELECT * FROM ‹daily¦(SELECT wall::date AS day, count(*) OVER () AS last FROM tick) d¦(SELECT wall::date AS day FROM tick ORDER BY id LIMIT 300) d› WHERE day §OP '§DAY'`,
 	}, 20},
@@ -152,7 +152,7 @@ var families = []family{
 		`SELECT id‹¦, 0 < (SELECT count(*) FROM goal WHERE player = id) AS scored› FROM team t WHERE (SELECT count(‹*¦minute¦1¦DISTINCT minute›) FROM goal WHERE team = t.id AND player < 2 ‹¦OR player = 9¦HAVING count(*) > 1›) §OP ‹0¦1›`,
 		`SELECT count(‹*¦player›) ‹> 0¦= 0› ‹¦AS found› FROM goal WHERE ‹player IS NULL¦team = 99¦team = 1›`,
 	}, 25},
-	{"firsts", rewrite.FirstOfEachGroup, []string{
+	{"firsts", rewrite.TopRowsOfEachGroup, []string{
 		`SELECT * FROM (SELECT "Id", score, ‹row_number() OVER (PARTITION BY §GROUP ORDER BY score§DIR, "Id")¦‹rank¦dense_rank›() OVER (PARTITION BY §GROUP ORDER BY small§DIR)› AS n ‹¦¦¦, count(*) OVER ()› FROM §P §ONLY) r WHERE n ‹<= 2¦= 1¦= 2¦< 3¦> 2¦<= $1¦= 1 OR score = 0› ⇐‹2¦0¦-1¦NULL›`,
 		`SELECT DISTINCT ON (‹club) * FROM §P §ONLY ORDER BY club¦1) team AS t, "Id" FROM §P p §ONLY ORDER BY t¦squad) "Back Office"."Player".* FROM §P §ONLY ORDER BY squad›§DIR, big§DIR, "Id"`,
 		`‹SELECT DISTINCT §GROUP FROM §P §ONLY¦SELECT ‹max¦min›(score)‹¦¦, count(*)¦, min(score)› FROM §P §ONLY GROUP BY §GROUP¦SELECT DISTINCT ‹team¦player› FROM goal›`,
@@ -164,10 +164,10 @@ var families = []family{
 		`SELECT * FROM (SELECT t.id, score, rank() OVER (PARTITION BY ‹t.id¦t.tier¦p.club¦t.id, active› ORDER BY ‹¦t.name DESC, ›score§DIR) AS n §PAIR) r WHERE n <= 2`,
 		`SELECT * FROM (SELECT "Id", row_number() OVER ‹w¦(v ORDER BY score, "Id")› AS n FROM §P WINDOW v AS (PARTITION BY §GROUP), w AS (v ORDER BY big§DIR, "Id")) r WHERE n <= ‹1¦2›`,
 	}, 45},
-	{"extreme", rewrite.FirstsByExtreme, []string{
+	{"extreme", rewrite.TopRowsByExtreme, []string{
 		`SELECT "Id" FROM §P p WHERE ‹¦active AND ›‹score¦score¦small› = (SELECT ‹max¦min›(o.score) FROM §P o WHERE ‹o.team = p.team¦p.club = club¦o.squad = p.team¦squad = p.squad›‹¦¦ AND o.active›)`,
 	}, 25},
-	{"order", rewrite.OffTheWalk, []string{
+	{"order", rewrite.AvoidOrderedScan, []string{
 		`SELECT ‹*¦"Id", score AS big¦"Id", §NAMED¦"Id", label COLLATE "C"› FROM §P p WHERE team = ‹1¦2› ORDER BY ‹"Id"¦1¦big¦score¦label¦token¦price¦loose¦nick›§DIR, "Id" LIMIT 5`,
 		`SELECT ‹min¦max›(‹"Id"¦small¦big›) FROM §P WHERE team = ‹1¦99›`,
 	}, 15},
@@ -196,7 +196,7 @@ func draw(r *rand.Rand, form string) string {
 	return form
 }
 
-func (p *pitch) testSameRows(t *testing.T, f family) {
+func (p *testServer) testSameRows(t *testing.T, f family) {
 	r := rand.New(rand.NewPCG(*seed, 14))
 	for _, form := range f.forms {
 		compared := 0
@@ -216,7 +216,7 @@ func (p *pitch) testSameRows(t *testing.T, f family) {
 }
 
 // agree checks a statement's rewrites, and reports whether it had any, and any rows.
-func (p *pitch) agree(t *testing.T, kind rewrite.Kind, sql string, values []string) bool {
+func (p *testServer) agree(t *testing.T, kind rewrite.Kind, sql string, values []string) bool {
 	rewrites := p.rewrites(kind, sql)
 	if rewrites == nil {
 		return false

@@ -37,25 +37,25 @@ CREATE FUNCTION whim(item) RETURNS int LANGUAGE sql AS 'SELECT 1';
 
 func TestAddedObjectsAreNotTakenForPostgreSQLs(t *testing.T) {
 	t.Parallel()
-	p := newPitch(t, added, `SELECT i.whim, 1 <=> 1 FROM item i, shelf, room`)
+	p := newTestServer(t, added, `SELECT i.whim, 1 <=> 1 FROM item i, shelf, room`)
 	for _, c := range []struct {
 		kind      rewrite.Kind
 		sql       string
 		rewritten bool
 	}{
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE 7 = ANY (nums)`, false},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE 7 = ANY (nums) AND nums @> '{1}'`, false},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE 'a' = ANY (tags)`, true},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE id + 1 = 3 AND nums @> '{1}'`, true},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE n - 1 = 3`, true},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE size::text = 's'`, false},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE id::text = '7'`, true},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE id + 1 = 3 AND id <=> 2`, false},
-		{rewrite.FreeColumn, `SELECT i.whim FROM item i WHERE id + 1 = 3`, false},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE at::date = $1`, false},
-		{rewrite.FreeColumn, `SELECT 1 FROM item WHERE at::date = date '2024-02-01'`, true},
-		{rewrite.FirstOfEachGroup, `SELECT DISTINCT ON (owner) id FROM item ORDER BY owner, id`, false},
-		{rewrite.FirstOfEachGroup, `SELECT DISTINCT ON (size) id FROM item ORDER BY size, id`, true},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE 7 = ANY (nums)`, false},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE 7 = ANY (nums) AND nums @> '{1}'`, false},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE 'a' = ANY (tags)`, true},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE id + 1 = 3 AND nums @> '{1}'`, true},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE n - 1 = 3`, true},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE size::text = 's'`, false},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE id::text = '7'`, true},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE id + 1 = 3 AND id <=> 2`, false},
+		{rewrite.MakeSargable, `SELECT i.whim FROM item i WHERE id + 1 = 3`, false},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE at::date = $1`, false},
+		{rewrite.MakeSargable, `SELECT 1 FROM item WHERE at::date = date '2024-02-01'`, true},
+		{rewrite.TopRowsOfEachGroup, `SELECT DISTINCT ON (owner) id FROM item ORDER BY owner, id`, false},
+		{rewrite.TopRowsOfEachGroup, `SELECT DISTINCT ON (size) id FROM item ORDER BY size, id`, true},
 		{rewrite.PageOfKeys, `SELECT 1 FROM item i JOIN shelf s ON s.id = i.shelf ORDER BY i.id LIMIT 5 OFFSET 9`, false},
 		{rewrite.PageOfKeys, `SELECT 1 FROM item i JOIN room r ON r.id = i.room ORDER BY i.id LIMIT 5 OFFSET 9`, true},
 	} {
@@ -66,7 +66,7 @@ func TestAddedObjectsAreNotTakenForPostgreSQLs(t *testing.T) {
 }
 
 // ORDER BY prefers an output's name to a column's, so the rewrites have to give each target the name that the server does.
-func (p *pitch) testOutputNames(t *testing.T) {
+func (p *testServer) testOutputNames(t *testing.T) {
 	targets := []string{
 		`score`, `p.score`, `score + 1`, `-score`, `score::text`, `1::int`, `(score + 1)::numeric(9)::text`, `lower(label)`, `label COLLATE "C"`, `marks[1]`,
 		`(p).squad`, `CASE WHEN active THEN score END`, `CASE WHEN active THEN 1 ELSE score END`, `CASE WHEN active THEN 1 ELSE 2::int END`,

@@ -46,8 +46,8 @@ type Rewrite struct {
 	Why string
 	// Index is one that it needs and the table lacks.
 	Index *catalog.Index
-	// Frees is true if it only lets an index, or the partitions, serve a condition.
-	Frees bool
+	// Sargable is true if it only lets an index, or the partitions, serve a condition.
+	Sargable bool
 	// Unpriced is true where the planner's costs are blind to the gain.
 	Unpriced bool
 	// Doubtful is true where only a measurement can tell whether it helps.

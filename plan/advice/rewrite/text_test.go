@@ -7,22 +7,22 @@ import (
 	"example.com/hotleaf/plan/advice/rewrite"
 )
 
-func (p *pitch) testTexts(t *testing.T) {
+func (p *testServer) testTexts(t *testing.T) {
 	p.schema.TimeZone = "UTC"
 	for _, c := range []struct {
 		kind      rewrite.Kind
 		sql, want string
 	}{
-		{rewrite.FreeColumn,
+		{rewrite.MakeSargable,
 			"-- name: Ticks :many\nselect id, 'é'  /* the key */\n  from tick\n where id=@after\n   and at::date -- that day\n = current_date\n LIMIT sqlc.arg(n)",
 			"-- name: Ticks :many\nselect id, 'é'  /* the key */\n  from tick\n where id=@after\n   and -- that day\nat >= current_date AND at < current_date + interval '1 day'\n LIMIT sqlc.arg(n)"},
-		{rewrite.FreeColumn,
+		{rewrite.MakeSargable,
 			`EXPLAIN ANALYZE SELECT 1 FROM goal WHERE (note = 'a' AND team = 1) IS NULL AND COALESCE(minute, 0) = 0`,
 			`SELECT 1 FROM goal WHERE (note = 'a' AND team = 1) IS NULL AND (minute = 0 OR minute IS NULL)`},
-		{rewrite.FreeColumn, `UPDATE goal SET note = %(note)s WHERE ((minute)+1) = (3)`, `UPDATE goal SET note = %(note)s WHERE minute = 2`},
-		{rewrite.FreeColumn, `SELECT 1 FROM goal WHERE note = ? AND player = 3.0`, `SELECT 1 FROM goal WHERE note = ? AND player = 3`},
-		{rewrite.FreeColumn, `SELECT 1 FROM tick WHERE id > ? AND date(wall) = ?`, `SELECT 1 FROM tick WHERE id > $1 AND date(wall) = $2 AND wall >= $2::date AND wall <= $2::date + interval '1 day'`},
-		{rewrite.FreeColumn,
+		{rewrite.MakeSargable, `UPDATE goal SET note = %(note)s WHERE ((minute)+1) = (3)`, `UPDATE goal SET note = %(note)s WHERE minute = 2`},
+		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE note = ? AND player = 3.0`, `SELECT 1 FROM goal WHERE note = ? AND player = 3`},
+		{rewrite.MakeSargable, `SELECT 1 FROM tick WHERE id > ? AND date(wall) = ?`, `SELECT 1 FROM tick WHERE id > $1 AND date(wall) = $2 AND wall >= $2::date AND wall <= $2::date + interval '1 day'`},
+		{rewrite.MakeSargable,
 			`SELECT 1 FROM (SELECT at AS "When" FROM tick) t WHERE ("When" AT TIME ZONE 'America/Havana')::date = '2018-11-04'`,
 			`SELECT 1 FROM (SELECT at AS "When" FROM tick) t WHERE ("When" AT TIME ZONE 'America/Havana')::date = '2018-11-04' AND ` +
 				`"When" >= timestamp '2018-11-03' AT TIME ZONE 'America/Havana' AND "When" < timestamp '2018-11-06' AT TIME ZONE 'America/Havana'`},
@@ -44,17 +44,17 @@ func (p *pitch) testTexts(t *testing.T) {
 }
 
 // The rows of these may well agree on any one run, so only a refusal shows that the danger was seen.
-func (p *pitch) testRefusals(t *testing.T) {
+func (p *testServer) testRefusals(t *testing.T) {
 	for _, c := range []struct {
 		kind rewrite.Kind
 		sql  string
 	}{
-		{rewrite.FreeColumn, `SELECT 1 FROM goal WHERE minute + 1 = 3 AND random() < 2`},
-		{rewrite.FreeColumn, `SELECT 1 FROM goal WHERE minute + 1 = unheard_of()`},
-		{rewrite.FreeColumn, `SELECT 1 FROM tick WHERE at::date = '04/11/2018'`},
-		{rewrite.FreeColumn, `SELECT 1 FROM "Back Office"."Player" WHERE ratio + 0.1 = 0.3`},
-		{rewrite.FreeColumn, `SELECT minute + 1 = 3 FROM goal`},
-		{rewrite.FreeColumn, `WITH goal AS (SELECT 1.5::float8 AS minute) SELECT 1 FROM goal WHERE minute + 1 = 3`},
+		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE minute + 1 = 3 AND random() < 2`},
+		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE minute + 1 = unheard_of()`},
+		{rewrite.MakeSargable, `SELECT 1 FROM tick WHERE at::date = '04/11/2018'`},
+		{rewrite.MakeSargable, `SELECT 1 FROM "Back Office"."Player" WHERE ratio + 0.1 = 0.3`},
+		{rewrite.MakeSargable, `SELECT minute + 1 = 3 FROM goal`},
+		{rewrite.MakeSargable, `WITH goal AS (SELECT 1.5::float8 AS minute) SELECT 1 FROM goal WHERE minute + 1 = 3`},
 		{rewrite.CallOnce, `SELECT 1 FROM goal WHERE minute = fickle()`},
 		{rewrite.Inline, `WITH g AS (SELECT * FROM goal LIMIT 5) SELECT 1 FROM g a, g b`},
 		{rewrite.Inline, `WITH g AS (DELETE FROM goal RETURNING *) SELECT 1 FROM g a, g b`},
@@ -67,8 +67,8 @@ func (p *pitch) testRefusals(t *testing.T) {
 		{rewrite.NotExists, `SELECT 1 FROM team WHERE id NOT IN (SELECT note::int FROM goal WHERE note <> 'own')`},
 		{rewrite.NotExists, `SELECT 1 FROM team WHERE id NOT IN (SELECT club FROM lucky)`},
 		{rewrite.NotExists, `SELECT id NOT IN (SELECT player FROM goal) FROM team`},
-		{rewrite.FirstOfEachGroup, `WITH r AS (SELECT rank() OVER (PARTITION BY team ORDER BY minute) AS n FROM goal) SELECT (SELECT count(*) FROM r) FROM r WHERE n = 1`},
-		{rewrite.FirstOfEachGroup, `WITH r AS (SELECT team, rank() OVER (PARTITION BY team ORDER BY minute) AS n FROM goal)
+		{rewrite.TopRowsOfEachGroup, `WITH r AS (SELECT rank() OVER (PARTITION BY team ORDER BY minute) AS n FROM goal) SELECT (SELECT count(*) FROM r) FROM r WHERE n = 1`},
+		{rewrite.TopRowsOfEachGroup, `WITH r AS (SELECT team, rank() OVER (PARTITION BY team ORDER BY minute) AS n FROM goal)
 			UPDATE team SET tier = (SELECT count(*) FROM r) FROM r WHERE n = 1 AND r.team = id`},
 		{rewrite.Inline, `WITH g AS MATERIALIZED (SELECT note FROM goal WHERE note <> 'own') SELECT 1 FROM g WHERE date(note) > '2020-01-01'`},
 		{rewrite.Inline, `WITH g AS MATERIALIZED (SELECT minute FROM goal WHERE minute < 2) SELECT 1 FROM g WHERE minute * 2000000000 > 0`},
@@ -82,14 +82,14 @@ func (p *pitch) testRefusals(t *testing.T) {
 		{rewrite.BeforeGrouping, `SELECT JSON_OBJECTAGG(note : minute) FROM goal GROUP BY team HAVING max(minute) > 1`},
 		{rewrite.BeforeGrouping, `SELECT max(label) FROM "Back Office"."Player" GROUP BY team HAVING max(label) > 'a' COLLATE "POSIX"`},
 		{rewrite.ExistsForCount, `SELECT 1 FROM team t WHERE (SELECT count(*) FROM goal WHERE team = t.id AND note::int = 1) > 0`},
-		{rewrite.OffTheWalk, `SELECT label::int FROM "Back Office"."Player" WHERE team = 1 ORDER BY "Id" LIMIT 1`},
-		{rewrite.FirstOfEachGroup, `SELECT DISTINCT nick FROM "Back Office"."Player"`},
+		{rewrite.AvoidOrderedScan, `SELECT label::int FROM "Back Office"."Player" WHERE team = 1 ORDER BY "Id" LIMIT 1`},
+		{rewrite.TopRowsOfEachGroup, `SELECT DISTINCT nick FROM "Back Office"."Player"`},
 		{rewrite.KeysFirst, `SELECT 1 FROM (SELECT team, count(*) AS n FROM goal GROUP BY 1) g, team t WHERE t.id = g.team AND n > 1`},
-		{rewrite.FreeColumn, `SELECT 1 FROM goal WHERE minute + 1 = 3 AND team OPERATOR(public.=) 1`},
-		{rewrite.FreeColumn, `SELECT * FROM screened`},
-		{rewrite.FreeColumn, `SELECT * FROM leak`},
-		{rewrite.FreeColumn, `WITH player AS (SELECT 1 AS score) SELECT * FROM scoreless`},
-		{rewrite.FreeColumn, `SELECT * FROM daily WHERE last = '2018-11-04'`},
+		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE minute + 1 = 3 AND team OPERATOR(public.=) 1`},
+		{rewrite.MakeSargable, `SELECT * FROM screened`},
+		{rewrite.MakeSargable, `SELECT * FROM leak`},
+		{rewrite.MakeSargable, `WITH player AS (SELECT 1 AS score) SELECT * FROM scoreless`},
+		{rewrite.MakeSargable, `SELECT * FROM daily WHERE last = '2018-11-04'`},
 	} {
 		if got := p.rewrites(c.kind, c.sql); got != nil {
 			t.Errorf("%s\nis rewritten as %q", c.sql, got)
@@ -97,30 +97,30 @@ func (p *pitch) testRefusals(t *testing.T) {
 	}
 }
 
-func (p *pitch) testTies(t *testing.T) {
-	for sql, want := range map[string]rewrite.Freedom{
-		`SELECT * FROM team ORDER BY name`:                                                            rewrite.Settled,
-		`SELECT * FROM team ORDER BY name, id LIMIT 2`:                                                rewrite.Settled,
-		`SELECT * FROM team ORDER BY name LIMIT 3`:                                                    rewrite.Settled,
+func (p *testServer) testTies(t *testing.T) {
+	for sql, want := range map[string]rewrite.Nondeterminism{
+		`SELECT * FROM team ORDER BY name`:                                                            rewrite.Deterministic,
+		`SELECT * FROM team ORDER BY name, id LIMIT 2`:                                                rewrite.Deterministic,
+		`SELECT * FROM team ORDER BY name LIMIT 3`:                                                    rewrite.Deterministic,
 		`SELECT * FROM team ORDER BY name LIMIT 2`:                                                    rewrite.Tied,
 		`SELECT name AS id, tier FROM team ORDER BY id LIMIT 2`:                                       rewrite.Tied,
-		`SELECT name FROM team ORDER BY name LIMIT 2`:                                                 rewrite.Settled,
+		`SELECT name FROM team ORDER BY name LIMIT 2`:                                                 rewrite.Deterministic,
 		`SELECT note FROM team t JOIN goal g ON g.team = t.id ORDER BY t.id LIMIT 2`:                  rewrite.Tied,
 		`SELECT note FROM team t JOIN goal g ON g.team = t.id WHERE t.id = 1 ORDER BY minute LIMIT 2`: rewrite.Tied,
-		`SELECT name FROM team t JOIN goal g ON g.team = t.id ORDER BY t.id LIMIT 2`:                  rewrite.Settled,
-		`SELECT * FROM roster ORDER BY "Id" LIMIT 2`:                                                  rewrite.Settled,
+		`SELECT name FROM team t JOIN goal g ON g.team = t.id ORDER BY t.id LIMIT 2`:                  rewrite.Deterministic,
+		`SELECT * FROM roster ORDER BY "Id" LIMIT 2`:                                                  rewrite.Deterministic,
 		`SELECT * FROM roster ORDER BY club LIMIT 2`:                                                  rewrite.Tied,
-		`SELECT * FROM player JOIN team_score USING (club) ORDER BY id LIMIT 2`:                       rewrite.Settled,
+		`SELECT * FROM player JOIN team_score USING (club) ORDER BY id LIMIT 2`:                       rewrite.Deterministic,
 		`SELECT * FROM tick ORDER BY at LIMIT 2`:                                                      rewrite.SeldomTied,
 		`SELECT * FROM lucky`:                                                                         rewrite.AnyRows,
 		`SELECT array_agg(id) FROM team`:                                                              rewrite.AnyRows,
 		`SELECT * FROM team LIMIT 2`:                                                                  rewrite.AnyRows,
-		`SELECT name, count(*) FROM team GROUP BY 1 ORDER BY 2, 1 LIMIT 2`:                            rewrite.Settled,
+		`SELECT name, count(*) FROM team GROUP BY 1 ORDER BY 2, 1 LIMIT 2`:                            rewrite.Deterministic,
 		`SELECT DISTINCT ON (team) * FROM goal ORDER BY team, minute`:                                 rewrite.Tied,
 		`SELECT note, row_number() OVER (PARTITION BY team ORDER BY minute) FROM goal`:                rewrite.Tied,
-		`SELECT rank() OVER (PARTITION BY team ORDER BY minute) FROM goal`:                            rewrite.Settled,
+		`SELECT rank() OVER (PARTITION BY team ORDER BY minute) FROM goal`:                            rewrite.Deterministic,
 	} {
-		if got := rewrite.New(sql, &p.schema).Freedom(2); got != want {
+		if got := rewrite.New(sql, &p.schema).Nondeterminism(2); got != want {
 			t.Errorf("%s: got %v, want %v", sql, got, want)
 		}
 	}

@@ -2,117 +2,160 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// A Freedom is how far a statement leaves it to the plan which rows it returns.
-type Freedom int
+// A tie is what two rows of a query are known to share. An equality carries that from one table to the next,
+// and a key from some of a table's columns to all of them.
+type tie struct {
+	*Rewriter
+	query   *sqltree.Query
+	exprs   []*sqltree.Expr
+	columns []column
+	whole   []*sqltree.Source
+	depth   int // of the subquery, below the one that was asked about
+	// likelyKey may take columns for a key that the catalog does not declare. It is nil where only proof will do.
+	likelyKey func([]column) bool
+}
 
-// The degrees of freedom.
+// A stage is where in a query the rows tie.
+type stage int
+
 const (
-	Settled    Freedom = iota
-	SeldomTied         // it keeps the first rows of an order that no key settles, but the statistics found next to no ties
-	AnyRows            // it takes rows as they come: by a LIMIT with no ORDER BY, or into a list or a rounded sum
-	Tied               // it keeps the first rows of an order in which many are equal
+	amongResults stage = iota
+	withinGroups       // before DISTINCT ON or a window picks among them
 )
 
-// Freedom says whether another plan may rightly give other rows. The statement is known to return so many, or -1.
-func (w *Rewriter) Freedom(returned float64) (most Freedom) {
-	w = w.withViewsOpen()
-	for _, q := range w.Queries {
-		limit, isInteger := integer(q.Limit)
-		returnedFewer := isInteger && returned >= 0 && returned < float64(limit)
-		unfilled := q == w.Top && q.Offset == nil && returnedFewer
-		cutsEnd := q.Limit != nil && !q.WithTies && !unfilled
-		cutsStart := q.Offset != nil && !q.Offset.IsLiteral(sqltree.Number, "0")
-		cuts := cutsStart || cutsEnd
-		if q.DistinctOn != nil {
-			most = max(most, w.freedomOf(q, withinGroups, append(keysOf(q, q.OrderBy), distinctKeys(q)...)))
+func (w *Rewriter) newTie(q *sqltree.Query, keys []*sqltree.Expr, likelyKey func([]column) bool) *tie {
+	return (&tie{Rewriter: w, query: q, exprs: keys, likelyKey: likelyKey}).spread()
+}
+
+// spread adds all that follows from what is shared.
+func (t *tie) spread() *tie {
+	for _, key := range t.exprs {
+		if c := t.column(key); c.source != nil && !t.has(c) {
+			t.columns = append(t.columns, c)
 		}
-		switch {
-		case cuts && q.OrderBy == nil:
-			most = max(most, min(AnyRows, w.freedomOf(q, amongResults, nil)))
-		case cuts:
-			most = max(most, w.freedomOf(q, amongResults, keysOf(q, q.OrderBy)))
-		}
-		if w.own(q, w.followsArrival) != nil {
-			most = max(most, AnyRows)
-		}
-		for _, call := range w.own(q, isWindowed) {
-			if call.Name == "row_number" {
-				most = max(most, w.freedomOf(q, withinGroups, append(keysOf(q, call.Window.Order), call.Window.Partition...)))
+	}
+	for known := -1; known < len(t.columns)+len(t.whole); {
+		known = len(t.columns) + len(t.whole)
+		t.followEqualities()
+		for _, s := range leaves(t.query.From...) {
+			if !slices.Contains(t.whole, s) && t.fixesRowOf(s) {
+				t.whole = append(t.whole, s)
 			}
 		}
 	}
-	if slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool { return w.relation(s) != nil && w.relation(s).Nondeterministic }) {
-		return max(most, SeldomTied)
-	}
-	return most
+	return t
 }
 
-// freedomOf says how sure it is that a query's rows look alike if they tie on some keys.
-func (w *Rewriter) freedomOf(q *sqltree.Query, among stage, keys []*sqltree.Expr) Freedom {
-	likely := nearlyUnique
-	if among == withinGroups {
-		likely = func(columns []column) bool { return nearlyUnique(columns) || timedApart(columns) }
+func (t *tie) has(c column) bool {
+	if c.source == nil {
+		return false
 	}
+	return !c.source.In.Within(t.query) || slices.Contains(t.whole, c.source) || slices.ContainsFunc(t.columns, c.is)
+}
+
+func (t *tie) shares(e *sqltree.Expr) bool {
 	switch {
-	case w.newTie(q, keys, nil).looksAlike(among):
-		return Settled
-	case w.newTie(q, keys, likely).looksAlike(among):
-		return SeldomTied
+	case slices.ContainsFunc(t.exprs, func(key *sqltree.Expr) bool { return t.means(key, e) }), isWindowed(e):
+		return true
+	case t.isAggregate(e), e.Is(sqltree.Call) && t.routine(e).Set:
+		return false
+	case e.Is(sqltree.Column):
+		return t.has(t.column(e)) || len(t.whole) == len(leaves(t.query.From...))
+	case e.Query != nil:
+		sources, traced := t.sourcesIn(e)
+		return len(t.whole) == len(leaves(t.query.From...)) || traced && !slices.ContainsFunc(t.namesIn(e), func(name *sqltree.Expr) bool {
+			return slices.Contains(sources, t.column(name).source) && !t.has(t.column(name))
+		})
 	default:
-		return Tied
+		return t.sharesAll(e.Args)
 	}
 }
 
-// followsArrival reports whether an aggregate's result depends on the order in which the plan gives it the rows.
-func (w *Rewriter) followsArrival(e *sqltree.Expr) bool {
-	rounds := func(part *sqltree.Expr) bool { return strings.HasPrefix(w.column(part).BaseType, "float") }
-	if !w.isAggregate(e) {
-		return false
-	}
-	listsUnordered := strings.HasSuffix(e.Name, "_agg") && !e.Modified && !e.Distinct
-	return listsUnordered || e.Is(sqltree.Call, "sum", "avg") && e.HasFunc(rounds)
+func (t *tie) sharesAll(exprs []*sqltree.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e *sqltree.Expr) bool { return !t.shares(e) })
 }
 
-// keysOf returns the expressions that an order sorts by. Only a query's own ORDER BY may name its targets.
-func keysOf(q *sqltree.Query, order []sqltree.SortKey) (keys []*sqltree.Expr) {
-	for _, key := range order {
-		if slices.Contains(q.OrderBy, key) {
-			key.Expr = sorted(key.Expr)
+func (t *tie) followEqualities() {
+	// An outer join keeps its first side's rows whether they match or not.
+	learn := func(c column, join *sqltree.Source) {
+		if c.source == nil || t.has(c) {
+			return
 		}
-		keys = append(keys, key.Expr)
+		if join == nil || join.Join == sqltree.Inner || mayBeMissing(c.source) {
+			c.NotNull = true
+			t.columns = append(t.columns, c)
+		}
 	}
-	return keys
-}
-
-func distinctKeys(q *sqltree.Query) (keys []*sqltree.Expr) {
-	for _, key := range q.DistinctOn {
-		keys = append(keys, sorted(key))
+	for _, condition := range t.own(t.query, isWholeCondition) {
+		for _, term := range condition.Terms() {
+			for side := range term.Args {
+				if term.Is(sqltree.Operator, "=") && t.shares(term.Args[side]) {
+					learn(t.column(term.Args[1-side]), term.Join)
+				}
+			}
+		}
 	}
-	return keys
+	for _, join := range t.Sources {
+		for _, name := range join.Using {
+			pair := t.columnsUsed(join, name)
+			for side := range pair {
+				if join.In == t.query && t.has(pair[side]) {
+					learn(pair[1-side], join)
+				}
+			}
+		}
+	}
 }
 
-// nearlyUnique reports whether the statistics found next to no repeats in one of a table's columns.
-func nearlyUnique(columns []column) bool {
-	const nearlyAll = 0.99
-	return slices.ContainsFunc(columns, func(c column) bool { return c.table.EstimatedRows > 0 && c.Distinct >= nearlyAll*c.table.EstimatedRows })
+// fixesRowOf reports whether what is shared of a source settles all its columns.
+func (t *tie) fixesRowOf(s *sqltree.Source) bool {
+	const deepest = 5 // each level may ask the next one several times
+	if inner := queryOf(s); inner != nil {
+		return inner.Kind == sqltree.Select && t.depth < deepest && t.inside(s, inner).looksAlike(amongResults)
+	}
+	own := slices.DeleteFunc(slices.Clone(t.columns), func(c column) bool { return c.source != s || c.table == nil })
+	for i, c := range own {
+		// The rows that an outer join makes up are all alike.
+		own[i].NotNull = c.NotNull || c.table.Column(c.Name).NotNull
+	}
+	return holdsKey(own) || t.likelyKey != nil && t.likelyKey(own)
 }
 
-// timedApart reports whether a table's columns include a timestamp with enough values for each of a group's rows
-// to have its own, as when every sensor reports at the same ticks.
-func timedApart(columns []column) bool {
-	const enough = 0.8
-	at := slices.IndexFunc(columns, func(c column) bool { return c.BaseType == instant || c.BaseType == local })
-	if at < 0 || len(columns) < 2 {
+// inside returns the same tie in the terms of a subquery.
+func (t *tie) inside(s *sqltree.Source, inner *sqltree.Query) *tie {
+	within := &tie{Rewriter: t.Rewriter, query: inner, likelyKey: t.likelyKey, depth: t.depth + 1}
+	outputs := t.outputs(inner)
+	for i, c := range t.columnsOf(s) {
+		switch {
+		case !t.has(c):
+		case c.made != nil && c.made.In == inner:
+			within.exprs = append(within.exprs, c.made)
+		default:
+			within.columns = append(within.columns, outputs[i])
+		}
+	}
+	return within.spread()
+}
+
+// looksAlike reports whether the two rows give the same result, so that it cannot matter which is taken.
+func (t *tie) looksAlike(among stage) bool {
+	q := t.query
+	if q.Kind != sqltree.Select {
 		return false
 	}
-	combinations := 1.0
-	for _, c := range columns {
-		combinations *= max(1, c.Distinct)
+	var groups, targets []*sqltree.Expr
+	for _, key := range q.GroupBy {
+		groups = append(groups, t.grouped(key))
 	}
-	return combinations >= enough*columns[at].table.EstimatedRows && columns[at].Distinct > 0
+	for _, target := range q.Targets {
+		targets = append(targets, target.Expr)
+	}
+	sameGroup := t.groups(q) && !q.GroupingSets && t.sharesAll(groups)
+	sameDistinctKey := among == amongResults && q.DistinctOn != nil && t.sharesAll(distinctKeys(q))
+	oneGroup := sameGroup || sameDistinctKey
+	return oneGroup && !t.returnsSets(q) || t.sharesAll(targets)
 }

@@ -28,18 +28,18 @@ const everything = `SELECT date(1), date_trunc(), date_part(), extract(year FROM
 	FROM team, public.team, "Back Office"."Player", player, team_score, public.team_score, goal, public.goal, tick, elder, lucky,
 	     roster, public.roster, scoreless, screened, daily, leak`
 
-// A pitch is the database that the tests share.
-type pitch struct {
+// A testServer is the database that the tests share.
+type testServer struct {
 	conn   *pgx.Conn
 	schema catalog.Schema
 }
 
-// newPitch makes a database, and looks up the names that a statement has.
-func newPitch(t *testing.T, setup, names string) *pitch {
+// newTestServer makes a database, and looks up the names that a statement has.
+func newTestServer(t *testing.T, setup, names string) *testServer {
 	config := pgtest.Empty(t, setup)
 	guarded := db.New(config)
 	defer guarded.Close()
-	p := &pitch{}
+	p := &testServer{}
 	err := guarded.Do(t.Context(), db.Policy{}, func(tx *db.Tx) (err error) {
 		p.schema, err = introspect.ForStatement(t.Context(), tx, names)
 		return err
@@ -57,7 +57,7 @@ func newPitch(t *testing.T, setup, names string) *pitch {
 
 func TestOnAServer(t *testing.T) {
 	t.Parallel()
-	p := newPitch(t, awkwardSQL, everything)
+	p := newTestServer(t, awkwardSQL, everything)
 	t.Run("output names", p.testOutputNames)
 	t.Run("texts", p.testTexts)
 	t.Run("refusals", p.testRefusals)
@@ -67,14 +67,14 @@ func TestOnAServer(t *testing.T) {
 	}
 }
 
-func (p *pitch) set(t *testing.T, name, value string) {
+func (p *testServer) set(t *testing.T, name, value string) {
 	if _, err := p.conn.Exec(t.Context(), "SELECT set_config($1, $2, false)", name, value); err != nil {
 		t.Fatal(err)
 	}
 }
 
 // rewrites returns those of a kind, aimed at every table, and at each of the names in turn.
-func (p *pitch) rewrites(kind rewrite.Kind, sql string) (all []string) {
+func (p *testServer) rewrites(kind rewrite.Kind, sql string) (all []string) {
 	aim := rewrite.Aim{Groups: 8, Searches: 100, Kept: float64(len(sql) % 2)} // for either form of a list of keys
 	for _, r := range p.schema.Tables {
 		aim.Tables = append(aim.Tables, r.Name)
@@ -102,7 +102,7 @@ func (p *pitch) rewrites(kind rewrite.Kind, sql string) (all []string) {
 
 // result returns a statement's columns, and then its rows, which are sorted unless the statement ends in an order.
 // A value such as 2.5::numeric is bound as that type, as a driver may do.
-func (p *pitch) result(t *testing.T, sql string, ordered bool, values []string) ([]string, error) {
+func (p *testServer) result(t *testing.T, sql string, ordered bool, values []string) ([]string, error) {
 	bound, err := sqltext.Bind(sql, nil)
 	if err != nil {
 		return nil, err

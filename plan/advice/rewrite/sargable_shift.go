@@ -12,16 +12,16 @@ var undoing = map[string]string{"+": " - ", "-": " + "}
 
 func isShift(e *sqltree.Expr) bool { return e.Is(sqltree.Operator, "+", "-") }
 
-// fromShift frees a time from an interval or a number of days that is added to it, and from a difference.
+// fromShift rewrites a test of a time with an interval or a number of days added to it, and of a difference of times.
 func fromShift(w *Rewriter, c comparison) (condition, why string) {
 	if !isShift(c.key) || len(c.alternatives()) != 1 {
 		return "", ""
 	}
 	name, amount := c.key.Args[0], c.key.Args[1]
-	if isFixed(name) && c.key.Name == "-" {
+	if isConstant(name) && c.key.Name == "-" {
 		return w.fromAge(c)
 	}
-	if isFixed(name) {
+	if isConstant(name) {
 		name, amount = amount, name
 	}
 	kind := w.timeType(name)
@@ -77,7 +77,7 @@ func (w *Rewriter) fromDays(c comparison, name, days *sqltree.Expr) (condition, 
 	return c.spell(w.text(name), values...), "Whole days are added to a date exactly."
 }
 
-// fromAge frees the column in "now() - column < interval". There, a day always counts as 24 hours.
+// fromAge rewrites "now() - column < interval". There, a day always counts as 24 hours.
 func (w *Rewriter) fromAge(c comparison) (condition, why string) {
 	now, name, operator := c.key.Args[0], c.key.Args[1], mirrored[c.operator]
 	kind := w.timeType(name)

@@ -58,7 +58,7 @@ func (w *Rewriter) isRowByRow(q *sqltree.Query) bool {
 	return isPlainSelect(q) && !q.Distinct && w.keepsRowCount(q)
 }
 
-func isCut(q *sqltree.Query) bool { return q.Limit != nil || q.Offset != nil }
+func hasLimit(q *sqltree.Query) bool { return q.Limit != nil || q.Offset != nil }
 
 // isRepeatable reports whether what a query holds is sure to give the same rows, and no new error, under any plan.
 func (w *Rewriter) isRepeatable(q *sqltree.Query) bool {
@@ -66,7 +66,7 @@ func (w *Rewriter) isRepeatable(q *sqltree.Query) bool {
 		return false
 	}
 	for _, inner := range w.Queries {
-		if inner != q && inner.Within(q) && w.picks(inner) {
+		if inner != q && inner.Within(q) && w.choosesAmongRows(inner) {
 			return false
 		}
 	}
@@ -79,8 +79,8 @@ func (w *Rewriter) isRepeatable(q *sqltree.Query) bool {
 	})
 }
 
-// picks reports whether a query changes or locks rows, or chooses among them by an order that no key settles.
-func (w *Rewriter) picks(q *sqltree.Query) bool {
+// choosesAmongRows reports whether a query changes or locks rows, or chooses among them by an order that no key settles.
+func (w *Rewriter) choosesAmongRows(q *sqltree.Query) bool {
 	isOpen := func(among stage, keys ...[]*sqltree.Expr) bool {
 		return !w.newTie(q, slices.Concat(keys...), nil).looksAlike(among)
 	}
@@ -89,14 +89,14 @@ func (w *Rewriter) picks(q *sqltree.Query) bool {
 	}
 	order := keysOf(q, q.OrderBy)
 	changesRows := q.Kind == sqltree.Write || q.Locks
-	cutsAmongTies := isCut(q) && isOpen(amongResults, order)
+	cutsAmongTies := hasLimit(q) && isOpen(amongResults, order)
 	keepsOneOfTies := q.DistinctOn != nil && isOpen(withinGroups, order, distinctKeys(q))
 	choosesByChance := cutsAmongTies || keepsOneOfTies || w.own(q, numbers) != nil
 	return changesRows || choosesByChance
 }
 
-// isFixed reports whether an expression has one value for the whole statement, and is cheap to work out again.
-func isFixed(e *sqltree.Expr) bool {
+// isConstant reports whether an expression has one value for the whole statement, and is cheap to work out again.
+func isConstant(e *sqltree.Expr) bool {
 	return !e.HasFunc(func(part *sqltree.Expr) bool { return part.Is(sqltree.Column) || hasQuery(part) })
 }
 
@@ -151,8 +151,10 @@ func (w *Rewriter) isCorrelated(q *sqltree.Query) bool {
 	})
 }
 
-// isSteadyQuery reports whether a subquery gives the same rows wherever it is written.
-func (w *Rewriter) isSteadyQuery(q *sqltree.Query) bool { return !w.picks(q) && w.isRepeatable(q) }
+// isDeterministic reports whether a subquery gives the same rows wherever it is written.
+func (w *Rewriter) isDeterministic(q *sqltree.Query) bool {
+	return !w.choosesAmongRows(q) && w.isRepeatable(q)
+}
 
 // isPlainSelect reports whether a query is one SELECT that locks no rows.
 func isPlainSelect(q *sqltree.Query) bool { return q.Kind == sqltree.Select && !q.Locks }
@@ -168,5 +170,5 @@ func (w *Rewriter) keepsRowCount(q *sqltree.Query) bool {
 // readsAllRows reports whether a SELECT has a FROM, and neither a WITH nor a LIMIT, so that its FROM and WHERE can stand by themselves.
 func readsAllRows(q *sqltree.Query) bool {
 	hasOwnSources := q.From != nil && q.With == nil
-	return q.Kind == sqltree.Select && hasOwnSources && !isCut(q)
+	return q.Kind == sqltree.Select && hasOwnSources && !hasLimit(q)
 }

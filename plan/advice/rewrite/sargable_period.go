@@ -283,7 +283,7 @@ func (w *Rewriter) isFinite(value *sqltree.Expr) bool {
 	return !value.HasFunc(func(part *sqltree.Expr) bool {
 		isInfinity := part.IsLiteral(sqltree.String) && strings.Contains(strings.ToLower(part.Name), "infinity")
 		isUnknownCall := part.Is(sqltree.Call) && !isTime(w.timeType(part)) || part.Is(sqltree.Opaque)
-		isVariable := !isFixed(part) || part.Is(sqltree.Parameter)
+		isVariable := !isConstant(part) || part.Is(sqltree.Parameter)
 		return isVariable || isInfinity || isUnknownCall
 	})
 }

@@ -13,7 +13,7 @@ func (w *Rewriter) fromPattern(e *sqltree.Expr) (condition, why string) {
 	key, value := e.Args[0], e.Args[1]
 	lacksConfiguration := w.isBuiltin(key, "to_tsvector") && len(key.Args) == 1
 	switch {
-	case !isFixed(value):
+	case !isConstant(value):
 		return "", ""
 	case e.Name == "@@" && lacksConfiguration && w.schema.TextSearch != "":
 		configuration := sqltext.Quote(strings.TrimPrefix(w.schema.TextSearch, "pg_catalog."))

@@ -6,9 +6,9 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// firstsOfJoin is FirstOfEachGroup where the groups come from the tables that the aim's is joined to.
+// topRowsOfJoin is TopRowsOfEachGroup where the groups come from the tables that the aim's is joined to.
 // All that one of their rows matches lies in one group, so only its first matches can be among that group's first.
-func (w *Rewriter) firstsOfJoin(s *sqltree.Source, ask wanted, aim Aim) []Rewrite {
+func (w *Rewriter) topRowsOfJoin(s *sqltree.Source, needed neededRows, aim Aim) []Rewrite {
 	others, table := w.neighbours(s), w.relation(s)
 	isJoinedByOn := others != nil && s.Parent != nil && s.Parent.On != nil
 	isPlainTable := s.Renames == nil && !table.View && !table.Foreign
@@ -34,11 +34,11 @@ func (w *Rewriter) firstsOfJoin(s *sqltree.Source, ask wanted, aim Aim) []Rewrit
 		source := w.column(key).source
 		return !slices.Contains(others, source) && !slices.ContainsFunc(joined, func(own *sqltree.Expr) bool { return w.means(own, key) })
 	}
-	order := slices.DeleteFunc(slices.Clone(ask.order), func(key sqltree.SortKey) bool { return !varies(key.Expr) })
-	f, ok := w.firstsBy(wanted{joined, order, ask.limit})
+	order := slices.DeleteFunc(slices.Clone(needed.order), func(key sqltree.SortKey) bool { return !varies(key.Expr) })
+	f, ok := w.topRowsBy(neededRows{joined, order, needed.limit})
 	sortsByOthers := slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return w.column(key.Expr).source != s })
 	sortsByOwnColumns := ok && f.order != nil && !sortsByOthers
-	if !sortsByOwnColumns || slices.ContainsFunc(ask.group, varies) {
+	if !sortsByOwnColumns || slices.ContainsFunc(needed.group, varies) {
 		return nil
 	}
 	x, r := w.newFetch(s, f, rest, aim)

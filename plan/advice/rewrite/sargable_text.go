@@ -21,7 +21,7 @@ func uncastText(e *sqltree.Expr) *sqltree.Expr {
 	return e
 }
 
-// fromText frees a column that is compared as text.
+// fromText rewrites a test of a column that is compared as text.
 func fromText(w *Rewriter, c comparison) (condition, why string) {
 	const longestLabel = 63
 	name := uncastText(c.key)
@@ -75,7 +75,7 @@ func (c column) prints(text string) bool {
 	}
 }
 
-// fromJoinedTexts frees two columns that are joined as text.
+// fromJoinedTexts rewrites a join that compares two columns as text.
 func (w *Rewriter) fromJoinedTexts(e *sqltree.Expr) (condition, why string) {
 	if !e.Is(sqltree.Operator, "=") {
 		return "", ""

@@ -9,7 +9,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// fromWallClock frees an instant that is compared as a local time, by AT TIME ZONE or by a cast.
+// fromWallClock rewrites a test of an instant that is compared as a local time, by AT TIME ZONE or by a cast.
 func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 	const margin = 2 * time.Hour
 	p, ok := w.calendarOf(c.key)
@@ -61,7 +61,7 @@ func (w *Rewriter) widened(c comparison, name *sqltree.Expr, values []string, sl
 	return and(terms...)
 }
 
-// fromEpoch frees a time that is compared as seconds since 1970. The slack covers any rounding.
+// fromEpoch rewrites a test of a time that is compared as seconds since 1970. The slack covers any rounding.
 func fromEpoch(w *Rewriter, c comparison) (condition, why string) {
 	field, name := w.fieldOf(c.key)
 	kind := w.column(name).BaseType
@@ -108,7 +108,7 @@ func (w *Rewriter) fieldOf(e *sqltree.Expr) (field string, from *sqltree.Expr) {
 
 var datePrefix = regexp.MustCompile(`^(\d{4})(-\d\d)?(-\d\d)?-?(?: ?%)?$`)
 
-// fromPrintedTime frees a time whose text is tested for a date at its start. No DateStyle but ISO starts with a year.
+// fromPrintedTime rewrites a test of a time whose text is tested for a date at its start. No DateStyle but ISO starts with a year.
 func (w *Rewriter) fromPrintedTime(e *sqltree.Expr) (condition, why string) {
 	name, pattern := uncastText(e.Args[0]), uncastText(e.Args[1])
 	p, ok := w.calendarOf(name)

@@ -6,9 +6,9 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// freeInside moves into a subquery each test of a column that it works out, as the planner would.
+// sargableInside moves into a subquery each test of a column that it works out, as the planner would.
 // What hides the table's column is then in a condition, where it can be taken off.
-func (w *Rewriter) freeInside(aim Aim) []Rewrite {
+func (w *Rewriter) sargableInside(aim Aim) []Rewrite {
 	for _, s := range w.Sources {
 		q, inner := s.In, queryOf(s)
 		isOnlyReader := inner != nil && len(w.readersOf(inner)) == 1
@@ -36,7 +36,7 @@ func (w *Rewriter) freeInside(aim Aim) []Rewrite {
 			edits, edited = append(edits, refiltered(q, where(left...))), q
 		}
 		if next := w.restated(edited, edits...); next != nil {
-			return next.freeInConditions(aim)
+			return next.sargableConditions(aim)
 		}
 	}
 	return nil
@@ -51,7 +51,7 @@ func (w *Rewriter) isSafeOnceMoved(c comparison, target *sqltree.Expr) bool {
 
 // canTestEarly reports whether a test of a query's target keeps the same rows if it is made in WHERE.
 func (w *Rewriter) canTestEarly(target *sqltree.Expr, q *sqltree.Query) bool {
-	if target.In != q || q.Kind != sqltree.Select || isCut(q) {
+	if target.In != q || q.Kind != sqltree.Select || hasLimit(q) {
 		return false
 	}
 	isKey := slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return w.Same(w.grouped(key), target) })

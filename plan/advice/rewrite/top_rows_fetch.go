@@ -11,7 +11,7 @@ import (
 
 // A fetch writes the subquery that finds a table's groups, and the first rows of each.
 type fetch struct {
-	firsts
+	topRows
 	table      *catalog.Table
 	source     *sqltree.Source
 	from       string   // the table as the query has it
@@ -25,15 +25,15 @@ type fetch struct {
 }
 
 // newFetch also starts the rewrite, with the index that it needs.
-func (w *Rewriter) newFetch(s *sqltree.Source, f firsts, terms []*sqltree.Expr, aim Aim) (*fetch, Rewrite) {
+func (w *Rewriter) newFetch(s *sqltree.Source, f topRows, terms []*sqltree.Expr, aim Aim) (*fetch, Rewrite) {
 	const mostDiscarded = 0.5
-	x := &fetch{firsts: f, table: w.relation(s), source: s, from: w.Text(s.Span), filter: w.terms(terms...), each: w.freshName("each_group")}
+	x := &fetch{topRows: f, table: w.relation(s), source: s, from: w.Text(s.Span), filter: w.terms(terms...), each: w.freshName("each_group")}
 	searchable := w.sortTerms(x, terms) && x.table.FullyReadable
 	// A group with few rows that pass is read to its end, one row at a time.
 	return x, Rewrite{Unpriced: true, Index: x.chooseIndex(), Doubtful: !searchable && aim.Discarded > mostDiscarded}
 }
 
-func (w *Rewriter) fetchFirsts(q *sqltree.Query, f firsts, terms []*sqltree.Expr, aim Aim) []Rewrite {
+func (w *Rewriter) fetchTopRows(q *sqltree.Query, f topRows, terms []*sqltree.Expr, aim Aim) []Rewrite {
 	s := q.From[0]
 	x, r := w.newFetch(s, f, terms, aim)
 	nullable := slices.ContainsFunc(f.group, func(c column) bool { return !c.NotNull })

@@ -52,7 +52,7 @@ func (w *Rewriter) isWhole(e *sqltree.Expr) bool {
 	return isInt || isCastToInteger || isInteger(w.column(e).BaseType)
 }
 
-// fromNumbers frees an integer or numeric column from casts, from arithmetic, and from a constant of a wider type.
+// fromNumbers rewrites a test of an integer or numeric column that has a cast, arithmetic, or a constant of a wider type.
 // Floating-point columns are left alone, as each step rounds.
 func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
 	names := w.namesIn(c.key)
@@ -138,7 +138,7 @@ func (w *Rewriter) solve(e *sqltree.Expr, bounds []bound) []bound {
 		return nil
 	}
 	inner, constant := e.Args[0], e.Args[1]
-	if isFixed(inner) && (e.Name == "+" || e.Name == "*") {
+	if isConstant(inner) && (e.Name == "+" || e.Name == "*") {
 		inner, constant = constant, inner
 	}
 	amount := number(constant)

@@ -60,7 +60,7 @@ func (w *Rewriter) asTypeOf(own column, e *sqltree.Expr) string {
 	other := w.column(e)
 	bothText := isText(cast) && isText(own.BaseType)
 	isLikeColumn := other.BaseType == own.BaseType && own.Category != stringCategory && own.Category != recordCategory
-	isLikeTime := isTime(own.BaseType) && isFixed(e) && w.timeType(e) == own.BaseType
+	isLikeTime := isTime(own.BaseType) && isConstant(e) && w.timeType(e) == own.BaseType
 	takesNumber := own.BaseType == "numeric" || isInteger(own.BaseType) && w.isWhole(e)
 	switch {
 	case own.BaseType == "":

@@ -6,9 +6,9 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// OffTheWalk sorts by an expression of the aim's column that has the same order, and that no index holds.
+// AvoidOrderedScan sorts by an expression of the aim's column that has the same order, and that no index holds.
 // The planner then has to find the rows by their conditions, so one of those must have an index.
-func OffTheWalk(w *Rewriter, aim Aim) (all []Rewrite) {
+func AvoidOrderedScan(w *Rewriter, aim Aim) (all []Rewrite) {
 	r := Rewrite{Unpriced: true, Doubtful: aim.Doubtful, Why: "The order is the same, but all the matching rows are now read, which is slower for a value that has many."}
 	for _, q := range w.Queries {
 		key := w.walkedKey(q)

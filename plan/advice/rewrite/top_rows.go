@@ -8,8 +8,8 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// wanted says which rows a query has any use for: the first few of each group, in some order.
-type wanted struct {
+// neededRows says which rows a query has any use for: the first few of each group, in some order.
+type neededRows struct {
 	group []*sqltree.Expr
 	order []sqltree.SortKey
 	limit string // the clause
@@ -17,46 +17,46 @@ type wanted struct {
 
 const onlyFirst = "LIMIT 1"
 
-// firsts is a wanted whose groups and order are plain columns of one table, so that an index can find its rows.
-type firsts struct {
+// topRows is a neededRows whose groups and order are plain columns of one table, so that an index can find its rows.
+type topRows struct {
 	group []column
 	order []catalog.Key
 	limit string
 }
 
-// FirstOfEachGroup puts in a table's place only the first rows of each of its groups, fetched by LATERAL.
+// TopRowsOfEachGroup puts in a table's place only the first rows of each of its groups, fetched by LATERAL.
 // The window, DISTINCT or GROUP BY stays, and so does all that the query makes of its rows.
-func FirstOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
+func TopRowsOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
 		addsRows := q.GroupingSets || w.returnsSets(q)
 		if !w.canReshape(q) || w.isCorrelated(q) || addsRows {
 			continue
 		}
-		ask := w.wantedBy(q)
+		needed := w.neededBy(q)
 		for _, s := range leaves(q.From...) {
-			if ask.group == nil || !aim.covers(w.relation(s)) {
+			if needed.group == nil || !aim.covers(w.relation(s)) {
 				continue
 			}
 			if w.onlyTable(q) == nil {
-				all = append(all, w.firstsOfJoin(s, ask, aim)...)
-			} else if f, ok := w.firstsBy(ask); ok {
-				all = append(all, w.fetchFirsts(q, f, q.Where.Terms(), aim)...)
+				all = append(all, w.topRowsOfJoin(s, needed, aim)...)
+			} else if f, ok := w.topRowsBy(needed); ok {
+				all = append(all, w.fetchTopRows(q, f, q.Where.Terms(), aim)...)
 			}
 		}
 	}
 	return all
 }
 
-// wantedBy returns no group for a query that has a use for all its rows.
-func (w *Rewriter) wantedBy(q *sqltree.Query) wanted {
+// neededBy returns no group for a query that has a use for all its rows.
+func (w *Rewriter) neededBy(q *sqltree.Query) neededRows {
 	windows := w.own(q, isWindowed)
-	keepsAllRows := !w.groups(q) && !q.Distinct && !isCut(q)
+	keepsAllRows := !w.groups(q) && !q.Distinct && !hasLimit(q)
 	var keys []*sqltree.Expr
 	switch {
 	case len(windows) == 1 && keepsAllRows:
 		return w.ranked(windows[0])
 	case windows != nil:
-		return wanted{}
+		return neededRows{}
 	case w.groups(q):
 		return w.unlessLoose(w.extremes(q))
 	case q.DistinctOn != nil:
@@ -65,27 +65,27 @@ func (w *Rewriter) wantedBy(q *sqltree.Query) wanted {
 			key.Expr = sorted(key.Expr)
 			order = append(order, key)
 		}
-		return wanted{distinctKeys(q), order, onlyFirst}
+		return neededRows{distinctKeys(q), order, onlyFirst}
 	case q.Distinct:
 		for _, target := range q.Targets {
 			keys = append(keys, target.Expr)
 		}
 	}
-	return w.unlessLoose(wanted{keys, nil, onlyFirst})
+	return w.unlessLoose(neededRows{keys, nil, onlyFirst})
 }
 
 // unlessLoose returns no group if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
-func (w *Rewriter) unlessLoose(ask wanted) wanted {
-	if slices.ContainsFunc(ask.group, func(key *sqltree.Expr) bool { return w.column(key).Inexact }) {
-		return wanted{}
+func (w *Rewriter) unlessLoose(needed neededRows) neededRows {
+	if slices.ContainsFunc(needed.group, func(key *sqltree.Expr) bool { return w.column(key).Inexact }) {
+		return neededRows{}
 	}
-	return ask
+	return needed
 }
 
-// firstsBy reports false unless every key is a plain column, since only those can be found in an index as they are.
-func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
-	f.limit = ask.limit
-	for _, e := range ask.group {
+// topRowsBy reports false unless every key is a plain column, since only those can be found in an index as they are.
+func (w *Rewriter) topRowsBy(needed neededRows) (f topRows, ok bool) {
+	f.limit = needed.limit
+	for _, e := range needed.group {
 		c := w.column(e)
 		if c.table == nil || c.BaseType == "" || c.Category == recordCategory {
 			return f, false
@@ -94,7 +94,7 @@ func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
 			f.group = append(f.group, c)
 		}
 	}
-	for _, key := range ask.order {
+	for _, key := range needed.order {
 		c := w.column(key.Expr)
 		if c.table == nil || c.BaseType == "" {
 			return f, false
@@ -111,7 +111,7 @@ func (w *Rewriter) firstsBy(ask wanted) (f firsts, ok bool) {
 }
 
 // extremes is for a GROUP BY whose only aggregate is the least, or the greatest, of one column.
-func (w *Rewriter) extremes(q *sqltree.Query) wanted {
+func (w *Rewriter) extremes(q *sqltree.Query) neededRows {
 	var keys []*sqltree.Expr
 	for _, key := range q.GroupBy {
 		keys = append(keys, w.grouped(key))
@@ -120,18 +120,18 @@ func (w *Rewriter) extremes(q *sqltree.Query) wanted {
 	calls := w.aggregates(q)
 	for _, call := range calls {
 		if !w.isExtreme(call) || call.Name != calls[0].Name || !w.means(call.Args[0], calls[0].Args[0]) {
-			return wanted{}
+			return neededRows{}
 		}
 		order = []sqltree.SortKey{{Expr: call.Args[0], Descending: call.Name == "max"}}
 	}
-	return wanted{keys, order, onlyFirst}
+	return neededRows{keys, order, onlyFirst}
 }
 
 // ranked is for a subquery that numbers its rows, and whose one reader wants only low numbers.
-func (w *Rewriter) ranked(call *sqltree.Expr) wanted {
+func (w *Rewriter) ranked(call *sqltree.Expr) neededRows {
 	readers := w.readersOf(call.In)
 	if len(readers) != 1 || call.Window.Order == nil || !w.callsOwn(call) {
-		return wanted{}
+		return neededRows{}
 	}
 	reader := readers[0]
 	terms := reader.In.Where.Terms()
@@ -146,12 +146,12 @@ func (w *Rewriter) ranked(call *sqltree.Expr) wanted {
 		switch most := w.highest(c); {
 		case most == "":
 		case call.Name == "row_number":
-			return wanted{call.Window.Partition, call.Window.Order, "LIMIT " + most}
+			return neededRows{call.Window.Partition, call.Window.Order, "LIMIT " + most}
 		case call.Name == "rank", call.Name == "dense_rank" && most == "1":
-			return wanted{call.Window.Partition, call.Window.Order, "FETCH FIRST (" + most + ") ROWS WITH TIES"}
+			return neededRows{call.Window.Partition, call.Window.Order, "FETCH FIRST (" + most + ") ROWS WITH TIES"}
 		}
 	}
-	return wanted{}
+	return neededRows{}
 }
 
 // highest returns the greatest number that passes a comparison, as SQL, or "".

@@ -28,16 +28,16 @@ func comparisonOf(e *sqltree.Expr) (c comparison, ok bool) {
 		c = comparison{e, e.Args[0], "BETWEEN", e.Args[1:]}
 	case !e.Is(sqltree.Operator) || mirrored[e.Name] == "":
 		return c, false
-	case isFixed(e.Args[0]):
+	case isConstant(e.Args[0]):
 		c = comparison{e, e.Args[1], mirrored[e.Name], e.Args[:1]}
 	default:
 		c = comparison{e, e.Args[0], e.Name, e.Args[1:]}
 	}
 	// A value's COLLATE changes how the column is compared.
 	isOdd := func(value *sqltree.Expr) bool {
-		return !isFixed(value) || value.HasFunc(func(part *sqltree.Expr) bool { return part.Is(sqltree.Collate) })
+		return !isConstant(value) || value.HasFunc(func(part *sqltree.Expr) bool { return part.Is(sqltree.Collate) })
 	}
-	return c, !isFixed(c.key) && !slices.ContainsFunc(c.values, isOdd)
+	return c, !isConstant(c.key) && !slices.ContainsFunc(c.values, isOdd)
 }
 
 // isUniform reports whether a list's values are written alike. The server gives them one type, so a cast on one changes how the others are read.
@@ -89,20 +89,21 @@ func (c comparison) alternatives() (all [][]limit) {
 	return all
 }
 
-// A freeing returns a condition on the bare column that keeps the same rows, and why it does. It returns "" if it knows none.
-type freeing func(*Rewriter, comparison) (condition, why string)
+// A sargableForm returns a condition on the bare column that keeps the same rows, and why it does. It returns "" if it knows none.
+type sargableForm func(*Rewriter, comparison) (condition, why string)
 
-var freeings = []freeing{fromText, fromNumbers, fromPeriod, fromWallClock, fromEpoch, fromShift, fromCoalesce, fromNotDistinct, fromField, fromConcat}
+var sargableForms = []sargableForm{fromText, fromNumbers, fromPeriod, fromWallClock, fromEpoch, fromShift, fromCoalesce, fromNotDistinct, fromField, fromConcat}
 
-// FreeColumn takes what hides the aim's column off it, in every condition that it can.
-func FreeColumn(w *Rewriter, aim Aim) []Rewrite {
-	found := w.freeInConditions(aim)
+// MakeSargable rewrites each condition that wraps the aim's column in a cast, a function or arithmetic as one on the bare column.
+// Only such a condition is sargable, which means that an index can be searched by it.
+func MakeSargable(w *Rewriter, aim Aim) []Rewrite {
+	found := w.sargableConditions(aim)
 	if found == nil {
-		return w.freeInside(aim)
+		return w.sargableInside(aim)
 	}
 	// Where a sum and a period are nested, only the outer one has gone.
 	if next := New(found[0].SQL, w.schema); next != nil && slices.ContainsFunc(w.Exprs, w.shiftsPeriod) && !strings.Contains(found[0].Why, alsoChecked) {
-		for _, further := range next.freeInConditions(aim) {
+		for _, further := range next.sargableConditions(aim) {
 			found[0].SQL, found[0].Why = further.SQL, found[0].Why+" "+further.Why
 		}
 	}
@@ -128,16 +129,16 @@ func (w *Rewriter) isAimed(aim Aim) func(*sqltree.Expr) bool {
 	}
 }
 
-func (w *Rewriter) freeInConditions(aim Aim) []Rewrite {
+func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 	var changes []sqltree.Change
 	var reasons []string
-	r := Rewrite{Frees: true}
+	r := Rewrite{Sargable: true}
 	for _, e := range w.Exprs {
 		isLogic := e.Is(sqltree.And) || e.Is(sqltree.Or)
 		if isLogic || !isFilter(e) || !e.HasFunc(w.isAimed(aim)) {
 			continue
 		}
-		if condition, why := w.free(e, w.isAimed(aim)); condition != "" {
+		if condition, why := w.sargable(e, w.isAimed(aim)); condition != "" {
 			changes = append(changes, sqltree.Change{Old: e, New: condition})
 			r.Unpriced = r.Unpriced || w.joinsByPeriod(e)
 			if !slices.Contains(reasons, why) {
@@ -151,13 +152,13 @@ func (w *Rewriter) freeInConditions(aim Aim) []Rewrite {
 
 // joinsByPeriod reports whether a condition joins on the day or month of an indexed column. The planner takes any join by a range to keep a ninth of all pairs.
 func (w *Rewriter) joinsByPeriod(e *sqltree.Expr) bool {
-	return e.Is(sqltree.Operator, "=") && !slices.ContainsFunc(e.Args, isFixed) && slices.ContainsFunc(e.Args, func(side *sqltree.Expr) bool {
+	return e.Is(sqltree.Operator, "=") && !slices.ContainsFunc(e.Args, isConstant) && slices.ContainsFunc(e.Args, func(side *sqltree.Expr) bool {
 		p, ok := w.periodOf(side)
 		return ok && leads(w.column(p.name))
 	})
 }
 
-func (w *Rewriter) free(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (condition, why string) {
+func (w *Rewriter) sargable(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (condition, why string) {
 	c, ok := comparisonOf(e)
 	switch {
 	case e.Is(sqltree.Any, "="):
@@ -169,7 +170,7 @@ func (w *Rewriter) free(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (cond
 	case !ok:
 		return w.fromJoin(e, isAimed)
 	}
-	for _, from := range freeings {
+	for _, from := range sargableForms {
 		if condition, why = from(w, c); condition != "" {
 			break
 		}
@@ -188,7 +189,7 @@ func (w *Rewriter) fromJoin(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (
 	}
 	// The value is written twice.
 	varies := func(part *sqltree.Expr) bool {
-		return hasQuery(part) && !w.isSteadyQuery(part.Query)
+		return hasQuery(part) && !w.isDeterministic(part.Query)
 	}
 	if p, ok := w.periodOf(c.key); ok && !c.values[0].HasFunc(varies) {
 		return w.fromPeriodOfValue(p, c)
