@@ -186,7 +186,7 @@ func (s shop) testDeclined(t *testing.T) {
 	if len(first.Fix.Indexes) != 2 {
 		t.Fatalf("want an index for each table: %s", first.Fix.SQL())
 	}
-	known.Server.Supposed = map[string]catalog.Supposition{first.Fix.Indexes[0].Name: {}, first.Fix.Indexes[1].Name: {Used: true}}
+	known.Server.Hypothetical = map[string]catalog.HypotheticalIndex{first.Fix.Indexes[0].Name: {}, first.Fix.Indexes[1].Name: {Used: true}}
 	a := analysis.OfQuery(p, known, q.sql)
 	if f := a.Findings[0]; f.Fix != nil || strings.Contains(f.Title, "index") || a.Findings[1].Fix.Indexes[0].Table.Name != a.Findings[1].Table {
 		t.Error(describe(a))

@@ -166,7 +166,7 @@ func dropDeclined(r *review, f *Finding) {
 	}
 	var declined, used []catalog.Index
 	for _, index := range f.Fix.Indexes {
-		if answer, asked := r.Server.Supposed[index.Name]; asked && !answer.Used {
+		if answer, asked := r.Server.Hypothetical[index.Name]; asked && !answer.Used {
 			declined = append(declined, index)
 		} else {
 			used = append(used, index)
@@ -232,7 +232,7 @@ func isOnExpression(index catalog.Index) bool {
 // finish writes the SQL of a finding's indexes, and completes its message.
 func finish(r *review, f *Finding) {
 	if f.Fix != nil && f.Fix.Indexes != nil {
-		priced := r.Server.Supposed[f.Fix.Indexes[len(f.Fix.Indexes)-1].Name]
+		priced := r.Server.Hypothetical[f.Fix.Indexes[len(f.Fix.Indexes)-1].Name]
 		f.Fix = r.indexFix(f.Fix.Indexes)
 		if priced.Used {
 			f.Fix.Certainty = estimated

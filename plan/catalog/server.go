@@ -8,8 +8,8 @@ type Server struct {
 	Extensions  map[string]string `json:"extensions,omitempty"`
 	Functions   []Function        `json:"functions,omitempty"`    // those with a name that the plan calls
 	ForeignKeys []ForeignKey      `json:"foreign_keys,omitempty"` // those whose triggers the plan fired
-	// Supposed holds what the planner made of each proposed index, by the index's name.
-	Supposed map[string]Supposition `json:"supposed,omitempty"`
+	// Hypothetical holds what the planner made of each proposed index, by the index's name.
+	Hypothetical map[string]HypotheticalIndex `json:"supposed,omitempty"`
 	// Schema is looked up only for a statement that a rewrite might cure.
 	Schema Schema `json:"schema,omitzero"`
 	// Forecasts holds what the planner made of each rewrite, by its text.
@@ -35,8 +35,8 @@ type ForeignKey struct {
 	Indexed     bool     `json:"indexed"` // a valid B-tree leads with one of the columns
 }
 
-// A Supposition is the planner's answer to an index that does not exist.
-type Supposition struct {
+// A HypotheticalIndex is the planner's answer to an index that does not exist.
+type HypotheticalIndex struct {
 	Used bool    `json:"used"`
-	Cost float64 `json:"cost"` // of the whole plan, with all the indexes that were supposed together
+	Cost float64 `json:"cost"` // of the whole plan, with all the hypothetical indexes together
 }

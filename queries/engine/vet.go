@@ -15,7 +15,7 @@ func (j *Job) vet(ctx context.Context, run *Run) error {
 	if _, installed := run.Facts.Server.Extensions["hypopg"]; !installed {
 		return nil
 	}
-	byIndex := map[string]catalog.Supposition{}
+	byIndex := map[string]catalog.HypotheticalIndex{}
 	for _, finding := range run.Findings {
 		if finding.Fix == nil || len(finding.Fix.Indexes) == 0 {
 			continue
@@ -29,14 +29,14 @@ func (j *Job) vet(ctx context.Context, run *Run) error {
 		}
 	}
 	if len(byIndex) > 0 {
-		run.Facts.Server.Supposed = byIndex
+		run.Facts.Server.Hypothetical = byIndex
 		run.Analysis = j.Analyse(run.Plan, run.Facts)
 	}
 	return ctx.Err()
 }
 
 // askHypoPG plans the query as if the indexes among the statements existed.
-func (j *Job) askHypoPG(ctx context.Context, statements []string) (map[string]catalog.Supposition, error) {
+func (j *Job) askHypoPG(ctx context.Context, statements []string) (map[string]catalog.HypotheticalIndex, error) {
 	var indexes []sqltree.CreateIndex
 	for _, statement := range statements {
 		if index, err := sqltree.ParseCreateIndex(statement); err == nil {
@@ -50,10 +50,10 @@ func (j *Job) askHypoPG(ctx context.Context, statements []string) (map[string]ca
 		return nil, err
 	}
 	p := plans[0] // the one whose findings are vetted
-	answers := map[string]catalog.Supposition{}
+	answers := map[string]catalog.HypotheticalIndex{}
 	for i, h := range hypothetical {
 		used := slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Index == h.Name })
-		answers[indexes[i].Name] = catalog.Supposition{Used: used, Cost: p.Root.Estimate.TotalCost}
+		answers[indexes[i].Name] = catalog.HypotheticalIndex{Used: used, Cost: p.Root.Estimate.TotalCost}
 	}
 	return answers, nil
 }
