@@ -35,7 +35,7 @@ type accessPath struct {
 	before, extra float64
 }
 
-// accessPaths returns one for each place where the plan shows many rows, or pages, going to waste.
+// accessPaths returns an access path for each place where the plan shows many rows, or pages, going to waste.
 func accessPaths(c *scanCase) (all []accessPath) {
 	all = ownPaths(c)
 	for i, d := range c.discardsLater {

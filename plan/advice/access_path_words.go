@@ -33,11 +33,11 @@ func (path accessPath) finding(c *scanCase) *Finding {
 		f.Message = overreadSymptom(c)
 	case path.kind == fromJoin && l.kind == atLimit:
 		f.Rule, f.Title = joinDiscardsRule.Name, "All of "+table+" is joined for a few rows"
-		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), path.joinKeys(c), units.Count(l.out), took)
+		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), path.joinKeys(), units.Count(l.out), took)
 	case path.kind == fromJoin:
 		f.Rule, f.Title = joinDiscardsRule.Name, "A join discards most rows of "+table
 		f.Message = fmt.Sprintf("%s are read from %s to be joined on %s, and the join has a use for %s of them. %s",
-			read, c.name(), path.joinKeys(c), units.Percent(l.kept()), took)
+			read, c.name(), path.joinKeys(), units.Percent(l.kept()), took)
 	case path.kind == inOrder:
 		f.Rule, f.Title, f.Node = sortBeforeLimitRule.Name, "A sort of "+table+" stops LIMIT from ending early", l.at
 		f.Message = fmt.Sprintf("%s from %s are read and sorted, so that LIMIT can keep %s. %s", units.Plural(c.rows, "row"), c.name(), units.Count(l.out), took)
@@ -57,7 +57,7 @@ func (c *scanCase) isRepeated() bool {
 	return c.costliest.Type == "Seq Scan" && c.starts >= leastLoops
 }
 
-func (path accessPath) joinKeys(c *scanCase) string { return units.List(columnsRead(path.joined), 4) }
+func (path accessPath) joinKeys() string { return units.List(columnsRead(path.joined), 4) }
 
 func columnsRead(terms []*indexing.Term) (columns []string) {
 	for _, term := range terms {

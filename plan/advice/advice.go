@@ -43,7 +43,7 @@ type Finding struct {
 	scanBlocks, blocksLeft float64
 	// rewrites are the kinds of rewrite that might fix it.
 	rewrites []rewriteRequest
-	// symptomIn is set if the finding names no cause. Any cause that is found in or above this node replaces it.
+	// symptomIn is set if the finding names no cause. Any cause that is found above or below this node replaces it.
 	symptomIn *plan.Node
 
 	minor        bool // It is too small to report, but another finding's fix may need its index.

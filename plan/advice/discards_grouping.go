@@ -78,7 +78,7 @@ func (r *review) aggregation(n *plan.Node) aggregation {
 func groupingDiscards(r *review, n *plan.Node) (kind discardKind, discardsSome, computes bool) {
 	if n.Type != "Aggregate" {
 		// DISTINCT ON, unlike DISTINCT, picks a row, and the plan does not say which of the two this is.
-		return asDuplicates, true, n.Type == "Unique" && !onlyDeduplicates(r, n)
+		return asDuplicates, true, n.Type == "Unique" && !onlyDeduplicates(n)
 	}
 	_, grouped := n.Fields.Get("Group Key")
 	switch a := r.aggregation(n); {
@@ -94,7 +94,7 @@ func groupingDiscards(r *review, n *plan.Node) (kind discardKind, discardsSome, 
 }
 
 // onlyDeduplicates reports whether a Unique is known to stand for an IN or an EXISTS, which can be joined in other ways too.
-func onlyDeduplicates(r *review, n *plan.Node) bool {
+func onlyDeduplicates(n *plan.Node) bool {
 	return len(n.Inputs()) == 1 && len(n.Inputs()[0].Fields.Items("Sort Key")) == 1 && len(n.Fields.Items("Output")) <= 1
 }
 

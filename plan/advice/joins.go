@@ -26,8 +26,7 @@ func (r *review) linksBelow(top *plan.Node) (links []link) {
 			}
 		}
 	}
-	first, end := top.Subtree()
-	for _, n := range r.Plan.Nodes[first:end] {
+	for _, n := range r.subtree(top) {
 		if n.IsJoin() {
 			add(n, nil, "Hash Cond", "Merge Cond", "Join Filter")
 		}
@@ -66,8 +65,7 @@ func aliasesIn(e *sqltree.Expr) (aliases []string) {
 // aliasesBelow returns the names of all that a subtree reads, tables or not.
 func (r *review) aliasesBelow(top *plan.Node) map[string]bool {
 	aliases := map[string]bool{}
-	first, end := top.Subtree()
-	for _, n := range r.Plan.Nodes[first:end] {
+	for _, n := range r.subtree(top) {
 		if n.Alias != "" {
 			aliases[n.Alias] = true
 		} else if !n.IsScan() && n.Target() != "" {

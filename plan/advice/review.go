@@ -138,11 +138,16 @@ func (r *review) matters(w *plan.Work) bool {
 	return large && r.share(w) >= leastShare
 }
 
+// subtree returns a node and all under it.
+func (r *review) subtree(n *plan.Node) []*plan.Node {
+	first, end := n.Subtree()
+	return r.Plan.Nodes[first:end]
+}
+
 // below returns the work of a node and all under it.
 func (r *review) below(n *plan.Node) plan.Work {
 	var w plan.Work
-	first, end := n.Subtree()
-	for _, node := range r.Plan.Nodes[first:end] {
+	for _, node := range r.subtree(n) {
 		w.Add(&node.Self)
 	}
 	return w

@@ -18,7 +18,7 @@ var hotLeafRule = &Rule{
 
 // A Cause is why a leaf is hot.
 type Cause struct {
-	// Name is index-missing, index-not-chosen, dead-entries, heap-fetches or data-skew.
+	// Name is that of the rule which reports it.
 	Name    string
 	Summary string // one short sentence
 	// Confirmed is false for what a plan alone makes likely. The evidence then says what would confirm it.
@@ -182,7 +182,7 @@ func limited(scan *plan.Node) bool {
 
 func (s leafCase) heapFetches(r *review) Cause {
 	rate := func(leaf *partition.Leaf) float64 { return leaf.HeapFetches.Value / max(1, rowsRead(leaf)) }
-	if s.HeapFetches.Value < 100 || rate(s.Leaf) < leastFetchRate || rate(s.sibling) >= rate(s.Leaf)/2 {
+	if s.HeapFetches.Value < leastDead || rate(s.Leaf) < leastFetchRate || rate(s.sibling) >= rate(s.Leaf)/2 {
 		return Cause{}
 	}
 	evidence := fmt.Sprintf("Its index-only scan had to check %s in the table, against %s for a sibling such as %s. "+

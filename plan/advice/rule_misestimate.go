@@ -96,8 +96,7 @@ func loopHarm(r *review, n *plan.Node) (stake plan.Work, harmed bool) {
 	if !r.dominates(&stake) {
 		return stake, false
 	}
-	first, end := inner.Subtree()
-	below := r.Plan.Nodes[first:end]
+	below := r.subtree(inner)
 	if slices.ContainsFunc(below, func(n *plan.Node) bool { return n.Type == "Limit" || n.Type == "Function Scan" }) {
 		return stake, false // a lateral subquery can be joined in no other way
 	}

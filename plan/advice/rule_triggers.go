@@ -56,7 +56,7 @@ func slowTriggers(r *review) []Finding {
 	mayBeForeignKey := slowest.constraint && r.Server.ForeignKeys == nil && r.Plan.Root.Fields.Text("Operation") != "Insert"
 	switch {
 	case unindexed != nil:
-		indexForeignKeys(r, &f, unindexed)
+		indexForeignKeys(&f, unindexed)
 	case mayBeForeignKey && slowest.ms >= slowTriggerMS*slowest.calls:
 		f.Message += " A foreign key without an index is the likely cause: each call then reads the whole referencing table. " +
 			"Index the columns that this shows: SELECT conrelid::regclass, pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = " +
@@ -74,7 +74,7 @@ func firedOn(r *review, key catalog.ForeignKey) bool {
 	}) && r.Plan.Root.Fields.Text("Operation") != "Insert"
 }
 
-func indexForeignKeys(r *review, f *Finding, keys []catalog.ForeignKey) {
+func indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {
 	f.Fix = &Fix{}
 	for _, key := range keys {
 		var columns []catalog.Key
