@@ -35,7 +35,7 @@ type ForeignKey struct {
 	Indexed     bool     `json:"indexed"` // a valid B-tree leads with one of the columns
 }
 
-// A HypotheticalIndex is the planner's answer to an index that does not exist.
+// A HypotheticalIndex is the planner's answer to an index that exists only in HypoPG.
 type HypotheticalIndex struct {
 	Used bool    `json:"used"`
 	Cost float64 `json:"cost"` // of the whole plan, with all the hypothetical indexes together

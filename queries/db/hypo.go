@@ -10,7 +10,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// ErrNoHypoPG is returned by Supposing on a database without that extension.
+// ErrNoHypoPG is returned by WithHypothetical on a database without that extension.
 var ErrNoHypoPG = errors.New("HypoPG is not installed in this database")
 
 // CheckIndex refuses an index whose expressions reach anything volatile. Even an estimate runs those that are constant.
@@ -30,9 +30,9 @@ type Hypothetical struct {
 	Bytes int64  // an estimate; 0 on a partitioned table, where HypoPG has none
 }
 
-// Supposing runs work while the planner believes in the indexes. Only plans that are not run see them.
+// WithHypothetical runs work while the planner believes in the indexes. Only plans that are not run see them.
 // They would outlive a rollback, so they are removed whatever happens.
-func (tx *Tx) Supposing(ctx context.Context, indexes []sqltree.CreateIndex, work func([]Hypothetical) error) error {
+func (tx *Tx) WithHypothetical(ctx context.Context, indexes []sqltree.CreateIndex, work func([]Hypothetical) error) error {
 	schemas, err := Select(ctx, tx, pgx.RowTo[string],
 		"SELECT extnamespace::pg_catalog.regnamespace::pg_catalog.text FROM pg_catalog.pg_extension WHERE extname = 'hypopg'")
 	if err != nil || len(schemas) == 0 {
@@ -40,7 +40,7 @@ func (tx *Tx) Supposing(ctx context.Context, indexes []sqltree.CreateIndex, work
 	}
 	schema, begun := schemas[0], false
 	err = tx.Attempt(ctx, func() error {
-		var supposed []Hypothetical
+		var hypothetical []Hypothetical
 		for _, index := range indexes {
 			if err := tx.CheckIndex(ctx, index); err != nil {
 				return err
@@ -52,9 +52,9 @@ func (tx *Tx) Supposing(ctx context.Context, indexes []sqltree.CreateIndex, work
 			if err != nil {
 				return err
 			}
-			supposed = append(supposed, made...)
+			hypothetical = append(hypothetical, made...)
 		}
-		return work(supposed)
+		return work(hypothetical)
 	})
 	if !begun || tx.conn.pg.IsClosed() {
 		return err

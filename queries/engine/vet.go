@@ -63,7 +63,7 @@ func (j *Job) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateI
 	var raw []byte
 	var hypothetical []db.Hypothetical
 	err := j.Site.Conn.Do(ctx, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) error {
-		return tx.Supposing(ctx, indexes, func(created []db.Hypothetical) (err error) {
+		return tx.WithHypothetical(ctx, indexes, func(created []db.Hypothetical) (err error) {
 			hypothetical = created
 			raw, err = tx.Explain(ctx, j.Call, j.Detail)
 			return j.Locate(err)

@@ -19,7 +19,7 @@ func (w *search) estimate(ctx context.Context) error {
 		_, installed := q.Run.Facts.Server.Extensions["hypopg"]
 		return installed
 	})
-	err := w.explore(ctx, w.wanted(), w.suppose)
+	err := w.explore(ctx, w.wanted(), w.estimateBundle)
 	w.set = w.choose(w.Budget)
 	return err
 }
@@ -34,8 +34,8 @@ func (w *search) guessTheRest() {
 	w.set = w.choose(w.Budget)
 }
 
-// suppose is an experiment that asks the planner, where HypoPG is installed and knows the kind of index, and otherwise goes by the findings.
-func (w *search) suppose(ctx context.Context, bundle []*candidate) error {
+// estimateBundle is an experiment that asks the planner, where HypoPG is installed and knows the kind of index, and otherwise goes by the findings.
+func (w *search) estimateBundle(ctx context.Context, bundle []*candidate) error {
 	indexes := trial.IndexesAmong(statementsFor(bundle))
 	for _, q := range w.concerned(bundle) {
 		if !w.hasHypoPG || !q.askPlanner(ctx, bundle, indexes) {
@@ -46,16 +46,16 @@ func (w *search) suppose(ctx context.Context, bundle []*candidate) error {
 }
 
 func (q *query) askPlanner(ctx context.Context, bundle []*candidate, indexes []sqltree.CreateIndex) (answered bool) {
-	p, supposed, err := q.ExplainHypothetical(ctx, indexes)
-	if err != nil || len(supposed) != len(bundle) {
+	p, hypothetical, err := q.ExplainHypothetical(ctx, indexes)
+	if err != nil || len(hypothetical) != len(bundle) {
 		return false
 	}
 	var uses []*candidate
 	for i, x := range bundle {
-		if supposed[i].Bytes > 0 {
-			x.bytes = supposed[i].Bytes
+		if hypothetical[i].Bytes > 0 {
+			x.bytes = hypothetical[i].Bytes
 		}
-		if slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Index == supposed[i].Name }) {
+		if slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Index == hypothetical[i].Name }) {
 			uses = append(uses, x)
 		}
 	}

@@ -33,7 +33,7 @@ func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) 
 	if err != nil {
 		return err
 	}
-	plans, supposed, err := j.ExplainHypothetical(ctx, indexes)
+	plans, hypothetical, err := j.ExplainHypothetical(ctx, indexes)
 	switch {
 	case errors.Is(err, db.ErrNoHypoPG):
 		c.reason = neverThere + ". --twin measures it on a copy of the tables, and the HypoPG extension would estimate it"
@@ -44,7 +44,7 @@ func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) 
 	case err != nil:
 		return err
 	}
-	for i, h := range supposed {
+	for i, h := range hypothetical {
 		c.build.Indexes = append(c.build.Indexes, trial.NewIndex{Name: indexes[i].Name, Table: indexes[i].Relation(), Bytes: h.Bytes, Parts: []string{h.Name}})
 	}
 	if c.before, err = s.expectation(ctx); err != nil {

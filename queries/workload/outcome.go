@@ -99,9 +99,9 @@ func Grew(before, after int64) bool { return after-before > 2 && (after-before)*
 func (o *Outcome) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateIndex) (*plan.Plan, []db.Hypothetical, error) {
 	planned := *o.job
 	planned.NoAnalyze = true
-	plans, supposed, err := planned.ExplainHypothetical(ctx, indexes)
+	plans, hypothetical, err := planned.ExplainHypothetical(ctx, indexes)
 	if err != nil {
 		return nil, nil, err
 	}
-	return plans[0], supposed, nil
+	return plans[0], hypothetical, nil
 }

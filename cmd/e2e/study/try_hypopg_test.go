@@ -35,7 +35,7 @@ func TestTryEstimatesWithHypoPG(t *testing.T) {
 	defer conn.Close()
 	index, _ := sqltree.ParseCreateIndex("CREATE INDEX ON orders (customer)")
 	failure := conn.Do(t.Context(), db.Policy{}, func(tx *db.Tx) error {
-		return tx.Supposing(t.Context(), []sqltree.CreateIndex{index}, func([]db.Hypothetical) error {
+		return tx.WithHypothetical(t.Context(), []sqltree.CreateIndex{index}, func([]db.Hypothetical) error {
 			_, err := db.Select(t.Context(), tx, pgx.RowTo[int], "SELECT 1 / 0")
 			return err
 		})
