@@ -115,7 +115,7 @@ func (a *app) try(cmd *cobra.Command, args []string, c tryFlags) error {
 	if a.exploresOwnRuns() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTry, Search: c.Search})
 	}
-	result, err := c.Search.Run(cmd.Context(), a.lab.Trials, r, a.progress.report)
+	result, err := c.Run(cmd.Context(), a.lab.Trials, r, a.progress.report)
 	if result == nil {
 		return err
 	}

@@ -88,7 +88,7 @@ func (s shop) explain(t *testing.T, q query, more map[string]string) (*plan.Plan
 		out, err := tx.Explain(t.Context(), call, q.detail)
 		if err == nil {
 			p = plantest.Parse(t, string(out))
-			known, err = introspect.ForPlan(t.Context(), tx, p)
+			known, err = introspect.ForPlans(t.Context(), tx, []*plan.Plan{p})
 		}
 		if err == nil {
 			err = introspect.MeasureKeys(t.Context(), tx, known, []*plan.Plan{p})

@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/pgtest"
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/queries/db"
@@ -47,7 +48,7 @@ func TestV3b(t *testing.T) {
 				return err
 			}
 			p := plantest.Parse(t, string(out))
-			known, err := introspect.ForPlan(t.Context(), tx, p)
+			known, err := introspect.ForPlans(t.Context(), tx, []*plan.Plan{p})
 			a = analysis.OfQuery(p, known, q.Source)
 			return err
 		}); err != nil {

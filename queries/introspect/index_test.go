@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/hotleaf/fixtures/pgtest"
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/queries/db"
@@ -40,7 +41,7 @@ func TestEveryCallerGetsAnIndexAsItWasDefined(t *testing.T) {
 		}
 	}
 	err := conn.Do(t.Context(), db.Policy{}, func(tx *db.Tx) error {
-		known, err := introspect.ForPlan(t.Context(), tx, plantest.Parse(t, "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)"))
+		known, err := introspect.ForPlans(t.Context(), tx, []*plan.Plan{plantest.Parse(t, "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)")})
 		if err != nil {
 			return err
 		}

@@ -15,12 +15,7 @@ import (
 
 var tablesSQL = query("tables.sql")
 
-// ForPlan describes the tables that a plan reads, in three queries however many there are, and one more for each with a partial index.
-func ForPlan(ctx context.Context, tx *db.Tx, p *plan.Plan) (catalog.Catalog, error) {
-	return ForPlans(ctx, tx, []*plan.Plan{p})
-}
-
-// ForPlans is ForPlan for the tables of several plans together.
+// ForPlans describes the tables that the plans read, in three queries however many there are, and one more for each with a partial index.
 func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catalog, error) {
 	var schemas, names []string
 	seen := map[catalog.Name]bool{}

@@ -16,7 +16,6 @@ import (
 
 // A Result holds the fixes that were tried on a query, with the query before and after the best of them.
 type Result struct {
-	Where string
 	// Before and After are nil if the best fix could not be tried, and are estimates unless it was measured.
 	Before, After *engine.Run
 

@@ -43,7 +43,7 @@ type search struct {
 }
 
 func (s *search) run(ctx context.Context) (*Result, error) {
-	s.result = Result{Where: s.source.Origin.String(), query: s.request.Query, onScratch: s.databases.UsesScratch()}
+	s.result = Result{query: s.request.Query, onScratch: s.databases.UsesScratch()}
 	s.times, s.rows = map[bool]measure.Times{}, map[string]samerows.Verdict{}
 	if !s.databases.CanOpen(s.request) {
 		s.asked.TimeLimit = cmp.Or(s.asked.TimeLimit, defaultTimeLimit)
@@ -205,7 +205,6 @@ func (s *search) prepare(ctx context.Context) error {
 	if err := s.measureBaseline(ctx); err != nil {
 		return err
 	}
-	s.result.Where = s.baseline.Where
 	s.baseline.Title += " · before"
 	if s.database != nil {
 		likeness, err := s.database.Likeness(ctx, s.diagnosed, s.baseline)
