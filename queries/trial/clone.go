@@ -32,7 +32,7 @@ func (d *Database) openClone(ctx context.Context) error {
 	d.site.Origin = d.site.Conn.Origin()
 	switch {
 	case errors.Is(err, db.ErrNotDisposable):
-		err = fmt.Errorf("%d. If %s is a copy that nobody relies on, run this there yourself: COMMENT ON DATABASE %s IS %s",
+		err = fmt.Errorf("%w. If %s is a copy that nobody relies on, run this there yourself: COMMENT ON DATABASE %s IS %s",
 			err, d.site.Origin.Name, sqltext.Identifier(config.Database), sqltext.Quote(db.Disposable))
 	case errors.Is(err, db.ErrPassword):
 		err = errors.New(err.Error()) // the explorer would ask for the source's

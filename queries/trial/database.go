@@ -80,7 +80,7 @@ func (d *Database) Failure(err error) error {
 		return fmt.Errorf("the query fails on the clone: %w", err)
 	}
 	ways := append(slices.Clone(d.twin.Notes()), "A server of your own, with --clone, has all that the source has")
-	return fmt.Errorf("the query fails on the twin: %d. %s", err, strings.Join(ways, " "))
+	return fmt.Errorf("the query fails on the twin: %w. %s", err, strings.Join(ways, " "))
 }
 
 // Close disconnects. It removes a scratch copy, and leaves a twin to other hotleafs.

@@ -166,7 +166,7 @@ func testCloneAndStandby(t *testing.T, w twinning) {
 
 	clone("SELECT pg_promote()::text")
 	pgtest.Exec(t, standby.Config(t, "postgres"), "COMMENT ON DATABASE postgres IS 'not hotleaf: disposable'")
-	refused(standby.DSN()+"?hotleaf.disposable=on", mark)
+	refused(standby.DSN()+"?hotleaf.disposable=on", "hotleaf builds only in a database", mark)
 	pgtest.Exec(t, standby.Config(t, "postgres"), mark)
 	got := w.try(t, byPage, "--clone", standby.DSN())
 	if c := got.Cures[0]; !got.Twin.Faithful || !c.Measured || c.After*10 > c.Before || c.Bytes == 0 || got.Inserts.With <= got.Inserts.Without {
