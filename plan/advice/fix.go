@@ -99,10 +99,7 @@ func (r *review) indexFix(indexes []catalog.Index) *Fix {
 		}
 	}
 	for _, index := range indexes {
-		index.Keys, index.Predicate = slices.Clone(index.Keys), r.mask(index.Predicate)
-		for i := range index.Keys {
-			index.Keys[i].Expression = r.mask(index.Keys[i].Expression)
-		}
+		index = index.Masked(r.mask)
 		fix.Indexes = append(fix.Indexes, index)
 		if index.Extension != "" {
 			create := "CREATE EXTENSION IF NOT EXISTS " + index.Extension

@@ -1,6 +1,9 @@
 package catalog
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An Index is one that a table has, or one that is proposed for it. index_json.go says how it is stored.
 type Index struct {
@@ -77,6 +80,15 @@ func (i Index) Definition() string {
 		definition += " WHERE " + i.Predicate
 	}
 	return definition
+}
+
+// Masked returns a copy whose expressions and predicate have been through mask.
+func (i Index) Masked(mask func(sql string) string) Index {
+	i.Keys, i.Predicate = slices.Clone(i.Keys), mask(i.Predicate)
+	for at := range i.Keys {
+		i.Keys[at].Expression = mask(i.Keys[at].Expression)
+	}
+	return i
 }
 
 // A Key is one key of an Index. Each part is SQL, and is "" where the default applies.

@@ -164,11 +164,8 @@ func indexName(a *analysis.Analysis, n *plan.Node, index string) string {
 	if a.Partitions.LeafOf(scan) == nil {
 		return index
 	}
-	if table := a.Catalog[catalog.NameOf(scan)]; table != nil {
-		at := slices.IndexFunc(table.Indexes, func(known catalog.Index) bool { return known.Name == index })
-		if at >= 0 {
-			return cmp.Or(table.Indexes[at].Root, index)
-		}
+	if known := a.Catalog[catalog.NameOf(scan)].Index(index); known != nil {
+		return cmp.Or(known.Root, index)
 	}
 	if rest, ok := strings.CutPrefix(index, scan.Relation+"_"); ok {
 		return "…" + rest

@@ -9,7 +9,6 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
-	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -33,21 +32,10 @@ func (p *Proposal) fix(set ...*candidate) *advice.Fix {
 	indexes := proposals(set)
 	for i := range indexes {
 		if p.redacted {
-			indexes[i] = masked(indexes[i])
+			indexes[i] = indexes[i].Masked(sqltext.Redact)
 		}
 	}
 	return cmp.Or(advice.IndexesFix(indexes...), new(advice.Fix))
-}
-
-func masked(index catalog.Index) catalog.Index {
-	index.Keys = slices.Clone(index.Keys)
-	for i := range index.Keys {
-		index.Keys[i].Expression = sqltext.Redact(index.Keys[i].Expression)
-	}
-	if index.Predicate != "" {
-		index.Predicate = sqltext.Redact(index.Predicate)
-	}
-	return index
 }
 
 func (p *Proposal) title(x *candidate) string {
