@@ -11,7 +11,8 @@ FROM (
     SELECT k, k <= x.indnkeyatts,
            CASE WHEN locked THEN coalesce(quote_ident(a.attname), '…') ELSE pg_get_indexdef(x.indexrelid, k, true) END,
            -- A class may be the default of another type than the key's, as bpchar_ops is on a varchar. The server then names it in the definition.
-           (SELECT CASE WHEN opcdefault AND CASE WHEN opcintype = a.atttypid OR locked THEN true
+           (SELECT CASE WHEN opcdefault AND CASE WHEN opcintype = a.atttypid THEN true
+                                                 WHEN locked THEN (SELECT typispreferred OR typtype = 'p' FROM pg_catalog.pg_type WHERE oid = opcintype)
                                                  ELSE strpos(pg_get_indexdef(x.indexrelid), quote_ident(opcname)) = 0 END THEN ''
                         WHEN pg_opclass_is_visible(oid) THEN quote_ident(opcname)
                         ELSE format('%s.%I', opcnamespace::regnamespace, opcname) END

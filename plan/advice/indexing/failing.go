@@ -106,6 +106,9 @@ func (t *Table) isSafeOperator(e *sqltree.Expr) bool {
 // They are all that the scan tests before the key's own term, so the query has shown them to be enough.
 // It returns nil if there are none, or if any of them cannot be in an index's predicate.
 func (r *Requirements) guardOf(term *Term) []*Term {
+	if term.IsJoined() {
+		return nil // another join may have discarded the rows on which it fails
+	}
 	terms := r.Terms()
 	before := terms[:slices.Index(terms, term)]
 	guards := func(other *Term) bool {
