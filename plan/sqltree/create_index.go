@@ -74,3 +74,14 @@ func (i CreateIndex) SQL() string {
 	}
 	return strings.Join(append(words, "ON", i.Relation(), i.Definition), " ")
 }
+
+// IndexesAmong returns the indexes that some statements create.
+func IndexesAmong(statements []string) (indexes []CreateIndex) {
+	for _, statement := range statements {
+		index, err := ParseCreateIndex(statement)
+		if err == nil {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
+}

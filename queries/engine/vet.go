@@ -37,12 +37,7 @@ func (j *Job) vet(ctx context.Context, run *Run) error {
 
 // askHypoPG plans the query as if the indexes among the statements existed.
 func (j *Job) askHypoPG(ctx context.Context, statements []string) (map[string]catalog.HypotheticalIndex, error) {
-	var indexes []sqltree.CreateIndex
-	for _, statement := range statements {
-		if index, err := sqltree.ParseCreateIndex(statement); err == nil {
-			indexes = append(indexes, index)
-		}
-	}
+	indexes := sqltree.IndexesAmong(statements)
 	planned := *j
 	planned.NoAnalyze = true
 	plans, hypothetical, err := planned.ExplainHypothetical(ctx, indexes)

@@ -10,7 +10,6 @@ import (
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
-	"example.com/hotleaf/queries/trial"
 )
 
 // estimate chooses without building anything.
@@ -36,7 +35,7 @@ func (w *search) guessTheRest() {
 
 // estimateBundle is an experiment that asks the planner, where HypoPG is installed and knows the kind of index, and otherwise goes by the findings.
 func (w *search) estimateBundle(ctx context.Context, bundle []*candidate) error {
-	indexes := trial.IndexesAmong(statementsFor(bundle))
+	indexes := sqltree.IndexesAmong(statementsFor(bundle))
 	for _, q := range w.concerned(bundle) {
 		if !w.hasHypoPG || !q.askPlanner(ctx, bundle, indexes) {
 			q.guess(bundle)

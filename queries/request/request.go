@@ -24,7 +24,7 @@ type Request struct {
 	Query queries.Query
 
 	Params map[string]string
-	// Rounds has, for each of several values of a parameter, what to lay over the Params. Only comparisons and cures read it.
+	// Rounds has, for each of several values of a parameter, what to lay over the Params. Only comparisons and fixes read it.
 	Rounds   []map[string]string
 	Settings map[string]string
 	db.Detail
@@ -36,7 +36,7 @@ type Request struct {
 	Runs    int // the run with the median time is the one shown
 	Timeout time.Duration
 
-	// Where cures are measured under --dsn: on a twin of the tables, or on the user's disposable clone.
+	// Where fixes are measured under --dsn: on a twin of the tables, or on the user's disposable clone.
 	Twin        bool
 	TwinLimit   int64 // in bytes; 0 for the usual limit
 	RefreshTwin bool

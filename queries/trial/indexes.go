@@ -30,17 +30,6 @@ type NewIndex struct {
 	Parts []string // its name and those of its partitions, as plans show them
 }
 
-// IndexesAmong returns the indexes that some statements create.
-func IndexesAmong(statements []string) (indexes []sqltree.CreateIndex) {
-	for _, statement := range statements {
-		index, err := sqltree.ParseCreateIndex(statement)
-		if err == nil {
-			indexes = append(indexes, index)
-		}
-	}
-	return indexes
-}
-
 // madeInTransaction describes the indexes that the transaction has just made from these statements.
 func madeInTransaction(ctx context.Context, tx *db.Tx, indexes []sqltree.CreateIndex) ([]NewIndex, error) {
 	if len(indexes) == 0 {

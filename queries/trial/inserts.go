@@ -45,7 +45,7 @@ func (c InsertCost) PerRowJSON(o doc.Object) {
 
 // InsertCost measures what the indexes among the statements cost on inserts into the table of the first of them.
 func (d *Database) InsertCost(ctx context.Context, statements []string) (InsertCost, error) {
-	indexes := IndexesAmong(statements)
+	indexes := sqltree.IndexesAmong(statements)
 	if len(indexes) == 0 {
 		return InsertCost{}, nil
 	}

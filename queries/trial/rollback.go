@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 )
@@ -59,7 +60,7 @@ func (d *Database) alterByRollback(ctx context.Context, statements []string, mea
 			return err
 		}
 		build.Took += time.Since(began)
-		build.Indexes, err = madeInTransaction(ctx, r.Tx, IndexesAmong(statements))
+		build.Indexes, err = madeInTransaction(ctx, r.Tx, sqltree.IndexesAmong(statements))
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ type (
 		Origin   origin.Origin
 		Pictures []*pages.Picture
 	}
-	// TryFinding measures the cure for a finding of the current run.
+	// TryFinding measures the fix for a finding of the current run.
 	TryFinding struct{ Finding advice.Finding }
 	// Change sets the request, and does the current screen's work again.
 	Change struct {

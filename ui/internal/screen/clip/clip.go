@@ -87,7 +87,7 @@ func ofRun(s *screen.Session) (parts []part) {
 	return parts
 }
 
-// curable returns the finding that is being read, or that of the selected node, or else the first with a cure.
+// curable returns the finding that is being read, or that of the selected node, or else the first with a fix.
 func curable(s *screen.Session) (advice.Finding, bool) {
 	cured := slices.DeleteFunc(slices.Clone(s.Run.Findings), func(f advice.Finding) bool { return f.Fix == nil })
 	if len(cured) == 0 {

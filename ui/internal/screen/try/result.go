@@ -19,7 +19,7 @@ func resultOf(host screen.Host, t *tune.Result) screen.Result {
 	}
 	summary, details := t.Sections()
 	ranking := t.Ranking()
-	cures := len(ranking.Table.Rows)
+	fixes := len(ranking.Table.Rows)
 	ways := &doc.Table{Columns: doc.Columns("open", "what it shows")}
 	ways.Add(doc.Text("before"), doc.Text(report.Totals(t.Before.Plan)))
 	ways.Add(doc.Text("diff"), doc.Text("The plans before and after the first cure, step by step"))
@@ -39,7 +39,7 @@ func resultOf(host screen.Host, t *tune.Result) screen.Result {
 	if !t.After.Origin.Private {
 		result.Origin = t.After.Origin // a twin's has its age
 	}
-	for row := range cures {
+	for row := range fixes {
 		if _, after, _ := t.Runs(row); after != nil {
 			result.Covers = append(result.Covers, *after.Request)
 		}
@@ -47,7 +47,7 @@ func resultOf(host screen.Host, t *tune.Result) screen.Result {
 	return result
 }
 
-// adopt shows a cure's plan. Its rewrite and its settings become those that the next change starts from.
+// adopt shows a fix's plan. Its rewrite and its settings become those that the next change starts from.
 func adopt(host screen.Host, t *tune.Result, row int) {
 	before, after, obstacle := t.Runs(row)
 	if obstacle != "" {
@@ -62,7 +62,7 @@ func adopt(host screen.Host, t *tune.Result, row int) {
 	}
 }
 
-// rankingSoFar draws the result and the name of the best few cures.
+// rankingSoFar draws the result and the name of the best few fixes.
 func rankingSoFar(ranking *doc.Table, width int) (lines []draw.Line) {
 	const most, result, name, resultWidth = 10, 1, 2, 26
 	for _, row := range ranking.Rows[:min(len(ranking.Rows), most)] {

@@ -1,4 +1,4 @@
-// Package try is the screen that searches for a cure.
+// Package try is the screen that searches for a fix.
 package try
 
 import (
@@ -23,18 +23,18 @@ const ownIndex key.Key = "I"
 // Start is the message that begins a search.
 type Start struct{ Search tune.Search }
 
-// A cure is something to try.
-type cure struct {
+// An attempt is what the user has asked to try: one fix, or several.
+type attempt struct {
 	name    string // tells it from another
 	ofQuery bool   // it means nothing for another query or dataset
 	search  tune.Search
 }
 
-var everyCure = cure{name: "every cure"}
+var everyFix = attempt{name: "every cure"}
 
 type trier struct {
 	screen.Measured
-	cure    cure
+	attempt attempt
 	consent consent
 	draft   string                       // the last index that was typed
 	soFar   *atomic.Pointer[tune.Result] // of the search that is under way
@@ -42,7 +42,7 @@ type trier struct {
 
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
-	t := &trier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}, cure: everyCure}
+	t := &trier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}, attempt: everyFix}
 	return screen.Spec{
 		Title: "Try", Page: t.page, Run: t.again, Receive: t.receive,
 		Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Dataset) },
@@ -65,15 +65,15 @@ func (t *trier) receive(msg screen.Msg) {
 		t.tryFinding(msg.Finding)
 	case Start:
 		t.consent = consent{sql: t.Session().Request.Query.Source, twin: t.Session().Request.Twin} // the flags have said
-		t.measure(cure{name: "as started", ofQuery: msg.Search.Finding > 0 || msg.Search.Rewrites != nil, search: msg.Search})
+		t.measure(attempt{name: "as started", ofQuery: msg.Search.Finding > 0 || msg.Search.Rewrites != nil, search: msg.Search})
 	}
 }
 
 func (t *trier) again() {
-	if t.cure.ofQuery && t.SinceAsked().Has(screen.Query|screen.Dataset) {
-		t.cure = everyCure
+	if t.attempt.ofQuery && t.SinceAsked().Has(screen.Query|screen.Dataset) {
+		t.attempt = everyFix
 	}
-	t.measure(t.cure)
+	t.measure(t.attempt)
 }
 
 func (t *trier) tryAll() {
@@ -82,7 +82,7 @@ func (t *trier) tryAll() {
 		t.Say("Nothing to try: no waste was found. Press I to try an index of your own.")
 		return
 	}
-	t.visit(everyCure)
+	t.visit(everyFix)
 }
 
 func (t *trier) tryFinding(finding advice.Finding) {
@@ -97,10 +97,10 @@ func (t *trier) tryFinding(finding advice.Finding) {
 	case s.Redacts(): // the finding's SQL has lost its constants, so the search finds it again
 		s.Adopt()
 		number := 1 + slices.IndexFunc(s.Run.Findings, func(f advice.Finding) bool { return f.Node == finding.Node && f.Message == finding.Message })
-		t.visit(cure{finding.Message, true, tune.Search{Finding: number}})
+		t.visit(attempt{finding.Message, true, tune.Search{Finding: number}})
 	default:
 		s.Adopt()
-		t.visit(cure{finding.Message, true, tune.Search{Only: &finding}})
+		t.visit(attempt{finding.Message, true, tune.Search{Only: &finding}})
 	}
 }
 
@@ -116,21 +116,21 @@ func (t *trier) tryIndex(sql string) error {
 	t.draft = sql
 	index, err := sqltree.ParseCreateIndex(sql)
 	if err == nil {
-		t.visit(cure{name: sql, search: tune.Search{Indexes: []sqltree.CreateIndex{index}}})
+		t.visit(attempt{name: sql, search: tune.Search{Indexes: []sqltree.CreateIndex{index}}})
 	}
 	return err
 }
 
-// visit goes back to the last trial if that was of the same cure and still holds.
-func (t *trier) visit(c cure) {
-	if c.name == t.cure.name {
+// visit goes back to the last result if that was of the same attempt and still holds.
+func (t *trier) visit(c attempt) {
+	if c.name == t.attempt.name {
 		t.Visit(func() { t.measure(c) })()
 	} else {
 		t.measure(c)
 	}
 }
 
-func (t *trier) measure(c cure) {
+func (t *trier) measure(c attempt) {
 	if t.Session().Request.Query.Name == "" {
 		t.Say("There is no query to try a cure on. " + t.Session().WaysToAQuery())
 		return
@@ -140,7 +140,7 @@ func (t *trier) measure(c cure) {
 		return
 	}
 	on, soFar, consented := t.Session().Lab, new(atomic.Pointer[tune.Result]), t.spendConsent()
-	t.cure, t.soFar = c, soFar
+	t.attempt, t.soFar = c, soFar
 	mask := func(trial *tune.Result) *tune.Result {
 		if t.Session().Redacts() {
 			trial.Redact()

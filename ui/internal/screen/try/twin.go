@@ -57,15 +57,15 @@ func (t *trier) askAgain() {
 	case s.Request.Query.Name == "":
 		t.Say("There is no query to make a twin for. " + s.WaysToAQuery())
 	default:
-		t.askTwin(t.cure)
+		t.askTwin(t.attempt)
 	}
 }
 
 // askTwin shows what a twin would copy, and searches once the user has chosen.
-func (t *trier) askTwin(c cure) {
+func (t *trier) askTwin(c attempt) {
 	shown := t.Session().Run
 	on := t.Session().Lab
-	t.cure, t.soFar = c, nil
+	t.attempt, t.soFar = c, nil
 	t.Await()
 	t.Measure("Try", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		survey, err := on.Trials.SurveyQuery(ctx, r, shown, progress)
