@@ -62,7 +62,7 @@ func connect(t *testing.T, setupSQL ...string) *explorer {
 	t.Helper()
 	const orders = "CREATE TABLE orders AS SELECT generate_series(1, 100) AS id, 'x' AS note"
 	o := onDatabase(t, pgtest.Empty(t, append([]string{orders}, setupSQL...)...))
-	o.Start = StartSurvey
+	o.Screen = "Start"
 	return start(t, o, 80, 24).finish().expect("Connected to")
 }
 

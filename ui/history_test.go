@@ -17,7 +17,7 @@ func TestHistoryIsReopenedDiffedSavedAndDeleted(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	e := start(t, Options{Archive: archive.New(home, false), Start: StartHistory}, 140, 30)
+	e := start(t, Options{Archive: archive.New(home, false), Screen: "Runs"}, 140, 30)
 	e.expect("2 runs, newest first")
 	e.expectSelected("newer")
 	e.press("enter")

@@ -32,7 +32,7 @@ func (e *explorer) clipboard() string {
 }
 
 func TestAPastedPlanOpensAndTakesItsQuery(t *testing.T) {
-	e := start(t, Options{Start: StartPaste}, 120, 40).expect("Paste a plan")
+	e := start(t, Options{Screen: "Paste"}, 120, 40).expect("Paste a plan")
 	e.paste(joinPlan).expect("pasted plan", "using pets_owner_id_idx")
 	e.paste("EXPLAIN ANALYZE "+joinQuery).expect("Edit SQL", "show beside the plan")
 	e.press("ctrl+r", "G").expect("»pets p«")
@@ -53,7 +53,7 @@ func TestAPasteThatTheTerminalDoesNotMarkIsNotTakenAsKeys(t *testing.T) {
 		"shop=# EXPLAIN ANALYZE SELECT 1;\n" + joinPlan:                                                                  "using pets_owner_id_idx",
 		"-- 9 owners\n" + joinQuery: "Edit SQL ─",
 	} {
-		e := start(t, Options{Start: StartPaste}, 120, 40)
+		e := start(t, Options{Screen: "Paste"}, 120, 40)
 		for line := range strings.Lines(text) {
 			for word := range strings.SplitSeq(strings.TrimSuffix(line, "\n"), " ") {
 				if word != "" {
@@ -68,7 +68,7 @@ func TestAPasteThatTheTerminalDoesNotMarkIsNotTakenAsKeys(t *testing.T) {
 }
 
 func TestAPastedPlanIsMaskedUnderRedact(t *testing.T) {
-	e := start(t, Options{Start: StartPaste, Archive: archive.New(t.TempDir(), true)}, 120, 40)
+	e := start(t, Options{Screen: "Paste", Archive: archive.New(t.TempDir(), true)}, 120, 40)
 	e.paste(joinPlan).expect("city =").expectNot("Oslo")
 	e.paste(joinQuery).press("ctrl+r", "y", "report", "enter")
 	if report := e.clipboard(); strings.Contains(report, "Oslo") || !strings.Contains(report, "FROM owners o") {

@@ -1,9 +1,6 @@
 package ui
 
 import (
-	"cmp"
-
-	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/change"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -42,8 +39,8 @@ func screens(o Options) []screen.Maker {
 		tree.New,
 		partitions.New,
 		findings.New,
-		compare.New,
-		indexes.New,
+		with(compare.New, compare.Options{Sides: o.CompareSides, Cursors: o.Cursors, Runs: o.CompareRuns}),
+		with(indexes.New, o.IndexQueries),
 		sql.New,
 		flame.New,
 		diff.New,
@@ -58,11 +55,11 @@ func screens(o Options) []screen.Maker {
 		with(top.New, o.Top),
 		live.New,
 		with(check.New, o.Sources),
-		verify.New,
+		with(verify.New, o.VerifyQueries),
 		runs.New,
 		runs.NewQueries,
 		welcome.New,
-		with(paste.New, runs.QueriesTitle),
+		paste.New,
 		clip.New,
 	}
 }
@@ -74,29 +71,21 @@ func with[T any](newScreen func(screen.Host, T) screen.Spec, option T) screen.Ma
 
 // firstMessage says what the explorer does first, if anything.
 func firstMessage(o Options) screen.Msg {
-	titles := map[Start]string{StartHistory: runs.Title, StartSurvey: welcome.Title, StartTop: top.Title, StartReplay: replay.Title, StartPaste: paste.Title}
-	title := cmp.Or(o.Screen, titles[o.Start])
 	switch {
-	case title != "":
-		return screen.Open{Title: title}
-	case o.Start == StartLesson && o.Lesson == nil:
+	case o.Learn && o.Lesson == nil:
 		return screen.Press{Key: key.Lessons}
-	case o.Start == StartDiff:
-		return screen.ShowDiff{Before: o.Runs[0], After: o.Runs[1]}
-	case o.Start == StartCompare:
-		return compare.Start{Sides: o.Sides, Cursors: o.Cursors, Runs: o.CompareRuns}
-	case o.Start == StartVerify:
-		return verify.Start{Queries: engine.Queries(o.Sides)}
-	case o.Start == StartLesson:
+	case o.Learn:
 		return lessons.Start{Lesson: o.Lesson}
-	case o.Start == StartSweep:
-		return sweep.Start{Sides: o.Sides}
-	case o.Start == StartTry:
+	case o.Screen == "Diff":
+		return screen.ShowDiff{Before: o.Runs[0], After: o.Runs[1]}
+	case o.Screen == "Sweep":
+		return sweep.Start{Sides: o.SweepSides}
+	case o.Screen == "Try":
 		return try.Start{Search: o.Search}
-	case o.Start == StartIndexes:
-		return indexes.Start{Queries: o.Queries}
+	case o.Screen != "":
+		return screen.Open{Title: o.Screen}
 	case o.log().Len() > 1:
-		return screen.Open{Title: runs.QueriesTitle}
+		return screen.Open{Title: screen.QueriesTitle}
 	case o.log().Len() == 1:
 		return screen.ShowPlan{Run: o.log().Run(0)}
 	case len(o.Queries) > 0:

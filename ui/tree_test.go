@@ -188,9 +188,9 @@ func TestADiffKeepsBeforeWithAfterAndNamesWhatDiffered(t *testing.T) {
 	before, after := joinRuns(t)[0], readRuns(t, strings.ReplaceAll(joinPlan, "hit=6000", "hit=4000")+"Settings: work_mem = '9MB'")[0]
 	before.Params, after.Params = map[string]string{"1": "Oslo", "2": "same"}, map[string]string{"1": "Bern", "2": "same"}
 	other := readRuns(t, strings.ReplaceAll(joinPlan, "pets_owner_id_idx", "pets_by_owner"))[0]
-	start(t, Options{Runs: []*engine.Run{before, other}, Start: StartDiff}, 80, 24).expect("pets pets_owner_id_idx pets_by_owner")
+	start(t, Options{Runs: []*engine.Run{before, other}, Screen: "Diff"}, 80, 24).expect("pets pets_owner_id_idx pets_by_owner")
 	for width := 60; width < 130; width++ {
-		e := start(t, Options{Runs: []*engine.Run{before, after}, Start: StartDiff}, width, 40)
+		e := start(t, Options{Runs: []*engine.Run{before, after}, Screen: "Diff"}, width, 40)
 		e.expect("$1 Oslo Bern", "work_mem (not named) 9MB").expectNot("same", "Nested Loop")
 		_, titles := e.lineWith("step ")
 		if strings.Count(titles, "before") != strings.Count(titles, "after") {

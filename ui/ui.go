@@ -27,46 +27,29 @@ import (
 
 // Options says what the explorer starts with.
 type Options struct {
-	Lab     *lab.Lab        // nil when there is no database
-	Request request.Request // what to run, if Runs is empty
-	Queries []queries.Query // to choose from, if there are several
-	Runs    []*engine.Run   // plans that were read from a file
-	Log     *archive.Log    // in place of Runs, for any number of plans
-	Start   Start
-	Screen  string           // the title of a screen to start on, in place of a Start
+	Lab     *lab.Lab         // nil when there is no database
+	Request request.Request  // what to run, if Runs is empty
+	Queries []queries.Query  // to choose from, if there are several
+	Runs    []*engine.Run    // plans that were read from a file
+	Log     *archive.Log     // in place of Runs, for any number of plans
+	Screen  string           // the title of the screen to start on; without one, the plans are shown or the query is run
+	Learn   bool             // start on the Lesson instead
 	Archive *archive.Archive // nil for no history
 
-	// What the other starts work on.
-	Sides       []engine.Side
-	Cursors     []cursor.Distribution
-	CompareRuns int
-	Slices      int
-	Paging      study.Paging
-	Lesson      *lesson.Lesson // nil to choose one
-	Search      tune.Search    // what to try
-	Top         statements.Options
-	Sources     workload.Sources // of the workload to check
+	// What single screens work on.
+	IndexQueries  []queries.Query // nil for those of the dataset
+	VerifyQueries []queries.Query // nil for all the variants
+	SweepSides    []engine.Side
+	CompareSides  []engine.Side // nil for the usual sides, cursors and runs
+	Cursors       []cursor.Distribution
+	CompareRuns   int
+	Slices        int
+	Paging        study.Paging
+	Lesson        *lesson.Lesson // nil to choose one
+	Search        tune.Search    // what to try
+	Top           statements.Options
+	Sources       workload.Sources // of the workload to check
 }
-
-// A Start is what the explorer does first.
-type Start int
-
-// The starts.
-const (
-	StartPlan Start = iota // show the Runs, or run the Request
-	StartDiff              // of the two Runs
-	StartCompare
-	StartVerify
-	StartHistory
-	StartSurvey // connect, and wait to be asked
-	StartTop
-	StartLesson
-	StartSweep
-	StartReplay
-	StartTry
-	StartIndexes
-	StartPaste // wait for a plan to be pasted
-)
 
 // Run shows the explorer until the user quits, SIGINT comes or ctx ends. If the user leaves with nothing
 // but an error on screen, that error is returned.

@@ -39,7 +39,7 @@ func (a *app) compareCommand() *cobra.Command {
 			}
 			runs := cmp.Or(a.flags.runs, study.CompareRuns)
 			if a.exploresOwnRuns() {
-				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartCompare, Sides: sides, Cursors: cursors, CompareRuns: runs})
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Compare", CompareSides: sides, Cursors: cursors, CompareRuns: runs})
 			}
 			r.Runs = runs
 			return a.printComparison(a.lab.Study.Compare(cmd.Context(), r, sides, cursors, a.progress.report))

@@ -40,7 +40,7 @@ func (a *app) diffCommand() *cobra.Command {
 				return err
 			}
 			if a.interactive() {
-				return a.explore(cmd, ui.Options{Runs: sides, Start: ui.StartDiff})
+				return a.explore(cmd, ui.Options{Runs: sides, Screen: "Diff"})
 			}
 			a.gate.checkRun(sides[1].Where, sides[1])
 			a.gate.checkGrowth(sides[0], sides[1])

@@ -29,7 +29,7 @@ func (a *app) historyCommand() *cobra.Command {
 				return err
 			}
 			if a.interactive() && len(list) > 0 {
-				return a.explore(cmd, ui.Options{Start: ui.StartHistory})
+				return a.explore(cmd, ui.Options{Screen: "Runs"})
 			}
 			return a.print(list)
 		},

@@ -57,7 +57,7 @@ func (a *app) indexesCommand() *cobra.Command {
 			}
 			// The plans that the explorer opens are not masked.
 			if a.interactive() && !a.flags.redact {
-				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartIndexes, Queries: all})
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Indexes", IndexQueries: all})
 			}
 			return a.printIndexes(cmd, r, all)
 		},

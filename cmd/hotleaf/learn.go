@@ -57,7 +57,7 @@ func (a *app) learn(cmd *cobra.Command, l *lesson.Lesson) (err error) {
 		if err != nil {
 			return usage(err)
 		}
-		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartLesson, Lesson: l})
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Learn: true, Lesson: l})
 	}
 	folder, err := checkpointFolder()
 	if err != nil {

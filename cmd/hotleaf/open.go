@@ -64,7 +64,7 @@ func (a *app) open(cmd *cobra.Command, args []string, number int) error {
 	if len(args) == 0 && isTerminal(os.Stdin) {
 		r := request.Usual()
 		r.Warmups = 0
-		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartPaste})
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Paste"})
 	}
 	log, err := a.readLog(cmd.Context(), append(args, "-")[0])
 	if err != nil {

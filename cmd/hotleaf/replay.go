@@ -37,7 +37,7 @@ func (a *app) replayCommand() *cobra.Command {
 				return err
 			}
 			if a.interactive() {
-				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartReplay, Paging: paging})
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Replay", Paging: paging})
 			}
 			result, err := a.lab.Study.Replay(cmd.Context(), r, paging, a.progress.report, a.progress.setBars)
 			if err != nil && a.progress.bars != nil {

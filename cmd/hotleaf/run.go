@@ -130,7 +130,7 @@ func (a *app) masked(run *engine.Run) *engine.Run {
 
 func (a *app) survey(cmd *cobra.Command, r request.Request) error {
 	if a.interactive() {
-		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartSurvey})
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Start"})
 	}
 	survey, err := a.lab.Study.Survey(cmd.Context(), r, a.progress.report)
 	if err != nil {

@@ -36,7 +36,7 @@ func (a *app) sweepCommand() *cobra.Command {
 				return err
 			}
 			if a.interactive() {
-				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartSweep, Sides: sides, Slices: slices})
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Sweep", SweepSides: sides, Slices: slices})
 			}
 			sweep, err := a.lab.Study.Sweep(cmd.Context(), r, sides, slices, a.progress.report)
 			if sweep == nil || len(sweep.Times) == 0 {

@@ -69,7 +69,7 @@ func (f secondsFlag) Set(text string) error {
 
 func (a *app) showTop(cmd *cobra.Command, r request.Request, options statements.Options) error {
 	if a.interactive() {
-		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTop, Top: options})
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Top", Top: options})
 	}
 	top, err := statements.ReadTop(cmd.Context(), a.lab.Engine, r, options, a.progress.report)
 	if top == nil {

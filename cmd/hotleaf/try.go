@@ -113,7 +113,7 @@ func (a *app) try(cmd *cobra.Command, args []string, c tryFlags) error {
 		return err
 	}
 	if a.exploresOwnRuns() {
-		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartTry, Search: c.Search})
+		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Try", Search: c.Search})
 	}
 	result, err := c.Run(cmd.Context(), a.lab.Trials, r, a.progress.report)
 	if result == nil {

@@ -33,7 +33,7 @@ func (a *app) verifyCommand() *cobra.Command {
 				return err
 			}
 			if a.interactive() {
-				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Start: ui.StartVerify, Sides: sides})
+				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Verify", VerifyQueries: all})
 			}
 			result, err := a.lab.Study.Verify(cmd.Context(), r, all, a.progress.report)
 			if err != nil {

@@ -14,6 +14,9 @@ import (
 	"example.com/hotleaf/ui/internal/key"
 )
 
+// QueriesTitle is the title of the screen that lists the plans of a Session's Log by query.
+const QueriesTitle = "Queries"
+
 // A Msg asks for something without knowing which screen will do it.
 // A tea.Cmd is one too: it is run, and what it returns is sent in its turn.
 type Msg tea.Msg

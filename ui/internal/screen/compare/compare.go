@@ -14,8 +14,8 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-// Start is the message that begins a comparison.
-type Start struct {
+// Options says what is compared.
+type Options struct {
 	Sides   []engine.Side
 	Cursors []cursor.Distribution
 	Runs    int
@@ -25,13 +25,16 @@ const busyKey key.Key = "b"
 
 type comparer struct {
 	screen.Measured
-	chosen Start // with no Sides until the user gives some
+	chosen Options // with no Sides until the user gives some
 }
 
-// New makes the screen.
-func New(host screen.Host) screen.Spec {
-	cursors, _ := cursor.ParseDistributions(study.HeadlineCursors) // a constant that always parses
-	c := &comparer{screen.Measured{Host: host}, Start{Cursors: cursors, Runs: study.CompareRuns}}
+// New makes the screen. Without sides, it takes the usual cursors and number of runs.
+func New(host screen.Host, chosen Options) screen.Spec {
+	if chosen.Sides == nil {
+		chosen.Cursors, _ = cursor.ParseDistributions(study.HeadlineCursors) // a constant that always parses
+		chosen.Runs = study.CompareRuns
+	}
+	c := &comparer{screen.Measured{Host: host}, chosen}
 	return screen.Spec{
 		Title: "Compare", About: "Queries and index sets, measured against each other",
 		Keys: []key.Binding{screen.Mark},
@@ -49,11 +52,6 @@ func New(host screen.Host) screen.Spec {
 			{Name: "meta, blobs", Meaning: "Time spent finding the rows, and then fetching their payloads.", Needs: screen.Study},
 		},
 		Page: c.Offering("Compare", c.propose, c.run), Run: c.run, Follows: c.Follows,
-		Receive: screen.On(func(msg Start) {
-			c.chosen = msg
-			c.Show()
-			c.run()
-		}),
 	}
 }
 

@@ -11,17 +11,14 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-// Start is the message that lists the indexes, with those of the queries that use them.
-type Start struct{ Queries []queries.Query }
-
 type catalog struct {
 	screen.Measured
 	queries []queries.Query // nil for the dataset's own
 }
 
-// New makes the screen.
-func New(host screen.Host) screen.Spec {
-	c := &catalog{Measured: screen.Measured{Host: host, Depends: screen.Dataset | screen.IndexSet | screen.Options}}
+// New makes the screen, which shows the indexes that these queries use.
+func New(host screen.Host, all []queries.Query) screen.Spec {
+	c := &catalog{Measured: screen.Measured{Host: host, Depends: screen.Dataset | screen.IndexSet | screen.Options}, queries: all}
 	return screen.Spec{
 		Title: "Indexes", About: "Every index, with the queries that use it",
 		Keys: []key.Binding{screen.Mark},
@@ -31,11 +28,6 @@ func New(host screen.Host) screen.Spec {
 		},
 		Page: c.Offering("Indexes", c.propose, c.run), Run: c.run,
 		Follows: func(changed screen.Inputs) bool { return changed != screen.Query }, // a new dataset brings its own queries
-		Receive: screen.On(func(msg Start) {
-			c.queries = msg.Queries
-			c.Show()
-			c.run()
-		}),
 	}
 }
 
@@ -48,9 +40,9 @@ func (c *catalog) propose() screen.Proposal {
 }
 
 func (c *catalog) run() {
-	on, all := c.Session().Lab, c.queries
+	on := c.Session().Lab
 	c.Measure("Indexes", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		result, err := on.Indexes(ctx, r, all, progress)
+		result, err := on.Indexes(ctx, r, c.queries, progress)
 		if err != nil {
 			return screen.Result{}, err
 		}

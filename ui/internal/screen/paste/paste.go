@@ -19,17 +19,14 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// Title is the screen's.
-const Title = "Paste"
-
 type paster struct {
 	screen.Host
 	count int
 	query string // that waits for its plan
 }
 
-// New makes the screen. Several plans are listed on the screen that has the title.
-func New(host screen.Host, listTitle string) screen.Spec {
+// New makes the screen.
+func New(host screen.Host) screen.Spec {
 	p := &paster{Host: host}
 	invitation := screen.NewSheet(host, doc.Document{{Heading: "Paste a plan", Lines: []string{
 		"", "Paste the output of EXPLAIN here: as text, JSON, YAML or XML, with psql's borders or without, or a piece of a server's log.", "",
@@ -39,13 +36,13 @@ func New(host screen.Host, listTitle string) screen.Spec {
 		"Then paste the query too, to see each node marked in it. Nothing leaves this machine.",
 	}}}, key.History.For("history"))
 	return screen.Spec{
-		Title: Title, Page: func() screen.Page { return screen.Page{Body: invitation} },
-		Receive: screen.On(func(msg screen.Pasted) { p.take(msg.Text, listTitle) }),
+		Title: "Paste", Page: func() screen.Page { return screen.Page{Body: invitation} },
+		Receive: screen.On(func(msg screen.Pasted) { p.take(msg.Text) }),
 	}
 }
 
 // take reads in the background, as a pasted log may be long. What is on screen stays until there is something to replace it.
-func (p *paster) take(text, listTitle string) {
+func (p *paster) take(text string) {
 	s := p.Session()
 	r := s.Request
 	// A terminal sends a line break as a carriage return.
@@ -67,7 +64,7 @@ func (p *paster) take(text, listTitle string) {
 			if s.Lab != nil && !s.Lab.IsPrivate() {
 				err = archive.Consult(ctx, s.Lab.Engine, r, log, progress) // the plan opens even if the catalog cannot be read
 			}
-			return func() { p.open(log, listTitle) }, err
+			return func() { p.open(log) }, err
 		case startsAsSQL(text) && !strings.Contains(text, "QUERY PLAN") && !strings.Contains(text, "(cost="):
 			return func() { p.edit(text) }, nil // the editor is the place to mend it
 		default:
@@ -83,13 +80,13 @@ func refusal(text string, err error) string {
 	return fmt.Sprintf("The paste cannot be read as a plan, so nothing has changed: %v.", err)
 }
 
-func (p *paster) open(log *archive.Log, listTitle string) {
+func (p *paster) open(log *archive.Log) {
 	s := p.Session()
 	p.count++
 	p.Say("")
 	if log.Len() > 1 {
 		s.Log = log
-		p.Send(screen.Open{Title: listTitle})
+		p.Send(screen.Open{Title: screen.QueriesTitle})
 		return
 	}
 	run := log.Run(0)

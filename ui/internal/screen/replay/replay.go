@@ -18,9 +18,6 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// Title is the screen's.
-const Title = "Replay"
-
 type replayer struct {
 	screen.Measured
 	paging study.Paging
@@ -31,7 +28,7 @@ type replayer struct {
 func New(host screen.Host, paging study.Paging) screen.Spec {
 	p := &replayer{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}, paging: paging}
 	return screen.Spec{
-		Title: Title, Page: p.page, Run: p.run, Follows: p.Follows,
+		Title: "Replay", Page: p.page, Run: p.run, Follows: p.Follows,
 		Commands: []screen.Command{{Key: "R", Help: "Replay a client to the end: lost and redundant rows", Needs: screen.CursorQuery, Do: p.Visit(p.run)}},
 		Local:    []screen.Command{{Key: key.Workers, Help: "Change the number of workers", Do: p.askWorkers}},
 		Terms: []screen.Term{
@@ -47,7 +44,7 @@ func (p *replayer) run() {
 	bars.Store(new([]float64))
 	p.paging.Resume, p.bars = false, bars
 	p.Await()
-	p.Measure(Title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
+	p.Measure("Replay", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		result, err := on.Study.Replay(ctx, r, paging, progress, func(fractions []float64) { bars.Store(&fractions) })
 		if err != nil {
 			return screen.Result{}, err

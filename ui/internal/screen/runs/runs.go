@@ -9,9 +9,6 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-// Title is that of the list of runs, and QueriesTitle that of a file's queries.
-const Title, QueriesTitle = "Runs", "Queries"
-
 const saveKey, deleteKey key.Key = "w", "X"
 
 // A list is a screen whose body is made anew each time that it opens.
@@ -37,7 +34,7 @@ type showPlans struct {
 func New(host screen.Host) screen.Spec {
 	l := &list{Host: host}
 	return screen.Spec{
-		Title: Title, Page: l.page, Run: l.open,
+		Title: "Runs", Page: l.page, Run: l.open,
 		Commands: []screen.Command{
 			{Key: key.History, Help: "History, or the plans of a file: open or diff them", Do: l.open},
 			{Key: saveKey, Help: "Save this run to a file that opens with no database", Do: func() { l.askWhereToSave(host.Session().Run) }},
@@ -53,7 +50,7 @@ func New(host screen.Host) screen.Spec {
 
 func (l *list) open() {
 	if l.Session().Lab == nil && l.Session().Log.Len() > 1 {
-		l.Send(screen.Open{Title: QueriesTitle})
+		l.Send(screen.Open{Title: screen.QueriesTitle})
 	} else {
 		l.showHistory(0)
 	}
@@ -63,7 +60,7 @@ func (l *list) open() {
 func NewQueries(host screen.Host) screen.Spec {
 	l := &list{Host: host}
 	return screen.Spec{
-		Title: QueriesTitle, Page: l.page, Run: l.showQueries,
+		Title: screen.QueriesTitle, Page: l.page, Run: l.showQueries,
 		Keys: []key.Binding{screen.Mark}, Terms: []screen.Term{screen.TotalMean},
 	}
 }

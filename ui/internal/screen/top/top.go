@@ -17,9 +17,6 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// Title is the screen's.
-const Title = "Top"
-
 const (
 	sortKey   key.Key = "> ."
 	unsortKey key.Key = "< ,"
@@ -35,7 +32,7 @@ type top struct {
 func New(host screen.Host, options statements.Options) screen.Spec {
 	t := &top{screen.Measured{Host: host, Depends: screen.Dataset}, options}
 	return screen.Spec{
-		Title: Title, Page: t.Page, Run: t.run, Follows: t.Follows,
+		Title: "Top", Page: t.Page, Run: t.run, Follows: t.Follows,
 		Commands: []screen.Command{{Key: key.Statements, Help: "The costliest statements in pg_stat_statements", Needs: screen.Database, Do: t.run}},
 		Local:    []screen.Command{{Key: windowKey, Help: "Count only what runs in the next seconds", Do: t.pickWindow}},
 		Keys:     []key.Binding{sortKey.Does("Sort by the next column"), unsortKey.Does("Sort by the column before")},
@@ -49,7 +46,7 @@ func New(host screen.Host, options statements.Options) screen.Spec {
 func (t *top) run() {
 	on, options := t.Session().Lab, t.options
 	t.Show()
-	t.Measure(Title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
+	t.Measure("Top", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		result, err := statements.ReadTop(ctx, on.Engine, r, options, progress)
 		if result == nil {
 			return screen.Result{}, err

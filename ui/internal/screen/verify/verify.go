@@ -13,17 +13,14 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-// Start is the message that verifies some queries.
-type Start struct{ Queries []queries.Query }
-
 type verifier struct {
 	screen.Measured
 	queries []queries.Query // nil for all the variants
 }
 
-// New makes the screen.
-func New(host screen.Host) screen.Spec {
-	v := &verifier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs &^ screen.Query}}
+// New makes the screen, which verifies these queries.
+func New(host screen.Host, all []queries.Query) screen.Spec {
+	v := &verifier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs &^ screen.Query}, queries: all}
 	return screen.Spec{
 		Title: "Verify", Page: v.Page, Run: v.run, Follows: v.Follows,
 		Commands: []screen.Command{{Key: "V", Help: "Verify that the variants return the right rows", Needs: screen.Study, Do: v.Visit(v.run)}},
@@ -35,10 +32,6 @@ func New(host screen.Host) screen.Spec {
 			{Name: "duplicates", Meaning: "Rows that are on the page more than once."},
 			{Name: "short page", Meaning: "Fewer rows than the limit, while wanted rows remain."},
 		},
-		Receive: screen.On(func(msg Start) {
-			v.queries = msg.Queries
-			v.run()
-		}),
 	}
 }
 

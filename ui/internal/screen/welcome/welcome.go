@@ -16,9 +16,6 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-// Title is the screen's.
-const Title = "Start"
-
 const costliestShown = 5
 
 type welcome struct{ screen.Measured }
@@ -27,7 +24,7 @@ type welcome struct{ screen.Measured }
 func New(host screen.Host) screen.Spec {
 	w := &welcome{screen.Measured{Host: host, Depends: screen.Dataset}}
 	return screen.Spec{
-		Title: Title, Page: w.Page, Run: w.run, Follows: w.Follows,
+		Title: "Start", Page: w.Page, Run: w.run, Follows: w.Follows,
 		Commands: []screen.Command{{Key: "O", Help: "What there is to look at: statements and .sql files", Needs: screen.Database, Do: w.run}},
 	}
 }
