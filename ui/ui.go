@@ -32,7 +32,7 @@ type Options struct {
 	Queries []queries.Query  // to choose from, if there are several
 	Runs    []*engine.Run    // plans that were read from a file
 	Log     *archive.Log     // in place of Runs, for any number of plans
-	Screen  string           // the title of the screen to start on; without one, the plans are shown or the query is run
+	Screen  string           // the title of the screen to start on; without one, the plans are shown or the Queries are offered
 	Learn   bool             // start on the Lesson instead
 	Archive *archive.Archive // nil for no history
 
@@ -92,7 +92,6 @@ func onInterrupt(do func()) (stop func()) {
 }
 
 func newSession(o Options) *screen.Session {
-	o.Request.Runs = max(1, o.Request.Runs) // 0 has always meant one
 	return &screen.Session{Lab: o.Lab, Archive: o.Archive, Request: o.Request, Detail: o.Request.Detail, File: o.Runs, Log: o.log(), Terminal: os.Stdout}
 }
 

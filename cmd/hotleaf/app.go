@@ -86,8 +86,8 @@ func (a *app) command() *cobra.Command {
 	return root
 }
 
-func (a *app) begin(cmd *cobra.Command, args []string) {
-	warnOfRepeats(cmd, args)
+func (a *app) begin(cmd *cobra.Command, _ []string) {
+	warnOfRepeats(cmd)
 	if a.flags.redact {
 		cmd.SetContext(db.WithMaskedErrors(cmd.Context()))
 	}
@@ -126,8 +126,7 @@ func (a *app) explore(cmd *cobra.Command, options ui.Options) error {
 	a.progress.clear()
 	options.Archive = a.archive()
 	if a.lab != nil && options.Paging.Workers == 0 {
-		folder, _ := checkpointFolder() // a replay reports a folder that it cannot use
-		options.Paging = study.UsualPaging(a.lab.IsPrivate(), folder)
+		options.Paging, _ = a.usualPaging() // a replay reports a folder that it cannot use
 	}
 	a.signals.take(exploring)
 	return ui.Run(cmd.Context(), options)

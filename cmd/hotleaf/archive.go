@@ -16,6 +16,13 @@ func (f *flags) addSaveFlags(cmd *cobra.Command) {
 	f.addRedactFlag(cmd)
 }
 
+// mask masks a result's constants in place, under --redact.
+func (a *app) mask(result interface{ Redact() }) {
+	if a.flags.redact {
+		result.Redact()
+	}
+}
+
 func (a *app) archive() *archive.Archive {
 	home, _ := server.Home() // without a home there is no history, which the archive reports when it is used
 	return archive.New(home, a.flags.redact)

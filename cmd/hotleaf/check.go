@@ -55,11 +55,11 @@ func (a *app) checkCommand() *cobra.Command {
 	set.BoolVar(&options.Update, "update", false, "record the costs in the baseline")
 	addTopFlag(cmd, &from)
 	a.flags.addQueryFlags(cmd)
-	set.IntVar(&a.flags.warmups, "warmups", 0, "runs of each query before the measured one")
-	set.BoolVar(&a.flags.allowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, and roll them back")
-	set.BoolVar(&a.flags.detail.Generic, "generic", false, "use the generic plans, as prepared statements may from their sixth call")
-	set.BoolVar(&a.flags.detail.NoAnalyze, "no-analyze", false, "plan the queries, and do not run them")
-	set.BoolVar(&a.flags.detail.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead, as with a baseline")
+	set.IntVar(&a.flags.given.Warmups, "warmups", 0, "runs of each query before the measured one")
+	set.BoolVar(&a.flags.given.AllowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, and roll them back")
+	set.BoolVar(&a.flags.given.Generic, "generic", false, "use the generic plans, as prepared statements may from their sixth call")
+	set.BoolVar(&a.flags.given.NoAnalyze, "no-analyze", false, "plan the queries, and do not run them")
+	set.BoolVar(&a.flags.given.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead, as with a baseline")
 	a.gate.addFlag(cmd, failOnHot, failOnFindings, failOnBuffers, failOnNew)
 	a.flags.addRedactFlag(cmd)
 	return cmd
@@ -78,7 +78,7 @@ func (a *app) workloadRequest(cmd *cobra.Command, from workload.Sources) (reques
 		return request.Request{}, usage(errors.New("name the queries: files or folders of SQL, a server's log, or --top N for the costliest in pg_stat_statements"))
 	}
 	r, err := a.request(cmd)
-	r.Warmups = a.flags.warmups
+	r.Warmups = a.flags.given.Warmups
 	return r, err
 }
 

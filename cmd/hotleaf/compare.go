@@ -37,7 +37,7 @@ func (a *app) compareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			runs := cmp.Or(a.flags.runs, study.CompareRuns)
+			runs := cmp.Or(a.flags.given.Runs, study.CompareRuns)
 			if a.exploresOwnRuns() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Compare", CompareSides: sides, Cursors: cursors, CompareRuns: runs})
 			}
@@ -56,15 +56,15 @@ func (a *app) printComparison(c *study.Comparison, err error) error {
 	if c == nil || len(c.Cells) == 0 {
 		return err
 	}
-	if a.flags.redact {
-		c.Redact()
-	}
+	a.mask(c)
 	for _, cell := range c.Cells {
 		a.gate.checkOutcome(cell.String(), cell.Run, cell.Err)
 		if cell.Err == nil {
 			a.gate.checkFurther(cell.String(), cell.Run)
 			a.gate.checkRows(cell.String(), study.Outcome(cell))
-			a.gate.checkSameRows(cell.String(), cell.OtherRows())
+			if a.gate.asked(failOnOtherRows) && cell.OtherRows() != "" {
+				a.gate.fail(cell.String(), cell.OtherRows())
+			}
 		}
 	}
 	return a.gate.close(cmp.Or(a.print(c), err))

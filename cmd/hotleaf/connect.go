@@ -8,10 +8,6 @@ import (
 
 const dsnVariable = "HOTLEAF_DSN"
 
-func (f *flags) addDSNFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.dsn, "dsn", "", "your own database: a URL, keywords or service=NAME ($"+dsnVariable+")")
-}
-
 // ignoreDSNFlag lets a command that only ever uses the private database be given --dsn, as an alias may.
 func (*flags) ignoreDSNFlag(cmd *cobra.Command) {
 	cmd.PersistentFlags().String("dsn", "", "ignored")

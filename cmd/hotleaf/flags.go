@@ -2,7 +2,6 @@ package main
 
 import (
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,23 +15,17 @@ import (
 
 // flags holds the flags that mean the same wherever they apply.
 type flags struct {
-	dsn, sql                                  string
-	params                                    []string
-	allowWrites, allowVolatile, allowUnparsed bool
-	allowFunctions                            []string
-	role                                      string
-	dataset, indexes                          string
-	rows, mix                                 string
-	cursor, topics                            string
-	study                                     study.Options // without its Cursor and Topics, which are parsed from the two above
-	warmups, runs                             int
-	timeout                                   time.Duration
-	settings                                  []string
-	detail                                    db.Detail
-	format, table                             string
-	save                                      string
-	redact                                    bool
-	twin                                      twinFlags
+	given            request.Request // the parts of a request that flags set directly
+	dsn, sql         string
+	params           []string
+	dataset, indexes string
+	rows, mix        string
+	cursor, topics   string
+	study            study.Options // without its Cursor and Topics, which are parsed from the two above
+	settings         []string
+	format, table    string
+	save             string
+	redact           bool
 }
 
 var (
@@ -58,10 +51,10 @@ func (f *flags) addDataFlags(cmd *cobra.Command) {
 
 // addServerFlags adds what every command that talks to a server takes.
 func (f *flags) addServerFlags(cmd *cobra.Command) {
-	f.addDSNFlag(cmd)
+	cmd.Flags().StringVar(&f.dsn, "dsn", "", "your own database: a URL, keywords or service=NAME ($"+dsnVariable+")")
 	f.addDataFlags(cmd)
-	f.timeout = db.DefaultTimeout
-	cmd.Flags().Var((*durationFlag)(&f.timeout), "timeout", "stop a query that runs longer")
+	f.given.Timeout = db.DefaultTimeout
+	cmd.Flags().Var((*durationFlag)(&f.given.Timeout), "timeout", "stop a query that runs longer")
 	f.addFormatFlag(cmd)
 }
 
@@ -78,20 +71,20 @@ func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	set.IntVar(&f.study.RowsPerEntry, "rows-per-entry", defaults.RowsPerEntry, "rows from each probe of a topic and originator")
 	set.StringArrayVar(&f.params, "param", nil, "`NAME=VALUE`: a query parameter; $1 is named 1, and \\N is NULL")
 	set.StringArrayVar(&f.settings, "set", nil, "`NAME=VALUE`: a planner, memory, JIT or parallelism setting, or your own such as app.tenant_id, for this run only")
-	set.StringVar(&f.role, "role", "", "run as the role `NAME`, with its privileges and row policies")
+	set.StringVar(&f.given.Role, "role", "", "run as the role `NAME`, with its privileges and row policies")
 	complete(cmd, "cursor", "20", "80", "mixed", "uniform:20-80", "laggard")
-	set.StringSliceVar(&f.allowFunctions, "allow-function", nil, "run the volatile function `NAME`; what it calls is still checked")
-	set.BoolVar(&f.allowVolatile, "allow-volatile", false, "run volatile functions, whose effects may outlive the rollback")
-	set.BoolVar(&f.allowUnparsed, "allow-unparsed", false, "run SQL that is too new for hotleaf's parser, after a coarser check")
+	set.StringSliceVar(&f.given.AllowFunctions, "allow-function", nil, "run the volatile function `NAME`; what it calls is still checked")
+	set.BoolVar(&f.given.AllowVolatile, "allow-volatile", false, "run volatile functions, whose effects may outlive the rollback")
+	set.BoolVar(&f.given.AllowUnparsed, "allow-unparsed", false, "run SQL that is too new for hotleaf's parser, after a coarser check")
 }
 
 // addMeasureFlags adds what the commands that time a query take.
 func (f *flags) addMeasureFlags(cmd *cobra.Command) {
 	f.addQueryFlags(cmd)
 	set := cmd.Flags()
-	set.IntVar(&f.warmups, "warmups", 0, "runs before the measured one (default 3, and 0 with --dsn)")
-	set.IntVar(&f.runs, "runs", 0, "measured runs (default 10 in compare, and 1 elsewhere)")
-	set.BoolVar(&f.detail.Generic, "generic", false, "use the generic plan, as a prepared statement may from its sixth call")
-	set.BoolVar(&f.allowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, and roll them back")
-	set.BoolVar(&f.detail.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead")
+	set.IntVar(&f.given.Warmups, "warmups", 0, "runs before the measured one (default 3, and 0 with --dsn)")
+	set.IntVar(&f.given.Runs, "runs", 0, "measured runs (default 10 in compare, and 1 elsewhere)")
+	set.BoolVar(&f.given.Generic, "generic", false, "use the generic plan, as a prepared statement may from its sixth call")
+	set.BoolVar(&f.given.AllowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, and roll them back")
+	set.BoolVar(&f.given.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead")
 }

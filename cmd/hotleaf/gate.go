@@ -152,12 +152,6 @@ func (g *gate) checkRows(name string, outcome *verify.Outcome) {
 	}
 }
 
-func (g *gate) checkSameRows(name, difference string) {
-	if g.asked(failOnOtherRows) && difference != "" {
-		g.fail(name, difference)
-	}
-}
-
 // close returns the error of printing if there is one, or else the reasons to fail.
 func (g *gate) close(printing error) error {
 	if printing != nil || len(g.reasons) == 0 {

@@ -56,7 +56,7 @@ func (a *app) indexesCommand() *cobra.Command {
 				return err
 			}
 			// The plans that the explorer opens are not masked.
-			if a.interactive() && !a.flags.redact {
+			if a.exploresOwnRuns() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Indexes", IndexQueries: all})
 			}
 			return a.printIndexes(cmd, r, all)
@@ -64,7 +64,7 @@ func (a *app) indexesCommand() *cobra.Command {
 	}
 	a.flags.addQueryFlags(cmd)
 	a.flags.addSQLFlag(cmd)
-	cmd.Flags().BoolVar(&a.flags.detail.NoAnalyze, "no-analyze", false, "plan the queries, and do not run them")
+	cmd.Flags().BoolVar(&a.flags.given.NoAnalyze, "no-analyze", false, "plan the queries, and do not run them")
 	cmd.Flags().StringVar(&file, "check", "", "exit 3 if the Markdown catalog in `FILE` lacks an index, or lists one that is gone")
 	propose = a.addProposeFlags(cmd)
 	a.flags.addRedactFlag(cmd)

@@ -49,9 +49,7 @@ func (a *app) proposeIndexes(cmd *cobra.Command, f *proposeFlags, paths []string
 	}
 	var printing error
 	err = a.lab.Propose(cmd.Context(), r, f.from, int64(f.budget), a.progress.report, func(proposal *propose.Proposal) {
-		if a.flags.redact {
-			proposal.Redact()
-		}
+		a.mask(proposal)
 		printing = cmp.Or(a.print(proposal), proposal.Err())
 	})
 	return cmp.Or(err, printing)

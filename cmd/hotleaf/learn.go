@@ -8,7 +8,6 @@ import (
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
-	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/ui"
 	"example.com/hotleaf/ui/lesson"
 )
@@ -59,11 +58,11 @@ func (a *app) learn(cmd *cobra.Command, l *lesson.Lesson) (err error) {
 		}
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Learn: true, Lesson: l})
 	}
-	folder, err := checkpointFolder()
+	paging, err := a.usualPaging()
 	if err != nil {
 		return err
 	}
-	session, err := lesson.Start(l, a.lab, study.UsualPaging(a.lab.IsPrivate(), folder))
+	session, err := lesson.Start(l, a.lab, paging)
 	if err != nil {
 		return usage(err)
 	}

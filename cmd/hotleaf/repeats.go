@@ -10,7 +10,7 @@ import (
 )
 
 // warnOfRepeats tells of each value that a later one replaced. It quotes none, since a value may be a secret.
-func warnOfRepeats(cmd *cobra.Command, _ []string) {
+func warnOfRepeats(cmd *cobra.Command) {
 	again := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError)
 	again.SetOutput(io.Discard)
 	again.AddFlagSet(cmd.Flags())

@@ -59,19 +59,18 @@ func (a *app) replayCommand() *cobra.Command {
 	return cmd
 }
 
-// checkpointFolder returns where checkpoints go. The home is made here, since it must stay
-// reachable for the private server, unlike the folder in it.
-func checkpointFolder() (string, error) {
+// usualPaging returns how a replay pages unless flags say otherwise. The home is made here, since it must stay
+// reachable for the private server, unlike the folder of checkpoints in it.
+func (a *app) usualPaging() (study.Paging, error) {
 	home, err := server.Home()
 	if err != nil {
-		return "", err
+		return study.UsualPaging(a.lab.IsPrivate(), ""), err
 	}
-	return filepath.Join(home, "replay"), os.MkdirAll(home, 0o711)
+	return study.UsualPaging(a.lab.IsPrivate(), filepath.Join(home, "replay")), os.MkdirAll(home, 0o711)
 }
 
 func (a *app) paging(cmd *cobra.Command, asked study.Paging) (study.Paging, error) {
-	folder, err := checkpointFolder()
-	paging := study.UsualPaging(a.lab.IsPrivate(), folder)
+	paging, err := a.usualPaging()
 	paging.Resume = asked.Resume
 	if cmd.Flags().Changed("workers") {
 		paging.Workers = asked.Workers

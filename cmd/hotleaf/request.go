@@ -23,7 +23,8 @@ func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 		return a.flags.request(cmd)
 	}
 	f := &a.flags
-	if f.dataset != "" || f.indexes != "" || f.rows != "" || f.mix != "" {
+	namesPrivateData := cmp.Or(f.dataset, f.indexes, f.rows, f.mix) != ""
+	if namesPrivateData {
 		return request.Request{}, usage(errors.New("--dataset, --rows, --mix and --indexes are for the private database, and do not go with --dsn or " +
 			dsnVariable + ". hotleaf never seeds yours, or changes its indexes"))
 	}
@@ -38,7 +39,7 @@ func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 	a.lab = lab.Own(config)
 	a.lab.Trials.Twins = &a.server
 	r, err := f.request(cmd)
-	r.Data, r.Warmups = request.Data{}, f.warmups
+	r.Data, r.Warmups = request.Data{}, f.given.Warmups
 	return r, err
 }
 
@@ -49,11 +50,7 @@ func (f *flags) data() (request.Data, error) {
 
 // request checks the flags and turns them into a request, which still lacks its query.
 func (f *flags) request(cmd *cobra.Command) (request.Request, error) {
-	r := request.Request{
-		Detail: f.detail, Warmups: f.warmups, Runs: f.runs, Timeout: f.timeout,
-		AllowWrites: f.allowWrites, AllowVolatile: f.allowVolatile, AllowUnparsed: f.allowUnparsed,
-		AllowFunctions: f.allowFunctions, Role: f.role,
-	}
+	r := f.given
 	if !cmd.Flags().Changed("warmups") {
 		r.Warmups = usual.Warmups
 	}
@@ -72,7 +69,8 @@ func (f *flags) request(cmd *cobra.Command) (request.Request, error) {
 	if takesRounds(cmd) {
 		r.Rounds, faults[6] = parseRounds(f.params)
 	}
-	misplaced := f.twin.apply(cmd, &r)
+	r.Twin = r.Twin || r.RefreshTwin
+	misplaced := checkTwinFlags(cmd, r)
 	return r, usage(cmp.Or(append(faults[:], misplaced)...))
 }
 

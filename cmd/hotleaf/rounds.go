@@ -12,19 +12,11 @@ const roundsAnnotation = "rounds"
 
 // takeRounds lets a command take several values of a parameter.
 func takeRounds(cmd *cobra.Command) {
-	flag := cmd.Flags().Lookup("param")
-	flag.Usage += "; repeat it for several values"
-	flag.Annotations = map[string][]string{roundsAnnotation: nil}
+	cmd.Flags().Lookup("param").Usage += "; repeat it for several values"
+	cmd.Annotations = map[string]string{roundsAnnotation: "yes"}
 }
 
-func takesRounds(cmd *cobra.Command) bool {
-	flag := cmd.Flags().Lookup("param")
-	if flag == nil {
-		return false
-	}
-	_, takes := flag.Annotations[roundsAnnotation]
-	return takes
-}
+func takesRounds(cmd *cobra.Command) bool { return cmd.Annotations[roundsAnnotation] != "" }
 
 // parseRounds gathers the parameters that have several values. If several have, their values go in step.
 func parseRounds(pairs []string) (rounds []map[string]string, err error) {

@@ -40,7 +40,7 @@ func (a *app) addRunFlags(cmd *cobra.Command) {
 	cmd.Annotations = map[string]string{ownFormats: formatExplain}
 	a.flags.addSQLFlag(cmd)
 	a.flags.addMeasureFlags(cmd)
-	cmd.Flags().BoolVar(&a.flags.detail.NoAnalyze, "no-analyze", false, "show estimates, and do not run the query")
+	cmd.Flags().BoolVar(&a.flags.given.NoAnalyze, "no-analyze", false, "show estimates, and do not run the query")
 	a.flags.addTableFlag(cmd)
 	a.flags.addSaveFlags(cmd)
 	a.gate.addFlag(cmd, failOnHot, failOnFindings, failOnLost, failOnBuffers)

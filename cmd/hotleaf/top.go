@@ -75,9 +75,7 @@ func (a *app) showTop(cmd *cobra.Command, r request.Request, options statements.
 	if top == nil {
 		return err
 	}
-	if a.flags.redact {
-		top.Redact()
-	}
+	a.mask(top)
 	return cmp.Or(a.print(top), err)
 }
 
@@ -89,8 +87,6 @@ func (a *app) showActivity(cmd *cobra.Command, r request.Request) error {
 	if err != nil {
 		return err
 	}
-	if a.flags.redact {
-		now.Redact()
-	}
+	a.mask(now)
 	return a.print(now)
 }

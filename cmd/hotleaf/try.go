@@ -119,8 +119,6 @@ func (a *app) try(cmd *cobra.Command, args []string, c tryFlags) error {
 	if result == nil {
 		return err
 	}
-	if a.flags.redact {
-		result.Redact()
-	}
+	a.mask(result)
 	return cmp.Or(a.print(result), err)
 }

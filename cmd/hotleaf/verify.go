@@ -2,10 +2,10 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
@@ -28,10 +28,10 @@ func (a *app) verifyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			all, err := plainQueries(sides)
-			if err != nil {
-				return err
+			if slices.ContainsFunc(sides, func(side engine.Side) bool { return side.Indexes != "" }) {
+				return usage(errors.New("this command works on one index set. Choose it with --indexes"))
 			}
+			all := engine.Queries(sides)
 			if a.interactive() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Verify", VerifyQueries: all})
 			}
@@ -48,13 +48,4 @@ func (a *app) verifyCommand() *cobra.Command {
 	a.flags.addQueryFlags(cmd)
 	a.gate.addFlag(cmd, failOnLost)
 	return cmd
-}
-
-func plainQueries(sides []engine.Side) ([]queries.Query, error) {
-	for _, side := range sides {
-		if side.Indexes != "" {
-			return nil, usage(errors.New("this command works on one index set. Choose it with --indexes"))
-		}
-	}
-	return engine.Queries(sides), nil
 }

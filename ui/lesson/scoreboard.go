@@ -2,7 +2,6 @@ package lesson
 
 import (
 	"fmt"
-	"slices"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/units"
@@ -43,11 +42,6 @@ func tableOf(run *engine.Run, scan *plan.Node) string {
 		return leaf.Table.Name
 	}
 	return scan.Relation
-}
-
-func (b scoreboard) with(label string, run *engine.Run, scan *plan.Node) scoreboard {
-	b.scores = append(slices.Clip(b.scores), scoreOf(label, run, scan))
-	return b
 }
 
 // lines fit the narrowest panel.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -188,7 +189,7 @@ func (s *Session) do(ctx context.Context, a action, o *Outcome, progress engine.
 		o.Breaches = append(o.Breaches, "the plan has no node "+a.Node)
 	}
 	if a.Score != "" {
-		s.board = s.board.with(a.Score, o.Run, o.Node)
+		s.board.scores = append(slices.Clip(s.board.scores), scoreOf(a.Score, o.Run, o.Node))
 		o.Scores = s.board.lines()
 	}
 	if a.Draw && o.Node != nil {

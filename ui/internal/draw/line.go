@@ -147,16 +147,11 @@ func (l Line) Row(selected bool, width int) Line {
 	if !selected {
 		return Space(1).Join(l).Fit(width)
 	}
-	return Text(Accent, "▌").Join(l).Fit(width).Selected()
-}
-
-// Selected returns the line on the selection's background.
-func (l Line) Selected() Line {
-	l = append(Line(nil), l...)
-	for i := range l {
-		l[i].selected = true
+	row := Text(Accent, "▌").Join(l).Fit(width)
+	for i := range row {
+		row[i].selected = true
 	}
-	return l
+	return row
 }
 
 // Fold breaks the line into lines of at most width cells, at a space where there is one.

@@ -101,7 +101,7 @@ func (k Key) Shown() string { return arrows.Replace(string(k)) }
 // Direction is -1 for a key that goes back or up, and 1 for any other.
 func (k Key) Direction() int {
 	switch k {
-	case Up, Left, PageUp, Top, Previous, ScrollUp:
+	case Up, Left, PageUp, Top, Previous, ScrollUp, SortPrevious:
 		return -1
 	default:
 		return 1

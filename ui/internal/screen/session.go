@@ -70,6 +70,13 @@ func (s *Session) Masked(run *engine.Run) *engine.Run {
 	return run.Redacted()
 }
 
+// Mask masks a result's constants in place, if the session redacts. Background work may call it.
+func (s *Session) Mask(result interface{ Redact() }) {
+	if s.Redacts() {
+		result.Redact()
+	}
+}
+
 // Files returns what opens and saves runs, which it can without a history too.
 func (s *Session) Files() *archive.Archive { return cmp.Or(s.Archive, archive.New("", false)) }
 

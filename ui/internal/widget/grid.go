@@ -22,12 +22,6 @@ const (
 	comfortableText, leastText = 44, 8
 )
 
-func newGrid(table *doc.Table, width int) *grid {
-	g := measureGrid(table, 0)
-	g.fit(width, -1)
-	return g
-}
-
 // measureGrid leaves some cells beside each title, for a mark.
 func measureGrid(table *doc.Table, forMark int) *grid {
 	g := &grid{table: table, natural: make([]int, len(table.Columns))}

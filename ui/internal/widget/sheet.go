@@ -49,7 +49,8 @@ func (s *Sheet) layOut(width int) {
 		if block.Table == nil {
 			continue
 		}
-		g := newGrid(block.Table, width-2)
+		g := measureGrid(block.Table, 0)
+		g.fit(width-2, -1)
 		add(draw.Space(1).Join(g.header()))
 		for r := range block.Table.Rows {
 			s.rows = append(s.rows, len(s.items))

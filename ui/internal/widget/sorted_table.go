@@ -94,10 +94,8 @@ func (t *SortedTable) View(width, height int) []draw.Line {
 func (t *SortedTable) Act(k key.Key, search *Search) bool {
 	count := len(t.table.Columns)
 	switch {
-	case k == key.SortNext:
-		t.sort((t.sortBy + 1) % count)
-	case k == key.SortPrevious:
-		t.sort((t.sortBy + count - 1) % count)
+	case k == key.SortNext, k == key.SortPrevious:
+		t.sort((t.sortBy + k.Direction() + count) % count)
 	case search.Pattern != "" && (k == key.Next || k == key.Previous):
 		t.Selected, _ = search.Seek(len(t.order), t.Selected, k.Direction(), func(i int) bool {
 			return slices.ContainsFunc(t.table.Rows[t.order[i]], func(cell doc.Cell) bool { return search.Matches(cell.Text) })

@@ -9,7 +9,6 @@ import (
 
 	"example.com/hotleaf/queries/check"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/propose"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/workload"
@@ -76,10 +75,9 @@ func (c *checker) run() {
 		c.ask()
 		return
 	}
-	w := work{c, c.Session().Lab, c.from, c.Session().Redacts()}
-	do := w.check
+	from, do := c.from, c.check
 	if c.proposing {
-		do = w.propose
+		do = c.propose
 	}
 	c.Show()
 	c.Measure(title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
@@ -87,40 +85,30 @@ func (c *checker) run() {
 			r.Params = nil // they were meant for that query
 		}
 		r.Warmups = 0
-		return do(ctx, r, progress)
+		return do(ctx, r, from, progress)
 	})
 }
 
-// work has what the background needs of the screen, as it was when the work began.
-type work struct {
-	host  screen.Host
-	on    *lab.Lab
-	from  workload.Sources
-	masks bool
-}
-
-func (w work) check(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-	result, err := w.on.Check(ctx, r, w.from, check.Options{Redact: w.masks}, progress)
+func (c *checker) check(ctx context.Context, r request.Request, from workload.Sources, progress engine.Reporter) (screen.Result, error) {
+	result, err := c.Session().Lab.Check(ctx, r, from, check.Options{Redact: c.Session().Redacts()}, progress)
 	if result == nil {
 		return screen.Result{}, err
 	}
 	runAt := func(_, row int) *engine.Run {
 		q := result.Rows[row]
 		if q.Run == nil {
-			w.host.Fail(q.Err)
+			c.Fail(q.Err)
 		}
 		return q.Run
 	}
-	return screen.Result{Body: screen.NewRunSheet(w.host, result.Document()[:1], runAt, proposeKey.For("indexes"), key.Query.For("queries"))}, err
+	return screen.Result{Body: screen.NewRunSheet(c, result.Document()[:1], runAt, proposeKey.For("indexes"), key.Query.For("queries"))}, err
 }
 
-func (w work) propose(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
+func (c *checker) propose(ctx context.Context, r request.Request, from workload.Sources, progress engine.Reporter) (screen.Result, error) {
 	var result screen.Result
-	err := w.on.Propose(ctx, r, w.from, 0, progress, func(proposal *propose.Proposal) {
-		if w.masks {
-			proposal.Redact()
-		}
-		result.Body = screen.NewSheet(w.host, proposal.Document(), proposeKey.For("verdicts"))
+	err := c.Session().Lab.Propose(ctx, r, from, 0, progress, func(proposal *propose.Proposal) {
+		c.Session().Mask(proposal)
+		result.Body = screen.NewSheet(c, proposal.Document(), proposeKey.For("verdicts"))
 	})
 	return result, err
 }

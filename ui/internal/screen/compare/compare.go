@@ -117,9 +117,7 @@ func (c *comparer) run() {
 		if result == nil || len(result.Cells) == 0 {
 			return screen.Result{}, err
 		}
-		if c.Session().Redacts() {
-			result.Redact()
-		}
+		c.Session().Mask(result)
 		runAt := func(_, row int) *engine.Run {
 			if result.Cells[row].Run == nil {
 				c.Say("This row has no plan.")

@@ -70,8 +70,12 @@ type box struct {
 	narrow   int // if not 0, the box stands for this many siblings, from this one on
 }
 
-func boxOf(f *flame, x, width float64, narrow int) box {
-	return box{f, int(x + 0.5), int(x+width+0.5) - int(x+0.5), narrow}
+// place adds a flame's box to the row of a level, rounded to whole columns.
+func place(rows *[][]box, level int, f *flame, x, width float64, narrow int) {
+	if level == len(*rows) {
+		*rows = append(*rows, nil)
+	}
+	(*rows)[level] = append((*rows)[level], box{f, int(x + 0.5), int(x+width+0.5) - int(x+0.5), narrow})
 }
 
 // holds reports whether the box is f, or stands for it.
@@ -81,10 +85,7 @@ func (b box) holds(f *flame) bool {
 
 // spread lays out the boxes from f down, by depth. Siblings that are too narrow to read share a box.
 func (f *flame) spread(x, width float64, depths int, rows *[][]box, level int) {
-	if level == len(*rows) {
-		*rows = append(*rows, nil)
-	}
-	(*rows)[level] = append((*rows)[level], boxOf(f, x, width, 0))
+	place(rows, level, f, x, width, 0)
 	if f.total == 0 || level+1 >= depths {
 		return
 	}
@@ -93,10 +94,7 @@ func (f *flame) spread(x, width float64, depths int, rows *[][]box, level int) {
 		part := width * child.total / f.total
 		count := len(f.children) - i
 		if part < 1 || part < 4 && count > 3 {
-			if level+1 == len(*rows) {
-				*rows = append(*rows, nil)
-			}
-			(*rows)[level+1] = append((*rows)[level+1], boxOf(child, x, max(0, end-x), count))
+			place(rows, level+1, child, x, max(0, end-x), count)
 			return
 		}
 		child.spread(x, part, depths, rows, level+1)

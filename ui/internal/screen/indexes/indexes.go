@@ -46,9 +46,7 @@ func (c *catalog) run() {
 		if err != nil {
 			return screen.Result{}, err
 		}
-		if c.Session().Redacts() {
-			result.Redact()
-		}
+		c.Session().Mask(result)
 		runAt := func(block, row int) *engine.Run {
 			query, _, used := result.Witness(block, row)
 			if !used {

@@ -102,7 +102,7 @@ func (p *panel) question(t *page) {
 	t.say(draw.Plain, step.Ask)
 	for i, choice := range step.Choices {
 		for at, line := range draw.Wrap(draw.Strong, choice, t.width-3) {
-			indented := draw.Indent([]draw.Line{line}, 1+2*min(at, 1))[0]
+			indented := draw.Space(1 + 2*min(at, 1)).Join(line)
 			t.lines = append(t.lines, indented.Row(i == p.choice.Selected && p.focused, t.width+1))
 		}
 	}

@@ -109,9 +109,7 @@ func (l *live) receive(msg screen.Msg) {
 
 // take shows a new moment, and keeps the selection on the same session.
 func (l *live) take(now *activity.Activity) {
-	if l.Session().Redacts() {
-		now.Redact()
-	}
+	l.Session().Mask(now)
 	sheet := screen.NewSheet(l.Host, now.Document())
 	sheet.Open = func(_, row int) { l.explain(now.Sessions[row]) }
 	if l.Sheet != nil {

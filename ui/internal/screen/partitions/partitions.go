@@ -85,10 +85,9 @@ func (s *view) Act(k key.Key) bool {
 	case k == key.Left, k == key.Right:
 		siblings := widget.InOrder(leaf.Table)
 		s.reveal(siblings[widget.Clamp(slices.Index(siblings, leaf)+k.Direction(), len(siblings))])
-	case k == key.SortNext:
-		s.stepSort(1)
-	case k == key.SortPrevious:
-		s.stepSort(-1)
+	case k == key.SortNext, k == key.SortPrevious:
+		choices := append([]int{byName}, s.columns...)
+		s.sort(choices[(slices.Index(choices, s.sortBy)+k.Direction()+len(choices))%len(choices)])
 	case k == toggleMap:
 		s.showing = (s.showing + 1) % 3
 	case k == key.Enter:
@@ -104,11 +103,6 @@ func (s *view) Act(k key.Key) bool {
 		return s.Move(k, len(s.leaves))
 	}
 	return true
-}
-
-func (s *view) stepSort(by int) {
-	choices := append([]int{byName}, s.columns...)
-	s.sort(choices[(slices.Index(choices, s.sortBy)+by+len(choices))%len(choices)])
 }
 
 // sort orders the leaves by a column, largest first. By name means as on the heat map.

@@ -17,11 +17,7 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-const (
-	sortKey   key.Key = "> ."
-	unsortKey key.Key = "< ,"
-	windowKey key.Key = "W"
-)
+const windowKey key.Key = "W"
 
 type top struct {
 	screen.Measured
@@ -35,7 +31,7 @@ func New(host screen.Host, options statements.Options) screen.Spec {
 		Title: "Top", Page: t.Page, Run: t.run, Follows: t.Follows,
 		Commands: []screen.Command{{Key: key.Statements, Help: "The costliest statements in pg_stat_statements", Needs: screen.Database, Do: t.run}},
 		Local:    []screen.Command{{Key: windowKey, Help: "Count only what runs in the next seconds", Do: t.pickWindow}},
-		Keys:     []key.Binding{sortKey.Does("Sort by the next column"), unsortKey.Does("Sort by the column before")},
+		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before")},
 		Receive:  screen.On(func(msg screen.OfferStatement) { t.offer(statement{name: msg.Name, sql: msg.SQL}) }),
 		Terms: []screen.Term{
 			screen.Rows, screen.HitRead, {Name: "share", Meaning: "The statement's part of the time of all that clients sent."}, screen.TotalMean,
@@ -81,10 +77,8 @@ type list struct {
 func (l *list) sort(order string) {
 	t := l.top
 	whole, shown := l.counted.Sorted(order), l.counted.Sorted(order) // a masked statement could not be explained
-	if t.Session().Redacts() {
-		shown.Redact()
-	}
-	l.Sheet = screen.NewSheet(t, shown.Document(), key.Enter.For("plan"), sortKey.For("sort"), windowKey.For("window"), key.Rerun.For("refresh"))
+	t.Session().Mask(shown)
+	l.Sheet = screen.NewSheet(t, shown.Document(), key.Enter.For("plan"), key.SortNext.For("sort"), windowKey.For("window"), key.Rerun.For("refresh"))
 	l.Open = func(block, row int) {
 		if block == 0 {
 			t.offer(statement{name: fmt.Sprint("statement ", row+1), sql: whole.Statements[row].SQL})
@@ -95,13 +89,12 @@ func (l *list) sort(order string) {
 }
 
 func (l *list) Act(k key.Key) bool {
-	by, sorts := map[key.Key]int{sortKey: 1, unsortKey: -1}[k]
-	if !sorts {
+	if k != key.SortNext && k != key.SortPrevious {
 		return l.Sheet.Act(k)
 	}
 	orders := statements.Orders()
 	at := max(0, slices.Index(orders, l.top.options.Sort))
-	l.top.options.Sort = orders[(at+by+len(orders))%len(orders)]
+	l.top.options.Sort = orders[(at+k.Direction()+len(orders))%len(orders)]
 	l.sort(l.top.options.Sort)
 	return true
 }

@@ -141,20 +141,18 @@ func (t *trier) measure(c attempt) {
 	}
 	on, soFar, consented := t.Session().Lab, new(atomic.Pointer[tune.Result]), t.spendConsent()
 	t.attempt, t.soFar = c, soFar
-	mask := func(trial *tune.Result) *tune.Result {
-		if t.Session().Redacts() {
-			trial.Redact()
-		}
-		return trial
+	c.search.Watch = func(trial *tune.Result) {
+		t.Session().Mask(trial)
+		soFar.Store(trial)
 	}
-	c.search.Watch = func(trial *tune.Result) { soFar.Store(mask(trial)) }
 	t.Await()
 	t.Measure("Try", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		trial, err := c.search.Run(ctx, on.Trials, consented(r), progress)
 		if trial == nil {
 			return screen.Result{}, err
 		}
-		return resultOf(t, mask(trial)), err
+		t.Session().Mask(trial)
+		return resultOf(t, trial), err
 	})
 }
 

@@ -36,7 +36,7 @@ type offer struct {
 }
 
 func (w *welcome) run() {
-	on, masks, private := w.Session().Lab, w.Session().Redacts(), w.Session().Meets(screen.Sandbox)
+	on, private := w.Session().Lab, w.Session().Meets(screen.Sandbox)
 	ran := w.Session().Run != nil
 	w.Show()
 	w.Measure("Connect", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
@@ -54,10 +54,10 @@ func (w *welcome) run() {
 		// On the private server the costliest statements are those that loaded it.
 		top, err := statements.ReadTop(ctx, on.Engine, r, statements.Options{Count: costliestShown}, progress)
 		if err == nil && len(top.Statements) > 0 && !private {
-			offers = append(offers, w.costliest(top, masks))
+			offers = append(offers, w.costliest(top))
 		}
 		if paths := sqlFiles("."); len(paths) > 0 {
-			offers = append(offers, w.files(paths, masks))
+			offers = append(offers, w.files(paths))
 		}
 		var document doc.Document
 		for _, o := range offers {
@@ -87,25 +87,23 @@ func (w *welcome) ways(survey study.Survey) offer {
 	return offer{doc.Block{Table: table}, func(row int) { w.Send(screen.Press{Key: ways[row].Key}) }}
 }
 
-func (w *welcome) costliest(top *statements.Top, masks bool) offer {
+func (w *welcome) costliest(top *statements.Top) offer {
 	statements := slices.Clone(top.Statements) // a masked one could not be explained
-	if masks {
-		top.Redact()
-	}
+	w.Session().Mask(top)
 	block := doc.Block{Heading: "The costliest statements", Table: top.Document()[0].Table}
 	return offer{block, func(row int) {
 		w.Send(screen.OfferStatement{Name: "statement " + units.Count(row+1), SQL: statements[row].SQL})
 	}}
 }
 
-func (w *welcome) files(paths []string, masks bool) offer {
+func (w *welcome) files(paths []string) offer {
 	block := doc.Block{Heading: "Files in this folder: Enter runs one", Table: &doc.Table{Columns: doc.Columns("file", "holds")}}
 	if len(paths) > mostFiles {
 		block.Lines = []string{"The nearest " + units.Count(mostFiles) + " of " + units.Count(len(paths)) + ". hotleaf run FILE takes any."}
 	}
 	for _, path := range paths[:min(len(paths), mostFiles)] {
 		holds := describeFile(path)
-		if masks {
+		if w.Session().Redacts() {
 			holds = ""
 		}
 		block.Table.Add(doc.Cell{Text: path, Mood: doc.Drawing}, doc.Text(holds))
