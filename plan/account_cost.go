@@ -26,7 +26,7 @@ func accountCost(l *ledger) {
 		if isRepeated(sub) {
 			repeated = append(repeated, sub)
 		} else {
-			l.charge(sub, sub.Estimate.TotalCost)
+			l.charge(sub.Parent, sub, sub.Estimate.TotalCost)
 		}
 	}
 	chargeCalls(l, repeated)
@@ -65,11 +65,6 @@ func chargeCalls(l *ledger, subplans []*Node) {
 		if sub.Type == "Materialize" {
 			l.total[sub.ID] = amount // it is read again, but its input is not
 		}
-		l.charge(sub, amount)
+		l.charge(owner, sub, amount)
 	}
-}
-
-func (l *ledger) charge(sub *Node, amount float64) {
-	l.charges[sub.Parent] = append(l.charges[sub.Parent], charge{sub, amount})
-	l.claimed[sub.Parent.ID] += amount
 }

@@ -33,9 +33,5 @@ type Buffers [counterCount]int64
 // Shared returns the shared blocks hit plus read, which is what "blocks" means in hotleaf.
 func (b *Buffers) Shared() int64 { return b[SharedHit] + b[SharedRead] }
 
-// add adds other to b.
-func (b *Buffers) add(other *Buffers) {
-	for i := range b {
-		b[i] += other[i]
-	}
-}
+// Temp returns the blocks of temporary files that were read and written.
+func (b *Buffers) Temp() int64 { return b[TempRead] + b[TempWritten] }

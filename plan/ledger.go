@@ -79,11 +79,15 @@ func (l *ledger) chargeSubplans() {
 				if parts.weights == 0 && i == 0 {
 					part = amount
 				}
-				l.charges[payer] = append(l.charges[payer], charge{sub, part})
-				l.claimed[payer.ID] += part
+				l.charge(payer, sub, part)
 			}
 		}
 	}
+}
+
+func (l *ledger) charge(payer, sub *Node, amount float64) {
+	l.charges[payer] = append(l.charges[payer], charge{sub, amount})
+	l.claimed[payer.ID] += amount
 }
 
 // keepOwnWork takes the payers' own work out of their rooms, which leaves what each spent in
@@ -108,8 +112,7 @@ func keepOwnWork(payers []*Node, rooms []float64, own float64) {
 
 // settle grants the claims, scaled down where they exceed what a node has, and fills self.
 func (l *ledger) settle() {
-	for i := len(l.bottomUp) - 1; i >= 0; i-- {
-		n := l.bottomUp[i]
+	for _, n := range slices.Backward(l.bottomUp) {
 		parts := splitter{amount: l.budget[n.ID], weights: max(l.total[n.ID], l.claimed[n.ID]), whole: l.whole}
 		for _, child := range n.Children {
 			if !child.IsSubplan() {

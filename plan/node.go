@@ -64,7 +64,9 @@ func (w *Work) Add(other *Work) {
 	w.MS += other.MS
 	w.SummedMS += other.SummedMS
 	w.Cost += other.Cost
-	w.Buffers.add(&other.Buffers)
+	for i := range w.Buffers {
+		w.Buffers[i] += other.Buffers[i]
+	}
 }
 
 // Subtree returns the range of IDs that n and its descendants have in Plan.Nodes.

@@ -2,6 +2,8 @@
 // Nothing in a Plan changes once New has returned, so it is safe to share.
 package plan
 
+import "cmp"
+
 // A Plan is the result of one EXPLAIN.
 type Plan struct {
 	Root   *Node
@@ -65,10 +67,7 @@ func (p *Plan) PlanningMS() Figure { return p.Fields.Number("Planning Time") }
 
 // ExecutionMS returns the time that the executor took, triggers and JIT included.
 func (p *Plan) ExecutionMS() Figure {
-	if ms := p.Fields.Number("Execution Time"); ms.Known {
-		return ms
-	}
-	return p.Fields.Number("Total Runtime")
+	return cmp.Or(p.Fields.Number("Execution Time"), p.Fields.Number("Total Runtime"))
 }
 
 // Blocks returns the shared blocks in b, or unknown if the plan did not count buffers.

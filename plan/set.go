@@ -1,6 +1,9 @@
 package plan
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxCount keeps sums of block counts exact in a float64.
 const maxCount = 1 << 50
@@ -53,18 +56,13 @@ func (n *Node) setKnown(key, value string) bool {
 }
 
 func (n *Node) setCounter(key, value string) bool {
-	for counter, name := range counterKeys {
-		if key != name {
-			continue
-		}
-		count, ok := parseNumber(value)
-		if !ok || count > maxCount {
-			return false
-		}
-		n.Buffers[counter], n.hasBuffers = int64(count), true
-		return true
+	counter := slices.Index(counterKeys[:], key)
+	count, ok := parseNumber(value)
+	if counter < 0 || !ok || count > maxCount {
+		return false
 	}
-	return false
+	n.Buffers[counter], n.hasBuffers = int64(count), true
+	return true
 }
 
 func setNumber(figure *float64, known *bool, text string) bool {

@@ -1,6 +1,9 @@
 package plan
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Title returns the node's name as the text form of EXPLAIN has it, without its table.
 func (n *Node) Title() string {
@@ -17,9 +20,7 @@ func (n *Node) Title() string {
 		}
 		title = strings.TrimSpace(title + " " + n.Fields.Text("Command"))
 	case "ModifyTable":
-		if operation := n.Fields.Text("Operation"); operation != "" {
-			title = operation
-		}
+		title = cmp.Or(n.Fields.Text("Operation"), title)
 	case "Foreign Scan":
 		if operation := n.Fields.Text("Operation"); operation != "" && operation != "Select" {
 			title = "Foreign " + operation

@@ -217,11 +217,7 @@ func (c *scanCase) isWorthReshaping(at *plan.Node, left float64) bool {
 		multiplied -= g.rows
 	}
 	work := c.below(at)
-	return left*leastGain <= c.blocksBelow(at)+spilledBy(&work)+max(0, multiplied)/rowsAPage
-}
-
-func spilledBy(work *plan.Work) float64 {
-	return float64(work.Buffers[plan.TempRead] + work.Buffers[plan.TempWritten])
+	return left*leastGain <= c.blocksBelow(at)+float64(work.Buffers.Temp())+max(0, multiplied)/rowsAPage
 }
 
 // tables returns the tables that the scans read.

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -49,10 +50,7 @@ func (f *Fix) withIndexes(indexes []catalog.Index) *Fix {
 
 // And returns the fix that applies both. Of two rewrites, it takes the other's.
 func (f *Fix) And(other *Fix) *Fix {
-	both := &Fix{Query: f.Query, Statements: slices.Clone(f.Statements), Settings: map[string]string{}, Certainty: likely}
-	if other.Query != "" {
-		both.Query = other.Query
-	}
+	both := &Fix{Query: cmp.Or(other.Query, f.Query), Statements: slices.Clone(f.Statements), Settings: map[string]string{}, Certainty: likely}
 	var steps []string
 	for _, part := range []*Fix{f, other} {
 		maps.Copy(both.Settings, part.Settings)

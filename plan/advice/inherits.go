@@ -47,10 +47,7 @@ func withLongestValues(c *scanCase, t *catalog.Table) *catalog.Table {
 		all.HasLongValues = all.HasLongValues || child.HasLongValues
 		for i := range all.Columns {
 			column := &all.Columns[i]
-			var theirs catalog.Column
-			if at := slices.IndexFunc(child.Columns, func(other catalog.Column) bool { return other.Name == column.Name }); at >= 0 {
-				theirs = child.Columns[at]
-			}
+			theirs := child.Column(column.Name)
 			if theirs.MostBytes != column.MostBytes && child.Columns != nil {
 				column.MostBytes = 0 // the limit is one child's own CHECK
 			}

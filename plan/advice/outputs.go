@@ -40,12 +40,12 @@ func outputColumns(c *scanCase) []string {
 // usedAround returns the table's columns that a node names, or that anything else below it does.
 func usedAround(c *scanCase, top *plan.Node) (used map[string]bool, known bool) {
 	const mostNodes = 200
-	first, end := top.Subtree()
-	if end-first > mostNodes {
+	nodes := c.subtree(top)
+	if len(nodes) > mostNodes {
 		return nil, false
 	}
 	used = map[string]bool{}
-	for _, n := range c.Plan.Nodes[first:end] {
+	for _, n := range nodes {
 		if c.costliest.Contains(n) {
 			continue
 		}

@@ -9,7 +9,6 @@ import (
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/partition"
-	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -45,13 +44,10 @@ func (r *review) statement() *statement {
 	if r.SQL == "" {
 		return r.text
 	}
-	bound, err := sqltext.Bind(sqltext.WithoutExplain(r.SQL), nil)
-	if err != nil {
-		return r.text
-	}
-	r.text.Clauses, err = sqltree.ClausesOf(bound.SQL)
+	var err error
+	r.text.Clauses, err = sqltree.ClausesOf(r.SQL)
 	if r.text.HasParameter {
-		r.text.Mentions, err = sqltree.Mentioned(bound.SQL)
+		r.text.Mentions, err = sqltree.Mentioned(r.SQL)
 	}
 	r.text.known = err == nil
 	return r.text

@@ -122,7 +122,7 @@ func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast ca
 // allBlocks returns the buffers of the whole plan, with those of temporary files.
 func allBlocks(r *review) float64 {
 	total := &r.Plan.Total
-	return max(r.blocksBelow(r.Plan.Root), blocksOf(total)) + spilledBy(total)
+	return max(r.blocksBelow(r.Plan.Root), blocksOf(total)) + float64(total.Buffers.Temp())
 }
 
 // fullScanPages returns the pages of the full scans that nothing stops early.

@@ -67,7 +67,7 @@ func firstOfGroupAt(c *scanCase, at int) *Finding {
 	aim := c.aimAt(c.scanGroup, "")
 	aim.Groups, aim.Searches, aim.Discarded = d.out, searchesWorthMaking(c), passedOverInGroups(c)
 	if sortsMany {
-		aim.Searches = max(aim.Searches, (c.blocks+spilledBy(&f.Stake))/(blocksASearch*float64(len(c.scanGroup.scans))))
+		aim.Searches = max(aim.Searches, (c.blocks+float64(f.Stake.Buffers.Temp()))/(blocksASearch*float64(len(c.scanGroup.scans))))
 	}
 	if join := c.discardsLater[0]; join.kind == inJoin {
 		aim.Joined = c.distinctRows(otherSide(join.at, join.from))

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -123,10 +124,7 @@ func (c *scanCase) freeFiltered(f *Finding) {
 // describeWrapping names what stands around a column, and says how to do without it, if that can be done.
 func describeWrapping(c *scanCase, o *indexing.Mismatch) (what, how string) {
 	key, column := o.Term.Key, o.Term.Reads[0]
-	own := "the column's own type"
-	if name := c.table.Column(column).Type; name != "" {
-		own = name
-	}
+	own := cmp.Or(c.table.Column(column).Type, "the column's own type")
 	isTime := isPeriod(key)
 	const asRange = "Compare the bare column with a range instead: at or after the period's start, and before the next one's."
 	switch o.Reason {

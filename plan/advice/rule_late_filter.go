@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"strings"
 
 	"example.com/hotleaf/plan/units"
@@ -26,11 +27,7 @@ func lateFilter(c *scanCase) *Finding {
 			"pushed down, so pass a value such as now() as a constant or a subquery, or list the function's extension in the server's options."
 		return f
 	case provider == "DecompressChunk" || provider == "ColumnarScan":
-		columns := columnsRead(c.filtered)
-		subject := "the filter's columns"
-		if columns != nil {
-			subject = units.List(columns, 3)
-		}
+		subject := cmp.Or(units.List(columnsRead(c.filtered), 3), "the filter's columns")
 		f := c.finding("The filter on " + c.tableName() + " applies only after decompression")
 		f.Message = c.filterSymptom() + " Whole batches are decompressed first, since they are not kept apart by " + subject + "."
 		if provider == "DecompressChunk" || strings.HasPrefix(n.Relation, "_hyper_") {

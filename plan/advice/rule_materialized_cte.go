@@ -82,12 +82,12 @@ func (f discardList) keptBySearch() float64 {
 
 // filtersOnResults reports whether a CTE groups or ranks, and its readers choose by anything but a constant for a key.
 func filtersOnResults(r *review, cte *plan.Node) bool {
-	first, end := cte.Subtree()
-	at := slices.IndexFunc(r.Plan.Nodes[first:end], func(n *plan.Node) bool { return n.Type == "Aggregate" || n.Type == "WindowAgg" })
+	nodes := r.subtree(cte)
+	at := slices.IndexFunc(nodes, func(n *plan.Node) bool { return n.Type == "Aggregate" || n.Type == "WindowAgg" })
 	if at < 0 {
 		return false
 	}
-	keys, _ := r.keys(r.Plan.Nodes[first+at], "Group Key")
+	keys, _ := r.keys(nodes[at], "Group Key")
 	isKey := func(e *sqltree.Expr) bool {
 		return e.Kind == sqltree.Column && slices.ContainsFunc(keys, func(key sqltree.SortKey) bool { return key.SQL == e.SQL })
 	}

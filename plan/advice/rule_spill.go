@@ -49,7 +49,7 @@ func spills(r *review, kind string, isOfKind func(*plan.Node) bool) []Finding {
 		}
 	}
 	// Blocks repeat from run to run, where a stall elsewhere can shrink a share of the time.
-	heavy := spilledBy(&f.Stake) >= max(leastBlocks, blocksOf(&r.Plan.Total)/4)
+	heavy := float64(f.Stake.Buffers.Temp()) >= max(leastBlocks, blocksOf(&r.Plan.Total)/4)
 	trivial := r.Plan.Timed && !heavy && !r.matters(&f.Stake)
 	if all < leastSpillBytes || trivial {
 		return nil

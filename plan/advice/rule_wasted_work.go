@@ -1,7 +1,9 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/units"
@@ -50,12 +52,7 @@ func unexplainedWaste(c *scanCase) *Finding {
 	case len(c.discardsLater) == 0 || needed*wasteFactor > min(c.blocks, c.read()) || !large:
 		return nil
 	}
-	worst := c.discardsLater[0]
-	for _, d := range c.discardsLater {
-		if d.kept() < worst.kept() {
-			worst = d
-		}
-	}
+	worst := slices.MinFunc(c.discardsLater, func(a, b discard) int { return cmp.Compare(a.kept(), b.kept()) })
 	if worst.kind != inJoin && worst.kind != inFilter || comparesPairs(worst.at) {
 		return nil
 	}

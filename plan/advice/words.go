@@ -92,11 +92,5 @@ func (r *review) cost(w *plan.Work) string {
 
 // sentences joins the sentences that are not empty.
 func sentences(all ...string) string {
-	var said []string
-	for _, sentence := range all {
-		if sentence != "" {
-			said = append(said, sentence)
-		}
-	}
-	return strings.Join(said, " ")
+	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -82,13 +83,7 @@ func (n *names) roles(a *analysis.Analysis) []actor {
 			actors[nodes[i].Parent.ID].tables |= actors[i].tables
 		}
 	}
-	kept := actors[:0]
-	for _, actor := range actors {
-		if !feedsBitmap(actor.node) {
-			kept = append(kept, actor)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(actors, func(a actor) bool { return feedsBitmap(a.node) })
 }
 
 func feedsBitmap(n *plan.Node) bool {
@@ -146,13 +141,8 @@ func align(before, after []actor) []Step {
 			steps = append(steps, Step{side(before[at].node), side(actor.node)})
 			first[key], before[at].node = next[at], nil
 		}
-		waiting := before[:0]
-		for _, actor := range before {
-			if actor.node != nil {
-				waiting = append(waiting, actor)
-			}
-		}
-		before, after = waiting, unpaired
+		before = slices.DeleteFunc(before, func(a actor) bool { return a.node == nil })
+		after = unpaired
 	}
 	for _, actor := range before {
 		steps = append(steps, Step{Before: side(actor.node)})

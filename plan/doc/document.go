@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -141,7 +140,7 @@ func (d Document) Write(out io.Writer, format Format) error {
 	case FormatCSV:
 		return writeCSV(out, d)
 	default:
-		return fmt.Errorf("a document cannot be written as %s", strconv.Quote(string(format)))
+		return fmt.Errorf("a document cannot be written as %q", format)
 	}
 }
 

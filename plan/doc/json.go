@@ -71,6 +71,11 @@ func (o Object) Texts(key string, values []string) {
 	o.array(key, len(values), func(i int) { o.text(values[i]) })
 }
 
+// Ints adds a list of whole numbers.
+func (o Object) Ints(key string, values []int64) {
+	o.array(key, len(values), func(i int) { o.e.Int64(values[i]) })
+}
+
 // Figure adds a number, or null if it was not measured.
 func (o Object) Figure(key string, f plan.Figure) {
 	number, _ := f.MarshalJSON() // it cannot fail

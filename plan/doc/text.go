@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"bufio"
 	"io"
 	"strings"
 
@@ -40,14 +39,11 @@ func writeText(out io.Writer, d Document) error {
 }
 
 func writeParts(out io.Writer, parts []string) error {
-	buffered := bufio.NewWriter(out)
-	for i, part := range parts {
-		if i > 0 {
-			_ = buffered.WriteByte('\n') // Flush reports any error
-		}
-		_, _ = buffered.WriteString(part + "\n")
+	if len(parts) == 0 {
+		return nil
 	}
-	return buffered.Flush()
+	_, err := io.WriteString(out, strings.Join(parts, "\n\n")+"\n")
+	return err
 }
 
 func (b Block) changeLines() []string { return codeLines(strings.Join(b.Changes, "\n")) }

@@ -19,9 +19,6 @@ func (s Sums) Of(m plan.Measure) float64 {
 	return [...]float64{plan.ByTime: s.MS, plan.ByBuffers: s.Blocks, plan.ByCost: s.Cost}[m]
 }
 
-// isHot reports whether a hot leaf is among the nodes.
-func (s Sums) isHot() bool { return s.hot > 0 }
-
 // Apportioned reports whether any of the time was scaled or split rather than measured.
 func (s Sums) Apportioned() bool { return s.apportioned > 0 }
 
@@ -42,7 +39,7 @@ func (s Sums) plus(other Sums, sign int32) Sums {
 func runningSums(a *analysis.Analysis) []Sums {
 	before, io := make([]Sums, len(a.Plan.Nodes)+1), ownIO(a.Plan)
 	for i, n := range a.Plan.Nodes {
-		own := Sums{MS: n.Self.MS, Blocks: float64(n.Self.Buffers.Shared()), Cost: n.Self.Cost, IOMS: io[i], Temp: tempBlocks(&n.Self.Buffers)}
+		own := Sums{MS: n.Self.MS, Blocks: float64(n.Self.Buffers.Shared()), Cost: n.Self.Cost, IOMS: io[i], Temp: float64(n.Self.Buffers.Temp())}
 		if fetches := n.HeapFetches(); fetches.Known {
 			own.heapFetches, own.indexOnly = fetches.Value, 1
 		}
@@ -121,7 +118,7 @@ func (o *Outline) Inclusive(i int) (Figures, bool) {
 
 func (o *Outline) inclusive(n *plan.Node) Sums {
 	s := o.subtree(n)
-	s.MS, s.Blocks, s.Temp, s.apportioned = n.WallMS, float64(n.Buffers.Shared()), tempBlocks(&n.Buffers), 0
+	s.MS, s.Blocks, s.Temp, s.apportioned = n.WallMS, float64(n.Buffers.Shared()), float64(n.Buffers.Temp()), 0
 	s.Cost = n.Estimate.TotalCost
 	if o.Sum().IOMS > 0 {
 		s.IOMS = ioMS(n)

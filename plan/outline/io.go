@@ -47,5 +47,3 @@ func ownIO(p *plan.Plan) []float64 {
 	}
 	return own
 }
-
-func tempBlocks(b *plan.Buffers) float64 { return float64(b[plan.TempRead] + b[plan.TempWritten]) }

@@ -48,7 +48,7 @@ func (o *Outline) Hidden(i int) int {
 // IsHot reports whether row i is the scan of a hot leaf.
 func (o *Outline) IsHot(i int) bool {
 	row := o.Rows[i]
-	return row.group == nil && o.nodeFigures(row.Node, false).isHot()
+	return row.group == nil && o.nodeFigures(row.Node, false).hot > 0
 }
 
 // Marker returns the symbol before row i's name: hot, unfolded, folded, or none of these.

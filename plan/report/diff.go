@@ -15,7 +15,9 @@ import (
 type Diff struct {
 	*diff.Diff
 	BeforeName, AfterName string
-	asked                 *asked // a pointer keeps a Diff comparable
+	// BeforeSQL and AfterSQL are empty where the query of a run is not known.
+	BeforeSQL, AfterSQL string
+	Differences         []Difference
 }
 
 const stepsInReport = 12
@@ -42,7 +44,7 @@ func (d Diff) Document() doc.Document {
 		steps = doc.Block{Heading: steps.Heading, Table: d.moveTable(moves[:listed])}
 		d.addRest(steps.Table, moves[listed:])
 	}
-	return append(doc.Document{head, access, steps}, d.askedBlocks()...)
+	return append(doc.Document{head, access, steps}, d.sqlChanges()...)
 }
 
 // Table returns every step by itself.
@@ -67,30 +69,20 @@ func (d Diff) hotLeaves() string {
 	if len(was)+len(is) == 0 {
 		return ""
 	}
-	list := func(labels []string) string {
-		if len(labels) == 0 {
-			return "none"
-		}
-		return units.List(labels, 3)
-	}
-	return "Hot leaves: " + list(was) + " → " + list(is)
+	return "Hot leaves: " + cmp.Or(units.List(was, 3), "none") + " → " + cmp.Or(units.List(is, 3), "none")
 }
 
 // amounts returns the cells for before, after and their difference.
 func (d Diff) amounts(before, after *plan.Work) []doc.Cell {
-	cell := doc.Count
-	if d.Measure == plan.ByTime {
-		cell = doc.Duration
-	}
 	was, is := d.Measure.Of(before), d.Measure.Of(after)
-	change := cell(plan.Known(math.Abs(is - was)))
+	change := amountCell(d.Measure, math.Abs(is-was))
 	change.Number.Value = is - was
 	if is > was {
 		change.Text, change.Mood = "+"+change.Text, doc.Bad
 	} else if is < was {
 		change.Text, change.Mood = "-"+change.Text, doc.Good
 	}
-	return []doc.Cell{cell(plan.Known(was)), cell(plan.Known(is)), change}
+	return []doc.Cell{amountCell(d.Measure, was), amountCell(d.Measure, is), change}
 }
 
 func (d Diff) accessTable() *doc.Table {

@@ -12,7 +12,7 @@ func (d Diff) JSON(o doc.Object) {
 	o.Text("measure", d.Measure.String())
 	o.Object("before", func(o doc.Object) { totalsJSON(o, d.BeforeName, d.Before) })
 	o.Object("after", func(o doc.Object) { totalsJSON(o, d.AfterName, d.After) })
-	doc.List(o, "differences", d.differences(), func(o doc.Object, value Difference) {
+	doc.List(o, "differences", d.Differences, func(o doc.Object, value Difference) {
 		o.Text("name", value.Name)
 		o.Text("before", value.Before)
 		o.Text("after", value.After)

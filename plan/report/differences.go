@@ -8,31 +8,13 @@ import (
 // A Difference is a parameter or a setting with its value in each of two runs.
 type Difference struct{ Name, Before, After string }
 
-type asked struct {
-	before, after string // the SQL
-	differences   []Difference
-}
-
-// Asked returns the diff with what went into each run: its SQL, which may be unknown, and the values that differed.
-func (d Diff) Asked(sqlBefore, sqlAfter string, differences []Difference) Diff {
-	d.asked = &asked{sqlBefore, sqlAfter, differences}
-	return d
-}
-
-func (d Diff) differences() []Difference {
-	if d.asked == nil {
-		return nil
-	}
-	return d.asked.differences
-}
-
-// askedBlocks shows how the SQL changed, if it did.
-func (d Diff) askedBlocks() doc.Document {
+// sqlChanges shows how the SQL changed, if it did.
+func (d Diff) sqlChanges() doc.Document {
 	const long = 20
-	if d.asked == nil || d.asked.before == "" || d.asked.after == "" {
+	if d.BeforeSQL == "" || d.AfterSQL == "" {
 		return nil
 	}
-	changes := Changes(d.asked.before, d.asked.after)
+	changes := Changes(d.BeforeSQL, d.AfterSQL)
 	if len(changes) == 0 {
 		return nil
 	}
@@ -41,13 +23,12 @@ func (d Diff) askedBlocks() doc.Document {
 
 // differenceTable returns nil if nothing differed.
 func (d Diff) differenceTable() *doc.Table {
-	all := d.differences()
 	const longest, context = 60, 12
-	if len(all) == 0 {
+	if len(d.Differences) == 0 {
 		return nil
 	}
 	table := &doc.Table{Columns: doc.Columns("what differed", "was", "is")}
-	for _, value := range all {
+	for _, value := range d.Differences {
 		// Two long values are shown from where they part.
 		was, is := []rune(value.Before), []rune(value.After)
 		shared := 0

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -12,8 +13,8 @@ import (
 // Moved says in one line how a run differs from the one before, hot leaves first.
 func Moved(before, after *analysis.Analysis) string {
 	var parts []string
-	if leaves := append(before.Partitions.Hot[:len(before.Partitions.Hot):len(before.Partitions.Hot)], after.Partitions.Hot...); len(leaves) > 0 &&
-		before.Plan.HasBuffers && after.Plan.HasBuffers {
+	leaves := slices.Concat(before.Partitions.Hot, after.Partitions.Hot)
+	if len(leaves) > 0 && before.Plan.HasBuffers && after.Plan.HasBuffers {
 		leaf := leaves[0]
 		parts = append(parts, leaf.Label+" "+change(leafBlocks(before, leaf), leafBlocks(after, leaf), units.Count[float64]))
 	}

@@ -46,18 +46,21 @@ func rankingBlock(a *analysis.Analysis) doc.Block {
 	measure := a.Plan.Measure()
 	table := &doc.Table{Columns: doc.Columns("step", ">"+measure.String(), ">share")}
 	for _, rank := range Ranking(a, rankedInReport) {
-		amount := doc.Count(plan.Known(rank.Amount))
-		if measure == plan.ByTime {
-			amount = doc.Duration(plan.Known(rank.Amount))
-		}
 		if rank.Amount > 0 {
-			table.Add(doc.Text(rank.Name), amount, doc.Share(rank.Share))
+			table.Add(doc.Text(rank.Name), amountCell(measure, rank.Amount), doc.Share(rank.Share))
 		}
 	}
 	if len(table.Rows) == 0 {
 		return doc.Block{}
 	}
 	return doc.Block{Heading: "Costliest steps, by " + measure.String(), Table: table}
+}
+
+func amountCell(measure plan.Measure, amount float64) doc.Cell {
+	if measure == plan.ByTime {
+		return doc.Duration(plan.Known(amount))
+	}
+	return doc.Count(plan.Known(amount))
 }
 
 // LeafColumns are the titles of LeafCells.

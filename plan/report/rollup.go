@@ -135,10 +135,7 @@ func rollUp(a *analysis.Analysis, names []doc.Column, bundles []bundle, single b
 		if !single {
 			row = append(row, doc.Count(plan.Known(float64(len(bundles[i].counted)))))
 		}
-		for _, column := range columns {
-			row = append(row, column.Cell(sums[i], units.Count[float64]))
-		}
-		r.Table.Add(row...)
+		r.Table.Add(append(row, cellsOf(columns, sums[i], units.Count[float64])...)...)
 		r.Members = append(r.Members, bundles[i].members)
 	}
 	return r

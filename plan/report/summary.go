@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -45,12 +46,7 @@ func Totals(p *plan.Plan) string {
 
 // ElapsedMS returns the execution time, or the best stand-in that the plan has.
 func ElapsedMS(p *plan.Plan) plan.Figure {
-	for _, ms := range [...]plan.Figure{p.ExecutionMS(), p.Fields.Number("Duration")} {
-		if ms.Known {
-			return ms
-		}
-	}
-	return p.Root.TotalMS()
+	return cmp.Or(p.ExecutionMS(), p.Fields.Number("Duration"), p.Root.TotalMS())
 }
 
 // Verdict says in a sentence or two what matters most: the top finding, or else where the work goes.

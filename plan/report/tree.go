@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/doc"
@@ -49,7 +48,7 @@ func clauseLines(clauses []Clause) (lines []string) {
 		c.Text = units.Clip(c.Text, longest)
 		last := len(lines) - 1
 		if last >= 0 && len(lines[last])+len(c.String()) < room {
-			lines[last] = strings.Join([]string{lines[last], c.String()}, " · ")
+			lines[last] += " · " + c.String()
 		} else {
 			lines = append(lines, c.String())
 		}

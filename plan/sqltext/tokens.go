@@ -3,6 +3,7 @@ package sqltext
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -137,13 +138,7 @@ func kindOf(t *pg.ScanToken) Kind {
 }
 
 func WithoutComments(tokens []Token) []Token {
-	code := make([]Token, 0, len(tokens))
-	for _, t := range tokens {
-		if t.Kind != Comment {
-			code = append(code, t)
-		}
-	}
-	return code
+	return slices.DeleteFunc(slices.Clone(tokens), func(t Token) bool { return t.Kind == Comment })
 }
 
 func syntaxError(sql string, err error) *SyntaxError {

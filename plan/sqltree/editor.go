@@ -1,6 +1,7 @@
 package sqltree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -178,12 +179,7 @@ type outliner struct {
 	skipNumber, selects int
 }
 
-func (o *outliner) swapped(node *pg.Node) *pg.Node {
-	if other := o.swaps[node]; other != nil {
-		return other
-	}
-	return node
-}
+func (o *outliner) swapped(node *pg.Node) *pg.Node { return cmp.Or(o.swaps[node], node) }
 
 func (o *outliner) write(m proto.Message) {
 	switch node := m.(type) {

@@ -48,17 +48,15 @@ func ParseExpression(text string) (SortKey, error) {
 	if slices.ContainsFunc(planWords, func(word string) bool { return strings.Contains(text, word) }) {
 		text = planSyntax.ReplaceAllStringFunc(text, standIn)
 	}
-	tree, err := sqltext.Parse("SELECT ORDER BY " + text)
+	root, err := parseStatement("SELECT ORDER BY " + text)
 	if err != nil {
 		return SortKey{}, err
 	}
-	if len(tree.Stmts) == 1 {
-		stmt := tree.Stmts[0].Stmt.GetSelectStmt()
-		if len(stmt.GetSortClause()) == 1 && stmt.LimitCount == nil && stmt.LimitOffset == nil {
-			return reader{}.sortKeys(stmt.SortClause)[0], nil
-		}
+	stmt := root.GetSelectStmt()
+	if len(stmt.GetSortClause()) != 1 || isCut(stmt) {
+		return SortKey{}, errors.New("not one expression")
 	}
-	return SortKey{}, errors.New("not one expression")
+	return reader{}.sortKeys(stmt.SortClause)[0], nil
 }
 
 // plainColumn reads a text such as "id" or "o.id", which most of a plan's are, without the parser. For any other it is nil.

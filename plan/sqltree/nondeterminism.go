@@ -49,11 +49,8 @@ func NondeterminismOf(sql string) Nondeterminism {
 }
 
 func (l Nondeterminism) tree() *pg.SelectStmt {
-	tree, err := sqltext.Parse(l.sql)
-	if err != nil || len(tree.Stmts) != 1 {
-		return nil
-	}
-	return tree.Stmts[0].Stmt.GetSelectStmt()
+	root, _ := parseStatement(l.sql) // what does not parse has no tree
+	return root.GetSelectStmt()
 }
 
 func isCut(s *pg.SelectStmt) bool { return s.LimitCount != nil || s.LimitOffset != nil }

@@ -1,5 +1,7 @@
 package sqltree
 
+import "cmp"
+
 // A Span is a part of the text, in bytes.
 type Span struct{ Start, End int }
 
@@ -131,12 +133,7 @@ type Source struct {
 }
 
 // Name returns what the source's columns are qualified by.
-func (s *Source) Name() string {
-	if s.Alias != "" {
-		return s.Alias
-	}
-	return s.Table
-}
+func (s *Source) Name() string { return cmp.Or(s.Alias, s.Table) }
 
 // Within reports whether q is the other query, or lies in it.
 func (q *Query) Within(other *Query) bool {

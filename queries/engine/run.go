@@ -76,6 +76,8 @@ func (r *Run) JSON(o doc.Object) {
 
 // Diff aligns two runs.
 func Diff(before, after *Run) report.Diff {
-	d := report.Diff{Diff: diff.Of(before.Analysis, after.Analysis), BeforeName: before.Heading(), AfterName: after.Heading()}
-	return d.Asked(before.SQL, after.SQL, differences(before, after))
+	return report.Diff{
+		Diff: diff.Of(before.Analysis, after.Analysis), BeforeName: before.Heading(), AfterName: after.Heading(),
+		BeforeSQL: before.SQL, AfterSQL: after.SQL, Differences: differences(before, after),
+	}
 }

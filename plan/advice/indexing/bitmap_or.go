@@ -1,6 +1,7 @@
 package indexing
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
@@ -27,7 +28,7 @@ func (r *Requirements) bitmapOr(term *Term) *Candidate {
 	all := &Candidate{Served: []*Term{term}}
 	share := r.selectivityOf(map[*Term]bool{term: true}) / float64(len(term.Arms))
 	for _, arm := range term.Arms {
-		// A bitmap gives no order, and alall visits the table.
+		// A bitmap gives no order, and always visits the table.
 		part := *r
 		part.Clauses, part.Order, part.Limit, part.Outputs = []Clause{{Terms: arm, Selectivity: share}}, nil, 0, nil
 		d := part.BestExisting()
@@ -42,9 +43,7 @@ func (r *Requirements) bitmapOr(term *Term) *Candidate {
 				all.Indexes = append(all.Indexes, index)
 			}
 		}
-		if all.Existing == nil {
-			all.Existing = d.Existing
-		}
+		all.Existing = cmp.Or(all.Existing, d.Existing)
 		all.Entries += d.Entries
 		all.Fetched += d.Fetched
 		all.Blocks += d.Blocks

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -175,11 +176,7 @@ func (w *writer) groupingSet(set plan.Fields, indent int) {
 			continue
 		}
 		for _, keys := range f.Items {
-			text := keys.String()
-			if text == "" {
-				text = "()"
-			}
-			w.add(indent, strings.TrimSuffix(f.Key, "s")+": "+text)
+			w.add(indent, strings.TrimSuffix(f.Key, "s")+": "+cmp.Or(keys.String(), "()"))
 		}
 	}
 }
