@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/explain"
 	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/engine"
 )
@@ -24,7 +24,7 @@ func (a *app) printExplained(log *archive.Log) error {
 		first := log.Run(i)
 		for _, run := range append([]*engine.Run{first}, first.Further...) {
 			warnOf(run)
-			lines, _ := report.Explain(run.Plan, run.Plan.Root)
+			lines, _ := explain.Lines(run.Plan, run.Plan.Root)
 			_, err := fmt.Println(gap + strings.Join(lines, "\n"))
 			if err != nil {
 				return err

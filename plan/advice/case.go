@@ -96,7 +96,7 @@ func (c *scanCase) terms(fields ...string) (terms []*indexing.Term, ok bool) {
 
 // mayBeVarchar judges a cast to text without a catalog. The planner has statistics for a varchar that is only
 // relabelled, and for a true cast falls back on expecting one row in 200.
-func (c *scanCase) mayBeVarchar(string) bool {
+func (c *scanCase) mayBeVarchar() bool {
 	const blindShare = 0.005
 	n := c.costliest
 	if n.Type != "Seq Scan" || !c.Plan.Analyzed || strings.Contains(n.Fields.Text("Filter"), "~") {

@@ -13,7 +13,7 @@ import (
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
-	"example.com/hotleaf/plan/internal/explain"
+	"example.com/hotleaf/plan/explain"
 )
 
 var (

@@ -10,12 +10,12 @@ import (
 
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/explain"
 	"example.com/hotleaf/plan/plantest"
-	"example.com/hotleaf/plan/report"
 )
 
 func explained(p *plan.Plan) string {
-	lines, _ := report.Explain(p, p.Root)
+	lines, _ := explain.Lines(p, p.Root)
 	return strings.Join(lines, "\n") + "\n"
 }
 

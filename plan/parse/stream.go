@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"io"
-
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/parse/internal/framing"
 )
@@ -25,9 +23,3 @@ func (e Entry) Plans() ([]*plan.Plan, error) {
 
 // A taker is handed an entry with its plans. The entry's Text is valid only during the call.
 type taker = func(Entry, []*plan.Plan)
-
-// Stream is Read for a log that may not fit in memory. It hands each sound entry to take as it comes to it, and returns
-// only the plans of the first, which by then have the warnings about the whole log. For other input it is Read.
-func Stream(in io.Reader, take func(Entry, []*plan.Plan)) ([]*plan.Plan, error) {
-	return read(in, take)
-}

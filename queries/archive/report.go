@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/explain"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
@@ -53,7 +54,7 @@ func asPrinted(p *plan.Plan) doc.Document {
 	if len(p.Nodes) > mostNodes {
 		return nil
 	}
-	lines, _ := report.Explain(p, p.Root)
+	lines, _ := explain.Lines(p, p.Root)
 	text := strings.Join(lines, "\n")
 	if len(text) > mostBytes {
 		return nil

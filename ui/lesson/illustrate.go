@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/explain"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/pages"
 )
@@ -44,7 +44,7 @@ func (s *Session) illustrate(step *Step, o *Outcome) {
 
 // rawLines returns a node's own line of EXPLAIN, and those of its counters.
 func rawLines(o *Outcome) []string {
-	lines, nodes := report.Explain(o.Run.Plan, o.Node)
+	lines, nodes := explain.Lines(o.Run.Plan, o.Node)
 	var own []string
 	for i, line := range lines {
 		line = strings.TrimSpace(line)

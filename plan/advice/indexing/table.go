@@ -21,7 +21,7 @@ type Table struct {
 	Root, Leaf *catalog.Table
 	Server     catalog.Server
 	// MayBeVarchar reports whether a column that is cast to text may be a varchar. It is asked only where no catalog says.
-	MayBeVarchar func(column string) bool
+	MayBeVarchar func() bool
 	// IsFixed reports whether a condition's constants are in the query's text, and so the same in every call.
 	IsFixed func(*Term) bool
 
@@ -115,7 +115,7 @@ func (t *Table) withoutRelabel(e *sqltree.Expr) *sqltree.Expr {
 	switch {
 	case from == e.Type && strings.HasSuffix(e.SQL, "::"+e.Type), e.Type == "text" && from == "character varying", e.Type == "inet" && from == "cidr":
 		return arg
-	case isUntypedColumn && e.Type == "text" && t.MayBeVarchar(arg.Name):
+	case isUntypedColumn && e.Type == "text" && t.MayBeVarchar():
 		return arg
 	default:
 		return e

@@ -35,7 +35,7 @@ func comparisonOf(e *sqltree.Expr) (c comparison, ok bool) {
 	}
 	// A value's COLLATE changes how the column is compared.
 	isOdd := func(value *sqltree.Expr) bool {
-		return !isConstant(value) || value.HasFunc(func(part *sqltree.Expr) bool { return part.Is(sqltree.Collate) })
+		return !isConstant(value) || value.Has(sqltree.Collate)
 	}
 	return c, !isConstant(c.key) && !slices.ContainsFunc(c.values, isOdd)
 }

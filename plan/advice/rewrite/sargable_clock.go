@@ -121,7 +121,7 @@ func (w *Rewriter) fromPrintedTime(e *sqltree.Expr) (condition, why string) {
 	text := strings.Join(parts[1:], "")
 	p.unit = map[int]string{4: "year", 7: "month", 10: "day"}[len(text)]
 	start, err := time.Parse(time.DateOnly[:len(text)], text)
-	if err != nil || start.Year() < 2 || start.Year() > 9997 {
+	if err != nil || !isUsualYear(start.Year()) {
 		return "", ""
 	}
 	var slack time.Duration

@@ -9,6 +9,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/locate"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/archive"
@@ -44,7 +45,7 @@ type Session struct {
 
 	recent archive.Runs
 	lent   []string // the settings that were taken up for the current query alone
-	places *report.Places
+	places *locate.Query
 	onShow []func()
 }
 

@@ -2,15 +2,15 @@ package screen
 
 import (
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/locate"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
 // Places ties the current run's nodes to its SQL.
-func (s *Session) Places() *report.Places {
+func (s *Session) Places() *locate.Query {
 	if s.places == nil {
-		s.places = report.PlacesIn(s.Run.Analysis, s.Run.SQL)
+		s.places = locate.Read(s.Run.Analysis, s.Run.SQL)
 	}
 	return s.places
 }

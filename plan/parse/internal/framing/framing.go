@@ -12,15 +12,15 @@ import (
 type Piece struct {
 	Text  []byte
 	Query string // the statement that was explained, if it stands above the result
-	lines []int  // nil when no line has moved
+	Lines []int  // the line of the input for each line of Text; nil when no line has moved
 }
 
 // Line turns a line of Text into the line of the input. Both count from 1.
 func (p Piece) Line(n int) int {
-	if n < 1 || len(p.lines) == 0 {
+	if n < 1 || len(p.Lines) == 0 {
 		return n
 	}
-	return p.lines[min(n, len(p.lines))-1]
+	return p.Lines[min(n, len(p.Lines))-1]
 }
 
 // Strip returns the pieces of normalized text. It overwrites data, which the pieces share.
@@ -40,10 +40,10 @@ func Strip(data []byte) []Piece {
 	for i, b := range blocks {
 		b.unframe()
 		start := len(out)
-		pieces[i] = Piece{Query: b.query, lines: make([]int, len(b.lines))}
+		pieces[i] = Piece{Query: b.query, Lines: make([]int, len(b.lines))}
 		for j, l := range b.lines {
 			out = append(append(out, l.text...), '\n')
-			pieces[i].lines[j] = l.number
+			pieces[i].Lines[j] = l.number
 		}
 		pieces[i].Text = slices.Clip(out[start:])
 	}

@@ -13,18 +13,9 @@ import (
 
 // An Output is what the server sent.
 type Output struct {
-	Text      []byte
+	framing.Piece
 	Shortened bool // the printer left a part out
 	BrokenAt  int  // the line on which a row's quote is not closed, or 0
-	lines     []int
-}
-
-// Line turns a line of Text into the line of the input. Both count from 1.
-func (o Output) Line(n int) int {
-	if n < 1 || len(o.lines) == 0 {
-		return n
-	}
-	return o.lines[min(n, len(o.lines))-1]
 }
 
 const (
@@ -60,7 +51,8 @@ func Recover(data []byte) (Output, bool) {
 	i := slices.IndexFunc(tokens, func(t token) bool { return t.kind >= quoted && t.start <= sign-start && sign-start < t.end })
 	switch {
 	case i < 0 && escapedLineEnd.Match(line):
-		return Output{Text: []byte(unescape(line)), lines: []int{1 + bytes.Count(data[:start], []byte{'\n'})}}, true
+		number := 1 + bytes.Count(data[:start], []byte{'\n'})
+		return Output{Piece: framing.Piece{Text: []byte(unescape(line)), Lines: []int{number}}}, true
 	case i < 0:
 		return Output{}, false
 	case tokens[i].text == nodeKey && isKey(tokens, i) && !isJSON:
@@ -119,7 +111,7 @@ func rows(tokens []token) Output {
 		}
 		out.Text = append(append(out.Text, t.text...), '\n')
 		for range 1 + strings.Count(t.text, "\n") {
-			out.lines = append(out.lines, t.line)
+			out.Lines = append(out.Lines, t.line)
 		}
 	}
 	return out

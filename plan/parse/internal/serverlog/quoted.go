@@ -2,6 +2,7 @@ package serverlog
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 
 	"github.com/go-faster/jx"
@@ -80,12 +81,8 @@ func (r *recordReader) Read(p []byte) (int, error) {
 // place gives an entry what only its record knows.
 func (r *recordReader) place(e *Entry) {
 	e.Line, e.oneLine = r.outer.number, true
-	if e.LoggedAt == "" {
-		e.LoggedAt = r.loggedAt
-	}
-	if e.Damage == nil {
-		e.Damage = r.damage
-	}
+	e.LoggedAt = cmp.Or(e.LoggedAt, r.loggedAt)
+	e.Damage = cmp.Or(e.Damage, r.damage)
 	if r.outer.records != nil {
 		r.outer.records.place(e)
 	}
@@ -108,9 +105,7 @@ func (r *recordReader) nextInLine() bool {
 func (r *recordReader) addMessage(isLine bool) {
 	text, err := jx.DecodeBytes(r.raw).StrBytes()
 	if err != nil {
-		if r.damage == nil {
-			r.damage = ErrCutOff
-		}
+		r.damage = cmp.Or(r.damage, ErrCutOff)
 		if heading := anyHeading.Find(r.raw); heading != nil {
 			r.pending.Write(heading)
 		} else if isLine {

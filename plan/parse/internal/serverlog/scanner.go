@@ -189,7 +189,7 @@ func (s *scanner) csvBody(e *Entry) {
 	e.Damage = ErrCutOff
 	tabbed := false
 	for !s.tooLarge && s.next() {
-		if s.again = s.start[0] <= '9' && s.start[0] >= '0' && csvStartPattern.Match(s.start); s.again {
+		if s.again = isDigit(s.start[0]) && csvStartPattern.Match(s.start); s.again {
 			return
 		}
 		from := len(s.body)

@@ -8,6 +8,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/explain"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/lab"
@@ -68,7 +69,7 @@ func ofRun(s *screen.Session) (parts []part) {
 	}
 	explained := func(from *plan.Node) func() string {
 		return func() string {
-			lines, _ := report.Explain(run.Plan, from)
+			lines, _ := explain.Lines(run.Plan, from)
 			return strings.Join(lines, "\n") + "\n"
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/explain"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
@@ -18,7 +18,7 @@ import (
 func New(host screen.Host) screen.Spec {
 	page, receive := screen.OfWholeRun(host, func(run *engine.Run) screen.Body {
 		s := &view{Host: host}
-		s.lines, s.nodes = report.Explain(run.Plan, run.Plan.Root)
+		s.lines, s.nodes = explain.Lines(run.Plan, run.Plan.Root)
 		for _, line := range s.lines {
 			s.longest = max(s.longest, len(line))
 		}

@@ -12,7 +12,7 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// A Query is SQL beside its plan.
+// A Query is SQL beside its plan. It serves one caller at a time.
 type Query struct {
 	pieces
 	analysis  *analysis.Analysis
@@ -46,10 +46,25 @@ func unnumbered(alias string) string {
 	return stem
 }
 
-// Own returns where the query says what the node itself does, as byte ranges.
-func (q *Query) Own(n *plan.Node) [][2]int { return q.ranges(q.own(n)) }
+// Named returns the nodes that the query names, in the order of its text. Of several that stand for the same, it has the costliest.
+func (q *Query) Named() []*plan.Node {
+	const most = 300
+	measure := q.analysis.Plan.Measure()
+	nodes := slices.Clone(q.analysis.Plan.Nodes)
+	slices.SortStableFunc(nodes, func(a, b *plan.Node) int { return cmp.Compare(measure.Of(&b.Self), measure.Of(&a.Self)) })
+	var named []*plan.Node
+	places := map[*plan.Node][][2]int{}
+	for _, n := range nodes[:min(most, len(nodes))] {
+		own := q.ranges(q.own(n))
+		if len(own) > 0 && !slices.ContainsFunc(named, func(other *plan.Node) bool { return slices.Equal(places[other], own) }) {
+			named, places[n] = append(named, n), own
+		}
+	}
+	slices.SortStableFunc(named, func(a, b *plan.Node) int { return places[a][0][0] - places[b][0][0] })
+	return named
+}
 
-// Of is Own, or for a node that the query does not name, such as a Hash, the tables that it works on.
+// Of returns the byte ranges that a node stands for, in order. A node that the query does not name, such as a Hash, gets those of its tables.
 // The Append of a partitioned table stands for what its leaves do.
 func (q *Query) Of(n *plan.Node) [][2]int {
 	member := n

@@ -1,4 +1,4 @@
-package report_test
+package locate_test
 
 import (
 	"slices"
@@ -11,8 +11,8 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/locate"
 	"example.com/hotleaf/plan/plantest"
-	"example.com/hotleaf/plan/report"
 )
 
 const placesSchema = `
@@ -59,7 +59,7 @@ func TestNodesAreFoundInTheQuerysText(t *testing.T) {
 				t.Fatalf("the server plans %s without a %s", c.sql, c.node)
 			}
 			var got []string
-			for _, place := range report.PlacesIn(analysis.Of(p, catalog.Catalog{}), c.sql).Of(p.Nodes[at]) {
+			for _, place := range locate.Read(analysis.Of(p, catalog.Catalog{}), c.sql).Of(p.Nodes[at]) {
 				got = append(got, c.sql[place[0]:place[1]])
 			}
 			if strings.Join(got, " | ") != c.want {
@@ -76,7 +76,7 @@ func TestPlacesLieWithinAnyText(t *testing.T) {
 	plantest.Check(t, func(t *rapid.T) {
 		for range 20 {
 			sql := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 14).Draw(t, "words"), " ")
-			places := report.PlacesIn(a, sql)
+			places := locate.Read(a, sql)
 			for _, n := range append(places.Named(), a.Plan.Nodes...) {
 				for _, place := range places.Of(n) {
 					if place[0] < 0 || place[0] >= place[1] || place[1] > len(sql) {
