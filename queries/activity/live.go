@@ -26,21 +26,19 @@ func Now(ctx context.Context, e *engine.Engine, r request.Request, progress engi
 // Estimate plans the statement of a session, and does not run it.
 func Estimate(ctx context.Context, e *engine.Engine, r request.Request, session *Session, progress engine.Reporter) (*engine.Run, error) {
 	var notices []string
-	sql, err := engine.LookUp(ctx, e, r, progress, func(tx *db.Tx) (sql string, err error) {
+	query, err := engine.LookUp(ctx, e, r, progress, func(tx *db.Tx) (none queries.Query, err error) {
+		var sql string
 		sql, notices, err = Statement(ctx, tx, session)
-		return sql, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	r.Query, err = engine.LookUp(ctx, e, r, progress, func(tx *db.Tx) (queries.Query, error) {
+		if err != nil {
+			return none, err
+		}
 		return statements.Revive(ctx, tx, fmt.Sprint("session ", session.PID), sql, false)
 	})
 	if err != nil {
 		return nil, err
 	}
 	// The server does not show the values that a session has bound.
-	r.NoAnalyze, r.Generic, r.Params = true, len(r.Query.Params()) > 0, nil
+	r.Query, r.NoAnalyze, r.Generic, r.Params = query, true, len(query.Params()) > 0, nil
 	run, err := e.Run(ctx, r, progress)
 	if err != nil {
 		return nil, err

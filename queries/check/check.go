@@ -185,14 +185,14 @@ func (r *Report) noteDifferences(set *workload.Set, version int) {
 		present[it.Name] = true
 		unread[it.File] = unread[it.File] || it.Fault != nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(b.Queries)) {
-		if file := b.fileOf(name); !present[name] && !unread[file] && set.Covers(file) {
-			r.gone = append(r.gone, name)
-		}
-	}
 	var holding []string
 	for _, name := range slices.Sorted(maps.Keys(b.Queries)) {
-		renewed := r.options.Update && (present[name] || slices.Contains(r.gone, name))
+		file := b.fileOf(name)
+		gone := !present[name] && !unread[file] && set.Covers(file)
+		if gone {
+			r.gone = append(r.gone, name)
+		}
+		renewed := r.options.Update && (present[name] || gone)
 		if len(b.Queries[name].Values) > 0 && !renewed {
 			holding = append(holding, name)
 		}

@@ -101,7 +101,7 @@ func (row *Row) compare() {
 	}
 	// Findings are compared only between two runs or two estimates, since each kind has findings that the other cannot have.
 	if (was.Buffers == nil) == (now.Buffers == nil) {
-		worse = slices.Concat(worse, row.gainedFindings(), sentencesForNew("%s is now hot", now.Hot, was.Hot))
+		worse = slices.Concat(worse, sentencesForNew("It gained the finding %s", now.Findings, was.Findings), sentencesForNew("%s is now hot", now.Hot, was.Hot))
 		better = slices.Concat(better, sentencesForNew("The finding %s is gone", was.Findings, now.Findings), sentencesForNew("%s is no longer hot", was.Hot, now.Hot))
 	} else if worse == nil && now.Buffers == nil {
 		worse = append(worse, "It was recorded from a run, and --no-analyze gives no buffers to compare")
@@ -142,10 +142,6 @@ func (row *Row) compareKeys() {
 			row.changes = append(row.changes, "The foreign key on "+key+" has lost its index, which each deleted row needs")
 		}
 	}
-}
-
-func (row *Row) gainedFindings() []string {
-	return sentencesForNew("It gained the finding %s", row.now.Findings, row.was.Findings)
 }
 
 // sentencesForNew makes a sentence for each of the names that is not among the others.

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"example.com/hotleaf/plan/sqleffects"
@@ -186,11 +187,11 @@ func (c *Conn) connectFault(err error) string {
 
 func loginAdvice(server *pgconn.PgError) string {
 	switch {
-	case server.Code == wrongPassword || strings.HasSuffix(server.Message, "authentication failed"):
+	case server.Code == pgerrcode.InvalidPassword || strings.HasSuffix(server.Message, "authentication failed"):
 		return ". Check the user and the password"
-	case server.Code == noDatabase:
+	case server.Code == pgerrcode.InvalidCatalogName:
 		return ". Check its name; psql -l lists them"
-	case server.Code == noPrivilege:
+	case server.Code == pgerrcode.InsufficientPrivilege:
 		return ". The role needs the CONNECT privilege"
 	case strings.HasPrefix(server.Message, "unsupported startup parameter"):
 		return ". PgBouncer refuses it: remove it, or PGOPTIONS, and use --set"

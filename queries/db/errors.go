@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"example.com/hotleaf/plan/sqltext"
@@ -73,9 +74,9 @@ func (e *serverError) advised(message, hint string) string {
 	switch {
 	case hint != "":
 		return message + ". " + strings.TrimSuffix(hint, ".")
-	case e.cause.Code == noPrivilege:
+	case e.cause.Code == pgerrcode.InsufficientPrivilege:
 		return message + ". Connect as a role that has the privilege, or have it granted"
-	case e.cause.Code == noObject && e.cause.File == "guc.c":
+	case e.cause.Code == pgerrcode.UndefinedObject && e.cause.File == "guc.c":
 		return message + ". If the application sets it, give it a value with --set"
 	default:
 		return message
@@ -110,23 +111,12 @@ type unavailableError struct{ variant, reason string }
 
 func (e *unavailableError) Error() string { return e.variant + " is unavailable here: " + e.reason }
 
-// SQLSTATE codes.
-const (
-	queryCanceled    = "57014"
-	lockNotAvailable = "55P03"
-	readOnly         = "25006"
-	noPrivilege      = "42501"
-	noObject         = "42704"
-	wrongPassword    = "28P01"
-	noDatabase       = "3D000"
-)
-
 func unavailable(variant string, err error) error {
 	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch server.Code {
-		case readOnly:
+		case pgerrcode.ReadOnlySQLTransaction:
 			return &unavailableError{variant, "it needs a temporary table, and this server or role is read-only, as a standby is"}
-		case noPrivilege:
+		case pgerrcode.InsufficientPrivilege:
 			return &unavailableError{variant, "it needs a temporary table, and this role lacks the TEMPORARY privilege"}
 		}
 	}

@@ -94,6 +94,15 @@ func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql strin
 	return all, err
 }
 
+// SelectOne is Select for a look-up that always returns one row of one column.
+func SelectOne[T any](ctx context.Context, tx *Tx, sql string, args ...string) (one T, err error) {
+	found, err := Select(ctx, tx, pgx.RowTo[T], sql, args...)
+	if err != nil {
+		return one, err
+	}
+	return found[0], nil
+}
+
 func (tx *Tx) rows(ctx context.Context, sql string, args [][]byte, format int16, read func(pgx.CollectableRow) error) error {
 	return tx.send(ctx, func(ctx context.Context) error {
 		rows := pgx.RowsFromResultReader(tx.conn.types, tx.conn.pg.ExecParams(ctx, sql, args, nil, nil, []int16{format}))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -48,9 +49,9 @@ func (tx *Tx) await(ctx context.Context, began time.Time, timeout time.Duration,
 		return ErrLost
 	case !fromServer:
 		return err
-	case server.Code == queryCanceled && outlasts(waited, timeout):
+	case server.Code == pgerrcode.QueryCanceled && outlasts(waited, timeout):
 		return &TimeoutError{timeout}
-	case server.Code == lockNotAvailable && outlasts(waited, lockTimeout):
+	case server.Code == pgerrcode.LockNotAvailable && outlasts(waited, lockTimeout):
 		return fmt.Errorf("%w, so hotleaf gave up after %s. Try again when it has finished", errLocked, lockTimeout)
 	default:
 		return newServerError(ctx, server)

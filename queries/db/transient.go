@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -15,8 +16,13 @@ func IsTransient(err error) bool {
 	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
 		// These are the classes for connections, rollbacks, resources, an operator's intervention and the operating system.
 		classes := []string{"08", "40", "53", "57", "58"}
-		return server.Code == lockNotAvailable || slices.Contains(classes, server.Code[:min(2, len(server.Code))])
+		return server.Code == pgerrcode.LockNotAvailable || slices.Contains(classes, server.Code[:min(2, len(server.Code))])
 	}
 	_, timedOut := errors.AsType[*TimeoutError](err)
 	return timedOut || errors.Is(err, errLocked) || errors.Is(err, ErrLost) || errors.Is(err, context.Canceled)
+}
+
+// IsFatal reports whether an error ends all further work, and not only that on one query.
+func IsFatal(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, ErrLost))
 }

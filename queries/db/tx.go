@@ -69,6 +69,15 @@ func (c *Conn) Do(ctx context.Context, policy Policy, work func(*Tx) error) erro
 	return work(tx)
 }
 
+// Get is Conn.Do for work that has a result.
+func Get[T any](ctx context.Context, c *Conn, policy Policy, work func(*Tx) (T, error)) (result T, err error) {
+	err = c.Do(ctx, policy, func(tx *Tx) (err error) {
+		result, err = work(tx)
+		return err
+	})
+	return result, err
+}
+
 func (tx *Tx) hasSetup() bool {
 	return slices.ContainsFunc(tx.policy.Prepare, func(call Call) bool { return len(call.Query.Setup()) > 0 })
 }

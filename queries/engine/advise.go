@@ -73,9 +73,8 @@ func (j *Job) forecast(ctx context.Context, sql string) (catalog.Forecast, error
 	if !same {
 		return catalog.Forecast{Rejected: true}, nil
 	}
-	planned := *j
-	planned.Query, planned.Call.Query, planned.NoAnalyze = query, query, true
-	planned.Timeout = max(j.Timeout, db.DefaultTimeout)
+	planned := j.PlanOnly()
+	planned.Query, planned.Call.Query = query, query
 	plans, err := planned.Explain(ctx)
 	if db.IsTransient(err) {
 		return catalog.Forecast{}, err
@@ -91,15 +90,13 @@ func (j *Job) forecast(ctx context.Context, sql string) (catalog.Forecast, error
 }
 
 // describesAlike reports whether a program would see the same columns and parameters in a rewrite as in the job's query.
-func (j *Job) describesAlike(ctx context.Context, rewrite queries.Query) (same bool, err error) {
-	err = j.Site.Conn.Do(ctx, j.Site.Policy(j.Request), func(tx *db.Tx) error {
+func (j *Job) describesAlike(ctx context.Context, rewrite queries.Query) (bool, error) {
+	return db.Get(ctx, j.Site.Conn, j.Site.Policy(j.Request), func(tx *db.Tx) (bool, error) {
 		before, err := tx.Describe(ctx, j.Query)
 		if err != nil {
-			return err
+			return false, err
 		}
 		after, err := tx.Describe(ctx, rewrite)
-		same = err == nil && before.Equal(after)
-		return err
+		return err == nil && before.Equal(after), err
 	})
-	return same, err
 }

@@ -40,6 +40,14 @@ func (s *Site) Unbound(r request.Request) *Job {
 	return j
 }
 
+// PlanOnly returns a copy of the job that plans the query without running it.
+func (j *Job) PlanOnly() *Job {
+	planned := *j
+	// Planning alone may take longer than a short timeout.
+	planned.NoAnalyze, planned.Timeout = true, max(j.Timeout, db.DefaultTimeout)
+	return &planned
+}
+
 // Run warms the query up, explains it, and reads the catalog behind its plan.
 func (j *Job) Run(ctx context.Context, progress Reporter) (*Run, error) {
 	plans, err := j.Measure(ctx, progress)
@@ -81,23 +89,26 @@ func (j *Job) warmUp(ctx context.Context) error {
 	detail := j.Detail
 	detail.NoTiming = true
 	_, err := j.explainJSON(ctx, detail)
-	return err
+	return j.Locate(err)
 }
 
-func (j *Job) explainJSON(ctx context.Context, detail db.Detail) (raw []byte, err error) {
-	err = j.Site.Conn.Do(ctx, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) error {
-		raw, err = tx.Explain(ctx, j.Call, detail)
+func (j *Job) explainJSON(ctx context.Context, detail db.Detail) ([]byte, error) {
+	return db.Get(ctx, j.Site.Conn, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) ([]byte, error) {
+		raw, err := tx.Explain(ctx, j.Call, detail)
 		j.cautions = tx.Cautions()
-		return err
+		return raw, err
 	})
-	return raw, j.Locate(err)
 }
 
 // Explain runs the query once.
 func (j *Job) Explain(ctx context.Context) (Explained, error) {
-	raw, err := j.explainJSON(ctx, j.Detail)
-	if err != nil {
-		return nil, err
+	return j.ReadAnswer(j.explainJSON(ctx, j.Detail))
+}
+
+// ReadAnswer parses the EXPLAIN output that was fetched for the job. If the fetch failed, it adds the place in the file to the error.
+func (j *Job) ReadAnswer(raw []byte, fault error) (Explained, error) {
+	if fault != nil {
+		return nil, j.Locate(fault)
 	}
 	return readPlans(raw)
 }

@@ -22,7 +22,7 @@ type Offered struct{ Text, About string }
 
 // Uses finds the column that each parameter is tested against, from the generic plan, with values for it.
 // It finds none in a query that cannot be planned, whose fault is met again when it is run.
-func (s *Site) Uses(ctx context.Context, r request.Request) (uses []samples.Use) {
+func (s *Site) Uses(ctx context.Context, r request.Request) []samples.Use {
 	r.Generic, r.NoAnalyze, r.Params = true, true, nil
 	// Pruning could leave no partition whose conditions name the column.
 	j := s.Unbound(r.Under(map[string]string{"enable_partition_pruning": "off"}))
@@ -31,15 +31,12 @@ func (s *Site) Uses(ctx context.Context, r request.Request) (uses []samples.Use)
 	if err != nil {
 		return nil
 	}
-	_ = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-		uses, err = samples.In(ctx, tx, plans[0])
-		return err
-	})
+	uses, _ := db.Get(ctx, s.Conn, s.LookUpPolicy(r), func(tx *db.Tx) ([]samples.Use, error) { return samples.In(ctx, tx, plans[0]) })
 	return uses
 }
 
-// Offers returns nothing for a parameter that it cannot place, since the user can always type a value.
-func (s *Site) Offers(ctx context.Context, r request.Request) map[string]Offer {
+// offers returns nothing for a parameter that it cannot place, since the user can always type a value.
+func (s *Site) offers(ctx context.Context, r request.Request) map[string]Offer {
 	uses := s.Uses(ctx, r)
 	offers := map[string]Offer{}
 	limits, offsets := sqltree.PagingParams(r.Query.Main.SQL)
@@ -72,7 +69,7 @@ func offerOf(use samples.Use) Offer {
 // Offers returns values for those of the query's parameters whose columns have statistics. The query is not run.
 func (e *Engine) Offers(ctx context.Context, r request.Request) map[string]Offer {
 	offers, _ := OnSite(ctx, e, r, Silent, func(s *Site) (map[string]Offer, error) {
-		return s.Offers(ctx, r), nil
+		return s.offers(ctx, r), nil
 	}) // whatever runs the query will tell of a failure to connect
 	return offers
 }

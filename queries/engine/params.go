@@ -58,11 +58,7 @@ func (j *Job) CheckParams(ctx context.Context) error {
 		j.Notices = append(j.Notices, "This is the generic plan. Without values for its parameters it was not run.")
 		return nil
 	}
-	var types []string
-	err := j.Site.Conn.Do(ctx, j.Site.Policy(j.Request), func(tx *db.Tx) (err error) {
-		types, err = tx.ParamTypes(ctx, j.Query)
-		return err
-	})
+	types, err := db.Get(ctx, j.Site.Conn, j.Site.Policy(j.Request), func(tx *db.Tx) ([]string, error) { return tx.ParamTypes(ctx, j.Query) })
 	if err != nil {
 		return j.Locate(err)
 	}
@@ -85,9 +81,7 @@ func MustRun(r *request.Request) error {
 
 // CallWith returns the job's call with the values that a workload filled in. The user's own values override them.
 func (j *Job) CallWith(filled map[string]string) db.Call {
-	values := map[string]string{}
-	maps.Copy(values, filled)
-	maps.Copy(values, j.Params)
+	values := request.Merge(filled, j.Params)
 	maps.DeleteFunc(values, func(_, value string) bool { return value == nullValue })
 	return db.Call{Query: j.Query, Values: values}
 }

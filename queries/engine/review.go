@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/request"
 )
 
 // longestValue keeps a long array from burying a report.
@@ -18,7 +19,7 @@ const longestValue = 200
 func (r *Run) values() (params, settings map[string]string) {
 	params, settings = map[string]string{}, map[string]string{}
 	for name, value := range r.Params {
-		if strings.Trim(name, "0123456789") == "" {
+		if IsNumbered(name) {
 			name = "$" + name
 		}
 		params[name] = value
@@ -67,8 +68,7 @@ func differences(before, after *Run) (all []report.Difference) {
 			all = append(all, report.Difference{Name: name, Before: cmp.Or(paramsBefore[name], "''"), After: cmp.Or(is, "''")})
 		}
 	}
-	either := maps.Clone(settingsBefore)
-	maps.Copy(either, settingsAfter)
+	either := request.Merge(settingsBefore, settingsAfter)
 	for _, name := range slices.Sorted(maps.Keys(either)) {
 		const absent = "(not named)"
 		if was, is := settingsBefore[name], settingsAfter[name]; was != is {

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"maps"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
@@ -44,14 +43,11 @@ func (s *Site) StandIn(place Place, conn *db.Conn) *Site {
 // Policy returns the guard's policy for running the request's query.
 func (s *Site) Policy(r request.Request, calls ...db.Call) db.Policy {
 	r = r.WithFileSettings()
-	settings := map[string]string{}
-	maps.Copy(settings, s.Settings)
-	maps.Copy(settings, r.Settings)
 	if s.OneRole {
 		r.Role = ""
 	}
 	return db.Policy{
-		Timeout: r.Timeout, Settings: settings, Prepare: calls, Role: r.Role, AllowFunctions: r.AllowFunctions,
+		Timeout: r.Timeout, Settings: request.Merge(s.Settings, r.Settings), Prepare: calls, Role: r.Role, AllowFunctions: r.AllowFunctions,
 		AllowWrites: r.AllowWrites, AllowVolatile: r.AllowVolatile, AllowUnparsed: r.AllowUnparsed,
 	}
 }

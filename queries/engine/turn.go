@@ -37,11 +37,7 @@ func (e *Engine) EndTurn() { <-e.turn }
 
 // LookUp takes a turn, and reads the catalog or the statistics of the request's database.
 func LookUp[T any](ctx context.Context, e *Engine, r request.Request, progress Reporter, read func(*db.Tx) (T, error)) (T, error) {
-	return OnSite(ctx, e, r, progress, func(s *Site) (found T, err error) {
-		err = s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-			found, err = read(tx)
-			return err
-		})
-		return found, err
+	return OnSite(ctx, e, r, progress, func(s *Site) (T, error) {
+		return db.Get(ctx, s.Conn, s.LookUpPolicy(r), read)
 	})
 }

@@ -38,10 +38,7 @@ func (j *Job) RunOrEstimate(ctx context.Context, progress Reporter) (*Run, error
 	if !timedOut || j.NoAnalyze {
 		return nil, failure
 	}
-	planned := *j
-	planned.NoAnalyze = true
-	// Planning alone may take longer than a short timeout.
-	planned.Timeout = max(j.Timeout, db.DefaultTimeout)
+	planned := j.PlanOnly()
 	estimate, err := planned.Run(ctx, progress)
 	if err == nil {
 		err = planned.advise(ctx, estimate)

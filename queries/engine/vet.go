@@ -38,9 +38,7 @@ func (j *Job) vet(ctx context.Context, run *Run) error {
 // askHypoPG plans the query as if the indexes among the statements existed.
 func (j *Job) askHypoPG(ctx context.Context, statements []string) (map[string]catalog.HypotheticalIndex, error) {
 	indexes := sqltree.IndexesAmong(statements)
-	planned := *j
-	planned.NoAnalyze = true
-	plans, hypothetical, err := planned.ExplainHypothetical(ctx, indexes)
+	plans, hypothetical, err := j.ExplainHypothetical(ctx, indexes)
 	if err != nil {
 		return nil, err
 	}
@@ -53,14 +51,16 @@ func (j *Job) askHypoPG(ctx context.Context, statements []string) (map[string]ca
 	return answers, nil
 }
 
-// ExplainHypothetical explains the query with HypoPG's hypothetical indexes.
+// ExplainHypothetical plans the query with HypoPG's hypothetical indexes, and does not run it.
 func (j *Job) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateIndex) (Explained, []db.Hypothetical, error) {
+	detail := j.Detail
+	detail.NoAnalyze = true
 	var raw []byte
 	var hypothetical []db.Hypothetical
 	err := j.Site.Conn.Do(ctx, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) error {
 		return tx.WithHypothetical(ctx, indexes, func(created []db.Hypothetical) (err error) {
 			hypothetical = created
-			raw, err = tx.Explain(ctx, j.Call, j.Detail)
+			raw, err = tx.Explain(ctx, j.Call, detail)
 			return j.Locate(err)
 		})
 	})

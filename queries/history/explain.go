@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -129,10 +130,5 @@ func isBare(text string) bool {
 }
 
 func isList(items plan.Fields) bool {
-	for _, item := range items {
-		if item.Key != "" {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(items, func(item plan.Field) bool { return item.Key != "" })
 }

@@ -21,17 +21,14 @@ type Report struct {
 // Gather reads the index catalog, and runs each query once, for at most the timeout, to see which indexes it uses.
 func Gather(ctx context.Context, e *engine.Engine, r request.Request, all []queries.Query, timeout time.Duration, progress engine.Reporter) (*Report, error) {
 	return engine.OnSite(ctx, e, r, progress, func(s *engine.Site) (*Report, error) {
-		result := &Report{}
 		// The server's counters are read before the queries add to them.
 		progress(engine.Progress{Step: "Reading the catalog", Fraction: -1})
-		err := s.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-			result.Catalog, err = Read(ctx, tx)
-			return err
-		})
+		known, err := db.Get(ctx, s.Conn, s.LookUpPolicy(r), func(tx *db.Tx) (*Catalog, error) { return Read(ctx, tx) })
 		if err != nil {
 			return nil, err
 		}
-		result.Where = s.Origin.String()
+		known.Where = s.Origin.String()
+		result := &Report{Catalog: known}
 		pace := engine.NewPace(len(all), progress)
 		for _, q := range all {
 			pace.Step("Running " + q.Name)

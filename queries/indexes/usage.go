@@ -80,7 +80,7 @@ func (c *Catalog) Add(q Query) {
 func lookup(scan *plan.Node) *plan.Node {
 	top := scan
 	for n := scan; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
-		if n.Parent.IsJoin() && n.Relationship == "Inner" && n.Parent.Type == "Nested Loop" {
+		if n.Relationship == "Inner" && n.Parent.Type == "Nested Loop" {
 			break
 		}
 		if n.Parent.IsGather() || n.Parent.IsAppend() && n.Parent.Loops().Value > 0 {

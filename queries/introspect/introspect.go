@@ -3,13 +3,8 @@
 package introspect
 
 import (
-	"context"
 	"embed"
 	"regexp"
-
-	"github.com/jackc/pgx/v5"
-
-	"example.com/hotleaf/queries/db"
 )
 
 //go:embed *.sql
@@ -25,13 +20,4 @@ func query(file string) string {
 		panic(err) // the files are embedded, and are all read as the program starts
 	}
 	return inclusion.ReplaceAllStringFunc(string(sql), func(mark string) string { return query(mark[2 : len(mark)-2]) })
-}
-
-// selectOne runs a query that always returns one row of one column.
-func selectOne[T any](ctx context.Context, tx *db.Tx, sql string, params ...string) (T, error) {
-	found, err := db.Select(ctx, tx, pgx.RowTo[T], sql, params...)
-	if err != nil {
-		return *new(T), err
-	}
-	return found[0], nil
 }

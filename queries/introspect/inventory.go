@@ -22,5 +22,5 @@ type Inventory struct {
 
 // ReadInventory takes one query however many indexes there are, and waits for no lock.
 func ReadInventory(ctx context.Context, tx *db.Tx) (Inventory, error) {
-	return selectOne[Inventory](ctx, tx, inventorySQL)
+	return db.SelectOne[Inventory](ctx, tx, inventorySQL)
 }

@@ -64,7 +64,7 @@ func measureColumns(ctx context.Context, tx *db.Tx, t *catalog.Table, keys map[s
 		from = sqlName(t.Name)
 	}
 	_ = tx.Attempt(ctx, func() error {
-		longest, err := selectOne[[]int](ctx, tx, "SELECT ARRAY["+strings.Join(lengths, ", ")+"] FROM "+from)
+		longest, err := db.SelectOne[[]int](ctx, tx, "SELECT ARRAY["+strings.Join(lengths, ", ")+"] FROM "+from)
 		if err != nil {
 			return err
 		}

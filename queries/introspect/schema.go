@@ -26,7 +26,7 @@ func ForStatement(ctx context.Context, tx *db.Tx, sql string) (catalog.Schema, e
 		known := len(definitions)
 		for i, r := range schema.Tables {
 			if _, asked := definitions[r.SQL]; r.View && !asked && depth < deepestView {
-				definition, err := selectOne[string](ctx, tx, viewSQL, r.SQL)
+				definition, err := db.SelectOne[string](ctx, tx, viewSQL, r.SQL)
 				if err != nil {
 					return schema, err
 				}
@@ -48,5 +48,5 @@ func describe(ctx context.Context, tx *db.Tx, relations []catalog.Name, function
 	for _, relation := range relations {
 		schemas, names = append(schemas, relation.Schema), append(names, relation.Name)
 	}
-	return selectOne[catalog.Schema](ctx, tx, schemaSQL, db.Texts(schemas), db.Texts(names), db.Texts(functions))
+	return db.SelectOne[catalog.Schema](ctx, tx, schemaSQL, db.Texts(schemas), db.Texts(names), db.Texts(functions))
 }

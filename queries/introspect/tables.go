@@ -40,7 +40,7 @@ func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catal
 		if err := describeRoots(ctx, tx, tables, m); err != nil {
 			return known, err
 		}
-		known.Server, err = selectOne[catalog.Server](ctx, tx, serverSQL, list(m.called), list(m.constraints))
+		known.Server, err = db.SelectOne[catalog.Server](ctx, tx, serverSQL, list(m.called), list(m.constraints))
 	}
 	if err != nil {
 		return known, err

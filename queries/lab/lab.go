@@ -70,18 +70,13 @@ func (l *Lab) Close() {
 	l.Engine.Disconnect()
 }
 
-// destination says where the lab's queries go, before any has.
-func (l *Lab) destination() string {
-	if l.IsPrivate() {
-		return "private"
-	}
-	return fmt.Sprintf("%s@%s:%d/%s", l.own.User, l.own.Host, l.own.Port, l.own.Database)
-}
-
 // Origin says where the results for some data come from, or before the first of them the destination. It never waits.
 func (l *Lab) Origin(data request.Data) origin.Origin {
 	if found, known := l.Engine.Origin(data); known {
 		return found
 	}
-	return origin.Origin{Name: l.destination()}
+	if l.IsPrivate() {
+		return origin.Origin{Name: "private"}
+	}
+	return origin.Origin{Name: fmt.Sprintf("%s@%s:%d/%s", l.own.User, l.own.Host, l.own.Port, l.own.Database)}
 }

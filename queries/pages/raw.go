@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/hex"
-	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
@@ -30,14 +29,6 @@ const leafSQL = `SELECT json_build_object('previous', s.btpo_prev, 'next', s.btp
 	FROM bt_page_items($1, $2::int) AS i, unnest(coalesce(i.tids, ARRAY[i.htid])) WITH ORDINALITY AS p (heap, place)
 	WHERE i.itemoffset > 1 OR s.btpo_next = 0))
 FROM bt_page_stats($1, $2::int) AS s`
-
-func (r rawReader) leaf(ctx context.Context, page int) (leaf, error) {
-	found, err := db.Select(ctx, r.tx, pgx.RowTo[leaf], leafSQL, r.index, strconv.Itoa(page))
-	if err != nil {
-		return leaf{}, err
-	}
-	return found[0], nil
-}
 
 // Looking for a pointer's bytes in each page is far quicker than decoding the pages.
 const holdingSQL = `SELECT page FROM generate_series(1, (pg_relation_size($1::text::regclass) / current_setting('block_size')::int)::int - 1) AS page
@@ -68,11 +59,7 @@ func (r rawReader) successors(ctx context.Context, pages []int64) (map[tid]tid, 
 }
 
 func (r rawReader) levels(ctx context.Context) (int, error) {
-	levels, err := db.Select(ctx, r.tx, pgx.RowTo[int], "SELECT fastlevel::int FROM bt_metap($1)", r.index)
-	if err != nil {
-		return 0, err
-	}
-	return levels[0], nil
+	return db.SelectOne[int](ctx, r.tx, "SELECT fastlevel::int FROM bt_metap($1)", r.index)
 }
 
 func (r rawReader) allVisible(ctx context.Context) ([]bool, error) {

@@ -57,11 +57,11 @@ func Of(ctx context.Context, site *engine.Site, owner *pgx.ConnConfig, run *engi
 
 func (w *walker) picture(ctx context.Context) (p *Picture, err error) {
 	p = &Picture{index: w.index.Name, definition: w.index.Definition(), columns: w.index.Columns(), keys: len(w.index.Keys), indexOnly: w.scan.Type == "Index Only Scan"}
-	exists, err := db.Select(ctx, w.raw.tx, pgx.RowTo[bool], "SELECT to_regclass($1) IS NOT NULL", w.raw.index)
+	exists, err := db.SelectOne[bool](ctx, w.raw.tx, "SELECT to_regclass($1) IS NOT NULL", w.raw.index)
 	if err != nil {
 		return nil, err
 	}
-	if !exists[0] {
+	if !exists {
 		return nil, fmt.Errorf("%s was built only for a trial, and is gone", w.index.Name)
 	}
 	if p.levels, err = w.raw.levels(ctx); err != nil {
@@ -165,7 +165,7 @@ func (w *walker) reachBack(ctx context.Context) error {
 
 // read returns a leaf's entries with their rows, and its neighbours, all in the order of the scan.
 func (w *walker) read(ctx context.Context, page int) (entries []entry, before, after int, err error) {
-	l, err := w.raw.leaf(ctx, page)
+	l, err := db.SelectOne[leaf](ctx, w.raw.tx, leafSQL, w.raw.index, strconv.Itoa(page))
 	if err != nil {
 		return nil, 0, 0, err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -114,8 +113,7 @@ func (s *Server) Find(ctx context.Context, data request.Data, progress engine.Re
 		return engine.Place{}, err
 	}
 	location.Config.RuntimeParams["application_name"] = server.Reconnecting
-	settings := map[string]string{"search_path": location.SearchPath}
-	maps.Copy(settings, location.Settings)
+	settings := request.Merge(map[string]string{"search_path": location.SearchPath}, location.Settings)
 	dataset := describe(data.Dataset)
 	return engine.Place{Config: location.Config, Settings: settings, Name: label(dataset, data), Defaults: dataset.Topics}, nil
 }

@@ -45,7 +45,7 @@ func (w *search) estimateBundle(ctx context.Context, bundle []*candidate) error 
 }
 
 func (q *query) askPlanner(ctx context.Context, bundle []*candidate, indexes []sqltree.CreateIndex) (answered bool) {
-	p, hypothetical, err := q.ExplainHypothetical(ctx, indexes)
+	plans, hypothetical, err := q.ExplainHypothetical(ctx, indexes)
 	if err != nil || len(hypothetical) != len(bundle) {
 		return false
 	}
@@ -54,11 +54,11 @@ func (q *query) askPlanner(ctx context.Context, bundle []*candidate, indexes []s
 		if hypothetical[i].Bytes > 0 {
 			x.bytes = hypothetical[i].Bytes
 		}
-		if slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Index == hypothetical[i].Name }) {
+		if slices.ContainsFunc(plans[0].Nodes, func(n *plan.Node) bool { return n.Index == hypothetical[i].Name }) {
 			uses = append(uses, x)
 		}
 	}
-	q.note(uses, q.base*p.Root.Estimate.TotalCost/max(1, q.Run.Plan.Root.Estimate.TotalCost))
+	q.note(uses, q.base*plans[0].Root.Estimate.TotalCost/max(1, q.Run.Plan.Root.Estimate.TotalCost))
 	return true
 }
 

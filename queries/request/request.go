@@ -59,21 +59,23 @@ func Usual() Request {
 	return Request{Warmups: 3, Runs: 1, Timeout: db.DefaultTimeout}
 }
 
+// Merge returns a new map with the parameters or settings of both. Where both have a name, the second's value is taken.
+func Merge(first, second map[string]string) map[string]string {
+	merged := map[string]string{}
+	maps.Copy(merged, first)
+	maps.Copy(merged, second)
+	return merged
+}
+
 // With returns the request with other values for some parameters.
 func (r Request) With(values map[string]string) Request {
-	params := map[string]string{}
-	maps.Copy(params, r.Params)
-	maps.Copy(params, values)
-	r.Params = params
+	r.Params = Merge(r.Params, values)
 	return r
 }
 
 // Under returns the request with other values for some settings.
 func (r Request) Under(values map[string]string) Request {
-	settings := map[string]string{}
-	maps.Copy(settings, r.Settings)
-	maps.Copy(settings, values)
-	r.Settings = settings
+	r.Settings = Merge(r.Settings, values)
 	return r
 }
 

@@ -2,7 +2,6 @@ package samerows
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -34,7 +33,7 @@ func Check(ctx context.Context, conn *db.Conn, policy db.Policy, first db.Call, 
 				verdicts[i], err = c.compare(ctx, other)
 				return err
 			})
-			if isFatal(ctx, err) {
+			if db.IsFatal(ctx, err) {
 				return err
 			}
 			if err != nil {
@@ -44,11 +43,6 @@ func Check(ctx context.Context, conn *db.Conn, policy db.Policy, first db.Call, 
 		return nil
 	})
 	return verdicts, err
-}
-
-// isFatal reports whether an error stops the whole check, and not only that of one query.
-func isFatal(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, db.ErrLost))
 }
 
 func (c *checker) compare(ctx context.Context, other db.Call) (Verdict, error) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -68,8 +69,7 @@ func Read(ctx context.Context, tx *db.Tx) (s Statistics, err error) {
 		       shared_blks_hit + shared_blks_read, shared_blks_read, 0::float8
 		FROM %s.pg_stat_statements WHERE dbid = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())`,
 		toplevel, e.column("total_exec_time", "total_time"), e.Schema))
-	const notLoaded = "55000"
-	if server, ok := errors.AsType[*pgconn.PgError](err); ok && server.Code == notLoaded {
+	if server, ok := errors.AsType[*pgconn.PgError](err); ok && server.Code == pgerrcode.ObjectNotInPrerequisiteState { // the library is not loaded
 		return s, errNoStatistics
 	}
 	return s, err

@@ -8,23 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
-)
-
-// SQLSTATE codes.
-const (
-	undetermined  = "42P18"
-	noFunction    = "42883"
-	ambiguous     = "42725"
-	mismatch      = "42804"
-	inconsistent  = "42P08"
-	notGrouped    = "42803"
-	notInDistinct = "42P10"
-	noColumn      = "42703"
 )
 
 // mostTries bounds the errors that a search for types leaves in the server's log.
@@ -146,17 +135,17 @@ func (r *reviver) describe(ctx context.Context, sql string) (queries.Query, erro
 // mends returns the statements that may be free of a fault, the likeliest first.
 func (r *reviver) mends(f fault) (all []string) {
 	switch {
-	case f.Code == notGrouped || f.Code == notInDistinct:
+	case f.Code == pgerrcode.GroupingError || f.Code == pgerrcode.InvalidColumnReference:
 		return []string{scan(f.unified()).renumbered()}
-	case f.Code == noColumn && r.nested && f.at >= 0 && f.word(f.at+1) != ".":
+	case f.Code == pgerrcode.UndefinedColumn && r.nested && f.at >= 0 && f.word(f.at+1) != ".":
 		return []string{f.withVariable()}
 	}
 	suspects := f.suspects()
 	types := slices.Concat(namedType.FindAllString(f.Message, -1), usualTypes)
 	switch f.Code {
-	case undetermined:
+	case pgerrcode.IndeterminateDatatype:
 		types = []string{"text"}
-	case ambiguous:
+	case pgerrcode.AmbiguousFunction:
 		types = usualTypes
 	}
 	groups := [][]string{suspects}
@@ -164,7 +153,7 @@ func (r *reviver) mends(f fault) (all []string) {
 		groups = append(groups, suspects[i:i+1])
 	}
 	// A parameter that is returned as it is gives its column the type text, which may be at fault far from it.
-	if returned := f.returned(); f.Code == noFunction && len(returned) > 0 && strings.Contains(f.Message, "text") {
+	if returned := f.returned(); f.Code == pgerrcode.UndefinedFunction && len(returned) > 0 && strings.Contains(f.Message, "text") {
 		groups = slices.Insert(groups, 1, returned)
 	}
 	for _, group := range groups {
@@ -181,9 +170,9 @@ func (r *reviver) mends(f fault) (all []string) {
 // suspects returns the parameters whose types may be to blame.
 func (f fault) suspects() []string {
 	switch {
-	case f.Code == undetermined || f.Code == inconsistent:
+	case f.Code == pgerrcode.IndeterminateDatatype || f.Code == pgerrcode.AmbiguousParameter:
 		return namedParam.FindAllString(f.Message, 1)
-	case f.at < 0 || !slices.Contains([]string{noFunction, ambiguous, mismatch}, f.Code):
+	case f.at < 0 || !slices.Contains([]string{pgerrcode.UndefinedFunction, pgerrcode.AmbiguousFunction, pgerrcode.DatatypeMismatch}, f.Code):
 		return nil
 	}
 	from, to := f.operands(f.at)

@@ -66,10 +66,7 @@ var orderWords = map[string]string{"total": "total time", "mean": "mean time", "
 
 // Document shows the Statements in its first block, and any Nested in its second.
 func (t *Top) Document() doc.Document {
-	order, worded := orderWords[t.options.Sort]
-	if !worded {
-		order = t.options.Sort
-	}
+	order := cmp.Or(orderWords[t.options.Sort], t.options.Sort)
 	block := doc.Block{Heading: "Statements by " + order, Table: table(t.Statements)}
 	if t.options.Window > 0 {
 		block.Heading += ", in the last " + t.options.Window.String()

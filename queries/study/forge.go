@@ -11,11 +11,11 @@ import (
 )
 
 // forge finds the clock for a point in time, and says so if the time lies outside the data.
-func (j *job) forge(ctx context.Context, at time.Time) (clock cursor.Clock, err error) {
-	err = j.probe(ctx, func(tx *db.Tx) error {
+func (j *job) forge(ctx context.Context, at time.Time) (cursor.Clock, error) {
+	return db.Get(ctx, j.Site.Conn, j.probePolicy(), func(tx *db.Tx) (cursor.Clock, error) {
 		timeline, err := cursor.ReadTimeline(ctx, tx, j.originators)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		clamp := func(side, end string, edge time.Time) {
 			j.Notices = append(j.Notices, fmt.Sprintf("%s is %s the data, so the cursors were clamped to its %s, %s.",
@@ -27,10 +27,8 @@ func (j *job) forge(ctx context.Context, at time.Time) (clock cursor.Clock, err 
 			clamp("after", "end", timeline.Last)
 		}
 		clocks, err := cursor.Forge(ctx, tx, j.originators, []time.Time{at})
-		clock = clocks[0]
-		return err
+		return clocks[0], err
 	})
-	return clock, err
 }
 
 // disorder says whose time does not rise with sequence, or returns "".

@@ -63,10 +63,9 @@ func (s *Study) gateway(ctx context.Context, site *engine.Site, r request.Reques
 }
 
 func (j *job) knownOriginators(ctx context.Context) ([]cursor.Originator, error) {
-	return j.gateway.originators.Get(func() (list []cursor.Originator, err error) {
-		err = j.probe(ctx, func(tx *db.Tx) error {
-			list, err = cursor.ReadOriginators(ctx, tx, j.gateway.Latest)
-			return err
+	return j.gateway.originators.Get(func() ([]cursor.Originator, error) {
+		list, err := db.Get(ctx, j.Site.Conn, j.probePolicy(), func(tx *db.Tx) ([]cursor.Originator, error) {
+			return cursor.ReadOriginators(ctx, tx, j.gateway.Latest)
 		})
 		if err == nil && len(list) == 0 {
 			err = errNoRows
@@ -75,11 +74,11 @@ func (j *job) knownOriginators(ctx context.Context) ([]cursor.Originator, error)
 	})
 }
 
-// probe is a look-up on the big tables, which must walk an index however stale the statistics are.
-func (j *job) probe(ctx context.Context, work func(*db.Tx) error) error {
+// probePolicy is for a look-up on the big tables, which must walk an index however stale the statistics are.
+func (j *job) probePolicy() db.Policy {
 	policy := j.Site.LookUpPolicy(j.Request)
 	policy.Settings["enable_seqscan"], policy.Settings["enable_bitmapscan"] = "off", "off"
-	return j.Site.Conn.Do(ctx, policy, work)
+	return policy
 }
 
 // hasGateway reports whether the gateway's tables are on the request's search path.

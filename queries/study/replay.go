@@ -100,18 +100,16 @@ func (j *job) openCourse(ctx context.Context, store *replay.Checkpoint, paging P
 		}
 		return store.Course.FindTopics(func(from []cursor.Originator) ([]string, error) { return j.sample(ctx, from) })
 	}
-	var ends []cursor.Clock
-	err := j.probe(ctx, func(tx *db.Tx) error {
+	ends, err := db.Get(ctx, j.Site.Conn, j.probePolicy(), func(tx *db.Tx) ([]cursor.Clock, error) {
 		// The upper bound is read now, not taken from the cache.
 		fresh, err := cursor.ReadOriginators(ctx, tx, j.gateway.Latest)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if !j.NoFill {
 			j.cursors.Fill(fresh)
 		}
-		ends, err = j.sliceEnds(ctx, tx, fresh, paging.Workers)
-		return err
+		return j.sliceEnds(ctx, tx, fresh, paging.Workers)
 	})
 	if err != nil {
 		return err

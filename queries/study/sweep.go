@@ -77,7 +77,7 @@ func (s *Sweep) visit(ctx context.Context, jobs []*job, times []time.Time, clock
 }
 
 func (j *job) boundaries(ctx context.Context, slices int) (times []time.Time, clocks []cursor.Clock, err error) {
-	err = j.probe(ctx, func(tx *db.Tx) error {
+	err = j.Site.Conn.Do(ctx, j.probePolicy(), func(tx *db.Tx) error {
 		timeline, err := cursor.ReadTimeline(ctx, tx, j.originators)
 		if err != nil {
 			return err

@@ -81,10 +81,6 @@ func (j *job) sampledTopics(ctx context.Context) (topics []string, err error) {
 	return g.sample[:min(count, len(g.sample))], nil
 }
 
-func (j *job) sample(ctx context.Context, from []cursor.Originator) (topics []string, err error) {
-	err = j.probe(ctx, func(tx *db.Tx) (err error) {
-		topics, err = cursor.SampleTopics(ctx, tx, from)
-		return err
-	})
-	return topics, err
+func (j *job) sample(ctx context.Context, from []cursor.Originator) ([]string, error) {
+	return db.Get(ctx, j.Site.Conn, j.probePolicy(), func(tx *db.Tx) ([]string, error) { return cursor.SampleTopics(ctx, tx, from) })
 }

@@ -3,8 +3,8 @@ package study
 import (
 	"slices"
 
-	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 )
 
@@ -28,16 +28,14 @@ func gatewayWorkload(hasIndexSets bool) Workload {
 
 // DatasetWorkload returns the workload of a built-in dataset, which is the one that has the dataset's first query.
 func DatasetWorkload(data request.Data) Workload {
-	for _, dataset := range fixtures.Datasets() {
-		if dataset.Name != data.Dataset {
-			continue
-		}
-		if issues := Names(issueQueries()); slices.Contains(issues, dataset.FirstQuery) {
-			return Workload{Queries: slices.Clone(issueQueries()), Sides: issues}
-		}
-		return gatewayWorkload(data.Indexes != "")
+	first := private.FirstQuery(data.Dataset)
+	if first == "" {
+		return Workload{}
 	}
-	return Workload{}
+	if issues := Names(issueQueries()); slices.Contains(issues, first) {
+		return Workload{Queries: slices.Clone(issueQueries()), Sides: issues}
+	}
+	return gatewayWorkload(data.Indexes != "")
 }
 
 // Workload returns what is known of the data, and never waits. A built-in dataset's is known from the start.

@@ -86,15 +86,10 @@ func (d *Database) alterClone(ctx context.Context, statements []string, measure 
 }
 
 // countsDigest changes whenever the counts of any table or index do.
-func (d *Database) countsDigest(ctx context.Context) (digest int64, err error) {
-	err = d.site.Conn.Do(ctx, db.Policy{}, func(tx *db.Tx) error {
-		sums, err := db.Select(ctx, tx, pgx.RowTo[int64], `
+func (d *Database) countsDigest(ctx context.Context) (int64, error) {
+	return db.Get(ctx, d.site.Conn, db.Policy{}, func(tx *db.Tx) (int64, error) {
+		return db.SelectOne[int64](ctx, tx, `
 			SELECT pg_catalog.sum(pg_catalog.hashtext(pg_catalog.concat_ws(' ', oid, relpages, reltuples, relallvisible)))
 			FROM pg_catalog.pg_class WHERE relpersistence <> 't'`)
-		if err == nil {
-			digest = sums[0]
-		}
-		return err
 	})
-	return digest, err
 }

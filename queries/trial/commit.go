@@ -2,11 +2,11 @@ package trial
 
 import (
 	"context"
-	"maps"
 
 	"example.com/hotleaf/fixtures/scratch"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/request"
 )
 
 // alterByCommit is Alter on a scratch copy. The statements are undone only when the copy is next needed.
@@ -37,8 +37,7 @@ func (d *Database) resetScratch(ctx context.Context) error {
 	if err := d.dropScratch(); err != nil {
 		return err
 	}
-	settings := maps.Clone(d.source.Settings)
-	maps.Copy(settings, d.searchPath())
+	settings := request.Merge(d.source.Settings, d.searchPath())
 	d.progress(engine.Progress{Step: "Making a scratch copy", Fraction: -1})
 	made, err := scratch.New(ctx, d.provider.Datasets.Running, d.source.Config.Database, settings, func(reason string) {
 		d.progress(engine.Progress{Step: reason, Fraction: -1, Announce: true})
@@ -68,13 +67,11 @@ func (d *Database) dropScratch() error {
 }
 
 // scratchIndexes lists the indexes that have been built on the scratch copy, the largest first.
-func (d *Database) scratchIndexes(ctx context.Context) (indexes []NewIndex, err error) {
+func (d *Database) scratchIndexes(ctx context.Context) ([]NewIndex, error) {
 	if len(d.scratch.Built()) == 0 {
 		return nil, nil
 	}
-	err = d.site.Conn.Do(ctx, db.Policy{Settings: d.searchPath()}, func(tx *db.Tx) error {
-		indexes, err = describeIndexes(ctx, tx, d.scratch.Built())
-		return err
+	return db.Get(ctx, d.site.Conn, db.Policy{Settings: d.searchPath()}, func(tx *db.Tx) ([]NewIndex, error) {
+		return describeIndexes(ctx, tx, d.scratch.Built())
 	})
-	return indexes, err
 }

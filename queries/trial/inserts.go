@@ -149,8 +149,8 @@ type batch struct {
 }
 
 func timeInserts(ctx context.Context, r db.Rehearsal, schema string, cost *InsertCost) error {
-	counts, err := db.Select(ctx, r.Tx, pgx.RowTo[int64], "SELECT pg_catalog.count(*) FROM "+schema+".hotleaf_batch")
-	if err != nil || counts[0] == 0 {
+	count, err := db.SelectOne[int64](ctx, r.Tx, "SELECT pg_catalog.count(*) FROM "+schema+".hotleaf_batch")
+	if err != nil || count == 0 {
 		return err
 	}
 	var ms, wal [2][]float64
@@ -166,7 +166,7 @@ func timeInserts(ctx context.Context, r db.Rehearsal, schema string, cost *Inser
 		}
 		wal[side] = append(wal[side], b.Plan.WAL)
 	}
-	cost.Rows = counts[0]
+	cost.Rows = count
 	rows := float64(cost.Rows)
 	median := func(batches []float64) float64 { return slices.Sorted(slices.Values(batches))[insertRounds/2] }
 	cost.MSWithout, cost.MSWith = median(ms[0])/rows, median(ms[1])/rows

@@ -10,8 +10,6 @@ import (
 
 	"example.com/hotleaf/fixtures/twin"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/plan/sqltext"
@@ -117,16 +115,13 @@ func orderFor(ctx context.Context, source *engine.Site, r request.Request, runs 
 	if given {
 		policy.Settings["search_path"] = path
 	}
-	var found []answer
-	err := source.Conn.Do(ctx, policy, func(tx *db.Tx) (err error) {
-		found, err = db.Select(ctx, tx, pgx.RowTo[answer], orderSQL,
+	a, err := db.Get(ctx, source.Conn, policy, func(tx *db.Tx) (answer, error) {
+		return db.SelectOne[answer](ctx, tx, orderSQL,
 			db.Texts(schemas), db.Texts(names), db.Texts(u.named), db.Texts(u.written), db.Texts(slices.Collect(maps.Keys(source.Config.RuntimeParams))))
-		return err
 	})
 	if err != nil {
 		return twin.Order{}, err
 	}
-	a := found[0]
 	maps.DeleteFunc(a.Settings, func(name, _ string) bool { return db.CheckSetting(name) != nil && !slices.Contains(alsoCopied, name) })
 	order := twin.Order{
 		Source: source.Origin.Name, Major: strconv.Itoa(source.Origin.Version), Settings: a.Settings, Refresh: r.RefreshTwin,

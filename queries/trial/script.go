@@ -80,14 +80,12 @@ var firstName = regexp.MustCompile(namePattern)
 func schemaOf(qualified string) string { return firstName.FindString(qualified) }
 
 // leavesOf returns, with their schemas, the relations that hold the rows of these, the largest first.
-func (d *Database) leavesOf(ctx context.Context, names []string) (leaves []string, err error) {
-	err = d.site.LookUp(ctx, d.request, func(tx *db.Tx) error {
-		leaves, err = db.Select(ctx, tx, pgx.RowTo[string], `
+func (d *Database) leavesOf(ctx context.Context, names []string) ([]string, error) {
+	return db.Get(ctx, d.site.Conn, d.site.LookUpPolicy(d.request), func(tx *db.Tx) ([]string, error) {
+		return db.Select(ctx, tx, pgx.RowTo[string], `
 			SELECT c.relnamespace::regnamespace || '.' || pg_catalog.quote_ident(c.relname)
 			FROM pg_catalog.unnest($1::text[]) AS name JOIN pg_catalog.pg_class AS c
 				ON c.oid = ANY (name::regclass::oid || ARRAY(SELECT relid::oid FROM pg_catalog.pg_partition_tree(name::regclass)))
 			WHERE c.relkind IN ('r', 'm', 'i') ORDER BY pg_catalog.pg_relation_size(c.oid) DESC, 1`, db.Texts(names))
-		return err
 	})
-	return leaves, err
 }

@@ -122,7 +122,9 @@ func kindOf(statement string) string {
 
 func (c *candidate) kind() string { return strings.Join(c.kinds(), "+") }
 
-func (c *candidate) indexes() []sqltree.CreateIndex { return sqltree.IndexesAmong(c.fix.Statements) }
+func (c *candidate) indexes() []sqltree.CreateIndex {
+	return sqltree.IndexesAmong(c.fix.Statements)
+}
 
 func (c *candidate) bytes() (sum int64) {
 	for _, index := range c.build.Indexes {

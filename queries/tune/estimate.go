@@ -63,7 +63,7 @@ func (s *search) tryRewriteAlone(ctx context.Context, c *candidate) error {
 	if at >= 0 && s.all[at].state == waiting {
 		alone := s.all[at]
 		err := s.try(ctx, alone)
-		if endsSearch(ctx, err) {
+		if db.IsFatal(ctx, err) {
 			alone.state, alone.after = waiting, nil
 			return err
 		}

@@ -43,7 +43,7 @@ func (s *search) try(ctx context.Context, c *candidate) error {
 	} else {
 		err = s.onSite(ctx, work)
 	}
-	if c.build.Recounted && !endsSearch(ctx, err) {
+	if c.build.Recounted && !db.IsFatal(ctx, err) {
 		err = cmp.Or(s.followRecount(ctx, c), err)
 	}
 	if err == nil && times != nil {
@@ -107,7 +107,7 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	}
 	var times measure.Times
 	if s.timeMayDecide(c) {
-		if times, err = s.timeRuns(ctx, site, limited, c.steering); endsSearch(ctx, err) {
+		if times, err = s.timeRuns(ctx, site, limited, c.steering); db.IsFatal(ctx, err) {
 			return nil, err
 		}
 	}
@@ -181,15 +181,11 @@ func (s *search) timeRuns(ctx context.Context, site *engine.Site, r request.Requ
 		r = r.Under(map[string]string{"jit": "off"}) // steering inflates costs, and JIT starts by them
 	}
 	for range measure.LeastRuns {
-		j, err := s.bind(ctx, site, r)
+		_, p, err := s.runOnce(ctx, site, r)
 		if err != nil {
 			return nil, err
 		}
-		plans, err := j.Explain(ctx)
-		if err != nil {
-			return nil, err
-		}
-		times = append(times, wholeMS(plans[0]))
+		times = append(times, wholeMS(p))
 	}
 	return times, nil
 }
@@ -200,7 +196,7 @@ func (s *search) compareTimes(ctx context.Context, c *candidate, times measure.T
 			s.times[c.steering], err = s.timeRuns(ctx, site, s.request, c.steering)
 			return err
 		})
-		if endsSearch(ctx, err) {
+		if db.IsFatal(ctx, err) {
 			return err
 		}
 	}

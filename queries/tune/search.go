@@ -58,7 +58,7 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 		s.warn(s.database.Close())
 	}
 	tried := slices.ContainsFunc(s.all, func(c *candidate) bool { return c.state != waiting })
-	stoppedMidway := tried && endsSearch(ctx, err)
+	stoppedMidway := tried && db.IsFatal(ctx, err)
 	if err != nil && !stoppedMidway {
 		return nil, err
 	}
@@ -103,16 +103,11 @@ func runOrEstimate(ctx context.Context, j *engine.Job, progress engine.Reporter)
 // gather lists the candidates that are known from the start.
 func (s *search) gather(ctx context.Context) error {
 	for _, index := range s.asked.Indexes {
-		err := s.source.LookUp(ctx, s.request, func(tx *db.Tx) error {
-			fix, err := indexFix(ctx, tx, index)
-			if err == nil {
-				s.add(&candidate{fix: fix, own: true})
-			}
-			return err
-		})
+		fix, err := db.Get(ctx, s.source.Conn, s.source.LookUpPolicy(s.request), func(tx *db.Tx) (*advice.Fix, error) { return indexFix(ctx, tx, index) })
 		if err != nil {
 			return err
 		}
+		s.add(&candidate{fix: fix, own: true})
 	}
 	for _, sql := range s.asked.Rewrites {
 		s.add(&candidate{fix: &advice.Fix{Query: sql}, own: true})
@@ -281,7 +276,7 @@ func (s *search) tryWaiting(ctx context.Context) error {
 		s.progress(engine.Progress{Step: fmt.Sprintf("Trying cure %d of %d: %s", i+1, len(s.all), c.kind()), Fraction: float64(i) / float64(len(s.all))})
 		err := s.try(ctx, c)
 		alone := len(s.all) == 1 && !s.asked.triesAll() && c.fix.Query == ""
-		if endsSearch(ctx, err) || err != nil && alone {
+		if db.IsFatal(ctx, err) || err != nil && alone {
 			*c = candidate{fix: c.fix, title: c.title, of: c.of, own: c.own, derived: c.derived, steering: c.steering}
 			return cmp.Or(ctx.Err(), err)
 		}
@@ -291,11 +286,6 @@ func (s *search) tryWaiting(ctx context.Context) error {
 		s.show()
 	}
 	return nil
-}
-
-// endsSearch reports whether an error is the end of the search, rather than of one candidate.
-func endsSearch(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, db.ErrLost))
 }
 
 func (s *search) skipRest(reason string) {
@@ -317,7 +307,7 @@ func (s *search) measureInserts(ctx context.Context) error {
 	}
 	s.progress(engine.Progress{Step: "Measuring the cost on inserts", Fraction: -1})
 	inserts, err := s.database.InsertCost(ctx, c.fix.Statements)
-	if endsSearch(ctx, err) {
+	if db.IsFatal(ctx, err) {
 		return err
 	}
 	s.warn(err)

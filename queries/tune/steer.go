@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 )
@@ -99,7 +100,7 @@ func (s *search) steer(ctx context.Context) error {
 		}
 		settings := map[string]string{l.name: l.value}
 		plans, err := planUnder(ctx, site, s.request, settings)
-		if endsSearch(ctx, err) {
+		if db.IsFatal(ctx, err) {
 			return err
 		}
 		// An older server may lack the setting.

@@ -64,13 +64,11 @@ func (s *search) chooseValues(ctx context.Context) error {
 		return nil
 	}
 	var uses []samples.Use
-	err := s.onSite(ctx, func(site *engine.Site) error {
-		return site.LookUp(ctx, s.request, func(tx *db.Tx) (err error) {
-			uses, err = samples.In(ctx, tx, s.diagnosed.Plan)
-			return err
-		})
+	err := s.onSite(ctx, func(site *engine.Site) (err error) {
+		uses, err = db.Get(ctx, site.Conn, site.LookUpPolicy(s.request), func(tx *db.Tx) ([]samples.Use, error) { return samples.In(ctx, tx, s.diagnosed.Plan) })
+		return err
 	})
-	if endsSearch(ctx, err) {
+	if db.IsFatal(ctx, err) {
 		return err
 	}
 	var sampled []*value
@@ -133,7 +131,7 @@ func (s *search) measureValues(ctx context.Context) error {
 			return err
 		})
 		refused := err != nil && !isTimeout(err)
-		if endsSearch(ctx, err) || refused && v.given {
+		if db.IsFatal(ctx, err) || refused && v.given {
 			return err
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	_ "embed"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/hotleaf/queries/db"
 )
 
@@ -14,7 +12,7 @@ var keysSQL string
 
 // ReferringKeys returns the foreign keys whose triggers a DELETE would fire, each with how many of its columns lead an index.
 // For a DELETE that is not run, nothing else shows their work.
-func (r Runner) ReferringKeys(ctx context.Context, o *Outcome) (keys map[string]int, err error) {
+func (r Runner) ReferringKeys(ctx context.Context, o *Outcome) (map[string]int, error) {
 	var schemas, tables []string
 	for _, run := range o.Runs() {
 		for _, n := range run.Plan.Nodes {
@@ -26,12 +24,7 @@ func (r Runner) ReferringKeys(ctx context.Context, o *Outcome) (keys map[string]
 	if tables == nil {
 		return nil, nil
 	}
-	err = r.Site.LookUp(ctx, r.request(o.Item), func(tx *db.Tx) error {
-		found, err := db.Select(ctx, tx, pgx.RowTo[map[string]int], keysSQL, db.Texts(schemas), db.Texts(tables))
-		if err == nil {
-			keys = found[0]
-		}
-		return err
+	return db.Get(ctx, r.Site.Conn, r.Site.LookUpPolicy(r.request(o.Item)), func(tx *db.Tx) (map[string]int, error) {
+		return db.SelectOne[map[string]int](ctx, tx, keysSQL, db.Texts(schemas), db.Texts(tables))
 	})
-	return keys, err
 }

@@ -96,12 +96,6 @@ func (o *Outcome) TimedOut() bool { return db.Status(o.Err) == "timeout" }
 func Grew(before, after int64) bool { return after-before > 2 && (after-before)*5 > before }
 
 // ExplainHypothetical plans the query again as if the indexes existed. It needs HypoPG.
-func (o *Outcome) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateIndex) (*plan.Plan, []db.Hypothetical, error) {
-	planned := *o.job
-	planned.NoAnalyze = true
-	plans, hypothetical, err := planned.ExplainHypothetical(ctx, indexes)
-	if err != nil {
-		return nil, nil, err
-	}
-	return plans[0], hypothetical, nil
+func (o *Outcome) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateIndex) (engine.Explained, []db.Hypothetical, error) {
+	return o.job.ExplainHypothetical(ctx, indexes)
 }

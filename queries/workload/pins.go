@@ -2,11 +2,11 @@ package workload
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samples"
 )
 
@@ -35,7 +35,6 @@ func (it *Item) RecallPins(pins map[string]samples.Pin, digest string) {
 // another slowest call. A pin that leads nowhere leaves its parameter as it is.
 func (b *batch) followPins(ctx context.Context, it *Item) {
 	values, chosen := map[string]string{}, map[string]samples.Pin{}
-	maps.Copy(values, it.Values)
 	for name, pin := range it.pins {
 		if _, given := it.Values[name]; given && it.ValuesFrom != fromLog {
 			continue
@@ -50,7 +49,7 @@ func (b *batch) followPins(ctx context.Context, it *Item) {
 		}
 	}
 	if len(chosen) > 0 {
-		it.Values, it.ValuesFrom, it.chosen = values, FromBaseline, chosen
+		it.Values, it.ValuesFrom, it.chosen = request.Merge(it.Values, values), FromBaseline, chosen
 	}
 }
 
@@ -88,13 +87,10 @@ func (it Item) loggedPins(uses []samples.Use) map[string]samples.Pin {
 	return pins
 }
 
-func (r Runner) findPin(ctx context.Context, it Item, find func(context.Context, *db.Tx) (samples.Pin, error)) (pin samples.Pin) {
+func (r Runner) findPin(ctx context.Context, it Item, find func(context.Context, *db.Tx) (samples.Pin, error)) samples.Pin {
 	policy := r.Site.LookUpPolicy(r.request(it))
 	policy.Timeout = pinTimeout
 	// A failure gives no pin. If the server is lost, the query itself will say so.
-	_ = r.Site.Conn.Do(ctx, policy, func(tx *db.Tx) (err error) {
-		pin, err = find(ctx, tx)
-		return err
-	})
+	pin, _ := db.Get(ctx, r.Site.Conn, policy, func(tx *db.Tx) (samples.Pin, error) { return find(ctx, tx) })
 	return pin
 }

@@ -22,10 +22,8 @@ func (o *Outcome) mayLackTypes() bool {
 
 // revive reports whether it has given the query a text that the server takes. If not, the first fault stands, with its place in the file.
 func (b *batch) revive(ctx context.Context, o *Outcome) bool {
-	var q queries.Query
-	err := b.Site.LookUp(ctx, b.request(o.Item), func(tx *db.Tx) (err error) {
-		q, err = statements.Revive(ctx, tx, o.Name, o.Query.Source, o.nested)
-		return err
+	q, err := db.Get(ctx, b.Site.Conn, b.Site.LookUpPolicy(b.request(o.Item)), func(tx *db.Tx) (queries.Query, error) {
+		return statements.Revive(ctx, tx, o.Name, o.Query.Source, o.nested)
 	})
 	if _, untyped := errors.AsType[*statements.UntypedError](err); untyped && o.Observed() {
 		o.Err = err

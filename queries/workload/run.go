@@ -125,9 +125,7 @@ func (b *batch) planInstead(ctx context.Context, o *Outcome) error {
 	wasToRun := o.job != nil && !o.job.NoAnalyze
 	canBePlanned := refused || guessedWrong || o.TimedOut()
 	if ctx.Err() == nil && wasToRun && canBePlanned {
-		planned := *o.job
-		// Planning alone may take longer than a short timeout.
-		planned.NoAnalyze, planned.Timeout = true, max(planned.Timeout, db.DefaultTimeout)
+		planned := o.job.PlanOnly()
 		if guessedWrong {
 			planned.Generic, planned.Call.Values = true, nil
 			o.dropValues()
@@ -137,7 +135,7 @@ func (b *batch) planInstead(ctx context.Context, o *Outcome) error {
 		case o.TimedOut():
 			o.plans = plans
 		case err == nil:
-			o.job, o.plans, o.Unrun, o.Err = &planned, plans, o.Err, nil
+			o.job, o.plans, o.Unrun, o.Err = planned, plans, o.Err, nil
 		default:
 			o.Err = err
 		}

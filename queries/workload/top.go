@@ -14,11 +14,7 @@ import (
 
 // AddTop adds the queries that have taken the most time, by pg_stat_statements.
 func (s *Set) AddTop(ctx context.Context, site *engine.Site, r request.Request, count int) error {
-	var counted statements.Statistics
-	err := site.LookUp(ctx, r, func(tx *db.Tx) (err error) {
-		counted, err = statements.Read(ctx, tx)
-		return err
-	})
+	counted, err := db.Get(ctx, site.Conn, site.LookUpPolicy(r), func(tx *db.Tx) (statements.Statistics, error) { return statements.Read(ctx, tx) })
 	if err != nil {
 		return err
 	}

@@ -12,9 +12,11 @@ import (
 )
 
 // An Originator is a node that publishes rows, with the range of its live sequence numbers.
+// The JSON names are part of the format of checkpoints.
 type Originator struct {
-	ID              int32
-	Lowest, Highest int64
+	ID      int32 `json:"originator"`
+	Lowest  int64 `json:"lowest"`
+	Highest int64 `json:"highest"`
 }
 
 // at returns the cursor that has seen this percentage of the range.

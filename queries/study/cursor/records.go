@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -52,13 +53,7 @@ func splitCells(line string) []string {
 }
 
 func (r record) filled() []string {
-	var cells []string
-	for _, cell := range r.cells {
-		if cell != "" {
-			cells = append(cells, cell)
-		}
-	}
-	return cells
+	return slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return cell == "" })
 }
 
 // A header gives the column of each thing that it names, and under "width" the number of columns.

@@ -3,7 +3,6 @@ package cursor
 import (
 	"context"
 	"errors"
-	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -108,8 +107,5 @@ ORDER BY id`
 // Disordered returns the originators whose time falls somewhere, in a sample, as their sequence rises.
 func Disordered(ctx context.Context, tx *db.Tx, originators []Originator) ([]string, error) {
 	ids, lowest, highest := rangeArrays(originators)
-	return db.Select(ctx, tx, func(row pgx.CollectableRow) (string, error) {
-		id, err := pgx.RowTo[int](row)
-		return strconv.Itoa(id), err
-	}, disorderSQL, ids, lowest, highest)
+	return db.Select(ctx, tx, pgx.RowTo[string], disorderSQL, ids, lowest, highest)
 }

@@ -38,7 +38,7 @@ func TestAVersion1CheckpointResumes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer log.close()
+	defer log.file.Close()
 	var rows []int64
 	err = log.each(func(_ int, sequence int64) { rows = append(rows, sequence) })
 	if got := w.cursors(&w.position).ByTopic(); err != nil || !slices.Equal(rows, []int64{11, 12, 14}) || got["a"][7] != 14 || got["b"][7] != 12 || w.Pages != 1 {

@@ -64,7 +64,3 @@ func (l *rowLog) each(visit func(stream int, sequence int64)) error {
 		visit(int(binary.BigEndian.Uint32(record[:])), int64(binary.BigEndian.Uint64(record[4:])))
 	}
 }
-
-func (l *rowLog) close() { l.file.Close() }
-
-func (l *rowLog) remove() error { return os.Remove(l.file.Name()) }

@@ -10,24 +10,15 @@ import (
 
 // A Sample stands in a checkpoint for topics that hotleaf took from the user's rows, which it must not store.
 type Sample struct {
-	Ranges  []sampledRange `json:"ranges"`
-	Digests []string       `json:"digests"` // one for each topic
-}
-
-type sampledRange struct {
-	ID      int32 `json:"originator"`
-	Lowest  int64 `json:"lowest"`
-	Highest int64 `json:"highest"`
+	Ranges  []cursor.Originator `json:"ranges"`
+	Digests []string            `json:"digests"` // one for each topic
 }
 
 func topicDigest(topic []byte) string { return fmt.Sprintf("%.16x", sha256.Sum256(topic)) }
 
 // MarkSampled notes that the topics came from a sample of these ranges, so that a checkpoint holds only their digests.
 func (c *Course) MarkSampled(from []cursor.Originator) {
-	c.Sample = &Sample{}
-	for _, o := range from {
-		c.Sample.Ranges = append(c.Sample.Ranges, sampledRange{o.ID, o.Lowest, o.Highest})
-	}
+	c.Sample = &Sample{Ranges: from}
 	for _, topic := range c.Topics {
 		c.Sample.Digests = append(c.Sample.Digests, topicDigest(topic))
 	}
@@ -38,11 +29,7 @@ func (c *Course) FindTopics(sample func([]cursor.Originator) ([]string, error)) 
 	if c.Sample == nil {
 		return nil
 	}
-	var from []cursor.Originator
-	for _, r := range c.Sample.Ranges {
-		from = append(from, cursor.Originator{ID: r.ID, Lowest: r.Lowest, Highest: r.Highest})
-	}
-	topics, err := sample(from)
+	topics, err := sample(c.Sample.Ranges)
 	if err != nil {
 		return err
 	}

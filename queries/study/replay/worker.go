@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -61,7 +62,7 @@ func (w *worker) run(ctx context.Context, mayFetch func() bool, report func(page
 	if err != nil {
 		return err
 	}
-	defer log.close()
+	defer log.file.Close()
 	w.conn = w.client.Connect()
 	defer w.conn.Close()
 	for w.Ended == paging {
@@ -88,7 +89,7 @@ func (w *worker) run(ctx context.Context, mayFetch func() bool, report func(page
 	if err := w.store.save(w.number, &w.state); err != nil {
 		return err
 	}
-	return log.remove()
+	return os.Remove(log.file.Name())
 }
 
 func (w *worker) nextPage(ctx context.Context, log *rowLog) error {

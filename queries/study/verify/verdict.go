@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/study/cursor"
@@ -65,12 +66,7 @@ func (v *Verdict) NeverAsked(rows []Row) {
 	for _, row := range rows {
 		unasked[row.Node] = true
 	}
-	deferred := v.deferred[:0]
-	for _, row := range v.deferred {
-		if !unasked[row.Node] {
-			deferred = append(deferred, row)
-		}
-	}
+	deferred := slices.DeleteFunc(v.deferred, func(row Row) bool { return unasked[row.Node] })
 	v.deferred, v.Lost, v.unasked = deferred, append(v.Lost, rows...), len(rows)
 }
 
