@@ -32,9 +32,6 @@ func (r *review) aimAt(g *scanGroup, name string) rewrite.Aim {
 	return aim
 }
 
-// Names returns the relations, functions and operators in a statement's text, which a catalog.Schema has to describe.
-func Names(sql string) (relations []catalog.Name, functions []string) { return rewrite.Names(sql) }
-
 // rewriter returns nil where no rewrite can be shown to be safe. The plan shows the volatile calls of views and policies too.
 func rewriter(r *review) *rewrite.Rewriter {
 	isVolatile := func(f catalog.Function) bool { return f.Volatility == "volatile" }

@@ -16,14 +16,14 @@ const (
 	answerLag = time.Second
 )
 
-// An Ask is one query of a series.
-type Ask struct {
+// A Queued is one query of a series.
+type Queued struct {
 	Call    Call
 	Detail  Detail
 	Warmups int
 }
 
-// A round is one run of an Ask.
+// A round is one run of a Queued query.
 type round struct {
 	ask         int
 	first, last bool
@@ -34,7 +34,7 @@ type round struct {
 // Explain gets the custom plans of calls that have been Cleared. It tells starts of each as it waits for it, and gives
 // answer its plan or its own fault. It sends many ahead, so that a distant server is not left idle between them.
 // After an error, the series cannot go on.
-func (s Series) Explain(ctx context.Context, asks []Ask, starts func(i int), answer func(i int, plan []byte, fault error)) error {
+func (s Series) Explain(ctx context.Context, asks []Queued, starts func(i int), answer func(i int, plan []byte, fault error)) error {
 	var rounds []round
 	for i, ask := range asks {
 		if !s.Cleared(ask.Call) {

@@ -17,14 +17,14 @@ import (
 // inSeries explains the statements, each after a warm-up, and returns a word for what came of each.
 func inSeries(ctx context.Context, t *testing.T, conn *db.Conn, timeout time.Duration, starts func(int), statements ...string) (outcomes []string, err error) {
 	var reads []db.Read
-	var asks []db.Ask
+	var asks []db.Queued
 	for _, sql := range statements {
 		parsed, err := queries.Parse("q.sql", sql, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		read, _ := db.AsRead(db.Call{Query: parsed[0]})
-		reads, asks = append(reads, read), append(asks, db.Ask{Call: read.Call, Warmups: 1})
+		reads, asks = append(reads, read), append(asks, db.Queued{Call: read.Call, Warmups: 1})
 	}
 	err = conn.Do(ctx, db.Policy{Timeout: timeout}, func(tx *db.Tx) error {
 		series, err := tx.Series(ctx)

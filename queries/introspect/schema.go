@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/advice/rewrite"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
 )
@@ -16,7 +16,7 @@ var viewSQL = query("view.sql")
 // ForStatement says what the names in a statement, and in its views, stand for. That is what its rewrites are checked against.
 func ForStatement(ctx context.Context, tx *db.Tx, sql string) (catalog.Schema, error) {
 	const deepestView = 4
-	relations, functions := advice.Names(sql)
+	relations, functions := rewrite.Names(sql)
 	definitions := map[string]string{}
 	for depth := 0; ; depth++ {
 		schema, err := describe(ctx, tx, relations, functions)
@@ -31,7 +31,7 @@ func ForStatement(ctx context.Context, tx *db.Tx, sql string) (catalog.Schema, e
 					return schema, err
 				}
 				definitions[r.SQL] = definition
-				tables, calls := advice.Names(definition)
+				tables, calls := rewrite.Names(definition)
 				tables = slices.DeleteFunc(tables, func(name catalog.Name) bool { return slices.Contains(relations, name) })
 				relations, functions = append(relations, tables...), append(functions, calls...)
 			}

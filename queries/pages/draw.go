@@ -18,7 +18,7 @@ const Legend = "● returned  ○ read and dropped  × dead  · unread  → heap
 // marksWidth is the room for the marks before an entry, and again for those around its heap page.
 const marksWidth = 2
 
-var marks = map[fate]doc.Cell{
+var marks = map[outcome]doc.Cell{
 	unread:   {Text: "·"},
 	skipped:  {Text: "○", Mood: doc.Bad},
 	filtered: {Text: "○", Mood: doc.Bad},
@@ -140,7 +140,7 @@ func (s *sketch) cells(texts []string) (line string) {
 func (s *sketch) entryLine(at int) doc.Cell {
 	e := s.entries[at]
 	if at >= s.first+s.steps {
-		e.fate = unread
+		e.outcome = unread
 	}
 	keys := pad("(no visible row)", len(s.widths)+sum(s.widths))
 	if e.row != nil {
@@ -153,7 +153,7 @@ func (s *sketch) entryLine(at int) doc.Cell {
 		keys = s.cells(values)
 	}
 	heap := strconv.Itoa(e.Heap.Page) + map[bool]string{true: "✓", false: " "}[s.isAllVisible(e.Heap.Page)]
-	line := marks[e.fate]
+	line := marks[e.outcome]
 	line.Text += " " + keys + map[bool]string{true: "→", false: " "}[s.visits(e)] + pad(heap, 1-s.heapWidth)
 	return line
 }

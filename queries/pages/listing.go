@@ -47,7 +47,7 @@ func (s *sketch) outline(l listing, height int) []span {
 	var hidden []int
 	for at, e := range s.entries {
 		switch line := l.starts[at]; {
-		case e.fate != returned:
+		case e.outcome != returned:
 		case head.has(line) || tail.has(line):
 			return []span{head, tail}
 		default:

@@ -4,16 +4,16 @@ package pages
 
 import "slices"
 
-// A fate is what a lookup did with an entry.
-type fate uint8
+// An outcome is what a lookup did with an entry.
+type outcome uint8
 
 const (
-	unread   fate = iota // outside the range, or past where LIMIT stopped
-	skipped              // read, and rejected by a condition on the index alone
-	killed               // marked dead in the index
-	dead                 // its row proved invisible
-	filtered             // its row was rejected by the filter
-	unsorted             // passed up, and dropped by a sort under LIMIT
+	unread   outcome = iota // outside the range, or past where LIMIT stopped
+	skipped                 // read, and rejected by a condition on the index alone
+	killed                  // marked dead in the index
+	dead                    // its row proved invisible
+	filtered                // its row was rejected by the filter
+	unsorted                // passed up, and dropped by a sort under LIMIT
 	returned
 )
 
@@ -27,8 +27,8 @@ type entry struct {
 	Killed bool
 	Data   string // the key's bytes
 
-	row  *row // nil if none is visible
-	fate fate
+	row     *row // nil if none is visible
+	outcome outcome
 }
 
 // A row is the visible one behind an entry, and the tests that it passes.
@@ -65,7 +65,7 @@ func (p *Picture) isAllVisible(page int) bool { return page < len(p.allVisible) 
 
 // visits reports whether the scan goes to the table for an entry.
 func (p *Picture) visits(e entry) bool {
-	return e.fate > killed && (!p.indexOnly || !p.isAllVisible(e.Heap.Page))
+	return e.outcome > killed && (!p.indexOnly || !p.isAllVisible(e.Heap.Page))
 }
 
 // A tally is the work of a lookup's first steps.
@@ -77,10 +77,10 @@ type tally struct {
 func (p *Picture) tally(steps int) (t tally) {
 	for _, e := range p.entries[p.first : p.first+steps] {
 		t.leaves = append(t.leaves, e.Leaf)
-		if e.fate >= unsorted {
+		if e.outcome >= unsorted {
 			t.passed++
 		}
-		if e.fate == returned {
+		if e.outcome == returned {
 			t.returned++
 		}
 		if p.visits(e) {

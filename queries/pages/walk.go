@@ -261,15 +261,15 @@ func (w *walker) judge(read []entry) {
 		e := &read[i]
 		switch {
 		case e.Killed:
-			e.fate = killed
+			e.outcome = killed
 		case e.row == nil:
-			e.fate = dead
+			e.outcome = dead
 		case !e.row.passes:
-			e.fate = skipped
+			e.outcome = skipped
 		case !e.row.stays:
-			e.fate = filtered
+			e.outcome = filtered
 		default:
-			e.fate = returned
+			e.outcome = returned
 		}
 	}
 }
@@ -282,14 +282,14 @@ func (w *walker) sortOut(ctx context.Context, read []entry) error {
 	}
 	var passed []tid
 	for _, e := range read {
-		if e.fate == returned {
+		if e.outcome == returned {
 			passed = append(passed, e.row.at)
 		}
 	}
 	kept, err := w.places(ctx, among(passed)+" ORDER BY "+order+" LIMIT "+strconv.Itoa(count))
 	for i, e := range read {
-		if e.fate == returned && !slices.Contains(kept, e.row.at) {
-			read[i].fate = unsorted
+		if e.outcome == returned && !slices.Contains(kept, e.row.at) {
+			read[i].outcome = unsorted
 		}
 	}
 	return err

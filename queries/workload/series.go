@@ -56,11 +56,11 @@ func (b *batch) runSeries(ctx context.Context, members []*member) error {
 		if err != nil {
 			return err
 		}
-		var asks []db.Ask
+		var asks []db.Queued
 		var cleared []*member
 		for _, m := range members {
 			if series.Cleared(m.job.Call) {
-				asks, cleared = append(asks, db.Ask{Call: m.job.Call, Detail: m.job.Detail, Warmups: b.rounds(m.job) - 1}), append(cleared, m)
+				asks, cleared = append(asks, db.Queued{Call: m.job.Call, Detail: m.job.Detail, Warmups: b.rounds(m.job) - 1}), append(cleared, m)
 			}
 		}
 		starts := func(i int) { b.pace.Step("Running " + cleared[i].Name) }

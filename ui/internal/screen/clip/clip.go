@@ -73,8 +73,8 @@ func ofRun(s *screen.Session) (parts []part) {
 			return strings.Join(lines, "\n") + "\n"
 		}
 	}
-	if f, ok := curable(s); ok {
-		add(screen.CopyCure, "For: "+f.Title, func() string { return strings.TrimSpace(f.Fix.SQL()+"\n"+f.Fix.Query) + "\n" })
+	if f, ok := findingToFix(s); ok {
+		add(screen.CopyFix, "For: "+f.Title, func() string { return strings.TrimSpace(f.Fix.SQL()+"\n"+f.Fix.Query) + "\n" })
 		if f.Fix.Script != "" {
 			add("script", "The same cure with the lightest locks, for a live database", func() string { return f.Fix.Script })
 		}
@@ -88,17 +88,17 @@ func ofRun(s *screen.Session) (parts []part) {
 	return parts
 }
 
-// curable returns the finding that is being read, or that of the selected node, or else the first with a fix.
-func curable(s *screen.Session) (advice.Finding, bool) {
-	cured := slices.DeleteFunc(slices.Clone(s.Run.Findings), func(f advice.Finding) bool { return f.Fix == nil })
-	if len(cured) == 0 {
+// findingToFix returns the finding that is being read, or that of the selected node, or else the first with a fix.
+func findingToFix(s *screen.Session) (advice.Finding, bool) {
+	fixable := slices.DeleteFunc(slices.Clone(s.Run.Findings), func(f advice.Finding) bool { return f.Fix == nil })
+	if len(fixable) == 0 {
 		return advice.Finding{}, false
 	}
-	at := slices.IndexFunc(cured, func(f advice.Finding) bool { return f.Node == s.Selected && f.Fix == s.SelectedFix })
+	at := slices.IndexFunc(fixable, func(f advice.Finding) bool { return f.Node == s.Selected && f.Fix == s.SelectedFix })
 	if at < 0 {
-		at = slices.IndexFunc(cured, func(f advice.Finding) bool { return f.Node == s.Selected })
+		at = slices.IndexFunc(fixable, func(f advice.Finding) bool { return f.Node == s.Selected })
 	}
-	return cured[max(0, at)], true
+	return fixable[max(0, at)], true
 }
 
 func markdown(d doc.Document) string {
