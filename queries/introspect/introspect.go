@@ -4,13 +4,11 @@ package introspect
 
 import (
 	"embed"
-	"regexp"
+	"strings"
 )
 
 //go:embed *.sql
 var files embed.FS
-
-var inclusion = regexp.MustCompile(`\{\{\w+\.sql}}`)
 
 // query returns the SQL in a file, with each {{name.sql}} replaced by that file's.
 // Queries share their parts in this way because one round trip is faster than two.
@@ -19,5 +17,10 @@ func query(file string) string {
 	if err != nil {
 		panic(err) // the files are embedded, and are all read as the program starts
 	}
-	return inclusion.ReplaceAllStringFunc(string(sql), func(mark string) string { return query(mark[2 : len(mark)-2]) })
+	pieces := strings.Split(string(sql), "{{")
+	for i, piece := range pieces[1:] {
+		name, rest, _ := strings.Cut(piece, "}}")
+		pieces[i+1] = query(name) + rest
+	}
+	return strings.Join(pieces, "")
 }

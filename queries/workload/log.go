@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/plan/units"
@@ -19,7 +19,7 @@ import (
 
 const headBytes = 64 << 10
 
-var logName = regexp.MustCompile(`(?i)\.(log|csv|json)([.-][\d-]+)?(\.gz)?$`)
+var logName = lazyregexp.New(`(?i)\.(log|csv|json)([.-][\d-]+)?(\.gz)?$`)
 
 // A text is a file or standard input, unzipped and decoded. It ends with its context.
 type text struct {

@@ -5,21 +5,23 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 var (
-	stepMessage       = regexp.MustCompile(`^(?:duration:\pZ([\d.]+)\pZms\pZ+)?(?:(statement)|(parse|bind|execute\pZfetch\pZfrom|execute)\pZ.*?):\pZ`)
-	durationMessage   = regexp.MustCompile(`^duration:\pZ([\d.]+)\pZms\s*$`)
-	parametersMessage = regexp.MustCompile(`^[Pp]arameters: `)
+	stepMessage       = lazyregexp.New(`^(?:duration:\pZ([\d.]+)\pZms\pZ+)?(?:(statement)|(parse|bind|execute\pZfetch\pZfrom|execute)\pZ.*?):\pZ`)
+	durationMessage   = lazyregexp.New(`^duration:\pZ([\d.]+)\pZms\s*$`)
+	parametersMessage = lazyregexp.New(`^[Pp]arameters: `)
 	// portalContext is where log_parameter_max_length_on_error puts the values.
-	portalContext = regexp.MustCompile(`(?m)^(?:unnamed portal|portal ".*?") with parameters: `)
-	nestedContext = regexp.MustCompile(`(?s)^SQL statement "(.*?)"\nPL/pgSQL function`)
+	portalContext = lazyregexp.New(`(?m)^(?:unnamed portal|portal ".*?") with parameters: `)
+	nestedContext = lazyregexp.New(`(?s)^SQL statement "(.*?)"\nPL/pgSQL function`)
 
 	// tooCostly matches the errors that end a statement for its own work. A driver's timeout is a user request.
-	tooCostly = regexp.MustCompile(`^(?:canceling statement due to (?:statement timeout|user request)|` +
+	tooCostly = lazyregexp.New(`^(?:canceling statement due to (?:statement timeout|user request)|` +
 		`terminating connection due to transaction timeout|temporary file size exceeds)`)
 	// heldUp matches those that end it for what another session did, which says nothing against its values.
-	heldUp = regexp.MustCompile(`^canceling statement due to (?:lock timeout|conflict with recovery)`)
+	heldUp = lazyregexp.New(`^canceling statement due to (?:lock timeout|conflict with recovery)`)
 )
 
 // A step is how far a call has come. The server logs each one apart, and only if it was slow enough.
@@ -41,7 +43,7 @@ type openCall struct {
 // note records what log_statement and log_min_duration_statement write, the statements that were
 // canceled, and the texts that ran inside a function.
 func (t *tally) note(r record) {
-	if quoted := nestedContext.FindStringSubmatch(r.Context); quoted != nil && !r.failed {
+	if quoted := nestedContext().FindStringSubmatch(r.Context); quoted != nil && !r.failed {
 		t.noteNested(quoted[1])
 	}
 	if r.failed {
@@ -49,17 +51,17 @@ func (t *tally) note(r record) {
 		return
 	}
 	// Where log_statement has written the text, the duration comes later and alone.
-	if alone := durationMessage.FindStringSubmatch(r.Message); alone != nil {
+	if alone := durationMessage().FindStringSubmatch(r.Message); alone != nil {
 		if open := t.sessions[r.session]; open.step == executed {
 			t.advance(r.session, call{sql: open.sql, ms: milliseconds(alone[1])}, ended)
 		}
 		return
 	}
-	head := stepMessage.FindStringSubmatch(r.Message)
+	head := stepMessage().FindStringSubmatch(r.Message)
 	if head == nil {
 		return
 	}
-	c := call{sql: r.Message[len(head[0]):], values: after(parametersMessage, r.Detail), ms: milliseconds(head[1])}
+	c := call{sql: r.Message[len(head[0]):], values: after(parametersMessage(), r.Detail), ms: milliseconds(head[1])}
 	switch word := head[2] + head[3]; word {
 	case "parse":
 		t.advance(r.session, c, parsed)
@@ -79,12 +81,12 @@ func (t *tally) note(r record) {
 }
 
 func (t *tally) noteCanceled(r record) {
-	c := call{sql: r.Statement, values: after(portalContext, r.Context)}
+	c := call{sql: r.Statement, values: after(portalContext(), r.Context)}
 	message := strings.Join(strings.Fields(r.Message), " ") // a log that was copied from a page has other spaces
 	switch {
-	case tooCostly.MatchString(message):
+	case tooCostly().MatchString(message):
 		c.ms = math.Inf(1)
-	case !heldUp.MatchString(message):
+	case !heldUp().MatchString(message):
 		delete(t.sessions, r.session)
 		return
 	}

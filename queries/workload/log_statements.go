@@ -7,8 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // A logForm is one of the server's log destinations.
@@ -23,29 +24,29 @@ const (
 )
 
 var (
-	csvRecord   = regexp.MustCompile(`(?m)^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[^,\n]*,.*,\p{Lu}+,\w{5},"`)
-	jsonRecord  = regexp.MustCompile(`(?m)^\{.*"error_severity": ?"`)
-	quotedLine  = regexp.MustCompile(`(?m)^\s*[\[{"].*": ?"[^"\n]*\b(?:LOG|ERROR):  `)
-	jsonString  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-	stderrLine  = regexp.MustCompile(`(?m)^(?:[^-\t\n'][^\n']{0,200})?\b(?:LOG|ERROR|FATAL): +\S|duration: [\d.]+ ms +plan:`)
-	lineMessage = regexp.MustCompile(`\b(LOG|DETAIL|STATEMENT|QUERY|LOCATION|ERROR|FATAL|PANIC|WARNING|NOTICE|INFO|DEBUG\d?|CONTEXT|HINT):[ \x{a0}]+(?:[0-9A-Z]{5}: )?`)
+	csvRecord   = lazyregexp.New(`(?m)^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[^,\n]*,.*,\p{Lu}+,\w{5},"`)
+	jsonRecord  = lazyregexp.New(`(?m)^\{.*"error_severity": ?"`)
+	quotedLine  = lazyregexp.New(`(?m)^\s*[\[{"].*": ?"[^"\n]*\b(?:LOG|ERROR):  `)
+	jsonString  = lazyregexp.New(`"(?:[^"\\]|\\.)*"`)
+	stderrLine  = lazyregexp.New(`(?m)^(?:[^-\t\n'][^\n']{0,200})?\b(?:LOG|ERROR|FATAL): +\S|duration: [\d.]+ ms +plan:`)
+	lineMessage = lazyregexp.New(`\b(LOG|DETAIL|STATEMENT|QUERY|LOCATION|ERROR|FATAL|PANIC|WARNING|NOTICE|INFO|DEBUG\d?|CONTEXT|HINT):[ \x{a0}]+(?:[0-9A-Z]{5}: )?`)
 	// collected is what syslog or a container's runtime puts before a further line, up to the server's tab.
-	collected = regexp.MustCompile(`^.*?(?:\t|#011)`)
+	collected = lazyregexp.New(`^.*?(?:\t|#011)`)
 
 	// sessionMark finds a process or a session in log_line_prefix. The number in [411-3] counts its lines.
-	sessionMark = regexp.MustCompile(`\[(?:\w+\.)?\d+\]|\bpid=\d+|\b[0-9a-f]{8}\.[0-9a-f]+\b`)
-	changing    = regexp.MustCompile(`\d{4}-\d\d-\d\d|\d+:\d\d:\d\d(?:[.,]\d+)?|\d{10}\.\d+|-\d+\]`)
+	sessionMark = lazyregexp.New(`\[(?:\w+\.)?\d+\]|\bpid=\d+|\b[0-9a-f]{8}\.[0-9a-f]+\b`)
+	changing    = lazyregexp.New(`\d{4}-\d\d-\d\d|\d+:\d\d:\d\d(?:[.,]\d+)?|\d{10}\.\d+|-\d+\]`)
 )
 
 func formOf(head []byte) logForm {
 	switch {
-	case jsonRecord.Match(head):
+	case jsonRecord().Match(head):
 		return jsonLog
-	case csvRecord.Match(head):
+	case csvRecord().Match(head):
 		return csvLog
-	case quotedLine.Match(head):
+	case quotedLine().Match(head):
 		return collectedLog
-	case stderrLine.Match(head):
+	case stderrLine().Match(head):
 		return stderrLog
 	default:
 		return noLog
@@ -79,10 +80,10 @@ func (j loggedJSON) plain() record {
 
 // sessionOf identifies a session from a line's prefix, which is the text before the message's severity.
 func sessionOf(prefix string) string {
-	if marks := sessionMark.FindAllString(prefix, -1); marks != nil {
+	if marks := sessionMark().FindAllString(prefix, -1); marks != nil {
 		return strings.Join(marks, "")
 	}
-	return changing.ReplaceAllString(prefix, "")
+	return changing().ReplaceAllString(prefix, "")
 }
 
 func readRecords(in io.Reader, form logForm, entry func(record)) error {
@@ -109,9 +110,9 @@ func readRecords(in io.Reader, form logForm, entry func(record)) error {
 
 func eachQuotedLine(in io.Reader, visit func(string)) error {
 	return eachLine(in, func(line string) {
-		for _, quoted := range jsonString.FindAllString(line, -1) {
+		for _, quoted := range jsonString().FindAllString(line, -1) {
 			var text string
-			if json.Unmarshal([]byte(quoted), &text) != nil || !strings.HasPrefix(text, "\t") && !lineMessage.MatchString(text) {
+			if json.Unmarshal([]byte(quoted), &text) != nil || !strings.HasPrefix(text, "\t") && !lineMessage().MatchString(text) {
 				continue
 			}
 			for own := range strings.Lines(text) {
@@ -159,12 +160,12 @@ func readStderr(in io.Reader, lines func(io.Reader, func(string)) error, entry f
 	err := lines(in, func(line string) {
 		var head []int
 		if !strings.HasPrefix(line, "\t") {
-			head = lineMessage.FindStringSubmatchIndex(line)
+			head = lineMessage().FindStringSubmatchIndex(line)
 		}
 		if head == nil {
 			// A pasted line may have lost its tab. To leave it out could turn the query into another that still runs.
 			if open != nil {
-				text.WriteString("\n" + line[len(collected.FindString(line)):])
+				text.WriteString("\n" + line[len(collected().FindString(line)):])
 			}
 			return
 		}

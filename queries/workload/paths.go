@@ -132,7 +132,7 @@ func (r *reader) walk(folder string) ([]source, error) {
 		case entry.IsDir():
 		case isSQLFile(name):
 			sql = append(sql, found)
-		case logName.MatchString(name):
+		case logName().MatchString(name):
 			logs = append(logs, found)
 		}
 		return nil
