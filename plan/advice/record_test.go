@@ -68,7 +68,8 @@ func (c caseFile) keep(t *testing.T, p *plan.Plan, known catalog.Catalog) {
 					short.Histogram = append(short.Histogram, column.Histogram[step*(len(column.Histogram)-1)/keptValues])
 				}
 			}
-			if c.setCatalog(t, known); c.advise(t) != whole {
+			c.setCatalog(t, known)
+			if c.advise(t) != whole {
 				*short = column
 			}
 		}
