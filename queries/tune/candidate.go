@@ -8,7 +8,6 @@ import (
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samerows"
 	"example.com/hotleaf/queries/trial"
@@ -51,9 +50,10 @@ type candidate struct {
 	err    error  // why it failed
 	// before and after are of one kind: both measured, or both estimated.
 	before, after *engine.Run
-	timing        *measure.Difference // from repeated runs, where the blocks do not tell
+	timing        *timing // from repeated runs, where the blocks do not tell
 	rows          samerows.Verdict
 	build         trial.Build
+	usedInside    map[string]bool // the new indexes that a function or a trigger scanned, by name
 	others        []outcome
 	insight       string // what steering tells of the planner
 }

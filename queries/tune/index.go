@@ -11,6 +11,7 @@ import (
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
 )
 
 // longestIndexName leaves room for the OID that the script adds to it on each partition.
@@ -48,4 +49,30 @@ func indexFix(ctx context.Context, tx *db.Tx, index sqltree.CreateIndex) (*advic
 		}
 	}
 	return fix, tx.CheckIndex(ctx, index)
+}
+
+// indexesUsedInside names the candidate's indexes that its runs have scanned, where a function or a trigger may hide that from the plan.
+// A new index starts with no scans. The server adds a session's own to the shared counter only now and then, so both are asked.
+func indexesUsedInside(ctx context.Context, site *engine.Site, c *candidate) (map[string]bool, error) {
+	used := map[string]bool{}
+	if len(c.indexes()) == 0 || !runsOtherStatements(c.after) {
+		return used, nil
+	}
+	err := site.LookUp(ctx, *c.after.Request, func(tx *db.Tx) error {
+		for _, index := range c.indexes() {
+			names, err := db.Select(ctx, tx, pgx.RowTo[string], `
+				SELECT top.relname::text FROM pg_catalog.pg_index JOIN pg_catalog.pg_class AS top ON top.oid = indexrelid
+				WHERE indrelid = pg_catalog.to_regclass($1) AND EXISTS (
+					SELECT FROM pg_catalog.unnest(top.oid || ARRAY(SELECT relid::oid FROM pg_catalog.pg_partition_tree(top.oid))) AS part
+					WHERE pg_catalog.pg_stat_get_numscans(part) + pg_catalog.pg_stat_get_xact_numscans(part) > 0)`, index.Relation())
+			if err != nil {
+				return err
+			}
+			for _, name := range names {
+				used[name] = true
+			}
+		}
+		return nil
+	})
+	return used, err
 }

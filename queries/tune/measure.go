@@ -20,8 +20,6 @@ const (
 	// A candidate is stopped after so many times the baseline's time, but is always given leastRunTimeLimit.
 	slowdownLimit     = 5
 	leastRunTimeLimit = 2 * time.Second
-	// leastSavingMS is the difference in time below which runs are not repeated to confirm it.
-	leastSavingMS = 5
 )
 
 // try finds out what it can of a candidate. An error is the candidate's own, unless it ends the search.
@@ -102,6 +100,9 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	c.before, c.after = s.baseline, j.FinishWith(plans, known)
 	c.after.Title += " · after"
 	c.after.Request = &r
+	if c.usedInside, err = indexesUsedInside(ctx, site, c); err != nil {
+		return nil, err
+	}
 	if c.rows, err = s.checkRows(ctx, site, c, j); err != nil || !c.rowsAllow() {
 		return nil, err
 	}
@@ -154,58 +155,6 @@ func (s *search) compareRows(ctx context.Context, original, rewritten *engine.Jo
 	policy := site.Policy(original.Request, original.Call)
 	verdicts, err := samerows.Check(ctx, site.Conn, policy, original.Call, rewritten.Call)
 	return verdicts[0], err
-}
-
-// timeMayDecide reports whether one run hints that the time says something else than the blocks do.
-func (s *search) timeMayDecide(c *candidate) bool {
-	before, after := c.blocks()
-	mayHelp := before.Known && !isWorse(before.Value, after.Value) && c.changesWork()
-	if !mayHelp || s.sparesSource() {
-		return false
-	}
-	was, is := wholeMS(c.before.Plan), wholeMS(c.after.Plan)
-	switch gained := ratio(before.Value, after.Value); {
-	case gained >= clearGain:
-		return is >= mostDelay*was+leastSavingMS
-	case gained >= leastGain:
-		return is >= was+leastSavingMS || was >= leastGain*gained*is+leastSavingMS
-	default:
-		return was >= leastGain*is+leastSavingMS
-	}
-}
-
-// timeRuns runs a request often enough to tell a difference from chance, without the cost of timing each node.
-func (s *search) timeRuns(ctx context.Context, site *engine.Site, r request.Request, withoutJIT bool) (times measure.Times, err error) {
-	r.NoTiming = true
-	if withoutJIT {
-		r = r.Under(map[string]string{"jit": "off"}) // steering inflates costs, and JIT starts by them
-	}
-	for range measure.LeastRuns {
-		_, p, err := s.runOnce(ctx, site, r)
-		if err != nil {
-			return nil, err
-		}
-		times = append(times, wholeMS(p))
-	}
-	return times, nil
-}
-
-func (s *search) compareTimes(ctx context.Context, c *candidate, times measure.Times) error {
-	if s.times[c.steering] == nil {
-		err := s.onSite(ctx, func(site *engine.Site) (err error) {
-			s.times[c.steering], err = s.timeRuns(ctx, site, s.request, c.steering)
-			return err
-		})
-		if db.IsFatal(ctx, err) {
-			return err
-		}
-	}
-	// Without the baseline's times, the blocks decide.
-	if baseline := s.times[c.steering]; baseline != nil {
-		difference := times.Against(baseline)
-		c.timing = &difference
-	}
-	return nil
 }
 
 // announce says what the search will ask of the user's own database, before it begins.

@@ -67,11 +67,13 @@ func (c *candidate) gain() gain {
 	case c.after == nil:
 		return gain{}
 	case !after.Known:
-		return gain{c.before.Plan.Root.Estimate.TotalCost / max(0.01, c.after.Plan.Root.Estimate.TotalCost), ofCost}
+		return c.gainInCost()
 	case !before.Known && !c.changesWork():
 		return gain{1, ofTime}
-	case !before.Known: // the query as it stands was stopped, so this is the least that is gained
-		return gain{ratio(float64(c.before.Request.Timeout.Milliseconds()), c.after.Plan.ExecutionMS().Value), ofTime}
+	case !before.Known:
+		return c.gainOnTimeout()
+	case c.hasLargeSpeedup():
+		return gain{1 / c.timing.Ratio, ofTime}
 	}
 	byBlocks := gain{ratio(before.Value, after.Value), ofBlocks}
 	if c.timing == nil || !c.timing.Detectable || isWorse(before.Value, after.Value) {
@@ -84,6 +86,42 @@ func (c *candidate) gain() gain {
 	}
 	return byBlocks
 }
+
+func (c *candidate) gainInCost() gain {
+	return gain{c.before.Plan.Root.Estimate.TotalCost / max(0.01, c.after.Plan.Root.Estimate.TotalCost), ofCost}
+}
+
+// gainOnTimeout is the gain of a candidate that finishes where the query as it stands was stopped. The timeout over its
+// time is only the least that it gains. That says nothing of one that ends just inside the limit, so there the planner's costs decide.
+func (c *candidate) gainOnTimeout() gain {
+	least := gain{ratio(float64(c.before.Request.Timeout.Milliseconds()), c.after.Plan.ExecutionMS().Value), ofTime}
+	priced := c.gainInCost()
+	if least.factor < clearGain && priced.factor >= clearGain {
+		return priced
+	}
+	return least
+}
+
+// isOutdoneBy reports whether another candidate is the better, whatever the two factors say. Factors of different things cannot be compared.
+func (c *candidate) isOutdoneBy(other *candidate) bool {
+	if other.steering || c.state != measured || other.state != measured {
+		return false
+	}
+	_, blocks := c.blocks()
+	_, othersBlocks := other.blocks()
+	ms, othersMS := wholeMS(c.after.Plan), wholeMS(other.after.Plan)
+	switch {
+	case c.gain().of == ofCost:
+		return clearGain*othersMS < ms
+	case c.hasLargeSpeedup():
+		aboutAsQuick := othersMS <= clearGain*ms+largeSavingMS
+		return aboutAsQuick && !other.hasLargeSpeedup() && isWorse(othersBlocks.Value, blocks.Value)
+	default:
+		return false
+	}
+}
+
+func (c *candidate) hasLargeSpeedup() bool { return c.timing != nil && c.timing.large }
 
 // rowsAllow reports whether the candidate's rows let it win. A finding's rewrite is safe by its conditions,
 // and needs only not to be contradicted. The user's own has to be shown to be the same.
@@ -123,6 +161,7 @@ func cheapest(all []*candidate) *candidate {
 	if len(all) == 0 {
 		return nil
 	}
+	all = matching(all, func(c *candidate) bool { return !slices.ContainsFunc(all, c.isOutdoneBy) })
 	best := slices.MinFunc(all, byGain).gain().factor
 	enough := min(best/leastGain, math.Pow(best, similarPart))
 	similar := matching(all, func(c *candidate) bool { return c.gain().factor >= enough })

@@ -40,7 +40,33 @@ func steered(blocks int64) *candidate {
 }
 
 func timed(blocks int64, ratio float64) *candidate {
-	return ran(advice.Fix{}, blocks, func(c *candidate) { c.timing = &measure.Difference{Ratio: ratio, Detectable: true} })
+	return ran(advice.Fix{}, blocks, func(c *candidate) { c.timing = &timing{Difference: measure.Difference{Ratio: ratio, Detectable: true}} })
+}
+
+func TestALargeGainInTimeWinsAlthoughBuffersRise(t *testing.T) {
+	steady := func(ms float64) measure.Times { return measure.Times{ms, ms * 1.01, ms * 1.02, ms * 1.03, ms * 1.04} }
+	for why, c := range map[string]struct {
+		firstMS         int
+		baseline, times measure.Times
+		blocks          int64
+		wins            bool
+	}{
+		"twice the buffers, 200x quicker":          {2323, steady(2300), steady(11), 200, true},
+		"one stalled run does not undo that":       {2323, steady(2300), measure.Times{11, 12, 900, 11, 13}, 200, true},
+		"one run of a slow baseline is enough":     {2323, measure.Times{2300}, steady(11), 200, true},
+		"the baseline was slow only under load":    {12, steady(300), steady(11), 200, false},
+		"nor does load win with the same buffers":  {12, steady(300), steady(11), 100, false},
+		"a few milliseconds are not a large gain":  {20, steady(20), steady(1), 200, false},
+		"3x does not excuse twice the buffers":     {900, steady(900), steady(300), 200, false},
+		"so many buffers would be slow from disks": {2323, steady(2300), steady(110), 200_000, false},
+	} {
+		s := &search{times: map[bool]measure.Times{false: c.baseline}}
+		tried := ran(advice.Fix{}, c.blocks, func(tried *candidate) { tried.before = parsedRun(t, scanTaking(c.firstMS, "", "")) })
+		err := s.compareTimes(t.Context(), tried, c.times)
+		if err != nil || tried.helps() != c.wins {
+			t.Errorf("%s: it gains %v, %v", why, tried.gain(), err)
+		}
+	}
 }
 
 func TestTheCheapestOfTheBestWins(t *testing.T) {

@@ -24,7 +24,7 @@ func (r *Result) JSON(o doc.Object) {
 		o.Text("name", index.Name)
 		o.Text("table", index.Table)
 		o.Figure("bytes", sizeOf(index.Bytes))
-		o.Bool("used", c.scansOf(index) > 0)
+		o.Bool("used", c.scansOf(index) > 0 || c.usedInside[index.Name])
 	})
 	var inserts, twin, before, after func(doc.Object)
 	if r.inserts.Rows > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries/engine"
 )
 
 // changesWork reports whether a candidate that ran makes the server do anything else than it did.
@@ -20,10 +21,14 @@ func (c *candidate) changesWork() bool {
 		return memoryUse(before) != memoryUse(after) || triggerMS(before) >= clearGain*triggerMS(after)+leastSavingMS
 	}
 	// The query did not finish, so all that can be asked is whether the candidate has a way to act beside the plan.
+	return runsOtherStatements(c.before) || len(c.fix.Settings) > 0 || slices.Contains(c.kinds(), kindVacuum)
+}
+
+// runsOtherStatements reports whether a query may do work that its plan does not show, in a function or a trigger.
+func runsOtherStatements(run *engine.Run) bool {
 	isCustom := func(f catalog.Function) bool { return !f.Builtin }
-	runsOtherStatements := slices.ContainsFunc(c.before.Facts.Server.Functions, isCustom) ||
-		slices.ContainsFunc(before.Nodes, func(n *plan.Node) bool { return n.Type == "ModifyTable" })
-	return runsOtherStatements || len(c.fix.Settings) > 0 || slices.Contains(c.kinds(), kindVacuum)
+	return slices.ContainsFunc(run.Facts.Server.Functions, isCustom) ||
+		slices.ContainsFunc(run.Plan.Nodes, func(n *plan.Node) bool { return n.Type == "ModifyTable" })
 }
 
 // expressionFields are those in which a node says what it computes.

@@ -60,3 +60,18 @@ func TestFinishingInTimeWithTheSamePlanIsNoGainOfAnIndex(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixThatEndsJustInsideTheTimeoutIsJudgedByCost(t *testing.T) {
+	stopped := parsedRun(t, `[{"Plan": {"Node Type": "Seq Scan", "Relation Name": "t", "Startup Cost": 0, "Total Cost": 13400, "Plan Rows": 1}}]`)
+	indexed := func(ms, cost int) *candidate {
+		node := fmt.Sprintf(`, "Index Name": "i", "Startup Cost": 0, "Total Cost": %d, "Plan Rows": 1`, cost)
+		return &candidate{fix: &advice.Fix{}, state: measured, before: stopped, after: parsedRun(t, scanTaking(ms, node, ""))}
+	}
+	cheap, asDear, quick := indexed(900, 100), indexed(900, 13000), indexed(100, 5000)
+	if cheap.gain() != (gain{134, ofCost}) || asDear.helps() {
+		t.Errorf("they gain %v and %v", cheap.gain(), asDear.gain())
+	}
+	if choose([]*candidate{cheap, quick}) != quick {
+		t.Error("an estimate won over a fix that was measured to be quicker")
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
-	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/samerows"
 	"example.com/hotleaf/queries/trial"
 )
@@ -63,8 +62,13 @@ func (r *Result) workLines() []string {
 			moved("The planner's cost", before.Root.Estimate.TotalCost, after.Root.Estimate.TotalCost),
 		}
 	case !before.Analyzed:
-		return []string{fmt.Sprintf("The query did not finish in %s. It now takes %s and %s.",
+		lines := []string{fmt.Sprintf("The query did not finish in %s. It now takes %s and %s.",
 			r.Before.Request.Timeout, units.MS(report.ElapsedMS(after).Value), units.Plural(after.Total.Buffers.Shared(), "buffer"))}
+		if r.best().gain().of == ofCost {
+			lines = append(lines, "That is close to the timeout, so the gain is the planner's estimate.",
+				moved("The planner's cost", before.Root.Estimate.TotalCost, after.Root.Estimate.TotalCost))
+		}
+		return lines
 	}
 	lines := []string{moved("Buffers", float64(before.Total.Buffers.Shared()), float64(after.Total.Buffers.Shared()))}
 	if was, is := before.Total.Buffers[plan.TempWritten], after.Total.Buffers[plan.TempWritten]; was+is > 0 {
@@ -78,6 +82,8 @@ func (c *candidate) indexLines() (lines []string) {
 		use := "is not used."
 		if scans := c.scansOf(index); scans > 0 {
 			use = "is used by " + units.Plural(scans, "scan") + "."
+		} else if c.usedInside[index.Name] {
+			use = "is used inside a function or a trigger."
 		}
 		lines = append(lines, "The new index "+index.Name+" "+use)
 	}
@@ -113,9 +119,19 @@ func (c *candidate) timeLines() []string {
 	lines := []string{fmt.Sprintf("Time went from %s to %s (%s).",
 		units.MS(report.ElapsedMS(c.before.Plan).Value), units.MS(report.ElapsedMS(c.after.Plan).Value), runs)}
 	if c.timing != nil {
-		lines = append(lines, fmt.Sprintf("Over %d more runs each, with planning: %s.", measure.LeastRuns, c.timing))
+		lines = append(lines, c.timing.sentence())
+	}
+	if before, after := c.blocks(); c.hasLargeSpeedup() && isWorse(before.Value, after.Value) {
+		lines = append(lines, "The time that it saves far outweighs the extra buffers, even if those are read from disk.")
 	}
 	return lines
+}
+
+func (t *timing) sentence() string {
+	if t.runs == t.baselineRuns {
+		return fmt.Sprintf("Over %d more runs each, with planning: %s.", t.runs, t.Difference)
+	}
+	return fmt.Sprintf("Over %d more runs of the fix and %d of the query, with planning: %s.", t.runs, t.baselineRuns, t.Difference)
 }
 
 // valueLines says what the fix does for other values: each that it hurts, and the rest together.
