@@ -62,6 +62,13 @@ func (a *Analysis) IndexCandidates() []advice.ScanCandidates {
 	return advice.IndexCandidates(a.adviceInput())
 }
 
+// RewriteCandidates returns the rewrites that are worth measuring, with or without a finding. The schema is that of the statement.
+func (a *Analysis) RewriteCandidates(schema catalog.Schema) []advice.RewriteCandidate {
+	in := a.adviceInput()
+	in.Server.Schema = schema
+	return advice.RewriteCandidates(in)
+}
+
 func (a *Analysis) adviceInput() advice.Input {
 	in := a.input
 	in.Plan, in.Partitions, in.Catalog = a.Plan, a.Partitions, a.Catalog

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries"
@@ -35,10 +36,8 @@ func (j *Job) advise(ctx context.Context, run *Run) error {
 func (j *Job) addRewrites(ctx context.Context, run *Run) {
 	const mostForecasts = 12
 	server := &run.Facts.Server
-	err := j.Site.LookUp(ctx, j.Request, func(tx *db.Tx) (err error) {
-		server.Schema, err = introspect.ForStatement(ctx, tx, j.Query.Source)
-		return err
-	})
+	var err error
+	server.Schema, err = j.schema(ctx)
 	if err != nil {
 		run.Notices = append(run.Notices, "The catalog could not be read, so no rewrite is offered: "+err.Error())
 		return
@@ -57,6 +56,44 @@ func (j *Job) addRewrites(ctx context.Context, run *Run) {
 		}
 	}
 	run.Analysis = j.Analyse(run.Plan, run.Facts)
+}
+
+// schema looks up what the conditions of the query's rewrites depend on.
+func (j *Job) schema(ctx context.Context) (schema catalog.Schema, err error) {
+	err = j.Site.LookUp(ctx, j.Request, func(tx *db.Tx) (err error) {
+		schema, err = introspect.ForStatement(ctx, tx, j.Query.Source)
+		return err
+	})
+	return schema, err
+}
+
+// RewriteCandidates returns the safe rewrites of the job's query that the server describes as it does the query, the likeliest first.
+// None is planned or run. A run reads the statement's schema only if a finding asks for a rewrite, so it may be read here.
+func (j *Job) RewriteCandidates(ctx context.Context, run *Run) (all []advice.RewriteCandidate, err error) {
+	if j.Query.Builtin() {
+		return nil, nil
+	}
+	schema := run.Facts.Server.Schema
+	if schema.TimeZone == "" {
+		schema, err = j.schema(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("the catalog could not be read: %w", err)
+		}
+	}
+	for _, candidate := range run.RewriteCandidates(schema) {
+		query, err := j.Query.Rewritten(candidate.Fix.Query)
+		if err != nil {
+			continue
+		}
+		same, err := j.describesAlike(ctx, query)
+		if db.IsTransient(err) {
+			return nil, err
+		}
+		if same {
+			all = append(all, candidate)
+		}
+	}
+	return all, nil
 }
 
 // forecast plans a rewrite of the job's query, with the same values, and through the guard.

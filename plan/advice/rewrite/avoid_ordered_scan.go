@@ -20,7 +20,7 @@ func AvoidOrderedScan(w *Rewriter, aim Aim) (all []Rewrite) {
 		if q.OrderBy != nil && key == q.OrderBy[0].Expr {
 			c = w.column(sorted(key))
 		}
-		isAimed := aim.covers(c.table) && c.Name == aim.Name
+		isAimed := aim.covers(c.table) && aim.names(c.Name)
 		if isAimed && c.BaseType != "" && w.isSearchable(q, c) {
 			all = append(all, w.replacing(r, sqltree.Change{Old: key, New: w.disguised(key, c)})...)
 		}

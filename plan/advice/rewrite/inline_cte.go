@@ -9,7 +9,7 @@ import (
 // Inline marks the aim's CTE as NOT MATERIALIZED, so that its readers' conditions reach its tables.
 func Inline(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, cte := range w.CTEs {
-		if cte.Name != aim.Name || !w.canInline(cte) {
+		if !aim.names(cte.Name) || !w.canInline(cte) {
 			continue
 		}
 		r := Rewrite{Why: "The CTE gives the same rows each time, and no condition on it can fail on a row that it leaves out."}

@@ -37,7 +37,17 @@ type Aim struct {
 	Discarded        float64 // the part of each group's rows that may fail the conditions before one passes
 	Kept             float64 // the rows that the condition at fault lets through; 0 if that is not known
 	Doubtful         bool    // the plan does not show that the rewrite would gain
+	anyName          bool
 }
+
+// Open returns the aim at the same table with no limits: any column, CTE or function will do, and any number of searches.
+func (a Aim) Open() Aim {
+	const many = 1e15
+	return Aim{Tables: a.Tables, Groups: many, Searches: 2 * many, anyName: true}
+}
+
+// names reports whether a column, a CTE or a function is the one at fault.
+func (a Aim) names(name string) bool { return a.anyName || a.Name == name }
 
 // A Rewrite is the whole statement in other words.
 type Rewrite struct {

@@ -125,7 +125,7 @@ func (w *Rewriter) shiftsPeriod(e *sqltree.Expr) bool {
 func (w *Rewriter) isAimed(aim Aim) func(*sqltree.Expr) bool {
 	return func(e *sqltree.Expr) bool {
 		c := w.column(e)
-		return aim.covers(c.table) && (c.Name == aim.Name || c.table.View)
+		return aim.covers(c.table) && (aim.names(c.Name) || c.table.View)
 	}
 }
 

@@ -1,0 +1,28 @@
+package rewrite
+
+// A NamedKind is a Kind with a few words that tell its rewrites from those of the others.
+type NamedKind struct {
+	Name string
+	Kind Kind
+}
+
+// Kinds lists every kind of rewrite. Those that seldom make a query slower come first.
+var Kinds = []NamedKind{
+	{"a condition on the bare column", MakeSargable},
+	{"a row comparison", RowComparison},
+	{"the function called once", CallOnce},
+	{"HAVING's test in WHERE", BeforeGrouping},
+	{"NOT EXISTS", NotExists},
+	{"the first rows of each group", TopRowsOfEachGroup},
+	{"each group's extreme first", TopRowsByExtreme},
+	{"LATERAL", Lateral},
+	{"IN as an array", AnyOfArray},
+	{"the join's keys first", KeysFirst},
+	{"the page's keys first", PageOfKeys},
+	{"the CTE inlined", Inline},
+	{"EXISTS for a count", ExistsForCount},
+	{"EXISTS for a join", Exists},
+	{"the second query narrowed", NarrowSecond},
+	{"UNION for OR", Union},
+	{"an order that no index has", AvoidOrderedScan},
+}
