@@ -47,7 +47,7 @@ func (s *Terminal) Choose(key, answer string) {
 	s.Press("enter")
 }
 
-// Screen returns the text on the screen, which may be partway through a frame.
+// Screen returns the text of the last whole frame.
 func (s *Terminal) Screen() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

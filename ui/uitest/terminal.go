@@ -92,24 +92,31 @@ func (s *Terminal) answer(to io.Writer) {
 func (s *Terminal) follow() {
 	defer close(s.ended)
 	buffer := make([]byte, 1<<16)
+	var whole, unfinished []byte
 	for {
 		n, err := s.pty.Read(buffer)
 		if err != nil {
 			break
 		}
-		s.mu.Lock()
-		s.raw.Write(buffer[:n])
-		_, _ = s.screen.Write(buffer[:n])
-		s.mu.Unlock()
-		select {
-		case s.changed <- struct{}{}:
-		default:
-		}
+		whole, unfinished = cutUnfinishedFrame(append(unfinished, buffer[:n]...))
+		s.show(whole)
 	}
+	s.show(unfinished)
 	_ = s.cmd.Wait() // Wait reports the exit code
 	// The emulator's own Close races with its Read.
 	if pipe, ok := s.screen.InputPipe().(io.Closer); ok {
 		_ = pipe.Close()
+	}
+}
+
+func (s *Terminal) show(output []byte) {
+	s.mu.Lock()
+	s.raw.Write(output)
+	_, _ = s.screen.Write(output)
+	s.mu.Unlock()
+	select {
+	case s.changed <- struct{}{}:
+	default:
 	}
 }
 
