@@ -14,7 +14,7 @@ func TestAScreenNamesTheDatasetThatItMeasuredAndTheMenuFollowsTheDataset(t *test
 	s := uitest.Hotleaf{Home: pgtest.Home(t)}.Start(t, "indexes", "--dataset", "issues")
 	s.WaitFor("r refresh")
 	s.Press("1", ":")
-	menu := s.WaitFor("Choose the dataset", "8  Diff")
+	menu := s.WaitFor("Choose the dataset", "Diff")
 	for _, word := range []string{"cursors", "Choose the index set", "variants"} {
 		if strings.Contains(menu, word) {
 			t.Errorf("%q is in the menu:\n%s", word, menu)
@@ -25,7 +25,7 @@ func TestAScreenNamesTheDatasetThatItMeasuredAndTheMenuFollowsTheDataset(t *test
 	s.Type("hotspot")
 	s.Press("enter")
 	s.WaitFor("is hot")
-	s.Press("5")
+	s.Press("u")
 	screen := s.WaitFor("Changed since this was run: dataset", "r refresh")
 	title, _, _ := strings.Cut(screen, "\n")
 	if !strings.Contains(title, "issues") {

@@ -52,7 +52,7 @@ func TestUnknownFieldsShowAndControlCharactersDoNot(t *testing.T) {
 
 func TestAnyKeysAtAnySizeGiveAFrameThatFits(t *testing.T) {
 	runs := hotspotRuns(t)
-	keys := strings.Split("1,2,3,4,5,6,7,8,9,0,a,y,j,k,h,l,g,G, ,z,d,J,K,n,N,/,o,<,>,m,?,:,i,x,b,H,L,t,S,界,enter,esc,esc,tab,pgdown,pgup", ",")
+	keys := strings.Split("1,2,3,4,5,6,7,8,9,0,u,a,y,j,k,h,l,g,G, ,z,d,J,K,n,N,/,o,<,>,m,?,:,i,x,b,H,L,t,S,界,enter,esc,esc,tab,pgdown,pgup", ",")
 	plantest.Check(t, func(r *rapid.T) {
 		width, height := rapid.IntRange(40, 220).Draw(r, "width"), rapid.IntRange(12, 70).Draw(r, "height")
 		e := open(t, runs, width, height)
@@ -79,7 +79,7 @@ func TestTheHeadlineIsMarkedByTheTopFinding(t *testing.T) {
 
 	runs := hotspotRuns(t)
 	runs[0].Findings = slices.Insert(runs[0].Findings, 0, advice.Finding{Title: "Worse", Message: "Worse.", Node: runs[0].Plan.Root})
-	headline := strings.Split(open(t, runs, 80, 24).text(), "\n")[3]
+	headline := strings.Split(open(t, runs, 80, 24).text(), "\n")[4]
 	if !strings.HasPrefix(headline, " ● ") {
 		t.Errorf("with another finding on top, the headline is %q", headline)
 	}

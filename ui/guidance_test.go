@@ -14,7 +14,7 @@ func TestALogIsSearchedAndKeepsEveryTabInView(t *testing.T) {
 		fmt.Fprintf(&file, `{"Query Text": "SELECT * FROM table_%d", "Execution Time": %d, "Plan": {"Node Type": "Result"}}`+"\n", i, 100-i)
 	}
 	e := open(t, readRuns(t, file.String()), 80, 24)
-	e.expect("Queries", "7Flame 8Diff 9Nodes 0Raw")
+	e.expect("1 Plan 3 Findings 4 Compare [6 SQL] Query [Queries]")
 	e.press("/", "TABLE_3", "enter", "n", "n")
 	e.expectSelected("table_31")
 	e.press("N")

@@ -28,7 +28,7 @@ func TestHistoryIsReopenedDiffedSavedAndDeleted(t *testing.T) {
 	e.expect("Saved to")
 	e.press("w", path, "enter")
 	e.expect("Press Enter again")
-	e.press("enter", "H", "down", " ", "up", " ").expect("[8 Diff]")
+	e.press("enter", "H", "down", " ", "up", " ").expect("[Diff]")
 	_, err := os.Stat(path)
 	if err != nil || e.session.Before.Title != "older" || e.session.Run.Title != "newer" {
 		t.Fatalf("%v on\n%s", err, e.text())

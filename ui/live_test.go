@@ -47,11 +47,11 @@ func TestARefusalNamesTheKeyAndDoesNotHideANotice(t *testing.T) {
 func TestTheMenuTellsCapitalsApartAndAnErrorStaysOnItsScreen(t *testing.T) {
 	e := connect(t).finish(":", "T", "enter").expect("✗ Top:")
 	e.press("esc").expect("Connected to").expectNot("✗")
-	e.finish("T").press("5").expectNot("✗")
+	e.finish("T").press("u").expectNot("✗")
 }
 
 func TestAQueryChosenOnTheIndexesScreenIsRun(t *testing.T) {
-	connectToStudy(t).finish("5", "v", "V2b", "enter").expect("V2b · cursors", "self time")
+	connectToStudy(t).finish("u", "v", "V2b", "enter").expect("V2b · cursors", "self time")
 }
 
 func TestACutDescriptionIsSpelledOut(t *testing.T) {

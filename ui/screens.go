@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"slices"
+
 	"example.com/hotleaf/ui/internal/change"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
@@ -31,37 +33,43 @@ import (
 	"example.com/hotleaf/ui/internal/screen/whynot"
 )
 
-// screens lists all that the explorer is made of, in the order of the tabs and the menu.
+// screens lists all that the explorer is made of, in the order of the tabs, their views and the menu.
+// Six tabs fit 80 columns, so a new screen becomes a view of one of these.
 func screens(o Options) []screen.Maker {
-	return []screen.Maker{
-		change.New,
-		with(lessons.New, o.Paging),
-		tree.New,
-		partitions.New,
-		findings.New,
-		with(compare.New, compare.Options{Sides: o.CompareSides, Cursors: o.Cursors, Runs: o.CompareRuns}),
-		with(indexes.New, o.IndexQueries),
-		sql.New,
-		flame.New,
-		diff.New,
-		nodes.New,
-		raw.New,
-		try.New,
-		whynot.New,
-		pages.New,
-		with(sweep.New, o.Slices),
-		with(replay.New, o.Paging),
-		generic.New,
-		with(top.New, o.Top),
-		live.New,
-		with(check.New, o.Sources),
-		with(verify.New, o.VerifyQueries),
-		runs.New,
-		runs.NewQueries,
-		welcome.New,
-		paste.New,
-		clip.New,
+	return slices.Concat(
+		[]screen.Maker{change.New, with(lessons.New, o.Paging)},
+		under(screen.Tab{Title: "Plan", About: "What each node does and costs"},
+			tree.New, nodes.New, flame.New, raw.New, pages.New),
+		under(screen.Tab{Title: "Partitions", About: "The work of each leaf, as a table and a heat map", Needs: screen.Partitions},
+			partitions.New),
+		under(screen.Tab{Title: "Findings", About: "What is wrong, and the search for a fix"},
+			findings.New, try.New, whynot.New),
+		under(screen.Tab{Title: "Compare", About: "Queries, runs and plans against each other"},
+			with(compare.New, compare.Options{Sides: o.CompareSides, Cursors: o.Cursors, Runs: o.CompareRuns}),
+			diff.New, runs.New, generic.New,
+			with(sweep.New, o.Slices), with(replay.New, o.Paging), with(verify.New, o.VerifyQueries)),
+		under(screen.Tab{Title: "Server", About: "Its statements, sessions, indexes and workloads", Needs: screen.Database},
+			with(top.New, o.Top),
+			live.New,
+			with(indexes.New, o.IndexQueries),
+			with(check.New, o.Sources),
+			welcome.New),
+		under(screen.Tab{Title: "SQL", About: "The query, its parameters and its settings"},
+			sql.New, runs.NewQueries, paste.New),
+		[]screen.Maker{clip.New},
+	)
+}
+
+// under makes screens the views of a tab.
+func under(tab screen.Tab, views ...screen.Maker) (placed []screen.Maker) {
+	for _, newScreen := range views {
+		placed = append(placed, func(host screen.Host) screen.Spec {
+			spec := newScreen(host)
+			spec.Tab = tab
+			return spec
+		})
 	}
+	return placed
 }
 
 // with gives a screen one of the options.

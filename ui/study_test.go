@@ -17,7 +17,7 @@ func TestTheStudyShowsOnlyWhereItsTablesAre(t *testing.T) {
 	study := regexp.MustCompile(`(?i)variant|cursors|subscription|sweep|replay|blobs|rows-per-entry|V3b`)
 	tour := func(e *explorer) (found []string) {
 		e.update(tea.WindowSizeMsg{Width: 160, Height: 100})
-		for _, key := range strings.Fields("1 : ? o 4 ? x v 5") {
+		for _, key := range strings.Fields("1 : ? ?? o 4 ? x v u") {
 			found = append(found, study.FindAllString(e.press(key).text(), -1)...)
 			e.press("esc")
 		}

@@ -21,7 +21,8 @@ type App struct {
 	ctx     context.Context
 	session *screen.Session
 	slots   []*slot
-	tabs    []*slot // the first is where a run is shown
+	tabs    []*tab
+	home    *slot // where a run is shown: the first view of the first tab
 	current *slot
 	trail   []*slot // where Esc goes back to
 	overlay widget.Overlay
@@ -50,12 +51,13 @@ func New(ctx context.Context, session *screen.Session, makers []screen.Maker, fi
 		if s.spec.OfRun || s.spec.Page == nil {
 			s.lane = ofRun
 		}
-		if s.spec.About != "" {
-			a.tabs = append(a.tabs, s)
+		if s.spec.Tab.Title != "" {
+			a.place(s)
 		}
 		a.slots = append(a.slots, s)
 	}
-	a.current, a.general = a.tabs[0], a.generalCommands()
+	a.home = a.tabs[0].views[0]
+	a.current, a.general = a.home, a.generalCommands()
 	session.Search = widget.Search{Open: a.current.Open, Say: a.current.Say}
 	a.send(first)
 	a.trail = nil

@@ -32,19 +32,29 @@ func (a *App) generalCommands() []Group {
 			more = append(more, s.spec.Commands...)
 		}
 	}
-	var tabs []screen.Command
-	for i, s := range a.tabs {
-		tabs = append(tabs, screen.Command{Key: digit(i), Help: s.spec.Title + ": " + s.spec.About, Do: func() { a.switchTo(s) }})
-	}
-	return append(groups, Group{"Go further", more, true}, Group{"Screens", tabs, true}, bound("Move", key.Moves), Group{Title: "Everywhere", Commands: []screen.Command{
-		{Key: "tab", Help: "The next screen", Do: func() { a.cycleTabs(1) }},
-		{Key: "shift+tab", Help: "The screen before", Do: func() { a.cycleTabs(-1) }},
+	return append(groups, Group{"Go further", more, true}, a.tabCommands(), bound("Move", key.Moves), Group{Title: "Everywhere", Commands: []screen.Command{
+		{Key: nextView, Help: "The next view of this tab, and then the next tab", Do: func() { a.stepView(1) }},
+		{Key: previousView, Help: "The view before", Do: func() { a.stepView(-1) }},
 		{Key: menuKey, Help: "The menu of everything hotleaf can do", Do: a.openMenu},
 		{Key: key.Back, Help: "Stop this screen's work, clear a message, go back, or stop other work", Do: a.goBack},
-		{Key: key.Help, Help: "This help", Do: a.openHelp},
+		{Key: key.Help, Help: "The common keys, and with a second press all of them", Do: a.openHelp},
 		{Key: "ctrl+z", Help: "Suspend, until the shell's fg", Do: a.suspend},
 		{Key: quitKey, Help: "Quit", Do: func() { a.send(tea.Cmd(tea.Quit)) }},
 	}})
+}
+
+// tabCommands has a digit for each tab, and the shortcuts to single views.
+func (a *App) tabCommands() Group {
+	var digits, shortcuts []screen.Command
+	for _, t := range a.tabs {
+		digits = append(digits, screen.Command{Key: t.digit, Help: t.Title + ": " + t.About, Needs: t.Needs, Do: func() { a.switchTo(a.usable(t)[0]) }})
+		for _, s := range t.views {
+			if shortcut := s.spec.Shortcut; shortcut.Key != "" {
+				shortcuts = append(shortcuts, screen.Command{Key: shortcut.Key, Help: s.spec.Title + ": " + shortcut.Help, Needs: t.Needs, Do: func() { a.switchTo(s) }})
+			}
+		}
+	}
+	return Group{"Tabs and views", slices.Concat(digits, shortcuts), true}
 }
 
 // bound lists keys that a screen's body handles, for the help.
@@ -83,9 +93,4 @@ func (a *App) command(wanted func(key.Key) bool) screen.Command {
 // offered returns the commands of a group that can be used here and now.
 func (a *App) offered(g Group) []screen.Command {
 	return slices.DeleteFunc(slices.Clone(g.Commands), func(c screen.Command) bool { return !a.session.Meets(c.Needs) })
-}
-
-func (a *App) cycleTabs(by int) {
-	at := max(0, slices.Index(a.tabs, a.current))
-	a.switchTo(a.tabs[(at+by+len(a.tabs))%len(a.tabs)])
 }

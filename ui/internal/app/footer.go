@@ -9,6 +9,9 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
+// mostHints is how many of a screen's keys the footer shows, however wide the window is. The help has the rest.
+const mostHints = 7
+
 func (a *App) footer(page screen.Page, panel screen.Panel) draw.Line {
 	var hints key.Hints
 	t := a.stoppable()
@@ -25,7 +28,10 @@ func (a *App) footer(page screen.Page, panel screen.Panel) draw.Line {
 		hints = key.Hints{key.Back.For("back")}
 	}
 	if page.Body != nil {
-		hints = slices.Concat(hints, page.Body.Hints(), a.commandHints())
+		own := page.Body.Hints()
+		hints = slices.Concat(hints, own[:min(len(own), mostHints)], a.commandHints())
+	} else if a.awaitsEnter() {
+		hints = append(hints, key.Enter.For("start"))
 	} else if !a.current.Busy() {
 		hints = append(hints, a.session.ChangeHints()...)
 	}

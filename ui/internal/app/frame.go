@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	tabRow = 1
+	tabRow, viewRow = 1, 2
 	// Below this size nothing useful fits.
 	minWidth, minHeight = 40, 12
 )
@@ -34,7 +34,7 @@ func (a *App) View() (frame string) {
 
 func (a *App) frame() []draw.Line {
 	page, panel := a.current.spec.Page(), a.panel()
-	lines := []draw.Line{a.titleLine(page), a.tabLine()}
+	lines := append([]draw.Line{a.titleLine(page)}, a.tabLines()...)
 	body := func(width, height int) []draw.Line { return a.waitingView(page, width, height) }
 	if page.Body != nil {
 		lines, body = slices.Concat(lines, a.summaryLines(), a.status(page)), page.Body.View
@@ -73,9 +73,6 @@ func (a *App) titleLine(page screen.Page) draw.Line {
 	var right draw.Line
 	if a.current.spec.OfRun && a.session.Run != nil {
 		right = draw.Text(draw.Strong, a.session.Run.Title+" ")
-	}
-	if !slices.ContainsFunc(a.shownTabs(), func(t shownTab) bool { return t.slot == a.current }) {
-		right = widget.CurrentTab(" " + a.current.spec.Title + " ")
 	}
 	// Where the query runs matters as much as its name. The program's name gives way first, and then the server's version.
 	origin := a.origin(page)

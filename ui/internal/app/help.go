@@ -26,27 +26,60 @@ func (a *App) openMenu() {
 	})
 }
 
-// openHelp lists the keys that work on the screen, its own first.
+// commonKeys are on the first page of the help, where their needs are met.
+var commonKeys = []key.Binding{
+	nextView.Does("next view"), key.Enter.Does("open"), key.Back.Does("stop, or go back"),
+	key.Edit.Does("write a query"), key.Rerun.Does("run again"), key.Try.Does("search for a fix"),
+	key.Search.Does("search"), key.Copy.Does("copy"), key.Explain.Does("explain figures"),
+	menuKey.Does("menu"), quitKey.Does("quit"),
+}
+
+// openHelp lists the screen's own keys and the common ones. Its second page has all the others.
 func (a *App) openHelp() {
-	groups := []Group{a.current.ownKeys()}
+	own := []Group{a.current.ownKeys()}
 	for _, s := range a.slots {
 		if s.spec.Panel != nil && s.spec.Panel() != nil {
-			groups = append(groups, s.ownKeys())
+			own = append(own, s.ownKeys())
 		}
 	}
-	a.overlay = widget.NewPage("Keys", func(width int) []draw.Line {
-		var lines []draw.Line
-		for _, g := range append(groups, a.general...) {
-			var entries []draw.Line
-			for _, c := range a.offered(g) {
-				entries = append(entries, entry("  "+c.Key.Shown(), c.Help, 22, width)...)
-			}
-			if entries != nil {
-				lines = slices.Concat(lines, []draw.Line{draw.Text(draw.Strong, g.Title)}, entries, []draw.Line{nil})
-			}
+	all := &widget.Page{Title: "All keys", Text: func(width int) []draw.Line {
+		return append(a.keyLines(a.general, width), draw.Text(draw.Dim, "The mouse wheel scrolls. A click selects, and a second click opens."))
+	}}
+	a.overlay = &widget.Page{Title: "Keys", Next: all, Text: func(width int) []draw.Line {
+		return slices.Concat(a.keyLines(own, width), []draw.Line{draw.Text(draw.Strong, "Common keys")}, a.commonKeyLines(width))
+	}}
+}
+
+func (a *App) keyLines(groups []Group, width int) (lines []draw.Line) {
+	for _, g := range groups {
+		var entries []draw.Line
+		for _, c := range a.offered(g) {
+			entries = append(entries, entry("  "+c.Key.Shown(), c.Help, 22, width)...)
 		}
-		return append(lines, draw.Text(draw.Dim, "The mouse wheel scrolls. A click selects, and a second click opens."))
-	})
+		if entries != nil {
+			lines = slices.Concat(lines, []draw.Line{draw.Text(draw.Strong, g.Title)}, entries, []draw.Line{nil})
+		}
+	}
+	return lines
+}
+
+// commonKeyLines sets the common keys in columns, so that the first page fits the smallest window.
+func (a *App) commonKeyLines(width int) (lines []draw.Line) {
+	const keyWidth, cellWidth = 6, 25
+	hints := key.Hints{{Shown: "1-" + string(a.tabs[len(a.tabs)-1].digit), Meaning: "choose a tab"}}
+	for _, b := range commonKeys {
+		if a.session.Meets(a.command(func(k key.Key) bool { return k == b.Key }).Needs) {
+			hints = append(hints, b.Key.For(b.Help))
+		}
+	}
+	for cells := range slices.Chunk(hints, max(1, width/cellWidth)) {
+		line := draw.Space(1)
+		for _, h := range cells {
+			line = line.Join(draw.Text(draw.Accent, " "+h.Shown).Fit(keyWidth+1).Add(draw.Plain, h.Meaning).Fit(cellWidth))
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 var commonTerms = []screen.Term{
@@ -60,7 +93,7 @@ var commonTerms = []screen.Term{
 // openGlossary explains the figures of the screen, its own first.
 func (a *App) openGlossary() {
 	terms := slices.Concat(a.current.spec.Terms, commonTerms)
-	a.overlay = widget.NewPage("What the figures mean", func(width int) []draw.Line {
+	a.overlay = &widget.Page{Title: "What the figures mean", Text: func(width int) []draw.Line {
 		var lines []draw.Line
 		for _, t := range terms {
 			if a.session.Meets(t.Needs) {
@@ -68,7 +101,7 @@ func (a *App) openGlossary() {
 			}
 		}
 		return append(lines, nil, draw.Text(draw.Dim, "On the plan, d shows every field of a node with its meaning."))
-	})
+	}}
 }
 
 // entry sets a name beside its text.

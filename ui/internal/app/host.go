@@ -12,8 +12,10 @@ import (
 
 // A slot holds one screen, and is its screen.Host.
 type slot struct {
-	app  *App
-	spec screen.Spec
+	app      *App
+	spec     screen.Spec
+	tab      *tab   // nil if it is no view
+	searched string // its search, while another screen is in front
 	*lane
 }
 
@@ -40,12 +42,23 @@ func (s *slot) Show() {
 	if s != a.current {
 		a.trail = append(slices.DeleteFunc(a.trail, func(other *slot) bool { return other == s }), a.current)
 	}
-	a.current = s
+	a.bringToFront(s)
 }
 
+// bringToFront changes the screen. A search stays behind, with the screen on which it was typed.
+func (a *App) bringToFront(s *slot) {
+	a.current.searched = a.session.Search.Pattern
+	a.current, a.session.Search.Pattern = s, s.searched
+}
+
+// switchTo shows a view that the user has chosen among the tabs.
 func (a *App) switchTo(s *slot) {
-	a.current, a.trail = s, nil
+	a.bringToFront(s)
+	a.trail = nil
 	a.send(screen.Visited{Host: s})
+	if s.spec.RunsOnVisit && !s.Busy() {
+		s.spec.Run()
+	}
 }
 
 // send routes a message. Those that are about the explorer itself are handled first.
@@ -62,7 +75,7 @@ func (a *App) send(msg screen.Msg) {
 	case screen.Run:
 		a.session.Request = msg.Request
 		if !a.current.spec.OfRun && msg.Request.Query.Name != "" {
-			a.tabs[0].Show()
+			a.home.Show()
 		}
 	}
 	for _, s := range a.slots {

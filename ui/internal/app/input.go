@@ -70,10 +70,12 @@ func (a *App) act(k key.Key) {
 	}
 	command := a.command(func(other key.Key) bool { return other == k })
 	switch {
+	case k == key.Enter && a.awaitsEnter():
+		a.current.starter().Do()
 	case k == key.Search:
 		a.notice = "There is nothing to search here. Press 1 to search the plan."
 	case k == key.Next || k == key.Previous:
-		a.notice = "Press 1 or 2 to step through the hot leaves."
+		a.notice = "There is nothing to step through here. Press 1 for the plan."
 	case !a.session.Meets(command.Needs):
 		a.notice = a.session.Obstacle(command.Needs)
 	case command.Do != nil:
@@ -91,6 +93,12 @@ func (a *App) offerToBody(k key.Key) (taken bool) {
 	return body != nil && body.Act(k)
 }
 
+// awaitsEnter reports whether the screen is empty until the user starts its work.
+func (a *App) awaitsEnter() bool {
+	s := a.current
+	return s.starter().Do != nil && a.session.Meets(s.starter().Needs) && !s.Busy() && s.spec.Page().Body == nil
+}
+
 func (a *App) bodyKeys() []key.Binding { return slices.Concat(a.current.spec.Keys, key.Moves) }
 
 func (a *App) goBack() {
@@ -102,7 +110,7 @@ func (a *App) goBack() {
 		if t.owner.lane != a.current.lane {
 			a.notice = t.name + " was stopped."
 		}
-		if t.owner.lane == a.tabs[0].lane {
+		if t.owner.lane == a.home.lane {
 			a.session.Adopt() // back to the request whose plan is on screen
 		}
 	case a.canDismiss():
@@ -110,7 +118,8 @@ func (a *App) goBack() {
 	case a.session.Search.Pattern != "":
 		a.session.Search.Pattern = ""
 	case len(a.trail) > 0:
-		a.current, a.trail = a.trail[len(a.trail)-1], a.trail[:len(a.trail)-1]
+		a.bringToFront(a.trail[len(a.trail)-1])
+		a.trail = a.trail[:len(a.trail)-1]
 	}
 }
 
@@ -124,7 +133,9 @@ func (a *App) mouse(event tea.MouseMsg) {
 	case a.overlay != nil:
 		a.toOverlay(func(o widget.Overlay) bool { return o.Mouse(event) })
 	case widget.IsClick(event) && event.Y == tabRow:
-		a.clickTab(x)
+		a.clickButton(a.tabButtons(), x)
+	case widget.IsClick(event) && event.Y == viewRow && a.viewButtons() != nil:
+		a.clickButton(a.viewButtons(), x)
 	case body == nil:
 	case widget.IsClick(event) && y >= 0:
 		body.Click(x, y)

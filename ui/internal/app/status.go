@@ -88,7 +88,7 @@ func (a *App) waitingView(page screen.Page, room, height int) []draw.Line {
 		lines = draw.Wrap(draw.Hot, "✗ "+key.ForFlags(a.current.failure.Error()), width)
 		lines = append(append(lines, nil), draw.Wrap(draw.Warn, a.notice, width)...)
 	default:
-		lines = draw.Wrap(draw.Plain, strings.TrimSpace(a.notice+" "+a.nextStep()), width)
+		lines = draw.Wrap(draw.Plain, strings.TrimSpace(a.notice+"\n\n"+a.nextStep()), width)
 	}
 	return draw.Centre(lines, width, room, height)
 }
@@ -100,6 +100,8 @@ func (a *App) nextStep() string {
 		return panel.Intro()
 	case a.session.Request.Query.Name == "" && a.current.spec.Run == nil:
 		return "Nothing has been run. " + a.session.WaysToAQuery()
+	case a.awaitsEnter():
+		return a.current.starter().Help + ".\n\nPress enter to start."
 	default:
 		return "Press r to run."
 	}

@@ -31,7 +31,7 @@ func (a *App) summaryLines() []draw.Line {
 	}
 	notes := slices.Concat(run.Notices, run.Plan.Warnings)
 	if len(notes) > 1 {
-		notes[0] = "(" + units.Count(len(notes)) + " notes; all are on the SQL screen) " + notes[0]
+		notes[0] = "(" + units.Count(len(notes)) + " notes; all are on the SQL tab) " + notes[0]
 	}
 	if len(notes) > 0 {
 		lines = append(lines, draw.Marked(draw.Warn, "!", notes[0], a.width, 2)...)

@@ -10,9 +10,11 @@ import (
 // Needs is what a command cannot do without.
 type Needs uint8
 
-// The needs. Each of the later ones includes a Database.
+// The needs. Those after Database include it.
 const (
-	Nothing Needs = iota
+	Nothing    Needs = iota
+	Partitions       // a plan that reads some
+	ManyPlans        // a log, or another file with several plans
 	Database
 	Sandbox
 	IndexSets
@@ -27,6 +29,12 @@ func (s *Session) Obstacle(needs Needs) string {
 	cursorless := needs == CursorQuery && !study.TakesCursors(s.Request.Query)
 	switch {
 	case needs == Nothing:
+		return ""
+	case needs == Partitions && (s.Run == nil || len(s.Run.Partitions.Leaves) == 0):
+		return "The Partitions tab appears when the plan reads a partitioned table."
+	case needs == ManyPlans && s.Log.Len() < 2:
+		return "No file with several plans is open."
+	case needs < Database:
 		return ""
 	case needs == Lessons && !s.Meets(Sandbox):
 		return "Lessons run on the private database. Quit, and start one with hotleaf learn."

@@ -52,11 +52,17 @@ type Maker func(Host) Spec
 // only brings commands, and shares the work and errors of the screens that show the run.
 type Spec struct {
 	Title  string
-	About  string // for the menu. A screen that has it gets a tab and a digit
 	OfRun  bool   // it shows the current run, below the summary
 	Copies string // what the key that copies offers first, such as CopyPlan
 
-	Commands []Command     // work on every screen
+	Tab         Tab         // under which it is a view. The list of screens sets this
+	Needs       Needs       // without which the view is hidden
+	Shortcut    key.Binding // shows the view from anywhere, if no command does
+	RunsOnVisit bool        // its Run is quick and only looks, so it is done whenever the user comes to the view
+
+	// Commands work on every screen. If there is a Page, the first starts its work: so does Enter
+	// while the view is empty, and the view is hidden where the command's needs are not met.
+	Commands []Command
 	Heading  string        // of the Commands in the help, if they have their own
 	Local    []Command     // work on this screen, even while it is empty
 	Keys     []key.Binding // go to the Page's Body
@@ -70,6 +76,12 @@ type Spec struct {
 	Follows func(changed Inputs) bool
 	Receive func(Msg)
 	Close   func() // at the end, when all work has stopped
+}
+
+// A Tab gathers the screens of one subject. It is hidden where its needs are not met.
+type Tab struct {
+	Title, About string
+	Needs        Needs
 }
 
 // A Page is what a screen has to show at the moment.

@@ -65,11 +65,16 @@ func FitName(name draw.Line, width int) draw.Line {
 }
 
 // CurrentTab draws the chosen one of several labels, each of which has a space at both ends.
-func CurrentTab(label string) draw.Line {
+func CurrentTab(label string) draw.Line { return chosen(draw.Tab, label) }
+
+// CurrentView is CurrentTab for the labels below a tab, in a lighter colour.
+func CurrentView(label string) draw.Line { return chosen(draw.Caret, label) }
+
+func chosen(tone draw.Tone, label string) draw.Line {
 	if draw.Colourless() {
 		label = "[" + label[1:len(label)-1] + "]"
 	}
-	return draw.Text(draw.Tab, label)
+	return draw.Text(tone, label)
 }
 
 // Tail keeps the end of a name, which is where related tables differ.

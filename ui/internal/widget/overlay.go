@@ -1,6 +1,8 @@
 package widget
 
 import (
+	"strings"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/hotleaf/ui/internal/draw"
@@ -17,7 +19,7 @@ type Overlay interface {
 
 // TakesText reports whether an overlay, which may be nil, is one to type in.
 func TakesText(o Overlay) bool {
-	_, onlyRead := o.(*page)
+	_, onlyRead := o.(*Page)
 	return o != nil && !onlyRead
 }
 
@@ -44,29 +46,40 @@ func HintLine(width int, hints ...key.Hint) draw.Line {
 	return line
 }
 
-// NewPage returns an overlay of text to read. Any key that does not scroll closes it.
-func NewPage(title string, text func(width int) []draw.Line) Overlay {
-	return &page{title: title, text: text}
+// A Page is an overlay of text to read. Any key that does not scroll or turn it closes it.
+type Page struct {
+	Title string
+	Text  func(width int) []draw.Line
+	Next  *Page // what the help key turns to, if anything
+
+	pager Pager
 }
 
-type page struct {
-	Pager
-	title string
-	text  func(width int) []draw.Line
+// Key scrolls or turns the page.
+func (p *Page) Key(press tea.KeyMsg) (done bool) {
+	if p.Next != nil && key.Help.Matches(press.String()) {
+		*p = *p.Next
+		return false
+	}
+	return !p.pager.Act(key.Find(press.String(), key.Moves))
 }
 
-func (p *page) Key(press tea.KeyMsg) bool { return !p.Act(key.Find(press.String(), key.Moves)) }
-
-func (p *page) Mouse(event tea.MouseMsg) bool {
-	p.Act(Wheel(event))
+// Mouse scrolls the page, and a click closes it.
+func (p *Page) Mouse(event tea.MouseMsg) (done bool) {
+	p.pager.Act(Wheel(event))
 	return IsClick(event)
 }
 
-func (p *page) Draw(frame []draw.Line, width int) {
+// Draw paints the page in a box.
+func (p *Page) Draw(frame []draw.Line, width int) {
 	boxWidth := min(width, 84)
-	lines := p.text(boxWidth - 4)
-	from, to := p.Window(len(lines), len(frame)-4)
-	box := draw.Box(p.title+Position(from, to, len(lines)), draw.Indent(lines[from:to], 1), boxWidth)
+	lines := p.Text(boxWidth - 4)
+	from, to := p.pager.Window(len(lines), len(frame)-4)
+	box := draw.Box(p.Title+Position(from, to, len(lines)), draw.Indent(lines[from:to], 1), boxWidth)
 	draw.Over(frame, box, (width-boxWidth)/2, max(1, (len(frame)-len(box))/3), width)
-	frame[len(frame)-1] = HintLine(width, key.UpDown("scroll"), key.Back.For("close"))
+	hints := key.Hints{key.UpDown("scroll"), key.Back.For("close")}
+	if p.Next != nil {
+		hints = append(hints, key.Help.For(strings.ToLower(p.Next.Title)))
+	}
+	frame[len(frame)-1] = HintLine(width, hints...)
 }

@@ -36,7 +36,7 @@ func New(host screen.Host, chosen Options) screen.Spec {
 	}
 	c := &comparer{screen.Measured{Host: host}, chosen}
 	return screen.Spec{
-		Title: "Compare", About: "Queries and index sets, measured against each other",
+		Title: "Compare", Needs: screen.Database,
 		Keys: []key.Binding{screen.Mark},
 		Local: []screen.Command{
 			{Key: key.Query + " " + key.Indexes, Help: "Change the sides", Needs: screen.Database, Do: c.askSides},

@@ -12,7 +12,7 @@ import (
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{
-		Title: "Diff", About: "This run against the one before, step by step", OfRun: true,
+		Title: "Diff", Shortcut: key.Binding{Key: "8", Help: "This run against the one before, step by step"}, OfRun: true,
 		Terms: []screen.Term{screen.Loops, screen.BeforeAfter},
 		Page:  screen.OfRun(host, func(run *engine.Run) screen.Body { return newSheet(host, host.Session().Before, run) }),
 		Receive: screen.On(func(msg screen.ShowDiff) {

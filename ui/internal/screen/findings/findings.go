@@ -16,7 +16,7 @@ import (
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{
-		Title: "Findings", About: "What is wrong, ranked, with the cures", OfRun: true, Copies: screen.CopyFix,
+		Title: "Findings", OfRun: true, Copies: screen.CopyFix,
 		Keys: []key.Binding{
 			key.Enter.Does("Show the finding's node in the plan"), key.Try.Does("Try its cure"),
 			key.ScrollDown.Does("Scroll its text down"), key.ScrollUp.Does("Scroll its text up"),

@@ -20,7 +20,7 @@ type catalog struct {
 func New(host screen.Host, all []queries.Query) screen.Spec {
 	c := &catalog{Measured: screen.Measured{Host: host, Depends: screen.Dataset | screen.IndexSet | screen.Options}, queries: all}
 	return screen.Spec{
-		Title: "Indexes", About: "Every index, with the queries that use it",
+		Title: "Indexes", Shortcut: key.Binding{Key: "u", Help: "Every index, with the queries that use it"},
 		Keys: []key.Binding{screen.Mark},
 		Terms: []screen.Term{
 			{Name: "selectivity", Meaning: "How few rows a search returns: high is a handful, and low is much of the table."},

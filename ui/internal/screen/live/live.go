@@ -50,7 +50,7 @@ func New(host screen.Host) screen.Spec {
 	watching, stop := context.WithCancel(context.Background())
 	l := &live{Host: host, watching: watching}
 	return screen.Spec{
-		Title: title, Page: l.page, Run: l.run, Receive: l.receive, Close: stop,
+		Title: title, Page: l.page, Run: l.run, RunsOnVisit: true, Receive: l.receive, Close: stop,
 		Follows:  func(changed screen.Inputs) bool { return !changed.Has(screen.Query) },
 		Commands: []screen.Command{{Key: "A", Help: "What runs now, and who blocks whom", Needs: screen.Database, Do: l.run}},
 		Keys:     []key.Binding{key.Enter.Does("The estimated plan of this statement"), key.Space.Does("Pause, or go on")},

@@ -28,7 +28,7 @@ func New(host screen.Host) screen.Spec {
 		return s
 	})
 	return screen.Spec{
-		Title: "Partitions", About: "The work of each leaf, as a table and a heat map", OfRun: true, Page: page,
+		Title: "Partitions", OfRun: true, Page: page,
 		Keys: []key.Binding{
 			key.Left.Does("The leaf before, on the heat map"), key.Right.Does("The leaf after, on the heat map"),
 			key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before"),

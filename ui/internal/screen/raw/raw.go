@@ -25,7 +25,7 @@ func New(host screen.Host) screen.Spec {
 		return s
 	})
 	return screen.Spec{
-		Title: "Raw", About: "The plan as PostgreSQL prints it", OfRun: true, Copies: screen.CopyPlan,
+		Title: "Raw", Shortcut: key.Binding{Key: "0", Help: "The plan as PostgreSQL prints it"}, OfRun: true, Copies: screen.CopyPlan,
 		Keys: []key.Binding{key.Left.Does("Scroll left"), key.Right.Does("Scroll right"), key.Enter.Does("Show this line's node in the plan")},
 		Page: page, Receive: receive,
 	}

@@ -34,7 +34,7 @@ type showPlans struct {
 func New(host screen.Host) screen.Spec {
 	l := &list{Host: host}
 	return screen.Spec{
-		Title: "Runs", Page: l.page, Run: l.open,
+		Title: "Runs", Page: l.page, Run: func() { l.showHistory(0) }, RunsOnVisit: true,
 		Commands: []screen.Command{
 			{Key: key.History, Help: "History, or the plans of a file: open or diff them", Do: l.open},
 			{Key: saveKey, Help: "Save this run to a file that opens with no database", Do: func() { l.askWhereToSave(host.Session().Run) }},
@@ -60,7 +60,7 @@ func (l *list) open() {
 func NewQueries(host screen.Host) screen.Spec {
 	l := &list{Host: host}
 	return screen.Spec{
-		Title: screen.QueriesTitle, Page: l.page, Run: l.showQueries,
+		Title: screen.QueriesTitle, Page: l.page, Run: l.showQueries, RunsOnVisit: true, Needs: screen.ManyPlans,
 		Keys: []key.Binding{screen.Mark}, Terms: []screen.Term{screen.TotalMean},
 	}
 }

@@ -19,7 +19,7 @@ import (
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{
-		Title: "SQL", About: "The query, its parameters and its settings", OfRun: true, Copies: screen.CopyQuery,
+		Title: "Query", OfRun: true, Copies: screen.CopyQuery,
 		Keys: []key.Binding{
 			key.Left.Does("Mark the node before, in the order of the text"), key.Right.Does("Mark the next node"),
 			key.Enter.Does("Show the marked node in the plan"),

@@ -28,7 +28,7 @@ type top struct {
 func New(host screen.Host, options statements.Options) screen.Spec {
 	t := &top{screen.Measured{Host: host, Depends: screen.Dataset}, options}
 	return screen.Spec{
-		Title: "Top", Page: t.Page, Run: t.run, Follows: t.Follows,
+		Title: "Top", Page: t.Page, Run: t.run, RunsOnVisit: true, Follows: t.Follows,
 		Commands: []screen.Command{{Key: key.Statements, Help: "The costliest statements in pg_stat_statements", Needs: screen.Database, Do: t.run}},
 		Local:    []screen.Command{{Key: windowKey, Help: "Count only what runs in the next seconds", Do: t.pickWindow}},
 		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before")},

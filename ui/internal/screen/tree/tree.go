@@ -1,4 +1,4 @@
-// Package tree is the Plan screen: the tree of nodes, with the detail pane.
+// Package tree is the first view of the Plan tab: the tree of nodes, with the detail pane.
 package tree
 
 import (
@@ -23,12 +23,12 @@ func New(host screen.Host) screen.Spec {
 	s, v := host.Session(), &view{Host: host}
 	page := screen.OfRun(host, v.load)
 	return screen.Spec{
-		Title: "Plan", About: "The tree, with what each node does and costs", OfRun: true,
+		Title: "Tree", OfRun: true,
 		Keys: []key.Binding{
 			key.Left.Does("Fold, or go to the parent"), key.Right.Does("Unfold, or go to the first child"),
 			key.Space.Does("Fold or unfold"), unfoldAll.Does("Unfold everything, or fold back"),
 			key.Enter.Does("Show this leaf in Partitions"), details.Does("Show or hide every field of the node"),
-			moreOrLess.Does("Say more under every node, less, or as room allows"), inclusive.Does("Figures with each node's children, or its own"),
+			moreOrLess.Does("Detail: full, short or automatic"), inclusive.Does("Switch between total and self figures"),
 			key.ScrollDown.Does("Scroll the details down"), key.ScrollUp.Does("Scroll the details up"),
 		},
 		Terms: []screen.Term{
@@ -205,20 +205,15 @@ func (s *view) Click(x, y int) {
 func (s *view) OverSecondPane(x, y int) bool { return x >= s.details.x && y >= s.details.y }
 
 func (s *view) Hints() key.Hints {
-	wordy := [...]string{asRoomAllows: "more", everything: "less", oneLine: "more"}[s.remarks.wordiness]
 	hints := append(s.Session().ChangeHints(), details.For("details"))
 	if len(s.analysis.Findings) > 0 && s.Session().Lab != nil && s.Session().Run.Request != nil {
 		hints = append(hints, key.Try.For("try cures"))
 	}
-	hints = append(hints, moreOrLess.For(wordy), key.LeftRight("fold"))
+	hints = append(hints, key.LeftRight("fold"))
 	if s.Session().Search.Pattern != "" {
 		hints = slices.Insert(hints, 0, key.Next.For("next match"))
 	} else if len(s.analysis.Partitions.Hot) > 0 {
 		hints = append(hints, key.Next.For("next hot"))
 	}
-	other := inclusive.For("totals")
-	if s.inclusive {
-		other = inclusive.For("self")
-	}
-	return append(hints, key.Copy.For("copy"), other, key.Search.For("search"), unfoldAll.For("unfold all"))
+	return append(hints, key.Search.For("search"))
 }

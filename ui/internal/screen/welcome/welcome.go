@@ -24,7 +24,7 @@ type welcome struct{ screen.Measured }
 func New(host screen.Host) screen.Spec {
 	w := &welcome{screen.Measured{Host: host, Depends: screen.Dataset}}
 	return screen.Spec{
-		Title: "Start", Page: w.Page, Run: w.run, Follows: w.Follows,
+		Title: "Start", Page: w.Page, Run: w.run, RunsOnVisit: true, Follows: w.Follows,
 		Commands: []screen.Command{{Key: "O", Help: "What there is to look at: statements and .sql files", Needs: screen.Database, Do: w.run}},
 	}
 }
@@ -64,10 +64,7 @@ func (w *welcome) run() {
 			document = append(document, o.Block)
 		}
 		sheet := screen.NewSheet(w, document, key.Enter.For("choose"), key.Edit.For("write a query"), key.Search.For("search"))
-		sheet.Open = func(block, row int) {
-			w.Session().Search.Pattern = "" // it was for this list, and not for the plan to come
-			offers[block].choose(row)
-		}
+		sheet.Open = func(block, row int) { offers[block].choose(row) }
 		return screen.Result{Body: sheet}, nil
 	})
 }
