@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -64,6 +65,15 @@ func (o Object) text(value string) {
 		}
 	}
 	o.e.Raw(append(quoted, '"'))
+}
+
+// Time adds a point in time as RFC 3339 writes it, or null if it is zero.
+func (o Object) Time(key string, at time.Time) {
+	if at.IsZero() {
+		o.Text(key, "")
+	} else {
+		o.Text(key, at.UTC().Format(time.RFC3339))
+	}
 }
 
 // Texts adds a list of strings.

@@ -49,7 +49,7 @@ func shown(c catalog.Catalog, mask func(sql string) string) catalog.Catalog {
 			Name: t.Name, Root: t.Root, Branch: t.Branch, Parent: t.Parent, Bounds: mask(t.Bounds), Partitioned: t.Partitioned,
 			Bytes: t.Bytes, Pages: t.Pages, AllVisible: t.AllVisible,
 			EstimatedRows: t.EstimatedRows, LiveRows: t.LiveRows, DeadRows: t.DeadRows, ChangedRows: t.ChangedRows,
-			LastVacuum: t.LastVacuum, LastAnalyze: t.LastAnalyze, Indexes: each(t.Indexes, index),
+			LastVacuum: t.LastVacuum, LastAnalyze: t.LastAnalyze, Unanalyzed: t.Unanalyzed, Indexes: each(t.Indexes, index),
 		}
 	}
 	return catalog.Catalog{Tables: each(c.Tables, table)}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"math"
 	"strings"
+	"time"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/cause"
 	"example.com/hotleaf/plan/diff"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
@@ -17,20 +19,20 @@ type Diff struct {
 	BeforeName, AfterName string
 	// BeforeSQL and AfterSQL are empty where the query of a run is not known.
 	BeforeSQL, AfterSQL string
-	Differences         []Difference
+	// BeforeAt and AfterAt are zero where it is not known when a run was made.
+	BeforeAt, AfterAt time.Time
+	Changes           cause.Changes
 }
 
 const stepsInReport = 12
 
 // Document leads with what matters: the totals, the changes of access method, and where the work went.
 func (d Diff) Document() doc.Document {
-	head := doc.Block{Lines: []string{
-		"Before: " + d.BeforeName, "After:  " + d.AfterName, Moved(d.Before, d.After), d.hotLeaves(),
-	}}
-	head.Table = d.differenceTable()
-	if head.Lines[3] == "" {
-		head.Lines = head.Lines[:3]
+	head := doc.Block{Lines: append(d.Sides(), Moved(d.Before, d.After)), Table: d.differenceTable()}
+	if hot := d.hotLeaves(); hot != "" {
+		head.Lines = append(head.Lines, hot)
 	}
+	head.Lines = append(head.Lines, d.Causes()...)
 	access := doc.Block{Heading: "Access methods that changed", Lines: []string{"None."}}
 	if len(d.Access) > 0 {
 		access = doc.Block{Heading: access.Heading, Table: d.accessTable()}

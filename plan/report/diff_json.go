@@ -1,8 +1,11 @@
 package report
 
 import (
+	"time"
+
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/cause"
 	"example.com/hotleaf/plan/diff"
 	"example.com/hotleaf/plan/doc"
 )
@@ -10,13 +13,14 @@ import (
 // JSON writes both plans' totals, the changes of access method, and every aligned step.
 func (d Diff) JSON(o doc.Object) {
 	o.Text("measure", d.Measure.String())
-	o.Object("before", func(o doc.Object) { totalsJSON(o, d.BeforeName, d.Before) })
-	o.Object("after", func(o doc.Object) { totalsJSON(o, d.AfterName, d.After) })
-	doc.List(o, "differences", d.Differences, func(o doc.Object, value Difference) {
+	o.Object("before", func(o doc.Object) { totalsJSON(o, d.BeforeName, d.BeforeAt, d.Before) })
+	o.Object("after", func(o doc.Object) { totalsJSON(o, d.AfterName, d.AfterAt, d.After) })
+	doc.List(o, "differences", d.differences(), func(o doc.Object, value cause.Change) {
 		o.Text("name", value.Name)
 		o.Text("before", value.Before)
 		o.Text("after", value.After)
 	})
+	d.Changes.JSON(o)
 	doc.List(o, "access_changes", d.Access, func(o doc.Object, change diff.AccessChange) {
 		o.Text("table", change.Table)
 		o.Texts("leaves", change.Labels)
@@ -33,8 +37,9 @@ func (d Diff) JSON(o doc.Object) {
 	})
 }
 
-func totalsJSON(o doc.Object, name string, a *analysis.Analysis) {
+func totalsJSON(o doc.Object, name string, at time.Time, a *analysis.Analysis) {
 	o.Text("name", name)
+	o.Time("at", at)
 	o.Figure("planning_ms", a.Plan.PlanningMS())
 	o.Figure("execution_ms", a.Plan.ExecutionMS())
 	o.Figure("shared_blocks", a.Plan.Blocks(&a.Plan.Total.Buffers))

@@ -1,12 +1,35 @@
 package report
 
 import (
+	"slices"
+	"time"
+
+	"example.com/hotleaf/plan/cause"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
 
-// A Difference is a parameter or a setting with its value in each of two runs.
-type Difference struct{ Name, Before, After string }
+// Sides returns a line for each of the two runs, with its date if that is known.
+func (d Diff) Sides() []string {
+	dated := func(at time.Time, name string) string {
+		if at.IsZero() {
+			return name
+		}
+		return at.Local().Format(time.DateTime) + " · " + name
+	}
+	return []string{"Before: " + dated(d.BeforeAt, d.BeforeName), "After:  " + dated(d.AfterAt, d.AfterName)}
+}
+
+// Causes names the likely causes in the database. Values and settings are left to the table, which shows them better.
+func (d Diff) Causes() []string {
+	const most = 5
+	return slices.DeleteFunc(slices.Clone(d.Changes), func(c cause.Change) bool { return c.Kind == cause.Value || c.Kind == cause.Setting }).Sentences(most)
+}
+
+// differences returns the parameters and the settings that differ.
+func (d Diff) differences() cause.Changes {
+	return slices.DeleteFunc(slices.Clone(d.Changes), func(c cause.Change) bool { return c.Constant || c.Kind != cause.Value && c.Kind != cause.Setting })
+}
 
 // sqlChanges shows how the SQL changed, if it did.
 func (d Diff) sqlChanges() doc.Document {
@@ -23,12 +46,12 @@ func (d Diff) sqlChanges() doc.Document {
 
 // differenceTable returns nil if nothing differed.
 func (d Diff) differenceTable() *doc.Table {
-	const longest, context = 60, 12
-	if len(d.Differences) == 0 {
+	const longest, context, mostRows = 60, 12, 30
+	if len(d.Changes) == 0 {
 		return nil
 	}
 	table := &doc.Table{Columns: doc.Columns("what differed", "was", "is")}
-	for _, value := range d.Differences {
+	for _, value := range d.Changes[:min(len(d.Changes), mostRows)] {
 		// Two long values are shown from where they part.
 		was, is := []rune(value.Before), []rune(value.After)
 		shared := 0

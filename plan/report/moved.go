@@ -25,6 +25,10 @@ func Moved(before, after *analysis.Analysis) string {
 	if was, is := ElapsedMS(before.Plan), ElapsedMS(after.Plan); was.Known && is.Known {
 		parts = append(parts, change(was.Value, is.Value, units.MS))
 	}
+	was, is := before.Plan.PlanningMS(), after.Plan.PlanningMS()
+	if was.Known && is.Known && (planningDominates(before.Plan) || planningDominates(after.Plan)) {
+		parts = append(parts, "planning "+change(was.Value, is.Value, units.MS))
+	}
 	if len(parts) == 0 && before.Plan.HasCosts && after.Plan.HasCosts {
 		parts = append(parts, "cost "+change(plan.ByCost.Of(&before.Plan.Total), plan.ByCost.Of(&after.Plan.Total), units.Count[float64]))
 	}

@@ -50,7 +50,30 @@ func ElapsedMS(p *plan.Plan) plan.Figure {
 }
 
 // Verdict says in a sentence or two what matters most: the top finding, or else where the work goes.
+// Planning that outlasts execution comes first, since every finding is about the smaller part.
 func Verdict(a *analysis.Analysis) string {
+	verdict := executionVerdict(a)
+	switch {
+	case !planningDominates(a.Plan) || strings.HasPrefix(verdict, "Planning takes"):
+		return verdict
+	case len(a.Findings) > 0 && a.Findings[0].Hot:
+		return verdict + " " + slowPlanning(a.Plan) // a plan with many partitions is often slow to plan, and that must not hide the hot one
+	default:
+		return slowPlanning(a.Plan) + " " + verdict
+	}
+}
+
+// planningDominates reports whether planning outlasted execution, and took long enough for a user to notice.
+func planningDominates(p *plan.Plan) bool {
+	const leastMS = 20
+	return p.ExecutionMS().Known && p.PlanningMS().Value > max(leastMS, p.ExecutionMS().Value)
+}
+
+func slowPlanning(p *plan.Plan) string {
+	return "Planning takes longer than running: " + units.MS(p.PlanningMS().Value) + " against " + units.MS(p.ExecutionMS().Value) + "."
+}
+
+func executionVerdict(a *analysis.Analysis) string {
 	hot := a.Partitions.Hot
 	switch {
 	case len(a.Findings) > 0 && !a.Findings[0].Hot:
@@ -59,6 +82,8 @@ func Verdict(a *analysis.Analysis) string {
 		return strings.TrimSpace(fmt.Sprintf("%s is hot: %s. %s", subject(hot[0]), heat(hot[0]), a.Causes[hot[0]].Summary))
 	case len(hot) > 1:
 		return strings.TrimSpace(fmt.Sprintf("%s are hot. The first has %s. %s", units.List(hotLabels(a), 3), heat(hot[0]), a.Causes[hot[0]].Summary))
+	case len(a.Partitions.Leaves) > 1 && planningDominates(a.Plan):
+		return costliest(a) + " There is no hot partition."
 	case len(a.Partitions.Leaves) > 1 && a.Plan.Analyzed:
 		return "There is no hot partition. " + costliest(a)
 	default:

@@ -4,6 +4,7 @@ package archive
 import (
 	"slices"
 	"sync"
+	"time"
 	"weak"
 
 	"example.com/hotleaf/queries/engine"
@@ -28,19 +29,70 @@ func New(home string, redact bool) *Archive {
 // Redacts reports whether the archive masks constants.
 func (a *Archive) Redacts() bool { return a.redact }
 
-// Keep adds a run to the history, after its further plans.
+// Home returns the folder that holds the history, or "".
+func (a *Archive) Home() string { return a.store.Home }
+
+// Keep adds a run to the history, after its further plans. It sets the run's At and Since.
 func (a *Archive) Keep(run *engine.Run) error {
+	earlier := a.Match(run)
 	for _, further := range slices.Backward(run.Further) {
-		if err := a.Keep(further); err != nil {
+		if _, err := a.add(further, ""); err != nil {
 			return err
 		}
 	}
-	entry, err := a.store.Add(record(a.masked(run)))
-	if err == nil {
-		a.remember(entry.ID, run)
+	entry, err := a.add(run, earlier)
+	// An estimate has no figures to compare the next run with.
+	if err == nil && run.Plan.Analyzed {
+		a.store.MarkLatest(keyOf(run), entry)
 	}
 	return err
 }
+
+func (a *Archive) add(run *engine.Run, follows string) (history.Entry, error) {
+	run.At = time.Now()
+	stored := record(a.masked(run))
+	stored.Follows = follows
+	entry, err := a.store.Add(stored)
+	if err == nil {
+		a.remember(entry.ID, run)
+	}
+	return entry, err
+}
+
+// Match sets the run's Since from the last run of the same query on the same database, and returns the name of that run's file.
+// It returns "" if there is none. A run that is deleted or damaged gives way to the one before.
+func (a *Archive) Match(run *engine.Run) (file string) {
+	for _, entry := range a.store.Latest(keyOf(run)) {
+		if a.compare(run, entry) {
+			return entry.FileName()
+		}
+	}
+	return ""
+}
+
+// compare sets the run's Since, and reports whether the earlier run could be read.
+func (a *Archive) compare(run *engine.Run, earlier history.Entry) bool {
+	stored, err := earlier.Read()
+	if err == nil {
+		run.Since = engine.NewSince(a.masked(restore(stored, "", earlier.ID)), run)
+	}
+	return err == nil
+}
+
+// reopen reads a run of the history, and compares it as it was compared when it ran.
+func (a *Archive) reopen(entry history.Entry) (*engine.Run, error) {
+	stored, err := entry.Read()
+	if err != nil {
+		return nil, err
+	}
+	run := restore(stored, "", entry.ID)
+	if earlier, ok := a.store.Named(stored.Follows); ok {
+		a.compare(run, earlier)
+	}
+	return run, nil
+}
+
+func keyOf(run *engine.Run) string { return history.Key(run.Origin, run.SQL, run.Params) }
 
 // Save writes a run to a file that opens with no database. It replaces nothing but a saved run.
 func (a *Archive) Save(path string, run *engine.Run) error {

@@ -58,11 +58,11 @@ func (a *Archive) Find(id string) (PastRun, error) {
 // Open returns the whole run, and the same one each time.
 func (a *Archive) Open(past *PastRun) (*engine.Run, error) {
 	if past.run == nil {
-		stored, err := past.Read()
+		run, err := a.reopen(past.Entry)
 		if err != nil {
 			return nil, err
 		}
-		past.run = a.masked(restore(stored, "", past.ID))
+		past.run = a.masked(run)
 		a.remember(past.ID, past.run)
 	}
 	return past.run, nil

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -40,7 +41,7 @@ func summary(r *engine.Run) history.Summary {
 		return &f.Value
 	}
 	s := history.Summary{
-		At: time.Now().UTC(), Title: r.Title, Conditions: r.Conditions, Where: r.Where, Query: oneLine(sqltext.OneLine(r.SQL)),
+		At: cmp.Or(r.At, time.Now()).UTC(), Title: r.Title, Conditions: r.Conditions, Where: r.Where, Query: oneLine(sqltext.OneLine(r.SQL)),
 		DurationMS: ifKnown(report.ElapsedMS(r.Plan)), Buffers: ifKnown(r.Plan.Blocks(&r.Plan.Total.Buffers)),
 	}
 	// A caller may have given the run a Where of its own.
@@ -59,7 +60,7 @@ func restore(r *history.Record, file, historyID string) *engine.Run {
 	from.File, from.HistoryID = file, historyID
 	return &engine.Run{
 		Analysis: analysis.OfKept(r.Plan, r.Catalog, r.SQL, r.Kept), Facts: r.Catalog,
-		Origin: from, Where: from.String(), Title: r.Summary.Title, Conditions: r.Summary.Conditions,
+		At: r.Summary.At, Origin: from, Where: from.String(), Title: r.Summary.Title, Conditions: r.Summary.Conditions,
 		SQL: r.SQL, Params: r.Params, Settings: r.Settings, Notices: r.Notices,
 	}
 }

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/origin"
 )
 
 // Document reports on one run in full. Several are listed by query, above the one that matters most.
@@ -36,7 +38,7 @@ func (l *Log) Document() doc.Document {
 
 func document(r *engine.Run) doc.Document {
 	d := report.Plan(r.Heading(), r.Analysis)
-	d[0].Lines = slices.Concat(d[0].Lines, r.Notices)
+	d[0].Lines = slices.Concat(d[0].Lines[:1], regression(r), d[0].Lines[1:], r.Notices)
 	asked := engine.Asked(r)
 	if len(asked) > 0 && d[1].Heading == "" {
 		asked = append(asked, doc.Block{Heading: "The tree", ForReview: true})
@@ -46,6 +48,16 @@ func document(r *engine.Run) doc.Document {
 		d = append(d, document(further)...)
 	}
 	return d
+}
+
+// regression says what has changed, if the run is much worse than the last, and how to see the diff.
+func regression(r *engine.Run) []string {
+	headline := r.Since.Headline()
+	if headline == "" {
+		return nil
+	}
+	this := origin.HistoryPrefix + cmp.Or(r.Origin.HistoryID, "last")
+	return []string{headline, "To see both plans: hotleaf diff " + origin.HistoryPrefix + r.Since.Earlier.Origin.HistoryID + " " + this}
 }
 
 // asPrinted gives the server's own text, unless that would make the report too long for a comment on a review.

@@ -72,11 +72,11 @@ func (a *Archive) Recall(id string) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := past.Read()
+	run, err := a.reopen(past.Entry)
 	if err != nil {
 		return nil, err
 	}
-	return a.logOf(restore(stored, "", past.ID)), nil
+	return a.logOf(run), nil
 }
 
 func (a *Archive) logOf(run *engine.Run) *Log {

@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/cause"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/samples"
 	"example.com/hotleaf/queries/workload"
@@ -32,6 +33,8 @@ type entry struct {
 	Findings []string          `yaml:"findings,omitempty"`
 	Hot      []string          `yaml:"hot,omitempty"`
 	Plan     string            `yaml:"plan"`
+	// State is nil in an entry that an earlier hotleaf recorded. It only explains a change, and is no reason to record the entry again.
+	State *cause.State `yaml:"state,omitempty"`
 }
 
 // triggerAccess is the name in Access of the buffers that triggers took.
@@ -42,6 +45,7 @@ func (e *entry) ranInFormat1() bool { return e.Buffers != nil && e.Rows == nil }
 
 func entryOf(o *workload.Outcome) *entry {
 	e := &entry{Digest: o.Digest(), Empty: o.Measured() && !o.Found(), Access: map[string]int64{}}
+	e.State = new(o.Run.State().ForBaseline())
 	if o.File != o.Name {
 		e.File = o.File
 	}
@@ -156,7 +160,8 @@ func (e *entry) sameAs(other *entry) bool {
 	sameCost := (e.Buffers == nil) == (other.Buffers == nil) && float64(max(is-was, was-is)) <= jitter*float64(was)
 	sameResult := samePlan && sameAdvice && e.sameRows(other)
 	sameInput := sameQuery && sameValues
-	return sameInput && sameResult && sameCost
+	sameEntry := sameInput && sameResult && sameCost
+	return sameEntry && other.State != nil
 }
 
 func (e *entry) sameRows(other *entry) bool {

@@ -12,6 +12,9 @@ import (
 	"example.com/hotleaf/queries/workload"
 )
 
+// mostCauses is how many causes the evidence for one query names.
+const mostCauses = 5
+
 // evidence says what changed, shows the plan's diff, and gives the fix for a finding that is new.
 func (row *Row) evidence() doc.Document {
 	head := doc.Block{Heading: row.Name + ": " + row.Verdict}
@@ -27,7 +30,7 @@ func (row *Row) evidence() doc.Document {
 	if row.Unrun != nil {
 		head.Lines = append(head.Lines, "It was only planned: "+workload.Brief(row.Unrun)+".")
 	}
-	head.Lines = append(head.Lines, row.otherChanges()...)
+	head.Lines = slices.Concat(head.Lines, row.causes().Sentences(mostCauses), row.otherChanges())
 	head.Changes = row.planDiff()
 	if row.Verdict == Worse && head.Changes == nil {
 		head.Lines = append(head.Lines, "Its plan has the same steps.")

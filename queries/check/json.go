@@ -66,6 +66,7 @@ func rowJSON(o doc.Object, row *Row) {
 		o.Text("query", cmp.Or(f.Fix, new(advice.Fix)).Query)
 	})
 	o.Texts("hot", hot)
+	row.causes().JSON(o)
 	o.Texts("plan_diff", row.planDiff())
 	o.Texts("notices", notices)
 }

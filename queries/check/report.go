@@ -176,6 +176,9 @@ func (row *Row) note() string {
 	case row.Unrun != nil:
 		return "Not run: " + workload.Brief(row.Unrun)
 	}
+	if causes := row.causes().Sentences(1); row.Verdict == Worse && causes != nil {
+		note += ". " + strings.TrimSuffix(causes[0], ".")
+	}
 	if row.Unrun != nil && row.Verdict != Worse {
 		note += ", by its estimate. Not run: " + workload.Brief(row.Unrun)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/cause"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/workload"
 )
@@ -152,6 +153,16 @@ func sentencesForNew(format string, names, others []string) (sentences []string)
 		}
 	}
 	return sentences
+}
+
+// causes lists what has changed since the baseline was recorded.
+func (row *Row) causes() cause.Changes {
+	if row.was == nil || row.now == nil || row.was.State == nil {
+		return nil
+	}
+	before, after := *row.was.State, *row.now.State
+	before.Params, after.Params = row.was.Params, row.Run.Params
+	return cause.Between(before, after, row.was.Plan != row.now.Plan)
 }
 
 // otherChanges names what, apart from the database, has changed since the baseline was recorded.

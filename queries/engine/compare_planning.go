@@ -13,7 +13,7 @@ func (c *Cell) planningOutweighs() bool {
 	return planning.Value > execution.Value
 }
 
-// weighPlanning makes the verdicts count planning time for every side, if any side takes longer to plan than to run.
+// weighPlanning makes the times and the verdicts count planning time for every side, if any side takes longer to plan than to run.
 func (c *Comparison) weighPlanning() {
 	counts := slices.ContainsFunc(c.Cells, (*Cell).planningOutweighs)
 	for _, cell := range c.Cells {
@@ -21,7 +21,7 @@ func (c *Comparison) weighPlanning() {
 	}
 }
 
-// verdictTimes returns the times that the cell's verdict is based on.
+// verdictTimes returns the times that the cell's row shows, and its verdict is based on.
 func (c *Cell) verdictTimes() measure.Times {
 	if !c.countsPlanning {
 		return c.times

@@ -129,10 +129,10 @@ func (c *Comparison) Document(more Columns) doc.Document {
 		}
 		table.Add(row...)
 	}
-	method := "Execution times, after " + units.Plural(c.warmups, "warm-up") + " for each side. The sides took turns."
-	lines := []string{method}
+	method := ", after " + units.Plural(c.warmups, "warm-up") + " for each side. The sides took turns."
+	lines := []string{"Execution times" + method}
 	if planned >= 0 {
-		lines = append(lines, c.Cells[planned].side().String()+" takes longer to plan than to run, so bars and verdicts count planning too.")
+		lines = []string{"Planning plus execution" + method, c.Cells[planned].side().String() + " takes longer to plan than to run, so all times count planning too."}
 		table.Columns[slices.IndexFunc(table.Columns, func(c doc.Column) bool { return c.Title == "planning" })].Optional = false
 	}
 	return doc.Document{{Heading: c.Where, Lines: lines, Table: table}, {Lines: slices.Concat(c.notices, c.rowNotes()), Warnings: c.warnings()}}
@@ -140,15 +140,15 @@ func (c *Comparison) Document(more Columns) doc.Document {
 
 func (c *Cell) row(slowestMS float64) []doc.Cell {
 	const barWidth = 10
-	median, low, high := c.times.Median()
+	median, low, high := c.verdictTimes().Median()
 	planning, _, _ := c.planning.Median()
 	interval := doc.Text(doc.Unmeasured)
 	if low.Known {
 		interval.Text = units.MS(low.Value) + "–" + units.MS(high.Value)
 	}
 	bar := doc.Cell{Mood: doc.Drawing}
-	if judged, _, _ := c.verdictTimes().Median(); judged.Value > 0 {
-		bar.Text = units.Bar(max(judged.Value/slowestMS, 1.0/barWidth/8), barWidth)
+	if median.Value > 0 {
+		bar.Text = units.Bar(max(median.Value/slowestMS, 1.0/barWidth/8), barWidth)
 	}
 	return []doc.Cell{
 		doc.Text(c.side().String()), doc.Duration(median), bar, c.verdict(), doc.Count(c.work.Blocks),

@@ -81,4 +81,7 @@ func TestPlanningCountsWhereItOutweighsExecution(t *testing.T) {
 	if verdict := block.Table.Rows[1][3].Text; !strings.HasSuffix(verdict, "faster") || !strings.Contains(block.Lines[1], "count planning") {
 		t.Errorf("the verdict is %q, under %q", verdict, block.Lines)
 	}
+	if median, planning := block.Table.Rows[0][1].Number, block.Table.Rows[0][8].Number; median.Value < planning.Value {
+		t.Errorf("the time that is shown, %v, leaves out the planning, %v", median, planning)
+	}
 }

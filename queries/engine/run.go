@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
@@ -33,6 +34,10 @@ type Run struct {
 	Request *request.Request
 	// Further has the other plans of a statement that rules turn into several.
 	Further []*Run
+	// At is when it was added to the history, or zero if it never was.
+	At time.Time
+	// Since sets it against the last run of the same query on the same database. It is nil if there is none.
+	Since *Since
 
 	place Place
 }
@@ -57,6 +62,9 @@ func (r *Run) Redacted() *Run {
 	masked.Analysis, masked.Facts = r.Analysis.Redacted(), redact.Catalog(r.Facts)
 	masked.SQL, masked.Params = sqltext.Redact(r.SQL), redact.Params(r.Params)
 	masked.Settings, masked.Notices = redact.Settings(r.Settings), redact.Notices(r.Notices)
+	if r.Since != nil {
+		masked.Since = NewSince(r.Since.Earlier.Redacted(), &masked)
+	}
 	masked.Further = nil
 	for _, further := range r.Further {
 		masked.Further = append(masked.Further, further.Redacted())
@@ -71,6 +79,7 @@ func (r *Run) JSON(o doc.Object) {
 	o.Text("query", r.SQL)
 	o.Figure("duration_ms", report.ElapsedMS(r.Plan))
 	report.PlanJSON(o, r.Analysis)
+	r.Since.JSON(o)
 	o.Texts("notices", r.Notices)
 }
 
@@ -78,6 +87,6 @@ func (r *Run) JSON(o doc.Object) {
 func Diff(before, after *Run) report.Diff {
 	return report.Diff{
 		Diff: diff.Of(before.Analysis, after.Analysis), BeforeName: before.Heading(), AfterName: after.Heading(),
-		BeforeSQL: before.SQL, AfterSQL: after.SQL, Differences: differences(before, after),
+		BeforeSQL: before.SQL, AfterSQL: after.SQL, BeforeAt: before.At, AfterAt: after.At, Changes: changes(before, after),
 	}
 }

@@ -55,7 +55,9 @@ type Record struct {
 	Params   map[string]string `json:"params,omitempty"`
 	Settings map[string]string `json:"settings,omitempty"`
 	Notices  []string          `json:"notices,omitempty"`
-	Catalog  catalog.Catalog   `json:"catalog,omitzero"`
+	// Follows is the file in the history of the run that this one was compared with. A saved run has none.
+	Follows string          `json:"follows,omitempty"`
+	Catalog catalog.Catalog `json:"catalog,omitzero"`
 	analysis.Kept
 	Plan *plan.Plan `json:"-"`
 }

@@ -23,7 +23,8 @@ type Entry struct {
 	Summary
 	Fault error // why it cannot be read, if so
 
-	path string
+	store Store
+	path  string
 }
 
 // lastID stands for the ID of the newest run.
@@ -43,7 +44,7 @@ func (s Store) Add(r *Record) (Entry, error) {
 	if s.Home == "" {
 		return Entry{}, errNoHome
 	}
-	entry := Entry{ID: fmt.Sprintf("%08x", rand.Uint32()), Summary: r.Summary}
+	entry := Entry{ID: fmt.Sprintf("%08x", rand.Uint32()), Summary: r.Summary, store: s}
 	entry.path = filepath.Join(s.folder(), r.Summary.At.UTC().Format(timeLayout)+"-"+entry.ID+".json")
 	err := s.makeFolder()
 	if err == nil {
@@ -80,13 +81,25 @@ func (s Store) entries() ([]Entry, error) {
 	}
 	var entries []Entry
 	for _, file := range slices.Backward(files) {
-		if parts := fileName.FindStringSubmatch(file.Name()); parts != nil {
-			at, _ := time.Parse(timeLayout, parts[1]) // it only dates a file that cannot be read
-			entries = append(entries, Entry{ID: parts[2], Summary: Summary{At: at}, path: filepath.Join(s.folder(), file.Name())})
+		if entry, ok := s.Named(file.Name()); ok {
+			entries = append(entries, entry)
 		}
 	}
 	return entries, nil
 }
+
+// Named returns the entry with a file's name, if that is the name of a run. Of its summary only the time is set.
+func (s Store) Named(name string) (Entry, bool) {
+	parts := fileName.FindStringSubmatch(name)
+	if parts == nil {
+		return Entry{}, false
+	}
+	at, _ := time.Parse(timeLayout, parts[1]) // it only dates a file that cannot be read
+	return Entry{ID: parts[2], Summary: Summary{At: at}, store: s, path: filepath.Join(s.folder(), name)}, true
+}
+
+// FileName returns the name by which Named finds the entry without listing the others.
+func (e Entry) FileName() string { return filepath.Base(e.path) }
 
 // List returns the runs, newest first. It reads only the start of each file.
 func (s Store) List() ([]Entry, error) {
@@ -140,6 +153,7 @@ func (e Entry) Read() (*Record, error) {
 
 // Delete removes the run from the history, unless it is gone already.
 func (e Entry) Delete() error {
+	e.store.forget(e)
 	if err := os.Remove(e.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot delete run %s: %w", e.ID, err)
 	}

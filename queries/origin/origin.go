@@ -55,3 +55,11 @@ func (o Origin) Short() string {
 	o.Version = 0
 	return o.String()
 }
+
+// Database returns the Name without the role of an address, so that it is the same whoever connects.
+func (o Origin) Database() string {
+	if o.Private {
+		return o.Name
+	}
+	return o.Name[strings.LastIndexByte(o.Name, '@')+1:]
+}

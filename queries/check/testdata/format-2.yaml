@@ -43,4 +43,15 @@ queries:
       Seq Scan on reviews: 0
     plan: |
       Seq Scan on reviews
+    state:
+      postgresql: 18
+      settings:
+        work_mem: 64MB
+      tables:
+        reviews:
+          pages: 12
+          rows: 900
+          used:
+            reviews_pkey: (id)
+          unused: [reviews_by_book]
 end: true
