@@ -164,6 +164,15 @@ func (d *editor) Reshape(q *Query, edits ...Edit) (string, bool) {
 	return d.asWritten(text)
 }
 
+// Rebuild makes edits that reach over several queries, as when a subquery moves into a WITH. It checks only that the result is one statement.
+func (d *editor) Rebuild(edits ...Edit) (string, bool) {
+	text := d.edited(edits)
+	if _, err := parseStatement(text); err != nil || d.lost {
+		return "", false
+	}
+	return d.asWritten(text)
+}
+
 // outline returns text that is the same for two trees that differ only in layout, and in how AND and OR are bracketed.
 func outline(node *pg.Node, swaps map[*pg.Node]*pg.Node) string {
 	o := outliner{swaps: swaps}

@@ -85,6 +85,9 @@ func (d *editor) Place(e *Expr) Span {
 		return span
 	}
 	first, last := d.located(d.nodes[e])
+	if e.Is(Column, "*") && e.Alias == "" {
+		return d.span(first, last) // it is one token, and no expression by itself
+	}
 	for i := first; i <= last; i++ {
 		first, last = min(first, d.partner(i)), max(last, d.partner(i))
 	}
@@ -168,8 +171,9 @@ func (d *editor) endOfAlias(last int, alias *pg.Alias) int {
 	return last
 }
 
-func (d *editor) modeOf(cte *pg.CommonTableExpr) Span {
-	as := d.partner(d.tokenAt(cte.Location) + 1)
+func (d *editor) placeCTE(cte *pg.CommonTableExpr) (mode, whole Span) {
+	name := d.tokenAt(cte.Location)
+	as := d.partner(name + 1)
 	if d.id(as) != pg.Token_AS {
 		as++
 	}
@@ -177,7 +181,7 @@ func (d *editor) modeOf(cte *pg.CommonTableExpr) Span {
 	for d.id(last+1) == pg.Token_NOT || d.id(last+1) == pg.Token_MATERIALIZED {
 		last++
 	}
-	return Span{Start: d.tokens[as].End, End: d.tokens[last].End}
+	return Span{Start: d.tokens[as].End, End: d.tokens[last].End}, d.span(name, d.partner(last+1))
 }
 
 var (

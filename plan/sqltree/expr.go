@@ -70,6 +70,8 @@ type Expr struct {
 	Distinct  bool    // an aggregate of distinct values
 	CountsAll bool    // a call with *
 	Modified  bool    // a call has FILTER, ORDER BY or VARIADIC, whose expressions follow its Args
+	Filter    *Expr   // an aggregate's FILTER, which is also the last of its Args
+	Ordered   bool    // an aggregate with ORDER BY or WITHIN GROUP
 
 	// The rest is known only in a Statement.
 	Parent *Expr

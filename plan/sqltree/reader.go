@@ -207,6 +207,10 @@ func (r reader) fillCall(e *Expr, call *pg.FuncCall) {
 	}
 	e.Kind, e.Schema, e.Name = Call, schema, name
 	e.Distinct, e.CountsAll, e.Modified = call.AggDistinct, call.AggStar, len(e.Args) > len(args) || call.FuncVariadic
+	e.Ordered = call.AggOrder != nil
+	if call.AggFilter != nil {
+		e.Filter = e.Args[len(e.Args)-1]
+	}
 	if over := call.Over; over != nil {
 		e.Window = r.window(over, over.Name+over.Refname)
 	}

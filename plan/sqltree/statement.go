@@ -22,6 +22,7 @@ type Statement struct {
 	*editor
 	Source string // as it was written, less any EXPLAIN
 	Top    *Query
+	Start  int // of its first token, after any comments
 	// Unfamiliar is true if it has a construct that the tree has no kind for. That may be an aggregate, or hold a query.
 	Unfamiliar bool
 	// These list every one, at any depth, each before those within it.
@@ -94,6 +95,7 @@ type CTE struct {
 	Query   *Query
 	Owner   *Query
 	Mode    Span // what stands between AS and the bracket
+	Span    Span // from its name to its closing bracket
 }
 
 // A JoinKind says which rows a join keeps.

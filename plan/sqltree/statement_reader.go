@@ -17,7 +17,7 @@ func ParseStatement(sql string) (*Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.statement = &Statement{editor: d, Source: text}
+	d.statement = &Statement{editor: d, Source: text, Start: d.tokens[0].Start}
 	d.statement.Top = d.query(d.root, nil, nil)
 	return d.statement, nil
 }
@@ -68,7 +68,8 @@ func (d *editor) fillWith(q *Query, with *pg.WithClause) {
 	var all []*CTE
 	for _, item := range with.GetCtes() {
 		cte := item.GetCommonTableExpr()
-		all = append(all, &CTE{Name: cte.Ctename, Renames: pgnode.NamesOf(cte.Aliascolnames), Owner: q, Mode: d.modeOf(cte)})
+		mode, whole := d.placeCTE(cte)
+		all = append(all, &CTE{Name: cte.Ctename, Renames: pgnode.NamesOf(cte.Aliascolnames), Owner: q, Mode: mode, Span: whole})
 	}
 	d.statement.CTEs = append(d.statement.CTEs, all...)
 	// Each sees those before it, or with RECURSIVE all of them.

@@ -18,7 +18,10 @@ var (
 	safeFunctions    = []string{
 		"lower", "upper", "char_length", "btrim", "ltrim", "rtrim", "concat", "left", "right", "replace", "md5", "to_tsvector",
 		"count", "sum", "avg", "min", "max", "bool_and", "bool_or", "string_agg", "row_number", "rank", "dense_rank",
+		"every", "bit_and", "bit_or", "json_agg", "jsonb_agg",
 	}
+	// spreadFunctions are the aggregates that say how far values lie apart.
+	spreadFunctions = []string{"stddev", "stddev_samp", "stddev_pop", "variance", "var_samp", "var_pop"}
 	// calendarFunctions take any date or timestamp, but not any text, unit or time zone.
 	calendarFunctions = []string{"date", "date_trunc", "date_part", "extract", "timezone", "to_char"}
 )
@@ -80,6 +83,16 @@ func (w *Rewriter) neverFailsCall(call *sqltree.Expr) bool {
 		return false
 	case call.Is(sqltree.Call, calendarFunctions...):
 		return !slices.ContainsFunc(call.Args, mayBeBad)
+	case call.Is(sqltree.Call, spreadFunctions...), call.Is(sqltree.Call, "abs"):
+		return w.typeOf(call).Name == "numeric"
+	case call.Is(sqltree.Call, "round"):
+		return w.typeOf(call).Name == "numeric" && !slices.ContainsFunc(call.Args[1:], mayBeBad)
+	case call.Is(sqltree.Call, "array_agg"):
+		// Arrays have to have matching dimensions.
+		category := w.typeOf(call.Args[0]).Category
+		return category != "" && category != arrayCategory
+	case call.Is(sqltree.Call, "json_build_object", "jsonb_build_object"):
+		return hasFixedKeys(call)
 	default:
 		// With a second argument, length() checks an encoding.
 		return call.Is(sqltree.Call, safeFunctions...) || call.Name == "length" && len(call.Args) == 1
@@ -95,7 +108,7 @@ func (w *Rewriter) neverFailsOperator(e *sqltree.Expr) bool {
 		return w.typeOf(e).Name == "numeric" || shiftsTime
 	case "/", "%":
 		divisor := number(right)
-		return divisor != nil && divisor.Sign() > 0
+		return divisor != nil && divisor.Sign() > 0 || w.typeOf(e).Name == "numeric" && w.isNeverZero(right)
 	case "||":
 		// Arrays have to have matching dimensions.
 		return !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool {
@@ -104,6 +117,38 @@ func (w *Rewriter) neverFailsOperator(e *sqltree.Expr) bool {
 	default:
 		return slices.Contains(safeOperators, e.Name) || slices.Contains(patternOperators, e.Name) && isConstant(right)
 	}
+}
+
+// hasFixedKeys reports whether every key of a call that builds a JSON object is a string in the statement, and so is not NULL.
+func hasFixedKeys(call *sqltree.Expr) bool {
+	for pair := range slices.Chunk(call.Args, 2) {
+		if len(pair) != 2 || !pair[0].IsLiteral(sqltree.String) {
+			return false
+		}
+	}
+	return !call.Modified
+}
+
+// isNeverZero reports whether a divisor is NULLIF(x, 0), or stands under CASE WHEN x > 0 or CASE WHEN x <> 0.
+// Unlike AND, CASE keeps its order under every plan.
+func (w *Rewriter) isNeverZero(divisor *sqltree.Expr) bool {
+	isZero := func(e *sqltree.Expr) bool { return number(e) != nil && number(e).Sign() == 0 }
+	if divisor.Is(sqltree.Form, "NULLIF") {
+		return isZero(divisor.Args[1])
+	}
+	excludesZero := func(term *sqltree.Expr) bool {
+		return term.Is(sqltree.Operator, ">", "<", "<>") && w.means(term.Args[0], divisor) && isZero(term.Args[1])
+	}
+	// An aggregate's arguments are worked out before any CASE around it.
+	for e := divisor; e.Parent != nil && !w.isAggregate(e.Parent) && !isWindowed(e.Parent); e = e.Parent {
+		choice := e.Parent
+		at := slices.Index(choice.Args, e)
+		isResult := choice.Is(sqltree.Form, "CASE") && choice.Operators == nil && at%2 == 1
+		if isResult && slices.ContainsFunc(choice.Args[at-1].Terms(), excludesZero) {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *Rewriter) hasOneRowAtMost(q *sqltree.Query) bool {
@@ -126,6 +171,8 @@ func (w *Rewriter) columnMayFail(c column) bool {
 		return w.mayFail(c.made)
 	case c.table != nil:
 		return c.table.View || c.Virtual
+	case c.source != nil && c.source.CTE != nil && w.isRecursive(c.source.CTE):
+		return false // its values are stored before they are read
 	}
 	// It comes of a set operation, a merged column or the like, and so may be any inner query's target.
 	isRisky := func(e *sqltree.Expr) bool {

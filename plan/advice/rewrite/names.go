@@ -103,6 +103,8 @@ func (w *Rewriter) columnsOf(s *sqltree.Source) []column {
 			}
 			all = append(all, column{Column: a, label: a.Name, table: r})
 		}
+	} else if s.CTE != nil && w.isRecursive(s.CTE) {
+		all = w.recursiveOutputs(s.CTE.Query)
 	} else if q := queryOf(s); q != nil {
 		all = w.outputs(q)
 	}
@@ -158,6 +160,27 @@ func (w *Rewriter) combinedOutputs(q *sqltree.Query) (all []column) {
 		c := column{label: first.label}
 		if i < len(second) && first.BaseType == second[i].BaseType {
 			c.BaseType, c.Category, c.Inexact = first.BaseType, first.Category, first.Inexact || second[i].Inexact
+		}
+		if i < len(second) && w.columnType(first).Name == "numeric" && w.columnType(second[i]).Name == "numeric" {
+			c.BaseType, c.Category, c.Inexact = "numeric", numberCategory, true
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+// recursiveOutputs returns the columns of a CTE that reads itself. PostgreSQL requires them to have the types of its first query.
+func (w *Rewriter) recursiveOutputs(q *sqltree.Query) (all []column) {
+	if q.Sides == nil {
+		return nil
+	}
+	for _, first := range w.outputs(q.Sides[0]) {
+		c := column{label: first.label}
+		c.BaseType, c.Category, c.Inexact = first.BaseType, first.Category, first.Inexact
+		isPlainNumber := first.made.IsLiteral(sqltree.Number) || first.made.Is(sqltree.Cast, "int4", "int8", "numeric")
+		if isPlainNumber {
+			t := w.columnType(first)
+			c.BaseType, c.Category, c.Inexact = t.Name, t.Category, !isInteger(t.Name)
 		}
 		all = append(all, c)
 	}

@@ -46,7 +46,31 @@ var parts = map[string]string{
 	"PAIR":   `FROM ‹team t §JOIN §P p¦§P p JOIN team t› ON p.club = t.id ‹¦¦AND p.small > t.tier¦AND tier > 0›‹¦¦ §JOIN goal g ON g.‹team = t.id¦player = p."Id"›› ‹¦¦WHERE active¦WHERE score IS NULL¦WHERE tier < 2›`,
 	"DIR":    `‹¦ DESC¦ NULLS FIRST¦ DESC NULLS LAST›`,
 	"GROUP":  `‹team¦club¦squad¦team, "Id"¦team, club¦feeling›`,
+	"AGG":    `‹count(*)¦count(minute)¦count(DISTINCT minute)¦sum(minute)¦1.2 * avg(minute)¦round(avg(minute), 1)¦max(note)¦coalesce(sum(minute), 0)¦count(*) FILTER (WHERE note = 'own' OR minute = 1)¦max(minute) - min(minute)¦count(*)::text¦bool_or(minute > 2)¦array_agg(minute ORDER BY minute)¦stddev(minute)›`,
+	"NUM":    `‹count(*)¦sum(minute)¦avg(minute)¦20 * avg(minute) - 30¦max(minute)¦count(minute) + 1¦sum(minute) / count(*)›`,
+	"LINK":   `‹g.team = p.team¦p.squad = g.player¦player = squad¦g.player IS NOT DISTINCT FROM p.club¦g.team = p.club AND minute = small¦g.player = p.price¦g.player = coalesce(squad, 0)¦g.team = p.team AND active¦lower(note) = label¦g.minute = p.ratio¦g.player < p.squad›`,
+	"LOCAL":  `‹¦¦ AND note = 'own'¦ AND (minute = 1 OR note = '2')¦ AND minute IS NULL AND note <> '1'¦ AND minute > 99›`,
 	"ONLY":   `‹¦¦WHERE active¦WHERE small = 1¦WHERE team < 4¦WHERE score > 0 OR active¦WHERE squad IN (1, 2) AND score < 9›`,
+}
+
+var correlatedAggregates = []string{
+	`SELECT ‹*¦p.*¦"Id"›, (SELECT §AGG FROM goal g WHERE §LINK§LOCAL‹¦¦ LIMIT 1›)‹¦ AS n¦::text›‹¦, (SELECT §AGG FROM goal g WHERE g.team = p.team§LOCAL)› FROM §P p §ONLY`,
+	`SELECT ‹*¦count(*)¦DISTINCT t.name› FROM ‹team t §JOIN §P p ON p.club = t.id AND score > 9 WHERE¦team t, §P p WHERE p.club = t.id AND¦§P p §JOIN team t ON p.club = t.id AND› ‹score¦tier¦0› §OP (SELECT §NUM FROM goal g WHERE ‹§LINK¦§LINK¦g.team = t.id AND g.minute = p.small›§LOCAL)`,
+	`SELECT "Id", ‹s.*¦*› FROM §P p‹, LATERAL¦ CROSS JOIN LATERAL› (SELECT §AGG, count(*) AS n FROM goal g WHERE §LINK§LOCAL) s ‹¦WHERE n = 0›`,
+	`SELECT t.id, s.* FROM team t LEFT JOIN §P p ON p.club = t.id AND score > 15 LEFT JOIN LATERAL (SELECT §NUM AS n FROM goal g WHERE §LINK) s ON ‹true¦n > 2›`,
+	`SELECT id, (SELECT §AGG AS c FROM goal g WHERE g.team = t.‹id¦tier›§LOCAL GROUP BY g.team) FROM team t`,
+	`SELECT t.id, count(*), ‹(SELECT §AGG FROM goal WHERE team = t.tier)¦sum((SELECT §NUM FROM goal g WHERE §LINK))› FROM team t JOIN §P p ON p.club = t.id GROUP BY t.id ‹¦HAVING (SELECT count(*) FROM goal WHERE team = t.id) > 20›`,
+	`WITH c AS (SELECT team, player, sum(minute) AS minute FROM goal GROUP BY 1, 2) SELECT * FROM c a WHERE minute §OP (SELECT §NUM FROM c b WHERE b.‹team = a.team¦player = a.player¦minute = a.minute›) ORDER BY 1, 2`,
+	`SELECT "Id", (SELECT ‹count(*)¦sum(o.score)¦max(o.score) - p.score¦jsonb_agg(jsonb_build_object('id', o."Id") ORDER BY o."Id")› FROM §P o WHERE o.‹nick = p.nick¦loose = p.loose¦label = p.loose¦label = p.nick¦nick = p.label¦code = p.code¦label = p.code¦price = p.price¦feeling = p.feeling¦tags = p.tags¦big = p.ratio¦doc = p.doc›) FROM §P p`,
+	`SELECT id, (SELECT §AGG FROM goal g §JOIN §P p ON p."Id" = g.player ‹AND p.club = t.id¦WHERE p.club = t.id¦AND p.club = t.id WHERE g.team = t.tier›) FROM team t`,
+	`WITH RECURSIVE r AS (SELECT 1 AS id, 0::numeric AS n UNION ALL SELECT r.id + 1, (SELECT §NUM FROM goal WHERE team = r.id§LOCAL) FROM r WHERE r.id < 11) SELECT * FROM r`,
+	`SELECT * FROM ‹busy¦team t WHERE EXISTS (SELECT FROM §P p WHERE p.club = t.id AND score > (SELECT §NUM FROM goal g WHERE ‹§LINK¦g.team = t.id›))¦roster r WHERE score > (SELECT avg(score) FROM player q WHERE q.squad = r.squad)›`,
+	`SELECT DISTINCT (SELECT count(*) FROM goal WHERE team = t.tier) FROM team t ‹UNION ALL SELECT 1¦ORDER BY (SELECT count(*) FROM goal WHERE team = t.tier)¦ORDER BY count¦GROUP BY 1›`,
+}
+
+var runningTotals = []string{
+	`SELECT ‹*¦team›, (SELECT §AGG FROM goal b WHERE ‹¦b.team = a.team AND ¦b.note IS NOT DISTINCT FROM a.note AND ›‹b.player §OP a.player¦a.minute §OP b.minute¦b.player <= a.team›§LOCAL) FROM goal a ‹¦WHERE minute = 1›`,
+	`WITH c AS (SELECT player, sum(minute) AS minute FROM goal GROUP BY 1) SELECT *, (SELECT §NUM FROM c b WHERE b.‹player §OP a.player¦minute §OP a.minute›) FROM ‹c a¦team t LEFT JOIN c a ON a.player = t.tier›`,
 }
 
 var families = []family{
@@ -131,6 +155,21 @@ var families = []family{
 		`WITH a AS MATERIALIZED (SELECT * FROM goal WHERE note <> 'own'), b AS MATERIALIZED (SELECT player, ‹note¦note::int› AS n FROM a) SELECT * FROM b WHERE n::‹text = '1'¦int = 1›`,
 		`WITH s AS MATERIALIZED (SELECT player, count(*) AS n FROM goal GROUP BY 1) SELECT * FROM team t §JOIN s ON s.player = t.tier §JOIN s u ON u.player = t.id`,
 	}, 20},
+	{"grouped join", rewrite.GroupedJoin, slices.Concat(correlatedAggregates, runningTotals), 14},
+	{"grouped lookup", rewrite.GroupedLookup, correlatedAggregates, 8},
+	{"merged scans", rewrite.MergeScans, []string{
+		`SELECT (SELECT §AGG FROM goal WHERE team < 5§LOCAL), ‹(SELECT §AGG FROM goal g WHERE g.team ‹<¦>› 5§LOCAL) AS b¦CASE WHEN (SELECT count(*) FROM goal) > 9 THEN (SELECT §NUM FROM goal WHERE player = 3) END›`,
+		`SELECT 'a' AS label, §NUM FROM goal WHERE team = 1§LOCAL UNION ALL SELECT 'b', §NUM FROM goal x WHERE x.team = ‹1¦2¦99› ‹¦ORDER BY 1›`,
+		`‹SELECT * FROM (SELECT §AGG, count(*) AS n FROM goal WHERE team = 1) a, (SELECT §AGG FROM goal) b¦WITH a AS (SELECT §AGG FROM goal WHERE team = $1), b AS (SELECT §AGG FROM goal WHERE team = 2) SELECT * FROM a, b› ⇐‹1¦NULL›`,
+		`SELECT (SELECT §AGG FROM goal g §JOIN team t ON t.id = g.team WHERE t.tier = 1), (SELECT §AGG FROM goal t ‹JOIN¦LEFT JOIN› team g ON g.id = t.team WHERE g.tier IS NULL§LOCAL)`,
+		`WITH c AS (SELECT * FROM goal WHERE team < 7) SELECT count(*) FROM c WHERE minute > (SELECT avg(minute) FROM c WHERE team = 1) AND player < (SELECT §NUM FROM c WHERE team > 1§LOCAL)`,
+		`SELECT ‹*¦t.id›, (SELECT §AGG FROM goal g WHERE g.team ‹=¦=¦<› t.‹id¦tier›§LOCAL), (SELECT §AGG FROM goal h WHERE t.id = h.team§LOCAL), (SELECT count(*) FROM goal WHERE team = t.id) FROM ‹team t¦team u §JOIN team t ON t.id = u.tier¦tick k, team t WHERE k.id < 3›`,
+		`SELECT (SELECT count(*) FROM ‹elder¦ONLY elder¦roster› ‹¦WHERE false›), (SELECT count(*) FROM ‹elder¦ONLY elder›), (SELECT sum(v) FROM elder WHERE id = 1)`,
+	}, 12},
+	{"materialize", rewrite.Materialize, []string{
+		`WITH s AS ‹¦NOT MATERIALIZED ›(SELECT player, §NUM AS n FROM goal GROUP BY 1) SELECT * FROM team t §JOIN s ON s.player = t.tier ‹¦JOIN s u ON u.player = t.id›`,
+		`SELECT * FROM team t §JOIN ‹team_score s¦(SELECT DISTINCT club, active FROM §P) s¦(SELECT team, rank() OVER (PARTITION BY team ORDER BY minute) FROM goal) AS s (club, place)› ON s.club = t.tier`,
+	}, 15},
 	{"lateral", rewrite.Lateral, []string{
 		`SELECT t.id, s.total FROM team t §JOIN ‹team_score s¦(SELECT club, sum(score) AS total FROM §P GROUP BY 1) s¦(SELECT club, rank() OVER (PARTITION BY ‹club¦team› ORDER BY score) FROM §P) AS s (club, total)› ON s.club = t.‹id¦tier› ‹¦AND total > 0¦WHERE s.total IS NULL¦OR t.id = 1›`,
 		`‹SELECT * FROM §P p §JOIN team_score USING (club)¦SELECT ‹*¦name, total› FROM team_score §JOIN team ON id = club¦SELECT public.team_score.total FROM team, public.team_score WHERE club = tier›`,

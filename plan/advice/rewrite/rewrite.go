@@ -31,6 +31,7 @@ type Rewriter struct {
 type Aim struct {
 	Tables []catalog.Name // one table, by its own name and by its parent's
 	Name   string         // of the column, the CTE or the function at fault
+	CTEs   []string       // that the subqueries at fault read
 	// Groups is how many the rows fall into, and Searches is the most that would still be worth making in an index.
 	Groups, Searches float64
 	Joined           float64 // the rows that the table is joined to

@@ -110,8 +110,12 @@ func (w *Rewriter) inferType(e *sqltree.Expr) valueType {
 		return builtinType(w.timeType(e))
 	case e.Is(sqltree.Operator, "->>", "#>>"):
 		return builtinType("text")
-	case e.Is(sqltree.Operator, "+", "-", "*", "/"), e.Is(sqltree.Form, "COALESCE"), e.Is(sqltree.Call, "sum", "avg", "min", "max"):
+	case e.Is(sqltree.Operator, "+", "-", "*", "/"), e.Is(sqltree.Form, "COALESCE", "NULLIF"), e.Is(sqltree.Call, "sum", "avg", "min", "max", "abs"):
 		return w.commonType(e)
+	case e.Is(sqltree.Call, spreadFunctions...):
+		return w.commonType(e)
+	case e.Is(sqltree.Call, "round") && e.Args != nil && w.typeOf(e.Args[0]).Name == "numeric":
+		return builtinType("numeric")
 	default:
 		return valueType{builtin: true}
 	}
@@ -135,7 +139,7 @@ func (w *Rewriter) commonType(e *sqltree.Expr) valueType {
 	switch {
 	case category == "" || !exact:
 		return valueType{catalog.Type{Category: category}, true}
-	case whole && e.Name != "avg":
+	case whole && e.Name != "avg" && !e.Is(sqltree.Call, spreadFunctions...):
 		return builtinType("int8") // or a narrower one; what matters is that it can overflow
 	default:
 		return builtinType("numeric")

@@ -42,6 +42,8 @@ CREATE VIEW screened WITH (security_barrier = on) AS SELECT * FROM player WHERE 
 CREATE TABLE goal (player int, team int NOT NULL, minute int, note text);
 INSERT INTO goal SELECT maybe(upto(40)), 1 + upto(9), maybe(upto(4)), (ARRAY['1', '2', 'own'])[1 + upto(3)] FROM generate_series(1, 200);
 
+CREATE VIEW busy AS SELECT id, (SELECT count(*) FROM goal WHERE team = t.tier) AS goals FROM team t;
+
 -- Around the days on which New York, Havana, São Paulo, Berlin and Lord Howe change their clocks, and the ends of a month and a year.
 CREATE TABLE tick (id serial PRIMARY KEY, at timestamptz, wall timestamp, day date);
 INSERT INTO tick (at)
