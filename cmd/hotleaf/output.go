@@ -14,7 +14,7 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-var formats = []string{"text", "json", "markdown", "csv"}
+var formats = []string{"text", "json", "markdown", "html", "csv"}
 
 // ownFormats is the annotation in which a command names the formats that it has beside the usual ones.
 const ownFormats = "formats"
@@ -45,6 +45,9 @@ type printable interface {
 // A tabular result has a fuller table for CSV than its document shows.
 type tabular interface{ Table() *doc.Table }
 
+// A summarised result has a fuller document for a web page, whose reader lacks the query and its plans.
+type summarised interface{ FullDocument() doc.Document }
+
 func (f *flags) printFormat() doc.Format {
 	return cmp.Or(doc.Format(f.format), doc.FormatText)
 }
@@ -57,6 +60,9 @@ func (a *app) print(result printable) error {
 	}
 	if full, ok := result.(tabular); ok && format == doc.FormatCSV {
 		return doc.Document{{Table: full.Table()}}.Write(os.Stdout, format)
+	}
+	if full, ok := result.(summarised); ok && format == doc.FormatHTML {
+		return full.FullDocument().Write(os.Stdout, format)
 	}
 	return result.Document().Write(os.Stdout, format)
 }

@@ -1,4 +1,4 @@
-// Package doc holds a result as headings, lines and tables, and writes it as text, Markdown, CSV or JSON.
+// Package doc holds a result as headings, lines and tables, and writes it as text, Markdown, HTML, CSV or JSON.
 package doc
 
 import (
@@ -23,7 +23,9 @@ type Block struct {
 	Changes  []string // a diff, from Changes
 	Code     string   // SQL, or a drawing
 	Table    *Table
-	// Folded hides a long part behind its Heading in Markdown. ForReview leaves it out of plain text, whose reader has it at hand.
+	// Graphics takes the place of the Table on a web page. No other format calls it.
+	Graphics func() Graphics
+	// Folded hides a long part behind its Heading in Markdown and HTML. ForReview leaves it out of plain text, whose reader has it at hand.
 	Folded, ForReview bool
 }
 
@@ -127,16 +129,19 @@ const (
 	FormatText     Format = "text"
 	FormatJSON     Format = "json"
 	FormatMarkdown Format = "markdown"
+	FormatHTML     Format = "html"
 	FormatCSV      Format = "csv"
 )
 
-// Write prints the document as text, Markdown or CSV. CSV holds only its first table.
+// Write prints the document as text, Markdown, HTML or CSV. CSV holds only its first table.
 func (d Document) Write(out io.Writer, format Format) error {
 	switch format {
 	case FormatText:
 		return writeText(out, d)
 	case FormatMarkdown:
 		return writeMarkdown(out, d)
+	case FormatHTML:
+		return writeHTML(out, d)
 	case FormatCSV:
 		return writeCSV(out, d)
 	default:

@@ -95,13 +95,19 @@ func (o *Outline) nodeFigures(n *plan.Node, folded bool) Figures {
 
 // Figures returns the figures of row i. It reports false for an unfolded group, whose members show their own.
 func (o *Outline) Figures(i int) (Figures, bool) {
+	open := o.IsOpen(i)
+	return o.FiguresIf(i, !open), !open || !o.Rows[i].IsGroup()
+}
+
+// FiguresIf returns the figures that row i would have if it were folded, or if it were not. A group's are always those of all its members.
+func (o *Outline) FiguresIf(i int, folded bool) Figures {
 	row := o.Rows[i]
 	if row.group != nil {
-		return row.group.figures, !row.group.open
+		return row.group.figures
 	}
-	f := o.nodeFigures(row.Node, !o.IsOpen(i))
+	f := o.nodeFigures(row.Node, folded)
 	f.Miss, f.Removed = MissOf(row.Node), row.Node.RowsRemoved()
-	return f, true
+	return f
 }
 
 // Inclusive is Figures with the work of all that the row's nodes ran or pulled rows from, as EXPLAIN counts it.

@@ -43,6 +43,7 @@ func Details(a *analysis.Analysis, n *plan.Node) []Detail {
 		}
 	})
 	d.section("Rows", func() { d.rows(n) })
+	d.section("About "+n.Type, func() { d.add("In general", About(n), "") })
 	d.section("Work", func() { d.work(a.Plan, n) })
 	d.section("Node", func() {
 		d.identity(a, n)

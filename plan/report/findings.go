@@ -11,8 +11,8 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// findingsDocument gives each finding its words and its cure.
-func findingsDocument(a *analysis.Analysis) doc.Document {
+// Findings gives each finding its words and its cure.
+func Findings(a *analysis.Analysis) doc.Document {
 	var d doc.Document
 	for i, f := range a.Findings {
 		block := doc.Block{Heading: fmt.Sprintf("Finding %d: %s (%s)", i+1, f.Title, shareOfWork(a.Plan, &f)), Lines: []string{f.Message}}

@@ -20,12 +20,11 @@ const (
 // Plan reports on one plan: the answer first, then the folded tree and the costliest leaves.
 func Plan(title string, a *analysis.Analysis) doc.Document {
 	d := doc.Document{{Heading: title, Lines: []string{Totals(a.Plan), Verdict(a)}, Warnings: a.Plan.Warnings}}
-	if drawn := tree(a); len(drawn.Rows) > longTree {
-		d = append(d, doc.Block{Heading: "The tree", Table: drawn, Folded: true})
-	} else {
-		d = append(d, doc.Block{Table: drawn})
+	nodes := Tree("", a)
+	if len(nodes.Table.Rows) > longTree {
+		nodes.Heading, nodes.Folded = "The tree", true
 	}
-	d = append(d, findingsDocument(a)...)
+	d = append(append(d, nodes), Findings(a)...)
 	if len(a.Plan.Nodes) > 1 || len(a.Plan.Overheads()) > 0 {
 		d = append(d, rankingBlock(a))
 	}

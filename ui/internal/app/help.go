@@ -30,7 +30,7 @@ func (a *App) openMenu() {
 var commonKeys = []key.Binding{
 	nextView.Does("next view"), key.Enter.Does("open"), key.Back.Does("stop, or go back"),
 	key.Edit.Does("write a query"), key.Rerun.Does("run again"), key.Try.Does("search for a fix"),
-	key.Search.Does("search"), key.Copy.Does("copy"), key.Explain.Does("explain figures"),
+	key.Search.Does("search"), key.Copy.Does("copy"), key.Report.Does("write a report"), key.Explain.Does("explain figures"),
 	menuKey.Does("menu"), quitKey.Does("quit"),
 }
 

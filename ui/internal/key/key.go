@@ -52,6 +52,7 @@ const (
 	SortNext     Key = "> ."
 	SortPrevious Key = "< ,"
 	Copy         Key = "y"
+	Report       Key = "F"
 	Lessons      Key = "L"
 	Try          Key = "t"
 	History      Key = "H"

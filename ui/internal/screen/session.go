@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"example.com/hotleaf/plan"
@@ -42,6 +43,9 @@ type Session struct {
 	Answered    bool         // some screen has had a result
 	// Editing is set while the user's editor has the terminal, so that Ctrl-C there is the editor's alone.
 	Editing atomic.Bool
+
+	searchesMu sync.Mutex
+	searches   []finishedSearch
 
 	recent archive.Runs
 	lent   []string // the settings that were taken up for the current query alone

@@ -1,7 +1,6 @@
 package widget
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ type HeatMap struct {
 	rows                   []heatRow
 	rowOf                  map[*partition.Leaf]int
 	branchWidth, cellWidth int
-	most                   float64                   // the work that is drawn darkest
+	scale                  report.HeatScale
 	unnamed                map[report.Heat]draw.Line // the cells of a large table, drawn once
 }
 
@@ -31,33 +30,25 @@ type heatRow struct {
 	drawn  draw.Line // without the selection, once it has been in view
 }
 
-// maxLabelledLeaves is the most leaves whose cells still carry their names.
-const maxLabelledLeaves = 200
-
 func (h *HeatMap) layOut(table *partition.Table, width int) {
-	*h = HeatMap{table: table, width: width, rowOf: make(map[*partition.Leaf]int, len(table.Leaves)), unnamed: map[report.Heat]draw.Line{}}
+	*h = HeatMap{table: table, width: width, scale: report.ScaleOf(table), rowOf: make(map[*partition.Leaf]int, len(table.Leaves)), unnamed: map[report.Heat]draw.Line{}}
 	var branches []string
 	members := map[string][]*partition.Leaf{}
 	labelWidth, longest := 0, 0
-	for _, leaf := range InOrder(table) {
+	for _, leaf := range report.InOrder(table) {
 		if members[leaf.Branch] == nil {
 			branches = append(branches, leaf.Branch)
 			h.branchWidth = min(width/4, max(h.branchWidth, draw.Width(leaf.Branch)+2))
 		}
 		members[leaf.Branch] = append(members[leaf.Branch], leaf)
 		longest = max(longest, len(members[leaf.Branch]))
-		if len(table.Leaves) <= maxLabelledLeaves {
-			labelWidth = max(labelWidth, draw.Width(cellLabel(leaf)))
+		if len(table.Leaves) <= report.MostLabelledLeaves {
+			labelWidth = max(labelWidth, draw.Width(report.CellLabel(leaf)))
 		}
-		h.most = max(h.most, h.table.Measure.Of(&leaf.Work))
-	}
-	if !slices.ContainsFunc(table.Leaves, func(leaf *partition.Leaf) bool { return leaf.Hot }) {
-		// Leaves that share the work evenly must not all look like trouble.
-		h.most *= 8
 	}
 	room := width - h.branchWidth - 1
 	h.cellWidth = min(labelWidth, 16) + 5
-	if longest*h.cellWidth > 3*room || len(table.Leaves) > maxLabelledLeaves {
+	if longest*h.cellWidth > 3*room || len(table.Leaves) > report.MostLabelledLeaves {
 		h.cellWidth = max(1, min(2, room/longest))
 	}
 	for _, branch := range branches {
@@ -71,32 +62,12 @@ func (h *HeatMap) layOut(table *partition.Table, width int) {
 	}
 }
 
-// InOrder returns a table's leaves by their bounds, as a plan has them. A Parallel Append has them by cost, so there the names decide.
-func InOrder(table *partition.Table) []*partition.Leaf {
-	if !table.Leaves[0].Scans[0].Parallel {
-		return table.Leaves
-	}
-	return slices.SortedFunc(slices.Values(table.Leaves), func(a, b *partition.Leaf) int {
-		return cmp.Or(len(a.Relation)-len(b.Relation), strings.Compare(a.Relation, b.Relation)) // so p9 comes before p10
-	})
-}
-
-func cellLabel(leaf *partition.Leaf) string {
-	if rest, ok := strings.CutPrefix(leaf.Label, leaf.Branch+"_"); ok {
-		return rest
-	}
-	return leaf.Label
-}
-
 // View draws the table of the selected leaf.
 func (h *HeatMap) View(a *analysis.Analysis, selected *partition.Leaf, width, height int) []draw.Line {
 	if selected.Table != h.table || width != h.width {
 		h.layOut(selected.Table, width)
 	}
-	title := h.table.Name + ", by " + h.table.Measure.String()
-	if h.table.Inferred {
-		title += " (inferred)"
-	}
+	title := report.HeatTitle(h.table)
 	tables := a.Partitions.Tables
 	if len(tables) > 1 {
 		title += fmt.Sprintf(", table %d of %d", slices.Index(tables, h.table)+1, len(tables))
@@ -137,7 +108,7 @@ func HeatTone(h report.Heat) draw.Tone {
 }
 
 func (h *HeatMap) cell(leaf *partition.Leaf, selected bool) draw.Line {
-	level := report.HeatOf(h.table.Measure.Of(&leaf.Work), h.most, leaf.Executed() || !leaf.Loops.Known, leaf.Hot)
+	level := h.scale.Of(leaf)
 	symbol, tone := level.Symbol(), HeatTone(level)
 	if h.cellWidth <= 2 {
 		if selected {
@@ -148,7 +119,7 @@ func (h *HeatMap) cell(leaf *partition.Leaf, selected bool) draw.Line {
 		}
 		return h.unnamed[level]
 	}
-	label := Tail(cellLabel(leaf), h.cellWidth-5)
+	label := Tail(report.CellLabel(leaf), h.cellWidth-5)
 	text := symbol + " " + label + strings.Repeat(" ", max(0, h.cellWidth-4-draw.Width(label)))
 	if selected {
 		return draw.Text(draw.Strong, "[").Add(tone, text).Add(draw.Strong, "]")

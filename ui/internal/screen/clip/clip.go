@@ -1,4 +1,4 @@
-// Package clip copies parts of a run to the clipboard. The terminal does the copying, so it works over ssh.
+// Package clip passes a run on: its parts to the clipboard, or its report to a file. The terminal does the copying, so it works over ssh.
 package clip
 
 import (
@@ -10,17 +10,17 @@ import (
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/explain"
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// New brings the command.
+// New brings the commands.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{Commands: []screen.Command{
 		{Key: key.Copy, Help: "Copy the cure, the node, the plan or the report", Do: func() { ask(host) }},
+		{Key: key.Report, Help: "Write the report, with any measured fix, to a new HTML file", Hint: "report", Do: func() { writeReport(host) }},
 	}}
 }
 
@@ -52,11 +52,11 @@ func ask(host screen.Host) {
 
 // ofScreen offers a screen that is a report of its own.
 func ofScreen(front screen.Front) []part {
-	sheet, ok := front.Page().Body.(interface{ Report() doc.Document })
-	if !ok {
+	d := screenReport(front)
+	if d == nil {
 		return nil
 	}
-	return []part{{lab.Choice{Name: "screen", Description: front.Title + ", as Markdown"}, func() string { return markdown(sheet.Report()) }}}
+	return []part{{lab.Choice{Name: "screen", Description: front.Title + ", as Markdown"}, func() string { return markdown(d) }}}
 }
 
 func ofRun(s *screen.Session) (parts []part) {
@@ -81,7 +81,7 @@ func ofRun(s *screen.Session) (parts []part) {
 	}
 	add(screen.CopyNode, report.NodeName(run.Analysis, s.Selected)+", with all below it", explained(s.Selected))
 	add(screen.CopyPlan, "The whole plan, as PostgreSQL prints it", explained(run.Plan.Root))
-	add("report", "The verdict, the cures, the query and the tree, as Markdown", func() string { return markdown(archive.Runs{run}.Log().Document()) })
+	add(screen.CopyReport, "The verdict, the cures, the query and the tree, as Markdown", func() string { return markdown(runReport(s)) })
 	if run.SQL != "" {
 		add(screen.CopyQuery, "The SQL", func() string { return run.SQL })
 	}

@@ -83,7 +83,7 @@ func (s *view) Act(k key.Key) bool {
 	case s.showing == showMap && (k == key.Up || k == key.Down):
 		s.reveal(s.heat.Vertical(leaf, k.Direction()))
 	case k == key.Left, k == key.Right:
-		siblings := widget.InOrder(leaf.Table)
+		siblings := report.InOrder(leaf.Table)
 		s.reveal(siblings[widget.Clamp(slices.Index(siblings, leaf)+k.Direction(), len(siblings))])
 	case k == key.SortNext, k == key.SortPrevious:
 		choices := append([]int{byName}, s.columns...)
@@ -110,7 +110,7 @@ func (s *view) sort(column int) {
 	s.sortBy, s.Selected = column, 0
 	keys := make(map[*partition.Leaf]float64, len(s.leaves))
 	for _, table := range s.analysis.Partitions.Tables {
-		for _, leaf := range widget.InOrder(table) {
+		for _, leaf := range report.InOrder(table) {
 			keys[leaf] = -float64(len(keys))
 			if column != byName {
 				keys[leaf] = report.LeafCells(s.analysis, leaf, units.Short)[column].Number.Value

@@ -44,7 +44,7 @@ type trier struct {
 func New(host screen.Host) screen.Spec {
 	t := &trier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}, attempt: everyFix}
 	return screen.Spec{
-		Title: "Try", Page: t.page, Run: t.again, Receive: t.receive,
+		Title: "Try", Page: t.page, Run: t.again, Receive: t.receive, Copies: screen.CopyReport,
 		Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Dataset) },
 		Commands: []screen.Command{
 			{Key: key.Try, Help: "Search for a cure, or try those of the selected finding", Needs: screen.Database, Do: t.tryAll},
@@ -152,7 +152,9 @@ func (t *trier) measure(c attempt) {
 			return screen.Result{}, err
 		}
 		t.Session().Mask(trial)
-		return resultOf(t, trial), err
+		result := resultOf(t, trial)
+		t.Session().KeepTrial(trial, append(slices.Clone(result.Covers), r))
+		return result, err
 	})
 }
 
