@@ -20,9 +20,7 @@ SELECT json_build_object(
         FROM pg_catalog.pg_constraint AS k
         JOIN pg_catalog.pg_class AS c ON c.oid = k.conrelid
         CROSS JOIN LATERAL (
-            SELECT *, EXISTS (SELECT FROM pg_catalog.pg_index AS x
-                              WHERE x.indrelid = k.conrelid AND x.indisvalid AND x.indkey[0] = ANY (k.conkey)
-                                AND (x.indpred IS NULL OR pg_get_expr(x.indpred, x.indrelid) LIKE '% IS NOT NULL)')) AS indexed
+            SELECT *, ({{foreign_key_index.sql}}) > 0 AS indexed
             FROM ({{foreign_key.sql}}) AS described
         ) AS listed
         WHERE k.contype = 'f' AND k.conname = ANY ($2::name[]) AND NOT c.relispartition

@@ -36,11 +36,11 @@ func (l *Lab) Check(ctx context.Context, r request.Request, from workload.Source
 	return check.Workload(ctx, l.Trials, r, from, o, progress)
 }
 
-// Propose chooses indexes for a whole workload, within a budget of bytes unless that is 0. It measures them on the request's trial database,
-// and hands the proposal to take before it tidies up there. If it is stopped, that is the best set that it knows of, if any.
-func (l *Lab) Propose(ctx context.Context, r request.Request, from workload.Sources, budget int64, progress engine.Reporter, take func(*propose.Proposal)) error {
+// Propose chooses indexes for a whole workload, and measures them on the request's trial database.
+// It hands the proposal to o.Take before it tidies up there. If it is stopped, that is the best set that it knows of, if any.
+func (l *Lab) Propose(ctx context.Context, r request.Request, from workload.Sources, o propose.Options, progress engine.Reporter) error {
 	from.Builtin = study.Builtin
 	return workload.With(ctx, l.Engine, r, from, nil, progress, func(runner workload.Runner, set *workload.Set) error {
-		return propose.Search{Runner: runner, Budget: budget, Databases: l.Trials, Take: take}.Run(ctx, set)
+		return propose.Search{Runner: runner, Options: o, Databases: l.Trials}.Run(ctx, set)
 	})
 }

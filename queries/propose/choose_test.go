@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,9 @@ import (
 
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/plantest"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/workload"
 )
 
 // on makes an index from keys such as "a", "b DESC". The first equal of them may come in any order.
@@ -86,22 +90,37 @@ func TestTheChoice(t *testing.T) {
 		return []*candidate{{Index: catalog.Index{Name: name}, bytes: bytes, upkeep: upkeep}}
 	}
 	lean, wide, other, costly := sized("lean", 10, 0), sized("wide", 30, 0), sized("other", 25, 0), sized("costly", 10, 5000)
-	asking := func(calls float64, options ...option) *demand { return &demand{calls, 1000, options} }
+	asking := func(calls float64, options ...option) *demand {
+		return &demand{calls: calls, base: 1000, options: options}
+	}
+	large, covering := sized("large", 500*pageBytes, 0), sized("covering", 500*pageBytes, 0)
+	covering[0].Include = []string{"a"}
+	report := &demand{calls: 1, base: 1e9}
+	timedOut := &demand{calls: 1, base: 12, options: []option{{costly, 9}}, mustGain: true}
+	misled := asking(1, option{lean, 10}, option{other, 3000})
+	misled.prefer(preference{other, slices.Concat(lean, other)})
 	for name, c := range map[string]struct {
 		demands []*demand
 		budget  int64
 		want    []string
 	}{
-		"lean where that does nearly as well": {[]*demand{asking(1, option{lean, 12}, option{wide, 10})}, 0, []string{"lean"}},
-		"wide in place of lean":               {[]*demand{asking(1, option{lean, 10}, option{wide, 11}), asking(1, option{wide, 5})}, 0, []string{"wide"}},
-		"by calls within the budget":          {[]*demand{asking(1, option{lean, 10}), asking(2, option{other, 10})}, 30, []string{"other"}},
-		"two that help only together":         {[]*demand{asking(1, option{slices.Concat(lean, other), 10})}, 0, []string{"lean", "other"}},
-		"none that writes outweigh":           {[]*demand{asking(4, option{costly, 10})}, 0, nil},
-		"one that outweighs its writes":       {[]*demand{asking(6, option{costly, 10})}, 0, []string{"costly"}},
-		"none that harms more than it helps":  {[]*demand{asking(1, option{lean, 10}), asking(1, option{lean, 3000})}, 0, nil},
+		"lean where that does nearly as well":   {[]*demand{asking(1, option{lean, 12}, option{wide, 10})}, 0, []string{"lean"}},
+		"wide in place of lean":                 {[]*demand{asking(1, option{lean, 10}, option{wide, 11}), asking(1, option{wide, 5})}, 0, []string{"wide"}},
+		"by calls within the budget":            {[]*demand{asking(1, option{lean, 10}), asking(2, option{other, 10})}, 30, []string{"other"}},
+		"two that help only together":           {[]*demand{asking(1, option{slices.Concat(lean, other), 10})}, 0, []string{"lean", "other"}},
+		"none that writes outweigh":             {[]*demand{asking(4, option{costly, 10})}, 0, nil},
+		"one that outweighs its writes":         {[]*demand{asking(6, option{costly, 10})}, 0, []string{"costly"}},
+		"none that the set hardly misses":       {[]*demand{report, asking(1, option{covering, 10}), asking(1, option{large, 500})}, 0, nil},
+		"a large one for many calls":            {[]*demand{report, asking(10, option{covering, 10})}, 0, []string{"covering"}},
+		"a large one for most of the work":      {[]*demand{asking(1, option{covering, 10})}, 0, []string{"covering"}},
+		"a plainly missing one beside a report": {[]*demand{report, asking(1, option{large, 10})}, 0, []string{"large"}},
+		"the fix of a timeout at any price":     {[]*demand{report, timedOut}, 0, []string{"costly"}},
+		"the fix of a timeout first":            {[]*demand{timedOut, asking(100, option{lean, 10})}, 10, []string{"costly"}},
+		"none that the planner wrongly prefers": {[]*demand{misled, asking(1, option{other, 10})}, 0, []string{"lean"}},
+		"none that harms more than it helps":    {[]*demand{asking(1, option{lean, 10}), asking(1, option{lean, 3000})}, 0, nil},
 	} {
 		var got []string
-		for _, x := range choose(c.demands, c.budget) {
+		for _, x := range newChoice(c.demands, c.budget).best() {
 			got = append(got, x.Name)
 		}
 		if !slices.Equal(got, c.want) {
@@ -124,9 +143,38 @@ func TestAChoiceKeepsToItsBudgetAndNeverCostsMore(t *testing.T) {
 			return d
 		}), 1, 6).Draw(t, "demands")
 		budget := rapid.Int64Range(1, 300).Draw(t, "budget")
-		set, exact := choose(demands, budget), choice{demands: demands, floors: make([]float64, len(demands))}
-		if size(set) > budget || exact.total(set) > exact.total(nil) {
-			t.Fatalf("%d bytes take the cost from %g to %g", size(set), exact.total(nil), exact.total(set))
+		set, exact := newChoice(demands, budget).best(), choice{demands: demands, floors: make([]float64, len(demands))}
+		if size(set) > budget || exact.score(set).total > exact.score(nil).total {
+			t.Fatalf("%d bytes take the cost from %g to %g", size(set), exact.score(nil).total, exact.score(set).total)
 		}
 	})
+}
+
+func TestIndexesThatDifferOnlyInIncludeBecomeOne(t *testing.T) {
+	for cost, want := range map[float64]int{30: 1, 900: 2} {
+		w := &search{Proposal: &Proposal{}}
+		b, c, both := w.bundle(including(on(0, "a"), "b")), w.bundle(including(on(0, "a"), "c")), w.bundle(including(on(0, "a"), "c", "b"))
+		for _, own := range [][]*candidate{b, c} {
+			w.queries = append(w.queries, &query{Outcome: &workload.Outcome{Run: &engine.Run{}}, demand: demand{calls: 100, base: 1000, options: []option{{own, 10}, {both, cost}}}})
+		}
+		if set := w.choose(0); len(set) != want {
+			t.Errorf("where the merged index leaves %g of 1,000, the set is %s", cost, describe(set))
+		}
+	}
+}
+
+func TestARejectedCandidateHasARowWithItsReason(t *testing.T) {
+	w := &search{Proposal: &Proposal{}}
+	set := w.bundle(on(0, "a"), on(0, "b"), on(0, "c"))
+	blame(set, errors.New("index row size exceeds the maximum for index "+set[1].Name))
+	slow := &workload.Outcome{Item: workload.Item{Name: "slow.sql"}, Err: &db.TimeoutError{}}
+	w.harms = []harm{{&query{}, set[2:], slow}}
+	w.findRejected()
+	var rows []string
+	for _, o := range w.leftOut {
+		rows = append(rows, o.Definition()+": "+o.reason)
+	}
+	if want := []string{"(b): it could not be built", "(c): it makes slow.sql time out"}; !slices.Equal(rows, want) {
+		t.Errorf("got %q", rows)
+	}
 }

@@ -11,6 +11,7 @@ import (
 func (p *Proposal) JSON(o doc.Object) {
 	o.Text("where", p.where)
 	o.Bool("measured", p.measured())
+	o.Bool("complete", !p.stopped && !p.outOfTime)
 	o.Text("measured_on", p.measuredOn)
 	o.Int("bytes", size(p.set))
 	o.Figure("budget", plan.Figure{Value: float64(p.budget), Known: p.budget > 0})

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/trial"
@@ -19,28 +21,32 @@ const (
 	unfinished = 100
 )
 
+// measure keeps the last set that it has verified, whatever ends it.
 func (w *search) measure(ctx context.Context) error {
 	err := w.measureBefore(ctx)
+	if err != nil {
+		return err
+	}
 	bundles := w.wanted()
 	for range mostRounds {
-		if err == nil {
-			err = w.explore(ctx, bundles, w.build)
+		err = w.explore(ctx, bundles, w.build)
+		if err != nil {
+			return err
 		}
 		next := w.choose(w.Budget)
 		if slices.Equal(next, w.set) {
 			break
 		}
-		w.set, w.verified = next, false
-		if err != nil || len(next) == 0 {
+		if len(next) == 0 {
+			w.set, w.verified = nil, false
 			break
 		}
-		err = w.verify(ctx)
+		err = w.verify(ctx, next)
+		if err != nil {
+			return err
+		}
 		bundles = w.unlocked()
 	}
-	if err != nil {
-		return err
-	}
-	w.set = slices.DeleteFunc(w.set, func(x *candidate) bool { return x.idle })
 	return w.measureInserts(ctx)
 }
 
@@ -60,7 +66,12 @@ func (w *search) measureBefore(ctx context.Context) error {
 			q.unfaithful = []string{"It fails there: " + workload.Brief(q.before.Err) + "."}
 			continue
 		}
-		q.base = work(q.before)
+		if q.timedOut() && q.timesOutAt == 0 {
+			// From now on, only an index with which it has finished is one that it must have.
+			q.base, q.timesOutAt, q.mustGain = work(q.before), work(q.before), false
+		} else if !q.timedOut() {
+			q.base = work(q.before)
+		}
 		likeness, err := w.database.Likeness(ctx, q.Run, q.before.Run)
 		if err != nil {
 			return err
@@ -72,11 +83,20 @@ func (w *search) measureBefore(ctx context.Context) error {
 	return nil
 }
 
+func (q *query) timedOut() bool { return q.TimedOut() || q.before != nil && q.before.TimedOut() }
+
 // trialItem only plans a query that has not finished, which would time out again and again.
 func (q *query) trialItem() workload.Item {
 	it := q.Item
 	it.PlanOnly = !q.Measured() || q.before != nil && !q.before.Measured()
 	return it
+}
+
+// mayFinish reports whether a query that timed out is worth waiting for with a new plan.
+// Its estimates may be far off, so an index that it asked for is always tried.
+func (q *query) mayFinish(bundle []*candidate, planned *workload.Outcome) bool {
+	asked := slices.ContainsFunc(q.wants, func(wanted want) bool { return wanted.isMetBy(bundle) })
+	return q.timedOut() && (asked || planned.Cost() < q.timesOutAt/2)
 }
 
 func (w *search) run(ctx context.Context, site *engine.Site, queries []*query, item func(*query) workload.Item) ([]*workload.Outcome, error) {
@@ -126,12 +146,37 @@ func (w *search) alter(ctx context.Context, statements []string, measure func(*e
 	return build, err
 }
 
+// withIndexes builds some indexes and runs measure under them. One that the server refuses, as for a value that is too long,
+// does not end the search: it gets its fault, and built is false.
+func (w *search) withIndexes(ctx context.Context, set []*candidate, measure func(*engine.Site) error) (build trial.Build, built bool, err error) {
+	build, err = w.alter(ctx, statementsFor(set), func(site *engine.Site) error {
+		built = true
+		return measure(site)
+	})
+	if err != nil && !built && ctx.Err() == nil {
+		blame(set, err)
+		_, err = w.database.Site(ctx)
+	}
+	noteSizes(set, build)
+	return build, built, err
+}
+
+// blame gives a fault to the index that it names, or else to all that have never been built.
+func blame(set []*candidate, fault error) {
+	named := slices.ContainsFunc(set, func(x *candidate) bool { return strings.Contains(fault.Error(), x.Name) })
+	for _, x := range set {
+		if strings.Contains(fault.Error(), x.Name) || !named && !x.built {
+			x.fault = fault
+		}
+	}
+}
+
 // build is an experiment. It plans the queries on the bundle's tables, and runs those whose plans use it.
 func (w *search) build(ctx context.Context, bundle []*candidate) error {
-	queries, built := w.concerned(bundle), false
+	var users []*query
 	var outcomes []*workload.Outcome
-	build, err := w.alter(ctx, statementsFor(bundle), func(site *engine.Site) error {
-		built = true
+	build, built, err := w.withIndexes(ctx, bundle, func(site *engine.Site) error {
+		queries := w.concerned(bundle)
 		planned, err := w.run(ctx, site, queries, func(q *query) workload.Item {
 			it := q.Item
 			it.PlanOnly = true
@@ -140,30 +185,51 @@ func (w *search) build(ctx context.Context, bundle []*candidate) error {
 		if err != nil {
 			return err
 		}
-		var users []*query
+		items := map[*query]workload.Item{}
 		for i, q := range queries {
-			if q.before.Run != nil && readsNewIndex(planned[i], q.before) {
-				users = append(users, q)
+			if q.before.Run == nil || !q.hasNewPlan(bundle, planned[i]) {
+				continue
+			}
+			users, items[q] = append(users, q), q.trialItem()
+			if q.mayFinish(bundle, planned[i]) {
+				items[q] = q.Item
 			}
 		}
-		queries = users
-		outcomes, err = w.run(ctx, site, queries, (*query).trialItem)
+		outcomes, err = w.run(ctx, site, users, func(q *query) workload.Item { return items[q] })
 		return err
 	})
-	if err != nil && !built && ctx.Err() == nil {
-		// One that the server refuses, as for a value that is too long, does not end the search.
-		bundle[0].fault = err
-		_, err = w.database.Site(ctx)
+	if err != nil || !built {
 		return err
 	}
-	if err != nil {
-		return err
-	}
-	noteSizes(bundle, build)
-	for i, q := range queries {
-		q.note(used(bundle, build, outcomes[i]), q.costOf(outcomes[i]))
+	for i, q := range users {
+		uses := used(bundle, build, outcomes[i])
+		if outcomes[i].Run == nil {
+			uses = bundle // it has failed, and left no plan
+		}
+		w.observe(q, uses, outcomes[i])
 	}
 	return nil
+}
+
+// observe notes what a query cost with some indexes, and any harm that they did.
+func (w *search) observe(q *query, uses []*candidate, o *workload.Outcome) {
+	switch {
+	case q.timedOut() && o.Measured():
+		if !q.mustGain && len(uses) > 0 {
+			q.options, q.mustGain = nil, true // the estimates of plans that did not finish no longer count
+		}
+		q.base = max(q.base, unfinished*work(o))
+	case q.timedOut() && o.TimedOut():
+		q.timesOutAt = min(q.timesOutAt, o.Cost())
+	}
+	if q.mustGain && !o.Measured() && o.Err == nil {
+		return // it was only planned
+	}
+	cost := q.costOf(o)
+	q.note(uses, cost)
+	if len(uses) > 0 && workload.Grew(int64(q.base), int64(cost)) {
+		w.harms = append(w.harms, harm{q, uses, o})
+	}
 }
 
 func indexesOf(o *workload.Outcome) map[string]bool {
@@ -177,14 +243,16 @@ func indexesOf(o *workload.Outcome) map[string]bool {
 	return names
 }
 
-func readsNewIndex(now, before *workload.Outcome) bool {
-	had := indexesOf(before)
-	for name := range indexesOf(now) {
-		if !had[name] {
-			return true
-		}
+// hasNewPlan reports whether a plan reads new indexes, other than just those with which the query has been tried already.
+func (q *query) hasNewPlan(bundle []*candidate, planned *workload.Outcome) bool {
+	added := indexesOf(planned)
+	for name := range indexesOf(q.before) {
+		delete(added, name)
 	}
-	return false
+	return len(added) > 0 && !slices.ContainsFunc(q.options, func(o option) bool {
+		allAdded := !slices.ContainsFunc(o.uses, func(x *candidate) bool { return !added[x.Name] })
+		return allAdded && len(o.uses) == len(added) && containsAll(bundle, o.uses)
+	})
 }
 
 func used(set []*candidate, build trial.Build, o *workload.Outcome) []*candidate {
@@ -200,7 +268,7 @@ func noteSizes(set []*candidate, build trial.Build) {
 	for _, x := range set {
 		for _, index := range build.Indexes {
 			if index.Name == x.Name {
-				x.bytes = index.Bytes
+				x.bytes, x.built = index.Bytes, true
 			}
 		}
 	}
@@ -209,47 +277,63 @@ func noteSizes(set []*candidate, build trial.Build) {
 // costOf gives an outcome's cost in the same unit as the query's base.
 func (q *query) costOf(o *workload.Outcome) float64 {
 	switch {
+	case o.Run == nil, q.before.Measured() && !o.Measured():
+		return unfinished * q.base
+	case q.timedOut() && o.Measured():
+		return work(o)
+	case q.mustGain:
+		return q.base
 	case !q.before.Measured():
 		return o.Cost()
-	case !o.Measured():
-		return unfinished * q.base
 	default:
 		return work(o)
 	}
 }
 
-// verify builds the whole set, and runs every query under it.
-func (w *search) verify(ctx context.Context) error {
+// verify builds a whole set, and runs every query under it. Those of its indexes that are used become the proposal,
+// if they fit the budget and do no worse than the last set.
+func (w *search) verify(ctx context.Context, set []*candidate) error {
 	var outcomes []*workload.Outcome
-	build, err := w.alter(ctx, statementsFor(w.set), func(site *engine.Site) (err error) {
+	build, built, err := w.withIndexes(ctx, set, func(site *engine.Site) (err error) {
 		outcomes, err = w.runSettled(ctx, site, w.queries, func(q *query) workload.Item { return q.Item })
 		return err
 	})
-	if err != nil {
+	if err != nil || !built {
 		return err
 	}
-	noteSizes(w.set, build)
+	idle, uses := set, make([][]*candidate, len(w.queries))
 	for i, q := range w.queries {
-		q.after, q.uses = outcomes[i], used(w.set, build, outcomes[i])
+		uses[i] = used(set, build, outcomes[i])
+		idle = without(idle, uses[i]...)
 		if q.before.Run != nil {
-			q.note(q.uses, q.costOf(q.after))
+			w.observe(q, uses[i], outcomes[i])
+			q.prefer(preference{uses[i], set})
 		}
 	}
-	for _, x := range w.set {
-		x.idle = !slices.ContainsFunc(w.queries, func(q *query) bool { return slices.Contains(q.uses, x) })
+	set = without(set, idle...)
+	c := w.choice(w.Budget)
+	overBudget, worseThanTheLast := w.Budget > 0 && size(set) > w.Budget, w.verified && c.score(w.set).beats(c.score(set))
+	if overBudget || worseThanTheLast {
+		return nil
 	}
-	w.verified = true
+	w.set, w.verified = set, true
+	for i, q := range w.queries {
+		q.after, q.uses = outcomes[i], uses[i]
+	}
 	return nil
 }
 
 // unlocked returns what the queries want now that they have the set, as a join may once its first table has its index.
 func (w *search) unlocked() (bundles [][]*candidate) {
 	for _, q := range w.queries {
-		if q.after == nil || len(q.uses) == 0 {
+		if q.after == nil || len(q.uses) == 0 || q.causes != nil {
 			continue
 		}
 		for _, more := range wantsOf(q.after) {
-			bundles = append(bundles, w.bundle(slices.Concat(proposals(q.uses), more.indexes)...))
+			kept := slices.DeleteFunc(proposals(q.uses), func(old catalog.Index) bool {
+				return slices.ContainsFunc(more.indexes, func(index catalog.Index) bool { return index.Covers(old) })
+			})
+			bundles = append(bundles, w.bundle(slices.Concat(kept, more.indexes)...))
 		}
 	}
 	return bundles

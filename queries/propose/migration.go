@@ -17,7 +17,7 @@ func (q *query) change(set []*candidate) string {
 	switch {
 	case before.Known && after.Known:
 		return units.Count(before.Value) + " → " + units.Plural(after.Value, "buffer")
-	case after.Known && q.TimedOut():
+	case after.Known && q.timedOut():
 		return "from a timeout to " + units.Plural(after.Value, "buffer")
 	case q.after != nil && before.Known:
 		return "it no longer finishes"

@@ -25,6 +25,47 @@ func merge(wide, narrow catalog.Index) (catalog.Index, bool) {
 	return both, both.Covers(narrow) && both.MostBytes <= catalog.MostEntryBytes
 }
 
+// differOnlyInInclude reports whether two indexes have the same table, keys and predicate.
+func differOnlyInInclude(a, b catalog.Index) bool {
+	a.Include, b.Include = nil, nil
+	return len(a.Keys) == len(b.Keys) && (a.Covers(b) || b.Covers(a))
+}
+
+// mergers returns the indexes that would each stand in for two of a set.
+func (w *search) mergers(set []*candidate) (bundles [][]*candidate) {
+	for _, wide := range set {
+		for _, narrow := range set {
+			both, merged := merge(wide.Index, narrow.Index)
+			if merged {
+				bundles = append(bundles, w.bundle(both))
+			}
+		}
+	}
+	return bundles
+}
+
+// mergeIncludes puts one index in the place of any two that differ only in INCLUDE, if it has been found to do nearly as well.
+func (w *search) mergeIncludes(c choice, set []*candidate) []*candidate {
+	for i, a := range set {
+		for _, b := range set[:i] {
+			if !differOnlyInInclude(a.Index, b.Index) {
+				continue
+			}
+			var fitting []*candidate
+			for _, both := range w.candidates {
+				if both.Covers(a.Index) && both.Covers(b.Index) && c.canReplace(set, a, b, both) {
+					fitting = append(fitting, both)
+				}
+			}
+			if fitting != nil {
+				leanest := slices.MinFunc(fitting, func(x, y *candidate) int { return cmp.Compare(x.bytes, y.bytes) })
+				return w.mergeIncludes(c, append(without(set, a, b, leanest), leanest))
+			}
+		}
+	}
+	return set
+}
+
 // supersedes reports whether a proposed index covers an existing B-tree of the same table that enforces nothing.
 func supersedes(proposed, old catalog.Index) bool {
 	old.Table = proposed.Table

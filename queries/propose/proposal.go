@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
@@ -16,8 +17,10 @@ import (
 type Proposal struct {
 	where, measuredOn string
 	budget            int64
+	timeLimit         time.Duration
 	queries           []*query            // the costliest first
 	failed            []*workload.Outcome // that have no plan
+	barred            []*workload.Outcome // writes that the role may not even plan
 	aside             []*query            // that the trial database was opened without
 	obstacle          error               // to one that has them too
 	notices           []string
@@ -25,8 +28,8 @@ type Proposal struct {
 	set       []*candidate
 	verified  bool // every query has run under the set
 	hasHypoPG bool
-	stopped   bool
-	cutShort  bool // there were more candidates than trials
+	stopped   bool // the search did not reach its end
+	outOfTime bool // the time limit has stopped it, or has left some candidates untried
 	inserts   []inserts
 	redundant []redundancy
 	leftOut   []omission
@@ -51,9 +54,15 @@ type omission struct {
 	query, reason string
 }
 
-func (w *search) conclude(stopped bool) {
-	w.stopped = stopped
-	if stopped && !w.verified {
+// A harm is a trial in which some candidates made a query worse.
+type harm struct {
+	query *query
+	uses  []*candidate
+	*workload.Outcome
+}
+
+func (w *search) conclude() {
+	if w.stopped && !w.verified {
 		w.guessTheRest()
 	}
 	if !w.verified {
@@ -61,13 +70,70 @@ func (w *search) conclude(stopped bool) {
 			q.after, q.uses = nil, q.bestUnder(w.set).uses
 		}
 	}
+	w.noteCascades()
+	w.noteBarred()
 	slices.SortStableFunc(w.set, func(a, b *candidate) int { return cmp.Compare(w.saves(b), w.saves(a)) })
 	for _, x := range w.set {
 		w.findRedundant(x)
 	}
-	if !stopped {
+	w.findRejected()
+	if !w.stopped {
 		w.findLeftOut()
 		w.noteRewrites()
+	}
+}
+
+func (w *search) noteBarred() {
+	var barred []string
+	for _, o := range w.barred {
+		barred = append(barred, o.Name)
+	}
+	if barred != nil {
+		w.notices = append(w.notices, "This role may not write, and so cannot plan "+units.List(barred, 3)+". Their upkeep and their foreign keys are counted, but no other index is sought for them.")
+	}
+}
+
+// findRejected lists the candidates that could not be built, and those that are left out after harming a query.
+func (w *search) findRejected() {
+	for _, x := range w.candidates {
+		if x.fault != nil {
+			w.omit(omission{x, w.meantFor(x), "it could not be built"})
+		}
+	}
+	for _, h := range w.harms {
+		if len(h.uses) == 1 {
+			w.omit(omission{h.uses[0], w.meantFor(h.uses[0]), h.reason()})
+		}
+	}
+}
+
+// meantFor names the queries that asked for an index, or for a wider or leaner form of it.
+func (w *search) meantFor(x *candidate) string {
+	related := func(index catalog.Index) bool { return x.Covers(index) || index.Covers(x.Index) }
+	asking := slices.DeleteFunc(slices.Clone(w.queries), func(q *query) bool {
+		return !slices.ContainsFunc(q.wants, func(wanted want) bool { return slices.ContainsFunc(wanted.indexes, related) })
+	})
+	return units.List(names(asking), 2)
+}
+
+func (h harm) reason() string {
+	switch {
+	case h.TimedOut():
+		return "it makes " + h.Name + " time out"
+	case h.Err != nil:
+		return "it makes " + h.Name + " fail"
+	case h.Measured() && h.query.blocksBefore().Known:
+		return "it takes " + h.Name + " from " + units.Count(h.query.blocksBefore().Value) + " to " + units.Plural(h.Blocks().Value, "buffer")
+	default:
+		return "it makes " + h.Name + " worse, by the planner's estimate"
+	}
+}
+
+// omit gives a row to an index that has none yet, and is not in the set.
+func (w *search) omit(o omission) {
+	listed := slices.ContainsFunc(w.leftOut, func(other omission) bool { return other.candidate == o.candidate })
+	if !listed && !slices.Contains(w.set, o.candidate) {
+		w.leftOut = append(w.leftOut, o)
 	}
 }
 
@@ -77,18 +143,8 @@ func (w *search) noteRewrites() {
 		return q.costUnder(w.set) <= mostLeft*q.base || len(q.Run.Findings) == 0 || !q.Run.Rewritable
 	})
 	if len(wanting) > 0 {
-		w.notices = append(w.notices, "A rewrite may cure "+units.List(names(wanting), 5)+". hotleaf try searches for one, with any index that it needs.")
+		w.notices = append(w.notices, "A rewrite may fix "+units.List(names(wanting), 5)+". hotleaf try searches for one, with any index that it needs.")
 	}
-}
-
-func (q *query) bestUnder(set []*candidate) option {
-	best := option{cost: q.base}
-	for _, o := range q.options {
-		if (best.uses == nil || o.cost < best.cost) && containsAll(set, o.uses) {
-			best = o
-		}
-	}
-	return best
 }
 
 // costUnder is what the query took under the set, or is expected to.
@@ -150,10 +206,8 @@ func (w *search) findLeftOut() {
 			continue
 		}
 		o := w.whyNot(q, unlimited)
-		if !slices.ContainsFunc(w.leftOut, func(other omission) bool { return other.candidate == o.candidate }) && !slices.Contains(w.set, o.candidate) {
-			o.query = q.Name
-			w.leftOut = append(w.leftOut, o)
-		}
+		o.query = q.Name
+		w.omit(o)
 	}
 }
 
@@ -164,15 +218,16 @@ func (w *search) whyNot(q *query, unlimited []*candidate) omission {
 		x := affordable.uses[lacking]
 		return omission{candidate: x, reason: "its " + units.Bytes(x.bytes) + " do not fit the budget"}
 	}
-	bundle, best := w.bundle(q.wants[0].indexes...), q.bestUnder(w.candidates)
-	o := omission{candidate: bundle[0], reason: "it would save too little"}
+	bundle := w.bundle(q.wants[0].indexes...)
+	best := q.bestUnder(bundle)
+	o := omission{candidate: bundle[0], reason: "it would save too little for its " + units.Bytes(bundle[0].bytes)}
 	switch {
-	case o.fault != nil:
-		o.reason = "it could not be built"
 	case !w.hasTried(bundle):
 		o.reason = "it was not tried"
 	case best.uses == nil:
 		o.reason = "the planner does not use it"
+	case q.timesOutAt > 0:
+		o.reason = "the query still times out with it"
 	case best.cost <= mostLeft*q.base && o.upkeep > q.calls*(q.base-best.cost)/2:
 		o.reason = fmt.Sprintf("keeping it up for %s would cost more than it is worth", units.Plural(o.writes, "written row"))
 	case slices.ContainsFunc(w.queries, func(other *query) bool { return other.bestUnder(bundle).cost > other.base/mostLeft }):

@@ -6,31 +6,42 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
+	"time"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
-	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/trial"
 	"example.com/hotleaf/queries/workload"
 )
 
 const (
-	// mostTrials bounds the builds. The queries that cost most have theirs first.
-	mostTrials = 150
+	// defaultTimeLimit ends a search that is given no limit of its own.
+	defaultTimeLimit = 5 * time.Minute
+	// trialShare is the part of the time limit after which no further candidate is tried. The rest is for measuring the set.
+	trialShare = 0.7
 	// mostRounds bounds how often a set is chosen anew, after running under it has shown further candidates or idle ones.
-	mostRounds = 3
+	mostRounds = 4
 )
+
+// Options are what a caller of a Search decides.
+type Options struct {
+	Budget    int64         // in bytes; 0 for none
+	TimeLimit time.Duration // 0 for the default
+	// First is handed a set that is chosen from the plans alone, before any query is run. It is not called for an empty one.
+	First func(*FirstSet)
+	// Take is handed the proposal before the trial database is closed, for which an interrupted command cannot wait.
+	Take func(*Proposal)
+}
 
 // A Search is for one set of indexes.
 type Search struct {
 	workload.Runner
-	Budget    int64 // in bytes; 0 for none
+	Options
 	Databases trial.Provider
-	// Take is handed the proposal before the trial database is closed, for which an interrupted command cannot wait.
-	Take func(*Proposal)
 }
 
 // A query is one of the workload's, with all that is known of it.
@@ -40,15 +51,26 @@ type query struct {
 	wants  []want
 	tables map[catalog.Name]bool // that it reads, by the top of their partition trees
 
+	// causes are the writes that make a foreign key run this query. They are nil for a query of the workload's own.
+	causes []write
+
 	before, after *workload.Outcome // in the trial database
 	uses          []*candidate      // under the set
 	unfaithful    []string          // how the trial database differs from the source
+	// timesOutAt is the planner's cost of the cheapest plan with which it has timed out, or 0.
+	timesOutAt float64
 }
 
 // A want is the indexes of one fix, with the share of the query's work that it is about.
 type want struct {
 	indexes []catalog.Index
 	share   float64
+}
+
+func (w want) isMetBy(set []*candidate) bool {
+	return !slices.ContainsFunc(w.indexes, func(index catalog.Index) bool {
+		return !slices.ContainsFunc(set, func(x *candidate) bool { return x.Covers(index) })
+	})
 }
 
 type search struct {
@@ -58,15 +80,32 @@ type search struct {
 	writes     []write
 	candidates []*candidate
 	tried      [][]*candidate
+	fraction   float64 // of the trials that are done
+	harms      []harm
+	keysUnread error       // why the foreign keys could not be read
+	clock      *time.Timer // ends the search at the deadline
+	deadline   time.Time
 }
 
-// Run proposes indexes. If it is interrupted, it hands on the best set that it knows of, and returns the error.
-func (s Search) Run(ctx context.Context, set *workload.Set) (err error) {
-	s.Steady = true
-	w := &search{Search: s, Proposal: &Proposal{where: s.Site.Origin.String(), budget: s.Budget, notices: slices.Clone(set.Notices)}}
-	err = w.runOnSource(ctx, set)
+// Run proposes indexes. When the time limit ends, it hands on the best set that it knows of.
+// If it is interrupted it does the same, and returns the error.
+func (s Search) Run(parent context.Context, set *workload.Set) (err error) {
+	s.Steady, s.TimeLimit = true, cmp.Or(s.TimeLimit, defaultTimeLimit)
+	// The end of the time is a cancellation, so that all the work below takes it as it takes Ctrl-C.
+	ctx, cancel := context.WithCancel(parent)
+	defer cancel()
+	w := s.start(set)
+	err = w.runOnSource(ctx, set, true)
+	if err == nil {
+		w.showFirstSet(ctx, set)
+	}
+	w.deadline, w.clock = time.Now().Add(s.TimeLimit), time.AfterFunc(s.TimeLimit, cancel)
+	defer w.clock.Stop()
+	if err == nil && !s.Request.NoAnalyze {
+		err = w.runOnSource(ctx, set, false)
+	}
 	if err == nil && slices.ContainsFunc(w.queries, func(q *query) bool { return len(q.wants) > 0 }) {
-		err = w.open(ctx)
+		err = w.openOffTheClock(ctx)
 	}
 	switch {
 	case err != nil:
@@ -76,32 +115,114 @@ func (s Search) Run(ctx context.Context, set *workload.Set) (err error) {
 		defer func() { err = errors.Join(err, w.database.Close()) }()
 		err = w.measure(ctx)
 	}
-	if err == nil || ctx.Err() != nil && len(w.queries) > 0 {
-		w.conclude(err != nil)
-		s.Take(w.Proposal)
+	if err != nil && (ctx.Err() == nil || len(w.queries) == 0) {
+		return err
+	}
+	w.stopped = err != nil
+	if w.stopped && parent.Err() == nil {
+		w.outOfTime, err = true, nil
+	}
+	w.conclude()
+	s.Take(w.Proposal)
+	return err
+}
+
+func (s Search) start(set *workload.Set) *search {
+	return &search{Search: s, Proposal: &Proposal{where: s.Site.Origin.String(), budget: s.Budget, timeLimit: s.TimeLimit, notices: slices.Clone(set.Notices)}}
+}
+
+// showFirstSet chooses in a search of its own, so that none of its guesses is later taken for a measurement.
+func (w *search) showFirstSet(ctx context.Context, set *workload.Set) {
+	first := w.start(set)
+	first.writes, first.stopped = w.writes, true
+	for _, q := range w.queries {
+		own := *q
+		first.queries = append(first.queries, &own)
+	}
+	first.guessTheRest()
+	for _, x := range first.set {
+		first.sampleSize(ctx, x)
+	}
+	first.conclude()
+	if len(first.set) > 0 {
+		w.First(&FirstSet{first.Proposal})
+	}
+}
+
+// runOnSource plans or runs the workload, and then the lookups of its foreign keys. A query that it does not get to keeps its plan.
+func (w *search) runOnSource(ctx context.Context, set *workload.Set, planOnly bool) error {
+	outcomes, err := w.runItems(ctx, set.Items, planOnly)
+	if err != nil {
+		w.update(outcomes)
+		return err
+	}
+	w.writes = writesOf(set, outcomes)
+	lookups, causes, err := w.foreignKeyLookups(ctx)
+	if err != nil {
+		w.update(outcomes)
+		return err
+	}
+	more, err := w.runItems(ctx, lookups, planOnly)
+	w.update(slices.Concat(outcomes, more))
+	for _, q := range w.queries {
+		cascade, isLookup := causes[q.Name]
+		if isLookup {
+			q.causes, q.wants = cascade.writes, []want{{[]catalog.Index{cascade.index}, 1}}
+		}
 	}
 	return err
 }
 
-func (w *search) runOnSource(ctx context.Context, set *workload.Set) error {
-	outcomes, err := w.Runner.Run(ctx, set.Items)
-	var barred []string
+func (w *search) runItems(ctx context.Context, items []workload.Item, planOnly bool) ([]*workload.Outcome, error) {
+	runner := w.Runner
+	if planOnly {
+		// Planning alone may take longer than a short timeout.
+		runner.Request.NoAnalyze, runner.Request.Timeout = true, max(w.Request.Timeout, db.DefaultTimeout)
+		runner.Progress = func(p engine.Progress) {
+			p.Step = "Planning the queries"
+			w.Progress(p)
+		}
+	}
+	return runner.Run(ctx, items)
+}
+
+// update puts outcomes in the place of the earlier ones of the same queries.
+func (w *search) update(outcomes []*workload.Outcome) {
+	renewed := map[string]bool{}
+	for _, o := range outcomes {
+		renewed[o.Name] = true
+	}
+	isRenewed := func(o *workload.Outcome) bool { return renewed[o.Name] }
+	w.barred, w.failed = slices.DeleteFunc(w.barred, isRenewed), slices.DeleteFunc(w.failed, isRenewed)
+	w.queries = slices.DeleteFunc(w.queries, func(q *query) bool { return renewed[q.Name] })
 	for _, o := range outcomes {
 		switch {
 		case o.Barred:
-			barred = append(barred, o.Name)
+			w.barred = append(w.barred, o)
 		case o.Run == nil:
 			w.failed = append(w.failed, o)
 		default:
 			w.queries = append(w.queries, newQuery(o))
 		}
 	}
-	if barred != nil {
-		w.notices = append(w.notices, "This role may not write, and so cannot plan "+units.List(barred, 3)+". Their upkeep is counted, but no index is sought for them.")
+	urgency := func(q *query) float64 {
+		if q.TimedOut() {
+			return math.Inf(1)
+		}
+		return q.calls * q.base
 	}
-	w.writes = writesOf(set, outcomes)
-	slices.SortStableFunc(w.queries, func(a, b *query) int { return cmp.Compare(b.calls*b.base, a.calls*a.base) })
-	return err
+	slices.SortStableFunc(w.queries, func(a, b *query) int { return cmp.Compare(urgency(b), urgency(a)) })
+}
+
+// openOffTheClock does not count the copying of a twin, which has a limit of its own. A large one could otherwise never be made.
+func (w *search) openOffTheClock(ctx context.Context) error {
+	left := time.Until(w.deadline)
+	w.clock.Stop()
+	defer func() {
+		w.deadline = time.Now().Add(left)
+		w.clock.Reset(left)
+	}()
+	return w.open(ctx)
 }
 
 // open gets a trial database for all the queries, or else for those on the tables that may gain an index.
@@ -127,7 +248,13 @@ func runsOf(queries []*query) (runs []*engine.Run) {
 }
 
 func newQuery(o *workload.Outcome) *query {
-	q := &query{Outcome: o, demand: demand{calls: o.Calls, base: work(o)}, wants: wantsOf(o), tables: map[catalog.Name]bool{}}
+	q := &query{Outcome: o, demand: demand{calls: o.Calls, base: work(o), mustGain: o.TimedOut()}, wants: wantsOf(o), tables: map[catalog.Name]bool{}}
+	if o.TimedOut() && q.wants == nil {
+		// The estimates see no waste, but the timeout shows that they are wrong.
+		for _, scan := range o.Run.IndexCandidates() {
+			q.wants = append(q.wants, want{scan.Fixes[0].Indexes, scan.Share})
+		}
+	}
 	for _, run := range o.Runs() {
 		for _, t := range run.Facts.Tables {
 			q.tables[t.Root], q.tables[t.Name] = true, true
@@ -168,113 +295,4 @@ func wantsOf(o *workload.Outcome) (wants []want) {
 		wants = append(wants, together)
 	}
 	return wants
-}
-
-// bundle returns the candidates for some indexes, each once and always in one order.
-func (w *search) bundle(indexes ...catalog.Index) (bundle []*candidate) {
-	for _, index := range indexes {
-		at := slices.IndexFunc(w.candidates, func(x *candidate) bool { return x.Table == index.Table && x.Definition() == index.Definition() })
-		if at < 0 {
-			at = len(w.candidates)
-			w.candidates = append(w.candidates, w.newCandidate(index))
-		}
-		bundle = append(bundle, w.candidates[at])
-	}
-	return slices.DeleteFunc(slices.Clone(w.candidates), func(x *candidate) bool { return !slices.Contains(bundle, x) })
-}
-
-func (w *search) newCandidate(index catalog.Index) *candidate {
-	x := &candidate{Index: advice.IndexesFix(index).Indexes[0]}
-	x.bytes = estimateBytes(index, w.queries)
-	x.writes, x.upkeep = upkeep(index, w.writes)
-	return x
-}
-
-func proposals(set []*candidate) (indexes []catalog.Index) {
-	for _, x := range set {
-		indexes = append(indexes, x.Index)
-	}
-	return indexes
-}
-
-func statementsFor(set []*candidate) []string { return advice.IndexesFix(proposals(set)...).Statements }
-
-// An experiment finds what a bundle does for the queries on its tables, and notes that among their options.
-type experiment func(context.Context, []*candidate) error
-
-// explore tries the bundles, then the indexes that would stand in for two of them, and then the leaner forms of any that helped.
-func (w *search) explore(ctx context.Context, queue [][]*candidate, try experiment) error {
-	wanted := slices.Concat(queue...)
-	for _, wide := range wanted {
-		for _, narrow := range wanted {
-			both, merged := merge(wide.Index, narrow.Index)
-			if merged {
-				queue = append(queue, w.bundle(both))
-			}
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		bundle := queue[0]
-		if w.hasTried(bundle) {
-			continue
-		}
-		if len(w.tried) == mostTrials {
-			w.cutShort = true
-			break
-		}
-		w.Progress(engine.Progress{Step: "Trying " + bundle[0].Name, Fraction: float64(len(w.tried)) / float64(len(w.tried)+len(queue))})
-		err := try(ctx, bundle)
-		if err != nil {
-			return err
-		}
-		w.tried = append(w.tried, bundle)
-		if len(w.helpedBy(bundle)) > 0 {
-			for _, leaner := range advice.IndexesFix(proposals(bundle)...).Slimmer() {
-				queue = append(queue, w.bundle(leaner.Indexes...))
-			}
-		}
-	}
-	return nil
-}
-
-func (w *search) hasTried(bundle []*candidate) bool {
-	return slices.ContainsFunc(w.tried, func(other []*candidate) bool { return slices.Equal(other, bundle) })
-}
-
-// helpedBy returns the queries that gained by some of the candidates.
-func (w *search) helpedBy(set []*candidate) []*query {
-	return slices.DeleteFunc(slices.Clone(w.queries), func(q *query) bool {
-		return !slices.ContainsFunc(q.options, func(o option) bool { return o.cost <= mostLeft*q.base && containsAll(set, o.uses) })
-	})
-}
-
-func (w *search) wanted() (bundles [][]*candidate) {
-	for _, q := range w.queries {
-		for _, wanted := range q.wants {
-			bundles = append(bundles, w.bundle(wanted.indexes...))
-		}
-	}
-	return bundles
-}
-
-func (w *search) concerned(bundle []*candidate) []*query {
-	return slices.DeleteFunc(slices.Clone(w.queries), func(q *query) bool {
-		return !slices.ContainsFunc(bundle, func(x *candidate) bool { return q.tables[x.Table] })
-	})
-}
-
-// note replaces what an earlier trial found with the same indexes.
-func (q *query) note(uses []*candidate, cost float64) {
-	if len(uses) > 0 {
-		q.options = slices.DeleteFunc(q.options, func(o option) bool { return slices.Equal(o.uses, uses) })
-		q.options = append(q.options, option{uses, max(1, cost)})
-	}
-}
-
-func (w *search) choose(budget int64) []*candidate {
-	var demands []*demand
-	for _, q := range w.queries {
-		demands = append(demands, &q.demand)
-	}
-	return w.bundle(proposals(choose(demands, budget))...)
 }

@@ -48,12 +48,16 @@ func (p *Proposal) headline() []string {
 		return []string{"No index is proposed for the " + queries + ". hotleaf check shows any other waste."}
 	}
 	var before, after float64
+	var finishing []*query
 	helped := 0
 	for _, q := range p.queries {
 		if q.costUnder(p.set) <= mostLeft*q.base {
 			helped++
 		}
-		if q.blocksBefore().Known && q.blocksAfter().Known {
+		if q.timedOut() && q.blocksAfter().Known {
+			finishing = append(finishing, q)
+		}
+		if q.blocksBefore().Known && q.blocksAfter().Known && !q.isCountedInItsWrite() {
 			before, after = before+q.calls*q.blocksBefore().Value, after+q.calls*q.blocksAfter().Value
 		}
 	}
@@ -71,12 +75,15 @@ func (p *Proposal) headline() []string {
 	default:
 		lines = append(lines, "This set is an estimate, from the plans alone: nothing was built. Measure it with --twin or --clone.")
 	}
+	if finishing != nil {
+		lines = append(lines, units.List(names(finishing), 3)+" timed out before, and finished with the set. No total of buffers counts such a query.")
+	}
 	switch {
 	case !p.verified || len(p.worse()) > 0:
 	case p.aside != nil:
-		lines = append(lines, "No query that was run again got worse.")
+		lines = append(lines, "No query that was run again got worse by over 20%.")
 	default:
-		lines = append(lines, "No query got worse.")
+		lines = append(lines, "No query got worse by over 20%.")
 	}
 	return lines
 }
@@ -89,11 +96,11 @@ func (p *Proposal) size(bytes int64) string {
 }
 
 func (p *Proposal) warnings() (warnings []string) {
-	if p.stopped {
+	switch {
+	case p.outOfTime:
+		warnings = append(warnings, "the search did not finish within its time limit of "+p.timeLimit.String()+", and this is the best set that it had found. --time-limit gives it more time.")
+	case p.stopped:
 		warnings = append(warnings, "the search was stopped, and this is the best that it knew by then.")
-	}
-	if p.cutShort {
-		warnings = append(warnings, fmt.Sprintf("only %d candidates were tried, those of the costliest queries first.", mostTrials))
 	}
 	if p.aside != nil {
 		warnings = append(warnings, fmt.Sprintf("the whole workload could not be copied: %s. So the queries whose plans read no table that wants an index were not run again: %s.",
@@ -194,4 +201,18 @@ func (p *Proposal) Document() doc.Document {
 		d = append(d, doc.Block{Heading: "Left out", Table: table})
 	}
 	return d
+}
+
+// A FirstSet is chosen from the plans alone, and is shown while the search goes on.
+type FirstSet struct{ proposal *Proposal }
+
+// Redact masks the constants in the indexes. It leaves the queries as they are, since the search still needs them.
+func (f *FirstSet) Redact() { f.proposal.redacted = true }
+
+// Document lists the indexes.
+func (f *FirstSet) Document() doc.Document {
+	p := f.proposal
+	return doc.Document{{Heading: "First set of indexes", Table: p.Table(), Lines: []string{
+		units.Plural(len(p.set), "index", "indexes") + " of " + p.size(size(p.set)) + ", from the plans alone. The search goes on, and may change this set.",
+	}}}
 }

@@ -4,6 +4,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -32,6 +33,8 @@ var playerQueries = map[string]string{
 
 type printedProposal struct {
 	Measured bool
+	Complete bool
+	Warnings []string
 	Bytes    int64
 	Script   string
 	Worse    []string
@@ -119,6 +122,7 @@ func TestAnInterruptedProposalIsAnEstimate(t *testing.T) {
 	config := pgtest.Empty(t, playersSQL)
 	folder := folderOf(t, map[string]string{"a.sql": playerQueries["city.sql"], "b.sql": "SELECT pg_sleep(60)"})
 	s := e2e.OnDatabase(config).Start(t, "indexes", "--propose", folder)
+	s.WaitFor("First set of indexes", "players (city)")
 	e2e.Observe(t, config).Await(t, time.Minute, "SELECT count(*)::text FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'", "1")
 	s.Press("ctrl+c")
 	e2e.WantInterrupted(t, s)
@@ -132,7 +136,7 @@ func TestProposeSizesAPartialIndexAndNamesWhatNeedsARewrite(t *testing.T) {
 		"lost.sql": "SELECT * FROM tickets WHERE state = 'lost' ORDER BY opened", "owner.sql": "SELECT * FROM tickets WHERE owner + 1 = 8",
 	})
 	printed := h.Output(t, "indexes", "--propose", folder, "--budget", "64kB")
-	e2e.WantText(t, printed, "WHERE state = 'lost'", "for 1 of 2 queries", "A rewrite may cure owner.sql")
+	e2e.WantText(t, printed, "WHERE state = 'lost'", "for 1 of 2 queries", "A rewrite may fix owner.sql")
 }
 
 // PostgreSQL 18 recounts in an index build only if autovacuum is on, so this test bites on the earlier versions.
@@ -160,4 +164,105 @@ func TestProposeCreditsNoIndexWithARecountOnAClone(t *testing.T) {
 			t.Errorf("only coach.sql gains by an index: %+v", q)
 		}
 	}
+}
+
+func TestTheTimeLimitGivesTheBestSetSoFar(t *testing.T) {
+	t.Parallel()
+	h := e2e.OnDatabase(pgtest.Empty(t, playersSQL))
+	// The query that wants an index is never run, so only its plan can give the set.
+	folder := folderOf(t, map[string]string{"a.sql": "SELECT pg_sleep(600)", "b.sql": playerQueries["city.sql"]})
+	p := e2e.Decode[printedProposal](t, h.Output(t, "indexes", "--propose", folder, "--time-limit", "300ms", "--timeout", "10m", "--format", "json"))
+	if p.Complete || !slices.Equal(p.helped(), []string{"b.sql"}) {
+		t.Errorf("%+v", p)
+	}
+	e2e.WantText(t, strings.Join(p.Warnings, " "), "time limit of 300ms")
+	e2e.WantExit(t, h.Run(t, "indexes", "--propose", folder, "--time-limit", "0s"), e2e.ExitUsage, "above zero")
+}
+
+func TestTheExplorerShowsAFirstSetWhileTheQueriesRun(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t, playersSQL, "CREATE TABLE pause AS SELECT 0 AS seconds")
+	folder := folderOf(t, map[string]string{"a.sql": "SELECT pg_sleep(seconds) FROM pause", "b.sql": playerQueries["city.sql"]})
+	s := e2e.OnDatabase(config).Start(t, "check", folder, "--timeout", "10m")
+	s.WaitFor("Check of 2 queries")
+	pgtest.Exec(t, config, "UPDATE pause SET seconds = 600")
+	s.Press("U")
+	s.WaitFor("First set of indexes", "players (city)", "Running a.sql")
+	s.Press("esc")
+	s.WaitFor("Proposed indexes", "the search was stopped")
+	s.Quit()
+}
+
+const bookingsSQL = `
+CREATE TABLE guest (id int PRIMARY KEY, code int UNIQUE, name text);
+INSERT INTO guest SELECT n, n FROM generate_series(1, 2000) AS n;
+CREATE TABLE booking (id int PRIMARY KEY, guest int REFERENCES guest ON DELETE CASCADE);
+INSERT INTO booking SELECT n, 1 + n % 2000 FROM generate_series(1, 10000) AS n;
+CREATE INDEX ON booking (guest);
+CREATE TABLE "Charge" (booking int REFERENCES booking ON DELETE CASCADE, cents int);
+INSERT INTO "Charge" SELECT 1 + n % 10000, n FROM generate_series(1, 20000) AS n;
+CREATE TABLE card (code int REFERENCES guest (code) ON UPDATE CASCADE ON DELETE SET NULL);
+INSERT INTO card SELECT 1 + n % 2000 FROM generate_series(1, 20000) AS n;
+ANALYZE;`
+
+func TestProposeCountsTheWorkOfCascades(t *testing.T) {
+	t.Parallel()
+	h, seed := e2e.Shared(t), e2e.WriteFile(t, "bookings.sql", bookingsSQL)
+	const charge, card = "foreign key Charge (booking)", "foreign key card (code)"
+	for sql, want := range map[string][]string{
+		"DELETE FROM guest WHERE id = 5": {charge, card},
+		"WITH gone AS (DELETE FROM booking WHERE id = 5 RETURNING id) INSERT INTO guest SELECT -id FROM gone": {charge},
+		"UPDATE guest SET code = -code WHERE id = 5":                                                          {card},
+		"UPDATE guest SET name = 'x' WHERE id = 5":                                                            nil,
+	} {
+		p := e2e.Decode[printedProposal](t, h.Output(t, "indexes", "--propose", e2e.WriteFile(t, "q.sql", sql), "--dataset", seed, "--format", "json"))
+		if !slices.Equal(p.helped(), want) || p.Measured != (want != nil) {
+			t.Errorf("%s: %+v", sql, p)
+		}
+	}
+
+	// Only the explorer can run a write for a proposal. The write's own buffers then include the lookups.
+	s := h.Start(t, "check", e2e.WriteFile(t, "q.sql", "DELETE FROM booking WHERE id <= 20"), "--dataset", seed, "--allow-writes")
+	s.WaitFor("Check of 1 query")
+	s.Press("U")
+	s.WaitFor("Proposed indexes", "Measured on", "q.sql and "+charge)
+	s.Quit()
+}
+
+func TestEstimatedSizesAreThoseOfTheBuiltIndexes(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t, `
+		CREATE TABLE sized AS SELECT n AS single, n % 10000 AS triple, n % 150 AS many, (n % 150)::numeric AS amount, md5(n::text) AS digest,
+			'Name' || n % 3000 AS name, n % 200 AS a, n % 400 AS b, jsonb_build_object('k', 'v' || n % 500, 'rest', repeat('x', 100)) AS data
+		FROM generate_series(1, 30000) AS n; ANALYZE`)
+	queries := map[string]string{}
+	for i, test := range []string{"single = 5", "triple = 5", "many = 5", "amount = 5", "digest = 'x'", "lower(name) = 'name5'", "a = 5 ORDER BY b LIMIT 1", "data ->> 'k' = 'v5'"} {
+		queries[strconv.Itoa(i)+".sql"] = "SELECT * FROM sized WHERE " + test
+	}
+	p := e2e.Decode[printedProposal](t, e2e.OnDatabase(config).Output(t, "indexes", "--propose", folderOf(t, queries), "--format", "json"))
+	if len(p.Proposed) != len(queries) {
+		t.Errorf("%+v", p)
+	}
+	for _, index := range p.Proposed {
+		_, definition, _ := strings.Cut(index.SQL, " ON ")
+		definition, _, _ = strings.Cut(definition, ";")
+		pgtest.Exec(t, config, "DROP INDEX IF EXISTS built", "CREATE INDEX built ON "+definition)
+		built, _ := strconv.ParseFloat(e2e.Observe(t, config)("SELECT pg_relation_size('built')::text"), 64)
+		ratio := float64(index.Bytes) / built
+		if ratio < 0.85 || ratio > 1.15 {
+			t.Errorf("%s takes %.0f bytes, and was estimated at %d", definition, built, index.Bytes)
+		}
+	}
+}
+
+func TestProposeKeepsTheFixOfATimeoutThatThePlannerThinksCheap(t *testing.T) {
+	t.Parallel()
+	// The function is said to cost nothing, and it sleeps for each row that reaches it.
+	seed := e2e.WriteFile(t, "players.sql", playersSQL+`
+		CREATE FUNCTION slow(n int) RETURNS bool LANGUAGE plpgsql STABLE COST 0.001 AS 'BEGIN PERFORM pg_sleep(0.01); RETURN true; END'`)
+	folder := folderOf(t, map[string]string{
+		"slow.sql":   "SELECT * FROM players WHERE slow(id) AND city = 5",
+		"insert.sql": "-- calls: 1000000\nINSERT INTO players (id) VALUES (0)",
+	})
+	e2e.WantText(t, e2e.Shared(t).Output(t, "indexes", "--propose", folder, "--dataset", seed, "--timeout", "3s", "--allow-volatile"), "players (city)", "from a timeout to")
 }

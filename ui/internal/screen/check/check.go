@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"example.com/hotleaf/queries/check"
 	"example.com/hotleaf/queries/engine"
@@ -26,13 +27,15 @@ type checker struct {
 	screen.Measured
 	from      workload.Sources
 	proposing bool
+	// first is the first set of indexes of the work that was last started. That work fills it in, long before it has a result.
+	first *atomic.Pointer[widget.Sheet]
 }
 
 // New makes the screen. Without sources, it asks for them.
 func New(host screen.Host, from workload.Sources) screen.Spec {
 	c := &checker{Measured: screen.Measured{Host: host, Depends: screen.Dataset | screen.IndexSet}, from: from}
 	return screen.Spec{
-		Title: title, Page: c.Page, Run: c.run, Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Params) },
+		Title: title, Page: c.page, Run: c.run, Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Params) },
 		Commands: []screen.Command{{Key: "C", Help: "Check a folder of queries, a log or the costliest statements", Needs: screen.Database, Do: c.Visit(c.run)}},
 		Local:    []screen.Command{{Key: key.Query, Help: "Choose the queries", Do: c.ask}, {Key: proposeKey, Help: "Propose one set of indexes for them all, or go back to the verdicts", Do: c.toggle}},
 		Keys:     []key.Binding{screen.Mark},
@@ -41,6 +44,13 @@ func New(host screen.Host, from workload.Sources) screen.Spec {
 			{Name: "buffers", Meaning: "Pages that one call read, from the cache or the disk. Queries are ranked by these, times their calls."},
 		},
 	}
+}
+
+func (c *checker) page() screen.Page {
+	if c.Busy() && c.first != nil && c.first.Load() != nil {
+		return screen.Page{Body: c.first.Load()}
+	}
+	return c.Page()
 }
 
 func (c *checker) ask() {
@@ -76,8 +86,9 @@ func (c *checker) run() {
 		return
 	}
 	from, do := c.from, c.check
+	c.first = new(atomic.Pointer[widget.Sheet])
 	if c.proposing {
-		do = c.propose
+		do = c.proposer(c.first)
 	}
 	c.Show()
 	c.Measure(title, func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
@@ -104,11 +115,19 @@ func (c *checker) check(ctx context.Context, r request.Request, from workload.So
 	return screen.Result{Body: screen.NewRunSheet(c, result.Document()[:1], runAt, proposeKey.For("indexes"), key.Query.For("queries"))}, err
 }
 
-func (c *checker) propose(ctx context.Context, r request.Request, from workload.Sources, progress engine.Reporter) (screen.Result, error) {
-	var result screen.Result
-	err := c.Session().Lab.Propose(ctx, r, from, 0, progress, func(proposal *propose.Proposal) {
-		c.Session().Mask(proposal)
-		result.Body = screen.NewSheet(c, proposal.Document(), proposeKey.For("verdicts"))
-	})
-	return result, err
+// proposer returns the work that proposes indexes, and leaves its first set in first.
+func (c *checker) proposer(first *atomic.Pointer[widget.Sheet]) func(context.Context, request.Request, workload.Sources, engine.Reporter) (screen.Result, error) {
+	return func(ctx context.Context, r request.Request, from workload.Sources, progress engine.Reporter) (result screen.Result, err error) {
+		var options propose.Options
+		options.First = func(set *propose.FirstSet) {
+			c.Session().Mask(set)
+			first.Store(screen.NewSheet(c, set.Document()))
+		}
+		options.Take = func(proposal *propose.Proposal) {
+			c.Session().Mask(proposal)
+			result.Body = screen.NewSheet(c, proposal.Document(), proposeKey.For("verdicts"))
+		}
+		err = c.Session().Lab.Propose(ctx, r, from, options, progress)
+		return result, err
+	}
 }
