@@ -11,7 +11,7 @@ import (
 
 var wastedWorkRule = &Rule{
 	Name: "wasted-work", Topic: queryShape, checkScan: unexplainedWaste, checkPlan: discardsElsewhere,
-	When: "Nearly all rows are discarded, and no cause is known",
+	When: "Nearly all rows are discarded, and no fix is known. It names any wrong estimate that led to a nested loop there",
 }
 
 // outOfLineValues finds a full scan that reads far more than its table holds, with no function to blame.
@@ -57,11 +57,33 @@ func unexplainedWaste(c *scanCase) *Finding {
 		return nil
 	}
 	f := c.finding("Most rows of " + c.tableName() + " are read in vain")
-	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, and %s keeps %s of %s. No cause for that is known. "+
-		"Look for a way to apply that node's condition earlier.", units.Plural(c.read(), "row"), c.name(), c.cost(&c.work),
-		worst.at.Title(), units.Count(worst.out), units.Count(worst.in))
+	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, and %s keeps %s of %s. %s", units.Plural(c.read(), "row"), c.name(), c.cost(&c.work),
+		worst.at.Title(), units.Count(worst.out), units.Count(worst.in),
+		cmp.Or(misledJoin(c.review, c.costliest, worst.at), "No cause for that is known. Look for a way to apply that node's condition earlier."))
 	f.symptomIn = worst.at
 	return f
+}
+
+// misledJoin names a wrong estimate as the likely cause of waste, or returns "". It looks at the nested loops on the way from the node
+// that made the rows up to the one that discarded them, and takes the highest that had far more rows to join than expected.
+// The misestimate rule leaves such a loop alone where no statistics could correct the estimate.
+func misledJoin(r *review, made, discarded *plan.Node) string {
+	var input *plan.Node
+	for n := made; n != nil && discarded.Contains(n); n = n.Parent {
+		if n.Type != "Nested Loop" {
+			continue
+		}
+		if at := slices.IndexFunc(n.Inputs(), func(input *plan.Node) bool { return excess(input) >= wrongFactor }); at >= 0 {
+			input = n.Inputs()[at]
+		}
+	}
+	if input == nil {
+		return ""
+	}
+	origin := originOf(r, input, excess)
+	cause := fmt.Sprintf("The likely cause is a wrong estimate: the planner expected %s from %s, which gave %s, and so it chose a nested loop.",
+		units.Plural(origin.Estimate.Rows, "row"), origin, units.Count(origin.Actual.Rows))
+	return sentences(cause, "To see whether another join is faster, run the query with enable_nestloop = off.")
 }
 
 // comparesPairs reports whether a join pairs its rows off by a key and then compares each pair, which cannot be done any earlier.
@@ -86,8 +108,9 @@ func discardsElsewhere(r *review) (findings []Finding) {
 		}
 		findings = append(findings, Finding{
 			Title: n.String() + " discards nearly all of its rows", Node: n, Stake: n.Self, symptomIn: n,
-			Message: fmt.Sprintf("It looks at %s to keep %s, which takes %s. No cause for that is known. Look for a way to apply its condition earlier.",
-				units.Plural(removed+n.Rows().Value, "row"), units.Count(n.Rows().Value), r.cost(&n.Self)),
+			Message: fmt.Sprintf("It looks at %s to keep %s, which takes %s. %s",
+				units.Plural(removed+n.Rows().Value, "row"), units.Count(n.Rows().Value), r.cost(&n.Self),
+				cmp.Or(misledJoin(r, n, n), "No cause for that is known. Look for a way to apply its condition earlier.")),
 		})
 	}
 	return findings
