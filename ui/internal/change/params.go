@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
@@ -56,9 +57,27 @@ func (f *paramForm) ask() {
 		f.request.Params[p.Name], f.params = value, f.params[1:]
 		f.ask()
 		return nil
-	})
+	}).About(f.markedQuery(p.Name))
 	f.offer(f.offers)
 	f.Open(f.prompt)
+}
+
+// markedQuery returns the query with each use of one parameter marked.
+func (f *paramForm) markedQuery(name string) *widget.Source {
+	sql := f.request.Query.Source
+	if f.Session().Redacts() {
+		sql = sqltext.Redact(sql)
+	}
+	bound, _ := sqltext.Bind(sql, f.request.Query.Params()) // text that cannot be read is shown without marks
+	var marks [][2]int
+	for _, use := range bound.Uses {
+		if use.Name == name {
+			marks = append(marks, [2]int{use.Start, use.End})
+		}
+	}
+	source := widget.NewSource(sql)
+	source.Mark(marks)
+	return source
 }
 
 // offer lists values below the prompt, whenever they arrive.

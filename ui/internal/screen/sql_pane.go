@@ -40,12 +40,5 @@ func (p *SQLPane) View(s *Session, n *plan.Node, width, height int) []draw.Line 
 		return nil
 	}
 	source, _ := p.Source(s, n)
-	rows := source.Rows(width)
-	from := source.Around(height - 1)
-	to := min(rows, from+height-1)
-	lines := []draw.Line{draw.Rule("SQL"+widget.Position(from, to, rows), width)}
-	for row := from; row < to; row++ {
-		lines = append(lines, source.Row(row))
-	}
-	return lines
+	return source.Pane(width, height)
 }

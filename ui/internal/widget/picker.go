@@ -24,6 +24,8 @@ type Picker struct {
 	// accept gets the answer. An error keeps the picker open.
 	accept func(answer string) error
 
+	source *Source // what the question is about, or nil
+
 	input textinput.Model
 	List
 	problem       error
@@ -68,6 +70,12 @@ func (p *Picker) fillIn() {
 		p.input.SetValue(p.choices[p.Selected].Name)
 		p.input.CursorEnd()
 	}
+}
+
+// About shows some SQL below the prompt, with its marks in view.
+func (p *Picker) About(source *Source) *Picker {
+	p.source = source
+	return p
 }
 
 // Masked hides what is typed.
@@ -155,6 +163,9 @@ func (p *Picker) Mouse(event tea.MouseMsg) (done bool) {
 // Draw sets the picker in a box near the top.
 func (p *Picker) Draw(frame []draw.Line, width int) {
 	nameWidth, wanted := 0, 64
+	if p.source != nil {
+		wanted = 100
+	}
 	for _, c := range p.choices {
 		nameWidth = max(nameWidth, draw.Width(c.Name))
 	}
@@ -183,6 +194,11 @@ func (p *Picker) Draw(frame []draw.Line, width int) {
 			whole = draw.Marked(draw.Plain, "", text, inner+1, 2)
 		}
 		below = append(draw.Fill(whole, 2), below...)
+	}
+	if p.source != nil {
+		const leastRows, mostRows = 3, 16
+		room := len(frame) - 7 - len(below) - len(matching)
+		below = append(below, p.source.Pane(inner, min(max(room, leastRows), mostRows))...)
 	}
 	from, to := p.Window(len(matching), len(frame)-7-len(below))
 	for i, c := range matching[from:to] {

@@ -102,6 +102,41 @@ func (s *Source) isMarked(offset int) bool {
 	return slices.ContainsFunc(s.marks, func(mark [2]int) bool { return mark[0] <= offset && offset < mark[1] })
 }
 
+// Pane draws the rows around the marks under a rule, in at most height lines. The rule says which lines those are, if they are not all.
+func (s *Source) Pane(width, height int) []draw.Line {
+	rows := s.Rows(width)
+	from := s.Around(height - 1)
+	to := min(rows, from+height-1)
+	lines := []draw.Line{draw.Rule("SQL"+s.position(from, to), width)}
+	for row := from; row < to; row++ {
+		lines = append(lines, s.Row(row))
+	}
+	return lines
+}
+
+// position counts in the query's lines, as the numbers beside them do. A long line takes several rows.
+func (s *Source) position(from, to int) string {
+	if to-from >= len(s.rows) {
+		return ""
+	}
+	first, last, count := s.lineAt(from), s.lineAt(to-1), s.lineAt(len(s.rows)-1)
+	switch {
+	case count == 1:
+		return ", in part"
+	case first == last:
+		return ", line " + units.Count(first) + " of " + units.Count(count)
+	default:
+		return ", lines " + units.Count(first) + "–" + units.Count(last) + " of " + units.Count(count)
+	}
+}
+
+func (s *Source) lineAt(row int) int {
+	for s.rows[row].number == 0 {
+		row--
+	}
+	return s.rows[row].number
+}
+
 // Row draws one row, at the width that Rows was last given.
 func (s *Source) Row(i int) draw.Line {
 	row := s.rows[i]
