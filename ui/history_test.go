@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"example.com/hotleaf/queries/archive"
 )
@@ -28,10 +29,15 @@ func TestHistoryIsReopenedDiffedSavedAndDeleted(t *testing.T) {
 	e.expect("Saved to")
 	e.press("w", path, "enter")
 	e.expect("Press Enter again")
-	e.press("enter", "H", "down", " ", "up", " ").expect("[Diff]")
+	e.press("enter", "H", " ", "down", " ").expect("[Diff]")
 	_, err := os.Stat(path)
 	if err != nil || e.session.Before.Title != "older" || e.session.Run.Title != "newer" {
 		t.Fatalf("%v on\n%s", err, e.text())
+	}
+	e.expect("Before: "+e.session.Before.At.Local().Format(time.DateTime), "After: "+e.session.Run.At.Local().Format(time.DateTime))
+	e.press("H", "down", " ", "up", " ")
+	if e.session.Before.Title != "older" {
+		t.Errorf("marked in the other order, the run before is %s", e.session.Before.Title)
 	}
 
 	e.press("H", "down", "X", "enter")

@@ -45,7 +45,9 @@ func TestARefusalNamesTheKeyAndDoesNotHideANotice(t *testing.T) {
 }
 
 func TestTheMenuTellsCapitalsApartAndAnErrorStaysOnItsScreen(t *testing.T) {
-	e := connect(t).finish(":", "T", "enter").expect("✗ Top:")
+	e := connect(t, "REVOKE ALL ON pg_stat_activity FROM PUBLIC")
+	e.session.Request.Role = "pg_signal_backend" // which can read neither half of the screen
+	e.finish(":", "T", "enter").expect("✗ Top:")
 	e.press("esc").expect("Connected to").expectNot("✗")
 	e.finish("T").press("u").expectNot("✗")
 }

@@ -22,7 +22,8 @@ func (a *app) topCommand() *cobra.Command {
 		Use:   "top",
 		Short: "List the costliest statements, or what runs now",
 		Long: "List the statements that took the most time, from pg_stat_statements. In the explorer, Enter explains one.\n" +
-			"With --live, show what runs now, what it waits for, and who blocks whom. That cancels nothing.",
+			"Those that have become slower since an earlier look are marked.\n" +
+			"With --live, show what runs now, who blocks whom, and what holds back VACUUM. That cancels nothing.",
 		Example: `  hotleaf top --dsn service=staging --count 10 --format markdown
   hotleaf top --dsn service=staging --window 30s --sort buffers
   hotleaf top --dsn service=staging --live`,
@@ -71,6 +72,7 @@ func (a *app) showTop(cmd *cobra.Command, r request.Request, options statements.
 	if a.interactive() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Top", Top: options})
 	}
+	options.Home = a.archive().Home()
 	top, err := statements.ReadTop(cmd.Context(), a.lab.Engine, r, options, a.progress.report)
 	if top == nil {
 		return err

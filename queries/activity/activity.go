@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/statements"
@@ -29,6 +31,8 @@ type Session struct {
 
 type row struct {
 	Role, Database, Application, State, Kind string
+	Client                                   string // its address, or "local" for a Unix socket
+	Started                                  time.Time
 	Here, Hidden, InTransaction              bool
 
 	SQL     string // that it runs, or ran last
@@ -49,15 +53,23 @@ type Activity struct {
 
 	idle, elsewhere int
 	redacted        bool
+
+	at           time.Time
+	holders      []catalog.Holder
+	slots        []slot
+	holdersFault error
 }
 
-// Read looks once, with one statement.
+// Read looks once.
 func Read(ctx context.Context, tx *db.Tx) (*Activity, error) {
 	all, err := db.Select(ctx, tx, pgx.RowTo[*Session], sessionsSQL)
 	if err != nil {
 		return nil, err
 	}
-	return arrange(all), nil
+	a := arrange(all)
+	a.at = time.Now()
+	a.readHolders(ctx, tx)
+	return a, nil
 }
 
 func arrange(all []*Session) *Activity {

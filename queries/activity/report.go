@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/doc"
@@ -13,7 +12,7 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// Redact masks the statements' constants, and the applications' names, in all that is printed from now on.
+// Redact masks the statements' constants, the applications' names and the clients' addresses, in all that is printed from now on.
 func (a *Activity) Redact() { a.redacted = true }
 
 func (a *Activity) sql(s *Session) string {
@@ -27,12 +26,12 @@ func (a *Activity) sql(s *Session) string {
 	}
 }
 
-// application is masked whole, since programs put a user, a tenant or an address in their name.
-func (a *Activity) application(s *Session) string {
-	if a.redacted && s.Application != "" {
+// masked hides a client's address, or a name that a program chose, since programs put a user or a tenant in those.
+func (a *Activity) masked(name string) string {
+	if a.redacted && name != "" {
 		return sqltext.Mask
 	}
-	return s.Application
+	return name
 }
 
 // wait is the server's own name for what the session waits for. A role that may not see that can still see a lock.
@@ -40,7 +39,7 @@ func (s *Session) wait() string {
 	switch {
 	case s.LockKind != "":
 		return "Lock: " + s.LockKind
-	case s.WaitKind == "" || strings.HasPrefix(s.State, "idle"):
+	case s.WaitKind == "" || s.isIdle():
 		return ""
 	default:
 		return s.WaitKind + ": " + s.WaitEvent
@@ -81,7 +80,7 @@ func (a *Activity) statement(s *Session) string {
 		return "(hidden from this role)"
 	case !s.Here && s.Database != "":
 		return "(in " + s.Database + ") " + line
-	case strings.HasPrefix(s.State, "idle"):
+	case s.isIdle():
 		return "(last) " + line
 	default:
 		return line
@@ -97,27 +96,28 @@ func figure(ms *float64) plan.Figure {
 
 // headline names the session that holds up the most.
 func (a *Activity) headline() string {
-	var worst *Session
-	most := 0
-	for _, s := range a.Sessions {
-		if s.guides == "" && len(s.held()) > most {
-			worst, most = s, len(s.held())
-		}
-	}
+	blockers := a.blockers()
 	switch {
 	case len(a.Sessions) == 0:
 		return "Nothing is running."
-	case worst == nil:
+	case len(blockers) == 0:
 		return "No session waits for another."
-	case worst.PID == 0:
-		return "A prepared transaction holds up " + units.Plural(most, "session") + ". pg_prepared_xacts lists it."
+	default:
+		return blockers[0].holdsUp()
 	}
-	line := fmt.Sprintf("Session %d holds up %s.", worst.PID, units.Plural(most, "other"))
+}
+
+// holdsUp says how many wait for the session, and why it may keep them waiting.
+func (s *Session) holdsUp() string {
+	if s.PID == 0 {
+		return "A prepared transaction holds up " + units.Plural(len(s.held()), "session") + ". pg_prepared_xacts lists it."
+	}
+	line := fmt.Sprintf("Session %d holds up %s.", s.PID, units.Plural(len(s.held()), "other"))
 	switch {
-	case worst.BlockedBy != nil:
+	case s.BlockedBy != nil:
 		line += " It waits for one of them in turn, which is a deadlock that the server will break."
-	case strings.HasPrefix(worst.State, "idle"):
-		line += fmt.Sprintf(" It has been %s for %s, and an earlier statement than its last may have taken the lock.", worst.State, units.MS(worst.age()))
+	case s.isIdle():
+		line += fmt.Sprintf(" It has been %s for %s. The lock may come from an earlier statement in this transaction.", s.State, units.MS(s.age()))
 	}
 	return line
 }
@@ -132,8 +132,18 @@ func (a *Activity) notices() (notices []string) {
 	return notices
 }
 
-// Document has one table, with a row for each of the Sessions.
+// Document lists the sessions, below the problems if there are any.
 func (a *Activity) Document() doc.Document {
+	if len(a.Problems()) == 0 {
+		return doc.Document{a.SessionBlock()}
+	}
+	sessions := a.SessionBlock()
+	sessions.Lines = sessions.Lines[1:] // the problems lead with the same headline, or with one that matters more
+	return doc.Document{a.ProblemBlock(), sessions}
+}
+
+// SessionBlock has a table with a row for each of the Sessions.
+func (a *Activity) SessionBlock() doc.Block {
 	counts := units.Plural(len(a.Sessions), "session") + " at work, and " + units.Count(a.idle) + " idle."
 	if a.elsewhere > 0 {
 		counts += " Other databases have " + units.Count(a.elsewhere) + " at work."
@@ -142,11 +152,18 @@ func (a *Activity) Document() doc.Document {
 	if len(a.Sessions) > 0 {
 		block.Table = a.Table()
 		block.Table.Drawn = true
+		block.Table.Columns = withClientFirst(block.Table.Columns)
 		for i, s := range a.Sessions {
+			block.Table.Rows[i] = withClientFirst(block.Table.Rows[i])
 			block.Table.Rows[i][0] = s.branch()
 		}
 	}
-	return doc.Document{block}
+	return block
+}
+
+// withClientFirst moves the application and the client up beside the session. CSV has them last, so that its other columns keep their places.
+func withClientFirst[T any](row []T) []T {
+	return slices.Concat(row[:1], row[len(row)-2:], row[1:len(row)-2])
 }
 
 func (s *Session) branch() doc.Cell {
@@ -159,14 +176,15 @@ func (s *Session) branch() doc.Cell {
 
 // Table lists the Sessions without the tree's lines, for CSV.
 func (a *Activity) Table() *doc.Table {
-	table := &doc.Table{Columns: doc.Columns("session", "?role", "state", ">for", "?>transaction", "waits for", "?blocked by", "statement")}
+	table := &doc.Table{Columns: doc.Columns("session", "?role", "state", ">for", "?>transaction", "waits for", "?blocked by", "statement", "?application", "?client")}
 	for _, s := range a.Sessions {
 		var blockers []string
 		for _, pid := range s.BlockedBy {
 			blockers = append(blockers, strconv.FormatInt(pid, 10))
 		}
 		table.Add(doc.Text(strconv.FormatInt(s.PID, 10)), doc.Text(cmp.Or(s.Role, s.Kind)), doc.Text(s.state()), doc.Duration(figure(s.StateMS)),
-			doc.Duration(figure(s.TransactionMS)), doc.Text(s.waitInWords()), doc.Text(units.List(blockers, 2)), doc.Text(a.statement(s)))
+			doc.Duration(figure(s.TransactionMS)), doc.Text(s.waitInWords()), doc.Text(units.List(blockers, 2)), doc.Text(a.statement(s)),
+			doc.Text(a.masked(s.Application)), doc.Text(a.masked(s.Client)))
 	}
 	return table
 }
@@ -178,7 +196,9 @@ func (a *Activity) JSON(o doc.Object) {
 		o.Int("pid", s.PID)
 		o.Text("role", s.Role)
 		o.Text("database", s.Database)
-		o.Text("application", a.application(s))
+		o.Text("application", a.masked(s.Application))
+		o.Text("client", a.masked(s.Client))
+		o.Text("cancel_sql", s.CancelSQL())
 		o.Text("state", s.State)
 		o.Text("query", a.sql(s))
 		o.Bool("query_cut", s.Cut)
@@ -190,6 +210,7 @@ func (a *Activity) JSON(o doc.Object) {
 		o.Text("lock_table", s.LockTable)
 		o.Ints("blocked_by", s.BlockedBy)
 	})
+	doc.List(o, "problems", a.Problems(), func(o doc.Object, p Problem) { p.json(o) })
 	o.Int("idle", int64(a.idle))
 	o.Texts("notices", a.notices())
 }

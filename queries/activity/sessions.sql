@@ -8,6 +8,7 @@ activity AS (
 )
 SELECT pg_catalog.json_build_object(
     'pid', a.pid, 'role', a.usename, 'database', a.datname, 'application', a.application_name, 'state', a.state, 'kind', a.backend_type,
+    'client', CASE WHEN a.client_port = -1 THEN 'local' ELSE pg_catalog.host(a.client_addr) END, 'started', a.backend_start,
     'here', a.datname = pg_catalog.current_database(),
     'hidden', a.query = '<insufficient privilege>',
     'inTransaction', a.pid IN (SELECT pid FROM locks),

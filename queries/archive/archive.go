@@ -35,6 +35,9 @@ func (a *Archive) Home() string { return a.store.Home }
 // Keep adds a run to the history, after its further plans. It sets the run's At and Since.
 func (a *Archive) Keep(run *engine.Run) error {
 	earlier := a.Match(run)
+	if run.IsBuiltin() {
+		earlier = "" // or it would be called worse when it is reopened
+	}
 	for _, further := range slices.Backward(run.Further) {
 		if _, err := a.add(further, ""); err != nil {
 			return err

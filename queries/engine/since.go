@@ -42,12 +42,18 @@ func NewSince(earlier, run *Run) *Since {
 	if run.timedOut() && report.ElapsedMS(earlier.Plan).Value*worseFactor <= float64(run.Request.Timeout.Milliseconds()) {
 		s.worse = "it took " + units.MS(report.ElapsedMS(earlier.Plan).Value) + " then, and now did not finish"
 	}
+	if run.IsBuiltin() {
+		s.worse = ""
+	}
 	// A run that an earlier release or --redact stored may be the only one of the two that is masked.
 	if strings.Contains(run.SQL+earlier.SQL, sqltext.Mask) || slices.Contains(slices.Collect(maps.Values(earlier.Params)), sqltext.Mask) {
 		s.unexplained = "No change was found, but masked values cannot be compared."
 	}
 	return s
 }
+
+// IsBuiltin reports whether the run is of a query that ships with hotleaf. Those are made slow on purpose, and are never called worse.
+func (r *Run) IsBuiltin() bool { return r.Request != nil && r.Request.Query.Builtin() }
 
 // timedOut reports whether the plan is the estimate for a query that was to be run.
 func (r *Run) timedOut() bool {

@@ -46,7 +46,7 @@ func (s Store) Add(r *Record) (Entry, error) {
 	}
 	entry := Entry{ID: fmt.Sprintf("%08x", rand.Uint32()), Summary: r.Summary, store: s}
 	entry.path = filepath.Join(s.folder(), r.Summary.At.UTC().Format(timeLayout)+"-"+entry.ID+".json")
-	err := s.makeFolder()
+	err := MakeFolder(s.Home, s.folder())
 	if err == nil {
 		err = write(entry.path, r, false)
 	}
@@ -56,15 +56,16 @@ func (s Store) Add(r *Record) (Entry, error) {
 	return entry, nil
 }
 
-func (s Store) makeFolder() error {
+// MakeFolder makes a folder in the home that only its owner can read, and the home too if that is missing.
+func MakeFolder(home, folder string) error {
 	mode := fs.FileMode(0o700)
 	if os.Geteuid() == 0 {
 		mode = 0o711 // root's private server runs as another user, who must cross the home
 	}
-	if err := os.MkdirAll(s.Home, mode); err != nil {
+	if err := os.MkdirAll(home, mode); err != nil {
 		return err
 	}
-	if err := os.Mkdir(s.folder(), 0o700); !errors.Is(err, fs.ErrExist) {
+	if err := os.Mkdir(folder, 0o700); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	return nil

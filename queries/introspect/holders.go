@@ -24,6 +24,15 @@ func (s holderRow) mayEndSoon() bool {
 	return s.Holder.Kind == catalog.Session && (s.Holder.Since.IsZero() || time.Since(s.Holder.Since) < time.Minute)
 }
 
+// Holders lists what keeps VACUUM from removing dead rows in this database at this moment, the oldest first.
+func Holders(ctx context.Context, tx *db.Tx) (holders []catalog.Holder, err error) {
+	rows, err := db.Select(ctx, tx, pgx.RowToStructByPos[holderRow], holdersSQL)
+	for _, row := range rows {
+		holders = append(holders, row.Holder)
+	}
+	return holders, err
+}
+
 // noteHolder sets HeldBy on the tables with many dead rows, if an old snapshot may be keeping those.
 func noteHolder(ctx context.Context, tx *db.Tx, tables []catalog.Table) error {
 	const leastDead, mostLivePerDead = 100, 10

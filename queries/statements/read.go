@@ -19,6 +19,9 @@ import (
 type Statistics struct {
 	entries  []entry
 	outdated string // says how to update the extension
+
+	slower        map[string]*Slowdown // by snapshotKey
+	snapshotFault error
 }
 
 // An entry is a row of pg_stat_statements. One that is hidden has no ID and no text.
@@ -91,7 +94,7 @@ func (s Statistics) Since(earlier Statistics) Statistics {
 		e.Statement = e.plus(after[k].Statement, 1)
 		after[k] = e
 	}
-	window := Statistics{outdated: s.outdated}
+	window := Statistics{outdated: s.outdated, slower: earlier.slower, snapshotFault: earlier.snapshotFault}
 	for k, e := range after {
 		// An entry with fewer calls was reset or evicted in between, so all that it has is new.
 		if e.Calls >= before[k].Calls {

@@ -27,6 +27,9 @@ func ReadTop(ctx context.Context, e *engine.Engine, r request.Request, o Options
 		return nil, err
 	}
 	from, _ := e.Origin(r.Data) // the look-up has just connected
+	if o.Home != "" {
+		counted.slower, counted.snapshotFault = counted.compareWithSnapshots(o.Home, from.Name)
+	}
 	if o.Window <= 0 {
 		return NewTop(from.String(), counted, o), nil
 	}

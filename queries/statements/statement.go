@@ -16,6 +16,8 @@ type Statement struct {
 	TotalMS            float64
 	Blocks, ReadBlocks int64
 	Share              float64 // of the time of all statements in the database
+	// Slower is nil unless it has become slower. Only a Top sets it.
+	Slower *Slowdown `db:"-"`
 }
 
 var (

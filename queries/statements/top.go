@@ -18,6 +18,7 @@ type Options struct {
 	Count  int
 	Sort   string        // one of the Orders
 	Window time.Duration // count only what ends within it, from now on
+	Home   string        // the folder that keeps the snapshots, or "" for none
 }
 
 // Top is the costliest statements in pg_stat_statements.
@@ -35,14 +36,14 @@ type Top struct {
 // NewTop lists what has been counted.
 func NewTop(where string, counted Statistics, o Options) *Top {
 	t := &Top{Where: where, counted: counted, options: o, ranking: counted.Rank(o.Sort)}
-	first := func(all []Statement) []Statement {
+	first := func(all []Statement, nested bool) []Statement {
 		all = slices.Clone(all[:min(len(all), max(0, o.Count))])
 		for i := range all {
-			all[i].SQL = sqltext.FromStatistics(all[i].SQL)
+			all[i].SQL, all[i].Slower = sqltext.FromStatistics(all[i].SQL), counted.slower[snapshotKey(all[i].ID, nested)]
 		}
 		return all
 	}
-	t.Statements, t.Nested = first(t.ranking.Statements), first(t.ranking.Nested)
+	t.Statements, t.Nested = first(t.ranking.Statements, false), first(t.ranking.Nested, true)
 	return t
 }
 
@@ -67,7 +68,7 @@ var orderWords = map[string]string{"total": "total time", "mean": "mean time", "
 // Document shows the Statements in its first block, and any Nested in its second.
 func (t *Top) Document() doc.Document {
 	order := cmp.Or(orderWords[t.options.Sort], t.options.Sort)
-	block := doc.Block{Heading: "Statements by " + order, Table: table(t.Statements)}
+	block := doc.Block{Heading: "Statements by " + order, Table: markedTable(t.Statements)}
 	if t.options.Window > 0 {
 		block.Heading += ", in the last " + t.options.Window.String()
 	}
@@ -81,18 +82,36 @@ func (t *Top) Document() doc.Document {
 	case t.ranking.ShareOf(t.ranking.OtherMS) >= 0.01:
 		block.Lines = []string{"Commands such as COMMIT, VACUUM and CREATE are not listed. They took " + units.Percent(t.ranking.ShareOf(t.ranking.OtherMS)) + " of the time."}
 	}
-	block.Lines = append(block.Lines, t.notices()...)
+	block.Lines = slices.Concat(t.slowest(), block.Lines, t.notices())
 	if len(t.Nested) == 0 {
 		return doc.Document{block}
 	}
 	return doc.Document{block, {
-		Heading: "Inside functions, procedures and triggers", Table: table(t.Nested),
+		Heading: "Inside functions, procedures and triggers", Table: markedTable(t.Nested),
 		Lines: []string{"Their time is part of that of the statements that called them, and is not counted again."},
 	}}
 }
 
+func isSlower(s Statement) bool { return s.Slower != nil }
+
+// slowest gives the figures of the first statement that has become slower.
+func (t *Top) slowest() []string {
+	slower := slices.DeleteFunc(slices.Concat(t.Statements, t.Nested), func(s Statement) bool { return !isSlower(s) })
+	switch len(slower) {
+	case 0:
+		return nil
+	case 1:
+		return []string{"1 statement has become slower: " + slower[0].Slower.String() + "."}
+	default:
+		return []string{units.Count(len(slower)) + " statements have become slower. For the first, " + slower[0].Slower.String() + "."}
+	}
+}
+
 func (t *Top) notices() []string {
 	notices := t.ranking.Notices()
+	if fault := t.counted.snapshotFault; fault != nil {
+		notices = append(notices, "No snapshot was kept, so a statement that becomes slower may not be marked: "+fault.Error()+".")
+	}
 	if slices.ContainsFunc(slices.Concat(t.Statements, t.Nested), func(s Statement) bool { return queries.SquashedList.MatchString(s.SQL) }) {
 		notices = append(notices, "The server has squashed the lists that end in \", …\". Each stands for any length, and is planned as one value.")
 	}
@@ -113,6 +132,21 @@ func table(all []Statement) *doc.Table {
 	return table
 }
 
+// markedTable has a first column for the statements that have become slower, if any has.
+func markedTable(all []Statement) *doc.Table {
+	marked := table(all)
+	if slices.ContainsFunc(all, isSlower) {
+		marked.Columns = append(doc.Columns(">slower"), marked.Columns...)
+		for i, s := range all {
+			marked.Rows[i] = slices.Insert(marked.Rows[i], 0, s.Slower.cell())
+		}
+	}
+	return marked
+}
+
+// Table lists the Statements for CSV, whose columns are always the same.
+func (t *Top) Table() *doc.Table { return table(t.Statements) }
+
 // JSON writes the statements.
 func (t *Top) JSON(o doc.Object) {
 	one := func(o doc.Object, s Statement) {
@@ -124,6 +158,7 @@ func (t *Top) JSON(o doc.Object) {
 		o.Int("rows", s.Rows)
 		o.Int("shared_blocks", s.Blocks)
 		o.Int("shared_read_blocks", s.ReadBlocks)
+		s.Slower.json(o)
 	}
 	o.Text("where", t.Where)
 	o.Text("sort", t.options.Sort)

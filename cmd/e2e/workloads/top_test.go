@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 
 	"example.com/hotleaf/cmd/e2e"
 	"example.com/hotleaf/fixtures/pgtest"
+	"example.com/hotleaf/ui/uitest"
 )
 
 type printedStatement struct {
@@ -206,4 +208,21 @@ func TestTopListsAndExplainsStatements(t *testing.T) {
 	s.Press("enter")
 	s.WaitFor("estimates only", "Seq Scan orders")
 	s.Quit()
+}
+
+func TestTopMarksAStatementThatHasBecomeSlower(t *testing.T) {
+	t.Parallel()
+	// Other tests can evict statements from the shared server's statistics.
+	s := e2e.Staging{Cluster: pgtest.Primary(t, "shared_preload_libraries=pg_stat_statements"), Database: "postgres"}
+	config := s.Config(t, s.Database)
+	pgtest.Exec(t, config, "CREATE EXTENSION pg_stat_statements", "CREATE TABLE sale AS SELECT g AS shop, repeat('x', 200) AS pad FROM generate_series(1, 5000) AS g",
+		"CREATE INDEX sale_by_shop ON sale (shop)", "ANALYZE sale")
+	calls := slices.Repeat([]string{"SELECT pad FROM sale WHERE shop = 7"}, 5)
+	h := uitest.Hotleaf{Home: uitest.NewHome(t)}
+	pgtest.Exec(t, config, calls...)
+	e2e.WantNoText(t, h.Output(t, "top", "--dsn", s.DSN()), "slower")
+	pgtest.Exec(t, config, append([]string{"DROP INDEX sale_by_shop"}, calls...)...)
+	e2e.WantText(t, h.Output(t, "top", "--dsn", s.DSN()), "1 statement has become slower: a call takes")
+	e2e.WantText(t, h.Output(t, "top", "--dsn", s.DSN(), "--format", "json"), `"before_mean_blocks": 3`)
+	e2e.WantNoText(t, e2e.FileText(t, filepath.Join(h.Home, "statements", "*")), "sale")
 }

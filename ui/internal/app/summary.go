@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
+	"example.com/hotleaf/ui/internal/screen"
 )
 
 // A summary is a run's answer, put into words once rather than for each frame.
@@ -15,7 +16,7 @@ type summary struct {
 	totals, verdict string
 }
 
-// summaryLines puts the answer first, on a screen that shows the run: the totals, the verdict, and what moved.
+// summaryLines puts the answer first, on a screen that shows the run: the totals, any regression, the verdict, and what moved.
 func (a *App) summaryLines() []draw.Line {
 	run := a.session.Run
 	if !a.current.spec.OfRun {
@@ -25,9 +26,16 @@ func (a *App) summaryLines() []draw.Line {
 		a.summary = summary{run, report.Totals(run.Plan), report.Verdict(run.Analysis)}
 	}
 	tone, mark := verdictLook(run)
-	lines := append([]draw.Line{draw.Text(draw.Plain, " "+a.summary.totals)}, draw.Marked(tone, mark, a.summary.verdict, a.width, 2)...)
-	if a.session.Moved != "" {
-		lines = append(lines, draw.Marked(draw.Accent, "±", a.session.Moved, a.width, 1)...)
+	lines, moved := []draw.Line{draw.Text(draw.Plain, " "+a.summary.totals)}, a.session.Moved
+	// The diff names the causes itself.
+	regressed := run.Since.Worse() && a.session.Before == run.Since.Earlier
+	if regressed && a.current.spec.Shortcut.Key != screen.DiffKey {
+		lines = append(lines, draw.Marked(draw.Hot, "▲", run.Since.Headline(), a.width, 3)...)
+		moved = "Press " + screen.DiffKey.Shown() + " for the diff · " + moved
+	}
+	lines = append(lines, draw.Marked(tone, mark, a.summary.verdict, a.width, 2)...)
+	if moved != "" {
+		lines = append(lines, draw.Marked(draw.Accent, "±", moved, a.width, 1)...)
 	}
 	notes := slices.Concat(run.Notices, run.Plan.Warnings)
 	if len(notes) > 1 {

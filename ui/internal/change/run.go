@@ -43,7 +43,9 @@ func (c *changer) run(r request.Request) {
 			}, nil
 		}
 		if unfinished, ok := errors.AsType[*engine.UnfinishedError](err); ok {
-			return func() { c.show(r, s.Masked(unfinished.Estimate)) }, err
+			estimate := s.Masked(unfinished.Estimate)
+			s.Files().Match(estimate)
+			return func() { c.show(r, estimate) }, err
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

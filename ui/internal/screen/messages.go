@@ -17,6 +17,9 @@ import (
 // QueriesTitle is the title of the screen that lists the plans of a Session's Log by query.
 const QueriesTitle = "Queries"
 
+// DiffKey shows the current run against the one before.
+const DiffKey key.Key = "8"
+
 // A Msg asks for something without knowing which screen will do it.
 // A tea.Cmd is one too: it is run, and what it returns is sent in its turn.
 type Msg tea.Msg
@@ -42,6 +45,8 @@ type (
 		Origin   origin.Origin
 		Pictures []*pages.Picture
 	}
+	// ShowSession opens the list of sessions on one of them.
+	ShowSession struct{ PID int64 }
 	// TryFinding measures the fix for a finding of the current run.
 	TryFinding struct{ Finding advice.Finding }
 	// Change sets the request, and does the current screen's work again.

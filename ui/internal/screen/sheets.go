@@ -21,6 +21,10 @@ type RunSheet struct {
 	host   Host
 	runAt  func(block, row int) *engine.Run
 	marked *engine.Run
+
+	// Order, if not nil, gives a row's place in time. Of two marked runs the earlier is then "before", whichever was marked first.
+	Order       func(row int) int
+	markedOrder int
 }
 
 // NewRunSheet returns a sheet of runs. For a row that has none, runAt says why and returns nil.
@@ -41,14 +45,21 @@ func (s *RunSheet) Act(k key.Key) bool {
 	if k != Mark.Key || !ok {
 		return s.Sheet.Act(k)
 	}
-	run := s.runAt(block, row)
+	run, order := s.runAt(block, row), 0
+	if s.Order != nil {
+		order = s.Order(row)
+	}
 	switch {
 	case run == nil:
 	case s.marked == nil || s.marked == run:
-		s.marked = run
+		s.marked, s.markedOrder = run, order
 		s.host.Say("Marked " + run.Heading() + ". Press space on another row for their diff.")
 	default:
-		s.host.Send(ShowDiff{Before: s.marked, After: run})
+		diff := ShowDiff{Before: s.marked, After: run}
+		if order < s.markedOrder {
+			diff = ShowDiff{Before: run, After: s.marked}
+		}
+		s.host.Send(diff)
 		s.marked = nil
 	}
 	return true

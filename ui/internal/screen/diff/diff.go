@@ -12,7 +12,7 @@ import (
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{
-		Title: "Diff", Shortcut: key.Binding{Key: "8", Help: "This run against the one before, step by step"}, OfRun: true,
+		Title: "Diff", Shortcut: key.Binding{Key: screen.DiffKey, Help: "This run against the one before, step by step"}, OfRun: true,
 		Terms: []screen.Term{screen.Loops, screen.BeforeAfter},
 		Page:  screen.OfRun(host, func(run *engine.Run) screen.Body { return newSheet(host, host.Session().Before, run) }),
 		Receive: screen.On(func(msg screen.ShowDiff) {
@@ -29,8 +29,12 @@ func newSheet(host screen.Host, before, after *engine.Run) *widget.Sheet {
 	}
 	d := engine.Diff(before, after)
 	document, moves := d.Document(), d.Moves()
-	// The summary above the screen has the rest.
-	document[0].Lines = document[0].Lines[:1]
+	// The summary above the screen has the rest, but for the dates.
+	sides := d.Sides()
+	if after.At.IsZero() {
+		sides = sides[:1]
+	}
+	document[0].Lines = append(sides, d.Causes()...)
 	sheet := screen.NewSheet(host, document, key.Enter.For("node"), key.History.For("other runs"))
 	if differed := document[0].Table; differed != nil {
 		sheet.Select(len(differed.Rows)) // the first row that has a node

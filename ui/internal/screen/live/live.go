@@ -9,6 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/queries/activity"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
@@ -29,6 +30,8 @@ type live struct {
 	now   *activity.Activity
 	asked request.Request
 	fault error // of the last look
+	// wanted is the session to select at the next look, or nil.
+	wanted *screen.ShowSession
 
 	watching context.Context // ends with the explorer
 	ticking  bool
@@ -53,7 +56,7 @@ func New(host screen.Host) screen.Spec {
 		Title: title, Page: l.page, Run: l.run, RunsOnVisit: true, Receive: l.receive, Close: stop,
 		Follows:  func(changed screen.Inputs) bool { return !changed.Has(screen.Query) },
 		Commands: []screen.Command{{Key: "A", Help: "What runs now, and who blocks whom", Needs: screen.Database, Do: l.run}},
-		Keys:     []key.Binding{key.Enter.Does("The estimated plan of this statement"), key.Space.Does("Pause, or go on")},
+		Keys:     []key.Binding{key.Enter.Does("The estimated plan of this statement"), key.Space.Does("Pause, or go on"), screen.CopyCancel},
 		Terms: []screen.Term{
 			{Name: "for", Meaning: "How long the statement has run, or the session has been idle."},
 			{Name: "transaction", Meaning: "How long its transaction has been open. Locks are held until that ends."},
@@ -88,6 +91,9 @@ func (l *live) wait() {
 // receive looks again outside the screen's own work, so that no spinner flickers and Esc still goes back.
 func (l *live) receive(msg screen.Msg) {
 	switch msg := msg.(type) {
+	case screen.ShowSession:
+		l.wanted = &msg
+		l.run()
 	case tick:
 		if !l.drawn || l.paused || l.Busy() {
 			l.wait()
@@ -110,7 +116,7 @@ func (l *live) receive(msg screen.Msg) {
 // take shows a new moment, and keeps the selection on the same session.
 func (l *live) take(now *activity.Activity) {
 	l.Session().Mask(now)
-	sheet := screen.NewSheet(l.Host, now.Document())
+	sheet := screen.NewSheet(l.Host, doc.Document{now.SessionBlock()})
 	sheet.Open = func(_, row int) { l.explain(now.Sessions[row]) }
 	if l.Sheet != nil {
 		sheet.Top = l.Top
@@ -121,7 +127,14 @@ func (l *live) take(now *activity.Activity) {
 		}
 		sheet.Select(at)
 	}
-	l.Sheet, l.now, l.fault = sheet, now, nil
+	if l.wanted != nil {
+		at := slices.IndexFunc(now.Sessions, func(s *activity.Session) bool { return s.PID == l.wanted.PID })
+		if at < 0 {
+			l.Say(fmt.Sprintf("Session %d is no longer at work.", l.wanted.PID))
+		}
+		sheet.Select(max(0, at))
+	}
+	l.Sheet, l.now, l.fault, l.wanted = sheet, now, nil, nil
 }
 
 func (l *live) explain(session *activity.Session) {
@@ -156,12 +169,18 @@ func (l *live) View(width, height int) []draw.Line {
 }
 
 func (l *live) Act(k key.Key) bool {
-	if k == key.Space {
+	_, row, selected := l.Selection()
+	switch {
+	case k == key.Space:
 		l.paused = !l.paused
+	case k == screen.CopyCancel.Key && selected:
+		screen.CopyCancelSQL(l.Host, l.now.Sessions[row])
+	default:
+		return l.Sheet.Act(k)
 	}
-	return k == key.Space || l.Sheet.Act(k)
+	return true
 }
 
 func (*live) Hints() key.Hints {
-	return key.Hints{key.Enter.For("plan"), key.Space.For("pause"), key.UpDown("move")}
+	return key.Hints{key.Enter.For("plan"), screen.CopyCancel.Key.For("copy cancel"), key.Space.For("pause"), key.UpDown("move")}
 }

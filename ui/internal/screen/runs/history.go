@@ -27,6 +27,7 @@ func (l *list) showHistory(selected int) {
 	past, err := l.Session().Files().History(l.Session().Runs())
 	h := &history{list: l, past: past}
 	h.RunSheet = screen.NewRunSheet(l, past.Document(), h.runAt, deleteKey.For("delete"))
+	h.Order = func(row int) int { return -row } // the newest is first
 	h.Select(selected)
 	l.show(h)
 	if l.Session().Archive != nil {

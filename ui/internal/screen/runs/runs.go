@@ -43,7 +43,9 @@ func New(host screen.Host) screen.Spec {
 		Receive: screen.On(func(msg showPlans) {
 			file := host.Session().Log
 			document := doc.Document{{Heading: msg.heading, Table: file.List(msg.numbers)}}
-			l.show(screen.NewRunSheet(l, document, func(_, row int) *engine.Run { return file.Run(msg.numbers[row]) }))
+			sheet := screen.NewRunSheet(l, document, func(_, row int) *engine.Run { return file.Run(msg.numbers[row]) })
+			sheet.Order = func(row int) int { return msg.numbers[row] }
+			l.show(sheet)
 		}),
 	}
 }

@@ -1,13 +1,12 @@
-// Package top is the screen of the costliest statements in pg_stat_statements.
+// Package top is the screen of what is wrong on the server now, and of the costliest statements in pg_stat_statements.
 package top
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
+	"example.com/hotleaf/queries/activity"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/request"
@@ -29,27 +28,35 @@ func New(host screen.Host, options statements.Options) screen.Spec {
 	t := &top{screen.Measured{Host: host, Depends: screen.Dataset}, options}
 	return screen.Spec{
 		Title: "Top", Page: t.Page, Run: t.run, RunsOnVisit: true, Follows: t.Follows,
-		Commands: []screen.Command{{Key: key.Statements, Help: "The costliest statements in pg_stat_statements", Needs: screen.Database, Do: t.run}},
+		Commands: []screen.Command{{Key: key.Statements, Help: "What is wrong now, and the costliest statements", Needs: screen.Database, Do: t.run}},
 		Local:    []screen.Command{{Key: windowKey, Help: "Count only what runs in the next seconds", Do: t.pickWindow}},
-		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before")},
+		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before"), screen.CopyCancel},
 		Receive:  screen.On(func(msg screen.OfferStatement) { t.offer(statement{name: msg.Name, sql: msg.SQL}) }),
 		Terms: []screen.Term{
 			screen.Rows, screen.HitRead, {Name: "share", Meaning: "The statement's part of the time of all that clients sent."}, screen.TotalMean,
+			{Name: "slower", Meaning: "How many times the buffers, or else the time, a call now takes than at an earlier look at this list."},
+			{Name: "xmin age", Meaning: "The transactions that have begun since its snapshot. VACUUM cannot remove the rows that they have left dead."},
 		},
 	}
 }
 
 func (t *top) run() {
 	on, options := t.Session().Lab, t.options
+	options.Home = t.Session().Files().Home()
 	t.Show()
 	t.Measure("Top", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
-		result, err := statements.ReadTop(ctx, on.Engine, r, options, progress)
-		if result == nil {
-			return screen.Result{}, err
+		l := &list{top: t}
+		l.counted, l.countedFault = statements.ReadTop(ctx, on.Engine, r, options, progress)
+		if _, connected := on.Engine.Origin(r.Data); !connected {
+			return screen.Result{}, l.countedFault
 		}
-		l := &list{top: t, counted: result}
+		l.now, l.nowFault = activity.Now(ctx, on.Engine, r, progress)
+		// Either half is worth having without the other.
+		if l.counted == nil && l.now == nil {
+			return screen.Result{}, l.countedFault
+		}
 		l.sort(options.Sort)
-		return screen.Result{Body: l}, err
+		return screen.Result{Body: l}, ctx.Err()
 	})
 }
 
@@ -65,36 +72,4 @@ func (t *top) pickWindow() {
 		t.run()
 		return nil
 	}).OrType("Or type another, such as 10s."))
-}
-
-// A list is one reading, which can be sorted without another.
-type list struct {
-	*widget.Sheet
-	top     *top
-	counted *statements.Top
-}
-
-func (l *list) sort(order string) {
-	t := l.top
-	whole, shown := l.counted.Sorted(order), l.counted.Sorted(order) // a masked statement could not be explained
-	t.Session().Mask(shown)
-	l.Sheet = screen.NewSheet(t, shown.Document(), key.Enter.For("plan"), key.SortNext.For("sort"), windowKey.For("window"), key.Rerun.For("refresh"))
-	l.Open = func(block, row int) {
-		if block == 0 {
-			t.offer(statement{name: fmt.Sprint("statement ", row+1), sql: whole.Statements[row].SQL})
-		} else {
-			t.offer(statement{name: fmt.Sprint("nested statement ", row+1), sql: whole.Nested[row].SQL, nested: true})
-		}
-	}
-}
-
-func (l *list) Act(k key.Key) bool {
-	if k != key.SortNext && k != key.SortPrevious {
-		return l.Sheet.Act(k)
-	}
-	orders := statements.Orders()
-	at := max(0, slices.Index(orders, l.top.options.Sort))
-	l.top.options.Sort = orders[(at+k.Direction()+len(orders))%len(orders)]
-	l.sort(l.top.options.Sort)
-	return true
 }

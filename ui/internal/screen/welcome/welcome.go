@@ -37,7 +37,7 @@ type offer struct {
 
 func (w *welcome) run() {
 	on, private := w.Session().Lab, w.Session().Meets(screen.Sandbox)
-	ran := w.Session().Run != nil
+	ran, home := w.Session().Run != nil, w.Session().Files().Home()
 	w.Show()
 	w.Measure("Connect", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		survey, err := on.Study.Survey(ctx, r, progress)
@@ -52,7 +52,7 @@ func (w *welcome) run() {
 		offers := []offer{{Block: head}, w.ways(survey)}
 		// Without pg_stat_statements there is nothing to list, and the key for it says how to get that.
 		// On the private server the costliest statements are those that loaded it.
-		top, err := statements.ReadTop(ctx, on.Engine, r, statements.Options{Count: costliestShown}, progress)
+		top, err := statements.ReadTop(ctx, on.Engine, r, statements.Options{Count: costliestShown, Home: home}, progress)
 		if err == nil && len(top.Statements) > 0 && !private {
 			offers = append(offers, w.costliest(top))
 		}
@@ -72,7 +72,7 @@ func (w *welcome) run() {
 func (w *welcome) ways(survey study.Survey) offer {
 	ways := []key.Binding{
 		key.Edit.Does("Write a query, or paste a query or a plan"), key.EditOutside.Does("Write one in $EDITOR"),
-		key.Statements.Does("See the costliest statements in pg_stat_statements"), key.History.Does("Open an earlier run"),
+		key.Statements.Does("See what is wrong now, and the costliest statements"), key.History.Does("Open an earlier run"),
 	}
 	if survey.Gateway {
 		ways = slices.Insert(ways, 0, key.Query.Does("Choose a variant"))
