@@ -43,8 +43,9 @@ type Problem struct {
 	kind, name string
 	what       string // a few words
 	ms         plan.Figure
-	age        int64 // of its snapshot, in transactions, if it holds back VACUUM
-	advice     string
+	age        int64  // of its snapshot, in transactions, if it holds back VACUUM
+	finding    string // in whole sentences
+	remedy     string // what to do about one that is no session
 }
 
 //go:embed slots.sql
@@ -90,8 +91,8 @@ func (a *Activity) Problems() (all []Problem) {
 		switch {
 		case listed[s]:
 		case s.hasLongTransaction():
-			advice := fmt.Sprintf("Session %d has had a transaction open for %s, and is %s.", s.PID, units.MS(*s.TransactionMS), s.State)
-			all = append(all, a.ofSession(s, longTransaction, "long transaction", s.TransactionMS, advice))
+			finding := fmt.Sprintf("Session %d has had a transaction open for %s, and is %s.", s.PID, units.MS(*s.TransactionMS), s.State)
+			all = append(all, a.ofSession(s, longTransaction, "long transaction", s.TransactionMS, finding))
 		case s.Hidden && a.snapshotAge(s) >= oldSnapshot:
 			all = append(all, a.ofSession(s, catalog.Session, "holds back VACUUM", nil, fmt.Sprintf("Session %d has an old snapshot.", s.PID)))
 		}
@@ -114,13 +115,13 @@ func (s *Session) hasLongTransaction() bool {
 	return s.Here && s.Kind == "client backend" && figure(s.TransactionMS).Value >= limit
 }
 
-func (a *Activity) ofSession(s *Session, kind, what string, ms *float64, advice string) Problem {
-	p := Problem{Session: s, kind: kind, name: strconv.FormatInt(s.PID, 10), what: what, ms: figure(ms), advice: advice}
+func (a *Activity) ofSession(s *Session, kind, what string, ms *float64, finding string) Problem {
+	p := Problem{Session: s, kind: kind, name: strconv.FormatInt(s.PID, 10), what: what, ms: figure(ms), finding: finding}
 	if kind != blocked && (s.hasLongTransaction() || kind == catalog.Session) {
 		p.age = a.snapshotAge(s)
 	}
 	if p.age > 0 {
-		p.advice += " It holds back VACUUM by " + units.Plural(p.age, "transaction") + "."
+		p.finding += " It holds back VACUUM by " + units.Plural(p.age, "transaction") + "."
 	}
 	return p
 }
@@ -136,39 +137,38 @@ func (a *Activity) snapshotAge(s *Session) int64 {
 
 // otherHolders lists what holds back VACUUM and is no session, the oldest first.
 func (a *Activity) otherHolders() (all []Problem) {
-	add := func(kind, name string, age int64, ms plan.Figure, advice string) {
-		all = append(all, Problem{kind: kind, name: name, what: "holds back VACUUM", age: age, ms: ms, advice: advice})
+	add := func(kind, name string, age int64, ms plan.Figure, subject, remedy string) {
+		finding := subject + " by " + units.Plural(age, "transaction") + "."
+		all = append(all, Problem{kind: kind, name: name, what: "holds back VACUUM", age: age, ms: ms, finding: finding, remedy: remedy})
 	}
 	for _, h := range a.holders {
-		by := " holds back VACUUM by " + units.Plural(h.Age, "transaction") + ". "
 		ms := float64(a.at.Sub(h.Since) / time.Millisecond)
 		switch {
 		case h.Kind == catalog.PreparedTransaction && (ms >= longIdleMS || h.Age >= oldSnapshot):
 			name := a.masked(h.Name) // an application chooses it
-			add(h.Kind, name, h.Age, plan.Known(ms), "The prepared transaction "+name+by+"COMMIT PREPARED or ROLLBACK PREPARED ends it.")
+			add(h.Kind, name, h.Age, plan.Known(ms), "The prepared transaction "+name+" holds back VACUUM", "COMMIT PREPARED or ROLLBACK PREPARED ends it.")
 		case h.Kind == catalog.Standby && h.Age >= oldSnapshot:
-			add(h.Kind, h.Name, h.Age, plan.Figure{}, "A standby's hot_standby_feedback"+by+"Look for a long transaction on the standby.")
+			add(h.Kind, h.Name, h.Age, plan.Figure{}, "A standby's hot_standby_feedback holds back VACUUM", "Look for a long transaction on the standby.")
 		}
 	}
 	for _, s := range a.slots {
-		target, advice := "VACUUM", "Nothing reads from it. If its reader is gone for good, drop it with pg_drop_replication_slot."
+		target, remedy := "VACUUM", "Nothing reads from it. If its reader is gone for good, drop it with pg_drop_replication_slot."
 		if s.CatalogOnly {
 			target = "VACUUM of the catalog"
 		}
 		if s.Active {
-			advice = "Its reader lags, or has a long transaction."
+			remedy = "Its reader lags, or has a long transaction."
 		}
 		if s.Age >= oldSnapshot || !s.Active && s.Age > 0 {
-			add(catalog.ReplicationSlot, s.Name, s.Age, plan.Figure{},
-				fmt.Sprintf("The replication slot %s holds back %s by %s. %s", s.Name, target, units.Plural(s.Age, "transaction"), advice))
+			add(catalog.ReplicationSlot, s.Name, s.Age, plan.Figure{}, "The replication slot "+s.Name+" holds back "+target, remedy)
 		}
 	}
 	slices.SortStableFunc(all, func(x, y Problem) int { return cmp.Compare(y.age, x.age) })
 	return all
 }
 
-// Advice says in whole sentences what is wrong.
-func (p Problem) Advice() string { return p.advice }
+// Advice says in whole sentences what is wrong, and what to do.
+func (p Problem) Advice() string { return strings.TrimSpace(p.finding + " " + p.remedy) }
 
 // CancelSQL returns the statement that would stop the session, for the user to run. It is "" for a prepared transaction.
 // The start time keeps it from hitting a later session that has the same number.
@@ -184,6 +184,9 @@ func (s *Session) CancelSQL() string {
 	sql := fmt.Sprintf("SELECT %s(%d)", function, s.PID)
 	if !s.Started.IsZero() {
 		sql += fmt.Sprintf(" FROM pg_stat_activity WHERE pid = %d AND backend_start = '%s'", s.PID, s.Started.UTC().Format("2006-01-02 15:04:05.000000Z"))
+	}
+	if s.Hidden {
+		return sql + "; -- If it is idle in a transaction, only pg_terminate_backend stops it."
 	}
 	return sql + ";"
 }

@@ -21,7 +21,7 @@ func (a *Activity) ProblemBlock() doc.Block {
 	problems := a.Problems()
 	block := doc.Block{Heading: ProblemsHeading, Lines: []string{a.allClear()}}
 	if len(problems) > 0 {
-		block.Lines[0] = problems[0].advice
+		block.Lines[0] = problems[0].Advice()
 		block.Table = a.problemTable(problems[:min(len(problems), MostProblems)])
 	}
 	if len(problems) > MostProblems {
@@ -55,7 +55,7 @@ var holderNouns = map[string]string{catalog.ReplicationSlot: "slot", catalog.Sta
 func (a *Activity) problemTable(problems []Problem) *doc.Table {
 	table := &doc.Table{Columns: doc.Columns("who", "problem", ">for", "?application", "?client", "?>xmin age", "detail")}
 	for _, p := range problems {
-		who, detail, application, client := cmp.Or(holderNouns[p.kind], "session")+" "+p.name, p.advice, "", ""
+		who, detail, application, client := cmp.Or(holderNouns[p.kind], "session")+" "+p.name, p.remedy, "", ""
 		if s := p.Session; s != nil && s.PID == 0 {
 			who = s.State
 		} else if s != nil {
@@ -76,5 +76,5 @@ func (p Problem) json(o doc.Object) {
 	o.Text("name", p.name)
 	o.Figure("ms", p.ms)
 	o.Figure("xmin_age", p.xminAge())
-	o.Text("message", p.advice)
+	o.Text("message", p.Advice())
 }

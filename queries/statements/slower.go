@@ -78,8 +78,11 @@ func (s *Slowdown) factor() float64 {
 
 // String gives the figures of one call.
 func (s *Slowdown) String() string {
-	text := "a call takes " + units.MS(s.now.meanMS()) + " and " + units.Plural(math.Round(s.now.meanBlocks()), "buffer")
-	return text + ", and took " + units.MS(s.before.meanMS()) + " and " + units.Count(s.before.meanBlocks()) + " until " + s.since.Local().Format("2006-01-02 15:04")
+	return "a call took " + s.before.perCall() + " until " + s.since.Local().Format("2006-01-02 15:04") + ", and now takes " + s.now.perCall()
+}
+
+func (c counts) perCall() string {
+	return units.MS(c.meanMS()) + " and " + units.Plural(math.Round(c.meanBlocks()), "buffer")
 }
 
 // cell is empty for a statement that has not become slower.

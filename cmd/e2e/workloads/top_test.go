@@ -222,7 +222,7 @@ func TestTopMarksAStatementThatHasBecomeSlower(t *testing.T) {
 	pgtest.Exec(t, config, calls...)
 	e2e.WantNoText(t, h.Output(t, "top", "--dsn", s.DSN()), "slower")
 	pgtest.Exec(t, config, append([]string{"DROP INDEX sale_by_shop"}, calls...)...)
-	e2e.WantText(t, h.Output(t, "top", "--dsn", s.DSN()), "1 statement has become slower: a call takes")
+	e2e.WantText(t, h.Output(t, "top", "--dsn", s.DSN()), "1 statement has become slower: a call took")
 	e2e.WantText(t, h.Output(t, "top", "--dsn", s.DSN(), "--format", "json"), `"before_mean_blocks": 3`)
 	e2e.WantNoText(t, e2e.FileText(t, filepath.Join(h.Home, "statements", "*")), "sale")
 }

@@ -17,6 +17,8 @@ const Typed = "SQL"
 // related reports whether two runs answer the same question, so that what moved between them means something.
 func related(before, after *engine.Run) bool {
 	switch {
+	case !after.At.IsZero() && after.At.Before(before.At):
+		return false // an older run that is reopened would show a regression as a gain
 	case after.SQL != "" && sqltext.Shape(before.SQL) == sqltext.Shape(after.SQL):
 		return true
 	case before.Request == nil || after.Request == nil:

@@ -92,6 +92,8 @@ func (s *Session) Runs() archive.Runs { return slices.Concat(s.File, s.recent) }
 func (s *Session) Show(run *engine.Run) {
 	switch {
 	case run == s.Run:
+	case run.Since.Worse():
+		s.Compare(run.Since.Earlier, run)
 	// A log's plans come in no order that means anything, so only a diff that is asked for compares them.
 	case s.Run != nil && s.Lab != nil && related(s.Run, run):
 		s.Compare(s.Run, run)

@@ -94,11 +94,15 @@ func (l *list) Act(k key.Key) bool {
 }
 
 func (l *list) Hints() key.Hints {
-	hints := key.Hints{key.Enter.For("plan"), key.SortNext.For("sort"), windowKey.For("window")}
-	if l.selectedSession() != nil {
+	var hints key.Hints
+	block, _, selected := l.Selection()
+	switch {
+	case l.selectedSession() != nil:
 		hints = key.Hints{key.Enter.For("session"), screen.CopyCancel.Key.For("copy cancel")}
-	} else if l.counted == nil {
-		hints = nil
+	case selected && block == problemBlock:
+		hints = key.Hints{key.Enter.For("what to do")}
+	case l.counted != nil:
+		hints = key.Hints{key.Enter.For("plan"), key.SortNext.For("sort"), windowKey.For("window")}
 	}
 	return append(hints, key.Rerun.For("refresh"), key.UpDown("move"))
 }
