@@ -95,6 +95,15 @@ func (n *Node) IsJoin() bool {
 // IsScan reports whether n reads a table.
 func (n *Node) IsScan() bool { return n.Relation != "" && n.Type != "ModifyTable" }
 
+// AliasStem drops the number that EXPLAIN adds to an alias that it has used before, or that a table's partitions share.
+func AliasStem(alias string) string {
+	stem, numbered := strings.CutSuffix(strings.TrimRight(alias, "0123456789"), "_")
+	if !numbered {
+		return alias
+	}
+	return stem
+}
+
 // Inputs returns the children that feed n rows, leaving out subplans.
 func (n *Node) Inputs() []*Node {
 	if !slices.ContainsFunc(n.Children, (*Node).IsSubplan) {

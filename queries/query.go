@@ -10,6 +10,9 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 )
 
+// Null is how a parameter's value is given as NULL.
+const Null = `\N`
+
 // A Query is one statement to explain.
 type Query struct {
 	Name        string

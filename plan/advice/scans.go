@@ -207,8 +207,8 @@ func (g *scanGroup) name() string {
 // aliases returns the names that the table's columns go by. Above an Append, that is its alias without a leaf's number.
 func (g *scanGroup) aliases() []string {
 	alias := cmp.Or(g.costliest.Alias, g.costliest.Relation)
-	stem, numbered := strings.CutSuffix(strings.TrimRight(alias, "0123456789"), "_")
-	if numbered && g.leaf != nil {
+	stem := plan.AliasStem(alias)
+	if stem != alias && g.leaf != nil {
 		return []string{alias, stem}
 	}
 	return []string{alias}

@@ -29,21 +29,12 @@ func Read(a *analysis.Analysis, sql string) *Query {
 		if n.Relation == "" {
 			continue
 		}
-		q.aliases[n.Alias], q.aliases[unnumbered(n.Alias)], q.relations[n.Relation] = true, true, true
+		q.aliases[n.Alias], q.aliases[plan.AliasStem(n.Alias)], q.relations[n.Relation] = true, true, true
 		if leaf := a.Partitions.LeafOf(n); leaf != nil {
 			q.relations[leaf.Table.Name] = true
 		}
 	}
 	return q
-}
-
-// unnumbered drops what EXPLAIN adds to an alias that it has used before, or that a table's partitions share.
-func unnumbered(alias string) string {
-	stem, ok := strings.CutSuffix(strings.TrimRight(alias, "0123456789"), "_")
-	if !ok {
-		return alias
-	}
-	return stem
 }
 
 // Named returns the nodes that the query names, in the order of its text. Of several that stand for the same, it has the costliest.

@@ -111,6 +111,18 @@ func findUses(sql string, tokens []Token, declared []string) []Use {
 	return uses
 }
 
+// Substitute puts other SQL in the place of each numbered parameter. Text that cannot be scanned stays as it is.
+func Substitute(sql string, byNumber map[int]string) string {
+	tokens, _ := Tokens(sql)
+	for _, t := range slices.Backward(tokens) {
+		if t.Kind == Parameter {
+			number, _ := strconv.Atoi(sql[t.Start+1 : t.End])
+			sql = sql[:t.Start] + byNumber[number] + sql[t.End:]
+		}
+	}
+	return sql
+}
+
 // Quote returns text as a string constant, whatever standard_conforming_strings is.
 func Quote(text string) string {
 	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"

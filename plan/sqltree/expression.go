@@ -45,6 +45,23 @@ func ParseExpression(text string) (SortKey, error) {
 	if column := plainColumn(text); column != nil {
 		return SortKey{Expr: column}, nil
 	}
+	return reader{}.parse(text)
+}
+
+// ParseReplacing reads a plan's condition, and lets replace put another node in the place of each, the innermost first.
+// The SQL of a node is written from that of its replaced arguments.
+func ParseReplacing(condition string, replace func(*Expr) *Expr) (*Expr, error) {
+	key, err := reader{replace: replace}.parse(condition)
+	return key.Expr, err
+}
+
+// Unknown returns an expression that is not understood.
+func Unknown() *Expr { return &Expr{SQL: unspelled} }
+
+// IsSpelled reports whether the expression's SQL says all that the expression does.
+func (e *Expr) IsSpelled() bool { return !strings.Contains(e.SQL, unspelled) && !e.Has(Subplan) }
+
+func (r reader) parse(text string) (SortKey, error) {
 	if slices.ContainsFunc(planWords, func(word string) bool { return strings.Contains(text, word) }) {
 		text = planSyntax.ReplaceAllStringFunc(text, standIn)
 	}
@@ -56,7 +73,7 @@ func ParseExpression(text string) (SortKey, error) {
 	if len(stmt.GetSortClause()) != 1 || isCut(stmt) {
 		return SortKey{}, errors.New("not one expression")
 	}
-	return reader{}.sortKeys(stmt.SortClause)[0], nil
+	return r.sortKeys(stmt.SortClause)[0], nil
 }
 
 // plainColumn reads a text such as "id" or "o.id", which most of a plan's are, without the parser. For any other it is nil.

@@ -11,19 +11,58 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 )
 
-// PagingParams returns the numbers of the parameters that stand after LIMIT, and after OFFSET.
+// PagingParams returns the numbers of the parameters in a LIMIT, and of those that are a whole OFFSET.
 func PagingParams(sql string) (limits, offsets []int) {
-	tree, err := sqltext.Parse(sql)
+	statement, err := ParseStatement(sql)
 	if err != nil {
 		return nil, nil
 	}
-	pgnode.Walk(tree, func(m proto.Message) {
-		if s, ok := m.(*pg.SelectStmt); ok {
-			limits = append(limits, int(uncast(s.LimitCount).GetParamRef().GetNumber()))
-			offsets = append(offsets, int(uncast(s.LimitOffset).GetParamRef().GetNumber()))
+	for _, q := range statement.Queries {
+		limits = append(limits, ParamsIn(q.Limit)...)
+		for _, offset := range statement.flow().carriedBy(q.Offset) {
+			offsets = append(offsets, offset.Param)
 		}
-	})
+	}
 	return limits, offsets
+}
+
+// ParamsIn returns the numbers of an expression's parameters.
+func ParamsIn(e *Expr) (numbers []int) {
+	for part := range e.All() {
+		if part.Is(Parameter) && paramNumber(part) > 0 {
+			numbers = append(numbers, paramNumber(part))
+		}
+	}
+	return numbers
+}
+
+// OptionalParams returns the numbers of the parameters for which the statement expects NULL,
+// as in "$1 IS NULL OR shop = $1" and in COALESCE($1, now()).
+func (s *Statement) OptionalParams() (optional []int) {
+	for _, e := range s.Exprs {
+		choosesBranch := e.Is(Test, "IS NOT NULL") && e.Parent.Is(Form, "CASE")
+		if e.Is(Test, "IS NULL") || choosesBranch || e.Is(Form, "COALESCE") {
+			optional = append(optional, paramNumber(e.Args[0]))
+		}
+	}
+	return slices.DeleteFunc(optional, func(number int) bool { return number == 0 })
+}
+
+// Switches returns the values that the statement's own text names for its parameters: the constant in $1 = 'hour', and false for NOT $1.
+func (s *Statement) Switches() map[int]string {
+	values := map[int]string{}
+	for _, test := range slices.Backward(comparisonsIn(s.Exprs)) {
+		constant := test.value.Uncast()
+		if constant.Is(Constant) && !test.array && paramNumber(test.key) > 0 {
+			values[paramNumber(test.key)] = constant.Name
+		}
+	}
+	for _, e := range s.Exprs {
+		if e.Is(Not) && paramNumber(e.Args[0]) > 0 {
+			values[paramNumber(e.Args[0])] = "false"
+		}
+	}
+	return values
 }
 
 func uncast(node *pg.Node) *pg.Node {

@@ -18,6 +18,8 @@ type reader struct {
 	editor *editor
 	query  *Query
 	join   *Source
+	// replace, if not nil, may put another node in the place of each that has been read.
+	replace func(*Expr) *Expr
 }
 
 // unspelled stands for the SQL of a node that a plan never prints, or that is not understood.
@@ -70,6 +72,9 @@ func (r reader) read(node *pg.Node) *Expr {
 	default:
 		r.markUnfamiliar()
 		e.Args = r.readAll(pgnode.NodesIn(n)...)
+	}
+	if r.replace != nil {
+		return r.replace(e)
 	}
 	return r.adopt(e)
 }

@@ -145,13 +145,13 @@ func (d *editor) source(node *pg.Node, q *Query, parent *Source) *Source {
 	case *pg.JoinExpr:
 		s.Join, s.Using, s.Natural, alias = joinKinds[item.Jointype], pgnode.NamesOf(item.UsingClause), item.IsNatural, item.Alias
 		s.Left, s.Right = d.source(item.Larg, q, s), d.source(item.Rarg, q, s)
-		s.On = reader{d, q, s}.read(item.Quals)
+		s.On = reader{editor: d, query: q, join: s}.read(item.Quals)
 	case *pg.RangeFunction:
 		s.Lateral, s.Called, alias = true, true, item.Alias
-		reader{d, q, s}.readAll(item.Functions...)
+		reader{editor: d, query: q, join: s}.readAll(item.Functions...)
 	default:
 		s.Lateral = true
-		reader{d, q, s}.read(node)
+		reader{editor: d, query: q, join: s}.read(node)
 	}
 	s.Alias, s.Renames = alias.GetAliasname(), pgnode.NamesOf(alias.GetColnames())
 	return s

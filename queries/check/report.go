@@ -90,12 +90,12 @@ func (r *Report) remarks() []string {
 	}
 	sampled := 0
 	for _, row := range r.Rows {
-		if row.ValuesFrom == workload.FromStatistics && row.Measured() {
+		if row.Chosen() && row.ValuesFrom != workload.FromBaseline && row.Measured() {
 			sampled++
 		}
 	}
 	if sampled > 0 {
-		remarks = append(remarks, "Values for "+units.Plural(sampled, "query", "queries")+" came from the statistics. Other values may get other plans.")
+		remarks = append(remarks, "Values for "+units.Plural(sampled, "query", "queries")+" were taken from the data. Other values may get other plans.")
 	}
 	return remarks
 }

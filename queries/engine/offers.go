@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
@@ -20,9 +21,19 @@ type Offer struct {
 // An Offered value has a few words on how many rows it would find.
 type Offered struct{ Text, About string }
 
-// Uses finds the column that each parameter is tested against, from the generic plan, with values for it.
-// It finds none in a query that cannot be planned, whose fault is met again when it is run.
+// Uses finds the column that each parameter is tested against, with values for it.
 func (s *Site) Uses(ctx context.Context, r request.Request) []samples.Use {
+	generic := s.GenericPlan(ctx, r)
+	if generic == nil {
+		return nil
+	}
+	uses, _ := db.Get(ctx, s.Conn, s.LookUpPolicy(r), func(tx *db.Tx) ([]samples.Use, error) { return samples.In(ctx, tx, generic) })
+	return uses
+}
+
+// GenericPlan returns the plan that shows where a query uses its parameters.
+// It returns nil for a query that cannot be planned, whose fault is met again when it is run.
+func (s *Site) GenericPlan(ctx context.Context, r request.Request) *plan.Plan {
 	r.Generic, r.NoAnalyze, r.Params = true, true, nil
 	// Pruning could leave no partition whose conditions name the column.
 	j := s.Unbound(r.Under(map[string]string{"enable_partition_pruning": "off"}))
@@ -31,8 +42,7 @@ func (s *Site) Uses(ctx context.Context, r request.Request) []samples.Use {
 	if err != nil {
 		return nil
 	}
-	uses, _ := db.Get(ctx, s.Conn, s.LookUpPolicy(r), func(tx *db.Tx) ([]samples.Use, error) { return samples.In(ctx, tx, plans[0]) })
-	return uses
+	return plans[0]
 }
 
 // offers returns nothing for a parameter that it cannot place, since the user can always type a value.

@@ -2,7 +2,9 @@ package samples
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
@@ -14,12 +16,29 @@ type Form struct {
 	Case   string `yaml:"case,omitempty"` // lower or upper
 	Prefix bool   `yaml:"prefix,omitempty"`
 	List   bool   `yaml:"list,omitempty"`
+	// Element takes the first element of an array, Hex spells bytes as decode reads them, and Word takes a text's longest word.
+	Element bool `yaml:"element,omitempty"`
+	Hex     bool `yaml:"hex,omitempty"`
+	Word    bool `yaml:"word,omitempty"`
 }
 
 func formOf(test sqltree.ColumnTest) Form {
 	// A pattern with no wildcard is an equality, which an index may serve that no real pattern could use.
 	prefix := strings.HasPrefix(test.Operator, "~~") && test.Param > 0 && !test.Part
-	return Form{Key: test.Key, Case: test.Function, Prefix: prefix, List: test.List}
+	return Form{Key: test.Key, Case: test.Function, Prefix: prefix, List: test.List, Element: test.Element, Hex: test.Hex, Word: test.Word}
+}
+
+// of returns the SQL for the value that the form starts from.
+func (f Form) of(column string) string {
+	if f.Element {
+		return column + "[1]"
+	}
+	return column
+}
+
+func longestWord(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.MaxFunc(append(words, ""), func(a, b string) int { return len(a) - len(b) })
 }
 
 var wildcards = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
@@ -35,6 +54,12 @@ func (f Form) apply(held string) (string, bool) {
 			return "", false
 		}
 		_ = json.Unmarshal(members[f.Key], &text) // only a string loses its quotes
+	}
+	if f.Hex {
+		text = strings.TrimPrefix(text, `\x`)
+	}
+	if f.Word {
+		text = longestWord(text)
 	}
 	switch f.Case {
 	case "lower":

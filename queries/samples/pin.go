@@ -49,7 +49,16 @@ func (p Pin) Follow(ctx context.Context, tx *db.Tx) (Pin, error) {
 	return inPlace, nil
 }
 
-func (p Pin) column() string { return "t." + pgx.Identifier{p.Column}.Sanitize() }
+func (p Pin) column() string { return p.of("t." + pgx.Identifier{p.Column}.Sanitize()) }
+
+// at returns the pin with the place of its row. The partition is the table itself if that has none.
+func (p Pin) at(table, partition, ctid string) Pin {
+	p.Table, p.Partition, p.CTID = table, partition, ctid
+	if partition == table {
+		p.Partition = ""
+	}
+	return p
+}
 
 // rootSQL names the table to read, since a role may have no privilege on a partition. A pin comes from a file, so it
 // must name a column that is stored: reading a view, or t.name where name is a function, would run code unchecked.
@@ -59,26 +68,22 @@ const rootSQL = `
 	WHERE c.oid = pg_catalog.to_regclass($1) AND c.relkind IN ('r', 'p', 'm')
 		AND EXISTS (SELECT FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attname = $2 AND attnum > 0)`
 
-// rowSQL takes the type's own text from format, as the statistics have it. A cast gives another for a boolean or an inet.
 const rowSQL = `
-	SELECT t.tableoid::pg_catalog.regclass::pg_catalog.text, t.ctid::pg_catalog.text, pg_catalog.format('%%s', %[1]s)
-	FROM %[2]s AS t WHERE %[3]s AND %[1]s IS DISTINCT FROM NULL LIMIT 1`
+	SELECT t.tableoid::pg_catalog.regclass::pg_catalog.text, t.ctid::pg_catalog.text, %s
+	FROM %s AS t WHERE %s AND %s IS DISTINCT FROM NULL LIMIT 1`
 
 func (p Pin) where(ctx context.Context, tx *db.Tx, condition string, args ...string) (Pin, error) {
 	roots, err := db.Select(ctx, tx, pgx.RowTo[string], rootSQL, p.Table, p.Column)
 	if err != nil || len(roots) == 0 {
 		return Pin{}, err
 	}
-	p.Table = roots[0]
 	pins, err := db.Select(ctx, tx, func(row pgx.CollectableRow) (Pin, error) {
-		err := row.Scan(&p.Partition, &p.CTID, &p.Value)
-		return p, err
-	}, fmt.Sprintf(rowSQL, p.column(), p.Table, condition), args...)
+		var partition, ctid string
+		err := row.Scan(&partition, &ctid, &p.Value)
+		return p.at(roots[0], partition, ctid), err
+	}, fmt.Sprintf(rowSQL, asText(p.column()), roots[0], condition, p.column()), args...)
 	if err != nil || len(pins) == 0 {
 		return Pin{}, err
 	}
-	if p.Partition == p.Table {
-		p.Partition = ""
-	}
-	return p, nil
+	return pins[0], nil
 }

@@ -1,4 +1,4 @@
-// Package samples takes values for a query's parameters and constants from the planner's statistics.
+// Package samples takes values for a query's parameters and constants from the planner's statistics, and from the tables' rows.
 package samples
 
 import (
@@ -24,6 +24,9 @@ type Use struct {
 	Bounds []string // of the column's histogram, in order
 	// Skewed is set if some of the column's values are much commoner than others.
 	Skewed bool
+
+	indexed bool // an index serves the test
+	stored  bool // it is no test: SET writes the parameter to the column
 }
 
 // A Value is one that the column holds.
@@ -34,67 +37,50 @@ type Value struct {
 	Share float64 // of the table's rows; 0 if unknown
 }
 
-var conditionFields = []string{"Index Cond", "Recheck Cond", "Filter", "Join Filter", "Hash Cond", "Merge Cond"}
+// matches reports whether a row passes the test with its own value.
+func (use Use) matches() bool { return !use.stored && use.side() == 0 && !use.excludes() }
 
-// mostUses bounds the look-up for a query that tests hundreds of columns.
-const mostUses = 100
+// excludes reports whether a row fails the test with its own value, as in <> and NOT LIKE.
+func (use Use) excludes() bool { return use.Operator == "<>" || strings.HasPrefix(use.Operator, "!") }
 
-// In finds the tests of a plan, once each, with values for those whose columns have statistics.
-func In(ctx context.Context, tx *db.Tx, p *plan.Plan) ([]Use, error) {
-	uses := usesIn(p)
-	if len(uses) == 0 {
-		return nil, nil
+// side returns -1 for a lower bound, 1 for an upper, and 0 for any other test.
+func (use Use) side() int { return map[string]int{">": -1, ">=": -1, "<": 1, "<=": 1}[use.Operator] }
+
+// In finds a plan's tests of columns, once each, with values for those whose columns have statistics.
+func In(ctx context.Context, tx *db.Tx, p *plan.Plan) (uses []Use, err error) {
+	joins := joinsIn(p, nil)
+	err = addStatistics(ctx, tx, joins)
+	for _, j := range joins {
+		uses = append(uses, j.uses...)
 	}
+	return slices.DeleteFunc(uses, func(use Use) bool { return use.Computed }), err
+}
+
+// addStatistics gives values to the uses that take a whole value of their column.
+func addStatistics(ctx context.Context, tx *db.Tx, joins []*join) error {
+	var uses []*Use
 	var schemas, tables, columns []string
-	for _, use := range uses {
-		schemas, tables, columns = append(schemas, use.Scan.Schema), append(tables, use.Scan.Relation), append(columns, use.Column)
+	for _, j := range joins {
+		for i, use := range j.uses {
+			if !use.Computed && !use.Element {
+				uses = append(uses, &j.uses[i])
+				schemas, tables, columns = append(schemas, use.Scan.Schema), append(tables, use.Scan.Relation), append(columns, use.Column)
+			}
+		}
+	}
+	if uses == nil {
+		return nil
 	}
 	all, err := db.Select(ctx, tx, pgx.RowTo[statistics], statisticsSQL, db.Texts(schemas), db.Texts(tables), db.Texts(columns))
-	if err != nil {
-		return nil, err
-	}
 	for _, s := range all {
-		use := &uses[s.Position-1]
+		use := uses[s.Position-1]
 		use.Table, use.Values = s.Table, s.values(use.ColumnTest)
 		if use.Key == "" {
 			use.Bounds, use.Skewed = s.Bounds, s.skewed()
 		}
 	}
-	return uses, nil
+	return err
 }
-
-func usesIn(p *plan.Plan) (uses []Use) {
-	scans := map[string]*plan.Node{}
-	for _, n := range p.Nodes {
-		if n.IsScan() {
-			scans[n.Alias] = n
-		}
-	}
-	read := map[string]bool{} // partitions repeat one condition
-	for _, n := range p.Nodes {
-		for _, field := range conditionFields {
-			condition := n.Fields.Text(field)
-			bare := strings.ReplaceAll(condition, n.Alias+".", "")
-			if condition == "" || read[bare+aliasStem(n)] {
-				continue
-			}
-			read[bare+aliasStem(n)] = true
-			for _, c := range sqltree.ColumnTestsIn(condition) {
-				scan := scans[c.Alias]
-				known := slices.ContainsFunc(uses, func(u Use) bool {
-					return u.Column == c.Column && u.Param == c.Param && u.Constant == c.Constant
-				})
-				if scan != nil && !known && len(uses) < mostUses {
-					uses = append(uses, Use{ColumnTest: c, Scan: scan})
-				}
-			}
-		}
-	}
-	return uses
-}
-
-// aliasStem is the same for all the partitions of one table in a query.
-func aliasStem(n *plan.Node) string { return strings.TrimRight(n.Alias, "0123456789") }
 
 //go:embed statistics.sql
 var statisticsSQL string

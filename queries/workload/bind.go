@@ -8,23 +8,22 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/sqleffects"
-	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samples"
 )
 
-// usualLimit stands for a LIMIT that nothing gives a value.
-const usualLimit = "50"
-
-// bind makes the outcome's job, with values from the statistics where it lacks any. Without them all, it is only planned.
+// bind makes the outcome's job, with chosen values where it lacks any. Without them all, it is only planned.
 func (b *batch) bind(ctx context.Context, o *Outcome) error {
 	b.followPins(ctx, &o.Item)
 	o.job, o.Err = b.Site.Bind(ctx, b.request(o.Item))
 	if _, lacks := errors.AsType[*engine.MissingParamsError](o.Err); lacks {
 		b.Progress(engine.Progress{Step: "Choosing values for " + o.Name, Fraction: -1})
-		o.sample(ctx, b.Site, b.request(o.Item))
+		r := b.request(o.Item)
+		o.choose(ctx, b.Site, r, !r.NoAnalyze && b.reasonNotToRun(o) == nil)
 		o.job, o.Err = b.Site.Bind(ctx, b.request(o.Item))
 	}
 	if missing, lacks := errors.AsType[*engine.MissingParamsError](o.Err); lacks {
@@ -58,7 +57,7 @@ func ValuesFor(ctx context.Context, site *engine.Site, r request.Request) map[st
 	it.readComments()
 	it.fill(r.Params, fromFlag)
 	if len(it.Values) < len(r.Query.Params()) {
-		it.sample(ctx, site, r)
+		it.choose(ctx, site, r, false)
 	}
 	return it.Values
 }
@@ -71,64 +70,43 @@ func missingValuesError(params []engine.Param) error {
 	return errors.New("it needs a value for " + units.List(names, 3) + ". Give it in a comment, as in -- params: " + params[0].Name + " = 'VALUE'")
 }
 
-// sample takes a value for each parameter from the statistics of the column that its generic plan tests it against.
-func (it *Item) sample(ctx context.Context, site *engine.Site, r request.Request) {
-	uses := site.Uses(ctx, r)
-	names, chosen := it.Query.Main.Params, map[string]samples.Pin{}
+// choose gives values to the parameters that lack one. It reads rows of the tables only for a query that is going to run.
+func (it *Item) choose(ctx context.Context, site *engine.Site, r request.Request, runs bool) {
+	need := samples.Need{Query: it.Query, Plan: site.GenericPlan(ctx, r), Given: it.Values, ReadRows: runs}
+	// After a failure, what has been chosen still holds. If the server is lost, the query itself will say so.
+	choices, _ := db.Get(ctx, site.Conn, rowSearchPolicy(site, r), func(tx *db.Tx) (map[string]samples.Choice, error) {
+		return samples.Choose(ctx, tx, need)
+	})
+	chosen := map[string]samples.Pin{}
 	maps.Copy(chosen, it.chosen)
-	for i, use := range uses {
-		if use.Param < 1 || use.Param > len(names) || len(use.Values) == 0 {
-			continue
-		}
-		name := names[use.Param-1]
-		if _, has := it.Values[name]; !has {
-			chosen[name] = use.Pin(choose(uses, i))
-			text, _ := chosen[name].Text() // the statistics offer only values that suit
-			it.fill(map[string]string{name: text}, FromStatistics)
+	// The last source names them all, so the sources that say most come last.
+	for _, source := range []samples.Source{samples.FromText, samples.MadeUp, samples.FromStatistics, samples.FromRow} {
+		for _, name := range it.Query.Main.Params {
+			choice, ok := choices[name]
+			if !ok || choice.Source != source {
+				continue
+			}
+			value := map[string]string{name: choice.Text}
+			switch source {
+			case samples.FromText:
+				it.fillPlain(value, cmp.Or(it.ValuesFrom, fromQuery))
+			case samples.MadeUp:
+				it.fillPlain(value, cmp.Or(it.ValuesFrom, fromQuery))
+				it.Notices = append(slices.Clip(it.Notices), madeUpNotice(name, choice.Text))
+			case samples.FromStatistics:
+				chosen[name] = choice.Pin
+				it.fill(value, fromStatistics)
+			case samples.FromRow:
+				chosen[name] = choice.Pin
+				it.fill(value, fromRows)
+			}
+			it.guessed = true
 		}
 	}
 	it.chosen = chosen
-	give := func(value string, numbers ...int) {
-		for _, number := range numbers {
-			if number >= 1 && number <= len(names) {
-				it.fillPlain(map[string]string{names[number-1]: value}, FromStatistics)
-			}
-		}
-	}
-	limits, offsets := sqltree.PagingParams(it.Query.Main.SQL)
-	give(usualLimit, limits...)
-	give("0", offsets...)
-	give("1", sqltree.IdleParams(it.Query.Main.SQL)...)
 }
 
-// choose returns a value as the column holds it. It prefers a typical value, and a range that few rows pass, as applications mostly ask for. The members of a list differ.
-func choose(uses []samples.Use, i int) string {
-	use := uses[i]
-	side, twoSided, earlier := sideOf(use), false, 0
-	for k, other := range uses {
-		if other.Scan != use.Scan || other.Column != use.Column {
-			continue
-		}
-		twoSided = twoSided || side != 0 && sideOf(other) == -side
-		if k < i && other.Operator == use.Operator {
-			earlier++
-		}
-	}
-	middle, wanted := len(use.Bounds)/2, "typical"
-	switch {
-	case len(use.Bounds) < 3 || use.List || use.Function != "":
-	case twoSided:
-		return use.Bounds[middle+max(0, side)]
-	case side != 0:
-		wanted = "rare"
-	case earlier > 0:
-		return use.Bounds[(middle+earlier)%len(use.Bounds)]
-	}
-	at := slices.IndexFunc(use.Values, func(v samples.Value) bool { return v.Kind == wanted })
-	return use.Values[max(0, at)].Held
-}
-
-// sideOf returns -1 for a lower bound, 1 for an upper, and 0 for any other test.
-func sideOf(use samples.Use) int {
-	return map[string]int{">": -1, ">=": -1, "<": 1, "<=": 1}[use.Operator]
+func madeUpNotice(name, value string) string {
+	given := name + " = " + sqltext.Quote(value)
+	return "No column suggests a value for a parameter, so hotleaf made one up. To use another, change this comment and put it above the query: -- params: " + given
 }

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -9,16 +10,23 @@ import (
 
 // SQLSTATE codes, and their classes.
 const (
+	tooManyRows      = "21"
 	badValue         = "22"
 	brokenConstraint = "23"
 	faultyText       = "42"
 	noPrivilege      = "42501"
+	raisedByFunction = "P0"
 )
 
 // hasCode reports whether the server raised an error of a code or a class.
 func hasCode(err error, code string) bool {
 	server, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && strings.HasPrefix(server.Code, code)
+}
+
+// rejectsValues reports whether other values might have spared a query its error.
+func rejectsValues(err error) bool {
+	return slices.ContainsFunc([]string{tooManyRows, badValue, brokenConstraint, raisedByFunction}, func(class string) bool { return hasCode(err, class) })
 }
 
 // Brief returns the first sentence of an error. The rest is an excerpt, or advice for running one query.

@@ -5,13 +5,19 @@ import (
 	"slices"
 	"time"
 
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samples"
 )
 
-// pinTimeout bounds the search for a row, which reads the table if the column has no index.
-const pinTimeout = 2 * time.Second
+// rowSearchPolicy bounds a search for a row, which reads the table if the column has no index.
+func rowSearchPolicy(site *engine.Site, r request.Request) db.Policy {
+	policy := site.LookUpPolicy(r)
+	policy.Timeout = 2 * time.Second
+	return policy
+}
 
 // Chosen reports whether hotleaf took any of the query's values from the data.
 func (it Item) Chosen() bool { return len(it.chosen) > 0 }
@@ -61,7 +67,7 @@ func (r Runner) Pin(ctx context.Context, o *Outcome) map[string]samples.Pin {
 	}
 	pins := map[string]samples.Pin{}
 	for name, pin := range wanted {
-		if pin.CTID == "" && !r.Request.NoAnalyze {
+		if pin.CTID == "" && pin.Table != "" && !r.Request.NoAnalyze {
 			pin = r.findPin(ctx, o.Item, pin.Locate)
 		}
 		if pin.CTID != "" {
@@ -80,7 +86,7 @@ func (it Item) loggedPins(uses []samples.Use) map[string]samples.Pin {
 			text, _ := use.Pin(value).Text()
 			return use.Param == i+1 && text == value
 		})
-		if at >= 0 && value != "" && value != null {
+		if at >= 0 && value != "" && value != queries.Null {
 			pins[name] = uses[at].Pin(value)
 		}
 	}
@@ -88,8 +94,7 @@ func (it Item) loggedPins(uses []samples.Use) map[string]samples.Pin {
 }
 
 func (r Runner) findPin(ctx context.Context, it Item, find func(context.Context, *db.Tx) (samples.Pin, error)) samples.Pin {
-	policy := r.Site.LookUpPolicy(r.request(it))
-	policy.Timeout = pinTimeout
+	policy := rowSearchPolicy(r.Site, r.request(it))
 	// A failure gives no pin. If the server is lost, the query itself will say so.
 	pin, _ := db.Get(ctx, r.Site.Conn, policy, func(tx *db.Tx) (samples.Pin, error) { return find(ctx, tx) })
 	return pin

@@ -3,6 +3,7 @@ package workload
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"example.com/hotleaf/plan"
@@ -119,9 +120,7 @@ func (b *batch) rounds(j *engine.Job) int {
 // planInstead plans a query that was refused or has timed out. It returns an error only if no other query could run either.
 func (b *batch) planInstead(ctx context.Context, o *Outcome) error {
 	_, refused := errors.AsType[*db.RefusedError](o.Err)
-	valuesRejected := hasCode(o.Err, badValue) || hasCode(o.Err, brokenConstraint)
-	valuesGuessed := o.ValuesFrom == FromStatistics || o.Chosen()
-	guessedWrong := valuesRejected && valuesGuessed
+	guessedWrong := rejectsValues(o.Err) && (o.guessed || o.Chosen())
 	wasToRun := o.job != nil && !o.job.NoAnalyze
 	canBePlanned := refused || guessedWrong || o.TimedOut()
 	if ctx.Err() == nil && wasToRun && canBePlanned {
@@ -129,6 +128,7 @@ func (b *batch) planInstead(ctx context.Context, o *Outcome) error {
 		if guessedWrong {
 			planned.Generic, planned.Call.Values = true, nil
 			o.dropValues()
+			o.Err = fmt.Errorf("it failed on the values that hotleaf chose: %w", o.Err)
 		}
 		plans, err := planned.Explain(ctx)
 		switch {

@@ -14,16 +14,15 @@ import (
 	"example.com/hotleaf/queries/request"
 )
 
-// null is how a request takes NULL for a value.
-const null = `\N`
-
 // Where an item's values may come from.
 const (
 	fromComment    = "comment"
 	fromLog        = "log"
 	fromFlag       = "--param"
 	FromBaseline   = "baseline"
-	FromStatistics = "statistics"
+	fromQuery      = "query"
+	fromStatistics = "statistics"
+	fromRows       = "rows"
 )
 
 var (
@@ -106,7 +105,7 @@ func parseValues(text string) (values map[string]string, unread string) {
 		}
 		value := strings.TrimRight(text[:end], ",; \t\r\n")
 		if strings.EqualFold(value, "null") {
-			value = null
+			value = queries.Null
 		}
 		values[head[1]], text = value, text[end:]
 	}
@@ -133,7 +132,10 @@ func (it *Item) fill(values map[string]string, from string) {
 }
 
 // dropValues takes the values away from a query that gets its generic plan instead.
-func (it *Item) dropValues() { it.Values, it.ValuesFrom, it.chosen = nil, "", nil }
+func (it *Item) dropValues() {
+	it.Values, it.Plain, it.chosen = nil, nil, nil
+	it.ValuesFrom, it.guessed = "", false
+}
 
 // Recall gives a query the values that were recorded with a digest, so that it is compared like with like.
 // They replace a log's. Once the text has changed, only names are trusted, as a number may stand for another column.

@@ -43,6 +43,7 @@ type Item struct {
 	boundAs map[string]string      // by parameter, the type that a logged plan shows
 	pins    map[string]samples.Pin // by parameter, from a baseline
 	chosen  map[string]samples.Pin // the values that were taken from the data
+	guessed bool                   // hotleaf chose some of the values, from the data or otherwise
 	nested  bool                   // it ran inside a function, and may name that one's variables
 	written string                 // its Digest before its parameters were given types
 }

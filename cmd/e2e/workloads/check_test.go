@@ -97,7 +97,7 @@ func TestCheckHoldsASeedsQueriesToTheirBaseline(t *testing.T) {
 		return h.Run(t, append([]string{"check", folder, "--dataset", filepath.Join(folder, "seed.sql"), "--baseline", baseline}, more...)...)
 	}
 	e2e.WantExit(t, check(), e2e.ExitFailed, "Record one with --update")
-	e2e.WantExit(t, check("--update"), 0, "4 new", "Values for 2 queries came from the statistics")
+	e2e.WantExit(t, check("--update"), 0, "4 new", "Values for 2 queries were taken from the data")
 	recorded := e2e.FileText(t, baseline)
 	e2e.WantExit(t, check("--update"), 0, "4 as in the baseline")
 	if e2e.FileText(t, baseline) != recorded {
@@ -297,7 +297,7 @@ func TestCheckTakesALogAndTheServersStatistics(t *testing.T) {
 		"SELECT count(1), (SELECT pg_sleep(0.2)) FROM tickets", "SELECT count(1) FROM tickets WHERE owner = 5", "SELECT count(1) FROM tickets WHERE owner = 6"))
 	found := false
 	for _, q := range checked(t, h.Output(t, "check", "--top", "10", "--format", "json")) {
-		found = found || q.Calls == 2 && q.Verdict == "ok" && q.From == "statistics"
+		found = found || q.Calls == 2 && q.Verdict == "ok" && q.From == "rows"
 	}
 	if !found {
 		t.Errorf("no count by owner was run:\n%s", h.Output(t, "check", "--top", "10"))
