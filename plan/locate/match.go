@@ -35,7 +35,7 @@ func (q *Query) findTables(n *plan.Node) []*piece {
 	for _, p := range q.where(func(p *piece) bool { return p.clause == from }) {
 		var score float64
 		switch named := slices.Contains(names, p.name); {
-		case p.alias == alias || p.alias == unnumbered(alias):
+		case p.alias == alias || p.alias == plan.AliasStem(alias):
 			score = 10
 			if named {
 				score = 20
@@ -121,7 +121,7 @@ func (q *Query) sameColumn(ofPlan, ofQuery column) bool {
 		return false
 	}
 	return ofPlan.table == "" || ofQuery.table == "" || !q.aliases[ofQuery.table] ||
-		ofQuery.table == ofPlan.table || ofQuery.table == unnumbered(ofPlan.table)
+		ofQuery.table == ofPlan.table || ofQuery.table == plan.AliasStem(ofPlan.table)
 }
 
 // part returns how many of some things are among others, from 0 to 1.
