@@ -128,7 +128,7 @@ func (b *batch) planInstead(ctx context.Context, o *Outcome) error {
 		if guessedWrong {
 			planned.Generic, planned.Call.Values = true, nil
 			o.dropValues()
-			o.Err = fmt.Errorf("it failed on the values that hotleaf chose: %w", o.Err)
+			o.Err = fmt.Errorf("it failed on the values that hotleaf chose: %w\nGive it values in a comment, as in -- params: 1 = 42", o.Err)
 		}
 		plans, err := planned.Explain(ctx)
 		switch {

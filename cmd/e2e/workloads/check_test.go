@@ -151,13 +151,13 @@ func TestAQueryThatFailsIsARow(t *testing.T) {
 	folder := folderOf(t, map[string]string{
 		"typo.sql": "SELECT * FORM tickets", "unclosed.sql": "SELECT 'secret", "gone.sql": "SELECT * FROM nowhere", "slow.sql": "SELECT pg_sleep(60)",
 		"bad value.sql": "-- params: 1 = 'secret'\nSELECT * FROM tickets WHERE id = $1", "write.sql": "DELETE FROM tickets WHERE id = 1",
-		"volatile.sql": "SELECT nextval('numbers')", "lacking.sql": "SELECT date_trunc($1, now())", "scan.sql": "SELECT * FROM tickets WHERE body = 'secret'",
+		"volatile.sql": "SELECT nextval('numbers')", "lacking.sql": "SELECT area($1::circle)", "scan.sql": "SELECT * FROM tickets WHERE body = 'secret'",
 		"windows.sql": "\ufeffSET enable_indexscan = off;\r\nSELECT * FROM tickets WHERE id = 1;\r\n", "empty.sql": "-- nothing yet", "notes.txt": "no SQL",
 		"<&>\x1b[31m.sql": "SELECT 1",
 	})
 	h := e2e.OnDatabase(config)
 	result := h.Run(t, "check", folder, "--timeout", "1s", "--format", "json", "--redact")
-	e2e.WantExit(t, result, e2e.ExitCheck, "the check fails for 5 queries", "it needs a value for $1 (text)")
+	e2e.WantExit(t, result, e2e.ExitCheck, "the check fails for 5 queries", "it needs a value for $1 (circle)")
 	e2e.WantNoText(t, result.Stdout+result.Stderr, "secret", "\x1b")
 	wantVerdicts(t, result.Stdout, map[string]string{
 		"typo.sql": "failed", "unclosed.sql": "failed", "gone.sql": "failed", "bad value.sql": "failed", "slow.sql": "timeout",
@@ -184,14 +184,14 @@ func TestValuesSuitTheWayInWhichAColumnIsTested(t *testing.T) {
 	t.Parallel()
 	h := e2e.OnDatabase(pgtest.Empty(t, `CREATE TABLE cards AS SELECT 'a_b' AS code, '{"k": "v", "n": 5}'::jsonb AS data FROM generate_series(1, 9); ANALYZE`))
 	wanted := map[string]string{
-		"SELECT * FROM cards WHERE code LIKE $1":                                    `a\_b%`,
-		"SELECT * FROM cards WHERE code ILIKE '%' || $1 || '%'":                     "a_b",
-		"SELECT * FROM cards WHERE data ->> 'k' = $1":                               "v",
-		"SELECT * FROM cards WHERE (data ->> 'n')::int = $1":                        "5",
-		"SELECT coalesce(sum(length(code)), $1) FROM cards":                         "1",
-		"SELECT CASE WHEN code > 'a' THEN $1 END FROM cards":                        "1",
-		"SELECT CASE WHEN $1 THEN (SELECT count(*) FROM cards) END":                 "",
-		"SELECT * FROM (SELECT coalesce(code, $1) c FROM cards) AS s WHERE c = 'x'": "",
+		"SELECT * FROM cards WHERE code LIKE $1":                         `a\_b%`,
+		"SELECT * FROM cards WHERE code ILIKE '%' || $1 || '%'":          "a_b",
+		"SELECT * FROM cards WHERE data ->> 'k' = $1":                    "v",
+		"SELECT * FROM cards WHERE (data ->> 'n')::int = $1":             "5",
+		"SELECT coalesce(sum(length(code)), $1) FROM cards":              "1",
+		"SELECT CASE WHEN code > 'a' THEN $1 END FROM cards":             "1",
+		"SELECT CASE WHEN $1 THEN (SELECT count(*) FROM cards) END":      "true",
+		"SELECT * FROM cards WHERE point(1, length(code)) <@ $1::circle": "",
 	}
 	queries := slices.Sorted(maps.Keys(wanted))
 	all := checked(t, h.Output(t, "check", e2e.WriteFile(t, "q.sql", strings.Join(queries, ";\n")), "--format", "json"))
