@@ -69,6 +69,11 @@ func (a *Analysis) RewriteCandidates(schema catalog.Schema) []advice.RewriteCand
 	return advice.RewriteCandidates(in)
 }
 
+// StatisticsCandidates returns the statistics that are worth gathering anew or more finely, with or without a finding.
+func (a *Analysis) StatisticsCandidates() advice.StatisticsCandidates {
+	return advice.StatisticsOf(a.adviceInput())
+}
+
 func (a *Analysis) adviceInput() advice.Input {
 	in := a.input
 	in.Plan, in.Partitions, in.Catalog = a.Plan, a.Partitions, a.Catalog

@@ -21,6 +21,7 @@ const (
 	measured        // it ran
 	estimated       // the planner priced it, or it ran on a copy that is unlike its source
 	untried         // it cannot be measured here
+	unchanged       // it leaves the plan as it is, so it was not run
 	skipped         // the search ended first
 	failed
 )
@@ -42,8 +43,16 @@ type candidate struct {
 	title    string      // of its finding; "" for the user's own fix, and for planner settings
 	of       *engine.Run // the run that has the finding, if it is known
 	own      bool
-	derived  bool // from another candidate, by adding to it or slimming it
-	steering bool // it is a planner setting that leads to a plan which the planner rejected
+	derived  bool   // from another candidate, by adding to it or slimming it
+	steering bool   // it is a planner setting that leads to a plan which the planner rejected
+	rewrite  string // the kind of its rewrite, where no finding names that
+
+	// searched is set if it comes from the plan and not from a finding. It is then run only if it changes
+	// the plan of its base, and counts only if it gains the least factor on that.
+	searched   bool
+	base       *candidate
+	least      float64
+	statistics []advice.Statistic // those that it adds to its base
 
 	state  state
 	reason string // why it is untried or skipped
@@ -67,6 +76,11 @@ func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {
 		}
 	}
 	return all
+}
+
+// withFix returns a candidate that has the same origin, and another fix.
+func (c *candidate) withFix(fix *advice.Fix) *candidate {
+	return &candidate{fix: fix, title: c.title, of: c.of, own: c.own, derived: true, rewrite: c.rewrite, searched: c.searched, base: c.base, least: c.least}
 }
 
 func (c *candidate) sameAs(other *candidate) bool {
@@ -111,7 +125,7 @@ func kindOf(statement string) string {
 	switch {
 	case begins("CREATE INDEX", "CREATE UNIQUE INDEX"):
 		return kindIndex
-	case begins("ANALYZE", "CREATE STATISTICS"):
+	case begins("ANALYZE", "CREATE STATISTICS"), begins("ALTER TABLE") && strings.Contains(statement, " SET STATISTICS "):
 		return kindStatistics
 	case begins("VACUUM", "REINDEX"):
 		return kindVacuum

@@ -3,23 +3,16 @@ package tune
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"time"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samerows"
 	"example.com/hotleaf/queries/trial"
-)
-
-const (
-	// A candidate is stopped after so many times the baseline's time, but is always given leastRunTimeLimit.
-	slowdownLimit     = 5
-	leastRunTimeLimit = 2 * time.Second
 )
 
 // try finds out what it can of a candidate. An error is the candidate's own, unless it ends the search.
@@ -32,17 +25,12 @@ func (s *search) try(ctx context.Context, c *candidate) error {
 		return s.estimate(ctx, c, r)
 	}
 	var times measure.Times
-	work := func(site *engine.Site) (err error) {
+	err = s.under(ctx, c, func(site *engine.Site) (err error) {
 		times, err = s.measureOn(ctx, site, c, r)
 		return err
-	}
-	if len(c.fix.Statements) > 0 {
-		c.build, err = s.database.Alter(ctx, c.fix.Statements, work)
-	} else {
-		err = s.onSite(ctx, work)
-	}
-	if c.build.Recounted && !db.IsFatal(ctx, err) {
-		err = cmp.Or(s.followRecount(ctx, c), err)
+	})
+	if c.state == unchanged {
+		return err
 	}
 	if err == nil && times != nil {
 		err = s.compareTimes(ctx, c, times)
@@ -51,10 +39,45 @@ func (s *search) try(ctx context.Context, c *candidate) error {
 	if s.isUnfaithful() || s.recountHurt {
 		c.state = estimated
 	}
-	if err == nil && c.steering {
+	switch {
+	case err != nil:
+	case c.steering:
 		c.insight = s.explainSteering(c)
+	case c.statistics != nil && c.helps():
+		err = s.confirmSample(ctx, c)
 	}
 	return err
+}
+
+// under calls work with a site on which the candidate's statements hold.
+func (s *search) under(ctx context.Context, c *candidate, work func(*engine.Site) error) error {
+	if len(c.fix.Statements) == 0 {
+		return s.onSite(ctx, work)
+	}
+	err := s.byDeadline(ctx, func(ctx context.Context) (err error) {
+		c.build, err = s.database.Alter(ctx, c.fix.Statements, work)
+		return err
+	})
+	if c.build.Recounted && !db.IsFatal(ctx, err) && !errors.Is(err, errOutOfTime) {
+		return cmp.Or(s.followRecount(ctx, c), err)
+	}
+	return err
+}
+
+// planWith applies a candidate, and returns the plan that it leads to. The query is not run.
+func (s *search) planWith(ctx context.Context, c *candidate) (p *plan.Plan, _ error) {
+	r, err := c.applyTo(s.request)
+	if err != nil {
+		return nil, err
+	}
+	err = s.under(ctx, c, func(site *engine.Site) error {
+		plans, err := planUnder(ctx, site, r, nil)
+		if err == nil {
+			p = plans[0]
+		}
+		return err
+	})
+	return p, err
 }
 
 func (s *search) onSite(ctx context.Context, work func(*engine.Site) error) error {
@@ -65,18 +88,19 @@ func (s *search) onSite(ctx context.Context, work func(*engine.Site) error) erro
 	return work(site)
 }
 
-// runTimeLimit is how long a candidate may run, where the query as it stands took so many milliseconds.
-func runTimeLimit(timeout time.Duration, baselineMS float64) time.Duration {
-	if baselineMS == 0 {
-		return timeout
-	}
-	return min(timeout, max(leastRunTimeLimit, time.Duration(slowdownLimit*baselineMS)*time.Millisecond))
-}
-
 // measureOn runs a candidate where its statements hold. It returns repeated times if the blocks do not settle its worth.
 func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate, r request.Request) (measure.Times, error) {
+	if c.searched {
+		same, err := s.leavesPlan(ctx, site, c, r)
+		if same {
+			c.state = unchanged
+		}
+		if same || err != nil {
+			return nil, err
+		}
+	}
 	limited := r
-	limited.Timeout = runTimeLimit(r.Timeout, wholeMS(s.baseline.Plan))
+	limited.Timeout = runTimeLimit(r.Timeout, s.timeToBeat(c))
 	if c.steering {
 		limited.Warmups = min(1, r.Warmups)
 	}
@@ -84,7 +108,7 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	if err != nil {
 		return nil, err
 	}
-	plans, err := j.Measure(ctx, engine.Silent)
+	plans, err := s.screenAndMeasure(ctx, j, c)
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +127,9 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	if c.usedInside, err = indexesUsedInside(ctx, site, c); err != nil {
 		return nil, err
 	}
+	if c.searched && !c.helps() && !s.timeMayDecide(c) && len(s.request.Rounds) == 0 {
+		return nil, nil // to compare its rows would take two more runs, for nothing
+	}
 	if c.rows, err = s.checkRows(ctx, site, c, j); err != nil || !c.rowsAllow() {
 		return nil, err
 	}
@@ -116,6 +143,48 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 		return times, s.tryValues(ctx, site, c, r)
 	}
 	return nil, nil
+}
+
+// leavesPlan reports whether a candidate would do just what its base does, so that there is no need to run it.
+func (s *search) leavesPlan(ctx context.Context, site *engine.Site, c *candidate, r request.Request) (bool, error) {
+	base := s.runOf(c.base)
+	if runsOtherStatements(base) && len(c.fix.Statements) > len(c.base.fix.Statements) {
+		return false, nil
+	}
+	plans, err := planUnder(ctx, site, r, nil)
+	if err != nil {
+		return false, err
+	}
+	return plannedSteps(plans[0]) == plannedSteps(base.Plan) || c.fix.Query == c.base.fix.Query && c.ignoresNewIndexes(plans[0]), nil
+}
+
+// timeToBeat is the time by which a candidate's runs are limited. One that is only a guess is not waited for long once there is a fix.
+func (s *search) timeToBeat(c *candidate) float64 {
+	best := s.bestMeasured()
+	if best != nil && (c.searched || c.steering) {
+		return wholeMS(best.after.Plan)
+	}
+	return wholeMS(s.baseline.Plan)
+}
+
+// screenAndMeasure measures a job. Most guesses gain nothing, so the warm-up of one is also its only run unless it shows a gain.
+func (s *search) screenAndMeasure(ctx context.Context, j *engine.Job, c *candidate) (engine.Explained, error) {
+	isGuess := c.searched || c.steering
+	if !isGuess || j.Warmups == 0 {
+		return j.Measure(ctx, engine.Silent)
+	}
+	plans, err := j.Explain(ctx)
+	if err != nil {
+		return nil, err
+	}
+	was, is := s.baseline.Plan, plans[0]
+	mayGain := !was.Analyzed || blocksOf(is).Value*leastGain <= blocksOf(was).Value || wholeMS(is)*leastGain <= wholeMS(was)
+	if !mayGain {
+		return plans, nil
+	}
+	warm := *j
+	warm.Warmups--
+	return warm.Measure(ctx, engine.Silent)
 }
 
 // wholeMS returns a plan's execution and planning time together, or 0 if it did not run.
@@ -163,15 +232,7 @@ func (s *search) announce() {
 		return
 	}
 	each := s.request.Warmups + max(1, s.request.Runs) + len(s.values)
-	runs := each // the baseline
-	for _, c := range matching(s.all, s.canRun) {
-		runs += each
-		if c.fix.Query != "" {
-			runs += 2 * (1 + len(s.values)) // both sides' rows
-		}
-	}
-	step := fmt.Sprintf("Trying %s in up to %s of the query, and %d more of a side whose time or rows are in doubt. It stops after %s.",
-		units.Plural(len(s.all), "cure"), units.Plural(runs, "run"), measure.LeastRuns, s.asked.TimeLimit)
+	step := fmt.Sprintf("The search makes several runs of the query: up to %d for each fix, and more to compare rows or times. It stops after %s.", each, s.asked.TimeLimit)
 	s.progress(engine.Progress{Step: step, Fraction: -1, Announce: true})
 }
 

@@ -18,6 +18,9 @@ const (
 	mostDelay = 2
 	// clearGain is the gain in blocks below which the time has the last word.
 	clearGain = 2
+	// A fix that no finding asks for must gain clearGain and save leastSavedBlocks. An index, which every write pays for,
+	// must gain leastUnaskedIndexGain if the query has no finding at all.
+	leastSavedBlocks, leastUnaskedIndexGain = 100, 3
 	// similarPart is how much of the best gain, on a log scale, a cheaper fix must keep to win.
 	similarPart = 0.9
 	// similarSize is the factor within which two indexes count as equally large.
@@ -107,6 +110,9 @@ func (c *candidate) isOutdoneBy(other *candidate) bool {
 	if other.steering || c.state != measured || other.state != measured {
 		return false
 	}
+	if c.steering { // it is offered only if no other fix has half of its gain, on a log scale
+		return other.gain().factor >= math.Sqrt(c.gain().factor)
+	}
 	_, blocks := c.blocks()
 	_, othersBlocks := other.blocks()
 	ms, othersMS := wholeMS(c.after.Plan), wholeMS(other.after.Plan)
@@ -131,12 +137,34 @@ func (c *candidate) rowsAllow() bool {
 	return c.fix.Query == "" || c.rows.Outcome == samerows.Same || trusted
 }
 
-func (c *candidate) helps() bool { return c.gain().factor >= leastGain && c.rowsAllow() }
+func (c *candidate) helps() bool {
+	return c.gain().factor >= leastGain && c.rowsAllow() && (c.least == 0 || c.gainsClearly())
+}
+
+// gainsClearly reports whether a candidate that no finding asks for gains enough to be worth the user's attention.
+// If it builds on a fix that helps, what it adds to that must gain clearly too.
+func (c *candidate) gainsClearly() bool {
+	gained := c.gain()
+	before, after := c.blocks()
+	onFix := c.base != nil && c.base.helps()
+	if !before.Known || !after.Known {
+		return gained.factor >= c.least && (!onFix || gained.factor >= clearGain*c.base.gain().factor || c.base.gain().of != gained.of)
+	}
+	savesBuffers := gained.factor >= c.least && ratio(before.Value, after.Value) >= c.least && before.Value-after.Value >= leastSavedBlocks
+	if !savesBuffers && !c.hasLargeSpeedup() {
+		return false
+	}
+	if !onFix {
+		return true
+	}
+	_, basesBlocks := c.base.blocks()
+	return basesBlocks.Value >= clearGain*after.Value+slack || c.base.elapsedMS().Value >= largeSpeedup*c.elapsedMS().Value+largeSavingMS
+}
 
 // isWorthOffering reports whether a candidate that was not measured may still be the fix.
 func (c *candidate) isWorthOffering() bool {
 	if c.state == untried {
-		return c.rowsAllow()
+		return c.rowsAllow() && !c.searched
 	}
 	return c.state == estimated && c.helps()
 }
@@ -172,6 +200,7 @@ func cheapest(all []*candidate) *candidate {
 			falseFirst(a.hurts(), b.hurts()),
 			bySize(a, b),
 			cmp.Compare(len(a.kinds()), len(b.kinds())),
+			cmp.Compare(len(a.statistics), len(b.statistics)),
 		)
 	})
 }
@@ -197,10 +226,19 @@ func falseFirst(a, b bool) int {
 	}
 }
 
+// isFolded reports whether a candidate is too dull for a row of its own: a guess that left the plan as it was, or a planner setting that did not help.
+func (c *candidate) isFolded() bool {
+	wasTried := c.state != waiting && c.state != skipped
+	return c.state == unchanged || c.steering && wasTried && !c.helps()
+}
+
 // ranked returns the candidates, best first: the chosen one, those that help, those that may, and the rest.
 func ranked(all []*candidate, chosen *candidate) []*candidate {
 	class := func(c *candidate) int {
 		tests := []bool{c == chosen, c.state == measured && c.helps(), c.isWorthOffering(), c.after != nil && c.rowsAllow(), c.after != nil, c.state != waiting, true}
+		if c.isFolded() {
+			return len(tests)
+		}
 		return slices.Index(tests, true)
 	}
 	return slices.SortedStableFunc(slices.Values(all), func(a, b *candidate) int {

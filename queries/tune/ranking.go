@@ -3,75 +3,80 @@ package tune
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
-	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/samerows"
 )
 
-const longestLabel = 110
-
 // Ranking lists every fix, the best first. Below the table's heading are the reasons that a cell has no room for.
 func (r *Result) Ranking() doc.Block {
-	block := doc.Block{Heading: "Every cure, the best first"}
-	block.Table = &doc.Table{Columns: doc.Columns(">#", "result", "cure", "?>blocks", "?>time", "?rows", "?>size", "?>built in")}
-	for i := range r.candidates {
-		c, number := &r.candidates[i], strconv.Itoa(i+1)
+	block := doc.Block{Heading: "Every fix, the best first"}
+	block.Table = &doc.Table{Columns: doc.Columns(">#", "result", "fix", "?>buffers", "?>time", "?rows", "?>size", "?>built in")}
+	listed := r.listed()
+	for i, label := range distinctLabels(listed) {
+		c, number := &listed[i], strconv.Itoa(i+1)
 		_, after := c.blocks()
 		rows, size := doc.Text(doc.Unmeasured), doc.Text(doc.Unmeasured)
-		if c.fix.Query != "" && c.state != waiting {
+		if c.fix.Query != "" && c.state != waiting && !c.rowsWereSpared() {
 			rows = c.rows.Word()
 		}
 		if c.bytes() > 0 {
 			size = doc.Size(c.bytes())
 		}
-		block.Table.Add(doc.Text(number), c.result(), doc.Text(c.label()), doc.Count(after), doc.Duration(c.elapsedMS()), rows, size, doc.Duration(c.tookMS()))
+		block.Table.Add(doc.Text(number), c.result(), doc.Text(label), doc.Count(after), doc.Duration(c.elapsedMS()), rows, size, doc.Duration(c.tookMS()))
 		hasReason := c.state == failed || c.after != nil && c.why() != ""
-		if i > 0 && hasReason && !isTimeout(c.err) {
-			block.Lines = append(block.Lines, "Cure "+number+": "+c.why()+".")
+		isInVerdict := i == 0 && !r.foundNothing()
+		if !isInVerdict && hasReason && !isTimeout(c.err) {
+			block.Lines = append(block.Lines, "Fix "+number+": "+c.why()+".")
 		}
 		if r.hasFix && c.isFarQuickerThan(r.best()) {
-			block.Lines = append(block.Lines, fmt.Sprintf("Cure %s took %s, against %s for the first. Repeat with --runs to be sure of that.",
+			block.Lines = append(block.Lines, fmt.Sprintf("Fix %s took %s, against %s for the first. Repeat with --runs to be sure of that.",
 				number, units.MS(c.elapsedMS().Value), units.MS(r.best().elapsedMS().Value)))
 		}
 	}
+	block.Lines = append(block.Lines, foldedLines(r.candidates[len(listed):])...)
 	return block
 }
 
-// label says in a few words what a candidate does.
-func (c *candidate) label() string {
-	var parts []string
-	if c.fix.Query != "" && c.own {
-		parts = append(parts, "your rewrite")
-	} else if c.fix.Query != "" {
-		parts = append(parts, "rewrite")
+// listed returns the candidates that have a row in the Ranking. The others come last.
+func (r *Result) listed() []candidate {
+	end := slices.IndexFunc(r.candidates, func(c candidate) bool { return c.isFolded() })
+	if end < 0 {
+		return r.candidates
 	}
-	indexes := c.indexes()
-	for _, index := range indexes {
-		kind := "index"
-		if c.own && !c.derived {
-			kind = "your index"
+	return r.candidates[:end]
+}
+
+// foldedLines gives one line to the guesses that left the plan as it was, and one to the planner settings that did not help.
+func foldedLines(folded []candidate) (lines []string) {
+	const mostNamed = 6
+	var kinds, settings []string
+	for _, c := range folded {
+		if c.steering {
+			settings = append(settings, c.settingName())
+		} else if !slices.Contains(kinds, c.kind()) {
+			kinds = append(kinds, c.kind())
 		}
-		parts = append(parts, kind+" on "+index.Table+" "+index.Definition)
 	}
-	if sql := c.fix.SQL(); len(indexes) == 0 && sql != "" {
-		parts = append(parts, strings.TrimSuffix(sql, ";"))
+	if count := len(folded) - len(settings); count > 0 {
+		lines = append(lines, fmt.Sprintf("Not run, because the plan stayed the same: %d more (%s).", count, strings.Join(kinds, ", ")))
 	}
-	if settings := (&advice.Fix{Settings: c.fix.Settings}).SQL(); len(indexes) > 0 && settings != "" {
-		parts = append(parts, strings.TrimSuffix(settings, ";"))
+	if settings != nil {
+		lines = append(lines, "Planner settings that did not help: "+units.List(settings, mostNamed)+".")
 	}
-	label := strings.Join(parts, " + ")
-	if label == "rewrite" {
-		label += ": " + c.title
-	}
-	return units.Clip(sqltext.OneLine(label), longestLabel)
+	return lines
+}
+
+// rowsWereSpared reports whether a rewrite gained too little for its rows to be worth comparing.
+func (c *candidate) rowsWereSpared() bool {
+	return c.searched && c.rows.Outcome == samerows.Unknown && c.rows.Reason == ""
 }
 
 func (c *candidate) elapsedMS() plan.Figure {
@@ -95,6 +100,8 @@ func (c *candidate) result() doc.Cell {
 		return doc.Text("waiting")
 	case c.state == skipped:
 		return doc.Text("not tried")
+	case c.state == unchanged:
+		return doc.Text("same plan, not run")
 	case isTimeout(c.err):
 		return doc.Cell{Text: "timed out", Mood: doc.Bad}
 	case c.state == failed:
@@ -107,6 +114,9 @@ func (c *candidate) result() doc.Cell {
 		return doc.Text("likely, not measured")
 	}
 	cell := c.gain().cell()
+	if cell.Mood == doc.Good && !c.helps() {
+		cell = doc.Text("only " + cell.Text)
+	}
 	if c.state == estimated {
 		cell.Text += ", estimated"
 	}
@@ -117,7 +127,7 @@ func (c *candidate) result() doc.Cell {
 }
 
 func (g gain) cell() doc.Cell {
-	words := map[string][2]string{ofBlocks: {"fewer blocks", "more blocks"}, ofTime: {"faster", "slower"}, ofCost: {"cheaper", "dearer"}}[g.of]
+	words := map[string][2]string{ofBlocks: {"fewer buffers", "more buffers"}, ofTime: {"faster", "slower"}, ofCost: {"cheaper", "dearer"}}[g.of]
 	switch {
 	case g.factor >= leastGain:
 		return doc.Cell{Text: units.Ratio(g.factor) + " " + words[0], Mood: doc.Good}
@@ -135,8 +145,7 @@ func (c *candidate) why() string {
 	case timedOut:
 		return "it was stopped after " + units.MS(timeout.After.Seconds()*1000)
 	case c.err != nil:
-		sentence, _, _ := strings.Cut(c.err.Error(), "\n") // an excerpt of the SQL may follow
-		return strings.TrimSuffix(sentence, ".")
+		return firstLine(c.err)
 	case c.fix.Query != "" && c.rows.Outcome != samerows.Same && c.rows.Reason != "":
 		return c.rows.Why()
 	case c.state == untried || c.state == skipped:
@@ -144,4 +153,10 @@ func (c *candidate) why() string {
 	default:
 		return ""
 	}
+}
+
+// firstLine returns an error without the excerpt of SQL that may follow it, and without its full stop.
+func firstLine(err error) string {
+	sentence, _, _ := strings.Cut(err.Error(), "\n")
+	return strings.TrimSuffix(sentence, ".")
 }

@@ -74,7 +74,7 @@ func (s *search) promising() (found []*candidate) {
 func extended(c *candidate) (all []*candidate) {
 	for _, f := range c.after.Findings {
 		for _, more := range ofFinding(c.after, f) {
-			all = append(all, &candidate{fix: c.fix.And(more.fix), title: c.title, of: c.of, own: c.own, derived: true})
+			all = append(all, c.withFix(c.fix.And(more.fix)))
 		}
 		if len(all) > 0 {
 			break
@@ -95,7 +95,7 @@ func (s *search) slim(ctx context.Context) error {
 		}
 		var leaner []*candidate
 		for _, fix := range c.fix.Slimmer() {
-			leaner = append(leaner, &candidate{fix: fix, title: c.title, of: c.of, own: c.own, derived: true})
+			leaner = append(leaner, c.withFix(fix))
 		}
 		if !s.add(leaner...) {
 			return nil

@@ -24,6 +24,8 @@ type Result struct {
 	hasFix     bool        // the first is worth doing
 	healthy    bool        // the query has no finding
 	stopped    bool
+	cutShort   string // why the search did not look for further fixes, if it ran out of time
+	lacksTwin  bool   // statistics and indexes could not be tried
 	onScratch  bool
 	likeness   *trial.Likeness
 	inserts    trial.InsertCost // of the first
@@ -39,11 +41,21 @@ func (r *Result) best() *candidate {
 	return &r.candidates[0]
 }
 
+// foundNothing reports whether there is no fix, and nothing was tried that the user or a finding asked for.
+func (r *Result) foundNothing() bool {
+	c := r.best()
+	return !r.hasFix && c.state != waiting && (c.searched || c.steering)
+}
+
 // Document gives the verdict, the fix with its price, the ranking, the diff, and the script.
 func (r *Result) Document() doc.Document {
 	summary, details := r.Sections()
-	if len(r.candidates) > 1 {
-		summary = append(summary, r.Ranking())
+	if len(r.candidates) > 1 || r.foundNothing() {
+		ranking := r.Ranking()
+		if len(ranking.Table.Rows) == 0 {
+			ranking.Heading, ranking.Table = "", nil
+		}
+		summary = append(summary, ranking)
 	}
 	return slices.Concat(summary, details)
 }
@@ -51,7 +63,10 @@ func (r *Result) Document() doc.Document {
 // Sections returns what the Document has before its Ranking, and after it.
 func (r *Result) Sections() (summary, details doc.Document) {
 	lines, warnings := slices.Concat(r.verdict(), r.notices), slices.Concat(r.cautions(), r.warnings)
-	if len(r.candidates) == 0 {
+	if len(r.candidates) == 0 || r.foundNothing() {
+		if r.lacksTwin {
+			lines = append(lines, "With --twin, hotleaf also measures new statistics and indexes, on a copy of the tables.")
+		}
 		lines = append(lines, "To try an index of your own, give --index, or press I in the explorer.")
 		return doc.Document{{Lines: lines, Warnings: warnings}}, nil
 	}
@@ -70,7 +85,7 @@ func (r *Result) Sections() (summary, details doc.Document) {
 	}
 	for i, other := range r.candidates[1:] {
 		if other.isWorthOffering() {
-			heading := fmt.Sprintf("Cure %d, not measured", i+2)
+			heading := fmt.Sprintf("Fix %d, not measured", i+2)
 			details = append(details, doc.Block{Heading: heading, Changes: r.changes(&other), Code: cmp.Or(other.script(), other.fix.SQL())})
 		}
 	}
@@ -79,7 +94,7 @@ func (r *Result) Sections() (summary, details doc.Document) {
 
 func (r *Result) fixBlock() doc.Block {
 	c := r.best()
-	block := doc.Block{Heading: "Cure: " + c.name(), Lines: r.costLines(), Changes: r.changes(c), Code: c.fix.SQL()}
+	block := doc.Block{Heading: "Fix: " + c.name(), Lines: r.costLines(), Changes: r.changes(c), Code: c.fix.SQL()}
 	if !r.hasFix {
 		block.Heading = "Tried: " + c.name()
 	} else if c.steering {
@@ -105,7 +120,7 @@ func (c *candidate) name() string {
 	case c.own:
 		return "your " + c.kind()
 	default:
-		return c.kind()
+		return units.Clip(c.label(), longestLabel)
 	}
 }
 
@@ -152,7 +167,7 @@ func (r *Result) Runs(row int) (before, after *engine.Run, obstacle string) {
 	c := &r.candidates[row]
 	switch {
 	case c.after == nil:
-		return nil, nil, "This cure has no plan: " + c.result().Text + "."
+		return nil, nil, "This fix has no plan: " + c.result().Text + "."
 	case c.isRefuted():
 		return nil, nil, "This rewrite gives other rows, so it is not adopted: " + c.rows.Why() + "."
 	default:

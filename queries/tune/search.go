@@ -31,9 +31,10 @@ type search struct {
 	database *trial.Database // nil while all is measured on the source
 	deadline time.Time       // zero for none
 
-	diagnosed *engine.Run // on the source
-	baseline  *engine.Run // where the candidates run
-	expected  *engine.Run // the baseline as the planner prices it
+	diagnosed *engine.Run               // on the source
+	rewrites  []advice.RewriteCandidate // of the query as it stands, whether or not a finding asks for them
+	baseline  *engine.Run               // where the candidates run
+	expected  *engine.Run               // the baseline as the planner prices it
 	values    []*value
 	times     map[bool]measure.Times      // of the baseline, by whether JIT is off
 	rows      map[string]samerows.Verdict // by rewrite
@@ -45,13 +46,7 @@ type search struct {
 func (s *search) run(ctx context.Context) (*Result, error) {
 	s.result = Result{query: s.request.Query, onScratch: s.databases.UsesScratch()}
 	s.times, s.rows = map[bool]measure.Times{}, map[string]samerows.Verdict{}
-	if !s.databases.CanOpen(s.request) {
-		s.asked.TimeLimit = cmp.Or(s.asked.TimeLimit, defaultTimeLimit)
-	}
-	if s.asked.TimeLimit > 0 {
-		s.deadline = time.Now().Add(s.asked.TimeLimit)
-		s.request.Timeout = min(s.request.Timeout, s.asked.TimeLimit)
-	}
+	s.setTimeLimit()
 	err := s.explore(ctx)
 	if s.database != nil {
 		s.progress(engine.Progress{Step: "Cleaning up", Fraction: -1})
@@ -67,11 +62,12 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 		s.result.warnings = append(s.result.warnings, "The search was stopped. This is what was done.")
 	}
 	s.result.stopped, s.result.healthy = err != nil, len(s.diagnosed.Findings) == 0
+	s.result.lacksTwin = s.searchesPlan() && s.database == nil
 	return s.snapshot(), err
 }
 
 func (s *search) explore(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{s.diagnose, s.gather, s.openDatabase, s.steer, s.prepare, s.tryWaiting, s.followUp, s.slim, s.measureInserts} {
+	for _, step := range []func(context.Context) error{s.diagnose, s.gather, s.openDatabase, s.tryWaiting, s.followUp, s.widen, s.steer, s.slim, s.measureInserts} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -125,7 +121,12 @@ func (s *search) gather(ctx context.Context) error {
 			s.add(ofFinding(s.diagnosed, finding)...)
 		}
 	}
-	return nil
+	if !s.searchesPlan() {
+		return nil
+	}
+	var err error
+	s.rewrites, err = s.rewritesOf(ctx, s.asItStands())
+	return err
 }
 
 func (s *search) gatherOne(run *engine.Run, finding advice.Finding) error {
@@ -148,22 +149,25 @@ func (s *search) add(candidates ...*candidate) bool {
 	return len(s.all) > had
 }
 
-// openDatabase opens the trial database. Settings alone need none, but a rewrite may go on to need an index.
+// openDatabase opens the trial database, and measures the baseline there. Settings alone need none, but a rewrite may go on to need an index.
 func (s *search) openDatabase(ctx context.Context) (err error) {
-	needed := slices.ContainsFunc(s.all, func(c *candidate) bool {
-		return len(c.fix.Statements) > 0 || c.fix.Query != "" && s.asked.triesAll()
-	})
-	if needed || s.databases.UsesTwinOrClone(s.request) {
-		sources := []*engine.Run{s.diagnosed}
-		for _, sql := range s.asked.Rewrites {
-			sources = append(sources, &engine.Run{SQL: sql})
-		}
-		s.database, err = s.databases.Open(ctx, s.request, sources, s.progress)
+	needed := s.searchesPlan() || slices.ContainsFunc(s.all, func(c *candidate) bool { return len(c.fix.Statements) > 0 })
+	if !needed && !s.databases.UsesTwinOrClone(s.request) {
+		return nil
 	}
-	if s.database != nil {
-		s.request.Warmups = max(1, s.request.Warmups) // or the baseline alone would pay for a cold cache
+	sources := []*engine.Run{s.diagnosed}
+	for _, sql := range s.asked.Rewrites {
+		sources = append(sources, &engine.Run{SQL: sql})
 	}
-	return err
+	for _, rewrite := range s.rewrites {
+		sources = append(sources, &engine.Run{SQL: rewrite.Fix.Query})
+	}
+	s.database, err = s.databases.Open(ctx, s.request, sources, s.progress)
+	if s.database == nil {
+		return err
+	}
+	s.request.Warmups = max(1, s.request.Warmups) // or the baseline alone would pay for a cold cache
+	return s.prepare(ctx)
 }
 
 // site returns where candidates run, with none of them applied.
@@ -184,11 +188,8 @@ func (s *search) sparesSource() bool {
 	return onUsersDatabase && (effects.Write != "" || effects.LocksRows)
 }
 
-// prepare measures the baseline, for each value that the candidates will be judged on.
+// prepare measures the baseline, for each value that the candidates will be judged on. On the user's database it waits for a candidate that can be run.
 func (s *search) prepare(ctx context.Context) error {
-	if !slices.ContainsFunc(s.all, s.canRun) && !s.databases.UsesTwinOrClone(s.request) {
-		return nil
-	}
 	if err := s.chooseValues(ctx); err != nil {
 		return err
 	}
@@ -262,30 +263,45 @@ func (s *search) bind(ctx context.Context, site *engine.Site, r request.Request)
 	return j, engine.MustRun(&j.Request)
 }
 
-func (s *search) isPastDeadline() bool { return !s.deadline.IsZero() && time.Now().After(s.deadline) }
-
 // tryWaiting tries each candidate that has not had its turn.
 func (s *search) tryWaiting(ctx context.Context) error {
+	if s.baseline == nil && slices.ContainsFunc(s.all, s.canRun) {
+		if err := s.prepare(ctx); err != nil {
+			return err
+		}
+	}
 	for i, c := range s.all {
 		if s.isPastDeadline() {
-			s.skipRest("the time limit of " + s.asked.TimeLimit.String() + " ran out")
+			s.skipRest(s.outOfTime())
 		}
 		if c.state != waiting {
 			continue
 		}
-		s.progress(engine.Progress{Step: fmt.Sprintf("Trying cure %d of %d: %s", i+1, len(s.all), c.kind()), Fraction: float64(i) / float64(len(s.all))})
+		s.show()
+		s.report(fmt.Sprintf("Trying fix %d", i+1), c)
+		asListed := *c
 		err := s.try(ctx, c)
+		s.startClock()
 		alone := len(s.all) == 1 && !s.asked.triesAll() && c.fix.Query == ""
-		if db.IsFatal(ctx, err) || err != nil && alone {
-			*c = candidate{fix: c.fix, title: c.title, of: c.of, own: c.own, derived: c.derived, steering: c.steering}
+		switch {
+		case errors.Is(err, errOutOfTime):
+			*c = asListed
+			s.skipRest(s.outOfTime())
+		case db.IsFatal(ctx, err) || err != nil && alone:
+			*c = asListed
 			return cmp.Or(ctx.Err(), err)
-		}
-		if err != nil {
+		case err != nil:
 			c.state, c.err, c.after = failed, err, nil
 		}
 		s.show()
 	}
 	return nil
+}
+
+// report tells what the search is doing with a candidate. How many more there will be is not known, so the bar shows the time limit.
+func (s *search) report(doing string, c *candidate) {
+	spent := 1 - float64(s.timeLeft())/float64(s.asked.TimeLimit)
+	s.progress(engine.Progress{Step: doing + ": " + c.maskedLabel(), Fraction: min(1, spent)})
 }
 
 func (s *search) skipRest(reason string) {
@@ -302,7 +318,7 @@ func (s *search) measureInserts(ctx context.Context) error {
 		return nil
 	}
 	c := ranked(s.all, s.chosen())[0]
-	if len(c.build.Indexes) == 0 {
+	if len(c.build.Indexes) == 0 || c.searched && !c.helps() {
 		return nil
 	}
 	s.progress(engine.Progress{Step: "Measuring the cost on inserts", Fraction: -1})

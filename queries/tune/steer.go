@@ -82,36 +82,76 @@ func planUnder(ctx context.Context, site *engine.Site, r request.Request, settin
 	return j.Explain(ctx)
 }
 
-// steer adds a candidate for each other plan that a single setting leads to.
+// steer runs each other plan that a single planner setting leads to. A better plan is a clue: a setting is offered only if nothing else gives that plan.
 func (s *search) steer(ctx context.Context) error {
-	wanted := s.asked.triesAll() && len(s.diagnosed.Findings) > 0
-	if !wanted || s.sparesSource() || engine.MustRun(s.diagnosed.Request) != nil {
+	if !s.searchesPlan() || len(s.deadRows()) > 0 {
 		return nil
 	}
-	s.progress(engine.Progress{Step: "Looking for plans that the planner rejected", Fraction: -1})
-	site, err := s.site(ctx)
-	if err != nil {
-		return err
+	p := s.runOf(s.asItStands()).Plan
+	healthy := len(s.diagnosed.Findings) == 0
+	if healthy && !isMisjudged(p) {
+		return nil
 	}
-	seen := map[string]bool{shapeOf(s.diagnosed.Plan): true}
+	seen := map[string]bool{shapeOf(p): true}
 	for _, l := range plannerSettings {
-		if _, set := s.request.Settings[l.name]; set || s.isPastDeadline() || !l.mayMove(s.diagnosed.Plan) {
+		_, set := s.request.Settings[l.name]
+		if set || !l.mayMove(p) || !s.isWorthTrying(true) {
 			continue
 		}
-		settings := map[string]string{l.name: l.value}
-		plans, err := planUnder(ctx, site, s.request, settings)
+		c := &candidate{fix: &advice.Fix{Settings: map[string]string{l.name: l.value}}, steering: true}
+		other, err := s.planWith(ctx, c)
 		if db.IsFatal(ctx, err) {
 			return err
 		}
 		// An older server may lack the setting.
-		if err != nil || seen[shapeOf(plans[0])] {
+		if err != nil || seen[shapeOf(other)] {
 			continue
 		}
-		seen[shapeOf(plans[0])] = true
-		if hasDisabledCost(plans[0]) {
-			settings["jit"] = "off"
+		seen[shapeOf(other)] = true
+		if hasDisabledCost(other) {
+			c.fix.Settings["jit"] = "off"
 		}
-		s.add(&candidate{fix: &advice.Fix{Settings: settings}, steering: true})
+		if healthy {
+			c.least = leastUnaskedIndexGain
+		}
+		if err := s.tryGuesses(ctx, c); err != nil {
+			return err
+		}
+	}
+	return s.followClue(ctx)
+}
+
+// followClue looks for the statistics or the index that make the planner choose the best setting's plan by itself. Every rewrite has been tried already.
+func (s *search) followClue(ctx context.Context) error {
+	clue := cheapest(matching(s.all, func(c *candidate) bool { return c.steering && c.helps() }))
+	best := s.bestMeasured()
+	if clue == nil || best != nil && best.gain().factor*leastGain >= clue.gain().factor {
+		return nil
+	}
+	// The planner's own figures for that plan show the scans that it believes to be costly, which the measured ones do not.
+	var believed *engine.Run
+	err := s.onSite(ctx, func(site *engine.Site) error {
+		r := s.request.Under(clue.fix.Settings)
+		plans, err := planUnder(ctx, site, r, nil)
+		if err == nil {
+			believed, err = site.Unbound(r).Finish(ctx, plans)
+		}
+		return err
+	})
+	if err != nil {
+		return s.passOver(ctx, "The plan of a planner setting could not be followed up", err)
+	}
+	base := s.asItStands()
+	statistics := s.runOf(base).StatisticsCandidates()
+	for _, each := range [][]advice.Statistic{statistics.Tables, statistics.Columns} {
+		if err := s.tryStatistics(ctx, base, each); err != nil {
+			return err
+		}
+	}
+	for _, run := range []*engine.Run{believed, clue.after} {
+		if err := s.tryIndexesFor(ctx, base, run); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -143,8 +183,8 @@ func (s *search) explainSteering(c *candidate) string {
 
 // misjudged names what the planner got most wrong in a plan that ran, or returns "".
 func misjudged(p *plan.Plan) string {
-	const leastError = 10
-	worst, words := float64(leastError), ""
+	const largeError = 10
+	worst, words := float64(largeError), ""
 	for _, n := range p.Nodes {
 		if !n.Actual.Known || n.NeverExecuted() {
 			continue
@@ -154,7 +194,7 @@ func misjudged(p *plan.Plan) string {
 			words = fmt.Sprintf("the planner expected %s of %s and got %s", units.Plural(n.Estimate.Rows, "row"), n, units.Count(n.Actual.Rows))
 		}
 		walksForLimit := n.Index != "" && n.Parent != nil && n.Parent.Type == "Limit"
-		if passed := n.RowsRemoved(); walksForLimit && words == "" && passed > leastError*max(1, n.Rows().Value) {
+		if passed := n.RowsRemoved(); walksForLimit && words == "" && passed > largeError*max(1, n.Rows().Value) {
 			words = fmt.Sprintf("the planner expected %s to meet its rows early, and it passed over %s first", n, units.Count(passed))
 		}
 	}

@@ -53,6 +53,8 @@ func (s *search) timeMayDecide(c *candidate) bool {
 		return false
 	case gained >= clearGain:
 		return is >= mostDelay*was+leastSavingMS
+	case c.searched:
+		return false
 	case gained >= leastGain:
 		return is >= was+leastSavingMS || was >= leastGain*gained*is+leastSavingMS
 	default:

@@ -13,10 +13,7 @@ import (
 	"example.com/hotleaf/queries/trial"
 )
 
-// defaultTimeLimit bounds a search on the user's own database.
-const defaultTimeLimit = 2 * time.Minute
-
-// A Search says which fixes to try. The zero value tries all that the findings suggest, and other plans too.
+// A Search says which fixes to try. The zero value tries all that the findings and the plan suggest.
 type Search struct {
 	// Finding, counted from 1, or else Only keeps the search to the fixes of one finding.
 	Finding int
@@ -25,7 +22,7 @@ type Search struct {
 	Indexes  []sqltree.CreateIndex
 	Rewrites []string
 	All      bool
-	// TimeLimit is the time after which no further run begins. With 0 there is a limit only on the user's own database.
+	// TimeLimit is the time after which the search ends. With 0 it is the default.
 	TimeLimit time.Duration
 	// Watch, if not nil, is given the result so far whenever it has changed. It may keep it.
 	Watch func(*Result)

@@ -39,7 +39,25 @@ var expressionFields = []string{
 
 // plannedWork is the same for two plans that take the same steps, compute the same expressions, and compile them alike.
 func plannedWork(p *plan.Plan) string {
-	return shapeOf(p) + fieldsOf(p, expressionFields...) + p.Fields.Items("JIT").Items("Options").Text("Optimization")
+	return plannedSteps(p) + p.Fields.Items("JIT").Items("Options").Text("Optimization")
+}
+
+func plannedSteps(p *plan.Plan) string { return shapeOf(p) + fieldsOf(p, expressionFields...) }
+
+// ignoresNewIndexes reports whether a candidate adds indexes to its base, and the plan uses none of them.
+// Such a plan can still differ, through the ANALYZE that follows an index on an expression.
+func (c *candidate) ignoresNewIndexes(p *plan.Plan) bool {
+	added := c.fix.Indexes[min(len(c.fix.Indexes), len(c.base.fix.Indexes)):]
+	// An index of a partitioned table has another name on each partition.
+	if len(added) == 0 || slices.ContainsFunc(added, func(index catalog.Index) bool { return index.Partitioned }) {
+		return false
+	}
+	return !slices.ContainsFunc(added, func(index catalog.Index) bool { return usesIndex(p, index.Name) })
+}
+
+// usesIndex reports whether a plan has a scan of an index with one of the names.
+func usesIndex(p *plan.Plan, names ...string) bool {
+	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Index != "" && slices.Contains(names, n.Index) })
 }
 
 // memoryUse is the same for two runs of one plan that ran out of work_mem in the same places.

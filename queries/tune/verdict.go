@@ -34,8 +34,12 @@ func (r *Result) outcome() []string {
 		return []string{"Nothing to try: no waste was found in " + r.query.Name + "."}
 	case len(r.candidates) == 0:
 		return []string{"Nothing to try: no finding on " + r.query.Name + " has a fix."}
+	case r.foundNothing() && r.healthy:
+		return []string{"No fix was found. The plan of " + r.query.Name + " shows no waste, and nothing that was tried gains clearly."}
+	case r.foundNothing():
+		return []string{"No fix was found. Nothing that was tried gains clearly."}
 	case c.state == waiting:
-		return []string{"No cure has been tried yet."}
+		return []string{"No fix has been tried yet."}
 	case c.state == failed:
 		return []string{"It failed: " + c.why() + "."}
 	case c.after == nil:
@@ -45,7 +49,7 @@ func (r *Result) outcome() []string {
 	}
 	lines := slices.Concat(r.workLines(), c.indexLines(), c.rowLines(), c.timeLines(), c.valueLines())
 	if !r.hasFix {
-		return slices.Insert(lines, 0, fmt.Sprintf("Nothing that was tried is worth doing, as none gains %gx.", leastGain))
+		return slices.Insert(lines, 0, fmt.Sprintf("No fix made it at least %gx faster.", leastGain))
 	}
 	if c.insight != "" {
 		lines = append(lines, c.insight)
@@ -95,7 +99,7 @@ func (c *candidate) rowLines() []string {
 	case c.fix.Query == "" || c.state == skipped:
 		return nil
 	case c.isRefuted():
-		said := "The rewrite gives other rows (" + c.rows.Why() + "), so it is no cure."
+		said := "The rewrite gives other rows (" + c.rows.Why() + "), so it is no fix."
 		return append([]string{said}, c.rows.ExampleLines("the query", "the rewrite")...)
 	case c.rows.Outcome == samerows.Same && c.rows.Reason != "":
 		return []string{"The rewrite gives the same rows (" + c.rows.Reason + ")."}
@@ -104,7 +108,7 @@ func (c *candidate) rowLines() []string {
 	case c.rowsAllow():
 		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite rests on its conditions alone."}
 	default:
-		return []string{"The rewrite is not shown to give the same rows, so it is no cure: " + c.rows.Why() + "."}
+		return []string{"The rewrite is not shown to give the same rows, so it is no fix: " + c.rows.Why() + "."}
 	}
 }
 
@@ -172,7 +176,9 @@ func (r *Result) cautions() (lines []string) {
 	}
 	late := slices.IndexFunc(r.candidates, func(c candidate) bool { return c.state == skipped })
 	if late > 0 && !r.stopped {
-		lines = append(lines, "Some cures were not tried: "+r.candidates[late].reason+".")
+		lines = append(lines, "Some fixes were not tried: "+r.candidates[late].reason+".")
+	} else if r.cutShort != "" {
+		lines = append(lines, "The search ended early, because "+r.cutShort+". --time-limit gives it longer.")
 	}
 	return lines
 }

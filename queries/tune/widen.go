@@ -1,0 +1,208 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
+)
+
+const (
+	// mostBases is how many fixes the search goes on from. Of those, mostIdleRewrites may be rewrites that do not help yet.
+	mostBases, mostIdleRewrites = 4, 2
+	// Little is left to gain at fewBlocks, which a few index searches take, or at under leastSavedBlocks after a gain of greatGain.
+	fewBlocks, greatGain = 12, 50
+)
+
+// searchesPlan reports whether to look for fixes that no finding asks for. A query that does little work has nothing to gain from one.
+func (s *search) searchesPlan() bool {
+	if !s.asked.triesAll() || engine.MustRun(s.diagnosed.Request) != nil {
+		return false
+	}
+	if s.sparesSource() && !s.databases.CanOpen(s.request) {
+		return false
+	}
+	p := s.diagnosed.Plan
+	return len(s.diagnosed.Findings) > 0 || !p.Analyzed || blocksOf(p).Value > leastSavedBlocks || wholeMS(p) > largeSavingMS
+}
+
+// asItStands is the base that changes nothing.
+func (s *search) asItStands() *candidate { return &candidate{fix: &advice.Fix{}} }
+
+// runOf returns the run from which the search goes on with a base.
+func (s *search) runOf(base *candidate) *engine.Run {
+	switch {
+	case base.after != nil:
+		return base.after
+	case s.baseline != nil:
+		return s.baseline
+	default:
+		return s.diagnosed
+	}
+}
+
+// guess returns the candidate that adds to a base something which no finding asks for.
+func (s *search) guess(base *candidate, fix *advice.Fix) *candidate {
+	c := base.withFix(base.fix.And(fix))
+	c.searched, c.base, c.least = true, base, clearGain
+	if len(s.diagnosed.Findings) == 0 && len(c.fix.Indexes) > 0 {
+		c.least = leastUnaskedIndexGain
+	}
+	return c
+}
+
+// widen looks for fixes in the plan itself: first in that of the query as it stands, and then in those of the best candidates so far.
+func (s *search) widen(ctx context.Context) error {
+	if !s.searchesPlan() || len(s.deadRows()) > 0 {
+		return nil
+	}
+	var bases []*candidate
+	for base := s.asItStands(); base != nil; base = s.nextBase(bases) {
+		for _, try := range []func(context.Context, *candidate) error{s.tryRemaining, s.tryAnalyze, s.tryRewrites, s.tryFinerStatistics, s.tryIndexes} {
+			if err := try(ctx, base); err != nil {
+				return err
+			}
+		}
+		bases = append(bases, base)
+	}
+	return nil
+}
+
+// nextBase returns the candidate to go on from, or nil. That is the best fix, or else the best rewrite, which may only lack an index or statistics.
+func (s *search) nextBase(done []*candidate) *candidate {
+	if len(done) > mostBases || s.littleIsLeft() || s.isShortOfTime() {
+		return nil
+	}
+	if best := s.bestMeasured(); best != nil && !slices.Contains(done, best) {
+		return best
+	}
+	idle := matching(done, func(c *candidate) bool { return c.fix.Query != "" && !c.helps() })
+	rewrites := matching(s.all, func(c *candidate) bool {
+		isNew := !slices.ContainsFunc(done, func(other *candidate) bool { return other.fix.Query == c.fix.Query })
+		return isNew && c.state == measured && c.rowsAllow() && (c.helps() || len(idle) < mostIdleRewrites)
+	})
+	if len(rewrites) == 0 {
+		return nil
+	}
+	return slices.MinFunc(rewrites, byGain)
+}
+
+// bestMeasured returns the best fix that has run, apart from planner settings, or nil.
+func (s *search) bestMeasured() *candidate {
+	return cheapest(matching(s.all, func(c *candidate) bool { return c.state == measured && !c.steering && c.helps() }))
+}
+
+// littleIsLeft reports whether the best fix leaves so little work that no other could gain much more.
+func (s *search) littleIsLeft() bool {
+	best := s.bestMeasured()
+	return best != nil && best.leavesLittle() && !best.hurts()
+}
+
+func (c *candidate) leavesLittle() bool {
+	_, after := c.blocks()
+	fewBuffers := after.Value <= fewBlocks || after.Value < leastSavedBlocks && c.gain().factor >= greatGain
+	return fewBuffers && wholeMS(c.after.Plan) < largeSavingMS
+}
+
+// isWorthTrying reports whether a guess could still win. Where little is left to gain, only one that spares the best fix's index can.
+func (s *search) isWorthTrying(buildsIndex bool) bool {
+	couldWin := !s.littleIsLeft() || !buildsIndex && len(s.bestMeasured().indexes()) > 0
+	return couldWin && !s.isShortOfTime()
+}
+
+// tryGuesses tries candidates one by one, for as long as they could win.
+func (s *search) tryGuesses(ctx context.Context, guesses ...*candidate) error {
+	for _, c := range guesses {
+		canJudge := s.canRun(c) || len(c.indexes()) > 0 && hasHypoPG(s.diagnosed)
+		if !canJudge || !s.isWorthTrying(len(c.indexes()) > 0) || !s.add(c) {
+			continue
+		}
+		if err := s.tryWaiting(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryRemaining adds to a base the fixes of the first finding that remains after it.
+func (s *search) tryRemaining(ctx context.Context, base *candidate) error {
+	if base.after == nil {
+		return nil
+	}
+	return s.tryGuesses(ctx, matching(extended(base), s.canRun)...)
+}
+
+// rewritesOf lists the safe rewrites of a base's query. If the catalog cannot be read, the search goes on without them.
+func (s *search) rewritesOf(ctx context.Context, base *candidate) ([]advice.RewriteCandidate, error) {
+	r, err := base.applyTo(s.request)
+	if err != nil {
+		return nil, err
+	}
+	rewrites, err := s.source.Unbound(r).RewriteCandidates(ctx, s.runOf(base))
+	return rewrites, s.passOver(ctx, "No further rewrite was tried", err)
+}
+
+// passOver turns the failure of a step that the search can do without into a warning.
+func (s *search) passOver(ctx context.Context, consequence string, err error) error {
+	if err == nil || db.IsFatal(ctx, err) {
+		return err
+	}
+	warning := consequence + ": " + firstLine(err) + "."
+	if !slices.Contains(s.result.warnings, warning) {
+		s.result.warnings = append(s.result.warnings, warning)
+	}
+	return nil
+}
+
+// tryRewrites tries each safe rewrite, the cheapest plan first. A rewrite that helps is rewritten again, since a query may have two faults.
+func (s *search) tryRewrites(ctx context.Context, base *candidate) (err error) {
+	goesOn := base.after == nil || base.fix.Query != "" && base.helps()
+	if !goesOn || !s.isWorthTrying(len(base.indexes()) > 0) {
+		return nil
+	}
+	rewrites := s.rewrites
+	if base.after != nil {
+		rewrites, err = s.rewritesOf(ctx, base)
+	}
+	if err != nil {
+		return err
+	}
+	var alone, indexed []*candidate
+	for _, rewrite := range rewrites {
+		bare, whole := s.guess(base, &advice.Fix{Query: rewrite.Fix.Query}), s.guess(base, rewrite.Fix)
+		bare.rewrite, whole.rewrite = rewrite.Name, rewrite.Name
+		alone, indexed = append(alone, bare), append(indexed, whole)
+	}
+	if err := s.sortByCost(ctx, alone); err != nil {
+		return err
+	}
+	return s.tryGuesses(ctx, slices.Concat(alone, indexed)...)
+}
+
+// sortByCost orders rewrites by the cost of their plans on the source. One that cannot be planned comes last, and will show its error.
+func (s *search) sortByCost(ctx context.Context, rewrites []*candidate) error {
+	if len(rewrites) < 2 {
+		return nil
+	}
+	costs := map[*candidate]float64{}
+	for _, c := range rewrites {
+		costs[c] = math.Inf(1)
+		r, err := c.applyTo(s.request)
+		if err != nil {
+			continue
+		}
+		plans, err := planUnder(ctx, s.source, r, nil)
+		if db.IsFatal(ctx, err) {
+			return err
+		}
+		if err == nil {
+			costs[c] = plans[0].Root.Estimate.TotalCost
+		}
+	}
+	slices.SortStableFunc(rewrites, func(a, b *candidate) int { return cmp.Compare(costs[a], costs[b]) })
+	return nil
+}
