@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/queries/db"
@@ -155,7 +156,13 @@ func (s *search) leavesPlan(ctx context.Context, site *engine.Site, c *candidate
 	if err != nil {
 		return false, err
 	}
-	return plannedSteps(plans[0]) == plannedSteps(base.Plan) || c.fix.Query == c.base.fix.Query && c.ignoresNewIndexes(plans[0]), nil
+	steps := plannedSteps(plans[0])
+	// Two rewrites often come to one plan.
+	repeats := func(other *candidate) bool {
+		return other.after != nil && other.rowsAllow() && other.fix.SQL() == c.fix.SQL() && plannedSteps(other.after.Plan) == steps
+	}
+	ignored := c.fix.Query == c.base.fix.Query && c.ignoresNewIndexes(plans[0])
+	return ignored || steps == plannedSteps(base.Plan) || slices.ContainsFunc(s.all, repeats), nil
 }
 
 // timeToBeat is the time by which a candidate's runs are limited. One that is only a guess is not waited for long once there is a fix.

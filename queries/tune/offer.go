@@ -15,7 +15,7 @@ import (
 
 const (
 	// The costliest scan has its mostTextbook likeliest indexes built one by one. Each other scan with leastScanShare of the work has one.
-	mostTextbook, leastScanShare = 3, 0.15
+	mostTextbook, leastScanShare = 4, 0.15
 	// The planner is offered at most so many indexes at once. Hypothetical ones cost next to nothing.
 	mostBuilt, mostHypothetical = 12, 60
 	// offerRounds is how often the planner chooses. Its first choice may only look cheapest, so that is withdrawn and it chooses again.
@@ -40,12 +40,10 @@ func (s *search) tryIndexesFor(ctx context.Context, base *candidate, run *engine
 	scans := run.IndexCandidates()
 	var textbook []*candidate
 	for i, scan := range scans {
-		fixes := scan.Fixes[:min(len(scan.Fixes), mostTextbook)]
-		if i > 0 {
-			fixes = fixes[:1]
-		}
-		for _, fix := range fixes {
-			if i == 0 || scan.Share >= leastScanShare {
+		scans[i].Fixes = variedFirst(scan.Fixes)
+		for turn, fix := range scans[i].Fixes {
+			isLikely := i == 0 && turn < mostTextbook || turn == 0 && scan.Share >= leastScanShare
+			if isLikely {
 				textbook = append(textbook, s.guess(base, fix))
 			}
 		}
@@ -65,11 +63,7 @@ func inTurns(scans []advice.ScanCandidates) (all []catalog.Index) {
 				continue
 			}
 			more = true
-			for _, index := range scan.Fixes[turn].Indexes {
-				if !slices.ContainsFunc(all, func(other catalog.Index) bool { return other.Name == index.Name }) {
-					all = append(all, index)
-				}
-			}
+			all = append(all, without(scan.Fixes[turn].Indexes, all)...)
 		}
 	}
 	return all
@@ -77,9 +71,7 @@ func inTurns(scans []advice.ScanCandidates) (all []catalog.Index) {
 
 // offerIndexes lets the planner choose among many indexes, and tries those that it takes. That finds indexes which help only together.
 func (s *search) offerIndexes(ctx context.Context, base *candidate, indexes []catalog.Index) error {
-	indexes = slices.DeleteFunc(indexes, func(index catalog.Index) bool {
-		return slices.ContainsFunc(base.fix.Indexes, func(own catalog.Index) bool { return own.Name == index.Name })
-	})
+	indexes = without(indexes, base.fix.Indexes)
 	for range offerRounds {
 		if s.hasNothingToOffer(base, indexes) || !s.isWorthTrying(true) {
 			return nil
@@ -95,10 +87,40 @@ func (s *search) offerIndexes(ctx context.Context, base *candidate, indexes []ca
 			return err
 		}
 		indexes = slices.DeleteFunc(indexes, func(index catalog.Index) bool {
-			return slices.ContainsFunc(taken, func(other catalog.Index) bool { return other.Name == index.Name })
+			return slices.ContainsFunc(taken, func(other catalog.Index) bool { return leadsAlike(index, other) })
 		})
 	}
 	return nil
+}
+
+// without returns the indexes that are not among some others. A proposed index is named after its table and its definition.
+func without(indexes, others []catalog.Index) []catalog.Index {
+	return slices.DeleteFunc(slices.Clone(indexes), func(index catalog.Index) bool {
+		return slices.ContainsFunc(others, func(other catalog.Index) bool { return other.Name == index.Name && other.Table == index.Table })
+	})
+}
+
+// leadsAlike reports whether two indexes would be searched in the same way, and differ only in what they hold beside.
+func leadsAlike(a, b catalog.Index) bool {
+	return a.Table == b.Table && a.Method == b.Method && a.Predicate == b.Predicate && a.Keys[0].Expression == b.Keys[0].Expression
+}
+
+// variedFirst moves each fix whose index leads like an earlier one's behind the others, since estimates often favour the wrong kind of index.
+// The best index that covers the scan is a kind of its own.
+func variedFirst(fixes []*advice.Fix) []*advice.Fix {
+	var first, rest []*advice.Fix
+	for _, fix := range fixes {
+		index := fix.Indexes[0]
+		isLike := func(other *advice.Fix) bool {
+			return leadsAlike(index, other.Indexes[0]) && (len(index.Include) == 0 || len(other.Indexes[0].Include) > 0)
+		}
+		if slices.ContainsFunc(first, isLike) {
+			rest = append(rest, fix)
+		} else {
+			first = append(first, fix)
+		}
+	}
+	return append(first, rest...)
 }
 
 // hasNothingToOffer reports whether there is no index left to offer, or only one that has been tried.

@@ -24,66 +24,69 @@ func isMisjudged(p *plan.Plan) bool {
 	})
 }
 
-// mayGainFromStatistics reports whether to try statistics on a base. An index seldom changes what the planner gets wrong, so one is not enough.
-func (s *search) mayGainFromStatistics(base *candidate) bool {
-	isNewQuery := base.after == nil || base.fix.Query != "" || base.kind() == kindStatistics
-	return s.database != nil && isNewQuery && isMisjudged(s.runOf(base).Plan) && s.isWorthTrying(len(base.indexes()) > 0)
-}
-
-// tryAnalyze analyzes all the tables that the plan reads.
-func (s *search) tryAnalyze(ctx context.Context, base *candidate) error {
-	if !s.mayGainFromStatistics(base) {
+// tryStatistics tries fresh and finer statistics on a base, where its plan has a wrong estimate.
+// An index seldom changes what the planner gets wrong, so beside the query as it stands only one rewrite has them tried.
+func (s *search) tryStatistics(ctx context.Context, base *candidate) error {
+	triedOnRewrite := slices.ContainsFunc(s.all, func(c *candidate) bool { return c.statistics != nil && c.fix.Query != "" })
+	isNewQuery := base.after == nil || base.fix.Query != "" && !triedOnRewrite
+	if !isNewQuery || !isMisjudged(s.runOf(base).Plan) {
 		return nil
 	}
-	return s.tryStatistics(ctx, base, s.runOf(base).StatisticsCandidates().Tables)
+	return s.gatherStatistics(ctx, base)
 }
 
-// tryFinerStatistics raises the statistics target of all the columns that the plan tests, and creates extended statistics.
-func (s *search) tryFinerStatistics(ctx context.Context, base *candidate) error {
-	if !s.mayGainFromStatistics(base) {
-		return nil
-	}
+// gatherStatistics begins with the finest statistics on all that the plan tests. If even those leave the plan as it is, a plain ANALYZE would too.
+func (s *search) gatherStatistics(ctx context.Context, base *candidate) error {
 	all := s.runOf(base).StatisticsCandidates()
-	err := s.tryStatistics(ctx, base, all.Columns)
+	if s.database == nil || len(all.Tables) == 0 {
+		return nil
+	}
+	finest, err := s.tryGathering(ctx, base, slices.Concat(all.Columns, all.Tables))
+	if err == nil && finest.state != unchanged && finest.state != waiting {
+		err = s.coarsen(ctx, base, finest, all)
+	}
 	if err != nil || all.Extended == nil {
 		return err
 	}
 	return s.tryGuesses(ctx, s.guess(base, all.Extended))
 }
 
-// tryStatistics gathers all the statistics at once. If that helps, it looks for the few that matter.
-func (s *search) tryStatistics(ctx context.Context, base *candidate, all []advice.Statistic) error {
-	if len(all) == 0 {
-		return nil
+// coarsen looks for the least that does what the finest statistics do: a plain ANALYZE of a few tables, or else a higher target for a few columns.
+func (s *search) coarsen(ctx context.Context, base, finest *candidate, all advice.StatisticsCandidates) error {
+	suffices := func(statistics []advice.Statistic) (bool, error) {
+		c, err := s.tryGathering(ctx, base, statistics)
+		return c.helps() && (!finest.helps() || c.gain().factor*leastGain >= finest.gain().factor), err
 	}
-	with := func(statistics []advice.Statistic) *candidate {
-		c := s.guess(base, advice.StatisticsFix(statistics))
-		c.statistics = statistics
-		return c
-	}
-	whole := with(all)
-	err := s.tryGuesses(ctx, whole)
-	if err != nil || !whole.helps() {
+	plainSuffices, err := suffices(all.Tables)
+	switch {
+	case plainSuffices && err == nil:
+		return narrow(all.Tables, suffices)
+	case finest.helps() && err == nil:
+		return narrow(all.Columns, suffices)
+	default:
 		return err
 	}
-	suffices := func(statistics []advice.Statistic) (bool, error) {
-		c := with(statistics)
-		if at := slices.IndexFunc(s.all, c.sameAs); at >= 0 {
-			c = s.all[at]
-		}
-		s.add(c)
-		err := s.tryWaiting(ctx)
-		return c.helps() && c.gain().factor*leastGain >= whole.gain().factor, err
+}
+
+// tryGathering tries some statistics on a base, unless they have been tried, and returns their candidate.
+func (s *search) tryGathering(ctx context.Context, base *candidate, statistics []advice.Statistic) (*candidate, error) {
+	c := s.guess(base, advice.StatisticsFix(statistics))
+	c.statistics = statistics
+	at := slices.IndexFunc(s.all, c.sameAs)
+	if at >= 0 {
+		return s.all[at], nil
 	}
-	return narrow(all, suffices)
+	// Once the finest statistics are the best fix, coarser ones are tried although little is left to gain.
+	if best := s.bestMeasured(); best != nil && best.statistics != nil && best.base == base {
+		s.add(c)
+		return c, s.tryWaiting(ctx)
+	}
+	return c, s.tryGuesses(ctx, c)
 }
 
 // narrow looks for a small part of a list that suffices, where the whole does and the likeliest items come first.
 // One item is usually enough. If none of the first few is, the last ones are left out in turn.
 func narrow[T any](all []T, suffices func([]T) (bool, error)) error {
-	if len(all) == 1 {
-		return nil
-	}
 	for i := range min(len(all), mostSingles) {
 		enough, err := suffices(all[i : i+1])
 		if enough || err != nil {

@@ -3,6 +3,7 @@ package tune
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -89,7 +90,7 @@ func (s *search) steer(ctx context.Context) error {
 	}
 	p := s.runOf(s.asItStands()).Plan
 	healthy := len(s.diagnosed.Findings) == 0
-	if healthy && !isMisjudged(p) {
+	if healthy && !isMisjudged(p) || s.outgainsAnySetting() {
 		return nil
 	}
 	seen := map[string]bool{shapeOf(p): true}
@@ -121,6 +122,16 @@ func (s *search) steer(ctx context.Context) error {
 	return s.followClue(ctx)
 }
 
+// outgainsAnySetting reports whether the best fix would be chosen even over a setting that left next to no work.
+func (s *search) outgainsAnySetting() bool {
+	best := s.bestMeasured()
+	if best == nil {
+		return false
+	}
+	before, after := best.blocks()
+	return best.isQuick() && after.Value < leastSavedBlocks && best.gain().factor >= math.Sqrt(before.Value/fewBlocks)
+}
+
 // followClue looks for the statistics or the index that make the planner choose the best setting's plan by itself. Every rewrite has been tried already.
 func (s *search) followClue(ctx context.Context) error {
 	clue := cheapest(matching(s.all, func(c *candidate) bool { return c.steering && c.helps() }))
@@ -142,11 +153,8 @@ func (s *search) followClue(ctx context.Context) error {
 		return s.passOver(ctx, "The plan of a planner setting could not be followed up", err)
 	}
 	base := s.asItStands()
-	statistics := s.runOf(base).StatisticsCandidates()
-	for _, each := range [][]advice.Statistic{statistics.Tables, statistics.Columns} {
-		if err := s.tryStatistics(ctx, base, each); err != nil {
-			return err
-		}
+	if err := s.gatherStatistics(ctx, base); err != nil {
+		return err
 	}
 	for _, run := range []*engine.Run{believed, clue.after} {
 		if err := s.tryIndexesFor(ctx, base, run); err != nil {

@@ -47,7 +47,7 @@ func plannedSteps(p *plan.Plan) string { return shapeOf(p) + fieldsOf(p, express
 // ignoresNewIndexes reports whether a candidate adds indexes to its base, and the plan uses none of them.
 // Such a plan can still differ, through the ANALYZE that follows an index on an expression.
 func (c *candidate) ignoresNewIndexes(p *plan.Plan) bool {
-	added := c.fix.Indexes[min(len(c.fix.Indexes), len(c.base.fix.Indexes)):]
+	added := without(c.fix.Indexes, c.base.fix.Indexes)
 	// An index of a partitioned table has another name on each partition.
 	if len(added) == 0 || slices.ContainsFunc(added, func(index catalog.Index) bool { return index.Partitioned }) {
 		return false

@@ -62,7 +62,7 @@ func (s *search) widen(ctx context.Context) error {
 	}
 	var bases []*candidate
 	for base := s.asItStands(); base != nil; base = s.nextBase(bases) {
-		for _, try := range []func(context.Context, *candidate) error{s.tryRemaining, s.tryAnalyze, s.tryRewrites, s.tryFinerStatistics, s.tryIndexes} {
+		for _, try := range []func(context.Context, *candidate) error{s.tryRemaining, s.tryRewrites, s.tryStatistics, s.tryIndexes} {
 			if err := try(ctx, base); err != nil {
 				return err
 			}
@@ -77,14 +77,24 @@ func (s *search) nextBase(done []*candidate) *candidate {
 	if len(done) > mostBases || s.littleIsLeft() || s.isShortOfTime() {
 		return nil
 	}
-	if best := s.bestMeasured(); best != nil && !slices.Contains(done, best) {
+	best := s.bestMeasured()
+	if best != nil && !slices.Contains(done, best) {
 		return best
 	}
 	idle := matching(done, func(c *candidate) bool { return c.fix.Query != "" && !c.helps() })
 	rewrites := matching(s.all, func(c *candidate) bool {
-		isNew := !slices.ContainsFunc(done, func(other *candidate) bool { return other.fix.Query == c.fix.Query })
-		return isNew && c.state == measured && c.rowsAllow() && (c.helps() || len(idle) < mostIdleRewrites)
+		if c.state != measured || c.fix.Query == "" || !c.rowsAllow() {
+			return false
+		}
+		isLike := func(other *candidate) bool {
+			return other.fix.Query == c.fix.Query || shapeOf(s.runOf(other).Plan) == shapeOf(c.after.Plan) && other.fix.Query != ""
+		}
+		return !slices.ContainsFunc(done, isLike) && (c.helps() || len(idle) < mostIdleRewrites)
 	})
+	// A lesser rewrite with an index added must save much to beat the best fix.
+	if best != nil && best.isQuick() && blocksOf(best.after.Plan).Value < leastSavedBlocks {
+		return nil
+	}
 	if len(rewrites) == 0 {
 		return nil
 	}
@@ -105,8 +115,11 @@ func (s *search) littleIsLeft() bool {
 func (c *candidate) leavesLittle() bool {
 	_, after := c.blocks()
 	fewBuffers := after.Value <= fewBlocks || after.Value < leastSavedBlocks && c.gain().factor >= greatGain
-	return fewBuffers && wholeMS(c.after.Plan) < largeSavingMS
+	return fewBuffers && c.isQuick()
 }
+
+// isQuick reports whether a candidate that ran leaves no room for a large gain in time.
+func (c *candidate) isQuick() bool { return wholeMS(c.after.Plan) < largeSavingMS }
 
 // isWorthTrying reports whether a guess could still win. Where little is left to gain, only one that spares the best fix's index can.
 func (s *search) isWorthTrying(buildsIndex bool) bool {
