@@ -38,6 +38,13 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 	var searchable, filterable bool
 	c.searched, searchable = c.terms("Index Cond", "Recheck Cond")
 	c.filtered, filterable = c.terms("Filter")
+	if inputs := g.costliest.Inputs(); c.searched == nil && len(inputs) == 1 {
+		// What the planner derives from a LIKE is not rechecked, so only the Bitmap Index Scan shows it.
+		derived, _ := c.keys(inputs[0], "Index Cond")
+		for _, condition := range derived {
+			c.searched = append(c.searched, c.table.Terms(condition.Expr)...)
+		}
+	}
 	if used := g.costliest.Indexes(); len(used) == 1 {
 		// A bitmap scan rechecks its index's predicate, and any other leaves it out.
 		for _, implied := range c.table.PredicateOf(used[0]) {

@@ -13,7 +13,7 @@ import (
 func (f *Fix) Slimmer() (fixes []*Fix) {
 	for i, index := range f.Indexes {
 		if len(f.Indexes) > 1 {
-			fixes = append(fixes, f.withIndexes(slices.Delete(slices.Clone(f.Indexes), i, i+1)))
+			fixes = append(fixes, f.WithIndexes(slices.Delete(slices.Clone(f.Indexes), i, i+1)))
 		}
 		switch {
 		case len(index.Include) > 0:
@@ -24,13 +24,13 @@ func (f *Fix) Slimmer() (fixes []*Fix) {
 		default:
 			continue
 		}
-		fixes = append(fixes, f.withIndexes(slices.Replace(slices.Clone(f.Indexes), i, i+1, named(index))))
+		fixes = append(fixes, f.WithIndexes(slices.Replace(slices.Clone(f.Indexes), i, i+1, named(index))))
 	}
 	return fixes
 }
 
-// withIndexes returns the fix with other indexes, and all else that it does.
-func (f *Fix) withIndexes(indexes []catalog.Index) *Fix {
+// WithIndexes returns the fix with other indexes, and all else that it does.
+func (f *Fix) WithIndexes(indexes []catalog.Index) *Fix {
 	rest := *f
 	if own := IndexesFix(f.Indexes...); own != nil {
 		rest.Statements = slices.DeleteFunc(slices.Clone(f.Statements), func(s string) bool { return slices.Contains(own.Statements, s) })

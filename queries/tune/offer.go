@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
@@ -37,14 +39,13 @@ func (s *search) tryIndexesFor(ctx context.Context, base *candidate, run *engine
 	if s.database == nil && !hasHypoPG(s.diagnosed) || !s.isWorthTrying(true) {
 		return nil
 	}
-	scans := run.IndexCandidates()
+	scans := s.indexCandidates(base, run)
 	var textbook []*candidate
 	for i, scan := range scans {
-		scans[i].Fixes = variedFirst(scan.Fixes)
-		for turn, fix := range scans[i].Fixes {
+		for turn, fix := range scan.Fixes {
 			isLikely := i == 0 && turn < mostTextbook || turn == 0 && scan.Share >= leastScanShare
 			if isLikely {
-				textbook = append(textbook, s.guess(base, fix))
+				textbook = append(textbook, s.guessFor(base, scan.Scan, fix))
 			}
 		}
 	}
@@ -52,6 +53,35 @@ func (s *search) tryIndexesFor(ctx context.Context, base *candidate, run *engine
 		return err
 	}
 	return s.offerIndexes(ctx, base, inTurns(scans))
+}
+
+// indexCandidates designs indexes for the costly scans of a run, in the order in which to try them.
+// A rewrite may wrap a column in order to keep it from an index, so an expression that the query as it stands lacks gets none.
+func (s *search) indexCandidates(base *candidate, run *engine.Run) []advice.ScanCandidates {
+	scans := run.IndexCandidates()
+	var own []string
+	for _, index := range inTurns(s.runOf(s.asItStands()).IndexCandidates()) {
+		own = append(own, index.KeyExpressions()...)
+	}
+	isNewExpression := func(key string) bool { return strings.HasSuffix(key, ")") && !slices.Contains(own, key) }
+	for i, scan := range scans {
+		scans[i].Fixes = variedFirst(slices.DeleteFunc(scan.Fixes, func(fix *advice.Fix) bool {
+			return base.fix.Query != "" && slices.ContainsFunc(fix.Indexes[0].KeyExpressions(), isNewExpression)
+		}))
+	}
+	return scans
+}
+
+// guessFor adds an index for one scan to a base. It takes the place of the base's index for that scan, which the planner might go on preferring.
+func (s *search) guessFor(base *candidate, scan *plan.Node, fix *advice.Fix) *candidate {
+	c := s.guess(base, fix)
+	for _, built := range base.build.Indexes {
+		isReplaced := slices.ContainsFunc(scan.Indexes(), func(name string) bool { return slices.Contains(built.Parts, name) })
+		if isReplaced && base.scansOf(built) <= len(built.Parts) {
+			c.fix = c.fix.WithIndexes(slices.DeleteFunc(slices.Clone(c.fix.Indexes), func(index catalog.Index) bool { return index.Name == built.Name }))
+		}
+	}
+	return c
 }
 
 // inTurns lists the scans' indexes: the likeliest of each scan, then the second of each, and so on.
