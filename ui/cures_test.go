@@ -35,7 +35,7 @@ func TestTheRankingFillsInAndEnterAdoptsARewrite(t *testing.T) {
 		return e
 	}
 	e := connect(t, salesSQL).runSQL("SELECT id FROM sales WHERE shop * shop = 777 * 777")
-	search(e, right, "SELECT pg_sleep(30)").await("fewer blocks").expect("waiting", "Esc stops")
+	search(e, right, "SELECT pg_sleep(30)").await("fewer buffers").expect("waiting", "Esc stops")
 	e.finish("esc").expect("The search was stopped", "gives the same rows")
 
 	search(e, wrong, right).finish().finish("down", "enter").expect("other rows, so it is not adopted")

@@ -26,8 +26,8 @@ func (a *app) tryCommand() *cobra.Command {
 	var c tryFlags
 	cmd := &cobra.Command{
 		Use:   "try QUERY",
-		Short: "Search for a query's cure, and measure it",
-		Long: "Measure every cure that the findings suggest, and plans that the planner rejected, against one baseline.\n" +
+		Short: "Search for a query's fix, and measure it",
+		Long: "Try the fixes of the findings, and the statistics, indexes and rewrites that the plan suggests, against one baseline.\n" +
 			"A rewrite wins only if its rows are compared. On the private database indexes are built on a scratch\n" +
 			"copy. With --dsn nothing is built there: --twin measures on a copy, and otherwise HypoPG estimates.",
 		Example: `  hotleaf try V3b --dataset study
@@ -45,9 +45,9 @@ func (a *app) tryCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.Var(&c.indexSQL, "index", "a CREATE INDEX `statement` of your own to try; it can be repeated")
 	set.Var(&c.rewriteFiles, "rewrite", "a `FILE` with a rewrite of your own to try; it can be repeated")
-	set.BoolVar(&c.All, "all", false, "with --index or --rewrite, try hotleaf's cures too")
-	set.IntVar(&c.Finding, "finding", 0, "try only the cures of finding `N`, as run numbers them")
-	set.Var((*durationFlag)(&c.TimeLimit), "time-limit", "end the search after this long (default 2m with --dsn alone, and none elsewhere)")
+	set.BoolVar(&c.All, "all", false, "with --index or --rewrite, try hotleaf's fixes too")
+	set.IntVar(&c.Finding, "finding", 0, "try only the fixes of finding `N`, as run numbers them")
+	set.Var((*durationFlag)(&c.TimeLimit), "time-limit", "end the search after this long (default 2m, not counting the copy of the tables and the first fix tried there)")
 	return cmd
 }
 

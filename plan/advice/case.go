@@ -38,13 +38,7 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 	var searchable, filterable bool
 	c.searched, searchable = c.terms("Index Cond", "Recheck Cond")
 	c.filtered, filterable = c.terms("Filter")
-	if inputs := g.costliest.Inputs(); c.searched == nil && len(inputs) == 1 {
-		// What the planner derives from a LIKE is not rechecked, so only the Bitmap Index Scan shows it.
-		derived, _ := c.keys(inputs[0], "Index Cond")
-		for _, condition := range derived {
-			c.searched = append(c.searched, c.table.Terms(condition.Expr)...)
-		}
-	}
+	c.noteDerived()
 	if used := g.costliest.Indexes(); len(used) == 1 {
 		// A bitmap scan rechecks its index's predicate, and any other leaves it out.
 		for _, implied := range c.table.PredicateOf(used[0]) {
@@ -56,6 +50,27 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 		c.needs = c.ownRequirements()
 	}
 	return c
+}
+
+// noteDerived takes account of the index conditions that the planner derives from a LIKE.
+func (c *scanCase) noteDerived() {
+	if inputs := c.costliest.Inputs(); c.searched == nil && len(inputs) == 1 {
+		// They are not rechecked, so only the Bitmap Index Scan shows them.
+		derived, _ := c.keys(inputs[0], "Index Cond")
+		for _, condition := range derived {
+			c.searched = append(c.searched, c.table.Terms(condition.Expr)...)
+		}
+	}
+	// A LIKE without a wildcard becomes an equality, and then discards nothing more. As with a list, the planner
+	// does not take the key to have one value, so it uses neither the order of later keys nor a partial index.
+	for _, equal := range c.searched {
+		at := slices.IndexFunc(c.filtered, func(like *indexing.Term) bool {
+			return equal.Test == indexing.Equal && like.Operator == "~~" && like.Key.SQL == equal.Key.SQL && like.Value.SQL == equal.Value.SQL
+		})
+		if at >= 0 && len(c.filtered) > 1 {
+			equal.Test, c.filtered = indexing.OneOf, slices.Delete(c.filtered, at, at+1)
+		}
+	}
 }
 
 // findTable fills in the table, and reports whether an index could be put on it.

@@ -13,12 +13,12 @@ import (
 
 const (
 	// mostBases is how many fixes the search goes on from. Of those, mostIdleRewrites may be rewrites that do not help yet.
-	mostBases, mostIdleRewrites = 4, 2
+	mostBases, mostIdleRewrites = 3, 2
 	// Little is left to gain at fewBlocks, which a few index searches take, or at under leastSavedBlocks after a gain of greatGain.
 	fewBlocks, greatGain = 12, 50
 )
 
-// searchesPlan reports whether to look for fixes that no finding asks for. A query that does little work has nothing to gain from one.
+// searchesPlan reports whether to look for fixes that no finding asks for.
 func (s *search) searchesPlan() bool {
 	if !s.asked.triesAll() || engine.MustRun(s.diagnosed.Request) != nil {
 		return false
@@ -26,8 +26,13 @@ func (s *search) searchesPlan() bool {
 	if s.sparesSource() && !s.databases.CanOpen(s.request) {
 		return false
 	}
-	p := s.diagnosed.Plan
-	return len(s.diagnosed.Findings) > 0 || !p.Analyzed || blocksOf(p).Value > leastSavedBlocks || wholeMS(p) > largeSavingMS
+	return MayGain(s.diagnosed)
+}
+
+// MayGain reports whether a run has a finding, or does enough work for a search to find a fix without one.
+func MayGain(run *engine.Run) bool {
+	p := run.Plan
+	return len(run.Findings) > 0 || !p.Analyzed || blocksOf(p).Value > leastSavedBlocks || wholeMS(p) > largeSavingMS
 }
 
 // asItStands is the base that changes nothing.

@@ -99,7 +99,7 @@ func TestTheExplorerMasksItsOwnRuns(t *testing.T) {
 	s := e2e.Shared(t).Start(t, "run", "--redact", "--dataset", e2e.WriteFile(t, "hooks.sql", hooksSchema), "-c", "SELECT id FROM hook WHERE token = 'typed' || 4242")
 	s.WaitFor("no index on token")
 	s.Press("t")
-	s.WaitFor("Every cure, the best first", "what it shows")
+	s.WaitFor("Every fix, the best first", "what it shows")
 	e2e.WantNoText(t, s.Raw(), "typed", "unseen")
 	s.Quit()
 }

@@ -1,6 +1,7 @@
 package try
 
 import (
+	"fmt"
 	"slices"
 
 	"example.com/hotleaf/plan/doc"
@@ -64,10 +65,10 @@ func adopt(host screen.Host, t *tune.Result, row int) {
 
 // rankingSoFar draws the result and the name of the best few fixes.
 func rankingSoFar(ranking *doc.Table, width int) (lines []draw.Line) {
-	const most, result, name, resultWidth = 10, 1, 2, 26
+	const most, number, result, name, resultWidth = 10, 0, 1, 2, 28
 	for _, row := range ranking.Rows[:min(len(ranking.Rows), most)] {
 		tone := map[doc.Mood]draw.Tone{doc.Neutral: draw.Dim, doc.Good: draw.Good, doc.Bad: draw.Hot}[row[result].Mood]
-		line := draw.Text(tone, units.Clip(row[result].Text, resultWidth-1))
+		line := draw.Text(tone, units.Clip(fmt.Sprintf("%2s %s", row[number].Text, row[result].Text), resultWidth-1))
 		lines = append(lines, line.Join(draw.Space(resultWidth-line.Width())).Add(draw.Plain, units.Clip(row[name].Text, max(1, width-resultWidth))))
 	}
 	return append(lines, nil, draw.Text(draw.Dim, "Esc stops, and keeps what is done."))
