@@ -125,7 +125,7 @@ func (s *search) steer(ctx context.Context) error {
 // outgainsAnySetting reports whether the best fix would be chosen even over a setting that left next to no work.
 func (s *search) outgainsAnySetting() bool {
 	best := s.bestMeasured()
-	if best == nil {
+	if best == nil || best.hurts() {
 		return false
 	}
 	before, after := best.blocks()
