@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -79,7 +77,7 @@ func lookupOf(key catalog.ForeignKey) (workload.Item, catalog.Index) {
 		index.Keys = append(index.Keys, catalog.Key{Expression: sqltext.Identifier(column)})
 		tests = append(tests, fmt.Sprintf("%s = $%d", sqltext.Identifier(column), i+1))
 	}
-	table, name := pgx.Identifier{key.Table.Schema, key.Table.Name}.Sanitize(), key.Table.Name
+	table, name := sqlName(key.Table), key.Table.Name
 	if !key.Partitioned {
 		table = "ONLY " + table
 	}

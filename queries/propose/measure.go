@@ -17,6 +17,8 @@ import (
 const (
 	// fewBlocks is a count that a session's first run, which also reads the catalog, can move by a noticeable part.
 	fewBlocks = 200
+	// manyBlocks is a count that takes seconds to read.
+	manyBlocks = 1e6
 	// unfinished is how much worse a query is taken to be when it no longer finishes.
 	unfinished = 100
 )
@@ -187,7 +189,7 @@ func (w *search) build(ctx context.Context, bundle []*candidate) error {
 		}
 		items := map[*query]workload.Item{}
 		for i, q := range queries {
-			if q.before.Run == nil || !q.hasNewPlan(bundle, planned[i]) {
+			if q.before.Run == nil || !q.hasNewPlan(bundle, planned[i]) || q.isOutdone(planned[i]) {
 				continue
 			}
 			users, items[q] = append(users, q), q.trialItem()
@@ -227,6 +229,9 @@ func (w *search) observe(q *query, uses []*candidate, o *workload.Outcome) {
 	}
 	cost := q.costOf(o)
 	q.note(uses, cost)
+	if cost*tenTimes <= q.base {
+		q.fixCost = max(q.fixCost, o.Cost())
+	}
 	if len(uses) > 0 && workload.Grew(int64(q.base), int64(cost)) {
 		w.harms = append(w.harms, harm{q, uses, o})
 	}
@@ -241,6 +246,12 @@ func indexesOf(o *workload.Outcome) map[string]bool {
 	}
 	delete(names, "")
 	return names
+}
+
+// isOutdone reports whether a very costly query has a fix already, and the planner expects far more work of a new plan than of that fix.
+// To run each such plan would take up the time limit. Any harm that it does still shows when the set is measured.
+func (q *query) isOutdone(planned *workload.Outcome) bool {
+	return q.before.Blocks().Value > manyBlocks && q.fixCost > 0 && planned.Cost() > tenTimes*q.fixCost
 }
 
 // hasNewPlan reports whether a plan reads new indexes, other than just those with which the query has been tried already.

@@ -59,6 +59,8 @@ type query struct {
 	unfaithful    []string          // how the trial database differs from the source
 	// timesOutAt is the planner's cost of the cheapest plan with which it has timed out, or 0.
 	timesOutAt float64
+	// fixCost is the planner's highest cost for a plan that has proved ten times cheaper, or 0.
+	fixCost float64
 }
 
 // A want is the indexes of one fix, with the share of the query's work that it is about.

@@ -58,7 +58,7 @@ func (s shape) bytes() int64 {
 	return pageBytes * int64(1+max(1, leaves)+above)
 }
 
-// tableOf returns an index's table, with the rows and bytes of those of its partitions that the queries read.
+// tableOf returns an index's table, with the rows of those of its partitions that the queries read.
 func (w *search) tableOf(index catalog.Index) (root catalog.Table) {
 	leaves := map[catalog.Name]catalog.Table{}
 	for _, q := range w.queries {
@@ -71,11 +71,10 @@ func (w *search) tableOf(index catalog.Index) (root catalog.Table) {
 		}
 	}
 	var rows float64
-	var bytes int64
 	for _, leaf := range leaves {
-		rows, bytes = rows+rowsIn(leaf), bytes+leaf.Bytes
+		rows += rowsIn(leaf)
 	}
-	root.EstimatedRows, root.Bytes = max(rows, rowsIn(root)), max(bytes, root.Bytes)
+	root.EstimatedRows = max(rows, rowsIn(root))
 	return root
 }
 
@@ -138,57 +137,77 @@ const sampleSQL = `
 	FROM (
 		SELECT pg_catalog.count(*) AS n, pg_catalog.sum((pg_catalog.pg_column_size(ROW(%[1]s)) - 24 + 7) / 8 * 8) AS bytes,
 		       pg_catalog.min(ARRAY[%[2]s]) AS types
-		FROM %[3]s TABLESAMPLE SYSTEM (%[4]f) REPEATABLE (1) WHERE %[5]s GROUP BY %[6]s
+		FROM %[3]s TABLESAMPLE SYSTEM (%[4]g) REPEATABLE (1) WHERE %[5]s GROUP BY %[6]s
 	) AS entries`
 
 // A sample is what sampleSQL returns.
 type sample struct {
 	Rows, Distinct, Singles, Bytes float64
+	Share                          float64 `db:"-"` // of the table's pages
 	Types                          []string
 }
 
 // sampleSize corrects a B-tree's size for what the statistics do not tell: the values of an expression, the rows that pass
 // a predicate, and keys that depend on each other. If the table cannot be sampled, the size from the statistics stands.
 func (w *search) sampleSize(ctx context.Context, x *candidate) {
-	const samplePages = 500
 	t := w.tableOf(x.Index)
 	if x.sampled || !x.IsBTree() || t.RowSecurity || w.Request.NoAnalyze {
 		return
 	}
 	x.sampled = true
-	share := min(1, samplePages*pageBytes/max(1, float64(t.Bytes)))
-	got, err := db.Get(ctx, w.Site.Conn, w.Site.LookUpPolicy(w.Request), func(tx *db.Tx) ([]sample, error) {
-		for _, index := range sqltree.IndexesAmong(statementsFor([]*candidate{x})) {
-			err := tx.CheckIndex(ctx, index)
-			if err != nil {
-				return nil, err
-			}
-		}
-		return db.Select(ctx, tx, pgx.RowToStructByPos[sample], sampleQuery(x.Index, share))
-	})
-	if err != nil || got[0].Rows == 0 {
+	found, err := db.Get(ctx, w.Site.Conn, w.Site.LookUpPolicy(w.Request), func(tx *db.Tx) (sample, error) { return takeSample(ctx, tx, x) })
+	if err != nil || found.Rows == 0 {
 		return
 	}
-	s, found := shapeOf(x.Index, t), got[0]
+	s, share := shapeOf(x.Index, t), found.Share
 	s.width = found.Bytes / found.Rows
 	s.deduplicated = len(x.Include) == 0 && !slices.ContainsFunc(found.Types, func(name string) bool { return !hasEqualImages(name) })
-	// The table's size is unknown where the queries read only some of its partitions, so the sample gives the rows too.
 	s.rows = found.Rows / share
 	// This is the estimator of Haas and Stokes, which ANALYZE uses.
 	s.distinct = found.Rows * found.Distinct / (found.Rows - found.Singles + found.Singles*share)
 	for _, key := range x.Keys {
 		// Whole pages show too few values of a column by which the table is ordered.
-		s.distinct = max(s.distinct, min(s.rows, t.Column(key.Column()).Distinct*s.rows/max(1, t.EstimatedRows)))
+		s.distinct = max(s.distinct, min(s.rows, t.Column(key.Column()).Distinct*min(1, s.rows/max(1, t.EstimatedRows))))
 	}
 	x.bytes = s.bytes()
 }
+
+// treeBytesSQL gives a table's size with all its partitions, or 0 if one is a foreign table, which a sample would read whole.
+const treeBytesSQL = `
+	SELECT CASE WHEN pg_catalog.bool_or(relkind = 'f') THEN 0 ELSE pg_catalog.sum(pg_catalog.pg_relation_size(oid))::float8 END
+	FROM pg_catalog.pg_class
+	WHERE oid = ANY (ARRAY(SELECT relid::oid FROM pg_catalog.pg_partition_tree($1::regclass)) || $1::regclass::oid)`
+
+// takeSample reads about samplePages, however large the table is.
+func takeSample(ctx context.Context, tx *db.Tx, x *candidate) (sample, error) {
+	const samplePages = 500
+	for _, index := range sqltree.IndexesAmong(statementsFor([]*candidate{x})) {
+		err := tx.CheckIndex(ctx, index)
+		if err != nil {
+			return sample{}, err
+		}
+	}
+	bytes, err := db.SelectOne[float64](ctx, tx, treeBytesSQL, sqlName(x.Table))
+	if err != nil || bytes == 0 {
+		return sample{}, err
+	}
+	share := min(1, samplePages*pageBytes/bytes)
+	rows, err := db.Select(ctx, tx, pgx.RowToStructByPos[sample], sampleQuery(x.Index, share))
+	if err != nil {
+		return sample{}, err
+	}
+	rows[0].Share = share
+	return rows[0], nil
+}
+
+func sqlName(table catalog.Name) string { return pgx.Identifier{table.Schema, table.Name}.Sanitize() }
 
 func sampleQuery(index catalog.Index, share float64) string {
 	var types []string
 	for _, key := range index.KeyExpressions() {
 		types = append(types, "pg_catalog.pg_typeof("+key+")::pg_catalog.text")
 	}
-	table, predicate := pgx.Identifier{index.Table.Schema, index.Table.Name}.Sanitize(), "true"
+	table, predicate := sqlName(index.Table), "true"
 	if !index.Partitioned {
 		table = "ONLY " + table
 	}

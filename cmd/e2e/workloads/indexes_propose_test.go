@@ -234,8 +234,13 @@ func TestEstimatedSizesAreThoseOfTheBuiltIndexes(t *testing.T) {
 	config := pgtest.Empty(t, `
 		CREATE TABLE sized AS SELECT n AS single, n % 10000 AS triple, n % 150 AS many, (n % 150)::numeric AS amount, md5(n::text) AS digest,
 			'Name' || n % 3000 AS name, n % 200 AS a, n % 400 AS b, jsonb_build_object('k', 'v' || n % 500, 'rest', repeat('x', 100)) AS data
-		FROM generate_series(1, 30000) AS n; ANALYZE`)
-	queries := map[string]string{}
+		FROM generate_series(1, 30000) AS n;
+		CREATE TABLE parted (region int, owner int) PARTITION BY LIST (region);
+		CREATE TABLE parted_0 PARTITION OF parted FOR VALUES IN (0);
+		CREATE TABLE parted_1 PARTITION OF parted FOR VALUES IN (1);
+		INSERT INTO parted SELECT n % 2, n FROM generate_series(1, 60000) AS n;
+		ANALYZE sized, parted_0, parted_1`)
+	queries := map[string]string{"parted.sql": "SELECT * FROM parted WHERE region = 1 AND owner = 5"}
 	for i, test := range []string{"single = 5", "triple = 5", "many = 5", "amount = 5", "digest = 'x'", "lower(name) = 'name5'", "a = 5 ORDER BY b LIMIT 1", "data ->> 'k' = 'v5'"} {
 		queries[strconv.Itoa(i)+".sql"] = "SELECT * FROM sized WHERE " + test
 	}
@@ -247,7 +252,7 @@ func TestEstimatedSizesAreThoseOfTheBuiltIndexes(t *testing.T) {
 		_, definition, _ := strings.Cut(index.SQL, " ON ")
 		definition, _, _ = strings.Cut(definition, ";")
 		pgtest.Exec(t, config, "DROP INDEX IF EXISTS built", "CREATE INDEX built ON "+definition)
-		built, _ := strconv.ParseFloat(e2e.Observe(t, config)("SELECT pg_relation_size('built')::text"), 64)
+		built, _ := strconv.ParseFloat(e2e.Observe(t, config)("SELECT coalesce(sum(pg_relation_size(relid)), pg_relation_size('built'))::text FROM pg_partition_tree('built')"), 64)
 		ratio := float64(index.Bytes) / built
 		if ratio < 0.85 || ratio > 1.15 {
 			t.Errorf("%s takes %.0f bytes, and was estimated at %d", definition, built, index.Bytes)
@@ -265,4 +270,22 @@ func TestProposeKeepsTheFixOfATimeoutThatThePlannerThinksCheap(t *testing.T) {
 		"insert.sql": "-- calls: 1000000\nINSERT INTO players (id) VALUES (0)",
 	})
 	e2e.WantText(t, e2e.Shared(t).Output(t, "indexes", "--propose", folder, "--dataset", seed, "--timeout", "3s", "--allow-volatile"), "players (city)", "from a timeout to")
+}
+
+func TestACandidateThatHangsLeavesTheCloneAsItWas(t *testing.T) {
+	t.Parallel()
+	// The source runs the query at once. On the clone it sleeps as soon as there is a new index, and so in the middle of a trial.
+	const pause = `CREATE FUNCTION pause() RETURNS bool LANGUAGE plpgsql STABLE AS $$ BEGIN
+		IF (SELECT count(*) FROM pg_index WHERE indrelid = 'players'::regclass) > 2 THEN PERFORM pg_sleep(600); END IF; RETURN true; END $$`
+	source, clone := pgtest.Primary(t), pgtest.Primary(t)
+	pgtest.Exec(t, source.Config(t, "postgres"), playersSQL, pause)
+	pgtest.Exec(t, clone.Config(t, "postgres"), playersSQL, pause, "COMMENT ON DATABASE postgres IS 'hotleaf: disposable'")
+	file := e2e.WriteFile(t, "city.sql", "SELECT *, (SELECT pause()) FROM players WHERE city = 5")
+	propose := func(more ...string) string {
+		return e2e.Shared(t).Output(t, append([]string{"indexes", "--propose", file,
+			"--dsn", source.URL(pgtest.Superuser, "postgres"), "--clone", clone.URL(pgtest.Superuser, "postgres")}, more...)...)
+	}
+	e2e.WantText(t, propose("--time-limit", "2s", "--timeout", "10m"), "time limit of 2s", "This set is an estimate")
+	e2e.WantText(t, propose("--timeout", "3s"), "No index is proposed", "players (city)", "it makes city.sql time out")
+	e2e.Observe(t, clone.Config(t, "postgres")).Await(t, 0, "SELECT count(*)::text FROM pg_indexes WHERE tablename = 'players'", "2")
 }
