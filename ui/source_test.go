@@ -33,4 +33,5 @@ func TestTheParameterPromptShowsItsQueryWithTheParameterMarked(t *testing.T) {
 
 func TestTheDetailsSayWhatATypeOfNodeDoes(t *testing.T) {
 	open(t, joinRuns(t), 120, 40).press("G", "d").expect("About Index Scan", "It finds rows in an index")
+	open(t, joinRuns(t), 80, 24).press("G", "x").expect("Index Scan It finds rows in an index")
 }

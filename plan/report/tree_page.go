@@ -27,7 +27,7 @@ type treePage struct {
 
 func foldingTree(a *analysis.Analysis) *doc.Tree {
 	o := outline.New(a)
-	t := &treePage{analysis: a, outline: o, columns: FigureColumns(o), openNow: map[*plan.Node]bool{}, children: map[int][]int{}}
+	t := &treePage{analysis: a, outline: o, columns: pageColumns(o), openNow: map[*plan.Node]bool{}, children: map[int][]int{}}
 	for i, row := range o.Rows {
 		if !row.IsGroup() {
 			t.openNow[row.Node] = o.IsOpen(i)
@@ -43,6 +43,20 @@ func foldingTree(a *analysis.Analysis) *doc.Tree {
 	}
 	t.perGroup = max(leastOfAGroup, mostGrouped/max(1, groups))
 	return &doc.Tree{Columns: titlesOf(t.columns), BarsOf: a.Plan.Measure().String(), Root: t.branch(0)}
+}
+
+// pageColumns puts the figures that matter most first, since a narrow window shows only three.
+func pageColumns(o *outline.Outline) []FigureColumn {
+	leading := []string{timeColumn.Title, costColumn(o.Plan()).Title, buffersColumn(o.Plan()).Title, rowsColumn.Title}
+	var first, rest []FigureColumn
+	for _, column := range FigureColumns(o) {
+		if slices.Contains(leading, column.Title) {
+			first = append(first, column)
+		} else {
+			rest = append(rest, column)
+		}
+	}
+	return append(first, rest...)
 }
 
 func (t *treePage) branch(i int) *doc.Branch {

@@ -3,6 +3,7 @@ package app
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/ui/internal/draw"
 	"example.com/hotleaf/ui/internal/key"
@@ -90,14 +91,17 @@ var commonTerms = []screen.Term{
 	{Name: "~  ≤  –", Meaning: "Rounded or apportioned; at most this, as it was rounded to zero; not measured."},
 }
 
-// openGlossary explains the figures of the screen, its own first.
+// openGlossary explains the selected node and the figures of the screen, its own first.
 func (a *App) openGlossary() {
 	terms := slices.Concat(a.current.spec.Terms, commonTerms)
+	if n := a.session.Selected; a.current.spec.OfRun && n != nil && report.About(n) != "" {
+		terms = slices.Insert(terms, 0, screen.Term{Name: n.Type, Meaning: report.About(n)})
+	}
 	a.overlay = &widget.Page{Title: "What the figures mean", Text: func(width int) []draw.Line {
 		var lines []draw.Line
 		for _, t := range terms {
 			if a.session.Meets(t.Needs) {
-				lines = append(lines, entry(t.Name, t.Meaning, 16, width)...)
+				lines = append(lines, entry(t.Name, t.Meaning, 22, width)...)
 			}
 		}
 		return append(lines, nil, draw.Text(draw.Dim, "On the plan, d shows every field of a node with its meaning."))

@@ -112,11 +112,14 @@ func (s *Sheet) View(width, height int) []draw.Line {
 		item := s.items[s.rows[s.selected]]
 		foot = item.grid.spelledOut(item.row, width)
 	}
-	height -= len(foot)
 	if s.moved && len(s.rows) > 0 {
 		at := s.rows[s.selected]
-		s.Top, s.moved = min(max(s.Top, at+2-height), at-2), false
+		s.Top, s.moved = min(max(s.Top, at+2-height+len(foot)), at-2), false
 	}
+	if len(foot) > 0 && s.rows[s.selected] >= max(0, s.Top)+height-len(foot) {
+		foot = nil // its row is further down, and the text above that needs the room
+	}
+	height -= len(foot)
 	from, to := s.Window(len(s.items), height)
 	lines := make([]draw.Line, height, height+len(foot))
 	for i, item := range s.items[from:to] {

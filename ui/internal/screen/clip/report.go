@@ -51,7 +51,8 @@ func writeReport(host screen.Host) {
 	if !front.OfRun && front.Copies != screen.CopyReport {
 		d = screenReport(front)
 	}
-	if d == nil {
+	hasFigures := slices.ContainsFunc(d, func(b doc.Block) bool { return b.Table != nil })
+	if !hasFigures {
 		d = runReport(host.Session())
 	}
 	if d == nil {
