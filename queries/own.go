@@ -26,7 +26,7 @@ func Parse(name, sql string, declared []string) ([]Query, error) {
 
 // Statements is Parse with every statement.
 func Statements(name, sql string, declared []string) ([]Query, error) {
-	sql, err := sqltext.Interpolate(asTyped(sql), declared)
+	sql, err := sqltext.Interpolate(fromPgtyped(asTyped(sql)), declared)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -83,7 +83,7 @@ func Find(argument string, declared []string, findBuiltin func(name string) (Que
 	if err != nil {
 		return nil, err
 	}
-	all, err := Parse(filepath.Base(path), sql, declared)
+	all, err := Read(filepath.Base(path), sql, declared)
 	if err != nil || label == "" {
 		return all, err
 	}
@@ -102,6 +102,9 @@ type UnknownError struct{ error }
 func One(all []Query) (Query, error) {
 	if len(all) == 1 {
 		return all[0], nil
+	}
+	if all[0].logged {
+		return Query{}, &UnknownError{errors.New(choiceOfLogged(all))}
 	}
 	return Query{}, &UnknownError{fmt.Errorf("%s holds %d statements, and hotleaf runs one at a time. "+
 		"Choose one from a file as FILE:NAME, where NAME is one of %s",

@@ -28,6 +28,10 @@ type Query struct {
 	Sets      string
 	ofSession bool // it only changes settings, or marks a transaction
 
+	// Notices are about the log that it was read from, if it was.
+	Notices []string
+	logged  bool
+
 	setup   []sqltext.Bound
 	builtin bool
 	aliases []string

@@ -107,6 +107,9 @@ func (g *gate) reasonsAgainst(q *check.Row) []string {
 	if g.asked(failOnNew) && q.Verdict == failOnNew {
 		own.fail("", "The baseline does not have it")
 	}
+	if g.asked(failOnFindings) && q.Repeats != nil {
+		own.fail("", q.Repeats.Title)
+	}
 	for _, run := range q.Runs() {
 		// A write that is only planned has no buffers or hot leaves, and would fail every time.
 		if q.Measured() {

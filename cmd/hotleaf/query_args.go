@@ -28,7 +28,7 @@ func (a *app) findQueries(cmd *cobra.Command, args []string, r request.Request) 
 	case given && len(args) > 0:
 		return nil, usage(errors.New("give either QUERY or -c, not both"))
 	case given:
-		all, err = queries.Parse("SQL", a.flags.sql, declared)
+		all, err = queries.Read("SQL", a.flags.sql, declared)
 	case len(args) == 0:
 		return nil, takes(1, 1)(cmd, args)
 	case isFolder(args[0]):
@@ -38,6 +38,11 @@ func (a *app) findQueries(cmd *cobra.Command, args []string, r request.Request) 
 	}
 	if err != nil {
 		return nil, err
+	}
+	if len(all) == 1 {
+		for _, notice := range all[0].Notices {
+			warn(strings.TrimSuffix(notice, "."))
+		}
 	}
 	return all, checkParamsAreUsed(all, declared)
 }

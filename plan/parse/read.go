@@ -49,6 +49,9 @@ func Stream(in io.Reader, take func(Entry, []*plan.Plan)) ([]*plan.Plan, error) 
 	case log != nil:
 		return readLog(log, take)
 	}
+	if isFromMySQL(data) {
+		return nil, ErrMySQL
+	}
 	return readWhole(framing.Normalize(data), take, 0)
 }
 

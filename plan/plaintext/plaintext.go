@@ -50,11 +50,17 @@ func EndsLinesWithCR(head []byte) bool {
 	return bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0
 }
 
-// CRAsLF is a reader that gives LF for each CR. Unlike runes.Map, it leaves bytes that are not UTF-8 as they are.
-type CRAsLF struct{ In io.Reader }
-
-func (r CRAsLF) Read(p []byte) (int, error) {
-	n, err := r.In.Read(p)
-	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
-	return n, err
+// ScanAnyLines is a bufio.SplitFunc for lines that end in LF, CRLF or CR alone. Each line keeps its end.
+func ScanAnyLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n") + 1
+	switch mayGetLF := end > 0 && end == len(data) && data[end-1] == '\r'; {
+	case end == 0 || mayGetLF:
+		if !atEOF || len(data) == 0 {
+			return 0, nil, nil
+		}
+		end = len(data)
+	case data[end-1] == '\r' && data[end] == '\n':
+		end++
+	}
+	return end, data[:end], nil
 }

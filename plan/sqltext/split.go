@@ -11,10 +11,10 @@ import (
 type Piece struct {
 	Text   string
 	Offset int    // of Text in the file
-	Name   string // from sqlc's "-- name: X", if it has one
+	Name   string // from sqlc's "-- name: X" or pgtyped's "/* @name X */", if it has one
 }
 
-var nameComment = regexp.MustCompile(`^(?:--|/\*)\s*name:\s*([\w.-]+)`)
+var nameComment = regexp.MustCompile(`^(?:(?:--|/\*)\s*name:|(?s:/\*.*?@name)\s)\s*([\w.-]+)`)
 
 // Split cuts SQL at its semicolons, psql commands and "-- name:" comments. It does not parse, so a
 // statement with a mistake is kept, to be reported when someone asks for it.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 var (
@@ -22,6 +24,17 @@ var (
 // FromStatistics mends the places where pg_stat_statements puts a parameter that the grammar does not allow.
 func FromStatistics(sql string) string {
 	sql = wrapper.ReplaceAllString(strings.TrimSpace(WithoutExplain(sql)), "")
+	return extractParameter.ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
+}
+
+var typedParameter = lazyregexp.New(`(?i)\b(?:interval|date|time|timestamp|timestamptz|with(?:out)? time zone|numeric|uuid|jsonb?|inet)\s+\$\d|\bextract\s*\(\s*\$\d`)
+
+// WithTypedParameters mends a statement that has a parameter where only a constant may stand, as in interval $1.
+// Monitoring tools show statements so, and drivers that put the values into the text accept them. Valid SQL stays as it is.
+func WithTypedParameters(sql string) string {
+	if !strings.Contains(sql, "$") || !typedParameter().MatchString(Blanked(sql)) {
+		return sql
+	}
 	return extractParameter.ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
 }
 

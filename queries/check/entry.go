@@ -57,6 +57,9 @@ func entryOf(o *workload.Outcome) *entry {
 	if blocks := o.Written.TriggerBlocks.Value; blocks > 0 {
 		e.Access[triggerAccess] = int64(blocks)
 	}
+	if o.Repeats != nil {
+		e.Findings = append(e.Findings, findingName(*o.Repeats))
+	}
 	for _, run := range o.Runs() {
 		for _, f := range run.Findings {
 			if !f.DependsOnLoad() {

@@ -72,12 +72,7 @@ func (r *Report) judge(o *workload.Outcome) *Row {
 	return row
 }
 
-func (row *Row) findings() (all []advice.Finding) {
-	for _, run := range row.Runs() {
-		all = append(all, run.Findings...)
-	}
-	return all
-}
+func (row *Row) findings() []advice.Finding { return row.Findings() }
 
 func (row *Row) compare() {
 	was, now := row.was, row.now

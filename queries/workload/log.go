@@ -2,11 +2,13 @@ package workload
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -17,7 +19,8 @@ import (
 	"example.com/hotleaf/queries"
 )
 
-const headBytes = 64 << 10
+// A file's kind is told from its start. A server's log shows within headBytes, and an application's within startBytes.
+const headBytes, startBytes = 64 << 10, 8 << 20
 
 var logName = lazyregexp.New(`(?i)\.(log|csv|json)([.-][\d-]+)?(\.gz)?$`)
 
@@ -51,13 +54,22 @@ func openText(ctx context.Context, path string) (text, error) {
 	if err != nil {
 		return text{}, errors.Join(fmt.Errorf("cannot read %s: %w", path, err), file.Close())
 	}
-	return text{bufio.NewReaderSize(plaintext.NewReader(in), headBytes), file}, nil
+	return text{bufio.NewReaderSize(plaintext.NewReader(in), startBytes), file}, nil
 }
 
-func (t text) head() []byte {
-	head, _ := t.Peek(headBytes) // a fault shows again when the rest is read
-	return head
+func (t text) start() []byte {
+	start, err := t.Peek(startBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		// Peek has taken the fault, which must show when the rest is read.
+		start = slices.Clone(start)
+		t.Reset(io.MultiReader(bytes.NewReader(start), failing{err}))
+	}
+	return start
 }
+
+type failing struct{ err error }
+
+func (f failing) Read([]byte) (int, error) { return 0, f.err }
 
 // readLog takes a log's statements and auto_explain's entries in one pass, as a pipe cannot be read twice.
 func (r *reader) readLog(path string, in io.Reader, form logForm) error {
@@ -84,13 +96,23 @@ func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 	switch {
 	case len(stated.groups) == 0 && err != nil:
 		return fmt.Errorf("cannot read %s: %w", path, err)
-	case len(stated.groups) == 0 && stated.tooLarge == 0:
+	case stated.translated > 0:
+		r.Notices = append(r.Notices, otherLanguage(path))
+	case len(stated.groups) == 0 && stated.tooLarge+stated.unread == 0:
 		r.Notices = append(r.Notices, path+" is a log, but holds no statements. To log them, set log_min_duration_statement, or load auto_explain.")
 	case err != nil:
 		r.Notices = append(r.Notices, fmt.Sprintf("%s could not be read to its end: %v.", path, err))
 	}
+	if stated.damaged > 0 {
+		r.Notices = append(r.Notices, "Left out "+units.Plural(stated.damaged, "entry", "entries")+" of "+path+" that could not be read, as at the ends of a piece of a log.")
+	}
 	r.logged.merge(stated, func(a, b float64) float64 { return a + b })
 	return nil
+}
+
+func otherLanguage(path string) string {
+	return path + " is a PostgreSQL log with messages in another language than English, which hotleaf does not read. " +
+		"Set lc_messages = 'C' on the server, reload it, and record the log again."
 }
 
 // addLogged makes an item of each query that the logs hold.
@@ -110,8 +132,15 @@ func (r *reader) addLogged() {
 		values, _ := parseValues(g.values) // the server writes nothing else there
 		it.fill(values, fromLog)
 		it.takeBindings(g.conditions)
+		if g.application != nil {
+			it.takeValues(g.application)
+		}
 		if g.mayBeTruncated() {
 			it.Notices = append(it.Notices, "A value ends in three dots, so the server may have cut it short. See log_parameter_max_length.")
+		}
+		it.Repeats = g.repeats.finding()
+		if it.Repeats != nil {
+			it.Notices = append(it.Notices, it.Repeats.Message)
 		}
 		r.add(it)
 	}

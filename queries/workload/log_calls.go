@@ -10,8 +10,11 @@ import (
 )
 
 var (
-	stepMessage       = lazyregexp.New(`^(?:duration:\pZ([\d.]+)\pZms\pZ+)?(?:(statement)|(parse|bind|execute\pZfetch\pZfrom|execute)\pZ.*?):\pZ`)
-	durationMessage   = lazyregexp.New(`^duration:\pZ([\d.]+)\pZms\s*$`)
+	stepMessage     = lazyregexp.New(`^(?:duration:\pZ([\d.]+)\pZms\pZ+)?(?:(statement)|(parse|bind|execute\pZfetch\pZfrom|execute)\pZ.*?):\pZ`)
+	durationMessage = lazyregexp.New(`^duration:\pZ([\d.]+)\pZms\s*$`)
+	cutMessage      = lazyregexp.New(`^(?:duration:|statement:|execute (?:<unnamed>|\S+:))`)
+	// translatedStep is a duration or a statement under a word that is not the English one.
+	translatedStep    = lazyregexp.New(`^[\pL\pZ]{1,30}[:：]\pZ*[\d.]+\pZ*(?:ms|мс|ミリ秒|毫秒)|^(?:\pL+\pZ?|\pL+\pZ<unnamed>\pZ?)[:：]\pZ*(?:SELECT|INSERT|UPDATE|DELETE|WITH|select|insert|update|delete)\b`)
 	parametersMessage = lazyregexp.New(`^[Pp]arameters: `)
 	// portalContext is where log_parameter_max_length_on_error puts the values.
 	portalContext = lazyregexp.New(`(?m)^(?:unnamed portal|portal ".*?") with parameters: `)
@@ -43,6 +46,10 @@ type openCall struct {
 // note records what log_statement and log_min_duration_statement write, the statements that were
 // canceled, and the texts that ran inside a function.
 func (t *tally) note(r record) {
+	if r.damaged {
+		t.damaged++
+		return
+	}
 	if quoted := nestedContext().FindStringSubmatch(r.Context); quoted != nil && !r.failed {
 		t.noteNested(quoted[1])
 	}
@@ -59,6 +66,7 @@ func (t *tally) note(r record) {
 	}
 	head := stepMessage().FindStringSubmatch(r.Message)
 	if head == nil {
+		t.noteUnknown(r.Message)
 		return
 	}
 	c := call{sql: r.Message[len(head[0]):], values: after(parametersMessage(), r.Detail), ms: milliseconds(head[1])}
@@ -77,6 +85,17 @@ func (t *tally) note(r record) {
 	}
 	if open := t.sessions[r.session]; open.step == executed && head[1] != "" {
 		t.sessions[r.session] = openCall{open.call, ended}
+	}
+}
+
+// noteUnknown counts a message that should have held a statement.
+func (t *tally) noteUnknown(message string) {
+	first, _, _ := strings.Cut(message, "\n")
+	switch {
+	case cutMessage().MatchString(first) && !strings.Contains(first, "plan:"):
+		t.unread++
+	case translatedStep().MatchString(first):
+		t.translated++
 	}
 }
 

@@ -30,6 +30,10 @@ var (
 	jsonString  = lazyregexp.New(`"(?:[^"\\]|\\.)*"`)
 	stderrLine  = lazyregexp.New(`(?m)^(?:[^-\t\n'][^\n']{0,200})?\b(?:LOG|ERROR|FATAL): +\S|duration: [\d.]+ ms +plan:`)
 	lineMessage = lazyregexp.New(`\b(LOG|DETAIL|STATEMENT|QUERY|LOCATION|ERROR|FATAL|PANIC|WARNING|NOTICE|INFO|DEBUG\d?|CONTEXT|HINT):[ \x{a0}]+(?:[0-9A-Z]{5}: )?`)
+	// serverStatement is a sure sign of a server's log. An application's log may quote the server's errors, but not these.
+	serverStatement = lazyregexp.New(`(?:\bLOG:  (?:\w{5}: )?|,00000,"|"message": ?")(?:duration: [\d.]+ ms|statement: |execute \S+: )`)
+	// translatedLine is a line of a server whose lc_messages translates even the severities. Two spaces follow each.
+	translatedLine = lazyregexp.New(`(?m)^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d.{0,200}[\s\]:][\p{Lu}\p{Lo}]{2,} ?:  \S|^[\p{Lu}\p{Lo}]{2,} ?:  \S.*[:：] ?(?i:select) `)
 	// collected is what syslog or a container's runtime puts before a further line, up to the server's tab.
 	collected = lazyregexp.New(`^.*?(?:\t|#011)`)
 
@@ -59,6 +63,7 @@ type record struct {
 
 	session string // the same for all the messages of one session
 	failed  bool
+	damaged bool // nothing of it could be read
 }
 
 func isFailure(severity string) bool { return severity == "ERROR" || severity == "FATAL" }
@@ -99,6 +104,8 @@ func readRecords(in io.Reader, form logForm, entry func(record)) error {
 			if json.Unmarshal([]byte(line), &own) == nil {
 				entry(own.plain())
 				entry(own.Record.plain())
+			} else if strings.ContainsAny(line, "{}") {
+				entry(record{damaged: true})
 			}
 		})
 	case collectedLog:
@@ -133,6 +140,7 @@ func readCSV(in io.Reader, entry func(record)) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case damaged:
+			entry(record{damaged: true})
 		case err != nil:
 			return err
 		case len(fields) > statementColumn:
@@ -140,6 +148,8 @@ func readCSV(in io.Reader, entry func(record)) error {
 				Message: fields[messageColumn], Detail: fields[detailColumn], Context: fields[contextColumn], Statement: fields[statementColumn],
 				session: fields[processColumn], failed: isFailure(fields[severityColumn]),
 			})
+		default:
+			entry(record{damaged: true})
 		}
 	}
 }
@@ -149,6 +159,7 @@ func readStderr(in io.Reader, lines func(io.Reader, func(string)) error, entry f
 	var r record
 	var text strings.Builder
 	var open *string // the field that the text is for
+	begun := false
 	parts := map[string]*string{"DETAIL": &r.Detail, "CONTEXT": &r.Context, "STATEMENT": &r.Statement, "HINT": nil, "QUERY": nil, "LOCATION": nil}
 	finish := func() {
 		if open != nil {
@@ -167,8 +178,11 @@ func readStderr(in io.Reader, lines func(io.Reader, func(string)) error, entry f
 			if open != nil {
 				text.WriteString("\n" + line[len(collected().FindString(line)):])
 			}
+			// The log starts in the middle of a message.
+			r.damaged = r.damaged || !begun && strings.HasPrefix(line, "\t")
 			return
 		}
+		begun = true
 		finish()
 		severity := line[head[2]:head[3]]
 		field, isPart := parts[severity]
@@ -186,10 +200,12 @@ func readStderr(in io.Reader, lines func(io.Reader, func(string)) error, entry f
 	return err
 }
 
+// longestLine is as long as a message of the server's can be.
+const longestLine = 1 << 30
+
 func eachLine(in io.Reader, visit func(string)) error {
-	const longest = 1 << 30 // as a message of the server's is
 	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, longest)
+	lines.Buffer(nil, longestLine)
 	for lines.Scan() {
 		visit(lines.Text())
 	}

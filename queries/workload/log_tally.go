@@ -6,6 +6,7 @@ import (
 	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/applog"
 	"example.com/hotleaf/queries/statements"
 )
 
@@ -17,6 +18,9 @@ type call struct {
 	// explained marks an entry of auto_explain's, which gives a whole text for each of the queries in it.
 	explained  bool
 	conditions []string // of the entry's plan
+
+	application *applog.Query // has the values, if an application has logged it and not the server
+	repeats     repeats
 }
 
 // A group is the calls of one query, whatever their constants. It keeps the one that is best to run again.
@@ -36,6 +40,8 @@ type tally struct {
 	sessions map[string]openCall
 
 	unread, tooLarge float64
+	// damaged counts the entries that could not be read at all, and translated the statements that were logged in another language.
+	damaged, translated int
 }
 
 // The texts that are remembered are bounded in number and in length.
@@ -88,6 +94,9 @@ func (t *tally) split(sql string, calls float64) (parts []group) {
 		return nil
 	}
 	for _, q := range all {
+		if commandOf(q.Description) == "DECLARE" {
+			q = cursorQuery(q)
+		}
 		parts = append(parts, group{shape: sqltext.Shape(q.Main.SQL), query: q})
 	}
 	if t.byText == nil {
@@ -97,6 +106,15 @@ func (t *tally) split(sql string, calls float64) (parts []group) {
 		t.byText[sql] = parts
 	}
 	return parts
+}
+
+// cursorQuery returns the query that a DECLARE opens, since that does the work.
+func cursorQuery(declare queries.Query) queries.Query {
+	all, err := queries.Parse(declare.Name, sqltext.WithoutDeclare(declare.Source), nil)
+	if err != nil {
+		return declare
+	}
+	return all[0]
 }
 
 func (t *tally) count(more group, combine func(a, b float64) float64) {
@@ -109,7 +127,8 @@ func (t *tally) count(more group, combine func(a, b float64) float64) {
 		return
 	}
 	more.calls = combine(g.calls, more.calls)
-	g.calls = more.calls
+	more.repeats = g.repeats.longer(more.repeats)
+	g.calls, g.repeats = more.calls, more.repeats
 	other := more
 	// The call to keep is one that can be repeated, and among those alike, the slowest.
 	isBetter := more.ms > g.ms
@@ -127,6 +146,9 @@ func (t *tally) count(more group, combine func(a, b float64) float64) {
 
 // isRepeatable reports whether the call can be made again just as it was.
 func (g *group) isRepeatable() bool {
+	if g.application != nil {
+		return len(g.application.Open) == 0
+	}
 	return len(g.query.Main.Params) == 0 || g.values != "" && !g.mayBeTruncated()
 }
 

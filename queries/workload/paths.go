@@ -12,6 +12,7 @@ import (
 
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/applog"
 )
 
 // Options says how to read a workload.
@@ -25,7 +26,7 @@ type Options struct {
 
 // Read reads files, folders and logs. An argument may also be "-", a built-in query, or FILE:NAME.
 func Read(ctx context.Context, arguments []string, o Options) (*Set, error) {
-	r := &reader{Set: &Set{}, Options: o, names: map[string]int{}}
+	r := &reader{Set: &Set{}, Options: o, names: map[string]int{}, counted: map[string]int{}}
 	var sources []source
 	for _, argument := range arguments {
 		found, err := r.expand(argument)
@@ -46,7 +47,10 @@ func Read(ctx context.Context, arguments []string, o Options) (*Set, error) {
 	inParallel(files, func(f *file) {
 		if isSQLFile(f.path) && ctx.Err() == nil {
 			text, err := queries.ReadTextFile(f.path)
-			f.parse(text, err, o)
+			f.isLog = applog.Is(text)
+			if !f.isLog {
+				f.parse(text, err, o)
+			}
 		}
 	})
 	for _, f := range files {
@@ -76,6 +80,7 @@ type reader struct {
 	names   map[string]int
 	others  []string // the commands that were left out
 	logged  tally
+	counted map[string]int // the places in Items of the queries from pg_stat_statements
 }
 
 // A source is one file, or one query of it.
@@ -132,7 +137,7 @@ func (r *reader) walk(folder string) ([]source, error) {
 		case entry.IsDir():
 		case isSQLFile(name):
 			sql = append(sql, found)
-		case logName().MatchString(name):
+		case logName().MatchString(name) || strings.HasSuffix(name, "Mapper.xml"): // so as to say what that is
 			logs = append(logs, found)
 		}
 		return nil

@@ -15,6 +15,7 @@ import (
 	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/applog"
 	"example.com/hotleaf/queries/request"
 )
 
@@ -24,14 +25,16 @@ type file struct {
 	name    string
 	queries []queries.Query
 	fault   error
+	isLog   bool // although it is named as SQL
 }
 
 func (f *file) parse(text string, unread error, o Options) {
-	f.fault = unread
-	if unread == nil {
-		f.queries, f.fault = queries.Statements(f.name, withoutEmbeds(text), slices.Collect(maps.Keys(o.Params)))
+	f.fault = cmp.Or(unread, queries.NotSQL(f.name, text))
+	if f.fault != nil {
+		return
 	}
-	if unread == nil && f.fault != nil && holdsNothing(text) {
+	f.queries, f.fault = queries.Statements(f.name, withoutEmbeds(text), slices.Collect(maps.Keys(o.Params)))
+	if f.fault != nil && holdsNothing(text) {
 		f.fault = nil
 	}
 }
@@ -64,7 +67,7 @@ func (r *reader) take(ctx context.Context, f *file) error {
 			r.add(Item{Name: q.Name, Query: q, Calls: 1})
 		}
 		return err
-	case !isSQLFile(f.path):
+	case f.isLog || !isSQLFile(f.path):
 		text, isLog, err := r.readUnknown(ctx, f.path)
 		if isLog {
 			return err
@@ -90,12 +93,21 @@ func (r *reader) readUnknown(ctx context.Context, path string) (text string, isL
 		return "", false, err
 	}
 	defer in.Close()
-	head, log := in.head(), io.Reader(in)
-	if plaintext.EndsLinesWithCR(head) {
-		head, log = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), plaintext.CRAsLF{In: in}
-	}
-	if form := formOf(head); form != noLog {
-		return "", true, r.readLog(path, log, form)
+	// An application may log much before its first query, so its signs are looked for further than a server's.
+	start := in.start()
+	head := start[:min(len(start), headBytes)]
+	lines := bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
+	form, separator := formOf(lines), queries.StatementsSeparator(string(head))
+	switch {
+	case separator != 0:
+		return "", true, r.readStatistics(path, in, separator)
+	case !serverStatement().Match(lines) && applog.Is(string(start)):
+		return "", true, r.readApplicationLog(path, in)
+	case form != noLog:
+		return "", true, r.readLog(path, newLineEnds(in, plaintext.EndsLinesWithCR(head)), form)
+	case translatedLine().Match(lines):
+		r.Notices = append(r.Notices, otherLanguage(path))
+		return "", true, nil
 	}
 	data, err := io.ReadAll(io.LimitReader(in, mostBytes+1))
 	if len(data) > mostBytes {
@@ -131,9 +143,9 @@ func holdsNothing(text string) bool {
 	return err == nil && len(pieces) == 0
 }
 
-var nameComment = regexp.MustCompile(`^(?:--|/\*)\s*name:[ \t]*(\S+?)(?:\s|\*/|$)`)
+var nameComment = regexp.MustCompile(`^(?:(?:--|/\*)\s*name:|/\*[^/]*?@name\s)[ \t]*(\S+?)(?:\s|\*/|$)`)
 
-// labelOf returns sqlc's name for a query, whose comment always comes first.
+// labelOf returns sqlc's or pgtyped's name for a query, whose comment always comes first.
 func labelOf(q queries.Query) string {
 	if match := nameComment.FindStringSubmatch(q.Source); match != nil {
 		return match[1]

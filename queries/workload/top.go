@@ -34,7 +34,7 @@ func (s *Set) AddTop(ctx context.Context, site *engine.Site, r request.Request, 
 			continue
 		}
 		sql := sqltext.FromStatistics(statement.SQL)
-		it := Item{Name: "top:" + digest(sqltext.Shape(sql)), Calls: float64(statement.Calls), Counted: true}
+		it := Item{Name: "top:" + queries.Digest(sqltext.Shape(sql)), Calls: float64(statement.Calls), Counted: true}
 		// Before PostgreSQL 18, each length of a list is a statement of its own.
 		if at, listed := places[it.Name]; listed {
 			s.Items[at].Calls += it.Calls

@@ -2,10 +2,9 @@
 package workload
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
 
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/samples"
@@ -39,6 +38,8 @@ type Item struct {
 	Notices  []string
 	Counted  bool // it came from pg_stat_statements, so it is among the Writes if it writes
 	PlanOnly bool
+	// Repeats is the finding that one request of an application sent it many times, or nil.
+	Repeats *advice.Finding
 
 	boundAs map[string]string      // by parameter, the type that a logged plan shows
 	pins    map[string]samples.Pin // by parameter, from a baseline
@@ -63,17 +64,12 @@ func (it Item) Digest() string {
 		return it.written
 	}
 	if it.Observed() {
-		return digest(sqltext.Shape(it.Query.Main.SQL))
+		return queries.Digest(sqltext.Shape(it.Query.Main.SQL))
 	}
 	// The description is the query on one line already, unless it was cut.
 	line := it.Query.Description
 	if it.Query.Builtin() || strings.HasSuffix(line, "…") {
 		line = sqltext.OneLine(sqltext.WithoutExplain(it.Query.Source))
 	}
-	return digest(strings.Join(strings.Fields(line), ""))
-}
-
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:6])
+	return queries.Digest(strings.Join(strings.Fields(line), ""))
 }

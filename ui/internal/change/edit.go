@@ -65,7 +65,7 @@ func (c *changer) reopenOn(err error) {
 // runText runs what the user wrote, or offers a choice if it is several statements.
 func (c *changer) runText(sql string) error {
 	c.draft = sql
-	all, err := queries.Parse(screen.Typed, sql, slices.Collect(maps.Keys(c.Session().Request.Params)))
+	all, err := queries.Read(screen.Typed, sql, slices.Collect(maps.Keys(c.Session().Request.Params)))
 	if err == nil {
 		c.typed = all
 		c.offer(all)

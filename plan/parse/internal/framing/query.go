@@ -4,15 +4,20 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 const verbs = `select|with|insert|update|delete|merge|execute|create|table|values|declare|refresh`
 
 var (
-	explainPattern = regexp.MustCompile(`(?i)(?:^|[#>;])\s*(explain)(?:\s*\(|\s*$|\s+(?:analy[sz]e|verbose|` + verbs + `)\b)`)
-	queryPattern   = regexp.MustCompile(`(?is)^explain\s*(?:\([^()]*\)|(?:analy[sz]e\s+)?(?:verbose\s+)?)\s*((?:\(|--|/\*|(?:` + verbs + `)\b).*)`)
+	explainPattern = regexp.MustCompile(`(?i)(?:^|[#>;])\s*(explain)(?:\s*\(|\s*$| for: |\s+(?:analy[sz]e|verbose|` + verbs + `)\b)`)
+	queryPattern   = regexp.MustCompile(`(?is)^explain\s*(?:for:|\([^()]*\)|(?:analy[sz]e\s+)?(?:verbose\s+)?)\s*((?:\(|--|/\*|(?:` + verbs + `)\b).*)`)
 	promptPattern  = regexp.MustCompile(`^\s*\S*[-=('"$*][*!?]?#( |$)|^\s*\w\S*[-=('"$*][*!?]?>( |$)`)
 )
+
+// railsBinds is the list of values that Rails' explain puts after the query. The plan's conditions show them too.
+var railsBinds = lazyregexp.New(`(?s) \[(?:\[(?:"\w*"|nil), |#<Active).*\]\s*$`)
 
 // explainAt returns where an EXPLAIN statement starts in a line, or -1.
 func explainAt(text []byte) int {
@@ -48,6 +53,9 @@ func statementAt(lines []line) (query string, length int) {
 		case contains(text, "(cost=") || contains(text, "(actual ") || contains(text, "Node Type") ||
 			contains(text, "<Node-Type>") || explainAt(text) >= 0:
 			return "", 0
+		}
+		if at := railsBinds().FindIndex(text); at != nil {
+			text = text[:at[0]] // its strings have Ruby's escapes
 		}
 		if end := statementEnd(text, &quote); end >= 0 {
 			return explained(append(sql, text[:end]...), i+1)

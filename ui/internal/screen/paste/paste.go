@@ -9,9 +9,11 @@ import (
 
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/applog"
 	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/key"
@@ -53,7 +55,8 @@ func (p *paster) take(text string) {
 	}
 	p.Start("The paste", func(ctx context.Context, progress engine.Reporter) (func(), error) {
 		// A query may hold a plan in a constant or a comment, but a plan is never valid SQL.
-		if isSQL(text) {
+		isLog := applog.Is(text)
+		if !isLog && isSQL(text) {
 			return func() { p.edit(text) }, nil
 		}
 		log, err := files.Scan(ctx, name, strings.NewReader(text), progress)
@@ -65,6 +68,11 @@ func (p *paster) take(text string) {
 				err = archive.Consult(ctx, s.Lab.Engine, r, log, progress) // the plan opens even if the catalog cannot be read
 			}
 			return func() { p.open(log) }, err
+		case isLog:
+			sql, err := queries.LogAsSQL("the paste", text)
+			return func() { p.edit(sql) }, err
+		case queries.NotSQL("The paste", text) != nil:
+			return func() { p.Say(queries.NotSQL("The paste", text).Error() + ".") }, nil
 		case startsAsSQL(text) && !strings.Contains(text, "QUERY PLAN") && !strings.Contains(text, "(cost="):
 			return func() { p.edit(text) }, nil // the editor is the place to mend it
 		default:
@@ -74,7 +82,7 @@ func (p *paster) take(text string) {
 }
 
 func refusal(text string, err error) string {
-	if !strings.Contains(text, "(cost=") && !strings.Contains(text, "(actual ") && !strings.Contains(text, "Node Type") {
+	if !errors.Is(err, parse.ErrMySQL) && !strings.Contains(text, "(cost=") && !strings.Contains(text, "(actual ") && !strings.Contains(text, "Node Type") {
 		return "The paste is neither a plan nor SQL, so nothing has changed."
 	}
 	return fmt.Sprintf("The paste cannot be read as a plan, so nothing has changed: %v.", err)
@@ -120,7 +128,7 @@ func (p *paster) edit(sql string) {
 
 func (p *paster) attach(sql string) error {
 	s := p.Session()
-	all, err := queries.Parse(screen.Typed, sql, nil)
+	all, err := queries.Read(screen.Typed, sql, nil)
 	switch {
 	case err != nil:
 		return err

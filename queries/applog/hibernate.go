@@ -1,0 +1,147 @@
+package applog
+
+import (
+	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// hibernate reads a statement from show_sql or the logger org.hibernate.SQL, and then one message for each value:
+//
+//	Hibernate: select p1_0.id from parcels p1_0 where p1_0.courier_id=?
+//	TRACE org.hibernate.orm.jdbc.bind : binding parameter (1:INTEGER) <- [77]
+//
+// Up to version 6.1, that is "binding parameter [1] as [INTEGER] - [77]".
+type hibernate struct{}
+
+var (
+	shownSQL = lazyregexp.New(`(?:\bHibernate:|\[Hibernate\])(\s*$| +` + sqlStart + `)`)
+	// loggedSQL passes over what a format may put after the logger's name: the thread, the level, or the method and the line.
+	loggedSQL = lazyregexp.New(`(?:\b(?:hibernate|hib|o\.h|org\.h)\.SQL\b|\bDEBUG +\[?SQL[:\]]|\bDEBUG +SQL +-)` +
+		`(?:[\s:|\]-]|\[[\w .:-]*\]|\([\w .:-]+-\d+\)|DEBUG|\.?logStatement|\d+)*?(` + sqlStart + `|$)`)
+	bindingLine = lazyregexp.New(`\bbinding parameter [\[(]\d|\bBinding (?:\[.*\]|null) to parameter: \[\d`)
+
+	binding = lazyregexp.New(`^binding parameter (?:\[(\d+)\] as \[([^\]]*)\]|\((\d+):([^)]*)\)) <?- `)
+	// enumBinding is how version 5 logs an enum.
+	enumBinding = lazyregexp.New(`^Binding (?:\[(.*)\]|null) to parameter: \[(\d+)\]`)
+)
+
+// unclaimed is the key of a statement from show_sql, which names no thread, until the first value does.
+const unclaimed = "hibernate"
+
+func (hibernate) begins(line string) int {
+	return max(startOf(line, "Hibernate", shownSQL), startOf(line, "SQL", loggedSQL), startOf(line, "inding ", bindingLine))
+}
+
+func (h hibernate) read(m message, s *stream) {
+	if strings.HasPrefix(m.text, "binding ") || strings.HasPrefix(m.text, "Binding ") {
+		h.bind(m, s)
+		return
+	}
+	c := &call{message: m, sql: m.text, placeholders: questionMarks}
+	c.sql = s.statementIn(c)
+	if !strings.Contains(m.prefix, "Hibernate") {
+		s.hold("hibernate "+m.thread, c)
+		return
+	}
+	// With both show_sql and the logger, each statement is written twice: first by the logger.
+	for key, held := range s.held {
+		if key != unclaimed && held.named == nil && !held.shown && isSameText(held.sql, c.sql) {
+			held.shown = true
+			return
+		}
+	}
+	before := s.held[unclaimed]
+	c.crossed = before != nil && before.sql != c.sql && before.needs() > 0
+	s.hold(unclaimed, c)
+}
+
+func isSameText(a, b string) bool { return a == b || sqltext.Shape(a) == sqltext.Shape(b) }
+
+func (hibernate) bind(m message, s *stream) {
+	position, v := readBinding(m.text)
+	key := "hibernate " + m.thread
+	c := s.held[key]
+	_, isBound := c.valueAt(position)
+	if shown := s.held[unclaimed]; shown != nil && (c == nil || isBound || len(c.named) >= c.needs()) {
+		delete(s.held, unclaimed)
+		shown.thread = m.thread
+		s.hold(key, shown)
+		c = shown
+	} else if isBound {
+		// A further row of a batch, or a statement that is run again without being logged again.
+		again := *c
+		again.named, again.batched = nil, verbOf(c.sql) != "SELECT"
+		s.hold(key, &again)
+		c = &again
+	}
+	// Values without a statement are counted once, at the first.
+	if position == "" || c == nil && position == "1" {
+		s.skip(m.place)
+	}
+	if position == "" || c == nil {
+		return
+	}
+	if c.named == nil {
+		c.named = map[string]value{}
+	}
+	if c.crossed {
+		v = value{}
+	}
+	c.named[position] = v
+}
+
+func (c *call) valueAt(position string) (value, bool) {
+	if c == nil {
+		return value{}, false
+	}
+	v, found := c.named[position]
+	return v, found
+}
+
+// readBinding returns a parameter's number and its value, or "" if the message is damaged.
+func readBinding(text string) (position string, v value) {
+	if enum := enumBinding().FindStringSubmatch(text); enum != nil {
+		if enum[1] == "" {
+			return enum[2], null
+		}
+		return enum[2], textValue(enum[1])
+	}
+	head := binding().FindStringSubmatch(text)
+	if head == nil {
+		return "", value{}
+	}
+	position, kind, rest := head[1]+head[3], head[2]+head[4], text[len(head[0]):]
+	content, closed := bracketed(rest)
+	switch {
+	case strings.HasPrefix(rest, "<null>") || closed && content == "null":
+		return position, null
+	case !closed:
+		return position, value{}
+	default:
+		return position, javaValue(content, kind)
+	}
+}
+
+var closingBracket = lazyregexp.New(`(?m)\][ \t]*$`)
+
+// bracketed returns the value between the brackets that a text starts with. A value may have line breaks and brackets of its own.
+// So where several lines end in a bracket, only one that leaves the brackets in pairs is sure to be the end.
+func bracketed(text string) (content string, closed bool) {
+	if !strings.HasPrefix(text, "[") {
+		return "", false
+	}
+	ends := closingBracket().FindAllStringIndex(text, 100)
+	for _, end := range ends {
+		content = text[1:end[0]]
+		if len(ends) == 1 || strings.Count(content, "[") == strings.Count(content, "]") {
+			return content, true
+		}
+	}
+	return "", false
+}
+
+func (hibernate) eagerLoading() string {
+	return "in Hibernate, with JOIN FETCH, an entity graph or @BatchSize"
+}

@@ -1,0 +1,106 @@
+package applog
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/sqltext"
+)
+
+// A tally gathers the calls of all streams into a Log.
+type tally struct {
+	log     *Log
+	byShape map[string]*Query // nil for a shape that does not parse
+	// These remember the work on a text, as an application sends the same ones again and again.
+	shapes, trimmed map[string]string
+}
+
+// The texts that are remembered are bounded in number and in length.
+const mostTexts, longestText = 10_000, 32 << 10
+
+var (
+	firstWord = lazyregexp.New(`^[\s(]*(\w*)`)
+	queryVerb = lazyregexp.New(`(?i)^(?:` + queryVerbs + `)$`)
+	anyVerb   = lazyregexp.New(`(?i)^(?:` + verbs + `)$`)
+)
+
+func newTally() *tally {
+	return &tally{log: &Log{}, byShape: map[string]*Query{}, shapes: map[string]string{}, trimmed: map[string]string{}}
+}
+
+// skip counts a message that cannot be read.
+func (t *tally) skip(at place) {
+	const mostNamed = 5
+	t.log.unread++
+	if len(t.log.unreadAt) < mostNamed && !slices.Contains(t.log.unreadAt, at.line) {
+		t.log.unreadAt = append(t.log.unreadAt, at.line)
+	}
+}
+
+func verbOf(sql string) string {
+	return strings.ToUpper(firstWord().FindStringSubmatch(sqltext.Blanked(sql))[1])
+}
+
+// count adds a statement to its query, and returns that. It returns nil for a command and for a damaged statement.
+func (t *tally) count(s statement, c *call) *Query {
+	sql := sqltext.WithTypedParameters(sqltext.WithoutDeclare(strings.TrimSpace(sqltext.WithoutExplain(s.sql))))
+	if verb := verbOf(sql); anyVerb().MatchString(verb) && !queryVerb().MatchString(verb) {
+		if !slices.Contains(t.log.Commands, verb) {
+			t.log.Commands = append(t.log.Commands, verb)
+		}
+		return nil
+	}
+	q := t.queryOf(sql)
+	if q == nil {
+		t.skip(c.place)
+		return nil
+	}
+	this := Query{SQL: sql, Shape: q.Shape, Values: map[string]string{}, MS: c.ms, Calls: q.Calls + 1, Repeat: q.Repeat, line: cmp.Or(q.line, c.line)}
+	for i, v := range s.values {
+		if v.whole {
+			this.Values[strconv.Itoa(i+1)] = v.text
+		} else {
+			this.Open = append(this.Open, "$"+strconv.Itoa(i+1))
+		}
+	}
+	if q.Calls == 0 || this.isBetterToRunThan(q) {
+		*q = this
+	}
+	q.Calls = this.Calls
+	return q
+}
+
+// isBetterToRunThan prefers a call that can be repeated just as it was, and among those alike, the slowest.
+func (q *Query) isBetterToRunThan(other *Query) bool {
+	if len(q.Open) != len(other.Open) {
+		return len(q.Open) < len(other.Open)
+	}
+	return q.MS > other.MS
+}
+
+func (t *tally) queryOf(sql string) *Query {
+	if len(sql) > sqltext.MaxStatementBytes {
+		return nil
+	}
+	shape, known := t.shapes[sql]
+	if !known {
+		shape = sqltext.Shape(sql)
+		if len(t.shapes) < mostTexts && len(sql) < longestText {
+			t.shapes[sql] = shape
+		}
+	}
+	q, known := t.byShape[shape]
+	if known {
+		return q
+	}
+	_, err := sqltext.Parse(sql)
+	if err == nil {
+		q = &Query{Shape: shape}
+		t.log.Queries = append(t.log.Queries, q)
+	}
+	t.byShape[shape] = q
+	return q
+}
