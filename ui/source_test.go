@@ -35,3 +35,11 @@ func TestTheDetailsSayWhatATypeOfNodeDoes(t *testing.T) {
 	open(t, joinRuns(t), 120, 40).press("G", "d").expect("About Index Scan", "It finds rows in an index")
 	open(t, joinRuns(t), 80, 24).press("G", "x").expect("Index Scan It finds rows in an index")
 }
+
+func TestTheFirstValuesOnOfferMakeANarrowRange(t *testing.T) {
+	e := connect(t, "CREATE TABLE days AS SELECT generate_series(1, 10000) AS n", "ANALYZE days")
+	e.runSQL("SELECT * FROM days WHERE n BETWEEN $1 AND $2").expect("4900 start of a narrow range, 1% of the rows", "1000 start of a wide range")
+	e.finish("enter").expect("5000 end of a narrow range", "9000 end of a wide range, 80% of the rows")
+	e.finish("enter").expect("101 rows")
+	e.runSQL("SELECT * FROM days WHERE n > @after").finish("enter").expect("100 rows")
+}

@@ -54,7 +54,7 @@ func (s *Site) offers(ctx context.Context, r request.Request) map[string]Offer {
 		at := slices.IndexFunc(uses, func(use samples.Use) bool { return use.Param == i+1 && use.Values != nil })
 		switch {
 		case at >= 0:
-			offers[name] = offerOf(uses[at])
+			offers[name] = offerOf(uses, at)
 		case slices.Contains(limits, i+1):
 			offers[name] = Offer{"LIMIT", []Offered{{"50", "a page"}}}
 		case slices.Contains(offsets, i+1):
@@ -64,9 +64,9 @@ func (s *Site) offers(ctx context.Context, r request.Request) map[string]Offer {
 	return offers
 }
 
-func offerOf(use samples.Use) Offer {
-	offer := Offer{Column: use.Table + "." + use.Column}
-	for _, v := range use.Values {
+func offerOf(uses []samples.Use, i int) Offer {
+	offer := Offer{Column: uses[i].Table + "." + uses[i].Column}
+	for _, v := range samples.Offer(uses, i) {
 		about := v.Kind
 		if v.Share > 0 {
 			about += ", " + units.Percent(v.Share) + " of the rows"
