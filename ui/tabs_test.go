@@ -101,3 +101,9 @@ func TestTheFirstPageOfHelpHasTheCommonKeysAndFits(t *testing.T) {
 	e.press("?").expect("Fold or unfold", "choose a tab", "q quit", "? all keys").expectNot("Save this run", "write a query")
 	e.press("?").expect("All keys", "Save this run")
 }
+
+func TestTheStartViewPromisesReadOnlyOnlyWhereThatHolds(t *testing.T) {
+	e := connect(t).expect("read-only transaction")
+	e.session.Request.AllowWrites = true
+	e.finish("O").expect("may change and lock rows").expectNot("read-only")
+}

@@ -36,7 +36,7 @@ func resultOf(host screen.Host, t *tune.Result) screen.Result {
 			host.Send(screen.ShowDiff{Before: t.Before, After: t.After})
 		}
 	}
-	result := screen.Result{Body: sheet}
+	result := screen.Result{Body: sheet, Tip: "Press F to write this to a file, with the query and both plans."}
 	if !t.After.Origin.Private {
 		result.Origin = t.After.Origin // a twin's has its age
 	}

@@ -48,7 +48,7 @@ func (w *welcome) run() {
 		if ran {
 			head.Lines[0] = "Connected to " + survey.Where + "."
 		}
-		head.Lines = append(head.Lines, "Each query runs in a read-only transaction with timeouts, and is rolled back.")
+		head.Lines = append(head.Lines, safeguards(r))
 		offers := []offer{{Block: head}, w.ways(survey)}
 		// Without pg_stat_statements there is nothing to list, and the key for it says how to get that.
 		// On the private server the costliest statements are those that loaded it.
@@ -67,6 +67,21 @@ func (w *welcome) run() {
 		sheet.Open = func(block, row int) { offers[block].choose(row) }
 		return screen.Result{Body: sheet}, nil
 	})
+}
+
+// safeguards says what protects the database, given the flags that lift a part of that.
+func safeguards(r request.Request) string {
+	promise := "Each query runs in a read-only transaction with timeouts, and is rolled back."
+	if r.AllowWrites {
+		promise = "With --allow-writes, a query may change and lock rows until it is rolled back. It runs with timeouts."
+	}
+	if r.AllowVolatile {
+		promise += " With --allow-volatile, a function may do things that a rollback does not undo."
+	}
+	if r.AllowUnparsed {
+		promise += " With --allow-unparsed, SQL that hotleaf cannot read gets only a coarse check."
+	}
+	return promise
 }
 
 func (w *welcome) ways(survey study.Survey) offer {
