@@ -24,6 +24,18 @@ func account(p *Plan, bottomUp []*Node) {
 	if p.HasCosts {
 		accountCost(l)
 	}
+	for _, n := range p.Nodes {
+		n.Self.Rows = rowsHandled(n)
+	}
+}
+
+// rowsHandled returns the rows that a node took from its inputs, or those that it gave or discarded if they are more.
+func rowsHandled(n *Node) float64 {
+	var taken float64
+	for _, input := range n.Inputs() {
+		taken += input.Rows().Value
+	}
+	return max(taken, n.Rows().Value+n.RowsRemoved())
 }
 
 func accountTime(l *ledger) {

@@ -56,6 +56,7 @@ type Work struct {
 	MS       float64 // wall clock
 	SummedMS float64 // over all processes; above MS in a parallel plan
 	Cost     float64 // in the planner's units
+	Rows     float64 // that were handled, over all loops; 0 if the plan was not run
 	Buffers  Buffers
 }
 
@@ -64,6 +65,7 @@ func (w *Work) Add(other *Work) {
 	w.MS += other.MS
 	w.SummedMS += other.SummedMS
 	w.Cost += other.Cost
+	w.Rows += other.Rows
 	for i := range w.Buffers {
 		w.Buffers[i] += other.Buffers[i]
 	}

@@ -19,7 +19,7 @@ const (
 
 // conclude ranks what the rules found, drops what another finding explains, and writes out the fixes.
 func conclude(r *review, findings []Finding) []Finding {
-	findings = mergeExpressionEstimates(findings)
+	findings = addUpRepeats(r, mergeExpressionEstimates(findings))
 	rankByShare(r, findings)
 	all := slices.Clone(findings)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool {
@@ -70,7 +70,10 @@ func rankByShare(r *review, findings []Finding) {
 	nodesPart := 1.0
 	for i := range findings {
 		f := &findings[i]
-		f.Share = r.share(&f.Stake)
+		f.Share = r.weight(&f.Stake)
+		if f.rule().timed && f.Share < largeShare {
+			f.Share = max(f.Share, r.shareByClock(&f.Stake))
+		}
 		if f.rule().overhead {
 			nodesPart -= f.Share
 		}

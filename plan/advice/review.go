@@ -109,29 +109,9 @@ func elapsedMS(p *plan.Plan) float64 {
 
 func (r *review) measured() bool { return r.Plan.Timed || r.Plan.HasBuffers }
 
-// share returns the part of the plan that some work is, by time or by buffers, whichever is more.
-func (r *review) share(w *plan.Work) float64 {
-	p := r.Plan
-	whole := max(0.001, elapsedMS(p)+p.PlanningMS().Value)
-	if !r.measured() {
-		return min(1, max(p.Share(plan.ByCost, w), w.MS/whole))
-	}
-	return min(1, max(blocksOf(w)/max(1, blocksOf(&p.Total)), w.MS/whole))
-}
-
 // blocksOf returns the buffers that some work used, with those of temporary tables.
 func blocksOf(w *plan.Work) float64 {
 	return float64(w.Buffers.Shared() + w.Buffers[plan.LocalHit] + w.Buffers[plan.LocalRead])
-}
-
-// dominates reports whether the work matters, and is a large part of the plan.
-func (r *review) dominates(w *plan.Work) bool { return r.matters(w) && r.share(w) >= largeShare }
-
-// matters reports whether a finding about this work would be worth the reader's time.
-func (r *review) matters(w *plan.Work) bool {
-	estimatedLarge := !r.measured() && w.Cost >= leastCost
-	large := blocksOf(w) >= leastBlocks || w.MS >= leastMS || estimatedLarge
-	return large && r.share(w) >= leastShare
 }
 
 // subtree returns a node and all under it.

@@ -26,6 +26,7 @@ type Rule struct {
 	revise func(*review, []Finding) []Finding
 
 	overhead         bool // Its time is spent outside the plan's nodes.
+	timed            bool // Its cost may show in no count. Where the counts make little of it, it is ranked by its time.
 	secondary        bool // It says what made wasted work slower, and not why there was any.
 	refinement       bool // It improves a scan that has the right index. Its check decides what is worth reporting, and no other fix needs its index.
 	blamesPlanner    bool // It is about a bad choice of plan, which missing statistics would explain.

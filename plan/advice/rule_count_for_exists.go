@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/rewrite"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
@@ -22,21 +23,7 @@ func countOnlyForExistence(c *scanCase) *Finding {
 	for count.Parent != nil && !count.IsSubplan() {
 		count = count.Parent
 	}
-	if _, grouped := count.Fields.Get("Group Key"); count.Type != "Aggregate" || grouped {
-		return nil
-	}
-	results := c.results(count)
-	if len(results) != 1 {
-		return nil
-	}
-	name, _, _ := strings.Cut(count.SubplanName, " (")
-	isCall := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Name == "count" }
-	isResult := func(e *sqltree.Expr) bool {
-		return e.Name == name || e.Kind == sqltree.Parameter && strings.Contains(count.SubplanName, e.Name+")")
-	}
-	testsResult := func(e *sqltree.Expr) bool { return testsForNone(e, isResult) }
-	testedAbove := isCall(results[0]) && count.IsSubplan() && c.find(count.Parent, testsResult, "Filter", "Join Filter", "One-Time Filter", "Output") != nil
-	if !testsForNone(results[0], isCall) && !testedAbove {
+	if !c.isOnlyTestedForNone(count) {
 		return nil
 	}
 	left := max(1, c.counts.Starts(count)) * (blocksASearch + c.blocks/max(1, c.rows))
@@ -49,6 +36,25 @@ func countOnlyForExistence(c *scanCase) *Finding {
 		f.rewriteBy(rewrite.ExistsForCount, aim)
 	}
 	return f
+}
+
+// isOnlyTestedForNone reports whether a node gives one count, which is only compared with none.
+func (r *review) isOnlyTestedForNone(count *plan.Node) bool {
+	if _, grouped := count.Fields.Get("Group Key"); count.Type != "Aggregate" || grouped {
+		return false
+	}
+	results := r.results(count)
+	if len(results) != 1 {
+		return false
+	}
+	name, _, _ := strings.Cut(count.SubplanName, " (")
+	isCall := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Name == "count" }
+	isResult := func(e *sqltree.Expr) bool {
+		return e.Name == name || e.Kind == sqltree.Parameter && strings.Contains(count.SubplanName, e.Name+")")
+	}
+	testsResult := func(e *sqltree.Expr) bool { return testsForNone(e, isResult) }
+	testedAbove := isCall(results[0]) && count.IsSubplan() && r.find(count.Parent, testsResult, "Filter", "Join Filter", "One-Time Filter", "Output") != nil
+	return testsForNone(results[0], isCall) || testedAbove
 }
 
 func testsForNone(e *sqltree.Expr, isCount func(*sqltree.Expr) bool) bool {

@@ -26,9 +26,10 @@ func materializedCTE(r *review) (findings []Finding) {
 			continue
 		}
 		made, stake := r.counts.Rows(cte), r.below(cte)
-		var used, read float64
+		var used, passed, read float64
 		for _, reader := range cte.PaidBy {
 			used += r.counts.Rows(reader) * r.discardsAbove(reader).keptBySearch()
+			passed += r.counts.Rows(reader)
 			stake.Add(&reader.Self)
 		}
 		var groups []*scanGroup
@@ -49,12 +50,15 @@ func materializedCTE(r *review) (findings []Finding) {
 		if !mostlyUnused || !saves || !r.matters(&stake) {
 			continue
 		}
+		// A join's condition does not reach into a grouping, so each reader would work out again all that its own filter passes.
+		aim := r.aimAt(costliestOf(groups), name)
+		aim.Doubtful = len(cte.PaidBy) > 1 && passed > fewKept*made && slices.ContainsFunc(r.subtree(cte), groupsOrRanks)
 		findings = append(findings, Finding{
 			Title: "The CTE " + name + " is worked out whole", Node: cte, Table: groups[0].tableName(), Stake: stake,
 			Message: fmt.Sprintf("It makes %s, which takes %s, and its readers use about %s. A CTE that is marked MATERIALIZED, is used twice or calls "+
 				"a volatile function is computed before any outer condition applies. Write it AS NOT MATERIALIZED, or move the conditions inside it.",
 				units.Plural(made, "row"), r.cost(&stake), units.Count(used)),
-			rewrites: []rewriteRequest{{rewrite.Inline, r.aimAt(costliestOf(groups), name)}}, needsRewrite: filtersOnResults(r, cte),
+			rewrites: []rewriteRequest{{rewrite.Inline, aim}}, needsRewrite: filtersOnResults(r, cte),
 		})
 	}
 	return findings
@@ -80,10 +84,12 @@ func (f discardList) keptBySearch() float64 {
 	return slices.DeleteFunc(f, func(d discard) bool { return d.fence != nil || d.kind != inJoin && d.kind != atLimit }).kept()
 }
 
+func groupsOrRanks(n *plan.Node) bool { return n.Type == "Aggregate" || n.Type == "WindowAgg" }
+
 // filtersOnResults reports whether a CTE groups or ranks, and its readers choose by anything but a constant for a key.
 func filtersOnResults(r *review, cte *plan.Node) bool {
 	nodes := r.subtree(cte)
-	at := slices.IndexFunc(nodes, func(n *plan.Node) bool { return n.Type == "Aggregate" || n.Type == "WindowAgg" })
+	at := slices.IndexFunc(nodes, groupsOrRanks)
 	if at < 0 {
 		return false
 	}

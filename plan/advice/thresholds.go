@@ -5,15 +5,16 @@ package advice
 
 // How much work is worth a finding.
 const (
-	leastShare      = 0.1  // To remove less of a plan would hardly be noticed.
-	largeShare      = 0.3  // A rule whose evidence is weak, or whose fix is costly, waits for this much of the plan.
-	mostOfTheTime   = 0.5  // Compiling and triggers are normal until they take longer than the query itself.
-	leastBlocks     = 100  // Fewer buffers take well under a millisecond when they are cached.
-	leastMS         = 5    // A shorter time may be noise.
-	leastCost       = 500  // This is the planner's price for a few hundred pages. It counts only where nothing was measured.
-	leastHeapBlocks = 40   // A page of results that could come from an index alone matters sooner than other work.
-	leastRows       = 1000 // Fewer rows are discarded in less time than it takes to plan a query.
-	leastGain       = 3    // A fix must be likely to read this many times fewer buffers, since the estimates here are rough.
+	leastShare       = 0.1    // To remove less of a plan would hardly be noticed.
+	largeShare       = 0.3    // A rule whose evidence is weak, or whose fix is costly, waits for this much of the plan.
+	mostOfTheTime    = 0.5    // Compiling and triggers are normal until they take longer than the query itself.
+	leastBlocks      = 100    // Fewer buffers take well under a millisecond when they are cached.
+	leastMS          = 5      // A shorter time may be noise.
+	leastHandledRows = 50_000 // To handle so many rows takes about leastMS.
+	leastCost        = 500    // This is the planner's price for a few hundred pages. It counts only where nothing was measured.
+	leastHeapBlocks  = 40     // A page of results that could come from an index alone matters sooner than other work.
+	leastRows        = 1000   // Fewer rows are discarded in less time than it takes to plan a query.
+	leastGain        = 3      // A fix must be likely to read this many times fewer buffers, since the estimates here are rough.
 )
 
 // What part of its rows a step may keep, and still count as wasteful.
@@ -28,6 +29,7 @@ const (
 const (
 	rowsAPage     = 60  // A page holds this many rows of about 100 bytes.
 	entriesAPage  = 200 // A page of a B-tree holds this many entries with a short key.
+	rowsABuffer   = 30  // To find a buffer, and now and then to read it, takes about as long as to handle this many rows.
 	descentBlocks = 3   // A B-tree of a few million entries has this many levels.
 	blocksASearch = 4   // To find one row takes a descent and a page of the table.
 )
@@ -83,6 +85,7 @@ const (
 // The query's shape.
 const (
 	leastCopies       = 5       // With fewer matches for each row, to stop at the first saves little.
+	leastReruns       = 10      // A subquery that runs less often gains little from being run once for all.
 	offsetFactor      = 4       // The first few pages of a list skip fewer rows than this for each that they return.
 	wasteFactor       = 30      // With no cause to show, a scan must read this many times what is needed.
 	leastWastedBlocks = 1000    // A finding with no cause and no fix is worth reading only about a large scan.
@@ -93,6 +96,7 @@ const (
 // Time. A busy machine can stall any short step, so each of these rules waits for a time that is long in itself.
 const (
 	leastCallingMS      = 50    // A node that calls a function must take this long for its time per row to count.
+	leastUncountedMS    = 200   // Work must take this long for its time to overrule its rows and buffers.
 	leastCalls          = 10    // The first calls of a function also pay to plan its queries.
 	slowFilterMS        = 0.003 // Plain conditions take a fraction of this for each row.
 	slowCallMS          = 0.05  // A function that runs no query takes a fraction of this.

@@ -23,6 +23,8 @@ type Function struct {
 	Result     string   `json:"result"`
 	Volatility string   `json:"volatility"` // "immutable", "stable" or "volatile"
 	Builtin    bool     `json:"builtin"`
+	// Interpreted is true for a user's function in SQL or a procedural language.
+	Interpreted bool `json:"interpreted,omitempty"`
 }
 
 // A ForeignKey is a constraint, seen from the table that refers to the other.

@@ -11,7 +11,8 @@ SELECT json_build_object(
             'arguments', string_to_array(oidvectortypes(proargtypes), ', '),
             'result', format_type(prorettype, NULL),
             'volatility', CASE provolatile WHEN 'i' THEN 'immutable' WHEN 's' THEN 'stable' ELSE 'volatile' END,
-            'builtin', pronamespace = 'pg_catalog'::regnamespace
+            'builtin', pronamespace = 'pg_catalog'::regnamespace,
+            'interpreted', oid >= 16384 AND prolang NOT IN (SELECT oid FROM pg_catalog.pg_language WHERE lanname IN ('c', 'internal'))
         ) ORDER BY oid)
         FROM pg_catalog.pg_proc WHERE proname = ANY ($1::name[]) AND (prokind = 'f' OR pronargs = 0 OR proargtypes[0] = 'integer'::regtype)
     ),

@@ -1,0 +1,77 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/sqltree"
+	"example.com/hotleaf/plan/units"
+)
+
+var cteLoopsRule = &Rule{
+	Name: "cte-loops", Topic: queryShape, checkPlan: cteLoops,
+	When: "Nested loops go through a CTE again for each outer row, to find the few rows that are equal to it",
+	Fix:  "`NOT MATERIALIZED`. It is left for `try` to measure if the CTE's other readers would add half to the buffers",
+}
+
+// cteLoops finds joins that compare every pair of rows, since the planner has no statistics for a CTE and expects next to none from it.
+func cteLoops(r *review) (findings []Finding) {
+	for _, cte := range r.Plan.Nodes {
+		name, isCTE := strings.CutPrefix(cte.SubplanName, "CTE ")
+		if !isCTE {
+			continue
+		}
+		f := Finding{Title: "Nested loops go through the CTE " + name + " for each row"}
+		var readers, pairs float64
+		for _, reader := range r.Plan.Nodes {
+			if reader.Type != "CTE Scan" || reader.Fields.Text("CTE Name") != name {
+				continue
+			}
+			readers++
+			join := r.loopOver(reader)
+			if join == nil {
+				continue
+			}
+			work := r.below(join.Inputs()[1])
+			work.Add(&join.Self)
+			f.Stake.Add(&work)
+			pairs += join.Self.Rows
+			if f.Node == nil || join.Self.Rows > f.Node.Self.Rows {
+				f.Node = join
+			}
+		}
+		if f.Stake.Rows < leastWastedRows || !r.dominates(&f.Stake) {
+			continue
+		}
+		f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected too few for a hash join to pay.",
+			units.Plural(pairs, "pair"), r.cost(&f.Stake))
+		if cte.Type != "Recursive Union" && cte.Type != "ModifyTable" {
+			making := r.below(cte)
+			aim := rewrite.Aim{Name: name, Doubtful: (readers-1)*blocksOf(&making) >= blocksOf(&r.Plan.Total)/2}
+			f.Message += " Write it AS NOT MATERIALIZED, so that the planner sees its tables. Each reader then works it out again, so measure that with try."
+			f.rewriteBy(rewrite.Inline, aim)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// loopOver returns the nested loop that has a node's rows as its inner side, and compares them all with each of many outer rows for equality. It may be nil.
+func (r *review) loopOver(n *plan.Node) *plan.Node {
+	for n.Parent != nil && !n.IsSubplan() && len(n.Parent.Inputs()) == 1 && !isPlainAggregate(n.Parent) {
+		n = n.Parent
+	}
+	join := n.Parent
+	if n.Relationship != "Inner" || join.Type != "Nested Loop" || len(join.Inputs()) != 2 || n.Actual.Loops < leastReruns {
+		return nil
+	}
+	conditions, _ := r.keys(join, "Join Filter")
+	isEquality := func(e *sqltree.Expr) bool { return e.Is(sqltree.Operator, "=") }
+	if conditions == nil || !slices.ContainsFunc(conditions[0].Terms(), isEquality) || join.RowsRemoved() < mostDiscarded*join.Self.Rows {
+		return nil
+	}
+	return join
+}
