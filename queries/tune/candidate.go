@@ -60,11 +60,13 @@ type candidate struct {
 	// before and after are of one kind: both measured, or both estimated.
 	before, after *engine.Run
 	timing        *timing // from repeated runs, where the blocks do not tell
-	rows          samerows.Verdict
-	build         trial.Build
-	usedInside    map[string]bool // the new indexes that a function or a trigger scanned, by name
-	others        []outcome
-	insight       string // what steering tells of the planner
+	// quickestMS is the least of a few runs, for a fix that helps and is still slow. It is 0 for any other.
+	quickestMS float64
+	rows       samerows.Verdict
+	build      trial.Build
+	usedInside map[string]bool // the new indexes that a function or a trigger scanned, by name
+	others     []outcome
+	insight    string // what steering tells of the planner
 }
 
 func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {

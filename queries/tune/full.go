@@ -23,9 +23,7 @@ func Report(run *engine.Run, searches []*Result) doc.Document {
 	}
 	head := doc.Block{Heading: run.Heading(), Lines: []string{report.Totals(run.Plan), report.Verdict(run.Analysis)}}
 	summary, details := r.Sections()
-	if len(r.candidates) > 1 {
-		summary = append(summary, r.Ranking())
-	}
+	summary = append(summary, r.rankingIfAny()...)
 	plans := doc.Document{report.Tree("The plan", run.Analysis)}
 	if r.After != nil {
 		plans = doc.Document{report.TreeWithTotals("The plan before", run.Analysis), report.TreeWithTotals("The plan after", r.After.Analysis)}

@@ -96,25 +96,27 @@ func distinctLabels(all []candidate) []string {
 	for i := range all {
 		own[i] = all[i].label()
 		labels[i] = own[i]
-		nearest, most := -1, -1
 		for j := range i {
-			alike := units.Clip(own[i], visibleLabel) == units.Clip(own[j], visibleLabel)
-			shared := commonPrefix(wordsOf(own[i]+" "+all[i].fix.Query), wordsOf(own[j]+" "+all[j].fix.Query))
-			if alike && shared > most {
-				nearest, most = j, shared
+			if !looksAlike(own[i], own[j]) {
+				continue
 			}
-		}
-		if nearest >= 0 {
-			was, is := own[nearest], own[i]
+			was, is := own[j], own[i]
 			if was == is {
-				was, is = all[nearest].fix.Query+" "+all[nearest].fix.SQL(), all[i].fix.Query+" "+all[i].fix.SQL()
+				was, is = all[j].fix.Query+" "+all[j].fix.SQL(), all[i].fix.Query+" "+all[i].fix.SQL()
 			}
-			labels[i] = fmt.Sprintf("as %d, %s", nearest+1, difference(was, is))
+			relative := fmt.Sprintf("as %d, %s", j+1, difference(was, is))
+			// The shortest is the easiest to read, unless an earlier row would be cut to the same text.
+			taken := slices.ContainsFunc(labels[:i], func(other string) bool { return looksAlike(other, relative) })
+			if !taken && (labels[i] == own[i] || len(relative) < len(labels[i])) {
+				labels[i] = relative
+			}
 		}
 		labels[i] = units.Clip(labels[i], longestLabel)
 	}
 	return labels
 }
+
+func looksAlike(a, b string) bool { return units.Clip(a, visibleLabel) == units.Clip(b, visibleLabel) }
 
 // wordsOf splits text at its spaces, and makes a word of each parenthesis and comma, so that "(a)" and "(a, b)" begin alike.
 func wordsOf(text string) []string {

@@ -140,6 +140,13 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 			return nil, err
 		}
 	}
+	if times != nil {
+		c.quickestMS = slices.Min(times)
+	} else if c.helps() {
+		if err := s.findQuickest(ctx, site, c, limited); db.IsFatal(ctx, err) {
+			return nil, err
+		}
+	}
 	if c.helps() || times != nil || len(s.request.Rounds) > 0 {
 		return times, s.tryValues(ctx, site, c, r)
 	}

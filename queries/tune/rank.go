@@ -117,6 +117,8 @@ func (c *candidate) isOutdoneBy(other *candidate) bool {
 	_, othersBlocks := other.blocks()
 	ms, othersMS := wholeMS(c.after.Plan), wholeMS(other.after.Plan)
 	switch {
+	case c.isFarSlowerThan(other):
+		return true
 	case c.gain().of == ofCost:
 		return clearGain*othersMS < ms
 	case c.hasLargeSpeedup():
@@ -158,7 +160,7 @@ func (c *candidate) gainsClearly() bool {
 		return true
 	}
 	_, basesBlocks := c.base.blocks()
-	return basesBlocks.Value >= clearGain*after.Value+slack || c.base.elapsedMS().Value >= largeSpeedup*c.elapsedMS().Value+largeSavingMS
+	return basesBlocks.Value >= clearGain*after.Value+slack || c.base.isFarSlowerThan(c)
 }
 
 // isWorthOffering reports whether a candidate that was not measured may still be the fix.
@@ -189,7 +191,10 @@ func cheapest(all []*candidate) *candidate {
 	if len(all) == 0 {
 		return nil
 	}
-	all = matching(all, func(c *candidate) bool { return !slices.ContainsFunc(all, c.isOutdoneBy) })
+	unbeaten := matching(all, func(c *candidate) bool { return !slices.ContainsFunc(all, c.isOutdoneBy) })
+	if len(unbeaten) > 0 { // three can beat each other in a ring
+		all = unbeaten
+	}
 	best := slices.MinFunc(all, byGain).gain().factor
 	enough := min(best/leastGain, math.Pow(best, similarPart))
 	similar := matching(all, func(c *candidate) bool { return c.gain().factor >= enough })

@@ -39,6 +39,16 @@ func steered(blocks int64) *candidate {
 	return ran(advice.Fix{}, blocks, func(c *candidate) { c.steering = true })
 }
 
+func slow(c *candidate, ms float64) *candidate {
+	c.quickestMS = ms
+	return c
+}
+
+func guessed(c *candidate, before int64) *candidate {
+	c.searched, c.least, c.before = true, clearGain, runOf(before)
+	return c
+}
+
 func timed(blocks int64, ratio float64) *candidate {
 	return ran(advice.Fix{}, blocks, func(c *candidate) { c.timing = &timing{Difference: measure.Difference{Ratio: ratio, Detectable: true}} })
 }
@@ -79,6 +89,12 @@ func TestTheCheapestOfTheBestWins(t *testing.T) {
 		"of two as large, the better":               {index(12, 1000), index(10, 1100)},
 		"steering is the last resort":               {steered(10), index(14, 9000)},
 		"unless it does far better":                 {index(3000, 1000), steered(10)},
+		"a fix with half of the gain before it":     {steered(100), index(900, 9000)},
+		"a fix that stays slow loses":               {slow(index(10, 1000), 900), index(40, 9000)},
+		"but not to one with far more buffers":      {index(7000, 1), slow(index(10, 1000), 900)},
+		"a guess must gain 2x":                      {guessed(index(6000, 1), baselineBlocks), nil},
+		"and then counts like any other":            {index(7000, 1), guessed(index(4000, 1), baselineBlocks)},
+		"a guess must save 100 buffers":             {guessed(index(5, 1), 90), nil},
 		"a likely cure before slight steering":      {steered(4000), unmeasured},
 		"but decisive steering before it":           {unmeasured, steered(100)},
 		"other rows never win, ties or not":         {rewrite(1, tied), index(5000, 9000)},

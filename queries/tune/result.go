@@ -50,14 +50,19 @@ func (r *Result) foundNothing() bool {
 // Document gives the verdict, the fix with its price, the ranking, the diff, and the script.
 func (r *Result) Document() doc.Document {
 	summary, details := r.Sections()
-	if len(r.candidates) > 1 || r.foundNothing() {
-		ranking := r.Ranking()
-		if len(ranking.Table.Rows) == 0 {
-			ranking.Heading, ranking.Table = "", nil
-		}
-		summary = append(summary, ranking)
+	return slices.Concat(summary, r.rankingIfAny(), details)
+}
+
+// rankingIfAny returns the Ranking, or as much of it as says more than the verdict does.
+func (r *Result) rankingIfAny() doc.Document {
+	if len(r.candidates) <= 1 && !r.foundNothing() {
+		return nil
 	}
-	return slices.Concat(summary, details)
+	ranking := r.Ranking()
+	if len(ranking.Table.Rows) == 0 {
+		return doc.Document{{Lines: ranking.Lines}}
+	}
+	return doc.Document{ranking}
 }
 
 // Sections returns what the Document has before its Ranking, and after it.

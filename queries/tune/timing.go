@@ -87,6 +87,32 @@ func (s *search) timeRuns(ctx context.Context, site *engine.Site, r request.Requ
 	return times, nil
 }
 
+// findQuickest repeats a fix that helps but is slow, so that one stalled run cannot lose it its place to another.
+func (s *search) findQuickest(ctx context.Context, site *engine.Site, c *candidate, r request.Request) error {
+	const mostRepeats = 2
+	if !s.asked.triesAll() || !c.before.Plan.Analyzed || s.sparesSource() {
+		return nil
+	}
+	quickest, spent := wholeMS(c.after.Plan), 0.0
+	for i := 0; i < mostRepeats && quickest >= largeSavingMS && spent < enoughBaselineMS; i++ {
+		ms, err := s.timeOnce(ctx, site, r, false)
+		if err != nil {
+			return err
+		}
+		quickest, spent = min(quickest, ms), spent+ms
+	}
+	c.quickestMS = quickest
+	return nil
+}
+
+// isFarSlowerThan reports whether even a fix's quickest run took far longer than another's, which is charged for any buffers that it takes beyond.
+func (c *candidate) isFarSlowerThan(other *candidate) bool {
+	_, blocks := c.blocks()
+	_, othersBlocks := other.blocks()
+	othersMS := wholeMS(other.after.Plan) + readMS*max(0, othersBlocks.Value-blocks.Value)
+	return c.quickestMS >= largeSpeedup*othersMS+largeSavingMS
+}
+
 // compareTimes judges a candidate's repeated times against the baseline's, which it measures when they are first needed.
 func (s *search) compareTimes(ctx context.Context, c *candidate, times measure.Times) error {
 	median, _, _ := times.Median()

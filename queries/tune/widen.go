@@ -124,7 +124,9 @@ func (c *candidate) leavesLittle() bool {
 }
 
 // isQuick reports whether a candidate that ran leaves no room for a large gain in time.
-func (c *candidate) isQuick() bool { return wholeMS(c.after.Plan) < largeSavingMS }
+func (c *candidate) isQuick() bool {
+	return cmp.Or(c.quickestMS, wholeMS(c.after.Plan)) < largeSavingMS
+}
 
 // isWorthTrying reports whether a guess could still win. Where little is left to gain, only one that spares the best fix's index can.
 func (s *search) isWorthTrying(buildsIndex bool) bool {

@@ -80,6 +80,8 @@ func NewHome(t testing.TB) string {
 // Run runs hotleaf to its end, with its output redirected. A stack trace fails the test.
 func (h Hotleaf) Run(t testing.TB, args ...string) Result {
 	t.Helper()
+	Programs(t)
+	_, _ = build() // The first build must not count against the run's time. command reports its error.
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	var stdout, stderr strings.Builder
