@@ -55,7 +55,7 @@ func indexFix(ctx context.Context, tx *db.Tx, index sqltree.CreateIndex) (*advic
 // A new index starts with no scans. The server adds a session's own to the shared counter only now and then, so both are asked.
 func indexesUsedInside(ctx context.Context, site *engine.Site, c *candidate) (map[string]bool, error) {
 	used := map[string]bool{}
-	if len(c.indexes()) == 0 || !runsOtherStatements(c.after) {
+	if len(c.indexes()) == 0 || !runsOtherStatements(c.before) {
 		return used, nil
 	}
 	err := site.LookUp(ctx, *c.after.Request, func(tx *db.Tx) error {

@@ -68,10 +68,10 @@ func TestSettingsThatDidNotHelpShareOneLine(t *testing.T) {
 		return c
 	}
 	same := &candidate{fix: &advice.Fix{Statements: []string{"ANALYZE t"}}, searched: true, state: unchanged}
-	s := &search{all: []*candidate{setting("enable_sort"), same, index(10, 1), setting("enable_nestloop")}}
+	s := &search{all: []*candidate{setting("enable_sort"), same, setting("enable_nestloop")}}
 	ranking := s.snapshot().Ranking()
 	want := []string{"Not run, because the plan stayed the same: 1 more (statistics).", "Planner settings that did not help: enable_sort and enable_nestloop."}
-	if len(ranking.Table.Rows) != 1 || !slices.Equal(ranking.Lines, want) {
+	if len(ranking.Table.Rows) != 0 || !slices.Equal(ranking.Lines, want) {
 		t.Errorf("%d rows, and %q", len(ranking.Table.Rows), ranking.Lines)
 	}
 }

@@ -115,7 +115,7 @@ func (c *candidate) isOutdoneBy(other *candidate) bool {
 	}
 	_, blocks := c.blocks()
 	_, othersBlocks := other.blocks()
-	ms, othersMS := wholeMS(c.after.Plan), wholeMS(other.after.Plan)
+	ms, othersMS := c.leastMS(), other.leastMS()
 	switch {
 	case c.isFarSlowerThan(other):
 		return true
@@ -123,7 +123,7 @@ func (c *candidate) isOutdoneBy(other *candidate) bool {
 		return clearGain*othersMS < ms
 	case c.hasLargeSpeedup():
 		aboutAsQuick := othersMS <= clearGain*ms+largeSavingMS
-		return aboutAsQuick && !other.hasLargeSpeedup() && isWorse(othersBlocks.Value, blocks.Value)
+		return aboutAsQuick && isWorse(othersBlocks.Value, blocks.Value)
 	default:
 		return false
 	}

@@ -115,7 +115,7 @@ func (c *candidate) result() doc.Cell {
 	}
 	cell := c.gain().cell()
 	if cell.Mood == doc.Good && !c.helps() {
-		cell = doc.Text("only " + cell.Text)
+		cell = doc.Text(c.tooLittle(cell.Text))
 	}
 	if c.state == estimated {
 		cell.Text += ", estimated"
@@ -124,6 +124,14 @@ func (c *candidate) result() doc.Cell {
 		cell.Text += ", not for all values"
 	}
 	return cell
+}
+
+// tooLittle words the gain of a guess that falls short, either by itself or beside the fix that it builds on.
+func (c *candidate) tooLittle(gained string) string {
+	if c.base != nil && c.base.helps() {
+		return "adds too little"
+	}
+	return "only " + gained
 }
 
 func (g gain) cell() doc.Cell {

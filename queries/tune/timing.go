@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -105,11 +106,14 @@ func (s *search) findQuickest(ctx context.Context, site *engine.Site, c *candida
 	return nil
 }
 
+// leastMS is the time of the quickest run that is known of a candidate.
+func (c *candidate) leastMS() float64 { return cmp.Or(c.quickestMS, wholeMS(c.after.Plan)) }
+
 // isFarSlowerThan reports whether even a fix's quickest run took far longer than another's, which is charged for any buffers that it takes beyond.
 func (c *candidate) isFarSlowerThan(other *candidate) bool {
 	_, blocks := c.blocks()
 	_, othersBlocks := other.blocks()
-	othersMS := wholeMS(other.after.Plan) + readMS*max(0, othersBlocks.Value-blocks.Value)
+	othersMS := other.leastMS() + readMS*max(0, othersBlocks.Value-blocks.Value)
 	return c.quickestMS >= largeSpeedup*othersMS+largeSavingMS
 }
 

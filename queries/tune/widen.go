@@ -125,7 +125,7 @@ func (c *candidate) leavesLittle() bool {
 
 // isQuick reports whether a candidate that ran leaves no room for a large gain in time.
 func (c *candidate) isQuick() bool {
-	return cmp.Or(c.quickestMS, wholeMS(c.after.Plan)) < largeSavingMS
+	return c.leastMS() < largeSavingMS
 }
 
 // isWorthTrying reports whether a guess could still win. Where little is left to gain, only one that spares the best fix's index can.

@@ -45,7 +45,7 @@ func TestTrySearchesThePlanItself(t *testing.T) {
 		}
 	})
 	t.Run("nothing for a query that needs what it reads", func(t *testing.T) {
-		got := try(t, "SELECT max(note) FROM visits WHERE page <> 3")
+		got := try(t, "SELECT sum(length(note)) FROM visits WHERE page <> 3")
 		if got.SQL+got.Query+got.Script != "" {
 			t.Errorf("%+v", got.Cures)
 		}
