@@ -33,6 +33,10 @@ type rendering struct {
 // render opens a page in Chromium. It fails if the page asks for anything more, holds foreign elements, or needs sideways scrolling.
 func render(t *testing.T, page string) (seen rendering) {
 	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not installed")
+	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/":
@@ -52,7 +56,7 @@ func render(t *testing.T, page string) (seen rendering) {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium has no sandbox for root, and will not start without this
 	}
-	dom, err := exec.CommandContext(t.Context(), "chromium", args...).Output()
+	dom, err := exec.CommandContext(t.Context(), chromium, args...).Output()
 	found := regexp.MustCompile(`(?s)<pre id="seen">(.+?)</pre>`).FindSubmatch(dom)
 	if err != nil || found == nil {
 		t.Fatalf("chromium: %v\n%s", err, dom)
