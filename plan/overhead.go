@@ -50,6 +50,7 @@ func (p *Plan) triggers(room Figure) []Overhead {
 	const rounding = 0.01
 	var all []Overhead
 	var uncertain []int
+	room.Value -= p.Inside.DeferredMS
 	for i, trigger := range p.Fields.Items("Triggers") {
 		constraint, ms := trigger.Items.Text("Constraint Name"), trigger.Items.Number("Time").Value
 		all = append(all, Overhead{Kind: "trigger", Name: "Trigger " + cmp.Or(constraint, trigger.Items.Text("Trigger Name")), MS: ms})
@@ -67,7 +68,7 @@ func (p *Plan) triggers(room Figure) []Overhead {
 			room.Value -= all[i].MS
 		}
 	}
-	return all
+	return append(all, Overhead{Kind: "trigger", Name: "Deferred triggers", MS: p.Inside.DeferredMS})
 }
 
 // jitMS returns how long compiling held the query up. The plan's total is summed over processes that compile side by side.

@@ -20,6 +20,8 @@ type Plan struct {
 	// Incomplete is set if a part of the plan, or of the input that it heads, is missing or out of place.
 	// A warning says which. No check may pass on such a plan.
 	Incomplete bool
+	// Inside is what EXPLAIN does not show of the run. Set it with With.
+	Inside Inside
 
 	unread []Overhead
 }
@@ -67,7 +69,9 @@ func (p *Plan) PlanningMS() Figure { return p.Fields.Number("Planning Time") }
 
 // ExecutionMS returns the time that the executor took, triggers and JIT included.
 func (p *Plan) ExecutionMS() Figure {
-	return cmp.Or(p.Fields.Number("Execution Time"), p.Fields.Number("Total Runtime"))
+	ms := cmp.Or(p.Fields.Number("Execution Time"), p.Fields.Number("Total Runtime"))
+	ms.Value += p.Inside.DeferredMS
+	return ms
 }
 
 // Blocks returns the shared blocks in b, or unknown if the plan did not count buffers.

@@ -67,7 +67,7 @@ func run() (code int) {
 	} else {
 		err = a.withOffers(ctx, err)
 	}
-	return a.signals.exit(err)
+	return a.signals.exit(a.withTwin(err))
 }
 
 func fail(err error) int {

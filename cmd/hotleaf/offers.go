@@ -7,14 +7,23 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 )
+
+// withTwin adds to a refusal that a twin would run the statement.
+func (a *app) withTwin(err error) error {
+	if !db.NeedsTwin(err) || a.lab == nil || a.lab.IsPrivate() {
+		return err
+	}
+	return fmt.Errorf("%w. To measure it on a local copy of its tables instead, use hotleaf try --twin", err)
+}
 
 // withOffers adds values from the statistics to an error for missing parameters.
 func (a *app) withOffers(ctx context.Context, err error) error {
 	const longestValue = 100
 	missing, ok := errors.AsType[*engine.MissingParamsError](err)
-	if !ok || a.lab == nil {
+	if !ok || missing.Refusal != nil || a.lab == nil {
 		return err
 	}
 	offers := a.lab.Engine.Offers(ctx, missing.Request)

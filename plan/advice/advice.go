@@ -32,6 +32,9 @@ type Finding struct {
 	Fix   *Fix // nil where there is no safe one to offer
 	// Alternatives are other fixes that are worth measuring beside the Fix.
 	Alternatives []*Fix
+	// Statement counts from 1 in the plan's Inside.Statements, for a finding inside a function or a trigger.
+	// InnerNode is then the ID of its node in that statement's plan, and Node is the caller.
+	Statement, InnerNode int
 
 	// The other fields are a check's notes for the steps that conclude the advice. They are neither shown nor stored.
 

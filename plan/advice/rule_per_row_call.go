@@ -76,8 +76,10 @@ func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64
 		return nil
 	}
 	f.Title = call.Name + "() is called for each row"
-	f.Message = fmt.Sprintf("%s calls %s for each row, up to %s times, and takes %s. The plan does not show what a function runs; "+
-		"auto_explain.log_nested_statements does. Mend its queries, or write it as a join, so that the work is done once.",
-		n.Title(), r.quote(call.SQL), units.Count(rows), r.cost(&work))
+	f.Message = fmt.Sprintf("%s calls %s for each row, up to %s times, and takes %s. ", n.Title(), r.quote(call.SQL), units.Count(rows), r.cost(&work))
+	if r.Plan.Inside.Statements == nil {
+		f.Message += "The plan does not show what a function runs; auto_explain.log_nested_statements does. "
+	}
+	f.Message += "Mend its queries, or write it as a join, so that the work is done once."
 	return []Finding{f}
 }

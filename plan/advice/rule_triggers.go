@@ -61,7 +61,7 @@ func slowTriggers(r *review) []Finding {
 		f.Message += " A foreign key without an index is the likely cause: each call then reads the whole referencing table. " +
 			"Index the columns that this shows: SELECT conrelid::regclass, pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = " +
 			sqltext.Quote(slowest.name)
-	default:
+	case r.Plan.Inside.Statements == nil:
 		f.Message += " The plan does not show what a trigger runs; auto_explain.log_nested_statements does."
 	}
 	return []Finding{f}

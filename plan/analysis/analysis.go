@@ -3,6 +3,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
@@ -34,7 +35,7 @@ func Of(p *plan.Plan, catalog catalog.Catalog) *Analysis {
 func OfQuery(p *plan.Plan, catalog catalog.Catalog, sql string) *Analysis {
 	a := rolledUp(p, catalog)
 	a.input = advice.Input{Plan: p, Partitions: a.Partitions, Catalog: a.Catalog, SQL: sql, Server: catalog.Server}
-	a.Advice = advice.Of(a.input)
+	a.Advice = advise(a.input)
 	return a
 }
 
@@ -59,7 +60,11 @@ func (a *Analysis) IndexUses(scan *plan.Node) []advice.IndexUse {
 
 // IndexCandidates returns the indexes that are worth measuring for each costly scan, with or without a finding.
 func (a *Analysis) IndexCandidates() []advice.ScanCandidates {
-	return advice.IndexCandidates(a.adviceInput())
+	all := append(advice.IndexCandidates(a.adviceInput()), a.nestedCandidates()...)
+	if len(a.Plan.Inside.Statements) > 0 {
+		slices.SortStableFunc(all, func(x, y advice.ScanCandidates) int { return cmp.Compare(y.Share, x.Share) })
+	}
+	return all
 }
 
 // RewriteCandidates returns the rewrites that are worth measuring, with or without a finding. The schema is that of the statement.
@@ -84,6 +89,12 @@ func (a *Analysis) adviceInput() advice.Input {
 func (a *Analysis) Focus() *plan.Node {
 	if len(a.Findings) > 0 {
 		return a.Findings[0].Node
+	}
+	if inside := a.Plan.Inside; inside.TimedOutAfter > 0 && len(inside.Reads) > 0 {
+		most := inside.Reads[0]
+		if at := slices.IndexFunc(a.Plan.Nodes, func(n *plan.Node) bool { return n.IsScan() && n.Relation == most.Table }); at >= 0 {
+			return a.Plan.Nodes[at]
+		}
 	}
 	return a.Plan.Costliest()
 }

@@ -32,7 +32,7 @@ func (a *Analysis) maskedAdvice() *keptAdvice {
 	}
 	in := a.input
 	in.Plan, in.Partitions, in.Masked = a.Plan, a.Partitions, true
-	return keep(advice.Of(in))
+	return keep(advise(in))
 }
 
 // Kept is the advice of a stored run. The run has neither the statistics nor the planner's answers that the advice
@@ -106,6 +106,8 @@ type keptFinding struct {
 	Stake   keptWork `json:"stake,omitzero"`
 	keptFix
 	Alternatives []keptFix `json:"alternatives,omitempty"`
+	Statement    int       `json:"statement,omitempty"`
+	InnerNode    int       `json:"inner_node,omitempty"`
 }
 
 type keptWork struct {
@@ -165,7 +167,13 @@ type keptCause struct {
 
 func (k *keptAdvice) fits(p *plan.Plan) bool {
 	outside := func(id int) bool { return id < 0 || id >= len(p.Nodes) }
-	return !slices.ContainsFunc(k.Findings, func(f keptFinding) bool { return outside(f.Node) }) &&
+	misplaced := func(f keptFinding) bool {
+		if f.Statement < 0 || f.Statement > len(p.Inside.Statements) || f.InnerNode < 0 {
+			return true
+		}
+		return outside(f.Node) || f.Statement > 0 && f.InnerNode >= len(p.Inside.Statements[f.Statement-1].Plan.Nodes)
+	}
+	return !slices.ContainsFunc(k.Findings, misplaced) &&
 		!slices.ContainsFunc(k.Causes, func(c keptCause) bool { return outside(c.Node) })
 }
 
@@ -173,6 +181,7 @@ func keep(given advice.Advice) *keptAdvice {
 	k := &keptAdvice{}
 	for _, f := range given.Findings {
 		kept := keptFinding{Rule: f.Rule, Title: f.Title, Message: f.Message, Table: f.Table, Node: f.Node.ID, Share: f.Share, Hot: f.Hot}
+		kept.Statement, kept.InnerNode = f.Statement, f.InnerNode
 		kept.Stake, kept.keptFix = keepWork(f.Stake), keepFix(f.Fix)
 		for _, other := range f.Alternatives {
 			kept.Alternatives = append(kept.Alternatives, keepFix(other))
@@ -190,6 +199,7 @@ func (a *Analysis) adopt(k *keptAdvice) {
 	a.Causes = map[*partition.Leaf]advice.Cause{}
 	for _, f := range k.Findings {
 		finding := advice.Finding{Rule: f.Rule, Title: f.Title, Message: f.Message, Table: f.Table, Node: a.Plan.Nodes[f.Node], Share: f.Share, Hot: f.Hot}
+		finding.Statement, finding.InnerNode = f.Statement, f.InnerNode
 		finding.Stake, finding.Fix = f.Stake.work(), f.fix()
 		for _, other := range f.Alternatives {
 			if fix := other.fix(); fix != nil {

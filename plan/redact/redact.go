@@ -22,7 +22,23 @@ func Plan(p *plan.Plan) *plan.Plan {
 	masked := plan.New(m.node(p.Root), m.fields(p.Fields, unknown), nil)
 	masked.Warnings = each(p.Warnings, warning)
 	masked.Incomplete = p.Incomplete
-	return masked
+	return masked.With(inside(p.Inside))
+}
+
+// inside copies members one by one, so that a new one is left out until it is listed here.
+func inside(in plan.Inside) plan.Inside {
+	statement := func(s plan.Statement) plan.Statement {
+		s.Query, s.Plan = sqltext.Redact(s.Query), Plan(s.Plan)
+		return s
+	}
+	// A function's body is a string in its definition, and so is masked whole.
+	function := func(f plan.Function) plan.Function {
+		return plan.Function{Name: f.Name, Source: sqltext.Redact(f.Source)}
+	}
+	return plan.Inside{
+		Statements: each(in.Statements, statement), Functions: each(in.Functions, function),
+		Reads: in.Reads, TriggerBlocks: in.TriggerBlocks, DeferredMS: in.DeferredMS, TimedOutAfter: in.TimedOutAfter, Note: in.Note,
+	}
 }
 
 // Params masks every value.

@@ -51,11 +51,14 @@ const longestClause = 600
 
 // Clauses says what is wrong with a node, and then what it does. A bitmap scan that is folded speaks for its indexes too.
 func Clauses(a *analysis.Analysis, n *plan.Node, folded bool) []Clause {
+	if n.Type == plan.StatementType {
+		return insideClauses(a.Plan, n)
+	}
 	// An estimate that is too high seldom does harm, so it must not push the conditions out of sight.
 	if outline.MissOf(n).Low {
-		return slices.Concat(startOfMiss(n), alerts(n), doings(a, n, folded))
+		return slices.Concat(startOfMiss(n), alerts(n), doings(a, n, folded), insideClauses(a.Plan, n))
 	}
-	return slices.Concat(alerts(n), doings(a, n, folded), startOfMiss(n))
+	return slices.Concat(alerts(n), doings(a, n, folded), insideClauses(a.Plan, n), startOfMiss(n))
 }
 
 func doings(a *analysis.Analysis, n *plan.Node, folded bool) (clauses []Clause) {

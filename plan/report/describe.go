@@ -14,11 +14,17 @@ import (
 // Describe says in plain words what a node did.
 func Describe(a *analysis.Analysis, n *plan.Node) string {
 	switch {
+	case n.Type == plan.StatementType:
+		return describeStatement(n)
 	case n.NeverExecuted():
 		return "Never executed: it was pruned at run time, or the query finished without needing it."
 	case !n.Actual.Known && n.Estimate.Known:
-		return fmt.Sprintf("Not run. The planner expects %s for each loop, at a cost of %s with its children.",
-			units.Plural(n.Estimate.Rows, "row"), units.Decimal(n.Estimate.TotalCost))
+		state := "Not run."
+		if a.Plan.Inside.TimedOutAfter > 0 {
+			state = "The query timed out."
+		}
+		return fmt.Sprintf("%s The planner expects %s for each loop, at a cost of %s with its children.",
+			state, units.Plural(n.Estimate.Rows, "row"), units.Decimal(n.Estimate.TotalCost))
 	case !n.Actual.Known:
 		return "The plan has no figures for this node."
 	}

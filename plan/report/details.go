@@ -33,6 +33,7 @@ func (d *details) heading(name string) { *d = append(*d, Detail{Name: name}) }
 func Details(a *analysis.Analysis, n *plan.Node) []Detail {
 	var d details
 	d.findings(a, n)
+	d.inside(a.Plan, n)
 	leading, others, zeros := sortFields(n.Fields)
 	d.section("What it does", func() {
 		d.add("Index", strings.Join(n.Indexes(), ", "), "")

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,7 +47,7 @@ func (d Diff) Document() doc.Document {
 		steps = doc.Block{Heading: steps.Heading, Table: d.moveTable(moves[:listed])}
 		d.addRest(steps.Table, moves[listed:])
 	}
-	return append(doc.Document{head, access, steps}, d.sqlChanges()...)
+	return slices.Concat(doc.Document{head, access, steps}, nestedChanges(d.Before.Plan, d.After.Plan), d.sqlChanges())
 }
 
 // Table returns every step by itself.

@@ -72,7 +72,8 @@ func findingsJSON(o doc.Object, a *analysis.Analysis) {
 		o.Figure("share", plan.Known(f.Share))
 		fixJSON(o, cmp.Or(f.Fix, new(advice.Fix)))
 		o.Text("table", f.Table)
-		o.Bool("estimated", !a.Plan.Analyzed)
+		o.Bool("estimated", !a.Plan.Analyzed && f.Statement == 0)
+		o.Figure("nested", plan.Figure{Value: float64(f.Statement - 1), Known: f.Statement > 0})
 		doc.List(o, "alternatives", f.Alternatives, fixJSON)
 	})
 }

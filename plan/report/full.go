@@ -7,6 +7,7 @@ import (
 
 // Tree shows a plan's nodes. On a web page they fold and have bars, and the heat maps follow.
 func Tree(heading string, a *analysis.Analysis) doc.Block {
+	a = a.Tree().Analysis
 	return doc.Block{Heading: heading, Table: tree(a), Graphics: func() doc.Graphics {
 		return doc.Graphics{Tree: foldingTree(a), HeatMaps: heatMaps(a)}
 	}}

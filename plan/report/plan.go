@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
@@ -20,11 +21,14 @@ const (
 // Plan reports on one plan: the answer first, then the folded tree and the costliest leaves.
 func Plan(title string, a *analysis.Analysis) doc.Document {
 	d := doc.Document{{Heading: title, Lines: []string{Totals(a.Plan), Verdict(a)}, Warnings: a.Plan.Warnings}}
+	if note := a.Plan.Inside.Note; note != "" {
+		d[0].Lines = append(d[0].Lines, note)
+	}
 	nodes := Tree("", a)
 	if len(nodes.Table.Rows) > longTree {
 		nodes.Heading, nodes.Folded = "The tree", true
 	}
-	d = append(append(d, nodes), Findings(a)...)
+	d = slices.Concat(d, doc.Document{nodes}, Findings(a), insideDocument(a.Plan))
 	if len(a.Plan.Nodes) > 1 || len(a.Plan.Overheads()) > 0 {
 		d = append(d, rankingBlock(a))
 	}

@@ -21,6 +21,7 @@ func PlanJSON(o doc.Object, a *analysis.Analysis) {
 		o.Figure("ms", plan.Known(overhead.MS))
 		o.Bool("inside", overhead.Inside)
 	})
+	insideJSON(o, p)
 	findingsJSON(o, a)
 	o.Texts("warnings", p.Warnings)
 	o.Fields("fields", p.Fields)

@@ -21,7 +21,11 @@ func Totals(p *plan.Plan) string {
 		parts = append(parts, units.MS(ms.Value))
 	}
 	if !p.Analyzed {
-		parts = append(parts, "not run: estimates only")
+		state := "not run"
+		if p.Inside.TimedOutAfter > 0 {
+			state = "timed out after " + p.Inside.TimedOutAfter.String()
+		}
+		parts = append(parts, state+": estimates only")
 		if p.HasCosts {
 			parts = append(parts, "cost "+units.Count(p.Root.Estimate.TotalCost))
 		}
@@ -35,6 +39,9 @@ func Totals(p *plan.Plan) string {
 			cache = ", " + units.Count(read) + " read"
 		} else if p.Total.Buffers.Shared() == 0 {
 			cache = ""
+		}
+		if p.Inside.TriggerBlocks > 0 {
+			cache = ", " + units.Count(p.Inside.TriggerBlocks) + " of them in triggers"
 		}
 		parts = append(parts, units.Plural(p.Total.Buffers.Shared(), "buffer")+cache)
 	}
@@ -75,7 +82,9 @@ func slowPlanning(p *plan.Plan) string {
 
 func executionVerdict(a *analysis.Analysis) string {
 	hot := a.Partitions.Hot
-	switch {
+	switch timedOut := a.Plan.Inside.TimedOutAfter > 0; {
+	case timedOut && len(a.Findings) == 0:
+		return untilTimeout(a.Plan)
 	case len(a.Findings) > 0 && !a.Findings[0].Hot:
 		return headline(a)
 	case len(hot) == 1:
@@ -124,7 +133,7 @@ func shareOfWork(p *plan.Plan, f *advice.Finding) string {
 	}
 	whole := "work"
 	switch {
-	case !p.Analyzed:
+	case !p.Analyzed && f.Statement == 0:
 		whole = "estimated cost"
 	case offBuffers <= min(near, offTime):
 		whole = "buffers"

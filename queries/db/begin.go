@@ -27,7 +27,11 @@ func (tx *Tx) begin(ctx context.Context) error {
 		return err
 	}
 	var batch pgconn.Batch
-	for _, statement := range tx.opening() {
+	opening := tx.opening()
+	if tx.policy.Counted {
+		opening = append(opening, touchedSQL+OwnMark) // before the timeout is set, which is meant for the user's query
+	}
+	for _, statement := range opening {
 		batch.ExecParams(statement, nil, nil, nil, nil)
 	}
 	var names []string
@@ -54,9 +58,16 @@ func (tx *Tx) begin(ctx context.Context) error {
 	set("lock_timeout", milliseconds(lockTimeout))
 	// A hotleaf that is suspended in mid-transaction must not hold locks, or VACUUM back, for ever.
 	set("idle_in_transaction_session_timeout", milliseconds(time.Minute))
+	if tx.policy.Counted {
+		batch.ExecParams("SAVEPOINT counted", nil, nil, nil, nil) // the counters outlast a failure only in a savepoint
+	}
 	results, err := tx.execBatch(ctx, tx.policy.Timeout, &batch)
 	if err != nil {
 		return err
+	}
+	if tx.policy.Counted {
+		results = results[:len(results)-1]
+		tx.touched = string(results[len(results)-len(names)-1].Rows[0][0])
 	}
 	for i, result := range results[len(results)-len(names):] {
 		if len(result.Rows) == 0 {

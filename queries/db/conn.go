@@ -29,7 +29,8 @@ type Conn struct {
 	classified map[string]sqleffects.Effects
 	settings   map[string]string // from the connection string
 	origin     atomic.Pointer[origin.Origin]
-	rehearsal  *Tx // the open one, if any
+	rehearsal  *Tx                  // the open one, if any
+	onNotice   func(*pgconn.Notice) // nil while nobody listens
 }
 
 // New returns a Conn for the server. It does not connect yet.
@@ -37,6 +38,11 @@ func New(config *pgx.ConnConfig) *Conn {
 	c := &Conn{config: config.Config.Copy(), types: pgtype.NewMap(), classified: map[string]sqleffects.Effects{}}
 	c.config.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
 		return &canceller{pg: pg}
+	}
+	c.config.OnNotice = func(_ *pgconn.PgConn, n *pgconn.Notice) {
+		if c.onNotice != nil {
+			c.onNotice(n)
+		}
 	}
 	if c.config.RuntimeParams == nil {
 		c.config.RuntimeParams = map[string]string{}
@@ -64,6 +70,9 @@ func (c *Conn) Close() {
 		_ = c.pg.Close(ctx) // the socket is closed either way
 	}
 }
+
+// Database returns the name of the database that the Conn is for.
+func (c *Conn) Database() string { return c.config.Database }
 
 // Version returns the server's version, such as "18.6", once connected.
 func (c *Conn) Version() string {

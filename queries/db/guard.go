@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,6 +13,17 @@ import (
 // A RefusedError is a statement that the guard did not let run.
 type RefusedError struct{ Reason string }
 
+// An effectsRefusal is for what a valid query might do to the database.
+type effectsRefusal struct{ *RefusedError }
+
+func (e effectsRefusal) Unwrap() error { return e.RefusedError }
+
+// NeedsTwin reports whether an error is the refusal of a statement that a twin would run.
+func NeedsTwin(err error) bool {
+	_, ok := errors.AsType[effectsRefusal](err)
+	return ok
+}
+
 func (e *RefusedError) Error() string { return "refused: " + e.Reason }
 
 const planOnly = "Use --no-analyze to see its plan without running it"
@@ -20,6 +32,11 @@ const planOnly = "Use --no-analyze to see its plan without running it"
 type vetting struct {
 	sql  string
 	runs bool
+}
+
+// Vet returns the guard's refusal of a query, if it has one. It needs no values for the parameters.
+func (tx *Tx) Vet(ctx context.Context, q queries.Query, detail Detail) error {
+	return tx.guard(ctx, q, !detail.NoAnalyze)
 }
 
 // guard decides whether the query may be planned, or also run.
@@ -87,19 +104,21 @@ func refusal(e sqleffects.Effects, runs, allowWrites bool) error {
 		if e.WriteInCTE {
 			what = "the " + e.Write + " in its WITH clause writes"
 		}
-		return refuse(what + ". " + planOnly + ", or --allow-writes to run it and roll it back")
+		return refuseEffects(what + ". " + planOnly + ", or --allow-writes to run it and roll it back")
 	case e.LocksRows && !allowWrites:
-		return refuse("FOR UPDATE and FOR SHARE lock rows. " + planOnly + ", or --allow-writes to take the locks and roll back")
+		return refuseEffects("FOR UPDATE and FOR SHARE lock rows. " + planOnly + ", or --allow-writes to take the locks and roll back")
 	default:
 		return nil
 	}
 }
 
+func refuseEffects(reason string) error { return effectsRefusal{&RefusedError{reason}} }
+
 // Cautions returns what the user should be told about the statements so far, as sentences.
 func (tx *Tx) Cautions() []string { return slices.Clone(tx.cautions) }
 
 func (tx *Tx) caution(text string) {
-	if !slices.Contains(tx.cautions, text) {
+	if !tx.policy.Sealed && !slices.Contains(tx.cautions, text) {
 		tx.cautions = append(tx.cautions, text)
 	}
 }

@@ -61,6 +61,7 @@ func (tx *Tx) checkReach(ctx context.Context, e sqleffects.Effects, runs bool) e
 	if err != nil {
 		return err
 	}
+	tx.noteFunctions(hazards)
 	named := map[string][]string{}
 	var refused []hazard
 	for _, h := range hazards {
@@ -141,7 +142,7 @@ func refusalOf(refused []hazard) error {
 		flags = "--allow-function " + strings.Join(distinct(names), ",") + " or " + flags
 	}
 	if first.planned {
-		return &RefusedError{reason + "Even planning can run it. Use " + flags + " if you know it to be safe"}
+		return refuseEffects(reason + "Even planning can run it. Use " + flags + " if you know it to be safe")
 	}
-	return &RefusedError{reason + planOnly + ", or " + flags + " if you know it to be safe"}
+	return refuseEffects(reason + planOnly + ", or " + flags + " if you know it to be safe")
 }

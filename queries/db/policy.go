@@ -20,6 +20,8 @@ type Policy struct {
 	AllowWrites   bool // the transaction is not READ ONLY, but is still rolled back
 	AllowUnparsed bool // run a query that the server accepts and the grammar does not
 	Snapshot      bool // every statement sees the same data
+	Counted       bool // Reads may be asked for
+	Sealed        bool // the database is thrown away afterwards, so nothing that outlasts a rollback needs a caution
 
 	// Prepare lists variants whose set-up runs before the transaction turns read-only.
 	Prepare []Call

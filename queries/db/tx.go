@@ -42,6 +42,8 @@ type Tx struct {
 	vetted map[vetting]bool
 	outer  *Tx // the rehearsal that this is a savepoint of, if any
 
+	touched      string   // the session's counters when a Counted transaction began
+	functions    []string // the OIDs of the user's functions that the guard has found
 	cautions     []string
 	mayHoldLocks bool // a function may have taken an advisory lock, which outlives a rollback
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/queries/request"
@@ -17,6 +18,7 @@ import (
 type Place struct {
 	Config    *pgx.ConnConfig
 	Superuser *pgx.ConnConfig   // into a twin, whose own login has no privileges
+	Private   *server.Server    // nil unless it is on the private server, which can show the statements inside functions
 	Settings  map[string]string // for every transaction
 	Name      string            // of a private dataset; "" for the user's own database
 	Defaults  string            // what the dataset suggests to its workload's binder, which alone can read it

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
@@ -19,7 +20,9 @@ type Job struct {
 	Call    db.Call
 	Notices []string
 
-	cautions []string // from the guard, on the last run
+	cautions []string    // from the guard, on the last run
+	watching bool        // during the first run of a measurement
+	seen     plan.Inside // in that run
 }
 
 // Bind makes a job of the request, with the values that the Binder and the user give.
@@ -64,7 +67,10 @@ func (j *Job) Measure(ctx context.Context, progress Reporter) (Explained, error)
 		warmups, runs = 0, 1
 	}
 	var plans []Explained
+	j.seen = plan.Inside{}
+	defer func() { j.watching = false }()
 	for i := range warmups + runs {
+		j.watching = i == 0 && !j.NoAnalyze
 		step := Progress{Step: "Running " + j.Query.Name, Fraction: float64(i) / float64(warmups+runs)}
 		if i < warmups {
 			step.Step = fmt.Sprintf("Warming up %s (%d of %d)", j.Query.Name, i+1, warmups)
@@ -81,7 +87,10 @@ func (j *Job) Measure(ctx context.Context, progress Reporter) (Explained, error)
 		}
 		plans = append(plans, p)
 	}
-	return median(plans), nil
+	if j.NoAnalyze {
+		return plans[0], nil
+	}
+	return j.lookInside(ctx, median(plans), progress)
 }
 
 // warmUp touches the same blocks as a measured run, without the cost of timing each node.
@@ -92,17 +101,25 @@ func (j *Job) warmUp(ctx context.Context) error {
 	return j.Locate(err)
 }
 
-func (j *Job) explainJSON(ctx context.Context, detail db.Detail) ([]byte, error) {
-	return db.Get(ctx, j.Site.Conn, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) ([]byte, error) {
-		raw, err := tx.Explain(ctx, j.Call, detail)
-		j.cautions = tx.Cautions()
-		return raw, err
+func (j *Job) explainJSON(ctx context.Context, detail db.Detail) (raw []byte, err error) {
+	err = j.transact(ctx, func(tx *db.Tx) (err error) {
+		raw, err = tx.Explain(ctx, j.Call, detail)
+		return err
 	})
+	return raw, err
 }
 
-// Explain runs the query once.
+// Explain runs the query once. The buffers of a write include those of its triggers.
 func (j *Job) Explain(ctx context.Context) (Explained, error) {
-	return j.ReadAnswer(j.explainJSON(ctx, j.Detail))
+	if j.NoAnalyze || !j.writes() {
+		return j.ReadAnswer(j.explainJSON(ctx, j.Detail))
+	}
+	// The user's own server runs no more than the statement itself.
+	plans, work, err := j.explainWrite(ctx, j.Site.Private != nil)
+	if err == nil {
+		plans[0] = plans[0].With(plan.Inside{TriggerBlocks: int64(work.TriggerBlocks.Value), DeferredMS: work.deferredMS})
+	}
+	return plans, err
 }
 
 // ReadAnswer parses the EXPLAIN output that was fetched for the job. If the fetch failed, it adds the place in the file to the error.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,9 +33,16 @@ func Describe(p Param) string {
 type MissingParamsError struct {
 	Params  []Param
 	Request request.Request // that lacks them
+	// Refusal is set if the guard would not let the query run with any values. Nobody should be asked for them then.
+	Refusal error
 }
 
+func (e *MissingParamsError) Unwrap() error { return e.Refusal }
+
 func (e *MissingParamsError) Error() string {
+	if e.Refusal != nil {
+		return e.Refusal.Error()
+	}
 	var names []string
 	for _, p := range e.Params {
 		names = append(names, Describe(p))
@@ -63,12 +71,21 @@ func (j *Job) CheckParams(ctx context.Context) error {
 		return j.Locate(err)
 	}
 	missing := &MissingParamsError{Request: j.Request}
+	err = j.Vet(ctx)
+	if _, refused := errors.AsType[*db.RefusedError](err); refused {
+		missing.Refusal = err
+	}
 	for i, name := range j.Query.Main.Params {
 		if lacks(name) {
 			missing.Params = append(missing.Params, Param{name, types[i]})
 		}
 	}
 	return missing
+}
+
+// Vet returns the guard's refusal of the job's query, if it has one. Nothing is run or planned.
+func (j *Job) Vet(ctx context.Context) error {
+	return j.Site.Conn.Do(ctx, j.Site.Policy(j.Request), func(tx *db.Tx) error { return tx.Vet(ctx, j.Query, j.Detail) })
 }
 
 // MustRun is for the operations that measure. It refuses a request that CheckParams has turned into an estimate.

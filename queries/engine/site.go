@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
@@ -17,10 +18,12 @@ type Site struct {
 	Conn   *db.Conn
 	Origin origin.Origin
 
-	// Amend, if not nil, corrects what the catalog says here.
-	Amend func(*catalog.Catalog)
+	// Amend, if not nil, corrects what the catalog says here of the plans' tables.
+	Amend func(context.Context, *catalog.Catalog, []*plan.Plan)
 	// OneRole is set where every request runs as the role that logs in.
 	OneRole bool
+	// Sealed is set where nothing can reach outside the database, and that is thrown away. Writes and volatile calls need no flag there.
+	Sealed bool
 
 	binder Binder
 }
@@ -48,7 +51,7 @@ func (s *Site) Policy(r request.Request, calls ...db.Call) db.Policy {
 	}
 	return db.Policy{
 		Timeout: r.Timeout, Settings: request.Merge(s.Settings, r.Settings), Prepare: calls, Role: r.Role, AllowFunctions: r.AllowFunctions,
-		AllowWrites: r.AllowWrites, AllowVolatile: r.AllowVolatile, AllowUnparsed: r.AllowUnparsed,
+		AllowWrites: r.AllowWrites || s.Sealed, AllowVolatile: r.AllowVolatile || s.Sealed, AllowUnparsed: r.AllowUnparsed, Sealed: s.Sealed,
 	}
 }
 
@@ -77,15 +80,21 @@ func (s *Site) Catalog(ctx context.Context, r request.Request, plans ...*plan.Pl
 
 // catalog describes the plans' tables. It reads rows of them only if measure is set, to find which columns have long values.
 func (s *Site) catalog(ctx context.Context, r request.Request, plans []*plan.Plan, measure bool) (known catalog.Catalog, err error) {
+	all := slices.Clone(plans)
+	for _, p := range plans {
+		for _, statement := range p.Inside.Statements {
+			all = append(all, statement.OverAllCalls()) // many small calls need as much advice as one large one
+		}
+	}
 	err = s.LookUp(ctx, r, func(tx *db.Tx) error {
-		known, err = introspect.ForPlans(ctx, tx, plans)
+		known, err = introspect.ForPlans(ctx, tx, all)
 		if err != nil || !measure {
 			return err
 		}
-		return introspect.MeasureKeys(ctx, tx, known, plans)
+		return introspect.MeasureKeys(ctx, tx, known, all)
 	})
 	if s.Amend != nil {
-		s.Amend(&known)
+		s.Amend(ctx, &known, plans)
 	}
 	return known, err
 }

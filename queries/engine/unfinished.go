@@ -21,6 +21,9 @@ func (e *UnfinishedError) Unwrap() error { return e.timeout }
 func (e *Engine) Run(ctx context.Context, r request.Request, progress Reporter) (*Run, error) {
 	return OnSite(ctx, e, r, progress, func(s *Site) (*Run, error) {
 		j, err := s.Bind(ctx, r)
+		if missing, ok := errors.AsType[*MissingParamsError](err); ok && missing.Refusal != nil {
+			return nil, missing.Refusal
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +42,15 @@ func (j *Job) RunOrEstimate(ctx context.Context, progress Reporter) (*Run, error
 		return nil, failure
 	}
 	planned := j.PlanOnly()
-	estimate, err := planned.Run(ctx, progress)
+	j.seen.TimedOutAfter = timeout.After
+	plans, err := planned.Measure(ctx, progress)
+	if err == nil {
+		plans, err = j.lookInside(ctx, plans, progress)
+	}
+	var estimate *Run
+	if err == nil {
+		estimate, err = planned.Finish(ctx, plans)
+	}
 	if err == nil {
 		err = planned.advise(ctx, estimate)
 	}

@@ -3,8 +3,10 @@ package engine
 import (
 	"context"
 	"slices"
+	"time"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -14,20 +16,39 @@ type WriteWork struct {
 	TriggerBlocks plan.Figure
 	// Changed is the rows that changed in all tables, by those triggers too.
 	Changed plan.Figure
+
+	deferredMS float64
 }
 
 // ExplainWrite runs a write once, and then its deferred triggers.
 func (j *Job) ExplainWrite(ctx context.Context) (Explained, WriteWork, error) {
+	return j.explainWrite(ctx, true)
+}
+
+// writes reports whether the job is a write that is allowed to run.
+func (j *Job) writes() bool {
+	if !j.AllowWrites && !j.Site.Sealed {
+		return false
+	}
+	effects, _ := sqleffects.Classify(j.Query.Main.SQL) // what does not parse is not known to write
+	return effects.Write != ""
+}
+
+func (j *Job) explainWrite(ctx context.Context, withDeferred bool) (Explained, WriteWork, error) {
 	var raw []byte
 	var statement, deferred db.Counters
-	err := j.Site.Conn.Do(ctx, j.Site.Policy(j.Request, j.Call), func(tx *db.Tx) (err error) {
+	var deferredTook time.Duration
+	err := j.transact(ctx, func(tx *db.Tx) (err error) {
 		statement, err = tx.Count(ctx, func() (err error) {
 			raw, err = tx.Explain(ctx, j.Call, j.Detail)
 			return err
 		})
-		j.cautions = tx.Cautions()
-		if err == nil {
-			deferred, err = tx.Count(ctx, func() error { return tx.FireDeferred(ctx) })
+		if err == nil && withDeferred {
+			deferred, err = tx.Count(ctx, func() error {
+				began := time.Now()
+				defer func() { deferredTook = time.Since(began) }()
+				return tx.FireDeferred(ctx)
+			})
 		}
 		return err
 	})
@@ -40,5 +61,9 @@ func (j *Job) ExplainWrite(ctx context.Context) (Explained, WriteWork, error) {
 		shown := plans.total(func(p *plan.Plan) plan.Figure { return p.Blocks(&p.Total.Buffers) })
 		blocks += max(0, float64(statement.Buffers)-shown)
 	}
-	return plans, WriteWork{TriggerBlocks: plan.Known(blocks), Changed: plan.Known(float64(statement.Changed))}, nil
+	work := WriteWork{TriggerBlocks: plan.Known(blocks), Changed: plan.Known(float64(statement.Changed))}
+	if deferred.Buffers > 0 { // otherwise the time is that of the round trips
+		work.deferredMS = deferredTook.Seconds() * 1000
+	}
+	return plans, work, nil
 }

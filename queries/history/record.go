@@ -68,6 +68,7 @@ type stored struct {
 	*Record
 	Warnings   []string        `json:"warnings,omitempty"`
 	Incomplete bool            `json:"incomplete,omitempty"`
+	Inside     *storedInside   `json:"inside,omitempty"`
 	Explain    json.RawMessage `json:"explain,omitempty"`
 }
 
@@ -75,7 +76,7 @@ func (r *Record) encode() ([]byte, error) {
 	var out bytes.Buffer
 	head := json.NewEncoder(&out)
 	head.SetEscapeHTML(false)
-	if err := head.Encode(stored{Version: version, Record: r, Warnings: r.Plan.Warnings, Incomplete: r.Plan.Incomplete}); err != nil {
+	if err := head.Encode(stored{Version: version, Record: r, Warnings: r.Plan.Warnings, Incomplete: r.Plan.Incomplete, Inside: insideOf(r.Plan)}); err != nil {
 		return nil, err
 	}
 	// The plan is added by hand, since the encoder would check all of it again.
@@ -100,7 +101,10 @@ func decode(data []byte) (*Record, error) {
 		return nil, damaged(errors.New("its plan cannot be read"))
 	}
 	file.Summary.fillParts()
-	file.Plan = plans[0]
+	file.Plan, err = file.Inside.addTo(plans[0])
+	if err != nil {
+		return nil, err
+	}
 	file.Plan.Warnings = file.Warnings
 	file.Plan.Incomplete = file.Plan.Incomplete || file.Incomplete
 	return file.Record, nil

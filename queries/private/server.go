@@ -115,5 +115,5 @@ func (s *Server) Find(ctx context.Context, data request.Data, progress engine.Re
 	location.Config.RuntimeParams["application_name"] = server.Reconnecting
 	settings := request.Merge(map[string]string{"search_path": location.SearchPath}, location.Settings)
 	dataset := describe(data.Dataset)
-	return engine.Place{Config: location.Config, Settings: settings, Name: label(dataset, data), Defaults: dataset.Topics}, nil
+	return engine.Place{Config: location.Config, Private: s.Running, Settings: settings, Name: label(dataset, data), Defaults: dataset.Topics}, nil
 }

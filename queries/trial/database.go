@@ -10,8 +10,11 @@ import (
 
 	"example.com/hotleaf/fixtures/scratch"
 	"example.com/hotleaf/fixtures/twin"
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/introspect"
 	"example.com/hotleaf/queries/request"
 )
 
@@ -34,6 +37,8 @@ type Database struct {
 	kept, renewed bool
 	// unrenewed is why tables that may be out of date were not copied again.
 	unrenewed error
+	// alone is how the twin compares with its source, if the statement runs on the twin alone.
+	alone *Likeness
 	// broken is why a candidate could not be undone. Nothing more is measured after that.
 	broken error
 }
@@ -55,6 +60,9 @@ func (d *Database) Site(ctx context.Context) (*engine.Site, error) {
 	if d.isScratch() {
 		err := d.resetScratch(ctx)
 		return d.site, err
+	}
+	if d.broken == nil && d.twin != nil {
+		return d.site, d.twin.ClearDeadRows(ctx)
 	}
 	return d.site, d.broken
 }
@@ -106,11 +114,21 @@ func (d *Database) searchPath() map[string]string {
 	return map[string]string{"search_path": path}
 }
 
-// forgetMaintenance hides the VACUUM and ANALYZE that made the twin, so that the source's own are taken instead.
-func forgetMaintenance(known *catalog.Catalog) {
+// amendTwin hides the VACUUM and ANALYZE that made the twin, so that the source's own are taken instead.
+func (d *Database) amendTwin(ctx context.Context, known *catalog.Catalog, plans []*plan.Plan) {
 	for i := range known.Tables {
 		known.Tables[i].LastVacuum, known.Tables[i].LastAnalyze = time.Time{}, time.Time{}
 	}
+	all := plan.WithNested(plans...)
+	if len(all) == len(plans) && d.alone == nil {
+		return
+	}
+	// No run on the source has named these tables. Without their counters there is only less advice.
+	_ = d.source.LookUp(ctx, d.request, func(tx *db.Tx) error {
+		ofSource, err := introspect.ForPlans(ctx, tx, all)
+		InheritCounters(*known, ofSource)
+		return err
+	})
 }
 
 // InheritCounters gives a copy's tables the source's counts of live, dead and changed rows, which

@@ -33,6 +33,8 @@ func near(source, here, slack float64) bool {
 type Likeness struct {
 	Faithful                              bool
 	SourceBlocks, TwinBlocks, CopiedBytes int64
+	// Unchecked is set if the source could not even plan the statement. Nothing then speaks against the copy, and nothing for it.
+	Unchecked bool
 	// OtherRows is set if the copy's rows may not be the source's, so that it cannot show a rewrite to be right.
 	OtherRows bool
 	// Lines say what the copy is, what differs, and why that may be.
@@ -66,6 +68,10 @@ func (d *Database) Likeness(ctx context.Context, source, here *engine.Run) (*Lik
 
 // compare runs the source a second time before it faults a copy. A session's first run also reads the catalog, and the source may be changing.
 func (d *Database) compare(ctx context.Context, source, here *engine.Run) (*Likeness, error) {
+	if d.alone != nil {
+		l := *d.alone
+		return &l, nil
+	}
 	c := comparison{source: source, here: here, noun: "twin", kept: d.kept}
 	if d.isClone() {
 		c.noun = "clone"
@@ -127,6 +133,8 @@ type comparison struct {
 	kept         bool // some tables are from an earlier day
 	// overtaken is set if the copy is fresh, and the source's rows have changed around the time that it was made.
 	overtaken bool
+	// onlyPlanned is set if the source must not run the statement.
+	onlyPlanned bool
 }
 
 func (c comparison) judge() *Likeness {
@@ -141,8 +149,10 @@ func (c comparison) judge() *Likeness {
 	alike := near(float64(l.SourceBlocks), float64(l.TwinBlocks), fewBlocks)
 	measured := from.Analyzed && to.Analyzed
 	if !measured {
-		agreement = fmt.Sprintf("a cost of %s against the source's %s. Buffers were not compared, as the query did not finish",
-			units.Count(to.Root.Estimate.TotalCost), units.Count(from.Root.Estimate.TotalCost))
+		agreement = costs(from, to)
+		if !c.onlyPlanned {
+			agreement += ". Buffers were not compared, as the query did not finish"
+		}
 		alike = near(from.Root.Estimate.TotalCost, to.Root.Estimate.TotalCost, 1)
 	}
 	if !alike {

@@ -31,6 +31,7 @@ var alsoCopied = []string{
 type usage struct {
 	written, named []string // relations, as their SQL has them
 	names, schemas []string
+	seen           []string // tables that the server counted reads of
 	scanned        map[catalog.Name]fetches
 }
 
@@ -84,6 +85,12 @@ func (u *usage) noteRewrites(run *engine.Run) {
 }
 
 func (u *usage) notePlan(run *engine.Run) {
+	// A function may build a table's name as it runs, and then only the server's counters know it.
+	for _, read := range run.Plan.Inside.Reads {
+		if run.Plan.Inside.Functions != nil {
+			u.seen, u.schemas = append(u.seen, read.Table), append(u.schemas, read.Schema)
+		}
+	}
 	for _, n := range run.Plan.Nodes {
 		if n.Relation == "" {
 			continue
@@ -125,7 +132,7 @@ func orderFor(ctx context.Context, source *engine.Site, r request.Request, runs 
 	maps.DeleteFunc(a.Settings, func(name, _ string) bool { return db.CheckSetting(name) != nil && !slices.Contains(alsoCopied, name) })
 	order := twin.Order{
 		Source: source.Origin.Name, Major: strconv.Itoa(source.Origin.Version), Settings: a.Settings, Refresh: r.RefreshTwin,
-		Relations: slices.Concat(a.Scanned, a.Named), Targets: a.Written, Names: u.names, Schemas: append(u.schemas, a.Schemas...), Fetched: map[uint32]float64{},
+		Relations: slices.Concat(a.Scanned, a.Named), Targets: a.Written, Names: u.names, Seen: u.seen, Schemas: append(u.schemas, a.Schemas...), Fetched: map[uint32]float64{},
 	}
 	if r.Role != "" {
 		order.Source += " as " + r.Role

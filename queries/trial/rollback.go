@@ -21,7 +21,13 @@ func (d *Database) rehearse(ctx context.Context, before func() error, work func(
 	if d.broken != nil {
 		return d.broken
 	}
-	err := before()
+	var err error
+	if d.twin != nil {
+		err = d.twin.ClearDeadRows(ctx)
+	}
+	if err == nil {
+		err = before()
+	}
 	if err == nil {
 		err = d.site.Conn.Rehearse(ctx, d.searchPath(), func(r db.Rehearsal) error {
 			err := d.checkElsewhere(ctx, r.Tx)

@@ -122,8 +122,10 @@ func (p Provider) SurveyQuery(ctx context.Context, r request.Request, earlier *e
 	if p.Twins == nil {
 		return Survey{}, errors.New("a twin is a copy of your own tables, and needs --dsn")
 	}
-	r.NoAnalyze = true
-	run, err := p.Engine.Run(ctx, r, progress)
+	run, err := engine.OnSite(ctx, p.Engine, r, progress, func(source *engine.Site) (*engine.Run, error) {
+		run, _, err := planOnSource(ctx, source, r, progress)
+		return run, err
+	})
 	if err != nil {
 		return Survey{}, err
 	}

@@ -94,7 +94,7 @@ func (d *Database) grow(ctx context.Context, renew bool) (refused bool, err erro
 }
 
 func (d *Database) connectTwin(ctx context.Context) error {
-	d.site = d.source.StandIn(engine.Place{Config: d.twin.Config(), Superuser: d.twin.Superuser()}, db.New(d.twin.Config()))
+	d.site = d.source.StandIn(engine.Place{Config: d.twin.Config(), Superuser: d.twin.Superuser(), Private: d.provider.Twins.Running}, db.New(d.twin.Config()))
 	d.site.OneRole = true
 	err := d.site.Conn.Connect(ctx)
 	if err != nil {
@@ -103,7 +103,7 @@ func (d *Database) connectTwin(ctx context.Context) error {
 	d.site.Origin = d.site.Conn.Origin()
 	d.site.Origin.Name = "twin of " + d.source.Origin.Name
 	d.site.Origin.CopiedAt = Survey{Tables: d.twin.Tables()}.Oldest()
-	d.site.Amend = forgetMaintenance
+	d.site.Amend = d.amendTwin
 	return nil
 }
 

@@ -52,7 +52,7 @@ func (r *Result) insertsJSON(o doc.Object) {
 }
 
 func (r *Result) likenessJSON(o doc.Object) {
-	o.Bool("faithful", r.likeness.Faithful)
+	o.Flag("faithful", r.likeness.Faithful, !r.likeness.Unchecked)
 	o.Int("source_blocks", r.likeness.SourceBlocks)
 	o.Int("twin_blocks", r.likeness.TwinBlocks)
 	o.Int("copied_bytes", r.likeness.CopiedBytes)

@@ -67,7 +67,7 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 }
 
 func (s *search) explore(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{s.diagnose, s.gather, s.openDatabase, s.tryWaiting, s.followUp, s.widen, s.steer, s.slim, s.measureInserts} {
+	for _, step := range []func(context.Context) error{s.openAlone, s.diagnose, s.gather, s.openDatabase, s.tryWaiting, s.followUp, s.widen, s.steer, s.slim, s.measureInserts} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -85,6 +85,9 @@ func (s *search) diagnose(ctx context.Context) (err error) {
 		return err
 	}
 	s.diagnosed, err = runOrEstimate(ctx, j, s.progress)
+	if err != nil && s.database != nil {
+		return s.database.Failure(err)
+	}
 	return err
 }
 
@@ -162,7 +165,9 @@ func (s *search) openDatabase(ctx context.Context) (err error) {
 	for _, rewrite := range s.rewrites {
 		sources = append(sources, &engine.Run{SQL: rewrite.Fix.Query})
 	}
-	s.database, err = s.databases.Open(ctx, s.request, sources, s.progress)
+	if s.database == nil { // or else openAlone has opened it
+		s.database, err = s.databases.Open(ctx, s.request, sources, s.progress)
+	}
 	if s.database == nil {
 		return err
 	}
@@ -202,6 +207,7 @@ func (s *search) prepare(ctx context.Context) error {
 		return err
 	}
 	s.baseline.Title += " · before"
+	s.gatherNested()
 	if s.database != nil {
 		likeness, err := s.database.Likeness(ctx, s.diagnosed, s.baseline)
 		if err != nil {

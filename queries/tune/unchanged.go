@@ -27,7 +27,7 @@ func (c *candidate) changesWork() bool {
 // runsOtherStatements reports whether a query may do work that its plan does not show, in a function or a trigger.
 func runsOtherStatements(run *engine.Run) bool {
 	isCustom := func(f catalog.Function) bool { return !f.Builtin }
-	return slices.ContainsFunc(run.Facts.Server.Functions, isCustom) ||
+	return run.Plan.Inside.Statements != nil || run.Plan.Inside.Functions != nil || slices.ContainsFunc(run.Facts.Server.Functions, isCustom) ||
 		slices.ContainsFunc(run.Plan.Nodes, func(n *plan.Node) bool { return n.Type == "ModifyTable" })
 }
 

@@ -48,6 +48,9 @@ var twinTests = map[string]func(*testing.T, twinning){
 	"candidates":     testCandidatesLeaveTheTwin,
 	"dead entries":   testDeadEntriesPointToVacuum,
 	"writes":         testTwinOfAWrite,
+	"inside":         testStatementsInsideAreFixedOnTheTwinAlone,
+	"sealed":         testNothingReachesOutOfATwin,
+	"offered":        testExplorerOffersTheTwinForAWrite,
 	"parent grant":   testGrantOnTheParentSuffices,
 	"rewrites":       testTwinHasTheTablesOfRewrites,
 	"explorer":       testExplorerAsksBeforeCopying,
@@ -240,8 +243,8 @@ func testTwinOfAWrite(t *testing.T, w twinning) {
 	if !got.Twin.Faithful || !got.Cures[0].Measured {
 		t.Errorf("%+v", got)
 	}
-	if state := w.inTwin(t)("SELECT concat_ws(' ', (SELECT count(*) FROM visits), (SELECT count(*) FROM trail), nextval('trail_id_seq') > 1200)"); state != "20000 0 t" {
-		t.Errorf("visits, trail and whether the trigger fired in the twin: %s", state)
+	if state := w.inTwin(t)("SELECT concat_ws(' ', (SELECT count(*) FROM visits), (SELECT count(*) FROM trail), nextval('trail_id_seq') > 1200)"); state != "20000 0 f" {
+		t.Errorf("visits, trail and whether the trigger left its sequence advanced in the twin: %s", state)
 	}
 }
 

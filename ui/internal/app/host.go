@@ -70,6 +70,8 @@ func (a *App) send(msg screen.Msg) {
 		a.act(msg.Key)
 	case screen.Open:
 		a.open(msg.Title)
+	case screen.ShowPlan, screen.ShowDiff:
+		a.home.failure = nil // it was about another run
 	case screen.Change:
 		a.change(msg)
 	case screen.Run:

@@ -126,6 +126,9 @@ func (a *App) explain(t *task, err error) error {
 	if timeout, ok := errors.AsType[*db.TimeoutError](err); ok {
 		err = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout", timeout.After)
 	}
+	if db.NeedsTwin(err) && a.session.Lab.Trials.Twins != nil && t.owner.lane == a.home.lane {
+		err = fmt.Errorf("not run on your database. Press t to measure it on a twin, a local copy of its tables. It was %w", err)
+	}
 	if errors.Is(err, study.ErrNoGateway) {
 		err = fmt.Errorf("%w: press e", err)
 	}

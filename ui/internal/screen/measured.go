@@ -3,6 +3,7 @@ package screen
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/queries/engine"
@@ -16,6 +17,8 @@ import (
 type Measured struct {
 	Host
 	Depends Inputs
+	// AsksForValues is for work on the session's own query, which goes on once the user has given its parameters.
+	AsksForValues bool
 
 	asked  request.Request // of the work that was last started
 	result Result
@@ -43,6 +46,9 @@ func (m *Measured) Measure(name string, work func(context.Context, request.Reque
 	m.asked = r
 	m.Start(name, func(ctx context.Context, progress engine.Reporter) (func(), error) {
 		result, err := work(ctx, r, progress)
+		if m.lacksValues(err) {
+			return func() { m.Send(Press{Key: key.Params}) }, nil
+		}
 		if result.Body == nil {
 			return nil, err
 		}
@@ -50,6 +56,12 @@ func (m *Measured) Measure(name string, work func(context.Context, request.Reque
 		result.partial = err != nil || ctx.Err() != nil
 		return func() { m.result, s.Answered = result, true }, err
 	})
+}
+
+// lacksValues reports whether to ask for the parameters, in place of showing this error.
+func (m *Measured) lacksValues(err error) bool {
+	missing, ok := errors.AsType[*engine.MissingParamsError](err)
+	return ok && missing.Refusal == nil && m.AsksForValues
 }
 
 // Await shows the screen without its last result, which may be of another query.

@@ -45,7 +45,7 @@ func New(host screen.Host) screen.Spec {
 			s.Show(cmp.Or(msg.Run, s.Run))
 			host.Show()
 			if msg.Node != nil && page().Body != nil {
-				v.reveal(msg.Node)
+				v.reveal(v.whole.NodeFor(msg.Node))
 			}
 		}),
 	}
@@ -59,6 +59,8 @@ func tip(s *screen.Session) string {
 		return "Queries are planned, not run. Press o and choose no-analyze to run them."
 	case s.Run.Request != nil && s.Request.NoAnalyze:
 		return "This query was planned, not run. Press o and choose no-analyze to run it."
+	case s.Run.Plan.Inside.Note != "":
+		return s.Run.Plan.Inside.Note
 	case s.Moved == "" && len(s.Run.Partitions.Hot) > 0:
 		return s.Run.Tip
 	default:
@@ -69,7 +71,8 @@ func tip(s *screen.Session) string {
 type view struct {
 	screen.Host
 	widget.List
-	analysis      *analysis.Analysis
+	analysis      *analysis.Analysis // that of the whole
+	whole         analysis.Tree
 	outline       *outline.Outline
 	unfolded      bool
 	details       detailPane
@@ -85,28 +88,32 @@ type view struct {
 // load opens a run on its focus. If a change has left no leaf hot, it stays on the leaf
 // that was selected, so that the user sees what became of it.
 func (s *view) load(run *engine.Run) screen.Body {
-	focus := run.Focus()
+	whole := run.Tree()
+	focus := whole.NodeFor(run.Focus())
 	if s.analysis != nil && s.Session().Before != nil && len(run.Partitions.Hot) == 0 {
 		was := s.analysis.Partitions.LeafOf(s.node())
-		for _, leaf := range run.Partitions.Leaves {
+		for _, leaf := range whole.Partitions.Leaves {
 			if was != nil && leaf.Relation == was.Relation {
 				focus = leaf.MainScan()
 			}
 		}
 	}
 	*s = view{
-		Host: s.Host, analysis: run.Analysis, outline: outline.New(run.Analysis), details: detailPane{toggled: s.details.toggled}, inclusive: s.inclusive,
+		Host: s.Host, analysis: whole.Analysis, whole: whole, outline: outline.New(whole.Analysis), details: detailPane{toggled: s.details.toggled}, inclusive: s.inclusive,
 		remarks: remarks{s.remarks.wordiness, map[remarkKey][]draw.Line{}, map[remarkKey]draw.Line{}, map[*plan.Node]bool{}},
 	}
 	s.figureColumns = report.FigureColumns(s.outline)
 	if selected := s.Session().Selected; selected != run.Focus() {
-		focus = selected // another screen has moved it already
+		focus = whole.NodeFor(selected) // another screen has moved it already
 	}
 	s.reveal(focus)
 	return s
 }
 
 func (s *view) node() *plan.Node { return s.outline.Rows[s.Selected].Node }
+
+// outerNode is the selection as other screens know it. Within a nested statement, it is the node that called that.
+func (s *view) outerNode() *plan.Node { return s.whole.Outer(s.node()) }
 
 func (s *view) reveal(n *plan.Node) {
 	rows := len(s.outline.Rows)
@@ -121,18 +128,18 @@ func (s *view) forgetLayout() { s.layout = layout{} }
 
 // followSelection moves to the node that another screen has selected.
 func (s *view) followSelection() {
-	if selected := s.Session().Selected; selected != s.node() {
-		s.reveal(selected)
+	if selected := s.Session().Selected; selected != s.outerNode() {
+		s.reveal(s.whole.NodeFor(selected))
 	}
 }
 
-func (s *view) shareSelection() { s.Session().Selected = s.node() }
+func (s *view) shareSelection() { s.Session().Selected = s.outerNode() }
 
 func (s *view) Act(k key.Key) bool {
 	s.followSelection()
 	defer s.shareSelection()
 	row, open := s.outline.Rows[s.Selected], s.outline.IsOpen(s.Selected)
-	leaf := s.analysis.Partitions.LeafOf(row.Node)
+	leaf := s.Session().Run.Partitions.LeafOf(s.outerNode())
 	switch {
 	case k == key.Left && open, k == key.Right && !open, k == key.Space, k == key.Enter && leaf == nil:
 		if row.Foldable() {
@@ -206,7 +213,7 @@ func (s *view) OverSecondPane(x, y int) bool { return x >= s.details.x && y >= s
 
 func (s *view) Hints() key.Hints {
 	hints := append(s.Session().ChangeHints(), details.For("details"))
-	if len(s.analysis.Findings) > 0 && s.Session().Lab != nil && s.Session().Run.Request != nil {
+	if s.Session().MayHaveFix() && s.Session().Lab != nil && s.Session().Run.Request != nil {
 		hints = append(hints, key.Try.For("try cures"))
 	}
 	hints = append(hints, key.LeftRight("fold"))

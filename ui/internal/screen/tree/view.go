@@ -33,7 +33,7 @@ func (s *view) View(width, height int) []draw.Line {
 	room := height - len(lines)
 	var query []draw.Line
 	if !asked {
-		query = s.query.View(s.Session(), s.node(), width, max(min(room, leastPane+1), room/2))
+		query = s.query.View(s.Session(), s.outerNode(), width, max(min(room, leastPane+1), room/2))
 	}
 	s.details.x, s.details.y = 0, len(lines)+len(query)
 	return slices.Concat(lines, query, s.detailLines(width, room-len(query), query != nil))
@@ -45,7 +45,7 @@ func (s *view) sideBySide(width, height int) []draw.Line {
 	s.layOut(treeWidth, height-briefHeight)
 	left := append(s.tree(height-briefHeight), s.brief(treeWidth)...)
 	left = append(left, s.overview(treeWidth, height-len(left))...)
-	right := s.query.View(s.Session(), s.node(), paneWidth, height*2/5)
+	right := s.query.View(s.Session(), s.outerNode(), paneWidth, height*2/5)
 	s.details.x, s.details.y = treeWidth, len(right)
 	right = draw.Fill(append(right, s.detailLines(paneWidth, height-len(right), right != nil)...), height)
 	// draw.Beside has lipgloss measure every row again, which doubles the time of this frame.
@@ -69,7 +69,7 @@ func (s *view) detailLines(width, height int, ruled bool) []draw.Line {
 // overview fills spare room with the costliest steps and the heat map.
 func (s *view) overview(width, height int) []draw.Line {
 	if s.ranks == nil {
-		s.ranks = report.Ranking(s.analysis, 5)
+		s.ranks = report.Ranking(s.Session().Run.Analysis, 5)
 	}
 	if height <= len(s.ranks) {
 		return nil

@@ -42,7 +42,7 @@ type trier struct {
 
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
-	t := &trier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}, attempt: everyFix}
+	t := &trier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs, AsksForValues: true}, attempt: everyFix}
 	return screen.Spec{
 		Title: "Try", Page: t.page, Run: t.again, Receive: t.receive, Copies: screen.CopyReport,
 		Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Dataset) },
@@ -77,8 +77,7 @@ func (t *trier) again() {
 }
 
 func (t *trier) tryAll() {
-	run := t.Session().Run
-	if run != nil && run.Request != nil && len(run.Findings) == 0 {
+	if !t.Session().MayHaveFix() {
 		t.Say("Nothing to try: no waste was found. Press I to try an index of your own.")
 		return
 	}
@@ -90,7 +89,9 @@ func (t *trier) tryFinding(finding advice.Finding) {
 	switch {
 	case s.Lab == nil:
 		t.Say(s.Obstacle(screen.Database))
-	case finding.Fix == nil && finding.Alternatives == nil:
+	case finding.Fixes() == nil && s.Run.Request != nil && s.Run.Plan.Inside.Functions != nil:
+		t.visit(everyFix) // the fix may lie inside a function, where only a twin can look
+	case finding.Fixes() == nil:
 		t.Say("This finding has no fix to try. Press t on the plan to search for another plan, or I to try an index of your own.")
 	case s.Run.Request == nil:
 		t.Say("This plan was saved earlier. Run its query again, and then try the cure.")
