@@ -107,7 +107,7 @@ func (s Search) Run(parent context.Context, set *workload.Set) (err error) {
 		err = w.runOnSource(ctx, set, false)
 	}
 	if err == nil && slices.ContainsFunc(w.queries, func(q *query) bool { return len(q.wants) > 0 }) {
-		err = w.openOffTheClock(ctx)
+		err = w.openOnItsOwnClock(ctx)
 	}
 	switch {
 	case err != nil:
@@ -216,10 +216,10 @@ func (w *search) update(outcomes []*workload.Outcome) {
 	slices.SortStableFunc(w.queries, func(a, b *query) int { return cmp.Compare(urgency(b), urgency(a)) })
 }
 
-// openOffTheClock does not count the copying of a twin, which has a limit of its own. A large one could otherwise never be made.
-func (w *search) openOffTheClock(ctx context.Context) error {
+// openOnItsOwnClock gives a twin as long as the time limit, and takes none of that from the search. A large twin would otherwise leave no time for trials.
+func (w *search) openOnItsOwnClock(ctx context.Context) error {
 	left := time.Until(w.deadline)
-	w.clock.Stop()
+	w.clock.Reset(w.TimeLimit)
 	defer func() {
 		w.deadline = time.Now().Add(left)
 		w.clock.Reset(left)
