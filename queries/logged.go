@@ -22,6 +22,9 @@ func Read(name, text string, declared []string) ([]Query, error) {
 	if StatementsSeparator(text) != 0 {
 		return nil, fmt.Errorf("%s is pg_stat_statements saved as CSV, which holds many queries. To run them all: hotleaf check %[1]s", name)
 	}
+	if serverLog().MatchString(text) {
+		return nil, fmt.Errorf("%s is a server's log. To run its statements: hotleaf check %[1]s. To see its plans: hotleaf open %[1]s", name)
+	}
 	err := NotSQL(name, text)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,9 @@ var (
 	mapperFile = lazyregexp.New(`(?s)^\s*<.*(?:<mapper\s+namespace|DTD Mapper)|^\s*<(?:select|insert|update|delete)\s+id=`)
 	// mapperParameter is a parameter of a statement that was copied out of a mapper.
 	mapperParameter = lazyregexp.New(`#\{\w`)
-	jinjaTag        = lazyregexp.New(`\{[{%#]`)
+	// serverLog matches a text whose first line is a message of the server's, after the usual prefix or none.
+	serverLog = lazyregexp.New(`^\s*(?:\d{4}-\d\d-\d\d .*)?\bLOG:  `)
+	jinjaTag  = lazyregexp.New(`\{[{%#]`)
 )
 
 // NotSQL says what a text is, and the way on, if it is a template from which a framework makes SQL. Otherwise it returns nil.

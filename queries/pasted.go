@@ -72,7 +72,9 @@ func withPlainSpaces(sql string) string {
 		for len(tokens) > 0 && tokens[0].End <= place[0] {
 			tokens = tokens[1:]
 		}
-		if len(tokens) == 0 || place[0] < tokens[0].Start || tokens[0].Kind == sqltext.Comment {
+		isBetweenTokens := len(tokens) == 0 || place[0] < tokens[0].Start
+		// A comment may give a parameter its value, between quotes.
+		if isBetweenTokens || tokens[0].Kind == sqltext.Comment && strings.Count(sql[tokens[0].Start:place[0]], "'")%2 == 0 {
 			out.WriteString(sql[copied:place[0]] + " ")
 			copied = place[1]
 		}

@@ -1,6 +1,7 @@
 package queries
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -13,8 +14,12 @@ import (
 // maxTextBytes is far above any query or list of cursors, and stops a wrong file from filling memory.
 const maxTextBytes = 64 << 20
 
-// readText reads text as editors save it: UTF-8, or UTF-16 with a byte order mark.
+// readText reads text as editors save it: UTF-8, or UTF-16 with a byte order mark. It may be gzipped.
 func readText(in io.Reader) (string, error) {
+	in, err := plaintext.Unzipped(bufio.NewReader(in))
+	if err != nil {
+		return "", err
+	}
 	data, err := io.ReadAll(io.LimitReader(plaintext.NewReader(in), maxTextBytes+1))
 	if len(data) > maxTextBytes {
 		return "", errors.New("it is larger than 64 MiB")

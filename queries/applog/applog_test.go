@@ -83,6 +83,7 @@ func TestWhatACollectorAddsChangesNothing(t *testing.T) {
 		"Heroku":         around("2026-12-30T10:00:00.123456+00:00 app[web.1]: ", "\n"),
 		"journal":        around("Dec 30 10:00:00 host shop[411]: ", "\n"),
 		"CI":             around("2026-12-30T10:00:00.1234567Z ", "\n"),
+		"Docker Desktop": around("2026-12-30 10:00:00 web-1  | ", "\n"),
 		"Docker's JSON":  func(line string) string { return `{"log":` + jsonText(line+"\n") + `,"stream":"stdout"}` + "\n" },
 	} {
 		for path, sample := range samples(t) {
@@ -140,6 +141,13 @@ func TestARecordOfJSONIsReadByItsMessage(t *testing.T) {
 		if read := mustRead(t, log); len(read.Queries) != 1 || read.Queries[0].Values["1"] != "7" {
 			t.Errorf("%s gives\n%s", log, describe(read))
 		}
+	}
+}
+
+func TestATimeBeforeEveryLineDoesNotCutAStatement(t *testing.T) {
+	log := mustRead(t, tagged("2026-12-30T10:00:00.123Z ", "INFO sqlalchemy.engine.Engine SELECT id\nFROM t\nWHERE a = %(a)s\nINFO sqlalchemy.engine.Engine {'a': 7}\nINFO Done\n"))
+	if len(log.Queries) != 1 || log.Queries[0].SQL != "SELECT id\nFROM t\nWHERE a = $1" || log.Queries[0].Values["1"] != "7" {
+		t.Errorf("got\n%s", describe(log))
 	}
 }
 

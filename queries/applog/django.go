@@ -19,8 +19,8 @@ var (
 
 func (django) begins(line string) int {
 	// Few lines have a bracket four places after a point, so this spares most of them the pattern.
-	for at := range len(line) - len(".000") {
-		if line[at] == '.' && line[at+len(".000")] == ')' {
+	for before := range strings.SplitAfterSeq(line, ")") {
+		if point := len(before) - len(".000)"); point >= 0 && before[point] == '.' {
 			return startOf(line, ")", djangoLine)
 		}
 	}

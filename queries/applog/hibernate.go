@@ -16,7 +16,8 @@ import (
 type hibernate struct{}
 
 var (
-	shownSQL = lazyregexp.New(`(?:\bHibernate:|\[Hibernate\])(\s*$| +` + sqlStart + `)`)
+	shownSQL    = lazyregexp.New(`(?:\bHibernate:|\[Hibernate\])(\s*$| +` + sqlStart + `)`)
+	shownPrefix = lazyregexp.New(`Hibernate[:\]]$`)
 	// loggedSQL passes over what a format may put after the logger's name: the thread, the level, or the method and the line.
 	loggedSQL = lazyregexp.New(`(?:\b(?:hibernate|hib|o\.h|org\.h)\.SQL\b|\bDEBUG +\[?SQL[:\]]|\bDEBUG +SQL +-)` +
 		`(?:[\s:|\]-]|\[[\w .:-]*\]|\([\w .:-]+-\d+\)|DEBUG|\.?logStatement|\d+)*?(` + sqlStart + `|$)`)
@@ -41,7 +42,7 @@ func (h hibernate) read(m message, s *stream) {
 	}
 	c := &call{message: m, sql: m.text, placeholders: questionMarks}
 	c.sql = s.statementIn(c)
-	if !strings.Contains(m.prefix, "Hibernate") {
+	if !shownPrefix().MatchString(m.prefix) {
 		s.hold("hibernate "+m.thread, c)
 		return
 	}
@@ -124,7 +125,7 @@ func readBinding(text string) (position string, v value) {
 	}
 }
 
-var closingBracket = lazyregexp.New(`(?m)\][ \t]*$`)
+var closingBracket = lazyregexp.New(`(?m)\]>?[ \t]*$`)
 
 // bracketed returns the value between the brackets that a text starts with. A value may have line breaks and brackets of its own.
 // So where several lines end in a bracket, only one that leaves the brackets in pairs is sure to be the end.

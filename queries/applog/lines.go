@@ -28,7 +28,7 @@ var (
 	bareColour = lazyregexp.New(`\[\d\d?(?:;\d\d?)*m`)
 
 	// collector matches the prefixes of docker compose, foreman, kubectl, Heroku and syslog, each with the source's name.
-	collector = lazyregexp.New(`^(?:(?:\d\d:\d\d:\d\d )?([A-Za-z][\w.-]*) +\|(?: |$)|\[(pod/[^\] ]+)\] ?|` +
+	collector = lazyregexp.New(`^(?:(?:(?:\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d(?:\.\d+)? )?([A-Za-z][\w.-]*) +\|(?: |$)|\[(pod/[^\] ]+)\] ?|` +
 		`(?:\d{4}-\d\d-\d\dT\S+|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d)(?: [\w.-]+)? ([a-z][\w.-]*\[[\w.]+\]): ?)`)
 	// runtimeStamp is the time that a container's runtime or a CI service puts before every line.
 	runtimeStamp = lazyregexp.New(`^\d{4}-\d\d-\d\dT[\d:]+\.\d{7,9}(?:Z|[+-][\d:]+)(?: std(?:out|err) F)?(?: |$)`)

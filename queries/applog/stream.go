@@ -48,7 +48,9 @@ var (
 	// loggerPrefix matches how most loggers begin a message: with the time or the level.
 	loggerPrefix = lazyregexp.New(`^(?:\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d|\d\d:\d\d:\d\d|(?:` + levels + `)\b)|[DIWEF], \[|` +
 		`\[(?:debug|info|notice|warn|warning|error)\]|(?:trce|dbug|info|warn|fail|crit): |prisma:)`)
-	timeOfDay = lazyregexp.New(`(\d\d):(\d\d):(\d\d(?:[.,]\d+)?)`)
+	leadingTime      = lazyregexp.New(`^\d{4}-\d\d-\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)?(?:[ \t]|$)`)
+	afterLoggersTime = lazyregexp.New(`^\s*\[|^.{0,60}\b(?:` + levels + `)\b|^(?:trce|dbug|info|warn|fail|crit): `)
+	timeOfDay        = lazyregexp.New(`(\d\d):(\d\d):(\d\d(?:[.,]\d+)?)`)
 	// threadMark finds what may name a thread, a process or a request: [main], (executor-1), #411 and request_id=F1.
 	threadMark = lazyregexp.New(`(?:^|[\s\]])\[ *([^\]\[]+)|\s\(([\w -]+-\d+)\)|#(\d+)\]|\b(?:request_id|pid)=(\S+)`)
 	loggerName = lazyregexp.New(`[A-Za-z]\w*\.[A-Za-z][\w.$!]*`)
@@ -77,12 +79,30 @@ func (s *stream) take(l line) {
 		thread := threadOf(l.text[:at])
 		s.release(func(c *call) bool { return c.thread == thread })
 		s.requests.mark(thread, mark)
+	case !l.first && s.goesOnAfterTime(l.text):
+		s.add(l.text[len(leadingTime().FindString(l.text)):])
 	case l.first || loggerPrefix().MatchString(l.text):
 		s.close()
 		s.noteTime(l.stamp + l.text[:min(len(l.text), 60)])
-	case s.open != nil && s.text.Len() <= sqltext.MaxStatementBytes:
-		s.text.WriteString("\n" + l.text)
+	case s.open != nil:
+		s.add(l.text)
 	}
+}
+
+func (s *stream) add(text string) {
+	if s.text.Len() <= sqltext.MaxStatementBytes {
+		s.text.WriteString("\n" + text)
+	}
+}
+
+// goesOnAfterTime reports whether a line is a part of the open message although it starts with a time,
+// as where a viewer puts one before every line. A logger's own time is followed by a level or a thread.
+func (s *stream) goesOnAfterTime(text string) bool {
+	if s.open == nil || !leadingTime().MatchString(s.open.prefix) {
+		return false
+	}
+	time := leadingTime().FindString(text)
+	return time != "" && !afterLoggersTime().MatchString(text[len(time):])
 }
 
 // close hands the open message to its reader.

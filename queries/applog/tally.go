@@ -15,7 +15,15 @@ type tally struct {
 	log     *Log
 	byShape map[string]*Query // nil for a shape that does not parse
 	// These remember the work on a text, as an application sends the same ones again and again.
-	shapes, trimmed map[string]string
+	texts   map[string]text
+	trimmed map[string]string
+}
+
+// A text is what a statement turns out to be: a query, a command, or neither if it is damaged.
+type text struct {
+	sql     string
+	query   *Query
+	command string
 }
 
 // The texts that are remembered are bounded in number and in length.
@@ -28,7 +36,7 @@ var (
 )
 
 func newTally() *tally {
-	return &tally{log: &Log{}, byShape: map[string]*Query{}, shapes: map[string]string{}, trimmed: map[string]string{}}
+	return &tally{log: &Log{}, byShape: map[string]*Query{}, texts: map[string]text{}, trimmed: map[string]string{}}
 }
 
 // skip counts a message that cannot be read.
@@ -46,19 +54,18 @@ func verbOf(sql string) string {
 
 // count adds a statement to its query, and returns that. It returns nil for a command and for a damaged statement.
 func (t *tally) count(s statement, c *call) *Query {
-	sql := sqltext.WithTypedParameters(sqltext.WithoutDeclare(strings.TrimSpace(sqltext.WithoutExplain(s.sql))))
-	if verb := verbOf(sql); anyVerb().MatchString(verb) && !queryVerb().MatchString(verb) {
-		if !slices.Contains(t.log.Commands, verb) {
-			t.log.Commands = append(t.log.Commands, verb)
+	known := t.identify(s.sql)
+	q := known.query
+	if known.command != "" && !slices.Contains(t.log.Commands, known.command) {
+		t.log.Commands = append(t.log.Commands, known.command)
+	}
+	if q == nil {
+		if known.command == "" {
+			t.skip(c.place)
 		}
 		return nil
 	}
-	q := t.queryOf(sql)
-	if q == nil {
-		t.skip(c.place)
-		return nil
-	}
-	this := Query{SQL: sql, Shape: q.Shape, Values: map[string]string{}, MS: c.ms, Calls: q.Calls + 1, Repeat: q.Repeat, line: cmp.Or(q.line, c.line)}
+	this := Query{SQL: known.sql, Shape: q.Shape, Values: map[string]string{}, MS: c.ms, Calls: q.Calls + 1, Repeat: q.Repeat, line: cmp.Or(q.line, c.line)}
 	for i, v := range s.values {
 		if v.whole {
 			this.Values[strconv.Itoa(i+1)] = v.text
@@ -81,17 +88,26 @@ func (q *Query) isBetterToRunThan(other *Query) bool {
 	return q.MS > other.MS
 }
 
+func (t *tally) identify(sql string) text {
+	known, seen := t.texts[sql]
+	if seen || len(sql) > sqltext.MaxStatementBytes {
+		return known
+	}
+	known.sql = sqltext.WithTypedParameters(sqltext.WithoutDeclare(strings.TrimSpace(sqltext.WithoutExplain(sql))))
+	verb := verbOf(known.sql)
+	if anyVerb().MatchString(verb) && !queryVerb().MatchString(verb) {
+		known.command = verb
+	} else {
+		known.query = t.queryOf(known.sql)
+	}
+	if len(t.texts) < mostTexts && len(sql) < longestText {
+		t.texts[sql] = known
+	}
+	return known
+}
+
 func (t *tally) queryOf(sql string) *Query {
-	if len(sql) > sqltext.MaxStatementBytes {
-		return nil
-	}
-	shape, known := t.shapes[sql]
-	if !known {
-		shape = sqltext.Shape(sql)
-		if len(t.shapes) < mostTexts && len(sql) < longestText {
-			t.shapes[sql] = shape
-		}
-	}
+	shape := sqltext.Shape(sql)
 	q, known := t.byShape[shape]
 	if known {
 		return q

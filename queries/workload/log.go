@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/parse"
 	"example.com/hotleaf/plan/plaintext"
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
 )
@@ -129,14 +131,13 @@ func (r *reader) addLogged() {
 		if err == nil {
 			it.Query = named[0]
 		}
-		values, _ := parseValues(g.values) // the server writes nothing else there
-		it.fill(values, fromLog)
+		it.fill(g.wholeValues(), fromLog)
 		it.takeBindings(g.conditions)
 		if g.application != nil {
 			it.takeValues(g.application)
 		}
 		if g.mayBeTruncated() {
-			it.Notices = append(it.Notices, "A value ends in three dots, so the server may have cut it short. See log_parameter_max_length.")
+			it.Notices = append(it.Notices, "A value is not used, since the server or the end of the log seems to have cut it short. See log_parameter_max_length.")
 		}
 		it.Repeats = g.repeats.finding()
 		if it.Repeats != nil {
@@ -153,5 +154,18 @@ func (r *reader) addLogged() {
 }
 
 func (c call) mayBeTruncated() bool {
-	return strings.Contains(c.values, "...', $") || strings.HasSuffix(c.values, "...'")
+	return strings.Contains(c.values, "...', $") || strings.HasSuffix(c.values, "...'") || c.endsInsideValue()
+}
+
+func (c call) endsInsideValue() bool { return strings.Count(c.values, "'")%2 == 1 }
+
+// wholeValues returns the values that the server has logged, without those that are cut short.
+func (c call) wholeValues() map[string]string {
+	list := c.values
+	if c.endsInsideValue() {
+		list = list[:max(0, strings.LastIndex(sqltext.Blanked(list), ", $"))]
+	}
+	values, _ := parseValues(list) // the server writes nothing else there
+	maps.DeleteFunc(values, func(_, value string) bool { return strings.HasSuffix(value, "...") })
+	return values
 }

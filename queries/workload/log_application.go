@@ -34,6 +34,8 @@ func (r *reader) readApplicationLog(path string, in io.Reader) error {
 // takeValues gives the item the values that an application has logged. Those that it has not are chosen as for any query.
 func (it *Item) takeValues(logged *applog.Query) {
 	it.fill(logged.Values, fromLog)
+	// A framework may convert a value after it has logged it, as an enum's name to a number. The server's refusal is then no fault of the query's.
+	it.guessed = true
 	if open := logged.OpenNotice(); open != "" {
 		it.Notices = append(it.Notices, open)
 	}
@@ -68,4 +70,12 @@ func (o *Outcome) Findings() (all []advice.Finding) {
 		all = append(all, *o.Repeats)
 	}
 	return all
+}
+
+// valuesRejected words the error of a query whose values the user did not give.
+func (o *Outcome) valuesRejected() error {
+	if o.ValuesFrom == fromLog {
+		return fmt.Errorf("it failed on the values as the application logged them: %w\nThe server's log has them as they were sent", o.Err)
+	}
+	return fmt.Errorf("it failed on the values that hotleaf chose: %w\nGive it values in a comment, as in -- params: 1 = 42", o.Err)
 }

@@ -6,6 +6,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/request"
 )
 
 func TestAnApplicationsLogIsAWorkload(t *testing.T) {
@@ -130,4 +135,42 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 	if set.Items[0].Fault != nil {
 		t.Error(set.Items[0].Fault)
 	}
+}
+
+func TestAValueThatTheServerCutShortIsLeftOpen(t *testing.T) {
+	for _, list := range []string{"$1 = '7', $2 = 'abc...'", "$1 = '7', $2 = 'ab, $3 = c"} {
+		set := mustRead(t, Options{}, folderOf(t, map[string]string{"a.log": "LOG:  execute a: SELECT $1, $2, $3\nDETAIL:  parameters: " + list}))
+		if it := set.Items[0]; !maps.Equal(it.Values, map[string]string{"1": "7"}) || len(it.Notices) != 1 {
+			t.Errorf("%s gives %q and %q", list, it.Values, it.Notices)
+		}
+	}
+}
+
+func TestAPastedIntervalTakesItsValue(t *testing.T) {
+	it := mustRead(t, Options{}, folderOf(t, map[string]string{"a.sql": "-- params: 1 = '2 days'\nSELECT now() - interval $1"})).Items[0]
+	if it.Name != "a.sql" || it.Values["1"] != "2 days" || !strings.HasSuffix(it.Query.Main.SQL, "CAST($1 AS interval)") {
+		t.Errorf("got %+v", it)
+	}
+}
+
+// run, try and the explorer get a log's values through a comment.
+func TestAnyValueOfAnApplicationsReachesARequest(t *testing.T) {
+	pieces := []string{"a", "'", `"`, "\\", "\n", "\r", " -- ", ", 2 = 3", ";", "\u00a0", "\u3000", "\n```\n", "null", `\set a b`, "{{", "@name x"}
+	rapid.Check(t, func(r *rapid.T) {
+		value := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 6).Draw(r, "pieces"), "")
+		log := fmt.Sprintf(`  T Load (0.1ms)  SELECT $1, $2  [["a", %q], ["b", nil]]`, value)
+		pasted, err := queries.LogAsSQL("a.log", log)
+		if err != nil {
+			r.Fatal(err)
+		}
+		for _, text := range []string{log, pasted} {
+			all, err := queries.Read("a.log", text, nil)
+			if err != nil {
+				r.Fatal(err)
+			}
+			if got := WithQuery(request.Request{}, all[0]).Params; len(all) != 1 || !maps.Equal(got, map[string]string{"1": value, "2": queries.Null}) {
+				r.Fatalf("%s gives %q", text, got)
+			}
+		}
+	})
 }

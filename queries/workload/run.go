@@ -3,7 +3,6 @@ package workload
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"example.com/hotleaf/plan"
@@ -127,8 +126,8 @@ func (b *batch) planInstead(ctx context.Context, o *Outcome) error {
 		planned := o.job.PlanOnly()
 		if guessedWrong {
 			planned.Generic, planned.Call.Values = true, nil
+			o.Err = o.valuesRejected()
 			o.dropValues()
-			o.Err = fmt.Errorf("it failed on the values that hotleaf chose: %w\nGive it values in a comment, as in -- params: 1 = 42", o.Err)
 		}
 		plans, err := planned.Explain(ctx)
 		switch {

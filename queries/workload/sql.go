@@ -134,6 +134,10 @@ func (r *reader) addSQL(f *file) {
 			it.Name += ":" + cmp.Or(label, number)
 		}
 		it.readComments()
+		// A query without any values is mended when it is revived.
+		if len(it.Values)+len(r.Params) > 0 {
+			it.castTypedParameters()
+		}
 		r.add(it)
 	}
 }
@@ -161,4 +165,16 @@ func (r *reader) add(it Item) {
 	}
 	it.Query.Name = it.Name
 	r.Items = append(r.Items, it)
+}
+
+// castTypedParameters mends interval $1 and the like.
+func (it *Item) castTypedParameters() {
+	mended := sqltext.WithTypedParameters(it.Query.Source)
+	if mended == it.Query.Source {
+		return
+	}
+	q, err := it.Query.Rewritten(mended)
+	if err == nil {
+		it.written, it.Query = it.Digest(), q
+	}
 }

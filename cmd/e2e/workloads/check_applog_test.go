@@ -43,6 +43,10 @@ func TestAnApplicationsLogIsCheckedAndRun(t *testing.T) {
 	java := "==>  Preparing: SELECT * FROM tickets WHERE id = ? AND (? IS NULL OR state = ?)\n==> Parameters: 7(BigDecimal), null, null\n"
 	e2e.WantText(t, h.Output(t, "run", "-c", java), "Seq Scan")
 
+	// Ecto logs an enum's name, and sends its number.
+	enum := e2e.WriteFile(t, "enum.log", railsLog(1)+"[debug] QUERY OK db=1.0ms\nSELECT * FROM tickets WHERE owner = $1 [:admin]\n")
+	e2e.WantText(t, h.Output(t, "check", enum), "it failed on the values as the application logged them")
+
 	both := e2e.WriteFile(t, "both.log", railsLog(1)+java)
 	choice := h.Run(t, "run", both).Stderr
 	e2e.WantText(t, choice, "holds 2 queries")
