@@ -46,8 +46,10 @@ func TestSurfaceOfJSON(t *testing.T) {
 	} {
 		lines = append(lines, fieldPaths(c.name+": ", printedJSON(t, h, c.args))...)
 	}
-	// Whether the shared home has a twin depends on other tests. These names are listed from the source.
-	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "db status: twins[]") })
+	// Whether the shared home has a twin, or a statement that has become slower, depends on other tests. These names are listed from the source.
+	lines = slices.DeleteFunc(lines, func(line string) bool {
+		return strings.HasPrefix(line, "db status: twins[]") || strings.Contains(line, "].slower.")
+	})
 	holdSurface(t, "json", lines)
 }
 
