@@ -73,27 +73,28 @@ const (
 	// It must also save pricePerPage buffers for each of its own pages, or else largeShare of the least that the workload can cost.
 	// The second rule is for a workload that is small beside its tables, as a folder of queries without counts of calls is.
 	pricePerPage, largeShare = 10, 0.1
-	// An index that makes a query tenTimes cheaper by its keys alone is plainly missing, and has to save only one buffer for each page.
+	// An index that makes a query tenTimes cheaper than the rest of the set does, by its keys alone, is plainly missing.
+	// It has to save only one buffer for each page.
 	tenTimes = 10
 )
 
 // A choice picks a set of candidates for some demands.
 type choice struct {
 	demands      []*demand
-	floors       []float64           // for each demand, the cost below which a gain no longer counts
-	highestPrice float64             // the most that an index has to save for its size
-	missing      map[*candidate]bool // the indexes that are plainly missing
-	budget       int64               // 0 for none
+	floors       []float64                // for each demand, the cost below which a gain no longer counts
+	highestPrice float64                  // the most that an index has to save for its size
+	fixes        map[*candidate][]*demand // the queries that each index makes tenTimes cheaper by its keys alone
+	budget       int64                    // 0 for none
 }
 
 func newChoice(demands []*demand, budget int64) choice {
-	c := choice{demands: demands, budget: budget, missing: map[*candidate]bool{}}
+	c := choice{demands: demands, budget: budget, fixes: map[*candidate][]*demand{}}
 	for _, d := range demands {
 		best := d.base
 		for _, o := range d.options {
 			best = min(best, o.cost)
 			if len(o.uses) == 1 && len(o.uses[0].Include) == 0 && o.cost*tenTimes <= d.base {
-				c.missing[o.uses[0]] = true
+				c.fixes[o.uses[0]] = append(c.fixes[o.uses[0]], d)
 			}
 		}
 		floor := math.Pow(d.base, 1-enough) * math.Pow(best, enough)
@@ -159,16 +160,19 @@ func (c choice) score(set []*candidate) score {
 		}
 	}
 	for _, x := range set {
-		s.total += x.upkeep + c.price(x)
+		s.total += x.upkeep + c.price(x, set)
 	}
 	s.total = math.Round(s.total) // so that the order of the sum does not break a tie
 	return s
 }
 
 // price is the buffers that an index has to save for its size.
-func (c choice) price(x *candidate) float64 {
+func (c choice) price(x *candidate, set []*candidate) float64 {
 	pages := float64(x.bytes) / pageBytes
-	if c.missing[x] {
+	plainlyMissing := slices.ContainsFunc(c.fixes[x], func(d *demand) bool {
+		return d.bestUnder(set).cost*tenTimes <= d.bestUnder(without(set, x)).cost
+	})
+	if plainlyMissing {
 		return min(c.highestPrice, pages)
 	}
 	return min(c.highestPrice, pricePerPage*pages)

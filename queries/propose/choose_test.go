@@ -114,6 +114,7 @@ func TestTheChoice(t *testing.T) {
 		"a large one for many calls":            {[]*demand{report, asking(10, option{covering, 10})}, 0, []string{"covering"}},
 		"a large one for most of the work":      {[]*demand{asking(1, option{covering, 10})}, 0, []string{"covering"}},
 		"a plainly missing one beside a report": {[]*demand{report, asking(1, option{large, 10})}, 0, []string{"large"}},
+		"no second one for what is fixed":       {[]*demand{report, asking(10, option{lean, 10}), asking(10, option{lean, 90}, option{large, 10})}, 0, []string{"lean"}},
 		"the fix of a timeout at any price":     {[]*demand{report, timedOut}, 0, []string{"costly"}},
 		"the fix of a timeout first":            {[]*demand{timedOut, asking(100, option{lean, 10})}, 10, []string{"costly"}},
 		"none that the planner wrongly prefers": {[]*demand{misled, asking(1, option{other, 10})}, 0, []string{"lean"}},
