@@ -13,7 +13,7 @@ import (
 )
 
 // Legend explains a drawing's marks.
-const Legend = "● returned  ○ read and dropped  × dead  · unread  → heap fetch  ✓ all-visible"
+const Legend = "● returned  ○ read and dropped  × dead  · unread  → heap visit  ✓ all-visible"
 
 // marksWidth is the room for the marks before an entry, and again for those around its heap page.
 const marksWidth = 2
@@ -162,7 +162,7 @@ func (s *sketch) entryLine(at int) doc.Cell {
 func (s *sketch) foot(width int) []doc.Cell {
 	t := s.tally(s.steps)
 	counts := fmt.Sprintf("%s read, %s returned, %s",
-		units.Plural(s.steps, "entry", "entries"), units.Count(t.returned), units.Plural(t.visits, "heap fetch", "heap fetches"))
+		units.Plural(s.steps, "entry", "entries"), units.Count(t.returned), units.Plural(t.visits, "heap visit", "heap visits"))
 	for _, word := range []string{" heap", " entries"} {
 		if len(counts) > width {
 			counts = strings.Replace(counts, word, "", 1)

@@ -97,8 +97,9 @@ func (p *Picture) tally(steps int) (t tally) {
 func (p *Picture) Figures() map[string]float64 {
 	t := p.tally(p.read)
 	return map[string]float64{
-		"read": float64(p.read), "passed": float64(t.passed), "returned": float64(t.returned), "heap_fetches": float64(t.visits),
-		"heap_pages": float64(len(t.heapPages)), "index_pages": float64(p.levels + len(t.leaves)),
+		"read": float64(p.read), "passed": float64(t.passed), "returned": float64(t.returned), "heap_visits": float64(t.visits),
+		"heap_fetches": float64(t.visits), // the name that the lessons of earlier releases use for it
+		"heap_pages":   float64(len(t.heapPages)), "index_pages": float64(p.levels + len(t.leaves)),
 		"table_pages": float64(len(p.allVisible)), "visible_pages": float64(count(p.allVisible)),
 	}
 }

@@ -140,7 +140,7 @@ func (s *solution) faults(best *solution, equal int) (remarks []string) {
 	}
 	missing := without(s.index.Lacks(best.index), wanted[:min(equal+1, len(wanted))])
 	if len(missing) > 0 {
-		remarks = append(remarks, "The query also needs "+units.List(missing, all)+", which your index lacks, so each row takes a heap fetch. That is what INCLUDE is for.")
+		remarks = append(remarks, "The query also needs "+units.List(missing, all)+", which your index lacks, so each row takes a heap visit. That is what INCLUDE is for.")
 	}
 	if remarks == nil {
 		remarks = s.excess(best)

@@ -34,7 +34,8 @@ func (f figures) addRun(name string, run *engine.Run, n *plan.Node) {
 	f[name+".node.heap_fetches"] = n.HeapFetches()
 	if n.IsScan() {
 		scored := scoreOf("", run, n)
-		f.set(name+".table", map[string]float64{"rows_read": scored.rowsRead, "heap_fetches": scored.heapFetches})
+		// The lessons of earlier releases call the visits heap_fetches.
+		f.set(name+".table", map[string]float64{"rows_read": scored.rowsRead, "heap_visits": scored.heapVisits, "heap_fetches": scored.heapVisits})
 	}
 	leaf := run.Partitions.LeafOf(n)
 	if leaf != nil {

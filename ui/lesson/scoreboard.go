@@ -14,10 +14,10 @@ type scoreboard struct {
 	scores []score
 }
 
-// A score is the rows and the heap fetches of one table's scans, and the buffers of the whole query.
+// A score is the rows and the heap visits of one table's scans, and the buffers of the whole query.
 type score struct {
-	label                          string
-	rowsRead, heapFetches, buffers float64
+	label                         string
+	rowsRead, heapVisits, buffers float64
 }
 
 func scoreOf(label string, run *engine.Run, scan *plan.Node) score {
@@ -28,11 +28,11 @@ func scoreOf(label string, run *engine.Run, scan *plan.Node) score {
 		}
 		read := n.Rows().Value + n.RowsRemoved()
 		s.rowsRead += read
-		// Only an index-only scan counts its fetches. Any other gets every row from the heap.
+		// Only an index-only scan counts its visits, as Heap Fetches. Any other gets every row from the heap.
 		if fetches := n.HeapFetches(); fetches.Known {
 			read = fetches.Value
 		}
-		s.heapFetches += read
+		s.heapVisits += read
 	}
 	return s
 }
@@ -47,9 +47,9 @@ func tableOf(run *engine.Run, scan *plan.Node) string {
 // lines fit the narrowest panel.
 func (b scoreboard) lines() []string {
 	const labelWidth, row = 14, "%-14s %7s %7s %7s"
-	lines := []string{fmt.Sprintf(row, "", "rows", "heap", ""), fmt.Sprintf(row, units.Clip(b.title, labelWidth), "read", "fetches", "buffers")}
+	lines := []string{fmt.Sprintf(row, "", "rows", "heap", ""), fmt.Sprintf(row, units.Clip(b.title, labelWidth), "read", "visits", "buffers")}
 	for _, s := range b.scores {
-		lines = append(lines, fmt.Sprintf(row, units.Clip(s.label, labelWidth), units.Count(s.rowsRead), units.Count(s.heapFetches), units.Count(s.buffers)))
+		lines = append(lines, fmt.Sprintf(row, units.Clip(s.label, labelWidth), units.Count(s.rowsRead), units.Count(s.heapVisits), units.Count(s.buffers)))
 	}
 	return lines
 }

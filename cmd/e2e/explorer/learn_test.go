@@ -96,9 +96,9 @@ func TestAnExerciseSaysWhatAnIndexLacks(t *testing.T) {
 	h := e2e.Shared(t)
 	h.Width, h.Height = 200, 50
 	s := h.Start(t, "learn", e2e.WriteFile(t, "practice.yaml", exerciseYAML))
-	s.WaitFor("50 entries read, 50 returned, 50 heap fetches")
+	s.WaitFor("50 entries read, 50 returned, 50 heap visits")
 	s.Type("   ")
-	s.WaitFor("2 entries read, 2 returned, 2 heap fetches", "enter go on")
+	s.WaitFor("2 entries read, 2 returned, 2 heap visits", "enter go on")
 	s.Press("enter")
 	if screen := s.WaitFor("write an index"); strings.Contains(screen, "list-page") || strings.Contains(screen, "INCLUDE") {
 		t.Errorf("the last step's plan, or the answer, is on the screen:\n%s", screen)
@@ -128,7 +128,7 @@ func TestAnExerciseSaysWhatAnIndexLacks(t *testing.T) {
 func TestAHandoutHasItsPicturesAndItsScores(t *testing.T) {
 	t.Parallel()
 	handout := e2e.Shared(t).Output(t, "learn", e2e.WriteFile(t, "practice.yaml", exerciseYAML), "--format", "markdown")
-	e2e.WantText(t, handout, "as it is            50      50      54", "● 1 ", "50 entries read, 50 returned, 50 heap fetches", "Exercise: Write one.", "99 entries read, 99 returned, 0 heap fetches")
+	e2e.WantText(t, handout, "as it is            50      50      54", "● 1 ", "50 entries read, 50 returned, 50 heap visits", "Exercise: Write one.", "99 entries read, 99 returned, 0 heap fetches")
 }
 
 func TestALessonOfOnesOwnOwnsUpToAFalseClaim(t *testing.T) {

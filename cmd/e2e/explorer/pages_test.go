@@ -18,7 +18,7 @@ func TestPagesOpenOnASeed(t *testing.T) {
 	s := uitest.Hotleaf{}.Start(t, "run", "-c", someReviews, "--dataset", e2e.WriteFile(t, "shop.sql", e2e.ReviewsSeed))
 	s.WaitFor("Index Scan")
 	s.Press("B")
-	s.WaitFor("10 entries read, 10 returned, 10 heap fetches")
+	s.WaitFor("10 entries read, 10 returned, 10 heap visits")
 	s.Quit()
 }
 

@@ -304,6 +304,6 @@ func testPagesOnATwin(t *testing.T, w twinning) {
 	}
 	w.check(t, someVisits)
 	s.Press("B")
-	s.WaitFor("10 entries read, 10 returned, 10 heap fetches")
+	s.WaitFor("10 entries read, 10 returned, 10 heap visits")
 	s.Quit()
 }

@@ -141,7 +141,7 @@ var (
 	Estimate    = Term{Name: "estimate", Meaning: "How far the planner's rows were off, from 10x on. It is coloured where the error starts; the nodes above only inherit it."}
 	TempBlocks  = Term{Name: "temp blocks", Meaning: "Blocks of temporary files, written plus read."}
 	IOTime      = Term{Name: "I/O time", Meaning: "The wait for reads and writes, summed over processes. It needs track_io_timing."}
-	HeapFetches = Term{Name: "heap fetches", Meaning: "Rows that an index-only scan had to check in the table. Other scans visit the table too, but do not count it."}
+	HeapFetches = Term{Name: "heap fetches", Meaning: "PostgreSQL's count of the rows that index-only scans had to check in the table. Other scans have none, though they read every row there: Pages counts those as heap visits."}
 	HitRead     = Term{Name: "hit, read", Meaning: "Buffers found in PostgreSQL's cache, and those fetched from the system or the disk."}
 	Heat        = Term{Name: "· ░▒▓█ ▲", Meaning: "Not run; more and more work; hot."}
 	BeforeAfter = Term{Name: "before, after", Meaning: "The step's own work in each plan. Steps are paired by what they do, not by their place."}

@@ -29,11 +29,11 @@ steps:
       - right.buffers > 50
       - right.buffers < 60
       - right.drawn.read == 50
-      - right.drawn.heap_fetches == right.table.heap_fetches
+      - right.drawn.heap_visits == right.table.heap_visits
       - right.drawn.heap_pages + right.drawn.index_pages <= right.buffers
     explain: |
       The {right.rows} wanted entries lie side by side, newest first, so the scan, the step that reads the index, takes just those and LIMIT stops it. That takes only a few index pages.
-      But number and title are not in the index. For each row the scan visits its heap page, which is called a heap fetch. Those are scattered: {right.buffers} buffers in all.
+      But number and title are not in the index. For each row the scan goes to its heap page: a heap visit. Those pages are scattered: {right.buffers} buffers in all.
       The picture of the pages lists the entries. Its strips are the whole heap, many pages to a cell, with ▲ for a visit. Its ✓ matters later.
 
   - title: The sort key first
@@ -65,9 +65,9 @@ steps:
       - apply: [DROP INDEX time_first, "CREATE INDEX no_time ON issues (repo_id, state)"]
       - {name: unsorted, query: list-page, warmups: 1, node: issues, draw: true, score: no sort key}
     pictures: [right, unsorted]
-    claims: [unsorted.table.rows_read > 3000, unsorted.table.rows_read < 5000, unsorted.drawn.read == unsorted.table.rows_read, unsorted.drawn.returned == 50, unsorted.buffers < unsorted.table.heap_fetches]
+    claims: [unsorted.table.rows_read > 3000, unsorted.table.rows_read < 5000, unsorted.drawn.read == unsorted.table.rows_read, unsorted.drawn.returned == 50, unsorted.buffers < unsorted.table.heap_visits]
     explain: |
-      The entries lie together, but not in order of time. To know which are newest, the query fetches all {unsorted.table.rows_read} rows and sorts them. That is {unsorted.buffers} buffers, as it takes the rows of a page in one visit (a Bitmap Heap Scan).
+      The entries lie together, but not in order of time. To know which are newest, the query fetches all {unsorted.table.rows_read} rows and sorts them. That is {unsorted.buffers} buffers, as it takes the rows of a page together (a Bitmap Heap Scan).
       So the ORDER BY columns come directly after the = columns. Then LIMIT can stop early. An index can be read backwards, so DESC matters only if the sort columns differ in direction.
 
   - title: A range
@@ -95,17 +95,17 @@ steps:
         (repo_id, state, updated_at DESC)
         INCLUDE (number, title)
     ask: Back to the first query. INCLUDE stores more columns in each entry, without sorting by them. What does that save?
-    choices: [Rows that are read, The heap fetches, The sort]
+    choices: [Rows that are read, The heap visits, The sort]
     answer: 2
     do:
       - apply: [DROP INDEX range_last, "CREATE INDEX covering ON issues (repo_id, state, updated_at DESC) INCLUDE (number, title)"]
       - {name: covered, query: list-page, warmups: 1, node: issues, draw: true, score: "+ INCLUDE"}
     pictures: [right, covered]
     raw: true
-    claims: [covered.heap_fetches == 0, covered.buffers < 7, covered.drawn.read == right.drawn.read, covered.drawn.heap_fetches == 0]
+    claims: [covered.heap_fetches == 0, covered.buffers < 7, covered.drawn.read == right.drawn.read, covered.drawn.heap_visits == 0]
     explain: |
       The same {covered.rows} entries are read, but now hold all that the query needs: the index covers it. EXPLAIN, which prints how a query ran, says Index Only Scan.
-      With {covered.heap_fetches} heap fetches, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count.
+      With {covered.heap_fetches} heap visits, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count. EXPLAIN counts heap visits only for an index-only scan, as "Heap Fetches".
       The first brackets are guesses: cost (in units that only compare plans), rows without the LIMIT, and width (a row's bytes). The second say what happened.
 
   - title: One column more
@@ -120,26 +120,26 @@ steps:
     do:
       - {name: wider, sql: *wider, warmups: 1, node: issues, draw: true, score: a column short}
     pictures: [covered, wider]
-    claims: [wider.buffers >= right.buffers - 1, wider.drawn.heap_fetches == 50]
+    claims: [wider.buffers >= right.buffers - 1, wider.drawn.heap_visits == 50]
     explain: |
-      It is back to {wider.buffers} buffers, since a heap fetch for one column costs as much as for all.
+      It is back to {wider.buffers} buffers, since a heap visit for one column costs as much as for all.
       An index covers a query only if it holds every column that the query names, in SELECT, WHERE or ORDER BY. What is not a key goes into INCLUDE, in any order. SELECT * is seldom covered.
 
   - title: After an update
-    ask: The first query again. One row in 100 is now updated, in a column that the index does not hold. How many of the 50 rows need a heap fetch?
+    ask: The first query again. One row in 100 is now updated, in a column that the index does not hold. How many of the 50 rows need a heap visit?
     choices: [Far more than 1 in 100, About 1 in 100, "None: the index is unchanged"]
     answer: 1
     do:
       - apply: ["UPDATE issues SET body = 'edited' WHERE (repo_id * 37 + number) % 100 = 0"]
       - {name: dirty, query: list-page, warmups: 1, node: issues, draw: true, score: after UPDATE}
     pictures: [covered, dirty]
-    claims: [dirty.heap_fetches >= 3, dirty.drawn.heap_fetches == dirty.heap_fetches, dirty.drawn.visible_pages < 0.9 * dirty.drawn.table_pages]
+    claims: [dirty.heap_fetches >= 3, dirty.drawn.heap_visits == dirty.heap_fetches, dirty.drawn.visible_pages < 0.9 * dirty.drawn.table_pages]
     explain: |
       {dirty.heap_fetches} do. An entry does not say whether its row has been changed or deleted; only the heap knows.
       The scan may skip a heap page only if the table's visibility map marks it all-visible, drawn as ✓. One changed row clears that mark for its whole page.
 
   - title: Marking the pages again
-    ask: What brings the heap fetches back to zero?
+    ask: What brings the heap visits back to zero?
     choices: ["ANALYZE: new statistics", "VACUUM: a clean-up", "REINDEX: a new index"]
     answer: 2
     do:
@@ -220,10 +220,10 @@ steps:
       - {name: keysprobe, sql: *probe, indexes: keys-only, set: *ssd, node: o300_s0M, draw: true, warmups: 1}
       - {name: keys, query: V3b, indexes: keys-only, rows_per_entry: 5, set: *ssd, warmups: 1, node: o300_s0M, score: right keys}
     pictures: [oldprobe, keysprobe]
-    claims: [keys.table.rows_read * 3 < old.table.rows_read, keys.buffers > 1.5 * old.buffers, keysprobe.drawn.read == 5, keysprobe.drawn.heap_fetches == 5]
+    claims: [keys.table.rows_read * 3 < old.table.rows_read, keys.buffers > 1.5 * old.buffers, keysprobe.drawn.read == 5, keysprobe.drawn.heap_visits == 5]
     explain: |
       It is a loss: from {old.buffers} to {keys.buffers}. LIMIT now stops each probe, so far fewer rows are read. But those were cheap, many to an index page.
-      This index lacks gateway_time, so each row now takes a heap fetch, and that is a page for each.
+      This index lacks gateway_time, so each row now takes a heap visit, and that is a page for each.
 
   - title: The right keys, covering
     ask: Now the index also has INCLUDE (gateway_time). How does it compare with the old one, in buffers?
@@ -233,7 +233,7 @@ steps:
       - {name: newprobe, sql: *probe, indexes: final, set: *ssd, node: o300_s0M, draw: true, warmups: 1}
       - {name: new, query: V3b, indexes: final, rows_per_entry: 5, set: *ssd, warmups: 1, node: *only, score: "+ INCLUDE"}
     pictures: [oldprobe, newprobe]
-    claims: [new.heap_fetches == 0, new.buffers < old.buffers, new.buffers > 0.85 * old.buffers, newprobe.drawn.read == 5, newprobe.drawn.heap_fetches == 0]
+    claims: [new.heap_fetches == 0, new.buffers < old.buffers, new.buffers > 0.85 * old.buffers, newprobe.drawn.read == 5, newprobe.drawn.heap_visits == 0]
     explain: |
       It saves only {percent:1 - new.buffers / old.buffers}: {old.buffers} buffers become {new.buffers}. Every probe takes two or three index pages to find its first entry, however few it then reads.
       And these topics are small. On average, {old.table.rows_read / 1500} rows match a probe, and are said to lie behind it. The old index has them on a page or two.
@@ -276,7 +276,7 @@ steps:
       2. Then the ORDER BY columns, so that LIMIT can stop. Without a sort, the column that is tested with a range.
       3. INCLUDE every other column that the query names, also in GROUP BY, if they are narrow, their length has a limit, and the table is vacuumed.
       If a query sorts by one column and has a range of another, an index can serve only one. With a small LIMIT choose the sort, and INCLUDE the other.
-      4. Measure, with hotleaf try --index. An index can lose, and every write pays for it. Below some 40 heap fetches, INCLUDE is seldom worth that.
+      4. Measure, with hotleaf try --index. An index can lose, and every write pays for it. Below some 40 heap visits, INCLUDE is seldom worth that.
 
   - title: "Exercise: a user's issues"
     ask: Write the best index for this query. It is built on a scratch copy, and measured.

@@ -48,7 +48,7 @@ steps:
 
   - title: The heap fetches that remain
     ask: >-
-      That scan is index-only, yet it has 40 heap fetches: visits to the table itself, which is called the heap.
+      That scan is index-only, yet it has 40 heap fetches. That is what PostgreSQL calls such a scan's visits to the table itself, the heap.
       Its siblings have none. Why?
     choices: [The leaf has not been vacuumed since it was filled, The index lacks a column, The rows have been deleted]
     answer: 1
@@ -57,7 +57,7 @@ steps:
       - {name: unmarked, query: V3b, indexes: covering, node: o11_s109M, draw: true}
     pictures: [unmarked]
     raw: true
-    claims: [unmarked.node.heap_fetches == 40, unmarked.heap_fetches == 40, wanted.rows == 40, unmarked.drawn.visible_pages == 0, unmarked.drawn.heap_fetches == unmarked.drawn.read]
+    claims: [unmarked.node.heap_fetches == 40, unmarked.heap_fetches == 40, wanted.rows == 40, unmarked.drawn.visible_pages == 0, unmarked.drawn.heap_visits == unmarked.drawn.read]
     explain: >-
       An index does not know whether a row has been deleted. The scan may skip the heap only for a page that VACUUM has marked
       all-visible, and this leaf has no such page. The 1,000 topics have {wanted.rows} rows in it, and each is checked in the heap.

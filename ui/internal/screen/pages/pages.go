@@ -29,7 +29,8 @@ func New(host screen.Host) screen.Spec {
 		},
 		Terms: []screen.Term{
 			{Name: "entry", Meaning: "One row's keys in an index, with the heap page that holds the row. Entries lie in the order of their keys. Included columns follow a ┆."},
-			{Name: "heap", Meaning: "The table itself: pages of 8 kB, whose rows lie in no order. A → is a heap fetch: a visit to one for a row."},
+			{Name: "heap", Meaning: "The table itself: pages of 8 kB, whose rows lie in no order. A → is a heap visit: a row that was read from there."},
+			{Name: "heap visits", Meaning: "Rows that any kind of scan read from the table. PostgreSQL counts them only for an index-only scan, as its heap fetches."},
 			{Name: "all-visible", Meaning: "VACUUM has marked the page as holding no recent change, so an index-only scan need not visit it."},
 		},
 	}
