@@ -128,7 +128,7 @@ func TestAnExerciseSaysWhatAnIndexLacks(t *testing.T) {
 func TestAHandoutHasItsPicturesAndItsScores(t *testing.T) {
 	t.Parallel()
 	handout := e2e.Shared(t).Output(t, "learn", e2e.WriteFile(t, "practice.yaml", exerciseYAML), "--format", "markdown")
-	e2e.WantText(t, handout, "as it is            50      50      54", "● 1 ", "50 entries read, 50 returned, 50 heap visits", "Exercise: Write one.", "99 entries read, 99 returned, 0 heap fetches")
+	e2e.WantText(t, handout, "as it is            50      50      54", "● 1 ", "50 entries read, 50 returned, 50 heap visits", "Exercise: Write one.", "99 entries read, 99 returned, 0 heap visits")
 }
 
 func TestALessonOfOnesOwnOwnsUpToAFalseClaim(t *testing.T) {
