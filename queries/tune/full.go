@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/hotleaf/plan/advice"
@@ -14,12 +13,19 @@ import (
 func (r *Result) FullDocument() doc.Document { return Report(nil, []*Result{r}) }
 
 // Report is FullDocument for one or more searches on the same query, the newest first. The first that measured a fix leads,
-// and the others give their verdicts. The run, which may be nil, stands in if that search kept none.
-func Report(run *engine.Run, searches []*Result) doc.Document {
-	r := searches[max(0, slices.IndexFunc(searches, (*Result).measuredAFix))]
-	run = cmp.Or(r.Before, run)
-	if run == nil {
-		return append(r.Document(), doc.Block{Heading: "The query", Code: r.query.Source})
+// and the others give their verdicts. The shown run, which may be nil, takes the place of a plan that the search only estimated.
+func Report(shown *engine.Run, searches []*Result) doc.Document {
+	lead := slices.IndexFunc(searches, (*Result).measuredAFix)
+	if lead < 0 {
+		lead = max(0, slices.IndexFunc(searches, (*Result).measuredAny))
+	}
+	r := searches[lead]
+	run := r.diagnosed
+	switch {
+	case r.measuredAny():
+		run = r.Before
+	case shown != nil && !run.Plan.Analyzed:
+		run = shown
 	}
 	head := doc.Block{Heading: run.Heading(), Lines: []string{report.Totals(run.Plan), report.Verdict(run.Analysis)}}
 	summary, details := r.Sections()

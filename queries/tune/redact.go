@@ -19,7 +19,7 @@ func (r *Result) Redact() {
 		}
 		return masked[run]
 	}
-	r.Before, r.After = mask(r.Before), mask(r.After)
+	r.Before, r.After, r.diagnosed = mask(r.Before), mask(r.After), mask(r.diagnosed)
 	r.query.Source = sqltext.Redact(r.query.Source)
 	r.warnings = redact.Notices(r.warnings)
 	hadScript := r.hasFix && r.best().fix.Script != ""

@@ -20,6 +20,7 @@ type Result struct {
 	Before, After *engine.Run
 
 	query      queries.Query
+	diagnosed  *engine.Run // the query on the source; nil until the search has ended
 	candidates []candidate // the best first
 	hasFix     bool        // the first is worth doing
 	healthy    bool        // the query has no finding

@@ -41,6 +41,10 @@ func (s Search) Run(ctx context.Context, databases trial.Provider, r request.Req
 	r.NoAnalyze = false
 	return engine.OnSite(ctx, databases.Engine, r, progress, func(source *engine.Site) (*Result, error) {
 		running := &search{databases: databases, asked: s, request: r, source: source, progress: progress}
-		return running.run(ctx)
+		result, err := running.run(ctx)
+		if result != nil {
+			result.diagnosed = running.diagnosed
+		}
+		return result, err
 	})
 }

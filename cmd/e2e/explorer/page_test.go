@@ -19,6 +19,7 @@ func TestAPageHasTheQueryAndItsPlansAndRedactMasksThem(t *testing.T) {
 		{[]string{"run", slow}, []string{"SELECT email", "Seq Scan"}},
 		{[]string{"open", before}, []string{"Seq Scan"}},
 		{[]string{"try", slow}, []string{"SELECT email", "The plan before", "Seq Scan", "The plan after", "Index Scan"}},
+		{[]string{"try", quick}, []string{"SELECT email", "The plan", "Index Scan"}},
 		{[]string{"diff", before, after}, []string{"The plan before", "Seq Scan", "The plan after", "Index Scan"}},
 		{[]string{"compare", slow, quick, "--runs", "1"}, []string{"SELECT email", "The plan of slow.sql", "The plan of quick.sql"}},
 	} {
