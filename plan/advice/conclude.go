@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
 )
@@ -189,47 +187,6 @@ func dropDeclined(r *review, f *Finding) {
 	} else {
 		f.indexAdvice += " It would use one on " + r.keysOf(used) + "."
 	}
-}
-
-// holdBackIfRisky makes an index a mere alternative, to be measured, if the scan feeds a join that gives far more rows than
-// the planner expects. A cheaper scan may then tip it into looking each of those rows up, which it takes to be few.
-func holdBackIfRisky(r *review, f *Finding) {
-	if f.Fix == nil || f.Fix.Indexes == nil || !r.Plan.Analyzed {
-		return
-	}
-	for n := f.Node; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
-		join := n.Parent
-		if !join.IsJoin() || excess(join) < wrongFactor || mostLookups(r, join, f.Node)*blocksASearch <= r.blocksBelow(r.Plan.Root) {
-			continue
-		}
-		// An index on an expression brings the statistics that correct its own scan's estimate.
-		if originOf(r, join, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
-			return
-		}
-		f.indexAdvice = fmt.Sprintf("An index on %s would spare that, but may make the query slower: the planner expects %s from the %s above, which gives %s. "+
-			"Measure it with try before you build it.", r.keysOf(f.Fix.Indexes), units.Plural(join.Estimate.Rows, "row"), join.Title(), units.Count(join.Actual.Rows))
-		held := r.indexFix(f.Fix.Indexes)
-		held.Certainty = likely
-		f.Alternatives = append(f.Alternatives, held)
-		f.Title, f.Fix = cmp.Or(f.titleWithoutIndex, f.Title), nil
-		return
-	}
-}
-
-// mostLookups returns how many rows a join might look up one by one, if the planner started it from this scan.
-// In that order, the join may meet all the rows of another table before the conditions that now discard them.
-func mostLookups(r *review, join, scan *plan.Node) float64 {
-	most := r.counts.Rows(join)
-	for _, g := range r.groupsBelow(join) {
-		if most >= leastRiskyRows && !slices.Contains(g.scans, scan) {
-			most = max(most, g.rows)
-		}
-	}
-	return most
-}
-
-func isOnExpression(index catalog.Index) bool {
-	return strings.HasSuffix(index.Keys[0].Expression, ")")
 }
 
 // finish writes the SQL of a finding's indexes, and completes its message.
