@@ -31,6 +31,7 @@ func TestRepeatedWork(t *testing.T) {
 	t.Run("left to try", s.testCTELoopsAreLeftToTry)
 	t.Run("healthy", s.testHealthyRepeats)
 	t.Run("one index for siblings", s.testSiblingsShareAnIndex)
+	t.Run("function", s.testFunctionIsNamed)
 }
 
 func (s shop) testRepeatsAreFixed(t *testing.T) {
@@ -102,6 +103,12 @@ func (s shop) testSiblingsShareAnIndex(t *testing.T) {
 	a := s.withRewrites(t, "SELECT "+strings.Join(counts, ", "))
 	if f := want(t, a, "filter-discards"); len(a.Findings) != 1 || f.Share < 0.9 || !strings.Contains(f.Message, "in 12 places") || f.Fix.Indexes == nil {
 		t.Error(describe(a))
+	}
+}
+
+func (s shop) testFunctionIsNamed(t *testing.T) {
+	if f := want(t, s.analyze(t, query{sql: "SELECT count(*) FROM wine WHERE is_even(stock)"}), "per-row-call"); !strings.Contains(f.Title, "is_even()") {
+		t.Error(f.Title)
 	}
 }
 

@@ -7,12 +7,13 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
 var perRowCallRule = &Rule{
-	Name: "per-row-call", Topic: queryShape, checkPlan: callsForEachRow,
+	Name: "per-row-call", Topic: queryShape, checkPlan: callsForEachRow, timed: true,
 	When: "A function is called for each row, and reads buffers or takes most of the node's time",
 	Fix:  "A subquery, or a join",
 }
@@ -20,7 +21,8 @@ var perRowCallRule = &Rule{
 // callsForEachRow finds a node whose cost lies in a function that it calls over and over.
 func callsForEachRow(r *review) (findings []Finding) {
 	look := func(n *plan.Node, work plan.Work, rows, ownBlocks float64, table string) {
-		if r.Plan.Analyzed && r.dominates(&work) {
+		takesLong := work.MS >= leastCallingMS && r.shareByClock(&work) >= largeShare
+		if r.Plan.Analyzed && (takesLong || r.dominates(&work)) {
 			findings = append(findings, costlyCall(r, n, work, rows, ownBlocks, table)...)
 		}
 	}
@@ -60,7 +62,13 @@ func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64
 		onRow := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Has(sqltree.Column) }
 		return !t.IsUsersCall(call) && r.find(n, onRow, "Filter", "Join Filter") != nil
 	}
-	isCostly := func(call *sqltree.Expr) bool { return runsQueries || perRow >= slowFilterMS && !outweighed(call) }
+	// Even the simplest such function takes several times as long as to read the row.
+	isInterpreted := func(e *sqltree.Expr) bool {
+		return e.Kind == sqltree.Call && slices.ContainsFunc(r.Server.Functions, func(f catalog.Function) bool { return f.Name == e.Name && f.Interpreted })
+	}
+	isCostly := func(call *sqltree.Expr) bool {
+		return runsQueries || isInterpreted(call) && leastCallsOf(r, n, rows) >= leastRows || perRow >= slowFilterMS && !outweighed(call)
+	}
 	f := Finding{Node: n, Table: table, Stake: work}
 	if call := r.find(n, unvarying, "Filter", "Join Filter"); call != nil && rows >= leastRows && isCostly(call) {
 		f.Title = call.Name + "() is called for each row"
@@ -72,6 +80,10 @@ func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64
 	call := r.find(n, t.IsUsersCall, "Filter", "Join Filter", "Output")
 	slow := rows >= leastCalls && perRow >= slowCallMS && r.Server.Functions != nil
 	costly := rows >= 2 && (runsQueries || slow)
+	filtering := r.find(n, isInterpreted, "Filter", "Join Filter")
+	if filtering != nil && !costly && leastCallsOf(r, n, rows) >= leastRows {
+		call, costly = filtering, true
+	}
 	if call == nil || call.CountsAll || !costly {
 		return nil
 	}
@@ -82,4 +94,14 @@ func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64
 	}
 	f.Message += "Mend its queries, or write it as a join, so that the work is done once."
 	return []Finding{f}
+}
+
+// leastCallsOf returns how many of a node's rows are sure to reach a function in its filter. Cheaper conditions are tested
+// first, so beside any other that is only the rows that pass.
+func leastCallsOf(r *review, n *plan.Node, rows float64) float64 {
+	conditions, _ := r.keys(n, "Filter", "Join Filter")
+	if len(conditions) == 1 && len(conditions[0].Terms()) == 1 {
+		return rows
+	}
+	return r.counts.Rows(n)
 }

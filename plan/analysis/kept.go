@@ -114,11 +114,12 @@ type keptWork struct {
 	MS       float64          `json:"ms,omitempty"`
 	SummedMS float64          `json:"summed_ms,omitempty"`
 	Cost     float64          `json:"cost,omitempty"`
+	Rows     float64          `json:"rows,omitempty"`
 	Buffers  map[string]int64 `json:"buffers,omitempty"` // by EXPLAIN's name for each count
 }
 
 func keepWork(w plan.Work) keptWork {
-	k := keptWork{MS: w.MS, SummedMS: w.SummedMS, Cost: w.Cost, Buffers: map[string]int64{}}
+	k := keptWork{MS: w.MS, SummedMS: w.SummedMS, Cost: w.Cost, Rows: w.Rows, Buffers: map[string]int64{}}
 	for i, count := range w.Buffers {
 		if count != 0 {
 			k.Buffers[plan.Counter(i).String()] = count
@@ -128,7 +129,7 @@ func keepWork(w plan.Work) keptWork {
 }
 
 func (k keptWork) work() plan.Work {
-	w := plan.Work{MS: k.MS, SummedMS: k.SummedMS, Cost: k.Cost}
+	w := plan.Work{MS: k.MS, SummedMS: k.SummedMS, Cost: k.Cost, Rows: k.Rows}
 	for i := range w.Buffers {
 		w.Buffers[i] = k.Buffers[plan.Counter(i).String()]
 	}

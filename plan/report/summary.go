@@ -125,7 +125,9 @@ func shareOfWork(p *plan.Plan, f *advice.Finding) string {
 	// The ranking may lower a share a little, or a lot where planning or compiling leaves less to the nodes.
 	const near = 0.02
 	offTime, offBuffers := math.Inf(1), math.Inf(1)
-	if p.Timed && wholeOf(p) > 0 {
+	// A share that was counted is near that of the time only by chance, and the words must not change from run to run.
+	wasCounted := p.HasBuffers && f.Stake.Rows > 0
+	if p.Timed && wholeOf(p) > 0 && !wasCounted {
 		offTime = math.Abs(f.Stake.MS/wholeOf(p) - f.Share)
 	}
 	if p.HasBuffers {
