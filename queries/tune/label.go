@@ -84,9 +84,17 @@ func (c *candidate) settingName() string {
 }
 
 // maskedLabel is the label for a line of progress, which is shown before a result can be redacted.
+// What a candidate adds to an earlier one comes first, since the line may be cut.
 func (c *candidate) maskedLabel() string {
-	masked := candidate{fix: maskedFix(c.fix), own: c.own, derived: c.derived, steering: c.steering, rewrite: cmp.Or(c.rewrite, "from a finding")}
-	return units.Clip(masked.label(), longestLabel)
+	mask := func(c *candidate) string {
+		masked := candidate{fix: maskedFix(c.fix), own: c.own, derived: c.derived, steering: c.steering, rewrite: cmp.Or(c.rewrite, "from a finding")}
+		return masked.label()
+	}
+	label := mask(c)
+	if c.base != nil && c.base.after != nil {
+		label = "an earlier fix, " + difference(mask(c.base), label)
+	}
+	return units.Clip(label, longestLabel)
 }
 
 // distinctLabels names the rows of a ranking. A label that begins like an earlier one would be cut to the same

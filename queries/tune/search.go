@@ -361,7 +361,7 @@ func (s *search) snapshot() *Result {
 		t.candidates = append(t.candidates, *c)
 	}
 	t.hasFix = chosen != nil
-	if len(t.candidates) > 0 && t.candidates[0].after != nil {
+	if len(t.candidates) > 0 && t.candidates[0].after != nil && !t.foundNothing() {
 		t.Before, t.After = t.candidates[0].before, t.candidates[0].after
 	}
 	return &t

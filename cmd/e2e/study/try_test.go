@@ -43,7 +43,7 @@ func TestTryCreditsOnlyTheCure(t *testing.T) {
 	const leaf = "o11_s109M"
 	for _, dataset := range []string{"hotspot", "pruned"} {
 		args := []string{"V3b", "--dataset", dataset, "--topics", "200", "--no-timing"}
-		if got := e2e.TryOf(t, e2e.Shared(t), args...); !got.Before.Hot(leaf) || got.After.Hot(leaf) {
+		if got := e2e.TryOf(t, e2e.Shared(t), append(args, "--finding", "1")...); !got.Before.Hot(leaf) || got.After.Hot(leaf) {
 			t.Errorf("%s: %s did not cool the leaf: %q", dataset, got.SQL, got.Verdict)
 		}
 		got := e2e.TryOf(t, e2e.Shared(t), append(args, "--index", "CREATE INDEX CONCURRENTLY ON gateway_envelopes_meta (payer_id);")...)

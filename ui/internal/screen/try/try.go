@@ -52,7 +52,7 @@ func New(host screen.Host) screen.Spec {
 		},
 		Local: []screen.Command{{Key: chooseTwin, Help: "Choose whether to measure on a twin, or refresh it", Needs: screen.Database, Do: t.askAgain}},
 		Terms: []screen.Term{
-			{Name: "blocks", Meaning: "Shared and temporary blocks. A cure must save 1.3x of them, or of the time over repeated runs."},
+			{Name: "buffers", Meaning: "Shared and temporary buffers. A fix must save 1.3x of them, or 2x if no finding asks for it, or much time over repeated runs."},
 			{Name: "rows", Meaning: "Whether a rewrite gives the same rows as the query, compared on the server in one snapshot."},
 			screen.BeforeAfter, {Name: "insert cost", Meaning: "Time and WAL for each inserted row, measured with and without the index and rolled back."},
 		},
