@@ -19,7 +19,7 @@ func Read(name, text string, declared []string) ([]Query, error) {
 	if applog.Is(text) {
 		return readLog(name, text)
 	}
-	if StatementsSeparator(text) != 0 {
+	if _, separator := StatementsHeader(text); separator != 0 {
 		return nil, fmt.Errorf("%s is pg_stat_statements saved as CSV, which holds many queries. To run them all: hotleaf check %[1]s", name)
 	}
 	if serverLog().MatchString(text) {

@@ -37,20 +37,42 @@ func NotSQL(name, text string) error {
 	}
 }
 
-// StatementsSeparator returns the separator of a text that starts as pg_stat_statements does when it is saved as CSV, or else 0.
-func StatementsSeparator(text string) rune {
-	header, _, _ := strings.Cut(strings.ToLower(text[:min(len(text), 4096)]), "\n")
-	header, _, _ = strings.Cut(header, "\r")
+// StatementsHeader finds the header of pg_stat_statements saved as CSV, which may stand below a title.
+// It returns the header's offset and its separator, which is 0 for any other text.
+func StatementsHeader(text string) (offset int, separator rune) {
+	const mostTitles = 6
+	head := strings.ReplaceAll(text[:min(len(text), 4096)], "\r", "\n")
+	titles := 0
+	for line := range strings.Lines(head) {
+		if separator = separatorOf(strings.ToLower(strings.TrimSuffix(line, "\n")), offset == 0); separator != 0 {
+			return offset, separator
+		}
+		if line != "\n" {
+			titles++
+		}
+		if titles > mostTitles || sqlWord().MatchString(line) {
+			break
+		}
+		offset += len(line)
+	}
+	return 0, 0
+}
+
+// sqlWord shows that the lines below may be a list of columns in a query.
+var sqlWord = lazyregexp.New(`(?i)\b(?:select|insert|returning|create)\b`)
+
+func separatorOf(header string, isFirstLine bool) rune {
+	isFigure := func(name string) bool {
+		return name == "calls" || name == "queryid" || strings.HasSuffix(name, "_time")
+	}
 	for _, separator := range ",;\t" {
 		columns := strings.Split(header, string(separator))
 		for i := range columns {
-			columns[i] = strings.Trim(columns[i], `" `)
+			columns[i] = strings.Trim(columns[i], "\" \u00a0")
 		}
-		isFigure := func(name string) bool {
-			return name == "calls" || name == "queryid" || strings.HasSuffix(name, "_time")
-		}
-		startsAsSQL := strings.Contains(columns[0], " ") && !strings.HasPrefix(header, `"`)
-		if !startsAsSQL && slices.Contains(columns, "query") && (len(columns) == 1 || slices.ContainsFunc(columns, isFigure)) {
+		isOnlyColumn := len(columns) == 1 && isFirstLine
+		isCode := sqlWord().MatchString(header) || strings.HasPrefix(header, "--")
+		if !isCode && slices.Contains(columns, "query") && (isOnlyColumn || slices.ContainsFunc(columns, isFigure)) {
 			return separator
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hotleaf/plan/parse"
+	"example.com/hotleaf/queries/applog"
 	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/engine"
@@ -123,10 +124,22 @@ func (a *app) readLog(ctx context.Context, path string) (*archive.Log, error) {
 		progress = func(engine.Progress) {} // it would write over what is being typed
 	}
 	log, err := a.archive().Scan(ctx, name, in, progress)
+	_, unreadable := errors.AsType[*parse.Error](err)
+	if unreadable && isApplicationLog(in) {
+		return nil, fmt.Errorf("%s is an application's log, which has queries but no plans. To run them: hotleaf check %[1]s --dsn DSN", name)
+	}
 	if err != nil {
 		return nil, fileError(name, err)
 	}
 	return log, nil
+}
+
+// isApplicationLog looks at the start of a file again. A pipe cannot be read twice, and so is none.
+func isApplicationLog(file *os.File) bool {
+	start := make([]byte, 256<<10)
+	n, _ := file.ReadAt(start, 0)
+	text := string(start[:n])
+	return applog.Is(text) && !strings.Contains(text, "(cost=") // with a plan in it, the plan's own fault says more
 }
 
 // saveOpened writes the file that --save names, if it names one.

@@ -151,6 +151,18 @@ func TestATimeBeforeEveryLineDoesNotCutAStatement(t *testing.T) {
 	}
 }
 
+func TestHibernatesSlowQueriesAreReadAndCountOnce(t *testing.T) {
+	for _, text := range []string{
+		"INFO org.hibernate.SQL_SLOW : SlowQuery: 32 milliseconds. SQL: 'HikariProxyPreparedStatement@1 wrapping select id from t where a='x''",
+		"Hibernate: select id from t where a='x'\nINFO org.hibernate.SQL_SLOW : Slow query took 32 milliseconds [select id from t where a='x']",
+	} {
+		log := mustRead(t, text)
+		if q := log.Queries[0]; len(log.Queries) != 1 || q.Calls != 1 || q.MS != 32 || q.SQL != "select id from t where a='x'" {
+			t.Errorf("%s gives\n%s", text, describe(log))
+		}
+	}
+}
+
 func BenchmarkRead(b *testing.B) {
 	log := strings.Repeat(railsRequest("", 20)+"  Rendered parcels/_parcel.html.erb (Duration: 0.4ms | GC: 0.0ms)\n", 200)
 	b.SetBytes(int64(len(log)))

@@ -1,6 +1,7 @@
 package applog
 
 import (
+	"cmp"
 	"strings"
 
 	"example.com/hotleaf/plan/lazyregexp"
@@ -24,6 +25,9 @@ var (
 	bindingLine = lazyregexp.New(`\bbinding parameter [\[(]\d|\bBinding (?:\[.*\]|null) to parameter: \[\d`)
 
 	binding = lazyregexp.New(`^binding parameter (?:\[(\d+)\] as \[([^\]]*)\]|\((\d+):([^)]*)\)) <?- `)
+	// slowQuery is what log_slow_query writes, in its newer and its older form. A pool's wrapper may stand before the statement.
+	slowQuery    = lazyregexp.New(`(?:Slow query took (\d+) milliseconds \[|SlowQuery: (\d+) milliseconds\. SQL: ')(?:\S+ wrapping )?`)
+	slowQueryEnd = lazyregexp.New(`(?m)[\]']$`)
 	// enumBinding is how version 5 logs an enum.
 	enumBinding = lazyregexp.New(`^Binding (?:\[(.*)\]|null) to parameter: \[(\d+)\]`)
 )
@@ -32,10 +36,21 @@ var (
 const unclaimed = "hibernate"
 
 func (hibernate) begins(line string) int {
-	return max(startOf(line, "Hibernate", shownSQL), startOf(line, "SQL", loggedSQL), startOf(line, "inding ", bindingLine))
+	return max(startOf(line, "Hibernate", shownSQL), startOf(line, "SQL", loggedSQL), startOf(line, "inding ", bindingLine), slowQueryAt(line))
+}
+
+func slowQueryAt(line string) int {
+	if !strings.Contains(line, " milliseconds") || !slowQuery().MatchString(line) {
+		return -1
+	}
+	return slowQuery().FindStringIndex(line)[0]
 }
 
 func (h hibernate) read(m message, s *stream) {
+	if slowQueryAt(m.text) == 0 {
+		h.readSlow(m, s)
+		return
+	}
 	if strings.HasPrefix(m.text, "binding ") || strings.HasPrefix(m.text, "Binding ") {
 		h.bind(m, s)
 		return
@@ -56,6 +71,23 @@ func (h hibernate) read(m message, s *stream) {
 	before := s.held[unclaimed]
 	c.crossed = before != nil && before.sql != c.sql && before.needs() > 0
 	s.hold(unclaimed, c)
+}
+
+// readSlow gives its time to the statement that the thread has just logged. If statements are not logged, it is a call of its own.
+func (hibernate) readSlow(m message, s *stream) {
+	head := slowQuery().FindStringSubmatch(m.text)
+	ms, text := number(head[1]+head[2]), m.text[len(head[0]):]
+	if logged := cmp.Or(s.held[unclaimed], s.held["hibernate "+m.thread]); logged != nil {
+		logged.ms = ms
+		return
+	}
+	ends := slowQueryEnd().FindAllStringIndex(text, -1)
+	if ends == nil {
+		s.skip(m.place)
+		return
+	}
+	c := &call{message: m, sql: text[:ends[len(ends)-1][0]], placeholders: questionMarks, ms: ms}
+	s.send(c)
 }
 
 func isSameText(a, b string) bool { return a == b || sqltext.Shape(a) == sqltext.Shape(b) }

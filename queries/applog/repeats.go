@@ -2,6 +2,7 @@ package applog
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -18,6 +19,20 @@ type Repeat struct {
 	sameValues bool
 	writes     bool
 	first      message
+	callers    map[string]int // how many of the calls each place in the application's code made
+}
+
+func (r *Repeat) add(c *call) {
+	if r.callers == nil {
+		r.callers = map[string]int{}
+	}
+	r.Count++
+	r.callers[c.caller]++
+}
+
+func (r *Repeat) commonestCaller() string {
+	callers := slices.Sorted(maps.Keys(r.callers))
+	return slices.MaxFunc(callers, func(a, b string) int { return r.callers[a] - r.callers[b] })
 }
 
 const (
@@ -40,9 +55,11 @@ func (r *Repeat) Title() string {
 
 // Message says where it happened in the log of that name, and how to fix it. It holds no value.
 func (r *Repeat) Message(name string) string {
-	where := fmt.Sprintf("from line %d of %s on", r.first.line, name)
-	if r.first.caller != "" {
-		where += ", by " + r.first.caller
+	where := fmt.Sprintf("starting at line %d of %s", r.first.line, name)
+	if caller := r.commonestCaller(); caller != "" && len(r.callers) > 1 {
+		where += ", most often from " + caller
+	} else if caller != "" {
+		where += ", from " + caller
 	}
 	fix := "Fetch the rows for all the values in one query: " + r.first.reader.eagerLoading() + "."
 	switch {
@@ -173,8 +190,8 @@ func (all requests) add(q *Query, this statement, c *call, followsAnother bool) 
 	if !changed || !s.goesOn(r.calls, c.seconds) {
 		s.inARow, s.hasParent = Repeat{first: c.message}, followsAnother
 	}
-	s.all.Count++
-	s.inARow.Count++
+	s.all.add(c)
+	s.inARow.add(c)
 	s.last, s.lastCall, s.lastSeconds = this, r.calls, c.seconds
 	// Outside a request, writes in a row are mostly a test's or a seed's rows.
 	isLoop := s.hasParent && !s.all.writes && s.inARow.Count >= leastUnsureRepeats

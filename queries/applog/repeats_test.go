@@ -80,7 +80,7 @@ func TestAQuerySentManyTimesInOneRequestIsFound(t *testing.T) {
 
 func TestARepeatSaysWhereItIsAndHowToFixIt(t *testing.T) {
 	for child, want := range map[string]string{
-		railsChild: "One request sent it 12 times (N+1), from line 4 of test.log on, by app/views/parcels/index.html.erb:5. Each call is a round trip to the server. " +
+		railsChild: "One request sent it 12 times (N+1), starting at line 4 of test.log, from app/views/parcels/index.html.erb:5. Each call is a round trip to the server. " +
 			"Fetch the rows for all the values in one query: in Rails, with includes or preload.",
 		strings.ReplaceAll(railsChild, "#N", "7"):                      "run it once and keep the result",
 		strings.ReplaceAll(railsChild, "SELECT * FROM", "DELETE FROM"): "Write all the rows with one statement",

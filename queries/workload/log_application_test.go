@@ -76,7 +76,7 @@ func TestALogWithMixedLineEndsLosesNothing(t *testing.T) {
 func TestStatementsSavedAsCSVAreAWorkload(t *testing.T) {
 	const rows = "Calls,total_exec_time,query\n\"9,000\",43.5,\"SELECT a, b\nFROM t WHERE at > now() - interval $1\"\n" +
 		"5,1,\"SELECT a, b FROM t WHERE at > now() - interval $1\"\n7,1,COMMIT\n1,1,<insufficient privilege>\n1,1,SELECT a FROM t WHERE\n"
-	for _, text := range []string{rows, "\ufeff" + strings.ReplaceAll(rows, "\n", "\r\n"), strings.NewReplacer(", ", ", ", ",000", ".000", ",", ";").Replace(rows)} {
+	for _, text := range []string{rows, "sep=,\r\nThe top of staging\r\n\r\n" + rows, strings.ReplaceAll(rows, "\n", "\r"), "\ufeff" + strings.ReplaceAll(rows, "\n", "\r\n"), strings.NewReplacer(", ", ", ", ",000", ".000", ",", ";").Replace(rows)} {
 		set := mustRead(t, Options{}, folderOf(t, map[string]string{"top.csv": text}))
 		if it := set.Items[0]; len(set.Items) != 1 || it.Calls != 9005 || !strings.HasSuffix(it.Query.Source, "CAST($1 AS interval)") {
 			t.Errorf("%q gives %+v", text, set.Items)

@@ -97,14 +97,16 @@ func (r *reader) readUnknown(ctx context.Context, path string) (text string, isL
 	start := in.start()
 	head := start[:min(len(start), headBytes)]
 	lines := bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
-	form, separator := formOf(lines), queries.StatementsSeparator(string(head))
+	form, onlyCR := formOf(lines), plaintext.EndsLinesWithCR(head)
+	header, separator := queries.StatementsHeader(string(head))
 	switch {
 	case separator != 0:
-		return "", true, r.readStatistics(path, in, separator)
+		_, _ = in.Discard(header) // it has been peeked at
+		return "", true, r.readStatistics(path, newLineEnds(in, onlyCR), separator)
 	case !serverStatement().Match(lines) && applog.Is(string(start)):
 		return "", true, r.readApplicationLog(path, in)
 	case form != noLog:
-		return "", true, r.readLog(path, newLineEnds(in, plaintext.EndsLinesWithCR(head)), form)
+		return "", true, r.readLog(path, newLineEnds(in, onlyCR), form)
 	case translatedLine().Match(lines):
 		r.Notices = append(r.Notices, otherLanguage(path))
 		return "", true, nil

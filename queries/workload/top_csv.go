@@ -83,17 +83,21 @@ func (r *reader) addCounted(sql string, calls float64) bool {
 		}
 		return command != ""
 	}
-	sql = sqltext.FromStatistics(sql)
-	name := "top:" + queries.Digest(sqltext.Shape(sql))
+	all, err := queries.Parse("top", sqltext.FromStatistics(sql), nil)
+	if err == nil {
+		_, err = sqltext.Parse(all[0].Main.SQL)
+	}
+	if err != nil {
+		return false
+	}
+	name := "top:" + queries.Digest(sqltext.Shape(all[0].Main.SQL))
 	// A statement has a row for each role and database.
 	if at, listed := r.counted[name]; listed {
 		r.Items[at].Calls += calls
 		return true
 	}
-	all, err := queries.Parse(name, sql, nil)
-	if err == nil {
-		_, err = sqltext.Parse(all[0].Main.SQL)
-	}
+	// It is read again, so that an error's place goes by its name.
+	all, err = queries.Parse(name, all[0].Source, nil)
 	if err != nil {
 		return false
 	}

@@ -47,6 +47,8 @@ func TestAnApplicationsLogIsCheckedAndRun(t *testing.T) {
 	enum := e2e.WriteFile(t, "enum.log", railsLog(1)+"[debug] QUERY OK db=1.0ms\nSELECT * FROM tickets WHERE owner = $1 [:admin]\n")
 	e2e.WantText(t, h.Output(t, "check", enum), "it failed on the values as the application logged them")
 
+	e2e.WantText(t, h.Run(t, "open", sound).Stderr, "is an application's log")
+
 	both := e2e.WriteFile(t, "both.log", railsLog(1)+java)
 	choice := h.Run(t, "run", both).Stderr
 	e2e.WantText(t, choice, "holds 2 queries")
