@@ -8,6 +8,7 @@ import (
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
 )
 
 // A rewrite that stops at the first match counts on finding one soon. The planner does too, since it takes matches to be evenly spread.
@@ -67,15 +68,24 @@ func joinsBy(c *scanCase, n *plan.Node, column string) bool {
 }
 
 // passedOverInGroups returns the part of each group's rows that a search for its first ones may have to pass.
-// An equality is left out where it is searched by, since the index for the groups can lead with that.
-func passedOverInGroups(c *scanCase) float64 {
-	isEquality := func(term *indexing.Term) bool { return term.Test == indexing.Equal }
-	if slices.ContainsFunc(slices.DeleteFunc(c.ownTerms(), isEquality), c.keepsOnePart) {
+// An equality is left out where it is searched by, since the index for the groups can lead with that. So is a list of the groups' keys.
+func passedOverInGroups(c *scanCase, keys []*sqltree.Expr) float64 {
+	listsGroups := func(term *indexing.Term) bool {
+		isKey := func(key *sqltree.Expr) bool { return key.Is(sqltree.Column, term.Key.Name) }
+		return term.Test == indexing.OneOf && term.IsOnColumn() && slices.ContainsFunc(keys, isKey)
+	}
+	isLeading := func(term *indexing.Term) bool { return term.Test == indexing.Equal || listsGroups(term) }
+	if slices.ContainsFunc(slices.DeleteFunc(c.ownTerms(), isLeading), c.keepsOnePart) {
 		return 1
 	}
-	share, known := c.table.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(c.searched), isEquality))
+	share, known := c.table.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(c.searched), isLeading))
 	if !known {
 		share = 1
 	}
-	return 1 - share*(1-c.discarded())
+	passing := 1 - c.discarded()
+	listed, known := c.table.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(c.filtered), func(term *indexing.Term) bool { return !listsGroups(term) }))
+	if known && listed > 0 {
+		passing = min(1, passing/listed)
+	}
+	return 1 - share*passing
 }

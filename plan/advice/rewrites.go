@@ -100,6 +100,7 @@ func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast ca
 	cheaperInFull := unfilled && forecast.FullCost > 0 && forecast.FullCost*leastGain <= now.FullCost
 	switch {
 	case forecast.Scans == 0:
+	case found.Searches && forecast.Pages*newIndexGain > allBlocks(r):
 	case found.Unpriced:
 		o.helps, o.indexes = true, needed
 	case o.indexes == nil && forecast.Pages > allBlocks(r):

@@ -47,7 +47,7 @@ func (s shop) testRewrites(t *testing.T) {
 		{"or-condition", "SELECT v.pad FROM visit v JOIN member m ON m.id = v.member WHERE v.id = 4242 OR m.town = 9", "UNION ALL"},
 		{"not-in", "SELECT id FROM member WHERE town = 7 AND id NOT IN (SELECT member FROM visit WHERE member >= 0 AND minutes > 0)", "NOT EXISTS"},
 		{"materialized-cte", "WITH a AS MATERIALIZED (SELECT * FROM visit), b AS MATERIALIZED (SELECT * FROM a) SELECT pad FROM b WHERE member = 7", "a AS NOT"},
-		{"grouped-subquery", "SELECT * FROM member_time t, member m WHERE t.member = m.id AND m.town = 7", "ANY (ARRAY("},
+		{"grouped-subquery", "SELECT * FROM member_time t, member m WHERE t.member = m.id AND m.town = 7", "LATERAL"},
 		{"grouped-subquery", "SELECT m.id, max(v.pad) FROM member m LEFT JOIN visit v ON v.member = m.id GROUP BY m.id ORDER BY m.visits, m.id LIMIT 5", "m.id IN (SELECT"},
 		{"except", "SELECT id FROM member WHERE town = 7 EXCEPT SELECT member FROM visit WHERE minutes > 0", "(member) IN (SELECT id"},
 		{"late-having", "SELECT member, max(at) FROM visit GROUP BY 1 HAVING max(at) > '2024-07-26'", "WHERE at >"},

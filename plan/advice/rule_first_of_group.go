@@ -3,42 +3,30 @@ package advice
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
 
 var firstOfGroupRule = &Rule{
-	Name: "first-of-group", Topic: queryShape, checkScan: firstOfEachGroup, checkPlan: ifRewriteHelps(firstOfJoinedGroups, extremeForEachRow),
-	When: "Every row is read, or compared with a subquery's `max`, for the first of each group",
+	Name: "first-of-group", Topic: queryShape, checkScan: firstOfEachGroup, checkPlan: ifRewriteHelps(firstOfGroupsByRewrite, leadersAmongRivals),
+	When: "Every row is read, or compared with the others of its group, for the first of each group",
 	Fix:  "`LATERAL` with `LIMIT`",
 }
 
 // firstOfEachGroup finds a query that reads every row to keep a few of each group.
 func firstOfEachGroup(c *scanCase) *Finding {
-	return firstOfGroupAt(c, slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == inGroup || d.kind == asDuplicates && d.joins == nil }))
-}
-
-// firstOfJoinedGroups finds the same fault in a DISTINCT ON over a join, which the plan alone does not tell from a DISTINCT.
-func firstOfJoinedGroups(c *scanCase) *Finding {
-	return firstOfGroupAt(c, slices.IndexFunc(c.discardsLater, func(d discard) bool { return d.kind == asDuplicates && d.joins != nil && d.at.Type == "Unique" }))
-}
-
-func firstOfGroupAt(c *scanCase, at int) *Finding {
-	if at < 0 || c.read() < leastRows {
+	at := groupDiscardOf(c)
+	if at < 0 {
 		return nil
 	}
 	d := c.discardsLater[at]
-	if d.kind == asDuplicates {
-		_, grouped := d.at.Fields.Get("Group Key")
-		standsForIn := d.at.IsSubplan() || slices.ContainsFunc(c.discardsLater[at+1:], func(later discard) bool { return later.kind == inJoin })
-		insideAggregate := d.at.Type == "Aggregate" && (!grouped || c.aggregation(d.at).distincts != nil) // as in count(DISTINCT x)
-		if standsForIn || insideAggregate {
-			return nil
-		}
-	}
-	if d.kept() > fewKept || !canIndexGroups(c, d) {
+	// Over a join, the plan alone does not tell DISTINCT ON from DISTINCT.
+	if d.kind == asDuplicates && d.joins != nil {
 		return nil
 	}
 	left := d.out * blocksASearch
@@ -46,17 +34,68 @@ func firstOfGroupAt(c *scanCase, at int) *Finding {
 		left *= leastGain // one pass that sorts nothing is an ordinary report, unless it could be spared nearly whole
 	}
 	savesBlocks := c.isWorthReshaping(d.at, left)
-	// To sort so many rows takes far longer than searches of as many blocks.
-	sortsMany := d.kept() <= almostNoneKept && groupOrder(c, d) != ""
-	if sortsMany {
+	if sortsMany(c, d) {
 		left /= leastGain
 	}
+	f := firstOfGroupFinding(c, at, left)
+	if f != nil {
+		// Each further extreme would take a search of its own.
+		f.needsRewrite = !savesBlocks || d.at.Type == "Aggregate" && len(c.aggregation(d.at).extremes) > 1
+	}
+	return f
+}
+
+// firstOfGroupsByRewrite finds the same fault where the plan alone leaves it in doubt: over a join, under one that wants few groups, or for a smaller gain.
+func firstOfGroupsByRewrite(c *scanCase) *Finding {
+	at := groupDiscardOf(c)
+	// A table that gives one row for each search is only looked up on the way.
+	if at < 0 || c.read() <= c.starts || firstOfEachGroup(c) != nil {
+		return nil
+	}
+	d := c.discardsLater[at]
+	left := min(d.out, topRowsAim(c, at).Keys) * blocksASearch
+	if sortsMany(c, d) {
+		left /= leastGain
+	}
+	return firstOfGroupFinding(c, at, left)
+}
+
+// groupDiscardOf returns the index of the discard that keeps a few of the scan's rows for each group, if an index could find those. Otherwise it returns -1.
+func groupDiscardOf(c *scanCase) int {
+	at := slices.IndexFunc(c.discardsLater, func(d discard) bool {
+		return d.kind == inGroup || d.kind == asDuplicates && (d.joins == nil || d.at.Type == "Unique")
+	})
+	if at < 0 || c.read() < leastRows && c.blocks < leastBlocks {
+		return -1
+	}
+	d := c.discardsLater[at]
+	if d.kind == asDuplicates {
+		_, grouped := d.at.Fields.Get("Group Key")
+		isJoined := slices.ContainsFunc(c.discardsLater[at+1:], func(later discard) bool { return later.kind == inJoin })
+		picksRows := d.at.Type == "Unique" && !onlyDeduplicates(d.at)
+		standsForIn := !picksRows && (d.at.IsSubplan() || isJoined)
+		insideAggregate := d.at.Type == "Aggregate" && (!grouped || c.aggregation(d.at).distincts != nil) // as in count(DISTINCT x)
+		if standsForIn || insideAggregate {
+			return -1
+		}
+	}
+	if d.kept() > fewKept || !canIndexGroups(c, d) {
+		return -1
+	}
+	return at
+}
+
+// sortsMany reports whether so many rows are sorted that it takes far longer than searches of as many blocks.
+func sortsMany(c *scanCase, d discard) bool {
+	return d.kept() <= almostNoneKept && groupOrder(c, d) != ""
+}
+
+func firstOfGroupFinding(c *scanCase, at int, left float64) *Finding {
+	d := c.discardsLater[at]
 	f := c.shapeFinding("All of "+c.tableName()+" is read for the first rows of each group", d.at, left)
 	if f == nil {
 		return nil
 	}
-	// Each further extreme would take a search of its own.
-	f.needsRewrite = !savesBlocks || d.at.Type == "Aggregate" && len(c.aggregation(d.at).extremes) > 1
 	index := "an index on the group's columns and then the order's"
 	if keys := groupOrder(c, d); keys != "" {
 		index = "an index on (" + keys + ")"
@@ -64,16 +103,48 @@ func firstOfGroupAt(c *scanCase, at int) *Finding {
 	f.Message = fmt.Sprintf("%s are read from %s, and %s keeps %s. That takes %s. PostgreSQL cannot skip from one group to the next. "+
 		"Take the groups from a smaller table, or from a recursive query, and fetch each one's rows with LATERAL, ORDER BY and LIMIT. That wants %s.",
 		units.Plural(c.read(), "row"), c.name(), d.at.Title(), units.Count(d.out), c.cost(&f.Stake), index)
+	f.rewriteBy(rewrite.TopRowsOfEachGroup, topRowsAim(c, at))
+	return f
+}
+
+// topRowsAim tells the rewrite how many groups there are at a discard, how many of them the joins want, and how many searches would pay.
+func topRowsAim(c *scanCase, at int) rewrite.Aim {
+	d := c.discardsLater[at]
 	aim := c.aimAt(c.scanGroup, "")
-	aim.Groups, aim.Searches, aim.Discarded = d.out, searchesWorthMaking(c), passedOverInGroups(c)
-	if sortsMany {
-		aim.Searches = max(aim.Searches, (c.blocks+float64(f.Stake.Buffers.Temp()))/(blocksASearch*float64(len(c.scanGroup.scans))))
+	aim.Groups, aim.Discarded, aim.Unmatched = d.out, passedOverInGroups(c, groupKeys(c, d)), 1-c.discardsLater[:at].kept()
+	if flow.MayStopEarly(d.at) {
+		aim.Groups = max(d.out, d.at.Estimate.Rows) // the rewrite would look for those that were not reached too
+	}
+	// Each search goes into every leaf, and on to the tables that are joined before the grouping.
+	search := blocksASearch*float64(len(c.scanGroup.scans)) + blocksAJoin*float64(len(d.joins))
+	blocks, work := c.blocksBelow(d.at), c.below(d.at)
+	aim.Searches = blocks / (1.5 * search)
+	if sortsMany(c, d) {
+		aim.Searches = (blocks + float64(work.Buffers.Temp())) / search
 	}
 	if join := c.discardsLater[0]; join.kind == inJoin {
 		aim.Joined = c.distinctRows(otherSide(join.at, join.from))
 	}
-	f.rewriteBy(rewrite.TopRowsOfEachGroup, aim)
-	return f
+	noteKeys(c, &aim, c.discardsLater[at+1:])
+	return aim
+}
+
+// noteKeys adds to an aim the fewest rows that any of some joins meets the groups with.
+func noteKeys(c *scanCase, aim *rewrite.Aim, later discardList) {
+	aim.Keys = manyRows
+	for _, d := range later {
+		if d.kind != inJoin {
+			continue
+		}
+		if rows, from := joinedRows(c, d); rows < aim.Keys {
+			aim.Keys, aim.From = rows, from
+		}
+	}
+	// A subquery that is run for each row has its key from that row.
+	if aim.Keys == manyRows && c.starts > 1 {
+		aim.Keys = c.starts
+	}
+	aim.Doubtful = slices.ContainsFunc(c.Plan.Nodes, func(n *plan.Node) bool { return c.Plan.Analyzed && excess(n) >= wrongFactor })
 }
 
 // groupKeys returns what the rows are grouped, ranked or picked by on their way to a discard.
@@ -104,23 +175,41 @@ func canIndexGroups(c *scanCase, d discard) bool {
 	return c.table.Root == nil || !slices.ContainsFunc(groupKeys(c, d), func(key *sqltree.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
 }
 
-// searchesWorthMaking returns how many index searches would cost clearly less than the scan. Each search goes into every leaf.
-func searchesWorthMaking(c *scanCase) float64 {
-	return c.blocks / (1.5 * blocksASearch * float64(len(c.scanGroup.scans)))
-}
-
-// extremeForEachRow finds a filter that runs a subquery for each row, to keep the few that hold their group's least or greatest value.
-func extremeForEachRow(c *scanCase) *Finding {
-	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && !e.Hashed }
-	if !c.discards() || c.discarded() < mostDiscarded || c.find(c.costliest, isSub, "Filter") == nil {
+// leadersAmongRivals finds a subquery or an anti join that compares each row with others of its table, to keep the few that lead their groups.
+func leadersAmongRivals(c *scanCase) *Finding {
+	if c.read()*blocksASearch < leastRows {
 		return nil
 	}
-	f := c.finding("A subquery is run for each row of " + c.tableName() + " to find the first of each group")
-	f.Stake = c.below(c.top)
-	f.Message = fmt.Sprintf("%s of %s are each compared with their group's least or greatest value, to keep %s. That takes %s. Fetch each group's first rows instead.",
-		units.Plural(c.read(), "row"), c.name(), units.Count(c.rows), c.cost(&f.Stake))
+	isRival := func(g *scanGroup) bool { return g != c.scanGroup && g.tableName() == c.tableName() }
+	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && !e.Hashed }
+	for n := c.top; n != nil; n = n.Parent {
+		kind := n.Fields.Text("Join Type")
+		isAntiJoin := strings.HasSuffix(kind, "Anti") || (kind == "Left" || kind == "Right") && n.Fields.Text("Filter") != ""
+		tested := n
+		if n == c.top {
+			tested = c.costliest
+		}
+		compares := isAntiJoin || c.find(tested, isSub, "Filter", "Join Filter", "Hash Cond") != nil
+		if compares && c.counts.Rows(n) <= fewKept*c.read() && slices.ContainsFunc(c.groupsBelow(n), isRival) {
+			return leadersFinding(c, n)
+		}
+		if n.IsSubplan() {
+			break
+		}
+	}
+	return nil
+}
+
+func leadersFinding(c *scanCase, at *plan.Node) *Finding {
+	f := c.finding("Each row of " + c.tableName() + " is compared with others to find the first of each group")
+	f.Node, f.Stake = at, c.below(at)
+	f.Message = fmt.Sprintf("%s of %s are each compared with the other rows of their group, to keep %s. That takes %s. Fetch each group's first rows instead.",
+		units.Plural(c.read(), "row"), c.name(), units.Count(c.counts.Rows(at)), c.cost(&f.Stake))
 	aim := c.aimAt(c.scanGroup, "")
-	aim.Groups, aim.Searches = c.read(), c.read()/leastGain
+	aim.Groups, aim.Kept = c.read(), c.counts.Rows(at)
+	// Each group takes a search for its rows, and another for their rivals.
+	aim.Searches = c.blocksBelow(at) / (leastGain * blocksASearch)
+	noteKeys(c, &aim, c.discardsLater)
 	f.rewriteBy(rewrite.TopRowsByExtreme, aim)
 	return f
 }

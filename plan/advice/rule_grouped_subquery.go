@@ -41,7 +41,14 @@ func groupedTooEarly(c *scanCase) *Finding {
 	// A window's other rows decide its results, as with lag(). Only the rewrite's checks can show that the join spares whole partitions.
 	f.needsRewrite = d.fence.Type == "WindowAgg"
 	f.Message += "The planner does not move a join's condition into a grouping. Join to it with LATERAL and the condition inside, or repeat the outer filter there."
+	aim := c.aimAt(c.scanGroup, "")
+	if first := groupDiscardOf(c); first >= 0 {
+		aim = topRowsAim(c, first)
+		f.rewriteBy(rewrite.TopRowsOfEachGroup, aim)
+	}
+	f.rewriteBy(rewrite.RepeatAcrossJoin, c.aimAt(c.scanGroup, ""))
 	f.rewriteBy(rewrite.Lateral, c.aimAt(c.scanGroup, ""))
+	f.rewriteBy(rewrite.CorrelateIn, aim)
 	f.rewriteBy(rewrite.AnyOfArray, c.aimAt(c.scanGroup, ""))
 	if len(c.groupsBelow(otherSide(d.at, d.from))) == 1 {
 		f.rewriteBy(rewrite.KeysFirst, c.aimAt(c.scanGroup, ""))

@@ -15,6 +15,8 @@ var Rules = []*Rule{
 	materializedCTERule,
 	cteLoopsRule,
 	lateHavingRule,
+	pageFromManyRule,
+	unsearchedJoinRule,
 	lateFilterRule,
 	genericPlanRule,
 	keysetOrRule,

@@ -157,6 +157,23 @@ func (d *editor) placeTable(table *pg.RangeVar) Span {
 	return d.span(first, d.endOfAlias(last, table.Alias))
 }
 
+// placeFunction returns an empty span for ROWS FROM, for a list of column types, and for a function that is not written as a call.
+func (d *editor) placeFunction(item *pg.RangeFunction) Span {
+	call := item.Functions[0].GetList().GetItems()[0].GetFuncCall()
+	if item.IsRowsfrom || item.Coldeflist != nil || call == nil || call.Funcformat != pg.CoercionForm_COERCE_EXPLICIT_CALL {
+		return Span{}
+	}
+	first := d.tokenAt(call.Location)
+	last := d.partner(first + 2*len(call.Funcname) - 1)
+	if item.Lateral {
+		first--
+	}
+	if item.Ordinality {
+		last += 2
+	}
+	return d.span(first, d.endOfAlias(last, item.Alias))
+}
+
 func (d *editor) endOfAlias(last int, alias *pg.Alias) int {
 	if alias == nil {
 		return last

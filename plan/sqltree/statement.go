@@ -130,7 +130,7 @@ type Source struct {
 	Using       []string
 	Natural     bool
 
-	// Span is known for a table or a subquery, and includes its alias.
+	// Span is known for a table, a subquery or a plain call, and includes its alias.
 	Span
 }
 

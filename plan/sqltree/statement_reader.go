@@ -149,6 +149,7 @@ func (d *editor) source(node *pg.Node, q *Query, parent *Source) *Source {
 	case *pg.RangeFunction:
 		s.Lateral, s.Called, alias = true, true, item.Alias
 		reader{editor: d, query: q, join: s}.readAll(item.Functions...)
+		s.Span = d.placeFunction(item)
 	default:
 		s.Lateral = true
 		reader{editor: d, query: q, join: s}.read(node)

@@ -2,24 +2,38 @@ package rewrite
 
 import "example.com/hotleaf/plan/sqltree"
 
-// AnyOfArray gathers the values of an IN first. The planner then moves the condition into a grouped view or subquery, as it would a list.
+// AnyOfArray gathers the values of an IN first. The planner takes the array to be short. It then searches
+// a table's index for the values, or moves the condition into a grouped view or subquery, as it would a list.
 func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 	var changes []sqltree.Change
 	var outermost *sqltree.Query
+	var r Rewrite
 	for _, e := range w.Exprs {
 		if !e.Is(sqltree.InQuery) || !isFilter(e) || e.In.Within(outermost) {
 			continue
 		}
 		c, values := w.column(e.Args[0]), w.outputs(e.Query)
-		if c.source == nil || len(values) != 1 || !values[0].fitsInArray() {
+		// The subquery is now read whole, where it may have been searched for a few values.
+		if c.source == nil || len(values) != 1 || !values[0].fitsInArray() || w.mayFail(e) || w.reliesOnPlan(e.In) {
 			continue
 		}
-		// The subquery is now read whole, where it may have been searched for a few values.
-		isRisky := w.mayFail(e) || w.reliesOnPlan(e.In)
-		if isRisky || !w.isGrouped(c.source, aim) || !w.canPushInto(c, values[0]) {
-			continue
+		if !w.isGrouped(c.source, aim) || !w.canPushInto(c, values[0]) {
+			lookups, indexed := w.lookingUpList(c, values[0], e.Query, aim)
+			if !indexed {
+				continue
+			}
+			r = lookups
 		}
 		changes, outermost = append(changes, sqltree.Change{Old: e, New: w.text(e.Args[0]) + " = ANY (ARRAY(" + w.Text(e.Inside) + "))"}), e.Query
 	}
-	return w.replacing(Rewrite{Why: "The array holds just the subquery's values."}, changes...)
+	r.Why = "The array holds just the subquery's values."
+	return w.replacing(r, changes...)
+}
+
+// lookingUpList is lookingUp for a column of the aim's table, and the values that a subquery lists once for all its rows.
+func (w *Rewriter) lookingUpList(c, value column, list *sqltree.Query, aim Aim) (Rewrite, bool) {
+	if !aim.isTable(c.table) || !w.passesRowsOn(c.source) || w.isCorrelated(list) || w.columnMayFail(c) {
+		return Rewrite{}, false
+	}
+	return w.lookingUp(c.source, []joinLink{{own: c, other: value}}, aim)
 }

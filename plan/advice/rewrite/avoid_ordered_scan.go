@@ -44,14 +44,23 @@ func (w *Rewriter) walkedKey(q *sqltree.Query) *sqltree.Expr {
 }
 
 // isSearchable reports whether an index leads with another column of the same table that WHERE compares, or fixes by way of a join.
+// An OR needs such an index for each of its arms.
 func (w *Rewriter) isSearchable(q *sqltree.Query, walked column) bool {
-	tested := w.newTie(q, nil, nil).columns
-	for _, term := range q.Where.Terms() {
-		if c, ok := comparisonOf(term); ok {
-			tested = append(tested, w.column(c.key))
+	isIndexed := func(own column) bool { return own.source == walked.source && !own.is(walked) && leads(own) }
+	var canSearch func(e *sqltree.Expr) bool
+	canSearch = func(e *sqltree.Expr) bool {
+		switch r, restricts := w.restrictionOf(e); {
+		case e.Is(sqltree.And):
+			return slices.ContainsFunc(e.Args, canSearch)
+		case e.Is(sqltree.Or):
+			return !slices.ContainsFunc(e.Args, func(arm *sqltree.Expr) bool { return !canSearch(arm) })
+		case e.Is(sqltree.Test, "IS NULL"):
+			return isIndexed(w.column(e.Args[0]))
+		default:
+			return restricts && isIndexed(w.column(r.key))
 		}
 	}
-	return slices.ContainsFunc(tested, func(own column) bool { return own.source == walked.source && !own.is(walked) && leads(own) })
+	return slices.ContainsFunc(w.newTie(q, nil, nil).columns, isIndexed) || slices.ContainsFunc(q.Where.Terms(), canSearch)
 }
 
 func (w *Rewriter) disguised(key *sqltree.Expr, c column) string {

@@ -32,26 +32,11 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-// innerLink returns a column of each source, which WHERE or an inner join sets equal.
+// innerLink returns a column of each source, which the query sets equal.
 func (w *Rewriter) innerLink(s, other *sqltree.Source) (own, key column) {
-	var pairs [][]column
-	for _, term := range w.own(s.In, func(e *sqltree.Expr) bool { return e.Is(sqltree.Operator, "=") }) {
-		if isWholeCondition(outermostAnd(term)) && (term.Join == nil || term.Join.Join == sqltree.Inner) {
-			pairs = append(pairs, []column{w.column(term.Args[0]), w.column(term.Args[1])})
-		}
-	}
-	for join := s.Parent; join != nil; join = join.Parent {
-		for _, name := range join.Using {
-			if join.Join == sqltree.Inner {
-				pairs = append(pairs, w.columnsUsed(join, name))
-			}
-		}
-	}
-	for _, pair := range pairs {
-		for side, c := range pair {
-			if c.source == s && pair[1-side].source == other && other != s {
-				return c, pair[1-side]
-			}
+	for _, l := range w.linksOf(s) {
+		if l.other.source == other {
+			return l.own, l.other
 		}
 	}
 	return column{}, column{}

@@ -97,7 +97,7 @@ func (w *Rewriter) rejectsNull(name *sqltree.Expr) func(*sqltree.Expr) bool {
 		if term.Is(sqltree.Not) && term.Args[0].Is(sqltree.Test, "IS NULL") {
 			return w.column(term.Args[0].Args[0]).is(w.column(name))
 		}
-		if term.Is(sqltree.In) || term.Is(sqltree.Between) {
+		if term.Is(sqltree.In) || term.Is(sqltree.Between) || term.Is(sqltree.Any, "=") {
 			return w.column(term.Args[0]).is(w.column(name))
 		}
 		strict := term.Is(sqltree.Test, "IS NOT NULL") || term.Is(sqltree.Operator, "=", "<>", "<", "<=", ">", ">=")

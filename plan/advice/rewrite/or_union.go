@@ -5,11 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
 
 // Union gives each arm of an OR a query of its own, where the arms test different tables or one has a subquery.
+// Under ORDER BY and LIMIT any OR will do, since each arm can then stop at the page's end.
 func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 	const mostArms = 5
 	for _, q := range w.Queries {
@@ -20,17 +22,81 @@ func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 			arms := term.Arms()
 			// Each arm is now tested before the joins and apart from the others, which may have kept from it the rows on which it fails.
 			hasFewArms := len(arms) >= 2 && len(arms) <= mostArms
-			if !hasFewArms || !w.spansSources(arms) || w.mayFail(term) {
+			if !hasFewArms || w.mayFail(term) {
 				continue
 			}
-			found := w.unionOfRows(q, term)
-			if found == nil {
-				found = w.unionOfKeys(q, term, aim)
+			if tail := w.pageOfArm(q); tail != "" {
+				all = append(all, w.union(q, term, tail, aim)...)
 			}
-			all = append(all, found...)
+			if w.spansSources(arms) {
+				all = append(all, w.union(q, term, "", aim)...)
+			}
 		}
 	}
 	return all
+}
+
+// union puts a tail, which may be "", after each arm.
+func (w *Rewriter) union(q *sqltree.Query, either *sqltree.Expr, tail string, aim Aim) []Rewrite {
+	found := w.unionOfRows(q, either, tail)
+	if found == nil {
+		found = w.unionOfKeys(q, either, tail, aim)
+	}
+	for i := range found {
+		if tail != "" {
+			found[i].Why += " A row of the page is among the first of its own arm."
+			// The planner expects a walk along the order to fill the page soon, so its cost for that may be the lower.
+			found[i].Unpriced = !slices.ContainsFunc(either.Arms(), func(arm *sqltree.Expr) bool { return !w.isFoundInOrder(q, arm) })
+			// Without such indexes, the LIMIT may tempt it into that walk for each arm.
+			found[i].Doubtful = !found[i].Unpriced
+		}
+	}
+	return found
+}
+
+// pageOfArm returns the ORDER BY and LIMIT that leave an arm all its rows that may be on the query's page, or "".
+func (w *Rewriter) pageOfArm(q *sqltree.Query) string {
+	end := w.pageEnd(q)
+	if end == "" || !w.isRowByRow(q) || w.hasFallibleTarget(q) {
+		return ""
+	}
+	var edits []sqltree.Edit
+	for _, key := range q.OrderBy {
+		// An arm may have other targets than the query, so none is named or numbered.
+		c := w.column(sorted(key.Expr))
+		if c.source == nil || c.source.Name() == "" {
+			return ""
+		}
+		edits = append(edits, sqltree.Edit{Span: w.Place(key.Expr), Text: c.qualified()})
+	}
+	return " " + w.Text(q.OrderClause.Span, edits...) + " LIMIT " + end
+}
+
+// isFoundInOrder reports whether an arm only sets columns equal to values, and an index has those and then the query's first key.
+func (w *Rewriter) isFoundInOrder(q *sqltree.Query, arm *sqltree.Expr) bool {
+	first := w.column(sorted(q.OrderBy[0].Expr))
+	var fixed []string
+	for _, term := range slices.Concat(arm.Terms(), q.Where.Terms()) {
+		c, ok := w.equality(term)
+		if ok && c.source == first.source {
+			fixed = append(fixed, c.Name)
+		} else if slices.Contains(arm.Terms(), term) {
+			return false
+		}
+	}
+	return first.table != nil && slices.ContainsFunc(orders(first.table), func(keys []catalog.Key) bool {
+		at := slices.IndexFunc(keys, func(key catalog.Key) bool { return !slices.Contains(fixed, key.Column()) })
+		hasArm := func(key catalog.Key) bool { return slices.Contains(fixed[:len(arm.Terms())], key.Column()) }
+		return at > 0 && keys[at].Column() == first.Name && slices.ContainsFunc(keys[:at], hasArm)
+	})
+}
+
+// bracketed returns an arm with its tail, as a side of a UNION.
+func bracketed(arm, tail string) string {
+	if tail == "" {
+		return arm
+	}
+	return "(" + arm + tail + ")"
 }
 
 func (w *Rewriter) spansSources(arms []*sqltree.Expr) bool {
@@ -52,13 +118,13 @@ func (w *Rewriter) armed(from int, either *sqltree.Expr, terms ...string) string
 }
 
 // unionOfRows repeats the whole SELECT. UNION would lose duplicates, and NOT the rows on which an earlier arm is NULL.
-func (w *Rewriter) unionOfRows(q *sqltree.Query, either *sqltree.Expr) []Rewrite {
+func (w *Rewriter) unionOfRows(q *sqltree.Query, either *sqltree.Expr, tail string) []Rewrite {
 	if !w.isRowByRow(q) || q.Parent != nil && q.Parent.Kind != sqltree.Select {
 		return nil
 	}
 	var queries, earlier []string
 	for _, arm := range either.Arms() {
-		queries = append(queries, w.armed(q.Start, either, append(w.terms(arm), earlier...)...))
+		queries = append(queries, bracketed(w.armed(q.Start, either, append(w.terms(arm), earlier...)...), tail))
 		earlier = append(earlier, "("+w.text(arm)+") IS NOT TRUE")
 	}
 	edits := []sqltree.Edit{{Span: sqltree.Span{Start: q.Start, End: q.WhereClause.End}, Text: strings.Join(queries, "\nUNION ALL\n")}}
@@ -93,7 +159,7 @@ func (w *Rewriter) outputFor(q *sqltree.Query, e *sqltree.Expr) string {
 }
 
 // unionOfKeys is for a query that groups or sorts its rows: the arms only find one table's keys, and the rest stays.
-func (w *Rewriter) unionOfKeys(q *sqltree.Query, either *sqltree.Expr, aim Aim) []Rewrite {
+func (w *Rewriter) unionOfKeys(q *sqltree.Query, either *sqltree.Expr, tail string, aim Aim) []Rewrite {
 	const fewKeys = 100
 	for _, s := range leaves(q.From...) {
 		key, keyed := w.rowKey(s)
@@ -102,12 +168,13 @@ func (w *Rewriter) unionOfKeys(q *sqltree.Query, either *sqltree.Expr, aim Aim) 
 		}
 		var queries []string
 		for _, arm := range either.Arms() {
-			queries = append(queries, "SELECT "+key.qualified()+" "+w.armed(q.FromClause.Start, either, w.terms(arm)...))
+			queries = append(queries, bracketed("SELECT "+key.qualified()+" "+w.armed(q.FromClause.Start, either, w.terms(arm)...), tail))
 		}
 		keys := "(\n  " + strings.Join(queries, "\n  UNION ALL\n  ") + ")"
 		found := key.qualified() + " IN " + keys
 		// The planner takes an array to be short, and so starts from it.
-		if aim.Kept > 0 && aim.Kept <= fewKeys && key.Category != arrayCategory {
+		areFew := tail != "" || aim.Kept > 0 && aim.Kept <= fewKeys
+		if areFew && key.Category != arrayCategory {
 			found = key.qualified() + " = ANY (ARRAY" + keys + ")"
 		}
 		return w.replacing(Rewrite{Why: alsoChecked}, sqltree.Change{Old: either, New: and(w.operand(either), found)})

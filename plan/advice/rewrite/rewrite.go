@@ -34,10 +34,13 @@ type Aim struct {
 	CTEs   []string       // that the subqueries at fault read
 	// Groups is how many the rows fall into, and Searches is the most that would still be worth making in an index.
 	Groups, Searches float64
-	Joined           float64 // the rows that the table is joined to
-	Discarded        float64 // the part of each group's rows that may fail the conditions before one passes
-	Kept             float64 // the rows that the condition at fault lets through; 0 if that is not known
-	Doubtful         bool    // the plan does not show that the rewrite would gain
+	Joined           float64        // the rows that the table is joined to
+	Keys             float64        // the rows that the groups are joined to
+	From             []catalog.Name // the tables that give those rows, or the Joined ones; nil if any may
+	Unmatched        float64        // the part of the table's rows that its joins discard
+	Discarded        float64        // the part of each group's rows that may fail the conditions before one passes
+	Kept             float64        // the rows that the condition at fault lets through; 0 if that is not known
+	Doubtful         bool           // the plan does not show that the rewrite would gain
 	anyName          bool
 }
 
@@ -61,6 +64,8 @@ type Rewrite struct {
 	Sargable bool
 	// Unpriced is true where the planner's costs are blind to the gain.
 	Unpriced bool
+	// Searches is true if it helps only where the planner then searches an index, in place of a full scan.
+	Searches bool
 	// Doubtful is true where only a measurement can tell whether it helps.
 	Doubtful bool
 }

@@ -1,8 +1,10 @@
 package rewrite
 
 import (
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
@@ -10,44 +12,116 @@ import (
 
 // neededRows says which rows a query has any use for: the first few of each group, in some order.
 type neededRows struct {
-	group []*sqltree.Expr
-	order []sqltree.SortKey
-	limit string // the clause
+	group      []*sqltree.Expr
+	order      []sqltree.SortKey
+	count      string // as SQL; "" if the query needs all its rows
+	withTies   bool
+	bothEnds   bool // the last row in the order is needed too, as for min() and max() together
+	skipsNulls bool // a row with NULL in the order is never needed
+	// isPage is true if the query needs its first rows, with no groups. Those are among the first of each group, whatever the groups are.
+	isPage bool
 }
 
-const onlyFirst = "LIMIT 1"
-
-// topRows is a neededRows whose groups and order are plain columns of one table, so that an index can find its rows.
+// topRows is a neededRows whose groups and order are plain columns of one source, so that an index can find its rows.
 type topRows struct {
-	group []column
-	order []catalog.Key
-	limit string
+	source                     *sqltree.Source
+	table                      *catalog.Table // that the source is, or takes these columns from
+	group                      []column
+	sortedBy                   []column
+	order                      []catalog.Key // for each of sortedBy
+	count                      string
+	withTies, bothEnds, isPage bool
+	notNull                    []string // the terms that leave out the rows with NULL in the order, if those are not needed
 }
 
 // TopRowsOfEachGroup puts in a table's place only the first rows of each of its groups, fetched by LATERAL.
-// The window, DISTINCT or GROUP BY stays, and so does all that the query makes of its rows.
-func TopRowsOfEachGroup(w *Rewriter, aim Aim) (all []Rewrite) {
+// The window, DISTINCT, GROUP BY or LIMIT stays, and so does all that the query makes of its rows.
+func TopRowsOfEachGroup(w *Rewriter, aim Aim) []Rewrite {
+	all, keyed := w.topRowsOfQueries(aim)
+	opened := w.withCTEsOpen(aim)
+	if opened == w {
+		return append(keyed, all...)
+	}
+	inOpened, keyed := opened.topRowsOfQueries(aim)
+	if all == nil {
+		all = inOpened
+	}
+	return append(keyed, all...)
+}
+
+// topRowsOfQueries returns apart the rewrites that take their keys from a join around the query that groups.
+func (w *Rewriter) topRowsOfQueries(aim Aim) (all, keyed []Rewrite) {
 	for _, q := range w.Queries {
-		addsRows := q.GroupingSets || w.returnsSets(q)
-		if !w.canReshape(q) || w.isCorrelated(q) || addsRows {
+		if !isPlainSelect(q) || q.GroupingSets || w.returnsSets(q) {
 			continue
 		}
 		needed := w.neededBy(q)
+		if needed.count == "" || !w.isRepeatable(q) {
+			continue
+		}
 		for _, s := range leaves(q.From...) {
-			if needed.group == nil || !aim.covers(w.relation(s)) {
+			if !w.passesRowsOn(s) {
 				continue
 			}
-			if w.onlyTable(q) == nil {
-				all = append(all, w.topRowsOfJoin(s, needed, aim)...)
-			} else if f, ok := w.topRowsBy(needed); ok {
-				all = append(all, w.fetchTopRows(q, f, q.Where.Terms(), aim)...)
+			ofJoin := w.topRowsOfJoin(s, needed, aim)
+			all = append(all, ofJoin...)
+			if search, ok := w.searchOfQuery(s, needed, aim); ok && ofJoin == nil {
+				all, keyed = append(all, w.forOwnGroups(search, aim)...), append(keyed, w.forJoinedKeys(search, aim)...)
 			}
 		}
 	}
-	return all
+	return all, keyed
 }
 
-// neededBy returns no group for a query that has a use for all its rows.
+// searchOfQuery finds a source's needed rows by its query's own FROM and WHERE.
+func (w *Rewriter) searchOfQuery(s *sqltree.Source, needed neededRows, aim Aim) (search groupSearch, ok bool) {
+	q := s.In
+	search = groupSearch{terms: q.Where.Terms(), levels: w.passedUp}
+	if needed.isPage {
+		needed.group, search.levels = w.listedKey(s), func(column) []column { return nil }
+	}
+	search.topRows, ok = w.topRowsBy(s, needed, search.terms, aim)
+	if !ok || mayBeMissing(s) || w.isGroupedByKeyOf(s) {
+		return search, false
+	}
+	if w.decidesAlone(s) {
+		return search, true
+	}
+	// The joins are repeated in the search. If they repeat a row of the source, the search returns it several times.
+	search.withJoins = true
+	whole := &tie{Rewriter: w, query: q, whole: []*sqltree.Source{s}}
+	countsCopies := needed.isPage || w.own(q, isWindowed) != nil
+	readsCTE := slices.ContainsFunc(w.Sources, func(other *sqltree.Source) bool { return other.CTE != nil && other.In.Within(q) })
+	return search, !readsCTE && (!countsCopies || w.joinsOnce(whole.spread()))
+}
+
+// joinsOnce reports whether a row of a tie's one source settles the rows of all the others, which are tables.
+func (w *Rewriter) joinsOnce(t *tie) bool {
+	sources := leaves(t.query.From...)
+	return len(t.whole) == len(sources) && !slices.ContainsFunc(t.whole[1:], w.mayBeSeveral)
+}
+
+// decidesAlone reports whether each row of a source makes one row of its query's FROM, and WHERE tests no other source.
+func (w *Rewriter) decidesAlone(s *sqltree.Source) bool {
+	for join := s.Parent; join != nil; join = join.Parent {
+		if holds(join.Right, s) || !w.onlyLooksUp(join) {
+			return false
+		}
+	}
+	return len(s.In.From) == 1
+}
+
+// listedKey returns a column of a source that WHERE tests against a list, if there is one.
+func (w *Rewriter) listedKey(s *sqltree.Source) []*sqltree.Expr {
+	for _, term := range s.In.Where.Terms() {
+		if r, ok := w.restrictionOf(term); ok && r.isList() && w.column(r.key).source == s {
+			return []*sqltree.Expr{r.key}
+		}
+	}
+	return nil
+}
+
+// neededBy returns no count for a query that has a use for all its rows.
 func (w *Rewriter) neededBy(q *sqltree.Query) neededRows {
 	windows := w.own(q, isWindowed)
 	keepsAllRows := !w.groups(q) && !q.Distinct && !hasLimit(q)
@@ -60,21 +134,45 @@ func (w *Rewriter) neededBy(q *sqltree.Query) neededRows {
 	case w.groups(q):
 		return w.unlessLoose(w.extremes(q))
 	case q.DistinctOn != nil:
-		var order []sqltree.SortKey
-		for _, key := range q.OrderBy {
-			key.Expr = sorted(key.Expr)
-			order = append(order, key)
-		}
-		return neededRows{distinctKeys(q), order, onlyFirst}
+		return neededRows{group: distinctKeys(q), order: orderOf(q), count: "1"}
 	case q.Distinct:
 		for _, target := range q.Targets {
 			keys = append(keys, target.Expr)
 		}
+		return w.unlessLoose(neededRows{group: keys, count: "1"})
+	default:
+		return neededRows{order: orderOf(q), count: w.pageEnd(q), isPage: true}
 	}
-	return w.unlessLoose(neededRows{keys, nil, onlyFirst})
 }
 
-// unlessLoose returns no group if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
+// orderOf returns a query's ORDER BY, with the expressions that its names and numbers stand for.
+func orderOf(q *sqltree.Query) (order []sqltree.SortKey) {
+	for _, key := range q.OrderBy {
+		key.Expr = sorted(key.Expr)
+		order = append(order, key)
+	}
+	return order
+}
+
+// pageEnd returns, as SQL, how many rows a query takes in its order, with those that it skips. It returns "" if that is not known,
+// or if a row beyond them could raise an error, since a rewrite may read further than the query did.
+func (w *Rewriter) pageEnd(q *sqltree.Query) string {
+	limit, isFixed := integer(q.Limit)
+	offset, skipsFixed := integer(q.Offset)
+	fails := func(key sqltree.SortKey) bool { return w.mayFail(key.Expr) }
+	switch {
+	case q.Limit == nil || q.OrderBy == nil || q.WithTies, w.hasFallibleCondition(q) || slices.ContainsFunc(orderOf(q), fails):
+		return ""
+	case isFixed && (q.Offset == nil || skipsFixed) && max(limit, offset) < math.MaxInt32:
+		return strconv.FormatInt(limit+offset, 10)
+	case q.Limit.Is(sqltree.Parameter) && q.Offset == nil:
+		return w.text(q.Limit)
+	default:
+		return ""
+	}
+}
+
+// unlessLoose returns no count if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
 func (w *Rewriter) unlessLoose(needed neededRows) neededRows {
 	if slices.ContainsFunc(needed.group, func(key *sqltree.Expr) bool { return w.column(key).Inexact }) {
 		return neededRows{}
@@ -82,63 +180,84 @@ func (w *Rewriter) unlessLoose(needed neededRows) neededRows {
 	return needed
 }
 
-// topRowsBy reports false unless every key is a plain column, since only those can be found in an index as they are.
-func (w *Rewriter) topRowsBy(needed neededRows) (f topRows, ok bool) {
-	f.limit = needed.limit
-	for _, e := range needed.group {
+// topRowsBy reports false unless the groups' keys and the start of the order are plain columns of the source, since only
+// those can be found in an index as they are. In place of the rest of the order, it takes all the rows that tie on the start.
+// The terms are those that the search for the rows will test.
+func (w *Rewriter) topRowsBy(s *sqltree.Source, needed neededRows, terms []*sqltree.Expr, aim Aim) (f topRows, ok bool) {
+	f = topRows{source: s, count: needed.count, withTies: needed.withTies, bothEnds: needed.bothEnds, isPage: needed.isPage}
+	plain := func(e *sqltree.Expr) (column, bool) {
 		c := w.column(e)
-		if c.table == nil || c.BaseType == "" || c.Category == recordCategory {
+		c.NotNull = c.NotNull || slices.ContainsFunc(terms, w.rejectsNull(e))
+		return c, c.source == s && aim.isTable(c.table) && c.isScalar()
+	}
+	for _, e := range needed.group {
+		c, isPlain := plain(e)
+		if !isPlain || f.table != nil && c.table != f.table {
 			return f, false
 		}
 		if !slices.ContainsFunc(f.group, c.is) {
-			f.group = append(f.group, c)
+			f.group, f.table = append(f.group, c), c.table
 		}
 	}
 	for _, key := range needed.order {
-		c := w.column(key.Expr)
-		if c.table == nil || c.BaseType == "" {
-			return f, false
+		c, isPlain := plain(key.Expr)
+		if !isPlain || c.table != f.table {
+			f.withTies = true
+			// WITH TIES, unlike LIMIT, refuses a parameter that is NULL.
+			return f, f.order != nil && !strings.HasPrefix(f.count, "$")
 		}
 		if !slices.ContainsFunc(f.group, c.is) {
+			if needed.skipsNulls && !c.NotNull {
+				f.notNull, c.NotNull = append(f.notNull, c.qualified()+" IS NOT NULL"), true
+			}
 			// Where there are no NULLs, the plainer order is the same, and more indexes have it.
 			if c.NotNull {
 				key.NullsFirst = key.Descending
 			}
-			f.order = append(f.order, columnKey(c.Name, key.Order()))
+			f.sortedBy, f.order = append(f.sortedBy, c), append(f.order, columnKey(c.Name, key.Order()))
 		}
 	}
-	return f, f.group != nil
+	return f, f.group != nil && (f.order != nil || !f.withTies && !f.bothEnds && !needed.isPage)
 }
 
-// extremes is for a GROUP BY whose only aggregate is the least, or the greatest, of one column.
+// extremes is for a GROUP BY whose only aggregates are the least and the greatest of one column.
 func (w *Rewriter) extremes(q *sqltree.Query) neededRows {
-	var keys []*sqltree.Expr
+	needed := neededRows{count: "1"}
 	for _, key := range q.GroupBy {
-		keys = append(keys, w.grouped(key))
+		needed.group = append(needed.group, w.grouped(key))
 	}
-	var order []sqltree.SortKey
 	calls := w.aggregates(q)
 	for _, call := range calls {
-		if !w.isExtreme(call) || call.Name != calls[0].Name || !w.means(call.Args[0], calls[0].Args[0]) {
+		if !w.isExtreme(call) || !w.means(call.Args[0], calls[0].Args[0]) {
 			return neededRows{}
 		}
-		order = []sqltree.SortKey{{Expr: call.Args[0], Descending: call.Name == "max"}}
+		needed.bothEnds = needed.bothEnds || call.Name != calls[0].Name
+		needed.order = []sqltree.SortKey{{Expr: call.Args[0], Descending: call.Name == "max" && !needed.bothEnds}}
 	}
-	return neededRows{keys, order, onlyFirst}
+	if needed.group == nil {
+		return neededRows{}
+	}
+	needed.skipsNulls = slices.ContainsFunc(calls, w.isComparedByReader)
+	return needed
+}
+
+// isComparedByReader reports whether a target's one reader discards the rows in which it is NULL, as it does where it is joined back.
+func (w *Rewriter) isComparedByReader(target *sqltree.Expr) bool {
+	readers := w.readersOf(target.In)
+	if len(readers) != 1 || hasLimit(target.In) || target.In.Distinct {
+		return false
+	}
+	return slices.ContainsFunc(w.directLinks(readers[0]), func(l joinLink) bool { return l.own.made == target })
 }
 
 // ranked is for a subquery that numbers its rows, and whose one reader wants only low numbers.
 func (w *Rewriter) ranked(call *sqltree.Expr) neededRows {
 	readers := w.readersOf(call.In)
-	if len(readers) != 1 || call.Window.Order == nil || !w.callsOwn(call) {
+	if len(readers) != 1 || call.Window.Order == nil || call.Window.Partition == nil || !w.callsOwn(call) {
 		return neededRows{}
 	}
 	reader := readers[0]
-	terms := reader.In.Where.Terms()
-	if join := reader.Parent; join != nil && isFilteredByOn(reader) {
-		terms = append(terms, join.On.Terms()...)
-	}
-	for _, term := range terms {
+	for _, term := range w.filtersOf(reader) {
 		c, ok := comparisonOf(term)
 		if own := w.column(c.key); !ok || own.source != reader || own.made != call {
 			continue
@@ -146,9 +265,9 @@ func (w *Rewriter) ranked(call *sqltree.Expr) neededRows {
 		switch most := w.highest(c); {
 		case most == "":
 		case call.Name == "row_number":
-			return neededRows{call.Window.Partition, call.Window.Order, "LIMIT " + most}
+			return neededRows{group: call.Window.Partition, order: call.Window.Order, count: most}
 		case call.Name == "rank", call.Name == "dense_rank" && most == "1":
-			return neededRows{call.Window.Partition, call.Window.Order, "FETCH FIRST (" + most + ") ROWS WITH TIES"}
+			return neededRows{group: call.Window.Partition, order: call.Window.Order, count: most, withTies: true}
 		}
 	}
 	return neededRows{}

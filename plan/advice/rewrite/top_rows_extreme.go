@@ -6,53 +6,211 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// TopRowsByExtreme is TopRowsOfEachGroup for "x = (SELECT max(x) FROM the same table WHERE the group is the same)".
+// TopRowsByExtreme is TopRowsOfEachGroup for a condition that compares a row with the others of its group, in one of these forms:
+//
+//	t.x = (SELECT max(x) FROM t o WHERE o.k = t.k)
+//	t.id = (SELECT id FROM t o WHERE o.k = t.k ORDER BY x DESC LIMIT 1)
+//	NOT EXISTS (SELECT FROM t o WHERE o.k = t.k AND o.x > t.x)
+//	LEFT JOIN t o ON o.k = t.k AND o.x > t.x WHERE o.id IS NULL
+//
 // The condition stays, and is tested on only the rows that lead their groups.
 func TopRowsByExtreme(w *Rewriter, aim Aim) (all []Rewrite) {
-	for _, q := range w.Queries {
-		if q.Outer != nil || q.Locks || !aim.covers(w.onlyTable(q)) {
+	for _, s := range w.Sources {
+		q := s.In
+		isPlainTable := aim.isTable(w.relation(s)) && s.Renames == nil && !s.Only
+		if !isPlainTable || !isPlainSelect(q) || w.reliesOnPlan(q) || w.isGroupedByKeyOf(s) {
 			continue
 		}
-		for _, term := range q.Where.Terms() {
-			if f, ok := w.topRowsBy(w.extremeOfGroup(term)); ok && f.order != nil {
-				all = append(all, w.fetchTopRows(q, f, nil, aim)...)
+		for _, term := range w.filtersOf(s) {
+			if search, ok := w.searchOfLeaders(s, term, aim); ok {
+				all = slices.Concat(all, w.forJoinedKeys(search, aim), w.forOwnGroups(search, aim))
 			}
 		}
 	}
 	return all
 }
 
-func (w *Rewriter) extremeOfGroup(term *sqltree.Expr) neededRows {
-	if !term.Is(sqltree.Operator, "=") {
-		return neededRows{}
+// A contest compares each row of a source with those of a second reading of its table.
+type contest struct {
+	*Rewriter
+	own, rival *sqltree.Source
+	terms      []*sqltree.Expr // that pick the rivals of a row
+	order      []sqltree.SortKey
+	// isExtremeValue is true if the row has to have the min() or the max() of its rivals, which is never NULL.
+	isExtremeValue bool
+}
+
+func (w *Rewriter) searchOfLeaders(s *sqltree.Source, term *sqltree.Expr, aim Aim) (search groupSearch, ok bool) {
+	c := &contest{Rewriter: w, own: s}
+	if !c.readsSubquery(term) && !c.readsAntiJoin(term) {
+		return search, false
 	}
-	value, sub := term.Args[0], term.Args[1]
-	if value.Is(sqltree.Scalar) {
-		value, sub = sub, value
-	}
-	q, inner := term.In, sub.Query
-	if !sub.Is(sqltree.Scalar) || w.onlyTable(inner) == nil {
-		return neededRows{}
-	}
-	if inner.GroupBy != nil || len(inner.Targets) != 1 || !w.isExtreme(inner.Targets[0].Expr) {
-		return neededRows{}
-	}
-	// Both have to read the same rows: no ONLY on one side, and the same column outside as inside.
-	sameRows := w.onlyTable(inner).Name == w.onlyTable(q).Name && !inner.From[0].Only && !q.From[0].Only
-	twins := func(outside, inside *sqltree.Expr) bool {
-		a, b := w.column(outside), w.column(inside)
-		fromEachSide := a.source == q.From[0] && b.source == inner.From[0]
-		return sameRows && fromEachSide && a.Name == b.Name
-	}
-	call := inner.Targets[0].Expr
-	needed := neededRows{order: []sqltree.SortKey{{Expr: value, Descending: call.Name == "max"}}, limit: "FETCH FIRST 1 ROW WITH TIES"}
-	for _, link := range inner.Where.Terms() {
-		at := slices.IndexFunc(link.Args, func(e *sqltree.Expr) bool { return w.column(e).source == q.From[0] })
-		linksGroup := link.Is(sqltree.Operator, "=") && at >= 0 && twins(link.Args[at], link.Args[1-at])
-		if !linksGroup || !twins(value, call.Args[0]) {
-			return neededRows{}
+	needed := neededRows{order: c.order, count: "1", withTies: true, skipsNulls: c.isExtremeValue}
+	for _, picks := range c.terms {
+		if key := c.sharedKey(picks); key != nil {
+			needed.group = append(needed.group, key)
+			continue
 		}
-		needed.group = append(needed.group, link.Args[at])
+		// A row that is no rival itself might pass without leading its group, unless the query discards it.
+		same := c.sameTestOfOwn(picks)
+		if same == nil {
+			return search, false
+		}
+		search.terms = append(search.terms, same)
 	}
-	return needed
+	search.levels = func(key column) []column { return []column{key} }
+	search.topRows, ok = w.topRowsBy(s, needed, search.terms, aim)
+	if !ok || len(search.order) != len(c.order) {
+		return search, false
+	}
+	// A row with NULL as its key or its value has no rivals. That fails an equality, and passes the other forms.
+	passesAlone := !term.Is(sqltree.Operator, "=") && !term.Is(sqltree.InQuery)
+	if passesAlone {
+		return search, !mayBeMissing(s) && !slices.ContainsFunc(slices.Concat(search.group, search.sortedBy), func(c column) bool { return !c.NotNull })
+	}
+	return search, true
+}
+
+// meets notes the rival, and reports whether that is the same table.
+func (c *contest) meets(rival *sqltree.Source) bool {
+	c.rival = rival
+	table := c.relation(rival)
+	return rival != c.own && table != nil && table.Name == c.relation(c.own).Name && !rival.Only && rival.Renames == nil
+}
+
+func (c *contest) areTwins(own, rival *sqltree.Expr) bool {
+	a, b := c.column(own), c.column(rival)
+	return a.source == c.own && b.source == c.rival && a.found && a.Name == b.Name
+}
+
+// readsSubquery reads the forms that compare a column with a subquery's value.
+func (c *contest) readsSubquery(term *sqltree.Expr) bool {
+	value, inner := comparedWithQuery(term)
+	if inner == nil || c.onlyTable(inner) == nil || !c.meets(inner.From[0]) {
+		return false
+	}
+	if len(inner.Targets) != 1 || inner.GroupBy != nil || inner.Offset != nil {
+		return false
+	}
+	c.terms = inner.Where.Terms()
+	target := inner.Targets[0].Expr
+	if c.isExtreme(target) {
+		c.order = []sqltree.SortKey{{Expr: value, Descending: target.Name == "max"}}
+		c.isExtremeValue = true
+		return c.areTwins(value, target.Args[0])
+	}
+	takesFirst := c.isRowByRow(inner) && inner.Limit.IsLiteral(sqltree.Number, "1") && inner.OrderBy != nil
+	if !takesFirst || !c.areTwins(value, target) {
+		return false
+	}
+	// The row itself is the first, or has the first one's value in the order's first key.
+	first := orderOf(inner)[0]
+	own := c.ownTwinOf(first.Expr)
+	first.Expr = own
+	c.order = []sqltree.SortKey{first}
+	key := c.column(value)
+	key.NotNull = true
+	return own != nil && (holdsKey([]column{key}) || c.means(own, value))
+}
+
+// ownTwinOf returns a name for the own source's column that a rival's name stands for, or nil.
+func (c *contest) ownTwinOf(rival *sqltree.Expr) *sqltree.Expr {
+	named := c.column(rival)
+	if named.source != c.rival || !named.found {
+		return nil
+	}
+	return &sqltree.Expr{Kind: sqltree.Column, Name: named.label, Alias: c.own.Name(), In: c.own.In}
+}
+
+func comparedWithQuery(term *sqltree.Expr) (value *sqltree.Expr, q *sqltree.Query) {
+	if term.Is(sqltree.InQuery) {
+		return term.Args[0], term.Query
+	}
+	for side, arg := range term.Args {
+		if term.Is(sqltree.Operator, "=") && arg.Is(sqltree.Scalar) {
+			return term.Args[1-side], arg.Query
+		}
+	}
+	return nil, nil
+}
+
+// readsAntiJoin reads the forms that look for a later row, and keep a row if there is none.
+func (c *contest) readsAntiJoin(term *sqltree.Expr) bool {
+	switch {
+	case term.Is(sqltree.Not) && term.Args[0].Is(sqltree.Exists):
+		inner := term.Args[0].Query
+		if c.onlyTable(inner) == nil || !c.isRowByRow(inner) || hasLimit(inner) || !c.meets(inner.From[0]) {
+			return false
+		}
+		c.terms = inner.Where.Terms()
+	case term.Is(sqltree.Test, "IS NULL") && term.Join == nil:
+		missing := c.column(term.Args[0])
+		if missing.table == nil || !missing.isScalar() || missing.source.Parent == nil || !c.meets(missing.source) {
+			return false
+		}
+		join := missing.source.Parent
+		isOptional := join.Join == sqltree.Left && join.Right == c.rival && holds(join.Left, c.own)
+		if !isOptional || !missing.table.Column(missing.Name).NotNull {
+			return false
+		}
+		c.terms = join.On.Terms()
+	default:
+		return false
+	}
+	at := slices.IndexFunc(c.terms, func(e *sqltree.Expr) bool { return c.beatenBy(e) != nil })
+	if at < 0 {
+		return false
+	}
+	c.order, c.terms = c.beatenBy(c.terms[at]), slices.Delete(slices.Clone(c.terms), at, at+1)
+	return true
+}
+
+// beatenBy returns the order in which a rival that passes a term comes first, or nil. A further arm of an OR only lets fewer rows lead.
+func (c *contest) beatenBy(term *sqltree.Expr) []sqltree.SortKey {
+	for _, arm := range term.Arms() {
+		for side, own := range arm.Args {
+			if arm.Is(sqltree.Operator, "<", ">") && c.areTwins(own, arm.Args[1-side]) {
+				rivalIsGreater := (arm.Name == "<") == (side == 0)
+				return []sqltree.SortKey{{Expr: own, Descending: rivalIsGreater}}
+			}
+		}
+	}
+	return nil
+}
+
+// sharedKey returns the own source's column in a term that sets it equal to the rival's, or nil.
+// The rival's may also be set equal to a third column, which the query joins the own one to.
+func (c *contest) sharedKey(term *sqltree.Expr) *sqltree.Expr {
+	if !term.Is(sqltree.Operator, "=") {
+		return nil
+	}
+	for side, rival := range term.Args {
+		own, other := c.ownTwinOf(rival), c.column(term.Args[1-side])
+		isJoined := func(l joinLink) bool { return l.own.is(c.column(own)) && l.other.is(other) && areAlike(l.own, other) }
+		if own != nil && (other.is(c.column(own)) || slices.ContainsFunc(c.directLinks(c.own), isJoined)) {
+			return own
+		}
+	}
+	return nil
+}
+
+// sameTestOfOwn returns the term by which the query tests its own source just as another tests the rival, or nil.
+func (c *contest) sameTestOfOwn(ofRival *sqltree.Expr) *sqltree.Expr {
+	spelledFor := func(s *sqltree.Source, term *sqltree.Expr) string {
+		var edits []sqltree.Edit
+		for _, name := range c.namesIn(term) {
+			if c.column(name).source != s || name.In != term.In {
+				return ""
+			}
+			edits = append(edits, sqltree.Edit{Span: c.Place(name), Text: `"` + name.Name + `"`})
+		}
+		return c.Text(c.Place(term), edits...)
+	}
+	wanted := spelledFor(c.rival, ofRival)
+	for _, term := range c.filtersOf(c.own) {
+		if wanted != "" && !mayBeMissing(c.own) && spelledFor(c.own, term) == wanted {
+			return term
+		}
+	}
+	return nil
 }

@@ -9,97 +9,90 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
+// A groupSearch says which rows of a source are needed, and among which they are the first.
+type groupSearch struct {
+	topRows
+	terms     []*sqltree.Expr // that a row has to pass before it is counted
+	withJoins bool            // it has to pass its query's joins too
+	// levels returns a key of the group in each query whose conditions on it only discard whole groups.
+	levels func(column) []column
+}
+
 // A fetch writes the subquery that finds a table's groups, and the first rows of each.
 type fetch struct {
 	topRows
-	table      *catalog.Table
-	source     *sqltree.Source
-	from       string   // the table as the query has it
-	filter     []string // the query's whole WHERE
-	leading    []string // its terms that also narrow the search for groups
-	fixed      []string // the columns that it sets equal to a value
-	someGroups bool     // it has a term on the group's keys
+	own           string   // the source as the query has it
+	from, columns string   // of each search for rows
+	filter        []string // the terms of each search for rows
+	leading       []string // those that also narrow the search for groups
+	fixed         []string // the columns that they set equal to a value
+	someGroups    bool     // there is a term on the group's keys
+	// values has the SQL for each of the group's keys. It is nil if the groups have to be looked for in the table.
+	values []string
+	list   string // an item of FROM that the values come from, if any
 	// along is the group's keys as the index runs where its other keys are in the wanted order.
 	along []catalog.Key
+	arms  []arm
 	each  string // the name of the groups
 }
 
-// newFetch also starts the rewrite, with the index that it needs.
-func (w *Rewriter) newFetch(s *sqltree.Source, f topRows, terms []*sqltree.Expr, aim Aim) (*fetch, Rewrite) {
+// An arm is one of the searches that together find a group's needed rows. Most groups take only one.
+type arm struct {
+	terms     []string
+	backwards bool
+}
+
+// newFetch also starts the rewrite, with the index that it needs. The values are those of the keys that a join gives, and "" for the others.
+func (w *Rewriter) newFetch(search groupSearch, values []string, aim Aim) (*fetch, Rewrite) {
 	const mostDiscarded = 0.5
-	x := &fetch{topRows: f, table: w.relation(s), source: s, from: w.Text(s.Span), filter: w.terms(terms...), each: w.freshName("each_group")}
-	searchable := w.sortTerms(x, terms) && x.table.FullyReadable
+	s := search.source
+	x := &fetch{topRows: search.topRows, own: w.Text(s.Span), from: w.Text(s.Span), columns: "*", each: w.freshName("each_group")}
+	x.group, x.order = slices.Clone(x.group), slices.Clone(x.order)
+	if search.withJoins {
+		x.from, x.columns = w.Text(s.In.FromClause.Body), sqltext.Identifier(s.Name())+".*"
+	}
+	x.filter = slices.Clone(x.notNull)
+	tests, searchable := w.sortTerms(x, search.terms)
+	w.settleKeys(x, values, append(tests, w.outerTests(search)...))
+	searchable = searchable && x.table.FullyReadable && w.relation(s) != nil
 	// A group with few rows that pass is read to its end, one row at a time.
-	return x, Rewrite{Unpriced: true, Index: x.chooseIndex(), Doubtful: !searchable && aim.Discarded > mostDiscarded}
+	passesMany := !searchable && aim.Discarded > mostDiscarded || search.withJoins && aim.Unmatched > mostDiscarded
+	index := x.chooseIndex()
+	// For a page, an index on the order alone is the plainer fix.
+	return x, Rewrite{Unpriced: true, Index: index, Doubtful: passesMany || x.isPage && index != nil}
 }
 
-func (w *Rewriter) fetchTopRows(q *sqltree.Query, f topRows, terms []*sqltree.Expr, aim Aim) []Rewrite {
-	s := q.From[0]
-	x, r := w.newFetch(s, f, terms, aim)
-	nullable := slices.ContainsFunc(f.group, func(c column) bool { return !c.NotNull })
-	if expected := f.group[0].Distinct; len(f.group) == 1 && expected > 0 {
-		aim.Groups = min(aim.Groups, expected)
-	}
-	var sql string
-	switch parent := x.parent(aim.Groups); {
-	case nullable && len(f.group) > 1:
-		return nil
-	case parent != nil && !x.someGroups && parent.Rows <= aim.Searches:
-		sql = x.fromParent(parent, w.freshName("firsts"))
-		r.Why = "A foreign key shows that " + parent.SQL + " has every group."
-	case f.limit == onlyFirst && f.order != nil && aim.Groups <= aim.Searches:
-		sql = x.hopping(w.freshName("later"))
-		r.Why = "One search finds both the next group and its first row."
-	case 2*aim.Groups <= aim.Searches:
-		sql = x.skipping(w.freshName("later"), w.freshName("firsts"))
-		r.Why = "The groups come from the table itself, one search for each."
-	default:
-		return nil
-	}
-	if nullable {
-		sql += "\n  UNION ALL\n  (" + x.rows(x.along, f.group[0].qualified()+" IS NULL") + ")"
-		r.Why += " The rows with NULL are a group too."
-	}
-	subquery := sqltree.Edit{Span: s.Span, Text: "(\n  " + sql + "\n) AS " + sqltext.Identifier(s.Name())}
-	return w.reshaping(r, q, append(w.withoutSchema(s), subquery)...)
-}
-
-// sortTerms notes the terms that the index can lead with. It reports whether the index can check them all.
-func (w *Rewriter) sortTerms(x *fetch, terms []*sqltree.Expr) (searchable bool) {
+// sortTerms notes the terms that the index can lead with, and returns apart those on the group's keys. It reports whether the index can check them all.
+func (w *Rewriter) sortTerms(x *fetch, terms []*sqltree.Expr) (tests []keyTest, searchable bool) {
 	searchable = true
-	inGroup := func(name *sqltree.Expr) bool { return slices.ContainsFunc(x.group, w.column(name).is) }
-	inOrder := func(name string) bool {
-		return slices.ContainsFunc(x.order, func(key catalog.Key) bool { return key.Column() == name })
-	}
 	for _, term := range terms {
+		if test, ok := w.keyTestOf(x.group, term); ok {
+			tests = append(tests, test)
+			continue
+		}
+		x.filter = append(x.filter, w.terms(term)...)
 		c, compares := comparisonOf(term)
-		fixed, isEquality := w.equality(term)
-		fixesOwnColumn := isEquality && fixed.source == x.source
+		key, _ := w.fixedValue(term)
+		fixed := w.column(key)
+		fixesOwnColumn := fixed.source == x.source && fixed.table == x.table
 		switch {
-		case compares && inGroup(c.key):
-			x.someGroups, x.leading = true, append(x.leading, w.text(term))
-		case fixesOwnColumn && !inOrder(fixed.Name) && !slices.Contains(x.fixed, fixed.Name):
+		case fixesOwnColumn && !slices.ContainsFunc(x.sortedBy, fixed.is) && !slices.Contains(x.fixed, fixed.Name):
 			x.fixed, x.leading = append(x.fixed, fixed.Name), append(x.leading, w.text(term))
-		case !compares || !inOrder(w.column(c.key).Name):
+		case !compares || !slices.ContainsFunc(x.sortedBy, w.column(c.key).is):
 			searchable = false
 		}
 	}
-	return searchable
+	return tests, searchable
 }
 
-// chooseIndex settles which way the groups run, and returns the index to build if none serves.
+// chooseIndex settles which way the groups run and which searches each takes. It returns the index to build if none serves.
 func (x *fetch) chooseIndex() *catalog.Index {
-	for _, keys := range orders(x.table) {
-		backwards := make([]catalog.Key, len(keys))
-		for i, key := range keys {
-			backwards[i] = key.Reversed()
-		}
-		if x.along = x.servedBy(keys); x.along != nil {
-			return nil
-		}
-		if x.along = x.servedBy(backwards); x.along != nil {
-			return nil
-		}
+	x.arms = []arm{{}}
+	if x.bothEnds {
+		x.arms = append(x.arms, arm{[]string{x.sortedBy[0].qualified() + " IS NOT NULL"}, true})
+	}
+	if x.findIndex() || x.findIndexApartFromNulls() {
+		return nil
 	}
 	index := &catalog.Index{Table: x.table.Name, Partitioned: x.table.Partitioned, Method: "btree"}
 	for _, name := range x.fixed {
@@ -110,6 +103,75 @@ func (x *fetch) chooseIndex() *catalog.Index {
 	}
 	index.Keys = slices.Concat(index.Keys, x.along, x.order)
 	return index
+}
+
+func (x *fetch) findIndex() bool {
+	for _, keys := range orders(x.table) {
+		for _, direction := range [][]catalog.Key{keys, reversed(keys)} {
+			if x.along = x.servedBy(direction); x.along != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findIndexApartFromNulls is for an order whose NULLs are at the other end than in the index, as max() has them. They get a search of their own.
+func (x *fetch) findIndexApartFromNulls() bool {
+	if x.order == nil {
+		return false
+	}
+	wanted := x.order[0]
+	x.order[0].Order = map[string]string{"DESC NULLS LAST": "DESC", "NULLS FIRST": ""}[wanted.Order]
+	if !strings.Contains(wanted.Order, "NULLS") || !x.findIndex() {
+		x.order[0] = wanted
+		return false
+	}
+	name := x.sortedBy[0].qualified()
+	x.arms = []arm{{terms: []string{name + " IS NOT NULL"}}, {terms: []string{name + " IS NULL"}}}
+	return true
+}
+
+func reversed(keys []catalog.Key) (backwards []catalog.Key) {
+	for _, key := range keys {
+		backwards = append(backwards, key.Reversed())
+	}
+	return backwards
+}
+
+// query returns the SELECT that finds the needed rows, and how it finds their groups. It returns "" if that would take too many searches.
+func (x *fetch) query(w *Rewriter, aim Aim) (sql, why string) {
+	firsts, later := w.freshName("firsts"), w.freshName("later")
+	nullable := slices.ContainsFunc(x.group, func(c column) bool { return !c.NotNull })
+	if expected := x.group[0].Distinct; len(x.group) == 1 && expected > 0 {
+		aim.Groups = min(aim.Groups, expected)
+	}
+	searches := aim.Groups * float64(len(x.arms))
+	// The parent's columns could hide those of an outer query.
+	parent := x.parent(aim.Groups)
+	hasParent := parent != nil && !x.someGroups && !w.isCorrelated(x.source.In)
+	takesOneRow := x.count == "1" && !x.withTies && len(x.arms) == 1
+	switch {
+	case x.values != nil && x.list == "":
+		return x.rowsOf(x.values...), "The conditions leave only one group."
+	case x.values != nil && searches <= aim.Searches:
+		return "SELECT " + firsts + ".* FROM " + x.list + x.lateral(firsts, x.values...), "The groups come from the query's own list, each once."
+	case x.values != nil, nullable && len(x.group) > 1:
+		return "", ""
+	case hasParent && parent.Rows*float64(len(x.arms)) <= aim.Searches:
+		sql, why = x.fromParent(parent, firsts), "A foreign key shows that "+parent.SQL+" has every group."
+	case takesOneRow && x.order != nil && searches <= aim.Searches:
+		sql, why = x.hopping(later), "One search finds both the next group and its first row."
+	case aim.Groups+searches <= aim.Searches:
+		sql, why = x.skipping(later, firsts), "The groups come from the table itself, one search for each."
+	default:
+		return "", ""
+	}
+	if nullable {
+		sql += "\n  UNION ALL\n  (" + x.rows(0, x.group[0].qualified()+" IS NULL") + ")"
+		why += " The rows with NULL are a group too."
+	}
+	return sql, why
 }
 
 // servedBy returns an index's keys for the group, if it has the fixed columns, then those, and then the order.
@@ -153,7 +215,7 @@ func (x *fetch) fromParent(p *catalog.Reference, alias string) string {
 // keys returns the group's columns in the table, and in the last group that was found.
 func (x *fetch) keys() (own, last []string) {
 	for _, c := range x.group {
-		own, last = append(own, c.qualified()), append(last, x.each+"."+sqltext.Identifier(c.Name))
+		own, last = append(own, c.qualified()), append(last, x.each+"."+sqltext.Identifier(c.label))
 	}
 	return own, last
 }
@@ -179,7 +241,7 @@ func (x *fetch) hopping(later string) string {
 	if x.along[0].Order == "DESC" {
 		operator = " < "
 	}
-	return x.recursion(later, operator, func(terms ...string) string { return x.rows(x.along, terms...) }) + "  SELECT * FROM " + x.each
+	return x.recursion(later, operator, func(terms ...string) string { return x.rows(0, terms...) }) + "  SELECT * FROM " + x.each
 }
 
 // skipping finds each group by a search for the first key after the last one, and then fetches its rows.
@@ -187,7 +249,7 @@ func (x *fetch) skipping(later, alias string) string {
 	own, last := x.keys()
 	keys := strings.Join(own, ", ")
 	next := func(terms ...string) string {
-		return "SELECT " + keys + " FROM " + x.from + where(slices.Concat(x.leading, terms)...) + " ORDER BY " + keys + " LIMIT 1"
+		return "SELECT " + keys + " FROM " + x.own + where(slices.Concat(x.leading, terms)...) + " ORDER BY " + keys + " LIMIT 1"
 	}
 	return x.recursion(later, " > ", next) + "  SELECT " + alias + ".* FROM " + x.each + x.lateral(alias, last...)
 }
@@ -204,12 +266,12 @@ func (x *fetch) rowsOf(keys ...string) string {
 	}
 	// Given an equality, the planner may walk another index in the wanted order, or the table, past all the other groups.
 	// Given a range, only the index that starts with the group has the order.
-	var along []catalog.Key
+	sortedFrom := len(terms)
 	if x.order == nil || slices.ContainsFunc(orders(x.table), x.rivals) {
-		at := len(terms) - 1
-		terms[at], along = x.group[at].qualified()+" BETWEEN "+and(keys[at], keys[at]), x.along[at:]
+		sortedFrom--
+		terms[sortedFrom] = x.group[sortedFrom].qualified() + " BETWEEN " + and(keys[sortedFrom], keys[sortedFrom])
 	}
-	return x.rows(along, terms...)
+	return x.rows(sortedFrom, terms...)
 }
 
 // rivals reports whether an index has the rows in the wanted order without being searched for the group.
@@ -218,10 +280,27 @@ func (x *fetch) rivals(keys []catalog.Key) bool {
 	return at >= 0 && keys[at].Column() == x.order[0].Column()
 }
 
-func (x *fetch) rows(along []catalog.Key, terms ...string) string {
-	var keys []string
-	for _, key := range slices.Concat(along, x.order) {
-		keys = append(keys, strings.TrimSpace(column{label: key.Column(), source: x.source}.qualified()+" "+key.Order))
+// rows returns the first rows that pass some further terms. They are sorted by the group's keys from the one with this index, and then in the order.
+func (x *fetch) rows(sortedFrom int, terms ...string) string {
+	limit := "LIMIT " + x.count
+	if x.withTies {
+		limit = "FETCH FIRST (" + x.count + ") ROWS WITH TIES"
 	}
-	return "SELECT * FROM " + x.from + where(slices.Concat(x.filter, terms)...) + "\n    ORDER BY " + strings.Join(keys, ", ") + " " + x.limit
+	columns := slices.Concat(x.group[sortedFrom:], x.sortedBy)
+	var searches []string
+	for _, arm := range x.arms {
+		order := slices.Concat(x.along[sortedFrom:], x.order)
+		if arm.backwards {
+			order = reversed(order)
+		}
+		var keys []string
+		for i, key := range order {
+			keys = append(keys, strings.TrimSpace(columns[i].qualified()+" "+key.Order))
+		}
+		searches = append(searches, "SELECT "+x.columns+" FROM "+x.from+where(slices.Concat(x.filter, terms, arm.terms)...)+"\n    ORDER BY "+strings.Join(keys, ", ")+" "+limit)
+	}
+	if len(searches) == 1 {
+		return searches[0]
+	}
+	return "(" + strings.Join(searches, ")\n    UNION ALL\n    (") + ")"
 }

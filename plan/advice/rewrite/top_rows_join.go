@@ -9,12 +9,19 @@ import (
 // topRowsOfJoin is TopRowsOfEachGroup where the groups come from the tables that the aim's is joined to.
 // All that one of their rows matches lies in one group, so only its first matches can be among that group's first.
 func (w *Rewriter) topRowsOfJoin(s *sqltree.Source, needed neededRows, aim Aim) []Rewrite {
-	others, table := w.neighbours(s), w.relation(s)
-	isJoinedByOn := others != nil && s.Parent != nil && s.Parent.On != nil
-	isPlainTable := s.Renames == nil && !table.View && !table.Foreign
-	if !isJoinedByOn || !isPlainTable || aim.Joined > aim.Searches {
+	if s.Renames != nil || aim.Joined > aim.Searches {
 		return nil
 	}
+	for _, p := range w.placements(s, func(l joinLink) bool { return !l.indirect && l.other.source.In == s.In && aim.isTable(l.own.table) }) {
+		if found := w.topRowsAt(p, needed, aim); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite {
+	s, others := p.source, p.sees
 	terms, ok := w.conditionsOn(s, others)
 	if !ok {
 		return nil
@@ -34,22 +41,27 @@ func (w *Rewriter) topRowsOfJoin(s *sqltree.Source, needed neededRows, aim Aim) 
 		source := w.column(key).source
 		return !slices.Contains(others, source) && !slices.ContainsFunc(joined, func(own *sqltree.Expr) bool { return w.means(own, key) })
 	}
-	order := slices.DeleteFunc(slices.Clone(needed.order), func(key sqltree.SortKey) bool { return !varies(key.Expr) })
-	f, ok := w.topRowsBy(neededRows{joined, order, needed.limit})
-	sortsByOthers := slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return w.column(key.Expr).source != s })
-	sortsByOwnColumns := ok && f.order != nil && !sortsByOthers
-	if !sortsByOwnColumns || slices.ContainsFunc(needed.group, varies) {
+	varying := needed
+	varying.group = joined
+	varying.order = slices.DeleteFunc(slices.Clone(needed.order), func(key sqltree.SortKey) bool { return !varies(key.Expr) })
+	f, ok := w.topRowsBy(s, varying, terms, aim)
+	if !ok || f.order == nil || slices.ContainsFunc(needed.group, varies) {
 		return nil
 	}
-	x, r := w.newFetch(s, f, rest, aim)
-	r.Why = "Each row that is joined to " + table.SQL + " has all its matches in one group, so only its first ones can count."
-	return w.reshaping(r, s.In, w.asLateral(s, "\n    "+x.rowsOf(keys...)+"\n")...)
+	x, r := w.newFetch(groupSearch{topRows: f, terms: rest}, keys, aim)
+	r.Why = "Each row that is joined to " + f.table.SQL + " has all its matches in one group, so only its first ones can count."
+	if needed.isPage {
+		r.Why = "Of the rows of " + f.table.SQL + " that are joined to one row, only the first ones can be on the page."
+	}
+	return w.reshaping(r, s.In, w.asLateral(p, "\n    "+x.rowsOf(x.values...)+"\n")...)
 }
 
 // conditionsOn returns all the terms that read a source. It reports false unless each can be checked before the LIMIT, with the same effect.
 func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (terms []*sqltree.Expr, ok bool) {
 	for _, condition := range w.own(s.In, isWholeCondition) {
-		if join := condition.Join; join != nil && join != s.Parent && w.onlyLooksUp(join) {
+		join := condition.Join
+		addsLaterTable := join != nil && !holds(join.Right, s) && !slices.Contains(others, join.Right)
+		if addsLaterTable && w.onlyLooksUp(join) {
 			continue
 		}
 		for _, term := range condition.Terms() {
@@ -58,7 +70,8 @@ func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (te
 				continue
 			}
 			unseen := func(other *sqltree.Source) bool { return other != s && !slices.Contains(others, other) }
-			inPlace := term.Join == s.Parent || term.Join == nil && !mayBeMissing(s)
+			isOwnJoin := join != nil && join == s.Parent && isFilteredByOn(s)
+			inPlace := isOwnJoin || !mayBeMissing(s) && (join == nil || w.actsAsInner(join))
 			seesItsSources := traced && !slices.ContainsFunc(sources, unseen)
 			if !seesItsSources || !inPlace || w.mayFail(term) {
 				return nil, false
@@ -67,7 +80,9 @@ func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (te
 		}
 	}
 	// A LATERAL beside it may drop or multiply its rows by their values.
-	return terms, !slices.ContainsFunc(leaves(s.In.From...), func(other *sqltree.Source) bool { return other.Lateral || merges(other) })
+	return terms, !slices.ContainsFunc(leaves(s.In.From...), func(other *sqltree.Source) bool {
+		return other.Lateral && !slices.Contains(others, other) || merges(other)
+	})
 }
 
 // onlyLooksUp reports whether a join adds columns to each row, and neither it nor any condition on those drops or repeats one.
@@ -90,10 +105,8 @@ func (w *Rewriter) joinKey(term *sqltree.Expr, s *sqltree.Source) (own, other *s
 		own, other = other, own
 	}
 	a, b := w.column(own), w.column(other)
-	sameType := a.BaseType != "" && a.BaseType == b.BaseType && a.Inexact == b.Inexact
-	alike := sameType || isInteger(a.BaseType) && isInteger(b.BaseType)
 	joinsAnother := a.source == s && b.source != nil && b.source != s
-	if !joinsAnother || !alike {
+	if !joinsAnother || !areAlike(a, b) {
 		return nil, nil
 	}
 	return own, other

@@ -1,0 +1,70 @@
+package rewrite
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// CorrelateIn has the grouped subquery of an IN work out only the group of the value that is tested, and if it can, only that group's first rows.
+func CorrelateIn(w *Rewriter, aim Aim) (all []Rewrite) {
+	const why = "The subquery's rows for other values cannot make IN true."
+	for _, e := range w.Exprs {
+		if !e.Is(sqltree.InQuery) || !isFilter(e) || !w.canCorrelate(e, aim) {
+			continue
+		}
+		terms := w.correlations(e)
+		if terms == nil {
+			continue
+		}
+		next := w.restated(e.Query, narrowed(e.Query, terms...)...)
+		if next == nil {
+			continue
+		}
+		for _, r := range TopRowsOfEachGroup(next, aim) {
+			// The subquery now runs for each row, and only the planner's estimate says how often that is.
+			r.Why, r.Unpriced = why+" "+r.Why, false
+			all = append(all, r)
+		}
+		all = append(all, Rewrite{SQL: next.Source, Why: why, Doubtful: aim.Doubtful})
+	}
+	return all
+}
+
+func (w *Rewriter) canCorrelate(in *sqltree.Expr, aim Aim) bool {
+	q := in.Query
+	// A DISTINCT ON among ties chooses within each group, and so may be worked out group by group.
+	readsOneGrouping := isPlainSelect(q) && len(q.From) == 1 && w.isGrouped(q.From[0], aim) && w.own(q, hasQuery) == nil && !w.reliesOnPlan(q)
+	if !w.canReshape(q) && !readsOneGrouping || hasLimit(q) || q.From == nil || !w.reads(q, aim) {
+		return false
+	}
+	groups := w.groups(q) || q.DistinctOn != nil || slices.ContainsFunc(leaves(q.From...), func(s *sqltree.Source) bool { return w.isGrouped(s, aim) })
+	keepsGroupsApart := !q.GroupingSets && w.own(q, isWindowed) == nil && !slices.ContainsFunc(q.Targets, isStar)
+	return groups && keepsGroupsApart && !w.mayFail(in) && !w.reliesOnPlan(in.In)
+}
+
+// correlations returns an equality for each column that an IN tests against a key of its subquery's groups.
+func (w *Rewriter) correlations(in *sqltree.Expr) (terms []string) {
+	q, tested := in.Query, in.Args[:1]
+	if in.Args[0].Is(sqltree.Form, "ROW") {
+		tested = in.Args[0].Args
+	}
+	if len(tested) != len(q.Targets) {
+		return nil
+	}
+	for i, e := range tested {
+		outer, own := w.column(e), w.column(q.Targets[i].Expr)
+		if outer.source == nil || own.source == nil || own.source.In != q || outer.source.In != in.In {
+			continue
+		}
+		isOwn := func(key *sqltree.Expr) bool { return w.column(key).is(own) }
+		isGroupKey := !w.groups(q) || slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return isOwn(w.grouped(key)) })
+		isDistinctKey := q.DistinctOn == nil || slices.ContainsFunc(distinctKeys(q), isOwn)
+		isHidden := slices.ContainsFunc(leaves(q.From...), func(s *sqltree.Source) bool { return s.Name() == outer.source.Name() })
+		hasNames := !isHidden && outer.source.Name() != "" && own.source.Name() != ""
+		if isGroupKey && isDistinctKey && hasNames && areAlike(own, outer) && w.canPushInto(own, outer) {
+			terms = append(terms, joinLink{own: own, other: outer}.String())
+		}
+	}
+	return terms
+}

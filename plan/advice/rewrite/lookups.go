@@ -1,0 +1,115 @@
+package rewrite
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// Lookups makes the planner search a table's index for each row that is joined to it, where it would rather read the table whole.
+// That is far slower if the rows are many, so the rewrite is doubtful unless the plan shows them to be few.
+func Lookups(w *Rewriter, aim Aim) (all []Rewrite) {
+	for _, s := range w.Sources {
+		if !w.passesRowsOn(s) {
+			continue
+		}
+		for _, p := range w.placements(s, func(l joinLink) bool {
+			return l.other.source.In == s.In && aim.isTable(l.own.table) && !w.columnMayFail(l.own)
+		}) {
+			r, indexed := w.lookingUp(s, p.links, aim)
+			if indexed {
+				r.Why = onlyRepeated
+				all = append(all, w.reshaping(r, s.In, w.searchedFor(p, w.testedEarly(p)...)...)...)
+			}
+		}
+	}
+	return all
+}
+
+// LookupsForExists keeps the planner from making a join of an EXISTS, so that it searches the aim's table for each row.
+func LookupsForExists(w *Rewriter, aim Aim) (all []Rewrite) {
+	for _, e := range w.Exprs {
+		q := e.Query
+		if !e.Is(sqltree.Exists) || !w.isRowByRow(q) || hasLimit(q) || !w.isRepeatable(q) || w.reliesOnPlan(e.In) {
+			continue
+		}
+		for _, s := range leaves(q.From...) {
+			links := slices.DeleteFunc(w.directLinks(s), func(l joinLink) bool { return l.other.source.In == q || !aim.isTable(l.own.table) })
+			if r, indexed := w.lookingUp(s, links, aim); indexed {
+				r.Why = "OFFSET 0 skips no row, and only keeps the planner from making a join of the subquery."
+				all = append(all, w.reshaping(r, q, insert(q.End, " OFFSET 0"))...)
+			}
+		}
+	}
+	return all
+}
+
+// isTable reports whether a relation is the aim's table itself.
+func (a Aim) isTable(t *catalog.Table) bool { return a.covers(t) && !t.View && !t.Foreign }
+
+// isSearchedFrom reports whether the links take their values from the rows that the plan counted.
+func (a Aim) isSearchedFrom(links []joinLink) bool {
+	return !slices.ContainsFunc(links, func(l joinLink) bool {
+		t := l.other.table
+		return t != nil && !t.View && a.From != nil && !slices.Contains(a.From, t.Name)
+	})
+}
+
+// passesRowsOn reports whether a source is a table, or a subquery that the planner merges with its reader, so that an index can serve it.
+func (w *Rewriter) passesRowsOn(s *sqltree.Source) bool {
+	if s.Query == nil {
+		return w.relation(s) != nil && !w.isView(s)
+	}
+	below := leaves(s.Query.From...)
+	return w.isRowByRow(s.Query) && !hasLimit(s.Query) && w.isRepeatable(s.Query) && !slices.ContainsFunc(below, func(b *sqltree.Source) bool { return !w.passesRowsOn(b) })
+}
+
+// lookingUp starts a rewrite that searches a source by some links. It reports false if no index can be searched by them.
+func (w *Rewriter) lookingUp(s *sqltree.Source, links []joinLink, aim Aim) (r Rewrite, indexed bool) {
+	const rowsASearch = 4 // a search takes about as many buffers as to fetch this many rows
+	if len(links) == 0 {
+		return r, false
+	}
+	var fixed []string
+	for _, term := range w.filtersOf(s) {
+		if c, ok := w.equality(term); ok && c.source == s {
+			fixed = append(fixed, c.Name)
+		}
+	}
+	least := 0.0
+	for _, keys := range orders(links[0].own.table) {
+		fetched, searched := aim.Kept, false
+		for _, l := range links {
+			at := slices.IndexFunc(keys, func(key catalog.Key) bool { return key.Column() == l.own.Name })
+			isOpen := func(key catalog.Key) bool {
+				return !slices.Contains(fixed, key.Column()) && !slices.ContainsFunc(links, func(l joinLink) bool { return l.own.Name == key.Column() })
+			}
+			if at >= 0 && !slices.ContainsFunc(keys[:at], isOpen) {
+				searched = true
+			} else {
+				fetched *= max(1, l.own.Distinct) // the rows are fetched before this link is tested
+			}
+		}
+		if searched && (!indexed || fetched < least) {
+			least, indexed = fetched, true
+		}
+	}
+	areFew := aim.Joined+least/rowsASearch <= aim.Searches && aim.isSearchedFrom(links)
+	return Rewrite{Unpriced: true, Searches: true, Doubtful: aim.Doubtful || !areFew}, indexed
+}
+
+// testedEarly returns the terms besides its links that a placement's source can be searched by. OFFSET 0 keeps the planner from moving them in.
+func (w *Rewriter) testedEarly(p placement) (terms []string) {
+	s := p.source
+	for _, term := range w.filtersOf(s) {
+		sources, traced := w.sourcesIn(term)
+		isOwn := traced && slices.Equal(sources, []*sqltree.Source{s}) && !term.HasFunc(hasQuery)
+		isOuter := func(name *sqltree.Expr) bool { return w.column(name).source != s }
+		meetsNoNulls := !mayBeMissing(s) || term.Join != nil && term.Join == s.Parent
+		if isOwn && meetsNoNulls && !slices.ContainsFunc(w.namesIn(term), isOuter) {
+			terms = append(terms, w.terms(term)...)
+		}
+	}
+	return terms
+}

@@ -1,0 +1,251 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+// A placement is where a source can stand under LATERAL, which looks only to the left, and the keys that it gets there.
+type placement struct {
+	source *sqltree.Source
+	sees   []*sqltree.Source
+	links  []joinLink
+	moves  bool
+	after  *sqltree.Source // the join that it moves behind; nil for the end of the FROM
+}
+
+// placements returns the ways to give a source its keys by the links that pass a test: from all that
+// it is joined to where it stands, and then from each source by itself, since the plan may start from any one.
+func (w *Rewriter) placements(s *sqltree.Source, usable func(joinLink) bool) (all []placement) {
+	const most = 4
+	if !w.canBeLateral(s) {
+		return nil
+	}
+	links := slices.DeleteFunc(w.linksOf(s), func(l joinLink) bool { return !usable(l) })
+	add := func(p placement, wanted func(joinLink) bool) {
+		p.links = slices.DeleteFunc(slices.Clone(links), func(l joinLink) bool { return !wanted(l) })
+		isNew := !slices.ContainsFunc(all, func(other placement) bool {
+			return slices.EqualFunc(other.links, p.links, func(a, b joinLink) bool { return a.String() == b.String() })
+		})
+		if len(p.links) > 0 && isNew && len(all) < most {
+			all = append(all, p)
+		}
+	}
+	inPlace := placement{source: s, sees: visibleTo(s)}
+	add(inPlace, func(l joinLink) bool { return !l.indirect && slices.Contains(inPlace.sees, l.other.source) })
+	for _, l := range links {
+		giver := l.other.source
+		p, ok := inPlace, slices.Contains(inPlace.sees, giver)
+		if !ok && giver.In == s.In {
+			p, ok = w.movedBehind(s, giver)
+		}
+		if ok {
+			add(p, func(l joinLink) bool { return l.other.source == giver })
+		}
+	}
+	return all
+}
+
+func (w *Rewriter) canBeLateral(s *sqltree.Source) bool {
+	for side := s; side.Parent != nil; side = side.Parent {
+		if join := side.Parent; join.Join == sqltree.Right || join.Join == sqltree.Full {
+			return false
+		}
+	}
+	// A name of an outer query's column could come to mean one of its new neighbours'.
+	isCorrelated := s.Query != nil && w.isCorrelated(s.Query)
+	isMovable := isPlainSelect(s.In) && !s.Lateral && s.Name() != ""
+	return isMovable && !isCorrelated && !w.reliesOnPlan(s.In) && !w.isGroupedByKeyOf(s)
+}
+
+// isGroupedByKeyOf reports whether a query groups by a table's key. That lets it name the table's other columns, but not a subquery's.
+func (w *Rewriter) isGroupedByKeyOf(s *sqltree.Source) bool {
+	var keys []column
+	for _, key := range s.In.GroupBy {
+		if c := w.column(w.grouped(key)); c.source == s && w.relation(s) != nil {
+			c.NotNull = true
+			keys = append(keys, c)
+		}
+	}
+	return holdsKey(keys)
+}
+
+// visibleTo returns the sources before one in its FROM, and those of the outer queries whose names no nearer source has.
+func visibleTo(s *sqltree.Source) []*sqltree.Source {
+	nearer := leaves(s.In.From...)
+	visible := slices.Clone(nearer[:max(0, slices.Index(nearer, s))])
+	for q := s.In.Outer; q != nil; q = q.Outer {
+		for _, outer := range leaves(q.From...) {
+			if !slices.ContainsFunc(nearer, func(other *sqltree.Source) bool { return other.Name() == outer.Name() }) {
+				visible = append(visible, outer)
+			}
+		}
+		nearer = append(nearer, leaves(q.From...)...)
+	}
+	return visible
+}
+
+func holds(join, s *sqltree.Source) bool {
+	for s != nil && s != join {
+		s = s.Parent
+	}
+	return s != nil
+}
+
+// movedBehind places a source after a later one. It may pass only inner joins, and left joins that have nothing to do with it.
+func (w *Rewriter) movedBehind(s, later *sqltree.Source) (p placement, ok bool) {
+	p = placement{source: s, moves: true}
+	mayRead := func(term *sqltree.Expr) bool {
+		sources, traced := w.sourcesIn(term)
+		return !traced || slices.Contains(sources, s)
+	}
+	for side := s; side.Parent != nil && p.after == nil; side = side.Parent {
+		join := side.Parent
+		isUnaffected := side == join.Left && side != s && (join.On == nil || !mayRead(join.On))
+		_, traced := w.sourcesIn(join.On)
+		if !traced || !w.actsAsInner(join) && !isUnaffected {
+			return p, false
+		}
+		if holds(join, later) {
+			p.after = join
+		}
+	}
+	passed := leaves(s.In.From...)
+	if p.after != nil {
+		passed = leaves(p.after)
+	}
+	mayDependOnIt := func(other *sqltree.Source) bool {
+		return other.Lateral && (!other.Called || slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool { return e.Join == other && mayRead(e) }))
+	}
+	p.sees = slices.DeleteFunc(passed, func(other *sqltree.Source) bool { return other == s })
+	return p, w.canRewriteFrom(s.In) && !slices.ContainsFunc(p.sees, mayDependOnIt)
+}
+
+// canRewriteFrom reports whether a query's FROM can be written anew from its sources and the terms of its joins.
+func (w *Rewriter) canRewriteFrom(q *sqltree.Query) bool {
+	return !slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
+		if s.Join == sqltree.NoJoin {
+			return s.In == q && (s.End == 0 || s.Name() == "")
+		}
+		return s.In == q && (s.Using != nil || s.Natural || s.Alias != "")
+	})
+}
+
+// asLateral returns the edits that put a query in the place of a placement's source.
+func (w *Rewriter) asLateral(p placement, query string) []sqltree.Edit {
+	return w.placed(p, "LATERAL ("+query+") AS "+sqltext.Identifier(p.source.Name()), w.withoutSchema(p.source))
+}
+
+// placed returns the edits that put an item of FROM in the place of a placement's source, together with others to its query.
+func (w *Rewriter) placed(p placement, item string, others []sqltree.Edit) []sqltree.Edit {
+	q := p.source.In
+	if !p.moves {
+		return append(outside(p.source.Span, others), sqltree.Edit{Span: p.source.Span, Text: item})
+	}
+	m := &move{Rewriter: w, placement: p, item: item, edits: others}
+	var items []string
+	for _, tree := range q.From {
+		if text, _ := m.write(tree); text != "" {
+			items = append(items, text)
+		}
+	}
+	if p.after == nil {
+		items = append(items, item)
+	}
+	edits := append(outside(q.FromClause.Body, others), sqltree.Edit{Span: q.FromClause.Body, Text: strings.Join(items, ",\n")})
+	if p.after == nil && m.terms != nil {
+		edits = append(edits, narrowed(q, m.terms...)...)
+	}
+	// The columns under * follow the order of the FROM.
+	var stars []string
+	for _, s := range leaves(q.From...) {
+		stars = append(stars, sqltext.Identifier(s.Name())+".*")
+	}
+	for _, target := range q.Targets {
+		if isBareStar(target) {
+			edits = append(edits, sqltree.Edit{Span: w.Place(target.Expr), Text: strings.Join(stars, ", ")})
+		}
+	}
+	return edits
+}
+
+func isWithin(span sqltree.Span, e sqltree.Edit) bool {
+	return span.Start <= e.Start && e.End <= span.End
+}
+
+func outside(span sqltree.Span, edits []sqltree.Edit) []sqltree.Edit {
+	return slices.DeleteFunc(slices.Clone(edits), func(e sqltree.Edit) bool { return isWithin(span, e) })
+}
+
+// textWith returns a span's text with those of the edits that lie in it.
+func (w *Rewriter) textWith(span sqltree.Span, edits []sqltree.Edit) string {
+	return w.Text(span, slices.DeleteFunc(slices.Clone(edits), func(e sqltree.Edit) bool { return !isWithin(span, e) })...)
+}
+
+// A move writes a FROM with one source in a later place.
+type move struct {
+	*Rewriter
+	placement
+	item  string
+	edits []sqltree.Edit
+	terms []string // of the joins that the source has passed, and that go with it
+}
+
+var joinWords = map[sqltree.JoinKind]string{sqltree.Inner: "JOIN", sqltree.Left: "LEFT JOIN", sqltree.Right: "RIGHT JOIN", sqltree.Full: "FULL JOIN"}
+
+// write returns a part of the FROM, or "" if that is just the source that moves.
+func (m *move) write(n *sqltree.Source) (text string, isJoin bool) {
+	switch {
+	case n == m.source:
+		return "", false
+	case n.Join == sqltree.NoJoin:
+		return m.textWith(n.Span, m.edits), false
+	}
+	left, leftIsJoin := m.write(n.Left)
+	right, rightIsJoin := m.write(n.Right)
+	isPassed := holds(n, m.source) && (m.after == nil || holds(m.after, n))
+	staying := m.divideTerms(n, isPassed, left == "" || right == "")
+	kind := n.Join
+	if isPassed && m.actsAsInner(n) {
+		kind = sqltree.Inner
+	}
+	switch {
+	case left == "" || right == "":
+		text, isJoin = left+right, leftIsJoin || rightIsJoin
+	case rightIsJoin:
+		text, isJoin = joined(left, kind, "("+right+")", staying), true
+	default:
+		text, isJoin = joined(left, kind, right, staying), true
+	}
+	if n == m.after {
+		return joined(text, sqltree.Inner, m.item, m.terms), true
+	}
+	return text, isJoin
+}
+
+// divideTerms notes the terms of a join that go with the source, and returns the others.
+func (m *move) divideTerms(join *sqltree.Source, isPassed, isGone bool) (staying []string) {
+	for _, term := range join.On.Terms() {
+		text := m.textWith(m.Place(term), m.edits)
+		if term.Is(sqltree.Or) {
+			text = "(" + text + ")"
+		}
+		sources, _ := m.sourcesIn(term)
+		if isGone || isPassed && slices.Contains(sources, m.source) {
+			m.terms = append(m.terms, text)
+		} else {
+			staying = append(staying, text)
+		}
+	}
+	return staying
+}
+
+func joined(left string, kind sqltree.JoinKind, right string, terms []string) string {
+	if terms == nil {
+		return left + "\nCROSS JOIN " + right
+	}
+	return left + "\n" + joinWords[kind] + " " + right + " ON " + and(terms...)
+}
