@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/catalog"
@@ -38,6 +39,7 @@ func fill(v reflect.Value, except ...string) {
 
 func TestEveryShownMemberOfAFindingIsKept(t *testing.T) {
 	p := plantest.Recorded(t, "pg18-hotspot-v3b.json")
+	p = p.With(plan.Inside{Statements: slices.Repeat([]plan.Statement{{Plan: p}}, 3)}) // the finding is filled with 3 as its statement
 	known := catalog.Catalog{Tables: []catalog.Table{{}}}
 	finding := advice.Finding{Node: p.Root, Fix: &advice.Fix{Settings: map[string]string{"jit": "off"}}}
 	finding.Alternatives = []*advice.Fix{finding.Fix}
