@@ -48,7 +48,7 @@ func (a *app) close() {
 		a.lab.Close()
 	}
 	// These come last, where neither the progress line nor the explorer draws over them.
-	for _, notice := range a.server.TakeLeftOut() {
+	for _, notice := range a.server.TakeNotices() {
 		fmt.Fprintln(os.Stderr, units.Printable(notice))
 	}
 	if err := a.server.Close(); err != nil {

@@ -15,17 +15,20 @@ import (
 
 // flags holds the flags that mean the same wherever they apply.
 type flags struct {
-	given            request.Request // the parts of a request that flags set directly
-	dsn, sql         string
-	params           []string
-	dataset, indexes string
-	rows, mix        string
-	cursor, topics   string
-	study            study.Options // without its Cursor and Topics, which are parsed from the two above
-	settings         []string
-	format, table    string
-	save             string
-	redact           bool
+	given          request.Request // the parts of a request that flags set directly
+	dsn, sql       string
+	params         []string
+	datasets       []string
+	fill           bool
+	tableRows      []string
+	indexes        string
+	rows, mix      string
+	cursor, topics string
+	study          study.Options // without its Cursor and Topics, which are parsed from the two above
+	settings       []string
+	format, table  string
+	save           string
+	redact         bool
 }
 
 var (
@@ -40,9 +43,11 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 func (f *flags) addDataFlags(cmd *cobra.Command) {
 	datasets, indexSets := lab.Names(lab.Datasets()), lab.Names(lab.IndexSets())
 	cmd.Flags().SortFlags = false
-	cmd.Flags().StringVar(&f.dataset, "dataset", "", "private data: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder (default "+datasets[0]+")")
+	cmd.Flags().StringArrayVar(&f.datasets, "dataset", nil, "private data: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder; repeat it to load several (default "+datasets[0]+")")
+	cmd.Flags().BoolVar(&f.fill, "fill", false, "generate rows for the tables that your seed leaves empty")
+	cmd.Flags().StringArrayVar(&f.tableRows, "table-rows", nil, "with --fill, the size of one table, as `TABLE=ROWS`; can be repeated")
 	cmd.Flags().StringVar(&f.indexes, "indexes", "", "index set: "+strings.Join(indexSets, ", ")+" (default "+indexSets[0]+")")
-	cmd.Flags().StringVar(&f.rows, "rows", "", "size of the study dataset, such as 100K or 10M (default 1M)")
+	cmd.Flags().StringVar(&f.rows, "rows", "", "size of the study dataset (default 1M), or with --fill of each table (default 20K)")
 	cmd.Flags().StringVar(&f.mix, "mix", "", "topics of the study dataset: "+strings.Join(fixtures.Mixes(), ", ")+" (default "+fixtures.Mixes()[0]+")")
 	complete(cmd, "mix", fixtures.Mixes()...)
 	_ = cmd.RegisterFlagCompletionFunc("dataset", cobra.FixedCompletions(datasets, cobra.ShellCompDirectiveDefault)) // the flag exists

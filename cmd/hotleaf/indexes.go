@@ -32,6 +32,7 @@ func (a *app) indexesCommand() *cobra.Command {
   hotleaf indexes --dsn service=staging queries/*.sql --format markdown > indexes.md
   hotleaf indexes --dsn service=staging --check indexes.md
   hotleaf indexes --propose queries/ --dsn service=staging --twin --budget 2GB`,
+		Annotations:       map[string]string{ownFormats: formatSQL},
 		ValidArgsFunction: completeVariants,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := propose.check(cmd)
@@ -55,6 +56,7 @@ func (a *app) indexesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			r.Data = r.For(all...)
 			// The plans that the explorer opens are not masked.
 			if a.exploresOwnRuns() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Indexes", IndexQueries: all})

@@ -55,6 +55,9 @@ func (f *flags) printFormat() doc.Format {
 func (a *app) print(result printable) error {
 	a.progress.clear()
 	format := a.flags.printFormat()
+	if format == formatSQL {
+		return printMigration(result)
+	}
 	if format == doc.FormatJSON {
 		return doc.WriteJSON(os.Stdout, result.JSON)
 	}

@@ -69,6 +69,7 @@ func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*study.Stu
 	if err != nil {
 		return r, nil, usage(err)
 	}
+	r.Data = r.For(engine.Queries(sides)...)
 	return workload.WithQuery(r, sides[0].Query), sides, checkParamsAreUsed(engine.Queries(sides), slices.Collect(maps.Keys(r.Params)))
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/private"
@@ -23,9 +24,9 @@ func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 		return a.flags.request(cmd)
 	}
 	f := &a.flags
-	namesPrivateData := cmp.Or(f.dataset, f.indexes, f.rows, f.mix) != ""
+	namesPrivateData := cmp.Or(f.indexes, f.rows, f.mix) != "" || len(f.datasets)+len(f.tableRows) > 0 || f.fill
 	if namesPrivateData {
-		return request.Request{}, usage(errors.New("--dataset, --rows, --mix and --indexes are for the private database, and do not go with --dsn or " +
+		return request.Request{}, usage(errors.New("--dataset, --fill, --rows, --mix and --indexes are for the private database, and do not go with --dsn or " +
 			dsnVariable + ". hotleaf never seeds yours, or changes its indexes"))
 	}
 	text := f.dsn
@@ -44,7 +45,20 @@ func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 }
 
 func (f *flags) data() (request.Data, error) {
-	data, err := private.ParseData(f.dataset, f.rows, f.mix, f.indexes)
+	name := fixtures.JoinSeeds(f.datasets)
+	tableRows, err := parsePairs("--table-rows", f.tableRows)
+	var data request.Data
+	switch {
+	case err != nil:
+	case f.fill && cmp.Or(f.mix, f.indexes) != "":
+		err = errors.New("--mix and --indexes are for the built-in datasets, and do not go with --fill")
+	case f.fill:
+		data, err = private.ParseFilled(name, f.rows, tableRows)
+	case len(tableRows) > 0:
+		err = errors.New("--table-rows sets the size of a table that --fill generates. Add --fill")
+	default:
+		data, err = private.ParseData(name, f.rows, f.mix, f.indexes)
+	}
 	return data, usage(err)
 }
 

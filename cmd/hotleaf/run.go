@@ -37,7 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 }
 
 func (a *app) addRunFlags(cmd *cobra.Command) {
-	cmd.Annotations = map[string]string{ownFormats: formatExplain}
+	cmd.Annotations = map[string]string{ownFormats: formatExplain + " " + formatSQL}
 	a.flags.addSQLFlag(cmd)
 	a.flags.addMeasureFlags(cmd)
 	cmd.Flags().BoolVar(&a.flags.given.NoAnalyze, "no-analyze", false, "show estimates, and do not run the query")
@@ -62,6 +62,7 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	r.Data = r.For(all...)
 	if a.interactive() {
 		r.Query = all[0]
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Queries: all})

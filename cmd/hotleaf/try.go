@@ -34,7 +34,8 @@ func (a *app) tryCommand() *cobra.Command {
   hotleaf try V3b --index 'CREATE INDEX ON gateway_envelopes_meta (payer_id)'
   hotleaf try report.sql --dsn service=staging --param status=open --param status=closed
   hotleaf try report.sql --dsn service=staging --rewrite report_v2.sql --all`,
-		Args: takes(0, 1), ValidArgsFunction: completeVariants,
+		Annotations: map[string]string{ownFormats: formatSQL},
+		Args:        takes(0, 1), ValidArgsFunction: completeVariants,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.try(cmd, args, c) },
 	}
 	a.flags.addSQLFlag(cmd)
@@ -109,6 +110,7 @@ func (a *app) try(cmd *cobra.Command, args []string, c tryFlags) error {
 		return err
 	}
 	r = workload.WithQuery(r, only)
+	r.Data = r.For(only)
 	if err := c.readRewrites(r.Query); err != nil {
 		return err
 	}

@@ -89,6 +89,16 @@ type Advice struct {
 	wholePages float64
 }
 
+// BestFix returns the fix of the first finding that has one, or nil.
+func (a Advice) BestFix() *Fix {
+	for _, f := range a.Findings {
+		if f.Fix != nil {
+			return f.Fix
+		}
+	}
+	return nil
+}
+
 // Of applies the rules.
 func Of(in Input) Advice {
 	r := newReview(in)

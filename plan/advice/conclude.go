@@ -17,7 +17,7 @@ const (
 
 // conclude ranks what the rules found, drops what another finding explains, and writes out the fixes.
 func conclude(r *review, findings []Finding) []Finding {
-	findings = addUpRepeats(r, mergeExpressionEstimates(findings))
+	findings = addUpRepeats(r, mergeExpressionEstimates(keepTrueOfAnyRows(r, findings)))
 	rankByShare(r, findings)
 	all := slices.Clone(findings)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool {
@@ -203,6 +203,9 @@ func finish(r *review, f *Finding) {
 		f.Fix.Certainty = cmp.Or(f.Fix.Certainty, likely)
 	}
 	f.Message = sentences(f.Message, f.indexAdvice)
+	if r.Server.Generated {
+		f.Message = "The rows were generated, so this shows what happens if " + f.Table + " grows. " + f.Message
+	}
 	if !r.Plan.Analyzed {
 		f.Message = "These are estimates, as the query was not run. " + f.Message
 	}

@@ -33,6 +33,7 @@ type Rule struct {
 	fixesExpressions bool // Its fix also corrects the estimate for a condition on an expression.
 	noIndexInstead   bool // An index is no substitute for the change of the query that it asks for.
 	outsideQuery     bool // The condition at fault is not in the query's text, so no rewrite can change it.
+	inSchema         bool // Its cause is in the schema or in the query's text, so it holds whatever rows the tables have.
 	dependsOnLoad    bool // It comes and goes with the other work on the server.
 }
 

@@ -60,7 +60,7 @@ var partialIndexRule = &Rule{
 }
 
 var invalidIndexRule = &Rule{
-	Name: "invalid-index", Topic: unusedIndex,
+	Name: "invalid-index", Topic: unusedIndex, inSchema: true,
 	When: "A concurrent build failed",
 	Fix:  "`REINDEX`",
 }

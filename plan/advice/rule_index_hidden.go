@@ -9,7 +9,7 @@ import (
 )
 
 var indexHiddenRule = &Rule{
-	Name: "index-hidden", Topic: unusedIndex, checkScan: unsearchable, fixesExpressions: true,
+	Name: "index-hidden", Topic: unusedIndex, checkScan: unsearchable, fixesExpressions: true, inSchema: true,
 	When: "The column is in a cast, function, arithmetic or `COALESCE`; the value has another type; the collation or the indexed " +
 		"expression differs; or the condition has a volatile function, `IS NOT DISTINCT FROM`, or `= ANY` of an array column",
 	Fix: "The condition, [rewritten](rewrites.md#freeing-a-column). For a query that cannot change, an index on the expression, if that" +

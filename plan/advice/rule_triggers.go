@@ -13,8 +13,10 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
+const triggersName = "triggers"
+
 var triggersRule = &Rule{
-	Name: "triggers", Topic: missingIndex, checkPlan: slowTriggers, overhead: true,
+	Name: triggersName, inSchema: true, Topic: missingIndex, checkPlan: slowTriggers, overhead: true,
 	When: "Triggers take half of the time, and 100 ms, or 10 ms if a foreign key has no index",
 	Fix:  "An index on the referring columns",
 }
@@ -72,6 +74,17 @@ func firedOn(r *review, key catalog.ForeignKey) bool {
 	return slices.ContainsFunc(r.Plan.Fields.Items("Triggers"), func(trigger plan.Field) bool {
 		return trigger.Items.Text("Constraint Name") == key.Name && !strings.HasPrefix(trigger.Items.Text("Trigger Name"), "RI_ConstraintTrigger_c_")
 	}) && r.Plan.Root.Fields.Text("Operation") != "Insert"
+}
+
+// UnindexedKeys returns the finding for the foreign keys that a DELETE has to check, and that have no index. It needs no run.
+func UnindexedKeys(at *plan.Node, keys []catalog.ForeignKey) Finding {
+	f := Finding{Rule: triggersName, Node: at, Message: "This shows what happens if the referring table grows."}
+	indexForeignKeys(&f, keys)
+	f.Fix = IndexesFix(f.Fix.Indexes...)
+	if f.Fix != nil {
+		f.Fix.Certainty = likely
+	}
+	return f
 }
 
 func indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {

@@ -4,6 +4,8 @@ package catalog
 type Server struct {
 	// Standby is true where the counts of dead and changed rows, and the times of VACUUM and ANALYZE, are not kept.
 	Standby bool `json:"standby,omitempty"`
+	// Generated is true where hotleaf made up rows, whose values say nothing of real data.
+	Generated bool `json:"generated,omitempty"`
 	// Extensions gives the schema of each installed one as SQL, or "" if it is on the search path.
 	Extensions  map[string]string `json:"extensions,omitempty"`
 	Functions   []Function        `json:"functions,omitempty"`    // those with a name that the plan calls

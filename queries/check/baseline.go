@@ -19,6 +19,7 @@ import (
 	"github.com/google/renameio/v2"
 	"go.yaml.in/yaml/v4"
 
+	"example.com/hotleaf/fixtures/fill"
 	"example.com/hotleaf/queries"
 )
 
@@ -35,6 +36,7 @@ type Baseline struct {
 	Version    int               `yaml:"hotleaf_baseline"`
 	PostgreSQL int               `yaml:"postgresql,omitempty"`
 	Folder     string            `yaml:"folder,omitempty"` // that the names start from, as a path from the baseline's own
+	Fill       *fill.Spec        `yaml:"fill,omitempty"`   // what decides the generated rows, if it was recorded on any
 	Queries    map[string]*entry `yaml:"queries"`
 	// End comes last, since a file that was cut short would read as one with fewer queries, and let those pass.
 	End bool `yaml:"end"`

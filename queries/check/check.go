@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/hotleaf/fixtures/fill"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/workload"
 )
@@ -34,7 +35,8 @@ type Report struct {
 
 	options  Options
 	notices  []string
-	gone     []string // in the baseline, but no longer in the workload
+	gone     []string   // in the baseline, but no longer in the workload
+	fill     *fill.Spec // nil unless rows were generated
 	recorded bool
 	planOnly bool // the user asked for nothing to be run
 }
@@ -42,7 +44,7 @@ type Report struct {
 // Run checks the queries. If it is interrupted, it returns what is done with the error, and leaves the baseline as it was.
 func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Options) (*Report, error) {
 	r := &Report{Where: runner.Site.Origin.String(), options: o, notices: slices.Clone(set.Notices), planOnly: runner.Request.NoAnalyze}
-	runner.Steady = o.Baseline != nil
+	r.fill, runner.Steady = runner.Request.Fill, o.Baseline != nil
 	if o.Update || o.Baseline != nil && runner.Request.AllowWrites {
 		// A session's first run of a query also reads the catalog, and sets hint bits.
 		// Writes leave dead rows, so a check must run them just as its baseline did.
@@ -68,6 +70,7 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 	r.Unchecked = len(items) - len(r.Rows)
 	if o.Baseline != nil {
 		r.noteDifferences(set, runner.Site.Origin.Version)
+		r.noteOtherRows()
 	}
 	if err == nil && o.Update {
 		err = r.record(ctx, runner, set.Root())
@@ -235,7 +238,7 @@ func (r *Report) record(ctx context.Context, runner workload.Runner, root string
 		return ctx.Err()
 	}
 	err := r.options.Baseline.update(ctx, func(b *Baseline) {
-		b.PostgreSQL = runner.Site.Origin.Version
+		b.PostgreSQL, b.Fill = runner.Site.Origin.Version, r.fill
 		common := b.commonRoot(root)
 		// If another update has renamed the entries meanwhile, those that are gone wait for the next.
 		if common == root {
@@ -268,6 +271,8 @@ func (r *Report) sawNothing() error {
 	switch {
 	case r.planOnly || read:
 		return nil
+	case r.mayFill():
+		return errors.New("no query found a row in a table, so nothing was measured. " + fillAdvice)
 	case empty:
 		return errors.New("no query found a row in a table, so nothing was measured. Load rows, or give values that match, as in -- params: 1 = 42")
 	case r.measured() == 0:

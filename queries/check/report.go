@@ -28,7 +28,7 @@ func (r *Report) Document() doc.Document {
 	if len(listed) > 0 {
 		head.Table = tableOf(listed)
 	}
-	d := doc.Document{head}
+	d := append(doc.Document{head}, r.fixesForGrowth()...)
 	detailed := 0
 	for _, row := range listed {
 		if !row.Fails() && row.Verdict != Worse && row.Verdict != Changed {
@@ -88,6 +88,7 @@ func (r *Report) remarks() []string {
 	if r.sawNothing() != nil && r.Unchecked == 0 && !slices.ContainsFunc(r.Rows, (*Row).Fails) {
 		remarks = append(remarks, "Nothing was measured, so the check fails.")
 	}
+	remarks = append(remarks, r.remarksOnFill()...)
 	sampled := 0
 	for _, row := range r.Rows {
 		if row.Chosen() && row.ValuesFrom != workload.FromBaseline && row.Measured() {

@@ -19,6 +19,7 @@ func Workload(ctx context.Context, trials trial.Provider, r request.Request, fro
 			return nil, err
 		}
 		known = o.Baseline.Files()
+		r.Fill = o.fillFor(r.Fill)
 	}
 	err = workload.With(ctx, trials.Engine, r, from, known, progress, func(runner workload.Runner, set *workload.Set) (err error) {
 		if r.AllowWrites && trials.UsesScratch() {

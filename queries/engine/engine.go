@@ -22,6 +22,7 @@ type Place struct {
 	Settings  map[string]string // for every transaction
 	Name      string            // of a private dataset; "" for the user's own database
 	Defaults  string            // what the dataset suggests to its workload's binder, which alone can read it
+	Generated bool              // hotleaf made up some of its rows
 }
 
 // A Finder builds the data if need be, and says where it is.

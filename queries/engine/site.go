@@ -93,6 +93,7 @@ func (s *Site) catalog(ctx context.Context, r request.Request, plans []*plan.Pla
 		}
 		return introspect.MeasureKeys(ctx, tx, known, all)
 	})
+	known.Server.Generated = s.Generated
 	if s.Amend != nil {
 		s.Amend(ctx, &known, plans)
 	}

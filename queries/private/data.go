@@ -3,11 +3,13 @@ package private
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/fixtures"
+	"example.com/hotleaf/fixtures/fill"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/request"
 )
@@ -31,6 +33,35 @@ func ParseData(name, rows, mix, indexes string) (request.Data, error) {
 		data.Indexes = "" // it has no index sets, so its titles name none
 	}
 	return data, err
+}
+
+// ParseFilled checks a seed whose empty tables are to be filled. The sizes are the usual one, or "", and those of some tables.
+func ParseFilled(name, rows string, tableRows map[string]string) (request.Data, error) {
+	data := request.Data{Dataset: name, Fill: &fill.Spec{Tables: map[string]int64{}}}
+	var err error
+	if rows != "" {
+		data.Fill.Rows, err = parseTableSize(rows)
+	}
+	for _, table := range slices.Sorted(maps.Keys(tableRows)) {
+		if err == nil && strings.TrimSpace(tableRows[table]) == "0" {
+			data.Fill.Tables[table] = 0
+		} else if err == nil {
+			data.Fill.Tables[table], err = parseTableSize(tableRows[table])
+		}
+	}
+	if err != nil {
+		return data, err
+	}
+	_, err = specOf(data).Describe()
+	return data, err
+}
+
+func parseTableSize(text string) (int64, error) {
+	rows, err := fixtures.ParseRows(text)
+	if rows > fill.MostRows {
+		return 0, fmt.Errorf("%s rows are too many: --fill makes up to %s in a table", text, rowsLabel(fill.MostRows))
+	}
+	return rows, err
 }
 
 // Choose reads a dataset's name, which a size and a mix may follow in either order.
@@ -62,7 +93,7 @@ func FirstQuery(dataset string) string {
 }
 
 func specOf(data request.Data) fixtures.Spec {
-	return fixtures.Spec{Dataset: data.Dataset, Rows: data.Rows, Mix: data.Mix, Indexes: data.Indexes}
+	return fixtures.Spec{Dataset: data.Dataset, Rows: data.Rows, Mix: data.Mix, Indexes: data.Indexes, Fill: data.Fill}
 }
 
 // describe returns the zero Dataset if there is no such one.
@@ -73,8 +104,15 @@ func describe(name string) fixtures.Dataset {
 
 // label names a dataset with its size and mix, such as "study 1M zipf".
 func label(dataset fixtures.Dataset, data request.Data) string {
-	path, _ := filepath.Abs(dataset.Name) // so that a seed given as "." has a name
-	name := filepath.Base(path)
+	names := fixtures.SplitSeeds(dataset.Name)
+	for i := range names {
+		path, _ := filepath.Abs(names[i]) // so that a seed given as "." has a name
+		names[i] = filepath.Base(path)
+	}
+	name := fixtures.JoinSeeds(names)
+	if data.Fill != nil {
+		return name + " with generated rows"
+	}
 	if !dataset.Sized {
 		return name
 	}

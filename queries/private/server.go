@@ -28,7 +28,7 @@ type Server struct {
 	programs string // the folder of the PostgreSQL to start, if that is not the usual one
 
 	mu      sync.Mutex
-	leftOut []string
+	notices []string
 }
 
 // Start starts the server, or starts it again if it has died.
@@ -78,11 +78,11 @@ func (s *Server) Close() error {
 	return s.Running.Close()
 }
 
-// TakeLeftOut returns the sentences that name what the prepared seeds have and did not run, and forgets them.
-func (s *Server) TakeLeftOut() (notices []string) {
+// TakeNotices returns what there is to say of the seeds that were prepared, and forgets them.
+func (s *Server) TakeNotices() (notices []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	notices, s.leftOut = s.leftOut, nil
+	notices, s.notices = s.notices, nil
 	return notices
 }
 
@@ -98,9 +98,9 @@ func (s *Server) Prepare(ctx context.Context, data request.Data, progress engine
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, notice := range location.LeftOut {
-		if !slices.Contains(s.leftOut, notice) {
-			s.leftOut = append(s.leftOut, notice)
+	for _, notice := range location.Notices {
+		if !slices.Contains(s.notices, notice) {
+			s.notices = append(s.notices, notice)
 		}
 	}
 	return location, err
@@ -115,5 +115,8 @@ func (s *Server) Find(ctx context.Context, data request.Data, progress engine.Re
 	location.Config.RuntimeParams["application_name"] = server.Reconnecting
 	settings := request.Merge(map[string]string{"search_path": location.SearchPath}, location.Settings)
 	dataset := describe(data.Dataset)
-	return engine.Place{Config: location.Config, Private: s.Running, Settings: settings, Name: label(dataset, data), Defaults: dataset.Topics}, nil
+	return engine.Place{
+		Config: location.Config, Private: s.Running, Settings: settings,
+		Name: label(dataset, data), Defaults: dataset.Topics, Generated: data.Fill != nil,
+	}, nil
 }

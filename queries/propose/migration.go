@@ -117,3 +117,11 @@ func commented(text string) string {
 	}
 	return out + line + "\n"
 }
+
+// BestFix returns the fix that builds the whole set, or nil if the set is empty.
+func (p *Proposal) BestFix() *advice.Fix {
+	if len(p.set) == 0 {
+		return nil
+	}
+	return p.fix(p.set...)
+}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"time"
 
+	"example.com/hotleaf/fixtures/fill"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 )
@@ -16,6 +17,21 @@ type Data struct {
 	Rows    int64  // 0 for the dataset's usual size
 	Mix     string // of topics; "" for the usual one
 	Indexes string // "" if the dataset has no index sets
+	// Fill says what rows to generate for the tables that a seed leaves empty. With nil, there are none.
+	Fill *fill.Spec
+}
+
+// For returns the data with the constants of some queries among its generated rows, if it has any such rows.
+func (d Data) For(all ...queries.Query) Data {
+	if d.Fill == nil {
+		return d
+	}
+	var statements []string
+	for _, q := range all {
+		statements = append(statements, q.Main.SQL)
+	}
+	d.Fill = new(d.Fill.WithConstantsOf(statements...))
+	return d
 }
 
 // A Request is everything that decides one run.

@@ -28,7 +28,8 @@ type job struct {
 
 // Bind is the engine's Binder. It fills in the cursors and topics of a query that takes them.
 func (s *Study) Bind(ctx context.Context, j *engine.Job) error {
-	if !j.Query.Builtin() && hasAllValues(j) {
+	// Generated rows have none of the shape that the study's cursors are made for.
+	if !j.Query.Builtin() && (hasAllValues(j) || j.Site.Generated) {
 		return nil
 	}
 	// On the user's database, a lone @topics may have nothing to do with the study.

@@ -18,6 +18,9 @@ const leastChange = 1.05
 // verdict says whether the best fix worked, and how well that is known.
 func (r *Result) verdict() []string {
 	lines := r.outcome()
+	if r.Before != nil && r.Before.Facts.Server.Generated {
+		lines = append(lines, "The rows were generated, so the gain on real data will differ.")
+	}
 	if r.likeness != nil && r.likeness.Faithful {
 		return slices.Concat(lines, r.likeness.Lines)
 	}

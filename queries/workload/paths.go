@@ -19,7 +19,7 @@ import (
 type Options struct {
 	Params map[string]string // values for every query that has a parameter of the name, and no value for it
 	Known  []string          // the names that files have had before, to be kept if they can be
-	Except string            // a file or folder that is no part of it, such as the seed
+	Except []string          // files and folders that are no part of it, such as the seed
 	// Builtin finds a built-in query by name, for an argument that is no file. It may be nil.
 	Builtin func(name string) (queries.Query, error)
 }
@@ -123,14 +123,18 @@ func (r *reader) expand(argument string) ([]source, error) {
 // walk finds a folder's files of SQL, or if it has none, its logs.
 func (r *reader) walk(folder string) ([]source, error) {
 	var sql, logs []source
-	except, base := absolute(r.Except), absolute(folder)
+	base := absolute(folder)
+	var except []string
+	for _, path := range r.Except {
+		except = append(except, absolute(path))
+	}
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		found := source{path: filepath.Join(folder, name), absolute: filepath.Join(base, name)}
 		switch {
 		case err != nil:
 			return fmt.Errorf("cannot read %s: %w", found.path, errors.Unwrap(err))
 		case name == ".":
-		case strings.HasPrefix(entry.Name(), ".") || r.Except != "" && found.absolute == except:
+		case strings.HasPrefix(entry.Name(), ".") || slices.Contains(except, found.absolute):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

@@ -52,7 +52,7 @@ func TestAFoldersQueriesAreNamedFromIt(t *testing.T) {
 		"a/get.sql": "SELECT 1", "b/get.SQL": "CREATE TABLE t (); SELECT 1; SELECT 2", "b/named.sql": "-- name: One :one\nSELECT 1;\n-- name: One :one\nSELECT 2",
 		".git/x.sql": "SELECT 1", "seed/1.sql": "INSERT INTO t DEFAULT VALUES", "README.md": "words",
 	})
-	set := mustRead(t, Options{Except: filepath.Join(folder, "seed")}, folder, filepath.Join(folder, "a/get.sql"))
+	set := mustRead(t, Options{Except: []string{filepath.Join(folder, "seed")}}, folder, filepath.Join(folder, "a/get.sql"))
 	if want := []string{"a/get.sql", "b/get.SQL:2", "b/get.SQL:3", "b/named.sql:One", "b/named.sql:One (2)"}; !slices.Equal(names(set), want) {
 		t.Errorf("got %q", names(set))
 	}

@@ -39,6 +39,11 @@ func (r Runner) Run(ctx context.Context, items []Item) (done []*Outcome, err err
 			break
 		}
 	}
+	for _, o := range done {
+		if err == nil && r.Site.Generated {
+			err = r.findUnindexedKeys(ctx, o)
+		}
+	}
 	return done, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
@@ -25,10 +26,11 @@ func With(ctx context.Context, e *engine.Engine, r request.Request, from Sources
 		return errors.New("a workload needs files, folders or logs, or the top of pg_stat_statements")
 	}
 	progress(engine.Progress{Step: "Reading the queries", Fraction: -1})
-	set, err := Read(ctx, from.Paths, Options{Params: r.Params, Known: known, Except: r.Dataset, Builtin: from.Builtin})
+	set, err := Read(ctx, from.Paths, Options{Params: r.Params, Known: known, Except: fixtures.SplitSeeds(r.Dataset), Builtin: from.Builtin})
 	if err != nil {
 		return err
 	}
+	r.Data = r.For(set.written()...)
 	_, err = engine.OnSite(ctx, e, r, progress, func(s *engine.Site) (none struct{}, _ error) {
 		if from.Top > 0 {
 			if err := set.AddTop(ctx, s, r, from.Top); err != nil {
@@ -40,9 +42,19 @@ func With(ctx context.Context, e *engine.Engine, r request.Request, from Sources
 	return err
 }
 
+// written returns the queries from files of SQL. The constants of those from a log are real data, and must reach no baseline.
+func (s *Set) written() (all []queries.Query) {
+	for _, it := range s.Items {
+		if !it.Observed() {
+			all = append(all, it.Query)
+		}
+	}
+	return all
+}
+
 // QueriesIn returns the queries of a file or a folder, or the fault of the first file that cannot be read.
 func QueriesIn(ctx context.Context, r request.Request, path string) (all []queries.Query, err error) {
-	set, err := Read(ctx, []string{path}, Options{Params: r.Params, Except: r.Dataset})
+	set, err := Read(ctx, []string{path}, Options{Params: r.Params, Except: fixtures.SplitSeeds(r.Dataset)})
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"example.com/hotleaf/plan/advice"
+)
+
+// formatSQL prints only the fix, as a migration.
+const formatSQL = "sql"
+
+// A fixing result has a best fix, which is nil if there is none.
+type fixing interface{ BestFix() *advice.Fix }
+
+func printMigration(result printable) error {
+	found, ok := result.(fixing)
+	if !ok {
+		return usage(errors.New("--format sql prints a fix, and this output has none. Use it with run, try or indexes --propose"))
+	}
+	fix := found.BestFix()
+	switch {
+	case fix == nil:
+		return errors.New("no fix was found, so there is no migration. Leave out --format sql to see what was found")
+	case len(fix.Statements) == 0:
+		return errors.New("the best fix changes only the query or its settings, so there is no migration. Leave out --format sql to see it")
+	}
+	_, err := fmt.Print(fix.Migration())
+	return err
+}
