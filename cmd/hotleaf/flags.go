@@ -18,7 +18,7 @@ type flags struct {
 	given          request.Request // the parts of a request that flags set directly
 	dsn, sql       string
 	params         []string
-	datasets       []string
+	datasets       textsFlag
 	fill           bool
 	tableRows      []string
 	indexes        string
@@ -43,7 +43,7 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 func (f *flags) addDataFlags(cmd *cobra.Command) {
 	datasets, indexSets := lab.Names(lab.Datasets()), lab.Names(lab.IndexSets())
 	cmd.Flags().SortFlags = false
-	cmd.Flags().StringArrayVar(&f.datasets, "dataset", nil, "private data: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder; repeat it to load several (default "+datasets[0]+")")
+	cmd.Flags().Var(&f.datasets, "dataset", "private data: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder; repeat it to load several (default "+datasets[0]+")")
 	cmd.Flags().BoolVar(&f.fill, "fill", false, "generate rows for the tables that your seed leaves empty")
 	cmd.Flags().StringArrayVar(&f.tableRows, "table-rows", nil, "with --fill, the size of one table, as `TABLE=ROWS`; can be repeated")
 	cmd.Flags().StringVar(&f.indexes, "indexes", "", "index set: "+strings.Join(indexSets, ", ")+" (default "+indexSets[0]+")")
