@@ -101,6 +101,8 @@ func aboutType(nodeType string) string {
 		return "It expands set-returning functions in the SELECT list into rows, which is a problem when each input row becomes very many."
 	case "ModifyTable":
 		return "It inserts, updates or deletes the rows of its input, which is a problem when many indexes or slow triggers add to each row's cost."
+	case plan.StatementType:
+		return "It is a statement that ran inside a function or a trigger, which is a problem when it is slow or is called for very many rows."
 	default:
 		return ""
 	}
