@@ -162,5 +162,10 @@ func difference(was, is string) string {
 // phrase joins words again, without the punctuation at which they were cut out.
 func phrase(words []string) string {
 	text := strings.NewReplacer("( ", "(", " )", ")", " ,", ",").Replace(strings.Join(words, " "))
-	return strings.TrimRight(strings.TrimLeft(text, ",)+ "), ",(+ ")
+	text = strings.TrimRight(strings.TrimLeft(text, ",)+ "), ",(+ ")
+	// Words that were cut out of a list get its parentheses back.
+	if first := strings.IndexAny(text, "()"); first >= 0 && text[first] == ')' {
+		text = "(" + text
+	}
+	return text + strings.Repeat(")", max(0, strings.Count(text, "(")-strings.Count(text, ")")))
 }

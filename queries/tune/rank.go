@@ -110,8 +110,8 @@ func (c *candidate) isOutdoneBy(other *candidate) bool {
 	if other.steering || c.state != measured || other.state != measured {
 		return false
 	}
-	if c.steering { // it is offered only if no other fix has half of its gain, on a log scale
-		return other.gain().factor >= math.Sqrt(c.gain().factor)
+	if c.steering {
+		return other.standsInFor(c)
 	}
 	_, blocks := c.blocks()
 	_, othersBlocks := other.blocks()
@@ -127,6 +127,16 @@ func (c *candidate) isOutdoneBy(other *candidate) bool {
 	default:
 		return false
 	}
+}
+
+// standsInFor reports whether a fix has half of a planner setting's gain, on a log scale, so that the setting need not be offered.
+// The setting's gain may be in time where the fix's is in buffers, so the buffers of both are compared too.
+func (c *candidate) standsInFor(setting *candidate) bool {
+	before, after := c.blocks()
+	_, settingsBlocks := setting.blocks()
+	settingGains := ratio(before.Value, settingsBlocks.Value)
+	savesAlike := settingGains >= clearGain && ratio(before.Value, after.Value) >= math.Sqrt(settingGains)
+	return c.gain().factor >= math.Sqrt(setting.gain().factor) || savesAlike && !c.isFarSlowerThan(setting)
 }
 
 func (c *candidate) hasLargeSpeedup() bool { return c.timing != nil && c.timing.large }

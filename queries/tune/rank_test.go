@@ -44,6 +44,11 @@ func slow(c *candidate, ms float64) *candidate {
 	return c
 }
 
+func muchQuicker(c *candidate) *candidate {
+	c.timing = &timing{Difference: measure.Difference{Ratio: 0.01, Detectable: true}, large: true}
+	return c
+}
+
 func guessed(c *candidate, before int64) *candidate {
 	c.searched, c.least, c.before = true, clearGain, runOf(before)
 	return c
@@ -92,6 +97,7 @@ func TestTheCheapestOfTheBestWins(t *testing.T) {
 		"a fix with half of the gain before it":     {steered(100), index(900, 9000)},
 		"a fix that stays slow loses":               {slow(index(10, 1000), 900), index(40, 9000)},
 		"but not to one with far more buffers":      {index(7000, 1), slow(index(10, 1000), 900)},
+		"nor does a setting win by its time alone":  {muchQuicker(steered(2000)), index(2200, 1)},
 		"a guess must gain 2x":                      {guessed(index(6000, 1), baselineBlocks), nil},
 		"and then counts like any other":            {index(7000, 1), guessed(index(4000, 1), baselineBlocks)},
 		"a guess must save 100 buffers":             {guessed(index(5, 1), 90), nil},
