@@ -38,7 +38,7 @@ func TestCheckCountsRowsAndTellsAnEmptyRun(t *testing.T) {
 		{"SELECT EXISTS (SELECT FROM shelves WHERE id = -1)", "empty", 1},
 		{"SELECT count(*) FROM books AS b JOIN loans AS l ON l.book = b.id", "empty", 1},
 		{"SELECT * FROM generate_series(1, 9) AS n LEFT JOIN loans AS l ON l.id = n", "empty", 9},
-		{"SELECT * FROM halves WHERE up = $1 AND next < $2", "empty", 0},
+		{"SELECT * FROM halves WHERE up = $1 AND next < 0", "empty", 0},
 		{"DELETE FROM loans", "empty", 0},
 		{"UPDATE shelves SET label = '' WHERE room = 3", "ok", 10},
 		{"UPDATE shelves AS s SET label = '' FROM books AS b WHERE b.shelf = s.id", "ok", 100},
