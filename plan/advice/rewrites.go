@@ -73,9 +73,16 @@ func optionsFor(r *review, f *Finding, w *rewrite.Rewriter) (options []option) {
 				continue
 			}
 			// A rewrite that needs an index would be slower without it.
-			if needed, safe := designNeeded(r, found.Index); safe {
-				options = append(options, weigh(r, found, needed, forecast))
+			needed, safe := designNeeded(r, found.Index)
+			if !safe {
+				continue
 			}
+			o := weigh(r, found, needed, forecast)
+			// An index that was chosen from estimates alone is as wrong as they are.
+			if o.indexes != nil && !found.Unpriced && hasMisjudgedJoin(r, f.Node) {
+				o.helps = false
+			}
+			options = append(options, o)
 		}
 	}
 	rank := func(o option) int {

@@ -57,6 +57,11 @@ func misjudgedJoin(r *review, f *Finding) string {
 	return ""
 }
 
+// hasMisjudgedJoin reports whether a join in a subtree gives many rows, and far more than the planner expects.
+func hasMisjudgedJoin(r *review, top *plan.Node) bool {
+	return slices.ContainsFunc(r.subtree(top), func(n *plan.Node) bool { return n.IsJoin() && excess(n) >= wrongFactor && n.Actual.Rows >= leastRows })
+}
+
 // turnsJoinRound reports whether a scan is searched for each of many outer rows, and the fix's index would have it searched by something else.
 func turnsJoinRound(r *review, f *Finding) bool {
 	searched, _ := r.keys(f.Node, "Index Cond", "Recheck Cond")
