@@ -81,10 +81,10 @@ var groupFamilies = []family{
 		`SELECT * FROM ‹team t §JOIN team_score s¦team_score s §JOIN team t› ON s.club = t.id §JOIN (§LEADERS) l ON l.k = ‹t.tier¦s.club› ‹¦WHERE t.tier = 1›`,
 	}, 30},
 	{"across a join", rewrite.RepeatAcrossJoin, []string{
-		`SELECT t.id, "Id" FROM ‹team t §JOIN §P p¦§P p §JOIN team t› ON p.‹club¦small¦big¦price› = t.‹id¦tier› §GLUE t.‹id¦tier› §TEST`,
+		`SELECT t.id, "Id" FROM ‹team t §JOIN §P p¦§P p §JOIN team t› ON p.‹club¦club¦small¦big¦price› = t.‹id §GLUE t.id¦tier §GLUE t.tier¦id §GLUE t.tier› §TEST`,
 		`SELECT t.id, g.minute, s.players FROM team t §JOIN goal g ON g.team = t.id §JOIN team_score s ON s.club = g.team §GLUE ‹t.id¦g.team¦s.club› §TEST`,
 		`SELECT count(*) FROM §P p JOIN §P q ON ‹p.big = q.small¦p.big = q.big¦p.label = q.loose¦p.nick = q.nick› WHERE ‹p.big < '5000000000'¦p.big > 0¦p.label IN ('x')¦p.nick < 'a'::text›`,
-	}, 25},
+	}, 50},
 	{"having by a key", rewrite.BeforeGrouping, []string{
 		`SELECT t.id, count(*) §PAIR GROUP BY t.id HAVING ‹t.tier IN (SELECT minute FROM goal WHERE player = 1)¦max(t.tier) = 1¦min(tier) IS NULL OR t.id = 1¦bool_or(tier > 0)¦max(score) = 20¦count(tier) > 3¦max(tier) + count(*) > 20›`,
 		`SELECT "Id", count(*) §PAIR GROUP BY "Id" HAVING ‹max(t.tier) = 1¦bool_and(active)¦max(name) = 't1'¦min(g.minute) = 1›`,
