@@ -15,23 +15,21 @@ import (
 	"example.com/hotleaf/ui"
 )
 
-// commands lists the commands, in the order of the help. Each has a file of its own.
-var commands = []func(*app) *cobra.Command{
-	(*app).runCommand,
-	(*app).openCommand,
-	(*app).diffCommand,
-	(*app).compareCommand,
-	(*app).verifyCommand,
-	(*app).sweepCommand,
-	(*app).replayCommand,
-	(*app).tryCommand,
-	(*app).checkCommand,
-	(*app).indexesCommand,
-	(*app).topCommand,
-	(*app).historyCommand,
-	(*app).learnCommand,
-	(*app).dbCommand,
+// commandGroups lists the commands under their headings, in the order of the help. Each has a file of its own.
+var commandGroups = []struct {
+	title    string
+	commands []func(*app) *cobra.Command
+}{
+	{"Explain and fix one query", []func(*app) *cobra.Command{(*app).runCommand, (*app).tryCommand, (*app).compareCommand}},
+	{"Work with many queries", []func(*app) *cobra.Command{(*app).topCommand, (*app).checkCommand, (*app).indexesCommand}},
+	{"Read saved plans", []func(*app) *cobra.Command{(*app).openCommand, (*app).diffCommand, (*app).historyCommand}},
+	{"Learn with the built-in example", []func(*app) *cobra.Command{
+		(*app).learnCommand, (*app).verifyCommand, (*app).sweepCommand, (*app).replayCommand,
+	}},
+	{otherCommands, []func(*app) *cobra.Command{(*app).dbCommand}},
 }
+
+const otherCommands = "Other commands"
 
 // app is one invocation: its flags, and what it has opened.
 type app struct {
@@ -63,12 +61,11 @@ func (a *app) command() *cobra.Command {
 		Short: "Find the partition that a PostgreSQL query spends its work on, why, and the cure",
 		Long: "hotleaf says why a PostgreSQL query is slow, and measures the cure. With no command it starts a private\n" +
 			"PostgreSQL with example data, and opens the explorer on a slow query. Press ? there for the keys.",
-		Example: `  hotleaf
-  hotleaf --indexes covering --cursor mixed
+		Example: `  hotleaf try report.sql --dsn service=staging --twin
   hotleaf --dsn service=staging
-  hotleaf learn covering-index
-  hotleaf run V0 --format json
-  hotleaf open plan.json`,
+  hotleaf open plan.json
+  hotleaf learn reading-a-plan
+  hotleaf`,
 		Version:      version(),
 		SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
 		Args:             knownCommand,
@@ -80,9 +77,17 @@ func (a *app) command() *cobra.Command {
 	})
 	a.addRunFlags(root)
 	a.flags.addTwinFlags(root)
-	for _, command := range commands {
-		root.AddCommand(command(a))
+	for _, group := range commandGroups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			cmd := command(a)
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
 	}
+	root.SetHelpCommandGroupID(otherCommands)
+	root.SetCompletionCommandGroupID(otherCommands)
+	root.SetUsageFunc(printUsage)
 	return root
 }
 

@@ -18,10 +18,11 @@ func (a *app) compareCommand() *cobra.Command {
 			"Each side gets the same warm-ups, and then they take turns. A difference is reported only if\n" +
 			"p < 0.01 and it is over 5%. A side whose rows differ from the first's is no win.\n" +
 			"With no sides, the dataset's usual ones are compared.",
-		Example: `  hotleaf compare
+		Example: `  hotleaf compare old.sql new.sql --dsn service=staging
+  hotleaf compare old.sql new.sql --dsn service=staging --param 1=open --param 1=closed --fail-on other-rows
+  hotleaf compare
   hotleaf compare V0@legacy V3b@final --dataset study --rows 1M --cursor 80,20,mixed
-  hotleaf compare V3b@final V3b@keys-only --dataset study --format markdown
-  hotleaf compare old.sql new.sql --dsn service=staging --param 1=open --param 1=closed --fail-on other-rows`,
+  hotleaf compare V3b@final V3b@keys-only --dataset study --format markdown`,
 		ValidArgsFunction: completeVariants,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cursorList := cmp.Or(a.flags.cursor, defaultCursor)

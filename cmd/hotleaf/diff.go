@@ -18,8 +18,9 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: "Align two saved plans by what their nodes do, and show which leaves changed their access\n" +
 			"method and where the buffers went. The plans may be in different formats, and either may be\n" +
 			"a saved run, history:ID or history:last. --save writes B.",
-		Example: `  hotleaf diff docs/examples/hotspot.json docs/examples/covering.txt
-  hotleaf diff before.txt after.txt --format markdown --fail-on 'buffers>+20%'`,
+		Example: `  hotleaf diff before.txt after.txt
+  hotleaf diff before.txt after.txt --format markdown --fail-on 'buffers>+20%'
+  hotleaf diff docs/examples/hotspot.json docs/examples/covering.txt`,
 		Args: takes(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "-" && args[1] == "-" {

@@ -28,10 +28,11 @@ func (a *app) indexesCommand() *cobra.Command {
 			"redundant, invalid or missing on some leaves. Each QUERY is run once. With none, these are the\n" +
 			"dataset's own, for 2s each unless you choose another --timeout. With --dsn only yours are run.\n\n" +
 			"With --propose, choose one small set of new indexes for a whole workload, and print its migration.",
-		Example: `  hotleaf indexes --dataset study --indexes covering
+		Example: `  hotleaf indexes --dsn service=staging
+  hotleaf indexes --propose queries/ --dsn service=staging --twin --budget 2GB
   hotleaf indexes --dsn service=staging queries/*.sql --format markdown > indexes.md
   hotleaf indexes --dsn service=staging --check indexes.md
-  hotleaf indexes --propose queries/ --dsn service=staging --twin --budget 2GB`,
+  hotleaf indexes --dataset study --indexes covering`,
 		Annotations:       map[string]string{ownFormats: formatSQL},
 		ValidArgsFunction: completeVariants,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -31,10 +31,11 @@ func (a *app) openCommand() *cobra.Command {
 			"--save wrote. - is standard input, and history:ID or history:last is a past run.\n" +
 			"With no FILE, on a terminal, it waits for a plan to be pasted.\n\n" +
 			"With --dsn the plan is read against that database's catalog, which sharpens the findings. Nothing is run.",
-		Example: `  hotleaf open docs/examples/hotspot.json
+		Example: `  hotleaf open plan.txt
   hotleaf open plan.txt --dsn service=staging
   hotleaf open - --format markdown < plan.txt
-  hotleaf open postgresql.log.gz --plan 3 --table partitions --format csv`,
+  hotleaf open postgresql.log.gz --plan 3 --table partitions --format csv
+  hotleaf open docs/examples/hotspot.json`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if a.interactive() {
 				return takes(0, 1)(cmd, args)

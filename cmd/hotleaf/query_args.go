@@ -76,7 +76,7 @@ func (a *app) sides(cmd *cobra.Command, args []string, otherwise func(*study.Stu
 func variantList() string {
 	var list strings.Builder
 	for _, q := range study.Variants() {
-		fmt.Fprintf(&list, "  %-10s%s\n", q.Name, q.Description)
+		fmt.Fprintf(&list, "  %-12s%s\n", q.Name, q.Description)
 	}
 	return list.String()
 }

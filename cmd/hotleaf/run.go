@@ -22,9 +22,10 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Run a query and explain it",
 		Long: "Run a query and explain it, read-only and rolled back. QUERY is a .sql file, FILE:NAME for one\n" +
 			"query of several, - for standard input, or a variant. Or give the SQL with -c.\n\n",
-		Example: `  hotleaf run V3b --indexes covering --cursor mixed
-  hotleaf run -c 'SELECT count(*) FROM gateway_envelopes_meta WHERE originator_node_id = $1' --param 1=11
-  hotleaf run report.sql --dsn service=staging --set work_mem=64MB --save report.hotleaf --redact`,
+		Example: `  hotleaf run report.sql --dsn service=staging
+  hotleaf run -c 'SELECT * FROM orders WHERE customer_id = $1' --param 1=42 --dsn service=staging
+  hotleaf run report.sql --dsn service=staging --set work_mem=64MB --save report.hotleaf --redact
+  hotleaf run V3b --indexes covering --cursor mixed`,
 		Args: takes(0, 1), ValidArgsFunction: completeVariants, RunE: a.run,
 	}
 	// Reading the variants would slow the start of every command, so it waits until help is asked for.

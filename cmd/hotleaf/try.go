@@ -30,10 +30,11 @@ func (a *app) tryCommand() *cobra.Command {
 		Long: "Try the fixes of the findings, and the statistics, indexes and rewrites that the plan suggests, against one baseline.\n" +
 			"A rewrite wins only if its rows are compared. On the private database indexes are built on a scratch\n" +
 			"copy. With --dsn nothing is built there: --twin measures on a copy, and otherwise HypoPG estimates.",
-		Example: `  hotleaf try V3b --dataset study
-  hotleaf try V3b --index 'CREATE INDEX ON gateway_envelopes_meta (payer_id)'
+		Example: `  hotleaf try report.sql --dsn service=staging --twin
+  hotleaf try report.sql --dsn service=staging --twin --index 'CREATE INDEX ON orders (customer_id)'
   hotleaf try report.sql --dsn service=staging --param status=open --param status=closed
-  hotleaf try report.sql --dsn service=staging --rewrite report_v2.sql --all`,
+  hotleaf try report.sql --dsn service=staging --rewrite report_v2.sql --all
+  hotleaf try V3b --dataset study`,
 		Annotations: map[string]string{ownFormats: formatSQL},
 		Args:        takes(0, 1), ValidArgsFunction: completeVariants,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.try(cmd, args, c) },
