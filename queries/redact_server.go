@@ -41,5 +41,5 @@ func RedactedMessage(e *pgconn.PgError) string {
 	if kind == "" || e.Code == pgerrcode.RaiseException {
 		kind = "a function raised an error"
 	}
-	return kind + " (SQLSTATE " + e.Code + "). The server's words are masked; to see them, run without --redact"
+	return kind + " (SQLSTATE " + e.Code + "). The server's message is hidden; to see it, run without --redact"
 }

@@ -8,7 +8,7 @@ var SquashedList = regexp.MustCompile(`(\$\d+)(?:::[a-z ]+)? /\*, \.\.\. \*/`)
 // SquashNotices says, for each squashed list in a statement, that its plan may differ from those that the statement had.
 func SquashNotices(sql string) (notices []string) {
 	for _, list := range SquashedList.FindAllStringSubmatch(sql, -1) {
-		notices = append(notices, "The server has squashed a list of any length into "+list[1]+
+		notices = append(notices, "pg_stat_statements has shortened a list of values to "+list[1]+
 			". It is planned as one value, so a long list may get another plan.")
 	}
 	return notices

@@ -38,7 +38,7 @@ func TestTheRankingFillsInAndEnterAdoptsARewrite(t *testing.T) {
 	search(e, right, "SELECT pg_sleep(30)").await("fewer buffers").expect("waiting", "Esc stops")
 	e.finish("esc").expect("The search was stopped", "gives the same rows")
 
-	search(e, wrong, right).finish().finish("down", "enter").expect("other rows, so it is not adopted")
+	search(e, wrong, right).finish().finish("down", "enter").expect("different rows, so it is not used")
 	e.finish("up", "enter").expect("The rewrite is now the query")
 	if got := e.session.Request.Query.Source; got != right {
 		t.Errorf("the query is %q", got)

@@ -39,7 +39,7 @@ func TestStoppingDoesNotKeepAComparisonsManyRuns(t *testing.T) {
 
 func TestARefusalNamesTheKeyAndDoesNotHideANotice(t *testing.T) {
 	e := connect(t).runSQL("SELECT * FROM orders")
-	e.runSQL("DELETE FROM orders").expect("refused", "press o for --no-analyze")
+	e.runSQL("DELETE FROM orders").expect("not run", "press o for --no-analyze")
 	e.press("i").expect("only on the private database")
 	e.finish("o", "no-analyze", "enter").expect("estimates only", "Press o and choose no-analyze to run them")
 }

@@ -92,7 +92,7 @@ func TestAFaultKeepsItsStackAndTheExplorerGoesOn(t *testing.T) {
 			if cmd != nil {
 				e.Update(cmd().(tea.BatchMsg)[0]())
 			}
-			e.expect("a fault of hotleaf's own")
+			e.expect("a bug in hotleaf")
 			if !strings.Contains(strings.ReplaceAll(e.words(), " ", ""), e.crashes) || !strings.Contains(e.stacks(), "work_test.go") {
 				t.Errorf("the stack is %q on\n%s", e.stacks(), e.text())
 			}

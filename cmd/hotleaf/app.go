@@ -58,8 +58,8 @@ func (a *app) command() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "hotleaf",
-		Short: "Find the partition that a PostgreSQL query spends its work on, why, and the cure",
-		Long: "hotleaf says why a PostgreSQL query is slow, and measures the cure. With no command it starts a private\n" +
+		Short: "Find out why a PostgreSQL query is slow, and measure the fix",
+		Long: "hotleaf says why a PostgreSQL query is slow, and measures the fix. With no command it starts a private\n" +
 			"PostgreSQL with example data, and opens the explorer on a slow query. Press ? there for the keys.",
 		Example: `  hotleaf try report.sql --dsn service=staging --twin
   hotleaf --dsn service=staging

@@ -8,11 +8,11 @@ import (
 )
 
 func (f *flags) addRedactFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.redact, "redact", false, "mask constants in what is printed or saved")
+	cmd.Flags().BoolVar(&f.redact, "redact", false, "hide the query's constants in what is printed or saved")
 }
 
 func (f *flags) addSaveFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.save, "save", "", "write the run to a `FILE` that opens with no database")
+	cmd.Flags().StringVar(&f.save, "save", "", "save the run to a `FILE`, which you can open later without a database")
 	f.addRedactFlag(cmd)
 }
 

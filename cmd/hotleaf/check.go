@@ -25,11 +25,12 @@ func (a *app) checkCommand() *cobra.Command {
 	var options check.Options
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
-		Short: "Run many queries and rank them, or hold them to a baseline",
-		Long: "Run every query of a workload, and give each a verdict. A PATH is a file or a folder of SQL, or a server's log.\n" +
-			"Against a baseline, exit with 3 if a query reads over 20% more, gains a finding or a hot leaf, or fails.\n" +
-			"Also exit with 3 if no query was run and found a row, as on empty tables.\n" +
-			"Writes are only planned. A comment gives a query its values: -- params: 1 = 42, status = 'open'",
+		Short: "Run many queries and rank them, or compare them with a baseline",
+		Long: "Run many queries, and give each a verdict. A PATH is a SQL file, a folder of SQL files, or a log.\n" +
+			"Statements that change data are planned, but not run.\n" +
+			"Give a query's parameter values in a comment: -- params: 1 = 42, status = 'open'\n\n" +
+			"With --baseline, the exit code is 3 if a query fails, reads over 20% more buffers, or has a new\n" +
+			"finding or hot partition. It is also 3 if no query found a row, for example on empty tables.",
 		Example: `  hotleaf check queries/ --dsn service=staging
   hotleaf check --top 20 --dsn service=staging
   hotleaf check queries/ --dataset seed/ --baseline hotleaf.yaml --update
@@ -42,7 +43,7 @@ func (a *app) checkCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case options.BaselinePath == "" && (options.Update || a.gate.asked(failOnNew) || cmd.Flags().Changed("baseline")):
-				return usage(errors.New("name the baseline's file, as --baseline FILE"))
+				return usage(errors.New("give the baseline file with --baseline FILE"))
 			case options.BaselinePath == "" && a.exploresOwnRuns() && !slices.Contains(args, "-"):
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Check", Sources: from})
 			default:
@@ -55,18 +56,18 @@ func (a *app) checkCommand() *cobra.Command {
 	set.BoolVar(&options.Update, "update", false, "record the costs in the baseline")
 	addTopFlag(cmd, &from)
 	a.flags.addQueryFlags(cmd)
-	set.IntVar(&a.flags.given.Warmups, "warmups", 0, "runs of each query before the measured one")
-	set.BoolVar(&a.flags.given.AllowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, and roll them back")
-	set.BoolVar(&a.flags.given.Generic, "generic", false, "use the generic plans, as prepared statements may from their sixth call")
+	set.IntVar(&a.flags.given.Warmups, "warmups", 0, "how many times to run each query before it is measured")
+	set.BoolVar(&a.flags.given.AllowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, then roll back")
+	set.BoolVar(&a.flags.given.Generic, "generic", false, "use generic plans, as a prepared statement may do after five calls")
 	set.BoolVar(&a.flags.given.NoAnalyze, "no-analyze", false, "plan the queries, and do not run them")
-	set.BoolVar(&a.flags.given.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead, as with a baseline")
+	set.BoolVar(&a.flags.given.NoTiming, "no-timing", false, "count rows and buffers, but do not time each node (always so with a baseline)")
 	a.gate.addFlag(cmd, failOnHot, failOnFindings, failOnBuffers, failOnNew)
 	a.flags.addRedactFlag(cmd)
 	return cmd
 }
 
 func addTopFlag(cmd *cobra.Command, from *workload.Sources) {
-	cmd.Flags().IntVar(&from.Top, "top", 0, "take the `N` costliest queries of pg_stat_statements too")
+	cmd.Flags().IntVar(&from.Top, "top", 0, "also check the `N` most expensive queries in pg_stat_statements")
 }
 
 // workloadRequest is the request for a command that runs each of many queries once.
@@ -75,7 +76,7 @@ func (a *app) workloadRequest(cmd *cobra.Command, from workload.Sources) (reques
 	case cmd.Flags().Changed("top") && from.Top < 1:
 		return request.Request{}, usage(errors.New("--top must be 1 or more"))
 	case len(from.Paths) == 0 && from.Top == 0:
-		return request.Request{}, usage(errors.New("name the queries: files or folders of SQL, a server's log, or --top N for the costliest in pg_stat_statements"))
+		return request.Request{}, usage(errors.New("no queries were given. Give SQL files, folders or a log, or use --top N for the most expensive queries in pg_stat_statements"))
 	}
 	r, err := a.request(cmd)
 	r.Warmups = a.flags.given.Warmups

@@ -13,11 +13,12 @@ import (
 func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [SIDE...]",
-		Short: "Measure queries and index sets against each other",
-		Long: "Measure sides against each other. A side is QUERY or QUERY@INDEXSET, and --cursor takes a list.\n" +
-			"Each side gets the same warm-ups, and then they take turns. A difference is reported only if\n" +
-			"p < 0.01 and it is over 5%. A side whose rows differ from the first's is no win.\n" +
-			"With no sides, the dataset's usual ones are compared.",
+		Short: "Measure two or more queries, and compare their speed and rows",
+		Long: "Measure two or more queries, and compare their speed and rows. The queries get the same warm-up\n" +
+			"runs, and then take turns. A difference is reported only if it is over 5% and p < 0.01.\n" +
+			"A query that returns different rows from the first one does not count as faster.\n\n" +
+			"A SIDE is a QUERY. On the built-in example it can also be QUERY@INDEXSET, and --cursor takes a list.\n" +
+			"With no SIDE, the example's own queries are compared.",
 		Example: `  hotleaf compare old.sql new.sql --dsn service=staging
   hotleaf compare old.sql new.sql --dsn service=staging --param 1=open --param 1=closed --fail-on other-rows
   hotleaf compare

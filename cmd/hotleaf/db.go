@@ -18,8 +18,8 @@ import (
 func (a *app) dbCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "db",
-		Short: "Look after the private database",
-		Long:  "Look after the private database. Its server starts when a hotleaf needs it, and stops when the last one exits.",
+		Short: "Manage the private database, which hotleaf runs on this machine",
+		Long:  "Manage the private database, which hotleaf runs on this machine. Its server starts when hotleaf\nneeds it, and stops when the last hotleaf process exits.",
 		Example: `  hotleaf db status
   hotleaf db seed --indexes covering
   hotleaf db psql
@@ -46,7 +46,7 @@ func (a *app) prepareData(cmd *cobra.Command) (request.Data, fixtures.Location, 
 func (a *app) seedCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "seed",
-		Short:   "Build a dataset and index set now, rather than on first use",
+		Short:   "Load a dataset and build its indexes now, instead of on first use",
 		Example: "  hotleaf db seed --dataset study --rows 1M --workers 2\n  hotleaf db seed --indexes covering",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -63,7 +63,7 @@ func (a *app) seedCommand() *cobra.Command {
 		},
 	}
 	a.flags.addDataFlags(cmd)
-	cmd.Flags().IntVar(&a.server.Workers, "workers", 0, "connections that seed at once (default one for each core)")
+	cmd.Flags().IntVar(&a.server.Workers, "workers", 0, "how many connections load data at the same time (default one for each core)")
 	return cmd
 }
 
@@ -97,7 +97,7 @@ func (a *app) psqlCommand() *cobra.Command {
 func (a *app) resetCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "reset",
-		Short:   "Remove the datasets and twins that hotleaf made, and nothing else, with their roles",
+		Short:   "Remove the datasets, twins and roles that hotleaf made",
 		Example: "  hotleaf db reset",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -26,7 +26,7 @@ type dbStatus struct {
 func (a *app) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "status",
-		Short:   "Show where the private database is, what it holds and the disk that it uses",
+		Short:   "Show the private database's folder, datasets and disk use",
 		Example: "  hotleaf db status\n  hotleaf db status --format json",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {

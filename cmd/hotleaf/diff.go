@@ -14,10 +14,10 @@ import (
 func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff A B",
-		Short: "Align two saved plans and show what changed",
-		Long: "Align two saved plans by what their nodes do, and show which leaves changed their access\n" +
-			"method and where the buffers went. The plans may be in different formats, and either may be\n" +
-			"a saved run, history:ID or history:last. --save writes B.",
+		Short: "Compare two saved plans, and show what changed",
+		Long: "Compare two saved plans node by node. Show which scans changed, and where the buffers went.\n" +
+			"The plans may be in different formats. Each may also be a saved run, history:ID or history:last.\n" +
+			"--save writes plan B.",
 		Example: `  hotleaf diff before.txt after.txt
   hotleaf diff before.txt after.txt --format markdown --fail-on 'buffers>+20%'
   hotleaf diff docs/examples/hotspot.json docs/examples/covering.txt`,

@@ -43,12 +43,12 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 func (f *flags) addDataFlags(cmd *cobra.Command) {
 	datasets, indexSets := lab.Names(lab.Datasets()), lab.Names(lab.IndexSets())
 	cmd.Flags().SortFlags = false
-	cmd.Flags().Var(&f.datasets, "dataset", "private data: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder; repeat it to load several (default "+datasets[0]+")")
-	cmd.Flags().BoolVar(&f.fill, "fill", false, "generate rows for the tables that your seed leaves empty")
+	cmd.Flags().Var(&f.datasets, "dataset", "private data: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder; can be repeated (default "+datasets[0]+")")
+	cmd.Flags().BoolVar(&f.fill, "fill", false, "generate rows for the tables that --dataset leaves empty")
 	cmd.Flags().StringArrayVar(&f.tableRows, "table-rows", nil, "with --fill, the size of one table, as `TABLE=ROWS`; can be repeated")
 	cmd.Flags().StringVar(&f.indexes, "indexes", "", "index set: "+strings.Join(indexSets, ", ")+" (default "+indexSets[0]+")")
-	cmd.Flags().StringVar(&f.rows, "rows", "", "size of the study dataset (default 1M), or with --fill of each table (default 20K)")
-	cmd.Flags().StringVar(&f.mix, "mix", "", "topics of the study dataset: "+strings.Join(fixtures.Mixes(), ", ")+" (default "+fixtures.Mixes()[0]+")")
+	cmd.Flags().StringVar(&f.rows, "rows", "", "number of rows in the study dataset (default 1M), or with --fill in each table (default 20K)")
+	cmd.Flags().StringVar(&f.mix, "mix", "", "how rows are spread over the study dataset's topics: "+strings.Join(fixtures.Mixes(), ", ")+" (default "+fixtures.Mixes()[0]+")")
 	complete(cmd, "mix", fixtures.Mixes()...)
 	_ = cmd.RegisterFlagCompletionFunc("dataset", cobra.FixedCompletions(datasets, cobra.ShellCompDirectiveDefault)) // the flag exists
 	complete(cmd, "indexes", indexSets...)
@@ -59,7 +59,7 @@ func (f *flags) addServerFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.dsn, "dsn", "", "your own database: a URL, keywords or service=NAME ($"+dsnVariable+")")
 	f.addDataFlags(cmd)
 	f.given.Timeout = db.DefaultTimeout
-	cmd.Flags().Var((*durationFlag)(&f.given.Timeout), "timeout", "stop a query that runs longer")
+	cmd.Flags().Var((*durationFlag)(&f.given.Timeout), "timeout", "stop a query that runs longer than this")
 	f.addFormatFlag(cmd)
 }
 
@@ -68,28 +68,28 @@ func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	f.addServerFlags(cmd)
 	set, defaults := cmd.Flags(), study.UsualOptions()
 	set.StringVar(&f.cursor, "cursor", "", cursor.Forms+" (default "+defaultCursor+")")
-	set.StringVar(&f.topics, "topics", "", "a count, rank:1,10001-10050, or @FILE of hex topics")
-	set.Uint64Var(&f.study.Seed, "seed", defaults.Seed, "seed for uniform cursors")
+	set.StringVar(&f.topics, "topics", "", "topics to read: a count, ranks such as rank:1,10001-10050, or @FILE with topics in hex")
+	set.Uint64Var(&f.study.Seed, "seed", defaults.Seed, "random seed for uniform cursors")
 	set.Int32SliceVar(&f.study.Omit, "omit-originator", nil, "leave originator `N` out of the cursors")
-	set.BoolVar(&f.study.NoFill, "no-fill", false, "do not fill omitted originators in at sequence 0")
-	set.IntVar(&f.study.Limit, "limit", defaults.Limit, "rows on a page")
-	set.IntVar(&f.study.RowsPerEntry, "rows-per-entry", defaults.RowsPerEntry, "rows from each probe of a topic and originator")
-	set.StringArrayVar(&f.params, "param", nil, "`NAME=VALUE`: a query parameter; $1 is named 1, and \\N is NULL")
-	set.StringArrayVar(&f.settings, "set", nil, "`NAME=VALUE`: a planner, memory, JIT or parallelism setting, or your own such as app.tenant_id, for this run only")
+	set.BoolVar(&f.study.NoFill, "no-fill", false, "do not add omitted originators back at sequence 0")
+	set.IntVar(&f.study.Limit, "limit", defaults.Limit, "the most rows on one page of results")
+	set.IntVar(&f.study.RowsPerEntry, "rows-per-entry", defaults.RowsPerEntry, "the most rows to read for each topic and originator")
+	set.StringArrayVar(&f.params, "param", nil, "a query parameter, as `NAME=VALUE`; $1 is named 1, and \\N is NULL")
+	set.StringArrayVar(&f.settings, "set", nil, "a setting for this run only, as `NAME=VALUE`: planner, memory, JIT, parallelism, or your own such as app.tenant_id")
 	set.StringVar(&f.given.Role, "role", "", "run as the role `NAME`, with its privileges and row policies")
 	complete(cmd, "cursor", "20", "80", "mixed", "uniform:20-80", "laggard")
-	set.StringSliceVar(&f.given.AllowFunctions, "allow-function", nil, "run the volatile function `NAME`; what it calls is still checked")
-	set.BoolVar(&f.given.AllowVolatile, "allow-volatile", false, "run volatile functions, whose effects may outlive the rollback")
-	set.BoolVar(&f.given.AllowUnparsed, "allow-unparsed", false, "run SQL that is too new for hotleaf's parser, after a coarser check")
+	set.StringSliceVar(&f.given.AllowFunctions, "allow-function", nil, "allow the volatile function `NAME`; the functions that it calls are still checked")
+	set.BoolVar(&f.given.AllowVolatile, "allow-volatile", false, "allow all volatile functions; a rollback may not undo what they do")
+	set.BoolVar(&f.given.AllowUnparsed, "allow-unparsed", false, "allow SQL that is too new for hotleaf's parser; it gets only a simple safety check")
 }
 
 // addMeasureFlags adds what the commands that time a query take.
 func (f *flags) addMeasureFlags(cmd *cobra.Command) {
 	f.addQueryFlags(cmd)
 	set := cmd.Flags()
-	set.IntVar(&f.given.Warmups, "warmups", 0, "runs before the measured one (default 3, and 0 with --dsn)")
-	set.IntVar(&f.given.Runs, "runs", 0, "measured runs (default 10 in compare, and 1 elsewhere)")
-	set.BoolVar(&f.given.Generic, "generic", false, "use the generic plan, as a prepared statement may from its sixth call")
-	set.BoolVar(&f.given.AllowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, and roll them back")
-	set.BoolVar(&f.given.NoTiming, "no-timing", false, "count rows and buffers without the clock's overhead")
+	set.IntVar(&f.given.Warmups, "warmups", 0, "how many times to run the query before it is measured (default 3, and 0 with --dsn)")
+	set.IntVar(&f.given.Runs, "runs", 0, "how many runs to measure (default 10 in compare, and 1 elsewhere)")
+	set.BoolVar(&f.given.Generic, "generic", false, "use the generic plan, as a prepared statement may do after five calls")
+	set.BoolVar(&f.given.AllowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, then roll back")
+	set.BoolVar(&f.given.NoTiming, "no-timing", false, "count rows and buffers, but do not time each node")
 }

@@ -39,7 +39,7 @@ type gateFlag struct {
 }
 
 func (g *gate) addFlag(cmd *cobra.Command, accepted ...string) {
-	cmd.Flags().Var(gateFlag{g, accepted}, "fail-on", "exit with 3 on any of: "+strings.Join(accepted, ", "))
+	cmd.Flags().Var(gateFlag{g, accepted}, "fail-on", "exit with code 3 on any of: "+strings.Join(accepted, ", "))
 	complete(cmd, "fail-on", accepted...)
 }
 
@@ -66,7 +66,7 @@ func (f gateFlag) Set(text string) error {
 		}
 	}
 	if !slices.Contains(f.accepted, condition) {
-		return fmt.Errorf("this command takes %s. Quote a condition that has >, or the shell takes it for a redirection", strings.Join(f.accepted, ", "))
+		return fmt.Errorf("this command takes %s. Quote a condition that has >, because the shell reads > as a redirection", strings.Join(f.accepted, ", "))
 	}
 	if f.limits == nil {
 		f.limits = map[string]float64{}
@@ -88,7 +88,7 @@ func (g *gate) fail(name, reason string) { g.reasons = append(g.reasons, name+":
 // checkWhole fails any condition on a plan of which a part is missing.
 func (g *gate) checkWhole(name string, run *engine.Run) {
 	if g.limits != nil && run.Plan.Incomplete {
-		g.fail(name, "the plan is incomplete, so no condition can be shown to hold. "+strings.Join(run.Plan.Warnings, " "))
+		g.fail(name, "the plan is incomplete, so --fail-on cannot check it. "+strings.Join(run.Plan.Warnings, " "))
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 func (a *app) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history",
-		Short: "List past runs, to reopen, diff or delete them",
+		Short: "List, compare or delete past runs",
 		Long: "List past runs, newest first. open and diff take history:ID, or history:last, in place of a file.\n" +
 			"The start of an ID is enough. Runs stay until you delete them.",
 		Example: `  hotleaf history

@@ -23,11 +23,11 @@ func (a *app) indexesCommand() *cobra.Command {
 	var propose *proposeFlags
 	cmd := &cobra.Command{
 		Use:   "indexes [QUERY...]",
-		Short: "List every index with its uses and costs, or propose a set for a workload",
-		Long: "List the indexes on the search path, with partitions rolled up, and flag those that are unused,\n" +
-			"redundant, invalid or missing on some leaves. Each QUERY is run once. With none, these are the\n" +
-			"dataset's own, for 2s each unless you choose another --timeout. With --dsn only yours are run.\n\n" +
-			"With --propose, choose one small set of new indexes for a whole workload, and print its migration.",
+		Short: "List the indexes and their use, or propose new ones for many queries",
+		Long: "List the indexes on the search path, and mark those that are unused, redundant, invalid, or missing\n" +
+			"on some partitions. Each QUERY is run once, to see which indexes it uses. With no QUERY and no --dsn,\n" +
+			"the built-in example's queries are run, for at most 2s each unless you give --timeout.\n\n" +
+			"With --propose, choose one small set of new indexes for all the queries, and print its migration.",
 		Example: `  hotleaf indexes --dsn service=staging
   hotleaf indexes --propose queries/ --dsn service=staging --twin --budget 2GB
   hotleaf indexes --dsn service=staging queries/*.sql --format markdown > indexes.md
@@ -68,7 +68,7 @@ func (a *app) indexesCommand() *cobra.Command {
 	a.flags.addQueryFlags(cmd)
 	a.flags.addSQLFlag(cmd)
 	cmd.Flags().BoolVar(&a.flags.given.NoAnalyze, "no-analyze", false, "plan the queries, and do not run them")
-	cmd.Flags().StringVar(&file, "check", "", "exit 3 if the Markdown catalog in `FILE` lacks an index, or lists one that is gone")
+	cmd.Flags().StringVar(&file, "check", "", "exit with code 3 if the index list in the Markdown `FILE` does not match the database")
 	propose = a.addProposeFlags(cmd)
 	a.flags.addRedactFlag(cmd)
 	return cmd
@@ -125,7 +125,7 @@ func (a *app) printIndexes(cmd *cobra.Command, r request.Request, all []queries.
 		err = a.print(result)
 	}
 	if at := slices.Index(result.Runs, nil); err == nil && all != nil && at >= 0 {
-		return errors.New(all[at].Name + " could not be planned, so the catalog lacks its evidence. hotleaf run shows where it fails")
+		return errors.New(all[at].Name + " could not be planned, so the list does not show which indexes it uses. hotleaf run shows where it fails")
 	}
 	return err
 }

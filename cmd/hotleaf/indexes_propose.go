@@ -26,7 +26,7 @@ type proposeFlags struct {
 func (a *app) addProposeFlags(cmd *cobra.Command) *proposeFlags {
 	f := &proposeFlags{}
 	cmd.Flags().BoolVar(&f.wanted, "propose", false, "choose one small set of indexes for the queries in some files, folders or logs")
-	cmd.Flags().Var(&f.budget, "budget", "with --propose, the most that the new indexes may take, such as 200MB")
+	cmd.Flags().Var(&f.budget, "budget", "with --propose, the most disk space for the new indexes, such as 200MB")
 	cmd.Flags().Var((*durationFlag)(&f.timeLimit), "time-limit", "with --propose, end the search after this long, and give the best set so far (default 5m)")
 	addTopFlag(cmd, &f.from)
 	a.flags.addTwinFlags(cmd)
@@ -39,7 +39,7 @@ func (f *proposeFlags) check(cmd *cobra.Command) error {
 	case !f.wanted && slices.ContainsFunc([]string{"budget", "time-limit", "top", "twin", "twin-limit", "refresh-twin", "clone"}, given):
 		return errors.New("--budget, --time-limit, --top, --twin and --clone go with --propose")
 	case f.wanted && (given("check") || given("command")):
-		return errors.New("--propose takes files, folders or logs, and does not go with --check or -c. For one query, use hotleaf try")
+		return errors.New("--propose takes files, folders or logs, and cannot be used with --check or -c. For one query, use hotleaf try")
 	case given("budget") && f.budget <= 0:
 		return errors.New("--budget must be above zero, such as 200MB")
 	case given("time-limit") && f.timeLimit <= 0:

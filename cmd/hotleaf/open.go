@@ -26,11 +26,12 @@ func (a *app) openCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "open [FILE]",
 		Short: "Explore a saved plan or a server log; needs no server",
-		Long: "Explore a saved plan. FILE holds the output of EXPLAIN as text, JSON, YAML or XML, as psql,\n" +
-			"pgAdmin or a spreadsheet saved it, or a server log with auto_explain's plans, or a run that\n" +
-			"--save wrote. - is standard input, and history:ID or history:last is a past run.\n" +
-			"With no FILE, on a terminal, it waits for a plan to be pasted.\n\n" +
-			"With --dsn the plan is read against that database's catalog, which sharpens the findings. Nothing is run.",
+		Long: "Explore a saved plan. FILE is one of these:\n" +
+			"  - the output of EXPLAIN as text, JSON, YAML or XML, also as psql, pgAdmin or a spreadsheet saved it\n" +
+			"  - a server log with plans from auto_explain\n" +
+			"  - a run that --save wrote, or history:ID or history:last for a past run\n" +
+			"Use - for standard input. With no FILE, hotleaf waits for you to paste a plan.\n\n" +
+			"With --dsn, hotleaf reads that database's catalog to give more exact findings. The query is not run.",
 		Example: `  hotleaf open plan.txt
   hotleaf open plan.txt --dsn service=staging
   hotleaf open - --format markdown < plan.txt
@@ -44,13 +45,13 @@ func (a *app) openCommand() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return a.open(cmd, args, number) },
 	}
-	cmd.Flags().StringVar(&a.flags.dsn, "dsn", "", "a database whose catalog the plan is read against: a URL, keywords or service=NAME")
+	cmd.Flags().StringVar(&a.flags.dsn, "dsn", "", "a database whose catalog makes the findings more exact: a URL, keywords or service=NAME")
 	cmd.Annotations = map[string]string{ownFormats: formatExplain}
 	a.flags.addFormatFlag(cmd)
 	a.flags.addTableFlag(cmd)
 	a.flags.addSaveFlags(cmd)
 	a.gate.addFlag(cmd, failOnHot, failOnFindings, failOnBuffers)
-	cmd.Flags().IntVar(&number, "plan", 0, "of a file with several plans, take only the one with this `NUMBER`")
+	cmd.Flags().IntVar(&number, "plan", 0, "if the file has several plans, open only the one with this `NUMBER`")
 	return cmd
 }
 

@@ -17,9 +17,9 @@ func (a *app) replayCommand() *cobra.Command {
 	var asked study.Paging
 	cmd := &cobra.Command{
 		Use:   "replay VARIANT",
-		Short: "Page a subscription to its end, and count lost and repeated rows",
-		Long: "Page as a client does: fetch, advance the cursors, and repeat until a page is empty. Then check\n" +
-			"what arrived against the reference query. Each worker takes a slice of the timeline.",
+		Short: "Fetch every page as a client would, and count lost and repeated rows",
+		Long: "Fetch every page as a client would: fetch, move the cursors forward, and repeat until a page is empty.\n" +
+			"Then compare the rows with those of a simple reference query. Each worker takes one time range.",
 		Example: `  hotleaf replay V3b --topics 200
   hotleaf replay V3b-prod --topics rank:1,10001-10050 --workers 1
   hotleaf replay V3b --topics 200 --resume`,
@@ -41,7 +41,7 @@ func (a *app) replayCommand() *cobra.Command {
 			}
 			result, err := a.lab.Study.Replay(cmd.Context(), r, paging, a.progress.report, a.progress.setBars)
 			if err != nil && a.progress.bars != nil {
-				return fmt.Errorf("%w\nThe same command with --resume goes on from the last checkpoint", describeInterrupt(err))
+				return fmt.Errorf("%w\nThe same command with --resume continues from the last checkpoint", describeInterrupt(err))
 			} else if err != nil {
 				return err
 			}
@@ -52,9 +52,9 @@ func (a *app) replayCommand() *cobra.Command {
 		},
 	}
 	a.flags.addQueryFlags(cmd)
-	cmd.Flags().IntVar(&asked.Workers, "workers", 0, "clients that page at once (default 8, and 1 with --dsn)")
+	cmd.Flags().IntVar(&asked.Workers, "workers", 0, "how many clients fetch pages at the same time (default 8, and 1 with --dsn)")
 	cmd.Flags().IntVar(&asked.MaxPages, "max-pages", 0, "stop after this many pages; 0 means no limit (default none, and 100 with --dsn)")
-	cmd.Flags().BoolVar(&asked.Resume, "resume", false, "go on from the checkpoint of the same replay")
+	cmd.Flags().BoolVar(&asked.Resume, "resume", false, "continue this replay from its last checkpoint")
 	a.gate.addFlag(cmd, failOnLost)
 	return cmd
 }

@@ -26,8 +26,8 @@ func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 	f := &a.flags
 	namesPrivateData := cmp.Or(f.indexes, f.rows, f.mix) != "" || len(f.datasets)+len(f.tableRows) > 0 || f.fill
 	if namesPrivateData {
-		return request.Request{}, usage(errors.New("--dataset, --fill, --rows, --mix and --indexes are for the private database, and do not go with --dsn or " +
-			dsnVariable + ". hotleaf never seeds yours, or changes its indexes"))
+		return request.Request{}, usage(errors.New("--dataset, --fill, --rows, --mix and --indexes are for the private database, and cannot be used with --dsn or " +
+			dsnVariable + ". hotleaf never loads data into your database, and never changes its indexes"))
 	}
 	text := f.dsn
 	if !cmd.Flags().Changed("dsn") {
@@ -51,7 +51,7 @@ func (f *flags) data() (request.Data, error) {
 	switch {
 	case err != nil:
 	case f.fill && cmp.Or(f.mix, f.indexes) != "":
-		err = errors.New("--mix and --indexes are for the built-in datasets, and do not go with --fill")
+		err = errors.New("--mix and --indexes are for the built-in datasets, and cannot be used with --fill")
 	case f.fill:
 		data, err = private.ParseFilled(name, f.rows, tableRows)
 	case len(tableRows) > 0:

@@ -29,7 +29,7 @@ func parseRounds(pairs []string) (rounds []map[string]string, err error) {
 	names := slices.Sorted(maps.Keys(values))
 	for _, name := range names {
 		if count, first := len(values[name]), len(values[names[0]]); count != first {
-			return nil, fmt.Errorf("--param %s has %d values and --param %s has %d. Several parameters go in step, so give each as many, or only one",
+			return nil, fmt.Errorf("--param %s has %d values and --param %s has %d. The values are paired in order, so give each parameter the same number of values, or only one",
 				names[0], first, name, count)
 		}
 		for i, value := range values[name] {

@@ -20,8 +20,9 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run QUERY",
 		Short: "Run a query and explain it",
-		Long: "Run a query and explain it, read-only and rolled back. QUERY is a .sql file, FILE:NAME for one\n" +
-			"query of several, - for standard input, or a variant. Or give the SQL with -c.\n\n",
+		Long: "Run a query and explain its plan. The transaction is read-only, and is rolled back.\n" +
+			"QUERY is a .sql file, FILE:NAME for one query in a file, or - for standard input. Or give the SQL with -c.\n\n" +
+			"QUERY can also name a variant, which is one of the built-in example's queries:\n",
 		Example: `  hotleaf run report.sql --dsn service=staging
   hotleaf run -c 'SELECT * FROM orders WHERE customer_id = $1' --param 1=42 --dsn service=staging
   hotleaf run report.sql --dsn service=staging --set work_mem=64MB --save report.hotleaf --redact

@@ -18,9 +18,9 @@ func (a *app) sweepCommand() *cobra.Command {
 	var slices int
 	cmd := &cobra.Command{
 		Use:   "sweep VARIANT [VARIANT]",
-		Short: "Show the cost by partition at cursors across the timeline",
-		Long: "Split the timeline into slices, forge the cursors at each boundary, and explain the variant there.\n" +
-			"Give two sides, each QUERY or QUERY@INDEXSET, to see them together.",
+		Short: "Show the cost of each partition as the cursor moves through time",
+		Long: "Explain one of the built-in example's queries with its cursors at several points in time.\n" +
+			"To compare two queries, give both, each as QUERY or QUERY@INDEXSET.",
 		Example: `  hotleaf sweep V3b
   hotleaf sweep V3b@legacy V3b@final --slices 4 --format text`,
 		Args: takes(1, 2), ValidArgsFunction: completeVariants,
@@ -52,7 +52,7 @@ func (a *app) sweepCommand() *cobra.Command {
 	}
 	a.flags.addMeasureFlags(cmd)
 	_ = cmd.Flags().MarkHidden("cursor") // the flag exists
-	cmd.Flags().IntVar(&slices, "slices", study.SweepSlices, "slices of the timeline; there is one more boundary than that")
+	cmd.Flags().IntVar(&slices, "slices", study.SweepSlices, "how many parts to split the time range into; the query runs at both ends of each")
 	a.gate.addFlag(cmd, failOnHot, failOnFindings, failOnBuffers)
 	return cmd
 }

@@ -20,10 +20,10 @@ func (a *app) topCommand() *cobra.Command {
 	var live bool
 	cmd := &cobra.Command{
 		Use:   "top",
-		Short: "List the costliest statements, or what runs now",
+		Short: "List the most expensive statements, or what is running now",
 		Long: "List the statements that took the most time, from pg_stat_statements. In the explorer, Enter explains one.\n" +
-			"Those that have become slower since an earlier look are marked.\n" +
-			"With --live, show what runs now, who blocks whom, and what holds back VACUUM. That cancels nothing.",
+			"Those that have become slower since you last ran top are marked.\n" +
+			"With --live, show what runs now, who blocks whom, and what holds back VACUUM. Nothing is cancelled.",
 		Example: `  hotleaf top --dsn service=staging --count 10 --format markdown
   hotleaf top --dsn service=staging --window 30s --sort buffers
   hotleaf top --dsn service=staging --live`,
@@ -38,7 +38,7 @@ func (a *app) topCommand() *cobra.Command {
 			case cmd.Flags().Changed("window") && options.Window <= 0:
 				return usage(errors.New("--window must be above zero, such as 30s"))
 			case live && slices.ContainsFunc([]string{"count", "sort", "window"}, cmd.Flags().Changed):
-				return usage(errors.New("--live shows every session at this moment, and does not go with --count, --sort or --window"))
+				return usage(errors.New("--live shows every session at this moment, so it cannot be used with --count, --sort or --window"))
 			case live:
 				return a.showActivity(cmd, r)
 			default:
@@ -51,7 +51,7 @@ func (a *app) topCommand() *cobra.Command {
 	set.IntVar(&options.Count, "count", statements.UsualCount, "how many statements to list")
 	set.Var(choiceFlag{&options.Sort, "order", statements.Orders()}, "sort", "sort by "+strings.Join(statements.Orders(), ", ")+" (default total)")
 	complete(cmd, "sort", statements.Orders()...)
-	set.Var(secondsFlag{(*durationFlag)(&options.Window)}, "window", "watch for this long, and count only what ran meanwhile")
+	set.Var(secondsFlag{(*durationFlag)(&options.Window)}, "window", "watch for this long, and count only what ran in that time")
 	set.BoolVar(&live, "live", false, "show what runs now, and who blocks whom")
 	a.flags.addRedactFlag(cmd)
 	return cmd

@@ -26,10 +26,11 @@ func (a *app) tryCommand() *cobra.Command {
 	var c tryFlags
 	cmd := &cobra.Command{
 		Use:   "try QUERY",
-		Short: "Search for a query's fix, and measure it",
-		Long: "Try the fixes of the findings, and the statistics, indexes and rewrites that the plan suggests, against one baseline.\n" +
-			"A rewrite wins only if its rows are compared. On the private database indexes are built on a scratch\n" +
-			"copy. With --dsn nothing is built there: --twin measures on a copy, and otherwise HypoPG estimates.",
+		Short: "Search for a fix for a slow query, and measure it",
+		Long: "Search for a fix: try indexes, rewrites, statistics and settings, and measure each against the query\n" +
+			"as it is. A rewrite counts as a fix only if it returns the same rows.\n\n" +
+			"Nothing is built in the database that --dsn names. With --twin, indexes are built and measured on a\n" +
+			"local copy of its tables. Without it, HypoPG estimates them if it is installed.",
 		Example: `  hotleaf try report.sql --dsn service=staging --twin
   hotleaf try report.sql --dsn service=staging --twin --index 'CREATE INDEX ON orders (customer_id)'
   hotleaf try report.sql --dsn service=staging --param status=open --param status=closed
@@ -45,11 +46,11 @@ func (a *app) tryCommand() *cobra.Command {
 	a.flags.addTwinFlags(cmd)
 	takeRounds(cmd)
 	set := cmd.Flags()
-	set.Var(&c.indexSQL, "index", "a CREATE INDEX `statement` of your own to try; it can be repeated")
-	set.Var(&c.rewriteFiles, "rewrite", "a `FILE` with a rewrite of your own to try; it can be repeated")
+	set.Var(&c.indexSQL, "index", "a CREATE INDEX `statement` of your own to try; can be repeated")
+	set.Var(&c.rewriteFiles, "rewrite", "a `FILE` with a rewrite of your own to try; can be repeated")
 	set.BoolVar(&c.All, "all", false, "with --index or --rewrite, try hotleaf's fixes too")
-	set.IntVar(&c.Finding, "finding", 0, "try only the fixes of finding `N`, as run numbers them")
-	set.Var((*durationFlag)(&c.TimeLimit), "time-limit", "end the search after this long (default 2m, not counting the copy of the tables and the first fix tried there)")
+	set.IntVar(&c.Finding, "finding", 0, "try only the fixes for finding number `N`, as listed by hotleaf run")
+	set.Var((*durationFlag)(&c.TimeLimit), "time-limit", "stop the search after this long (default 2m; copying the tables and trying the first fix on the copy do not count)")
 	return cmd
 }
 
@@ -86,7 +87,7 @@ func (c *tryFlags) readRewrites(of queries.Query) error {
 			return fmt.Errorf("--rewrite: %w", err)
 		}
 		if len(rewrite.Settings) > 0 && !maps.Equal(rewrite.Settings, of.Settings) {
-			return fmt.Errorf("--rewrite: %s makes other settings than the query's file, and a rewrite runs with the query's. "+
+			return fmt.Errorf("--rewrite: %s has different SET commands from the query's file, but a rewrite runs with the query's settings. "+
 				"Remove them, or measure the two files with hotleaf compare", name)
 		}
 		c.Rewrites = append(c.Rewrites, rewrite.Source)

@@ -13,10 +13,10 @@ import (
 // addTwinFlags adds what the commands that measure fixes take.
 func (f *flags) addTwinFlags(cmd *cobra.Command) {
 	set := cmd.Flags()
-	set.BoolVar(&f.given.Twin, "twin", false, "with --dsn, copy the tables that are read to the private server, and measure cures there")
-	set.Var((*sizeFlag)(&f.given.TwinLimit), "twin-limit", "the most that a twin may copy (default 5GB)")
-	set.BoolVar(&f.given.RefreshTwin, "refresh-twin", false, "as --twin, but discard the twin that is kept and copy afresh")
-	set.StringVar(&f.given.Clone, "clone", "", "with --dsn, measure cures on the disposable server at this `DSN`")
+	set.BoolVar(&f.given.Twin, "twin", false, "with --dsn, measure fixes on a twin: a local copy of the tables that the query reads")
+	set.Var((*sizeFlag)(&f.given.TwinLimit), "twin-limit", "the most data to copy for a twin (default 5GB)")
+	set.BoolVar(&f.given.RefreshTwin, "refresh-twin", false, "like --twin, but delete the saved twin and copy the tables again")
+	set.StringVar(&f.given.Clone, "clone", "", "with --dsn, measure fixes on a disposable copy of your server, at this `DSN`")
 }
 
 func checkTwinFlags(cmd *cobra.Command, r request.Request) error {
@@ -24,7 +24,7 @@ func checkTwinFlags(cmd *cobra.Command, r request.Request) error {
 	anyGiven := r.Twin || cloned || limited
 	switch {
 	case anyGiven && !usesDSN(cmd):
-		return errors.New("--twin, --twin-limit, --refresh-twin and --clone are for your own database, and need --dsn. The private database has scratch copies")
+		return errors.New("--twin, --twin-limit, --refresh-twin and --clone are for your own database, and need --dsn. Without --dsn, fixes are already measured on a temporary copy")
 	case cloned && (r.Twin || limited):
 		return errors.New("give either --twin or --clone, not both")
 	case cloned && r.Clone == "":

@@ -15,10 +15,10 @@ import (
 func (a *app) verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [VARIANT...]",
-		Short: "Check that the variants return the right rows",
-		Long: "Run variants in one snapshot, and check each page against a plain reference query. A wanted row\n" +
-			"that is not on the page is deferred if it is still ahead of the advanced cursor, and lost if the\n" +
-			"cursor has passed it. With no arguments, all the variants are checked.",
+		Short: "Check that the example's queries return the right rows",
+		Long: "Run the built-in example's queries (variants) in one snapshot, and compare each page of results with\n" +
+			"a simple reference query. A missing row is deferred if a later page can still return it, and lost\n" +
+			"if the cursor has already passed it. With no arguments, all the variants are checked.",
 		Example: `  hotleaf verify
   hotleaf verify V3b V3b-prod --topics rank:1,10001-10050 --fail-on lost-rows
   hotleaf verify V0 V3b --omit-originator 11 --no-fill`,

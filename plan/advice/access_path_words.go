@@ -20,13 +20,13 @@ func (path accessPath) finding(c *scanCase) *Finding {
 	switch {
 	case c.isRepeated():
 		f.Rule, f.Title = repeatedScanRule.Name, table+" is scanned whole for each outer row"
-		f.Message = fmt.Sprintf("The scan of %s is started %s times, and reads %s in all, to find those with %s. %s",
+		f.Message = fmt.Sprintf("The scan of %s is started %s times, and reads %s in total, to find the rows with %s. %s",
 			c.name(), units.Count(c.starts), read, c.quoteTerms(slices.Concat(c.filtered, path.joined)), took)
 	case path.kind == pastFilter:
 		f.Message = c.filterSymptom()
 	case path.kind == pastLimit:
 		f.Rule, f.Title = limitWalkRule.Name, "LIMIT walks the wrong index of "+table
-		f.Message = fmt.Sprintf("To find %s with %s, the scan walks %s in order, past %s. %s",
+		f.Message = fmt.Sprintf("To find %s with %s, the scan reads %s in order, and skips %s. %s",
 			units.Plural(c.rows, "row"), c.quoteTerms(c.filtered), c.costliest.Index, units.Plural(c.removed, "other"), took)
 	case path.kind == pastIndex:
 		f.Rule, f.Title = columnOrderRule.Name, "An index of "+table+" is read far beyond its matches"
@@ -36,7 +36,7 @@ func (path accessPath) finding(c *scanCase) *Finding {
 		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), path.joinKeys(), units.Count(l.out), took)
 	case path.kind == fromJoin:
 		f.Rule, f.Title = joinDiscardsRule.Name, "A join discards most rows of "+table
-		f.Message = fmt.Sprintf("%s are read from %s to be joined on %s, and the join has a use for %s of them. %s",
+		f.Message = fmt.Sprintf("%s are read from %s to be joined on %s, but the join uses only %s of them. %s",
 			read, c.name(), path.joinKeys(), units.Percent(l.kept()), took)
 	case path.kind == inOrder:
 		f.Rule, f.Title, f.Node = sortBeforeLimitRule.Name, "A sort of "+table+" stops LIMIT from ending early", l.at
@@ -90,7 +90,7 @@ func equallyBad(c *scanCase) string {
 	if t := c.table.Leaf; t != nil && t.Inherits() {
 		where = "on each of them"
 	}
-	return fmt.Sprintf("Most leaves are equally bad (%s of %s), so the cure belongs %s.", units.Count(bad), units.Count(len(scans)), where)
+	return fmt.Sprintf("Most partitions have the same problem (%s of %s), so the fix belongs %s.", units.Count(bad), units.Count(len(scans)), where)
 }
 
 // nameTheIndex says what the proposed indexes would do, and makes their lack the title where the catalog confirms it.
@@ -99,21 +99,21 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 	kind, does := "index", "finds the rows that are needed directly"
 	switch class := first.Keys[0].Class; {
 	case len(d.Served) == 1 && d.Served[0].Test == indexing.Or:
-		does = "lets every arm of the OR be searched for, without which no index is used"
+		does = "lets PostgreSQL search for every branch of the OR. Otherwise no index is used"
 		if keys != c.keysOf(d.Indexes[:1]) {
 			keys = "each of " + keys
 		}
 	case first.Method == "hash":
-		kind, does = "hash index", does+". It serves only =, but takes values of any length, where a B-tree fails on one of over about 2,700 bytes"
+		kind, does = "hash index", does+". It supports only =, but it accepts values of any length. A B-tree fails on a value of over about 2,700 bytes"
 	case first.Method == "gin" && d.Served[0].Test == indexing.Prefix:
-		kind, does = "trigram index", does+". It takes texts of any length, where a B-tree fails on one of over about 2,700 bytes"
+		kind, does = "trigram index", does+". It accepts texts of any length. A B-tree fails on a text of over about 2,700 bytes"
 	case first.Extension != "" || len(d.Served) == 1 && d.Served[0].Test == indexing.Pattern:
 		kind, does = "trigram index", "can search for the middle of a text, which a B-tree cannot"
 		if f.Rule == filterDiscardsName {
 			f.Rule = likeTrigramRule.Name
 		}
 	case first.Method == "brin":
-		kind, does = "BRIN index", "is tiny, and is enough as long as the rows stay in that column's order"
+		kind, does = "BRIN index", "is tiny, and is enough as long as the rows are stored in that column's order"
 	case first.Method != "btree":
 		kind = map[string]string{"gin": "GIN index", "gist": "GiST index"}[first.Method]
 	case class != "":
@@ -134,7 +134,7 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 	}
 	f.indexAdvice = article + kind + " on " + keys + " " + does + "."
 	if first.Include != nil {
-		f.indexAdvice += " It includes " + units.List(first.Include, 5) + ", since visits to the table would be most of what is left."
+		f.indexAdvice += " It includes " + units.List(first.Include, 5) + ", because reading the table would be most of the remaining work."
 	}
 	if c.table.Leaf != nil && path.kind != pastLimit && path.kind != pastIndex {
 		f.titleWithoutIndex, f.Title = f.Title, c.tableName()+" has no "+kind+" on "+keys
@@ -146,10 +146,10 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 		f.indexAdvice += " It holds only the rows with " + c.quote(first.Predicate) + "."
 	}
 	if keys := d.Keys(); keys != nil && c.table.FailingPart(keys[0]) != nil {
-		f.indexAdvice += " Its key could raise an error on the others."
+		f.indexAdvice += " On the other rows, its expression could raise an error."
 	}
 	if t := c.table.Leaf; t != nil && t.Inherits() {
-		f.indexAdvice += " Each child under INHERITS needs its own, as an index on the parent does not reach them."
+		f.indexAdvice += " Each child under INHERITS needs its own, because an index on the parent does not cover them."
 	}
 	f.indexAdvice = sentences(f.indexAdvice, castCaveat(c, d))
 }
@@ -184,7 +184,7 @@ func whyUnindexable(c *scanCase, terms []*indexing.Term) string {
 }
 
 func whyNoIndexOn(c *scanCase, key *sqltree.Expr) string {
-	const harm = ", which would fail the build, or later an insert."
+	const harm = ", and that would make CREATE INDEX or a later INSERT fail."
 	switch raising := c.table.FailingPart(key); {
 	case !c.table.Immutable(key):
 		return ""
@@ -203,7 +203,7 @@ func castCaveat(c *scanCase, d *indexing.Candidate) string {
 		wasCast := term.IsOnColumn() && !slices.Contains(term.Args, term.Key)
 		comparesText := term.Value != nil && term.Value.Type == "text"
 		if c.table.Root == nil && wasCast && comparesText {
-			return "That holds if " + term.Key.SQL + " is a varchar. If not, its cast to text hides any index on it, and has to go."
+			return "That holds if " + term.Key.SQL + " is a varchar. If not, its cast to text hides any index on it, and must be removed."
 		}
 	}
 	return ""

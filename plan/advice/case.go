@@ -207,7 +207,7 @@ func (c *scanCase) uses(index *catalog.Index) bool {
 func (c *scanCase) unchecked() string {
 	switch root := c.table.Root; {
 	case c.table.Leaf == nil && c.table.Partitioned:
-		return "Without a catalog entry, the name " + c.tableName() + " is inferred from the leaves', and its indexes were not checked."
+		return "Without a catalog entry, the name " + c.tableName() + " is guessed from the partitions' names, and its indexes were not checked."
 	case c.table.Leaf == nil:
 		return "Without a catalog entry, the indexes that " + c.tableName() + " already has were not checked."
 	case root != nil && root.StatisticsHidden:

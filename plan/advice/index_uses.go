@@ -65,9 +65,9 @@ func judgeIndex(c *scanCase, needs *indexing.Requirements, index *catalog.Index)
 	}
 	if arm := needs.ArmServedBy(index.Name); arm != nil && index.Valid {
 		if needs.BestExisting() != nil {
-			return true, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", an arm of an OR."
+			return true, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", a branch of an OR."
 		}
-		return false, "It serves " + c.quoteTerms([]*indexing.Term{arm}) + ", but an OR is searched by index only if every arm can be."
+		return false, "It serves " + c.quoteTerms([]*indexing.Term{arm}) + ", but an OR can use indexes only if every branch has one."
 	}
 	if mismatch := needs.MismatchOf(index.Name); mismatch != nil {
 		var f Finding
@@ -75,22 +75,22 @@ func judgeIndex(c *scanCase, needs *indexing.Requirements, index *catalog.Index)
 		return false, f.Message
 	}
 	if !index.Valid {
-		return false, "It is invalid, as a failed concurrent build leaves one."
+		return false, "It is invalid, probably because CREATE INDEX CONCURRENTLY failed."
 	}
 	if index.Predicate != "" && !needs.ImpliesPredicateOf(index.Name) {
-		return false, "It holds only the rows with " + c.quote(index.Predicate) + ", and the scan's conditions are not known to imply that."
+		return false, "It holds only the rows with " + c.quote(index.Predicate) + ", and the planner cannot prove that the scan needs only those rows."
 	}
-	return false, "No condition that it can search by tests its first key, " + units.Clip(c.quote(index.Keys[0].Expression), 70) + ", and its order is not wanted."
+	return false, "The scan has no usable condition on its first column, " + units.Clip(c.quote(index.Keys[0].Expression), 70) + ", and the query does not need its order."
 }
 
 func describeUse(c *scanCase, d *indexing.Candidate) string {
 	switch {
 	case d.Served == nil && d.Ordered:
-		return "It has the rows in the wanted order, but serves no condition."
+		return "It has the rows in the order that the query needs, but it matches no condition."
 	case d.Served == nil:
-		return "It holds only rows that the scan wants."
+		return "It holds only rows that the scan needs."
 	case d.Ordered:
-		return "It can search by " + c.quoteTerms(d.Served) + ", and has the rows in the wanted order."
+		return "It can search by " + c.quoteTerms(d.Served) + ", and has the rows in the order that the query needs."
 	default:
 		return "It can search by " + c.quoteTerms(d.Served) + "."
 	}

@@ -88,7 +88,7 @@ var missingIndexes = []liveCase{
 	{rule: "filter-discards", sql: "SELECT pad FROM book WHERE facts ->> 'lot' = '7'", builds: "((facts ->> 'lot'))"},
 	{rule: "filter-discards", sql: "SELECT pad FROM book WHERE to_tsvector('simple', title) @@ 'cfcd208495d565ef66e7dff9f98764da'",
 		builds: "USING gin (to_tsvector('simple'::regconfig, title))"},
-	{rule: "filter-discards", sql: `SELECT pad FROM member WHERE phone = 'p7' OR "E-mail" = 'M9@example.org' OR phone = 'p8'`, says: "every arm", builds: "(phone)"},
+	{rule: "filter-discards", sql: `SELECT pad FROM member WHERE phone = 'p7' OR "E-mail" = 'M9@example.org' OR phone = 'p8'`, says: "every branch", builds: "(phone)"},
 	{rule: "like-trigram", sql: "SELECT pad FROM book WHERE upper(title) ~ 'ABCDE'", builds: "USING gin (upper(title) gin_trgm_ops)"},
 	{rule: "index-only", sql: "SELECT count(DISTINCT a.minutes) FROM visit a WHERE a.member IN (SELECT b.branch * 20 + b.minutes FROM visit b WHERE b.id < 900)",
 		set: "enable_nestloop=off enable_hashjoin=off enable_seqscan=off", says: "only for minutes.", builds: "(member) INCLUDE (minutes)",
@@ -157,7 +157,7 @@ var wastefulShapes = []liveCase{
 		rewrite: "SELECT count(*) FROM loan WHERE branch > (SELECT my_branch()) AND id < 3000", healthy: "SELECT count(*) FROM loan WHERE taken < now()"},
 	{rule: "per-row-call", sql: "SELECT visits_of(id) FROM member WHERE id < 3000", says: "visits_of() is called for each row",
 		rewrite: "SELECT count(v.member) FROM member m LEFT JOIN visit v ON v.member = m.id WHERE m.id < 3000 GROUP BY m.id", healthy: "SELECT md5(surname) FROM member"},
-	{rule: "wasted-work", sql: "SELECT count(*) FROM generate_series(1, 1500) a JOIN generate_series(1, 1500) b ON a * b = 7", says: "No cause for that is known",
+	{rule: "wasted-work", sql: "SELECT count(*) FROM generate_series(1, 1500) a JOIN generate_series(1, 1500) b ON a * b = 7", says: "hotleaf did not find the cause",
 		healthy: "SELECT count(*) FROM generate_series(1, 700) a JOIN generate_series(1, 700) b ON a < b"},
 }
 

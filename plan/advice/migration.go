@@ -41,7 +41,7 @@ func (f *Fix) Migration() string {
 			"-- If a concurrent build fails, it leaves an invalid index. Drop that before you run the migration again.")
 	}
 	if f.Query != "" || len(f.Settings) > 0 {
-		lines = append(lines, "", "-- The fix also changes the query or its settings. The usual output shows how.")
+		lines = append(lines, "", "-- The fix also changes the query or its settings. Run hotleaf without --format sql to see how.")
 	}
 	if undo == nil {
 		return strings.Join(append(lines, "", "-- There is nothing to undo."), "\n") + "\n"
@@ -71,7 +71,7 @@ func (f *Fix) indexStep(statement string, index sqltree.CreateIndex) migrationSt
 	// The script builds concurrently whatever PostgreSQL lets it, which is any index but a partitioned table's.
 	start, rest, _ := strings.Cut(statement, "INDEX ")
 	if !strings.Contains(f.Script, "INDEX CONCURRENTLY IF NOT EXISTS "+rest) {
-		note := "A partitioned table cannot be indexed concurrently, so this blocks writes until it is done. The script for psql in the usual output does not."
+		note := "A partitioned table cannot be indexed concurrently, so this blocks writes until it is done. To avoid that, use the psql script that hotleaf prints without --format sql."
 		return migrationStep{sql: statement, undo: "DROP INDEX IF EXISTS " + name, note: note}
 	}
 	return migrationStep{sql: start + "INDEX CONCURRENTLY " + rest, undo: "DROP INDEX CONCURRENTLY IF EXISTS " + name, alone: true}

@@ -63,7 +63,7 @@ func overreadSymptom(c *scanCase) string {
 	case len(used) > 1:
 		return symptom + " Each index alone matches far more rows than all do together."
 	case c.table.Leaf == nil:
-		return symptom + " The condition likely leaves the index's first column open, so much of the whole index is read."
+		return symptom + " The condition probably does not restrict the index's first column, so most of the index is read."
 	default:
 		return symptom
 	}

@@ -180,7 +180,7 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 		switch {
 		case i > 0 || !o.helps || keepsItsFix:
 		case nondeterminism == rewrite.Tied:
-			f.Message += " A rewrite may pick other rows among those that tie in the query's order. Add a unique column to that."
+			f.Message += " If rows tie in the query's order, a rewrite may pick different ones. Add a unique column to ORDER BY."
 		default:
 			fix, f.Fix = f.Fix, fix
 			f.Message = sentences(f.Message, describeRewrite(r, o, f.Message), caveats[nondeterminism])
@@ -194,12 +194,12 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 }
 
 var caveats = map[rewrite.Nondeterminism]string{
-	rewrite.SeldomTied: "If rows ever tie in the query's order, any other plan may pick others among them.",
-	rewrite.AnyRows:    "The query takes rows in no set order, so any other plan may pick or list them otherwise.",
+	rewrite.SeldomTied: "If rows tie in the query's order, any other plan may pick different ones.",
+	rewrite.AnyRows:    "The query does not fix the order of its rows, so any other plan may pick different rows or return them in a different order.",
 }
 
 func describeRewrite(r *review, o option, said string) string {
-	words := "The rewrite keeps the rows. " + o.Why
+	words := "The rewrite returns the same rows. " + o.Why
 	if o.priced {
 		words += fmt.Sprintf(" With it, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(o.cost))
 	}

@@ -21,7 +21,7 @@ func holdBackIfRisky(r *review, f *Finding) {
 	if risk == "" {
 		return
 	}
-	f.indexAdvice = fmt.Sprintf("An index on %s would spare that, but may make the query slower: %s. Measure it with try before you build it.", r.keysOf(f.Fix.Indexes), risk)
+	f.indexAdvice = fmt.Sprintf("An index on %s would avoid that work, but may make the query slower: %s. Measure it with hotleaf try before you build it.", r.keysOf(f.Fix.Indexes), risk)
 	held := r.indexFix(f.Fix.Indexes)
 	held.Certainty = likely
 	f.Alternatives = append(f.Alternatives, held)

@@ -13,8 +13,8 @@ import (
 
 var correlatedAggregateRule = &Rule{
 	Name: "correlated-aggregate", Topic: queryShape, checkPlan: correlatedAggregates,
-	When: "A subquery's aggregate is worked out for each outer row, and one pass for all the groups would take a third of the work. " +
-		"All such subqueries count together. If an index would do better, that is the finding",
+	When: "A subquery computes an aggregate for each outer row, and one pass over all groups would take a third of the work or less. " +
+		"If an index would help more, the index is reported instead",
 	Fix: "A grouped join or a window",
 }
 
@@ -45,12 +45,12 @@ func correlatedAggregates(r *review) []Finding {
 		return nil
 	}
 	worst := slices.MaxFunc(found, func(a, b rerun) int { return int(counted(&a.work) - counted(&b.work)) })
-	f.Title, f.Node, f.Table = "An aggregate of "+worst.subject+" is worked out for each row", worst.top, worst.table
+	f.Title, f.Node, f.Table = "An aggregate of "+worst.subject+" is computed for each row", worst.top, worst.table
 	f.Message = fmt.Sprintf("A subquery aggregates %s again for each outer row, %s times.", worst.subject, units.Count(worst.runs))
 	if len(found) > 1 {
 		f.Message += fmt.Sprintf(" There are %d such subqueries.", len(found))
 	}
-	f.Message += " That takes " + r.cost(&f.Stake) + ". Work it out once for all the groups, with GROUP BY or a window, and join to the result."
+	f.Message += " That takes " + r.cost(&f.Stake) + ". Compute it once for all the groups, with GROUP BY or a window, and join to the result."
 	lookup.Tables, lookup.CTEs = join.Tables, join.CTEs
 	f.rewriteBy(rewrite.GroupedJoin, join)
 	f.rewriteBy(rewrite.GroupedLookup, lookup)

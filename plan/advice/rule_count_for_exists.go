@@ -29,8 +29,7 @@ func countOnlyForExistence(c *scanCase) *Finding {
 	left := max(1, c.counts.Starts(count)) * (blocksASearch + c.blocks/max(1, c.rows))
 	f := c.shapeFinding("Rows of "+c.tableName()+" are counted only to see if there are any", count, left)
 	if f != nil {
-		f.Message = fmt.Sprintf("%s are counted, which takes %s, and the count is only compared with none. "+
-			"Write it as EXISTS, which stops at the first row.", units.Plural(c.rows, "row"), c.cost(&f.Stake))
+		f.Message = fmt.Sprintf("%s are counted, which takes %s, and the count is only compared with zero. Write it as EXISTS, which stops at the first row.", units.Plural(c.rows, "row"), c.cost(&f.Stake))
 		aim := c.aimAt(c.scanGroup, "")
 		aim.Doubtful = mayMatchLate(c.review, count, nil)
 		f.rewriteBy(rewrite.ExistsForCount, aim)

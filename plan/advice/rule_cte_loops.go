@@ -13,7 +13,7 @@ import (
 
 var cteLoopsRule = &Rule{
 	Name: "cte-loops", Topic: queryShape, checkPlan: cteLoops,
-	When: "Nested loops go through a CTE again for each outer row, to find the few rows that are equal to it",
+	When: "A nested loop scans a CTE again for each outer row, to find a few matching rows",
 	Fix:  "`NOT MATERIALIZED`. It is left for `try` to measure if the CTE's other readers would add half to the buffers",
 }
 
@@ -46,12 +46,12 @@ func cteLoops(r *review) (findings []Finding) {
 		if f.Stake.Rows < leastWastedRows || !r.dominates(&f.Stake) {
 			continue
 		}
-		f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected too few for a hash join to pay.",
+		f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected too few rows to choose a hash join.",
 			units.Plural(pairs, "pair"), r.cost(&f.Stake))
 		if cte.Type != "Recursive Union" && cte.Type != "ModifyTable" {
 			making := r.below(cte)
 			aim := rewrite.Aim{Name: name, Doubtful: (readers-1)*blocksOf(&making) >= blocksOf(&r.Plan.Total)/2}
-			f.Message += " Write it AS NOT MATERIALIZED, so that the planner sees its tables. Each reader then works it out again, so measure that with try."
+			f.Message += " Write it AS NOT MATERIALIZED, so that the planner sees its tables. The CTE is then computed once for each use, so measure this with hotleaf try."
 			f.rewriteBy(rewrite.Inline, aim)
 		}
 		findings = append(findings, f)

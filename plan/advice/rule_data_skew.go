@@ -25,8 +25,8 @@ func unevenHash(r *review) (findings []Finding) {
 		}
 		findings = append(findings, Finding{
 			Title: "The hash partitions of " + leaf.Table.Name + " are uneven", Node: leaf.MainScan(), Table: leaf.Table.Name, Stake: leaf.Work,
-			Message: fmt.Sprintf("%s has %s, and a sibling such as %s has %s. Hash partitions are even unless one key has many of the rows, "+
-				"so choose a key with more values.", leaf.Label, units.Bytes(leaf.Facts.Bytes), sibling.Label, units.Bytes(sibling.Facts.Bytes)),
+			Message: fmt.Sprintf("%s has %s, and a sibling such as %s has %s. Hash partitions have similar sizes unless one key has many of the rows, so "+
+				"choose a key with more values.", leaf.Label, units.Bytes(leaf.Facts.Bytes), sibling.Label, units.Bytes(sibling.Facts.Bytes)),
 		})
 	}
 	return findings

@@ -10,7 +10,7 @@ import (
 
 var deadEntriesRule = &Rule{
 	Name: "dead-entries", Topic: resources, checkScan: deadEntries,
-	When: "An index gives 3 entries for each live row, or is read far beyond its matches",
+	When: "An index returns 3 entries for each live row, or far more of it is read than its matches need",
 	Fix:  "`VACUUM (ANALYZE)`",
 }
 
@@ -46,7 +46,7 @@ func deadEntries(c *scanCase) *Finding {
 		if c.costliest.Type == "Index Only Scan" {
 			f.blocksLeft = descentBlocks*c.starts + live/entriesAPage // Otherwise a second copy of the same index would seem to do better.
 		}
-		f.Message = overreadSymptom(c) + " The table has few dead rows, so the index's pages are likely near empty; pgstatindex would confirm it."
+		f.Message = overreadSymptom(c) + " The table has few dead rows, so the index's pages are probably nearly empty; pgstatindex would confirm it."
 		return f
 	default:
 		f.Message = fmt.Sprintf("The search of %s takes %s, to find %s. Entries of dead rows are the likely cause.",

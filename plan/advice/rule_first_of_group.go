@@ -14,7 +14,7 @@ import (
 
 var firstOfGroupRule = &Rule{
 	Name: "first-of-group", Topic: queryShape, checkScan: firstOfEachGroup, checkPlan: ifRewriteHelps(firstOfGroupsByRewrite, leadersAmongRivals),
-	When: "Every row is read, or compared with the others of its group, for the first of each group",
+	When: "All rows are read or compared, only to find the first row of each group",
 	Fix:  "`LATERAL` with `LIMIT`",
 }
 
@@ -101,7 +101,8 @@ func firstOfGroupFinding(c *scanCase, at int, left float64) *Finding {
 		index = "an index on (" + keys + ")"
 	}
 	f.Message = fmt.Sprintf("%s are read from %s, and %s keeps %s. That takes %s. PostgreSQL cannot skip from one group to the next. "+
-		"Take the groups from a smaller table, or from a recursive query, and fetch each one's rows with LATERAL, ORDER BY and LIMIT. That wants %s.",
+		"Take the groups from a smaller table, or from a recursive query, and fetch each one's rows with LATERAL, ORDER BY and LIMIT. "+
+		"That needs %s.",
 		units.Plural(c.read(), "row"), c.name(), d.at.Title(), units.Count(d.out), c.cost(&f.Stake), index)
 	f.rewriteBy(rewrite.TopRowsOfEachGroup, topRowsAim(c, at))
 	return f

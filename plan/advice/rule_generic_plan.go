@@ -24,7 +24,7 @@ func genericPlan(c *scanCase) *Finding {
 	}
 	f := c.finding("The generic plan cannot use an index of " + c.tableName())
 	f.Message = sentences(c.filterSymptom(), "This is a prepared statement's generic plan, which has to suit any values, and "+
-		c.quote(c.filtered[at].SQL)+" can be searched for only once they are known.", planEachCall)
+		c.quote(c.filtered[at].SQL)+" can use an index only when the values are known.", planEachCall)
 	f.Fix = customPlans()
 	return f
 }

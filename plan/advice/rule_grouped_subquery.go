@@ -40,7 +40,7 @@ func groupedTooEarly(c *scanCase) *Finding {
 		units.Plural(c.read(), "row"), c.name(), units.Plural(d.in, "row"), c.cost(&f.Stake), units.Count(d.out))
 	// A window's other rows decide its results, as with lag(). Only the rewrite's checks can show that the join spares whole partitions.
 	f.needsRewrite = d.fence.Type == "WindowAgg"
-	f.Message += "The planner does not move a join's condition into a grouping. Join to it with LATERAL and the condition inside, or repeat the outer filter there."
+	f.Message += "The planner does not move a join's condition into a grouping. Use LATERAL and put the condition inside the subquery, or repeat the outer filter there."
 	aim := c.aimAt(c.scanGroup, "")
 	if first := groupDiscardOf(c); first >= 0 {
 		aim = topRowsAim(c, first)
@@ -65,7 +65,7 @@ func groupedForAPage(c *scanCase) *Finding {
 	d := c.discardsLater[at]
 	f := c.shapeFinding("All of "+c.tableName()+" is grouped for one page", d.fence, d.out*blocksASearch+c.rows*d.kept())
 	if f != nil {
-		f.Message = fmt.Sprintf("%s of %s are grouped, which takes %s, and LIMIT keeps %s. Find the page first, so that only its groups are worked out.",
+		f.Message = fmt.Sprintf("%s of %s are grouped, which takes %s, and LIMIT keeps %s. Apply the LIMIT first, so that only the groups that it keeps are computed.",
 			units.Plural(c.read(), "row"), c.name(), c.cost(&f.Stake), units.Plural(d.out, "row"))
 		f.rewriteBy(rewrite.Lateral, c.aimAt(c.scanGroup, ""))
 		f.rewriteBy(rewrite.PageOfKeys, c.aimAt(c.scanGroup, ""))

@@ -65,7 +65,7 @@ func hotLeaves(r *review) []Finding {
 	for _, leaf := range r.Partitions.Hot {
 		cause, diagnosed := r.causes[leaf]
 		if !diagnosed {
-			cause = Cause{title: "hot, for no cause that shows", evidence: "Neither its indexes, nor dead rows, nor the number of its rows explain that."}
+			cause = Cause{title: "hot, for no cause that shows", evidence: "The cause is not a missing index, dead rows, or the number of rows in this partition."}
 		}
 		k := kind{leaf.Table, cause.Name}
 		labels[k] = append(labels[k], leaf.Label)
@@ -204,9 +204,9 @@ func (s leafCase) dataSkew() Cause {
 	if s.read < 0.4*s.Factor*max(1, usual) {
 		return Cause{}
 	}
-	return Cause{Name: dataSkewRule.Name, title: "it holds the rows", onlyLarger: true, Summary: "It simply holds the rows.", Confirmed: true, evidence: fmt.Sprintf(
-		"It reads %s, and a sibling such as %s reads %s, so the work is in step with the rows. "+
-			"Only its size sets it apart: make the scan cheaper on every leaf, or split the partition.",
+	return Cause{Name: dataSkewRule.Name, title: "it holds the rows", onlyLarger: true, Summary: "It holds more rows than the other partitions.", Confirmed: true, evidence: fmt.Sprintf(
+		"It reads %s, and a sibling such as %s reads %s, so the extra work comes only from its size. "+
+			"Make the scan cheaper on every partition, or split the partition.",
 		units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual))}
 }
 

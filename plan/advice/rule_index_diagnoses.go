@@ -6,26 +6,26 @@ const filterDiscardsName = "filter-discards"
 
 var filterDiscardsRule = &Rule{
 	Name: filterDiscardsName, Topic: missingIndex, checkScan: wantsIndex, fixesExpressions: true,
-	When: "A scan's filter discards 90% of the rows, or 80% if the rest lie together",
+	When: "A scan's filter discards 90% of the rows, or 80% if the remaining rows are stored together",
 	Fix:  "An index on the filter's columns or expressions",
 }
 
 var likeTrigramRule = &Rule{
 	Name: "like-trigram", Topic: missingIndex,
-	When: "That filter is a pattern with no fixed start",
+	When: "A filter uses a pattern that starts with a wildcard",
 	Fix:  "A trigram index",
 }
 
 var repeatedScanRule = &Rule{
 	Name: "repeated-scan", Topic: missingIndex,
 	When: "A full scan is started 10 times or more",
-	Fix:  "An index on what it is searched by",
+	Fix:  "An index on the columns that the scan searches by",
 }
 
 var joinDiscardsRule = &Rule{
 	Name: "join-discards", Topic: missingIndex,
-	When: "A join discards 90% of a table's rows. It may be several joins up",
-	Fix:  "An index on the columns that lead towards the selective table",
+	When: "A join discards 90% of a table's rows. The join may be several levels above the scan",
+	Fix:  "An index on the join columns that lead to the table with the selective filter",
 }
 
 var sortBeforeLimitRule = &Rule{
@@ -37,7 +37,7 @@ var sortBeforeLimitRule = &Rule{
 var limitWalkRule = &Rule{
 	Name: "limit-walk", Topic: missingIndex,
 	When: "`LIMIT` walks an index for its order, and a filter discards most rows",
-	Fix:  "An index on the conditions, then the order. If the planner would still prefer the walk, the finding says how to keep it off",
+	Fix:  "An index on the conditions, then the order. If the planner would still use the old index, the finding says how to prevent that",
 }
 
 var minMaxRule = &Rule{
@@ -48,14 +48,14 @@ var minMaxRule = &Rule{
 
 var columnOrderRule = &Rule{
 	Name: "column-order", Topic: unusedIndex,
-	When: "The index's leading columns are not fixed",
+	When: "The query has no equality condition on the index's first columns",
 	Fix:  "An index in the right order",
 }
 
 var partialIndexRule = &Rule{
 	Name: "partial-index", Topic: unusedIndex,
-	When: "The planner cannot prove that the query implies the predicate, as when a value is cast from text to an enum. It is asked. An " +
-		"index whose rows the query rejects is not named",
+	When: "The planner cannot prove that the query matches a partial index's predicate, for example when a value is cast from text " +
+		"to an enum. An index is not reported if the query excludes its rows",
 	Fix: "The condition to add, the value in its own type, or a full index",
 }
 
@@ -67,12 +67,12 @@ var invalidIndexRule = &Rule{
 
 var rowPolicyRule = &Rule{
 	Name: "row-policy", Topic: unusedIndex, outsideQuery: true,
-	When: "The policy wraps the column, or must run before a condition that is not leakproof",
+	When: "A row security policy wraps the column in an expression, or must run before a condition that is not leakproof",
 	Fix:  "What to change in the policy or the query",
 }
 
 var indexNotChosenRule = &Rule{
 	Name: "index-not-chosen", Topic: unusedIndex, blamesPlanner: true,
-	When: "A setting forbids it, or the planner prices it too high though it would read a tenth",
+	When: "A setting disables the index, or the planner overestimates its cost although it would read a tenth as much",
 	Fix:  "`random_page_cost`",
 }

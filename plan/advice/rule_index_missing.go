@@ -16,7 +16,7 @@ import (
 
 var indexMissingRule = &Rule{
 	Name: "index-missing", Topic: missingIndex,
-	When: "A [hot leaf](#why-a-leaf-is-hot) lacks an index that its siblings search by",
+	When: "A [hot leaf](#why-a-leaf-is-hot) lacks an index that the other partitions use",
 	Fix:  "`CREATE INDEX` or `REINDEX`",
 }
 
@@ -36,13 +36,13 @@ func (s leafCase) indexCause(r *review) Cause {
 	if len(unsearched) > 0 {
 		on = unsearched[0]
 	}
-	sign := fmt.Sprintf("A sibling such as %s uses an index on %s. This leaf reads %s in each loop instead.",
+	sign := fmt.Sprintf("A sibling such as %s uses an index on %s. This partition reads %s in each loop instead.",
 		s.sibling.Label, on, units.Plural(s.read/max(1, s.Loops.Value), "row"))
 	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
 	if s.Facts == nil || wanted == nil {
 		return Cause{Name: indexMissingRule.Name, title: "an index is missing", Summary: "It likely has no index on " + on + ".", evidence: sign +
 			" A missing or invalid index is the likely cause. In psql, \\d " + qualified(catalog.NameOf(s.scan)) +
-			" would confirm it; if the index is there, run ANALYZE on the leaf."}
+			" would confirm it; if the index is there, run ANALYZE on the partition."}
 	}
 	var invalid *catalog.Index
 	for i, index := range s.Facts.Indexes {
@@ -58,7 +58,7 @@ func (s leafCase) indexCause(r *review) Cause {
 	}
 	if invalid != nil {
 		c.Summary = "Its index on " + on + " is invalid."
-		c.evidence = sign + " Its own copy, " + invalid.Name + ", is invalid, as a failed concurrent build leaves one."
+		c.evidence = sign + " Its own copy, " + invalid.Name + ", is invalid, probably because CREATE INDEX CONCURRENTLY failed."
 		c.fix = reindex(s.Facts, invalid)
 		return c
 	}
@@ -73,7 +73,7 @@ func (s leafCase) indexCause(r *review) Cause {
 	c.fix = &Fix{Statements: []string{statement}, Script: script(step)}
 	if parentIndex(r, s.Facts, wanted) != "" && wanted.Unique {
 		// Only a unique index can be attached to a unique one, and to build it is to add a constraint.
-		c.evidence += " That index is unique. This plain one cures the plan, but only a unique copy can be attached to it."
+		c.evidence += " That index is unique. This non-unique one fixes the plan, but only a unique copy can be attached to it."
 		return c
 	}
 	if parent := parentIndex(r, s.Facts, wanted); parent != "" {

@@ -10,7 +10,7 @@ import (
 
 var indexOnlyRule = &Rule{
 	Name: "index-only", Topic: missingIndex, checkScan: couldBeIndexOnly, refinement: true,
-	When: "The table is visited for a few narrow columns. That takes 500 buffers, or 40 for a page that is merged from several leaves",
+	When: "An index scan reads the table only for a few small columns, and that takes 500 buffers or more (40 if a `LIMIT` merges several partitions)",
 	Fix:  "The same keys, with `INCLUDE`",
 }
 
@@ -51,7 +51,7 @@ func couldBeIndexOnly(c *scanCase) *Finding {
 	f := c.finding("The scan of " + c.tableName() + " could be index-only")
 	f.Message = fmt.Sprintf("The index finds %s of %s, and each is then fetched from the table only for %s. That takes %s.",
 		units.Plural(c.read(), "row"), c.name(), units.List(include, 5), c.cost(&c.work))
-	f.indexAdvice = "An index that includes " + them + " spares the table, as long as VACUUM keeps its pages all-visible."
+	f.indexAdvice = "An index that includes " + them + " avoids reading the table, as long as VACUUM keeps the table's pages all-visible."
 	f.Fix, f.blocksLeft = &Fix{Indexes: c.onEachChild(d.Indexes)}, d.Blocks
 	return f
 }

@@ -11,7 +11,7 @@ import (
 
 var jitRule = &Rule{
 	Name: "jit", Topic: resources, checkPlan: slowJIT, overhead: true,
-	When: "Compiling takes 20 ms and half of the execution, and no `enable_` setting caused it",
+	When: "JIT compilation takes at least 20 ms and half of the execution time, and no `enable_` setting caused it",
 	Fix:  "`jit = off`",
 }
 

@@ -24,8 +24,8 @@ func keysetWithOr(c *scanCase) *Finding {
 		return nil
 	}
 	f := c.finding("A keyset written with OR cannot start the scan of " + c.tableName())
-	f.Message = sentences(c.filterSymptom(), "An index cannot start from an OR. Write it as a row comparison, such as (a, b) > (x, y). "+
-		"If the columns run in different directions, add the first one's bound with AND.")
+	f.Message = sentences(c.filterSymptom(), "An index scan cannot find its starting point from an OR. Write it as a row comparison, such as (a, b) > (x, y). "+
+		"If the columns are sorted in different directions, add a bound on the first column with AND.")
 	f.rewriteBy(rewrite.RowComparison, c.aimAt(c.scanGroup, ""))
 	return f
 }

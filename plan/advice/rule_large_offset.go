@@ -10,7 +10,7 @@ import (
 
 var largeOffsetRule = &Rule{
 	Name: "large-offset", Topic: queryShape, checkPlan: largeOffset,
-	When: "1,000 rows are skipped, 4 times those returned",
+	When: "`OFFSET` skips at least 1,000 rows, and 4 times as many as are returned",
 	Fix:  "Page by key, or skip only keys",
 }
 
@@ -31,7 +31,7 @@ func largeOffset(r *review) []Finding {
 		}
 		f := Finding{Title: "OFFSET reads rows only to skip them", Node: n, Stake: stake}
 		f.Message = fmt.Sprintf("%s are produced and skipped, to return %s. That takes %s, and each later page takes more. "+
-			"Page by key instead: pass the last row's sort key, and ask for the rows after it.",
+			"Use keyset pagination instead: pass the last row's sort key, and ask for the rows after it.",
 			units.Plural(skipped, "row"), units.Count(returned), r.cost(&stake))
 		if groups := r.groupsBelow(n); groups != nil {
 			f.rewriteBy(rewrite.PageOfKeys, r.aimAt(costliestOf(groups), ""))

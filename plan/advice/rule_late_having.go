@@ -9,7 +9,7 @@ import (
 
 var lateHavingRule = &Rule{
 	Name: "late-having", Topic: queryShape, checkPlan: lateHaving,
-	When: "`HAVING` keeps a tenth of the groups, by a test that `WHERE` could make",
+	When: "`HAVING` keeps a tenth of the groups or fewer, with a test that could be in `WHERE`",
 	Fix:  "The test in `WHERE`",
 }
 

@@ -39,7 +39,7 @@ func lossyBitmap(r *review) []Finding {
 		findings = append(findings, Finding{
 			Title: "A bitmap is lossy", Node: g.costliest, Table: g.tableName(), Stake: g.work, Fix: fix,
 			Message: fmt.Sprintf("The bitmap for %s does not fit in work_mem, so for %s it only knows that some row matches. "+
-				"%s are then checked in vain, and the scan takes %s. %s",
+				"%s are then checked and discarded, and the scan takes %s. %s",
 				g.name(), units.Plural(lossy, "page"), units.Plural(g.rechecked, "row"), r.cost(&g.work), advice),
 		})
 	}

@@ -13,7 +13,7 @@ import (
 
 var materializedCTERule = &Rule{
 	Name: "materialized-cte", Topic: queryShape, checkPlan: materializedCTE,
-	When: "A CTE is computed whole, and its readers use a tenth or less",
+	When: "A CTE is computed in full, and the query uses a tenth of its rows or fewer",
 	Fix:  "`NOT MATERIALIZED`",
 }
 
@@ -54,9 +54,10 @@ func materializedCTE(r *review) (findings []Finding) {
 		aim := r.aimAt(costliestOf(groups), name)
 		aim.Doubtful = len(cte.PaidBy) > 1 && passed > fewKept*made && slices.ContainsFunc(r.subtree(cte), groupsOrRanks)
 		findings = append(findings, Finding{
-			Title: "The CTE " + name + " is worked out whole", Node: cte, Table: groups[0].tableName(), Stake: stake,
-			Message: fmt.Sprintf("It makes %s, which takes %s, and its readers use about %s. A CTE that is marked MATERIALIZED, is used twice or calls "+
-				"a volatile function is computed before any outer condition applies. Write it AS NOT MATERIALIZED, or move the conditions inside it.",
+			Title: "The CTE " + name + " is computed in full", Node: cte, Table: groups[0].tableName(), Stake: stake,
+			Message: fmt.Sprintf("It makes %s, which takes %s, and the query uses about %s. "+
+				"A CTE that is marked MATERIALIZED, is used twice or calls a volatile function is computed before any outer condition applies. "+
+				"Write it AS NOT MATERIALIZED, or move the conditions inside it.",
 				units.Plural(made, "row"), r.cost(&stake), units.Count(used)),
 			rewrites: []rewriteRequest{{rewrite.Inline, aim}}, needsRewrite: filtersOnResults(r, cte),
 		})

@@ -14,8 +14,9 @@ const misestimateName = "misestimate"
 
 var misestimateRule = &Rule{
 	Name: misestimateName, Topic: unusedIndex, checkPlan: misestimate, blamesPlanner: true,
-	When: "An estimate is 10 times off, and led to a costly nested loop or past an index. It points at the node where the error starts. " +
-		"A node that stopped early does not count, nor does a wrapped column that has a finding of its own",
+	When: "A row estimate is wrong by 10x or more, and caused an expensive nested loop or an unused index. " +
+		"The finding points at the node where the error starts. " +
+		"It ignores nodes that stopped early, and columns inside an expression that have their own finding",
 	Fix: "`ANALYZE` if the statistics are stale or their age is unknown, as on a standby. `CREATE STATISTICS` for several columns or an" +
 		" expression",
 }

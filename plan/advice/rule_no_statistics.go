@@ -15,8 +15,8 @@ const noStatisticsName = "no-statistics"
 
 var noStatisticsRule = &Rule{
 	Name: noStatisticsName, Topic: unusedIndex, revise: withMissingStatistics,
-	When: "A table, or a column that is tested, has none, as after a restore. It comes first if an estimate is 10 times off. A full scan" +
-		" that has no index at all comes before it, and that fix runs `ANALYZE` too",
+	When: "A table or a filtered column has no statistics, for example after a restore. " +
+		"This finding comes first if an estimate is wrong by 10x. A missing index comes before it, and that fix also runs `ANALYZE`",
 	Fix: "`ANALYZE` of every such table in the plan",
 }
 
@@ -41,8 +41,8 @@ func withMissingStatistics(r *review, findings []Finding) []Finding {
 	}
 	f := Finding{
 		Rule: noStatisticsName, Title: "There are no statistics for " + units.List(names, 3), Node: costliest.costliest, Stake: costliest.work,
-		Message: "The planner has no statistics for " + units.List(names, 8) + ", as after a restore, an upgrade, a bulk load or a new column. " +
-			"It can only guess how many rows a condition or a join keeps. Run ANALYZE, and then look at the plan again.",
+		Message: "The planner has no statistics for " + units.List(names, 8) + ". This happens after a restore, an upgrade, a bulk load or a new column. " +
+			"The planner can only guess how many rows a condition or a join keeps. Run ANALYZE, and then look at the plan again.",
 		Fix: maintain("ANALYZE", tables...),
 	}
 	f.Fix.Certainty = likely

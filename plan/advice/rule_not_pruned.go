@@ -13,7 +13,7 @@ import (
 
 var notPrunedRule = &Rule{
 	Name: "not-pruned", Topic: unusedIndex, checkPlan: notPruned, fixesExpressions: true,
-	When: "The partition key is wrapped, or 4 leaves or more are searched and 75% give no row",
+	When: "The partition key is inside an expression, or at least 4 partitions are searched and 75% of them return no rows",
 	Fix:  "A condition on the bare key",
 }
 
@@ -48,7 +48,7 @@ func notPruned(r *review) []Finding {
 		}
 		f := Finding{Title: "The partitions of " + g.tableName() + " are not pruned", Node: g.top, Table: g.tableName(), Stake: wasted}
 		f.Message = fmt.Sprintf("%s are searched, and %s of them give no row. Those take %s. "+
-			"A leaf is skipped only when a condition compares the bare partition key with a value.", g.name(), units.Count(empty), r.cost(&wasted))
+			"A partition is skipped only when a condition compares the partition key itself with a value.", g.name(), units.Count(empty), r.cost(&wasted))
 		if term != nil {
 			what, rewrite := describeWrapping(c, &indexing.Mismatch{Reason: c.table.Wrapping(term), Term: term})
 			c.unpruned = true
@@ -56,7 +56,7 @@ func notPruned(r *review) []Finding {
 			f.Title, f.Stake = what+" on the partition key keeps "+g.tableName()+" from being pruned", g.work
 			f.Message = sentences(f.Message, "This one tests "+r.quote(term.Key.SQL)+".", cmp.Or(rewrite, "Add a condition on the bare key."))
 		} else {
-			f.Message += " Add such a condition, if the query can know it."
+			f.Message += " Add such a condition, if the application knows the value."
 		}
 		findings = append(findings, f)
 	}

@@ -33,7 +33,7 @@ func VacuumCaveat(t *catalog.Table) string {
 	if h.Role != "" {
 		holder += ", of the role " + h.Role + ","
 	}
-	return fmt.Sprintf("%s holds a snapshot from %s ago, and no VACUUM removes a row that has died since. %s. Then run VACUUM.",
+	return fmt.Sprintf("%s holds a snapshot from %s ago, so VACUUM cannot remove rows that were deleted or updated since then. %s. Then run VACUUM.",
 		holder, units.Plural(h.Age, "transaction"), advice)
 }
 

@@ -13,7 +13,7 @@ import (
 
 var orConditionRule = &Rule{
 	Name: "or-condition", Topic: unusedIndex, checkScan: orAcrossTables,
-	When: "An arm of an `OR` is on another table, is a subquery or cannot be searched",
+	When: "One branch of an `OR` is on another table, is a subquery, or cannot use an index",
 	Fix:  "`UNION`",
 }
 
@@ -44,7 +44,7 @@ func orAcrossTables(c *scanCase) *Finding {
 		f := c.shapeFinding("An OR across tables keeps the indexes of "+c.tableName()+" from being used", d.at, (out+1)*2*blocksASearch)
 		if f != nil {
 			f.Message = fmt.Sprintf("%s spans tables, so it can be checked only after they are read and joined. That takes %s, to keep %s. "+
-				"Write each arm as a query of its own, and join those with UNION ALL, keeping out of each the rows of the earlier ones.",
+				"Write each branch as its own query, and combine them with UNION ALL. In each query, exclude the rows of the earlier ones.",
 				c.quote(cmp.Or(d.at.Fields.Text("Join Filter"), d.at.Fields.Text("Filter"), either.SQL)), c.cost(&f.Stake), units.Plural(out, "row"))
 			aim := c.aimAt(c.scanGroup, "")
 			aim.Kept = out

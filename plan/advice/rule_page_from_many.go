@@ -12,8 +12,8 @@ import (
 
 var pageFromManyRule = &Rule{
 	Name: "page-from-many", Topic: queryShape, checkPlan: ifRewriteHelps(pageFromMany),
-	When: "Many rows are read for an ordered page that is drawn from the arms of an `OR`, the values of a list or the rows of a join",
-	Fix:  "The `LIMIT` in each arm of a `UNION ALL`, or in `LATERAL`",
+	When: "Many rows are read for `ORDER BY` with `LIMIT`, because they come from the branches of an `OR`, the values of a list, or a join",
+	Fix:  "The `LIMIT` in each branch of a `UNION ALL`, or in `LATERAL`",
 }
 
 // pageFromMany finds ORDER BY and LIMIT over several parts of a table. An index has each part in order, but not all of them together.

@@ -73,7 +73,7 @@ func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64
 	f := Finding{Node: n, Table: table, Stake: work}
 	if call := r.find(n, unvarying, "Filter", "Join Filter"); call != nil && rows >= leastRows && isCostly(call) {
 		f.Title = call.Name + "() is called for each row"
-		f.Message = fmt.Sprintf("The filter calls %s for each row, %s times, though no row changes its arguments. The node takes %s. "+
+		f.Message = fmt.Sprintf("The filter calls %s for each row, %s times, although its arguments are the same for every row. The node takes %s. "+
 			"Wrap the call in a subquery, as (SELECT ...), so that it runs once.", r.quote(call.SQL), units.Count(rows), r.cost(&work))
 		f.rewriteBy(rewrite.CallOnce, rewrite.Aim{Name: call.Name})
 		return []Finding{f}
@@ -93,7 +93,7 @@ func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64
 	if r.Plan.Inside.Statements == nil {
 		f.Message += "The plan does not show what a function runs; auto_explain.log_nested_statements does. "
 	}
-	f.Message += "Mend its queries, or write it as a join, so that the work is done once."
+	f.Message += "Fix its queries, or write it as a join, so that the work is done once."
 	return []Finding{f}
 }
 

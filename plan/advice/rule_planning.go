@@ -9,7 +9,7 @@ import (
 
 var planningRule = &Rule{
 	Name: "planning", Topic: resources, checkPlan: slowPlanning, overhead: true,
-	When: "Planning outlasts execution and takes 1 s, or 20 ms with 500 partitions or 8 joins",
+	When: "Planning takes longer than execution, and at least 1 s (20 ms with 500 partitions or 8 joins)",
 }
 
 // slowPlanning finds a query that takes longer to plan than to run. A busy machine can stall
@@ -30,14 +30,14 @@ func slowPlanning(r *review) []Finding {
 	message := fmt.Sprintf("Planning takes %s, and running takes %s. ", units.MS(ms), units.MS(execution.Value))
 	switch {
 	case leaves >= manyLeaves:
-		message += fmt.Sprintf("The planner works through %s partitions; a constant for the partition key lets it skip most of them. ", units.Count(leaves))
+		message += fmt.Sprintf("The planner considers %s partitions; a constant for the partition key lets it skip most of them. ", units.Count(leaves))
 	case joins >= manyJoins:
-		message += fmt.Sprintf("The planner weighs the orders of %s joins; a lower join_collapse_limit has it try fewer. ", units.Count(joins))
+		message += fmt.Sprintf("The planner compares the possible orders of %s joins; with a lower join_collapse_limit it tries fewer. ", units.Count(joins))
 	case ms < leastPlanningMS:
 		return nil
 	}
 	return []Finding{{
 		Title: "Planning takes longer than running", Node: r.Plan.Root, Stake: plan.Work{MS: ms},
-		Message: message + "A prepared statement can reuse its plan, and a connection's first query also pays to load the catalog.",
+		Message: message + "A prepared statement can reuse its plan. The first query on a connection is also slower, because it loads the catalog.",
 	}}
 }

@@ -14,8 +14,8 @@ var slowReadsRule = &Rule{
 
 var coldCacheRule = &Rule{
 	Name: "cold-cache", Topic: resources, secondary: true,
-	When: "1,000 buffers, and 80% of all, are read from outside shared buffers by other than full scans. If reads are timed, they take " +
-		"25% of the time",
+	When: "At least 1,000 buffers, and 80% of all buffers, come from outside shared buffers, not counting full scans. " +
+		"If reads are timed, they take at least 25% of the time",
 	Fix: "Run it again",
 }
 

@@ -12,7 +12,7 @@ import (
 
 var siblingScansRule = &Rule{
 	Name: "sibling-scans", Topic: queryShape, checkPlan: siblingScans,
-	When: "3 subqueries or more each read the same rows of a table or a CTE for an aggregate, and keep too many for an index to do better",
+	When: "Three or more subqueries aggregate the same rows of a table or a CTE, and they need too many rows for an index to help",
 	Fix:  "One scan, with `FILTER`",
 }
 

@@ -10,13 +10,13 @@ import (
 var sortSpillRule = &Rule{
 	Name: "sort-spill", Topic: resources, checkPlan: sortSpills, secondary: true,
 	When: "A sort that needs 1 MB or more goes to disk",
-	Fix:  "`work_mem`, if 512 MB holds them all",
+	Fix:  "`work_mem`, if 512 MB is enough for all of them",
 }
 
 var hashSpillRule = &Rule{
 	Name: "hash-spill", Topic: resources, checkPlan: hashSpills, secondary: true,
 	When: "A hash join or hash aggregate that needs 1 MB or more goes to disk",
-	Fix:  "`work_mem`, if 512 MB holds them all",
+	Fix:  "`work_mem`, if 512 MB is enough for all of them",
 }
 
 func sortSpills(r *review) []Finding { return spills(r, "sort", isSort) }
@@ -113,14 +113,13 @@ func groupOnDisk(fs plan.Fields) (most float64) {
 func moreMemory(largest, all float64) (string, *Fix) {
 	const megabyte = 1 << 20
 	if all > mostWorkMem {
-		return "To avoid that, the server would want about " + units.Bytes(int64(min(all, 1<<60))) +
+		return "To avoid that, the server would need about " + units.Bytes(int64(min(all, 1<<60))) +
 			" of memory, so give it fewer or narrower rows instead.", nil
 	}
 	size := 8
 	for float64(size)*megabyte < largest {
 		size *= 2
 	}
-	return fmt.Sprintf("A work_mem of %d MB should hold it. "+
-			"Set that for this query alone, since every sort and hash in every process may take as much.", size),
+	return fmt.Sprintf("A work_mem of %d MB should hold it. Set that for this query alone, since every sort and hash in every process may use that much memory.", size),
 		&Fix{Settings: map[string]string{"work_mem": fmt.Sprintf("%dMB", size)}}
 }

@@ -99,7 +99,7 @@ func indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {
 			index.Equal = len(columns)
 			f.Fix.Indexes = append(f.Fix.Indexes, index)
 		}
-		f.Message += fmt.Sprintf(" The foreign key %s has no index that starts with %s and holds all its rows, so each row of %s that goes or changes reads all of %s.",
+		f.Message += fmt.Sprintf(" The foreign key %s has no index that starts with %s and holds all its rows, so each row of %s that is deleted or changed causes a full scan of %s.",
 			key.Name, units.List(key.Columns, 4), key.References.Name, key.Table.Name)
 	}
 	f.Table = keys[0].Table.Name

@@ -13,8 +13,8 @@ import (
 
 var unsearchedJoinRule = &Rule{
 	Name: "unsearched-join", Topic: queryShape, checkPlan: ifRewriteHelps(readWholeForAJoin), blamesPlanner: true,
-	When: "A table is read whole to be joined to a few rows, although it has an index for the join",
-	Fix:  "The other side's range or list repeated, or lookups forced by `LATERAL` or `= ANY (ARRAY(...))`",
+	When: "A whole table is read to join a few rows, although it has an index for the join",
+	Fix:  "Repeat the other table's range or list, or force index lookups with `LATERAL` or `= ANY (ARRAY(...))`",
 }
 
 // readWholeForAJoin finds a join that needs few rows of a table, which the planner did not foresee.
@@ -44,8 +44,9 @@ func readWholeForAJoin(c *scanCase) *Finding {
 	f := c.finding("All of " + c.tableName() + " is read to be joined to a few rows")
 	f.Stake = cumulativeCost(c, d)
 	aim.Doubtful = !c.dominates(&f.Stake)
-	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, and %s has a use for %s of them. "+
-		"The planner expects too many lookups, or too many rows from each, and it does not carry a range or a list across a join.",
+	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, but %s uses only %s of them. "+
+		"The planner expects too many lookups, or too many rows from each. "+
+		"It also does not apply one table's range or list condition to the other table.",
 		units.Plural(c.read(), "row"), c.name(), c.cost(&c.work), d.at.Title(), units.Count(d.out))
 	for _, kind := range []rewrite.Kind{rewrite.RepeatAcrossJoin, rewrite.AnyOfArray, rewrite.Lookups, rewrite.LookupsForExists} {
 		f.rewriteBy(kind, aim)

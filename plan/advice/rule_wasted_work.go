@@ -11,7 +11,7 @@ import (
 
 var wastedWorkRule = &Rule{
 	Name: "wasted-work", Topic: queryShape, checkScan: unexplainedWaste, checkPlan: discardsElsewhere,
-	When: "Nearly all rows are discarded, and no fix is known. It names any wrong estimate that led to a nested loop there",
+	When: "Nearly all rows are discarded, and no fix is known. If a wrong estimate caused a nested loop there, the finding says so",
 }
 
 // outOfLineValues finds a full scan that reads far more than its table holds, with no function to blame.
@@ -24,8 +24,8 @@ func outOfLineValues(c *scanCase) *Finding {
 		return nil
 	}
 	f := c.finding("The filter on " + c.tableName() + " reads large values")
-	f.Message = fmt.Sprintf("%s has %s, yet its scan takes %s. The likely cause is that %s has to fetch values that are stored out of line. "+
-		"Keep what is tested in a small column of its own.", c.name(), units.Plural(c.needs.Pages, "page"), c.cost(&c.work), c.quoteTerms(c.filtered))
+	f.Message = fmt.Sprintf("%s has %s, yet its scan takes %s. The likely cause is that %s has to fetch values that are stored out of line (TOAST). "+
+		"Store the tested value in its own small column.", c.name(), units.Plural(c.needs.Pages, "page"), c.cost(&c.work), c.quoteTerms(c.filtered))
 	f.symptomIn = c.top
 	return f
 }
@@ -46,7 +46,7 @@ func unexplainedWaste(c *scanCase) *Finding {
 	case filtersMost && !rightToRead:
 		f := c.finding("A filter discards most rows of " + c.tableName())
 		f.Rule = filterDiscardsRule.Name
-		f.Message = sentences(c.filterSymptom(), "No index was found that would do the discarding.", whyUnindexable(c, c.filtered), c.unchecked())
+		f.Message = sentences(c.filterSymptom(), "No index was found that would skip these rows.", whyUnindexable(c, c.filtered), c.unchecked())
 		f.symptomIn = c.top
 		return f
 	case len(c.discardsLater) == 0 || needed*wasteFactor > min(c.blocks, c.read()) || !large:
@@ -59,7 +59,7 @@ func unexplainedWaste(c *scanCase) *Finding {
 	f := c.finding("Most rows of " + c.tableName() + " are read in vain")
 	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, and %s keeps %s of %s. %s", units.Plural(c.read(), "row"), c.name(), c.cost(&c.work),
 		worst.at.Title(), units.Count(worst.out), units.Count(worst.in),
-		cmp.Or(misledJoin(c.review, c.costliest, worst.at), "No cause for that is known. Look for a way to apply that node's condition earlier."))
+		cmp.Or(misledJoin(c.review, c.costliest, worst.at), "hotleaf did not find the cause. Look for a way to apply that node's condition earlier."))
 	f.symptomIn = worst.at
 	return f
 }
@@ -110,7 +110,7 @@ func discardsElsewhere(r *review) (findings []Finding) {
 			Title: n.String() + " discards nearly all of its rows", Node: n, Stake: n.Self, symptomIn: n,
 			Message: fmt.Sprintf("It looks at %s to keep %s, which takes %s. %s",
 				units.Plural(removed+n.Rows().Value, "row"), units.Count(n.Rows().Value), r.cost(&n.Self),
-				cmp.Or(misledJoin(r, n, n), "No cause for that is known. Look for a way to apply its condition earlier.")),
+				cmp.Or(misledJoin(r, n, n), "hotleaf did not find the cause. Look for a way to apply its condition earlier.")),
 		})
 	}
 	return findings

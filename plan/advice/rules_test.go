@@ -59,7 +59,7 @@ func (s shop) testRules(t *testing.T) {
 	}{
 		{rule: "sort-before-limit", sql: "SELECT id FROM orders ORDER BY placed LIMIT 10", quiet: "SELECT id FROM orders ORDER BY placed", at: "Sort", helps: buffers},
 		{rule: "filter-discards", sql: "SELECT * FROM orders WHERE customer = 7", quiet: "SELECT id FROM orders WHERE customer > 7", at: "Seq Scan", helps: buffers},
-		{rule: "filter-discards", sql: "SELECT * FROM sound WHERE greatest(v, k) = 7", quiet: "SELECT * FROM sound WHERE greatest(v, k) > 7", at: "Seq Scan", says: "equally bad (4 of 4)", helps: buffers},
+		{rule: "filter-discards", sql: "SELECT * FROM sound WHERE greatest(v, k) = 7", quiet: "SELECT * FROM sound WHERE greatest(v, k) > 7", at: "Seq Scan", says: "the same problem (4 of 4)", helps: buffers},
 		{rule: "repeated-scan", sql: "SELECT (SELECT sum(placed) FROM orders WHERE customer = c.id) FROM customers c WHERE id < 10",
 			quiet: "SELECT (SELECT placed FROM orders WHERE id = c.id) FROM customers c", at: "Seq Scan", helps: buffers},
 		{rule: "index-only", sql: "SELECT placed FROM orders WHERE shop < 7", quiet: "SELECT placed FROM orders WHERE shop = 7", at: "Bitmap Heap Scan", helps: buffers},

@@ -14,8 +14,8 @@ import (
 // statisticsFor says what would correct the estimate of a node, and of its sibling leaves.
 func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 	if !n.IsScan() || n.Remote {
-		return "Its inputs were estimated well, so the error starts here: " +
-			"the planner takes conditions to be independent and values to be evenly spread.", nil
+		return "Its inputs were estimated well, so the error starts here: the planner assumes that conditions are independent and " +
+			"values are evenly spread.", nil
 	}
 	tables := []catalog.Name{nameOf(n, r.factsOf(n))}
 	if leaf := r.Partitions.LeafOf(n); leaf != nil {
@@ -27,7 +27,7 @@ func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 	}
 	fix, t := maintain("ANALYZE", tables...), r.factsOf(n)
 	if t == nil {
-		return "Stale statistics are the usual cause. If ANALYZE does not mend it, CREATE STATISTICS on the conditions' columns may.", fix
+		return "Stale statistics are the usual cause. If ANALYZE does not fix it, try CREATE STATISTICS on the columns in the conditions.", fix
 	}
 	if isStale(t, n) {
 		return "The statistics are stale. " + changeCount(r, t), fix
@@ -57,7 +57,7 @@ func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 	if len(keys) == 1 {
 		return state + " know nothing of " + r.quote(on) + ". From PostgreSQL 14, extended statistics can describe an expression.", fix
 	}
-	return state + " treat " + units.List(words, mostKeys) + " as independent. Extended statistics record how they go together.", fix
+	return state + " treat " + units.List(words, mostKeys) + " as independent. Extended statistics record how they depend on each other.", fix
 }
 
 // isStale reports whether the table has changed enough since its last ANALYZE to account for a scan's rows.

@@ -88,9 +88,9 @@ func nestedFindings(outer advice.Input, index int) []advice.Finding {
 	if s.Calls > 1 {
 		lead = "It runs " + callsOf(s) + " inside " + s.Place() + ". "
 		if slices.ContainsFunc(findings, func(f advice.Finding) bool { return f.Fix != nil }) {
-			lead += "The figures are those of the costliest call. "
+			lead += "The figures are those of the most expensive call. "
 		} else {
-			judged, lead = s.OverAllCalls(), lead+"The figures are scaled up from the costliest call. "
+			judged, lead = s.OverAllCalls(), lead+"The figures are estimated for all calls from the most expensive one. "
 			findings = advice.Of(nestedInput(outer, judged)).Findings
 		}
 	}

@@ -33,7 +33,7 @@ func TestOnlyWhatThePlansDependOnIsALikelyCause(t *testing.T) {
 		},
 		{"masked value", withValue(State{}, "'?'"), withValue(State{}, "b"), false, ""},
 		{"lost statistics", state(Table{}), state(Table{Unanalyzed: true}), true, "The table t has lost its statistics. Run ANALYZE on it."},
-		{"heap fetches", state(Table{}), state(Table{HeapFetches: 5000}), false, "The table t needs VACUUM: an index-only scan now visits it for 5,000 rows."},
+		{"heap fetches", state(Table{}), state(Table{HeapFetches: 5000}), false, "The table t needs VACUUM: an index-only scan now has to read the table for 5,000 rows."},
 		{"upgrade", State{Version: 15}, State{Version: 18}, true, "The server is PostgreSQL 18, and was 15."},
 		{"plan from a file", State{}, state(Table{Used: uses("b")}), true, ""},
 	} {

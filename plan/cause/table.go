@@ -167,6 +167,6 @@ func (p tablePair) vacuum() Changes {
 	return Changes{{
 		Kind: Vacuum, Name: p.name, Likely: true,
 		Before: units.Plural(was.HeapFetches, "heap fetch", "heap fetches"), After: units.Plural(is.HeapFetches, "heap fetch", "heap fetches"),
-		Sentence: fmt.Sprintf("The table %s needs VACUUM: an index-only scan now visits it for %s.", p.name, units.Plural(is.HeapFetches, "row")),
+		Sentence: fmt.Sprintf("The table %s needs VACUUM: an index-only scan now has to read the table for %s.", p.name, units.Plural(is.HeapFetches, "row")),
 	}}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const lostLineBreaks = "the plan is all on one line, so its tree cannot be told. Copy it again with its line breaks, or use FORMAT JSON"
+const lostLineBreaks = "the plan is all on one line, so its tree cannot be read. Copy it again with its line breaks, or use FORMAT JSON"
 
 var (
 	greenplumNode = regexp.MustCompile(`Motion \d+:\d+ +\(slice\d|\(share slice:id |\(dynamic scan id: `)
@@ -23,8 +23,8 @@ func foreignLine(text string) string {
 	case !holdsFigures(text):
 		return ""
 	case greenplumNode.MatchString(text):
-		return "this is a plan of Greenplum or one of its forks. Their figures are of single segments " +
-			"and do not add up as PostgreSQL's do, so hotleaf does not read them"
+		return "this is a plan of Greenplum or one of its forks. Their figures are for single segments and do not add up as " +
+			"PostgreSQL's do, so hotleaf does not read them"
 	case joinsNodes(text):
 		return lostLineBreaks
 	}

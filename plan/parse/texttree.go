@@ -116,7 +116,7 @@ func (t *textTree) addNode(line textLine) error {
 		if t.root == nil && (holdsFigures(note) || strings.Contains(note, " Time: ")) {
 			return &Error{Line: t.source.lineNumber(line.start), Problem: lostLineBreaks}
 		}
-		t.warnOfLoss(line, "runs on into the next, which is not counted. Put the line break back.")
+		t.warnOfLoss(line, "has the next node joined to its end, and that node is not counted. Put the line break back.")
 	}
 	if note != "" {
 		n.Set(plan.Field{Key: "Note", Value: note})

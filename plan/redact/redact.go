@@ -61,7 +61,7 @@ func Settings(settings map[string]string) map[string]string {
 
 // Notices masks each notice whole, since a server's words may hold a value anywhere.
 func Notices(notices []string) []string {
-	return each(notices, func(string) string { return "A notice was masked." })
+	return each(notices, func(string) string { return "A notice was hidden by --redact." })
 }
 
 var (

@@ -114,7 +114,7 @@ func (d *details) findings(a *analysis.Analysis, n *plan.Node) {
 		d.heading(f.Title)
 		d.add("Why", f.Message, "")
 		if f.Fix != nil {
-			d.add("Cure, "+f.Fix.Certainty, strings.TrimSpace(f.Fix.SQL()+"\n"+f.Fix.Query), "")
+			d.add("Fix, "+f.Fix.Certainty, strings.TrimSpace(f.Fix.SQL()+"\n"+f.Fix.Query), "")
 		}
 	}
 }

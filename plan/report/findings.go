@@ -17,7 +17,7 @@ func Findings(a *analysis.Analysis) doc.Document {
 	for i, f := range a.Findings {
 		block := doc.Block{Heading: fmt.Sprintf("Finding %d: %s (%s)", i+1, f.Title, shareOfWork(a.Plan, &f)), Lines: []string{f.Message}}
 		if f.Fix != nil {
-			block.Lines = append(block.Lines, "This cure is "+f.Fix.Certainty+", not measured:")
+			block.Lines = append(block.Lines, "This fix is "+f.Fix.Certainty+", not measured:")
 			block.Changes, block.Code = Rewrite(f.Fix), f.Fix.SQL()
 		}
 		d = append(append(d, block), Alternatives(f)...)

@@ -124,7 +124,7 @@ func describeStatement(n *plan.Node) string {
 	if n.Fields.Text("At Least") == "true" {
 		calls = "at least " + calls
 	}
-	return "This statement ran " + calls + " inside " + n.Alias + ". Its nodes are those of the costliest call, scaled to all calls."
+	return "This statement ran " + calls + " inside " + n.Alias + ". Its figures are estimated for all calls from the most expensive one."
 }
 
 func insideJSON(o doc.Object, p *plan.Plan) {

@@ -52,7 +52,7 @@ func Bind(sql string, declared []string) (Bound, error) {
 	slices.SortStableFunc(b.Uses, func(x, y Use) int { return x.Start - y.Start })
 	for i := 1; i < len(b.Uses); i++ {
 		if b.Uses[i].Start < b.Uses[i-1].End {
-			return Bound{}, &SyntaxError{"a parameter stands inside another", b.Uses[i].Start}
+			return Bound{}, &SyntaxError{"one parameter is inside another", b.Uses[i].Start}
 		}
 	}
 	for _, use := range b.Uses {

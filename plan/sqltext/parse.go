@@ -31,8 +31,7 @@ func checkParsable(sql string) error {
 		return err
 	}
 	if at := TooDeepAt(WithoutComments(tokens)); at >= 0 {
-		return &SyntaxError{"the SQL chains or nests more than 1,000 terms, which is too deep to check. " +
-			"Use a list, such as IN (...) or VALUES, in place of the chain", at}
+		return &SyntaxError{"the SQL has more than 1,000 chained or nested terms, which is too deep to check. Use a list instead, such as IN (...) or VALUES", at}
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func ParseCreateIndex(sql string) (CreateIndex, error) {
 	case !stmt.Relation.Inh:
 		return CreateIndex{}, errors.New("ON ONLY leaves the partitions without the index, so there would be nothing to measure. Remove ONLY")
 	case stmt.TableSpace != "":
-		return CreateIndex{}, errors.New("a trial cannot choose a tablespace. Remove TABLESPACE")
+		return CreateIndex{}, errors.New("hotleaf cannot choose a tablespace for an index that it tries. Remove TABLESPACE")
 	}
 	index := CreateIndex{Name: stmt.Idxname, Schema: stmt.Relation.Schemaname, Table: stmt.Relation.Relname, Unique: stmt.Unique}
 	pgnode.Walk(stmt, index.Effects.Note)

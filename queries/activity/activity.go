@@ -200,7 +200,7 @@ func wholeStatement(ctx context.Context, tx *db.Tx, s *Session) (sql string, not
 	sql = counted.Text(s.QueryID)
 	if sql == "" {
 		return "", nil, errors.New("the server has cut this statement short, and pg_stat_statements does not have it. " +
-			"To keep more of each, raise track_activity_query_size")
+			"To keep longer statements, raise track_activity_query_size")
 	}
 	return sql, []string{"The server had cut the statement short, so this is its text from pg_stat_statements, without its constants."}, nil
 }

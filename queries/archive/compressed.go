@@ -59,7 +59,7 @@ func (s *compressedPlans) plan(i int) *plan.Plan {
 	entry := parse.Entry{Text: s.block(at.block)[at.start:at.end], Duration: at.duration, LoggedAt: at.loggedAt}
 	plans, err := entry.Plans()
 	if err != nil {
-		panic(fmt.Errorf("a plan that was read once cannot be read again: %w", err))
+		panic(fmt.Errorf("a plan in this file could not be read a second time: %w", err))
 	}
 	return plans[at.nth]
 }

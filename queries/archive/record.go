@@ -29,7 +29,7 @@ func planToStore(r *engine.Run) *plan.Plan {
 	}
 	first := *r.Plan
 	first.Incomplete = true
-	first.Warnings = append(slices.Clone(first.Warnings), fmt.Sprintf("This is only the first of %d plans of its statement.", 1+len(r.Further)))
+	first.Warnings = append(slices.Clone(first.Warnings), fmt.Sprintf("The statement has %d plans, and this is only the first.", 1+len(r.Further)))
 	return &first
 }
 

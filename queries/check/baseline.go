@@ -85,7 +85,7 @@ func (b *Baseline) parse() error {
 	}
 	stated := versionLine.FindStringSubmatch(b.text)
 	if stated == nil {
-		return fmt.Errorf("%s is not a baseline of hotleaf's, and is left as it is", b.path)
+		return fmt.Errorf("%s is not a hotleaf baseline file, so it was not changed", b.path)
 	}
 	version, err := strconv.Atoi(stated[1])
 	if err != nil || version > formatVersion {

@@ -109,7 +109,7 @@ func TestWhatCannotBeReadIsRefusedEvenForAnUpdate(t *testing.T) {
 	for text, want := range map[string]string{
 		strings.Replace(sample, "baseline: 1", "baseline: 3", 1): "Upgrade hotleaf",
 		"hotleaf_baseline: 99999999999999999999\n[":              "Upgrade hotleaf",
-		"SELECT 1;\n": "is not a baseline",
+		"SELECT 1;\n": "is not a hotleaf baseline",
 		strings.Replace(sample, "  recent", "<<<<<<< HEAD\n  recent", 1):    "merge conflict",
 		strings.Replace(sample, "buffers: 2040", "buffers: many", 1):        "is damaged",
 		strings.Replace(sample, "  recent", "  empty.sql:\n  recent", 1):    "has no plan for empty.sql",

@@ -201,16 +201,16 @@ func (r *Report) noteDifferences(set *workload.Set, version int) {
 		}
 	}
 	if holding != nil {
-		r.notices = append(r.notices, "An earlier hotleaf recorded values, which may be real data, for "+units.List(holding, 3)+". Record them again with --update.")
+		r.notices = append(r.notices, "An older version of hotleaf saved parameter values, which may be real data, for "+units.List(holding, 3)+". Record them again with --update.")
 	}
 	uncounted := func(row *Row) bool {
 		return row.was != nil && row.was.ranInFormat1() && row.Written.TriggerBlocks.Value > 0
 	}
 	if !r.options.Update && slices.ContainsFunc(r.Rows, uncounted) {
-		r.notices = append(r.notices, "An earlier hotleaf did not record the buffers of triggers, so they are not compared. Record them with --update.")
+		r.notices = append(r.notices, "An older version of hotleaf did not record the buffers of triggers, so they are not compared. Record them with --update.")
 	}
 	if b.PostgreSQL != 0 && b.PostgreSQL != version && !r.options.Update {
-		r.notices = append(r.notices, fmt.Sprintf("The baseline was recorded on PostgreSQL %d, and this is %d, which may plan otherwise.", b.PostgreSQL, version))
+		r.notices = append(r.notices, fmt.Sprintf("The baseline was recorded on PostgreSQL %d, but this server runs %d and may choose different plans.", b.PostgreSQL, version))
 	}
 }
 

@@ -45,7 +45,7 @@ func (row *Row) evidence() doc.Document {
 		}
 		block := doc.Block{Lines: []string{title(f) + ". " + f.Message}}
 		if f.Fix != nil {
-			block.Lines = append(block.Lines, "This cure is "+f.Fix.Certainty+", not measured:")
+			block.Lines = append(block.Lines, "This fix is "+f.Fix.Certainty+", not measured:")
 			block.Code = strings.TrimSpace(f.Fix.SQL() + "\n" + f.Fix.Query)
 		}
 		d = append(d, block)

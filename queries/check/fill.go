@@ -31,7 +31,7 @@ func (r *Report) noteOtherRows() {
 	case r.fill == nil:
 		r.notices = append(r.notices, "The baseline was recorded on generated rows. Add --fill to compare with it.")
 	case recorded == nil || recorded.Key() != r.fill.Key():
-		r.notices = append(r.notices, "The baseline was recorded on other rows than these, so its buffers may differ. Record it again with --update.")
+		r.notices = append(r.notices, "The baseline was recorded on different data, so its buffers may differ. Record it again with --update.")
 	}
 }
 
@@ -46,7 +46,7 @@ func (r *Report) mayFill() bool {
 func (r *Report) remarksOnFill() []string {
 	switch {
 	case r.fill != nil:
-		return []string{"The rows were generated. They show a missing or a lost index, and no finding that depends on real data is made."}
+		return []string{"The rows were generated. That is enough to show a missing index, but findings that depend on real data are left out."}
 	case r.mayFill():
 		return []string{"Some queries read tables that are empty. " + fillAdvice + "."}
 	default:
@@ -70,7 +70,7 @@ func (r *Report) fixesForGrowth() doc.Document {
 	}
 	fixes := slices.Sorted(maps.Keys(served))
 	slices.SortStableFunc(fixes, func(a, b string) int { return cmp.Compare(len(served[b]), len(served[a])) })
-	d := doc.Document{{Heading: "If these tables grow", Lines: []string{"No index serves these queries. That costs little while a table is small."}}}
+	d := doc.Document{{Heading: "If these tables grow", Lines: []string{"No index serves these queries. That is cheap only while the tables are small."}}}
 	for _, fix := range fixes[:min(len(fixes), mostDetails)] {
 		d = append(d, doc.Block{Lines: []string{"For " + units.List(served[fix], 5) + ":"}, Code: fix})
 	}

@@ -81,7 +81,7 @@ func (r *Report) remarks() []string {
 	case r.options.Update && !r.recorded:
 		remarks = append(remarks, "The baseline was left as it was.")
 	case r.gone != nil && r.recorded:
-		remarks = append(remarks, "Dropped from the baseline, as they are gone: "+units.List(r.gone, 5)+".")
+		remarks = append(remarks, "Removed from the baseline, because they no longer exist: "+units.List(r.gone, 5)+".")
 	case r.gone != nil:
 		remarks = append(remarks, "The baseline has queries that are gone: "+units.List(r.gone, 5)+".")
 	}
@@ -161,7 +161,7 @@ func (row *Row) note() string {
 	note := ""
 	switch {
 	case row.Verdict == Skipped:
-		return "This role may not write, and so cannot plan it: " + workload.Brief(row.Err)
+		return "This role may not change the table, so it cannot plan the statement: " + workload.Brief(row.Err)
 	case row.Err != nil:
 		return row.reasons[0]
 	case row.Fails():
@@ -173,7 +173,7 @@ func (row *Row) note() string {
 	case row.Empty() && row.Chosen():
 		return "The values that hotleaf chose match no row. Give others, as in -- params: 1 = 42"
 	case row.Empty():
-		return "It found no row, so its buffers say nothing of its real cost"
+		return "It found no row, so its buffers do not show its real cost"
 	case row.Unrun != nil:
 		return "Not run: " + workload.Brief(row.Unrun)
 	}

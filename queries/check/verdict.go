@@ -97,10 +97,10 @@ func (row *Row) compare() {
 	}
 	// Findings are compared only between two runs or two estimates, since each kind has findings that the other cannot have.
 	if (was.Buffers == nil) == (now.Buffers == nil) {
-		worse = slices.Concat(worse, sentencesForNew("It gained the finding %s", now.Findings, was.Findings), sentencesForNew("%s is now hot", now.Hot, was.Hot))
+		worse = slices.Concat(worse, sentencesForNew("It has a new finding: %s", now.Findings, was.Findings), sentencesForNew("%s is now hot", now.Hot, was.Hot))
 		better = slices.Concat(better, sentencesForNew("The finding %s is gone", was.Findings, now.Findings), sentencesForNew("%s is no longer hot", was.Hot, now.Hot))
 	} else if worse == nil && now.Buffers == nil {
-		worse = append(worse, "It was recorded from a run, and --no-analyze gives no buffers to compare")
+		worse = append(worse, "The baseline has its buffers, but --no-analyze measures none to compare with them")
 	}
 	// Format 1 kept no rows, so there a fall in buffers is the only sign that the query used to find some.
 	rowsAreKnown := was.Rows != nil || better != nil
@@ -116,7 +116,7 @@ func (row *Row) compare() {
 	case was.Empty && row.Found():
 		row.Verdict, row.changes = Changed, []string{"It found no row when it was recorded"}
 	case better != nil && rowsFell:
-		row.Verdict, row.changes = Changed, []string{"It reads less, but for fewer rows"}
+		row.Verdict, row.changes = Changed, []string{"It reads fewer buffers, but it also finds fewer rows"}
 	case better != nil:
 		row.Verdict, row.changes = Better, better
 	case was.Plan != now.Plan:

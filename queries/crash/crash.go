@@ -25,9 +25,9 @@ type callPath [16]uintptr
 func Report(fault any) error {
 	path, err := writeOnce(fmt.Sprintf("panic: %v\n\n%s", fault, debug.Stack()))
 	if err != nil {
-		return fmt.Errorf("a fault of hotleaf's own (%v). Please report it with this stack, which could not be saved (%w):\n%s", fault, err, debug.Stack())
+		return fmt.Errorf("a bug in hotleaf (%v). Please report it with this stack, which could not be saved (%w):\n%s", fault, err, debug.Stack())
 	}
-	return fmt.Errorf("a fault of hotleaf's own (%v). Please report it, with what you had just done and the file %s", fault, path)
+	return fmt.Errorf("a bug in hotleaf (%v). Please report it, with what you had just done and the file %s", fault, path)
 }
 
 func writeOnce(text string) (path string, err error) {

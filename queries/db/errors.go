@@ -115,7 +115,7 @@ func unavailable(variant string, err error) error {
 	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch server.Code {
 		case pgerrcode.ReadOnlySQLTransaction:
-			return &unavailableError{variant, "it needs a temporary table, and this server or role is read-only, as a standby is"}
+			return &unavailableError{variant, "it needs a temporary table, but this server or role is read-only (a standby always is)"}
 		case pgerrcode.InsufficientPrivilege:
 			return &unavailableError{variant, "it needs a temporary table, and this role lacks the TEMPORARY privilege"}
 		}

@@ -24,7 +24,7 @@ func NeedsTwin(err error) bool {
 	return ok
 }
 
-func (e *RefusedError) Error() string { return "refused: " + e.Reason }
+func (e *RefusedError) Error() string { return "not run: " + e.Reason }
 
 const planOnly = "Use --no-analyze to see its plan without running it"
 
@@ -53,8 +53,8 @@ func (tx *Tx) guard(ctx context.Context, q queries.Query, runs bool) error {
 		return err
 	}
 	if effects.Skimmed && runs && !tx.policy.AllowUnparsed {
-		return &RefusedError{"the server accepts this SQL, but it is newer than hotleaf's grammar (PostgreSQL 16), so it cannot be fully checked. " +
-			planOnly + ", or --allow-unparsed to run it after a check of its words alone"}
+		return &RefusedError{"the server accepts this SQL, but it is newer than hotleaf's parser (PostgreSQL 16), so it cannot be fully checked. " +
+			planOnly + ", or --allow-unparsed to run it with only a simple check of its keywords"}
 	}
 	if !q.Builtin() {
 		if err := tx.checkReach(ctx, effects, runs); err != nil {
@@ -62,7 +62,7 @@ func (tx *Tx) guard(ctx context.Context, q queries.Query, runs bool) error {
 		}
 	}
 	if effects.Skimmed {
-		tx.caution("This SQL is newer than hotleaf's grammar (PostgreSQL 16), so it was not fully checked: only its words were.")
+		tx.caution("This SQL is newer than hotleaf's parser (PostgreSQL 16), so it was not fully checked. Only its keywords and names were checked.")
 	}
 	if runs && effects.Write != "" {
 		tx.caution("The " + effects.Write + " was rolled back, but each run leaves dead rows until the next vacuum, " +
@@ -100,9 +100,9 @@ func refusal(e sqleffects.Effects, runs, allowWrites bool) error {
 	case !runs:
 		return nil
 	case e.Write != "" && !allowWrites:
-		what := e.Write + " writes"
+		what := e.Write + " changes data"
 		if e.WriteInCTE {
-			what = "the " + e.Write + " in its WITH clause writes"
+			what = "the " + e.Write + " in its WITH clause changes data"
 		}
 		return refuseEffects(what + ". " + planOnly + ", or --allow-writes to run it and roll it back")
 	case e.LocksRows && !allowWrites:

@@ -107,7 +107,7 @@ func TestGuardFollowsTheCatalog(t *testing.T) {
 		{says: map[string]string{
 			"SELECT random(), pg_sleep(0), honest(1), p.system FROM plain AS p, dice, stored, ruled": "Actual Rows",
 			"SELECT * FROM pg_stat_activity, pg_locks, information_schema.columns LIMIT 1":           "Actual Rows",
-			"SELECT * FROM spread WHERE id = 1":                                                      "at their source was not checked: far",
+			"SELECT * FROM spread WHERE id = 1":                                                      "run on their remote server: far",
 		}},
 		{detail: planning, refused: true, says: map[string]string{"SELECT mislabelled()": "Even planning", "SELECT 1 INTO t": "creates a table"}},
 		{detail: planning, says: map[string]string{"SELECT nextval('counter') FROM outer_view": "nextval", "DELETE FROM plain": "Delete"}},
@@ -118,7 +118,7 @@ func TestGuardFollowsTheCatalog(t *testing.T) {
 			"SELECT 1 INTO t":                               "creates a table",
 			"DROP TABLE ruled":                              "not a query",
 		}},
-		{policy: writes, says: map[string]string{"INSERT INTO plain DEFAULT VALUES": "dead rows", "DELETE FROM plain": "not checked: touch"}},
+		{policy: writes, says: map[string]string{"INSERT INTO plain DEFAULT VALUES": "dead rows", "DELETE FROM plain": "what they do: touch"}},
 		{policy: db.Policy{AllowVolatile: true}, says: map[string]string{"TABLE inner_view": "did: pg_try_advisory_lock"}},
 	} {
 		v.check(t, conn)
@@ -147,7 +147,7 @@ func TestNewerSyntaxNeedsAFlag(t *testing.T) {
 			newer + `, pg_catalog."pg_advisory_lock" /**/ (1)`: "volatile",
 			newer + " INTO t":                        "creates a table",
 			newer + " FROM plain FOR SHARE":          "lock rows",
-			"WITH d AS (DELETE FROM plain) " + newer: "DELETE writes",
+			"WITH d AS (DELETE FROM plain) " + newer: "DELETE changes data",
 		}},
 	} {
 		v.check(t, conn)

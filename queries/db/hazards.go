@@ -90,10 +90,10 @@ func (tx *Tx) checkReach(ctx context.Context, e sqleffects.Effects, runs bool) e
 	functions := append(named["volatile"], named["indirect"]...)
 	tx.mayHoldLocks = tx.mayHoldLocks || len(functions) > 0
 	note(functions, "A rollback may not undo what these functions did: %s.")
-	note(named["trigger"], "The write can fire these trigger functions, whose own statements were not checked: %s.")
+	note(named["trigger"], "The statement can fire these trigger functions, and hotleaf did not check what they do: %s.")
 	note(named["foreign write"], "A rollback may not undo a write to these foreign tables: %s.")
-	note(named["foreign read"], "What these foreign tables run at their source was not checked: %s.")
-	note(named["bypass"], "This role bypassed the row security policies of %s, so another role may get another plan. Use --role to run as one.")
+	note(named["foreign read"], "hotleaf did not check what these foreign tables run on their remote server: %s.")
+	note(named["bypass"], "This role bypassed the row security policies of %s, so another role may get another plan. Use --role to run as another role.")
 	note(named["view bypass"], "A view's owner bypassed the row security policies of %s.")
 	return nil
 }

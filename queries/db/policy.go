@@ -35,7 +35,7 @@ func (p Policy) Check() error {
 		}
 	}
 	if p.Role == "none" {
-		return errors.New(`--role takes a role's name, and to PostgreSQL "none" means the one that logged in`)
+		return errors.New(`--role needs the name of a role. In PostgreSQL, "none" means the role that logged in, so leave out --role for that`)
 	}
 	if p.allows("pg_catalog", "set_config") {
 		return &RefusedError{"--allow-function does not take set_config, which can change the role, the timeouts and READ ONLY. Use --set or --role"}

@@ -45,7 +45,7 @@ func Parse(dsn string) (*pgx.ConnConfig, error) {
 	}
 	names := strings.ToLower(config.Host + " " + config.User + " " + config.Database)
 	if strings.Contains(names, "password=") || strings.Contains(config.Host, "=") {
-		return nil, badDSN("one keyword's value runs into the next. Give each a value, and put spaces between them")
+		return nil, badDSN("two connection keywords are not separated. Give each a value, and put spaces between them")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, db.DefaultConnectTimeout)
 	if err := sortOutKeys(config); err != nil {

@@ -84,7 +84,7 @@ type revocationList struct {
 func checkRevocation(certificate *x509.Certificate, list *revocationList, needed bool) error {
 	switch {
 	case list == nil && needed:
-		return fmt.Errorf("no revocation list is from %q, so the server's certificate cannot be checked. "+
+		return fmt.Errorf("there is no revocation list from %q, so the server's certificate cannot be checked. "+
 			"Add that authority's list to sslcrl, sslcrldir or ~/.postgresql/root.crl", certificate.Issuer)
 	case list == nil:
 		return nil

@@ -60,7 +60,7 @@ func (c *Comparison) warnings() []string {
 	var warnings []string
 	add := func(format string, args ...any) { warnings = appendNew(warnings, fmt.Sprintf(format, args...)) }
 	if c.unfinished {
-		add("The comparison was stopped. These are the cells that were done.")
+		add("The comparison was stopped. These are the results so far.")
 	}
 	var unlike []*Cell
 	for _, cell := range c.Cells {
@@ -68,16 +68,16 @@ func (c *Comparison) warnings() []string {
 		case cell.Err != nil:
 			add("%s: %v.", cell, cell.Err)
 		case cell.fault() != "":
-			add("%s is wrong (%s), so its speed is no win. hotleaf verify says why.", cell, cell.fault())
+			add("%s is wrong (%s), so its speed does not count. hotleaf verify says why.", cell, cell.fault())
 		case cell.unchecked != nil:
 			add("The rows of %s were not checked: %v.", cell, cell.unchecked)
 		}
 		warnings = appendNew(warnings, cell.rowWarnings()...)
 		if cell.Run != nil && len(cell.Run.Further) > 0 {
-			add("Rules turn %s into %d statements. Its times are of them all, and its counts of the first.", cell, 1+len(cell.Run.Further))
+			add("Rules turn %s into %d statements. The times cover all of them, but the counts cover only the first.", cell, 1+len(cell.Run.Further))
 		}
 		if _, compared := cell.difference(); compared && len(cell.times) < measure.LeastRuns {
-			add("With fewer than %d runs, no difference can be told from chance.", measure.LeastRuns)
+			add("With fewer than %d runs, a difference could be chance.", measure.LeastRuns)
 		} else if compared && measure.CachesDiffer(cell.work, cell.baseline.work) {
 			unlike = append(unlike, cell)
 		}
@@ -85,7 +85,7 @@ func (c *Comparison) warnings() []string {
 	if len(unlike) > 0 {
 		cell := unlike[0]
 		add("Cache states differ in %s: %s read %s of its buffers from outside PostgreSQL's cache, and %s %s. "+
-			"Part of the difference in time may be the cache's. The buffer counts do not depend on it.",
+			"That may explain part of the difference in time. It does not affect the buffer counts.",
 			units.Plural(len(unlike), "comparison"), cell, units.Percent(cell.work.ReadShare()),
 			cell.baseline.side(), units.Percent(cell.baseline.work.ReadShare()))
 	}

@@ -20,7 +20,7 @@ func compareRows(ctx context.Context, cells []*Cell) error {
 		case first.Err != nil:
 			cell.SameRows.Reason = "the first side failed"
 		case !cell.Request.ReadsAlike(first.Request):
-			cell.SameRows.Reason = "their files set another role, search_path, time zone or setting of your own"
+			cell.SameRows.Reason = "their files set a different role, search_path, time zone or custom setting"
 		default:
 			others, calls = append(others, cell), append(calls, cell.job.Call)
 		}
@@ -46,7 +46,7 @@ func (c *Cell) OtherRows() string {
 	if c.SameRows.Outcome != samerows.Different {
 		return ""
 	}
-	return fmt.Sprintf("it gives other rows than %s (%s)", c.baseline.side(), c.SameRows.Why())
+	return fmt.Sprintf("it returns different rows from %s (%s)", c.baseline.side(), c.SameRows.Why())
 }
 
 func (c *Cell) hasUnknownRows() bool {
@@ -57,7 +57,7 @@ func (c *Cell) hasUnknownRows() bool {
 func (c *Cell) rowWarnings() []string {
 	switch {
 	case c.OtherRows() != "":
-		said := fmt.Sprintf("%s is no win, whatever its speed: %s.", c, c.OtherRows())
+		said := fmt.Sprintf("%s does not count as faster: %s.", c, c.OtherRows())
 		return []string{said}
 	case c.hasUnknownRows():
 		return []string{fmt.Sprintf("Whether %s gives the same rows as %s is unknown: %s.", c, c.baseline.side(), c.SameRows.Why())}

@@ -48,7 +48,7 @@ func catalogNotice(a *analysis.Analysis, where string) string {
 			unknown = append(unknown, n.Relation)
 		}
 	}
-	notice := "Read against today's catalog of " + where + ". Nothing was run."
+	notice := "Checked against the current catalog of " + where + ". Nothing was run."
 	if len(unknown) > 0 {
 		notice += " It does not have " + units.List(unknown, 3) + ", or has that name in several schemas off the search path."
 	}

@@ -12,7 +12,7 @@ import (
 
 const (
 	offerTwin = "Your server does not show the statements that run inside functions and triggers. " +
-		"A twin does: use hotleaf try --twin, or press t in the explorer."
+		"To see them on a local copy, use hotleaf try --twin, or press t in the explorer."
 	lacksModule = "The statements inside functions and triggers are not shown. That needs the contrib module auto_explain " +
 		"on the private server, and for a twin PostgreSQL 15 or later."
 )

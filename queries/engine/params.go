@@ -63,7 +63,7 @@ func (j *Job) CheckParams(ctx context.Context) error {
 	}
 	if j.Generic {
 		j.NoAnalyze, j.Call.Values = true, nil
-		j.Notices = append(j.Notices, "This is the generic plan. Without values for its parameters it was not run.")
+		j.Notices = append(j.Notices, "This is the generic plan. The query was not run, because its parameters have no values.")
 		return nil
 	}
 	types, err := db.Get(ctx, j.Site.Conn, j.Site.Policy(j.Request), func(tx *db.Tx) ([]string, error) { return tx.ParamTypes(ctx, j.Query) })

@@ -47,7 +47,7 @@ func NewSince(earlier, run *Run) *Since {
 	}
 	// A run that an earlier release or --redact stored may be the only one of the two that is masked.
 	if strings.Contains(run.SQL+earlier.SQL, sqltext.Mask) || slices.Contains(slices.Collect(maps.Values(earlier.Params)), sqltext.Mask) {
-		s.unexplained = "No change was found, but masked values cannot be compared."
+		s.unexplained = "No change was found, but values hidden by --redact cannot be compared."
 	}
 	return s
 }
@@ -122,7 +122,7 @@ func unexplained(before, after *Run) string {
 	case !after.Plan.Analyzed:
 		return "The plan is the same, so the query may have waited for a lock or for a busy server."
 	case is.Shared() >= worseFactor*max(1, was.Shared()):
-		return "The plan is the same, so the rows that it reads have changed, or dead rows lie among them."
+		return "The plan is the same, so the data has changed, or the query now reads dead rows too."
 	case is[plan.SharedRead] >= was[plan.SharedRead]+leastBuffers:
 		return "The plan is the same, but " + units.Plural(is[plan.SharedRead], "buffer") + " had to be read from outside PostgreSQL's cache."
 	default:

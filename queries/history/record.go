@@ -146,7 +146,7 @@ func readSummary(in io.Reader) (Summary, error) {
 	case len(found) == 0:
 		return s, ErrNotSavedRun
 	case json.Unmarshal(found, &number) != nil || number < 1:
-		return s, damaged(errors.New("its format has no number"))
+		return s, damaged(errors.New("its format version is missing"))
 	case number > version:
 		return s, fmt.Errorf("a newer hotleaf saved this run in format %d, and this one reads up to %d. Upgrade hotleaf to open it", number, version)
 	case !errors.Is(err, errEnough) || json.Unmarshal(summary, &s) != nil:

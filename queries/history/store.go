@@ -135,7 +135,7 @@ func (s Store) Find(id string) (Entry, error) {
 	case 1:
 		return entries[0], nil
 	default:
-		return Entry{}, fmt.Errorf("the IDs of %d runs start with %q. Give more of it", len(entries), id)
+		return Entry{}, fmt.Errorf("the IDs of %d runs start with %q. Give more characters of the ID", len(entries), id)
 	}
 }
 

@@ -110,7 +110,7 @@ func (c *Check) Document() doc.Document {
 		return doc.Document{block}
 	}
 	if c.entries == 0 {
-		block.Lines = append(block.Lines, "An entry is a row of a Markdown table that has a column titled Index.")
+		block.Lines = append(block.Lines, "hotleaf looks for the indexes in a Markdown table that has a column titled Index.")
 	}
 	block.Table = c.Table()
 	return doc.Document{block}

@@ -78,7 +78,7 @@ func (c *Catalog) withUnindexedKeys(d doc.Document) doc.Document {
 	for _, k := range c.unindexedKeys {
 		rows.Add(doc.Text(k.Table.Name), doc.Text(k.index().Definition()), doc.Text(k.References.Name), doc.Count(plan.Known(k.rows)), doc.Text(k.Name), doc.Text(k.partlyServedBy))
 	}
-	const why = "Deleting a row that one refers to, or changing its key, reads the whole table. Where that never happens, no index is needed."
+	const why = "When a referenced row is deleted or its key changes, PostgreSQL reads the whole referencing table. If that never happens, no index is needed."
 	return append(d, doc.Block{Heading: "Foreign keys without an index", Lines: []string{why}, Table: rows})
 }
 

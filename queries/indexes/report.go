@@ -35,7 +35,7 @@ func (c *Catalog) summary() doc.Block {
 	}
 	lines := []string{
 		c.Where + ": " + units.Plural(len(c.listed()), "index", "indexes") + " on the search path beside primary keys, " + units.Bytes(bytes) + ".",
-		counted + ". A replica counts its own.",
+		counted + ". Scans on a replica are not included.",
 	}
 	if c.queries == nil {
 		lines = append(lines, "No query was run. To see which indexes yours use: hotleaf indexes FILE.sql")
@@ -46,7 +46,7 @@ func (c *Catalog) summary() doc.Block {
 	}
 	if c.locked != nil {
 		block.Warnings = append(block.Warnings, "another session has locked "+units.List(c.locked, 3)+
-			". Sizes there are as of the last vacuum, and definitions show only columns.")
+			". Sizes there are from the last VACUUM, and definitions show only the columns.")
 	}
 	return block
 }

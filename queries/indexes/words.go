@@ -59,7 +59,7 @@ func (c *Catalog) flags(x *index) (flags []flag) {
 	case x.invalidOn != nil:
 		flags = append(flags, flag{"invalid", "invalid on " + leaves(x.invalidOn)})
 	case !x.Valid:
-		flags = append(flags, flag{"invalid", "invalid until every leaf has an attached copy"})
+		flags = append(flags, flag{"invalid", "invalid until every partition has an attached copy"})
 	}
 	if x.missingOn != nil {
 		flags = append(flags, flag{"missing", "missing on " + leaves(x.missingOn)})
@@ -69,7 +69,7 @@ func (c *Catalog) flags(x *index) (flags []flag) {
 		reasons = append(reasons, "its keys are a prefix of "+units.List(x.redundantWith, 3))
 	}
 	if x.constantKey {
-		reasons = append(reasons, "its key is constant within every leaf")
+		reasons = append(reasons, "its key has only one value in each partition")
 	}
 	if x.redundant() {
 		flags = append(flags, flag{"redundant", "redundant: " + strings.Join(reasons, ", and ")})

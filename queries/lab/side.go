@@ -35,7 +35,7 @@ func (l *Lab) ParseSides(texts []string) ([]engine.Side, error) {
 
 func (l *Lab) checkIndexSet(name string) error {
 	if !l.IsPrivate() {
-		return errors.New("index sets exist only on the private database. hotleaf never changes the indexes of yours")
+		return errors.New("index sets exist only on the private database. hotleaf never changes the indexes of your database")
 	}
 	if known := Names(IndexSets()); !slices.Contains(known, name) {
 		return fmt.Errorf("there is no index set %q. The index sets are %s", name, strings.Join(known, ", "))

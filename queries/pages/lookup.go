@@ -31,11 +31,11 @@ var partitionSuffix = regexp.MustCompile(`_\d+$`)
 func lookupOf(run *engine.Run, scan *plan.Node) (*lookup, error) {
 	reader := indexReader(scan)
 	if reader == nil {
-		return nil, errors.New("this scan uses no index, or joins several in a bitmap. Select a scan of one B-tree")
+		return nil, errors.New("this scan uses no index, or combines several in a bitmap. Select a scan of one B-tree")
 	}
 	l := &lookup{scan: scan, index: run.Catalog[catalog.NameOf(scan)].Index(reader.Index)}
 	if l.index == nil || l.index.Method != "btree" {
-		return nil, fmt.Errorf("%s is not a B-tree that the catalog knows, and only those are drawn", reader.Index)
+		return nil, fmt.Errorf("%s is not a B-tree index in the catalog, and only B-trees can be drawn", reader.Index)
 	}
 	// Above an Append, a partition's columns go by its table's alias.
 	l.scope.own = []string{sqltext.Identifier(scan.Alias)}

@@ -38,7 +38,7 @@ func readOnTwin(ctx context.Context, trials trial.Provider, run *engine.Run, sca
 		return nil, err
 	}
 	if survey.Lacks() {
-		return nil, errors.New("hotleaf reads pages on its private server alone. Press t to make a twin of these tables there")
+		return nil, errors.New("hotleaf reads index pages only on its private server. Press t to make a twin, a local copy of these tables")
 	}
 	return engine.InTurn(ctx, trials.Engine, func() (_ *Picture, err error) {
 		twin, err := trials.Open(ctx, r, []*engine.Run{run}, progress)

@@ -24,7 +24,7 @@ const (
 	margin = 3
 )
 
-var errNoRow = errors.New("no visible row is in the range that this scan reads, so there is no place in the index to show")
+var errNoRow = errors.New("this scan's range has no visible row, so there is no part of the index to show")
 
 // A walker follows a lookup from leaf to leaf.
 type walker struct {
@@ -62,7 +62,7 @@ func (w *walker) picture(ctx context.Context) (p *Picture, err error) {
 		return nil, err
 	}
 	if !exists {
-		return nil, fmt.Errorf("%s was built only for a trial, and is gone", w.index.Name)
+		return nil, fmt.Errorf("%s was built only to measure a fix, and no longer exists", w.index.Name)
 	}
 	if p.levels, err = w.raw.levels(ctx); err != nil {
 		return nil, err
@@ -315,7 +315,7 @@ func (w *walker) caveats(p *Picture) []string {
 	case p.read == mostEntries:
 		notes = append(notes, "Only the first "+units.Count(mostEntries)+" entries are drawn.")
 	case w.isSample:
-		notes = append(notes, "The plan does not record each lookup's values. This is a lookup of its kind, with values that are common in the table.")
+		notes = append(notes, "The plan does not record each lookup's values. This is a similar lookup, with values that are common in the table.")
 	case known && planned != drawn && w.scan.Fields.Text("Parallel Aware") != "true":
 		notes = append(notes, "The plan has "+units.Plural(planned, "row")+" here, so the table has changed since it ran.")
 	}

@@ -52,7 +52,7 @@ func (s *Server) Start(ctx context.Context, progress engine.Reporter) error {
 	s.Store = fixtures.New(s.Running)
 	err = errors.Join(scratch.RemoveAbandoned(ctx, s.Running), seed.RemoveAbandoned(ctx, s.Running))
 	if err != nil && ctx.Err() == nil {
-		notify("What an earlier hotleaf left could not be removed: " + err.Error())
+		notify("Data left by an earlier run of hotleaf could not be removed: " + err.Error())
 	}
 	return nil
 }

@@ -117,7 +117,7 @@ func (w *search) noteCascades() {
 		}
 	}
 	if writers != nil {
-		w.notices = append(w.notices, "A foreign key searches its table for each row that is deleted or whose key is changed, here by "+
+		w.notices = append(w.notices, "When a referenced row is deleted or its key changes, a foreign key searches the referencing table. Here that is caused by "+
 			units.List(writers, 3)+". Each such search without an index is counted as a query.")
 	}
 	if w.keysUnread != nil {

@@ -52,7 +52,7 @@ func (p *Proposal) sentence(x *candidate) string {
 	}
 	sentence := "It serves " + cmp.Or(units.List(served, 4), "no query") + ", and takes " + p.size(x.bytes) + "."
 	if len(helped) > 0 && !slices.ContainsFunc(helped, func(q *query) bool { return !q.hasRewrite() }) {
-		sentence += " A rewrite may do without it: see hotleaf try."
+		sentence += " A rewrite may make it unnecessary: see hotleaf try."
 	}
 	if x.writes > 0 {
 		sentence += " The workload writes " + units.Plural(x.writes, "row") + " to it."

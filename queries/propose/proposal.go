@@ -89,7 +89,7 @@ func (w *search) noteBarred() {
 		barred = append(barred, o.Name)
 	}
 	if barred != nil {
-		w.notices = append(w.notices, "This role may not write, and so cannot plan "+units.List(barred, 3)+". Their upkeep and their foreign keys are counted, but no other index is sought for them.")
+		w.notices = append(w.notices, "This role may not write, and so cannot plan "+units.List(barred, 3)+". Their index writes and foreign keys are counted, but hotleaf looks for no other index for them.")
 	}
 }
 
@@ -229,7 +229,7 @@ func (w *search) whyNot(q *query, unlimited []*candidate) omission {
 	case q.timesOutAt > 0:
 		o.reason = "the query still times out with it"
 	case best.cost <= mostLeft*q.base && o.upkeep > q.calls*(q.base-best.cost)/2:
-		o.reason = fmt.Sprintf("keeping it up for %s would cost more than it is worth", units.Plural(o.writes, "written row"))
+		o.reason = fmt.Sprintf("updating it for %s would cost more than it saves", units.Plural(o.writes, "written row"))
 	case slices.ContainsFunc(w.queries, func(other *query) bool { return other.bestUnder(bundle).cost > other.base/mostLeft }):
 		o.reason = "it makes a query worse"
 	}

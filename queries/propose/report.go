@@ -76,7 +76,7 @@ func (p *Proposal) headline() []string {
 		lines = append(lines, "This set is an estimate, from the plans alone: nothing was built. Measure it with --twin or --clone.")
 	}
 	if finishing != nil {
-		lines = append(lines, units.List(names(finishing), 3)+" timed out before, and finished with the set. No total of buffers counts such a query.")
+		lines = append(lines, units.List(names(finishing), 3)+" timed out before, and finished with the set. Such queries are left out of the buffer totals.")
 	}
 	switch {
 	case !p.verified || len(p.worse()) > 0:
@@ -100,10 +100,10 @@ func (p *Proposal) warnings() (warnings []string) {
 	case p.outOfTime:
 		warnings = append(warnings, "the search did not finish within its time limit of "+p.timeLimit.String()+", and this is the best set that it had found. --time-limit gives it more time.")
 	case p.stopped:
-		warnings = append(warnings, "the search was stopped, and this is the best that it knew by then.")
+		warnings = append(warnings, "the search was stopped, and this is the best set that it had found.")
 	}
 	if p.aside != nil {
-		warnings = append(warnings, fmt.Sprintf("the whole workload could not be copied: %s. So the queries whose plans read no table that wants an index were not run again: %s.",
+		warnings = append(warnings, fmt.Sprintf("the whole workload could not be copied: %s. These queries read no table that needs an index, so they were not run again: %s.",
 			p.brief(p.obstacle), units.List(names(p.aside), 5)))
 	}
 	for _, q := range p.worse() {

@@ -117,7 +117,7 @@ func (r Request) Check() error {
 	case r.Runs < 1:
 		return errors.New("--runs must be 1 or more")
 	case r.Timeout <= 0:
-		return errors.New("--timeout must be above zero, such as 30s or 5m. No query runs without one")
+		return errors.New("--timeout must be above zero, such as 30s or 5m. Every query runs with a timeout")
 	}
 	return db.Policy{Settings: r.Settings, Role: r.Role, AllowFunctions: r.AllowFunctions}.Check()
 }

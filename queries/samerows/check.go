@@ -62,7 +62,7 @@ func (c *checker) compare(ctx context.Context, other db.Call) (Verdict, error) {
 	case err != nil:
 		return Verdict{}, err
 	case c.digest.rows == 0 && theirs.rows == 0:
-		return unknown("neither gives any rows, which proves nothing"), nil
+		return unknown("neither query returns any rows, which proves nothing"), nil
 	case c.agree(*c.digest, theirs):
 		return Verdict{Outcome: Same}, nil
 	}
@@ -90,7 +90,7 @@ func (c *checker) difference(theirs digest) string {
 	case theirs.bag == c.digest.bag:
 		return "the same rows in another order"
 	default:
-		return "as many rows, with other values"
+		return "the same number of rows, with different values"
 	}
 }
 
@@ -107,7 +107,7 @@ func (c *checker) obstacle(ctx context.Context, other db.Call) (string, error) {
 			effects, _ = sqleffects.Skim(call.Query.Main.SQL) // the guard has the last word on it
 		}
 		if effects.Write != "" {
-			return "it is a write, whose effect is not compared", nil
+			return "it changes data, and hotleaf does not compare such changes", nil
 		}
 		functions = slices.Concat(functions, effects.Functions)
 	}
@@ -118,5 +118,5 @@ func (c *checker) obstacle(ctx context.Context, other db.Call) (string, error) {
 	if err != nil || len(volatile) == 0 {
 		return "", err
 	}
-	return volatile[0] + "() is volatile, so each run may give other rows", nil
+	return volatile[0] + "() is volatile, so each run may return different rows", nil
 }

@@ -69,7 +69,7 @@ func (m *mismatch) ties(ctx context.Context) (*Verdict, error) {
 	}
 	page, written := m.nondeterminism.WithTies(names, m.digest.rows)
 	if !written {
-		return inconclusive("the rows differ, and hotleaf cannot tell whether ties account for that"), nil
+		return inconclusive("the rows differ, and hotleaf cannot tell whether ties in the sort order explain that"), nil
 	}
 	misplaced, err := m.misplaced(ctx, page)
 	switch {
@@ -78,9 +78,9 @@ func (m *mismatch) ties(ctx context.Context) (*Verdict, error) {
 	case sameBag:
 		return &Verdict{Outcome: Same, Reason: "rows that tie come in another order"}, nil
 	case m.nondeterminism.Ordered:
-		return inconclusive("ties under LIMIT or OFFSET let each side keep other rows. Add a unique column to ORDER BY"), nil
+		return inconclusive("rows tie in the sort order, so LIMIT or OFFSET can keep different rows in each query. Add a unique column to ORDER BY"), nil
 	default:
-		return inconclusive("LIMIT or OFFSET without ORDER BY lets each side keep other rows"), nil
+		return inconclusive("LIMIT or OFFSET without ORDER BY can keep different rows in each query"), nil
 	}
 }
 
@@ -118,7 +118,7 @@ func (m *mismatch) unorderedAggregate(context.Context) (*Verdict, error) {
 	if !m.nondeterminism.Gathers || m.theirs.length != m.digest.length || m.theirs.bag == m.digest.bag {
 		return nil, nil
 	}
-	return inconclusive("an aggregate without ORDER BY may string its values together in any order"), nil
+	return inconclusive("an aggregate without ORDER BY may combine its values in any order"), nil
 }
 
 // innerTies breaks the ties inside the first query, such as those of DISTINCT ON, in both directions, to see whether they decide its rows.
@@ -126,7 +126,7 @@ func (m *mismatch) innerTies(ctx context.Context) (*Verdict, error) {
 	if !m.nondeterminism.Picks {
 		return nil, nil
 	}
-	tied := inconclusive("ties under DISTINCT ON, row_number or a subquery's LIMIT let each side keep other rows")
+	tied := inconclusive("rows tie in the sort order, so DISTINCT ON, row_number or a subquery's LIMIT can keep different rows in each query")
 	up, down := m.nondeterminism.TiesBroken(false), m.nondeterminism.TiesBroken(true)
 	if m.nondeterminism.PicksAny || up == "" || down == "" {
 		return tied, nil
@@ -144,5 +144,5 @@ func (m *mismatch) unrepeatable(ctx context.Context) (*Verdict, error) {
 	if err != nil || again.bag == m.digest.bag {
 		return nil, err
 	}
-	return inconclusive("the first side gives other rows each time that it runs"), nil
+	return inconclusive("the first query returns different rows each time it runs"), nil
 }

@@ -64,8 +64,8 @@ func Read(ctx context.Context, tx *db.Tx) (s Statistics, err error) {
 	e := found[0]
 	toplevel := e.column("toplevel", "true")
 	if toplevel == "true" && e.KnowsNesting {
-		s.outdated = "pg_stat_statements is at version " + e.Version + ", which cannot tell nested statements from the others, so any " +
-			"are counted twice. To update it, run ALTER EXTENSION pg_stat_statements UPDATE in this database."
+		s.outdated = "pg_stat_statements is at version " + e.Version + ", which cannot tell nested statements from the others, so they are counted twice. " +
+			"To update it, run ALTER EXTENSION pg_stat_statements UPDATE in this database."
 	}
 	s.entries, err = db.Select(ctx, tx, pgx.RowToStructByPos[entry], fmt.Sprintf(`
 		SELECT userid::bigint, NOT %s, queryid IS NULL, coalesce(queryid, 0), coalesce(query, ''), calls, rows, %s,

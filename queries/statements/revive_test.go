@@ -49,7 +49,7 @@ func TestEveryNormalisedFormGetsAPlan(t *testing.T) {
 			t.Errorf("%s: %v", piece.Text, err)
 		}
 	}
-	if notices := queries.SquashNotices(pieces[12].Text); len(notices) != 1 || !strings.Contains(notices[0], "squashed a list of any length into $1") {
+	if notices := queries.SquashNotices(pieces[12].Text); len(notices) != 1 || !strings.Contains(notices[0], "shortened a list of values to $1") {
 		t.Errorf("the squashed list has the notices %q", notices)
 	}
 }

@@ -88,7 +88,7 @@ func (t *Top) Document() doc.Document {
 	}
 	return doc.Document{block, {
 		Heading: "Inside functions, procedures and triggers", Table: markedTable(t.Nested),
-		Lines: []string{"Their time is part of that of the statements that called them, and is not counted again."},
+		Lines: []string{"Their time is already included in the statements that called them."},
 	}}
 }
 
@@ -110,10 +110,10 @@ func (t *Top) slowest() []string {
 func (t *Top) notices() []string {
 	notices := t.ranking.Notices()
 	if fault := t.counted.snapshotFault; fault != nil {
-		notices = append(notices, "No snapshot was kept, so a statement that becomes slower may not be marked: "+fault.Error()+".")
+		notices = append(notices, "These statistics could not be saved, so a statement that becomes slower may not be marked next time: "+fault.Error()+".")
 	}
 	if slices.ContainsFunc(slices.Concat(t.Statements, t.Nested), func(s Statement) bool { return queries.SquashedList.MatchString(s.SQL) }) {
-		notices = append(notices, "The server has squashed the lists that end in \", …\". Each stands for any length, and is planned as one value.")
+		notices = append(notices, "pg_stat_statements has shortened the lists that end in \", …\". hotleaf plans each such list as one value.")
 	}
 	return notices
 }

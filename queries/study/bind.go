@@ -74,7 +74,7 @@ func mustPage(all ...queries.Query) error {
 	}
 	for _, q := range all {
 		if !TakesCursors(q) {
-			return fmt.Errorf("%s does not page a subscription. It needs the variants' parameters, such as @cursor_node_ids and @cursor_seq_ids", q.Name)
+			return fmt.Errorf("%s is not a paging query like those of the built-in example. It needs their parameters, such as @cursor_node_ids and @cursor_seq_ids", q.Name)
 		}
 	}
 	return nil

@@ -18,7 +18,7 @@ func (j *job) forge(ctx context.Context, at time.Time) (cursor.Clock, error) {
 			return nil, err
 		}
 		clamp := func(side, end string, edge time.Time) {
-			j.Notices = append(j.Notices, fmt.Sprintf("%s is %s the data, so the cursors were clamped to its %s, %s.",
+			j.Notices = append(j.Notices, fmt.Sprintf("%s is %s the data, so the cursors were moved to its %s, %s.",
 				cursor.FormatTime(at), side, end, cursor.FormatTime(edge)))
 		}
 		if at.Before(timeline.First.Truncate(time.Millisecond)) {

@@ -136,7 +136,7 @@ func (j *job) sliceEnds(ctx context.Context, tx *db.Tx, originators []cursor.Ori
 	}
 	fault, err := disorder(ctx, tx, ahead)
 	if err != nil || fault != "" {
-		j.Notices = append(j.Notices, fault+", so slices of time cannot be trusted. One worker paged it all, sequentially.")
+		j.Notices = append(j.Notices, fault+", so the work cannot be split by time. One worker fetched every page, sequentially.")
 		return []cursor.Clock{last}, err
 	}
 	timeline, err := cursor.ReadTimeline(ctx, tx, ahead)

@@ -65,9 +65,9 @@ func planOnSource(ctx context.Context, source *engine.Site, r request.Request, p
 	server, _ := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case db.NeedsTwin(err):
-		return &engine.Run{SQL: r.Query.Main.SQL}, "even planning it there could call a volatile function", nil
+		return &engine.Run{SQL: r.Query.Main.SQL}, "even planning it on your database could call a volatile function", nil
 	case server != nil && server.Code == pgerrcode.InsufficientPrivilege:
-		return &engine.Run{SQL: r.Query.Main.SQL}, "this role lacks a privilege that the source asks for even to plan it", nil
+		return &engine.Run{SQL: r.Query.Main.SQL}, "this role lacks a privilege that is needed even to plan it on your database", nil
 	default:
 		return run, "", err
 	}
@@ -83,10 +83,10 @@ func (d *Database) seal(ctx context.Context, planned *engine.Run, obstacle strin
 		return err
 	}
 	d.site.Sealed = true
-	const alone = "The statement ran on the twin alone, and your database ran nothing. "
+	const alone = "The statement ran only on the twin. Your database ran nothing. "
 	if obstacle != "" {
 		d.alone = &Likeness{Faithful: true, Unchecked: true, Lines: []string{
-			alone + "Its plan, buffers and rows were not checked against the source: " + obstacle + ".",
+			alone + "Its plan, buffers and rows were not checked against your database: " + obstacle + ".",
 		}}
 		return nil
 	}
@@ -99,11 +99,11 @@ func (d *Database) seal(ctx context.Context, planned *engine.Run, obstacle strin
 		return d.Failure(err)
 	}
 	d.alone = comparison{source: planned, here: here, noun: "twin", kept: d.kept, onlyPlanned: true}.judge()
-	d.alone.Lines = append(d.alone.Lines, alone+"Its buffers, its rows and the plans inside its functions and triggers were not checked against the source.")
+	d.alone.Lines = append(d.alone.Lines, alone+"Its buffers, its rows and the plans inside its functions and triggers were not checked against your database.")
 	return nil
 }
 
 // costs puts two plans' estimates side by side.
 func costs(source, here *plan.Plan) string {
-	return "a cost of " + units.Count(here.Root.Estimate.TotalCost) + " against the source's " + units.Count(source.Root.Estimate.TotalCost)
+	return "a cost of " + units.Count(here.Root.Estimate.TotalCost) + " against your database's " + units.Count(source.Root.Estimate.TotalCost)
 }

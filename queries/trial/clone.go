@@ -37,7 +37,7 @@ func (d *Database) openClone(ctx context.Context) error {
 	case errors.Is(err, db.ErrPassword):
 		err = errors.New(err.Error()) // the explorer would ask for the source's
 	case err == nil && d.site.Origin.Standby:
-		err = errors.New("it is a standby, where nothing can be built. Promote it first")
+		err = errors.New("it is a standby, so no index can be built on it. Promote it first")
 	}
 	if err != nil {
 		return fmt.Errorf("--clone: %w", err)
@@ -66,7 +66,7 @@ func (d *Database) checkElsewhere(ctx context.Context, clone *db.Tx) error {
 			return &db.RefusedError{Reason: "the clone is the server that --dsn names. Give another server, such as a restored snapshot"}
 		}
 		if d.source.Origin.Standby && tx.CheckDisposable(ctx) == nil {
-			return &db.RefusedError{Reason: "the standby that --dsn names has the comment too, so the clone may be its primary"}
+			return &db.RefusedError{Reason: "the standby that --dsn names has the same database comment, so the clone may be its primary server"}
 		}
 		return nil
 	})

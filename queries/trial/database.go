@@ -87,7 +87,7 @@ func (d *Database) Failure(err error) error {
 	case d.isClone():
 		return fmt.Errorf("the query fails on the clone: %w", err)
 	}
-	ways := append(slices.Clone(d.twin.Notes()), "A server of your own, with --clone, has all that the source has")
+	ways := append(slices.Clone(d.twin.Notes()), "To measure on a full copy of your server instead, use --clone")
 	return fmt.Errorf("the query fails on the twin: %w. %s", err, strings.Join(ways, " "))
 }
 

@@ -58,11 +58,11 @@ func (d *Database) Likeness(ctx context.Context, source, here *engine.Run) (*Lik
 	}
 	if d.unrenewed != nil {
 		l = &Likeness{SourceBlocks: l.SourceBlocks, TwinBlocks: l.TwinBlocks, OtherRows: true, Lines: []string{
-			"The twin is not faithful: it may be out of date. No gain there counts as measured.", "It was not copied again, as " + d.unrenewed.Error() + ".",
+			"The twin does not match your database: it may be out of date. Gains on it do not count as measured.", "It was not copied again, as " + d.unrenewed.Error() + ".",
 		}}
 	}
 	l.CopiedBytes = d.twin.Copied()
-	l.Lines = slices.Concat(l.Lines, []string{d.describe()}, d.otherVersion("twin", " Install the source's, or point HOTLEAF_PG_BIN to it."), d.twin.Notes())
+	l.Lines = slices.Concat(l.Lines, []string{d.describe()}, d.otherVersion("twin", " Install your database's version, or point HOTLEAF_PG_BIN to it."), d.twin.Notes())
 	return l, nil
 }
 
@@ -98,7 +98,7 @@ func (d *Database) checkClone(ctx context.Context, source *engine.Run, l *Likene
 	}
 	differ, _, err := d.resultsDiffer(ctx, *source.Request)
 	if differ {
-		l.OtherRows, l.Lines = true, append(l.Lines, "The query's result on the clone is not the same as on the source, so the clone may be out of date.")
+		l.OtherRows, l.Lines = true, append(l.Lines, "The query returns different rows on the clone and on your database, so the clone may be out of date.")
 	}
 	return err
 }
@@ -107,7 +107,7 @@ func (d *Database) otherVersion(noun, remedy string) []string {
 	if d.source.Origin.Version == d.site.Origin.Version {
 		return nil
 	}
-	return []string{fmt.Sprintf("The source runs PostgreSQL %d and the %s %d, whose planner may choose otherwise.%s", d.source.Origin.Version, noun, d.site.Origin.Version, remedy)}
+	return []string{fmt.Sprintf("Your database runs PostgreSQL %d and the %s runs %d, so they may choose different plans.%s", d.source.Origin.Version, noun, d.site.Origin.Version, remedy)}
 }
 
 func (d *Database) describe() string {
@@ -116,11 +116,11 @@ func (d *Database) describe() string {
 	age := units.Ago(time.Since(s.Oldest()))
 	switch {
 	case d.renewed:
-		return has + ", copied again just now, as the earlier copy could not be shown to match the source."
+		return has + ", copied again just now, because the earlier copy may no longer match your database."
 	case !d.kept:
 		return has + ", copied just now."
 	case copied == 0:
-		return has + ", kept from an earlier copy (" + age + "). --refresh-twin copies afresh."
+		return has + ", kept from an earlier copy (" + age + "). --refresh-twin copies it again."
 	default:
 		return has + ". " + units.Bytes(copied) + " of that is new, and the rest is kept from an earlier copy (" + age + ")."
 	}
@@ -145,7 +145,7 @@ func (c comparison) judge() *Likeness {
 	if step != "" {
 		differences = append(differences, step)
 	}
-	agreement := fmt.Sprintf("%s buffers against the source's %s", units.Count(l.TwinBlocks), units.Count(l.SourceBlocks))
+	agreement := fmt.Sprintf("%s buffers against your database's %s", units.Count(l.TwinBlocks), units.Count(l.SourceBlocks))
 	alike := near(float64(l.SourceBlocks), float64(l.TwinBlocks), fewBlocks)
 	measured := from.Analyzed && to.Analyzed
 	if !measured {
@@ -166,13 +166,13 @@ func (c comparison) judge() *Likeness {
 	}
 	l.Faithful = len(differences) == 0
 	if l.Faithful {
-		l.Lines = []string{"The " + c.noun + " is faithful: the same plan, and " + agreement + "."}
+		l.Lines = []string{"The " + c.noun + " matches your database: the same plan, and " + agreement + "."}
 		if c.overtaken {
-			l.Lines = append(l.Lines, "The query's rows change from run to run on the source, so the figures are for the moment of the copy.")
+			l.Lines = append(l.Lines, "On your database the query's rows change from run to run, so the figures are for the moment of the copy.")
 		}
 		return l
 	}
-	l.Lines = []string{"The " + c.noun + " is not faithful: " + strings.Join(differences, "; ") + ". No gain there counts as measured."}
+	l.Lines = []string{"The " + c.noun + " does not match your database: " + strings.Join(differences, "; ") + ". Gains on it do not count as measured."}
 	if measured {
 		c.explain(l)
 	}
@@ -189,10 +189,10 @@ func (c comparison) judge() *Likeness {
 // firstDifference names the first step at which two plans part, or returns "".
 func firstDifference(source, here *plan.Node) string {
 	if stepOf(source) != stepOf(here) {
-		return "its plan has " + stepOf(here) + " where the source's has " + stepOf(source)
+		return "its plan has " + stepOf(here) + " where your database's has " + stepOf(source)
 	}
 	if len(source.Children) != len(here.Children) {
-		return fmt.Sprintf("its plan's %s has %s, and the source's %d", stepOf(here), units.Plural(len(here.Children), "input"), len(source.Children))
+		return fmt.Sprintf("its plan's %s has %s, and your database's %d", stepOf(here), units.Plural(len(here.Children), "input"), len(source.Children))
 	}
 	for i, child := range source.Children {
 		difference := firstDifference(child, here.Children[i])
@@ -241,7 +241,7 @@ func (c comparison) cooledLeaves() (differences []string) {
 	for _, leaf := range c.source.Partitions.Hot {
 		name := catalog.Name{Schema: leaf.Schema, Name: leaf.Relation}
 		if here[name].blocks+fewBlocks < there[name].blocks/2 {
-			differences = append(differences, leaf.Label+" is hot only on the source")
+			differences = append(differences, leaf.Label+" is hot only on your database")
 		}
 	}
 	return differences
@@ -268,7 +268,7 @@ func (c comparison) explain(l *Likeness) {
 			}
 		}
 		if why != "" && len(l.Lines) <= mostLines {
-			l.Lines = append(l.Lines, fmt.Sprintf("%s takes %s buffers on the source and %s on the %s. %s", name.Name, units.Count(was.blocks), units.Count(is.blocks), c.noun, why))
+			l.Lines = append(l.Lines, fmt.Sprintf("%s takes %s buffers on your database and %s on the %s. %s", name.Name, units.Count(was.blocks), units.Count(is.blocks), c.noun, why))
 		}
 	}
 	// Dead rows that a faithful copy could lack too are not the query's fault, and must not stand in the way of its fix.
@@ -288,22 +288,22 @@ func (c comparison) causeFor(name catalog.Name, was, is reading) (why string, de
 	vacuumed := known != nil && known.DeadRows == 0 && !known.LastVacuum.IsZero()
 	switch {
 	case vanished && was.fetches > 2*is.fetches:
-		return "On the source its index-only scan visits pages that are not all-visible. That points to VACUUM.", true
+		return "On your database its index-only scan reads table pages that are not all-visible. Try VACUUM.", true
 	case vanished && c.searchesGIN(name):
-		return "The excess finds no more rows, so it is spent on a GIN index's pending list or on dead entries, which no copy has. That points to VACUUM.", true
+		return "The extra buffers find no more rows. They go to a GIN index's pending list or to dead index entries, which a copy does not have. Try VACUUM.", true
 	case vanished && vacuumed:
-		return "It has been vacuumed, so the excess is empty space that the copy does not mimic. That points to REINDEX or VACUUM FULL.", false
+		return "It has been vacuumed, so the extra buffers are empty space that the copy does not have. Try REINDEX or VACUUM FULL.", false
 	case vanished:
-		return "The excess finds no more rows, so it is spent on dead rows or dead index entries, which no copy has. That points to VACUUM.", true
+		return "The extra buffers find no more rows. They go to dead rows or dead index entries, which a copy does not have. Try VACUUM.", true
 	case !sameScans:
 		return "", false
 	case !sameRows:
-		return fmt.Sprintf("The query reads %s rows of it there and %s here. %s", units.Count(was.rows), units.Count(is.rows), c.staleness()), false
+		return fmt.Sprintf("The query reads %s of its rows on your database, and %s on the copy. %s", units.Count(was.rows), units.Count(is.rows), c.staleness()), false
 	case !near(was.fetches, is.fetches, fewBlocks):
-		return fmt.Sprintf("Its index-only scan visits the table %s times there and %s here, since which pages are all-visible can only be guessed.",
+		return fmt.Sprintf("Its index-only scan reads the table %s times on your database and %s times on the copy, because hotleaf can only guess which pages are all-visible.",
 			units.Count(was.fetches), units.Count(is.fetches)), false
 	default:
-		return "The rows are the same, but lie otherwise: a copy has no old versions of rows, builds its indexes anew, and only mimics the empty space.", false
+		return "The rows are the same, but they are stored differently: a copy has no old row versions, has new indexes, and only imitates the empty space.", false
 	}
 }
 
@@ -326,15 +326,16 @@ func scansOf(p *plan.Plan, name catalog.Name) (scans []string) {
 
 func (c comparison) staleness() string {
 	if c.kept {
-		return "The source may have changed since it was copied: --refresh-twin copies it again."
+		return "Your database may have changed since it was copied: --refresh-twin copies it again."
 	}
 	return "The data may differ, or the query may depend on the time, the role or a setting."
 }
 
 func (c comparison) otherCause(replanned bool) string {
-	why := "The difference is in no one table. Functions that read tables, long values or a cold cache can account for it."
+	why := "No single table explains the difference. Possible causes are functions that read tables, long values, or a cold cache."
 	if replanned {
-		why = "The planner may see other sizes or statistics: those of expression indexes and of CREATE STATISTICS are gathered anew, and an index's height can differ."
+		why = "The planner may see different sizes or statistics. Statistics for expression indexes and CREATE STATISTICS are " +
+			"collected again on the copy, and an index's height can differ."
 	}
 	if c.kept {
 		why += " " + c.staleness()

@@ -44,7 +44,7 @@ func (d *Database) rehearse(ctx context.Context, before func() error, work func(
 	defer cancel()
 	failure := d.twin.Restore(cleanup)
 	if failure != nil {
-		d.broken = fmt.Errorf("the twin could not be put back after a candidate: %w", failure)
+		d.broken = fmt.Errorf("the twin could not be restored after a fix was tried: %w", failure)
 	}
 	return cmp.Or(ctx.Err(), err, d.broken)
 }
@@ -96,7 +96,7 @@ func (d *Database) applyOutside(ctx context.Context, s script) (time.Duration, e
 		return 0, nil
 	}
 	if d.twin == nil {
-		return 0, errors.New("no rollback undoes a VACUUM, so it is not run on a clone")
+		return 0, errors.New("VACUUM cannot be rolled back, so it is not run on a clone")
 	}
 	began := time.Now()
 	err := d.twin.Vacuum(ctx, s.vacuumed)

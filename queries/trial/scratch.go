@@ -15,7 +15,7 @@ type Scratch struct{ database *Database }
 // Scratch copies the request's data. Statements find tables by the request's search_path. The caller must Close it.
 func (p Provider) Scratch(ctx context.Context, r request.Request, progress engine.Reporter) (*Scratch, error) {
 	if !p.UsesScratch() {
-		return nil, errors.New("scratch copies exist only on the private database. hotleaf never changes yours")
+		return nil, errors.New("scratch copies exist only on the private database. hotleaf never changes your database")
 	}
 	return engine.OnSite(ctx, p.Engine, r, progress, func(source *engine.Site) (*Scratch, error) {
 		d := &Database{provider: p, request: r, source: source, progress: progress}

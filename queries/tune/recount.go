@@ -24,8 +24,8 @@ func (s *search) followRecount(ctx context.Context, c *candidate) error {
 	s.baseline.Title = earlier.Title
 	clear(s.times)
 	if plannedWork(earlier.Plan) != plannedWork(s.baseline.Plan) {
-		s.result.notices = append(s.result.notices, "A build made the clone count its rows and pages anew, as ANALYZE would, and that alone changed the query's plan. "+
-			"Indexes and later cures are compared with the new plan.")
+		s.result.notices = append(s.result.notices, "Building an index updated the clone's row and page counts, as ANALYZE would, and that alone changed the query's plan. "+
+			"Indexes and later fixes are compared with the new plan.")
 	}
 	was, is := blocksOf(earlier.Plan), blocksOf(s.baseline.Plan)
 	if was.Known && (!is.Known || is.Value > leastGain*was.Value+slack) {

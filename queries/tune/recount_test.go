@@ -60,7 +60,7 @@ func TestARecountOnACloneIsCreditedOnlyToAnalyze(t *testing.T) {
 		if !replanned && len(c.statements) > 1 {
 			t.Errorf("%q: the recount did not change the plan: %q", c.statements, result.verdict())
 		}
-		if said := strings.Contains(strings.Join(result.notices, " "), "count its rows and pages anew"); said != replanned {
+		if said := strings.Contains(strings.Join(result.notices, " "), "row and page counts"); said != replanned {
 			t.Errorf("%q: the plan changed: %t, and the notices are %q", c.statements, replanned, result.notices)
 		}
 	}

@@ -131,7 +131,7 @@ func (s *search) suspectDeadRows() {
 	for _, c := range matching(s.all, isVacuum) {
 		c.state, c.reason = untried, "the copy lacks the dead rows and index entries that this removes, and the query is cheaper there"
 	}
-	s.skipRest("the fault is not in the copy, so a gain there would say nothing")
+	s.skipRest("the copy does not have this problem, so a gain there would prove nothing")
 }
 
 func (s *search) chosen() *candidate {

@@ -152,7 +152,7 @@ func (r *Result) costLines() (lines []string) {
 		lines = append(lines, fmt.Sprintf("Each inserted row: %.1f → %.1f µs and %s → %s bytes of WAL (batches of %s).",
 			cost.MSWithout*1000, cost.MSWith*1000, units.Count(cost.WALWithout), units.Count(cost.WALWith), units.Count(cost.Rows)))
 		if cost.MSWith <= cost.MSWithout {
-			lines = append(lines, "An index never makes an insert faster: what it adds in time is within the noise here.")
+			lines = append(lines, "An index never makes an insert faster. Here the time that it adds is too small to measure.")
 		}
 	}
 	return lines
@@ -175,7 +175,7 @@ func (r *Result) Runs(row int) (before, after *engine.Run, obstacle string) {
 	case c.after == nil:
 		return nil, nil, "This fix has no plan: " + c.result().Text + "."
 	case c.isRefuted():
-		return nil, nil, "This rewrite gives other rows, so it is not adopted: " + c.rows.Why() + "."
+		return nil, nil, "This rewrite returns different rows, so it is not used: " + c.rows.Why() + "."
 	default:
 		return c.before, c.after, ""
 	}

@@ -38,9 +38,9 @@ func (r *Result) outcome() []string {
 	case len(r.candidates) == 0:
 		return []string{"Nothing to try: no finding on " + r.query.Name + " has a fix."}
 	case r.foundNothing() && r.healthy:
-		return []string{"No fix was found. The plan of " + r.query.Name + " shows no waste, and nothing that was tried gains clearly."}
+		return []string{"No fix was found. The plan of " + r.query.Name + " shows no waste, and nothing that was tried is clearly faster."}
 	case r.foundNothing():
-		return []string{"No fix was found. Nothing that was tried gains clearly."}
+		return []string{"No fix was found. Nothing that was tried is clearly faster."}
 	case c.state == waiting:
 		return []string{"No fix has been tried yet."}
 	case c.state == failed:
@@ -79,7 +79,7 @@ func (r *Result) workLines() []string {
 	}
 	lines := []string{moved("Buffers", float64(before.Total.Buffers.Shared()), float64(after.Total.Buffers.Shared()))}
 	if was, is := before.Total.Buffers[plan.TempWritten], after.Total.Buffers[plan.TempWritten]; was+is > 0 {
-		lines = append(lines, moved("Blocks written to temporary files", float64(was), float64(is)))
+		lines = append(lines, moved("Buffers written to temporary files", float64(was), float64(is)))
 	}
 	return slices.Concat(lines, r.leafVerdicts())
 }
@@ -102,16 +102,16 @@ func (c *candidate) rowLines() []string {
 	case c.fix.Query == "" || c.state == skipped:
 		return nil
 	case c.isRefuted():
-		said := "The rewrite gives other rows (" + c.rows.Why() + "), so it is no fix."
+		said := "The rewrite returns different rows (" + c.rows.Why() + "), so it is not a fix."
 		return append([]string{said}, c.rows.ExampleLines("the query", "the rewrite")...)
 	case c.rows.Outcome == samerows.Same && c.rows.Reason != "":
 		return []string{"The rewrite gives the same rows (" + c.rows.Reason + ")."}
 	case c.rows.Outcome == samerows.Same:
 		return []string{"The rewrite gives the same rows."}
 	case c.rowsAllow():
-		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite rests on its conditions alone."}
+		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite is right only if its stated conditions hold."}
 	default:
-		return []string{"The rewrite is not shown to give the same rows, so it is no fix: " + c.rows.Why() + "."}
+		return []string{"The rewrite is not shown to give the same rows, so it is not a fix: " + c.rows.Why() + "."}
 	}
 }
 

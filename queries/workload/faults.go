@@ -33,5 +33,5 @@ func rejectsValues(err error) bool {
 func Brief(err error) string {
 	line, _, _ := strings.Cut(err.Error(), "\n")
 	sentence, _, _ := strings.Cut(line, ". ")
-	return strings.TrimPrefix(sentence, "refused: ")
+	return strings.TrimPrefix(sentence, "not run: ")
 }

@@ -34,7 +34,7 @@ func (b *batch) revive(ctx context.Context, o *Outcome) bool {
 	}
 	o.written, o.Query, o.Unrun = o.Digest(), q, nil
 	if !o.Observed() {
-		o.Notices = append(slices.Clip(o.Notices), "The server does not take the text as it is, so its parameters were given likely types.")
+		o.Notices = append(slices.Clip(o.Notices), "The server does not accept the query's text as it is, so hotleaf guessed the types of its parameters.")
 	}
 	return true
 }

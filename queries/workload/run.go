@@ -181,7 +181,7 @@ func (b *batch) advise(ctx context.Context) []*Outcome {
 		}
 		notices := o.Notices
 		if err != nil {
-			notices = append(slices.Clip(notices), "The catalog could not be read, so partitions are inferred from names: "+err.Error())
+			notices = append(slices.Clip(notices), "The catalog could not be read, so partitions are guessed from their names: "+err.Error())
 		}
 		o.Run = o.job.FinishWith(o.plans, catalog.Catalog{Tables: tablesOf(o.plans, tables), Server: known.Server}, notices...)
 	})

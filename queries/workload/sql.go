@@ -113,7 +113,7 @@ func (r *reader) readUnknown(ctx context.Context, path string) (text string, isL
 	}
 	data, err := io.ReadAll(io.LimitReader(in, mostBytes+1))
 	if len(data) > mostBytes {
-		err = fmt.Errorf("%s is no log, and is larger than 64 MiB", path)
+		err = fmt.Errorf("%s is not a log, and is larger than 64 MiB", path)
 	}
 	return string(data), false, err
 }

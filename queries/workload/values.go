@@ -63,7 +63,7 @@ func (it *Item) readComments() {
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !it.Query.Uses(name) {
-			it.Notices = append(it.Notices, fmt.Sprintf("A comment gives a value for %s, which is no parameter of this query.", name))
+			it.Notices = append(it.Notices, fmt.Sprintf("A comment gives a value for %s, which is not a parameter of this query.", name))
 			delete(values, name)
 		}
 	}

@@ -41,7 +41,7 @@ func TestMarkdownHasWhatAReviewerNeedsAndRedactMasksIt(t *testing.T) {
 	report := h.Output(t, args...)
 	for _, want := range []string{
 		"of the buffers.", "### The query", "id <> 4711", `| \$1 | s3cret |`, "| work_mem | 9MB |", "filter (", "removes 50,000",
-		"This cure is", "CREATE INDEX", "<details><summary>The plan as PostgreSQL prints it</summary>",
+		"This fix is", "CREATE INDEX", "<details><summary>The plan as PostgreSQL prints it</summary>",
 	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("no %q in\n%s", want, report)

@@ -47,5 +47,5 @@ func TestEveryPlanOfARuleIsShown(t *testing.T) {
 	e2e.WantExit(t, h.Run(t, append(insert, "--fail-on", "buffers>4")...), e2e.ExitCheck, "SQL, plan 2: ")
 	e2e.WantExit(t, h.Run(t, append(insert, "--table", "nodes")...), 0, "this is plan 1 of 2")
 	e2e.WantText(t, h.Output(t, "compare", "--allow-writes", "--runs", "1", e2e.WriteFile(t, "note.sql", insert[3])), "into 2 statements")
-	e2e.WantExit(t, h.Run(t, "run", "--allow-writes", "-c", "INSERT INTO ignored VALUES (1)"), e2e.ExitFailed, "a rule replaces the statement")
+	e2e.WantExit(t, h.Run(t, "run", "--allow-writes", "-c", "INSERT INTO ignored VALUES (1)"), e2e.ExitFailed, "(CREATE RULE) replaces the statement")
 }

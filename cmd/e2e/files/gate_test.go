@@ -37,5 +37,5 @@ func TestARulesFurtherPlansAreNotDroppedInSilence(t *testing.T) {
 	saved := filepath.Join(t.TempDir(), "run.json")
 	result := h.Run(t, "run", "-c", "INSERT INTO a VALUES (1)", "--no-analyze", "--fail-on", "findings", "--save", saved)
 	e2e.WantExit(t, result, 0, "plan 1 of 2", "plan 2 of 2", "--save takes one plan")
-	e2e.WantExit(t, h.Run(t, "open", saved, "--fail-on", "findings"), e2e.ExitCheck, "incomplete", "the first of 2 plans")
+	e2e.WantExit(t, h.Run(t, "open", saved, "--fail-on", "findings"), e2e.ExitCheck, "incomplete", "has 2 plans, and this is only the first")
 }

@@ -74,7 +74,7 @@ func TestALogIsMaskedAndConsultedThroughout(t *testing.T) {
 	for _, flags := range [][]string{{}, {"--format", "json"}, {"--dsn", dsn}, {"--plan", "7", "--dsn", dsn}} {
 		e2e.WantNoText(t, h.Output(t, append([]string{"open", path, "--redact"}, flags...)...), "secret", "account_id = 7")
 	}
-	if count := strings.Count(h.Output(t, "open", path, "--dsn", dsn, "--format", "json"), "Read against today's catalog"); count != 120 {
+	if count := strings.Count(h.Output(t, "open", path, "--dsn", dsn, "--format", "json"), "Checked against the current catalog"); count != 120 {
 		t.Errorf("%d plans were read against the catalog", count)
 	}
 }

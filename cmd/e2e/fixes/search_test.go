@@ -51,7 +51,7 @@ func TestTryJudgesACureOnAllTheUsersValues(t *testing.T) {
 		t.Errorf("what the one value gains, the other loses: %+v", got)
 	}
 	e2e.WantExit(t, h.Run(t, "try", "-c", "SELECT @a::int, @b::int", "--param", "a=1", "--param", "a=2", "--param", "b=1", "--param", "b=2", "--param", "b=3"),
-		e2e.ExitUsage, "go in step")
+		e2e.ExitUsage, "paired in order")
 }
 
 func TestOnlyARewriteWithTheSameRowsWins(t *testing.T) {
@@ -78,7 +78,7 @@ func TestOnlyARewriteWithTheSameRowsWins(t *testing.T) {
 	e2e.WantText(t, got.FixWith(t, refused).Reason, `"absent" does not exist`)
 	e2e.WantText(t, got.FixWith(t, writing).Reason, "--allow-writes")
 	e2e.WantText(t, got.FixWith(t, endless).Result, "timed out")
-	if got = try(wrong); got.Query != "" || !strings.Contains(got.Verdict[0], "gives other rows (2 rows against 400)") {
+	if got = try(wrong); got.Query != "" || !strings.Contains(got.Verdict[0], "returns different rows (2 rows against 400)") {
 		t.Errorf("a wrong rewrite is no cure: %+v", got)
 	}
 }
@@ -139,7 +139,7 @@ func TestCompareChecksRowsForEachValue(t *testing.T) {
 
 	args = append(args, "--param", "shop=1", "--param", "shop=999")
 	run := h.Run(t, append(args, "--format", "json")...)
-	e2e.WantExit(t, run, e2e.ExitCheck, "with shop = 1: it gives other rows", "0 rows against 49")
+	e2e.WantExit(t, run, e2e.ExitCheck, "with shop = 1: it returns different rows", "0 rows against 49")
 	type row struct {
 		Value, Verdict string
 		SameRows       *bool `json:"same_rows"`

@@ -27,7 +27,7 @@ func TestAFilesSettingsHoldInEveryCommand(t *testing.T) {
 	e2e.WantText(t, h.Output(t, "compare", plain, file, "--runs", "1"), "is unknown: their files set")
 	steered := e2e.WriteFile(t, "steered.sql", "SET work_mem = '8MB'; SELECT * FROM t WHERE n = 5")
 	e2e.WantText(t, h.Output(t, "compare", plain, steered, "--runs", "1"), "Every side gives the same rows")
-	e2e.WantExit(t, h.Run(t, "try", plain, "--rewrite", file), e2e.ExitFailed, "other settings")
+	e2e.WantExit(t, h.Run(t, "try", plain, "--rewrite", file), e2e.ExitFailed, "different SET commands")
 }
 
 // Each file ends with a query that fails unless the setting has the value that the server would have given it.

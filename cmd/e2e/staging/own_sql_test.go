@@ -30,7 +30,7 @@ func TestOwnSQLFromEverySource(t *testing.T) {
 		{[]string{file + ":Broken", "--param", "é=1"}, e2e.ExitFailed, "shop.sql:7:8: column \"nope\" does not exist"},
 		{[]string{"-c", "SELECT 'open"}, e2e.ExitFailed, "SQL:1:8: unterminated"},
 		{[]string{"V3b"}, e2e.ExitFailed, "no gateway_envelopes_meta"},
-		{[]string{"V3b", "--indexes", "final"}, e2e.ExitUsage, "do not go with --dsn"},
+		{[]string{"V3b", "--indexes", "final"}, e2e.ExitUsage, "cannot be used with --dsn"},
 	} {
 		if got := h.Run(t, append([]string{"run"}, c.args...)...); got.Code != c.code || !strings.Contains(got.Stdout+got.Stderr, c.want) {
 			t.Errorf("%q: code %d, want %d with %q in:\n%s%s", c.args, got.Code, c.code, c.want, got.Stdout, got.Stderr)

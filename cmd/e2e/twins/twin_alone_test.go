@@ -30,8 +30,8 @@ func testStatementsInsideAreFixedOnTheTwinAlone(t *testing.T, w twinning) {
 	}{
 		{"UPDATE pages SET title = '' WHERE id < 9", "lacks a privilege", nil},
 		{"UPDATE pages SET title = '' WHERE id < 9", "the same plan, and a cost of", []string{"--dsn", w.DSN(), "--allow-writes"}},
-		{"SELECT forget(7)", "ran on the twin alone", nil},
-		{"SELECT hits(id) FROM pages WHERE id < 9", "buffers against the source's", nil},
+		{"SELECT forget(7)", "ran only on the twin", nil},
+		{"SELECT hits(id) FROM pages WHERE id < 9", "buffers against your database's", nil},
 	} {
 		got := w.try(t, c.sql, append(c.flags, "--twin")...)
 		if !strings.Contains(got.SQL, "ON public.visits (page") || !got.Cures[0].Measured || strings.Contains(got.says(), "is not used") {
@@ -55,7 +55,7 @@ func testNothingReachesOutOfATwin(t *testing.T, w twinning) {
 		CREATE FUNCTION link() RETURNS text LANGUAGE plpgsql AS $$ BEGIN RETURN dblink_get_connections()::text; END $$;
 		CREATE FUNCTION shell() RETURNS void LANGUAGE plpgsql SECURITY DEFINER AS $$ BEGIN COPY t TO PROGRAM 'true'; END $$`)
 	for sql, says := range map[string]string{
-		"SELECT link()":                     "the extension dblink is not among",
+		"SELECT link()":                     "the extension dblink is not on hotleaf's list",
 		"SELECT shell()":                    "pg_execute_server_program",
 		"SELECT pg_read_file('PG_VERSION')": "permission denied for function pg_read_file",
 	} {
@@ -74,7 +74,7 @@ func testExplorerOffersTheTwinForAWrite(t *testing.T, w twinning) {
 	s.Press("enter")
 	s.WaitFor("on a twin?")
 	s.Press("enter")
-	s.WaitFor("ran on the twin alone", "CREATE INDEX")
+	s.WaitFor("ran only on the twin", "CREATE INDEX")
 	s.Press("enter")
 	s.WaitFor("Statement", "hits()")
 	s.Quit()

@@ -35,7 +35,7 @@ func testTwinRefusals(t *testing.T, w twinning) {
 		"TABLE far":     "public.far is a foreign table",
 		"TABLE shown":   "the role reader may not read all of public.hidden",
 		"TABLE guarded": "a row policy hides rows of public.guarded",
-		"TABLE linked":  "the extension dblink is not among",
+		"TABLE linked":  "the extension dblink is not on hotleaf's list",
 		"SELECT raw(1)": "public.raw(integer) is written in internal",
 	} {
 		oneLine(e2e.ExitFailed, says, w.args(sql, "--twin", "--allow-volatile")...)

@@ -229,7 +229,7 @@ func testDeadEntriesPointToVacuum(t *testing.T, w twinning) {
 	if got.Twin.Faithful || got.Measured || !strings.HasPrefix(got.SQL, "VACUUM") || got.Twin.Here*10 > got.Twin.Source {
 		t.Errorf("%+v", got)
 	}
-	e2e.WantText(t, got.says(), "not faithful", "dead index entries", "VACUUM")
+	e2e.WantText(t, got.says(), "does not match your database", "dead index entries", "VACUUM")
 }
 
 func testTwinOfAWrite(t *testing.T, w twinning) {
@@ -275,7 +275,7 @@ func testExplorerAsksBeforeCopying(t *testing.T, w twinning) {
 	s := w.Start(t, "run", "--dsn", w.URL("reader", w.Database), "-c", byPage)
 	s.WaitFor("Seq Scan")
 	s.Press("t")
-	s.WaitFor("Measure the cures on a twin?", "Copy 1.", "public.visits", "not yet")
+	s.WaitFor("Measure the fixes on a twin?", "Copy 1.", "public.visits", "not yet")
 	s.Press("down", "enter")
 	s.WaitFor("Not tried")
 	if _, made := w.kept(); made {
@@ -284,7 +284,7 @@ func testExplorerAsksBeforeCopying(t *testing.T, w twinning) {
 	s.Press("M")
 	s.WaitFor("Copy 1.")
 	s.Press("enter")
-	s.WaitFor("Buffers fell", "The twin is faithful", "bytes of WAL")
+	s.WaitFor("Buffers fell", "The twin matches your database", "bytes of WAL")
 	header, _, _ := strings.Cut(s.Screen(), "\n")
 	e2e.WantText(t, header, "twin of", "copied just now")
 	s.Press("M")
@@ -298,7 +298,7 @@ func testPagesOnATwin(t *testing.T, w twinning) {
 	s := w.Start(t, "run", "--dsn", w.URL("reader", w.Database), "-c", someVisits)
 	s.WaitFor("Index Scan")
 	s.Press("B")
-	s.WaitFor("private server alone")
+	s.WaitFor("only on its private server")
 	if _, made := w.kept(); made {
 		t.Fatal("a twin was made without a yes")
 	}

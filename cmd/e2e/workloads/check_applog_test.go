@@ -29,7 +29,7 @@ func TestAnApplicationsLogIsCheckedAndRun(t *testing.T) {
 	e2e.WantNoText(t, e2e.FileText(t, baseline), "1777")
 	worse := h.Run(t, "check", repeated, "--baseline", baseline)
 	e2e.WantExit(t, worse, 3)
-	e2e.WantText(t, worse.Stdout, "It gained the finding n-plus-one", "N+1: sent 9 times in one request", "includes or preload")
+	e2e.WantText(t, worse.Stdout, "It has a new finding: n-plus-one", "N+1: sent 9 times in one request", "includes or preload")
 	e2e.WantExit(t, h.Run(t, "check", repeated, "--fail-on", "findings"), 3)
 
 	for _, command := range []string{"check", "run"} {

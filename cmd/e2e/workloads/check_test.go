@@ -167,7 +167,7 @@ func TestAQueryThatFailsIsARow(t *testing.T) {
 	e2e.Observe(t, config).Await(t, 0, "SELECT count(*) || ' ' || (SELECT is_called FROM numbers) FROM tickets", "20000 false")
 	e2e.WantExit(t, h.Run(t, "check", filepath.Join(folder, "scan.sql"), "--fail-on", "findings"), e2e.ExitCheck, "has no index on body")
 	e2e.WantExit(t, h.Run(t, "check", filepath.Join(folder, "empty.sql")), e2e.ExitFailed, "there is no query in")
-	e2e.WantExit(t, h.Run(t, "check"), e2e.ExitUsage, "name the queries")
+	e2e.WantExit(t, h.Run(t, "check"), e2e.ExitUsage, "no queries were given")
 
 	s := h.Start(t, "check", filepath.Join(folder, "scan.sql"), filepath.Join(folder, "gone.sql"))
 	s.WaitFor("Check of 2 queries", "1 failed, 1 with findings")
@@ -227,7 +227,7 @@ func TestAReaderSkipsTheWrites(t *testing.T) {
 	})
 	h, baseline := e2e.OnDatabase(reader), filepath.Join(folder, "b.yaml")
 	wantVerdicts(t, h.Output(t, "check", folder, "--format", "json"), map[string]string{"find.sql": "finding", "lock.sql": "skipped", "add.sql": "skipped"})
-	e2e.WantText(t, h.Output(t, "indexes", "--propose", folder), "No index is proposed", "keeping it up for 5,000 written rows")
+	e2e.WantText(t, h.Output(t, "indexes", "--propose", folder), "No index is proposed", "updating it for 5,000 written rows")
 	e2e.OnDatabase(config).Output(t, "check", folder, "--baseline", baseline, "--update")
 	e2e.WantExit(t, h.Run(t, "check", folder, "--baseline", baseline), e2e.ExitCheck, "2 failed", "permission denied")
 }
@@ -248,7 +248,7 @@ func TestABaselineFollowsItsQueries(t *testing.T) {
 		t.Fatal(err)
 	}
 	e2e.WantExit(t, check(), e2e.ExitCheck, "1 failed", "1 new", "Its SQL has changed", "are gone: c.sql")
-	e2e.WantExit(t, check("--update"), e2e.ExitCheck, "Dropped from the baseline")
+	e2e.WantExit(t, check("--update"), e2e.ExitCheck, "Removed from the baseline")
 	e2e.WantText(t, e2e.FileText(t, baseline), "tickets_opened", "b.sql", "d.sql")
 	e2e.WantNoText(t, e2e.FileText(t, baseline), "c.sql")
 

@@ -61,12 +61,12 @@ func TestFillRefusesWhatItCannotDo(t *testing.T) {
 	t.Parallel()
 	h, schema := e2e.Shared(t), e2e.WriteFile(t, "schema.sql", "CREATE TABLE t (id int)")
 	for message, flags := range map[string][]string{
-		"has its rows already":    {"--fill"},
-		"Add --fill":              {"--dataset", schema, "--table-rows", "t=5"},
-		"or add --fill":           {"--dataset", schema, "--rows", "5K"},
-		"are too many":            {"--dataset", schema, "--fill", "--table-rows", "t=11M"},
-		"is not a number of rows": {"--dataset", schema, "--fill", "--rows", "many"},
-		"never seeds yours":       {"--fill", "--dsn", "host=/nowhere"},
+		"has its rows already":                {"--fill"},
+		"Add --fill":                          {"--dataset", schema, "--table-rows", "t=5"},
+		"or add --fill":                       {"--dataset", schema, "--rows", "5K"},
+		"are too many":                        {"--dataset", schema, "--fill", "--table-rows", "t=11M"},
+		"is not a number of rows":             {"--dataset", schema, "--fill", "--rows", "many"},
+		"never loads data into your database": {"--fill", "--dsn", "host=/nowhere"},
 	} {
 		e2e.WantExit(t, h.Run(t, append([]string{"run", "-c", "TABLE t"}, flags...)...), e2e.ExitUsage, message)
 	}

@@ -12,7 +12,7 @@ func RepeatAcrossJoin(w *Rewriter, aim Aim) (all []Rewrite) {
 		if !isPlainSelect(s.In) || w.reliesOnPlan(s.In) {
 			continue
 		}
-		r := Rewrite{Why: "The join sets the two columns equal, so the new condition follows from the old.", Sargable: true, Doubtful: true}
+		r := Rewrite{Why: "The join makes the two columns equal, so the new condition is true whenever the old one is.", Sargable: true, Doubtful: true}
 		var equalities []*sqltree.Expr
 		added := map[*sqltree.Expr][]string{}
 		for _, l := range w.linksOf(s) {

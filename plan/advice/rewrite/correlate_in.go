@@ -8,7 +8,7 @@ import (
 
 // CorrelateIn has the grouped subquery of an IN work out only the group of the value that is tested, and if it can, only that group's first rows.
 func CorrelateIn(w *Rewriter, aim Aim) (all []Rewrite) {
-	const why = "The subquery's rows for other values cannot make IN true."
+	const why = "The rows that the subquery now skips could never make IN true."
 	for _, e := range w.Exprs {
 		if !e.Is(sqltree.InQuery) || !isFilter(e) || !w.canCorrelate(e, aim) {
 			continue

@@ -33,7 +33,7 @@ func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 			names = append(names, w.text(target.Expr))
 		}
 		among := "(" + strings.Join(names, ", ") + ") IN (" + w.Text(first.Span) + ")"
-		all = append(all, w.reshaping(Rewrite{Why: "A row that the first query lacks changes nothing, and no NULL can match."}, second, narrowed(second, among)...)...)
+		all = append(all, w.reshaping(Rewrite{Why: "Rows that are not in the first query do not affect the result, and no NULL can match."}, second, narrowed(second, among)...)...)
 	}
 	return all
 }

@@ -31,7 +31,7 @@ func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
 				break
 			}
 			clauses := sqltree.Edit{Span: sqltree.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}, Text: w.list(kept) + where(terms...)}
-			r := Rewrite{Doubtful: aim.Doubtful, Why: "No column of those tables is in the result, and copies of a row do not count."}
+			r := Rewrite{Doubtful: aim.Doubtful, Why: "The result uses no column of those tables, and duplicate rows do not affect it."}
 			all = append(all, w.reshaping(r, q, clauses)...)
 		}
 	}

@@ -22,7 +22,7 @@ func BeforeGrouping(w *Rewriter, aim Aim) (all []Rewrite) {
 			}
 		}
 		if terms != nil {
-			all = append(all, w.reshaping(Rewrite{Why: "The rows that WHERE now leaves out change no group that HAVING keeps."}, q, narrowed(q, terms...)...)...)
+			all = append(all, w.reshaping(Rewrite{Why: "The rows that WHERE now removes do not affect any group that HAVING keeps."}, q, narrowed(q, terms...)...)...)
 		}
 	}
 	return all

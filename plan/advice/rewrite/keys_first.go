@@ -26,7 +26,7 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 				continue
 			}
 			keys := own.qualified() + " = ANY (ARRAY(SELECT " + key.qualified() + " FROM " + w.Text(other.Span) + where(w.terms(filter...)...) + "))"
-			all = append(all, w.reshaping(Rewrite{Why: "The new condition follows from the join's."}, q, narrowed(q, keys)...)...)
+			all = append(all, w.reshaping(Rewrite{Why: "The join condition already implies the new condition."}, q, narrowed(q, keys)...)...)
 		}
 	}
 	return all

@@ -18,7 +18,7 @@ func RowComparison(w *Rewriter, aim Aim) (all []Rewrite) {
 		if len(arms) < 2 || len(arms[0]) != 1 || !aim.covers(w.column(arms[0][0].key).table) {
 			continue
 		}
-		r, condition := Rewrite{Sargable: true, Why: "A row comparison tests just what the OR does."}, w.asRows(arms)
+		r, condition := Rewrite{Sargable: true, Why: "The row comparison means the same as the OR."}, w.asRows(arms)
 		if condition == "" {
 			r.Why, condition = alsoChecked, w.withFirstBound(e, arms)
 		}

@@ -37,7 +37,7 @@ func LookupsForExists(w *Rewriter, aim Aim) (all []Rewrite) {
 		for _, s := range leaves(q.From...) {
 			links := slices.DeleteFunc(w.directLinks(s), func(l joinLink) bool { return l.other.source.In == q || !aim.isTable(l.own.table) })
 			if r, indexed := w.lookingUp(s, links, aim); indexed {
-				r.Why = "OFFSET 0 skips no row, and only keeps the planner from making a join of the subquery."
+				r.Why = "OFFSET 0 skips no rows. It only stops the planner from turning the subquery into a join."
 				all = append(all, w.reshaping(r, q, insert(q.End, " OFFSET 0"))...)
 			}
 		}

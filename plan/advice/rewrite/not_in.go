@@ -30,7 +30,7 @@ func NotExists(w *Rewriter, aim Aim) []Rewrite {
 		}
 		changes, outermost = append(changes, sqltree.Change{Old: e, New: condition}), test.Query
 		if guarded {
-			why = "A side of NOT IN may be NULL, so further tests reject the rows that NOT IN rejects then."
+			why = "One side of NOT IN may be NULL, so the rewrite has extra tests that treat NULL as NOT IN does."
 		}
 	}
 	return w.replacing(Rewrite{Why: why}, changes...)

@@ -18,7 +18,7 @@ func (w *Rewriter) fromPattern(e *sqltree.Expr) (condition, why string) {
 	case e.Name == "@@" && lacksConfiguration && w.schema.TextSearch != "":
 		configuration := sqltext.Quote(strings.TrimPrefix(w.schema.TextSearch, "pg_catalog."))
 		return "to_tsvector(" + configuration + ", " + w.text(key.Args[0]) + ") @@ " + w.operand(value),
-			"It names the session's default_text_search_config, without which no index can hold to_tsvector()."
+			"It names the session's default_text_search_config, because to_tsvector() cannot be indexed without a configuration."
 	case e.Name == "@@":
 		return "", ""
 	case w.column(key).BaseType == "citext" && value.IsLiteral(sqltree.String):
@@ -30,7 +30,7 @@ func (w *Rewriter) fromPattern(e *sqltree.Expr) (condition, why string) {
 	}
 }
 
-const sameText = "It is the same text, but no index can hold concat()."
+const sameText = "The result is the same text, but concat() cannot be indexed."
 
 func fromConcat(w *Rewriter, c comparison) (condition, why string) {
 	if text := w.joinedTexts(c.key); text != "" {

@@ -29,9 +29,9 @@ func fromCoalesce(w *Rewriter, c comparison) (condition, why string) {
 	passes, known := fallbackPasses(own, fallback, c)
 	switch {
 	case own.NotNull, known && !passes:
-		return condition, "No row passes by way of COALESCE's second value."
+		return condition, "COALESCE's second value never satisfies the condition."
 	case known:
-		return condition + " OR " + isNull, "The rows with NULL pass as before."
+		return condition + " OR " + isNull, "Rows with NULL still match, as before."
 	default:
 		return condition + " OR (" + and(isNull, c.spell(standIn, values...)) + ")", "The rows with NULL are tested as before."
 	}
@@ -49,9 +49,9 @@ func (w *Rewriter) fromFlag(e *sqltree.Expr) (condition, why string) {
 	}
 	name := w.text(e.Args[0])
 	if e.Args[1].Name == passing {
-		return condition + name + " OR " + name + " IS NULL", "The rows with NULL pass as before."
+		return condition + name + " OR " + name + " IS NULL", "Rows with NULL still match, as before."
 	}
-	return condition + name, "No row passes by way of COALESCE's second value."
+	return condition + name, "COALESCE's second value never satisfies the condition."
 }
 
 // asTypeOf returns COALESCE's second value as SQL, or "" unless it leaves the result of the column's own type.

@@ -88,7 +88,7 @@ func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
 		}
 		solved = append(solved, text)
 	}
-	return anyOf(w.text(name), solved), "The bounds are worked out exactly, for a column of type " + kind + "."
+	return anyOf(w.text(name), solved), "The bounds are computed exactly, for a column of type " + kind + "."
 }
 
 // anyOf joins conditions on one column by OR, or as a list if each is an equality.

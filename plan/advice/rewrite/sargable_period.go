@@ -45,7 +45,7 @@ func fromPeriod(w *Rewriter, c comparison) (condition, why string) {
 
 func (p period) isPrinted() bool { return !isTime(p.kind) && p.kind != "year" }
 
-const printedAlike = "A year BC is printed with the same digits, so the range has those years too."
+const printedAlike = "A year BC prints with the same digits, so the range includes those years too."
 
 // outsideFourDigits returns a condition for the other times whose text can match a date's: those BC and,
 // if texts are sorted, those with a longer year.
@@ -60,11 +60,11 @@ func (w *Rewriter) outsideFourDigits(p period, sorted bool) string {
 func (p period) reason() string {
 	switch {
 	case p.into != nil:
-		return "The range starts and ends where the calendar of that time zone does."
+		return "The range has the same start and end as the calendar period in that time zone."
 	case p.zoned || p.kind == instant:
-		return "The range starts and ends where the calendar does in the session's time zone, " + p.zone.name + "."
+		return "The range has the same start and end as the calendar period in the session's time zone, " + p.zone.name + "."
 	default:
-		return "The range starts and ends where the calendar does."
+		return "The range has the same start and end as the calendar period."
 	}
 }
 

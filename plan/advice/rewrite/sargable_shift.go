@@ -50,7 +50,7 @@ func fromShift(w *Rewriter, c comparison) (condition, why string) {
 	}
 	switch {
 	case exact && !needsZone:
-		return c.spell(w.text(name), values...), "The interval is always of one length."
+		return c.spell(w.text(name), values...), "The interval always has the same length."
 	case exact && session.isSteady():
 		return c.spell(w.text(name), values...), "Every day has 24 hours in the session's time zone, " + session.name + "."
 	}
@@ -101,7 +101,7 @@ func (w *Rewriter) fromAge(c comparison) (condition, why string) {
 	case !isFixedLength || kind == date:
 		return "", ""
 	case span.days == 0:
-		return condition + w.operand(c.values[0]), "The interval is always of one length."
+		return condition + w.operand(c.values[0]), "The interval always has the same length."
 	case span.clock%time.Hour != 0:
 		return "", ""
 	default:

@@ -36,7 +36,7 @@ func fromText(w *Rewriter, c comparison) (condition, why string) {
 	if value := uncastText(c.values[0]); isUUIDAsText && c.operator == "=" && value.Is(sqltree.Parameter) {
 		given := w.text(value) + "::text"
 		return w.text(name) + " = CASE WHEN " + given + " ~ '" + uuidPattern + "' THEN " + given + "::uuid END",
-			"A text that is not a uuid as the server prints one still matches nothing."
+			"A text that is not in PostgreSQL's uuid format still matches nothing."
 	}
 	var values []string
 	for _, value := range c.values {
@@ -56,7 +56,7 @@ func fromText(w *Rewriter, c comparison) (condition, why string) {
 	case name == c.key || slices.ContainsFunc(c.values, misspelled):
 		return "", ""
 	default:
-		return c.spell(w.text(name), values...), "The constant is spelled just as the server prints a value of " + sqltext.Identifier(own.Name) + "."
+		return c.spell(w.text(name), values...), "The constant is written exactly as the server prints a value of " + sqltext.Identifier(own.Name) + "."
 	}
 }
 
@@ -87,5 +87,5 @@ func (w *Rewriter) fromJoinedTexts(e *sqltree.Expr) (condition, why string) {
 	if !areBothCast || !areIntegers && !areUUIDs {
 		return "", ""
 	}
-	return w.text(left) + " = " + w.text(right), "Both columns are of a type whose values are equal just when their texts are."
+	return w.text(left) + " = " + w.text(right), "For the type of both columns, two values are equal exactly when their texts are equal."
 }

@@ -49,7 +49,7 @@ func (f *cursorFile) readTable(path, text string) error {
 	h, records := findHeader(all, "sequence")
 	for _, title := range all[:len(all)-len(records)] {
 		if cursorLine.MatchString(strings.Join(title.filled(), ",")) {
-			return title.fault(path, errors.New("this cursor stands above the header. Move the header to the top"))
+			return title.fault(path, errors.New("this cursor is above the header. Move the header to the top"))
 		}
 	}
 	for _, r := range records {

@@ -7,7 +7,7 @@ import (
 )
 
 // SubscriptionForms lists the ways to write a subscription, for help and errors.
-const SubscriptionForms = "a count such as 500, ranks by popularity such as rank:1,10001-10050, or @FILE of hex topics"
+const SubscriptionForms = "a number of topics such as 500, popularity ranks such as rank:1,10001-10050, or @FILE with topics in hex"
 
 // maxTopics keeps a slip of the keyboard from building gigabytes of parameters.
 const maxTopics = 100_000

@@ -58,7 +58,7 @@ func TestFaultyAndExpiredTokens(t *testing.T) {
 		}
 	}
 	at, notice, err := parseToken(encode(`{"id":"x","ts":1768480200000,"v":2,"exp":1000}`), testNow)
-	if err != nil || at.UnixMilli() != 1768480200000 || !strings.Contains(notice, "forged again from its ts: token:"+Token(at)) {
+	if err != nil || at.UnixMilli() != 1768480200000 || !strings.Contains(notice, "made from its timestamp: token:"+Token(at)) {
 		t.Errorf("time %v, notice %q, error %v", at, notice, err)
 	}
 }

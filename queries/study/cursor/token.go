@@ -52,7 +52,7 @@ func parseToken(text string, now time.Time) (at time.Time, notice string, err er
 	}
 	at = time.UnixMilli(*t.Time)
 	if expiry := time.UnixMilli(*t.Expiry); expiry.Before(now) {
-		notice = fmt.Sprintf("The token expired on %s, so it was forged again from its ts: token:%s", expiry.UTC().Format(time.DateOnly), Token(at))
+		notice = fmt.Sprintf("The token expired on %s, so a new one was made from its timestamp: token:%s", expiry.UTC().Format(time.DateOnly), Token(at))
 	}
 	return at, notice, nil
 }

@@ -94,7 +94,7 @@ func (v *Verdict) reasons() []string {
 	}
 	passed := len(v.Lost) - v.unasked
 	why := "the page skips them but holds later rows of the same originator, so the shared cursor moves past them. " +
-		"A limit on each probe does this to a busy topic."
+		"This happens when each lookup has a limit and a topic has many rows."
 	if v.perTopic {
 		why = "the page skips them but holds later rows of the same topic and originator, so their cursor moves past them."
 	}
@@ -105,7 +105,7 @@ func (v *Verdict) reasons() []string {
 			"and a client that takes a short page for the end stops early.", units.Plural(v.returned, "row"), units.Count(v.wanted)+" are"))
 	}
 	say(v.deferred, "deferred", "they are still ahead of the advanced cursor, so a later page can bring them. That is not wrong.")
-	why = "a shared cursor stands at the slowest topic, so the others get their rows again."
+	why = "a shared cursor stays at the slowest topic, so the rows of the other topics are sent again."
 	if v.perTopic {
 		why = "they are at or before their topic's cursor."
 	}

@@ -24,7 +24,7 @@ const (
 // generalCommands gathers the commands that work on every screen.
 func (a *App) generalCommands() []Group {
 	var groups []Group
-	more := []screen.Command{{Key: key.Explain, Help: "Explain the figures on this screen", Hint: "explain", Do: a.openGlossary}}
+	more := []screen.Command{{Key: key.Explain, Help: "Explain the numbers on this screen", Hint: "explain", Do: a.openGlossary}}
 	for _, s := range a.slots {
 		if s.spec.Heading != "" {
 			groups = append(groups, Group{s.spec.Heading, s.spec.Commands, true})
@@ -33,12 +33,12 @@ func (a *App) generalCommands() []Group {
 		}
 	}
 	return append(groups, Group{"Go further", more, true}, a.tabCommands(), bound("Move", key.Moves), Group{Title: "Everywhere", Commands: []screen.Command{
-		{Key: nextView, Help: "The next view of this tab, and then the next tab", Do: func() { a.stepView(1) }},
+		{Key: nextView, Help: "Go to the next view, or the next tab", Do: func() { a.stepView(1) }},
 		{Key: previousView, Help: "The view before", Do: func() { a.stepView(-1) }},
 		{Key: menuKey, Help: "The menu of everything hotleaf can do", Do: a.openMenu},
-		{Key: key.Back, Help: "Stop this screen's work, clear a message, go back, or stop other work", Do: a.goBack},
-		{Key: key.Help, Help: "The common keys, and with a second press all of them", Do: a.openHelp},
-		{Key: "ctrl+z", Help: "Suspend, until the shell's fg", Do: a.suspend},
+		{Key: key.Back, Help: "Stop the current work, clear a message, or go back", Do: a.goBack},
+		{Key: key.Help, Help: "Show the common keys; press again for all keys", Do: a.openHelp},
+		{Key: "ctrl+z", Help: "Suspend; type fg in the shell to return", Do: a.suspend},
 		{Key: quitKey, Help: "Quit", Do: func() { a.send(tea.Cmd(tea.Quit)) }},
 	}})
 }

@@ -84,11 +84,11 @@ func (a *App) commonKeyLines(width int) (lines []draw.Line) {
 }
 
 var commonTerms = []screen.Term{
-	{Name: "buffers", Meaning: "Touches of 8 kB pages, hit plus read, over all loops. They repeat from run to run, which times do not."},
+	{Name: "buffers", Meaning: "Accesses to 8 kB pages (hit plus read), over all loops. Unlike times, they are the same in every run."},
 	{Name: "all cached", Meaning: "No buffer had to be read from outside PostgreSQL's cache."},
 	{Name: "planning", Meaning: "Time spent choosing the plan, before it ran. It is not in the execution time."},
-	{Name: "hot", Meaning: "A leaf with 4x its siblings' median work, 5% of the plan's, and 100 buffers."},
-	{Name: "~  ≤  –", Meaning: "Rounded or apportioned; at most this, as it was rounded to zero; not measured."},
+	{Name: "hot", Meaning: "A partition with at least 4x the median work of the others, 5% of the plan's work, and 100 buffers."},
+	{Name: "~  ≤  –", Meaning: "Approximate; at most this value (it was rounded to zero); not measured."},
 }
 
 // openGlossary explains the selected node and the figures of the screen, its own first.

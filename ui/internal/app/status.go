@@ -81,8 +81,7 @@ func (a *App) waitingView(page screen.Page, room, height int) []draw.Line {
 		if page.Waiting != nil {
 			lines = append(lines, page.Waiting(width)...)
 		} else if !a.session.Answered && a.session.Meets(screen.Sandbox) {
-			lines = append(lines, draw.Wrap(draw.Dim, "hotleaf runs a PostgreSQL of its own and touches no other. "+
-				"Data is seeded once and kept, so later starts are quick.", width)...)
+			lines = append(lines, draw.Wrap(draw.Dim, "hotleaf runs its own PostgreSQL server, and touches no other. The data is loaded once and kept, so later starts are quick.", width)...)
 		}
 	case a.current.failure != nil:
 		lines = draw.Wrap(draw.Hot, "✗ "+key.ForFlags(a.current.failure.Error()), width)

@@ -30,8 +30,8 @@ func (c *changer) options() []option {
 	s := c.Session()
 	if s.Workload().HasVariants || study.TakesCursors(s.Request.Query) {
 		all = append(all,
-			pageOption("limit", "rows on a page", func(o *study.Options) *int { return &o.Limit }),
-			pageOption("rows-per-entry", "rows from each probe", func(o *study.Options) *int { return &o.RowsPerEntry }))
+			pageOption("limit", "the most rows on one page of results", func(o *study.Options) *int { return &o.Limit }),
+			pageOption("rows-per-entry", "rows from each lookup", func(o *study.Options) *int { return &o.RowsPerEntry }))
 	}
 	return append(all,
 		option{name: "warmups", about: "runs before the measured one", set: setWarmups, get: func(r request.Request) string { return strconv.Itoa(r.Warmups) }},
@@ -39,7 +39,7 @@ func (c *changer) options() []option {
 		option{name: "set", about: "NAME=VALUE for the planner, memory or JIT; NAME= undoes it", set: setSetting, get: listSettings},
 		c.switchOption("no-analyze", "estimates only", func(d *db.Detail) *bool { return &d.NoAnalyze }),
 		c.switchOption("generic", "the plan for any values of the parameters", func(d *db.Detail) *bool { return &d.Generic }),
-		c.switchOption("no-timing", "counts without the clock's overhead", func(d *db.Detail) *bool { return &d.NoTiming }),
+		c.switchOption("no-timing", "count, but do not time each node", func(d *db.Detail) *bool { return &d.NoTiming }),
 	)
 }
 

@@ -116,7 +116,7 @@ func (c *changer) pickParams() {
 			})
 		}
 	case study.TakesCursors(r.Query):
-		c.Say("This query takes its parameters from c, s and o.")
+		c.Say("Press c, s or o to change this query's parameters.")
 	default:
 		c.Say("This query has no parameters.")
 	}

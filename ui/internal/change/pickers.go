@@ -48,7 +48,7 @@ func (c *changer) pickIndexes() {
 func (c *changer) pickDataset() {
 	s := c.Session()
 	c.Open(widget.NewPicker("Dataset", lab.Datasets(), s.Request.Dataset, changing(c, c.setDataset)).
-		OrType("Or type a size and mix, such as study 10M or study 1M zipf, or the path of a .sql file. A dataset is seeded on first use."))
+		OrType("Or type a size and mix, such as study 10M or study 1M zipf, or the path of a .sql file. A dataset is loaded on first use."))
 }
 
 func (c *changer) setDataset(r *request.Request, text string) error {
@@ -93,7 +93,7 @@ func Cursors(host screen.Host, needs screen.Needs) screen.Command {
 		{Name: "uniform:20-80", Description: "Each topic at random between 20% and 80%"},
 		{Name: "laggard", Description: "The first topic at 0%, the rest at 95%"},
 		{Name: "0", Description: "From the very start"},
-		{Name: "at:2026-01-15", Description: "Forged: where each originator stood at that time"},
+		{Name: "at:2026-01-15", Description: "Where each originator was at that time"},
 	}
 	accept := changing(host, inStudy(func(o *study.Options, text string) (err error) {
 		o.Cursor, err = cursor.ParseDistribution(text)
@@ -108,7 +108,7 @@ func Cursors(host screen.Host, needs screen.Needs) screen.Command {
 func Topics(host screen.Host, needs screen.Needs) screen.Command {
 	const usual = "default"
 	choices := []lab.Choice{
-		{Name: usual, Description: "The topics that show this dataset's point"},
+		{Name: usual, Description: "The topics that show this dataset's problem"},
 		{Name: "50", Description: "A small subscription"},
 		{Name: "500", Description: "The study's size"},
 		{Name: "rank:1-500", Description: "The 500 busiest topics"},

@@ -11,7 +11,7 @@ var CopyCancel = key.Key("X").Does("Copy the statement that would cancel this se
 // CopyCancelSQL copies the statement that would stop a session, which may be nil. It also shows it, as not every terminal can copy.
 func CopyCancelSQL(host Host, session *activity.Session) {
 	if session == nil || session.CancelSQL() == "" {
-		host.Say("This row is no session, so there is nothing to cancel.")
+		host.Say("This row is not a session, so there is nothing to cancel.")
 		return
 	}
 	Copy(host, "statement", session.CancelSQL())

@@ -41,13 +41,13 @@ func (s *Session) Obstacle(needs Needs) string {
 	case s.Lab == nil:
 		return "This plan is from a file, so there is no database to run on. Start hotleaf without a file, or with --dsn."
 	case (needs == Sandbox || needs == IndexSets) && !s.Lab.IsPrivate():
-		return "Datasets and index sets exist only on the private database. hotleaf never changes yours."
+		return "Datasets and index sets exist only on the private database. hotleaf never changes your database."
 	case needs == IndexSets && s.Request.Indexes == "":
 		return "This dataset has no index sets. Press t to try the proposed index, or I for one of your own."
 	case (needs == Study || cursorless) && !s.Workload().HasVariants:
-		return "That key is for the variants and their cursors, whose tables are not in this database."
+		return "That key works only with the built-in example, and its tables are not in this database."
 	case cursorless:
-		return "This query has no cursor parameters. Press v for a variant."
+		return "This query has no cursor parameters. Press v to choose an example query."
 	case needs == Choices && len(s.Own)+len(s.Workload().Queries) == 0:
 		return "There are no queries to choose from. " + s.WaysToAQuery()
 	default:
@@ -64,7 +64,7 @@ func (s *Session) WaysToAQuery() string {
 	case s.Lab == nil:
 		return "Paste a plan, or press H for the history."
 	case s.Workload().HasVariants:
-		return "Press e to write a query, or v for a variant."
+		return "Press e to write a query, or v to choose an example."
 	default:
 		return "Press e to write a query, or T for the costliest statements."
 	}

@@ -57,7 +57,7 @@ func (q Query) Collect(ctx context.Context) (statements []plan.Statement, omitte
 		}
 	}
 	if !whole && !q.TimesOut {
-		omitted = "There were too many calls to read every plan. A statement that first ran late, and always took under 1 ms, is not shown."
+		omitted = "There were too many calls to read every plan. Some statements that always took under 1 ms may be missing."
 		if err := q.count(ctx, &c); db.IsFatal(ctx, err) {
 			return nil, "", err
 		}

@@ -40,8 +40,8 @@ func New(host screen.Host, from workload.Sources) screen.Spec {
 		Local:    []screen.Command{{Key: key.Query, Help: "Choose the queries", Do: c.ask}, {Key: proposeKey, Help: "Propose one set of indexes for them all, or go back to the verdicts", Do: c.toggle}},
 		Keys:     []key.Binding{screen.Mark},
 		Terms: []screen.Term{
-			{Name: "verdict", Meaning: "failed or timeout; finding, if work is wasted; empty, if it found no row; planned, if it was not run; skipped, if it writes and the role may not; or ok."},
-			{Name: "buffers", Meaning: "Pages that one call read, from the cache or the disk. Queries are ranked by these, times their calls."},
+			{Name: "verdict", Meaning: "failed; timeout; finding (work is wasted); empty (no row was found); planned (not run); skipped (the role may not write); or ok."},
+			{Name: "buffers", Meaning: "Pages that one call read, from the cache or the disk. Queries are ranked by buffers times calls."},
 		},
 	}
 }

@@ -19,7 +19,7 @@ import (
 // New brings the commands.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{Commands: []screen.Command{
-		{Key: key.Copy, Help: "Copy the cure, the node, the plan or the report", Do: func() { ask(host) }},
+		{Key: key.Copy, Help: "Copy the fix, the node, the plan or the report", Do: func() { ask(host) }},
 		{Key: key.Report, Help: "Write the report, with any measured fix, to a new HTML file", Hint: "report", Do: func() { writeReport(host) }},
 	}}
 }
@@ -76,12 +76,12 @@ func ofRun(s *screen.Session) (parts []part) {
 	if f, ok := findingToFix(s); ok {
 		add(screen.CopyFix, "For: "+f.Title, func() string { return strings.TrimSpace(f.Fix.SQL()+"\n"+f.Fix.Query) + "\n" })
 		if f.Fix.Script != "" {
-			add("script", "The same cure with the lightest locks, for a live database", func() string { return f.Fix.Script })
+			add("script", "The same fix with the lightest locks, for a live database", func() string { return f.Fix.Script })
 		}
 	}
 	add(screen.CopyNode, report.NodeName(run.Analysis, s.Selected)+", with all below it", explained(s.Selected))
 	add(screen.CopyPlan, "The whole plan, as PostgreSQL prints it", explained(run.Plan.Root))
-	add(screen.CopyReport, "The verdict, the cures, the query and the tree, as Markdown", func() string { return markdown(runReport(s)) })
+	add(screen.CopyReport, "The verdict, the fixes, the query and the tree, as Markdown", func() string { return markdown(runReport(s)) })
 	if run.SQL != "" {
 		add(screen.CopyQuery, "The SQL", func() string { return run.SQL })
 	}

@@ -18,10 +18,10 @@ func New(host screen.Host) screen.Spec {
 	return screen.Spec{
 		Title: "Findings", OfRun: true, Copies: screen.CopyFix,
 		Keys: []key.Binding{
-			key.Enter.Does("Show the finding's node in the plan"), key.Try.Does("Try its cure"),
+			key.Enter.Does("Show the finding's node in the plan"), key.Try.Does("Try its fix"),
 			key.ScrollDown.Does("Scroll its text down"), key.ScrollUp.Does("Scroll its text up"),
 		},
-		Terms: []screen.Term{{Name: "share", Meaning: "The finding's part of the plan's time or buffers, whichever is more."}},
+		Terms: []screen.Term{{Name: "share", Meaning: "The finding's share of the plan's time or buffers, whichever is larger."}},
 		Page:  screen.OfRun(host, func(run *engine.Run) screen.Body { return &view{Host: host, findings: run.Findings} }),
 	}
 }
@@ -52,7 +52,7 @@ func (s *view) View(width, height int) []draw.Line {
 	lines = append(lines, draw.Rule(report.NodeName(s.Session().Run.Analysis, f.Node), width))
 	words := []string{f.Message, ""}
 	if f.Fix != nil && f.Fix.Certainty != "" {
-		words = append(words, "The cure ("+f.Fix.Certainty+"):", "")
+		words = append(words, "The fix ("+f.Fix.Certainty+"):", "")
 	}
 	text := widget.Prose(doc.Block{Lines: words, Changes: report.Rewrite(f.Fix), Code: f.Fix.SQL()}, width)
 	if f.Fix != nil && f.Fix.Script != "" {
@@ -104,7 +104,7 @@ func (s *view) Hints() key.Hints {
 	}
 	hints := key.Hints{key.Enter.For("node")}
 	if s.findings[s.Selected].Fix != nil && s.Session().Lab != nil {
-		hints = append(hints, key.Try.For("try the cure"))
+		hints = append(hints, key.Try.For("try the fix"))
 	}
 	if s.findings[s.Selected].Fix != nil {
 		hints = append(hints, key.Copy.For("copy"))

@@ -25,7 +25,7 @@ func New(host screen.Host) screen.Spec {
 		Keys: []key.Binding{
 			key.Measure.Does("By time, or by buffers"), zoom.Does("Zoom in on this box, or out again"), key.Enter.Does("Show this node in the plan"),
 		},
-		Terms: []screen.Term{{Name: "width", Meaning: "A box's time or buffers with all that it pulls from below. A CTE hangs below the scan that ran it."}},
+		Terms: []screen.Term{{Name: "width", Meaning: "The time or buffers of a node and all the nodes below it. A CTE is drawn below the scan that ran it."}},
 		Page: screen.OfRun(host, func(run *engine.Run) screen.Body {
 			s := &view{Host: host, analysis: run.Analysis, ranks: report.Ranking(run.Analysis, 5)}
 			s.rebuild(run.Plan.Measure(), run.Focus())
@@ -116,7 +116,7 @@ func (s *view) View(width, height int) []draw.Line {
 		lines = append(lines, line)
 	}
 	f, whole := s.selected, max(s.whole.total, 1e-9)
-	figures := fmt.Sprintf(" %s with what it pulls, %s of the whole. Its own part is %s.",
+	figures := fmt.Sprintf(" %s with the nodes below it, %s of the whole. Its own part is %s.",
 		widget.Amount(s.measure, f.total), units.Percent(f.total/whole), widget.Amount(s.measure, f.self))
 	if !visible {
 		figures += " Too narrow to draw: z zooms in."

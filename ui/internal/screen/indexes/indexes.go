@@ -23,8 +23,8 @@ func New(host screen.Host, all []queries.Query) screen.Spec {
 		Title: "Indexes", Shortcut: key.Binding{Key: "u", Help: "Every index, with the queries that use it"},
 		Keys: []key.Binding{screen.Mark},
 		Terms: []screen.Term{
-			{Name: "selectivity", Meaning: "How few rows a search returns: high is a handful, and low is much of the table."},
-			{Name: "scans", Meaning: "Searches of the index, by the server's counters since they were last reset."},
+			{Name: "selectivity", Meaning: "How selective a search is: high returns a few rows, and low returns much of the table."},
+			{Name: "scans", Meaning: "How many times the index was searched since the server's statistics were last reset."},
 		},
 		Page: c.Offering("Indexes", c.propose, c.run), Run: c.run,
 		Follows: func(changed screen.Inputs) bool { return changed != screen.Query }, // a new dataset brings its own queries
@@ -32,7 +32,7 @@ func New(host screen.Host, all []queries.Query) screen.Spec {
 }
 
 func (c *catalog) propose() screen.Proposal {
-	const about = "Lists every index with its size and scans, and flags those that are unused, redundant, invalid or missing on some leaves."
+	const about = "Lists every index with its size and scans, and flags those that are unused, redundant, invalid or missing on some partitions."
 	if c.Session().Meets(screen.Sandbox) && len(c.Session().Workload().Queries) > 0 {
 		return screen.Proposal{About: about + " Each of the dataset's queries runs once, to show which indexes it uses."}
 	}

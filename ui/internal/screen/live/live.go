@@ -56,11 +56,11 @@ func New(host screen.Host) screen.Spec {
 		Title: title, Page: l.page, Run: l.run, RunsOnVisit: true, Receive: l.receive, Close: stop,
 		Follows:  func(changed screen.Inputs) bool { return !changed.Has(screen.Query) },
 		Commands: []screen.Command{{Key: "A", Help: "What runs now, and who blocks whom", Needs: screen.Database, Do: l.run}},
-		Keys:     []key.Binding{key.Enter.Does("The estimated plan of this statement"), key.Space.Does("Pause, or go on"), screen.CopyCancel},
+		Keys:     []key.Binding{key.Enter.Does("The estimated plan of this statement"), key.Space.Does("Pause or continue"), screen.CopyCancel},
 		Terms: []screen.Term{
 			{Name: "for", Meaning: "How long the statement has run, or the session has been idle."},
 			{Name: "transaction", Meaning: "How long its transaction has been open. Locks are held until that ends."},
-			{Name: "waits for", Meaning: "A lock, or the server's name for another wait. It is blank while the session computes."},
+			{Name: "waits for", Meaning: "The lock or other event that the session waits for. It is blank if the session is not waiting."},
 		},
 	}
 }
@@ -130,7 +130,7 @@ func (l *live) take(now *activity.Activity) {
 	if l.wanted != nil {
 		at := slices.IndexFunc(now.Sessions, func(s *activity.Session) bool { return s.PID == l.wanted.PID })
 		if at < 0 {
-			l.Say(fmt.Sprintf("Session %d is no longer at work.", l.wanted.PID))
+			l.Say(fmt.Sprintf("Session %d is no longer active.", l.wanted.PID))
 		}
 		sheet.Select(max(0, at))
 	}
@@ -156,7 +156,7 @@ func (l *live) page() screen.Page {
 	}
 	page := screen.Page{Body: l, Origin: l.Session().Lab.Origin(l.asked.Data)}
 	if l.paused {
-		page.Tip = "Paused. Press space to go on."
+		page.Tip = "Paused. Press space to continue."
 	} else if l.fault != nil {
 		page.Tip = "This is out of date, and hotleaf keeps trying: " + l.fault.Error()
 	}

@@ -27,8 +27,8 @@ func New(host screen.Host) screen.Spec {
 			key.Enter.Does("Show the row's costliest node in the plan"),
 		},
 		Terms: []screen.Term{
-			{Name: "self time", Meaning: "The row's own part of the wall clock, without the nodes below it."},
-			{Name: "share", Meaning: "The row's part of the figure before it. The whole time has planning in it."},
+			{Name: "self time", Meaning: "The time spent in this row alone, without the nodes below it."},
+			{Name: "share", Meaning: "The column to the left, as a share of the whole plan. The whole time includes planning."},
 			{Name: "scans", Meaning: "How many nodes read the table or the index. The partitions of a table count as that table."},
 			screen.Loops, screen.Rows, {Name: "removed", Meaning: "Rows that a filter or a recheck discarded, over all loops."},
 			screen.Expected, screen.Estimate, screen.HeapFetches, screen.TempBlocks, screen.IOTime, screen.SelfCost,

@@ -30,13 +30,13 @@ func New(host screen.Host) screen.Spec {
 	return screen.Spec{
 		Title: "Partitions", OfRun: true, Page: page,
 		Keys: []key.Binding{
-			key.Left.Does("The leaf before, on the heat map"), key.Right.Does("The leaf after, on the heat map"),
+			key.Left.Does("The previous partition on the heat map"), key.Right.Does("The next partition on the heat map"),
 			key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before"),
-			toggleMap.Does("Both, the heat map alone, or the table alone"), key.Enter.Does("Show this leaf in the plan"),
+			toggleMap.Does("Show the heat map, the table, or both"), key.Enter.Does("Show this partition in the plan"),
 		},
 		Terms: []screen.Term{
 			screen.Loops, screen.Rows, screen.HeapFetches, {Name: "heap blocks", Meaning: "Pages of the table that a bitmap scan visited."},
-			screen.HitRead, {Name: "% buf, share", Meaning: "The leaf's part of the plan's buffers, or without those, of its time or cost."}, screen.Heat,
+			screen.HitRead, {Name: "% buf, share", Meaning: "The partition's share of the plan's buffers. If the plan has no buffers, its share of the time or cost."}, screen.Heat,
 		},
 		Receive: screen.On(func(msg screen.ShowLeaf) {
 			host.Show()
@@ -93,7 +93,7 @@ func (s *view) Act(k key.Key) bool {
 	case k == key.Enter:
 		s.Send(screen.ShowPlan{Node: leaf.MainScan()})
 	case k == key.Search:
-		search.Ask("A leaf's name or label.", func() { s.Act(key.Next) })
+		search.Ask("A partition's name or label.", func() { s.Act(key.Next) })
 	case k == key.Next, k == key.Previous:
 		s.Selected, _ = search.Seek(len(s.leaves), s.Selected, k.Direction(), func(i int) bool {
 			other := s.leaves[i]

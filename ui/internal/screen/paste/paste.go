@@ -32,7 +32,7 @@ func New(host screen.Host) screen.Spec {
 	p := &paster{Host: host}
 	invitation := screen.NewSheet(host, doc.Document{{Heading: "Paste a plan", Lines: []string{
 		"", "Paste the output of EXPLAIN here: as text, JSON, YAML or XML, with psql's borders or without, or a piece of a server's log.", "",
-		"This tells the most:", "",
+		"This gives the most detail:", "",
 	}, Code: "EXPLAIN (ANALYZE, BUFFERS, SETTINGS) SELECT ...;"}, {Lines: []string{
 		"ANALYZE runs the statement, so wrap one that writes in BEGIN and ROLLBACK.", "",
 		"Then paste the query too, to see each node marked in it. Nothing leaves this machine.",
@@ -133,7 +133,7 @@ func (p *paster) attach(sql string) error {
 	case err != nil:
 		return err
 	case len(all) > 1:
-		return errors.New("a plan is of one statement. Delete the others")
+		return errors.New("a plan belongs to one statement. Delete the others")
 	case s.Run == nil:
 		p.Say("There is no database to run the query on. Paste its plan, and the two are shown together.")
 	default:

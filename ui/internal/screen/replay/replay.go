@@ -29,12 +29,12 @@ func New(host screen.Host, paging study.Paging) screen.Spec {
 	p := &replayer{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}, paging: paging}
 	return screen.Spec{
 		Title: "Replay", Page: p.page, Run: p.run, Follows: p.Follows,
-		Commands: []screen.Command{{Key: "R", Help: "Replay a client to the end: lost and redundant rows", Needs: screen.CursorQuery, Do: p.Visit(p.run)}},
+		Commands: []screen.Command{{Key: "R", Help: "Replay every page, and count lost and redundant rows", Needs: screen.CursorQuery, Do: p.Visit(p.run)}},
 		Local:    []screen.Command{{Key: key.Workers, Help: "Change the number of workers", Do: p.askWorkers}},
 		Terms: []screen.Term{
 			screen.Lost,
-			{Name: "redundant", Meaning: "Rows sent although the client had them."},
-			{Name: "overlap", Meaning: "Rows past a worker's slice, which it discards. Not the variant's fault."},
+			{Name: "redundant", Meaning: "Rows that were sent again, although the client already had them."},
+			{Name: "overlap", Meaning: "Rows beyond a worker's time range, which it discards. They are not a fault of the query."},
 		},
 	}
 }
@@ -78,7 +78,7 @@ func (p *replayer) page() screen.Page {
 }
 
 func (p *replayer) askWorkers() {
-	note := "With 1, lost and redundant rows are one client's figures. Now: " + strconv.Itoa(p.paging.Workers)
+	note := "Use 1 to count lost and redundant rows as one client sees them. Now: " + strconv.Itoa(p.paging.Workers)
 	p.Open(widget.NewPrompt("Workers", note, "", func(text string) error {
 		count, err := strconv.Atoi(strings.TrimSpace(text))
 		if err != nil || count < 1 || count > study.MaxWorkers {

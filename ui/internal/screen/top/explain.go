@@ -30,7 +30,7 @@ func (t *top) offer(chosen statement) {
 	}
 	const estimate = "generic"
 	choices := []lab.Choice{
-		{Name: estimate, Description: "Its plan for any values. It is not run"},
+		{Name: estimate, Description: "Show its generic plan, and do not run it"},
 		{Name: "run", Description: "Ask for its parameters, and run it"},
 	}
 	t.Open(widget.NewPicker("Explain "+chosen.name, choices, "", func(answer string) error {
@@ -70,7 +70,7 @@ func (t *top) askFor(untyped *statements.UntypedError, chosen statement) {
 	line := []rune(sqltext.OneLine(shown))
 	const lead = 40
 	before, _, _ := strings.Cut(string(line), untyped.Param)
-	note := "The server keeps neither its value nor its type. Write one of them as SQL, such as 'day', 5 or bigint. It is in: " +
+	note := "The server does not keep this value or its type. Write either one as SQL, such as 'day', 5 or bigint. It is in: " +
 		units.Clip(string(line[max(0, len([]rune(before))-lead):]), 2*lead)
 	t.Open(widget.NewPrompt("What stood at "+untyped.Param+"?", note, "", func(answer string) error {
 		if strings.TrimSpace(answer) == "" {

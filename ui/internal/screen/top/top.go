@@ -33,9 +33,9 @@ func New(host screen.Host, options statements.Options) screen.Spec {
 		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before"), screen.CopyCancel},
 		Receive:  screen.On(func(msg screen.OfferStatement) { t.offer(statement{name: msg.Name, sql: msg.SQL}) }),
 		Terms: []screen.Term{
-			screen.Rows, screen.HitRead, {Name: "share", Meaning: "The statement's part of the time of all that clients sent."}, screen.TotalMean,
-			{Name: "slower", Meaning: "How many times the buffers, or else the time, a call now takes than at an earlier look at this list."},
-			{Name: "xmin age", Meaning: "The transactions that have begun since its snapshot. VACUUM cannot remove the rows that they have left dead."},
+			screen.Rows, screen.HitRead, {Name: "share", Meaning: "The statement's share of the time of all statements that clients sent."}, screen.TotalMean,
+			{Name: "slower", Meaning: "How many times more buffers (or time) one call takes now than when you last opened this list."},
+			{Name: "xmin age", Meaning: "How many transactions have started since its snapshot. VACUUM cannot remove the dead rows that they left."},
 		},
 	}
 }

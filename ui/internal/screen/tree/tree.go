@@ -27,14 +27,14 @@ func New(host screen.Host) screen.Spec {
 		Keys: []key.Binding{
 			key.Left.Does("Fold, or go to the parent"), key.Right.Does("Unfold, or go to the first child"),
 			key.Space.Does("Fold or unfold"), unfoldAll.Does("Unfold everything, or fold back"),
-			key.Enter.Does("Show this leaf in Partitions"), details.Does("Show or hide every field of the node"),
+			key.Enter.Does("Show this partition in the Partitions tab"), details.Does("Show or hide every field of the node"),
 			moreOrLess.Does("Detail: full, short or automatic"), inclusive.Does("Switch between total and self figures"),
 			key.ScrollDown.Does("Scroll the details down"), key.ScrollUp.Does("Scroll the details up"),
 		},
 		Terms: []screen.Term{
-			screen.SelfTime, {Name: "total time", Meaning: "After a: the node with all that it ran or pulled rows from. Buffers then count those too."},
+			screen.SelfTime, {Name: "total time", Meaning: "Shown after you press a: the node together with all the nodes below it. Buffers then include them too."},
 			screen.Loops, screen.Rows, screen.Expected, screen.Estimate, screen.HeapFetches, screen.TempBlocks, screen.IOTime, screen.SelfCost,
-			{Name: "●  ▲  +3", Meaning: "It has a finding; it scans a hot leaf; three nodes are folded into its row, and into its figures."},
+			{Name: "●  ▲  +3", Meaning: "The node has a finding; it scans a hot partition; three nodes are folded into this row and its figures."},
 		},
 		Page: func() screen.Page {
 			p := page()
@@ -214,7 +214,7 @@ func (s *view) OverSecondPane(x, y int) bool { return x >= s.details.x && y >= s
 func (s *view) Hints() key.Hints {
 	hints := append(s.Session().ChangeHints(), details.For("details"))
 	if s.Session().MayHaveFix() && s.Session().Lab != nil && s.Session().Run.Request != nil {
-		hints = append(hints, key.Try.For("try cures"))
+		hints = append(hints, key.Try.For("try fixes"))
 	}
 	hints = append(hints, key.LeftRight("fold"))
 	if s.Session().Search.Pattern != "" {

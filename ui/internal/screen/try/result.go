@@ -23,8 +23,8 @@ func resultOf(host screen.Host, t *tune.Result) screen.Result {
 	fixes := len(ranking.Table.Rows)
 	ways := &doc.Table{Columns: doc.Columns("open", "what it shows")}
 	ways.Add(doc.Text("before"), doc.Text(report.Totals(t.Before.Plan)))
-	ways.Add(doc.Text("diff"), doc.Text("The plans before and after the first cure, step by step"))
-	sheet := screen.NewSheet(host, slices.Concat(summary, doc.Document{ranking, {Table: ways}}, details), key.Enter.For("go on with this cure"), yourIndex)
+	ways.Add(doc.Text("diff"), doc.Text("The plans before and after the first fix, step by step"))
+	sheet := screen.NewSheet(host, slices.Concat(summary, doc.Document{ranking, {Table: ways}}, details), key.Enter.For("go on with this fix"), yourIndex)
 	sheet.Open = func(block, row int) {
 		switch {
 		case block == len(summary):
@@ -71,5 +71,5 @@ func rankingSoFar(ranking *doc.Table, width int) (lines []draw.Line) {
 		line := draw.Text(tone, units.Clip(fmt.Sprintf("%2s %s", row[number].Text, row[result].Text), resultWidth-1))
 		lines = append(lines, line.Join(draw.Space(resultWidth-line.Width())).Add(draw.Plain, units.Clip(row[name].Text, max(1, width-resultWidth))))
 	}
-	return append(lines, nil, draw.Text(draw.Dim, "Esc stops, and keeps what is done."))
+	return append(lines, nil, draw.Text(draw.Dim, "Esc stops the search, and keeps the results so far."))
 }

@@ -30,7 +30,7 @@ type attempt struct {
 	search  tune.Search
 }
 
-var everyFix = attempt{name: "every cure"}
+var everyFix = attempt{name: "every fix"}
 
 type trier struct {
 	screen.Measured
@@ -47,12 +47,12 @@ func New(host screen.Host) screen.Spec {
 		Title: "Try", Page: t.page, Run: t.again, Receive: t.receive, Copies: screen.CopyReport,
 		Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Dataset) },
 		Commands: []screen.Command{
-			{Key: key.Try, Help: "Search for a cure, or try those of the selected finding", Needs: screen.Database, Do: t.tryAll},
+			{Key: key.Try, Help: "Search for a fix, or try the selected finding's fixes", Needs: screen.Database, Do: t.tryAll},
 			{Key: ownIndex, Help: "Try an index of your own", Needs: screen.Database, Do: t.askIndex},
 		},
 		Local: []screen.Command{{Key: chooseTwin, Help: "Choose whether to measure on a twin, or refresh it", Needs: screen.Database, Do: t.askAgain}},
 		Terms: []screen.Term{
-			{Name: "buffers", Meaning: "Shared and temporary buffers. A fix must save 1.3x of them, or 2x if no finding asks for it, or much time over repeated runs."},
+			{Name: "buffers", Meaning: "Shared and temporary buffers. A fix must cut them by 1.3x (2x if no finding suggested it), or save much time over repeated runs."},
 			{Name: "rows", Meaning: "Whether a rewrite gives the same rows as the query, compared on the server in one snapshot."},
 			screen.BeforeAfter, {Name: "insert cost", Meaning: "Time and WAL for each inserted row, measured with and without the index and rolled back."},
 		},
@@ -94,7 +94,7 @@ func (t *trier) tryFinding(finding advice.Finding) {
 	case finding.Fixes() == nil:
 		t.Say("This finding has no fix to try. Press t on the plan to search for another plan, or I to try an index of your own.")
 	case s.Run.Request == nil:
-		t.Say("This plan was saved earlier. Run its query again, and then try the cure.")
+		t.Say("This plan was saved earlier. Run its query again, and then try the fix.")
 	case s.Redacts(): // the finding's SQL has lost its constants, so the search finds it again
 		s.Adopt()
 		number := 1 + slices.IndexFunc(s.Run.Findings, func(f advice.Finding) bool { return f.Node == finding.Node && f.Message == finding.Message })
@@ -108,7 +108,7 @@ func (t *trier) tryFinding(finding advice.Finding) {
 func (t *trier) askIndex() {
 	note := "One CREATE INDEX. It is built on a scratch copy."
 	if !t.Session().Meets(screen.Sandbox) {
-		note = "One CREATE INDEX. It is built only on a twin. Without one HypoPG estimates it, if it is installed."
+		note = "One CREATE INDEX. It is built only on a twin, a local copy of your tables. Without a twin, HypoPG estimates it, if it is installed."
 	}
 	t.Open(widget.NewPrompt("Index to try", note, cmp.Or(t.draft, "CREATE INDEX ON "), t.tryIndex))
 }
@@ -133,7 +133,7 @@ func (t *trier) visit(c attempt) {
 
 func (t *trier) measure(c attempt) {
 	if t.Session().Request.Query.Name == "" {
-		t.Say("There is no query to try a cure on. " + t.Session().WaysToAQuery())
+		t.Say("There is no query to try a fix on. " + t.Session().WaysToAQuery())
 		return
 	}
 	if t.mustAsk() {

@@ -51,9 +51,9 @@ func (t *trier) askAgain() {
 	s := t.Session()
 	switch {
 	case s.Lab.Trials.Twins == nil:
-		t.Say("A twin is a copy of your own tables, under --dsn. Here cures are measured on a scratch copy.")
+		t.Say("A twin is a copy of your own tables, and needs --dsn. Here fixes are measured on a scratch copy.")
 	case s.Request.Clone != "":
-		t.Say("Cures are measured on the server that --clone names.")
+		t.Say("Fixes are measured on the server that --clone names.")
 	case s.Request.Query.Name == "":
 		t.Say("There is no query to make a twin for. " + s.WaysToAQuery())
 	default:
@@ -91,14 +91,14 @@ func waysFor(s trial.Survey) (ways []way) {
 	switch {
 	case s.Obstacle != "":
 	case s.Lacks():
-		ways = append(ways, way{"Copy " + units.Bytes(s.ToCopy()), "Read the tables below in one snapshot, and build the cures on the copy", true, false})
+		ways = append(ways, way{"Copy " + units.Bytes(s.ToCopy()), "Copy the tables below in one snapshot, and try the fixes on the copy", true, false})
 	default:
 		ways = append(ways, way{"Use the twin", "It has all that this query reads, and is copied again only if it is out of date", true, false})
 	}
 	if s.Obstacle == "" && !s.Oldest().IsZero() {
-		ways = append(ways, way{"Refresh the twin", "Discard it, and copy " + units.Bytes(s.Size()) + " afresh", true, true})
+		ways = append(ways, way{"Refresh the twin", "Discard it, and copy " + units.Bytes(s.Size()) + " again", true, true})
 	}
-	return append(ways, way{"Copy nothing", "Measure rewrites and settings on your database; an index is at best estimated", false, false})
+	return append(ways, way{"Copy nothing", "Measure rewrites and settings on your database; indexes can only be estimated", false, false})
 }
 
 func question(s trial.Survey, ways []way) doc.Document {
@@ -106,7 +106,7 @@ func question(s trial.Survey, ways []way) doc.Document {
 	for _, w := range ways {
 		answers.Add(doc.Text(w.name), doc.Text(w.meaning))
 	}
-	asked := doc.Block{Heading: "Measure the cures on a twin?", Table: answers, Lines: []string{
+	asked := doc.Block{Heading: "Measure the fixes on a twin?", Table: answers, Lines: []string{
 		"A twin is a copy of your tables on the private server. It holds real rows, until `hotleaf db reset` removes it.",
 	}}
 	if s.Obstacle != "" {

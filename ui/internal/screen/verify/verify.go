@@ -27,10 +27,10 @@ func New(host screen.Host, all []queries.Query) screen.Spec {
 		Local:    []screen.Command{change.Cursors(host, screen.Study), change.Topics(host, screen.Study)},
 		Terms: []screen.Term{
 			screen.Lost,
-			{Name: "deferred", Meaning: "Wanted rows that are not on this page but are still ahead of the cursor. Not wrong."},
+			{Name: "deferred", Meaning: "Rows that are not on this page, but that a later page can still return. This is not an error."},
 			{Name: "already seen", Meaning: "Rows at or before their own topic's cursor."},
 			{Name: "duplicates", Meaning: "Rows that are on the page more than once."},
-			{Name: "short page", Meaning: "Fewer rows than the limit, while wanted rows remain."},
+			{Name: "short page", Meaning: "The page has fewer rows than the limit, although more rows remain."},
 		},
 	}
 }

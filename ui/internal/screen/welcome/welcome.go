@@ -79,7 +79,7 @@ func safeguards(r request.Request) string {
 		promise += " With --allow-volatile, a function may do things that a rollback does not undo."
 	}
 	if r.AllowUnparsed {
-		promise += " With --allow-unparsed, SQL that hotleaf cannot read gets only a coarse check."
+		promise += " With --allow-unparsed, SQL that hotleaf cannot read gets only a simple safety check."
 	}
 	return promise
 }

@@ -18,7 +18,7 @@ func New(host screen.Host) screen.Spec {
 		Title: "Why not", Page: m.Page,
 		Commands: []screen.Command{{Key: "Y", Help: "Why not my index? Each index's cost for the selected scan", Needs: screen.Database, Do: func() { ask(m) }}},
 		Keys:     []key.Binding{key.Enter.Does("Run the query with the selected index")},
-		Terms:    []screen.Term{{Name: "cost", Meaning: "The planner's estimate for the whole plan, in its own units. It takes the plan that it prices lowest."}},
+		Terms:    []screen.Term{{Name: "cost", Meaning: "The planner's estimate for the whole plan, in its own units. It chooses the plan with the lowest cost."}},
 	}
 }
 
@@ -30,7 +30,7 @@ func ask(m *screen.Measured) {
 		return
 	}
 	if s.Redacts() {
-		m.Say("Which index can serve depends on the constants, so it is not told under --redact.")
+		m.Say("Which index can be used depends on the constants, so this is not shown with --redact.")
 		return
 	}
 	m.Await()
@@ -49,7 +49,7 @@ func ask(m *screen.Measured) {
 			steered := run.Request.Under(settings)
 			s.Lend(*run.Request, steered)
 			m.Send(screen.Run{Request: steered})
-			m.Say("Plan types are now turned off for this query. Press o to see them, or to turn them on again.")
+			m.Say("Some plan types are now turned off for this query. Press o to see them, or to turn them on again.")
 		}
 		return screen.Result{Body: sheet}, nil
 	})
