@@ -55,9 +55,13 @@ func bloat(c *scanCase) *Finding {
 		f.Title = c.tableName() + " is likely bloated"
 		f.Message += " Dead rows or empty space are the likely cause; pgstattuple would confirm it."
 	}
+	online := "pg_repack"
+	if c.isSince19() {
+		online = "REPACK (CONCURRENTLY)"
+	}
 	f.Message = sentences(f.Message, deadCount(c.review, c.table.Leaf), "Plain VACUUM leaves the file as large. VACUUM FULL shrinks it, "+
-		"but blocks even reads while it runs; on a live table, use pg_repack.")
-	f.Fix, f.blocksLeft = shrink(tables...), max(1, c.blocks-saved)
+		"but blocks even reads while it runs; on a live table, use "+online+".")
+	f.Fix, f.blocksLeft = shrink(tables, c.isSince19()), max(1, c.blocks-saved)
 	return f
 }
 

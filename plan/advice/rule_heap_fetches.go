@@ -21,7 +21,10 @@ func unsetVisibility(c *scanCase) *Finding {
 	}
 	f := c.finding("The visibility map of " + c.tableName() + " is out of date")
 	f.Fix, f.blocksLeft = maintain("VACUUM", c.tables()...), descentBlocks*c.starts+c.read()/entriesAPage
-	const why = "It skips only the pages that VACUUM has marked all-visible."
+	why := "It skips only the pages that VACUUM has marked all-visible."
+	if c.isSince19() {
+		why = "A read marks some pages all-visible, so runs may differ, but only VACUUM goes through them all. The scan skips only the pages that are marked."
+	}
 	many := fetches >= max(leastDead, leastFetchRate*c.read())
 	mostlyLive := fetches <= deadFactor*(c.read()+c.margin)
 	saves := !c.Plan.HasBuffers || c.blocks >= 2*f.blocksLeft

@@ -77,12 +77,20 @@ func reindex(t *catalog.Table, index *catalog.Index) *Fix {
 	return &Fix{Statements: []string{"REINDEX INDEX " + name}, Script: script(waiting(longWait, leftovers+"REINDEX INDEX CONCURRENTLY "+name+";"))}
 }
 
-// shrink returns the fix that rewrites tables without their empty space. No SQL does that and lets reads go on, so its script leaves that to the user.
-func shrink(tables ...catalog.Name) *Fix {
+// shrink returns the fix that rewrites tables without their empty space. Its script leaves that to the user: VACUUM FULL blocks reads,
+// and while REPACK (CONCURRENTLY) does not, a transaction with an older snapshot may find the table empty afterwards.
+func shrink(tables []catalog.Name, hasRepack bool) *Fix {
 	fix := maintain("VACUUM (FULL, ANALYZE)", tables...)
-	fix.Script = script(`-- This script does not shrink a table, since that blocks even reads until it is done.
+	comment := `-- This script does not shrink a table, since that blocks even reads until it is done.
 -- Use pg_repack, which blocks them only briefly, or run this when nobody needs the table:
---   ` + units.Printable(fix.SQL()) + `
-\warn 'No table was shrunk. The comment in this script says how to do that.'`)
+--   ` + units.Printable(fix.SQL())
+	if hasRepack {
+		comment = `-- This script does not shrink a table. REPACK (CONCURRENTLY) does, and blocks queries only briefly. It needs a primary key,
+-- and is not MVCC-safe: a transaction with an older snapshot may find the table empty.`
+		for _, table := range tables {
+			comment += "\n--   " + units.Printable("REPACK (CONCURRENTLY, ANALYZE) "+qualified(table)+";")
+		}
+	}
+	fix.Script = script(comment + "\n" + `\warn 'No table was shrunk. The comment in this script says how to do that.'`)
 	return fix
 }

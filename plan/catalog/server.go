@@ -1,7 +1,15 @@
 package catalog
 
+// The major versions of PostgreSQL between which hotleaf is tested.
+const (
+	OldestTested = 13
+	NewestTested = 18
+)
+
 // A Server is what the catalog says beyond the plan's tables.
 type Server struct {
+	// Version is PostgreSQL's major version, or 0 if it is not known.
+	Version int `json:"version,omitempty"`
 	// Standby is true where the counts of dead and changed rows, and the times of VACUUM and ANALYZE, are not kept.
 	Standby bool `json:"standby,omitempty"`
 	// Generated is true where hotleaf made up rows, whose values say nothing of real data.

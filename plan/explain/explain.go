@@ -180,7 +180,7 @@ var inName = slices.Concat(objectKeys, []string{
 func details(n *plan.Node) plan.Fields {
 	fields := slices.DeleteFunc(slices.Clone(n.Fields), func(f plan.Field) bool { return slices.Contains(inName, f.Key) })
 	at := slices.IndexFunc(fields, func(f plan.Field) bool {
-		return strings.Contains(f.Key, "I/O ") || strings.HasPrefix(f.Key, "WAL ") || f.Key == "Workers" || f.Key == "Subplans Removed"
+		return plan.IsIOTime(f.Key) || strings.HasPrefix(f.Key, "WAL ") || f.Key == "Workers" || f.Key == "Subplans Removed"
 	})
 	if at < 0 {
 		at = len(fields)

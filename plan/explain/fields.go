@@ -33,6 +33,11 @@ func (w *writer) field(f plan.Field, indent int) {
 		w.group(f, indent)
 	case f.Key == "Planning Time" || f.Key == "Execution Time" || f.Key == "Subplan Duration":
 		w.add(indent, f.Key+": "+milliseconds(f.Value)+" ms")
+	case plan.IsAdvice(f.Key):
+		w.add(indent, f.Key+":")
+		for line := range strings.SplitSeq(f.Value, "\n") {
+			w.add(indent+1, line)
+		}
 	case f.Key == "Total Runtime":
 		w.add(indent, "Total runtime: "+milliseconds(f.Value)+" ms")
 	default:
@@ -47,6 +52,8 @@ func (w *writer) omits(f plan.Field) bool {
 		return f.Value == "false" || w.structured && !w.verbose
 	case "Disabled", "Single Copy":
 		return f.Value == "false"
+	case plan.SuppliedAdvice, plan.GeneratedAdvice:
+		return f.Value == ""
 	case "Subplans Removed":
 		return f.Value == "0"
 	default:

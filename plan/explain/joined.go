@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,7 +22,13 @@ var joinedLineOf = indexByKey(
 		count{"local", "dirtied", "Local Dirtied Blocks"}, count{"local", "written", "Local Written Blocks"},
 		count{"temp", "read", "Temp Read Blocks"}, count{"temp", "written", "Temp Written Blocks"}),
 	ioTimings(),
-	counts("WAL", count{"", "records", "WAL Records"}, count{"", "fpi", "WAL FPI"}, count{"", "bytes", "WAL Bytes"}, count{"", "buffers full", "WAL Buffers Full"}),
+	counts("WAL", count{"", "records", "WAL Records"}, count{"", "fpi", "WAL FPI"}, count{"", "bytes", "WAL Bytes"},
+		count{"", "fpi bytes", "WAL FPI Bytes"}, count{"", "buffers full", "WAL Buffers Full"}),
+	figures("Prefetch", figure{"avg=%.2f", "Average Prefetch Distance"}, figure{"max=%.0f", "Max Prefetch Distance"}, figure{"capacity=%.0f", "Prefetch Capacity"}),
+	figures("I/O", figure{"count=%.0f", "I/O Count"}, figure{"waits=%.0f", "I/O Waits"},
+		figure{"size=%.2f", "Average I/O Size"}, figure{"in-progress=%.2f", "Average I/Os In Progress"}),
+	figures("Estimates", figure{"capacity=%.0f", "Estimated Capacity"}, figure{"distinct keys=%.0f", "Estimated Distinct Lookup Keys"},
+		figure{"lookups=%.0f", "Estimated Lookups"}, figure{"hit percent=%.2f%%", "Estimated Hit Percent"}),
 	counts("Heap Blocks", count{"", "exact", "Exact Heap Blocks"}, count{"", "lossy", "Lossy Heap Blocks"}),
 	&joinedLine{[]string{"Tuples Inserted", "Tuples Updated", "Tuples Deleted", "Tuples Skipped"}, tuples},
 	&joinedLine{[]string{"Sort Method", "Sort Space Used", "Sort Space Type"}, sortMethod},
@@ -70,6 +77,29 @@ func counts(title string, parts ...count) *joinedLine {
 			return ""
 		}
 		return title + ":" + text
+	}}
+	for _, part := range parts {
+		line.keys = append(line.keys, part.key)
+	}
+	return line
+}
+
+// A figure is one part of a line that keeps its zeros, such as "I/O: count=2 waits=0".
+type figure struct{ format, key string }
+
+// figures leaves the line out only if all its parts are zero.
+func figures(title string, parts ...figure) *joinedLine {
+	line := &joinedLine{write: func(fields plan.Fields) string {
+		text, sum := title+":", 0.0
+		for _, part := range parts {
+			if number := fields.Number(part.key); number.Known {
+				text, sum = text+" "+fmt.Sprintf(part.format, number.Value), sum+number.Value
+			}
+		}
+		if sum == 0 {
+			return ""
+		}
+		return text
 	}}
 	for _, part := range parts {
 		line.keys = append(line.keys, part.key)

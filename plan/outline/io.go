@@ -1,15 +1,13 @@
 package outline
 
 import (
-	"strings"
-
 	"example.com/hotleaf/plan"
 )
 
 // ioMS returns the time that a node and its children waited for reads and writes, summed over processes.
 func ioMS(n *plan.Node) (ms float64) {
 	for _, f := range n.Fields {
-		if strings.HasSuffix(f.Key, " Time") && strings.Contains(f.Key, "I/O ") {
+		if plan.IsIOTime(f.Key) {
 			ms += n.Fields.Number(f.Key).Value
 		}
 	}

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/hotleaf/plan"
 )
@@ -106,6 +107,15 @@ func (c *checker) finish(root *plan.Node, fields plan.Fields) (*plan.Plan, error
 	if c.fragment || root.Relationship != "" || root.Actual.Known && root.Actual.Loops != 1 {
 		c.warnings = append(c.warnings, "This is a fragment of a larger plan, so shares are of the fragment alone.")
 		c.damaged = true
+	}
+	// Without its indentation, a node's field may have ended up in the summary.
+	if !c.flattened {
+		c.warnings = append(c.warnings, adaptFork(root, fields)...)
+	}
+	for i, f := range fields {
+		if plan.IsAdvice(f.Key) {
+			fields[i].Value = strings.TrimSpace(f.Value) // the structured formats may end it with a line break
+		}
 	}
 	p := plan.New(root, mergeLists(fields, "Triggers"), c.warnings)
 	p.Incomplete = c.damaged || c.flattened

@@ -89,7 +89,7 @@ func readsUnseenBlocks(n *plan.Node, inputs []*plan.Node) bool {
 	return unseen > max(100, n.Buffers.Shared()/10)
 }
 
-var subplanCall = regexp.MustCompile(`\((hashed )?SubPlan \d+\)`)
+var subplanCall = regexp.MustCompile(`\((hashed )?SubPlan \w+\)`)
 
 // filtersBySubplan reports whether n calls a subplan, which is printed after n's inputs.
 func filtersBySubplan(n *plan.Node) bool {

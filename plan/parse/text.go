@@ -47,7 +47,9 @@ func (s *textSource) readPlan(start int) (plans []*plan.Plan, size int, err erro
 			continue
 		}
 		tree.warnOfStrays(strays)
-		if err := tree.add(line); err != nil {
+		if startsAdvice(line) {
+			line.end = tree.addAdvice(line)
+		} else if err := tree.add(line); err != nil {
 			return nil, 0, err
 		}
 		strays, inProse, last = strays[:0], false, line

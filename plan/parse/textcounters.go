@@ -35,7 +35,22 @@ var counterKeys = map[counterName]string{
 	{"WAL", "", "records"}:     "WAL Records",
 	{"WAL", "", "fpi"}:         "WAL FPI",
 	{"WAL", "", "bytes"}:       "WAL Bytes",
+	{"WAL", "fpi", "bytes"}:    "WAL FPI Bytes",
 	{"WAL", "buffers", "full"}: "WAL Buffers Full",
+
+	{"Prefetch", "", "avg"}:      "Average Prefetch Distance",
+	{"Prefetch", "", "max"}:      "Max Prefetch Distance",
+	{"Prefetch", "", "capacity"}: "Prefetch Capacity",
+	{"I/O", "", "count"}:         "I/O Count",
+	{"I/O", "", "waits"}:         "I/O Waits",
+	{"I/O", "", "size"}:          "Average I/O Size",
+	{"I/O", "", "in-progress"}:   "Average I/Os In Progress",
+
+	// In "capacity=1 distinct keys=2 lookups=3 hit percent=4%", a bare word is read as the scope of all counts up to the next.
+	{"Estimates", "", "capacity"}:        "Estimated Capacity",
+	{"Estimates", "distinct", "keys"}:    "Estimated Distinct Lookup Keys",
+	{"Estimates", "distinct", "lookups"}: "Estimated Lookups",
+	{"Estimates", "hit", "percent"}:      "Estimated Hit Percent",
 
 	{"Heap Blocks", "", "exact"}: "Exact Heap Blocks",
 	{"Heap Blocks", "", "lossy"}: "Lossy Heap Blocks",
@@ -68,7 +83,7 @@ func readCounters(fields plan.Fields, line, text string) (all plan.Fields, ok bo
 		if !known {
 			key = strings.Join(strings.Fields(line+" "+scope+" "+name), " ")
 		}
-		fields, ok = append(fields, plan.Field{Key: key, Value: strings.TrimSuffix(value, "kB")}), value != ""
+		fields, ok = append(fields, plan.Field{Key: key, Value: strings.TrimSuffix(strings.TrimSuffix(value, "kB"), "%")}), value != ""
 	}
 	return fields, ok
 }

@@ -15,11 +15,11 @@ func readDetail(fields plan.Fields, key, value string) plan.Fields {
 	switch key {
 	case "Output", "Sort Key", "Presorted Key", "Group Key", "Hash Key", "Conflict Arbiter Indexes", "Params Evaluated":
 		return append(fields, listField(key, splitList(value)))
-	case "Buffers", "I/O Timings", "WAL", "Heap Blocks", "Tuples", "Memory":
+	case "Buffers", "I/O Timings", "WAL", "Heap Blocks", "Tuples", "Memory", "Prefetch", "I/O", "Estimates":
 		if all, ok := readCounters(fields, key, value); ok {
 			return all
 		}
-	case "Sort Method", "Buckets", "Batches", "Planned Partitions", "Peak Memory Usage", "Hits", "Storage", "Estimates":
+	case "Sort Method", "Buckets", "Batches", "Planned Partitions", "Peak Memory Usage", "Hits", "Storage":
 		read = readLabelled(key, value)
 	case "Full-sort Groups", "Pre-sorted Groups":
 		read = readSortGroups(key, value)
@@ -84,7 +84,7 @@ func readLabelled(key, value string) plan.Fields {
 		if !ok {
 			return nil
 		}
-		text = strings.TrimSuffix(text, "kB")
+		text = strings.TrimSpace(strings.TrimSuffix(text, "kB"))
 		switch {
 		case label == "Memory" || label == "Disk":
 			fields = append(fields, pairsToFields("Sort Space Used", text, "Sort Space Type", label)...)

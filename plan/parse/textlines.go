@@ -3,6 +3,8 @@ package parse
 import (
 	"strings"
 	"unicode/utf8"
+
+	"example.com/hotleaf/plan"
 )
 
 // A textSource is input that holds plans in the text form.
@@ -103,7 +105,7 @@ func kindOf(text string) lineKind {
 	}
 	if key, _, ok := cutKey(text); ok {
 		switch key {
-		case "Planning", "JIT", "Settings", "Serialization", "Query Identifier",
+		case "Planning", "JIT", "Settings", "Serialization", "Query Identifier", plan.SuppliedAdvice, plan.GeneratedAdvice,
 			"Planning Time", "Planning time", "Execution Time", "Execution time", "Total runtime":
 			return summaryLine
 		}

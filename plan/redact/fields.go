@@ -25,13 +25,15 @@ var contents = func() map[string]content {
 		name: `Node Type, Strategy, Partial Mode, Operation, Command, Join Type, Scan Direction, Custom Plan Provider,
 			Relation Name, Relation, Schema, Alias, Index Name, CTE Name, Function Name, Table Function Name, Tuplestore Name,
 			Trigger Name, Constraint Name, Conflict Resolution, Conflict Arbiter Indexes, Sampling Method, Sort Method,
-			Sort Methods Used, Sort Space Type, Cache Mode, Storage, Format, Tasks Shown, Logged At, Query Identifier`,
+			Sort Methods Used, Sort Space Type, Cache Mode, Storage, Format, Tasks Shown, Logged At, Query Identifier,
+			Replaces, Supplied Plan Advice, Generated Plan Advice`,
 		expression: `Query Text, Query Parameters, Query, Remote SQL, Output, Filter, Join Filter, One-Time Filter, Conflict Filter,
 			Index Cond, Recheck Cond, TID Cond, Hash Cond, Merge Cond, Run Condition, Order By, Sort Key, Presorted Key,
 			Group Key, Group Keys, Hash Key, Hash Keys, Cache Key, Window, Function Call, Table Function Call,
 			Sampling Parameters, Repeatable Seed, Params Evaluated, Relations, Vectorized Filter`,
 		figure: `Worker Number, Calls, Functions, Generation, Deform, Inlining, Optimization, Emission, Total,
-			Index Searches, Subplans Removed, Planned Partitions, Output Volume, Maximum Storage, Total Runtime`,
+			Index Searches, Subplans Removed, Planned Partitions, Output Volume, Maximum Storage, Total Runtime,
+			Average Prefetch Distance, Max Prefetch Distance, Prefetch Capacity, I/O Count, I/O Waits, Average I/O Size, Average I/Os In Progress`,
 	} {
 		for key := range strings.SplitSeq(keys, ",") {
 			known[strings.TrimSpace(key)] = kind

@@ -2,6 +2,8 @@ package report
 
 import (
 	"strings"
+
+	"example.com/hotleaf/plan"
 )
 
 var fieldMeanings = map[string]string{
@@ -26,6 +28,11 @@ var fieldMeanings = map[string]string{
 	"Cache Misses":      "all loops",
 	"WAL Records":       "all loops, with children",
 	"WAL FPI":           "full page images",
+	"WAL FPI Bytes":     "of full page images",
+	"Replaces":          "what the planner left out",
+	"I/O Count":         "read requests",
+	"I/O Waits":         "read requests that were waited for",
+	"Average I/O Size":  "blocks in each read request",
 	"WAL Bytes":         "all loops, with children",
 }
 
@@ -33,7 +40,7 @@ func fieldMeaning(key string) string {
 	switch {
 	case strings.HasPrefix(key, "Rows Removed by"):
 		return "per loop"
-	case strings.Contains(key, "I/O"):
+	case plan.IsIOTime(key):
 		return "ms, all loops, with children"
 	case strings.HasSuffix(key, "Time"):
 		return "ms"

@@ -19,7 +19,7 @@ func wholePlanBlock(p *plan.Plan) doc.Block {
 			return
 		}
 		line := units.Clip(f.Key+": "+f.String(), 400)
-		if (f.Key == "JIT" || strings.Contains(f.Key, "I/O")) && p.Processes() > 1 {
+		if (f.Key == "JIT" || plan.IsIOTime(f.Key)) && p.Processes() > 1 {
 			line += " (summed over processes)"
 		}
 		block.Lines = append(block.Lines, line)
@@ -27,12 +27,14 @@ func wholePlanBlock(p *plan.Plan) doc.Block {
 	for _, f := range p.Fields {
 		switch f.Key {
 		case "Planning Time", "Execution Time", "Total Runtime", "Duration", "Query Identifier":
+		case plan.SuppliedAdvice, plan.GeneratedAdvice:
+			add(plan.Field{Key: f.Key, Value: strings.Join(strings.Fields(f.Value), " ")})
 		default:
 			add(f)
 		}
 	}
 	for _, f := range p.Root.Fields {
-		if strings.Contains(f.Key, "I/O") || strings.HasPrefix(f.Key, "WAL ") {
+		if plan.IsIOTime(f.Key) || strings.HasPrefix(f.Key, "WAL ") {
 			add(f)
 		}
 	}

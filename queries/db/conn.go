@@ -88,3 +88,15 @@ func (c *Conn) major() int {
 	major, _ := strconv.Atoi(version[:len(version)-len(strings.TrimLeft(version, "0123456789"))]) // 0 if unknown
 	return major
 }
+
+// fork names the product if the server's greeting shows that it is not PostgreSQL itself, and otherwise returns "".
+func (c *Conn) fork() string {
+	switch {
+	case strings.Contains(c.Version(), "-YB-"):
+		return "YugabyteDB"
+	case c.pg.ParameterStatus("crdb_version") != "":
+		return "CockroachDB"
+	default:
+		return ""
+	}
+}

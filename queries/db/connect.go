@@ -51,7 +51,7 @@ func (c *Conn) Connect(ctx context.Context) error {
 		c.Close()
 		return c.connectError(ctx, err)
 	}
-	c.origin.Store(&origin.Origin{Name: name, Version: c.major(), Standby: standby})
+	c.origin.Store(&origin.Origin{Name: name, Version: c.major(), Fork: c.fork(), Standby: standby})
 	return nil
 }
 

@@ -16,12 +16,17 @@ type Detail struct {
 	NoTiming  bool
 	// Generic asks for the plan that a prepared statement uses for any values. With NoAnalyze it needs none.
 	Generic bool
+	// PlanAdvice asks for the advice that would give the same plan again. The server must have loaded pg_plan_advice.
+	PlanAdvice bool
 }
 
 func (d Detail) prefix(more ...string) string {
 	options := "VERBOSE, SETTINGS, SUMMARY, FORMAT JSON"
 	if !d.NoAnalyze {
 		options = fmt.Sprintf("ANALYZE, BUFFERS, WAL, TIMING %t, %s", !d.NoTiming, options)
+	}
+	if d.PlanAdvice {
+		options = "PLAN_ADVICE, " + options
 	}
 	return "EXPLAIN (" + strings.Join(append(more, options), ", ") + ")\n"
 }

@@ -14,7 +14,7 @@ var (
 		"seq_page_cost", "random_page_cost", "cpu_tuple_cost", "cpu_index_tuple_cost", "cpu_operator_cost",
 		"parallel_setup_cost", "parallel_tuple_cost", "effective_cache_size", "effective_io_concurrency",
 		"constraint_exclusion", "cursor_tuple_fraction", "from_collapse_limit", "join_collapse_limit",
-		"plan_cache_mode", "recursive_worktable_factor", "work_mem", "hash_mem_multiplier",
+		"plan_cache_mode", "recursive_worktable_factor", "min_eager_agg_group_size", "work_mem", "hash_mem_multiplier",
 		"max_parallel_workers", "max_parallel_workers_per_gather", "parallel_leader_participation",
 		"debug_parallel_query", "force_parallel_mode", "search_path", "timezone",
 	}

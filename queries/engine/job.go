@@ -146,6 +146,9 @@ func (j *Job) Finish(ctx context.Context, plans Explained) (*Run, error) {
 // FinishWith is Finish for a catalog that has been read already.
 func (j *Job) FinishWith(plans Explained, known catalog.Catalog, notices ...string) *Run {
 	notices = slices.Concat(j.cautions, j.Notices, j.FileNotices(), queries.SquashNotices(j.Query.Source), notices)
+	if untested := j.Site.Origin.UntestedNotice(); untested != "" {
+		notices = append(notices, untested)
+	}
 	runs := make([]*Run, len(plans))
 	for i, p := range plans {
 		runs[i] = &Run{

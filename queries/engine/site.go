@@ -93,7 +93,7 @@ func (s *Site) catalog(ctx context.Context, r request.Request, plans []*plan.Pla
 		}
 		return introspect.MeasureKeys(ctx, tx, known, all)
 	})
-	known.Server.Generated = s.Generated
+	known.Server.Generated, known.Server.Version = s.Generated, s.Conn.Origin().Version
 	if s.Amend != nil {
 		s.Amend(ctx, &known, plans)
 	}

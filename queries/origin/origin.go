@@ -2,10 +2,12 @@
 package origin
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -16,6 +18,7 @@ const HistoryPrefix = "history:"
 type Origin struct {
 	Name    string `json:"name"`             // an address, a dataset or a file
 	Version int    `json:"version,omitzero"` // PostgreSQL's major version, if known
+	Fork    string `json:"-"`                // the name of the product, if the server says that it is not PostgreSQL itself
 	Standby bool   `json:"standby,omitzero"`
 	Private bool   `json:"private,omitzero"`
 	// CopiedAt is when the oldest of a twin's tables was copied.
@@ -35,6 +38,12 @@ func (o Origin) String() string {
 	if o.Version > 0 {
 		parts = append(parts, "PostgreSQL "+strconv.Itoa(o.Version))
 	}
+	if o.Fork != "" {
+		parts = append(parts, o.Fork)
+	}
+	if o.UntestedNotice() != "" {
+		parts = append(parts, "untested")
+	}
 	if o.Standby {
 		parts = append(parts, "standby")
 	}
@@ -48,6 +57,19 @@ func (o Origin) String() string {
 		parts = append(parts, "from "+HistoryPrefix+o.HistoryID)
 	}
 	return strings.Join(parts, " · ")
+}
+
+// UntestedNotice returns a notice for a server of a kind that hotleaf is not tested on, or else "".
+func (o Origin) UntestedNotice() string {
+	server := o.Fork
+	if server == "" && o.Version > 0 && (o.Version < catalog.OldestTested || o.Version > catalog.NewestTested) {
+		server = "PostgreSQL " + strconv.Itoa(o.Version)
+	}
+	if server == "" {
+		return ""
+	}
+	return fmt.Sprintf("This server is %s, and hotleaf is tested only on PostgreSQL %d to %d. Check its advice before you use it.",
+		server, catalog.OldestTested, catalog.NewestTested)
 }
 
 // Short leaves out the version, for where there is little room.

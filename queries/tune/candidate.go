@@ -67,6 +67,7 @@ type candidate struct {
 	usedInside map[string]bool // the new indexes that a function or a trigger scanned, by name
 	others     []outcome
 	insight    string // what steering tells of the planner
+	planAdvice string // for pg_plan_advice, if it gives the plan that steering led to
 }
 
 func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {
@@ -155,5 +156,5 @@ func (c *candidate) script() string {
 		return c.fix.Script
 	}
 	local := strings.ReplaceAll("\n"+c.fix.SQL(), "\nSET ", "\nSET LOCAL ")
-	return "-- For this query's transaction alone, never for a role or a server.\nBEGIN;" + local + "\n-- the query\nCOMMIT;"
+	return "-- For this query's transaction alone, never for a role or a server.\nBEGIN;" + local + c.planAdviceComment() + "\n-- the query\nCOMMIT;"
 }

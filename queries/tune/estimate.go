@@ -15,6 +15,9 @@ import (
 
 const neverThere = "hotleaf never builds an index, vacuums or analyzes on your database"
 
+// lastWithHypoPG is the last version for which HypoPG is suggested. PostgreSQL 19 replaced the hook that it used. Where it is installed, it is still asked.
+const lastWithHypoPG = 18
+
 // estimate asks the planner what it would do with a candidate's indexes. The query is not run.
 func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) error {
 	c.state, c.reason = untried, neverThere+". Run the SQL below when it suits you"
@@ -36,7 +39,10 @@ func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) 
 	plans, hypothetical, err := j.ExplainHypothetical(ctx, indexes)
 	switch {
 	case errors.Is(err, db.ErrNoHypoPG):
-		c.reason = neverThere + ". --twin measures it on a copy of the tables, and the HypoPG extension would estimate it"
+		c.reason = neverThere + ". --twin measures it on a copy of the tables"
+		if s.source.Origin.Version <= lastWithHypoPG {
+			c.reason += ", and the HypoPG extension would estimate it"
+		}
 		return nil
 	case err != nil && strings.Contains(err.Error(), "hypopg: "): // a kind of index that it does not know, such as GIN
 		c.reason = neverThere + ", and HypoPG cannot estimate this one: " + err.Error()

@@ -44,6 +44,7 @@ func (s *search) try(ctx context.Context, c *candidate) error {
 	case err != nil:
 	case c.steering:
 		c.insight = s.explainSteering(c)
+		err = s.findPlanAdvice(ctx, c)
 	case c.statistics != nil && c.helps():
 		err = s.confirmSample(ctx, c)
 	}

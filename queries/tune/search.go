@@ -361,6 +361,13 @@ func (s *search) snapshot() *Result {
 		t.candidates = append(t.candidates, *c)
 	}
 	t.hasFix = chosen != nil
+	if s.diagnosed != nil && s.diagnosed.Origin.UntestedNotice() != "" {
+		t.notices = append(t.notices, s.diagnosed.Origin.UntestedNotice())
+	}
+	// What could not be seen inside a function may be why there is no fix.
+	if !t.hasFix && s.baseline != nil && s.baseline.Plan.Inside.Note != "" {
+		t.notices = append(t.notices, s.baseline.Plan.Inside.Note)
+	}
 	if len(t.candidates) > 0 && t.candidates[0].after != nil && !t.foundNothing() {
 		t.Before, t.After = t.candidates[0].before, t.candidates[0].after
 	}

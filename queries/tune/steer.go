@@ -33,6 +33,7 @@ var (
 		{"join_collapse_limit", "16", joins},
 		{"enable_partitionwise_join", "on", []string{"Append"}},
 		{"enable_partitionwise_aggregate", "on", []string{"Append"}},
+		{"min_eager_agg_group_size", "0", []string{"Aggregate"}},
 		{"enable_seqscan", "off", []string{"Seq Scan"}},
 		{"enable_indexscan", "off", []string{"Index Scan", "Index Only Scan"}},
 		{"enable_bitmapscan", "off", []string{"Bitmap Heap Scan"}},
@@ -42,10 +43,14 @@ var (
 		{"enable_memoize", "off", []string{"Memoize"}},
 		{"enable_material", "off", []string{"Materialize"}},
 		{"enable_hashagg", "off", []string{"HashAggregate"}},
+		{"enable_eager_aggregate", "off", []string{"Partial "}},
 		{"enable_incremental_sort", "off", []string{"Incremental Sort"}},
 		{"enable_sort", "off", []string{"Sort"}},
 	}
 )
+
+// settingSince has the first version with each setting that a supported server may lack.
+var settingSince = map[string]int{"enable_memoize": 14, "enable_eager_aggregate": 19, "min_eager_agg_group_size": 19}
 
 // disabledCost is what servers before 18 add for a node that is turned off but cannot be avoided.
 const disabledCost = 1e10
@@ -96,7 +101,8 @@ func (s *search) steer(ctx context.Context) error {
 	seen := map[string]bool{shapeOf(p): true}
 	for _, l := range plannerSettings {
 		_, set := s.request.Settings[l.name]
-		if set || !l.mayMove(p) || !s.isWorthTrying(true) {
+		exists := s.source.Origin.Version >= settingSince[l.name]
+		if set || !exists || !l.mayMove(p) || !s.isWorthTrying(true) {
 			continue
 		}
 		c := &candidate{fix: &advice.Fix{Settings: map[string]string{l.name: l.value}}, steering: true}
@@ -104,7 +110,7 @@ func (s *search) steer(ctx context.Context) error {
 		if db.IsFatal(ctx, err) {
 			return err
 		}
-		// An older server may lack the setting.
+		// A twin on an older version may lack the setting.
 		if err != nil || seen[shapeOf(other)] {
 			continue
 		}
