@@ -12,7 +12,7 @@ import (
 	"example.com/hotleaf/ui/internal/key"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/keys.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/keys.md")
 
 func TestTheManualListsTheKeys(t *testing.T) {
 	var page strings.Builder
@@ -26,7 +26,7 @@ func TestTheManualListsTheKeys(t *testing.T) {
 			page.WriteString("| `" + strings.ReplaceAll(c.Key.Shown(), " ", "` `") + "` | " + c.Help + " |\n")
 		}
 	}
-	const path = "../docs/keys.md"
+	const path = "../docs/reference/keys.md"
 	if *update {
 		if err := os.WriteFile(path, []byte(page.String()), 0o644); err != nil {
 			t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// An outcome is the result of one case. docs/cure-rate.md describes each.
+// An outcome is the result of one case. docs/reference/fix-rate.md describes each.
 type outcome string
 
 const (

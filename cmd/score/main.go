@@ -1,6 +1,6 @@
 // Command score measures how often hotleaf's first fix works, on the sets of cases in fixtures/cases.
 // It runs the built program, and measures each fix with psql, so hotleaf's own figures play no part.
-// docs/cure-rate.md describes the method.
+// docs/reference/fix-rate.md describes the method.
 package main
 
 import (

@@ -1,4 +1,4 @@
--- A lending library, for docs/tutorial.md. Its rows are generated, and are the same on each load.
+-- A lending library, for docs/start/tutorial.md. Its rows are generated, and are the same on each load.
 CREATE TABLE members (
     id    integer PRIMARY KEY,
     email text NOT NULL UNIQUE

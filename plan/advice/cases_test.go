@@ -19,9 +19,9 @@ import (
 	"example.com/hotleaf/plan/plantest"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected findings in testdata/cases, and the lists of rules in docs/findings.md")
+var update = flag.Bool("update", false, "rewrite the expected findings in testdata/cases, and the lists of rules in docs/reference/findings.md")
 
-// A caseFile is a text file in testdata/cases with these sections. docs/contributing.md says how to add one.
+// A caseFile is a text file in testdata/cases with these sections. docs/internals/contributing.md says how to add one.
 //
 //	setup     SQL that makes the tables; only -record reads it
 //	settings  name=value pairs for the query; only -record reads them

@@ -17,7 +17,7 @@ var table = regexp.MustCompile(`(?m)^\| Rule \|.*\n(\|.*\n)+`)
 
 // Each section of the manual that has a table of rules gets those whose Topic is its heading.
 func TestTheManualListsTheRules(t *testing.T) {
-	const path = "../../docs/findings.md"
+	const path = "../../docs/reference/findings.md"
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

@@ -5,11 +5,11 @@ import (
 	"slices"
 )
 
-// A Rule is one kind of finding. Each is declared beside its check, and listed in Rules. docs/contributing.md has an example.
+// A Rule is one kind of finding. Each is declared beside its check, and listed in Rules. docs/internals/contributing.md has an example.
 type Rule struct {
 	Name string // Users see it and baselines store it, so it must not change.
 
-	// These make the rule's row in docs/findings.md, and are Markdown.
+	// These make the rule's row in docs/reference/findings.md, and are Markdown.
 	Topic     string // the heading that it is listed under
 	When, Fix string
 

@@ -1,5 +1,5 @@
 // Package db is the only way that a query reaches a server. Each one is classified first,
-// runs under timeouts in a read-only transaction, and is rolled back. See docs/safety.md.
+// runs under timeouts in a read-only transaction, and is rolled back. See docs/reference/safety.md.
 package db
 
 import (

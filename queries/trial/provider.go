@@ -1,5 +1,5 @@
 // Package trial provides the database on which a fix is tried: a scratch copy of a private dataset, a twin of the user's
-// tables on the private server, or the user's disposable clone. It never changes the source. See docs/twins.md.
+// tables on the private server, or the user's disposable clone. It never changes the source. See docs/how-to/twins.md.
 package trial
 
 import (

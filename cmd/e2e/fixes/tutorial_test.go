@@ -17,7 +17,7 @@ var (
 
 func TestTheTutorialPrintsWhatItShows(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../../docs/tutorial.md")
+	page, err := os.ReadFile("../../../docs/start/tutorial.md")
 	if err != nil {
 		t.Fatal(err)
 	}

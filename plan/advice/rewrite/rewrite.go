@@ -1,5 +1,5 @@
 // Package rewrite writes a statement in other words that give the same rows. Each rewrite has a file, which checks
-// its conditions against the catalog and offers nothing where one cannot be shown to hold. docs/rewrites.md lists them.
+// its conditions against the catalog and offers nothing where one cannot be shown to hold. docs/reference/rewrites.md lists them.
 //
 // What is not known is taken to be unsafe. resolve.go decides which parts of a statement are known,
 // and errors.go which of them can raise no error.
