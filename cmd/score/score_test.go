@@ -119,7 +119,7 @@ func TestABadIndexIsRefusedWithItsLine(t *testing.T) {
 
 func TestEveryQueryOfTheProjectsSetsIsListed(t *testing.T) {
 	t.Parallel()
-	for _, set := range []string{"../../fixtures/cases/clinic", "../../fixtures/cases/field"} {
+	for _, set := range []string{"../../fixtures/cases/clinic", "../../fixtures/cases/field", "../../fixtures/cases/reported"} {
 		cases, err := readCases(set, regexp.MustCompile(""))
 		files, _ := filepath.Glob(filepath.Join(set, "cases", "*.sql")) // the pattern is valid
 		if err != nil || len(cases) != len(files) {
