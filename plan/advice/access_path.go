@@ -68,7 +68,7 @@ func (c *scanCase) discards() bool {
 func ownPaths(c *scanCase) []accessPath {
 	own := accessPath{needs: c.needs, stake: c.work, before: c.blocks}
 	changed := *c.needs
-	switch limit := limitAbove(c.top); {
+	switch limit := limitOfWalk(c.top); {
 	case !c.discards() && c.overreadsIndex():
 		own.kind = pastIndex
 	case !c.discards():
@@ -112,7 +112,7 @@ func (c *scanCase) walkedOrder() []sqltree.SortKey {
 			order[i] = order[i].Reversed()
 		}
 	}
-	outermost := limitAbove(c.top).Parent == nil
+	outermost := limitOfWalk(c.top).Parent == nil
 	foreign := func(key sqltree.SortKey) bool { return !c.table.IsOwn(key.Expr) }
 	ordersByOwnColumns := text.Order != nil && !slices.ContainsFunc(text.Order, foreign)
 	switch {

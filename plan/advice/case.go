@@ -232,6 +232,9 @@ func (c *scanCase) shapeFinding(title string, at *plan.Node, left float64) *Find
 func (c *scanCase) isWorthReshaping(at *plan.Node, left float64) bool {
 	// Rows that a join multiplies take no buffers, but as much time as if they did.
 	var multiplied float64
+	if at.IsJoin() {
+		multiplied = at.RowsRemoved()
+	}
 	for _, input := range at.Inputs() {
 		multiplied += c.counts.Rows(input)
 	}

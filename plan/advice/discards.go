@@ -137,6 +137,14 @@ func limitAbove(n *plan.Node) *plan.Node {
 	return nil
 }
 
+// limitOfWalk is limitAbove for a scan that gives its rows in order, as either side of a Merge Join does.
+func limitOfWalk(n *plan.Node) *plan.Node {
+	for n.Parent != nil && !n.IsSubplan() && (n.Parent.Type == "Merge Join" || n.Parent.Type == "Nested Loop" && n.Relationship == "Outer") {
+		n = n.Parent
+	}
+	return limitAbove(n)
+}
+
 // isCutShort reports whether a Limit takes a known number of a sort's rows. If they are grouped on the way, only a serial run shows how many.
 func isCutShort(r *review, sort *plan.Node) bool {
 	limit := limitAbove(sort)

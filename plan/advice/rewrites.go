@@ -47,11 +47,24 @@ func withRewrites(r *review, a Advice) Advice {
 	a.Rewritable = r.SQL != "" && slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.rewrites != nil })
 	if w := rewriter(r); a.Rewritable && w != nil {
 		for i := range a.Findings {
-			a.Rewrites = append(a.Rewrites, offerRewrites(r, &a.Findings[i], w)...)
+			isKnown := func(sql string) bool { return slices.Contains(a.Rewrites, sql) }
+			a.Rewrites = append(a.Rewrites, slices.DeleteFunc(offerRewrites(r, &a.Findings[i], w), isKnown)...)
 		}
 	}
 	a.Findings = slices.DeleteFunc(a.Findings, func(f Finding) bool { return f.needsRewrite && f.Fix == nil })
+	a.Findings = withoutRewrittenSymptoms(a.Findings)
 	return a
+}
+
+// withoutRewrittenSymptoms drops the symptoms of a cause that was in doubt until its rewrite turned out to help.
+func withoutRewrittenSymptoms(findings []Finding) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+		addsNoFix := f.Fix == nil || f.needsRewrite
+		return f.symptomIn != nil && addsNoFix && slices.ContainsFunc(findings, func(cause Finding) bool {
+			cause.needsRewrite = false
+			return explains(cause, f)
+		})
+	})
 }
 
 // An option is a rewrite with what is known of its worth.

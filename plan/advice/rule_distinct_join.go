@@ -21,6 +21,10 @@ func joinOnlyForExistence(c *scanCase) *Finding {
 		return nil
 	}
 	d := c.discardsLater[at]
+	// Where few rows reach DISTINCT, their copies are not the cost.
+	if d.in < leastRows && orAcrossTables(c) != nil {
+		return nil
+	}
 	wanted := wantedAliases(c, d)
 	if wanted == nil || slices.ContainsFunc(c.aliases(), func(alias string) bool { return slices.Contains(wanted, alias) }) {
 		return nil

@@ -116,6 +116,10 @@ func (path accessPath) proposed(c *scanCase) *indexing.Candidate {
 	if d == nil || !path.improves(c, d) {
 		return nil
 	}
+	// The planner may walk one index although it has the right one, and it would pass over a copy of that too.
+	if path.kind == pastLimit && !c.table.LacksAny(d.Indexes) {
+		return nil
+	}
 	for _, needs := range path.others {
 		more := needs.BestNew()
 		if existing := needs.BestExisting(); existing != nil && existing.Ordered {
@@ -194,8 +198,36 @@ func (path accessPath) avoids(c *scanCase, d *indexing.Candidate) bool {
 func filtersAlong(c *scanCase, first sqltree.SortKey, d *indexing.Candidate) bool {
 	sorted := c.table.Reads(first.Expr)
 	return c.removed >= leastHeapBlocks && slices.ContainsFunc(c.filtered, func(term *indexing.Term) bool {
-		return !term.IsOnColumn() && !d.ServesAny([]*indexing.Term{term}) && slices.ContainsFunc(term.Reads, func(name string) bool { return slices.Contains(sorted, name) })
+		testsKey := slices.ContainsFunc(term.Reads, func(name string) bool { return slices.Contains(sorted, name) })
+		return testsKey && !term.IsOnColumn() && !d.ServesAny([]*indexing.Term{term}) && !keepsFirstRows(c, first, term)
 	})
+}
+
+// keepsFirstRows reports whether a condition only cuts off the end of an order, as "t IS NULL OR t < x" does for "t NULLS FIRST".
+func keepsFirstRows(c *scanCase, first sqltree.SortKey, term *indexing.Term) bool {
+	isKey := func(e *sqltree.Expr) bool { return e.SQL == first.SQL }
+	nullsPass, cutsEnd := !first.NullsFirst, false
+	for _, arm := range term.Arms {
+		nullsPass = nullsPass || len(arm) == 1 && arm[0].Test == indexing.IsNull && isKey(arm[0].Key)
+	}
+	if column := c.table.Column(first.Name); column.Analyzed() && column.NullShare == 0 {
+		nullsPass = true
+	}
+	for _, arm := range term.Expr.Arms() {
+		if !arm.Is(sqltree.Operator, "<", "<=", ">", ">=") || len(arm.Args) != 2 {
+			continue
+		}
+		early, late := arm.Args[0], arm.Args[1]
+		if (arm.Name[0] == '>') != first.Descending {
+			early, late = late, early
+		}
+		// What is added to the key does not turn its order round.
+		for early.Is(sqltree.Operator, "+", "-") && len(early.Args) == 2 && !early.Args[1].HasFunc(isKey) {
+			early = early.Args[0]
+		}
+		cutsEnd = cutsEnd || isKey(early) && !late.HasFunc(isKey)
+	}
+	return nullsPass && cutsEnd
 }
 
 // plannerWouldLeave reports whether the planner would price a new index below the walk that it has chosen.

@@ -11,7 +11,8 @@ import (
 var indexHiddenRule = &Rule{
 	Name: "index-hidden", Topic: unusedIndex, checkScan: unsearchable, fixesExpressions: true, inSchema: true,
 	When: "The column is in a cast, function, arithmetic or `COALESCE`; the value has another type; the collation or the indexed " +
-		"expression differs; or the condition has a volatile function, `IS NOT DISTINCT FROM`, or `= ANY` of an array column",
+		"expression differs; or the condition has a volatile function, `IS NOT DISTINCT FROM`, `= ANY` of an array column or " +
+		"`@> ARRAY[column]`, or stands in `COALESCE`, `IS TRUE` or `CASE`",
 	Fix: "The condition, [rewritten](rewrites.md#freeing-a-column). For a query that cannot change, an index on the expression, if that" +
 		" is immutable",
 }
@@ -27,8 +28,13 @@ func unsearchable(c *scanCase) *Finding {
 			continue
 		}
 		// Another term may be the one that discards.
-		others := slices.DeleteFunc(slices.Clone(c.filtered), func(other *indexing.Term) bool { return other == term })
-		if share, known := c.table.ExpectedSelectivity(others); !known || share <= veryFewKept {
+		others := slices.DeleteFunc(slices.Clone(c.filtered), func(other *indexing.Term) bool {
+			alike, _ := formOf(c, other)
+			return other == term || alike == what && what != anOr
+		})
+		share, known := c.table.ExpectedSelectivity(others)
+		// A walk stops early, so it may have met only a stretch in which the other terms are seldom true.
+		if !known || share <= veryFewKept || share <= fewKept && limitOfWalk(c.top) != nil {
 			return nil
 		}
 		f := c.finding(what + " keeps " + indexFor(c, term) + " from being used")
@@ -59,6 +65,10 @@ func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 		return "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which a GIN index serves."
 	case term.Kind == sqltree.Not && term.Args[0].Name == "IS DISTINCT FROM":
 		return "IS NOT DISTINCT FROM", "No index can search by it. Write = for a value, and IS NULL for none."
+	case (term.Operator == "<@" || term.Operator == "&&") && term.Key.Is(sqltree.Form, "ARRAY") && len(term.Key.Args) == 1:
+		return "ARRAY around a column", "Write it as " + c.quote(term.Key.Args[0].Operand()) + " = ANY (array), which a B-tree serves."
+	case wrapsSearchableTest(c, term):
+		return "An expression around the test", "No index can search by a test inside COALESCE, IS TRUE or CASE. Write the test by itself."
 	case term.Test == indexing.Or && slices.ContainsFunc(term.Arms, lost):
 		arm := term.Arms[slices.IndexFunc(term.Arms, lost)]
 		which := c.quoteTerms(arm)
@@ -70,6 +80,14 @@ func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 	default:
 		return "", ""
 	}
+}
+
+// wrapsSearchableTest reports whether a term starts with a test that an index could search by, and only makes a value of it.
+func wrapsSearchableTest(c *scanCase, term *indexing.Term) bool {
+	isWrapper := term.Is(sqltree.Form, "COALESCE", "CASE") || term.Is(sqltree.Test, "IS TRUE")
+	return isWrapper && term.Test == indexing.Unsearchable && slices.ContainsFunc(c.table.Terms(term.Args[0]), func(inner *indexing.Term) bool {
+		return inner.Kind != sqltree.Column && inner.IsOnColumn() && c.table.IndexStartingWith(inner.Key.Name) != nil
+	})
 }
 
 // indexFor names an index that leads with a column of the term, if there is one.

@@ -250,6 +250,14 @@ func (path accessPath) passedOver(c *scanCase, d *indexing.Candidate) *Finding {
 		f.Message += " On fast storage, a lower random_page_cost may change its mind."
 		f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
 	}
+	if path.kind == pastFilter && c.costliest.Type == "Seq Scan" && limitAbove(c.top) != nil {
+		f.Message += " With no ORDER BY, the planner counts on a full scan to fill the LIMIT soon."
+		for _, key := range d.Keys() {
+			aim := c.aimAt(c.scanGroup, key.Name)
+			aim.Doubtful = isFilled(limitAbove(c.top)) // another order would fill it with other rows
+			f.rewriteBy(rewrite.OrderForIndex, aim)
+		}
+	}
 	if path.kind == fromJoin || path.discard.joins != nil {
 		f.symptomIn = path.discard.at // another table of the join may be what lacks an index
 	}

@@ -21,12 +21,15 @@ func (r *Requirements) Candidates() (all []*Candidate) {
 		others = slices.Insert(others, 0, best)
 	}
 	for _, c := range others {
-		if slices.ContainsFunc(r.withDefinition(c).Indexes, r.lacks) && !slices.ContainsFunc(all, c.BuildsSameAs) {
+		if r.LacksAny(r.withDefinition(c).Indexes) && !slices.ContainsFunc(all, c.BuildsSameAs) {
 			all = append(all, c)
 		}
 	}
 	return all
 }
+
+// LacksAny reports whether some of the new indexes would add to those that the table has.
+func (t *Table) LacksAny(indexes []catalog.Index) bool { return slices.ContainsFunc(indexes, t.lacks) }
 
 // lacks reports whether no valid index of the table covers a new one.
 func (t *Table) lacks(index catalog.Index) bool {

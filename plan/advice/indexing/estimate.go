@@ -161,10 +161,13 @@ func (r *Requirements) givesOrder(s parsedIndex, fixed map[string]bool) bool {
 	return forwards || backwards
 }
 
-func (r *Requirements) orderKeys() []key {
-	keys := make([]key, len(r.Order))
-	for i, sort := range r.Order {
-		keys[i] = r.keyOf(sort)
+// orderKeys leaves out a key that the order repeats, as ORMs do.
+func (r *Requirements) orderKeys() (keys []key) {
+	for _, sort := range r.Order {
+		k := r.keyOf(sort)
+		if !slices.ContainsFunc(keys, func(earlier key) bool { return earlier.SQL == k.SQL && earlier.collation == k.collation }) {
+			keys = append(keys, k)
+		}
 	}
 	return keys
 }

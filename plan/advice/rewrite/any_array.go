@@ -14,7 +14,9 @@ func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 		}
 		c, values := w.column(e.Args[0]), w.outputs(e.Query)
 		// The subquery is now read whole, where it may have been searched for a few values.
-		if c.source == nil || len(values) != 1 || !values[0].fitsInArray() || w.mayFail(e) || w.reliesOnPlan(e.In) {
+		// Only an array compares with an array, so either side's type shows that there is none.
+		areScalars := len(values) == 1 && (values[0].fitsInArray() || c.fitsInArray() && c.isScalar())
+		if c.source == nil || !areScalars || w.mayFail(e) || w.reliesOnPlan(e.In) {
 			continue
 		}
 		if !w.isGrouped(c.source, aim) || !w.canPushInto(c, values[0]) {

@@ -74,6 +74,25 @@ func orders(t *catalog.Table) (all [][]catalog.Key) {
 	return all
 }
 
+// ordersOfRows is orders with the partial indexes whose predicate names only columns that some terms test.
+// Those are likely to hold the rows that pass, so this may guide a choice, but proves nothing.
+func (w *Rewriter) ordersOfRows(s *sqltree.Source, terms []*sqltree.Expr) (all [][]catalog.Key) {
+	isUntested := func(part *sqltree.Expr) bool {
+		names := func(e *sqltree.Expr) bool { return w.column(e).source == s && w.column(e).Name == part.Name }
+		return part.Is(sqltree.Column) && !slices.ContainsFunc(terms, func(term *sqltree.Expr) bool { return term.HasFunc(names) })
+	}
+	for _, index := range w.relation(s).Indexes {
+		predicate, _ := sqltree.ParseExpression(index.Predicate) // what cannot be read has no Expr
+		if predicate.Expr != nil && !predicate.HasFunc(isUntested) {
+			index.Predicate = ""
+		}
+		if keys := plainKeys(index); keys != nil {
+			all = append(all, keys)
+		}
+	}
+	return all
+}
+
 // uniqueKeys lists the sets of a table's columns whose values are never repeated, NULL aside.
 func uniqueKeys(t *catalog.Table) (all [][]string) {
 	for _, index := range t.Indexes {

@@ -10,6 +10,7 @@ type NamedKind struct {
 var Kinds = []NamedKind{
 	{"a condition on the bare column", MakeSargable},
 	{"a row comparison", RowComparison},
+	{"no DISTINCT", DropDistinct},
 	{"the function called once", CallOnce},
 	{"HAVING's test in WHERE", BeforeGrouping},
 	{"NOT EXISTS", NotExists},
@@ -21,6 +22,7 @@ var Kinds = []NamedKind{
 	{"IN as an array", AnyOfArray},
 	{"the join's keys first", KeysFirst},
 	{"the page's keys first", PageOfKeys},
+	{"a subquery for each aggregate", AggregatesApart},
 	{"a grouped join", GroupedJoin},
 	{"the groups in a CTE", GroupedLookup},
 	{"one scan with FILTER", MergeScans},
@@ -32,5 +34,6 @@ var Kinds = []NamedKind{
 	{"UNION for OR", Union},
 	{"lookups by LATERAL", Lookups},
 	{"lookups for EXISTS", LookupsForExists},
+	{"an index's order for LIMIT", OrderForIndex},
 	{"an order that no index has", AvoidOrderedScan},
 }

@@ -39,6 +39,9 @@ func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 // union puts a tail, which may be "", after each arm.
 func (w *Rewriter) union(q *sqltree.Query, either *sqltree.Expr, tail string, aim Aim) []Rewrite {
 	found := w.unionOfRows(q, either, tail)
+	if found == nil && tail == "" {
+		found = w.unionOfJoins(q, either, aim)
+	}
 	if found == nil {
 		found = w.unionOfKeys(q, either, tail, aim)
 	}
@@ -84,7 +87,14 @@ func (w *Rewriter) isFoundInOrder(q *sqltree.Query, arm *sqltree.Expr) bool {
 			return false
 		}
 	}
-	return first.table != nil && slices.ContainsFunc(orders(first.table), func(keys []catalog.Key) bool {
+	if first.table == nil {
+		return false
+	}
+	known := orders(first.table)
+	if w.isTable(first.source) {
+		known = w.ordersOfRows(first.source, q.Where.Terms())
+	}
+	return slices.ContainsFunc(known, func(keys []catalog.Key) bool {
 		at := slices.IndexFunc(keys, func(key catalog.Key) bool { return !slices.Contains(fixed, key.Column()) })
 		hasArm := func(key catalog.Key) bool { return slices.Contains(fixed[:len(arm.Terms())], key.Column()) }
 		return at > 0 && keys[at].Column() == first.Name && slices.ContainsFunc(keys[:at], hasArm)
@@ -160,7 +170,6 @@ func (w *Rewriter) outputFor(q *sqltree.Query, e *sqltree.Expr) string {
 
 // unionOfKeys is for a query that groups or sorts its rows: the arms only find one table's keys, and the rest stays.
 func (w *Rewriter) unionOfKeys(q *sqltree.Query, either *sqltree.Expr, tail string, aim Aim) []Rewrite {
-	const fewKeys = 100
 	for _, s := range leaves(q.From...) {
 		key, keyed := w.rowKey(s)
 		if !keyed {
@@ -170,14 +179,49 @@ func (w *Rewriter) unionOfKeys(q *sqltree.Query, either *sqltree.Expr, tail stri
 		for _, arm := range either.Arms() {
 			queries = append(queries, bracketed("SELECT "+key.qualified()+" "+w.armed(q.FromClause.Start, either, w.terms(arm)...), tail))
 		}
-		keys := "(\n  " + strings.Join(queries, "\n  UNION ALL\n  ") + ")"
-		found := key.qualified() + " IN " + keys
-		// The planner takes an array to be short, and so starts from it.
-		areFew := tail != "" || aim.Kept > 0 && aim.Kept <= fewKeys
-		if areFew && key.Category != arrayCategory {
-			found = key.qualified() + " = ANY (ARRAY" + keys + ")"
-		}
+		found := amongKeys(key, queries, tail != "" || aim.keepsFew())
 		return w.replacing(Rewrite{Why: alsoChecked}, sqltree.Change{Old: either, New: and(w.operand(either), found)})
 	}
 	return nil
+}
+
+// unionOfJoins is for a query that shows one table and drops its copies. The joins move into the arms, and each arm has only the left joins that it tests.
+func (w *Rewriter) unionOfJoins(q *sqltree.Query, either *sqltree.Expr, aim Aim) []Rewrite {
+	shown, traced := w.shown(q)
+	if !traced || len(shown) != 1 || len(leaves(q.From...)) == 1 || !w.ignoresCopies(q) || !w.hasPlainJoins(q) {
+		return nil
+	}
+	key, keyed := w.rowKey(shown[0])
+	if !keyed || mayBeMissing(shown[0]) {
+		return nil
+	}
+	others := slices.DeleteFunc(q.Where.Terms(), func(term *sqltree.Expr) bool { return term == either })
+	var queries []string
+	for _, arm := range either.Arms() {
+		terms := append([]*sqltree.Expr{arm}, others...)
+		items, traced := w.fromFor(q, terms, isOuterLeft)
+		if !traced {
+			return nil
+		}
+		queries = append(queries, "SELECT "+key.qualified()+" FROM "+commas(items)+where(w.terms(terms...)...))
+	}
+	clauses := sqltree.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}
+	r := Rewrite{Why: "No column of the joined tables is in the result, and copies of a row do not count."}
+	return w.reshaping(r, q, sqltree.Edit{Span: clauses, Text: w.Text(shown[0].Span) + where(amongKeys(key, queries, aim.keepsFew()))})
+}
+
+// keepsFew reports whether the plan showed that the condition at fault lets few rows through.
+func (a Aim) keepsFew() bool {
+	const fewKeys = 100
+	return a.Kept > 0 && a.Kept <= fewKeys
+}
+
+// amongKeys returns the test that one of some queries gives a row's key.
+func amongKeys(key column, queries []string, areFew bool) string {
+	keys := "(\n  " + strings.Join(queries, "\n  UNION ALL\n  ") + ")"
+	// The planner takes an array to be short, and so starts from it.
+	if areFew && key.Category != arrayCategory {
+		return key.qualified() + " = ANY (ARRAY" + keys + ")"
+	}
+	return key.qualified() + " IN " + keys
 }

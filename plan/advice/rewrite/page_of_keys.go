@@ -7,28 +7,133 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// PageOfKeys finds the keys of a page in the first table alone, where each of its rows makes one row of the result.
-// OFFSET then skips only keys, which an index may hold, and only the page is fetched, joined and grouped.
+// PageOfKeys finds the keys of a page first, in no more tables than that takes.
+// OFFSET and the sort then handle only keys, which an index may hold, and only the page is fetched, joined and grouped.
 func PageOfKeys(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
 		isOrderedPage := q.Kind == sqltree.Select && q.Limit != nil && q.OrderBy != nil
 		skipsOrGroups := q.Offset != nil || q.GroupBy != nil
-		readsOneJoinTree := len(q.From) == 1 && w.reads(q, aim)
-		if !isOrderedPage || !skipsOrGroups || !readsOneJoinTree {
+		if !isOrderedPage || !w.reads(q, aim) || !skipsOrGroups && len(leaves(q.From...)) < 2 {
 			continue
 		}
-		first := leaves(q.From...)[0]
-		key, keyed := w.rowKey(first)
-		if !keyed || !w.pagesBy(first) || !w.makesOneRowOfEach(first) {
-			continue
+		found := w.pageOfFirstTable(q)
+		if found == nil {
+			found = w.pageOfJoins(q)
 		}
-		filter := where(w.terms(q.Where)...)
-		tail := sqltree.Span{Start: q.OrderClause.Start, End: q.End}
-		page := " WHERE " + key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + w.Text(first.Span) + filter + " " + w.Text(tail) + ")"
-		all = append(all, w.reshaping(Rewrite{Why: "Each row of " + key.table.SQL + " makes one row of the result, so the page has the same keys."}, q,
-			refiltered(q, page), sqltree.Edit{Span: sqltree.Span{Start: q.OrderClause.End, End: q.End}})...)
+		all = append(all, found...)
 	}
 	return all
+}
+
+// pageOfFirstTable is for a query whose first table settles the page alone.
+func (w *Rewriter) pageOfFirstTable(q *sqltree.Query) []Rewrite {
+	if len(q.From) != 1 {
+		return nil
+	}
+	first := leaves(q.From...)[0]
+	key, keyed := w.rowKey(first)
+	if !keyed || !w.pagesBy(first) || !w.makesOneRowOfEach(first) {
+		return nil
+	}
+	filter := where(w.terms(q.Where)...)
+	tail := sqltree.Span{Start: q.OrderClause.Start, End: q.End}
+	page := " WHERE " + key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + w.Text(first.Span) + filter + " " + w.Text(tail) + ")"
+	return w.reshaping(Rewrite{Why: "Each row of " + key.table.SQL + " makes one row of the result, so the page has the same keys."}, q,
+		refiltered(q, page), withoutLimit(q))
+}
+
+func withoutLimit(q *sqltree.Query) sqltree.Edit {
+	return sqltree.Edit{Span: sqltree.Span{Start: q.OrderClause.End, End: q.End}}
+}
+
+// pageOfJoins is for a page that is chosen by other tables too, or by an aggregate. It leaves out the joins that only add columns.
+func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
+	needsOtherRows := q.Distinct || q.GroupingSets || w.own(q, isWindowed) != nil || w.returnsSets(q)
+	if needsOtherRows || !w.hasPlainJoins(q) || !w.canReshape(q) {
+		return nil
+	}
+	key, keyed := w.resultKey(q)
+	choosers := keysOf(q, q.OrderBy)
+	var order []sqltree.Edit
+	for i, by := range choosers {
+		if isConstant(by) || by.Is(sqltree.Opaque) || w.mayFail(by) {
+			return nil
+		}
+		// The keys' query has other targets, so none is named or numbered.
+		text := w.text(by)
+		if c := w.column(by); c.source != nil {
+			text = c.qualified()
+		}
+		order = append(order, sqltree.Edit{Span: w.Place(q.OrderBy[i].Expr), Text: text})
+	}
+	if !keyed {
+		return nil
+	}
+	choosers = append(choosers, q.Having)
+	grouping, ok := w.groupingFor(key, choosers)
+	left := 0
+	items, traced := w.fromFor(q, append(choosers, q.Where), func(join *sqltree.Source) bool {
+		once, always := w.matches(join)
+		keepsEachRow := join.Join == sqltree.Left || always
+		mayGo := once && keepsEachRow && isOnSpine(join) && join.Right != key.source
+		if mayGo {
+			left++
+		}
+		return mayGo
+	})
+	if !ok || !traced || left == 0 && q.GroupBy == nil {
+		return nil
+	}
+	tail := w.Text(sqltree.Span{Start: q.OrderClause.Start, End: q.End}, order...)
+	page := key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + commas(items) + where(w.terms(q.Where)...) + grouping + " " + tail + ")"
+	r := Rewrite{Why: "Each row of the result has a key of " + key.table.SQL + " to itself, and the page's keys are chosen in the same way."}
+	return w.reshaping(r, q, append(narrowed(q, page), withoutLimit(q))...)
+}
+
+// resultKey returns a table's key that has another value in each row of a query's result.
+func (w *Rewriter) resultKey(q *sqltree.Query) (column, bool) {
+	for _, s := range leaves(q.From...) {
+		key, keyed := w.rowKey(s)
+		if !keyed || mayBeMissing(s) {
+			continue
+		}
+		settled := w.settledBy(q, []column{key})
+		isKey := func(by *sqltree.Expr) bool { return w.column(by).is(key) }
+		splitsRow := func(by *sqltree.Expr) bool { return !slices.Contains(settled, w.column(by).source) }
+		groupsByKey := slices.ContainsFunc(q.GroupBy, isKey) && !slices.ContainsFunc(q.GroupBy, splitsRow)
+		if groupsByKey || !w.groups(q) && len(settled) == len(leaves(q.From...)) {
+			return key, true
+		}
+	}
+	return column{}, false
+}
+
+// groupingFor returns the GROUP BY and HAVING by which a key's query makes the same groups, and can work the expressions out.
+func (w *Rewriter) groupingFor(key column, exprs []*sqltree.Expr) (clauses string, ok bool) {
+	q := key.source.In
+	if q.GroupBy == nil {
+		return "", true
+	}
+	keys := []string{key.qualified()}
+	var collect func(e *sqltree.Expr) bool
+	collect = func(e *sqltree.Expr) bool {
+		c := w.column(e)
+		switch {
+		case e == nil || w.isAggregate(e):
+			return true
+		case hasQuery(e), e.Is(sqltree.Column) && c.BaseType == "":
+			return false
+		case c.source != nil && c.source.In == q && !slices.Contains(keys, c.qualified()):
+			keys = append(keys, c.qualified())
+		}
+		return !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool { return !collect(arg) })
+	}
+	ok = !slices.ContainsFunc(exprs, func(e *sqltree.Expr) bool { return !collect(e) })
+	clauses = " GROUP BY " + commas(keys)
+	if q.Having != nil {
+		clauses += " HAVING " + w.text(q.Having)
+	}
+	return clauses, ok
 }
 
 // pagesBy reports whether a query's WHERE and ORDER BY would mean the same with no other table.

@@ -50,6 +50,7 @@ var parts = map[string]string{
 	"NUM":    `‹count(*)¦sum(minute)¦avg(minute)¦20 * avg(minute) - 30¦max(minute)¦count(minute) + 1¦sum(minute) / count(*)›`,
 	"LINK":   `‹g.team = p.team¦p.squad = g.player¦player = squad¦g.player IS NOT DISTINCT FROM p.club¦g.team = p.club AND minute = small¦g.player = p.price¦g.player = coalesce(squad, 0)¦g.team = p.team AND active¦lower(note) = label¦g.minute = p.ratio¦g.player < p.squad›`,
 	"LOCAL":  `‹¦¦ AND note = 'own'¦ AND (minute = 1 OR note = '2')¦ AND minute IS NULL AND note <> '1'¦ AND minute > 99›`,
+	"TRUTH":  `‹score §OP §N¦squad = ANY ('{1,2,NULL}')¦club = 1 OR score > 9¦team = 2 AND active¦coalesce(score, 0) = 0¦squad IN (SELECT tier FROM team WHERE coalesce(id > 2, false))¦EXISTS (SELECT FROM goal WHERE player = p.squad AND minute = 1)›`,
 	"ONLY":   `‹¦¦WHERE active¦WHERE small = 1¦WHERE team < 4¦WHERE score > 0 OR active¦WHERE squad IN (1, 2) AND score < 9›`,
 }
 
@@ -124,6 +125,26 @@ var families = []family{
 		`SELECT "Id" FROM §P WHERE ‹nick ‹LIKE¦ILIKE› '‹a%¦%N›'¦‹concat(label, '-', ‹label¦code¦score¦nick›)¦lower(concat(label, label))› ‹= 'x-x'¦= '-'¦LIKE 'x%'¦= ''¦ILIKE '%X'›¦to_tsvector(label) @@ to_tsquery('x')¦score::varchar(‹1¦255›) = '1'›`,
 		`SELECT "Id" FROM §P WHERE coalesce(small, 0) §OP $1 ⇐‹0¦40000¦0.5::numeric¦5000000000::int8›`,
 	}, 25},
+	{"wrapped tests", rewrite.MakeSargable, []string{
+		`SELECT "Id" FROM §P p WHERE ‹¦¦¦NOT ¦active OR ›‹coalesce(§TRUTH, ‹false¦false¦true¦active›)¦(§TRUTH) IS ‹TRUE¦TRUE¦NOT FALSE¦NOT TRUE›¦(§TRUTH) = ‹true¦true¦false›¦true = coalesce((§TRUTH) IS TRUE, false)›`,
+		`SELECT "Id" FROM §P p WHERE CASE WHEN §TRUTH THEN ‹true¦true¦false¦NULL› ‹¦WHEN §TRUTH THEN ‹true¦false¦active› ›‹¦ELSE false ¦ELSE true ›END‹¦ = true¦ = false¦ IS TRUE›`,
+		`SELECT "Id" FROM §P p WHERE CASE ‹WHEN §TRUTH THEN ‹1¦0› WHEN §TRUTH THEN ‹1¦2¦1.0› ELSE ‹0¦0¦1› END ‹=¦=¦>› ‹1¦1¦'1'¦01›¦WHEN §TRUTH THEN 'a' WHEN §TRUTH THEN '‹b¦A¦a›' END = '‹a¦b›'¦squad WHEN 1 THEN true END›`,
+		`SELECT "Id" FROM §P p WHERE ‹¦¦NOT ›‹marks @> ARRAY[‹big¦squad›]‹¦::bigint[]›¦ARRAY[squad]‹¦::int[]› ‹<@¦&&¦@>› ‹'{1,2,NULL}'¦'{{1,2},{3,4}}'¦'{}'¦ARRAY[team, club]›¦'{x,ann,a}' @> ARRAY[‹label¦nick¦loose¦code›]‹¦::text[]›¦'{1,2}' @> ARRAY[‹price¦team, club›]‹¦::int[]¦::numeric(3)[]››`,
+		`SELECT "Id" FROM §P p WHERE $1 @> ARRAY[squad] ⇐‹{1,2}¦{3,NULL}¦NULL›`,
+	}, 45},
+	{"distinct", rewrite.DropDistinct, []string{
+		`SELECT DISTINCT ‹p."Id"¦p.*¦t.id¦p."Id", t.id¦t.id, score¦p."Id", generate_series(1, 4) / 2¦p."Id" / 2› FROM §P p §JOIN team t ON ‹t.id = p.club¦t.id = p.club AND tier = 1¦t.tier = p.club¦t.id = 2¦t.id = p.ratio¦p."Id" = t.tier¦true› ‹¦¦¦LEFT JOIN goal g ON g.player = p."Id"¦§JOIN team u ON u.id = ‹t.tier¦t.id¦p.squad›¦WHERE t.id = 3›`,
+		`SELECT DISTINCT ‹id¦id, (SELECT count(*) FROM goal WHERE team = t.id)› FROM ‹team¦team¦elder¦player¦(SELECT team AS id FROM goal)› t ORDER BY 1 LIMIT 5`,
+		`SELECT DISTINCT ‹t.id¦t.name¦t.tier›, count(*) FROM team t §JOIN goal g ON g.team = t.id GROUP BY ‹t.id¦t.id¦t.id, minute¦1¦ROLLUP (t.id, t.name, t.tier)›`,
+	}, 60},
+	{"aggregates apart", rewrite.AggregatesApart, []string{
+		`SELECT t.id, ‹count(DISTINCT p."Id")¦count(DISTINCT p."Id")¦count(p."Id")¦max(score)¦count(DISTINCT coalesce(score, 0))¦array_agg(DISTINCT score)¦count(DISTINCT CASE WHEN active THEN squad ‹¦ELSE 0 ›END)¦sum(DISTINCT score) FILTER (WHERE ‹active¦score IS NULL¦minute = 1¦tier = 1›)›, ` +
+			`‹count(DISTINCT g.minute)::int¦min(note)¦count(DISTINCT minute + small)› FROM team t ‹LEFT JOIN¦LEFT JOIN¦§JOIN› §P p ON p.club = t.‹id¦id¦tier› ‹¦AND score > 15› LEFT JOIN goal g ON ‹g.team = t.id¦g.player = p."Id"¦g.player IS NOT DISTINCT FROM p.squad¦g.team = t.id AND minute > 99› ` +
+			`‹¦¦WHERE tier > 0¦WHERE active› GROUP BY t.id‹¦¦, t.tier¦, active› ‹¦HAVING max(minute) > 1› ‹¦ORDER BY 2, t.id¦ORDER BY count(DISTINCT g.player), 1›`,
+	}, 120},
+	{"order for an index", rewrite.OrderForIndex, []string{
+		`SELECT ‹*¦"Id", -big AS score¦count(*)¦DISTINCT team› FROM §P WHERE ‹score §OP §N¦squad = 3 AND big > 0¦team IN (1, 2)› ‹LIMIT 500¦FETCH FIRST 500 ROWS ONLY›`,
+	}, 20},
 	{"views", rewrite.MakeSargable, []string{
 		`SELECT ‹*¦count(*)› FROM ‹roster WHERE ‹bonus¦coalesce(club, 0)¦score * 2› §OP §N¦scoreless¦team t §JOIN roster r ON r.club = t.id WHERE bonus = §N¦public.roster WHERE public.roster.bonus IN (1, 2)›`,
 		`SELECT * FROM ‹daily¦(SELECT wall::date AS day, count(*) OVER () AS last FROM tick) d¦(SELECT wall::date AS day FROM tick ORDER BY id LIMIT 300) d› WHERE day §OP '§DAY'`,
@@ -141,6 +162,8 @@ var families = []family{
 	{"or", rewrite.Union, []string{
 		`SELECT ‹p.team, t.name¦*¦p.doc::json, t.*¦count(*), sum(score)¦DISTINCT t.name¦t.name, count(*) OVER ()› FROM §P p §JOIN team t ON t.id = p.club WHERE ‹§ARM OR §ARM¦p.small < 3 AND (§ARM OR §ARM OR §ARM)›`,
 		`SELECT ‹p.*¦p."Id", score AS s¦t.name› FROM §P p, team t WHERE t.id = p.team AND (§ARM OR §ARM) ORDER BY p.score§DIR, p."Id" ‹¦LIMIT 9 OFFSET 2›`,
+		`SELECT ‹DISTINCT t.id, t.name¦DISTINCT t.tier¦count(DISTINCT t.name)¦DISTINCT t.*¦DISTINCT score¦count(t.id)› FROM team t ‹LEFT JOIN¦§JOIN› §P p ON p.club = t.id AND score > 12 LEFT JOIN goal g ON ‹g.team = t.id¦g.player = p."Id"› ` +
+			`WHERE ‹¦¦tier > 0 AND ¦minute IS NULL AND ›(§ARM OR g.player ‹= 3¦IS NULL›)`,
 		`SELECT ‹*¦count(*)› FROM roster WHERE tier = 1 OR score §OP §N`,
 		`SELECT g.minute FROM goal g §JOIN team t ON t.id = g.team WHERE g.player = $1 OR t.tier = $2 ⇐‹3¦NULL›;‹1¦NULL›`,
 	}, 30},
@@ -214,6 +237,8 @@ var families = []family{
 		`SELECT ‹*¦score AS "Id"¦"Id", §NAMED› FROM §P p §ONLY ORDER BY ‹¦score§DIR, ›"Id"§DIR ‹LIMIT 5 OFFSET 9¦OFFSET 3 ROWS FETCH NEXT 4 ROWS ONLY›`,
 		`SELECT "Id", t.id FROM §P p §JOIN team t ON ‹t.id = p.team¦t.id = p.club¦t.tier = p.team¦t.id = p.team AND tier = 1› ‹¦¦WHERE active¦WHERE tier = 1› ORDER BY "Id"§DIR, ‹p.score¦p.score¦t.id› LIMIT 5 OFFSET 20`,
 		`SELECT "Id", count(minute) FROM §P p ‹LEFT JOIN¦§JOIN› goal g ON g.player = "Id" ‹¦¦WHERE active¦WHERE minute = 1› GROUP BY "Id" ‹¦¦HAVING count(*) > 1› ORDER BY score§DIR, "Id" LIMIT 9`,
+		`SELECT p."Id", t.name, u.tier AS score FROM §P p ‹JOIN¦LEFT JOIN¦§JOIN› team t ON t.‹id¦id¦tier› = p.‹team¦club› ‹LEFT JOIN¦JOIN› team u ON u.id = ‹p.team¦p.squad¦t.tier› ‹¦WHERE active OR t.tier = 1› ORDER BY ‹t.name¦p.score¦score¦2›§DIR, "Id", t.id LIMIT 9‹¦ OFFSET 4›`,
+		`SELECT p."Id", label, sum(minute) AS total, max(t.name) FROM §P p ‹LEFT JOIN¦JOIN› goal g ON g.player = "Id" LEFT JOIN team t ON t.id = ‹p.club¦g.team› ‹¦WHERE active› GROUP BY "Id"‹¦¦, t.id¦, note› ‹¦HAVING count(*) > 1› ORDER BY ‹total¦count(*)¦3›§DIR, ‹¦score, ›"Id", total, max(t.name) LIMIT 9`,
 	}, 25},
 	{"call", rewrite.CallOnce, []string{`SELECT "Id" FROM §P WHERE ‹score §OP steady()¦abs(steady()) = team¦CASE WHEN active THEN steady() END = squad¦score = fickle()›`}, 12},
 }

@@ -135,7 +135,10 @@ func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 	r := Rewrite{Sargable: true}
 	for _, e := range w.Exprs {
 		isLogic := e.Is(sqltree.And) || e.Is(sqltree.Or)
-		if isLogic || !isFilter(e) || !e.HasFunc(w.isAimed(aim)) {
+		holdsIt := func(change sqltree.Change) bool {
+			return change.Old.HasFunc(func(part *sqltree.Expr) bool { return hasQuery(part) && e.In.Within(part.Query) })
+		}
+		if isLogic || !isFilter(e) || !w.hidesAim(e, aim) || slices.ContainsFunc(changes, holdsIt) {
 			continue
 		}
 		if condition, why := w.sargable(e, w.isAimed(aim)); condition != "" {
@@ -150,6 +153,11 @@ func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 	return w.replacing(r, changes...)
 }
 
+// hidesAim reports whether a condition names the aim's column. A wrapped EXISTS names it only in its subquery.
+func (w *Rewriter) hidesAim(e *sqltree.Expr, aim Aim) bool {
+	return e.HasFunc(w.isAimed(aim)) || e.Has(sqltree.Exists) && slices.ContainsFunc(w.namesIn(e), w.isAimed(aim))
+}
+
 // joinsByPeriod reports whether a condition joins on the day or month of an indexed column. The planner takes any join by a range to keep a ninth of all pairs.
 func (w *Rewriter) joinsByPeriod(e *sqltree.Expr) bool {
 	return e.Is(sqltree.Operator, "=") && !slices.ContainsFunc(e.Args, isConstant) && slices.ContainsFunc(e.Args, func(side *sqltree.Expr) bool {
@@ -159,8 +167,13 @@ func (w *Rewriter) joinsByPeriod(e *sqltree.Expr) bool {
 }
 
 func (w *Rewriter) sargable(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (condition, why string) {
+	if condition, why = w.fromTruth(e, isAimed); condition != "" {
+		return condition, why
+	}
 	c, ok := comparisonOf(e)
 	switch {
+	case e.Is(sqltree.Operator, "@>", "<@", "&&"):
+		return w.fromContainment(e)
 	case e.Is(sqltree.Any, "="):
 		return w.fromArray(e)
 	case e.Is(sqltree.Form, "COALESCE"), e.Is(sqltree.Not):

@@ -45,3 +45,25 @@ func (w *Rewriter) fromArray(e *sqltree.Expr) (condition, why string) {
 	guarded := "CASE WHEN " + w.text(value) + " BETWEEN -" + most + " - 1 AND " + most + " THEN " + cast + " END"
 	return and(w.text(e), w.text(name)+" @> ARRAY["+guarded+"]"), alsoChecked
 }
+
+// fromContainment writes "array @> ARRAY[column]" as = ANY, which the column's B-tree serves.
+func (w *Rewriter) fromContainment(e *sqltree.Expr) (condition, why string) {
+	for side, single := range e.Args {
+		array := e.Args[1-side]
+		isContained := e.Name == "&&" || (e.Name == "@>") == (side == 1)
+		list := single
+		if single.Is(sqltree.Cast) {
+			list = single.Args[0]
+		}
+		if !isContained || !list.Is(sqltree.Form, "ARRAY") || len(list.Args) != 1 {
+			continue
+		}
+		own := w.column(list.Args[0])
+		element := strings.TrimSuffix(single.Name, "[]")
+		keepsType := list == single || element == own.BaseType || isText(element) && isText(own.BaseType)
+		if own.isScalar() && own.fitsInArray() && keepsType {
+			return w.text(list.Args[0]) + " = ANY (" + w.text(array) + ")", "An array contains a value if one of its elements is equal to it."
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,42 @@
+package rewrite
+
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/sqltree"
+)
+
+var selectDistinct = lazyregexp.New(`(?i)^SELECT(\s+DISTINCT)\b`)
+
+// DropDistinct takes out a DISTINCT over rows that a key tells apart already. A LIMIT can then stop before the other rows are made.
+func DropDistinct(w *Rewriter, aim Aim) (all []Rewrite) {
+	for _, q := range w.Queries {
+		isPlainDistinct := q.Distinct && q.DistinctOn == nil && !w.returnsSets(q)
+		// Without its DISTINCT, a subquery is merged with the queries around it, whose conditions then meet other rows.
+		isExposed := q != w.Top && (w.hasFallibleTarget(q) || slices.ContainsFunc(w.Queries, w.hasFallibleCondition))
+		if !isPlainDistinct || !w.reads(q, aim) || !w.hasPlainJoins(q) || w.reliesOnPlan(q) || isExposed || !w.showsKey(q) {
+			continue
+		}
+		if at := selectDistinct().FindStringSubmatchIndex(w.Text(q.Span)); at != nil {
+			word := sqltree.Edit{Span: sqltree.Span{Start: q.Start + at[2], End: q.Start + at[3]}}
+			all = append(all, w.reshaping(Rewrite{Why: "The result holds a key, so no two rows are the same."}, q, word)...)
+		}
+	}
+	return all
+}
+
+// showsKey reports whether the columns of a query's result tell all its rows apart.
+func (w *Rewriter) showsKey(q *sqltree.Query) bool {
+	shown := slices.DeleteFunc(w.outputs(q), func(c column) bool { return c.source == nil || c.source.In != q || !w.isTable(c.source) })
+	if !w.groups(q) {
+		return w.settlesAll(q, shown)
+	}
+	settled := w.settledBy(q, shown)
+	isHidden := func(key *sqltree.Expr) bool {
+		c := w.column(w.grouped(key))
+		isShown := func(other column) bool { return other.source == c.source && other.Name == c.Name }
+		return !slices.Contains(settled, c.source) && !slices.ContainsFunc(shown, isShown)
+	}
+	return !q.GroupingSets && !slices.ContainsFunc(q.GroupBy, isHidden)
+}

@@ -1,0 +1,37 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/units"
+)
+
+var lateLimitRule = &Rule{
+	Name: "late-limit", Topic: queryShape, checkPlan: lateLimit,
+	When: "Tables that only add columns are joined to every row before a sort and `LIMIT` keep a few, and no index has the order",
+	Fix:  "The page's keys first",
+}
+
+// lateLimit finds joins whose rows are nearly all dropped by a LIMIT. The rewrite shows whether the page can be found without them.
+func lateLimit(r *review) (findings []Finding) {
+	for _, n := range r.Plan.Nodes {
+		if n.Type != "Sort" || len(n.Inputs()) != 1 || !r.Plan.Analyzed || !isCutShort(r, n) {
+			continue
+		}
+		rows, wanted, stake := r.counts.Rows(n.Inputs()[0]), rowsWanted(r, n), r.below(n)
+		groups := r.groupsBelow(n)
+		isJoined := groups != nil && slices.ContainsFunc(r.subtree(n), (*plan.Node).IsJoin)
+		if !isJoined || rows < leastRows || wanted > veryFewKept*rows || !r.dominates(&stake) {
+			continue
+		}
+		f := Finding{Title: "Every row is joined before LIMIT keeps a few", Node: n, Stake: stake, needsRewrite: true, symptomIn: n}
+		f.Message = fmt.Sprintf("%s are joined and sorted, so that LIMIT can keep %s. That takes %s. Find the keys of the page first, and fetch the other columns only for those.",
+			units.Plural(rows, "row"), units.Count(wanted), r.cost(&stake))
+		f.rewriteBy(rewrite.PageOfKeys, r.aimAt(costliestOf(groups), ""))
+		findings = append(findings, f)
+	}
+	return findings
+}
