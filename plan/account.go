@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// account fills in each node's Self. docs/reference/figures.md explains the method.
+// account fills in each node's Self. docs/internals/plan-arithmetic.md explains the method.
 func account(p *Plan, bottomUp []*Node) {
 	l := newLedger(p, bottomUp)
 	if p.Timed {

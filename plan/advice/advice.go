@@ -1,5 +1,5 @@
 // Package advice says why a plan is slow and what would fix it. It follows the rows of each costly scan to
-// where they are discarded, and asks what would have kept them from being read. docs/reference/findings.md describes the method.
+// where they are discarded, and asks what would have kept them from being read. docs/internals/advice.md describes the method.
 package advice
 
 import (

@@ -13,7 +13,7 @@ import (
 
 var countForExistsRule = &Rule{
 	Name: "count-for-exists", Topic: queryShape, checkScan: countOnlyForExistence,
-	When: "Rows are joined or counted only to see that there are any",
+	When: "Rows are joined or counted only to check that at least one exists",
 	Fix:  "`EXISTS`",
 }
 

@@ -14,7 +14,7 @@ import (
 var cteLoopsRule = &Rule{
 	Name: "cte-loops", Topic: queryShape, checkPlan: cteLoops,
 	When: "A nested loop scans a CTE again for each outer row, to find a few matching rows",
-	Fix:  "`NOT MATERIALIZED`. It is left for `try` to measure if the CTE's other readers would add half to the buffers",
+	Fix:  "`NOT MATERIALIZED`. If that would add 50% to the buffers in the CTE's other uses, only `try` offers it",
 }
 
 // cteLoops finds joins that compare every pair of rows, since the planner has no statistics for a CTE and expects next to none from it.

@@ -9,8 +9,8 @@ import (
 
 var dataSkewRule = &Rule{
 	Name: "data-skew", Topic: resources, checkPlan: unevenHash,
-	When: "A hash partition is 3 times the size of its siblings, or a [hot leaf](#why-a-leaf-is-hot) only holds more rows",
-	Fix:  "A partition key with more values, or the fix for all the leaves",
+	When: "A hash partition is 3 times the size of the others, or a [hot partition](#why-a-partition-is-hot) only holds more rows",
+	Fix:  "A partition key with more values, or the fix for all the partitions",
 }
 
 // unevenHash finds a large leaf among hash partitions, which alone are meant to be even.

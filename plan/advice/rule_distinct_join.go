@@ -10,7 +10,7 @@ import (
 
 var distinctJoinRule = &Rule{
 	Name: "distinct-join", Topic: queryShape, checkScan: joinOnlyForExistence,
-	When: "Rows are joined or counted only to see that there are any",
+	When: "Rows are joined or counted only to check that at least one exists",
 	Fix:  "`EXISTS`",
 }
 

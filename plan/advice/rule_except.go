@@ -9,8 +9,8 @@ import (
 
 var exceptRule = &Rule{
 	Name: "except", Topic: queryShape, checkPlan: ifRewriteHelps(comparedWhole),
-	When: "`EXCEPT` or `INTERSECT` reads a table whole, to compare it with a few rows",
-	Fix:  "Look for only those",
+	When: "`EXCEPT` or `INTERSECT` reads a whole table, to compare it with a few rows",
+	Fix:  "Search the table for only those rows",
 }
 
 // comparedWhole finds an EXCEPT or an INTERSECT that reads all of a table to compare it with a few rows.

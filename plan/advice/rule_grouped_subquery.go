@@ -11,8 +11,8 @@ import (
 
 var groupedSubqueryRule = &Rule{
 	Name: "grouped-subquery", Topic: queryShape, checkScan: groupedTooEarly, checkPlan: ifRewriteHelps(groupedForAPage),
-	When: "A grouped view is computed whole before a selective join or a `LIMIT`",
-	Fix:  "`LATERAL`, or the page first",
+	When: "A grouped view is computed in full before a selective join or a `LIMIT`",
+	Fix:  "`LATERAL`, or apply the `LIMIT` first",
 }
 
 // groupedTooEarly finds a grouped view or subquery that is worked out whole, for a join that wants little of it.

@@ -13,7 +13,7 @@ import (
 
 var hotLeafRule = &Rule{
 	Name: "hot-leaf", Topic: resources, checkPlan: hotLeaves,
-	When: "A leaf is hot, and no [cause](#why-a-leaf-is-hot) fits",
+	When: "A partition is hot, and no [cause](#why-a-partition-is-hot) fits",
 }
 
 // A Cause is why a leaf is hot.

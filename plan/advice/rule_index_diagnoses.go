@@ -36,7 +36,7 @@ var sortBeforeLimitRule = &Rule{
 
 var limitWalkRule = &Rule{
 	Name: "limit-walk", Topic: missingIndex,
-	When: "`LIMIT` walks an index for its order, and a filter discards most rows",
+	When: "An index is scanned to get the order for a `LIMIT`, and a filter discards most of its rows",
 	Fix:  "An index on the conditions, then the order. If the planner would still use the old index, the finding says how to prevent that",
 }
 

@@ -16,7 +16,7 @@ import (
 
 var indexMissingRule = &Rule{
 	Name: "index-missing", Topic: missingIndex,
-	When: "A [hot leaf](#why-a-leaf-is-hot) lacks an index that the other partitions use",
+	When: "A [hot partition](#why-a-partition-is-hot) lacks an index that the other partitions use",
 	Fix:  "`CREATE INDEX` or `REINDEX`",
 }
 

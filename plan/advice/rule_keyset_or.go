@@ -10,7 +10,7 @@ import (
 
 var keysetOrRule = &Rule{
 	Name: "keyset-or", Topic: unusedIndex, checkScan: keysetWithOr, noIndexInstead: true,
-	When: "A keyset is written with `OR`",
+	When: "Keyset pagination is written as `a > x OR a = x AND b > y`",
 	Fix:  "A row comparison",
 }
 

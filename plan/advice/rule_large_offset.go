@@ -11,7 +11,7 @@ import (
 var largeOffsetRule = &Rule{
 	Name: "large-offset", Topic: queryShape, checkPlan: largeOffset,
 	When: "`OFFSET` skips at least 1,000 rows, and 4 times as many as are returned",
-	Fix:  "Page by key, or skip only keys",
+	Fix:  "Keyset pagination, or apply `OFFSET` to the keys alone",
 }
 
 // largeOffset finds a Limit that is handed many more rows than it returns.

@@ -9,7 +9,7 @@ import (
 
 var lateFilterRule = &Rule{
 	Name: "late-filter", Topic: queryShape, checkScan: lateFilter,
-	When: "A foreign or compressed table is fetched whole before its filter",
+	When: "A foreign or compressed table is fetched in full, and filtered only afterwards",
 	Fix:  "A condition that can be pushed down; `segmentby`",
 }
 

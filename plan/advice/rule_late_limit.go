@@ -11,8 +11,8 @@ import (
 
 var lateLimitRule = &Rule{
 	Name: "late-limit", Topic: queryShape, checkPlan: lateLimit,
-	When: "Tables that only add columns are joined to every row before a sort and `LIMIT` keep a few, and no index has the order",
-	Fix:  "The page's keys first",
+	When: "Every row is joined to tables that only add columns, and then a sort and a `LIMIT` keep a few rows. No index has the order",
+	Fix:  "Apply the `LIMIT` first, and then join",
 }
 
 // lateLimit finds joins whose rows are nearly all dropped by a LIMIT. The rewrite shows whether the page can be found without them.

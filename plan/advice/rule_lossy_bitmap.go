@@ -10,7 +10,7 @@ import (
 
 var lossyBitmapRule = &Rule{
 	Name: "lossy-bitmap", Topic: resources, checkPlan: lossyBitmap,
-	When: "100 pages are lossy, and the recheck discards 1,000 rows and more than it keeps. BRIN is exempt",
+	When: "A bitmap scan has at least 100 lossy pages. Its recheck discards at least 1,000 rows, and more than it keeps. BRIN is not reported",
 	Fix:  "`work_mem`",
 }
 

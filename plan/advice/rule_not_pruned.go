@@ -14,7 +14,7 @@ import (
 var notPrunedRule = &Rule{
 	Name: "not-pruned", Topic: unusedIndex, checkPlan: notPruned, fixesExpressions: true,
 	When: "The partition key is inside an expression, or at least 4 partitions are searched and 75% of them return no rows",
-	Fix:  "A condition on the bare key",
+	Fix:  "A condition on the key itself",
 }
 
 // notPruned finds an Append that searches every leaf, though only a few have what it wants.

@@ -12,7 +12,7 @@ var oldSnapshotRule = &Rule{
 	Name: "old-snapshot", Topic: resources,
 	When: "A table's extra pages hold dead rows, and a session, a standby, a replication slot or a prepared transaction has an old " +
 		"snapshot. The finding names it",
-	Fix: "End that, then `VACUUM`",
+	Fix: "End what holds the snapshot, then `VACUUM`",
 }
 
 // VacuumCaveat says what can keep VACUUM from removing a table's dead rows, by name if that is known. The table may be nil.

@@ -15,7 +15,7 @@ import (
 var perRowCallRule = &Rule{
 	Name: "per-row-call", Topic: queryShape, checkPlan: callsForEachRow, timed: true,
 	When: "A function is called for each row, and reads buffers or takes most of the node's time. " +
-		"One in SQL or a procedural language is named whenever a filter calls it 1,000 times, however many rows pass",
+		"A function in SQL or a procedural language is reported whenever a filter calls it 1,000 times, however many rows pass",
 	Fix: "A subquery, or a join",
 }
 

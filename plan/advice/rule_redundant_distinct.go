@@ -11,7 +11,7 @@ import (
 
 var redundantDistinctRule = &Rule{
 	Name: "redundant-distinct", Topic: queryShape, checkPlan: redundantDistinct,
-	When: "`DISTINCT` stands over a key, and keeps a `LIMIT` from stopping early or takes much of the work",
+	When: "The rows are already unique, but `DISTINCT` takes much of the work or keeps a `LIMIT` from stopping early",
 	Fix:  "The query without it",
 }
 

@@ -17,7 +17,7 @@ const triggersName = "triggers"
 
 var triggersRule = &Rule{
 	Name: triggersName, inSchema: true, Topic: missingIndex, checkPlan: slowTriggers, overhead: true,
-	When: "Triggers take half of the time, and 100 ms, or 10 ms if a foreign key has no index",
+	When: "Triggers take half of the time, and at least 100 ms (10 ms if a foreign key has no index)",
 	Fix:  "An index on the referring columns",
 }
 
