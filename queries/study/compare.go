@@ -21,6 +21,8 @@ type Comparison struct {
 	*engine.Comparison
 	// Quiet is set if variants were compared on quiet topics alone. BusyDataset would show more.
 	Quiet bool
+	// Small is set if the study's own queries were compared on too few of its rows. FullDataset would show more.
+	Small bool
 
 	columns engine.Columns
 }
@@ -47,6 +49,10 @@ func (s *Study) Compare(ctx context.Context, r request.Request, sides []engine.S
 	}
 	if c.Quiet {
 		c.Note(quietNotice)
+	}
+	c.Small = !c.Quiet && IsSmall(r.Data) && areTheStudys(sides)
+	if c.Small {
+		c.Note(smallNotice)
 	}
 	return c, err
 }

@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/lab"
 	"example.com/hotleaf/queries/private"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
+	"example.com/hotleaf/ui/internal/widget"
 )
 
 // Options says what is compared.
@@ -41,7 +43,7 @@ func New(host screen.Host, chosen Options) screen.Spec {
 		Local: []screen.Command{
 			{Key: key.Query + " " + key.Indexes, Help: "Change the sides", Needs: screen.Database, Do: c.askSides},
 			{Key: key.Cursors, Help: "Change the cursors", Needs: screen.Study, Do: c.askCursors},
-			{Key: busyKey, Help: "Compare on the study dataset, whose topics are busy", Needs: screen.IndexSets, Do: c.onBusyTopics},
+			{Key: busyKey, Help: "Compare on the study dataset, whose topics are busy; from there, on 10M rows", Needs: screen.IndexSets, Do: c.onBusyTopics},
 		},
 		Terms: []screen.Term{
 			screen.HeapFetches,
@@ -129,14 +131,35 @@ func (c *comparer) run() {
 			keys = append(key.Hints{busyKey.For("busy topics")}, keys...)
 			tip = "These topics are quiet, so V3b has little to gain. Press b to compare on the " + study.BusyDataset + " dataset, whose topics are busy."
 		}
+		if result.Small {
+			keys = append(key.Hints{busyKey.For("10M rows")}, keys...)
+			tip = "Press b to compare on 10M rows, as the study did."
+		}
 		return screen.Result{Body: screen.NewRunSheet(c, result.Document(), runAt, keys...), Tip: tip}, err
 	})
 }
 
+// onBusyTopics moves to the study's dataset. From there it offers the full size, and asks first because of the disk that it takes.
 func (c *comparer) onBusyTopics() {
-	s := c.Session()
-	r := s.Request
-	data, err := private.Choose(study.BusyDataset, r.Indexes)
+	if !study.IsSmall(c.Session().Request.Data) {
+		c.compareOn(study.BusyDataset)
+		return
+	}
+	choices := []lab.Choice{
+		{Name: "no", Description: "Stay on this dataset"},
+		{Name: "yes", Description: "Seed 10M rows: about 11 GB of disk, and several minutes in all"},
+	}
+	c.Open(widget.NewPicker("Compare on 10M rows?", choices, "", func(answer string) error {
+		if answer == "yes" {
+			c.compareOn(study.FullDataset)
+		}
+		return nil
+	}))
+}
+
+func (c *comparer) compareOn(dataset string) {
+	r := c.Session().Request
+	data, err := private.Choose(dataset, r.Indexes)
 	if err != nil {
 		c.Fail(err)
 		return
