@@ -83,7 +83,7 @@ func firstMessage(o Options) screen.Msg {
 	case o.Learn && o.Lesson == nil:
 		return screen.Press{Key: key.Lessons}
 	case o.Learn:
-		return lessons.Start{Lesson: o.Lesson}
+		return lessons.Start{Lesson: o.Lesson, Step: o.LessonStep}
 	case o.Screen == "Diff":
 		return screen.ShowDiff{Before: o.Runs[0], After: o.Runs[1]}
 	case o.Screen == "Sweep":

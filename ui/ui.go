@@ -46,6 +46,7 @@ type Options struct {
 	Slices        int
 	Paging        study.Paging
 	Lesson        *lesson.Lesson // nil to choose one
+	LessonStep    int            // from 1; 0 to go on where the learner stopped
 	Search        tune.Search    // what to try
 	Top           statements.Options
 	Sources       workload.Sources // of the workload to check

@@ -82,7 +82,7 @@ func (s *Session) solve(ctx context.Context, e *exercise, name string, index sql
 		}
 	}
 	found.index = *cmp.Or(found.Run.Catalog[catalog.NameOf(found.Node)].Index(index.Name), new(catalog.Index))
-	found.score = scoreOf(name, found.Run, found.Node)
+	found.score = scoreOf(name, found.Run, found.Node).with(s.pictures[name])
 	s.figures.set(name, map[string]float64{"bytes": float64(found.bytes)})
 	if s.pictures[name] != nil {
 		found.Pictures = []*pages.Picture{s.pictures[name]}
@@ -136,7 +136,7 @@ func (s *solution) faults(best *solution, equal int) (remarks []string) {
 	case len(late) > 0:
 		remarks = append(remarks, "The query tests "+units.List(late, all)+" with =. Such columns belong first among the keys, so that the wanted entries lie together.")
 	case len(wanted) > equal && (len(keys) == equal || keys[equal] != wanted[equal]):
-		remarks = append(remarks, "The keys that are tested with = are right. Directly after them comes the column that the query sorts by, or asks a range of: "+wanted[equal]+".")
+		remarks = append(remarks, "The keys that are tested with = are right. Directly after them comes the column that the query sorts by, or tests with a range: "+wanted[equal]+".")
 	}
 	missing := without(s.index.Lacks(best.index), wanted[:min(equal+1, len(wanted))])
 	if len(missing) > 0 {

@@ -29,7 +29,8 @@ func (f figures) addRun(name string, run *engine.Run, n *plan.Node) {
 	}
 	f.set(name+".node", map[string]float64{
 		"loops": n.Actual.Loops, "rows": n.Rows().Value, "rows_read": n.Rows().Value + n.RowsRemoved(), "buffers": float64(n.Buffers.Shared()),
-		"loop_ms": n.Actual.TotalMS, "total_ms": n.TotalMS().Value, "self_ms": n.Self.MS,
+		"loop_ms": n.Actual.TotalMS, "total_ms": n.TotalMS().Value, "self_ms": n.Self.MS, "self_buffers": float64(n.Self.Buffers.Shared()),
+		"expected": n.Estimate.Rows * n.Actual.Loops, "temp_written": float64(n.Buffers[plan.TempWritten]),
 	})
 	f[name+".node.heap_fetches"] = n.HeapFetches()
 	if n.IsScan() {

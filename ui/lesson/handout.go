@@ -3,6 +3,7 @@ package lesson
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
@@ -12,12 +13,13 @@ import (
 // A Handout is a lesson with every step taken, to be printed.
 type Handout struct {
 	lesson   *Lesson
+	first    int // the steps before it are not printed
 	outcomes []*Outcome
 }
 
-// Handout takes every step.
-func (s *Session) Handout(ctx context.Context, progress engine.Reporter) (*Handout, error) {
-	h := &Handout{lesson: s.Lesson}
+// Handout takes every step, and keeps those from the first one that is wanted, counted from 0.
+func (s *Session) Handout(ctx context.Context, first int, progress engine.Reporter) (*Handout, error) {
+	h := &Handout{lesson: s.Lesson, first: first}
 	for i := range s.Lesson.Steps {
 		outcome, err := s.Take(ctx, i, progress)
 		if err != nil {
@@ -34,9 +36,9 @@ func (h *Handout) Document() doc.Document {
 	if h.lesson.Summary != "" {
 		d[0].Lines = []string{h.lesson.Summary + "."}
 	}
-	for i, o := range h.outcomes {
-		step := h.lesson.Steps[i]
-		question := doc.Block{Heading: fmt.Sprintf("%d. %s", i+1, step.Title), Code: step.Shown()}
+	for i := h.first; i < len(h.outcomes); i++ {
+		step, o := h.lesson.Steps[i], h.outcomes[i]
+		question := doc.Block{Heading: fmt.Sprintf("%d. %s", i+1, step.Title), Code: strings.TrimSpace(step.Shown() + "\n\n" + step.Plan)}
 		answer := doc.Block{Lines: Paragraphs(o.Explanation), Code: o.printed()}
 		switch {
 		case step.Choices != nil:
@@ -77,8 +79,8 @@ func (s *Step) answer() string {
 func (h *Handout) JSON(o doc.Object) {
 	o.Text("lesson", h.lesson.Name)
 	o.Text("title", h.lesson.Title)
-	taken := 0
-	doc.List(o, "steps", h.lesson.Steps, func(o doc.Object, step Step) {
+	taken := h.first
+	doc.List(o, "steps", h.lesson.Steps[h.first:], func(o doc.Object, step Step) {
 		outcome := h.outcomes[taken]
 		taken++
 		o.Text("title", step.Title)

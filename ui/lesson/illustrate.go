@@ -45,11 +45,12 @@ func (s *Session) illustrate(step *Step, o *Outcome) {
 // rawLines returns a node's own line of EXPLAIN, and those of its counters.
 func rawLines(o *Outcome) []string {
 	lines, nodes := explain.Lines(o.Run.Plan, o.Node)
+	counters := []string{"Buffers", "Heap Fetches", "Rows Removed by Filter", "Sort Method"}
 	var own []string
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
-		isCounter := strings.HasPrefix(line, "Buffers:") || strings.HasPrefix(line, "Heap Fetches:") || strings.HasPrefix(line, "Rows Removed by Filter:")
-		if nodes[i] == o.Node && (own == nil || isCounter) {
+		label, _, _ := strings.Cut(line, ":")
+		if nodes[i] == o.Node && (own == nil || slices.Contains(counters, label)) {
 			own = append(own, line)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +19,7 @@ import (
 )
 
 // formatVersion is the newest that can be read. A file that names none is of version 1.
-const formatVersion = 2
+const formatVersion = 3
 
 // maxBytes bounds a lesson's file, as YAML takes about 100 times its size in memory. No built-in lesson is near it.
 const maxBytes = 1 << 20
@@ -32,6 +33,8 @@ type Lesson struct {
 	Order   int    `yaml:"order"`
 	Dataset string `yaml:"dataset"` // a name, which a size may follow
 	Steps   []Step `yaml:"steps"`
+
+	source string // a built-in lesson's name, or the absolute path of a file
 }
 
 // A Step asks for a prediction, does something real, and explains what came of it.
@@ -48,6 +51,7 @@ type Step struct {
 
 	Dataset  string    `yaml:"dataset"`  // in place of the lesson's, from here on
 	Code     string    `yaml:"code"`     // SQL that is shown with the question
+	Plan     string    `yaml:"plan"`     // EXPLAIN's text for the learner to read, which is shown with the question
 	Raw      bool      `yaml:"raw"`      // show EXPLAIN's own lines for the node
 	Pictures []string  `yaml:"pictures"` // the names of one or two actions that drew one
 	Board    string    `yaml:"board"`    // starts a new scoreboard, with this title
@@ -88,6 +92,7 @@ var All = sync.OnceValue(func() []*Lesson {
 		if err != nil {
 			panic(err)
 		}
+		l.source = l.Name
 		all = append(all, l)
 	}
 	slices.SortStableFunc(all, func(a, b *Lesson) int { return cmp.Compare(a.Order, b.Order) })
@@ -110,7 +115,12 @@ func Find(name string) (*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(name, text)
+	l, err := parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	l.source, err = filepath.Abs(name)
+	return l, err
 }
 
 func parse(file, text string) (*Lesson, error) {
@@ -121,7 +131,7 @@ func parse(file, text string) (*Lesson, error) {
 	var header struct{ Version int }
 	_ = yaml.Unmarshal([]byte(text), &header) // the whole file's decoder reports what is wrong
 	if header.Version > formatVersion {
-		return nil, fmt.Errorf("%s is a lesson of version %d, and this hotleaf reads up to %d. Update hotleaf", file, header.Version, formatVersion)
+		return nil, fmt.Errorf("%s is a lesson of version %d, and this hotleaf reads only versions up to %d. Update hotleaf", file, header.Version, formatVersion)
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)

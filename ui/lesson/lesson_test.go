@@ -52,7 +52,7 @@ func TestFaultyLessonsAreRefused(t *testing.T) {
 	const start = "title: T\nsteps:\n  - choices: [a]\n"
 	for text, want := range map[string]string{
 		"title: T":               "needs a title and steps",
-		"version: 3\nnovelty: 1": "Update hotleaf",
+		"version: 4\nnovelty: 1": "Update hotleaf",
 		start + "    answer: 1\n    pictures: [a]":                 "draw: true",
 		"title: T\nsteps: [{exercise: {sql: TABLE t}}]":            "needs a copy",
 		start + "    answr: 1":                                     "answr",

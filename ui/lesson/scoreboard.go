@@ -6,6 +6,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/pages"
 )
 
 // A scoreboard lists every index that was tried on one query, the losers too.
@@ -18,6 +19,16 @@ type scoreboard struct {
 type score struct {
 	label                         string
 	rowsRead, heapVisits, buffers float64
+	entriesRead                   float64 // as the picture of its lookup counts them, if it has one
+}
+
+// with adds the count of a picture, which may be nil. EXPLAIN leaves out the index entries that a scan reads
+// and skips, so by its count alone the scoreboard would contradict the picture beside it.
+func (s score) with(picture *pages.Picture) score {
+	if picture != nil {
+		s.entriesRead = picture.Figures()["read"]
+	}
+	return s
 }
 
 func scoreOf(label string, run *engine.Run, scan *plan.Node) score {
@@ -49,7 +60,7 @@ func (b scoreboard) lines() []string {
 	const labelWidth, row = 14, "%-14s %7s %7s %7s"
 	lines := []string{fmt.Sprintf(row, "", "rows", "heap", ""), fmt.Sprintf(row, units.Clip(b.title, labelWidth), "read", "visits", "buffers")}
 	for _, s := range b.scores {
-		lines = append(lines, fmt.Sprintf(row, units.Clip(s.label, labelWidth), units.Count(s.rowsRead), units.Count(s.heapVisits), units.Count(s.buffers)))
+		lines = append(lines, fmt.Sprintf(row, units.Clip(s.label, labelWidth), units.Count(max(s.rowsRead, s.entriesRead)), units.Count(s.heapVisits), units.Count(s.buffers)))
 	}
 	return lines
 }

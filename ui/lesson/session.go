@@ -145,7 +145,7 @@ func (o *Outcome) Caveat() string {
 	if len(o.Breaches) == 0 {
 		return ""
 	}
-	return "Warning: this step did not hold on this machine: " + strings.Join(o.Breaches, "; ") + ". The figures are real, but the words may not fit them."
+	return "Warning: this step did not hold on this machine: " + strings.Join(o.Breaches, "; ") + ". The figures were measured, but the explanation may not fit them."
 }
 
 func (s *Session) do(ctx context.Context, a action, o *Outcome, progress engine.Reporter) error {
@@ -188,12 +188,14 @@ func (s *Session) do(ctx context.Context, a action, o *Outcome, progress engine.
 	if o.Node == nil && a.Node != "" {
 		o.Breaches = append(o.Breaches, "the plan has no node "+a.Node)
 	}
-	if a.Score != "" {
-		s.board.scores = append(slices.Clip(s.board.scores), scoreOf(a.Score, o.Run, o.Node))
-		o.Scores = s.board.lines()
-	}
+	var picture *pages.Picture
 	if a.Draw && o.Node != nil {
 		s.draw(ctx, a, o, progress)
+		picture = s.pictures[a.Name]
+	}
+	if a.Score != "" {
+		s.board.scores = append(slices.Clip(s.board.scores), scoreOf(a.Score, o.Run, o.Node).with(picture))
+		o.Scores = s.board.lines()
 	}
 	return ctx.Err()
 }

@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,7 +19,8 @@ func TestEveryLessonCanBeWalkedAndItsClaimsHold(t *testing.T) {
 		t.Run(l.Name, func(t *testing.T) {
 			// Other lessons' queries would evict the pages that this lesson expects to find cached.
 			h := uitest.Hotleaf{Home: uitest.NewHome(t)}
-			if l.Name != "warm-cache" {
+			// The lesson on plans needs free parallel workers.
+			if l.Name != "warm-cache" && l.Name != "reading-a-plan" {
 				h.Home = home
 			}
 			t.Parallel()
@@ -63,6 +65,7 @@ func walk(t *testing.T, s *uitest.Terminal, title string, step lesson.Step) {
 	if strings.Contains(screen, "Warning:") || strings.Contains(screen, "✗") || strings.Contains(screen, "There is no picture") {
 		t.Fatalf("%s:\n%s", title, screen)
 	}
+	t.Log("\n" + screen) // with -v, an author can read each step as a learner sees it
 }
 
 func writeIndex(s *uitest.Terminal, sql string) {
@@ -142,9 +145,115 @@ func TestAStepWithoutAPlanHasAWideScreenToItself(t *testing.T) {
 	t.Parallel()
 	h := e2e.Shared(t)
 	h.Width, h.Height = 120, 40
-	s := h.Start(t, "learn", "reading-a-plan")
-	s.WaitFor("PostgreSQL runs a query as a tree of steps, called nodes.", "enter go on")
+	s := h.Start(t, "learn", "hot-partition", "--step", "1")
+	s.WaitFor("This table holds messages, each with a topic (its conversation) and an", "enter go on")
 	s.Press("enter")
 	s.WaitFor("│─ 2 of ", "Make a prediction")
+	s.Quit()
+}
+
+const threeQuestionsYAML = `version: 3
+title: Three questions
+dataset: issues
+steps:
+  - {title: First, ask: How many rows at first?, choices: [One, Two], answer: 2, do: [{name: a, sql: SELECT 1 FROM issues LIMIT 2}], explain: 'It has {a.rows}.'}
+  - title: Second
+    code: SELECT body FROM issues LIMIT 3
+    plan: "Limit (actual rows=3 loops=1)"
+    ask: How many rows now?
+    choices: [Three, Four]
+    answer: 1
+    do: [{name: b, sql: SELECT body FROM issues LIMIT 3, node: issues}]
+    raw: true
+    explain: Both have {a.rows + b.rows} rows together.
+  - {title: Third, ask: And at last?, choices: [Five, Six], answer: 1, explain: 'Still {a.rows + b.rows}.'}
+`
+
+func TestATeacherJumpsToAStepAndALearnerResumes(t *testing.T) {
+	t.Parallel()
+	h, file := e2e.Shared(t), e2e.WriteFile(t, "three.yaml", threeQuestionsYAML)
+	h.Width, h.Height = 80, 24
+	s := h.Start(t, "learn", file, "--step", "2")
+	s.WaitFor("2 of 3 ", "Limit (actual rows=3 loops=1)", "run it")
+	s.Press("enter")
+	// The answer has a figure of the step that was jumped over, and hides neither the question, its SQL nor the tree.
+	answer := []string{"As you predicted", "Both have 5 rows together.", "How many rows now?", "SELECT body FROM issues LIMIT 3", "Seq Scan issues"}
+	s.WaitFor(answer...)
+	s.Quit()
+
+	s = h.Start(t, "learn", file)
+	s.WaitFor(append(answer, "Second (where you stopped)")...)
+	s.Press("/")
+	s.WaitFor("Go to a step")
+	s.Type("1")
+	s.Press("enter")
+	if screen := s.WaitFor("1 of 3 ", "How many rows at first?", "run it"); strings.Contains(screen, "It has 2.") {
+		t.Errorf("a step that was jumped over shows its answer before its question:\n%s", screen)
+	}
+	s.Press("enter")
+	s.WaitFor("Not as you predicted", "It has 2.")
+	s.Press("right", "right")
+	s.WaitFor("And at last?", "run it")
+	s.Press("enter")
+	s.WaitFor("Still 5.")
+	s.Press("enter")
+	s.WaitFor("Right predictions: 2 of 3.")
+	s.Quit()
+
+	s = h.Start(t, "learn", file)
+	s.WaitFor("1 of 3 ", "run it")
+	s.Quit()
+}
+
+func TestAHandoutStartsAtAStepThatExists(t *testing.T) {
+	t.Parallel()
+	h, file := e2e.Shared(t), e2e.WriteFile(t, "three.yaml", threeQuestionsYAML)
+	handout := h.Output(t, "learn", file, "--step", "2")
+	e2e.WantText(t, handout, "2. Second", "Limit (actual rows=3 loops=1)", "Both have 5 rows together.")
+	if strings.Contains(handout, "1. First") {
+		t.Errorf("the first step is printed:\n%s", handout)
+	}
+	for _, args := range [][]string{{"learn", file, "--step", "0"}, {"learn", file, "--step", "4"}, {"learn", "--step", "2"}} {
+		if refused := h.Run(t, args...); refused.Code != 2 {
+			t.Errorf("%q: %+v", args, refused)
+		}
+	}
+}
+
+func TestTheScoreboardCountsTheEntriesThatThePictureDraws(t *testing.T) {
+	t.Parallel()
+	// The time follows a range among the keys, so the scan skips most of the entries that it reads.
+	const skipping = `title: Skipping
+dataset: issues
+steps:
+  - title: Look
+    do:
+      - name: a
+        sql: SELECT kind FROM issues WHERE repo_id = 30 AND state >= 'a' AND updated_at >= '2025-12-20' ORDER BY state, updated_at DESC
+        set: {enable_bitmapscan: "off", enable_sort: "off"}
+        node: issues
+        draw: true
+        score: skipping
+    pictures: [a]
+    claims: [a.drawn.read > 5 * a.table.rows_read]
+    explain: "Drawn: {a.drawn.read}."
+`
+	handout := e2e.Shared(t).Output(t, "learn", e2e.WriteFile(t, "skipping.yaml", skipping))
+	counts := regexp.MustCompile(`(?s)Drawn: ([\d,]+)\..*skipping +([\d,]+) `).FindStringSubmatch(handout)
+	if counts == nil || counts[1] != counts[2] || strings.Contains(handout, "Warning") {
+		t.Errorf("the counts differ:\n%s", handout)
+	}
+}
+
+func TestCompareOnASmallStudyOffersTheFullSizeAndAsksFirst(t *testing.T) {
+	t.Parallel()
+	h := e2e.Shared(t)
+	h.Width, h.Height = 80, 24
+	s := h.Start(t, "compare", "V0", "V3b", "--dataset", "study", "--rows", "100K", "--topics", "5", "--runs", "1", "--warmups", "0")
+	t.Log("\n" + s.WaitFor("57-82x needs 10M rows", "b 10M rows"))
+	s.Press("b")
+	s.WaitFor("Compare on 10M rows?", "about 11 GB of disk")
+	s.Press("esc")
+	s.WaitGone("Compare on 10M rows?")
 	s.Quit()
 }

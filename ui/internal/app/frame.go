@@ -1,8 +1,6 @@
 package app
 
 import (
-	"slices"
-
 	"example.com/hotleaf/queries/crash"
 	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/ui/internal/draw"
@@ -37,7 +35,10 @@ func (a *App) frame() []draw.Line {
 	lines := append([]draw.Line{a.titleLine(page)}, a.tabLines()...)
 	body := func(width, height int) []draw.Line { return a.waitingView(page, width, height) }
 	if page.Body != nil {
-		lines, body = slices.Concat(lines, a.summaryLines(), a.status(page)), page.Body.View
+		if panel == nil || !panel.Crowded(a.width, a.height) {
+			lines = append(lines, a.summaryLines()...)
+		}
+		lines, body = append(lines, a.status(page)...), page.Body.View
 	}
 	a.bodyTop = min(len(lines), a.height-6)
 	lines = lines[:a.bodyTop]

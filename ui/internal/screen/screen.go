@@ -109,6 +109,8 @@ type Split interface{ OverSecondPane(x, y int) bool }
 // A Panel stands beside every screen, and sees each key first.
 type Panel interface {
 	Beside(width, height int, body func(width, height int) []draw.Line) []draw.Line
+	// Crowded reports whether, in a window of this size, it needs the lines of the run's summary too.
+	Crowded(width, height int) bool
 	Act(key.Key) bool
 	// Hints returns the footer, given the screen's.
 	Hints(ofScreen key.Hints) key.Hints

@@ -32,13 +32,13 @@ steps:
       - right.drawn.heap_visits == right.table.heap_visits
       - right.drawn.heap_pages + right.drawn.index_pages <= right.buffers
     explain: |
-      The {right.rows} wanted entries lie side by side, newest first, so the scan, the step that reads the index, takes just those and LIMIT stops it. That takes only a few index pages.
+      The {right.rows} wanted entries lie side by side, newest first, so the scan reads only those, and then LIMIT stops it. That takes only a few index pages.
       But number and title are not in the index. For each row the scan goes to its heap page: a heap visit. Those pages are scattered: {right.buffers} buffers in all.
-      The picture of the pages lists the entries. Its strips are the whole heap, many pages to a cell, with ▲ for a visit. Its ✓ matters later.
+      The picture lists the index entries. The bars below them stand for the whole heap, with ▲ where the scan visited it. A later step explains the ✓.
 
   - title: The sort key first
     code: CREATE INDEX ON issues (updated_at DESC, repo_id, state)
-    ask: On a scratch copy, which is thrown away later, that index is replaced by this one, with the same keys in another order. What changes?
+    ask: On a temporary copy of the table, this index replaces the first one. It has the same keys in another order. What changes?
     choices: [Far more entries are read, "Nothing: the keys are the same", The rows have to be sorted]
     answer: 1
     do:
@@ -52,9 +52,9 @@ steps:
     pictures: [right, timefirst]
     claims: [timefirst.buffers > right.buffers, timefirst.drawn.read > 10 * right.drawn.read, timefirst.drawn.returned == 50, smalltime.buffers > 2 * smallright.buffers]
     explain: |
-      Now all repositories are mixed together in order of time. The scan reads everybody's entries to find {timefirst.rows} of its own.
-      The picture counts those entries. PostgreSQL counts only the ones that match, so in the scores just the buffers show it: {timefirst.buffers} against {right.buffers}. For a smaller repository it is {smalltime.buffers} against {smallright.buffers}.
-      So the columns that a query tests with = go first. Their order among themselves does not matter to it.
+      Now all repositories are mixed together in order of time. The scan reads the entries of all of them, and skips most, until it has found {timefirst.rows}.
+      The picture and the table below count the skipped entries too. EXPLAIN does not, so in a plan only the buffers show the waste: {timefirst.buffers} against {right.buffers}. For a smaller repository it is {smalltime.buffers} against {smallright.buffers}.
+      So the columns that a query tests with = go first. For that query, their order among themselves does not matter.
 
   - title: No sort key
     code: CREATE INDEX ON issues (repo_id, state)
@@ -87,7 +87,7 @@ steps:
     claims: [between.buffers > 1.5 * last.buffers, last.drawn.read == last.node.rows, between.drawn.read > 2 * last.drawn.read, between.drawn.returned == last.node.rows]
     explain: |
       Both find {last.node.rows} rows: with the range last in {last.buffers} buffers, and with it in the middle in {between.buffers}.
-      Within a range of times, the kinds are mixed. So a key after a range cannot narrow what is read, nor give an order. The range goes after all the = columns, where a sort column would.
+      Within a range of times, the kinds are mixed. So a key that comes after a range cannot reduce what is read, and cannot give an order. The range goes after all the = columns, where a sort column would.
 
   - title: INCLUDE
     code: |
@@ -104,9 +104,9 @@ steps:
     raw: true
     claims: [covered.heap_fetches == 0, covered.buffers < 7, covered.drawn.read == right.drawn.read, covered.drawn.heap_visits == 0]
     explain: |
-      The same {covered.rows} entries are read, but now hold all that the query needs: the index covers it. EXPLAIN, which prints how a query ran, says Index Only Scan.
+      The same {covered.rows} entries are read, but now hold all that the query needs: the index covers it. The plan says Index Only Scan.
       With {covered.heap_fetches} heap visits, {right.buffers} buffers become {covered.buffers}. Below, "shared hit" is that count. EXPLAIN counts heap visits only for an index-only scan, as "Heap Fetches".
-      The first brackets are guesses: cost (in units that only compare plans), rows without the LIMIT, and width (a row's bytes). The second say what happened.
+      The first brackets are the planner's estimates, with the rows that there would be without LIMIT. The second say what happened.
 
   - title: One column more
     code: &wider |
@@ -126,6 +126,7 @@ steps:
       An index covers a query only if it holds every column that the query names, in SELECT, WHERE or ORDER BY. What is not a key goes into INCLUDE, in any order. SELECT * is seldom covered.
 
   - title: After an update
+    code: *page
     ask: The first query again. One row in 100 is now updated, in a column that the index does not hold. How many of the 50 rows need a heap visit?
     choices: [Far more than 1 in 100, About 1 in 100, "None: the index is unchanged"]
     answer: 1
@@ -135,10 +136,11 @@ steps:
     pictures: [covered, dirty]
     claims: [dirty.heap_fetches >= 3, dirty.drawn.heap_visits == dirty.heap_fetches, dirty.drawn.visible_pages < 0.9 * dirty.drawn.table_pages]
     explain: |
-      {dirty.heap_fetches} do. An entry does not say whether its row has been changed or deleted; only the heap knows.
+      {dirty.heap_fetches} of them need one. An entry does not say whether its row has been changed or deleted; only the heap knows.
       The scan may skip a heap page only if the table's visibility map marks it all-visible, drawn as ✓. One changed row clears that mark for its whole page.
 
   - title: Marking the pages again
+    code: *page
     ask: What brings the heap visits back to zero?
     choices: ["ANALYZE: new statistics", "VACUUM: a clean-up", "REINDEX: a new index"]
     answer: 2
@@ -186,13 +188,27 @@ steps:
       - {name: long, sql: "SELECT title FROM issues WHERE repo_id = 0 AND number = 6400"}
     claims: [fits.rows == 1, long.rows == 0]
     explain: |
-      It fails, with "index row size exceeds maximum". Two issues were inserted: {fits.rows} with a title of 2,000 characters is there, and {long.rows} with 6,400.
+      It fails, with "index row size exceeds maximum". The lesson tried two INSERTs. A title of 2,000 characters added {fits.rows} row, and one of 6,400 added {long.rows} rows.
       A table moves a long value out of its row, but an index cannot. An entry has to fit in a third of a page: about 2,700 bytes, after compression.
-      So include only columns whose length has a limit: numbers, times, varchar(n), or text with a CHECK on its length. That today's values are short is not enough. hotleaf proposes no other.
+      So include only columns whose length has a limit: numbers, times, varchar(n), or text with a CHECK on its length. That today's values are short is not enough. hotleaf never proposes to include any other column.
 
-  - title: Many lookups in one query
+  - title: A table of messages
     dataset: study 100K
-    board: V3b
+    explain: |
+      The next steps apply the same rules to another table, gateway_envelopes_meta. It holds the messages of a chat service, whose clients ask for those that they have not yet seen.
+      The table is stored in parts, called partitions. In a plan, o300_s0M is the partition that holds the messages of server 300.
+      Four columns matter here:
+    drawing: |
+      topic
+        the conversation
+      originator_node_id
+        the server that received it
+      originator_sequence_id
+        its number on that server
+      gateway_time
+        when it arrived
+
+  - title: One lookup
     code: &probe |
       SELECT originator_sequence_id,
         gateway_time
@@ -201,20 +217,45 @@ steps:
         AND originator_node_id = 300
         AND originator_sequence_id > 15480
       ORDER BY 1 LIMIT 5
+    ask: This gets the next 5 messages of one topic from one server. The table's index starts with (topic, gateway_time). Which entries are read?
+    choices: [Only those 5, All the entries of the topic]
+    answer: 2
     do:
       - {name: oldprobe, sql: *probe, node: o300_s0M, draw: true, warmups: 1}
-      - {name: old, query: V3b, rows_per_entry: 5, set: &ssd {random_page_cost: "1.1"}, warmups: 1, node: &only Index Only Scan on o300_s0M, score: old index}
     pictures: [oldprobe]
-    claims: [old.heap_fetches == 0, old.node.loops == 500, oldprobe.drawn.passed == oldprobe.node.rows, oldprobe.drawn.read > 10 * oldprobe.drawn.returned]
+    claims: [oldprobe.rows == 5, oldprobe.drawn.passed == oldprobe.node.rows, oldprobe.drawn.read > 10 * oldprobe.drawn.returned]
     explain: |
-      The same rules count for more when one query makes many lookups. In this table of messages, each has a topic (its conversation), an originator (the server that took it in) and that server's sequence number.
-      The query V3b gets a client's new messages. It makes this lookup, called a probe, for each of 500 topics and 3 originators. The picture shows one probe, and the scores are of all 1,500.
-      The old index has every column that a probe needs, but time as its second key. So a probe reads all the entries of its topic, and sorts them.
+      This old index covers the query, but its second key is the time, and the query sorts by the message's number. So the lookup reads the whole topic, finds {oldprobe.node.rows} matches, and sorts them to return {oldprobe.rows}.
+
+  - title: Many lookups in one query
+    board: V3b
+    code: |
+      SELECT m.* FROM cursor_entries AS ce
+      CROSS JOIN LATERAL (
+        SELECT originator_sequence_id,
+          gateway_time
+        FROM gateway_envelopes_meta
+        WHERE topic = ce.topic
+          AND originator_node_id = ce.node_id
+          AND originator_sequence_id > ce.seq_id
+        ORDER BY 1 LIMIT 5) AS m
+    ask: This is the main part of a query named V3b. cursor_entries has a row for each of 500 topics on each of 3 servers. How many lookups does it make?
+    choices: [One, "500", "1,500"]
+    answer: 3
+    do:
+      - {name: old, query: V3b, rows_per_entry: 5, set: &ssd {random_page_cost: "1.1"}, warmups: 1, node: &only Index Only Scan on o300_s0M, score: old index}
+    claims: [old.heap_fetches == 0, old.node.loops == 500]
+    explain: |
+      LATERAL runs the lookup of the last step once for each row: {old.node.loops} times for each server. So any waste in one lookup is multiplied.
+      To see the whole of V3b, press 6 for the SQL tab. L returns here.
 
   - title: The right keys alone
-    code: (topic, originator_node_id, originator_sequence_id)
+    code: |
+      CREATE INDEX ON gateway_envelopes_meta
+        (topic, originator_node_id,
+         originator_sequence_id)
     ask: These keys follow the rule, with the = columns first and then the sort column. The index has no INCLUDE. What happens to V3b's buffers?
-    choices: [They rise, They stay, They fall]
+    choices: [They rise, They stay the same, They fall]
     answer: 1
     do:
       - {name: keysprobe, sql: *probe, indexes: keys-only, set: *ssd, node: o300_s0M, draw: true, warmups: 1}
@@ -222,11 +263,16 @@ steps:
     pictures: [oldprobe, keysprobe]
     claims: [keys.table.rows_read * 3 < old.table.rows_read, keys.buffers > 1.5 * old.buffers, keysprobe.drawn.read == 5, keysprobe.drawn.heap_visits == 5]
     explain: |
-      It is a loss: from {old.buffers} to {keys.buffers}. LIMIT now stops each probe, so far fewer rows are read. But those were cheap, many to an index page.
-      This index lacks gateway_time, so each row now takes a heap visit, and that is a page for each.
+      They rise from {old.buffers} to {keys.buffers}. LIMIT now stops each lookup, so far fewer entries are read. But entries are cheap, as one index page holds many.
+      This index lacks gateway_time, so each row now takes a heap visit, which costs a buffer.
 
   - title: The right keys, covering
-    ask: Now the index also has INCLUDE (gateway_time). How does it compare with the old one, in buffers?
+    code: |
+      CREATE INDEX ON gateway_envelopes_meta
+        (topic, originator_node_id,
+         originator_sequence_id)
+        INCLUDE (gateway_time)
+    ask: Now the index covers the lookup too. How many buffers does V3b take, compared with the old index?
     choices: [Ten times fewer, A little fewer, Still more]
     answer: 2
     do:
@@ -235,12 +281,12 @@ steps:
     pictures: [oldprobe, newprobe]
     claims: [new.heap_fetches == 0, new.buffers < old.buffers, new.buffers > 0.85 * old.buffers, newprobe.drawn.read == 5, newprobe.drawn.heap_visits == 0]
     explain: |
-      It saves only {percent:1 - new.buffers / old.buffers}: {old.buffers} buffers become {new.buffers}. Every probe takes two or three index pages to find its first entry, however few it then reads.
-      And these topics are small. On average, {old.table.rows_read / 1500} rows match a probe, and are said to lie behind it. The old index has them on a page or two.
+      It saves only {percent:1 - new.buffers / old.buffers}: {old.buffers} buffers become {new.buffers}. Every lookup takes two or three index pages to find its first entry, however few it then reads.
+      And these topics are small. On average, each lookup matches {old.table.rows_read / 1500} rows. The old index has them on a page or two.
 
   - title: Where the gain comes from
     dataset: study 100K zipf
-    ask: In this data a few topics are very busy. What does a probe of the new index cost on a busy topic, against a quiet one?
+    ask: In this data a few topics are very busy. With the new index, what does a lookup cost on a busy topic, compared with a quiet one?
     choices: [More in proportion, Somewhat more, The same]
     answer: 3
     do:
@@ -259,11 +305,11 @@ steps:
       - o4.node.buffers > o3.node.buffers
       - o3.node.buffers > o2.node.buffers
     explain: |
-      The new index reads 5 rows, however many lie behind the probe. The old one reads them all, so the gain grows with the data. For originator 300, shown below, it is up to {x:o4.node.rows_read / n4.node.rows_read} fewer rows.
+      The new index reads 5 rows, however many match. The old one reads them all, so the gain grows with the data. For server 300, shown below, the new index reads up to {x:o4.node.rows_read / n4.node.rows_read} fewer rows.
       That is why a small test can show little, and a large table a great deal. On 10 million rows, V3b with this index runs at least 45 times as fast as an older query that reads all its topics' rows.
     drawing: |2
-       rows behind    buffers, 5 probes
-           a probe    old index   new
+       matches per    buffers, 5 lookups
+            lookup    old index   new
            {column:o1.node.rows_read / 5}      {column:o1.node.buffers}{column:n1.node.buffers}
            {column:o2.node.rows_read / 5}      {column:o2.node.buffers}{column:n2.node.buffers}
            {column:o3.node.rows_read / 5}      {column:o3.node.buffers}{column:n3.node.buffers}
@@ -276,7 +322,7 @@ steps:
       2. Then the ORDER BY columns, so that LIMIT can stop. Without a sort, the column that is tested with a range.
       3. INCLUDE every other column that the query names, also in GROUP BY, if they are narrow, their length has a limit, and the table is vacuumed.
       If a query sorts by one column and has a range of another, an index can serve only one. With a small LIMIT choose the sort, and INCLUDE the other.
-      4. Measure, with hotleaf try --index. An index can lose, and every write pays for it. Below some 40 heap visits, INCLUDE is seldom worth that.
+      4. Measure, with hotleaf try --index. An index can lose, and every write pays for it. If it saves fewer than about 40 heap visits, INCLUDE is seldom worth its cost.
 
   - title: "Exercise: a user's issues"
     ask: Write the best index for this query. It is built on a scratch copy, and measured.

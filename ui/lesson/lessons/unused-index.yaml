@@ -27,7 +27,7 @@ steps:
     raw: true
     claims: [cast.table.rows_read == 100000, cast.rows == plain.rows]
     explain: |
-      A Seq Scan reads the whole table: {cast.buffers} buffers. The index is sorted by the number, and the planner does not know where any expression of it lies.
+      A Seq Scan reads the whole table: {cast.buffers} buffers. The index is sorted by the number, so it cannot find rows by an expression of that number.
       A function or arithmetic on the column does the same. Convert the constant instead, or index that very expression.
 
   - title: OR
@@ -77,5 +77,5 @@ steps:
       - {name: forced, sql: *most, set: {enable_seqscan: "off", enable_bitmapscan: "off"}, warmups: 1, node: issues, score: index forced}
     claims: [forced.buffers > 5 * whole.buffers, whole.rows > 65000, whole.rows < 75000]
     explain: |
-      With the index forced, the query takes {forced.buffers} buffers instead of {whole.buffers}. It visits a page for each row, and so each page many times. Only an index that also held title, as the finding above the plan proposes, could win.
+      With the index forced, the query takes {forced.buffers} buffers instead of {whole.buffers}. It visits a page for each row, and so each page many times. Only an index that also held title, as the Findings tab proposes, could be faster.
       On any plan, select a scan and press Y. hotleaf then says for each index what it would cost, or why it cannot serve.

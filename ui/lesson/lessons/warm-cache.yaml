@@ -34,10 +34,10 @@ steps:
       - {name: again, query: V3b}
     claims: [again.read * 5 < first.read]
     explain: >-
-      V3b read {first.read} pages and then {again.read}, in {ms:first.ms} and {ms:again.ms}. A cold cache is a property of
-      the moment, not of the query.
+      V3b read {first.read} pages and then {again.read}, in {ms:first.ms} and {ms:again.ms}. Whichever query runs first
+      has to fill the cache.
 
-  - title: The false win
+  - title: A misleading test
     ask: On a third copy, V0c runs once and then V3b once, as a quick test would. What does V3b have to read?
     choices: [Far less than when it went first, As much as then]
     answer: 1
@@ -60,4 +60,4 @@ steps:
     claims: [left.read * 5 < cold.read, right.read * 5 < first.read]
     explain: >-
       After three such warm-ups each, V0c reads {left.read} pages and V3b {right.read}, in {ms:left.ms} and {ms:right.ms}. One
-      run each is still noise. The Compare screen also has the sides take turns, repeats them, and warns when their reads differ.
+      run each is still too few to trust. The Compare screen also runs the queries in turns, repeats them, and warns when their reads differ.

@@ -35,7 +35,7 @@ func (p *panel) attempt(step int, index sqltree.CreateIndex) {
 		return func() {
 			if p.open == p {
 				p.taken[step].attempt, p.taken[step].revealed = outcome, outcome.Solved
-				p.turnTo(step)
+				p.turnTo(p.at)
 			}
 		}, nil
 	})

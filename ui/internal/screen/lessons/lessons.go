@@ -13,7 +13,10 @@ import (
 )
 
 // Start is the message that begins a lesson.
-type Start struct{ Lesson *lesson.Lesson }
+type Start struct {
+	Lesson *lesson.Lesson
+	Step   int // from 1; 0 to go on where the learner stopped
+}
 
 type school struct {
 	screen.Host
@@ -29,9 +32,9 @@ func New(host screen.Host, paging study.Paging) screen.Spec {
 		Title:    "In a lesson",
 		Commands: []screen.Command{{Key: key.Lessons, Help: "Lessons, or back to the one under way", Needs: screen.Lessons, Hint: "lessons", Do: s.choose}},
 		Keys: []key.Binding{
-			key.Enter.Does("Run the step with this prediction, or go on"), key.Left.Does("The step before"),
+			key.Enter.Does("Run the step with this prediction, read more, or go on"), key.Left.Does("The step before"),
 			key.Right.Does("The step after; in an exercise, its answer"),
-			key.Back.Does("Leave the path to explore; L comes back"),
+			key.Search.Does("Go to any step"), key.Back.Does("Explore the plan by yourself; L returns to the lesson"),
 		},
 		Panel: func() screen.Panel {
 			if s.open == nil {
@@ -39,7 +42,7 @@ func New(host screen.Host, paging study.Paging) screen.Spec {
 			}
 			return s.open
 		},
-		Receive: screen.On(func(msg Start) { s.Fail(s.begin(msg.Lesson)) }),
+		Receive: screen.On(func(msg Start) { s.Fail(s.begin(msg)) }),
 		Close: func() {
 			s.end()
 			s.closing.Wait()
@@ -70,19 +73,27 @@ func (s *school) choose() {
 		if err != nil {
 			return err
 		}
-		return s.begin(l)
+		return s.begin(Start{Lesson: l})
 	}))
 }
 
-func (s *school) begin(l *lesson.Lesson) error {
-	session, err := lesson.Start(l, s.Session().Lab, s.paging)
-	if err == nil {
-		s.end()
-		s.open, s.Session().Answered = &panel{school: s, session: session, focused: true}, true
-		s.open.turnTo(0)
+func (s *school) begin(start Start) error {
+	session, err := lesson.Start(start.Lesson, s.Session().Lab, s.paging)
+	if err != nil {
+		return err
 	}
-	return err
+	from := lesson.Bookmark{Step: start.Step - 1, Predictions: map[int]int{}}
+	if start.Step == 0 {
+		from, _ = start.Lesson.Bookmark(s.home()) // one that cannot be read cannot be kept either, which turnTo reports
+	}
+	s.end()
+	s.open = &panel{school: s, session: session, focused: true, at: from.Step, predictions: from.Predictions, resumed: start.Step == 0 && from.Step > 0}
+	s.Session().Answered = true
+	s.open.turnTo(from.Step)
+	return nil
 }
+
+func (s *school) home() string { return s.Session().Files().Home() }
 
 // end removes the lesson's scratch copy in the background, once its step has stopped.
 func (s *school) end() {

@@ -2,7 +2,6 @@ package lessons
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/hotleaf/ui/internal/draw"
@@ -14,7 +13,7 @@ import (
 type page struct {
 	lines []draw.Line
 	width int
-	low   bool // it stands below the screen
+	low   bool // it stands below a plan, and has few lines
 }
 
 // say adds paragraphs, each with a blank line after it.
@@ -46,14 +45,17 @@ func (t *page) showSQL(sql string) {
 	}
 }
 
-func (t *page) showOutcome(o *lesson.Outcome) {
-	accented := func(texts []string) (lines []draw.Line) {
-		for _, text := range texts {
-			lines = append(lines, draw.Text(draw.Accent, strings.TrimRight(text, "\n")))
-		}
-		return lines
+// showText adds text whose spacing matters.
+func (t *page) showText(text string) {
+	var lines []draw.Line
+	for line := range strings.Lines(text) {
+		lines = append(lines, draw.Text(draw.Accent, strings.TrimRight(line, "\n")))
 	}
-	t.show(accented(slices.Collect(strings.Lines(o.Drawing)))...)
+	t.show(lines...)
+}
+
+func (t *page) showOutcome(o *lesson.Outcome) {
+	t.showText(o.Drawing)
 	if o.Raw != nil {
 		t.lines = append(t.lines, draw.Text(draw.Dim, " EXPLAIN prints:"))
 		for _, line := range o.Raw {
@@ -61,16 +63,16 @@ func (t *page) showOutcome(o *lesson.Outcome) {
 		}
 		t.lines = append(t.lines, nil)
 	}
-	t.show(accented(o.Scores)...)
+	t.showText(strings.Join(o.Scores, "\n"))
 	t.say(draw.Dim, o.Note)
 }
 
 func (p *panel) words(width int) []draw.Line {
-	t := &page{width: width, low: p.narrow}
+	t := &page{width: width, low: p.low && p.shown().Run != nil}
 	switch {
 	case p.at == len(p.steps()):
 		t.say(draw.Plain, p.farewell())
-	case p.pending():
+	case p.pending(), p.asking():
 		p.question(t)
 	case p.practising():
 		p.exercise(t)
@@ -84,21 +86,19 @@ func (p *panel) words(width int) []draw.Line {
 }
 
 func (p *panel) farewell() string {
-	right, asked := 0, 0
-	for i, step := range p.steps() {
-		if step.Choices != nil {
-			asked++
-		}
-		if p.taken[i].guess+1 == step.Answer {
+	right := 0
+	for step, choice := range p.predictions {
+		if choice+1 == p.steps()[step].Answer {
 			right++
 		}
 	}
-	return fmt.Sprintf("That is the end of the lesson. You predicted %d of %d. Enter lists the lessons.", right, asked)
+	return fmt.Sprintf("That is the end of the lesson. Right predictions: %d of %d. Press Enter for the list of lessons.", right, len(p.predictions))
 }
 
 func (p *panel) question(t *page) {
 	step := p.steps()[p.at]
 	t.showSQL(step.Shown())
+	t.showText(step.Plan)
 	t.say(draw.Plain, step.Ask)
 	for i, choice := range step.Choices {
 		for at, line := range draw.Wrap(draw.Strong, choice, t.width-3) {
@@ -122,20 +122,20 @@ func (p *panel) exercise(t *page) {
 
 func (p *panel) answer(t *page) {
 	step, taken := p.steps()[p.at], p.taken[p.at]
+	t.showSQL(step.Shown())
+	t.say(draw.Dim, step.Ask)
 	switch {
 	case taken.outcome.Caveat() != "":
 		t.say(draw.Warn, taken.outcome.Caveat())
 	case taken.attempt != nil && taken.attempt.Solved:
 		t.say(draw.Good, "✓ As good as the best. "+taken.attempt.Explanation)
 	case step.Choices == nil:
-	case taken.guess+1 == step.Answer:
+	case p.predictions[p.at]+1 == step.Answer:
 		t.say(draw.Good, "✓ As you predicted: "+step.Choices[step.Answer-1])
 	default:
 		t.say(draw.Warn, "✗ Not as you predicted. The answer is: "+step.Choices[step.Answer-1])
 	}
-	if step.Choices == nil {
-		t.showSQL(step.Shown())
-	}
 	t.say(draw.Plain, taken.outcome.Explanation)
+	t.showText(step.Plan)
 	t.showOutcome(p.shown())
 }

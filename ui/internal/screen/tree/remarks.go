@@ -123,7 +123,7 @@ func (s *view) linesUnder(i int) int {
 		return 0
 	case s.remarks.wordiness == everything:
 		return linesIfAsked
-	case s.weighty(i):
+	case s.weighty(i) && !s.layout.terse:
 		return linesIfWeighty
 	case s.remarks.spare[s.outline.Rows[i].Node]:
 		return 1

@@ -18,8 +18,9 @@ type layout struct {
 	width, room int
 	columns     columns
 	nameWidth   int
-	skip        int // levels that have slid out at the left
-	wanted      int // lines, with the titles
+	skip        int  // levels that have slid out at the left
+	wanted      int  // lines, with the titles
+	terse       bool // even a weighty row has only the lines that are left over
 	rowOfLine   []int
 	firstRow    int
 }
@@ -53,6 +54,10 @@ func (s *view) layOut(width, room int) {
 		}
 	}
 	l.wanted = 1 + s.spend(room-1)
+	if s.alone && l.wanted > room {
+		l.terse = true // with so few lines, one node's remarks would push the other nodes out of view
+		l.wanted = 1 + s.spend(room-1)
+	}
 }
 
 func (s *view) tree(height int) []draw.Line {

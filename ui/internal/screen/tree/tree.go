@@ -80,6 +80,7 @@ type view struct {
 	remarks       remarks
 	inclusive     bool
 	figureColumns []report.FigureColumn
+	alone         bool // the pane is so low that it shows nothing but the tree
 	layout        layout
 	ranks         []report.Rank
 	heat          widget.HeatMap

@@ -13,10 +13,22 @@ const (
 	sidePaneWidth = 160
 	briefHeight   = 3
 	leastPane     = 5
+	// Below this height, as above a lesson, the tree has all the lines.
+	leastShared = 10
 )
 
 func (s *view) View(width, height int) []draw.Line {
 	s.followSelection()
+	alone := height < leastShared && !s.details.toggled
+	if alone != s.alone {
+		s.alone = alone
+		s.forgetLayout()
+	}
+	if alone {
+		s.layOut(width, height)
+		s.details.x, s.details.y = 0, height
+		return s.tree(height)
+	}
 	if width >= sidePaneWidth && !s.details.toggled {
 		return s.sideBySide(width, height)
 	}
