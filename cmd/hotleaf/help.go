@@ -26,7 +26,7 @@ type flagGroup struct {
 var flagGroups = []flagGroup{
 	{"Common flags", []string{
 		"dsn", "command", "param", "twin", "index", "rewrite", "finding", "all", "baseline", "update", "top",
-		"propose", "budget", "check", "live", "count", "sort", "window", "plan", "slices", "replay:workers",
+		"propose", "budget", "check", "live", "count", "sort", "window", "plan", "step", "slices", "replay:workers",
 		"max-pages", "resume", "time-limit", "timeout", "no-descriptions", "help", "version",
 	}},
 	{"Output", []string{"format", "table", "save", "redact", "fail-on"}},

@@ -12,7 +12,7 @@ import (
 // FullDataset is the data on which the study measured its gain, as private.Choose reads it.
 const FullDataset = BusyDataset + " 10M"
 
-// fullCost says what a comparison on the FullDataset takes. The figures come from docs/datasets.md and docs/performance.md.
+// fullCost says what a comparison on the FullDataset takes. The figures come from datasets.md and performance.md in docs/reference.
 const fullCost = "That takes about 11 GB of disk. On 2 cores, seeding takes a minute or two, and comparing takes several minutes."
 
 // smallNotice says why a comparison on a small table shows a smaller gain than the study's.

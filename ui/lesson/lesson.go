@@ -1,4 +1,4 @@
-// Package lesson runs guided lessons. A lesson is a YAML file; docs/lessons.md describes the form.
+// Package lesson runs guided lessons. A lesson is a YAML file; docs/start/lessons.md describes the form.
 package lesson
 
 import (
