@@ -52,6 +52,10 @@ func (tx *Tx) ExplainNested(ctx context.Context, call Call, detail Detail, l Lis
 	if _, refused := errors.AsType[*serverError](err); refused {
 		return false, ErrNoAutoExplain
 	}
+	if err == nil && l.Track && tx.conn.major() < 14 {
+		// There, pg_stat_statements never counts a statement that a function prepared while tracking was off.
+		err = tx.exec(ctx, "DISCARD PLANS")
+	}
 	if err != nil {
 		return false, err
 	}

@@ -18,7 +18,7 @@ import (
 // Statistics is what pg_stat_statements has counted in this database.
 type Statistics struct {
 	entries  []entry
-	outdated string // says how to update the extension
+	outdated string // says why nested statements are counted twice
 
 	slower        map[string]*Slowdown // by snapshotKey
 	snapshotFault error
@@ -39,13 +39,15 @@ var errNoStatistics = errors.New("this database does not have pg_stat_statements
 const extensionSQL = `SELECT e.extnamespace::pg_catalog.regnamespace::pg_catalog.text, e.extversion,
 	ARRAY(SELECT attname::pg_catalog.text FROM pg_catalog.pg_attribute AS a JOIN pg_catalog.pg_class AS c ON c.oid = a.attrelid
 	      WHERE c.relname = 'pg_stat_statements' AND c.relnamespace = e.extnamespace),
-	pg_catalog.current_setting('server_version_num')::int >= 140000
+	pg_catalog.current_setting('server_version_num')::int >= 140000,
+	coalesce(pg_catalog.current_setting('pg_stat_statements.track', true) = 'all', false)
 FROM pg_catalog.pg_extension AS e WHERE extname = 'pg_stat_statements'`
 
 type extension struct {
 	Schema, Version string
 	Columns         []string
 	KnowsNesting    bool // the server does, whether or not the extension shows it
+	TracksNested    bool
 }
 
 func (e extension) column(name, otherwise string) string {
@@ -66,6 +68,9 @@ func Read(ctx context.Context, tx *db.Tx) (s Statistics, err error) {
 	if toplevel == "true" && e.KnowsNesting {
 		s.outdated = "pg_stat_statements is at version " + e.Version + ", which cannot tell nested statements from the others, so they are counted twice. " +
 			"To update it, run ALTER EXTENSION pg_stat_statements UPDATE in this database."
+	}
+	if !e.KnowsNesting && e.TracksNested {
+		s.outdated = "Before PostgreSQL 14, pg_stat_statements cannot tell statements inside functions from the others. With track = all, their time is counted twice."
 	}
 	s.entries, err = db.Select(ctx, tx, pgx.RowToStructByPos[entry], fmt.Sprintf(`
 		SELECT userid::bigint, NOT %s, queryid IS NULL, coalesce(queryid, 0), coalesce(query, ''), calls, rows, %s,

@@ -23,8 +23,9 @@ type Statement struct {
 var (
 	firstWord = regexp.MustCompile(`^(?:\s|\(|--[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*(\pL*)`)
 	writeWord = regexp.MustCompile(`(?i)\b(insert|update|merge)\b`)
-	// ownText finds hotleaf's EXPLAINs by their options, and the statements with which it sets a transaction up.
-	ownText = regexp.MustCompile(`^EXPLAIN \([^\n]*VERBOSE, SETTINGS, SUMMARY, FORMAT JSON\)\n|^PREPARE hotleaf_|^SELECT pg_catalog\.(set_config\(\$1, \$2, |pg_advisory_unlock_all)`)
+	// ownText finds hotleaf's EXPLAINs by their options, and the statements with which it sets a connection or a transaction up.
+	ownText = regexp.MustCompile(`^EXPLAIN \([^\n]*VERBOSE, SETTINGS, SUMMARY, FORMAT JSON\)\n|^PREPARE hotleaf_|^SELECT pg_catalog\.(set_config\(\$1, \$2, |pg_advisory_unlock_all)` +
+		`|^SELECT WHERE pg_catalog\.pg_is_in_recovery\(\)$`)
 )
 
 // IsOwn reports whether hotleaf sent a statement.

@@ -14,6 +14,7 @@ const (
 	salesSchema = `
 CREATE TABLE shop (id int PRIMARY KEY, name text NOT NULL UNIQUE);
 CREATE TABLE sale (id int PRIMARY KEY, shop int NOT NULL REFERENCES shop, receipt text NOT NULL, note text NOT NULL) WITH (autovacuum_enabled = off);
+CREATE FUNCTION name_of(wanted int) RETURNS text LANGUAGE plpgsql STABLE AS 'BEGIN RETURN (SELECT name FROM shop WHERE id = wanted); END';
 CREATE FUNCTION sales_of(wanted int) RETURNS bigint LANGUAGE plpgsql STABLE AS 'BEGIN RETURN (SELECT count(*) FROM sale WHERE shop = wanted); END';`
 	salesRows = `
 INSERT INTO shop SELECT n, 'shop ' || n FROM generate_series(1, 1000) AS n;
@@ -51,6 +52,8 @@ func TestTheMainCommands(t *testing.T) {
 		const calls = "SELECT sales_of(id) FROM shop WHERE id <= 5"
 		seed := e2e.WriteFile(t, "seed.sql", salesSchema+salesRows)
 		e2e.WantText(t, e2e.Shared(t).Output(t, "run", "-c", calls, "--dataset", seed), "ON public.sale (shop)")
+		const manyCalls = "SELECT count(name_of(n)) FROM generate_series(1, 1500) AS n"
+		e2e.WantText(t, e2e.Shared(t).Output(t, "run", "-c", manyCalls, "--dataset", seed, "--format", "json"), `"calls": 1500`)
 		got := e2e.TryOf(t, h, "-c", calls, "--twin")
 		if e2e.Observe(t, config)("SELECT (current_setting('server_version_num')::int >= 150000)::text") == "true" {
 			e2e.WantText(t, got.SQL, "ON public.sale (shop)")
@@ -66,7 +69,9 @@ func TestTheMainCommands(t *testing.T) {
 		e2e.WantText(t, printed, "Measured 2 of 2", "with generated rows", "ON public.sale (receipt)")
 	})
 	t.Run("top", func(t *testing.T) {
-		e2e.WantText(t, h.Output(t, "top", "--format", "json"), "SELECT * FROM sale WHERE shop = $1")
+		printed := h.Output(t, "top", "--format", "json")
+		e2e.WantText(t, printed, "SELECT * FROM sale WHERE shop = $1")
+		e2e.WantNoText(t, printed, "pg_is_in_recovery")
 		h.Output(t, "top", "--live")
 	})
 	t.Run("indexes", func(t *testing.T) {
