@@ -14,7 +14,7 @@ import (
 
 var bloatRule = &Rule{
 	Name: "bloat", Topic: resources, checkScan: bloat,
-	When: "A full scan reads 3 times the pages that its rows need; or an index's pages are near empty",
+	When: "A full scan reads 3 times as many pages as its rows need, or an index's pages are nearly empty",
 	Fix:  "`VACUUM FULL`, which locks the table, or pg_repack; `REINDEX`",
 }
 
@@ -59,7 +59,7 @@ func bloat(c *scanCase) *Finding {
 	if c.isSince19() {
 		online = "REPACK (CONCURRENTLY)"
 	}
-	f.Message = sentences(f.Message, deadCount(c.review, c.table.Leaf), "Plain VACUUM leaves the file as large. VACUUM FULL shrinks it, "+
+	f.Message = sentences(f.Message, deadCount(c.review, c.table.Leaf), "Plain VACUUM does not shrink the file. VACUUM FULL shrinks it, "+
 		"but blocks even reads while it runs; on a live table, use "+online+".")
 	f.Fix, f.blocksLeft = shrink(tables, c.isSince19()), max(1, c.blocks-saved)
 	return f

@@ -9,7 +9,7 @@ import (
 
 var heapFetchesRule = &Rule{
 	Name: "heap-fetches", Topic: resources, checkScan: unsetVisibility,
-	When: "An index-only scan visits the table for 30% of its rows, or is not chosen since under half of the pages are all-visible",
+	When: "An index-only scan reads the table for 30% of its rows, or is not chosen because less than half of the pages are all-visible",
 	Fix:  "`VACUUM`",
 }
 

@@ -81,8 +81,8 @@ func (path accessPath) judge(c *scanCase) *Finding {
 		path.explainMismatch(c, f, mismatch)
 	case path.kind == pastLimit && !path.plannerWouldLeave(c, proposed):
 		f.Fix, f.indexAdvice = nil, ""
-		f.Message = sentences(f.Message, "The planner takes the matching rows to be evenly spread, and would pass over even an index on "+
-			c.keysOf(proposed.Indexes)+". Keep it off this one: sort by an expression such as "+c.quote(path.needs.Order[0].Operand())+
+		f.Message = sentences(f.Message, "The planner assumes that the matching rows are evenly spread, so it would not even use an index on "+
+			c.keysOf(proposed.Indexes)+". To stop the planner from using the current index, sort by an expression such as "+c.quote(path.needs.Order[0].Operand())+
 			" + 0, or filter in a materialized CTE first.")
 	}
 	if path.kind == pastLimit && mismatch == nil {
@@ -255,7 +255,7 @@ func (path accessPath) unsortable(c *scanCase) *Finding {
 		return nil
 	}
 	f := path.finding(c)
-	f.Message = sentences(f.Message, "No index was found that would have the rows in this order, and also spare the scan those that fail its conditions.",
+	f.Message = sentences(f.Message, "No index was found that gives the rows in this order and also skips the rows that fail the conditions.",
 		whyNoIndexOn(c, path.needs.Order[0].Expr))
 	f.symptomIn = path.discard.at
 	return f

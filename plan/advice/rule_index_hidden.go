@@ -59,12 +59,11 @@ func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 	}
 	switch {
 	case volatile != nil && len(c.table.Reads(volatile)) == 0 && term.Reads != nil:
-		return "The volatile " + volatile.Name + "()", "It is called for each row, and no index can search for a value that may change. " +
-			"If one value will do, call it once, as (SELECT " + c.quote(volatile.SQL) + "), or mark it STABLE."
+		return "The volatile " + volatile.Name + "()", "It is called for each row, and no index can search for a value that may change. If one value is enough, call it once, as (SELECT " + c.quote(volatile.SQL) + "), or mark it STABLE."
 	case term.Kind == sqltree.Any && term.Name == "=" && c.table.IsOwn(term.Args[1]):
 		return "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which a GIN index serves."
 	case term.Kind == sqltree.Not && term.Args[0].Name == "IS DISTINCT FROM":
-		return "IS NOT DISTINCT FROM", "No index can search by it. Write = for a value, and IS NULL for none."
+		return "IS NOT DISTINCT FROM", "No index supports this operator. Write = for a value, and IS NULL for none."
 	case (term.Operator == "<@" || term.Operator == "&&") && term.Key.Is(sqltree.Form, "ARRAY") && len(term.Key.Args) == 1:
 		return "ARRAY around a column", "Write it as " + c.quote(term.Key.Args[0].Operand()) + " = ANY (array), which a B-tree serves."
 	case wrapsSearchableTest(c, term):
@@ -75,8 +74,7 @@ func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 		if arm[0].Has(sqltree.Subplan) {
 			which = "the subquery"
 		}
-		return anOr, "An OR is searched by index only if every arm can be, and " + which + " cannot. " +
-			"Write the arms as separate queries, joined by UNION."
+		return anOr, "An OR can use indexes only if every branch can, and " + which + " cannot. Write the branches as separate queries, joined by UNION."
 	default:
 		return "", ""
 	}

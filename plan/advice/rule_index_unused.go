@@ -24,21 +24,20 @@ func (path accessPath) explainMismatch(c *scanCase, f *Finding, o *indexing.Mism
 	switch o.Reason {
 	case indexing.Invalid:
 		f.Rule, f.Title, f.Fix, f.indexAdvice = invalidIndexRule.Name, index+" is invalid", reindex(c.table.Leaf, o.Index), ""
-		cause = index + " would serve, but it is invalid, as a failed concurrent build leaves one. Build it again."
+		cause = index + " would serve, but it is invalid, probably because CREATE INDEX CONCURRENTLY failed. Build it again."
 	case indexing.Policy:
 		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "Row security keeps "+index+" from being used", nil, ""
 		cause = "The table's row policy has to be checked before " + quoteMismatch(c, o) + ", whose operator or function is not leakproof, so " +
 			index + " cannot be searched by it. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
 	case indexing.LateCast:
 		f.Rule, f.Title = partialIndexRule.Name, "A cast hides that the query matches the predicate of "+index
-		cause = index + " holds only the rows with " + c.quote(o.Index.Predicate) + ", and the query wants no others. But the value for " +
-			c.quote(o.Term.Key.SQL) + " is cast from text to " + o.Term.Value.Type + " only as the query runs, so the planner cannot see that. " +
-			"Write or bind the value as " + o.Term.Value.Type + ", and not as text."
+		cause = index + " holds only the rows with " + c.quote(o.Index.Predicate) + ", and the query needs no other rows. But the value for " +
+			c.quote(o.Term.Key.SQL) + " is cast from text to " + o.Term.Value.Type + " only when the query runs, so the planner cannot see that. Write or bind the value as " + o.Term.Value.Type + ", and not as text."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.Predicate:
 		f.Rule, f.Title = partialIndexRule.Name, "The query does not match the predicate of "+index
 		cause = index + " would serve, but it holds only the rows with " + c.quote(o.Index.Predicate) +
-			", and the planner cannot tell that the query wants no others. If it does not, add that condition in just those words."
+			", and the planner cannot tell that the query needs only those rows. If it does, add exactly that condition to the query."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.ColumnOrder:
 		f.Rule, f.Title = columnOrderRule.Name, index+" has its columns in the wrong order"
@@ -64,7 +63,7 @@ func asWritten(offer string) string {
 	if offer == "" {
 		return ""
 	}
-	return "If the query cannot change, a new index serves it as it stands. " + offer
+	return "If the query cannot change, a new index can speed it up as it is. " + offer
 }
 
 // explainTermMismatch is for the mismatches that lie in how a condition is written.
@@ -78,13 +77,13 @@ func explainTermMismatch(c *scanCase, f *Finding, o *indexing.Mismatch, index st
 	if o.Index == nil {
 		f.Title = fmt.Sprintf("%s keeps %s.%s from being searched", what, c.tableName(), column)
 	}
-	cause := fmt.Sprintf("The condition tests %s and not %s itself, which hides %s.", c.quote(term.Key.SQL), column, index)
+	cause := fmt.Sprintf("The condition tests %s instead of the plain column %s, so PostgreSQL cannot use %s.", c.quote(term.Key.SQL), column, index)
 	switch o.Reason {
 	case indexing.Collation:
 		f.Title = "The collation keeps " + index + " from being used"
 		cause = index + " is sorted by another collation than " + c.quote(term.SQL) + " compares in."
 		if term.Test == indexing.Prefix {
-			cause = index + " is sorted by a collation other than C, in which texts with one prefix need not lie together, so it cannot serve " + quoteMismatch(c, o) + "."
+			cause = index + " uses a collation other than C. Texts with the same prefix may then not be stored together, so it cannot serve " + quoteMismatch(c, o) + "."
 		}
 	case indexing.OtherExpression:
 		f.Title = index + " is on another expression of " + column
@@ -126,7 +125,7 @@ func describeWrapping(c *scanCase, o *indexing.Mismatch) (what, how string) {
 	key, column := o.Term.Key, o.Term.Reads[0]
 	own := cmp.Or(c.table.Column(column).Type, "the column's own type")
 	isTime := isPeriod(key)
-	const asRange = "Compare the bare column with a range instead: at or after the period's start, and before the next one's."
+	const asRange = "Compare the plain column with a range instead: >= the start of the period, and < the start of the next period."
 	switch o.Reason {
 	case indexing.OtherType:
 		return "A value of another type", "The value is " + key.Type + ", so the server casts the column to match it. Pass the value as " + own + "."
@@ -137,7 +136,7 @@ func describeWrapping(c *scanCase, o *indexing.Mismatch) (what, how string) {
 		if o.Term.Test > indexing.OneOf && key.Type == "text" || key.Args[0].Kind != sqltree.Column {
 			return "A cast", "" // texts match and sort otherwise than the values do, and an expression has no bare form
 		}
-		return "A cast", "Take the cast off the column, and compare as " + own + "."
+		return "A cast", "Remove the cast from the column, and compare as " + own + "."
 	case indexing.Coalesce:
 		return "COALESCE", "Test the bare column, with OR " + sqltext.Identifier(column) + " IS NULL if those rows are wanted."
 	case indexing.Arithmetic:
@@ -148,7 +147,7 @@ func describeWrapping(c *scanCase, o *indexing.Mismatch) (what, how string) {
 	case indexing.Extraction:
 		return key.Name, "A GIN index serves containment, so write the test with @>."
 	case indexing.OtherExpression:
-		return "An expression", "Write it as the index has it, if that means the same."
+		return "An expression", "Write the expression exactly as the index does, if the meaning is the same."
 	case indexing.Collation:
 		return "A collation", ""
 	}
@@ -247,7 +246,7 @@ func (path accessPath) passedOver(c *scanCase, d *indexing.Candidate) *Finding {
 	}
 	f.Message = sentences(f.Message, index+" would serve, but the planner expects this way to be cheaper.")
 	if cost := c.Plan.Fields.Items("Settings").Number("random_page_cost"); path.kind != fromJoin && (!cost.Known || cost.Value > fastRandomPageCost) {
-		f.Message += " On fast storage, a lower random_page_cost may change its mind."
+		f.Message += " On fast storage, a lower random_page_cost may make it choose the index."
 		f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
 	}
 	if path.kind == pastFilter && c.costliest.Type == "Seq Scan" && limitAbove(c.top) != nil {

@@ -12,7 +12,7 @@ import (
 
 var notInRule = &Rule{
 	Name: "not-in", Topic: queryShape, checkPlan: subqueryReadWhole,
-	When: "The subquery is hashed whole for a few rows, or read through for each",
+	When: "The whole subquery is hashed to test a few rows, or is scanned again for each row",
 	Fix:  "`NOT EXISTS`",
 }
 
@@ -51,7 +51,7 @@ func readWhole(r *review, sub *plan.Node) *Finding {
 			units.Plural(inner.read(), "row"), inner.name(), units.Plural(tested, "row"), r.cost(&f.Stake))
 	case !use.Hashed && sub.Type == "Materialize" && r.counts.Rows(sub) >= 100*leastRows:
 		f.Stake.Add(&owner.Self)
-		f.Message = fmt.Sprintf("The subquery on %s is too large to hash in work_mem, so its rows are read through for each of %s. That takes %s.",
+		f.Message = fmt.Sprintf("The subquery on %s is too large to hash in work_mem, so its rows are scanned again for each of %s. That takes %s.",
 			inner.name(), units.Plural(tested, "row"), r.cost(&f.Stake))
 	default:
 		return nil
@@ -73,8 +73,8 @@ func readWhole(r *review, sub *plan.Node) *Finding {
 		return f
 	}
 	f.Rule, f.Title = orConditionRule.Name, "A subquery under OR reads all of "+f.Table
-	f.Message += " A subquery inside an OR or a CASE cannot become a join. Write the arms as separate queries, joined by UNION, " +
-		"or use EXISTS with an index on the column that it matches."
+	f.Message += " A subquery inside an OR or a CASE cannot become a join. " +
+		"Write the branches as separate queries, joined by UNION, or use EXISTS with an index on the column that it matches."
 	f.rewriteBy(rewrite.Union, r.aimAt(inner, ""))
 	return f
 }

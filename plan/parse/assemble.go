@@ -105,7 +105,7 @@ func (c *checker) finish(root *plan.Node, fields plan.Fields) (*plan.Plan, error
 		c.damaged = true
 	}
 	if c.fragment || root.Relationship != "" || root.Actual.Known && root.Actual.Loops != 1 {
-		c.warnings = append(c.warnings, "This is a fragment of a larger plan, so shares are of the fragment alone.")
+		c.warnings = append(c.warnings, "This is a fragment of a larger plan, so percentages refer only to this fragment.")
 		c.damaged = true
 	}
 	// Without its indentation, a node's field may have ended up in the summary.

@@ -101,7 +101,7 @@ func filtersBySubplan(n *plan.Node) bool {
 func (g gaps) warning() string {
 	switch {
 	case len(g.overfull) > 0:
-		return fmt.Sprintf("More nodes stand below %s than can feed it, so the tree's shape is wrong. "+
+		return fmt.Sprintf("There are more child nodes below %s than it can have, so the tree's shape is wrong. "+
 			"The indentation was probably lost; copy the plan again with its spaces.", units.List(g.overfull, 3))
 	case len(g.lacking) > 0:
 		return fmt.Sprintf("Child nodes are missing below %s, so their work counts as the parent's. "+

@@ -66,7 +66,7 @@ func (s *textSource) readPlan(start int) (plans []*plan.Plan, size int, err erro
 	}
 	if s.rejoined {
 		s.rejoined = false
-		tree.check.warnings = append(tree.check.warnings, "Lines were wrapped at spaces, as in a mail, and have been joined again.")
+		tree.check.warnings = append(tree.check.warnings, "Lines were wrapped at spaces, as in an email, and have been joined again.")
 	}
 	p, err := tree.finish()
 	if err != nil {

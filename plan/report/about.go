@@ -2,7 +2,7 @@ package report
 
 import "example.com/hotleaf/plan"
 
-// About says in one sentence what a node of this type does, and when that is a problem. It is empty for a type that hotleaf does not know.
+// About says what a node of this type does, and when that is slow. It is empty for a type that hotleaf does not know.
 func About(n *plan.Node) string {
 	if n.Type == "Aggregate" {
 		switch n.Fields.Text("Strategy") {
@@ -54,7 +54,7 @@ func aboutType(nodeType string) string {
 	case "Foreign Scan":
 		return "It gets rows from another server or a file. This can be slow when a filter or a join runs here instead of on the other server."
 	case "Custom Scan":
-		return "This node comes from an extension. If it takes much of the time, see the extension's manual."
+		return "It is a step that an extension provides. If it is slow, see the extension's manual."
 	case "Nested Loop":
 		return "It runs its second input once for each row of its first input. This can be slow when there are many such rows and each run is expensive."
 	case "Hash Join":

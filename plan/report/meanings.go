@@ -32,7 +32,7 @@ var fieldMeanings = map[string]string{
 	"Replaces":          "what the planner left out",
 	"I/O Count":         "read requests",
 	"I/O Waits":         "read requests that were waited for",
-	"Average I/O Size":  "blocks in each read request",
+	"Average I/O Size":  "buffers in each read request",
 	"WAL Bytes":         "all loops, with children",
 }
 

@@ -66,16 +66,16 @@ func TestAnyPlanGivesAPageWhoseFoldsAllClose(t *testing.T) {
 }
 
 // The types are those that explain.c names.
-func TestEveryNodeTypeHasOneSentenceOfItsOwn(t *testing.T) {
+func TestEveryNodeTypeSaysWhatItDoesAndWhenItIsSlow(t *testing.T) {
 	const types = "Result,ProjectSet,ModifyTable,Append,Merge Append,Recursive Union,BitmapAnd,BitmapOr,Nested Loop,Merge Join,Hash Join," +
 		"Seq Scan,Sample Scan,Gather,Gather Merge,Index Scan,Index Only Scan,Bitmap Index Scan,Bitmap Heap Scan,Tid Scan,Tid Range Scan," +
 		"Subquery Scan,Function Scan,Table Function Scan,Values Scan,CTE Scan,Named Tuplestore Scan,WorkTable Scan,Foreign Scan,Custom Scan," +
 		"Materialize,Memoize,Sort,Incremental Sort,Group,Aggregate,HashAggregate,GroupAggregate,WindowAgg,Unique,SetOp,LockRows,Limit,Hash"
-	oneSentence, seen := regexp.MustCompile(`^It [^.]+ is a problem [^.]+\.$`), map[string]bool{}
+	whatAndWhen, seen := regexp.MustCompile(`^It [^.]+\. .*\b(slow|wasteful)\b.*\.$`), map[string]bool{}
 	for name := range strings.SplitSeq(types, ",") {
 		node := strings.Replace(name, "ModifyTable", "Update on t", 1)
 		about := report.About(plantest.Parse(t, node+"  (cost=0.00..1.00 rows=1 width=4)").Root)
-		if !oneSentence.MatchString(about) || seen[about] {
+		if !whatAndWhen.MatchString(about) || seen[about] {
 			t.Errorf("%s: %q", name, about)
 		}
 		seen[about] = true

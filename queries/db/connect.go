@@ -175,7 +175,7 @@ func (c *Conn) connectFault(err error) string {
 	case errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOENT):
 		return "no server is listening there. Check the host and the port, and that it is running"
 	case strings.Contains(last, "server refused TLS"):
-		return "the server does not offer TLS, which sslmode demands"
+		return "the server does not offer TLS, which sslmode requires"
 	default:
 		_, cause, found := strings.Cut(last, "): ")
 		if !found {

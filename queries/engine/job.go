@@ -138,7 +138,7 @@ func (j *Job) Finish(ctx context.Context, plans Explained) (*Run, error) {
 	}
 	if err != nil {
 		// The plan may have taken minutes, and is worth having without the catalog.
-		return j.FinishWith(plans, known, "The catalog could not be read, so partitions are inferred from names: "+err.Error()), nil
+		return j.FinishWith(plans, known, "The catalog could not be read, so partitions are guessed from their names: "+err.Error()), nil
 	}
 	return j.FinishWith(plans, known), nil
 }

@@ -73,7 +73,7 @@ func (p *Proposal) sentence(x *candidate) string {
 	if cost.WALWith > cost.WALWithout {
 		more = append(more, units.Count(cost.WALWithout)+" → "+units.Count(cost.WALWith)+" bytes of WAL")
 	}
-	return sentence + " " + with + ", an inserted row takes " + cmp.Or(strings.Join(more, " and "), "no more that can be measured") + "."
+	return sentence + " " + with + ", an inserted row takes " + cmp.Or(strings.Join(more, " and "), "no measurable extra time") + "."
 }
 
 func (r redundancy) drop() string {
@@ -99,7 +99,7 @@ func (p *Proposal) migration() string {
 		script, from = script[:at]+comment+script[at:], named+len(comment)
 	}
 	for _, r := range p.redundant {
-		script += "\n\n" + commented(r.name.Name+" is then redundant, as "+r.by.Name+" begins with its keys. Dropping it was not measured:") +
+		script += "\n\n" + commented(r.name.Name+" is then redundant, as "+r.by.Name+" starts with the same keys. The effect of dropping it was not measured:") +
 			"-- " + units.Printable(r.drop())
 	}
 	return script

@@ -61,7 +61,7 @@ func (p *Proposal) headline() []string {
 			before, after = before+q.calls*q.blocksBefore().Value, after+q.calls*q.blocksAfter().Value
 		}
 	}
-	lines := []string{fmt.Sprintf("%s of %s in all, for %s of %s.", units.Plural(len(p.set), "index", "indexes"), p.size(size(p.set)), units.Count(helped), queries)}
+	lines := []string{fmt.Sprintf("%s of %s in total, for %s of %s.", units.Plural(len(p.set), "index", "indexes"), p.size(size(p.set)), units.Count(helped), queries)}
 	switch {
 	case p.verified && before > 0:
 		lines = append(lines, fmt.Sprintf("%s on the %s, the workload's buffers go from %s to %s.",

@@ -12,8 +12,8 @@ import (
 const BusyDataset = "study"
 
 // quietNotice says why a comparison on quiet topics shows so little of what the study found.
-const quietNotice = "This dataset's topics are quiet: each has only a few rows, so V3b's LIMIT has nothing to cut short, and it pays for a probe " +
-	"of every topic. Its large gain comes with busy topics, as with --dataset " + BusyDataset + "."
+const quietNotice = "This dataset's topics are quiet: each has only a few rows. The query V3b searches every topic, and its LIMIT saves nothing here. " +
+	"It is much faster when topics have many rows, as with --dataset " + BusyDataset + "."
 
 // areQuiet reports whether variants are compared on none but quiet topics of a dataset.
 func areQuiet(site *engine.Site, topics cursor.Subscription, sides []engine.Side) bool {

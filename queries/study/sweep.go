@@ -87,7 +87,7 @@ func (j *job) boundaries(ctx context.Context, slices int) (times []time.Time, cl
 			return err
 		}
 		if fault != "" {
-			j.Notices = append(j.Notices, fault+", so its cursors do not stand where their times say.")
+			j.Notices = append(j.Notices, fault+", so its cursors may not match their times.")
 		}
 		times = timeline.Boundaries(slices)
 		clocks, err = cursor.Forge(ctx, tx, j.originators, times)

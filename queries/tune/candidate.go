@@ -156,5 +156,5 @@ func (c *candidate) script() string {
 		return c.fix.Script
 	}
 	local := strings.ReplaceAll("\n"+c.fix.SQL(), "\nSET ", "\nSET LOCAL ")
-	return "-- For this query's transaction alone, never for a role or a server.\nBEGIN;" + local + c.planAdviceComment() + "\n-- the query\nCOMMIT;"
+	return "-- Set this only in this query's transaction, never for a role or the whole server.\nBEGIN;" + local + c.planAdviceComment() + "\n-- the query\nCOMMIT;"
 }

@@ -219,7 +219,7 @@ func (s *search) checkRows(ctx context.Context, site *engine.Site, c *candidate,
 	case known:
 		return verdict, nil
 	case !s.baseline.Plan.Analyzed:
-		return samerows.Verdict{Reason: "the query as it stands does not finish"}, nil
+		return samerows.Verdict{Reason: "the query as it is does not finish"}, nil
 	}
 	original, err := s.bind(ctx, site, s.request)
 	if err != nil {

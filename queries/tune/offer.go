@@ -111,7 +111,7 @@ func (s *search) offerIndexes(ctx context.Context, base *candidate, indexes []ca
 			return nil
 		}
 		if err != nil || taken == nil {
-			return s.passOver(ctx, "The planner could not be offered several indexes at once", err)
+			return s.passOver(ctx, "Several indexes could not be tried together", err)
 		}
 		if err := s.tryGuesses(ctx, s.guess(base, advice.IndexesFix(taken...))); err != nil {
 			return err

@@ -156,7 +156,7 @@ func (s *search) followClue(ctx context.Context) error {
 		return err
 	})
 	if err != nil {
-		return s.passOver(ctx, "The plan of a planner setting could not be followed up", err)
+		return s.passOver(ctx, "The plan found with a planner setting could not be examined further", err)
 	}
 	base := s.asItStands()
 	if err := s.gatherStatistics(ctx, base); err != nil {
@@ -176,23 +176,23 @@ func (s *search) explainSteering(c *candidate) string {
 		return ""
 	}
 	if _, priced := c.fix.Settings[pageCost]; priced {
-		return "It shows that " + pageCost + " prices random reads too high for this query. If the data is mostly cached or on SSD, " +
-			"a lower value may suit the whole database: check other queries under it first."
+		return "It shows that " + pageCost + " makes random reads look too expensive for this query. " +
+			"If the data is mostly cached or on SSD, a lower value may suit the whole database. Test other queries with it first."
 	}
 	for name, value := range c.fix.Settings {
 		if value != "off" {
-			return "The planner does not consider this plan unless " + name + " lets it, since that makes planning slower."
+			return "The planner does not consider this plan unless " + name + " allows it, because it makes planning slower."
 		}
 	}
-	cause := "The planner's estimate of its own choice is too low"
+	cause := "The planner underestimates the cost of the plan that it chose"
 	if source := misjudged(s.baseline.Plan); source != "" {
 		cause = "It shows a misestimate: " + source
 	}
 	own, rejected := s.baseline.Plan.Root.Estimate.TotalCost, trueCost(c.after.Plan)
 	if rejected > own {
-		cause += ". So it priced this plan at " + units.Ratio(rejected/own) + " its own"
+		cause += ". So it estimated this plan's cost at " + units.Ratio(rejected/own) + " its own"
 	}
-	return cause + ". Set this for the one query's transaction only, since other queries need the plan type."
+	return cause + ". Set this for the one query's transaction only, because other queries need this plan type."
 }
 
 // misjudged names what the planner got most wrong in a plan that ran, or returns "".
@@ -209,7 +209,7 @@ func misjudged(p *plan.Plan) string {
 		}
 		walksForLimit := n.Index != "" && n.Parent != nil && n.Parent.Type == "Limit"
 		if passed := n.RowsRemoved(); walksForLimit && words == "" && passed > largeError*max(1, n.Rows().Value) {
-			words = fmt.Sprintf("the planner expected %s to meet its rows early, and it passed over %s first", n, units.Count(passed))
+			words = fmt.Sprintf("the planner expected %s to find its rows early, but it skipped %s first", n, units.Count(passed))
 		}
 	}
 	return words

@@ -110,7 +110,7 @@ func (w *WhyNot) answer(a IndexAnswer) (cell doc.Cell, more string) {
 	case !a.use.Serves:
 		return doc.Text("cannot serve"), ""
 	case a.Settings == nil:
-		return doc.Text("could serve, but is passed over"), " The planner prefers another index to it, whichever kind of scan is turned off."
+		return doc.Text("could serve, but is passed over"), " The planner prefers another index, whichever scan type is turned off."
 	}
 	times := units.Ratio(a.cost / max(0.01, w.cost))
 	return doc.Text("costs " + units.Count(a.cost) + ", " + times + " the chosen plan"),

@@ -34,7 +34,7 @@ func TestTrySteersAndSaysForWhichValuesThatIsWorse(t *testing.T) {
 		t.Errorf("want a measured cure of 10x: %+v", got)
 	}
 	e2e.WantText(t, strings.Join(got.Verdict, "\n"), "It is worse for shop = 1 (common)")
-	e2e.WantText(t, got.FixWith(t, "enable_indexscan").Script, "SET LOCAL enable_indexscan", "never for a role or a server")
+	e2e.WantText(t, got.FixWith(t, "enable_indexscan").Script, "SET LOCAL enable_indexscan", "never for a role or the whole server")
 
 	masked := h.Output(t, "try", "-c", strings.Replace(newestSales, "777", "$1", 1), "--param", "1=777", "--redact")
 	if strings.Contains(masked, "777") || strings.Contains(masked, "shop = 1 ") || !strings.Contains(masked, "worse for shop = '?'") {

@@ -47,7 +47,7 @@ func (w *Rewriter) union(q *sqltree.Query, either *sqltree.Expr, tail string, ai
 	}
 	for i := range found {
 		if tail != "" {
-			found[i].Why += " A row of the page is among the first of its own arm."
+			found[i].Why += " Any row within the LIMIT is also within the LIMIT of its own branch."
 			// The planner expects a walk along the order to fill the page soon, so its cost for that may be the lower.
 			found[i].Unpriced = !slices.ContainsFunc(either.Arms(), func(arm *sqltree.Expr) bool { return !w.isFoundInOrder(q, arm) })
 			// Without such indexes, the LIMIT may tempt it into that walk for each arm.
@@ -145,7 +145,7 @@ func (w *Rewriter) unionOfRows(q *sqltree.Query, either *sqltree.Expr, tail stri
 		}
 		edits = append(edits, sqltree.Edit{Span: w.Place(key.Expr), Text: output})
 	}
-	return w.reshaping(Rewrite{Why: "Each arm leaves out the rows of the earlier ones, so no row is lost or repeated."}, q, edits...)
+	return w.reshaping(Rewrite{Why: "Each branch leaves out the rows of the earlier branches, so no row is lost or repeated."}, q, edits...)
 }
 
 // outputFor returns the name or number by which a UNION can be sorted on an expression, or "".

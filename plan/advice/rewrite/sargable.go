@@ -211,7 +211,7 @@ func (w *Rewriter) fromJoin(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (
 }
 
 // alsoChecked is the reason for any rewrite that only adds to a condition.
-const alsoChecked = "The condition stays, beside one that follows from it and that an index can search by."
+const alsoChecked = "The original condition stays. The added condition removes no more rows, but an index can use it."
 
 // literal returns a constant without its cast, and the type of that, if any. It returns nil for anything else.
 func literal(e *sqltree.Expr) (constant *sqltree.Expr, cast string) {

@@ -38,7 +38,7 @@ func (w *Rewriter) fromArray(e *sqltree.Expr) (condition, why string) {
 	}
 	cast := w.operand(value) + "::" + element
 	if !value.Is(sqltree.Parameter) || !isInteger(element) {
-		return w.text(name) + " @> ARRAY[" + cast + "]", "The value is of the type of the array's elements."
+		return w.text(name) + " @> ARRAY[" + cast + "]", "The value has the same type as the array's elements."
 	}
 	// A driver may bind a wider number, which the cast would round or refuse.
 	most := strconv.FormatUint(1<<(integerBits[element]-1)-1, 10)

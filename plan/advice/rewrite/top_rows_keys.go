@@ -93,7 +93,7 @@ func (w *Rewriter) fetchedAt(p placement, search groupSearch, keyOf func(joinLin
 	if name := sqltext.Identifier(p.source.Name()); isHidden {
 		item = "LATERAL (SELECT " + name + ".* FROM (SELECT " + strings.Join(renamed, ", ") + ") AS " + wanted + ",\n" + item + ") AS " + name
 	}
-	r.Why = "The join discards every group but that of the joined row, so only that group's first rows are fetched."
+	r.Why = "The join keeps only the group of the joined row, so only that group's first rows are fetched."
 	// Where the plan does not show how many rows give keys, only the planner's estimate is left.
 	r.Unpriced = aim.Keys <= aim.Searches && aim.isSearchedFrom(p.links)
 	r.Doubtful = r.Doubtful || !r.Unpriced && aim.Doubtful

@@ -59,7 +59,7 @@ func (w *Rewriter) open(s *sqltree.Source) *Rewriter {
 func (w *Rewriter) withViewsClosed(r Rewrite) Rewrite {
 	for _, view := range slices.Backward(w.views) {
 		if !strings.Contains(r.SQL, view.spelled) {
-			r.Why += " The view " + view.name + " is written out, since the change lies within it."
+			r.Why += " The view " + view.name + " is replaced by its definition, because the change is inside it."
 		}
 		r.SQL = strings.ReplaceAll(r.SQL, view.spelled, view.written)
 	}

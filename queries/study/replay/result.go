@@ -83,7 +83,7 @@ func (r *Result) Document() doc.Document {
 	count("delivered", r.tally.Delivered, doc.Neutral, "distinct wanted rows that arrived")
 	count("lost", r.Lost, doc.Bad, "wanted rows that never arrived")
 	count("redundant", r.total.Redundant, doc.Bad, "rows that the client already had")
-	count("overlap", r.total.Overlap, doc.Neutral, "rows past a slice, discarded; not the variant's fault")
+	count("overlap", r.total.Overlap, doc.Neutral, "rows beyond a worker's time range, discarded; not a fault of the query")
 	table.Add(doc.Text("bytes"), doc.Size(r.total.Bytes), doc.Text("of delivered and redundant rows"))
 	for _, q := range []struct {
 		name  string

@@ -99,10 +99,10 @@ func (v *Verdict) reasons() []string {
 		why = "the page skips them but holds later rows of the same topic and originator, so their cursor moves past them."
 	}
 	say(v.Lost[:passed], "lost", why)
-	say(v.Lost[passed:], "lost", "the cursor omits their originator, and the query reads only those that it is given. Filling the cursor prevents this.")
+	say(v.Lost[passed:], "lost", "the cursor omits their originator, and the query reads only the originators in the cursor. Adding the missing originators to the cursor prevents this.")
 	if v.ShortPage {
-		reasons = append(reasons, fmt.Sprintf("Short page: %s although %s wanted. A limit inside the query ran out before the page's own did, "+
-			"and a client that takes a short page for the end stops early.", units.Plural(v.returned, "row"), units.Count(v.wanted)+" are"))
+		reasons = append(reasons, fmt.Sprintf("Short page: %s although %s wanted. A LIMIT inside the query was reached before the page was full. "+
+			"A client that treats a short page as the last one will stop early.", units.Plural(v.returned, "row"), units.Count(v.wanted)+" are"))
 	}
 	say(v.deferred, "deferred", "they are still ahead of the advanced cursor, so a later page can bring them. That is not wrong.")
 	why = "a shared cursor stays at the slowest topic, so the rows of the other topics are sent again."

@@ -12,7 +12,7 @@ import (
 func TestEverySymbolThatIsDrawnHasAStandIn(t *testing.T) {
 	module := os.DirFS("../../..")
 	// These have symbols that they read in users' text, and never draw.
-	readers := regexp.MustCompile(`^queries/(redact\.go|indexes/markdown\.go|study/cursor/)`)
+	readers := regexp.MustCompile(`^queries/(redact\.go|indexes/markdown\.go|applog/(lines|stream)\.go|workload/log_(calls|statements)\.go|study/cursor/)`)
 	for _, folder := range []string{"ui", "plan/report", "plan/doc", "plan/outline", "plan/units", "queries"} {
 		err := fs.WalkDir(module, folder, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "testdata") || readers.MatchString(path) {

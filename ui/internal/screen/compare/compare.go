@@ -47,9 +47,9 @@ func New(host screen.Host, chosen Options) screen.Spec {
 		},
 		Terms: []screen.Term{
 			screen.HeapFetches,
-			{Name: "median", Meaning: "The middle execution time of the n measured runs."},
-			{Name: "95% interval", Meaning: "Where the true median likely lies. It takes six runs."},
-			{Name: "faster, slower", Meaning: "Against the first side, only if p < 0.01 and the change is over 5%. Planning counts if it outweighs execution for any side."},
+			{Name: "median", Meaning: "The median execution time of the n measured runs."},
+			{Name: "95% interval", Meaning: "The range that likely holds the true median. It needs at least six runs."},
+			{Name: "faster, slower", Meaning: "The change from the first query, shown only if it is over 5% and p < 0.01. It includes planning time if any query plans for longer than it runs."},
 			{Name: "rows read", Meaning: "Rows that the scans returned or filtered out."},
 			{Name: "meta, blobs", Meaning: "Time spent finding the rows, and then fetching their payloads.", Needs: screen.Study},
 		},
@@ -129,7 +129,7 @@ func (c *comparer) run() {
 		keys, tip := hints(sides), ""
 		if result.Quiet {
 			keys = append(key.Hints{busyKey.For("busy topics")}, keys...)
-			tip = "These topics are quiet, so V3b has little to gain. Press b to compare on the " + study.BusyDataset + " dataset, whose topics are busy."
+			tip = "These topics have few rows, so V3b has little to gain. Press b to compare on the " + study.BusyDataset + " dataset, whose topics are busy."
 		}
 		if result.Small {
 			keys = append(key.Hints{busyKey.For("10M rows")}, keys...)

@@ -106,7 +106,7 @@ func (s *view) brief(width int) []draw.Line {
 	}
 	if s.outline.Rows[s.Selected].IsGroup() {
 		title, _ = s.outline.Name(s.Selected)
-		words = "These siblings are summed in one row. Press → to list them, or 2 to compare them."
+		words = "These similar nodes are summed in one row. Press → to list them, or 2 to compare them."
 	}
 	lines := append([]draw.Line{draw.Rule(title, width)}, draw.Marked(draw.Plain, "", words, width, briefHeight-1)...)
 	if clauses, _ := s.clauses(s.Selected); s.linesUnder(s.Selected) == 0 && !s.fitsBeside(s.Selected) {
