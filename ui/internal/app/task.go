@@ -127,7 +127,7 @@ func (a *App) explain(t *task, err error) error {
 		err = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout", timeout.After)
 	}
 	if db.NeedsTwin(err) && a.session.Lab.Trials.Twins != nil && t.owner.lane == a.home.lane {
-		err = fmt.Errorf("this needs a local copy of its tables. Press t to measure it on a twin. On your database it was %w", err)
+		err = fmt.Errorf("not safe on your database. Press t to measure it on a twin, a local copy of its tables. It was %w", err)
 	}
 	if errors.Is(err, study.ErrNoGateway) {
 		err = fmt.Errorf("%w: press e", err)
