@@ -52,13 +52,24 @@ func (r *review) caseOf(g *scanGroup) *scanCase {
 	return c
 }
 
-// noteDerived takes account of the index conditions that the planner derives from a LIKE.
+// noteDerived takes account of the index conditions that the planner derives from a LIKE, or from IS TRUE and IS FALSE.
 func (c *scanCase) noteDerived() {
 	if inputs := c.costliest.Inputs(); c.searched == nil && len(inputs) == 1 {
 		// They are not rechecked, so only the Bitmap Index Scan shows them.
 		derived, _ := c.keys(inputs[0], "Index Cond")
 		for _, condition := range derived {
 			c.searched = append(c.searched, c.table.Terms(condition.Expr)...)
+		}
+	}
+	// For "flag IS FALSE" the index shows "flag = false". The planner would not match a predicate in those words to the query.
+	for i, equal := range c.searched {
+		at := slices.IndexFunc(c.filtered, func(test *indexing.Term) bool {
+			areEqualities := test.Test == indexing.Equal && equal.Test == indexing.Equal
+			return areEqualities && test.Kind == sqltree.Test && test.Key.SQL == equal.Key.SQL && test.Value.SQL == equal.Value.SQL
+		})
+		if at >= 0 && len(c.filtered) > 1 {
+			c.searched[i] = c.filtered[at]
+			c.filtered = slices.Delete(c.filtered, at, at+1)
 		}
 	}
 	// A LIKE without a wildcard becomes an equality, and then discards nothing more. As with a list, the planner

@@ -111,7 +111,11 @@ func optionsFor(r *review, f *Finding, w *rewrite.Rewriter) (options []option) {
 func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast catalog.Forecast) option {
 	o := option{Rewrite: found, cost: forecast.Cost, indexes: forecast.Indexes}
 	now := forecastOf(r.Plan)
-	cheaper := forecast.Cost <= mostCostLeft*now.Cost
+	mostCost := mostCostLeft * now.Cost
+	if found.Slight {
+		mostCost = now.Cost / newIndexGain
+	}
+	cheaper := forecast.Cost <= mostCost
 	// The cost counts the partitions that are pruned only as the query starts, and a LIMIT may hide nearly all of it.
 	prunes := found.Sargable && 2*forecast.Scans <= now.Scans
 	searches := found.Sargable && r.Plan.Root.Type == "Limit" && slices.ContainsFunc(forecast.Searched, func(index string) bool { return !slices.Contains(now.Searched, index) })
@@ -131,7 +135,7 @@ func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast ca
 			o.indexes = nil
 		}
 	default:
-		o.helps = o.indexes != nil && forecast.Cost*(1-forecast.Spared) <= mostCostLeft*now.Cost
+		o.helps = o.indexes != nil && forecast.Cost*(1-forecast.Spared) <= mostCost
 	}
 	o.helps, o.priced = o.helps && !found.Doubtful, o.priced && o.indexes == nil
 	return o

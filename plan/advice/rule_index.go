@@ -116,6 +116,11 @@ func (path accessPath) proposed(c *scanCase) *indexing.Candidate {
 	if d == nil || !path.improves(c, d) {
 		return nil
 	}
+	if path.kind == pastLimit && !path.undercutsWalk(c, d) {
+		if partial := path.needs.PartialInOrder(); partial != nil && path.improves(c, partial) {
+			d = partial
+		}
+	}
 	// The planner may walk one index although it has the right one, and it would pass over a copy of that too.
 	if path.kind == pastLimit && !c.table.LacksAny(d.Indexes) {
 		return nil
@@ -231,21 +236,33 @@ func keepsFirstRows(c *scanCase, first sqltree.SortKey, term *indexing.Term) boo
 }
 
 // plannerWouldLeave reports whether the planner would price a new index below the walk that it has chosen.
+// Under a join it may change the whole plan, so there it gets the benefit of the doubt.
 func (path accessPath) plannerWouldLeave(c *scanCase, d *indexing.Candidate) bool {
+	return path.discard.at != c.costliest.Parent || path.undercutsWalk(c, d)
+}
+
+// undercutsWalk compares the planner's prices for all of a new index's matches and for the whole walk. A LIMIT takes the same part of each.
+func (path accessPath) undercutsWalk(c *scanCase, d *indexing.Candidate) bool {
 	const randomPage = 4
-	n, limit := c.costliest, path.discard.at
+	n := c.costliest
 	pricesKnown := c.table.Root != nil && n.Estimate.Known
-	isPlainWalk := path.needs.Order != nil && len(c.scanGroup.scans) == 1 && limit == n.Parent
-	if !pricesKnown || !isPlainWalk || d.Covers {
+	if !pricesKnown || path.needs.Order == nil || len(c.scanGroup.scans) != 1 || d.Covers {
 		return true
+	}
+	if keys := d.Keys(); keys != nil && keys[0].SQL == path.needs.Order[0].SQL && d.Indexes[0].Predicate != "" {
+		return true // it is the same walk, over fewer rows
 	}
 	pageCost := c.Plan.Fields.Items("Settings").Number("random_page_cost")
 	if !pageCost.Known {
 		pageCost.Value = randomPage
 	}
-	matching := max(1, n.Estimate.Rows)
-	pages := min(matching, path.needs.Pages, 2*path.needs.Pages*matching/(2*path.needs.Pages+matching))
-	return limit.Estimate.Rows*pages/matching*pageCost.Value < limit.Estimate.TotalCost
+	// The rows that fail the conditions which the index cannot test are fetched too.
+	fetched := max(1, n.Estimate.Rows)
+	if share, known := c.table.ExpectedSelectivity(d.Served); known {
+		fetched = max(fetched, share*path.needs.Rows)
+	}
+	pages := min(fetched, path.needs.Pages, 2*path.needs.Pages*fetched/(2*path.needs.Pages+fetched))
+	return pages*pageCost.Value < n.Estimate.TotalCost
 }
 
 // unsortable reports a sort under a LIMIT that no index was found for.

@@ -84,7 +84,7 @@ func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 func wrapsSearchableTest(c *scanCase, term *indexing.Term) bool {
 	isWrapper := term.Is(sqltree.Form, "COALESCE", "CASE") || term.Is(sqltree.Test, "IS TRUE")
 	return isWrapper && term.Test == indexing.Unsearchable && slices.ContainsFunc(c.table.Terms(term.Args[0]), func(inner *indexing.Term) bool {
-		return inner.Kind != sqltree.Column && inner.IsOnColumn() && c.table.IndexStartingWith(inner.Key.Name) != nil
+		return inner.Kind != sqltree.Column && inner.IsOnColumn() && inner.Test != indexing.Unsearchable
 	})
 }
 

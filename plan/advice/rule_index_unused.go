@@ -117,6 +117,10 @@ func (c *scanCase) freeFiltered(f *Finding) {
 		if term.Reads != nil && wrapsOrMatches && !f.rule().outsideQuery {
 			c.freeColumn(f, term.Reads[0])
 		}
+		// The plan does not show which columns a wrapped subquery tests.
+		if (term.Kind == sqltree.Form || term.Kind == sqltree.Test) && term.Has(sqltree.Subplan) && !f.rule().outsideQuery {
+			f.rewriteBy(rewrite.MakeSargable, c.aimAt(c.scanGroup, "").Open())
+		}
 	}
 }
 

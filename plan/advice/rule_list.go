@@ -10,6 +10,7 @@ var Rules = []*Rule{
 	notPrunedRule,
 	notInRule,
 	redundantDistinctRule,
+	unusedJoinRule,
 	multipliedJoinsRule,
 	correlatedAggregateRule,
 	siblingScansRule,

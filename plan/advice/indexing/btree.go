@@ -77,6 +77,7 @@ func (r *Requirements) allBTrees() (all []*Candidate) {
 			predicates = append(predicates, []*Term{term})
 		}
 	}
+	all = append(all, r.partialInOrder())
 	for _, order := range orders {
 		for _, predicate := range predicates {
 			full, required := r.textbook(order, predicate)
@@ -85,6 +86,26 @@ func (r *Requirements) allBTrees() (all []*Candidate) {
 		}
 	}
 	return slices.DeleteFunc(all, func(c *Candidate) bool { return c != nil && !r.keysFit(c.index) })
+}
+
+// PartialInOrder returns an index on the order alone, with the query's fixed tests as its predicate, or nil.
+// It lies in the table's order as much as an index on those keys that is walked now, so the planner always prices it lower.
+func (r *Requirements) PartialInOrder() *Candidate { return r.withDefinition(r.partialInOrder()) }
+
+func (r *Requirements) partialInOrder() *Candidate {
+	index := parsedIndex{method: "btree", keys: r.orderKeys()}
+	settled := map[*Term]bool{}
+	for _, term := range r.Terms() {
+		isState := term.Test == IsNull && term.IsOnColumn() || term.isEquality() && r.picksOfFewValues(term)
+		if r.Root != nil && (term.Implied || isState && r.canBePredicate(term)) {
+			index.predicate, settled[term] = append(index.predicate, term), true
+		}
+	}
+	isUnsortable := func(k key) bool { return !r.Sortable(k.Expr) }
+	if index.keys == nil || r.selectivityOf(settled) > rareShare || slices.ContainsFunc(index.keys, isUnsortable) || !r.keysFit(index) {
+		return nil
+	}
+	return r.estimate(index)
 }
 
 // BTreeOn returns the B-tree for a caller that knows its keys already. It reports false if that is not safe to build.

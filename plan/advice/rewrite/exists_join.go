@@ -79,12 +79,7 @@ func (w *Rewriter) demandsRow(s *sqltree.Source) bool {
 // shown returns the sources that a query reads outside its conditions, in the order of its FROM.
 func (w *Rewriter) shown(q *sqltree.Query) (kept []*sqltree.Source, ok bool) {
 	var used []*sqltree.Source
-	for _, e := range w.own(q, func(e *sqltree.Expr) bool { return e.Parent == nil && !isWholeCondition(e) }) {
-		if slices.Contains(q.GroupBy, e) {
-			e = w.grouped(e)
-		} else if isSortKey(e) {
-			e = sorted(e)
-		}
+	for _, e := range w.outsideConditions(q) {
 		sources, traced := w.sourcesIn(e)
 		if !traced {
 			return nil, false

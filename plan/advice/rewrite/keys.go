@@ -74,16 +74,14 @@ func orders(t *catalog.Table) (all [][]catalog.Key) {
 	return all
 }
 
-// ordersOfRows is orders with the partial indexes whose predicate names only columns that some terms test.
-// Those are likely to hold the rows that pass, so this may guide a choice, but proves nothing.
-func (w *Rewriter) ordersOfRows(s *sqltree.Source, terms []*sqltree.Expr) (all [][]catalog.Key) {
-	isUntested := func(part *sqltree.Expr) bool {
-		names := func(e *sqltree.Expr) bool { return w.column(e).source == s && w.column(e).Name == part.Name }
-		return part.Is(sqltree.Column) && !slices.ContainsFunc(terms, func(term *sqltree.Expr) bool { return term.HasFunc(names) })
+// ordersOfRows is orders with the partial indexes whose predicate plainly follows from some terms. It guides a choice, and no rewrite's rows depend on it.
+func (w *Rewriter) ordersOfRows(s *sqltree.Source, t *catalog.Table, terms []*sqltree.Expr) (all [][]catalog.Key) {
+	isUnmet := func(needed *sqltree.Expr) bool {
+		return !slices.ContainsFunc(terms, func(term *sqltree.Expr) bool { return w.meets(s, term, needed) })
 	}
-	for _, index := range w.relation(s).Indexes {
+	for _, index := range t.Indexes {
 		predicate, _ := sqltree.ParseExpression(index.Predicate) // what cannot be read has no Expr
-		if predicate.Expr != nil && !predicate.HasFunc(isUntested) {
+		if predicate.Expr != nil && !slices.ContainsFunc(predicate.Terms(), isUnmet) {
 			index.Predicate = ""
 		}
 		if keys := plainKeys(index); keys != nil {
@@ -91,6 +89,24 @@ func (w *Rewriter) ordersOfRows(s *sqltree.Source, terms []*sqltree.Expr) (all [
 		}
 	}
 	return all
+}
+
+// meets reports whether a source's rows that pass a term pass a part of an index's predicate too.
+func (w *Rewriter) meets(s *sqltree.Source, term, needed *sqltree.Expr) bool {
+	name := term.Find(func(e *sqltree.Expr) bool {
+		return w.column(e).source == s && needed.HasFunc(func(part *sqltree.Expr) bool { return part.Is(sqltree.Column, w.column(e).Name) })
+	})
+	switch c, compares := comparisonOf(term); {
+	case name == nil:
+		return false
+	case needed.Is(sqltree.Test, "IS NOT NULL") && needed.Args[0].Is(sqltree.Column):
+		return !slices.ContainsFunc(term.Arms(), func(arm *sqltree.Expr) bool { return !w.rejectsNull(name)(arm) })
+	case needed.Is(sqltree.Operator, "=") && needed.Args[0].Uncast().Is(sqltree.Column) && compares:
+		value, wanted := c.values[0].Uncast(), needed.Args[1].Uncast()
+		return c.operator == "=" && c.key == name && wanted.Is(sqltree.Constant) && value.Is(sqltree.Constant, wanted.Name)
+	default:
+		return needed.Is(sqltree.Test) && term.SQL == needed.SQL
+	}
 }
 
 // uniqueKeys lists the sets of a table's columns whose values are never repeated, NULL aside.

@@ -11,6 +11,7 @@ var Kinds = []NamedKind{
 	{"a condition on the bare column", MakeSargable},
 	{"a row comparison", RowComparison},
 	{"no DISTINCT", DropDistinct},
+	{"no unused left joins", DropUnusedJoins},
 	{"the function called once", CallOnce},
 	{"HAVING's test in WHERE", BeforeGrouping},
 	{"NOT EXISTS", NotExists},

@@ -87,14 +87,7 @@ func (w *Rewriter) isFoundInOrder(q *sqltree.Query, arm *sqltree.Expr) bool {
 			return false
 		}
 	}
-	if first.table == nil {
-		return false
-	}
-	known := orders(first.table)
-	if w.isTable(first.source) {
-		known = w.ordersOfRows(first.source, q.Where.Terms())
-	}
-	return slices.ContainsFunc(known, func(keys []catalog.Key) bool {
+	return first.table != nil && slices.ContainsFunc(w.ordersOfRows(first.source, first.table, slices.Concat(arm.Terms(), q.Where.Terms())), func(keys []catalog.Key) bool {
 		at := slices.IndexFunc(keys, func(key catalog.Key) bool { return !slices.Contains(fixed, key.Column()) })
 		hasArm := func(key catalog.Key) bool { return slices.Contains(fixed[:len(arm.Terms())], key.Column()) }
 		return at > 0 && keys[at].Column() == first.Name && slices.ContainsFunc(keys[:at], hasArm)

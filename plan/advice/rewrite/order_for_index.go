@@ -34,7 +34,7 @@ func (w *Rewriter) isSearchedInOrderOf(c column) bool {
 			return ok && fixed.source == c.source && fixed.Name == key.Column()
 		})
 	}
-	return w.ownRestrictions(c) != nil && slices.ContainsFunc(w.ordersOfRows(c.source, terms), func(keys []catalog.Key) bool {
+	return w.ownRestrictions(c) != nil && slices.ContainsFunc(w.ordersOfRows(c.source, c.table, terms), func(keys []catalog.Key) bool {
 		at := slices.IndexFunc(keys, isOpen)
 		return at >= 0 && keys[at].Column() == c.Name
 	})

@@ -86,7 +86,7 @@ func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
 	}
 	tail := w.Text(sqltree.Span{Start: q.OrderClause.Start, End: q.End}, order...)
 	page := key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + commas(items) + where(w.terms(q.Where)...) + grouping + " " + tail + ")"
-	r := Rewrite{Why: "Each row of the result has a key of " + key.table.SQL + " to itself, and the page's keys are chosen in the same way."}
+	r := Rewrite{Slight: true, Why: "Each row of the result has a key of " + key.table.SQL + " to itself, and the page's keys are chosen in the same way."}
 	return w.reshaping(r, q, append(narrowed(q, page), withoutLimit(q))...)
 }
 

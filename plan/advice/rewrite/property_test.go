@@ -137,6 +137,10 @@ var families = []family{
 		`SELECT DISTINCT ‹id¦id, (SELECT count(*) FROM goal WHERE team = t.id)› FROM ‹team¦team¦elder¦player¦(SELECT team AS id FROM goal)› t ORDER BY 1 LIMIT 5`,
 		`SELECT DISTINCT ‹t.id¦t.name¦t.tier›, count(*) FROM team t §JOIN goal g ON g.team = t.id GROUP BY ‹t.id¦t.id¦t.id, minute¦1¦ROLLUP (t.id, t.name, t.tier)›`,
 	}, 60},
+	{"unused joins", rewrite.DropUnusedJoins, []string{
+		`SELECT ‹DISTINCT t.name¦count(DISTINCT t.id)¦count(t.id)¦DISTINCT t.tier, minute¦DISTINCT t.*¦DISTINCT *¦max(score)¦DISTINCT (SELECT p.squad)¦DISTINCT count(*) OVER ()› FROM team t §JOIN §P p ON p.club = t.id AND score > 15 ` +
+			`‹LEFT JOIN¦§JOIN› goal g ON ‹g.team = t.id¦g.player = p."Id"› AND minute = 1 ‹¦¦WHERE tier > 0¦WHERE score IS NULL¦WHERE EXISTS (SELECT FROM team WHERE id = g.player)›`,
+	}, 100},
 	{"aggregates apart", rewrite.AggregatesApart, []string{
 		`SELECT t.id, ‹count(DISTINCT p."Id")¦count(DISTINCT p."Id")¦count(p."Id")¦max(score)¦count(DISTINCT coalesce(score, 0))¦array_agg(DISTINCT score)¦count(DISTINCT CASE WHEN active THEN squad ‹¦ELSE 0 ›END)¦sum(DISTINCT score) FILTER (WHERE ‹active¦score IS NULL¦minute = 1¦tier = 1›)›, ` +
 			`‹count(DISTINCT g.minute)::int¦min(note)¦count(DISTINCT minute + small)› FROM team t ‹LEFT JOIN¦LEFT JOIN¦§JOIN› §P p ON p.club = t.‹id¦id¦tier› ‹¦AND score > 15› LEFT JOIN goal g ON ‹g.team = t.id¦g.player = p."Id"¦g.player IS NOT DISTINCT FROM p.squad¦g.team = t.id AND minute > 99› ` +

@@ -68,6 +68,8 @@ type Rewrite struct {
 	Searches bool
 	// Doubtful is true where only a measurement can tell whether it helps.
 	Doubtful bool
+	// Slight is true if it gains a little on many healthy queries, so that only a large gain is worth a finding.
+	Slight bool
 }
 
 // A Kind returns the ways to make one sort of rewrite, if there are any.

@@ -33,7 +33,9 @@ type fetch struct {
 	// along is the group's keys as the index runs where its other keys are in the wanted order.
 	along []catalog.Key
 	arms  []arm
-	each  string // the name of the groups
+	// indexes has the orders of those that hold all the rows which pass the terms.
+	indexes [][]catalog.Key
+	each    string // the name of the groups
 }
 
 // An arm is one of the searches that together find a group's needed rows. Most groups take only one.
@@ -57,6 +59,11 @@ func (w *Rewriter) newFetch(search groupSearch, values []string, aim Aim) (*fetc
 	searchable = searchable && x.table.FullyReadable && w.relation(s) != nil
 	// A group with few rows that pass is read to its end, one row at a time.
 	passesMany := !searchable && aim.Discarded > mostDiscarded || search.withJoins && aim.Unmatched > mostDiscarded
+	x.indexes = orders(x.table)
+	// Given a list, each search is for one value. A search for the groups themselves would lack the terms that a partial index needs.
+	if x.values != nil {
+		x.indexes = w.ordersOfRows(s, x.table, search.terms)
+	}
 	index := x.chooseIndex()
 	// For a page, an index on the order alone is the plainer fix.
 	return x, Rewrite{Unpriced: true, Index: index, Doubtful: passesMany || x.isPage && index != nil}
@@ -106,7 +113,7 @@ func (x *fetch) chooseIndex() *catalog.Index {
 }
 
 func (x *fetch) findIndex() bool {
-	for _, keys := range orders(x.table) {
+	for _, keys := range x.indexes {
 		for _, direction := range [][]catalog.Key{keys, reversed(keys)} {
 			if x.along = x.servedBy(direction); x.along != nil {
 				return true
