@@ -54,7 +54,8 @@ func (r *review) dominates(w *plan.Work) bool { return r.matters(w) && r.share(w
 
 // matters reports whether a finding about this work would be worth the reader's time.
 func (r *review) matters(w *plan.Work) bool {
-	large := blocksOf(w) >= leastBlocks
+	// A generated table stands for one that grows, so its size says little.
+	large := blocksOf(w) >= leastBlocks || r.Server.Generated && blocksOf(w) >= leastHeapBlocks
 	switch {
 	case !r.measured():
 		large = large || w.MS >= leastMS || w.Cost >= leastCost

@@ -2,6 +2,7 @@ package sqltree
 
 import (
 	"slices"
+	"strconv"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/proto"
@@ -35,23 +36,27 @@ type WrittenRow struct {
 type flow struct {
 	*Statement
 	known map[*Expr][]Carried
+	exprs map[*pg.Node]*Expr
 }
 
-func (s *Statement) flow() flow { return flow{s, map[*Expr][]Carried{}} }
+func (s *Statement) flow() flow {
+	f := flow{s, map[*Expr][]Carried{}, map[*pg.Node]*Expr{}}
+	for e, node := range s.nodes {
+		f.exprs[node] = e
+	}
+	return f
+}
 
 // WrittenRows returns the rows that the statement writes, with the parameters that their columns get.
 func (s *Statement) WrittenRows() (rows []WrittenRow) {
-	f, exprs := s.flow(), map[*pg.Node]*Expr{}
-	for e, node := range s.nodes {
-		exprs[node] = e
-	}
+	f := s.flow()
 	pgnode.Walk(s.root, func(m proto.Message) {
 		switch write := m.(type) {
 		case *pg.UpdateStmt:
-			rows = append(rows, WrittenRow{Schema: write.Relation.Schemaname, Table: write.Relation.Relname, Stores: f.assigned(write.TargetList, exprs)})
+			rows = append(rows, WrittenRow{Schema: write.Relation.Schemaname, Table: write.Relation.Relname, Stores: f.assigned(write.TargetList)})
 		case *pg.InsertStmt:
-			for _, values := range f.inserted(write.SelectStmt.GetSelectStmt(), exprs) {
-				stores := slices.Concat(storesOf(write.Cols, values), f.assigned(write.OnConflictClause.GetTargetList(), exprs))
+			for _, values := range f.inserted(write.SelectStmt.GetSelectStmt()) {
+				stores := slices.Concat(storesOf(write.Cols, values), f.assigned(write.OnConflictClause.GetTargetList()))
 				rows = append(rows, WrittenRow{Schema: write.Relation.Schemaname, Table: write.Relation.Relname, Insert: true, Stores: stores})
 			}
 		}
@@ -59,10 +64,10 @@ func (s *Statement) WrittenRows() (rows []WrittenRow) {
 	return rows
 }
 
-func (f flow) assigned(set []*pg.Node, exprs map[*pg.Node]*Expr) []Store {
+func (f flow) assigned(set []*pg.Node) []Store {
 	var values [][]Carried
 	for _, target := range set {
-		values = append(values, f.carriedBy(exprs[target.GetResTarget().GetVal()]))
+		values = append(values, f.carriedBy(f.exprs[target.GetResTarget().GetVal()]))
 	}
 	return storesOf(set, values)
 }
@@ -81,14 +86,8 @@ func storesOf(columns []*pg.Node, values [][]Carried) (stores []Store) {
 }
 
 // inserted returns the parameters in each column of each row that an INSERT lists, or in the columns of its SELECT.
-func (f flow) inserted(source *pg.SelectStmt, exprs map[*pg.Node]*Expr) (rows [][][]Carried) {
-	for _, list := range source.GetValuesLists() {
-		var row [][]Carried
-		for _, value := range list.GetList().GetItems() {
-			row = append(row, f.carriedBy(exprs[value]))
-		}
-		rows = append(rows, row)
-	}
+func (f flow) inserted(source *pg.SelectStmt) (rows [][][]Carried) {
+	rows = f.listed(source)
 	for q, node := range f.selects {
 		if node == source && q.Targets != nil {
 			var row [][]Carried
@@ -101,9 +100,34 @@ func (f flow) inserted(source *pg.SelectStmt, exprs map[*pg.Node]*Expr) (rows []
 	return rows
 }
 
+// listed returns the parameters in each column of each row of a VALUES.
+func (f flow) listed(values *pg.SelectStmt) (rows [][][]Carried) {
+	for _, list := range values.GetValuesLists() {
+		var row [][]Carried
+		for _, value := range list.GetList().GetItems() {
+			row = append(row, f.carriedBy(f.exprs[value]))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// valuesAlias is what a plan calls a VALUES, whatever the statement calls it. It also ignores the names of its columns.
+const valuesAlias = "*VALUES*"
+
 // CarriedTo returns the parameters that reach a column of a function, a CTE or a subquery, which a plan knows only by its alias.
 func (s *Statement) CarriedTo(alias, column string) []Carried {
-	return s.flow().carriedFrom(s.Sources, alias, column)
+	f := s.flow()
+	if alias != valuesAlias {
+		return f.carriedFrom(s.Sources, alias, column)
+	}
+	for _, q := range s.Queries {
+		carried := carriedAs(f.outputsOf(q), column)
+		if q.Kind == Other && carried != nil {
+			return carried
+		}
+	}
+	return nil
 }
 
 func (f flow) carriedFrom(sources []*Source, alias, column string) []Carried {
@@ -111,10 +135,18 @@ func (f flow) carriedFrom(sources []*Source, alias, column string) []Carried {
 		if alias != "" && source.Name() != alias {
 			continue
 		}
-		for _, output := range f.columnsOf(source) {
-			if output.name == column && output.carried != nil {
-				return output.carried
-			}
+		carried := carriedAs(f.columnsOf(source), column)
+		if carried != nil {
+			return carried
+		}
+	}
+	return nil
+}
+
+func carriedAs(columns []output, name string) []Carried {
+	for _, column := range columns {
+		if column.name == name && column.carried != nil {
+			return column.carried
 		}
 	}
 	return nil
@@ -159,6 +191,14 @@ func (f flow) unnested(function *Source) (columns []output) {
 }
 
 func (f flow) outputsOf(q *Query) (columns []output) {
+	for _, row := range f.listed(f.selects[q]) {
+		for i, carried := range row {
+			if i == len(columns) {
+				columns = append(columns, output{name: "column" + strconv.Itoa(i+1)})
+			}
+			columns[i].carried = append(columns[i].carried, carried...)
+		}
+	}
 	for _, target := range q.Targets {
 		if !target.Is(Column, "*") {
 			columns = append(columns, output{target.Output, f.carriedBy(target.Expr)})

@@ -125,3 +125,12 @@ func TestNoRowIsReadForAQueryThatIsOnlyPlanned(t *testing.T) {
 		}
 	})
 }
+
+func TestMadeUpValuesThatMatchNothingMeasureNothing(t *testing.T) {
+	t.Parallel()
+	onHotels(t, request.Request{}, `SELECT * FROM hotel h JOIN generate_series($1::int, $2::int) AS n ON h.id + n = 0`, func(runner Runner, items []Item) {
+		if o := mustRun(t, runner, items)[0]; !o.Empty() {
+			t.Errorf("with %v it counts as measured: %v, %v", o.Values, o.Err, o.Unrun)
+		}
+	})
+}

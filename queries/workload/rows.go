@@ -67,7 +67,7 @@ func (o *Outcome) Empty() bool {
 		return false
 	}
 	// With the user's own values, no row may be the right answer after real work, as in a search for orphans.
-	return o.Chosen() || !slices.ContainsFunc(o.Runs(), func(run *engine.Run) bool {
+	return o.Chosen() || o.guessed || !slices.ContainsFunc(o.Runs(), func(run *engine.Run) bool {
 		giving, tables := tablesGivingRows(run)
 		discards := slices.ContainsFunc(run.Plan.Nodes, func(n *plan.Node) bool { return n.RowsRemoved() > 0 })
 		allTablesGaveRows := giving > 0 && giving == tables

@@ -43,7 +43,7 @@ func TestEveryPlanOfALogIsThereHoweverItComes(t *testing.T) {
 		{e2e.WriteFile(t, "pg.log", log), ""}, {e2e.WriteFile(t, "pg.log.gz", gzipped(t, log)), ""}, {"-", log}, {"-", gzipped(t, log)},
 	} {
 		h := uitest.Hotleaf{Stdin: c.stdin}
-		e2e.WantText(t, h.Output(t, "open", c.path), "300 plans of 50 queries", "Plan 300 follows", "FROM events49 ")
+		e2e.WantText(t, h.Output(t, "open", c.path), "300 plans of 50 queries", "Plan 300 is shown below", "FROM events49 ")
 		all := e2e.Decode[printed](t, h.Output(t, "open", c.path, "--format", "json"))
 		if len(all.Plans) != plans || len(all.Queries) != e2e.LoggedQueries || all.Queries[0].Count != 6 || all.Queries[0].Plans[0].Number != plans {
 			t.Fatalf("%s: %d plans, and the queries %+v", c.path, len(all.Plans), all.Queries)

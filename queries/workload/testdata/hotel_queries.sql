@@ -66,3 +66,5 @@ UPDATE booking SET state = @state, paid = CASE WHEN @pays::boolean THEN @paid EL
 UPDATE guest SET email = given.email FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@emails::text[]) AS email) AS given WHERE guest.id = given.id;
 -- name: RemoveHotel :exec
 DELETE FROM hotel WHERE id = @id;
+-- name: ReorderMany :exec
+UPDATE booking SET nights = given.nights FROM (VALUES (@a::uuid, @an::int), (@b::uuid, @bn::int)) AS given (guest, nights) WHERE guest_id = given.guest;
