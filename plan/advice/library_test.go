@@ -71,7 +71,7 @@ var missingIndexes = []liveCase{
 	{rule: "min-max", sql: "SELECT max(due) FROM loan WHERE branch = 3", builds: "(branch, due)", healthy: "SELECT max(due), count(*) FROM loan"},
 	{rule: "min-max", sql: "SELECT min(due), max(fine), max(id) FROM loan", builds: "(due); (fine)"},
 	{rule: "limit-walk", sql: "SELECT pad FROM loan WHERE taken < '2024-01-04' AND branch = 7 ORDER BY id DESC LIMIT 1", set: "random_page_cost=1.1 enable_seqscan=off",
-		says: "walks loan_pkey", builds: "(branch, id DESC, taken)", healthy: "SELECT pad FROM loan WHERE branch = 7 ORDER BY id DESC LIMIT 1"},
+		says: "reads loan_pkey in order", builds: "(branch, id DESC, taken)", healthy: "SELECT pad FROM loan WHERE branch = 7 ORDER BY id DESC LIMIT 1"},
 	{rule: "filter-discards", sql: "SELECT pad FROM loan WHERE taken >= '2024-03-01' AND taken < '2024-03-08'", says: "BRIN",
 		builds: "USING brin (taken) WITH (pages_per_range = 16, autosummarize = on)", healthy: "SELECT pad FROM loan WHERE due < 2400"},
 	{rule: "filter-discards", sql: "SELECT pad FROM loan WHERE fine < 900 AND due >= 100 AND due < 130", builds: "(due)"},
