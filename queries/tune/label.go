@@ -148,6 +148,12 @@ func difference(was, is string) string {
 	}
 	removed, added := phrase(before), phrase(after)
 	switch {
+	case spansTwoLists(before) || spansTwoLists(after):
+		words := wordsOf(is)
+		for shared > 0 && words[shared-1] != "(" {
+			shared--
+		}
+		return "but on " + phrase(words[max(0, shared-1):])
 	case removed == "" && added == "": // the constants are masked
 		return "with other values"
 	case removed == "":
@@ -157,6 +163,13 @@ func difference(was, is string) string {
 	default:
 		return "with " + added + " in place of " + removed
 	}
+}
+
+// spansTwoLists reports whether some words end one list and begin another, as those between an index's keys and its INCLUDE do.
+// They make no sense by themselves.
+func spansTwoLists(words []string) bool {
+	closing := slices.Index(words, ")")
+	return closing > 0 && slices.Index(words, "(") > closing
 }
 
 // phrase joins words again, without the punctuation at which they were cut out.

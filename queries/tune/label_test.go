@@ -23,14 +23,16 @@ func TestARowSaysHowItDiffersFromOneThatBeginsAlike(t *testing.T) {
 		building("(account_id, state)"),
 		rewritten("SELECT a FROM t ORDER BY b"),
 		rewritten("SELECT a FROM t ORDER BY b NULLS LAST"),
+		building("(account_id) INCLUDE (issued_at, total)"),
 		{fix: advice.StatisticsFix([]advice.Statistic{{Table: catalog.Name{Name: "t"}, Column: "b"}})},
 	})
 	want := []string{
 		"index on subscription_invoices (account_id, issued_at) INCLUDE (total)",
 		"as 1, without INCLUDE (total)",
-		"as 2, with state in place of issued_at",
+		"as 1, but on (account_id, state)",
 		"rewrite: top rows",
 		"as 4, with NULLS LAST",
+		"as 1, but on (account_id) INCLUDE (issued_at, total)",
 		"finer statistics on b of t",
 	}
 	if !slices.Equal(got, want) {

@@ -149,9 +149,9 @@ func (c *candidate) valueLines() (lines []string) {
 		case o.isWorse() && !o.after.Known:
 			lines = append(lines, "It is worse for "+o.String()+", where it ran out of time.")
 		case o.isWorse():
-			lines = append(lines, "It is worse for "+o.String()+": "+moved("blocks", o.before.Value, o.after.Value))
+			lines = append(lines, "It is worse for "+o.String()+": "+moved("buffers", o.before.Value, o.after.Value))
 		case o.given && o.before.Known && o.after.Known:
-			lines = append(lines, "For "+o.String()+", "+moved("blocks", o.before.Value, o.after.Value))
+			lines = append(lines, "For "+o.String()+", "+moved("buffers", o.before.Value, o.after.Value))
 		case o.after.Known:
 			spared = append(spared, o.String())
 		}
