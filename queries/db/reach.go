@@ -26,6 +26,7 @@ var (
 	// harmless lists the volatile functions of pg_catalog that change nothing.
 	harmless = []string{
 		"random", "random_normal", "array_sample", "array_shuffle", "gen_random_uuid", "uuidv4", "uuidv7",
+		"timezone", // AT TIME ZONE, whose form for timetz is volatile before PostgreSQL 15
 		"clock_timestamp", "timeofday", "pg_sleep", "pg_sleep_for", "pg_sleep_until",
 		"pg_relation_size", "pg_table_size", "pg_indexes_size", "pg_total_relation_size", "pg_database_size",
 		"pg_partition_tree", "pg_partition_ancestors", "pg_is_in_recovery", "pg_lock_status", "pg_blocking_pids",

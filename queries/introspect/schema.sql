@@ -52,7 +52,9 @@ SELECT json_build_object(
     'text_search', current_setting('default_text_search_config'),
     'routines', (
         SELECT json_agg(r) FROM (
-            SELECT proname AS name, bool_or(provolatile = 'v') AS volatile, bool_or(prokind = 'a') AS aggregate, bool_or(proretset) AS set,
+            -- See server.sql on timezone.
+            SELECT proname AS name, bool_or(provolatile = 'v' AND oid <> 'pg_catalog.timezone(pg_catalog.text, pg_catalog.timetz)'::regprocedure) AS volatile,
+                   bool_or(prokind = 'a') AS aggregate, bool_or(proretset) AS set,
                    bool_or(oid >= 16384 AND pg_function_is_visible(oid) AND (tableoid, oid) NOT IN (TABLE citext)) AS custom
             FROM pg_catalog.pg_proc WHERE proname = ANY ($3::name[]) GROUP BY proname
         ) AS r

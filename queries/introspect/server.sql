@@ -10,7 +10,9 @@ SELECT json_build_object(
             'name', proname,
             'arguments', string_to_array(oidvectortypes(proargtypes), ', '),
             'result', format_type(prorettype, NULL),
-            'volatility', CASE provolatile WHEN 'i' THEN 'immutable' WHEN 's' THEN 'stable' ELSE 'volatile' END,
+            -- timezone(text, timetz) is marked volatile before PostgreSQL 15, only because it reads the clock for today's offset.
+            'volatility', CASE WHEN provolatile = 'i' THEN 'immutable'
+                               WHEN provolatile = 's' OR oid = 'pg_catalog.timezone(pg_catalog.text, pg_catalog.timetz)'::regprocedure THEN 'stable' ELSE 'volatile' END,
             'builtin', pronamespace = 'pg_catalog'::regnamespace,
             'interpreted', oid >= 16384 AND prolang NOT IN (SELECT oid FROM pg_catalog.pg_language WHERE lanname IN ('c', 'internal'))
         ) ORDER BY oid)

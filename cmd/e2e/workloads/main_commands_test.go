@@ -41,6 +41,10 @@ func TestTheMainCommands(t *testing.T) {
 		pgtest.Exec(t, config, "DROP INDEX sale_by_shop")
 		e2e.WantText(t, h.Output(t, "run", "-c", salesOfAShop), "sale_by_shop", "ON public.sale (shop)")
 	})
+	t.Run("a rewrite", func(t *testing.T) {
+		const sql = "SELECT note, now() AT TIME ZONE 'UTC' FROM sale WHERE id + 1 = 8"
+		e2e.WantText(t, e2e.TryOf(t, h, "-c", sql).Query, "WHERE id = ")
+	})
 	t.Run("try --twin", func(t *testing.T) {
 		got := e2e.TryOf(t, h, "-c", salesOfAShop, "--twin")
 		e2e.WantText(t, got.SQL, "ON public.sale (shop)")
