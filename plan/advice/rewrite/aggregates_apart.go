@@ -94,7 +94,8 @@ func (w *Rewriter) asSubqueries(q *sqltree.Query, b branch) (edits []sqltree.Edi
 		names = append(names, w.namesIn(e)...)
 	}
 	mayNeedIt := func(e *sqltree.Expr) bool {
-		isUntraced := w.column(e).source == nil && !(isSortKey(e) && sorted(e) != e)
+		namesTarget := isSortKey(e) && sorted(e) != e
+		isUntraced := w.column(e).source == nil && !namesTarget
 		return e.Is(sqltree.Column) && e.In.Within(q) && (isOwn(e) || isUntraced) && !slices.Contains(names, e)
 	}
 	if slices.ContainsFunc(names, varies) || slices.ContainsFunc(w.Exprs, mayNeedIt) {
