@@ -16,7 +16,7 @@ import (
 func TestPlansWithoutACatalog(t *testing.T) {
 	for file, c := range map[string]struct{ rule, says, sql string }{
 		"bloat.txt":                   {"bloat", "likely", "VACUUM (FULL, ANALYZE) crate;"},
-		"cast.txt":                    {"index-hidden", "hides any index on id", ""},
+		"cast.txt":                    {"index-hidden", "cannot use any index on id", ""},
 		"citus-task.txt":              {"filter-discards", "were not checked", "ON sale (amt);"},
 		"heap-fetches.txt":            {"dead-entries", "150,000 entries", "VACUUM (ANALYZE) crate;"},
 		"incremental-sort-spill.json": {"sort-spill", "Incremental Sort", "work_mem"},
