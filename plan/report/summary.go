@@ -133,16 +133,16 @@ func shareOfWork(p *plan.Plan, f *advice.Finding) string {
 	if p.HasBuffers {
 		offBuffers = math.Abs(p.Share(plan.ByBuffers, &f.Stake) - f.Share)
 	}
-	whole := "work"
+	share, whole := f.Share, "work"
 	switch {
 	case !p.Analyzed && f.Statement == 0:
 		whole = "estimated cost"
 	case offBuffers <= min(near, offTime):
-		whole = "buffers"
+		share, whole = p.Share(plan.ByBuffers, &f.Stake), "buffers"
 	case offTime <= near:
 		whole = "time"
 	}
-	return units.Percent(f.Share) + " of the " + whole
+	return units.Percent(share) + " of the " + whole
 }
 
 // subject names a leaf at the start of a sentence, where a bare number would read as a count.
