@@ -73,6 +73,8 @@ const (
 	// It must also save pricePerPage buffers for each of its own pages, or else largeShare of the least that the workload can cost.
 	// The second rule is for a workload that is small beside its tables, as a folder of queries without counts of calls is.
 	pricePerPage, largeShare = 10, 0.1
+	// INCLUDE only spares visits to the table, and can make an index many times larger. An index with it has to save this many times more.
+	includeMarkup = 3
 	// An index that makes a query tenTimes cheaper than the rest of the set does, by its keys alone, is plainly missing.
 	// It has to save only one buffer for each page.
 	tenTimes = 10
@@ -175,7 +177,11 @@ func (c choice) price(x *candidate, set []*candidate) float64 {
 	if plainlyMissing {
 		return min(c.highestPrice, pages)
 	}
-	return min(c.highestPrice, pricePerPage*pages)
+	price := min(c.highestPrice, pricePerPage*pages)
+	if len(x.Include) > 0 {
+		return includeMarkup * price
+	}
+	return price
 }
 
 // earns reports whether a set is enough of a gain on a smaller one.
