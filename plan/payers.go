@@ -76,7 +76,7 @@ func subPlanPayers(sub *Node, users []*Node) []*Node {
 // joinsOn reports whether a join's condition calls a subplan. A Hash calls it for its own rows, and the join again for each match.
 func joinsOn(join, sub *Node) bool {
 	condition := join.Fields.Text("Hash Cond") + join.Fields.Text("Merge Cond") + join.Fields.Text("Join Filter")
-	return slices.Contains(referencePattern.FindAllString(condition, -1), sub.SubplanName)
+	return slices.Contains(referencePattern().FindAllString(condition, -1), sub.SubplanName)
 }
 
 // initPlanPayer returns the node that first needed the InitPlan's value.

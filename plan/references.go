@@ -1,13 +1,14 @@
 package plan
 
 import (
-	"regexp"
 	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // referencePattern matches the ways that an expression names a subplan: "$0" before
 // PostgreSQL 17, "(InitPlan 1).col1" since, and "SubPlan 2".
-var referencePattern = regexp.MustCompile(`\$\d+|(?:InitPlan|SubPlan) \w+`)
+var referencePattern = lazyregexp.New(`\$\d+|(?:InitPlan|SubPlan) \w+`)
 
 // references maps each subplan to the nodes that use it, in plan order. A user always comes
 // after its subplan in bottomUp, so the result has no cycles even for a damaged plan.
@@ -19,7 +20,7 @@ func references(p *Plan, bottomUp []*Node) map[*Node][]*Node {
 		}
 		names := []string{n.SubplanName}
 		if !isCTE(n) {
-			names = referencePattern.FindAllString(n.SubplanName, -1)
+			names = referencePattern().FindAllString(n.SubplanName, -1)
 		}
 		for _, name := range names {
 			named[name] = append(named[name], n)
@@ -59,7 +60,7 @@ func mentions(n *Node) []string {
 	search = func(fields Fields) {
 		for _, f := range fields {
 			if strings.Contains(f.Value, "$") || strings.Contains(f.Value, "Plan ") {
-				names = append(names, referencePattern.FindAllString(f.Value, -1)...)
+				names = append(names, referencePattern().FindAllString(f.Value, -1)...)
 			}
 			search(f.Items)
 		}

@@ -1,20 +1,20 @@
 package queries
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 )
 
 var (
-	fenceLine   = regexp.MustCompile("(?m)^[ \t]*(?:```+|~~~+)[ \t]*([\\w+-]*)[^`\n]*$")
-	sqlLanguage = regexp.MustCompile(`(?i)^$|sql|^postgres`)
-	inlineCode  = regexp.MustCompile("^(\\s*)`+([^`]+)`+\\s*$")
+	fenceLine   = lazyregexp.New("(?m)^[ \t]*(?:```+|~~~+)[ \t]*([\\w+-]*)[^`\n]*$")
+	sqlLanguage = lazyregexp.New(`(?i)^$|sql|^postgres`)
+	inlineCode  = lazyregexp.New("^(\\s*)`+([^`]+)`+\\s*$")
 	// oddSpace is what pages and word processors put for a space. The server takes it for a letter.
-	oddSpace = regexp.MustCompile(`[\x{a0}\x{2000}-\x{200b}\x{202f}\x{205f}\x{2060}\x{3000}\x{feff}]`)
+	oddSpace = lazyregexp.New(`[\x{a0}\x{2000}-\x{200b}\x{202f}\x{205f}\x{2060}\x{3000}\x{feff}]`)
 )
 
 // asTyped undoes what a chat, a page or a document does to SQL. Lines keep their numbers, and constants their content.
@@ -24,9 +24,9 @@ func asTyped(text string) string {
 
 // withoutMarkdown keeps the code blocks that may be SQL, and ends a statement after each.
 func withoutMarkdown(text string) string {
-	fences := fenceLine.FindAllStringSubmatchIndex(text, -1)
+	fences := fenceLine().FindAllStringSubmatchIndex(text, -1)
 	if len(fences) == 0 {
-		return inlineCode.ReplaceAllString(text, "$1$2")
+		return inlineCode().ReplaceAllString(text, "$1$2")
 	}
 	if isQuoted(text, fences[0][0]) {
 		return text
@@ -38,7 +38,7 @@ func withoutMarkdown(text string) string {
 		if len(pair) == 2 {
 			to = pair[1][0]
 		}
-		if sqlLanguage.MatchString(text[pair[0][2]:pair[0][3]]) {
+		if sqlLanguage().MatchString(text[pair[0][2]:pair[0][3]]) {
 			out.WriteString(strings.Repeat("\n", strings.Count(text[copied:from], "\n")) + text[from:to])
 			if len(pair) == 2 {
 				out.WriteString(";")
@@ -58,11 +58,11 @@ func isQuoted(sql string, offset int) bool {
 
 // withPlainSpaces replaces the odd spaces between tokens.
 func withPlainSpaces(sql string) string {
-	places := oddSpace.FindAllStringIndex(sql, -1)
+	places := oddSpace().FindAllStringIndex(sql, -1)
 	if len(places) == 0 {
 		return sql
 	}
-	tokens, err := sqltext.Tokens(oddSpace.ReplaceAllStringFunc(sql, func(space string) string { return strings.Repeat(" ", len(space)) }))
+	tokens, err := sqltext.Tokens(oddSpace().ReplaceAllStringFunc(sql, func(space string) string { return strings.Repeat(" ", len(space)) }))
 	if err != nil {
 		return sql // and is reported later
 	}

@@ -2,17 +2,17 @@ package queries
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 )
 
 // quoted reaches from a message's first quotation mark to its last, since what it quotes may hold more. Translations have other marks.
-var quoted = regexp.MustCompile(`(?s)["«»„“”「].*["«»“”」]`)
+var quoted = lazyregexp.New(`(?s)["«»„“”「].*["«»“”」]`)
 
 // A redactable error can word itself without values.
 type redactable interface {
@@ -51,7 +51,7 @@ func (e *PlacedError) masked() *PlacedError {
 	return &masked
 }
 
-func maskQuoted(text string) string { return quoted.ReplaceAllLiteralString(text, sqltext.Mask) }
+func maskQuoted(text string) string { return quoted().ReplaceAllLiteralString(text, sqltext.Mask) }
 
 func reword(err error, from, to string) error {
 	return rewordedError{err, strings.ReplaceAll(err.Error(), from, to)}

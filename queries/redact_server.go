@@ -1,16 +1,17 @@
 package queries
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 var (
-	wrongInput = regexp.MustCompile(`^invalid input syntax for type [a-z ]+: "`)
-	wordStart  = regexp.MustCompile(`([a-z])([A-Z])`)
+	wrongInput = lazyregexp.New(`^invalid input syntax for type [a-z ]+: "`)
+	wordStart  = lazyregexp.New(`([a-z])([A-Z])`)
 )
 
 // NamesOnly reports whether a server's message and hint can hold nothing but the names of objects. The code alone
@@ -29,7 +30,7 @@ func isFromParsing(e *pgconn.PgError) bool { return e.Position > 0 && e.Where ==
 
 // RedactedMessage words a server's error without any value. Of an error that arose while rows were read, it gives only the kind.
 func RedactedMessage(e *pgconn.PgError) string {
-	switch start := wrongInput.FindString(e.Message); {
+	switch start := wrongInput().FindString(e.Message); {
 	case NamesOnly(e):
 		return e.Message
 	case isFromParsing(e):
@@ -37,7 +38,7 @@ func RedactedMessage(e *pgconn.PgError) string {
 	case start != "":
 		return maskQuoted(start + `"`)
 	}
-	kind := strings.ToLower(wordStart.ReplaceAllString(pgerrcode.Name(e.Code), "$1 $2"))
+	kind := strings.ToLower(wordStart().ReplaceAllString(pgerrcode.Name(e.Code), "$1 $2"))
 	if kind == "" || e.Code == pgerrcode.RaiseException {
 		kind = "a function raised an error"
 	}

@@ -1,13 +1,15 @@
 package queries
 
-import "regexp"
+import (
+	"example.com/hotleaf/plan/lazyregexp"
+)
 
 // SquashedList matches what pg_stat_statements writes, from PostgreSQL 18 on, for a list of constants of any length.
-var SquashedList = regexp.MustCompile(`(\$\d+)(?:::[a-z ]+)? /\*, \.\.\. \*/`)
+var SquashedList = lazyregexp.New(`(\$\d+)(?:::[a-z ]+)? /\*, \.\.\. \*/`)
 
 // SquashNotices says, for each squashed list in a statement, that its plan may differ from those that the statement had.
 func SquashNotices(sql string) (notices []string) {
-	for _, list := range SquashedList.FindAllStringSubmatch(sql, -1) {
+	for _, list := range SquashedList().FindAllStringSubmatch(sql, -1) {
 		notices = append(notices, "pg_stat_statements has shortened a list of values to "+list[1]+
 			". It is planned as one value, so a long list may get another plan.")
 	}

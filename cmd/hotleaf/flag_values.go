@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // durationFlag shows how to write a duration when it refuses one.
@@ -29,13 +30,13 @@ func (d *durationFlag) Set(text string) error {
 // sizeFlag is a number of bytes, in units that step by 1,024 as PostgreSQL's do.
 type sizeFlag int64
 
-var sizePattern = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?(?:([kmgt])i?)?b?$`)
+var sizePattern = lazyregexp.New(`^(\d+(?:\.\d+)?) ?(?:([kmgt])i?)?b?$`)
 
 func (s *sizeFlag) String() string { return strconv.FormatInt(int64(*s), 10) }
 func (*sizeFlag) Type() string     { return "size" }
 
 func (s *sizeFlag) Set(text string) error {
-	parts := sizePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	parts := sizePattern().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if parts == nil {
 		return errors.New("write a number and a unit, such as 500MB or 20GB")
 	}

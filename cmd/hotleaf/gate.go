@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/study/verify"
@@ -47,10 +47,10 @@ func (gateFlag) String() string { return "" }
 func (gateFlag) Type() string   { return "condition" }
 
 // listComma finds a comma between conditions. One between digits belongs to a number.
-var listComma = regexp.MustCompile(`,\s*\pL`)
+var listComma = lazyregexp.New(`,\s*\pL`)
 
 func (f gateFlag) Set(text string) error {
-	if at := listComma.FindStringIndex(text); at != nil {
+	if at := listComma().FindStringIndex(text); at != nil {
 		return cmp.Or(f.Set(text[:at[0]]), f.Set(text[at[0]+1:]))
 	}
 	condition, limit := strings.ToLower(strings.ReplaceAll(text, " ", "")), 0.0

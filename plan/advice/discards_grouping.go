@@ -1,10 +1,10 @@
 package advice
 
 import (
-	"regexp"
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -24,14 +24,14 @@ func (r *review) results(n *plan.Node) []*sqltree.Expr {
 			return nil
 		}
 	}
-	if !mayLoseRows.MatchString(r.SQL) {
+	if !mayLoseRows().MatchString(r.SQL) {
 		return nil
 	}
 	return r.statement().Targets
 }
 
 // mayLoseRows matches the statements whose aggregates might not need every row. The others are not parsed, which keeps a long log quick.
-var mayLoseRows = regexp.MustCompile(`(?i)\b(min|max|distinct)\b|\)\s*[<>=]+\s*[01]\b`)
+var mayLoseRows = lazyregexp.New(`(?i)\b(min|max|distinct)\b|\)\s*[<>=]+\s*[01]\b`)
 
 func isExtreme(e *sqltree.Expr) bool {
 	isMinOrMax := e.Kind == sqltree.Call && (e.Name == "min" || e.Name == "max")

@@ -2,13 +2,13 @@ package advice
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/units"
 )
@@ -178,13 +178,13 @@ func likelyBlocks(r *review, n *plan.Node, read, starts float64) float64 {
 }
 
 // shard matches the number that Citus adds to a table's name.
-var shard = regexp.MustCompile(`_\d{6,}$`)
+var shard = lazyregexp.New(`_\d{6,}$`)
 
 // tableName returns the table as its user knows it.
 func (g *scanGroup) tableName() string {
 	switch {
 	case g.costliest.Remote:
-		return shard.ReplaceAllString(g.costliest.Relation, "")
+		return shard().ReplaceAllString(g.costliest.Relation, "")
 	case g.leaf != nil && !g.isLoneChild():
 		return g.leaf.Table.Name
 	default:

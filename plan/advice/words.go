@@ -2,13 +2,13 @@ package advice
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
@@ -23,11 +23,11 @@ func (r *review) mask(sql string) string {
 }
 
 // typedConstant matches a string with the cast that the server prints after it.
-var typedConstant = regexp.MustCompile(`('(?:[^']|'')*')(?:::(?:time(?:stamp)? with(?:out)? time zone|character varying|double precision|(?:\w+|"[^"]*"|\.)+)(?:\[\])?)?`)
+var typedConstant = lazyregexp.New(`('(?:[^']|'')*')(?:::(?:time(?:stamp)? with(?:out)? time zone|character varying|double precision|(?:\w+|"[^"]*"|\.)+)(?:\[\])?)?`)
 
 // quote returns SQL for a sentence, nearer to how people write it.
 func (r *review) quote(sql string) string {
-	return units.Clip(typedConstant.ReplaceAllString(r.mask(sql), "$1"), 120)
+	return units.Clip(typedConstant().ReplaceAllString(r.mask(sql), "$1"), 120)
 }
 
 var operatorWords = map[string]string{"~~": "LIKE", "~~*": "ILIKE"}

@@ -3,10 +3,10 @@ package doc
 import (
 	"html"
 	"io"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -90,10 +90,10 @@ func escapeMarkdown(text string) string {
 	return out.String()
 }
 
-var listMarker = regexp.MustCompile(`^(\d+[.)](\s|$)|[-+=])`)
+var listMarker = lazyregexp.New(`^(\d+[.)](\s|$)|[-+=])`)
 
 func escapeListMarker(line string) string {
-	if !listMarker.MatchString(line) {
+	if !listMarker().MatchString(line) {
 		return line
 	}
 	at := len(line) - len(strings.TrimLeft(line, "0123456789"))

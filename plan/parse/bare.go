@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/parse/internal/framing"
 	"example.com/hotleaf/plan/parse/internal/serverlog"
 )
@@ -117,20 +117,20 @@ func isLoneWord(p *plan.Plan) bool {
 }
 
 var (
-	jsonStart = regexp.MustCompile(`^[ \t]*(\[[\s\[]*)?\{\s*"`)
-	xmlStart  = regexp.MustCompile(`^[ \t]*<(explain[\s>]|Query>|Plan>)`)
-	yamlStart = regexp.MustCompile(`^[ \t]*(- +)?(Plan: *\n\s+Node Type:|Node Type: |Query Text: .*\n\s*(Query Parameters: .*\n\s*)?Plan: *\n)`)
+	jsonStart = lazyregexp.New(`^[ \t]*(\[[\s\[]*)?\{\s*"`)
+	xmlStart  = lazyregexp.New(`^[ \t]*<(explain[\s>]|Query>|Plan>)`)
+	yamlStart = lazyregexp.New(`^[ \t]*(- +)?(Plan: *\n\s+Node Type:|Node Type: |Query Text: .*\n\s*(Query Parameters: .*\n\s*)?Plan: *\n)`)
 )
 
 // structuredReader returns the reader for a JSON, XML or YAML document that starts on data's first line.
 func structuredReader(data []byte, mayBeJSON bool) formatReader {
 	const lookahead = 4096 // keeps a long run of brackets from being searched again on every line
 	switch head := data[:min(len(data), lookahead)]; {
-	case mayBeJSON && jsonStart.Match(head):
+	case mayBeJSON && jsonStart().Match(head):
 		return readJSON
-	case xmlStart.Match(head):
+	case xmlStart().Match(head):
 		return readXML
-	case yamlStart.Match(data):
+	case yamlStart().Match(data):
 		return readYAML
 	}
 	return nil

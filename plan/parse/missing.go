@@ -2,11 +2,11 @@ package parse
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -89,12 +89,12 @@ func readsUnseenBlocks(n *plan.Node, inputs []*plan.Node) bool {
 	return unseen > max(100, n.Buffers.Shared()/10)
 }
 
-var subplanCall = regexp.MustCompile(`\((hashed )?SubPlan \w+\)`)
+var subplanCall = lazyregexp.New(`\((hashed )?SubPlan \w+\)`)
 
 // filtersBySubplan reports whether n calls a subplan, which is printed after n's inputs.
 func filtersBySubplan(n *plan.Node) bool {
 	filters := n.Fields.Text("Filter") + n.Fields.Text("Join Filter")
-	return strings.Contains(filters, "SubPlan") && subplanCall.MatchString(filters)
+	return strings.Contains(filters, "SubPlan") && subplanCall().MatchString(filters)
 }
 
 // warning names the likeliest cause, or is empty if there is no gap.

@@ -107,7 +107,7 @@ func (t *textTree) takes(line textLine, inProse, ended bool) bool {
 
 // standsForNodes reports whether a stray line is a piece of a node, or marks where some were left out.
 func standsForNodes(line textLine) bool {
-	return holdsFigures(line.text) || strings.Contains(line.text, " loops=") || omission.MatchString(line.text)
+	return holdsFigures(line.text) || strings.Contains(line.text, " loops=") || omission().MatchString(line.text)
 }
 
 // checkEnd warns if the last line of a plan without a summary breaks off.

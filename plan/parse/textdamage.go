@@ -1,20 +1,21 @@
 package parse
 
 import (
-	"regexp"
 	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 const lostLineBreaks = "the plan is all on one line, so its tree cannot be read. Copy it again with its line breaks, or use FORMAT JSON"
 
 var (
-	greenplumNode = regexp.MustCompile(`Motion \d+:\d+ +\(slice\d|\(share slice:id |\(dynamic scan id: `)
+	greenplumNode = lazyregexp.New(`Motion \d+:\d+ +\(slice\d|\(share slice:id |\(dynamic scan id: `)
 	// runOnDetail finds the start of another line, behind a node's figures.
-	runOnDetail = regexp.MustCompile(`\b(Filter|Cond|Key|Buffers|Output|Time): `)
+	runOnDetail = lazyregexp.New(`\b(Filter|Cond|Key|Buffers|Output|Time): `)
 	// figureWord is how a line starts that was parted from its node at a space.
-	figureWord = regexp.MustCompile(`^(?:time=|rows=|width=|loops=|executed\)|\(cost=|\(actual\b|\(never\b)`)
+	figureWord = lazyregexp.New(`^(?:time=|rows=|width=|loops=|executed\)|\(cost=|\(actual\b|\(never\b)`)
 	// omission is what people and pagers put in the place of lines.
-	omission = regexp.MustCompile(`(?i)^\W*(\.\.\.|…)|^\W+(snip|more|truncated|omitted|cut)\b`)
+	omission = lazyregexp.New(`(?i)^\W*(\.\.\.|…)|^\W+(snip|more|truncated|omitted|cut)\b`)
 )
 
 // foreignLine says why a line with a node's figures is no node of PostgreSQL's, if that can be told.
@@ -22,7 +23,7 @@ func foreignLine(text string) string {
 	switch {
 	case !holdsFigures(text):
 		return ""
-	case greenplumNode.MatchString(text):
+	case greenplumNode().MatchString(text):
 		return "this is a plan of Greenplum or one of its forks. Their figures are for single segments and do not add up as " +
 			"PostgreSQL's do, so hotleaf does not read them"
 	case joinsNodes(text):
@@ -51,7 +52,7 @@ func (s *textSource) findWordWrap() int {
 		next := s.physicalLine(l.end)
 		switch {
 		case l.kind == blankLine || next.kind != strayLine || next.indent > l.indent:
-		case figureWord.MatchString(next.text):
+		case figureWord().MatchString(next.text):
 			room := s.roomLeft(l)
 			lostSpace := room == 0 && next.indent == 0 && !strings.HasSuffix(s.raw(l), " ")
 			broken = broken || room < 0 || room > 2 || lostSpace
@@ -71,7 +72,7 @@ func (s *textSource) findWordWrap() int {
 func startsLineWithFigures(text string) bool {
 	for line := range strings.Lines(text) {
 		line = strings.TrimLeft(line, " \t")
-		if line != "" && strings.IndexByte("trwle(", line[0]) >= 0 && figureWord.MatchString(line) {
+		if line != "" && strings.IndexByte("trwle(", line[0]) >= 0 && figureWord().MatchString(line) {
 			return true
 		}
 	}

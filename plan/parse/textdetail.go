@@ -24,7 +24,7 @@ func (t *textTree) addDetail(line textLine) {
 		})
 	case !hasKey:
 		t.set(plan.Field{Key: "Note", Value: line.text})
-		t.check.damaged = t.check.damaged || omission.MatchString(line.text)
+		t.check.damaged = t.check.damaged || omission().MatchString(line.text)
 		t.warn(line, fmt.Sprintf("was not understood, and is kept as a note: %.60q.", line.text))
 	case isWorker && number != "" && afterNumber == "":
 		t.push(scope{line: line, group: "Workers", listed: true, items: pairsToFields("Worker Number", number)})

@@ -2,10 +2,10 @@ package parse
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // readDetail appends the fields that JSON has for the text line "key: value".
@@ -71,13 +71,13 @@ var labelKeys = map[string]string{
 }
 
 // tightLabel finds a label that has lost one of the two spaces before it.
-var tightLabel = regexp.MustCompile(`(\d|\)|kB|sort|merge) ([A-Z][A-Za-z ]*: )`)
+var tightLabel = lazyregexp.New(`(\d|\)|kB|sort|merge) ([A-Z][A-Za-z ]*: )`)
 
 // readLabelled reads several "Label: value" on one line, with two spaces between them.
 func readLabelled(key, value string) plan.Fields {
 	var fields plan.Fields
 	if strings.Count(value, ": ") > strings.Count(value, "  ") {
-		value = tightLabel.ReplaceAllString(value, "$1  $2")
+		value = tightLabel().ReplaceAllString(value, "$1  $2")
 	}
 	for part := range strings.SplitSeq(key+": "+value, "  ") {
 		label, text, ok := strings.Cut(strings.TrimSpace(part), ": ")
@@ -124,11 +124,11 @@ func readSampling(value string) plan.Fields {
 	return append(fields, pairsToFields("Repeatable Seed", strings.TrimSuffix(seed, ")"))...)
 }
 
-var settingName = regexp.MustCompile(`(?:^|', )([\w.]+) = '`)
+var settingName = lazyregexp.New(`(?:^|', )([\w.]+) = '`)
 
 // readSettings goes by the names, since the server does not escape quotes in the values.
 func readSettings(value string) plan.Fields {
-	names := settingName.FindAllStringSubmatchIndex(value, -1)
+	names := settingName().FindAllStringSubmatchIndex(value, -1)
 	if len(names) == 0 || names[0][0] != 0 {
 		return nil
 	}
@@ -143,12 +143,12 @@ func readSettings(value string) plan.Fields {
 	return plan.Fields{{Key: "Settings", Items: settings}}
 }
 
-var jitItem = regexp.MustCompile(`^(\w+) (true|false|[\d.]+)(?: ms)?(?: \(Deform ([\d.]+) ms\))?$`)
+var jitItem = lazyregexp.New(`^(\w+) (true|false|[\d.]+)(?: ms)?(?: \(Deform ([\d.]+) ms\))?$`)
 
 func readJITList(key, value string) plan.Fields {
 	items := plan.Fields{}
 	for _, part := range splitList(value) {
-		switch m := jitItem.FindStringSubmatch(part); {
+		switch m := jitItem().FindStringSubmatch(part); {
 		case m == nil:
 			return nil
 		case m[3] != "":

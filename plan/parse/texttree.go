@@ -112,7 +112,7 @@ func (t *textTree) addNode(line textLine) error {
 	if !ok || n.Type == "" {
 		return t.halfWritten(line)
 	}
-	if note != "" && (holdsFigures(note) || runOnDetail.MatchString(note)) {
+	if note != "" && (holdsFigures(note) || runOnDetail().MatchString(note)) {
 		if t.root == nil && (holdsFigures(note) || strings.Contains(note, " Time: ")) {
 			return &Error{Line: t.source.lineNumber(line.start), Problem: lostLineBreaks}
 		}

@@ -3,11 +3,11 @@ package parse
 import (
 	"bytes"
 	"errors"
-	"regexp"
 
 	"go.yaml.in/yaml/v4"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // readYAML reads one document, which ends where prose or the next plan begins.
@@ -26,9 +26,9 @@ func readYAML(data []byte) ([]*plan.Plan, int, error) {
 }
 
 var (
-	yamlEntry    = regexp.MustCompile(`^\s*(- |[A-Z][\w /-]*:( |\n|$))`)
-	yamlDeeper   = regexp.MustCompile(`^\s*\S.*\n\s+(- )?[A-Z][\w /-]*: ("|\d|true|false|\n)`)
-	yamlPlanLine = regexp.MustCompile(`^(- )?(Plan|Node Type):`)
+	yamlEntry    = lazyregexp.New(`^\s*(- |[A-Z][\w /-]*:( |\n|$))`)
+	yamlDeeper   = lazyregexp.New(`^\s*\S.*\n\s+(- )?[A-Z][\w /-]*: ("|\d|true|false|\n)`)
+	yamlPlanLine = lazyregexp.New(`^(- )?(Plan|Node Type):`)
 )
 
 // yamlBlock returns the lines of the first document without their shared margin, and their size in data.
@@ -42,12 +42,12 @@ func yamlBlock(data []byte) (block []byte, size int) {
 		switch {
 		case blank:
 			line = []byte{'\n'}
-		case inMargin && line[0] == ' ' && (!afterBlank || yamlEntry.Match(line)):
-		case hasTree && yamlStart.Match(data[size:]):
+		case inMargin && line[0] == ' ' && (!afterBlank || yamlEntry().Match(line)):
+		case hasTree && yamlStart().Match(data[size:]):
 			return block, size
-		case size == 0, inMargin && !isList && !afterBlank && yamlEntry.Match(line):
-			hasTree = hasTree || yamlPlanLine.Match(line)
-		case !yamlDeeper.Match(data[size:]) || afterBlank && yamlStart.Match(data[size+len(whole):]):
+		case size == 0, inMargin && !isList && !afterBlank && yamlEntry().Match(line):
+			hasTree = hasTree || yamlPlanLine().Match(line)
+		case !yamlDeeper().Match(data[size:]) || afterBlank && yamlStart().Match(data[size+len(whole):]):
 			return block, size
 		}
 		// A stray line with more of the plan below it stays in, so that it is reported.

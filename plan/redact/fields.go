@@ -1,10 +1,10 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -44,11 +44,11 @@ var contents = func() map[string]content {
 
 var (
 	// Counters are many, and each version and extension adds some, so they are known by their words.
-	figureKey = regexp.MustCompile(`(?i)\b(rows|loops|blocks|buffers|time|duration|cost|estimated|memory|space|usage|buckets|batches|` +
+	figureKey = lazyregexp.New(`(?i)\b(rows|loops|blocks|buffers|time|duration|cost|estimated|memory|space|usage|buckets|batches|` +
 		`workers|cache|wal|fetches|tuples?|group count|task count|chunks|hypertables|data size)\b`)
-	figureValue = regexp.MustCompile(`^\d+(\.\d+)?( ?(bytes|[kMG]B|ms))?$`)
+	figureValue = lazyregexp.New(`^\d+(\.\d+)?( ?(bytes|[kMG]B|ms))?$`)
 	// A line that the text form's reader took for "Key: value" may be the rest of a constant.
-	plainKey = regexp.MustCompile(`^[A-Z][A-Za-z /_-]*$`)
+	plainKey = lazyregexp.New(`^[A-Z][A-Za-z /_-]*$`)
 )
 
 func (m masker) fields(fields plan.Fields, within content) plan.Fields {
@@ -60,9 +60,9 @@ func (m masker) fields(fields plan.Fields, within content) plan.Fields {
 		case f.Key == "":
 		case contents[f.Key] != unknown:
 			kind = contents[f.Key]
-		case !plainKey.MatchString(f.Key):
+		case !plainKey().MatchString(f.Key):
 			f.Key, kind = "?", unknown
-		case figureKey.MatchString(f.Key):
+		case figureKey().MatchString(f.Key):
 			kind = figure
 		default:
 			kind = unknown
@@ -73,7 +73,7 @@ func (m masker) fields(fields plan.Fields, within content) plan.Fields {
 
 func (m masker) value(text string, kind content) string {
 	switch {
-	case text == "", text == "true", text == "false", kind == name, kind == figure && figureValue.MatchString(text):
+	case text == "", text == "true", text == "false", kind == name, kind == figure && figureValue().MatchString(text):
 		return text
 	case kind == expression:
 		if masked := sqltext.Redact(text); masked != sqltext.Mask {

@@ -3,11 +3,11 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -15,7 +15,7 @@ import (
 func Plan(p *plan.Plan) *plan.Plan {
 	m := masker{subplans: map[string]bool{}}
 	for _, n := range p.Nodes {
-		for _, name := range reference.FindAllString(n.SubplanName, -1) {
+		for _, name := range reference().FindAllString(n.SubplanName, -1) {
 			m.subplans[name] = true
 		}
 	}
@@ -65,14 +65,14 @@ func Notices(notices []string) []string {
 }
 
 var (
-	reference    = regexp.MustCompile(`\$\d+|(?:InitPlan|SubPlan) \w+`)
-	settingValue = regexp.MustCompile(`^(?i:on|off|true|false|auto|partition|force_\w+_plan|-?[\d.]+(e\+?\d+)? ?([kMGT]?B|[mu]?s|min|h|d)?)$`)
-	quotation    = regexp.MustCompile(`"| '|: `)
+	reference    = lazyregexp.New(`\$\d+|(?:InitPlan|SubPlan) \w+`)
+	settingValue = lazyregexp.New(`^(?i:on|off|true|false|auto|partition|force_\w+_plan|-?[\d.]+(e\+?\d+)? ?([kMGT]?B|[mu]?s|min|h|d)?)$`)
+	quotation    = lazyregexp.New(`"| '|: `)
 )
 
 func setting(name, value string) string {
 	// A name with a dot is an extension's or an application's, such as app.tenant_id.
-	if strings.Contains(name, ".") || !settingValue.MatchString(value) {
+	if strings.Contains(name, ".") || !settingValue().MatchString(value) {
 		return sqltext.Mask
 	}
 	return value
@@ -80,7 +80,7 @@ func setting(name, value string) string {
 
 // warning cuts one of hotleaf's own sentences where it starts to quote its input.
 func warning(text string) string {
-	if at := quotation.FindStringIndex(text); at != nil {
+	if at := quotation().FindStringIndex(text); at != nil {
 		return strings.TrimSpace(text[:at[0]]) + " " + sqltext.Mask
 	}
 	return text
@@ -107,7 +107,7 @@ func (m masker) node(n *plan.Node) *plan.Node {
 // whole masks all of a text but its references, which decide who pays for a subplan.
 func (m masker) whole(text string) string {
 	kept := []string{sqltext.Mask}
-	for _, name := range reference.FindAllString(text, -1) {
+	for _, name := range reference().FindAllString(text, -1) {
 		if m.subplans[name] {
 			kept = append(kept, "("+name+")")
 		}

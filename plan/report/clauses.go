@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/units"
 )
@@ -177,7 +177,7 @@ func indexName(a *analysis.Analysis, n *plan.Node, index string) string {
 }
 
 // qualifier matches an alias with its dot, and quoted text so as to pass over it.
-var qualifier = regexp.MustCompile(`'(?:[^']|'')*'|"[^"]*"|[\pL\d_]+\.`)
+var qualifier = lazyregexp.New(`'(?:[^']|'')*'|"[^"]*"|[\pL\d_]+\.`)
 
 // briefly leaves out what says nothing: the outer brackets, and the node's own alias if that is long, or made up for a partition.
 func briefly(a *analysis.Analysis, condition string, n *plan.Node) string {
@@ -185,7 +185,7 @@ func briefly(a *analysis.Analysis, condition string, n *plan.Node) string {
 	condition = units.Clip(condition, longestClause)
 	scan := scanOf(n)
 	if len(scan.Alias) > shortAlias || a.Partitions.LeafOf(scan) != nil {
-		condition = qualifier.ReplaceAllStringFunc(condition, func(found string) string {
+		condition = qualifier().ReplaceAllStringFunc(condition, func(found string) string {
 			if found == scan.Alias+"." {
 				return ""
 			}

@@ -2,12 +2,13 @@ package sqltext
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // A Session follows the settings that a file's statements make, as the server would. The zero value has none.
@@ -31,12 +32,12 @@ type savepoint struct {
 func (s *Session) Settings() map[string]string { return s.now }
 
 // mayBeSessionCommand spares most queries the parser.
-var mayBeSessionCommand = regexp.MustCompile(`(?i)^(?:\s+|--.*\n|/\*(?s:.*?)\*/)*(?:(?:set|reset|discard|begin|start|commit|end|rollback|abort|savepoint|release)\b|select\s+(?:pg_catalog\.)?set_config\b)`)
+var mayBeSessionCommand = lazyregexp.New(`(?i)^(?:\s+|--.*\n|/\*(?s:.*?)\*/)*(?:(?:set|reset|discard|begin|start|commit|end|rollback|abort|savepoint|release)\b|select\s+(?:pg_catalog\.)?set_config\b)`)
 
 // Follow reports whether a statement does nothing but change settings or mark a transaction, and takes note of it.
 // It also returns the setting that the statement names, if it names one.
 func (s *Session) Follow(sql string) (setting string, followed bool) {
-	if !mayBeSessionCommand.MatchString(sql) {
+	if !mayBeSessionCommand().MatchString(sql) {
 		return "", false
 	}
 	tree, err := Parse(sql)

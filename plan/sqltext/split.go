@@ -1,10 +1,11 @@
 package sqltext
 
 import (
-	"regexp"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // A Piece is one statement of a file, with the comments above it.
@@ -14,7 +15,7 @@ type Piece struct {
 	Name   string // from sqlc's "-- name: X" or pgtyped's "/* @name X */", if it has one
 }
 
-var nameComment = regexp.MustCompile(`^(?:(?:--|/\*)\s*name:|(?s:/\*.*?@name)\s)\s*([\w.-]+)`)
+var nameComment = lazyregexp.New(`^(?:(?:--|/\*)\s*name:|(?s:/\*.*?@name)\s)\s*([\w.-]+)`)
 
 // Split cuts SQL at its semicolons, psql commands and "-- name:" comments. It does not parse, so a
 // statement with a mistake is kept, to be reported when someone asks for it.
@@ -44,7 +45,7 @@ func Split(sql string) ([]Piece, error) {
 		}
 		if t.Kind != Comment {
 			end = t.End
-		} else if match := nameComment.FindStringSubmatch(sql[t.Start:t.End]); match != nil {
+		} else if match := nameComment().FindStringSubmatch(sql[t.Start:t.End]); match != nil {
 			finish()
 			name = match[1]
 		}

@@ -1,7 +1,6 @@
 package sqltext
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,9 +10,9 @@ import (
 )
 
 var (
-	extractParameter = regexp.MustCompile(`(?i)\bextract\s*\(\s*(\$\d+)\s+from\b`)
+	extractParameter = lazyregexp.New(`(?i)\bextract\s*\(\s*(\$\d+)\s+from\b`)
 	// wrapper is what stands before the query in a prepared statement or a cursor.
-	wrapper = regexp.MustCompile(`(?is)^(?:prepare\s+\S+?(?:\s*\(.*?\)\s*|\s+)as\b|declare\s.*?\bcursor\s+(?:with(?:out)?\s+hold\s+)?for\b)\s*`)
+	wrapper = lazyregexp.New(`(?is)^(?:prepare\s+\S+?(?:\s*\(.*?\)\s*|\s+)as\b|declare\s.*?\bcursor\s+(?:with(?:out)?\s+hold\s+)?for\b)\s*`)
 
 	// typeWords are the keywords with which a type's name can end. Any other type is a plain name.
 	typeWords = strings.Fields(`bigint bit boolean char character dec decimal float int integer interval json name nchar
@@ -23,8 +22,8 @@ var (
 
 // FromStatistics mends the places where pg_stat_statements puts a parameter that the grammar does not allow.
 func FromStatistics(sql string) string {
-	sql = wrapper.ReplaceAllString(strings.TrimSpace(WithoutExplain(sql)), "")
-	return extractParameter.ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
+	sql = wrapper().ReplaceAllString(strings.TrimSpace(WithoutExplain(sql)), "")
+	return extractParameter().ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
 }
 
 var typedParameter = lazyregexp.New(`(?i)\b(?:interval|date|time|timestamp|timestamptz|with(?:out)? time zone|numeric|uuid|jsonb?|inet)\s+\$\d|\bextract\s*\(\s*\$\d`)
@@ -35,7 +34,7 @@ func WithTypedParameters(sql string) string {
 	if !strings.Contains(sql, "$") || !typedParameter().MatchString(Blanked(sql)) {
 		return sql
 	}
-	return extractParameter.ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
+	return extractParameter().ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
 }
 
 // withCasts turns what were typed constants, such as numeric $1 and interval $2 day, into casts.

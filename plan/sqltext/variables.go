@@ -2,12 +2,13 @@ package sqltext
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // mostInterpolated bounds the text that variables add to a file, as each \set can double a value.
@@ -16,12 +17,12 @@ const mostInterpolated = 16 << 20
 var errTooMuchInterpolated = errors.New(`the variables of \set add more than 16 MiB to the SQL. Make their values shorter`)
 
 var (
-	variableCommand = regexp.MustCompile(`\\(set|unset|if|endif)\b`)
+	variableCommand = lazyregexp.New(`\\(set|unset|if|endif)\b`)
 	// commandWord is one piece of a psql command's arguments. Pieces with no space between them make one argument.
-	commandWord   = regexp.MustCompile(`^(?:'(?:[^'\\\n]|\\.|'')*'|"[^"\n]*"|` + "`[^`\n]*`" + `|:'[\pL\w]+'|:"[\pL\w]+"|:[\pL\w]+|[^\s\\])`)
-	commandEscape = regexp.MustCompile(`''|\\(?:[0-7]{1,3}|x[0-9a-fA-F]{1,2}|.)`)
+	commandWord   = lazyregexp.New(`^(?:'(?:[^'\\\n]|\\.|'')*'|"[^"\n]*"|` + "`[^`\n]*`" + `|:'[\pL\w]+'|:"[\pL\w]+"|:[\pL\w]+|[^\s\\])`)
+	commandEscape = lazyregexp.New(`''|\\(?:[0-7]{1,3}|x[0-9a-fA-F]{1,2}|.)`)
 	// pgbenchDraw is a value that pgbench works out afresh for each call, which is what a parameter is for.
-	pgbenchDraw = regexp.MustCompile(`\b(?:random\w*|permute)\([^)]`)
+	pgbenchDraw = lazyregexp.New(`\b(?:random\w*|permute)\([^)]`)
 )
 
 // variables are those that a file has set so far.
@@ -42,7 +43,7 @@ func Interpolate(sql string, declared []string) (string, error) {
 	v := variables{values: map[string]string{}, declared: declared}
 	var out strings.Builder
 	copied := 0
-	for _, at := range variableCommand.FindAllStringSubmatchIndex(sql, -1) {
+	for _, at := range variableCommand().FindAllStringSubmatchIndex(sql, -1) {
 		if at[0] < copied {
 			continue
 		}
@@ -76,7 +77,7 @@ func (v *variables) interpolate(sql string, tokens []Token) string {
 		if t.ID != pg.Token_ASCII_58 || i+1 == len(tokens) || tokens[i+1].Start != t.End {
 			continue
 		}
-		reference := commandWord.FindString(sql[t.Start:])
+		reference := commandWord().FindString(sql[t.Start:])
 		if value, known := v.lookUp(reference); known {
 			out.WriteString(sql[copied:t.Start] + value)
 			copied = t.Start + len(reference)
@@ -115,7 +116,7 @@ func (v *variables) obey(command, rest string) (length int) {
 	case len(args) > 0:
 		name, value := args[0], strings.Join(args[1:], "")
 		delete(v.values, name)
-		if command == "set" && known && v.depth == 0 && !slices.Contains(v.declared, name) && !pgbenchDraw.MatchString(value) {
+		if command == "set" && known && v.depth == 0 && !slices.Contains(v.declared, name) && !pgbenchDraw().MatchString(value) {
 			v.values[name] = value
 		}
 	}
@@ -127,7 +128,7 @@ func (v *variables) arguments(text string) (args []string, length int, known boo
 	rest, known := text, true
 	var arg strings.Builder
 	for {
-		word := commandWord.FindString(rest)
+		word := commandWord().FindString(rest)
 		rest = rest[len(word):]
 		switch {
 		case word == "":
@@ -140,7 +141,7 @@ func (v *variables) arguments(text string) (args []string, length int, known boo
 			}
 			rest = rest[1:]
 		case len(word) > 1 && word[0] == '\'':
-			arg.WriteString(commandEscape.ReplaceAllStringFunc(word[1:len(word)-1], unescape))
+			arg.WriteString(commandEscape().ReplaceAllStringFunc(word[1:len(word)-1], unescape))
 		case len(word) > 1 && word[0] == ':':
 			value, found := v.lookUp(word)
 			// After another colon or a digit it is rather a cast or a time, which psql leaves as it is.

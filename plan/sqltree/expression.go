@@ -2,7 +2,6 @@ package sqltree
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"example.com/hotleaf/plan/internal/pgnode"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -17,7 +17,7 @@ import (
 const planSchema = "in a plan"
 
 // planSyntax matches those things, and quoted text so as to pass over it.
-var planSyntax = regexp.MustCompile(`'(?:[^']|'')*'|"[^"]*"|alternatives: SubPlan \w+ or |\((?:ANY|ALL) \(|PARTIAL |OVER \(\?\)|` +
+var planSyntax = lazyregexp.New(`'(?:[^']|'')*'|"[^"]*"|alternatives: SubPlan \w+ or |\((?:ANY|ALL) \(|PARTIAL |OVER \(\?\)|` +
 	`(?:EXISTS|ARRAY)?\((?:rescan )?((?:hashed )?(?:InitPlan|SubPlan) \w+)\)(?:\.col\d+)?|((?:hashed )?SubPlan \w+)`)
 
 // planWords tells quickly whether planSyntax could match anything but quoted text.
@@ -25,7 +25,7 @@ var planWords = []string{"Plan ", "PARTIAL ", "OVER (?)"}
 
 // standIn returns SQL for something that planSyntax found.
 func standIn(found string) string {
-	parts := planSyntax.FindStringSubmatch(found)
+	parts := planSyntax().FindStringSubmatch(found)
 	switch {
 	case found[0] == '\'' || found[0] == '"':
 		return found
@@ -63,7 +63,7 @@ func (e *Expr) IsSpelled() bool { return !strings.Contains(e.SQL, unspelled) && 
 
 func (r reader) parse(text string) (SortKey, error) {
 	if slices.ContainsFunc(planWords, func(word string) bool { return strings.Contains(text, word) }) {
-		text = planSyntax.ReplaceAllStringFunc(text, standIn)
+		text = planSyntax().ReplaceAllStringFunc(text, standIn)
 	}
 	root, err := parseStatement("SELECT ORDER BY " + text)
 	if err != nil {

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +19,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"example.com/hotleaf/fixtures/fill"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/queries"
 )
 
@@ -45,8 +45,8 @@ type Baseline struct {
 }
 
 var (
-	versionLine  = regexp.MustCompile(`(?m)^hotleaf_baseline: *(\d+)`)
-	conflictMark = regexp.MustCompile(`(?m)^<{7} `)
+	versionLine  = lazyregexp.New(`(?m)^hotleaf_baseline: *(\d+)`)
+	conflictMark = lazyregexp.New(`(?m)^<{7} `)
 )
 
 // Load reads a baseline. One that is to be updated need not exist, but its place must be fit to write in.
@@ -83,7 +83,7 @@ func (b *Baseline) parse() error {
 	if len(b.text) > maxBytes {
 		return fmt.Errorf("the baseline %s is %s", b.path, tooLarge)
 	}
-	stated := versionLine.FindStringSubmatch(b.text)
+	stated := versionLine().FindStringSubmatch(b.text)
 	if stated == nil {
 		return fmt.Errorf("%s is not a hotleaf baseline file, so it was not changed", b.path)
 	}
@@ -91,7 +91,7 @@ func (b *Baseline) parse() error {
 	if err != nil || version > formatVersion {
 		return fmt.Errorf("the baseline %s is in format %s, and this hotleaf reads up to %d. Upgrade hotleaf", b.path, stated[1], formatVersion)
 	}
-	if conflictMark.MatchString(b.text) {
+	if conflictMark().MatchString(b.text) {
 		return damaged("has the marks of a merge conflict")
 	}
 	err = b.decode()

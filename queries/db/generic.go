@@ -5,16 +5,16 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"regexp"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 )
 
 // genericPlanSince is the first version with EXPLAIN (GENERIC_PLAN).
 const genericPlanSince = 16
 
-var prunedAtStart = regexp.MustCompile(`"Subplans Removed": [1-9]`)
+var prunedAtStart = lazyregexp.New(`"Subplans Removed": [1-9]`)
 
 func (tx *Tx) explainGeneric(ctx context.Context, call Call, detail Detail) ([]byte, error) {
 	main := call.Query.Main
@@ -27,7 +27,7 @@ func (tx *Tx) explainGeneric(ctx context.Context, call Call, detail Detail) ([]b
 	// A generic plan does not depend on the values, but EXPLAIN hides the partitions that they rule out.
 	nulls := make([][]byte, len(main.Params))
 	plan, err := tx.explainPrepared(ctx, main.SQL, nulls, detail)
-	if err != nil || !prunedAtStart.Match(plan) {
+	if err != nil || !prunedAtStart().Match(plan) {
 		return plan, err
 	}
 	tx.caution("Before PostgreSQL 16 a generic plan without values can only be shown with partition pruning off. " +

@@ -3,13 +3,13 @@ package db
 import (
 	"context"
 	_ "embed"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqleffects"
 )
 
@@ -136,7 +136,7 @@ func (h hazard) undoes(n narrowing) bool {
 
 func (h hazard) isBehindOperator() bool { return strings.HasPrefix(h.through, "the operator ") }
 
-var word = regexp.MustCompile(`[\pL\d_]+`)
+var word = lazyregexp.New(`[\pL\d_]+`)
 
 // idleOperators takes each word of a body for a type, a table and a function, since the body may use the operator too.
 func (tx *Tx) idleOperators(ctx context.Context, e sqleffects.Effects, reached []hazard) ([]string, error) {
@@ -148,7 +148,7 @@ func (tx *Tx) idleOperators(ctx context.Context, e sqleffects.Effects, reached [
 		if h.isFunction() && !h.isBehindOperator() {
 			text := h.body().Uncommented
 			names = append(names, h.name)
-			names = append(names, word.FindAllString(text+" "+strings.ToLower(text), -1)...)
+			names = append(names, word().FindAllString(text+" "+strings.ToLower(text), -1)...)
 		}
 	}
 	rows, err := tx.askCatalog(ctx, operatorsSQL, set(names), set(e.Types), set(e.Operators), set(e.Relations), set(e.Schemas))

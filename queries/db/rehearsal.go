@@ -2,10 +2,11 @@ package db
 
 import (
 	"context"
-	"regexp"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // Disposable is the comment that a database must have before anything is built in it.
@@ -18,7 +19,7 @@ var ErrNotDisposable = &RefusedError{"hotleaf builds only in a database whose co
 const buildLimit = time.Hour
 
 // building matches the statements that a rollback undoes. None of them can end the transaction.
-var building = regexp.MustCompile(`(?i)^\s*(CREATE|ALTER|DROP|ANALYZE|REINDEX|CLUSTER|INSERT|SET\s+LOCAL)\b`)
+var building = lazyregexp.New(`(?i)^\s*(CREATE|ALTER|DROP|ANALYZE|REINDEX|CLUSTER|INSERT|SET\s+LOCAL)\b`)
 
 // A Rehearsal is a transaction in which a disposable database is changed. It has no way to commit.
 // While it lasts, the Conn's own transactions are savepoints within it, and so see the changes.
@@ -55,7 +56,7 @@ func (tx *Tx) CheckDisposable(ctx context.Context) error {
 
 // Build runs one statement that changes the database.
 func (r Rehearsal) Build(ctx context.Context, statement string) error {
-	if !building.MatchString(statement) {
+	if !building().MatchString(statement) {
 		return &RefusedError{"a rollback cannot undo " + statement}
 	}
 	return r.exec(ctx, statement)

@@ -2,9 +2,10 @@ package db
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // Settings are allowed by name, so that one that a later server adds is refused until someone has looked at it.
@@ -26,7 +27,7 @@ var (
 		"plperl", "plperlu", "pltcl", "pltclu", "plv8", "pljava", "plr", "plrust",
 		"auto_explain", "pgaudit", "sepgsql", "set_user", "safeupdate", "pg_readonly",
 	}
-	customSetting = regexp.MustCompile(`^[\pL_][\pL\d_$]*(\.[\pL_][\pL\d_$]*)+$`)
+	customSetting = lazyregexp.New(`^[\pL_][\pL\d_$]*(\.[\pL_][\pL\d_$]*)+$`)
 )
 
 // ShapesRows reports whether an allowed setting can change a query's rows, and not only its plan.
@@ -42,7 +43,7 @@ func CheckSetting(name string) error {
 		if slices.Contains(refusedModules, module) {
 			return &RefusedError{fmt.Sprintf("%q cannot be set: the settings of %s can run code, or change what is logged or permitted", name, module)}
 		}
-		if customSetting.MatchString(name) {
+		if customSetting().MatchString(name) {
 			return nil
 		}
 	}

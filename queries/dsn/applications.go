@@ -3,16 +3,17 @@ package dsn
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 var (
 	// appScheme matches the schemes of JDBC, R2DBC, SQLAlchemy, Django, Rails, Doctrine and Ecto, and libpq's own.
-	appScheme = regexp.MustCompile(`^(?i)(?:jdbc:|r2dbc:(?:pool:)?)?(?:postgres(?:ql)?|postgis|(?:pdo-)?pgsql|ecto)(?:\+\w+)?://`)
+	appScheme = lazyregexp.New(`^(?i)(?:jdbc:|r2dbc:(?:pool:)?)?(?:postgres(?:ql)?|postgis|(?:pdo-)?pgsql|ecto)(?:\+\w+)?://`)
 	// appKeys are other drivers' names for libpq's keywords.
 	appKeys = map[string]string{
 		"currentschema": "search_path", "schema_search_path": "search_path", "applicationname": "application_name",
@@ -43,7 +44,7 @@ func fromApplication(dsn string) string {
 	if database, ok := strings.CutPrefix(dsn, "jdbc:postgresql:"); ok && !strings.HasPrefix(database, "//") {
 		dsn = "jdbc:postgresql://localhost/" + strings.TrimPrefix(database, "/")
 	}
-	scheme := appScheme.FindString(dsn)
+	scheme := appScheme().FindString(dsn)
 	if scheme == "" {
 		return dsn
 	}

@@ -8,18 +8,18 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/queries/db"
 )
 
 // endsOpen matches a last keyword without a value, which would take for one whatever is added.
-var endsOpen = regexp.MustCompile(`(^|[^=\s]\s+)\w+\s*=$`)
+var endsOpen = lazyregexp.New(`(^|[^=\s]\s+)\w+\s*=$`)
 
 // Parse reads a connection string as psql does: a URL, keywords, a database's name, or "" for the PG* variables
 // alone. It takes applications' URLs too. Its errors quote none of it, since any part may be a password.
@@ -147,7 +147,7 @@ func misplacesPassword(dsn string) bool {
 // with gives a keyword a value, since the last one counts.
 func with(dsn, key, value string) string {
 	if !isURL(dsn) {
-		if endsOpen.MatchString(dsn) {
+		if endsOpen().MatchString(dsn) {
 			dsn += "''"
 		}
 		return dsn + " " + key + "='" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(value) + "'"

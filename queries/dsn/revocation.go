@@ -12,12 +12,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -114,13 +114,13 @@ func newestList(lists []revocationList, certificate, issuer *x509.Certificate) (
 }
 
 // hashedName is how `openssl rehash` names a list. libpq reads no other file of the folder.
-var hashedName = regexp.MustCompile(`^[0-9a-f]{8}\.r\d+$`)
+var hashedName = lazyregexp.New(`^[0-9a-f]{8}\.r\d+$`)
 
 func (l revocationLists) read() (lists []revocationList, err error) {
 	paths := []string{l.file}
 	entries, _ := os.ReadDir(l.folder) // a folder that cannot be read has no list, and so clears no certificate
 	for _, entry := range entries {
-		if hashedName.MatchString(entry.Name()) {
+		if hashedName().MatchString(entry.Name()) {
 			paths = append(paths, filepath.Join(l.folder, entry.Name()))
 		}
 	}

@@ -7,10 +7,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // A Store is the history in one of hotleaf's home folders. Each run is a file with a name
@@ -33,7 +34,7 @@ const lastID = "last"
 const timeLayout = "20060102T150405.000000Z"
 
 var (
-	fileName  = regexp.MustCompile(`^(\d{8}T\d{6}\.\d{6}Z)-([0-9a-f]{8})\.json$`)
+	fileName  = lazyregexp.New(`^(\d{8}T\d{6}\.\d{6}Z)-([0-9a-f]{8})\.json$`)
 	errNoHome = errors.New("there is no folder for the history. Set HOTLEAF_HOME to one")
 )
 
@@ -91,7 +92,7 @@ func (s Store) entries() ([]Entry, error) {
 
 // Named returns the entry with a file's name, if that is the name of a run. Of its summary only the time is set.
 func (s Store) Named(name string) (Entry, bool) {
-	parts := fileName.FindStringSubmatch(name)
+	parts := fileName().FindStringSubmatch(name)
 	if parts == nil {
 		return Entry{}, false
 	}

@@ -3,11 +3,11 @@
 package indexes
 
 import (
-	"regexp"
 	"slices"
 	"time"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // A Catalog is the indexes of the tables on the search path.
@@ -62,11 +62,11 @@ func (c *Catalog) listed() (all []*index) {
 
 const quotedName = `"(?:[^"]|"")+"`
 
-var definitionHead = regexp.MustCompile(
+var definitionHead = lazyregexp.New(
 	`^CREATE (?:UNIQUE )?INDEX (?:` + quotedName + `|[^" ])+ ON (?:ONLY )?(?:` + quotedName + `|[^" ])+ (?:USING btree )?`)
 
 // shortDefinition is the index's SQL without its name and its table's.
-func (x *index) shortDefinition() string { return definitionHead.ReplaceAllString(x.SQL, "") }
+func (x *index) shortDefinition() string { return definitionHead().ReplaceAllString(x.SQL, "") }
 
 func (x *index) isCopyOf(other *catalog.Index) bool {
 	sameConstraint := x.Unique == other.Unique && x.Primary == other.Primary && x.Exclusion == other.Exclusion

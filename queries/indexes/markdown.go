@@ -2,7 +2,6 @@ package indexes
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // An entry is what a row of a Markdown catalog says about which index it means.
@@ -24,17 +25,17 @@ type entry struct {
 }
 
 var (
-	indexTitle  = regexp.MustCompile(`(?i)^(index|indexes|indices|index[ _]?name)$`)
-	link        = regexp.MustCompile(`(^|[^\\])\[([^\]\\]*)\]\([^)]*\)`)
-	emphasis    = regexp.MustCompile(`^\*{1,2}([^*]+)\*{1,2}`)
-	markup      = regexp.MustCompile("\\\\[[:punct:]]|`|\\*\\*|<!--.*?-->")
-	nextName    = regexp.MustCompile("`\\s*(?:,|/|and|<br ?/?>)\\s*`")
-	namePart    = regexp.MustCompile(quotedName + `|[^\s."(),:;]+`)
-	leadingName = regexp.MustCompile(`^(?:` + namePart.String() + `)(?:\.(?:` + namePart.String() + `))*`)
-	primaryMark = regexp.MustCompile(`(?i)\b(pk|primary key)($|[^-\w])`)
-	partialMark = regexp.MustCompile(`(?i)\b(where|partial)\b`)
-	remark      = regexp.MustCompile(`(?i)^(unique|partial|pk|primary key)\b`)
-	ordering    = regexp.MustCompile(`(?i)\s+(asc|desc|nulls\s+(first|last)|\w+_ops)\b`)
+	indexTitle  = lazyregexp.New(`(?i)^(index|indexes|indices|index[ _]?name)$`)
+	link        = lazyregexp.New(`(^|[^\\])\[([^\]\\]*)\]\([^)]*\)`)
+	emphasis    = lazyregexp.New(`^\*{1,2}([^*]+)\*{1,2}`)
+	markup      = lazyregexp.New("\\\\[[:punct:]]|`|\\*\\*|<!--.*?-->")
+	nextName    = lazyregexp.New("`\\s*(?:,|/|and|<br ?/?>)\\s*`")
+	namePart    = lazyregexp.New(quotedName + `|[^\s."(),:;]+`)
+	leadingName = lazyregexp.New(`^(?:` + namePart().String() + `)(?:\.(?:` + namePart().String() + `))*`)
+	primaryMark = lazyregexp.New(`(?i)\b(pk|primary key)($|[^-\w])`)
+	partialMark = lazyregexp.New(`(?i)\b(where|partial)\b`)
+	remark      = lazyregexp.New(`(?i)^(unique|partial|pk|primary key)\b`)
+	ordering    = lazyregexp.New(`(?i)\s+(asc|desc|nulls\s+(first|last)|\w+_ops)\b`)
 )
 
 // entries reads the tables that have a column titled Index. All else is prose.
@@ -49,7 +50,7 @@ func entries(markdown string) (all []entry) {
 		if !bytes.ContainsRune(lines[line], '|') {
 			continue // prose that follows a table with no empty line between
 		}
-		for _, name := range nextName.Split(string(cell.Value(source)), -1) {
+		for _, name := range nextName().Split(string(cell.Value(source)), -1) {
 			if e := readEntry(plain(name)); e.path != nil {
 				e.line = line + 1
 				all = append(all, e)
@@ -69,7 +70,7 @@ func indexCells(n ast.Node, source []byte) (cells []text.Segment) {
 	}
 	rows := children(n)
 	column := slices.IndexFunc(children(rows[0]), func(title ast.Node) bool {
-		return indexTitle.MatchString(plain(string(title.Lines().Value(source))))
+		return indexTitle().MatchString(plain(string(title.Lines().Value(source))))
 	})
 	if column < 0 {
 		return nil
@@ -90,8 +91,8 @@ func children(n ast.Node) (all []ast.Node) {
 
 // plain takes the links, emphasis, code marks, comments and escapes off a cell's text.
 func plain(text string) string {
-	text = emphasis.ReplaceAllString(link.ReplaceAllString(text, "$1$2"), "$1")
-	return strings.TrimSpace(markup.ReplaceAllStringFunc(text, func(mark string) string {
+	text = emphasis().ReplaceAllString(link().ReplaceAllString(text, "$1$2"), "$1")
+	return strings.TrimSpace(markup().ReplaceAllStringFunc(text, func(mark string) string {
 		if mark[0] == '\\' {
 			return mark[1:]
 		}
@@ -100,14 +101,14 @@ func plain(text string) string {
 }
 
 func readEntry(text string) entry {
-	name := leadingName.FindString(text)
+	name := leadingName().FindString(text)
 	if strings.Trim(name, "-–—…") == "" || strings.HasPrefix(name, "~~") { // a filler, or struck out
 		return entry{}
 	}
 	rest := text[len(name):]
 	return entry{
-		text: text, path: namePart.FindAllString(name, -1), columns: columnList(rest),
-		primary: primaryMark.MatchString(rest), partial: partialMark.MatchString(rest),
+		text: text, path: namePart().FindAllString(name, -1), columns: columnList(rest),
+		primary: primaryMark().MatchString(rest), partial: partialMark().MatchString(rest),
 	}
 }
 
@@ -126,7 +127,7 @@ func columnList(text string) (columns []string) {
 		}
 		if r == ')' && depth > 0 {
 			depth--
-			if depth == 0 && !remark.MatchString(columns[0]) {
+			if depth == 0 && !remark().MatchString(columns[0]) {
 				return columns
 			} else if depth == 0 {
 				columns = nil
@@ -138,5 +139,5 @@ func columnList(text string) (columns []string) {
 
 // bare reduces a key to what its author and the server would both write.
 func bare(key string) string {
-	return strings.NewReplacer(" ", "", `"`, "", "(", "", ")", "", "::text", "").Replace(strings.ToLower(ordering.ReplaceAllString(key, "")))
+	return strings.NewReplacer(" ", "", `"`, "", "(", "", ")", "", "::text", "").Replace(strings.ToLower(ordering().ReplaceAllString(key, "")))
 }

@@ -2,11 +2,11 @@ package introspect
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -18,7 +18,7 @@ type mentions struct {
 }
 
 // name matches a name and, if it is called, the bracket after it. It also matches a string constant, so that the words in one are skipped.
-var name = regexp.MustCompile(`'[^']*'|("(?:[^"]|"")+"|[\pL_][\pL\pN_$]*)(\(?)`)
+var name = lazyregexp.New(`'[^']*'|("(?:[^"]|"")+"|[\pL_][\pL\pN_$]*)(\(?)`)
 
 func mentionsOf(plans []*plan.Plan) mentions {
 	// AT TIME ZONE and TRIM are calls of these.
@@ -45,7 +45,7 @@ func mentionsOf(plans []*plan.Plan) mentions {
 }
 
 func (m mentions) note(expression string, tests bool) {
-	for _, match := range name.FindAllStringSubmatch(expression, -1) {
+	for _, match := range name().FindAllStringSubmatch(expression, -1) {
 		word := strings.ToLower(match[1])
 		if strings.HasPrefix(word, `"`) {
 			word = strings.ReplaceAll(match[1][1:len(match[1])-1], `""`, `"`)

@@ -1,10 +1,10 @@
 package pages
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -86,7 +86,7 @@ func closesEarly(words []string) bool {
 	return false
 }
 
-var comparison = regexp.MustCompile(`^(~?[<>]=?~?|=|IS)$`)
+var comparison = lazyregexp.New(`^(~?[<>]=?~?|=|IS)$`)
 
 func (s scope) terms(condition string) (terms []term) {
 	if condition == "" {
@@ -97,7 +97,7 @@ func (s scope) terms(condition string) (terms []term) {
 	for _, part := range parts {
 		part = unwrap(part)
 		t := term{sql: join(part), isForeign: strings.Contains(strings.Join(part, ""), foreignMark)}
-		sides, operators := splitAt(part, comparison.MatchString)
+		sides, operators := splitAt(part, comparison().MatchString)
 		if len(operators) > 0 && len(sides[1]) > 0 {
 			t.left, t.operator, t.isList = join(sides[0]), operators[0], sides[1][0] == "ANY "
 		}
@@ -110,14 +110,14 @@ func (s scope) terms(condition string) (terms []term) {
 }
 
 var (
-	decoration = regexp.MustCompile(`::("[^"]+"|[\w. ]+)(\[\])?|[() ]`)
-	rowStart   = regexp.MustCompile(`^ROW\(([^,]+),.*`)
+	decoration = lazyregexp.New(`::("[^"]+"|[\w. ]+)(\[\])?|[() ]`)
+	rowStart   = lazyregexp.New(`^ROW\(([^,]+),.*`)
 )
 
 // tests reports whether the term's left side is a key. The plan and the catalog differ in casts and brackets.
 func (t term) tests(key string) bool {
-	left := rowStart.ReplaceAllString(t.left, "$1")
-	return t.left != "" && decoration.ReplaceAllString(left, "") == decoration.ReplaceAllString(key, "")
+	left := rowStart().ReplaceAllString(t.left, "$1")
+	return t.left != "" && decoration().ReplaceAllString(left, "") == decoration().ReplaceAllString(key, "")
 }
 
 func allOf(terms []term) string {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
@@ -23,8 +23,8 @@ var (
 	// usualTypes are those that constants have, the commonest first.
 	usualTypes = []string{"integer", "text", "interval", "timestamp with time zone", "numeric", "jsonb", "boolean"}
 	// namedType finds the types that the server's message names, in any language.
-	namedType  = regexp.MustCompile(`\b(?:bigint|smallint|integer|numeric|uuid|date|boolean|jsonb|double precision|timestamp with(?:out)? time zone|inet|bytea)\b`)
-	namedParam = regexp.MustCompile(`\$\d+`)
+	namedType  = lazyregexp.New(`\b(?:bigint|smallint|integer|numeric|uuid|date|boolean|jsonb|double precision|timestamp with(?:out)? time zone|inet|bytea)\b`)
+	namedParam = lazyregexp.New(`\$\d+`)
 )
 
 // An UntypedError is a statement that cannot be planned until someone says what stood at a parameter.
@@ -86,10 +86,10 @@ func (f fault) rest() string {
 	if f.at < 0 {
 		return f.Message
 	}
-	return casts.ReplaceAllString(f.sql[f.tokens[f.at].Start:], "$1")
+	return casts().ReplaceAllString(f.sql[f.tokens[f.at].Start:], "$1")
 }
 
-var casts = regexp.MustCompile(`(\$\d+)::(?:` + namedType.String() + `|text|interval)`)
+var casts = lazyregexp.New(`(\$\d+)::(?:` + namedType().String() + `|text|interval)`)
 
 func (r *reviver) search(ctx context.Context, sql string, before *fault) (queries.Query, error) {
 	q, err := r.describe(ctx, sql)
@@ -141,7 +141,7 @@ func (r *reviver) mends(f fault) (all []string) {
 		return []string{f.withVariable()}
 	}
 	suspects := f.suspects()
-	types := slices.Concat(namedType.FindAllString(f.Message, -1), usualTypes)
+	types := slices.Concat(namedType().FindAllString(f.Message, -1), usualTypes)
 	switch f.Code {
 	case pgerrcode.IndeterminateDatatype:
 		types = []string{"text"}
@@ -171,7 +171,7 @@ func (r *reviver) mends(f fault) (all []string) {
 func (f fault) suspects() []string {
 	switch {
 	case f.Code == pgerrcode.IndeterminateDatatype || f.Code == pgerrcode.AmbiguousParameter:
-		return namedParam.FindAllString(f.Message, 1)
+		return namedParam().FindAllString(f.Message, 1)
 	case f.at < 0 || !slices.Contains([]string{pgerrcode.UndefinedFunction, pgerrcode.AmbiguousFunction, pgerrcode.DatatypeMismatch}, f.Code):
 		return nil
 	}

@@ -1,10 +1,10 @@
 package statements
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -21,18 +21,18 @@ type Statement struct {
 }
 
 var (
-	firstWord = regexp.MustCompile(`^(?:\s|\(|--[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*(\pL*)`)
-	writeWord = regexp.MustCompile(`(?i)\b(insert|update|merge)\b`)
+	firstWord = lazyregexp.New(`^(?:\s|\(|--[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*(\pL*)`)
+	writeWord = lazyregexp.New(`(?i)\b(insert|update|merge)\b`)
 	// ownText finds hotleaf's EXPLAINs by their options, and the statements with which it sets a connection or a transaction up.
-	ownText = regexp.MustCompile(`^EXPLAIN \([^\n]*VERBOSE, SETTINGS, SUMMARY, FORMAT JSON\)\n|^PREPARE hotleaf_|^SELECT pg_catalog\.(set_config\(\$1, \$2, |pg_advisory_unlock_all)` +
+	ownText = lazyregexp.New(`^EXPLAIN \([^\n]*VERBOSE, SETTINGS, SUMMARY, FORMAT JSON\)\n|^PREPARE hotleaf_|^SELECT pg_catalog\.(set_config\(\$1, \$2, |pg_advisory_unlock_all)` +
 		`|^SELECT WHERE pg_catalog\.pg_is_in_recovery\(\)$`)
 )
 
 // IsOwn reports whether hotleaf sent a statement.
-func IsOwn(sql string) bool { return strings.Contains(sql, db.OwnMark) || ownText.MatchString(sql) }
+func IsOwn(sql string) bool { return strings.Contains(sql, db.OwnMark) || ownText().MatchString(sql) }
 
 func startsWith(sql string, words ...string) bool {
-	first := firstWord.FindStringSubmatch(sql)[1]
+	first := firstWord().FindStringSubmatch(sql)[1]
 	return slices.Contains(words, strings.ToLower(first))
 }
 
@@ -43,5 +43,5 @@ func HasPlan(sql string) bool {
 
 // Writes reports whether the statement may add entries to an index.
 func Writes(sql string) bool {
-	return startsWith(sql, "insert", "update", "merge") || startsWith(sql, "with") && writeWord.MatchString(sql)
+	return startsWith(sql, "insert", "update", "merge") || startsWith(sql, "with") && writeWord().MatchString(sql)
 }

@@ -112,7 +112,7 @@ func (t *Top) notices() []string {
 	if fault := t.counted.snapshotFault; fault != nil {
 		notices = append(notices, "These statistics could not be saved, so a statement that becomes slower may not be marked next time: "+fault.Error()+".")
 	}
-	if slices.ContainsFunc(slices.Concat(t.Statements, t.Nested), func(s Statement) bool { return queries.SquashedList.MatchString(s.SQL) }) {
+	if slices.ContainsFunc(slices.Concat(t.Statements, t.Nested), func(s Statement) bool { return queries.SquashedList().MatchString(s.SQL) }) {
 		notices = append(notices, "pg_stat_statements has shortened the lists that end in \", …\". hotleaf plans each such list as one value.")
 	}
 	return notices
@@ -172,5 +172,5 @@ func (t *Top) JSON(o doc.Object) {
 
 // OneLine is sqltext.OneLine, but keeps the mark of a squashed list, which is a comment.
 func OneLine(sql string) string {
-	return sqltext.OneLine(queries.SquashedList.ReplaceAllString(sql, "$1, …"))
+	return sqltext.OneLine(queries.SquashedList().ReplaceAllString(sql, "$1, …"))
 }

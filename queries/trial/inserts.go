@@ -54,7 +54,7 @@ func (d *Database) InsertCost(ctx context.Context, statements []string) (InsertC
 	}
 	table := indexes[0].Relation()
 	indexes = slices.DeleteFunc(indexes, func(index sqltree.CreateIndex) bool { return index.Relation() != table })
-	extensions := slices.DeleteFunc(slices.Clone(statements), func(s string) bool { return !createsExtension.MatchString(s) })
+	extensions := slices.DeleteFunc(slices.Clone(statements), func(s string) bool { return !createsExtension().MatchString(s) })
 	return d.measureInserts(ctx, table, extensions, indexes)
 }
 

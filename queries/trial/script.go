@@ -2,11 +2,11 @@ package trial
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/queries/db"
 )
 
@@ -16,10 +16,10 @@ const (
 )
 
 var (
-	createsExtension = regexp.MustCompile(`(?i)^\s*CREATE\s+EXTENSION\s+(?:IF\s+NOT\s+EXISTS\s+)?(` + namePattern + `)`)
+	createsExtension = lazyregexp.New(`(?i)^\s*CREATE\s+EXTENSION\s+(?:IF\s+NOT\s+EXISTS\s+)?(` + namePattern + `)`)
 	// maintenance matches a command, its options in either spelling, and what it is for.
-	maintenance = regexp.MustCompile(`(?is)^\s*(VACUUM|ANALYZE|REINDEX)\s*(\([^)]*\)|(?:(?:FULL|FREEZE|VERBOSE|ANALYZE|INDEX|TABLE)\s+)*)(.*)`)
-	relation    = regexp.MustCompile(relationName)
+	maintenance = lazyregexp.New(`(?is)^\s*(VACUUM|ANALYZE|REINDEX)\s*(\([^)]*\)|(?:(?:FULL|FREEZE|VERBOSE|ANALYZE|INDEX|TABLE)\s+)*)(.*)`)
+	relation    = lazyregexp.New(relationName)
 )
 
 // A script is a candidate's statements, made fit for a transaction.
@@ -32,7 +32,7 @@ type script struct {
 
 func (d *Database) scriptOf(ctx context.Context, statements []string) (s script, err error) {
 	for _, statement := range statements {
-		extension, parts := createsExtension.FindStringSubmatch(statement), maintenance.FindStringSubmatch(statement)
+		extension, parts := createsExtension().FindStringSubmatch(statement), maintenance().FindStringSubmatch(statement)
 		switch {
 		case extension != nil && d.twin != nil:
 			s.extensions = append(s.extensions, strings.Trim(extension[1], `"`))
@@ -52,7 +52,7 @@ func (d *Database) scriptOf(ctx context.Context, statements []string) (s script,
 
 // addMaintenance adds a VACUUM or a REINDEX, which a transaction takes only leaf by leaf, if at all.
 func (d *Database) addMaintenance(ctx context.Context, s *script, command, options, targets string) error {
-	leaves, err := d.leavesOf(ctx, relation.FindAllString(targets, -1))
+	leaves, err := d.leavesOf(ctx, relation().FindAllString(targets, -1))
 	if err != nil {
 		return err
 	}
@@ -75,9 +75,9 @@ func (d *Database) addMaintenance(ctx context.Context, s *script, command, optio
 	return nil
 }
 
-var firstName = regexp.MustCompile(namePattern)
+var firstName = lazyregexp.New(namePattern)
 
-func schemaOf(qualified string) string { return firstName.FindString(qualified) }
+func schemaOf(qualified string) string { return firstName().FindString(qualified) }
 
 // leavesOf returns, with their schemas, the relations that hold the rows of these, the largest first.
 func (d *Database) leavesOf(ctx context.Context, names []string) ([]string, error) {

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
@@ -40,15 +40,15 @@ func (f *file) parse(text string, unread error, o Options) {
 }
 
 // embed matches sqlc's way to select a table's columns, and a string so as to pass over it.
-var embed = regexp.MustCompile(`'[^']*'|--.*|\bsqlc\.embed\( *((?:\w+|"[^"]+")(?:\.\w+)?) *\)`)
+var embed = lazyregexp.New(`'[^']*'|--.*|\bsqlc\.embed\( *((?:\w+|"[^"]+")(?:\.\w+)?) *\)`)
 
 // withoutEmbeds replaces sqlc.embed(t) by t.*, padded to the same length so that errors point to the right column.
 func withoutEmbeds(text string) string {
 	if !strings.Contains(text, "sqlc.embed") {
 		return text
 	}
-	return embed.ReplaceAllStringFunc(text, func(found string) string {
-		table := embed.FindStringSubmatch(found)[1]
+	return embed().ReplaceAllStringFunc(text, func(found string) string {
+		table := embed().FindStringSubmatch(found)[1]
 		if table == "" {
 			return found
 		}
@@ -149,11 +149,11 @@ func holdsNothing(text string) bool {
 	return err == nil && len(pieces) == 0
 }
 
-var nameComment = regexp.MustCompile(`^(?:(?:--|/\*)\s*name:|/\*[^/]*?@name\s)[ \t]*(\S+?)(?:\s|\*/|$)`)
+var nameComment = lazyregexp.New(`^(?:(?:--|/\*)\s*name:|/\*[^/]*?@name\s)[ \t]*(\S+?)(?:\s|\*/|$)`)
 
 // labelOf returns sqlc's or pgtyped's name for a query, whose comment always comes first.
 func labelOf(q queries.Query) string {
-	if match := nameComment.FindStringSubmatch(q.Source); match != nil {
+	if match := nameComment().FindStringSubmatch(q.Source); match != nil {
 		return match[1]
 	}
 	return ""

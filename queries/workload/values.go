@@ -3,11 +3,11 @@ package workload
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
@@ -26,15 +26,15 @@ const (
 )
 
 var (
-	valuesComment = regexp.MustCompile(`(?is)^(?:(?:param(?:eter)?s?|args?|values)(?:\s*:\s*|\s+)([$@:]?[\pL\d_]+\s*=.*)|([$@:][\pL\d_]+\s*=.*))$`)
-	callsComment  = regexp.MustCompile(`(?i)^calls\s*[:=]\s*(\d[\d,_]*(?:\.\d+)?)$`)
-	meantComment  = regexp.MustCompile(`(?i)^(?:params|calls)\s*:`)
+	valuesComment = lazyregexp.New(`(?is)^(?:(?:param(?:eter)?s?|args?|values)(?:\s*:\s*|\s+)([$@:]?[\pL\d_]+\s*=.*)|([$@:][\pL\d_]+\s*=.*))$`)
+	callsComment  = lazyregexp.New(`(?i)^calls\s*[:=]\s*(\d[\d,_]*(?:\.\d+)?)$`)
+	meantComment  = lazyregexp.New(`(?i)^(?:params|calls)\s*:`)
 	// remark matches a further comment that follows the last quoted value.
-	remark = regexp.MustCompile(`\s+--\s[^'"]*$`)
+	remark = lazyregexp.New(`\s+--\s[^'"]*$`)
 
-	assignment     = regexp.MustCompile(`^[\s,;]*[$@:]?([\pL\d_]+)\s*=[ \t]*`)
-	quotedValue    = regexp.MustCompile(`^(?:'((?:[^']|'')*)'|"([^"]*)")(?:::\w+(?:\[\])?)?`)
-	nextAssignment = regexp.MustCompile(`[,;\s]\s*[$@:]?[\pL\d_]+\s*=`)
+	assignment     = lazyregexp.New(`^[\s,;]*[$@:]?([\pL\d_]+)\s*=[ \t]*`)
+	quotedValue    = lazyregexp.New(`^(?:'((?:[^']|'')*)'|"([^"]*)")(?:::\w+(?:\[\])?)?`)
+	nextAssignment = lazyregexp.New(`[,;\s]\s*[$@:]?[\pL\d_]+\s*=`)
 )
 
 // commentedValues returns the values that a query's comments give to its parameters.
@@ -57,7 +57,7 @@ func (it *Item) readComments() {
 			continue
 		}
 		text := strings.TrimSpace(strings.TrimSuffix(source[t.Start+len("--"):t.End], "*/"))
-		if !it.readComment(remark.ReplaceAllString(text, ""), values) {
+		if !it.readComment(remark().ReplaceAllString(text, ""), values) {
 			it.Notices = append(it.Notices, "A comment on values or calls could not be read in full. Write them as -- params: 1 = 42, status = 'open' and -- calls: 5000.")
 		}
 	}
@@ -74,33 +74,33 @@ func (it *Item) readComments() {
 
 // readComment reports whether it has understood all that was meant for it.
 func (it *Item) readComment(text string, values map[string]string) bool {
-	if match := valuesComment.FindStringSubmatch(text); match != nil {
+	if match := valuesComment().FindStringSubmatch(text); match != nil {
 		given, unread := parseValues(match[1] + match[2])
 		maps.Copy(values, given)
 		return strings.Trim(unread, ",;. \t\r\n") == ""
 	}
-	if match := callsComment.FindStringSubmatch(text); match != nil {
+	if match := callsComment().FindStringSubmatch(text); match != nil {
 		it.Calls, _ = strconv.ParseFloat(strings.NewReplacer(",", "", "_", "").Replace(match[1]), 64) // the pattern has checked it
 		return true
 	}
-	return !meantComment.MatchString(text)
+	return !meantComment().MatchString(text)
 }
 
 // parseValues reads a list as a server logs it, such as $1 = 'a', $2 = NULL. A value may go without its quotes.
 func parseValues(text string) (values map[string]string, unread string) {
 	values = map[string]string{}
 	for {
-		head := assignment.FindStringSubmatch(text)
+		head := assignment().FindStringSubmatch(text)
 		if head == nil {
 			return values, text
 		}
 		text = text[len(head[0]):]
-		if quoted := quotedValue.FindStringSubmatch(text); quoted != nil {
+		if quoted := quotedValue().FindStringSubmatch(text); quoted != nil {
 			values[head[1]], text = strings.ReplaceAll(quoted[1], "''", "'")+quoted[2], text[len(quoted[0]):]
 			continue
 		}
 		end := len(text)
-		if next := nextAssignment.FindStringIndex(text); next != nil {
+		if next := nextAssignment().FindStringIndex(text); next != nil {
 			end = next[0]
 		}
 		value := strings.TrimRight(text[:end], ",; \t\r\n")

@@ -6,10 +6,10 @@ import (
 	"go/parser"
 	"go/token"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -51,8 +51,8 @@ func (f figures) evaluate(text string) (float64, error) {
 }
 
 var (
-	placeholder = regexp.MustCompile(`\{(?:(\w+):)?([^{}]+)\}`)
-	figureName  = regexp.MustCompile(`[A-Za-z]\w*(\.\w+)+`)
+	placeholder = lazyregexp.New(`\{(?:(\w+):)?([^{}]+)\}`)
+	figureName  = lazyregexp.New(`[A-Za-z]\w*(\.\w+)+`)
 	writers     = map[string]func(float64) string{
 		"": units.Count[float64], "ms": units.MS, "x": units.Ratio, "pages": count,
 		"percent": units.Percent,
@@ -69,8 +69,8 @@ func count(share float64) string {
 
 // fill replaces each {expression} or {unit:expression}. It lists those that it could not.
 func (f figures) fill(text string) (filled string, faults []string) {
-	return placeholder.ReplaceAllStringFunc(text, func(whole string) string {
-		match := placeholder.FindStringSubmatch(whole)
+	return placeholder().ReplaceAllStringFunc(text, func(whole string) string {
+		match := placeholder().FindStringSubmatch(whole)
 		value, err := f.evaluate(match[2])
 		if writers[match[1]] == nil {
 			err = fmt.Errorf("%s is not a unit", match[1])
@@ -91,7 +91,7 @@ func (f figures) breach(claim string) string {
 		return fmt.Sprintf("it expects %s, but %v", claim, err)
 	case holds == 0:
 		return fmt.Sprintf("it expects %s, and that was %s", claim,
-			figureName.ReplaceAllStringFunc(claim, func(name string) string { return units.Decimal(f[name].Value) }))
+			figureName().ReplaceAllStringFunc(claim, func(name string) string { return units.Decimal(f[name].Value) }))
 	default:
 		return ""
 	}

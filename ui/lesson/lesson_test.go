@@ -9,7 +9,7 @@ func TestEveryStepMakesAClaimThatCanBeChecked(t *testing.T) {
 	for _, l := range All() {
 		for _, step := range l.Steps {
 			measures := step.Choices != nil || step.Exercise != nil || step.Do != nil
-			if measures && len(step.Claims) == 0 || step.Choices != nil && (step.Ask == "" || !placeholder.MatchString(step.Explain)) {
+			if measures && len(step.Claims) == 0 || step.Choices != nil && (step.Ask == "" || !placeholder().MatchString(step.Explain)) {
 				t.Errorf("%s, %q: it needs a question, a claim and a figure", l.Name, step.Title)
 			}
 		}

@@ -2,18 +2,18 @@ package indexing
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltree"
 )
 
 // A trigram index can serve a pattern only if it has three word characters in a row.
-var threeLetters = regexp.MustCompile(`[\pL\pN]{3}`)
+var threeLetters = lazyregexp.New(`[\pL\pN]{3}`)
 
 func hasTrigram(term *Term) bool {
-	return term.Value.Kind != sqltree.Constant || threeLetters.MatchString(term.Value.Name)
+	return term.Value.Kind != sqltree.Constant || threeLetters().MatchString(term.Value.Name)
 }
 
 var spatialTypes = []string{"box", "circle", "point", "polygon", "geometry", "geography"}

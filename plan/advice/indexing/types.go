@@ -2,11 +2,11 @@ package indexing
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -15,7 +15,7 @@ const (
 	timestamp   = "timestamp without time zone"
 )
 
-var typeModifier = regexp.MustCompile(`\([^)]*\)`)
+var typeModifier = lazyregexp.New(`\([^)]*\)`)
 
 // TypeOf returns an expression's type without its length or precision, or "" if that is not known.
 func (t *Table) TypeOf(e *sqltree.Expr) string {
@@ -26,7 +26,7 @@ func (t *Table) TypeOf(e *sqltree.Expr) string {
 		}
 		name := t.Column(e.Name).Type
 		if strings.Contains(name, "(") {
-			return typeModifier.ReplaceAllString(name, "")
+			return typeModifier().ReplaceAllString(name, "")
 		}
 		return name
 	case sqltree.Constant, sqltree.Cast:

@@ -2,10 +2,10 @@ package rewrite
 
 import (
 	"math/big"
-	"regexp"
 	"strings"
 	"time"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -106,13 +106,13 @@ func (w *Rewriter) fieldOf(e *sqltree.Expr) (field string, from *sqltree.Expr) {
 	return strings.ToLower(uncastText(e.Args[0]).Name), e.Args[1]
 }
 
-var datePrefix = regexp.MustCompile(`^(\d{4})(-\d\d)?(-\d\d)?-?(?: ?%)?$`)
+var datePrefix = lazyregexp.New(`^(\d{4})(-\d\d)?(-\d\d)?-?(?: ?%)?$`)
 
 // fromPrintedTime rewrites a test of a time whose text is tested for a date at its start. No DateStyle but ISO starts with a year.
 func (w *Rewriter) fromPrintedTime(e *sqltree.Expr) (condition, why string) {
 	name, pattern := uncastText(e.Args[0]), uncastText(e.Args[1])
 	p, ok := w.calendarOf(name)
-	parts := datePrefix.FindStringSubmatch(pattern.Name)
+	parts := datePrefix().FindStringSubmatch(pattern.Name)
 	isPrintedTime := ok && name != e.Args[0]
 	isDatePrefix := pattern.IsLiteral(sqltree.String) && parts != nil && strings.Contains(pattern.Name, "-")
 	if !isPrintedTime || !isDatePrefix {

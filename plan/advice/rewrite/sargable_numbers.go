@@ -2,10 +2,10 @@ package rewrite
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -16,8 +16,8 @@ type bound struct {
 }
 
 var (
-	decimal    = regexp.MustCompile(`^-?\d{1,30}(\.\d{0,30})?$`)
-	powerOfTen = regexp.MustCompile(`^10{0,6}(\.0*)?$`)
+	decimal    = lazyregexp.New(`^-?\d{1,30}(\.\d{0,30})?$`)
+	powerOfTen = lazyregexp.New(`^10{0,6}(\.0*)?$`)
 	// exactBelow is a size under which neither double precision nor a numeric division by a power of ten rounds an integer.
 	exactBelow = big.NewRat(1e12, 1)
 )
@@ -26,7 +26,7 @@ var (
 func number(e *sqltree.Expr) *big.Rat {
 	constant, cast := literal(e)
 	isUntypedString := cast == "" && !constant.IsLiteral(sqltree.Number)
-	if constant == nil || isUntypedString || !decimal.MatchString(constant.Name) {
+	if constant == nil || isUntypedString || !decimal().MatchString(constant.Name) {
 		return nil
 	}
 	value, _ := new(big.Rat).SetString(constant.Name)
@@ -153,7 +153,7 @@ func (w *Rewriter) solve(e *sqltree.Expr, bounds []bound) []bound {
 	var undone []bound
 	for _, b := range bounds {
 		value := undo(new(big.Rat), b.value, amount)
-		dividesExactly := w.isWhole(inner) && powerOfTen.MatchString(constant.Name) && isSmall(value)
+		dividesExactly := w.isWhole(inner) && powerOfTen().MatchString(constant.Name) && isSmall(value)
 		if e.Name == "/" && !dividesExactly {
 			return nil // numeric division rounds
 		}

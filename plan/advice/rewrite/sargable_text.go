@@ -1,17 +1,17 @@
 package rewrite
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
 
 const uuidPattern = `^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`
 
-var printedUUID = regexp.MustCompile(uuidPattern)
+var printedUUID = lazyregexp.New(uuidPattern)
 
 // uncastText returns what is under a cast to text, or e itself if it is none.
 func uncastText(e *sqltree.Expr) *sqltree.Expr {
@@ -66,7 +66,7 @@ var integerBits = map[string]int{"int2": 16, "int4": 32, "int8": 64}
 func (c column) prints(text string) bool {
 	switch {
 	case c.BaseType == "uuid":
-		return printedUUID.MatchString(text)
+		return printedUUID().MatchString(text)
 	case isInteger(c.BaseType):
 		value, err := strconv.ParseInt(text, 10, integerBits[c.BaseType])
 		return err == nil && strconv.FormatInt(value, 10) == text

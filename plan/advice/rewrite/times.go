@@ -1,11 +1,11 @@
 package rewrite
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -61,11 +61,11 @@ func (w *Rewriter) typed(e *sqltree.Expr, typeName string) string {
 }
 
 // isoTime matches the one way to write a time that means the same under every DateStyle.
-var isoTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)(:\d\d(?:\.\d{1,6})?)?(?: ?(Z|UTC|[+-]\d\d)(?::?(\d\d))?)?)?$`)
+var isoTime = lazyregexp.New(`^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)(:\d\d(?:\.\d{1,6})?)?(?: ?(Z|UTC|[+-]\d\d)(?::?(\d\d))?)?)?$`)
 
 // parseTime reads a time as UTC, unless it names its offset.
 func parseTime(text string) (t time.Time, hasOffset, ok bool) {
-	parts := isoTime.FindStringSubmatch(text)
+	parts := isoTime().FindStringSubmatch(text)
 	if parts == nil {
 		return t, false, false
 	}

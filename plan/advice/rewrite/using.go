@@ -1,13 +1,13 @@
 package rewrite
 
 import (
-	"regexp"
 	"slices"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltree"
 )
 
-var usingClause = regexp.MustCompile(`(?i)^\s*USING\s*\([^()]*\)`)
+var usingClause = lazyregexp.New(`(?i)^\s*USING\s*\([^()]*\)`)
 
 // withJoinsSpelled returns the statement with ON for USING, so that the joins' conditions can be moved.
 func (w *Rewriter) withJoinsSpelled() *Rewriter {
@@ -40,7 +40,7 @@ func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
 			}
 			terms, merged = append(terms, pair[0].qualified()+" = "+pair[1].qualified()), append(merged, name)
 		}
-		clause := usingClause.FindString(w.Text(sqltree.Span{Start: join.Right.End, End: q.FromClause.End}))
+		clause := usingClause().FindString(w.Text(sqltree.Span{Start: join.Right.End, End: q.FromClause.End}))
 		edits = append(edits, sqltree.Edit{Span: sqltree.Span{Start: join.Right.End, End: join.Right.End + len(clause)}, Text: " ON " + and(terms...)})
 	}
 	for _, e := range w.Exprs {

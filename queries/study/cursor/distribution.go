@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // Forms lists the ways to write a distribution, for help and errors.
@@ -33,7 +34,7 @@ func ParseDistribution(text string) (Distribution, error) {
 	}
 	if kind, value, _ := strings.Cut(text, ":"); strings.EqualFold(kind, "at") || strings.EqualFold(kind, "token") {
 		return parseForged(strings.ToLower(kind), value)
-	} else if relativeTime.MatchString(d.text) {
+	} else if relativeTime().MatchString(d.text) {
 		return parseForged("at", text)
 	}
 	if bounds, ok := strings.CutPrefix(d.text, "uniform:"); ok {
@@ -87,13 +88,13 @@ func (d Distribution) FileContent() string {
 	return fmt.Sprint(d.file.topics, d.file.clocks)
 }
 
-var commaBeforeYear = regexp.MustCompile(`,\s*(\d{4}\b|\d{1,2}:\d\d)`)
+var commaBeforeYear = lazyregexp.New(`,\s*(\d{4}\b|\d{1,2}:\d\d)`)
 
 // ParseDistributions reads a list of --cursor values with commas between them.
 func ParseDistributions(list string) ([]Distribution, error) {
 	var all []Distribution
 	// A date such as "Jan 15, 2026" has a comma of its own.
-	for text := range strings.SplitSeq(commaBeforeYear.ReplaceAllString(list, " $1"), ",") {
+	for text := range strings.SplitSeq(commaBeforeYear().ReplaceAllString(list, " $1"), ",") {
 		d, err := ParseDistribution(text)
 		if err != nil {
 			return nil, err

@@ -4,10 +4,10 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
 )
@@ -24,7 +24,7 @@ func readCursorFile(path string) (*cursorFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	text = fenceLine.ReplaceAllString(text, "")
+	text = fenceLine().ReplaceAllString(text, "")
 	file := &cursorFile{clocks: map[string]Clock{}}
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		err = file.readJSON(path, text)
@@ -38,17 +38,17 @@ func readCursorFile(path string) (*cursorFile, error) {
 }
 
 var (
-	fenceLine  = regexp.MustCompile("(?m)^```\\w*")
-	cursorLine = regexp.MustCompile(`^([\\x[:xdigit:]]+,)?\d+,\d+$`)
+	fenceLine  = lazyregexp.New("(?m)^```\\w*")
+	cursorLine = lazyregexp.New(`^([\\x[:xdigit:]]+,)?\d+,\d+$`)
 	// splitNumber matches three cells that are as likely two, with a separator of thousands or decimals.
-	splitNumber = regexp.MustCompile(`^[1-9]\d{0,8},([1-9]\d{0,2},\d{3}|\d+,0\d+)$`)
+	splitNumber = lazyregexp.New(`^[1-9]\d{0,8},([1-9]\d{0,2},\d{3}|\d+,0\d+)$`)
 )
 
 func (f *cursorFile) readTable(path, text string) error {
 	all := readRecords(text)
 	h, records := findHeader(all, "sequence")
 	for _, title := range all[:len(all)-len(records)] {
-		if cursorLine.MatchString(strings.Join(title.filled(), ",")) {
+		if cursorLine().MatchString(strings.Join(title.filled(), ",")) {
 			return title.fault(path, errors.New("this cursor is above the header. Move the header to the top"))
 		}
 	}
@@ -61,7 +61,7 @@ func (f *cursorFile) readTable(path, text string) error {
 			cells = []string{h.cell(r, "topic"), h.cell(r, "originator"), h.cell(r, "sequence")}
 		case len(cells) == 2:
 			cells = []string{"", cells[0], cells[1]}
-		case splitNumber.MatchString(strings.Join(cells, ",")):
+		case splitNumber().MatchString(strings.Join(cells, ",")):
 			return r.fault(path, fmt.Errorf("this may be originator %s with a separator in its sequence, or topic %[1]s. "+
 				`Write numbers in plain digits, and such a topic as \x%[1]s`, cells[0]))
 		case len(cells) != 3:
@@ -104,11 +104,11 @@ func (f *cursorFile) add(hexTopic, nodeText, sequenceText string) error {
 }
 
 // grouped matches thousands separators. A single point is left out, as it may be a decimal one.
-var grouped = regexp.MustCompile(`^\d{1,3}(([,' \x{202f}’]\d{3})+|(\.\d{3}){2,})$`)
+var grouped = lazyregexp.New(`^\d{1,3}(([,' \x{202f}’]\d{3})+|(\.\d{3}){2,})$`)
 
 func parseWhole(what, text string, bits int) (int64, error) {
 	digits := strings.TrimSuffix(strings.TrimSuffix(text, ".00"), ".0")
-	if grouped.MatchString(digits) {
+	if grouped().MatchString(digits) {
 		digits = strings.Join(strings.FieldsFunc(digits, func(r rune) bool { return r < '0' || r > '9' }), "")
 	}
 	n, err := strconv.ParseInt(digits, 10, bits)
@@ -125,7 +125,7 @@ func readTopicFile(path string) ([]string, error) {
 	}
 	var topics []string
 	seen := map[string]bool{}
-	h, records := findHeader(readRecords(fenceLine.ReplaceAllString(text, "")), "topic")
+	h, records := findHeader(readRecords(fenceLine().ReplaceAllString(text, "")), "topic")
 	for _, r := range records {
 		cells := r.filled()
 		if h != nil {

@@ -3,9 +3,10 @@ package cursor
 import (
 	"encoding/csv"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // A record is one line of a table of cursors or topics.
@@ -15,7 +16,7 @@ type record struct {
 }
 
 // errorCell matches what a spreadsheet shows for a value that it lacks, in any language: #N/A, #REF!, #NV or ####.
-var errorCell = regexp.MustCompile(`^#(\p{Lu}+/[\p{Lu}0]+!?|[¡¿]?[\p{Lu}_]+[!?])\s*($|[,;|\s]\s*"?\d|[,;|\t])|^#(#*|\p{Lu}[\p{Lu}_.]+)( *[,;|]|\t)\s*"?[\d#]`)
+var errorCell = lazyregexp.New(`^#(\p{Lu}+/[\p{Lu}0]+!?|[¡¿]?[\p{Lu}_]+[!?])\s*($|[,;|\s]\s*"?\d|[,;|\t])|^#(#*|\p{Lu}[\p{Lu}_.]+)( *[,;|]|\t)\s*"?[\d#]`)
 
 // readRecords reads a table as spreadsheets, psql and people write it: cells parted by commas,
 // semicolons, tabs, bars or spaces. It leaves out blank lines, rules and comments.
@@ -26,7 +27,7 @@ func readRecords(text string) []record {
 		line = strings.TrimSpace(line)
 		rowCount := strings.HasPrefix(line, "(") && strings.HasSuffix(strings.TrimSuffix(line, "s)"), " row") || line == "(1 row)"
 		blankOrRule := strings.Trim(line, "-+|=,;\" \t") == ""
-		comment := strings.HasPrefix(line, "#") && !errorCell.MatchString(line)
+		comment := strings.HasPrefix(line, "#") && !errorCell().MatchString(line)
 		addedByTool := strings.HasPrefix(line, "sep=") || rowCount
 		if blankOrRule || comment || addedByTool {
 			continue
@@ -95,10 +96,10 @@ func (h header) cell(r record, name string) string {
 	return ""
 }
 
-var threeDigits = regexp.MustCompile(`^\d{3}$`)
+var threeDigits = lazyregexp.New(`^\d{3}$`)
 
 // spills reports whether a sequence's separator has pushed digits into the unnamed column beside it.
-func (h header) spills(r record) bool { return threeDigits.MatchString(h.cell(r, "unnamed")) }
+func (h header) spills(r record) bool { return threeDigits().MatchString(h.cell(r, "unnamed")) }
 
 func (r record) fault(path string, err error) error {
 	return fmt.Errorf("%s:%d: %w", path, r.line, err)

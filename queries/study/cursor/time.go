@@ -2,18 +2,19 @@ package cursor
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 var (
-	relativeTime = regexp.MustCompile(`^(?:-\s*((?:[\d.]+[a-z]+)+)|((?:[\d.]+[a-z]+)+) ago)$`)
-	wholeDays    = regexp.MustCompile(`^([\d.]+)([dw])`)
-	numericDate  = regexp.MustCompile(`^(\d{1,2})[/.-](\d{1,2})[/.-](\d+)\b`)
-	isoSeparator = regexp.MustCompile(`(\d)[Tt](\d)`)
-	namedUTC     = regexp.MustCompile(`(?i)\s*(UTC|GMT|Z)$`)
+	relativeTime = lazyregexp.New(`^(?:-\s*((?:[\d.]+[a-z]+)+)|((?:[\d.]+[a-z]+)+) ago)$`)
+	wholeDays    = lazyregexp.New(`^([\d.]+)([dw])`)
+	numericDate  = lazyregexp.New(`^(\d{1,2})[/.-](\d{1,2})[/.-](\d+)\b`)
+	isoSeparator = lazyregexp.New(`(\d)[Tt](\d)`)
+	namedUTC     = lazyregexp.New(`(?i)\s*(UTC|GMT|Z)$`)
 
 	dateLayouts = []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102",
@@ -29,7 +30,7 @@ func parseTime(text string, now time.Time) (time.Time, error) {
 	if strings.EqualFold(text, "now") {
 		return now, nil
 	}
-	if match := relativeTime.FindStringSubmatch(strings.ToLower(text)); match != nil {
+	if match := relativeTime().FindStringSubmatch(strings.ToLower(text)); match != nil {
 		if ago, ok := parseSpan(match[1] + match[2]); ok {
 			return now.Add(-ago), nil
 		}
@@ -40,7 +41,7 @@ func parseTime(text string, now time.Time) (time.Time, error) {
 		}
 		return time.UnixMilli(epoch), nil
 	}
-	plain := namedUTC.ReplaceAllString(isoSeparator.ReplaceAllString(text, "$1 $2"), "")
+	plain := namedUTC().ReplaceAllString(isoSeparator().ReplaceAllString(text, "$1 $2"), "")
 	plain, err := yearFirst(strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(plain, ", ", " ")), " ")))
 	if err != nil {
 		return time.Time{}, err
@@ -61,7 +62,7 @@ func parseTime(text string, now time.Time) (time.Time, error) {
 // parseSpan is time.ParseDuration with days and weeks in front.
 func parseSpan(text string) (time.Duration, bool) {
 	var days time.Duration
-	if match := wholeDays.FindStringSubmatch(text); match != nil {
+	if match := wholeDays().FindStringSubmatch(text); match != nil {
 		count, err := strconv.ParseFloat(match[1], 64)
 		if match[2] == "w" {
 			count *= 7
@@ -77,7 +78,7 @@ func parseSpan(text string) (time.Duration, bool) {
 
 // yearFirst rewrites a date such as 15/01/2026, if it can be read in only one way.
 func yearFirst(text string) (string, error) {
-	match := numericDate.FindStringSubmatch(text)
+	match := numericDate().FindStringSubmatch(text)
 	if match == nil {
 		return text, nil
 	}

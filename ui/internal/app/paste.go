@@ -1,18 +1,18 @@
 package app
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/ui/internal/screen"
 )
 
 // A terminal marks what is pasted, but tmux's paste-buffer and some consoles do not. There a paste is known
 // by its first word, which arrives in one piece as typing never does, and it ends with a pause.
-var firstWord = regexp.MustCompile(`^[^\w/:]{0,3}((?i:select|with|insert|update|delete|explain|query|merge|create|begin)|Plan|Seq|Index|Bitmap|Hash\w*|Nested|Sort|` +
+var firstWord = lazyregexp.New(`^[^\w/:]{0,3}((?i:select|with|insert|update|delete|explain|query|merge|create|begin)|Plan|Seq|Index|Bitmap|Hash\w*|Nested|Sort|` +
 	`Limit|Gather|Append|\w*Aggregate|Finalize|Unique|Result|WindowAgg|Subquery|Incremental|CTE)\W{0,3}$|` +
 	`^(--+|/\*|\d{4}-\d\d-\d\d|\w+=[#>])`) // a comment, a log's date, psql's prompt
 
@@ -31,7 +31,7 @@ type pastePause struct{}
 // gathers reports whether a key is a part of an unmarked paste.
 func (a *App) gathers(msg tea.KeyMsg) bool {
 	if a.pasting == nil {
-		if a.overlay != nil || msg.Paste || msg.Type != tea.KeyRunes || !firstWord.MatchString(string(msg.Runes)) {
+		if a.overlay != nil || msg.Paste || msg.Type != tea.KeyRunes || !firstWord().MatchString(string(msg.Runes)) {
 			return false
 		}
 		a.pasting = &unmarkedPaste{}

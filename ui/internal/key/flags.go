@@ -1,9 +1,10 @@
 package key
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // flagKeys has the key that does in the explorer what a flag does on the command line.
@@ -12,12 +13,12 @@ var flagKeys = map[string]Key{
 	"--param": Params, "--topics": Topics, "--workers": Workers,
 }
 
-var flagPattern = regexp.MustCompile(`--[a-z][a-z-]*`)
+var flagPattern = lazyregexp.New(`--[a-z][a-z-]*`)
 
 // ForFlags adds the keys to a message that names flags, as the commands share their messages with the explorer.
 func ForFlags(message string) string {
 	var ways []string
-	for _, flag := range flagPattern.FindAllString(message, -1) {
+	for _, flag := range flagPattern().FindAllString(message, -1) {
 		way := flagKeys[flag].Shown() + " for " + flag
 		if flagKeys[flag] != "" && !slices.Contains(ways, way) {
 			ways = append(ways, way)

@@ -2,15 +2,16 @@ package framing
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 var (
-	structuredPattern = regexp.MustCompile(`^(\[\s*(\{|$)|\{\s*("|$)|- Plan:|<explain)`)
-	bareKeyPattern    = regexp.MustCompile(`^[\[{ ]*"[^"]+" ?:`)
-	firstCellPattern  = regexp.MustCompile(`^("([^"]|"")*"|[^,"]*),`)
-	guardedPattern    = regexp.MustCompile(`^'( *->|- |  )`)
+	structuredPattern = lazyregexp.New(`^(\[\s*(\{|$)|\{\s*("|$)|- Plan:|<explain)`)
+	bareKeyPattern    = lazyregexp.New(`^[\[{ ]*"[^"]+" ?:`)
+	firstCellPattern  = lazyregexp.New(`^("([^"]|"")*"|[^,"]*),`)
+	guardedPattern    = lazyregexp.New(`^'( *->|- |  )`)
 )
 
 // dropEmptyColumns removes the separators that a spreadsheet puts before or after every row.
@@ -34,11 +35,11 @@ func (b *block) dropEmptyColumns() {
 func (b *block) dropOtherColumns() bool {
 	heading, rows := b.lines[0].text, b.lines[1:]
 	others, isCSV := bytes.CutPrefix(heading, []byte(columnName+","))
-	if !isCSV || HasPlanSign(others) || !paired(others, '"') || count(rows, isLabelled) > 0 || count(rows, firstCellPattern.Match) == 0 {
+	if !isCSV || HasPlanSign(others) || !paired(others, '"') || count(rows, isLabelled) > 0 || count(rows, firstCellPattern().Match) == 0 {
 		return false
 	}
 	for i, l := range rows {
-		if cell := firstCellPattern.FindSubmatch(l.text); cell != nil {
+		if cell := firstCellPattern().FindSubmatch(l.text); cell != nil {
 			rows[i].text = cell[1]
 		}
 	}
@@ -57,7 +58,7 @@ func (b *block) unquote() {
 	opened := false
 	for i := 0; i < len(b.lines); i++ {
 		text := trimLeft(b.lines[i].text)
-		if opened = opened || structuredPattern.Match(text); opened && bareKeyPattern.Match(text) {
+		if opened = opened || structuredPattern().Match(text); opened && bareKeyPattern().Match(text) {
 			break // from here on the quotes are the plan's own
 		}
 		if cell := b.cellAt(i, quote); cell != nil {
@@ -87,7 +88,7 @@ func (b *block) cellAt(i int, quote byte) []line {
 		b.lines[i].text = inner
 		return b.lines[i : i+1]
 	}
-	if !structuredPattern.Match(bytes.TrimPrefix(text, []byte("'"))) && (!paired(text, quote) || !HasPlanSign(text) && (!b.headed || b.ruled)) {
+	if !structuredPattern().Match(bytes.TrimPrefix(text, []byte("'"))) && (!paired(text, quote) || !HasPlanSign(text) && (!b.headed || b.ruled)) {
 		return nil
 	}
 	closer := map[string]string{"[": "]", "{": "}"}[string(bytes.TrimSpace(text))]
@@ -119,7 +120,7 @@ func paired(text []byte, quote byte) bool {
 func (b *block) dropApostrophes() {
 	all := count(b.lines, func(t []byte) bool { return hasPrefix(t, "'") }) == count(b.lines, filled)
 	for i, l := range b.lines {
-		if hasPrefix(l.text, "'") && (all || guardedPattern.Match(l.text)) {
+		if hasPrefix(l.text, "'") && (all || guardedPattern().Match(l.text)) {
 			b.lines[i].text = l.text[1:]
 		}
 	}

@@ -2,12 +2,13 @@ package framing
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // A line is a part of the input. Lines only shrink and stay in order, so they are edited in place.
@@ -23,10 +24,10 @@ const (
 )
 
 var (
-	rulePattern   = regexp.MustCompile(`^[-+|=:\x{2500}-\x{257f}]+$`)
-	footerPattern = regexp.MustCompile(`^\(\d+ ?\pL+( \pL+)?\)$`)
-	recordPattern = regexp.MustCompile(`^(?:[-+\x{2500}-\x{257f}]+\[ RECORD|\* Record) (\d+)`)
-	quotePattern  = regexp.MustCompile(`^ {0,3}(> ?)+`)
+	rulePattern   = lazyregexp.New(`^[-+|=:\x{2500}-\x{257f}]+$`)
+	footerPattern = lazyregexp.New(`^\(\d+ ?\pL+( \pL+)?\)$`)
+	recordPattern = lazyregexp.New(`^(?:[-+\x{2500}-\x{257f}]+\[ RECORD|\* Record) (\d+)`)
+	quotePattern  = lazyregexp.New(`^ {0,3}(> ?)+`)
 )
 
 // A role is what a line does in a result.
@@ -53,19 +54,19 @@ func roleOf(text []byte) role {
 	if contains(text, columnName) && string(bytes.Trim(text, ` "'`+bars+separators)) == columnName {
 		return header
 	}
-	if text[0] == '(' && footerPattern.Match(text) {
+	if text[0] == '(' && footerPattern().Match(text) {
 		return footer
 	}
 	if text[0] < utf8.RuneSelf && strings.IndexByte("-+|=*", text[0]) < 0 || hasPrefix(text, "->") || hasPrefix(text, "- ") {
 		return content
 	}
-	if match := recordPattern.FindSubmatch(text); match != nil {
+	if match := recordPattern().FindSubmatch(text); match != nil {
 		if string(match[1]) == "1" {
 			return firstRecord
 		}
 		return nextRecord
 	}
-	if bytes.ContainsAny(text, "-=─═") && rulePattern.Match(text) {
+	if bytes.ContainsAny(text, "-=─═") && rulePattern().Match(text) {
 		return rule
 	}
 	return content
@@ -104,7 +105,7 @@ func dropQuoteMarks(lines []line) {
 	for i := range lines {
 		inQuote = quoted(i) && (inQuote || i == 0 || lines[i-1].blank() || quoted(i+1))
 		if inQuote {
-			lines[i].text = lines[i].text[len(quotePattern.Find(lines[i].text)):]
+			lines[i].text = lines[i].text[len(quotePattern().Find(lines[i].text)):]
 		}
 	}
 }

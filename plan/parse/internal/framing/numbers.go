@@ -2,13 +2,14 @@ package framing
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // numberPattern finds a row's number, as editors, grids, nl and grep -n put it.
-var numberPattern = regexp.MustCompile(`^[ |│]*(\d{1,9})(?: *[|│]|[.:),;\t]|\b)`)
+var numberPattern = lazyregexp.New(`^[ |│]*(\d{1,9})(?: *[|│]|[.:),;\t]|\b)`)
 
 // dropNumbers removes the numbers from each run of lines that count up and hold a plan.
 func dropNumbers(lines []line) {
@@ -44,7 +45,7 @@ func numberOf(text []byte) (int, bool) {
 	if rest := bytes.TrimLeft(text, " |│"); len(rest) == 0 || rest[0] < '0' || rest[0] > '9' {
 		return 0, false
 	}
-	match := numberPattern.FindSubmatch(text)
+	match := numberPattern().FindSubmatch(text)
 	if match == nil {
 		return 0, false
 	}
@@ -57,7 +58,7 @@ func numberOf(text []byte) (int, bool) {
 func dropRunNumbers(run []line) {
 	padded, widest, lastWidth, lastIndent := false, 0, 0, 0
 	for _, l := range run {
-		width := len(numberPattern.Find(l.text))
+		width := len(numberPattern().Find(l.text))
 		if rest := l.text[width:]; filled(rest) {
 			indent := len(rest) - len(trimLeft(rest))
 			padded = padded || lastWidth > 0 && width == lastWidth+1 && (indent-lastIndent)%2 != 0
@@ -65,7 +66,7 @@ func dropRunNumbers(run []line) {
 		}
 	}
 	for i, l := range run {
-		width := len(numberPattern.Find(l.text))
+		width := len(numberPattern().Find(l.text))
 		for padded && width < min(widest, len(l.text)) && l.text[width] == ' ' {
 			width++
 		}

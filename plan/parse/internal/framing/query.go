@@ -2,7 +2,6 @@ package framing
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"example.com/hotleaf/plan/lazyregexp"
@@ -11,9 +10,9 @@ import (
 const verbs = `select|with|insert|update|delete|merge|execute|create|table|values|declare|refresh`
 
 var (
-	explainPattern = regexp.MustCompile(`(?i)(?:^|[#>;])\s*(explain)(?:\s*\(|\s*$| for: |\s+(?:analy[sz]e|verbose|` + verbs + `)\b)`)
-	queryPattern   = regexp.MustCompile(`(?is)^explain\s*(?:for:|\([^()]*\)|(?:analy[sz]e\s+)?(?:verbose\s+)?)\s*((?:\(|--|/\*|(?:` + verbs + `)\b).*)`)
-	promptPattern  = regexp.MustCompile(`^\s*\S*[-=('"$*][*!?]?#( |$)|^\s*\w\S*[-=('"$*][*!?]?>( |$)`)
+	explainPattern = lazyregexp.New(`(?i)(?:^|[#>;])\s*(explain)(?:\s*\(|\s*$| for: |\s+(?:analy[sz]e|verbose|` + verbs + `)\b)`)
+	queryPattern   = lazyregexp.New(`(?is)^explain\s*(?:for:|\([^()]*\)|(?:analy[sz]e\s+)?(?:verbose\s+)?)\s*((?:\(|--|/\*|(?:` + verbs + `)\b).*)`)
+	promptPattern  = lazyregexp.New(`^\s*\S*[-=('"$*][*!?]?#( |$)|^\s*\w\S*[-=('"$*][*!?]?>( |$)`)
 )
 
 // railsBinds is the list of values that Rails' explain puts after the query. The plan's conditions show them too.
@@ -24,7 +23,7 @@ func explainAt(text []byte) int {
 	if !contains(text, "xplain") && !contains(text, "XPLAIN") {
 		return -1
 	}
-	match := explainPattern.FindSubmatchIndex(text)
+	match := explainPattern().FindSubmatchIndex(text)
 	// Before it stands a prompt or another statement, and not the start of a plan's own field.
 	if match == nil || bytes.ContainsAny(text[:match[2]], `"<`) || contains(text[:match[2]], ": ") {
 		return -1
@@ -42,7 +41,7 @@ func statementAt(lines []line) (query string, length int) {
 	var sql []byte
 	var quote byte
 	for i, l := range lines {
-		text := l.text[len(promptPattern.Find(l.text)):]
+		text := l.text[len(promptPattern().Find(l.text)):]
 		switch role := roleOf(text); {
 		case i == 0:
 			text = l.text[start:]
@@ -85,7 +84,7 @@ func statementEnd(text []byte, quote *byte) int {
 }
 
 func explained(sql []byte, length int) (string, int) {
-	match := queryPattern.FindSubmatch(sql)
+	match := queryPattern().FindSubmatch(sql)
 	if match == nil {
 		return "", 0
 	}

@@ -2,8 +2,9 @@ package framing
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 const (
@@ -14,14 +15,14 @@ const (
 )
 
 var (
-	labelPattern      = regexp.MustCompile(`^(\s*(?:[|│║] )?)` + columnName + `( [|│║]|[|, ])\s*[^\s|│║,;]`)
-	rangeStartPattern = regexp.MustCompile(`=\d+\.\d+$`)
-	rangeEndPattern   = regexp.MustCompile(`^\d+\.\d`)
-	lineStartPattern  = regexp.MustCompile(`^(\s*$|  +[^ (]|[A-Z][A-Za-z ]+:|Trigger |\]\s*$|</explain)`)
+	labelPattern      = lazyregexp.New(`^(\s*(?:[|│║] )?)` + columnName + `( [|│║]|[|, ])\s*[^\s|│║,;]`)
+	rangeStartPattern = lazyregexp.New(`=\d+\.\d+$`)
+	rangeEndPattern   = lazyregexp.New(`^\d+\.\d`)
+	lineStartPattern  = lazyregexp.New(`^(\s*$|  +[^ (]|[A-Z][A-Za-z ]+:|Trigger |\]\s*$|</explain)`)
 )
 
 // isLabelled reports whether the line starts a row of psql's expanded display.
-func isLabelled(text []byte) bool { return contains(text, columnName) && labelPattern.Match(text) }
+func isLabelled(text []byte) bool { return contains(text, columnName) && labelPattern().Match(text) }
 
 // dedent moves a table that was indented as a whole back to the margin, where its widths can be compared.
 func (b *block) dedent() {
@@ -53,7 +54,7 @@ func (b *block) dropBars() (boxed bool) {
 
 // dropLabels removes the left column of the expanded display.
 func (b *block) dropLabels(boxed bool) {
-	match := labelPattern.FindSubmatch(b.lines[0].text)
+	match := labelPattern().FindSubmatch(b.lines[0].text)
 	if match == nil {
 		return
 	}
@@ -106,7 +107,7 @@ func (b *block) joinWrapped(boxed bool) {
 
 // splitsRange reports whether two dots that look like marks are those of "0.00..1.50", parted by a terminal.
 func splitsRange(before, after []byte) bool {
-	return rangeEndPattern.Match(after) && rangeStartPattern.Match(before)
+	return rangeEndPattern().Match(after) && rangeStartPattern().Match(before)
 }
 
 // borderlessEdge returns the width at which a table with border 0 wraps, or 0 if this is no such table.
@@ -154,7 +155,7 @@ func (b *block) joinUnmarked(boxed bool) {
 	b.lines = join(b.lines, func(this, next []byte) (int, int, bool) {
 		padding := len(this) - len(trimRight(this))
 		return len(this) - 1, margin, padding > 0 && padding <= mostPadding && width(this) == full &&
-			len(next) > margin && !filled(next[:margin]) && !lineStartPattern.Match(next[margin:])
+			len(next) > margin && !filled(next[:margin]) && !lineStartPattern().Match(next[margin:])
 	})
 }
 

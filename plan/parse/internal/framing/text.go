@@ -3,13 +3,13 @@ package framing
 import (
 	"bytes"
 	"encoding/binary"
-	"regexp"
 	"slices"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/plaintext"
 )
 
-var colourPattern = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
+var colourPattern = lazyregexp.New(`\x1b\[[\d;]*[mK]`)
 
 // Normalize returns data as UTF-8 with \n line ends, ordinary spaces and no terminal colours.
 // Data that is so already comes back without a copy.
@@ -22,7 +22,7 @@ func Normalize(data []byte) []byte {
 		data = replace(data, "\r", "\n")
 	}
 	if bytes.IndexByte(data, '\x1b') >= 0 {
-		data = colourPattern.ReplaceAll(data, nil)
+		data = colourPattern().ReplaceAll(data, nil)
 	}
 	data = replace(data, "\r", "")
 	data = replace(data, "\ufeff", "") // files that were joined keep theirs

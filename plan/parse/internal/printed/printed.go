@@ -4,10 +4,10 @@ package printed
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/parse/internal/framing"
 )
 
@@ -25,20 +25,20 @@ const (
 )
 
 var (
-	escapedLineEnd = regexp.MustCompile(`\)(\\+r)?\\+n|\\n +(->|-\\+u003e|<Node|\\+u003c|Node Type)|\\"Node Type`)
+	escapedLineEnd = lazyregexp.New(`\)(\\+r)?\\+n|\\n +(->|-\\+u003e|<Node|\\+u003c|Node Type)|\\"Node Type`)
 	// opensList matches a line that leaves a list or a string to be continued.
-	opensList = regexp.MustCompile(`[\[(]$|^[\[({].*['",]$|['"] ?[+:]$`)
+	opensList = lazyregexp.New(`[\[(]$|^[\[({].*['",]$|['"] ?[+:]$`)
 	// foldedPlan matches what Node shows of a plan that lies deeper than it prints.
-	foldedPlan = regexp.MustCompile(`(PLAN'|Plan): \[[ \[]*(Object|Array)\]`)
+	foldedPlan = lazyregexp.New(`(PLAN'|Plan): \[[ \[]*(Object|Array)\]`)
 	// insideValue matches what stands before a string in a printed value, and not before a cell of CSV.
-	insideValue = regexp.MustCompile(`[\[({]|(:|=>?|│ *\d+ *│) *$`)
+	insideValue = lazyregexp.New(`[\[({]|(:|=>?|│ *\d+ *│) *$`)
 )
 
 // Recover returns false unless the first sign of a plan in data stands in a printed value. It leaves data as it is.
 func Recover(data []byte) (Output, bool) {
 	sign := framing.FirstPlanSign(data[:min(len(data), lookahead)])
 	if sign < 0 {
-		folded := foldedPlan.Match(data[:min(len(data), lookahead)])
+		folded := foldedPlan().Match(data[:min(len(data), lookahead)])
 		return Output{Shortened: folded}, folded
 	}
 	start := bytes.LastIndexByte(data[:sign], '\n') + 1
@@ -50,7 +50,7 @@ func Recover(data []byte) (Output, bool) {
 	tokens := tokenize(line)
 	i := slices.IndexFunc(tokens, func(t token) bool { return t.kind >= quoted && t.start <= sign-start && sign-start < t.end })
 	switch {
-	case i < 0 && escapedLineEnd.Match(line):
+	case i < 0 && escapedLineEnd().Match(line):
 		number := 1 + bytes.Count(data[:start], []byte{'\n'})
 		return Output{Piece: framing.Piece{Text: []byte(unescape(line)), Lines: []int{number}}}, true
 	case i < 0:
@@ -61,7 +61,7 @@ func Recover(data []byte) (Output, bool) {
 		return Output{}, false
 	}
 	before := line[:tokens[i].start]
-	if !escapedLineEnd.Match(line) && !insideValue.Match(before) && !followsBracket(data[:start+len(before)]) {
+	if !escapedLineEnd().Match(line) && !insideValue().Match(before) && !followsBracket(data[:start+len(before)]) {
 		return Output{}, false
 	}
 	return rows(tokenize(data)), true
@@ -71,7 +71,7 @@ func Recover(data []byte) (Output, bool) {
 func followsBracket(text []byte) bool {
 	for _, line := range slices.Backward(bytes.Split(text, []byte{'\n'})) {
 		line = bytes.TrimSpace(line)
-		if opensList.Match(line) {
+		if opensList().Match(line) {
 			return true
 		}
 		if len(line) > 0 && !isQuote(line[0]) {

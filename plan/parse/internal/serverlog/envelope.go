@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // An envelope is what syslog, journald, Compose and their like put before each line of a message.
@@ -20,7 +22,7 @@ var changingNumbers = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\d+[\s:]|\d{4}[-/]\d\d[-/]\d\d|(?:\b\d+ +)?\d+:\d\d:\d\d(?:[.,]\d+)?|\[ *\d+\.\d{6}|\d+\.\d{6}|\d{10,}`)
 })
 
-var firstPart = regexp.MustCompile(`\[(?:\d+-)?1\]`)
+var firstPart = lazyregexp.New(`\[(?:\d+-)?1\]`)
 
 // envelopeOf returns the most that could be an envelope in the text before an entry's message.
 func envelopeOf(prefix []byte) envelope {
@@ -38,7 +40,7 @@ func envelopeOf(prefix []byte) envelope {
 		}
 		return out
 	})
-	if at := firstPart.FindIndex(masked); at != nil {
+	if at := firstPart().FindIndex(masked); at != nil {
 		masked[at[1]-len("1]")] = partNumber
 	}
 	return masked

@@ -96,7 +96,7 @@ func (r *recordReader) nextInLine() bool {
 		case isLine || MentionsPlan(r.raw):
 			r.addMessage(isLine)
 		case r.loggedAt == "" && len(r.raw) > 1 && isDigit(r.raw[1]) && len(r.raw) < prefixBytes:
-			r.loggedAt = string(timePattern.Find(r.raw))
+			r.loggedAt = string(timePattern().Find(r.raw))
 		}
 	}
 	return r.pending.Len() > 0
@@ -106,7 +106,7 @@ func (r *recordReader) addMessage(isLine bool) {
 	text, err := jx.DecodeBytes(r.raw).StrBytes()
 	if err != nil {
 		r.damage = cmp.Or(r.damage, ErrCutOff)
-		if heading := anyHeading.Find(r.raw); heading != nil {
+		if heading := anyHeading().Find(r.raw); heading != nil {
 			r.pending.Write(heading)
 		} else if isLine {
 			r.pending.WriteString("\t...") // the plan's reader then knows that something is left out

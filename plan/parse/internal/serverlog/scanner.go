@@ -79,7 +79,7 @@ func (s *scanner) keep(from int) {
 // scan yields the entries, and reports whether it was let run to the end.
 func (s *scanner) scan(yield func(Entry) bool) bool {
 	for s.next() {
-		s.csv = s.csv || s.number <= linesToTellForm && csvRecordPattern.Match(s.start[:min(len(s.start), prefixBytes)])
+		s.csv = s.csv || s.number <= linesToTellForm && csvRecordPattern().Match(s.start[:min(len(s.start), prefixBytes)])
 		goOn := true
 		switch {
 		case s.continueWrapped():
@@ -100,11 +100,11 @@ func (s *scanner) scan(yield func(Entry) bool) bool {
 func (s *scanner) entry() (e Entry, whole bool) {
 	var match []int
 	if bytes.ContainsRune(s.start, '"') {
-		match = csvHeading.FindSubmatchIndex(s.start)
+		match = csvHeading().FindSubmatchIndex(s.start)
 	}
 	inCSV := match != nil
 	if !inCSV && !s.csv {
-		match = stderrHeading.FindSubmatchIndex(s.start)
+		match = stderrHeading().FindSubmatchIndex(s.start)
 	}
 	if match == nil || !inCSV && continuesMessage(s.start[:match[2]]) {
 		return e, false
@@ -175,7 +175,7 @@ func (s *scanner) stderrBody(e *Entry) {
 			continue
 		}
 		blank := len(bytes.TrimSpace(s.start)) == 0
-		if !blank && (tabbed || indented && first != ' ' || MentionsPlan(s.start) || first != ' ' && severityPattern.Match(s.start)) {
+		if !blank && (tabbed || indented && first != ' ' || MentionsPlan(s.start) || first != ' ' && severityPattern().Match(s.start)) {
 			s.again = true
 			break
 		}
@@ -189,7 +189,7 @@ func (s *scanner) csvBody(e *Entry) {
 	e.Damage = ErrCutOff
 	tabbed := false
 	for !s.tooLarge && s.next() {
-		if s.again = isDigit(s.start[0]) && csvStartPattern.Match(s.start); s.again {
+		if s.again = isDigit(s.start[0]) && csvStartPattern().Match(s.start); s.again {
 			return
 		}
 		from := len(s.body)

@@ -9,6 +9,8 @@ import (
 	"iter"
 	"regexp"
 	"sync"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
 // The ways in which an entry can be damaged.
@@ -51,15 +53,15 @@ const (
 )
 
 var (
-	timePattern      = regexp.MustCompile(timestamp + `|\b\d{10}\.\d{3}\b`)
-	csvStartPattern  = regexp.MustCompile(`^` + csvStart)
-	csvRecordPattern = regexp.MustCompile(`^` + csvStart + `.*,\p{Lu}+,\w{5},"`)
-	stderrHeading    = regexp.MustCompile(`(?:^ *|\pL ?: +(?:\w{5}: )?)` + heading + `\s*($|#012|\\n|Query Text:|\{)`)
-	csvHeading       = regexp.MustCompile(`(?:^|,)"(?:[^"']*\pL ?: +)?` + heading + `\s*$`)
-	anyHeading       = regexp.MustCompile(heading)
-	syslogTime       = regexp.MustCompile(`^[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d`)
+	timePattern      = lazyregexp.New(timestamp + `|\b\d{10}\.\d{3}\b`)
+	csvStartPattern  = lazyregexp.New(`^` + csvStart)
+	csvRecordPattern = lazyregexp.New(`^` + csvStart + `.*,\p{Lu}+,\w{5},"`)
+	stderrHeading    = lazyregexp.New(`(?:^ *|\pL ?: +(?:\w{5}: )?)` + heading + `\s*($|#012|\\n|Query Text:|\{)`)
+	csvHeading       = lazyregexp.New(`(?:^|,)"(?:[^"']*\pL ?: +)?` + heading + `\s*$`)
+	anyHeading       = lazyregexp.New(heading)
+	syslogTime       = lazyregexp.New(`^[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d`)
 	// A server may translate its severities, but they stay in capitals.
-	severityPattern = regexp.MustCompile(`\p{Lu}{3} ?:  `)
+	severityPattern = lazyregexp.New(`\p{Lu}{3} ?:  `)
 )
 
 // logLinePattern is large enough to slow the start of every command, so it is compiled when first needed.
@@ -70,10 +72,10 @@ var logLinePattern = sync.OnceValue(func() *regexp.Regexp {
 
 // timeIn returns the time in the start of a line. Syslog's has no year, so any other is better.
 func timeIn(prefix []byte) string {
-	if found := timePattern.Find(prefix); found != nil {
+	if found := timePattern().Find(prefix); found != nil {
 		return string(found)
 	}
-	return string(syslogTime.Find(prefix))
+	return string(syslogTime().Find(prefix))
 }
 
 // StartsLog reports whether the start of an input has a line that a server wrote to its log.

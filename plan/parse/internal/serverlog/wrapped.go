@@ -84,7 +84,7 @@ func (w *wrappedEntry) continues(text []byte) bool {
 }
 
 func startsMessage(text []byte) bool {
-	return severityPattern.Match(text[:min(len(text), prefixBytes)])
+	return severityPattern().Match(text[:min(len(text), prefixBytes)])
 }
 
 // finish joins the parts. Numbered ones may come in any order, and syslog cuts a long line into several.

@@ -1,8 +1,7 @@
 package paste
 
 import (
-	"regexp"
-
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/queries"
 )
@@ -23,11 +22,11 @@ func isSQL(text string) bool {
 	return alone && err == nil
 }
 
-var opening = regexp.MustCompile(`(?i)^(\s|\(|--.*|/\*(?s:.*?)\*/)*(select|with|insert|update|delete|merge|values|table|explain)\b`)
+var opening = lazyregexp.New(`(?i)^(\s|\(|--.*|/\*(?s:.*?)\*/)*(select|with|insert|update|delete|merge|values|table|explain)\b`)
 
 // startsAsSQL reports whether the text is meant as SQL, though it may have a mistake.
 func startsAsSQL(text string) bool {
 	sql, _ := firstStatement(text)
 	_, err := sqleffects.Classify(sql)
-	return err == nil || opening.MatchString(text)
+	return err == nil || opening().MatchString(text)
 }
