@@ -72,9 +72,9 @@ const (
 	mostLeft, leastSaved = 0.8, 10
 	// It must also save pricePerPage buffers for each of its own pages, or else largeShare of the least that the workload can cost.
 	// The second rule is for a workload that is small beside its tables, as a folder of queries without counts of calls is.
-	pricePerPage, largeShare = 10, 0.1
+	pricePerPage, largeShare = 6, 0.1
 	// INCLUDE only spares visits to the table, and can make an index many times larger. An index with it has to save this many times more.
-	includeMarkup = 3
+	includeMarkup = 4
 	// An index that makes a query tenTimes cheaper than the rest of the set does, by its keys alone, is plainly missing.
 	// It has to save only one buffer for each page.
 	tenTimes = 10
