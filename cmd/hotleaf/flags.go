@@ -70,7 +70,7 @@ func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	set.StringVar(&f.cursor, "cursor", "", cursor.Forms+" (default "+defaultCursor+")")
 	set.StringVar(&f.topics, "topics", "", "topics to read: a count, ranks such as rank:1,10001-10050, or @FILE with topics in hex")
 	set.Uint64Var(&f.study.Seed, "seed", defaults.Seed, "random seed for uniform cursors")
-	set.Int32SliceVar(&f.study.Omit, "omit-originator", nil, "leave originator `N` out of the cursors")
+	set.Int32SliceVar(&f.study.Omit, "omit-originator", nil, "give no cursor (the last sequence number seen) for originator `N`")
 	set.BoolVar(&f.study.NoFill, "no-fill", false, "do not add omitted originators back at sequence 0")
 	set.IntVar(&f.study.Limit, "limit", defaults.Limit, "the most rows on one page of results")
 	set.IntVar(&f.study.RowsPerEntry, "rows-per-entry", defaults.RowsPerEntry, "the most rows to read for each topic and originator")

@@ -203,7 +203,7 @@ func castCaveat(c *scanCase, d *indexing.Candidate) string {
 		wasCast := term.IsOnColumn() && !slices.Contains(term.Args, term.Key)
 		comparesText := term.Value != nil && term.Value.Type == "text"
 		if c.table.Root == nil && wasCast && comparesText {
-			return "That holds if " + term.Key.SQL + " is a varchar. If not, its cast to text hides any index on it, and must be removed."
+			return "This is true only if " + term.Key.SQL + " is a varchar. Otherwise remove its cast to text, which prevents the use of an index on it."
 		}
 	}
 	return ""

@@ -54,8 +54,8 @@ var columnOrderRule = &Rule{
 
 var partialIndexRule = &Rule{
 	Name: "partial-index", Topic: unusedIndex,
-	When: "The planner cannot prove that the query matches a partial index's predicate, for example when a value is cast from text " +
-		"to an enum. An index is not reported if the query excludes its rows",
+	When: "The planner cannot prove that the query needs only rows that match the index's `WHERE`, for example when text is cast " +
+		"to an enum. It is not reported if the query asks only for other rows",
 	Fix: "The condition to add, the value in its own type, or a full index",
 }
 

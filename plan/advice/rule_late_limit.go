@@ -28,7 +28,7 @@ func lateLimit(r *review) (findings []Finding) {
 			continue
 		}
 		f := Finding{Title: "Every row is joined before LIMIT keeps a few", Node: n, Stake: stake, needsRewrite: true, symptomIn: n}
-		f.Message = fmt.Sprintf("%s are joined and sorted, so that LIMIT can keep %s. That takes %s. Find the keys of the page first, and fetch the other columns only for those.",
+		f.Message = fmt.Sprintf("%s are joined and sorted, so that LIMIT can keep %s. That takes %s. First find the keys of the rows that LIMIT keeps. Then fetch the other columns only for those.",
 			units.Plural(rows, "row"), units.Count(wanted), r.cost(&stake))
 		f.rewriteBy(rewrite.PageOfKeys, r.aimAt(costliestOf(groups), ""))
 		findings = append(findings, f)

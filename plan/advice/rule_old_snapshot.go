@@ -10,8 +10,8 @@ import (
 
 var oldSnapshotRule = &Rule{
 	Name: "old-snapshot", Topic: resources,
-	When: "A table's extra pages hold dead rows, and a session, a standby, a replication slot or a prepared transaction has an old " +
-		"snapshot. The finding names it",
+	When: "VACUUM cannot remove a table's dead rows, because a session, a standby, a replication slot or a prepared transaction " +
+		"may still need them. The finding says which one",
 	Fix: "End what holds the snapshot, then `VACUUM`",
 }
 

@@ -63,7 +63,7 @@ func buildSteps(name string, table catalog.Name, partitioned bool, definition st
 FROM pg_partition_tree(%s) AS t JOIN pg_class AS c ON c.oid = t.relid
 WHERE c.relkind = 'r' AND to_regclass(%s) IS NULL \gexec`,
 		prefix, sqltext.Quote(definition), regclass(table), sqltext.Quote(qualified(catalog.Name{Schema: table.Schema, Name: name})))
-	parent := "-- This only attaches the leaves' indexes.\nCREATE INDEX IF NOT EXISTS " + rest + ";"
+	parent := "-- This builds nothing. It links the partitions' indexes to the parent table.\nCREATE INDEX IF NOT EXISTS " + rest + ";"
 	return statement, waiting(longWait, leftovers+leaves) + "\n" + waiting(shortWait, parent)
 }
 

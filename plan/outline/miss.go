@@ -38,7 +38,10 @@ func MissOf(n *plan.Node) Miss {
 func offBy(n *plan.Node) Miss {
 	// These combine bitmaps, and always report 0 rows.
 	combines := n.Type == "BitmapAnd" || n.Type == "BitmapOr"
-	if !n.Estimate.Known || !n.Actual.Known || n.NeverExecuted() || combines {
+	// A write without RETURNING gives no rows. Before PostgreSQL 14, its estimate was of the rows that it changes.
+	onlyWrites := n.Type == "ModifyTable" && n.Actual.Rows == 0
+	isComparable := n.Estimate.Known && n.Actual.Known && !n.NeverExecuted()
+	if !isComparable || combines || onlyWrites {
 		return Miss{}
 	}
 	// The planner never expects less than one row.

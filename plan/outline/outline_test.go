@@ -77,3 +77,11 @@ func TestANodeThatCombinesBitmapsIsNoMisestimate(t *testing.T) {
 		}
 	}
 }
+
+func TestAWriteThatReturnsNoRowsIsNoMisestimate(t *testing.T) {
+	p := plantest.Parse(t, "Delete on t  (cost=0.00..90.00 rows=5000 width=6) (actual time=9.000..9.000 rows=0 loops=1)\n"+
+		"  ->  Seq Scan on t  (cost=0.00..90.00 rows=5000 width=6) (actual time=0.010..2.000 rows=5000 loops=1)")
+	if miss := outline.MissOf(p.Root); miss != (outline.Miss{}) {
+		t.Errorf("the DELETE has the miss %+v", miss)
+	}
+}

@@ -9,7 +9,7 @@ import (
 var fieldMeanings = map[string]string{
 	"Heap Fetches":      "all loops; rows checked in the table",
 	"Exact Heap Blocks": "all loops; table pages visited",
-	"Lossy Heap Blocks": "all loops; pages rechecked row by row",
+	"Lossy Heap Blocks": "all loops; pages in which every row had to be tested",
 	"Index Searches":    "all loops; descents of the index",
 	"Index Cond":        "searched for in the index",
 	"Recheck Cond":      "checked again on lossy pages",
