@@ -56,7 +56,7 @@ func testNothingReachesOutOfATwin(t *testing.T, w twinning) {
 		CREATE FUNCTION shell() RETURNS void LANGUAGE plpgsql SECURITY DEFINER AS $$ BEGIN COPY t TO PROGRAM 'true'; END $$`)
 	for sql, says := range map[string]string{
 		"SELECT link()":                     "the extension dblink is not on hotleaf's list",
-		"SELECT shell()":                    "pg_execute_server_program",
+		"SELECT shell()":                    "COPY to or from an external program",
 		"SELECT pg_read_file('PG_VERSION')": "permission denied for function pg_read_file",
 	} {
 		e2e.WantExit(t, w.Run(t, w.args(sql, "--twin", "--dsn", w.DSN())...), e2e.ExitFailed, "fails on the twin", says)
