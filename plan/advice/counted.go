@@ -13,12 +13,16 @@ func counted(w *plan.Work) float64 {
 	return w.Rows + rowsABuffer*(blocksOf(w)+float64(w.Buffers.Temp())/2)
 }
 
-func (r *review) hasCounts() bool { return r.Plan.Analyzed && r.Plan.HasBuffers }
+// countsAllWork reports whether a plan's rows and buffers stand for its cost. They leave out what another server or an extension does.
+func countsAllWork(p *plan.Plan) bool {
+	hidesWork := func(n *plan.Node) bool { return n.Type == "Foreign Scan" || n.Type == "Custom Scan" }
+	return p.Analyzed && p.HasBuffers && !slices.ContainsFunc(p.Nodes, hidesWork)
+}
 
 // weight returns the part of the plan's cost that some work is. Findings are ranked by it.
 // It goes by the counts, unless there are none or they plainly miss the cost.
 func (r *review) weight(w *plan.Work) float64 {
-	if !r.hasCounts() || counted(w) == 0 || r.isSlowForItsCounts(w) {
+	if !r.hasCounts || counted(w) == 0 || r.isSlowForItsCounts(w) {
 		return r.shareByClock(w)
 	}
 	return min(1, counted(w)/max(1, counted(&r.Plan.Total)))
@@ -59,7 +63,7 @@ func (r *review) matters(w *plan.Work) bool {
 	switch {
 	case !r.measured():
 		large = large || w.MS >= leastMS || w.Cost >= leastCost
-	case r.hasCounts() && counted(w) > 0:
+	case r.hasCounts && counted(w) > 0:
 		large = large || w.Rows >= leastHandledRows || w.MS >= leastCallingMS
 	default:
 		large = large || w.MS >= leastMS

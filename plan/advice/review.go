@@ -20,6 +20,8 @@ type review struct {
 	scans  []*scanGroup // those that did enough work to look into, the costliest first
 	causes map[*partition.Leaf]Cause
 
+	hasCounts bool // work can be weighed by rows and buffers, and not only by the clock
+
 	parsed map[string]sqltree.SortKey // with no Expr where the text cannot be read
 	text   *statement
 }
@@ -32,7 +34,7 @@ type statement struct {
 }
 
 func newReview(in Input) *review {
-	return &review{Input: in, counts: flow.Of(in.Plan), parsed: map[string]sqltree.SortKey{}}
+	return &review{Input: in, counts: flow.Of(in.Plan), hasCounts: countsAllWork(in.Plan), parsed: map[string]sqltree.SortKey{}}
 }
 
 // statement reads the query's text when it is first needed.

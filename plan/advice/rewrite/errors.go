@@ -17,7 +17,7 @@ var (
 	patternOperators = []string{"~~", "~~*", "!~~", "!~~*", "~", "~*", "!~", "!~*"}
 	safeFunctions    = []string{
 		"lower", "upper", "char_length", "btrim", "ltrim", "rtrim", "concat", "left", "right", "replace", "md5", "to_tsvector",
-		"count", "sum", "avg", "min", "max", "bool_and", "bool_or", "string_agg", "row_number", "rank", "dense_rank",
+		"count", "min", "max", "bool_and", "bool_or", "string_agg", "row_number", "rank", "dense_rank",
 		"every", "bit_and", "bit_or", "json_agg", "jsonb_agg",
 	}
 	// spreadFunctions are the aggregates that say how far values lie apart.
@@ -85,6 +85,9 @@ func (w *Rewriter) neverFailsCall(call *sqltree.Expr) bool {
 		return !slices.ContainsFunc(call.Args, mayBeBad)
 	case call.Is(sqltree.Call, spreadFunctions...), call.Is(sqltree.Call, "abs"):
 		return w.typeOf(call).Name == "numeric"
+	case call.Is(sqltree.Call, "sum", "avg"):
+		// A sum of floating-point numbers can overflow.
+		return slices.Contains([]string{"int2", "int4", "int8", "numeric", "interval"}, w.typeOf(call.Args[0]).Name)
 	case call.Is(sqltree.Call, "round"):
 		return w.typeOf(call).Name == "numeric" && !slices.ContainsFunc(call.Args[1:], mayBeBad)
 	case call.Is(sqltree.Call, "array_agg"):

@@ -47,6 +47,9 @@ func (w *Rewriter) fixedColumns(s *sqltree.Source, isKnown func(column) bool) (f
 			fixed = append(fixed, c)
 		}
 	}
+	if !w.isPresenceFixed(s, isKnown) {
+		return fixed
+	}
 	addEqual := func(c column) {
 		c.NotNull = true
 		fixed = append(fixed, c)
@@ -62,6 +65,25 @@ func (w *Rewriter) fixedColumns(s *sqltree.Source, isKnown func(column) bool) (f
 		}
 	}
 	return fixed
+}
+
+// isPresenceFixed reports whether the known columns decide if the left joins above a table find it a row. If an ON also tests
+// another column, as in "LEFT JOIN c ON c.id = a.c_id AND b.active", one row of a can come both with c's row and with NULLs.
+func (w *Rewriter) isPresenceFixed(s *sqltree.Source, isKnown func(column) bool) bool {
+	for side := s; side.Parent != nil; side = side.Parent {
+		join := side.Parent
+		if join.Join != sqltree.Left || side != join.Right {
+			continue
+		}
+		varies := func(name *sqltree.Expr) bool {
+			c := w.column(name)
+			return c.source == nil || slices.Contains(leaves(join.Left), c.source) && !isKnown(c)
+		}
+		if slices.ContainsFunc(w.namesIn(join.On), varies) {
+			return false
+		}
+	}
+	return true
 }
 
 // picksOneValue reports whether an equality with a constant compares as the column's own type does.

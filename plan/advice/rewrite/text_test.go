@@ -70,6 +70,8 @@ func (p *testServer) testRefusals(t *testing.T) {
 		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE CASE WHEN note = 'own' THEN false WHEN note::int = 1 THEN true END`},
 		{rewrite.DropDistinct, `SELECT DISTINCT id FROM elder`},
 		{rewrite.DropDistinct, `SELECT DISTINCT p."Id" FROM "Back Office"."Player" p JOIN team t ON t.id = p.ratio`},
+		{rewrite.DropDistinct, `SELECT DISTINCT a.id FROM team a LEFT JOIN goal b ON b.team = a.id LEFT JOIN team c ON c.id = a.tier AND b.minute = 1 GROUP BY a.id, c.name`},
+		{rewrite.GroupedJoin, `SELECT (SELECT avg(ratio) FROM "Back Office"."Player" WHERE score = t.id) FROM team t`},
 		{rewrite.OrderForIndex, `SELECT 1 FROM "Back Office"."Player" WHERE score > 0 AND label::int = 7 LIMIT 1`},
 		{rewrite.CallOnce, `SELECT 1 FROM goal WHERE minute = fickle()`},
 		{rewrite.GroupedJoin, `SELECT (SELECT sum(note::int) FROM goal WHERE team = t.id) FROM team t`},
