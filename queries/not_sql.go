@@ -44,7 +44,8 @@ func StatementsHeader(text string) (offset int, separator rune) {
 	head := strings.ReplaceAll(text[:min(len(text), 4096)], "\r", "\n")
 	titles := 0
 	for line := range strings.Lines(head) {
-		if separator = separatorOf(strings.ToLower(strings.TrimSuffix(line, "\n")), offset == 0); separator != 0 {
+		separator = separatorOf(strings.ToLower(strings.TrimSuffix(line, "\n")), offset == 0)
+		if separator != 0 {
 			return offset, separator
 		}
 		if line != "\n" {

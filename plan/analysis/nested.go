@@ -135,7 +135,8 @@ func (a *Analysis) nestedCandidates() (all []advice.ScanCandidates) {
 		s := &a.Plan.Inside.Statements[i]
 		_, share := workOf(a.Plan, s)
 		for _, scan := range advice.IndexCandidates(nestedInput(a.adviceInput(), s.OverAllCalls())) {
-			if scan.Share *= share; scan.Share >= leastNestedShare {
+			scan.Share *= share
+			if scan.Share >= leastNestedShare {
 				all = append(all, scan)
 			}
 		}

@@ -167,7 +167,8 @@ func (w *Rewriter) joinsByPeriod(e *sqltree.Expr) bool {
 }
 
 func (w *Rewriter) sargable(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (condition, why string) {
-	if condition, why = w.fromTruth(e, isAimed); condition != "" {
+	condition, why = w.fromTruth(e, isAimed)
+	if condition != "" {
 		return condition, why
 	}
 	c, ok := comparisonOf(e)

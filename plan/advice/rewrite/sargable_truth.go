@@ -16,7 +16,8 @@ func (w *Rewriter) fromTruth(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) 
 	if isBare || w.mayFail(e) {
 		return "", ""
 	}
-	if condition = w.fromCase(test); condition != "" {
+	condition = w.fromCase(test)
+	if condition != "" {
 		return condition, "CASE gives the wanted value for just those rows."
 	}
 	if test == e {

@@ -115,7 +115,8 @@ func (x *fetch) chooseIndex() *catalog.Index {
 func (x *fetch) findIndex() bool {
 	for _, keys := range x.indexes {
 		for _, direction := range [][]catalog.Key{keys, reversed(keys)} {
-			if x.along = x.servedBy(direction); x.along != nil {
+			x.along = x.servedBy(direction)
+			if x.along != nil {
 				return true
 			}
 		}

@@ -58,7 +58,8 @@ func (b *block) unquote() {
 	opened := false
 	for i := 0; i < len(b.lines); i++ {
 		text := trimLeft(b.lines[i].text)
-		if opened = opened || structuredPattern().Match(text); opened && bareKeyPattern().Match(text) {
+		opened = opened || structuredPattern().Match(text)
+		if opened && bareKeyPattern().Match(text) {
 			break // from here on the quotes are the plan's own
 		}
 		if cell := b.cellAt(i, quote); cell != nil {

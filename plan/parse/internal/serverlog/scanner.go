@@ -189,7 +189,8 @@ func (s *scanner) csvBody(e *Entry) {
 	e.Damage = ErrCutOff
 	tabbed := false
 	for !s.tooLarge && s.next() {
-		if s.again = isDigit(s.start[0]) && csvStartPattern().Match(s.start); s.again {
+		s.again = isDigit(s.start[0]) && csvStartPattern().Match(s.start)
+		if s.again {
 			return
 		}
 		from := len(s.body)
