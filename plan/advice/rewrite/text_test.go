@@ -72,6 +72,7 @@ func (p *testServer) testRefusals(t *testing.T) {
 		{rewrite.DropDistinct, `SELECT DISTINCT p."Id" FROM "Back Office"."Player" p JOIN team t ON t.id = p.ratio`},
 		{rewrite.DropDistinct, `SELECT DISTINCT a.id FROM team a LEFT JOIN goal b ON b.team = a.id LEFT JOIN team c ON c.id = a.tier AND b.minute = 1 GROUP BY a.id, c.name`},
 		{rewrite.GroupedJoin, `SELECT (SELECT avg(ratio) FROM "Back Office"."Player" WHERE score = t.id) FROM team t`},
+		{rewrite.TopRowsOfEachGroup, `SELECT t.id, k.id, max(g.minute) FROM team t, tick k, goal g WHERE g.team = t.id AND g.player = k.id GROUP BY 1, 2`},
 		{rewrite.OrderForIndex, `SELECT 1 FROM "Back Office"."Player" WHERE score > 0 AND label::int = 7 LIMIT 1`},
 		{rewrite.CallOnce, `SELECT 1 FROM goal WHERE minute = fickle()`},
 		{rewrite.GroupedJoin, `SELECT (SELECT sum(note::int) FROM goal WHERE team = t.id) FROM team t`},

@@ -29,6 +29,7 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 	var joined []*sqltree.Expr
 	var rest []*sqltree.Expr
 	var keys []string
+	var givers []*sqltree.Source
 	for _, term := range terms {
 		own, other := w.joinKey(term, s)
 		if own == nil || slices.ContainsFunc(joined, func(e *sqltree.Expr) bool { return w.means(e, own) }) {
@@ -36,6 +37,10 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 			continue
 		}
 		joined, keys = append(joined, own), append(keys, w.column(other).qualified())
+		givers = append(givers, w.column(other).source)
+	}
+	if !w.areJoined(givers) {
+		return nil
 	}
 	varies := func(key *sqltree.Expr) bool {
 		source := w.column(key).source
@@ -54,6 +59,18 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 		r.Why = "Of the rows of " + f.table.SQL + " that are joined to one row, only the first ones can be on the page."
 	}
 	return w.reshaping(r, s.In, w.asLateral(p, "\n    "+x.rowsOf(x.values...)+"\n")...)
+}
+
+// areJoined reports whether each source is the first, or is joined directly to an earlier one. Keys that come
+// from two sources which only the searched table connects would make a search for every pair of their rows.
+func (w *Rewriter) areJoined(sources []*sqltree.Source) bool {
+	for i, s := range sources {
+		isEarlier := func(l joinLink) bool { return slices.Contains(sources[:i], l.other.source) }
+		if i > 0 && !slices.Contains(sources[:i], s) && !slices.ContainsFunc(w.directLinks(s), isEarlier) {
+			return false
+		}
+	}
+	return true
 }
 
 // conditionsOn returns all the terms that read a source. It reports false unless each can be checked before the LIMIT, with the same effect.
