@@ -97,8 +97,11 @@ func (s shop) testIndexesBuild(t *testing.T) {
 }
 
 func (s shop) testVirtualColumns(t *testing.T) {
-	if _, err := s.psql(t, "\\set ON_ERROR_STOP on\nALTER TABLE part ADD bin int GENERATED ALWAYS AS (id % 10) VIRTUAL"); err != nil {
+	if out, _ := s.psql(t, "SELECT 'before 18: ' || (current_setting('server_version_num')::int < 180000)"); strings.Contains(out, "before 18: true") {
 		t.Skip("virtual columns came with PostgreSQL 18")
+	}
+	if out, err := s.psql(t, "\\set ON_ERROR_STOP on\nALTER TABLE part ADD bin int GENERATED ALWAYS AS (id % 10) VIRTUAL"); err != nil {
+		t.Fatalf("adding a virtual column: %v\n%s", err, out)
 	}
 	q := query{sql: "SELECT DISTINCT ON (bin) id FROM part ORDER BY bin, id DESC"}
 	if a := s.withRewrites(t, q.sql); a.Rewrites != nil || firstIndexes(a) != "" {
