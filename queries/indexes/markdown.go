@@ -6,11 +6,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
 	"example.com/hotleaf/plan/lazyregexp"
 )
@@ -25,6 +22,8 @@ type entry struct {
 }
 
 var (
+	delimiters  = lazyregexp.New(`^[-:|\s]*-[-:|\s]*$`)
+	tableCell   = lazyregexp.New(`(?:\\.|[^|])*`)
 	indexTitle  = lazyregexp.New(`(?i)^(index|indexes|indices|index[ _]?name)$`)
 	link        = lazyregexp.New(`(^|[^\\])\[([^\]\\]*)\]\([^)]*\)`)
 	emphasis    = lazyregexp.New(`^\*{1,2}([^*]+)\*{1,2}`)
@@ -41,57 +40,44 @@ var (
 // entries reads the tables that have a column titled Index. All else is prose.
 func entries(markdown string) (all []entry) {
 	source := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(markdown))
-	lines := bytes.Split(source, []byte("\n"))
-	// Only blocks are parsed. Within a cell, the stars of a glob would pass for emphasis.
-	tables := util.Prioritized(extension.NewTableParagraphTransformer(), 0)
-	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithParagraphTransformers(tables))
-	for _, cell := range indexCells(blocks.Parse(text.NewReader(source)), source) {
-		line := bytes.Count(source[:cell.Start], []byte("\n"))
-		if !bytes.ContainsRune(lines[line], '|') {
-			continue // prose that follows a table with no empty line between
+	// To a parser of blocks, a table is a paragraph. Importing goldmark's extension for tables would add 2 ms to the start of every command.
+	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(source))
+	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering && (n.Kind() == ast.KindParagraph || n.Kind() == ast.KindTextBlock) {
+			all = append(all, tableEntries(n.Lines(), source)...)
 		}
-		for _, name := range nextName().Split(string(cell.Value(source)), -1) {
-			if e := readEntry(plain(name)); e.path != nil {
-				e.line = line + 1
-				all = append(all, e)
-			}
-		}
-	}
+		return ast.WalkContinue, nil
+	})
 	return all
 }
 
-// indexCells finds the cells under the title Index, in tables at any depth.
-func indexCells(n ast.Node, source []byte) (cells []text.Segment) {
-	if n.Kind() != extast.KindTable {
-		for _, child := range children(n) {
-			cells = append(cells, indexCells(child, source)...)
+// tableEntries reads the cells under the title Index, if the lines of a paragraph hold such a table.
+func tableEntries(lines *text.Segments, source []byte) (all []entry) {
+	column := -1
+	var above []string
+	for _, line := range lines.Sliced(0, lines.Len()) {
+		row := strings.TrimSpace(string(line.Value(source)))
+		cells := tableCell().FindAllString(strings.TrimPrefix(row, "|"), -1)
+		switch {
+		case !strings.Contains(row, "|"): // prose, with no empty line between it and the table
+		case column < 0 && delimiters().MatchString(row):
+			column = slices.IndexFunc(above, func(title string) bool { return indexTitle().MatchString(plain(title)) })
+		case column >= 0 && column < len(cells):
+			for _, name := range nextName().Split(cells[column], -1) {
+				if e := readEntry(plain(name)); e.path != nil {
+					e.line = 1 + bytes.Count(source[:line.Start], []byte("\n"))
+					all = append(all, e)
+				}
+			}
 		}
-		return cells
-	}
-	rows := children(n)
-	column := slices.IndexFunc(children(rows[0]), func(title ast.Node) bool {
-		return indexTitle().MatchString(plain(string(title.Lines().Value(source))))
-	})
-	if column < 0 {
-		return nil
-	}
-	for _, row := range rows[1:] {
-		content := children(row)[column].Lines()
-		cells = append(cells, content.Sliced(0, content.Len())...)
-	}
-	return cells
-}
-
-func children(n ast.Node) (all []ast.Node) {
-	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
-		all = append(all, child)
+		above = cells
 	}
 	return all
 }
 
 // plain takes the links, emphasis, code marks, comments and escapes off a cell's text.
 func plain(text string) string {
-	text = emphasis().ReplaceAllString(link().ReplaceAllString(text, "$1$2"), "$1")
+	text = emphasis().ReplaceAllString(link().ReplaceAllString(strings.TrimSpace(text), "$1$2"), "$1")
 	return strings.TrimSpace(markup().ReplaceAllStringFunc(text, func(mark string) string {
 		if mark[0] == '\\' {
 			return mark[1:]
