@@ -19,7 +19,7 @@ func account(p *Plan, bottomUp []*Node) {
 	}
 	if overdrawn != nil {
 		p.Warnings = append(p.Warnings, fmt.Sprintf(
-			"The nodes below %s report more buffers than it does. Their own buffers were scaled down to fit.", overdrawn))
+			"The nodes below %s report more buffers than that node does. hotleaf has scaled their buffers down, so that the total is right.", overdrawn))
 	}
 	if p.HasCosts {
 		accountCost(l)
@@ -63,7 +63,8 @@ func accountTime(l *ledger) {
 			n.Self.SummedMS = l.total[n.ID] - l.claimed[n.ID]
 		}
 		excess := l.claimed[n.ID] - l.total[n.ID] - roundingBelow(n, l.charges[n])
-		if overdrawn == nil && excess > 0.1*l.total[n.ID] && excess > 0.02*l.total[0]+0.05 && !waitsOnOthers(n) {
+		matters := excess > 0.1*l.total[n.ID] && excess > 0.02*l.total[0]+0.05
+		if overdrawn == nil && matters && !waitsOnOthers(n) {
 			overdrawn = n
 		}
 	}
@@ -85,7 +86,7 @@ func accountTime(l *ledger) {
 	}
 	if overdrawn != nil {
 		p.Warnings = append(p.Warnings, fmt.Sprintf(
-			"The nodes below %s report more time than it does. Their own times were scaled down to fit.", overdrawn))
+			"The nodes below %s report more time than that node does. hotleaf has scaled their times down, so that the total is right.", overdrawn))
 	}
 }
 

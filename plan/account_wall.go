@@ -27,7 +27,7 @@ func (w *wallClock) visit(n *Node, gathers, even, busiest float64) float64 {
 	// A node with fewer loops than there are processes ran in only some of them.
 	once := min(1, gathers/max(1, n.Actual.Loops))
 	even, busiest = max(even, once), max(busiest, once)
-	shared := n.Fields.Text("Parallel Aware") == "true"
+	shared := n.IsParallelAware()
 	dealsOut := shared && n.IsAppend()
 	var inputsSummed, inputsWall, longest float64
 	for i, input := range n.Inputs() {

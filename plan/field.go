@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"math"
 	"strconv"
 	"strings"
 )
@@ -75,7 +74,7 @@ func parseNumber(text string) (float64, bool) {
 		return value, true
 	}
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(value) || value < 0 || value > maxFigure {
+	if inRange := value >= 0 && value <= maxFigure; err != nil || !inRange {
 		return 0, false
 	}
 	return value, true

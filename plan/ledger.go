@@ -67,7 +67,8 @@ func (l *ledger) chargeSubplans() {
 				// What no scan pulled from a writing CTE runs after the root has finished.
 				l.budget[sub.ID], amount = amount-allRoom, allRoom
 			}
-			if shared && sub.Relationship == "SubPlan" && 0 < amount && amount < allRoom {
+			leavesRoom := 0 < amount && amount < allRoom
+			if shared && sub.Relationship == "SubPlan" && leavesRoom {
 				keepOwnWork(sub.PaidBy, rooms, allRoom-amount)
 			}
 			parts := splitter{amount: amount, whole: l.whole}

@@ -94,16 +94,22 @@ func (n *Node) IsJoin() bool {
 	return n.Type == "Nested Loop" || n.Type == "Hash Join" || n.Type == "Merge Join"
 }
 
-// IsScan reports whether n reads a table.
-func (n *Node) IsScan() bool { return n.Relation != "" && n.Type != "ModifyTable" }
+// JoinType returns the kind of a join as JSON has it, such as "Inner", "Left" or "Semi".
+func (n *Node) JoinType() string { return n.Fields.Text("Join Type") }
 
-// AliasStem drops the number that EXPLAIN adds to an alias that it has used before, or that a table's partitions share.
+// IsParallelAware reports whether the processes that run n divide its work among them.
+func (n *Node) IsParallelAware() bool { return n.Fields.Text("Parallel Aware") == "true" }
+
+// IsCTE reports whether n is the top of a WITH query that runs as a subplan.
+func (n *Node) IsCTE() bool { return n.IsSubplan() && strings.HasPrefix(n.SubplanName, "CTE ") }
+
+// AliasStem drops the number that EXPLAIN adds to an alias that it has used before, or that a table's partitions share: "m_12" gives "m".
 func AliasStem(alias string) string {
-	stem, numbered := strings.CutSuffix(strings.TrimRight(alias, "0123456789"), "_")
-	if !numbered {
-		return alias
+	withoutDigits := strings.TrimRightFunc(alias, func(r rune) bool { return '0' <= r && r <= '9' })
+	if stem, numbered := strings.CutSuffix(withoutDigits, "_"); numbered && stem != "" && withoutDigits != alias {
+		return stem
 	}
-	return stem
+	return alias
 }
 
 // Inputs returns the children that feed n rows, leaving out subplans.

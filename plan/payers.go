@@ -36,7 +36,7 @@ func assignPayers(p *Plan, bottomUp []*Node) (subplans []*Node) {
 	})
 	for _, sub := range subplans {
 		switch {
-		case isCTE(sub):
+		case sub.IsCTE():
 			sub.PaidBy = users[sub]
 		case sub.Relationship == "SubPlan":
 			sub.PaidBy = subPlanPayers(sub, users[sub])
@@ -55,7 +55,7 @@ func assignPayers(p *Plan, bottomUp []*Node) (subplans []*Node) {
 }
 
 func uncertainty(sub *Node) int {
-	if isCTE(sub) || sub.Relationship == "SubPlan" {
+	if sub.IsCTE() || sub.Relationship == "SubPlan" {
 		return 0
 	}
 	return 1
@@ -125,7 +125,8 @@ func initPlanPayer(p *Plan, sub *Node, users []*Node, room []slack) *Node {
 
 // processes returns how many processes ran n at once, if its parent is a Gather, or else 1.
 func processes(n *Node) float64 {
-	if n.Parent == nil || !n.Parent.IsGather() || n.IsSubplan() || n.Parent.Actual.Loops == 0 {
+	isGathered := n.Parent != nil && n.Parent.IsGather() && !n.IsSubplan()
+	if !isGathered || n.Parent.Actual.Loops == 0 {
 		return 1
 	}
 	return max(1, n.Actual.Loops/n.Parent.Actual.Loops)

@@ -19,7 +19,7 @@ func references(p *Plan, bottomUp []*Node) map[*Node][]*Node {
 			continue
 		}
 		names := []string{n.SubplanName}
-		if !isCTE(n) {
+		if !n.IsCTE() {
 			names = referencePattern().FindAllString(n.SubplanName, -1)
 		}
 		for _, name := range names {
@@ -68,5 +68,3 @@ func mentions(n *Node) []string {
 	search(n.Fields)
 	return names
 }
-
-func isCTE(n *Node) bool { return n.IsSubplan() && strings.HasPrefix(n.SubplanName, "CTE ") }

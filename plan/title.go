@@ -30,7 +30,7 @@ func (n *Node) Title() string {
 			title += " (" + provider + ")"
 		}
 	case "Nested Loop", "Hash Join", "Merge Join":
-		if kind := n.Fields.Text("Join Type"); kind != "" && kind != "Inner" {
+		if kind := n.JoinType(); kind != "" && kind != "Inner" {
 			title = strings.TrimSuffix(title, " Join") + " " + kind + " Join"
 		}
 	case "Index Scan", "Index Only Scan":
@@ -41,7 +41,7 @@ func (n *Node) Title() string {
 	if n.Fields.Text("Async Capable") == "true" {
 		title = "Async " + title
 	}
-	if n.Fields.Text("Parallel Aware") == "true" {
+	if n.IsParallelAware() {
 		title = "Parallel " + title
 	}
 	return title

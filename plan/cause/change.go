@@ -73,7 +73,8 @@ func settings(before, after map[string]string) (all Changes) {
 	for _, name := range slices.Sorted(maps.Keys(either)) {
 		was, is := before[name], after[name]
 		bothNamed := was != "" && is != ""
-		if was == is || bothNamed && (was == sqltext.Mask || is == sqltext.Mask) {
+		masked := was == sqltext.Mask || is == sqltext.Mask
+		if was == is || bothNamed && masked {
 			continue
 		}
 		const unnamed, usual = "(not named)", "at its default"

@@ -13,6 +13,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/redact"
 	"example.com/hotleaf/plan/sqltext"
 )
@@ -144,12 +145,8 @@ func misjudged(n *plan.Node) float64 {
 		return 0
 	}
 	factor := max(1, n.Actual.Rows) / max(1, n.Estimate.Rows)
-	for above := n; above != nil; above = above.Parent {
-		join := above.Fields.Text("Join Type")
-		stopsAtAMatch := join == "Semi" || join == "Anti" || above.IsSubplan()
-		if stopsAtAMatch || above.Type == "Limit" || above.Type == "Merge Join" {
-			return factor
-		}
+	if flow.MayStopEarly(n) {
+		return factor
 	}
 	return max(factor, 1/factor)
 }

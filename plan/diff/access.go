@@ -26,7 +26,8 @@ func (d *Diff) accessChanges(steps []Step, names *names) []AccessChange {
 	listed := map[string]bool{}
 	for i := range steps {
 		before, after := &steps[i].Before, &steps[i].After
-		if before.Node == nil || after.Node == nil || !after.Node.IsScan() || d.sameAccess(before.Node, after.Node) {
+		inBothPlans := before.Node != nil && after.Node != nil
+		if !inBothPlans || !after.Node.IsScan() || d.sameAccess(before.Node, after.Node) {
 			continue
 		}
 		k := key{tableOf(d.After, after.Node), method(d.Before, before.Node, false), method(d.After, after.Node, false)}

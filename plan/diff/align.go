@@ -2,7 +2,6 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
@@ -65,7 +64,7 @@ func (n *names) roles(a *analysis.Analysis) []actor {
 	actors := make([]actor, len(nodes))
 	for i, node := range nodes {
 		r := role{kind: kindOf(node), target: n.target(node), method: node.Type}
-		if strings.HasPrefix(node.SubplanName, "CTE ") {
+		if node.IsCTE() {
 			r.scope = node.SubplanName
 		} else if node.Parent != nil {
 			r.scope = actors[node.Parent.ID].scope
@@ -87,7 +86,7 @@ func (n *names) roles(a *analysis.Analysis) []actor {
 }
 
 func feedsBitmap(n *plan.Node) bool {
-	return n.Parent != nil && !n.IsSubplan() && strings.HasPrefix(n.Parent.Type, "Bitmap") && strings.HasPrefix(n.Type, "Bitmap")
+	return n.Parent != nil && !n.IsSubplan() && n.Parent.IsBitmap() && n.IsBitmap()
 }
 
 func kindOf(n *plan.Node) string {

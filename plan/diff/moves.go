@@ -28,7 +28,8 @@ func (d *Diff) Moves() []Move {
 		s := &d.Steps[i]
 		was, is := leafOf(d.Before, s.Before), leafOf(d.After, s.After)
 		at, table := len(moves), ""
-		if leaf := cmp.Or(is, was); leaf != nil && (was == nil || !was.Hot) && (is == nil || !is.Hot) {
+		hot := was != nil && was.Hot || is != nil && is.Hot
+		if leaf := cmp.Or(is, was); leaf != nil && !hot {
 			table = leaf.Table.Name
 			k := key{table, s.Before.kind(), s.After.kind()}
 			if known, ok := places[k]; ok {

@@ -114,6 +114,7 @@ func Rows(rows plan.Figure, margin float64, write func(float64) string) Cell {
 	return cell
 }
 
+// Figure returns a cell that shows a number as write puts it, or the mark for what was not measured.
 func Figure(f plan.Figure, write func(float64) string) Cell {
 	if !f.Known {
 		return Cell{Text: Unmeasured}

@@ -144,7 +144,9 @@ func keepDigits(r rune) rune {
 
 func (w *writer) trigger(fields plan.Fields) string {
 	text, name, constraint := "Trigger", fields.Text("Trigger Name"), fields.Text("Constraint Name")
-	if name != "" && (w.verbose || !w.structured || constraint == "") {
+	// Without VERBOSE, the text format names only the constraint of a constraint's trigger.
+	hidesName := w.structured && !w.verbose && constraint != ""
+	if name != "" && !hidesName {
 		text += " " + name
 	}
 	if constraint != "" {

@@ -43,7 +43,8 @@ func runningSums(a *analysis.Analysis) []Sums {
 		if fetches := n.HeapFetches(); fetches.Known {
 			own.heapFetches, own.indexOnly = fetches.Value, 1
 		}
-		if leaf := a.Partitions.LeafOf(n); leaf != nil && leaf.Hot && n.IsScan() && !n.NeverExecuted() {
+		scanned := n.IsScan() && !n.NeverExecuted()
+		if leaf := a.Partitions.LeafOf(n); scanned && leaf != nil && leaf.Hot {
 			own.hot = 1
 		}
 		if n.Apportioned {

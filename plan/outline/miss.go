@@ -3,7 +3,6 @@ package outline
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/internal/flow"
@@ -21,7 +20,7 @@ const leastMiss = 10
 // MissOf compares a node's rows with the estimate.
 func MissOf(n *plan.Node) Miss {
 	miss := offBy(n)
-	if miss.Factor < leastMiss || !miss.Low && (flow.MayStopEarly(n) || expectsTheLeast(n)) {
+	if miss.Factor < leastMiss || !miss.Low && mayGiveFewer(n) {
 		return Miss{}
 	}
 	// An input explains it if it has the greater part of the factor.
@@ -30,7 +29,7 @@ func MissOf(n *plan.Node) Miss {
 		return other.Low == miss.Low && other.Factor >= math.Sqrt(miss.Factor)
 	}
 	// A bitmap's index and its table are one scan, and the table's node speaks for both.
-	ofItsTable := strings.HasPrefix(n.Type, "Bitmap") && !n.IsScan() && n.Parent != nil && explains(n.Parent)
+	ofItsTable := n.TableScan() != n && explains(n.Parent)
 	miss.Starts = n.IsScan() || !ofItsTable && !slices.ContainsFunc(sources(n), explains)
 	return miss
 }
@@ -49,9 +48,10 @@ func offBy(n *plan.Node) Miss {
 	return Miss{Factor: max(actual/expected, expected/actual), Low: actual > expected}
 }
 
-// expectsTheLeast reports whether an Append's estimate is only the one row that each of its members must be given.
-func expectsTheLeast(n *plan.Node) bool {
-	return n.IsAppend() && n.Estimate.Rows <= float64(len(n.Children))
+// mayGiveFewer reports whether n can give far fewer rows than a correct estimate says. It may be stopped early,
+// or be an Append whose estimate is only the one row that the planner assumes for each of its members.
+func mayGiveFewer(n *plan.Node) bool {
+	return flow.MayStopEarly(n) || n.IsAppend() && n.Estimate.Rows <= float64(len(n.Children))
 }
 
 // sources returns the nodes whose rows n is made of.

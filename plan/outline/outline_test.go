@@ -62,7 +62,7 @@ func TestFirstFoldsShowTheHotLeafAndGroupItsSiblings(t *testing.T) {
 		title, target := o.Name(i)
 		view.WriteString(o.Guides(i, 0) + o.Marker(i) + " " + title + " " + target + "\n")
 	}
-	for _, want := range []string{"Append gateway_envelopes_meta", "├─▲ Bitmap Heap Scan o11_s109M", "├─▸ 20 more leaves", "└─▸ 1 never executed"} {
+	for _, want := range []string{"Append gateway_envelopes_meta", "├─▲ Bitmap Heap Scan o11_s109M", "├─▸ 20 more partitions", "└─▸ 1 never executed"} {
 		if !strings.Contains(view.String(), want) {
 			t.Errorf("no %q in\n%s", want, &view)
 		}

@@ -79,7 +79,7 @@ func (o *Outline) siblingsOf(parent *plan.Node) *siblings {
 	if len(ran) > 0 {
 		noun := "branches"
 		if o.analysis.Partitions.LeafOf(ran[0]) != nil {
-			noun = "leaves"
+			noun = "partitions"
 		}
 		s.groups = append(s.groups, o.newGroup(units.Count(len(ran))+" more "+noun, ran))
 	}

@@ -104,7 +104,8 @@ func (c *checker) finish(root *plan.Node, fields plan.Fields) (*plan.Plan, error
 		c.warnings = append(c.warnings, `The document has a second "Plan", which is kept as a field and not counted.`)
 		c.damaged = true
 	}
-	if c.fragment || root.Relationship != "" || root.Actual.Known && root.Actual.Loops != 1 {
+	ranAsAChild := root.Relationship != "" || root.Actual.Known && root.Actual.Loops != 1
+	if c.fragment || ranAsAChild {
 		c.warnings = append(c.warnings, "This is a fragment of a larger plan, so percentages refer only to this fragment.")
 		c.damaged = true
 	}

@@ -21,7 +21,7 @@ func JSON(data []byte) ([]*plan.Plan, error) {
 }
 
 // readJSON reads one value. Line ends mean nothing in JSON, so if the value is broken it is
-// tried again without them, which mends whatever a terminal's wrapping split.
+// tried again without them, which joins whatever a terminal's wrapping split.
 func readJSON(data []byte) ([]*plan.Plan, int, error) {
 	plans, size, err := decodeJSON(data)
 	if _, explained := errors.AsType[*Error](err); err == nil || explained {

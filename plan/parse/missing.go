@@ -77,7 +77,7 @@ func expectsUnseenRows(n *plan.Node, inputs []*plan.Node) bool {
 		cost -= input.Estimate.TotalCost
 	}
 	const precision = 1e-9
-	return rows > n.Estimate.Rows*precision && cost > 0 && n.Fields.Text("Parallel Aware") != "true"
+	return rows > n.Estimate.Rows*precision && cost > 0 && !n.IsParallelAware()
 }
 
 // readsUnseenBlocks reports whether an Append has more blocks of its own than pruning could explain.

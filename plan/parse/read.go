@@ -123,7 +123,7 @@ func readWhole(data []byte, take taker, quotings int) ([]*plan.Plan, error) {
 		return plans, err
 	}
 	isLog := len(data) <= headBytes && serverlog.StartsLog(data)
-	var found findings
+	var found planList
 	for _, piece := range framing.Strip(data) {
 		plans, err := bare(piece.Text)
 		if errors.Is(err, errNotAPlan) {

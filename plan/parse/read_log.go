@@ -16,7 +16,7 @@ var errEmptyEntry = errors.New("no plan follows this log entry's first line. Its
 	"probably filtered out, or the log is sorted newest first. Export all its lines, oldest first")
 
 func readLog(in io.Reader, take taker) ([]*plan.Plan, error) {
-	var found findings
+	var found planList
 	for entry, err := range serverlog.Entries(in, maxPlanBytes) {
 		if err != nil {
 			if len(found.plans) == 0 {
@@ -64,8 +64,8 @@ func addField(p *plan.Plan, key, value string) {
 	}
 }
 
-// findings gathers the plans of an input with many, so that a damaged one does not lose the others.
-type findings struct {
+// planList gathers the plans of an input with many, so that a damaged one does not lose the others.
+type planList struct {
 	plans   []*plan.Plan
 	faults  []*Error
 	skipped int
@@ -74,7 +74,7 @@ type findings struct {
 const maxFaultsShown = 5
 
 // skip notes a plan that could not be read. Locate turns a line of the plan into one of the input.
-func (f *findings) skip(err error, locate func(line int) int) {
+func (f *planList) skip(err error, locate func(line int) int) {
 	if f.skipped++; f.skipped > maxFaultsShown {
 		return
 	}
@@ -88,7 +88,7 @@ func (f *findings) skip(err error, locate func(line int) int) {
 	f.faults = append(f.faults, fault)
 }
 
-func (f *findings) result(ifNone error) ([]*plan.Plan, error) {
+func (f *planList) result(ifNone error) ([]*plan.Plan, error) {
 	if len(f.plans) == 0 {
 		if len(f.faults) > 0 {
 			return nil, f.faults[0]

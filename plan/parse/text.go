@@ -56,7 +56,8 @@ func (s *textSource) readPlan(start int) (plans []*plan.Plan, size int, err erro
 		ended = ended || line.kind == summaryLine && len(tree.open) <= 1 && tree.owner() == nil
 	}
 	for i, stray := range strays {
-		if holdsFigures(stray.text) || strings.Contains(stray.text, " loops=") || !ended && i == 0 && standsForNodes(stray) {
+		endsTheTree := !ended && i == 0
+		if isPieceOfNode(stray) || endsTheTree && standsForNodes(stray) {
 			tree.warnOfStrays(strays[i:])
 			break
 		}
@@ -77,12 +78,13 @@ func (s *textSource) readPlan(start int) (plans []*plan.Plan, size int, err erro
 
 // isFollowedBy reports whether the line starts another plan.
 func (t *textTree) isFollowedBy(line textLine, ended, inProse bool) bool {
+	inTree := !ended && !inProse
 	switch {
 	case line.kind == arrowLine:
 		return (ended || t.check.fragment && line.indent <= t.margin) && startsTextPlan(line.text)
-	case line.indent > t.margin+1 && !ended && !inProse:
+	case line.indent > t.margin+1 && inTree:
 		return false
-	case line.kind == strayLine && !ended && !inProse && holdsFigures(line.text):
+	case line.kind == strayLine && inTree && holdsFigures(line.text):
 		return startsKnownNode(line.text) // otherwise it is a piece of a node line
 	default:
 		return startsTextPlan(line.text) || structuredReader(t.source.data[line.start:], true) != nil
@@ -107,7 +109,11 @@ func (t *textTree) takes(line textLine, inProse, ended bool) bool {
 
 // standsForNodes reports whether a stray line is a piece of a node, or marks where some were left out.
 func standsForNodes(line textLine) bool {
-	return holdsFigures(line.text) || strings.Contains(line.text, " loops=") || omission().MatchString(line.text)
+	return isPieceOfNode(line) || omission().MatchString(line.text)
+}
+
+func isPieceOfNode(line textLine) bool {
+	return holdsFigures(line.text) || strings.Contains(line.text, " loops=")
 }
 
 // checkEnd warns if the last line of a plan without a summary breaks off.

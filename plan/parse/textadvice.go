@@ -27,7 +27,8 @@ func (t *textTree) addAdvice(heading textLine) (end int) {
 	for end = heading.end; end < len(t.source.text); {
 		line := t.source.wholeLine(end, t.margin, heading.indent)
 		startsItem := adviceTag().MatchString(line.text)
-		if line.kind != strayLine || !startsItem && (line.indent <= heading.indent || holdsFigures(line.text)) {
+		continuesItem := line.indent > heading.indent && !holdsFigures(line.text)
+		if line.kind != strayLine || !startsItem && !continuesItem {
 			break
 		}
 		if !startsItem {

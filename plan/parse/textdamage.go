@@ -81,7 +81,8 @@ func startsLineWithFigures(text string) bool {
 
 // wrapsByWord reports whether next starts with a word for which the line above had no room.
 func (s *textSource) wrapsByWord(above, next textLine, margin int) bool {
-	if s.wordWrap == 0 || above.kind == blankLine || next.indent > margin || next.kind == blankLine || next.kind == summaryLine {
+	startsAnew := next.indent > margin || next.kind == blankLine || next.kind == summaryLine
+	if s.wordWrap == 0 || above.kind == blankLine || startsAnew {
 		return false
 	}
 	if startsKnownNode(next.text) && holdsFigures(above.text) {

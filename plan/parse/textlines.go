@@ -93,12 +93,13 @@ func (s *textSource) width(l textLine) int { return utf8.RuneCountInString(s.raw
 
 func kindOf(text string) lineKind {
 	first, rest, _ := strings.Cut(text, " ")
+	namesCTE := first == "CTE" && rest != "" && !strings.HasPrefix(rest, "Scan on ")
 	switch {
 	case text == "":
 		return blankLine
 	case strings.HasPrefix(first, "->") && !strings.HasPrefix(first, "->>") && startsLikeTitle(text[2:]):
 		return arrowLine
-	case first == "InitPlan" || first == "SubPlan" || first == "CTE" && rest != "" && !strings.HasPrefix(rest, "Scan on "):
+	case first == "InitPlan" || first == "SubPlan" || namesCTE:
 		return labelLine
 	case first == "Trigger" && strings.Contains(rest, ": "):
 		return summaryLine

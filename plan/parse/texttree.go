@@ -36,6 +36,11 @@ type scope struct {
 	hasChild bool
 }
 
+// hasOwnSummary reports whether lines such as "JIT:" can belong to the scope: a worker, or a plan that Citus nests.
+func (s *scope) hasOwnSummary() bool {
+	return s.group == "Workers" || s.node != nil && isCitusStep(s.node)
+}
+
 func (t *textTree) top() *scope { return &t.open[len(t.open)-1] }
 
 func (t *textTree) owner() *plan.Node {
@@ -51,8 +56,7 @@ func (t *textTree) add(line textLine) error {
 		t.shortLine = nil
 	}
 	t.closeTo(line.indent)
-	// A summary belongs to a worker, to a plan that Citus nests, or else to the whole.
-	for line.kind == summaryLine && len(t.open) > 0 && t.top().group != "Workers" && (t.owner() == nil || !isCitusStep(t.owner())) {
+	for line.kind == summaryLine && len(t.open) > 0 && !t.top().hasOwnSummary() {
 		t.closeTo(t.top().line.indent)
 	}
 	if line.kind == arrowLine {
@@ -131,7 +135,8 @@ func (t *textTree) addNode(line textLine) error {
 	if opened.depth > maxDepth {
 		return errTooDeep
 	}
-	if !opened.remote && (t.root.Estimate.Known && !n.Estimate.Known || t.root.Actual.Known && !n.Actual.Known) {
+	lacksCosts, lacksActuals := t.root.Estimate.Known && !n.Estimate.Known, t.root.Actual.Known && !n.Actual.Known
+	if !opened.remote && (lacksCosts || lacksActuals) {
 		short := line
 		t.shortLine = &short
 	}

@@ -39,13 +39,15 @@ func yamlBlock(data []byte) (block []byte, size int) {
 	for whole := range bytes.Lines(data) {
 		line, inMargin := bytes.CutPrefix(whole, margin)
 		blank := len(bytes.TrimSpace(line)) == 0
+		isIndented := inMargin && !blank && line[0] == ' '
+		mayBeNextKey := inMargin && !isList && !afterBlank
 		switch {
 		case blank:
 			line = []byte{'\n'}
-		case inMargin && line[0] == ' ' && (!afterBlank || yamlEntry().Match(line)):
+		case isIndented && (!afterBlank || yamlEntry().Match(line)):
 		case hasTree && yamlStart().Match(data[size:]):
 			return block, size
-		case size == 0, inMargin && !isList && !afterBlank && yamlEntry().Match(line):
+		case size == 0, mayBeNextKey && yamlEntry().Match(line):
 			hasTree = hasTree || yamlPlanLine().Match(line)
 		case !yamlDeeper().Match(data[size:]) || afterBlank && yamlStart().Match(data[size+len(whole):]):
 			return block, size

@@ -67,8 +67,9 @@ func yield(leaf *Leaf) (given, read float64) {
 		read += max(scan.Rows().Value+scan.RowsRemoved(), scan.HeapFetches().Value)
 		taken := scan
 		// A leaf that has to be sorted is read whole, however few of its rows are wanted.
-		if above := scan.Parent; above != nil && above.Type == "Sort" && above.Parent != nil && above.Parent.IsAppend() {
-			taken = above
+		isSorted := scan.Parent != nil && scan.Parent.Type == "Sort"
+		if isSorted && scan.Parent.Parent != nil && scan.Parent.Parent.IsAppend() {
+			taken = scan.Parent
 		}
 		given += taken.Rows().Value
 	}

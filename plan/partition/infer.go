@@ -79,14 +79,14 @@ func families(scans []*plan.Node, numbersAliases bool) []*family {
 	byKey := map[key]*family{}
 	aliasStems := map[string]bool{}
 	for _, scan := range scans {
-		if stem := aliasStem(scan.Alias); stem != scan.Relation && scan.Alias != scan.Relation && !aliasStems[stem] {
+		if stem := plan.AliasStem(scan.Alias); stem != scan.Relation && scan.Alias != scan.Relation && !aliasStems[stem] {
 			aliasStems[stem] = true
 		}
 	}
 	var current *family
 	var currentKey key
 	for _, scan := range scans {
-		k := key{alias: aliasStem(scan.Alias)}
+		k := key{alias: plan.AliasStem(scan.Alias)}
 		// An inheritance parent is scanned under its own name, beside its children.
 		if ownName := scan.Alias == "" || scan.Alias == scan.Relation || k.alias == scan.Relation; ownName && !aliasStems[k.alias] {
 			if numbersAliases {

@@ -59,7 +59,8 @@ func shortenMillions(label string) string {
 	prefix := strings.TrimRight(label[:cut], digits)
 	from, fromErr := strconv.ParseUint(label[len(prefix):cut], 10, 64)
 	to, toErr := strconv.ParseUint(label[cut+1:], 10, 64)
-	if fromErr != nil || toErr != nil || from%1e6 != 0 || to <= from {
+	isRange := fromErr == nil && toErr == nil && from < to
+	if !isRange || from%1e6 != 0 {
 		return label
 	}
 	return prefix + strconv.FormatUint(from/1e6, 10) + "M"

@@ -6,15 +6,6 @@ import (
 	"example.com/hotleaf/plan"
 )
 
-// aliasStem removes the number that EXPLAIN adds to keep aliases apart: "m_12" gives "m".
-func aliasStem(alias string) string {
-	stem := strings.TrimRightFunc(alias, isDigit)
-	if len(stem) < len(alias) && len(stem) > 1 && stem[len(stem)-1] == '_' {
-		return stem[:len(stem)-1]
-	}
-	return alias
-}
-
 // nameStem removes the closing words of a name that look like bounds: "sales_y2024_p3" gives "sales".
 func nameStem(name string) string {
 	for {

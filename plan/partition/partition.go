@@ -4,7 +4,6 @@ package partition
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
@@ -77,7 +76,8 @@ func Of(p *plan.Plan, known catalog.Lookup) *Rollup {
 	leaves := make(map[catalog.Name]*Leaf, len(p.Nodes))
 	var strays []*plan.Node
 	for _, n := range p.Nodes {
-		if !n.IsScan() || n.Parent != nil && r.leafOf[n.Parent.ID] != nil && !n.IsSubplan() {
+		countedWithParent := n.Parent != nil && r.leafOf[n.Parent.ID] != nil && !n.IsSubplan()
+		if !n.IsScan() || countedWithParent {
 			continue
 		}
 		name := catalog.NameOf(n)
@@ -136,7 +136,8 @@ func (r *Rollup) addWork(leaf *Leaf, n *plan.Node) {
 	leaf.HeapBlocks = leaf.HeapBlocks.Plus(n.HeapBlocks())
 	for _, child := range n.Children {
 		// A custom scan may read another table for the leaf, as a compressed chunk does.
-		if !child.IsSubplan() && (strings.HasPrefix(child.Type, "Bitmap") || child.IsScan() || child.Type == "Sort") {
+		servesTheScan := child.IsBitmap() || child.IsScan() || child.Type == "Sort"
+		if servesTheScan && !child.IsSubplan() {
 			r.addWork(leaf, child)
 		}
 	}

@@ -56,13 +56,14 @@ func Clauses(a *analysis.Analysis, n *plan.Node, folded bool) []Clause {
 	}
 	// An estimate that is too high seldom does harm, so it must not push the conditions out of sight.
 	if outline.MissOf(n).Low {
-		return slices.Concat(startOfMiss(n), alerts(n), doings(a, n, folded), insideClauses(a.Plan, n))
+		return slices.Concat(startOfMiss(n), alerts(n), actions(a, n, folded), insideClauses(a.Plan, n))
 	}
-	return slices.Concat(alerts(n), doings(a, n, folded), insideClauses(a.Plan, n), startOfMiss(n))
+	return slices.Concat(alerts(n), actions(a, n, folded), insideClauses(a.Plan, n), startOfMiss(n))
 }
 
-func doings(a *analysis.Analysis, n *plan.Node, folded bool) (clauses []Clause) {
-	if n.Index != "" && n.Relation != "" || folded && n.Type == "Bitmap Heap Scan" {
+func actions(a *analysis.Analysis, n *plan.Node, folded bool) (clauses []Clause) {
+	isIndexScan := n.Index != "" && n.Relation != ""
+	if isIndexScan || folded && n.Type == "Bitmap Heap Scan" {
 		var names []string
 		for _, index := range n.Indexes() {
 			names = append(names, indexName(a, n, index))
@@ -114,7 +115,7 @@ func alerts(n *plan.Node) (clauses []Clause) {
 		clauses = append(clauses, Clause{Word: "spills", Text: spill, Alert: true})
 	}
 	if isDisabled(n) {
-		clauses = append(clauses, Clause{Word: "disabled", Text: "by a setting, but there was no other way", Alert: true})
+		clauses = append(clauses, Clause{Word: "disabled", Text: disabledNote, Alert: true})
 	}
 	return clauses
 }
@@ -150,20 +151,14 @@ func spillOf(n *plan.Node) string {
 	}
 }
 
+const disabledNote = "by a setting, but the planner had no other way to run the query"
+
 // isDisabled knows PostgreSQL 18's mark, and the cost that earlier versions add in its place.
 func isDisabled(n *plan.Node) bool { return n.Fields.Text("Disabled") == "true" || flow.IsPenalized(n) }
 
-// scanOf returns the node that names the table of n, which for a bitmap's index is above it.
-func scanOf(n *plan.Node) *plan.Node {
-	for n.Relation == "" && n.Parent != nil && strings.HasPrefix(n.Type, "Bitmap") {
-		n = n.Parent
-	}
-	return n
-}
-
 // indexName returns, for a partition's index, the name that its table's has, or else its own without the partition's.
 func indexName(a *analysis.Analysis, n *plan.Node, index string) string {
-	scan := scanOf(n)
+	scan := n.TableScan()
 	if a.Partitions.LeafOf(scan) == nil {
 		return index
 	}
@@ -179,11 +174,11 @@ func indexName(a *analysis.Analysis, n *plan.Node, index string) string {
 // qualifier matches an alias with its dot, and quoted text so as to pass over it.
 var qualifier = lazyregexp.New(`'(?:[^']|'')*'|"[^"]*"|[\pL\d_]+\.`)
 
-// briefly leaves out what says nothing: the outer brackets, and the node's own alias if that is long, or made up for a partition.
+// briefly shortens a condition. It drops the outer brackets, and the node's own alias if that is long or was made up for a partition.
 func briefly(a *analysis.Analysis, condition string, n *plan.Node) string {
 	const shortAlias = 6
 	condition = units.Clip(condition, longestClause)
-	scan := scanOf(n)
+	scan := n.TableScan()
 	if len(scan.Alias) > shortAlias || a.Partitions.LeafOf(scan) != nil {
 		condition = qualifier().ReplaceAllStringFunc(condition, func(found string) string {
 			if found == scan.Alias+"." {

@@ -67,7 +67,7 @@ func whoRan(p *plan.Plan, n *plan.Node) string {
 	switch {
 	case n.Actual.Loops <= 1:
 		return "It"
-	case n.Fields.Text("Parallel Aware") == "true" && n.Actual.Loops <= float64(p.Processes()):
+	case n.IsParallelAware() && n.Actual.Loops <= p.Processes():
 		return "Each of " + units.Count(n.Actual.Loops) + " processes"
 	default:
 		return "Each loop"

@@ -40,7 +40,7 @@ func Details(a *analysis.Analysis, n *plan.Node) []Detail {
 		d.fields(leading, 0)
 		d.add("Spills", spillOf(n), "")
 		if isDisabled(n) {
-			d.add("Disabled", "yes", "by a setting, but there was no other way")
+			d.add("Disabled", "yes", disabledNote)
 		}
 	})
 	d.section("Rows", func() { d.rows(n) })
@@ -78,13 +78,14 @@ func (d *details) section(name string, fill func()) {
 	}
 }
 
-// sortFields parts the conditions with what they removed, and the fields that say nothing, from the others.
+// sortFields makes three lists: the conditions and the rows that they removed, the other fields, and those that are zero or false.
 func sortFields(fields plan.Fields) (leading, others, zeros plan.Fields) {
 	var outputs plan.Fields
 	for _, f := range fields {
 		number := plan.Fields{f}.Number(f.Key)
+		isZero := f.Value == "false" || number.Known && number.Value == 0
 		switch {
-		case f.Value == "false" || number.Known && number.Value == 0 && f.Key != "Heap Fetches":
+		case isZero && f.Key != "Heap Fetches":
 			zeros = append(zeros, f)
 		case isCondition(f.Key) || f.Key == "Heap Fetches":
 			leading = append(leading, f)
@@ -149,7 +150,7 @@ func (d *details) work(p *plan.Plan, n *plan.Node) {
 			self += "; " + units.Percent(min(1, n.Self.MS/whole)) + " of the time"
 		}
 		if n.Apportioned {
-			self += "; apportioned"
+			self += "; an estimate, since EXPLAIN does not show it for this node alone"
 		}
 		d.add("Self time", units.MS(n.Self.MS), self)
 		d.add("Total time", units.MS(n.WallMS), "all loops, with children")
@@ -184,7 +185,7 @@ func (d *details) identity(a *analysis.Analysis, n *plan.Node) {
 		for i, payer := range n.PaidBy {
 			payers[i] = NodeName(a, payer)
 		}
-		d.add("Runs inside", units.List(payers, 3), "taken out of their self figures")
+		d.add("Runs inside", units.List(payers, 3), "their self time and buffers leave this subplan out")
 	}
 }
 
@@ -202,7 +203,8 @@ func (d *details) fields(fields plan.Fields, depth int) {
 			detail.Value = " "
 		}
 		// Groups repeat the zero counters that the node's own list leaves out.
-		if depth > 0 && f.Value == "0" && (strings.HasSuffix(f.Key, " Blocks") || strings.HasPrefix(f.Key, "WAL ")) {
+		isCounter := strings.HasSuffix(f.Key, " Blocks") || strings.HasPrefix(f.Key, "WAL ")
+		if depth > 0 && isCounter && f.Value == "0" {
 			continue
 		}
 		*d = append(*d, detail)

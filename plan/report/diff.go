@@ -72,7 +72,7 @@ func (d Diff) hotLeaves() string {
 	if len(was)+len(is) == 0 {
 		return ""
 	}
-	return "Hot leaves: " + cmp.Or(units.List(was, 3), "none") + " → " + cmp.Or(units.List(is, 3), "none")
+	return "Hot partitions: " + cmp.Or(units.List(was, 3), "none") + " → " + cmp.Or(units.List(is, 3), "none")
 }
 
 // amounts returns the cells for before, after and their difference.
@@ -100,7 +100,7 @@ func (d Diff) accessTable() *doc.Table {
 		}
 		name := change.Table
 		if len(change.Labels) > 2 {
-			name = units.Count(len(change.Labels)) + " leaves of " + name
+			name = units.Count(len(change.Labels)) + " partitions of " + name
 		} else if len(change.Labels) > 0 {
 			name = units.List(change.Labels, 2) + " of " + name
 		}
@@ -126,7 +126,7 @@ func (d Diff) moveTable(moves []diff.Move) *doc.Table {
 		m := &moves[i]
 		name := d.stepName(m.Step, "")
 		if m.Count > 1 {
-			name = d.stepName(m.Step, units.Count(m.Count)+" leaf scans of "+m.Table)
+			name = d.stepName(m.Step, units.Count(m.Count)+" partition scans of "+m.Table)
 		}
 		row := append([]doc.Cell{doc.Text(name)}, d.amounts(&m.Before, &m.After)...)
 		table.Add(append(row, doc.Count(m.LoopsBefore), doc.Count(m.LoopsAfter),

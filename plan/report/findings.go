@@ -11,7 +11,7 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// Findings gives each finding its words and its cure.
+// Findings gives each finding its words and its fix.
 func Findings(a *analysis.Analysis) doc.Document {
 	var d doc.Document
 	for i, f := range a.Findings {
@@ -33,7 +33,7 @@ func Rewrite(fix *advice.Fix) []string {
 	return Changes(fix.Replaces, fix.Query)
 }
 
-// Alternatives shows a finding's cure for a query that cannot change, and counts the rewrites that have to be measured first.
+// Alternatives shows a finding's fix for a query that cannot change, and counts the rewrites that have to be measured first.
 func Alternatives(f advice.Finding) (d doc.Document) {
 	rewrites := 0
 	for _, other := range f.Alternatives {
@@ -41,14 +41,14 @@ func Alternatives(f advice.Finding) (d doc.Document) {
 			rewrites++
 			continue
 		}
-		lead := "Or, with the query as it stands:"
+		lead := "Or, without changing the query:"
 		if f.Fix == nil {
-			lead = "try measures this:"
+			lead = "hotleaf try can measure this fix:"
 		}
 		d = append(d, doc.Block{Lines: []string{lead}, Code: other.SQL()})
 	}
 	if rewrites > 0 && (f.Fix == nil || f.Fix.Query == "") {
-		d = append(d, doc.Block{Lines: []string{"try also measures " + units.Plural(float64(rewrites), "rewrite") + ", and checks the rows."}})
+		d = append(d, doc.Block{Lines: []string{"hotleaf try also measures " + units.Plural(rewrites, "rewrite") + " of the query, and checks that the rows stay the same."}})
 	}
 	return d
 }

@@ -55,7 +55,8 @@ func insideClauses(p *plan.Plan, n *plan.Node) (clauses []Clause) {
 		return []Clause{{Word: "runs", Text: units.Clip(sqltext.OneLine(n.Fields.Text("Query")), longestClause)}}
 	}
 	for _, read := range p.Inside.Reads {
-		if p.Inside.TimedOutAfter > 0 && n.IsScan() && n.Relation == read.Table && n.Schema == read.Schema {
+		scansTheTable := n.IsScan() && n.Relation == read.Table && n.Schema == read.Schema
+		if p.Inside.TimedOutAfter > 0 && scansTheTable {
 			clauses = append(clauses, Clause{Word: "before the timeout,", Text: read.Table + " gave " + readFigures(p, read), Alert: read == p.Inside.Reads[0]})
 		}
 	}

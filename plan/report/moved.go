@@ -26,7 +26,8 @@ func Moved(before, after *analysis.Analysis) string {
 		parts = append(parts, change(was.Value, is.Value, units.MS))
 	}
 	was, is := before.Plan.PlanningMS(), after.Plan.PlanningMS()
-	if was.Known && is.Known && (planningDominates(before.Plan) || planningDominates(after.Plan)) {
+	planningMatters := planningDominates(before.Plan) || planningDominates(after.Plan)
+	if was.Known && is.Known && planningMatters {
 		parts = append(parts, "planning "+change(was.Value, is.Value, units.MS))
 	}
 	if len(parts) == 0 && before.Plan.HasCosts && after.Plan.HasCosts {

@@ -40,7 +40,9 @@ func Plan(title string, a *analysis.Analysis) doc.Document {
 		if a.Partitions.Tables[0].Inferred {
 			heading += " (inferred from names)"
 		}
-		d = append(d, doc.Block{Heading: heading, Table: Leaves(a, leaves[:min(len(leaves), leavesInReport)]), Folded: true})
+		table := Leaves(a, leaves[:min(len(leaves), leavesInReport)])
+		table.Columns[0].Title = "partition" // scripts know this column of the CSV as "leaf"
+		d = append(d, doc.Block{Heading: heading, Table: table, Folded: true})
 	}
 	return append(d, wholePlanBlock(a.Plan))
 }

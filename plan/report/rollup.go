@@ -32,12 +32,12 @@ func ByNode(a *analysis.Analysis) Rollup {
 		if n.Type == "Bitmap Index Scan" {
 			does = []string{"using " + indexName(a, n, n.Index)}
 		}
-		for _, clause := range doings(a, n, false) {
+		for _, clause := range actions(a, n, false) {
 			clause.Outcome = "" // it has a column
 			does = append(does, clause.String())
 		}
-		// What a node reads tells it from its siblings, so that goes first, where no cut reaches it.
-		name := strings.TrimPrefix(a.Target(scanOf(n))+": "+n.Title(), ": ")
+		// Sibling nodes differ in what they read, so that goes first, where a narrow column does not cut it off.
+		name := strings.TrimPrefix(a.Target(n.TableScan())+": "+n.Title(), ": ")
 		alone := a.Plan.Nodes[i : i+1]
 		bundles[i] = bundle{names: []string{name, strings.Join(does, " · ")}, members: alone, counted: alone}
 	}
@@ -58,7 +58,7 @@ func toEnd[T any](list []T, at int) []T {
 // ByTable has a row for every table that is read or written, with its partitions and its indexes.
 func ByTable(a *analysis.Analysis) Rollup {
 	return rollUp(a, doc.Columns("table"), bundleBy(a, (*plan.Node).IsScan, func(n *plan.Node) [2]string {
-		return [2]string{tableName(a, scanOf(n))}
+		return [2]string{tableName(a, n.TableScan())}
 	}), false)
 }
 
@@ -69,7 +69,7 @@ func ByIndex(a *analysis.Analysis) Rollup {
 		if n.Index == "" {
 			return [2]string{}
 		}
-		return [2]string{indexName(a, n, n.Index), tableName(a, scanOf(n))}
+		return [2]string{indexName(a, n, n.Index), tableName(a, n.TableScan())}
 	}), false)
 }
 

@@ -45,7 +45,9 @@ func Totals(p *plan.Plan) string {
 		}
 		parts = append(parts, units.Plural(p.Total.Buffers.Shared(), "buffer")+cache)
 	}
-	if rows := p.Root.Rows(); rows.Known {
+	// A write without RETURNING returns no rows, and "0 rows" would read as if it had changed none.
+	onlyWrites := p.Root.Type == "ModifyTable" && p.Root.Actual.Rows == 0
+	if rows := p.Root.Rows(); rows.Known && !onlyWrites {
 		parts = append(parts, units.Plural(rows.Value, "row"))
 	}
 	return strings.Join(parts, " · ")
@@ -120,7 +122,7 @@ func headline(a *analysis.Analysis) string {
 	}
 }
 
-// shareOfWork says what a finding's share is a share of, since its node has both one of the time and one of the buffers.
+// shareOfWork writes a finding's share, and says whether that is a share of the time or of the buffers.
 func shareOfWork(p *plan.Plan, f *advice.Finding) string {
 	// The ranking may lower a share a little, or a lot where planning or compiling leaves less to the nodes.
 	const near = 0.02
@@ -158,7 +160,7 @@ func heat(leaf *partition.Leaf) string {
 	if leaf.Table.Measure == plan.ByBuffers {
 		work = units.Plural(leaf.Work.Buffers.Shared(), "buffer")
 	}
-	return fmt.Sprintf("%s, %s, %s its siblings", units.Plural(leaf.Loops.Value, "scan"), work, units.Ratio(leaf.Factor))
+	return fmt.Sprintf("%s, %s, %s a typical partition", units.Plural(leaf.Loops.Value, "scan"), work, units.Ratio(leaf.Factor))
 }
 
 // evenShare is the share below which naming the costliest step would only point at noise.

@@ -31,3 +31,16 @@ Execution Time: 473 ms`, ms)), catalog.Catalog{})
 		t.Errorf("the change is %q", got)
 	}
 }
+
+func TestTotalsDoNotSayThatAWriteChangedNoRows(t *testing.T) {
+	const scan = "\n  ->  Seq Scan on t (actual time=0.010..1.000 rows=500 loops=1)\n"
+	for root, want := range map[string]string{
+		"Delete on t (actual time=2.000..2.000 rows=0 loops=1)":   "2.0 ms",
+		"Delete on t (actual time=2.000..2.000 rows=500 loops=1)": "2.0 ms · 500 rows",
+		"Limit (actual time=2.000..2.000 rows=0 loops=1)":         "2.0 ms · 0 rows",
+	} {
+		if got := report.Totals(plantest.Parse(t, root+scan)); got != want {
+			t.Errorf("%s: got %q, want %q", root, got, want)
+		}
+	}
+}

@@ -47,10 +47,15 @@ func (c Counts) Rows(n *plan.Node) float64 {
 	}
 	rows, margin := n.Rows().Value, n.RowsMargin()
 	// Rows are rounded for each loop, but a nested loop has counted those of its inner side in full.
-	if join := n.Parent; margin > 0 && join != nil && n.Relationship == "Inner" && join.Type == "Nested Loop" && join.Fields.Text("Join Type") == "Inner" {
+	if join := n.Parent; margin > 0 && isLoopedOver(n) && join.JoinType() == "Inner" {
 		return min(rows+margin, max(rows-margin, c.Rows(join)+join.RowsRemoved()))
 	}
 	return rows
+}
+
+// isLoopedOver reports whether n is the inner side of a nested loop.
+func isLoopedOver(n *plan.Node) bool {
+	return n.Parent != nil && n.Parent.Type == "Nested Loop" && n.Relationship == "Inner"
 }
 
 // Processes returns what the planner divided a parallel node's rows by.
@@ -75,7 +80,7 @@ func gatherAbove(n *plan.Node) *plan.Node {
 }
 
 // IsShared reports whether parallel processes divide the node's rows among them.
-func IsShared(n *plan.Node) bool { return n.Parallel && n.Fields.Text("Parallel Aware") == "true" }
+func IsShared(n *plan.Node) bool { return n.Parallel && n.IsParallelAware() }
 
 // MayStopEarly reports whether something above the node may have had enough before it gave its last row.
 func MayStopEarly(n *plan.Node) bool {
@@ -87,7 +92,7 @@ func MayStopEarly(n *plan.Node) bool {
 			return true
 		case above.Type == "Limit" || above.Type == "Merge Join" || above.Fields.Text("Run Condition") != "":
 			return true
-		case above.Type == "Nested Loop" && n.Relationship == "Inner" && wantsOneMatch(above):
+		case isLoopedOver(n) && wantsOneMatch(above):
 			return true
 		case readsAllFirst(above):
 			return false
@@ -97,7 +102,7 @@ func MayStopEarly(n *plan.Node) bool {
 }
 
 func wantsOneMatch(join *plan.Node) bool {
-	kind := join.Fields.Text("Join Type")
+	kind := join.JoinType()
 	return kind == "Semi" || kind == "Anti" || join.Fields.Text("Inner Unique") == "true"
 }
 

@@ -35,7 +35,8 @@ func (b *block) dropEmptyColumns() {
 func (b *block) dropOtherColumns() bool {
 	heading, rows := b.lines[0].text, b.lines[1:]
 	others, isCSV := bytes.CutPrefix(heading, []byte(columnName+","))
-	if !isCSV || HasPlanSign(others) || !paired(others, '"') || count(rows, isLabelled) > 0 || count(rows, firstCellPattern().Match) == 0 {
+	namesOtherColumns := isCSV && !HasPlanSign(others) && paired(others, '"')
+	if !namesOtherColumns || count(rows, isLabelled) > 0 || count(rows, firstCellPattern().Match) == 0 {
 		return false
 	}
 	for i, l := range rows {
@@ -89,7 +90,10 @@ func (b *block) cellAt(i int, quote byte) []line {
 		b.lines[i].text = inner
 		return b.lines[i : i+1]
 	}
-	if !structuredPattern().Match(bytes.TrimPrefix(text, []byte("'"))) && (!paired(text, quote) || !HasPlanSign(text) && (!b.headed || b.ruled)) {
+	startsDocument := structuredPattern().Match(bytes.TrimPrefix(text, []byte("'")))
+	underCSVHeading := b.headed && !b.ruled
+	startsTextPlan := paired(text, quote) && (HasPlanSign(text) || underCSVHeading)
+	if !startsDocument && !startsTextPlan {
 		return nil
 	}
 	closer := map[string]string{"[": "]", "{": "}"}[string(bytes.TrimSpace(text))]

@@ -52,7 +52,9 @@ func Strip(data []byte) []Piece {
 
 // isClean lets a large plan with no framing pass at next to no cost.
 func isClean(data []byte) bool {
-	if whole := bytes.TrimSpace(data); (hasPrefix(whole, "[\n") || hasPrefix(whole, "{\n") || hasPrefix(whole, "[{")) && endsIn(whole, "]}") {
+	whole := bytes.TrimSpace(data)
+	opensJSON := hasPrefix(whole, "[\n") || hasPrefix(whole, "{\n") || hasPrefix(whole, "[{")
+	if opensJSON && endsIn(whole, "]}") {
 		return true
 	}
 	if contains(data, columnName) {
@@ -63,13 +65,17 @@ func isClean(data []byte) bool {
 			continue
 		}
 		first, last := text[0], text[len(text)-1]
-		if first >= utf8.RuneSelf || strings.IndexByte(`"'>|,;0123456789`, first) >= 0 ||
-			last >= utf8.RuneSelf || strings.IndexByte("+.|,;", last) >= 0 ||
-			roleOf(text) != content || explainAt(text) >= 0 {
+		mayBeFramed := mayBeMark(first, `"'>|,;0123456789`) || mayBeMark(last, "+.|,;")
+		if mayBeFramed || roleOf(text) != content || explainAt(text) >= 0 {
 			return false
 		}
 	}
 	return true
+}
+
+// mayBeMark reports whether a byte is one of the marks, or could belong to a character that draws a box.
+func mayBeMark(c byte, marks string) bool {
+	return c >= utf8.RuneSelf || strings.IndexByte(marks, c) >= 0
 }
 
 // A block is the lines between two parts of a frame.
@@ -104,9 +110,10 @@ func findBlocks(lines []line) []*block {
 	}
 	for i := 0; i < len(lines); i++ {
 		l := lines[i]
+		followsRule := b.ruled && len(b.lines) == 0
 		switch role := roleOf(l.text); {
 		case role == nextRecord, role == rule && b.expanded:
-		case role == rule && (width(bytes.TrimSpace(l.text)) > 2 || b.ruled && len(b.lines) == 0):
+		case role == rule && (width(bytes.TrimSpace(l.text)) > 2 || followsRule):
 			next()
 			if b.rule = bytes.Clone(trimRight(l.text)); b.ruled {
 				b.rule = nil

@@ -57,7 +57,7 @@ func roleOf(text []byte) role {
 	if text[0] == '(' && footerPattern().Match(text) {
 		return footer
 	}
-	if text[0] < utf8.RuneSelf && strings.IndexByte("-+|=*", text[0]) < 0 || hasPrefix(text, "->") || hasPrefix(text, "- ") {
+	if !mayBeMark(text[0], "-+|=*") || hasPrefix(text, "->") || hasPrefix(text, "- ") {
 		return content
 	}
 	if match := recordPattern().FindSubmatch(text); match != nil {

@@ -2,6 +2,7 @@ package framing
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan/lazyregexp"
@@ -49,8 +50,7 @@ func statementAt(lines []line) (query string, length int) {
 			return explained(sql, i)
 		case role == rule && !hasPrefix(trimLeft(text), "--"):
 			return explained(sql, i)
-		case contains(text, "(cost=") || contains(text, "(actual ") || contains(text, "Node Type") ||
-			contains(text, "<Node-Type>") || explainAt(text) >= 0:
+		case namesNode(text) || explainAt(text) >= 0:
 			return "", 0
 		}
 		if at := railsBinds().FindIndex(text); at != nil {
@@ -62,6 +62,11 @@ func statementAt(lines []line) (query string, length int) {
 		sql = append(append(sql, text...), '\n')
 	}
 	return "", 0
+}
+
+// namesNode is HasPlanSign without the arrow, which SQL has too.
+func namesNode(text []byte) bool {
+	return slices.ContainsFunc([]string{"(cost=", "(actual ", "Node Type", "<Node-Type>"}, func(sign string) bool { return contains(text, sign) })
 }
 
 // statementEnd finds the semicolon or psql command that sends a statement. Quote carries over between lines.

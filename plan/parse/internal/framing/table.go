@@ -175,7 +175,9 @@ func (b *block) dropLineEnds(boxed bool) {
 	}
 	for i, l := range b.lines {
 		text, cut := cutLast(l.text, lineEndMarks)
-		if cut && (oneCell || boxed || endsIn(l.text, "↵") || b.rule != nil && width(text) >= width(b.rule)-1) || !cut && boxed {
+		atRightEdge := cut && b.rule != nil && width(text) >= width(b.rule)-1
+		isLineEnd := cut && (oneCell || endsIn(l.text, "↵"))
+		if boxed || atRightEdge || isLineEnd {
 			b.lines[i].text = trimRight(text)
 		}
 	}

@@ -100,11 +100,13 @@ func rows(tokens []token) Output {
 	}
 	for i, t := range tokens {
 		out.Shortened = out.Shortened || i > first && t.kind == word && t.text == "..."
-		if t.kind < quoted || t.text == columnName || isKey(tokens, i) || keyOf(tokens, i) != keyOf(tokens, first) {
+		isValue := t.kind >= quoted && t.text != columnName && !isKey(tokens, i)
+		if !isValue || keyOf(tokens, i) != keyOf(tokens, first) {
 			continue
 		}
-		if t.kind == unclosed && i != first && (i < first || !tokens[i-1].is("[({,:=")) {
-			continue // prose
+		isListed := i == first || i > first && tokens[i-1].is("[({,:=")
+		if t.kind == unclosed && !isListed {
+			continue // it is an apostrophe in prose
 		}
 		if t.kind == unclosed && out.BrokenAt == 0 {
 			out.BrokenAt = t.line

@@ -56,13 +56,14 @@ func nextToken(line []byte, at int) (t token, size int) {
 		return token{text: string(c)}, 1
 	case isQuote(c) && (at == 0 || !inWord(line[at-1])):
 		return stringAt(rest)
-	case (c == 'b' || c == 'u') && len(rest) > 1 && isQuote(rest[1]): // Python's prefixes
+	case strings.IndexByte("bu", c) >= 0 && len(rest) > 1 && isQuote(rest[1]): // Python's prefixes
 		t, size = stringAt(rest[1:])
 		return t, size + 1
 	case !inWord(c):
 		return token{}, 1
 	}
-	for size < len(rest) && (inWord(rest[size]) || rest[size] == '+' && rest[size-1] == 'e') {
+	signsExponent := func(i int) bool { return rest[i] == '+' && rest[i-1] == 'e' }
+	for size < len(rest) && (inWord(rest[size]) || signsExponent(size)) {
 		size++
 	}
 	return token{kind: word, text: string(rest[:size])}, size
@@ -115,7 +116,7 @@ func unescape(raw []byte) string {
 	}
 }
 
-// joinStrings mends the long strings that Python's pprint and Node spread over several lines.
+// joinStrings joins the long strings that Python's pprint and Node spread over several lines.
 func joinStrings(tokens []token) []token {
 	out := tokens[:0]
 	for i := 0; i < len(tokens); i++ {

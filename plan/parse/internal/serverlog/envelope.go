@@ -2,8 +2,6 @@ package serverlog
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"example.com/hotleaf/plan/lazyregexp"
 )
@@ -18,9 +16,7 @@ const (
 	partNumber = 1 // syslog's count of a message's lines, as in "[7-2]"
 )
 
-var changingNumbers = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\d+[\s:]|\d{4}[-/]\d\d[-/]\d\d|(?:\b\d+ +)?\d+:\d\d:\d\d(?:[.,]\d+)?|\[ *\d+\.\d{6}|\d+\.\d{6}|\d{10,}`)
-})
+var changingNumbers = lazyregexp.New(`^\d+[\s:]|\d{4}[-/]\d\d[-/]\d\d|(?:\b\d+ +)?\d+:\d\d:\d\d(?:[.,]\d+)?|\[ *\d+\.\d{6}|\d+\.\d{6}|\d{10,}`)
 
 var firstPart = lazyregexp.New(`\[(?:\d+-)?1\]`)
 
@@ -68,11 +64,12 @@ type match struct {
 func (e envelope) match(line []byte) match {
 	var m match
 	for i, at := 0, skip(line, 0, isSpace); i < len(e) && at < len(line); {
+		mayBePadded := i > 0 && e[i-1] == '['
 		switch c := e[i]; {
 		case c == ' ' && line[at] == ' ':
 			i, at = skip(e, i, isSpace), skip(line, at, isSpace)
 			continue
-		case c == anyNumber && line[at] == ' ' && i > 0 && e[i-1] == '[':
+		case c == anyNumber && line[at] == ' ' && mayBePadded:
 			at++
 			continue
 		case c == anyNumber && isDigit(line[at]):

@@ -32,7 +32,8 @@ type recordReader struct {
 // mayHoldRecords reports whether an entry could be in one of the current line's strings.
 // A statement or a plan can quote a record, but only after a severity or an apostrophe.
 func (s *scanner) mayHoldRecords() bool {
-	if !s.partial && !MentionsPlan(s.start) || s.csv || s.layer == maxLayers {
+	mayHoldEntry := s.partial || MentionsPlan(s.start)
+	if !mayHoldEntry || s.csv || s.layer == maxLayers {
 		return false
 	}
 	before, _, quoted := bytes.Cut(s.start, []byte{'"'})
@@ -92,10 +93,11 @@ func (r *recordReader) place(e *Entry) {
 func (r *recordReader) nextInLine() bool {
 	for r.pending.Len() == 0 && r.nextString() {
 		isLine := r.byLine && string(r.key) == r.messageKey
+		mayBeTime := len(r.raw) > 1 && isDigit(r.raw[1]) && len(r.raw) < prefixBytes
 		switch {
 		case isLine || MentionsPlan(r.raw):
 			r.addMessage(isLine)
-		case r.loggedAt == "" && len(r.raw) > 1 && isDigit(r.raw[1]) && len(r.raw) < prefixBytes:
+		case r.loggedAt == "" && mayBeTime:
 			r.loggedAt = string(timePattern().Find(r.raw))
 		}
 	}

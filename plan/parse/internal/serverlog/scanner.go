@@ -175,7 +175,9 @@ func (s *scanner) stderrBody(e *Entry) {
 			continue
 		}
 		blank := len(bytes.TrimSpace(s.start)) == 0
-		if !blank && (tabbed || indented && first != ' ' || MentionsPlan(s.start) || first != ' ' && severityPattern().Match(s.start)) {
+		leavesMargin := tabbed || indented && first != ' '
+		isNewMessage := MentionsPlan(s.start) || first != ' ' && severityPattern().Match(s.start)
+		if !blank && (leavesMargin || isNewMessage) {
 			s.again = true
 			break
 		}

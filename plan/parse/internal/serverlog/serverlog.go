@@ -7,8 +7,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"regexp"
-	"sync"
 
 	"example.com/hotleaf/plan/lazyregexp"
 )
@@ -64,11 +62,9 @@ var (
 	severityPattern = lazyregexp.New(`\p{Lu}{3} ?:  `)
 )
 
-// logLinePattern is large enough to slow the start of every command, so it is compiled when first needed.
-var logLinePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:` + csvStart + `|\{"timestamp": ?"|.{0,200}\b(?:LOG|STATEMENT|FATAL):  |.{0,40}` +
-		timestamp + `.{0,200}\p{Lu}{3} ?:  )`)
-})
+// logLinePattern matches the start of a line of csvlog, jsonlog or stderr.
+var logLinePattern = lazyregexp.New(`(?m)^(?:` + csvStart + `|\{"timestamp": ?"|.{0,200}\b(?:LOG|STATEMENT|FATAL):  |.{0,40}` +
+	timestamp + `.{0,200}\p{Lu}{3} ?:  )`)
 
 // timeIn returns the time in the start of a line. Syslog's has no year, so any other is better.
 func timeIn(prefix []byte) string {

@@ -3,22 +3,20 @@ package serverlog
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
-	"sync"
+
+	"example.com/hotleaf/plan/lazyregexp"
 )
 
-// patience is how many lines of other sources may come before an entry is taken to be over.
-const patience = 1000
+// maxGap is how many lines of other sources may come before an entry is taken to be over.
+const maxGap = 1000
 
 // maxWaiting is how many entries look for their second line at once. In a log that grep has filtered, all would.
 const maxWaiting = 16
 
 // planStart finds the first line of a plan. Its group is the margin: the server's tab, as the collector shows it.
-var planStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\s*(?:#011|\^I|\\t|\\011)?\s*)` +
-		`(?:Query Text:|[\[{]\s*$|\{\s*"(?:Query Text|Plan)"|<explain|Plan:|[A-Z][a-z][^:|]*\((?:cost=|actual ))`)
-})
+var planStart = lazyregexp.New(`^(\s*(?:#011|\^I|\\t|\\011)?\s*)` +
+	`(?:Query Text:|[\[{]\s*$|\{\s*"(?:Query Text|Plan)"|<explain|Plan:|[A-Z][a-z][^:|]*\((?:cost=|actual ))`)
 
 // A wrappedEntry gathers its lines from among those of other processes.
 type wrappedEntry struct {
@@ -149,7 +147,8 @@ func (s *scanner) continueWrapped() bool {
 
 // yieldWrapped hands over the entries that are over, in the order in which they began.
 func (s *scanner) yieldWrapped(all bool, yield func(Entry) bool) bool {
-	for len(s.open) > 0 && (all || s.open[0].over || s.number-s.open[0].lastLine > patience) {
+	isOver := func(w *wrappedEntry) bool { return w.over || s.number-w.lastLine > maxGap }
+	for len(s.open) > 0 && (all || isOver(s.open[0])) {
 		first := s.open[0]
 		s.open = slices.Delete(s.open, 0, 1)
 		if !yield(first.finish()) {
