@@ -16,6 +16,7 @@ type Verdict struct {
 	deferred, Lost []Row
 	alreadySeen    []Row // at or before their topic's own cursor
 	duplicates     []Row
+	unsubscribed   []Row // of topics that were not asked for
 	// unasked are Lost rows of an originator that the cursor omits.
 	unasked   int
 	ShortPage bool // under the limit although wanted rows remain
@@ -39,9 +40,14 @@ func Judge(page, wanted []Row, cursors cursor.Set, perTopic bool, limit int) Ver
 	}
 	onPage, advanced := make(map[rowKey]bool, len(page)), map[stream]int64{}
 	for _, row := range page {
-		if onPage[row.key()] {
+		clock, subscribed := own[row.Topic]
+		seen, hasCursor := clock[row.Node]
+		switch {
+		case onPage[row.key()]:
 			v.duplicates = append(v.duplicates, row)
-		} else if seen, ok := own[row.Topic][row.Node]; ok && row.Sequence <= seen {
+		case !subscribed:
+			v.unsubscribed = append(v.unsubscribed, row)
+		case hasCursor && row.Sequence <= seen:
 			v.alreadySeen = append(v.alreadySeen, row)
 		}
 		onPage[row.key()] = true
@@ -75,6 +81,8 @@ func (v *Verdict) Fault() string {
 	switch {
 	case len(v.Lost) > 0:
 		return "loses " + units.Plural(len(v.Lost), "row")
+	case len(v.unsubscribed) > 0:
+		return "returns " + units.Plural(len(v.unsubscribed), "row") + " of other topics"
 	case v.ShortPage:
 		return fmt.Sprintf("short page: %s of %s", units.Count(v.returned), units.Count(v.wanted))
 	case len(v.duplicates) > 0:
@@ -110,6 +118,7 @@ func (v *Verdict) reasons() []string {
 		why = "they are at or before their topic's cursor."
 	}
 	say(v.alreadySeen, "already seen", why)
+	say(v.unsubscribed, "of other topics", "their topics are not in the subscription. Check the query's condition on topic.")
 	say(v.duplicates, "repeated", "they are on the page more than once, as when a join matches twice.")
 	return reasons
 }

@@ -29,6 +29,7 @@ func TestJudge(t *testing.T) {
 		"crowded out by a row that was seen":  {[]Row{a1, a2, b3}, false, counts{deferred: 1, seen: 1}},
 		"short while rows remain":             {[]Row{a1}, true, counts{deferred: 2, short: true, wrong: true}},
 		"empty while rows remain":             {nil, false, counts{deferred: 3, short: true, wrong: true}},
+		"a topic that was not asked for":      {[]Row{a1, a2, row("c", 1, 4)}, true, counts{deferred: 1, wrong: true}},
 		"the same row twice is not also seen": {[]Row{a1, a1, a2}, true, counts{deferred: 1, duplicates: 1, wrong: true}},
 	} {
 		v := Judge(c.page, wanted, cursors, c.perTopic, 3)
