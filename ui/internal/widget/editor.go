@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/bubbles/textarea"
 	tea "github.com/charmbracelet/bubbletea"
@@ -28,18 +29,33 @@ type Editor struct {
 	rows List
 }
 
+const (
+	// The text area turns a tab into spaces, which would change a constant that has one. So it is given this noncharacter instead.
+	tabStandIn = "\uFDD0"
+	// The text area silently drops the lines after this many.
+	mostLines = 10_000
+)
+
+var errTooManyLines = errors.New("not run: the editor holds only 10,000 lines, so the end of the text may be missing. Give the SQL to hotleaf run as a file")
+
+func forTextArea(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\t", tabStandIn).Replace(text)
+}
+
+func (e *Editor) text() string { return strings.ReplaceAll(e.area.Value(), tabStandIn, "\t") }
+
 // Load sets the text, with the caret at a byte offset.
 func (e *Editor) Load(text string, caret int) {
 	e.area = textarea.New()
 	e.area.MaxHeight, e.area.MaxWidth, e.area.ShowLineNumbers = 0, 0, false
 	e.area.SetWidth(1 << 20) // lines scroll sideways and never wrap
 	e.area.Focus()
-	e.area.SetValue(strings.ReplaceAll(text, "\r\n", "\n"))
+	e.area.SetValue(forTextArea(text))
 	before := text[:min(caret, len(text))]
 	for range e.area.LineCount() - 1 - strings.Count(before, "\n") {
 		e.area.CursorUp()
 	}
-	e.area.SetCursor(len([]rune(strings.ReplaceAll(before[strings.LastIndexByte(before, '\n')+1:], "\t", "    "))))
+	e.area.SetCursor(utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]))
 }
 
 // Key edits the text, or ends the editing.
@@ -48,9 +64,13 @@ func (e *Editor) Key(press tea.KeyMsg) (done bool) {
 	case "esc":
 		return true
 	case "ctrl+r", "ctrl+s", "f5":
-		e.Problem = e.Run(e.area.Value())
+		if e.area.LineCount() >= mostLines {
+			e.Problem = errTooManyLines
+			return false
+		}
+		e.Problem = e.Run(e.text())
 		if placed, ok := errors.AsType[*queries.PlacedError](e.Problem); ok {
-			e.Load(e.area.Value(), placed.Offset)
+			e.Load(e.text(), placed.Offset)
 		}
 		return e.Problem == nil
 	case "ctrl+o":
@@ -61,14 +81,14 @@ func (e *Editor) Key(press tea.KeyMsg) (done bool) {
 	case "ctrl+x":
 		e.area.Reset()
 	case "tab":
-		e.area.InsertString("    ")
+		e.area.InsertString(tab)
 	case "ctrl+j":
 		e.area.InsertString("\n")
 	default:
-		press.Runes = []rune(strings.ReplaceAll(string(press.Runes), "\r\n", "\n"))
+		press.Runes = []rune(forTextArea(string(press.Runes)))
 		e.area, _ = e.area.Update(press) // its command only blinks a cursor that is not drawn
 	}
-	e.Keep(e.area.Value())
+	e.Keep(e.text())
 	return false
 }
 
@@ -103,10 +123,11 @@ func (e *Editor) Draw(frame []draw.Line, width int) {
 	} else if e.Note != "" {
 		problem = draw.Marked(draw.Accent, "→", e.Note, width, 2)
 	}
-	text := e.area.Value()
+	text := e.text()
 	code, info := Highlight(text), e.area.LineInfo()
 	e.rows.Selected = e.area.Line()
-	caret := draw.Width(string([]rune(strings.Split(text, "\n")[e.rows.Selected])[:info.StartColumn+info.ColumnOffset]))
+	beforeCaret := []rune(strings.Split(text, "\n")[e.rows.Selected])[:info.StartColumn+info.ColumnOffset]
+	caret := draw.Width(strings.ReplaceAll(string(beforeCaret), "\t", tab))
 	shift := max(0, caret-width+gutter+4)
 	height := len(frame) - 3 - len(problem)
 	from, to := e.rows.Window(len(code), height)
