@@ -109,10 +109,14 @@ func (a *App) finish(result outcome) {
 	if result.err == nil || stopped || errors.Is(result.err, context.Canceled) {
 		return
 	}
-	owner.failure, a.notice = a.explain(t, result.err), ""
+	err := result.err
+	if a.session.Redacts() {
+		err = queries.Redact(err)
+	}
+	owner.failure, a.notice = a.explain(t, err), ""
 	switch {
 	case away:
-		a.notice = t.name + " failed: " + result.err.Error()
+		a.notice = t.name + " failed: " + err.Error()
 	case errors.Is(result.err, db.ErrPassword):
 		a.askPassword(t)
 	}
@@ -120,9 +124,6 @@ func (a *App) finish(result outcome) {
 
 // explain puts a task's error in the explorer's terms.
 func (a *App) explain(t *task, err error) error {
-	if a.session.Redacts() {
-		err = queries.Redact(err)
-	}
 	if timeout, ok := errors.AsType[*db.TimeoutError](err); ok {
 		err = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout", timeout.After)
 	}
