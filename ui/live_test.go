@@ -12,6 +12,7 @@ import (
 
 	"example.com/hotleaf/fixtures/pgtest"
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/queries/archive"
 	"example.com/hotleaf/ui/internal/screen"
 )
 
@@ -162,4 +163,43 @@ func TestAStaleTrialTakesTheCureOfTheQueryThatIsNowCurrent(t *testing.T) {
 	e.press("1", "t").expect("events (shop)").expectNot("esc stop")
 	e.runSQL("SELECT * FROM events WHERE buyer = 5").press("esc").expect("Changed since this was run: query")
 	e.finish("r").expect("events (buyer)").expectNot("events (shop)", "Changed since")
+}
+
+func TestThePlanUnderARefusalSaysWhichStatementItIsFor(t *testing.T) {
+	const title = "Earlier plan, for: SELECT note FROM orders"
+	e := connect(t).runSQL("SELECT note\nFROM orders").expectNot("Earlier plan")
+	e.runSQL("DELETE FROM orders").expect("not run", title)
+	refusalAt, titleAt, totalsAt := strings.Index(e.words(), "not run"), strings.Index(e.words(), title), strings.Index(e.words(), "100 rows")
+	if refusalAt > titleAt || titleAt > totalsAt {
+		t.Errorf("the title does not part the refusal from the earlier plan's totals:\n%s", e.text())
+	}
+	e.press("esc").expect(title).expectNot("not run")
+
+	stored := start(t, Options{Lab: e.session.Lab, Request: e.session.Request, Archive: e.session.Archive, Screen: "Runs"}, 80, 24)
+	stored.press("enter").expectNot("Earlier plan").runSQL("DELETE FROM orders").expect("not run", title)
+
+	e.runSQL("SELECT * FROM orders WHERE id = $1").finish("5", "enter").expectNot("Earlier plan")
+	e.finish("p", "x", "enter").expect("✗", "Earlier plan, before the change of parameters")
+}
+
+func TestAnErrorIsMaskedOnAnotherScreenToo(t *testing.T) {
+	o := onDatabase(t, pgtest.Empty(t))
+	o.Archive, o.Screen = archive.New(t.TempDir(), true), "Start"
+	e := start(t, o, 120, 40).finish().press("e", "SELECT missing, 'secret'", "ctrl+r")
+	e.finish("H").expect("SQL failed", "missing").expectNot("secret")
+}
+
+func TestAResultForTheCustomPlanIsStaleForTheGenericOne(t *testing.T) {
+	e := connect(t).runSQL("SELECT * FROM orders WHERE id < $1").finish("5", "enter").finish("4", "enter").expect("median")
+	e.press("1").finish("o", "generic", "enter").press("4").expect("Changed since this was run: generic option")
+}
+
+func TestTheEditorRunsExactlyWhatItWasGiven(t *testing.T) {
+	const withTab = "SELECT 'a\tb'"
+	e := connect(t).runSQL(withTab).finish("e", "ctrl+r")
+	if e.session.Run.SQL != withTab {
+		t.Errorf("ran %q", e.session.Run.SQL)
+	}
+	long := "SELECT * FROM orders" + strings.Repeat("\n", 10_000) + "WHERE id = 5"
+	e.press("e", "ctrl+x").paste(long).finish("ctrl+r").expect("holds only 10,000 lines")
 }

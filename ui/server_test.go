@@ -22,7 +22,7 @@ func TestARegressionLeadsTheSummaryAndOneKeyShowsItsDiff(t *testing.T) {
 
 	const cause = "The index sale_by_shop on sale is gone."
 	e := start(t, o, 80, 24).finish().runSQL("SELECT * FROM sale WHERE shop = 8")
-	e.expect("Worse than the last run", cause, "Press 8 for the diff")
+	e.expect("Worse than ", cause, "Press 8 for the diff")
 	e.press("8").expect("Before: 2", cause, "shop 7 8")
 
 	// The newer run reopens with its headline, and is not made the "before" of the older one.

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+
 	"example.com/hotleaf/queries/crash"
 	"example.com/hotleaf/queries/origin"
 	"example.com/hotleaf/ui/internal/draw"
@@ -12,6 +14,8 @@ const (
 	tabRow, viewRow = 1, 2
 	// Below this size nothing useful fits.
 	minWidth, minHeight = 40, 12
+	// leastBelowTop is how many lines the body and the footer keep, however long the summary and an error are.
+	leastBelowTop = 6
 )
 
 // View draws the frame.
@@ -35,12 +39,10 @@ func (a *App) frame() []draw.Line {
 	lines := append([]draw.Line{a.titleLine(page)}, a.tabLines()...)
 	body := func(width, height int) []draw.Line { return a.waitingView(page, width, height) }
 	if page.Body != nil {
-		if panel == nil || !panel.Crowded(a.width, a.height) {
-			lines = append(lines, a.summaryLines()...)
-		}
-		lines, body = append(lines, a.status(page)...), page.Body.View
+		lines = append(lines, a.aboveBody(page, panel)...)
+		body = page.Body.View
 	}
-	a.bodyTop = min(len(lines), a.height-6)
+	a.bodyTop = min(len(lines), a.height-leastBelowTop)
 	lines = lines[:a.bodyTop]
 	height := a.height - a.bodyTop - 1
 	if panel != nil {
@@ -53,6 +55,20 @@ func (a *App) frame() []draw.Line {
 		a.overlay.Draw(lines, a.width)
 	}
 	return lines
+}
+
+// aboveBody returns the run's summary and the status. If the status is about a later request than the run's,
+// it comes first, and a rule says what the summary and the plan below it belong to.
+func (a *App) aboveBody(page screen.Page, panel screen.Panel) []draw.Line {
+	if !a.current.spec.OfRun || panel != nil && panel.Crowded(a.width, a.height) {
+		return a.status(page)
+	}
+	summary := a.summaryLines()
+	title := a.earlierPlanTitle(page)
+	if title == "" {
+		return append(summary, a.status(page)...)
+	}
+	return slices.Concat(a.status(page), []draw.Line{draw.Rule(title, a.width)}, summary)
 }
 
 // origin returns where the page was measured, or else where the next query will go.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/report"
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/ui/internal/draw"
@@ -12,18 +13,15 @@ import (
 
 // A summary is a run's answer, put into words once rather than for each frame.
 type summary struct {
-	run             *engine.Run
-	totals, verdict string
+	run                    *engine.Run
+	query, totals, verdict string
 }
 
 // summaryLines puts the answer first, on a screen that shows the run: the totals, any regression, the verdict, and what moved.
 func (a *App) summaryLines() []draw.Line {
 	run := a.session.Run
-	if !a.current.spec.OfRun {
-		return nil
-	}
 	if a.summary.run != run {
-		a.summary = summary{run, report.Totals(run.Plan), report.Verdict(run.Analysis)}
+		a.summary = summary{run: run, totals: report.Totals(run.Plan), verdict: report.Verdict(run.Analysis)}
 	}
 	tone, mark := verdictLook(run)
 	lines, moved := []draw.Line{draw.Text(draw.Plain, " "+a.summary.totals)}, a.session.Moved
@@ -45,6 +43,34 @@ func (a *App) summaryLines() []draw.Line {
 		lines = append(lines, draw.Marked(draw.Warn, "!", notes[0], a.width, 2)...)
 	}
 	return lines
+}
+
+// earlierPlanTitle says what the plan on screen belongs to, if a later request was refused or has not been run. Otherwise it returns "".
+func (a *App) earlierPlanTitle(page screen.Page) string {
+	run, failed := a.session.Run, a.current.failure != nil
+	// A plan from a file or the history has no request to compare with.
+	openedEarlier := run.Request == nil && a.session.Request.Query.Name != ""
+	switch {
+	case a.current.Busy():
+		return ""
+	case page.Stale.Has(screen.Query), failed && openedEarlier:
+		if a.summary.query == "" {
+			a.summary.query = queryName(run)
+		}
+		return "Earlier plan, for: " + a.summary.query
+	case failed && page.Stale != 0:
+		return "Earlier plan, before the change of " + page.Stale.String()
+	default:
+		return ""
+	}
+}
+
+// queryName prefers the SQL to the title, as all queries from the editor have the same title.
+func queryName(run *engine.Run) string {
+	if run.SQL == "" || run.IsBuiltin() {
+		return run.Heading()
+	}
+	return sqltext.OneLine(run.SQL)
 }
 
 func verdictLook(run *engine.Run) (tone draw.Tone, mark string) {

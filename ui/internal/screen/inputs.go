@@ -21,10 +21,11 @@ const (
 	Subscription
 	Params
 	Options
-	AllInputs = Options<<1 - 1
+	Generic   // whether the plan is the generic one
+	AllInputs = ^Inputs(0)
 )
 
-var inputNames = []string{"dataset", "query", "index set", "cursors", "subscription", "parameters", "options"}
+var inputNames = []string{"dataset", "query", "index set", "cursors", "subscription", "parameters", "options", "generic option"}
 
 // Changed returns the inputs in which two requests differ.
 func Changed(was, now request.Request) Inputs {
@@ -35,7 +36,8 @@ func Changed(was, now request.Request) Inputs {
 		Cursors.when(before.Cursor.String() != after.Cursor.String()) |
 		Subscription.when(before.Topics.String() != after.Topics.String()) |
 		Params.when(!maps.Equal(was.Params, now.Params)) |
-		Options.when(before.Page != after.Page || !maps.Equal(was.Settings, now.Settings))
+		Options.when(before.Page != after.Page || !maps.Equal(was.Settings, now.Settings)) |
+		Generic.when(was.Generic != now.Generic)
 }
 
 func (in Inputs) when(differs bool) Inputs {

@@ -39,7 +39,7 @@ type Front struct {
 }
 
 // What can be copied of a run.
-const CopyFix, CopyNode, CopyPlan, CopyQuery, CopyReport = "cure", "node", "plan", "query", "report"
+const CopyFix, CopyNode, CopyPlan, CopyQuery, CopyReport = "fix", "node", "plan", "query", "report"
 
 // Work runs in the background, and must touch no screen. The function that it returns may:
 // it runs on the explorer's goroutine, even after an error or a stop.

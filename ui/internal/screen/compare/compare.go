@@ -111,7 +111,7 @@ func (c *comparer) run() {
 	}
 	c.Depends = screen.Dataset | screen.Subscription | screen.Params | screen.Options
 	if isQuery {
-		c.Depends |= screen.Query
+		c.Depends |= screen.Query | screen.Generic
 	}
 	c.Measure("Compare", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		r.Runs = chosen.Runs

@@ -17,7 +17,7 @@ import (
 
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
-	m := &screen.Measured{Host: host, Depends: screen.AllInputs}
+	m := &screen.Measured{Host: host, Depends: screen.AllInputs &^ screen.Generic}
 	run := func() { measure(m) }
 	return screen.Spec{
 		Title: "Generic", Page: m.Page, Run: run, Follows: m.Follows,

@@ -70,7 +70,10 @@ func (p *paster) take(text string) {
 			return func() { p.open(log) }, err
 		case isLog:
 			sql, err := queries.LogAsSQL("the paste", text)
-			return func() { p.edit(sql) }, err
+			if err != nil {
+				return nil, err
+			}
+			return func() { p.edit(sql) }, nil
 		case queries.NotSQL("The paste", text) != nil:
 			return func() { p.Say(queries.NotSQL("The paste", text).Error() + ".") }, nil
 		case startsAsSQL(text) && !strings.Contains(text, "QUERY PLAN") && !strings.Contains(text, "(cost="):

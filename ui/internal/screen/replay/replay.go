@@ -26,7 +26,7 @@ type replayer struct {
 
 // New makes the screen.
 func New(host screen.Host, paging study.Paging) screen.Spec {
-	p := &replayer{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}, paging: paging}
+	p := &replayer{Measured: screen.Measured{Host: host, Depends: screen.AllInputs &^ screen.Generic}, paging: paging}
 	return screen.Spec{
 		Title: "Replay", Page: p.page, Run: p.run, Follows: p.Follows,
 		Commands: []screen.Command{{Key: "R", Help: "Replay every page, and count lost and redundant rows", Needs: screen.CursorQuery, Do: p.Visit(p.run)}},

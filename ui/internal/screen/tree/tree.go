@@ -55,9 +55,9 @@ func tip(s *screen.Session) string {
 	switch {
 	case s.Run == nil:
 		return ""
-	case s.Run.Request != nil && s.Request.NoAnalyze && s.Detail.NoAnalyze:
+	case s.Run.Request != nil && s.Run.Request.NoAnalyze && s.Detail.NoAnalyze:
 		return "Queries are planned, not run. Press o and choose no-analyze to run them."
-	case s.Run.Request != nil && s.Request.NoAnalyze:
+	case s.Run.Request != nil && s.Run.Request.NoAnalyze:
 		return "This query was planned, not run. Press o and choose no-analyze to run it."
 	case s.Run.Plan.Inside.Note != "":
 		return s.Run.Plan.Inside.Note

@@ -20,7 +20,7 @@ type verifier struct {
 
 // New makes the screen, which verifies these queries.
 func New(host screen.Host, all []queries.Query) screen.Spec {
-	v := &verifier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs &^ screen.Query}, queries: all}
+	v := &verifier{Measured: screen.Measured{Host: host, Depends: screen.AllInputs &^ (screen.Query | screen.Generic)}, queries: all}
 	return screen.Spec{
 		Title: "Verify", Page: v.Page, Run: v.run, Follows: v.Follows,
 		Commands: []screen.Command{{Key: "V", Help: "Verify that the variants return the right rows", Needs: screen.Study, Do: v.Visit(v.run)}},

@@ -77,6 +77,8 @@ func safeguards(r request.Request) string {
 	}
 	if r.AllowVolatile {
 		promise += " With --allow-volatile, a function may do things that a rollback does not undo."
+	} else if len(r.AllowFunctions) > 0 {
+		promise += " A function that --allow-function names may do things that a rollback does not undo."
 	}
 	if r.AllowUnparsed {
 		promise += " With --allow-unparsed, SQL that hotleaf cannot read gets only a simple safety check."
