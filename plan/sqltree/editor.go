@@ -81,7 +81,10 @@ func (d *editor) Same(a, b *Expr) bool {
 	return outline(d.nodes[a], nil) == outline(d.nodes[b], nil)
 }
 
-// Text returns a span's text, with edits that lie within it.
+// unparsable spoils any statement that it gets into, since sqltext refuses a NUL byte even in a string or a comment.
+const unparsable = "\x00"
+
+// Text returns a span's text, with edits that lie within it. If they overlap, no statement can be made of the result.
 func (d *editor) Text(span Span, edits ...Edit) string {
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Start - b.Start })
@@ -89,8 +92,7 @@ func (d *editor) Text(span Span, edits ...Edit) string {
 	copied := span.Start
 	for _, edit := range edits {
 		if edit.Start < copied || edit.End > span.End || edit.End < edit.Start {
-			d.lost = true
-			return ""
+			return unparsable
 		}
 		out.WriteString(d.text[copied:edit.Start] + edit.Text)
 		copied = edit.End

@@ -46,7 +46,7 @@ func (w *Rewriter) mayFail(e *sqltree.Expr) bool {
 // neverFails reports whether one node takes any values of its operands.
 func (w *Rewriter) neverFails(e *sqltree.Expr) bool {
 	switch {
-	case isConstant(e):
+	case isConstant(e) && !e.HasFunc(w.isAggregate) && !e.HasFunc(isWindowed):
 		return true // no row can make it fail
 	case e.Is(sqltree.Opaque), e.Is(sqltree.Form, "ARRAY"): // arrays in an array have to have matching dimensions
 		return false
@@ -209,6 +209,17 @@ func (w *Rewriter) reliesOnPlan(q *sqltree.Query) bool {
 		}
 		sources := leaves(inner.From...)
 		return len(sources) > 1 || slices.ContainsFunc(sources, w.mayBeSeveral) || w.isCorrelated(inner)
+	})
+}
+
+// mayGuardOthers reports whether a term may keep rows from another condition that would fail on them, in its own query
+// or in one around it. Such a term must not become a join, since a join is made after its tables' conditions are tested.
+func (w *Rewriter) mayGuardOthers(term *sqltree.Expr) bool {
+	isOtherAndFallible := func(other *sqltree.Expr) bool {
+		return !other.HasFunc(func(part *sqltree.Expr) bool { return part == term }) && w.mayFail(other)
+	}
+	return slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool {
+		return isWholeCondition(e) && term.In.Within(e.In) && slices.ContainsFunc(e.Terms(), isOtherAndFallible)
 	})
 }
 

@@ -71,14 +71,19 @@ func leaves(sources ...*sqltree.Source) (all []*sqltree.Source) {
 
 // mayBeMissing reports whether an outer join can put NULLs in a source's place.
 func mayBeMissing(s *sqltree.Source) bool {
-	for ; s.Parent != nil; s = s.Parent {
-		join := s.Parent
-		isOptional := map[sqltree.JoinKind]bool{sqltree.Full: true, sqltree.Left: s == join.Right, sqltree.Right: s == join.Left}
-		if isOptional[join.Join] {
-			return true
-		}
+	return s.Parent != nil && (isOptionalSide(s) || mayBeMissing(s.Parent))
+}
+
+// isOptionalSide reports whether the join right above a source keeps the rows of its other side that have no match.
+func isOptionalSide(side *sqltree.Source) bool {
+	switch join := side.Parent; join.Join {
+	case sqltree.Left:
+		return side == join.Right
+	case sqltree.Right:
+		return side == join.Left
+	default:
+		return join.Join == sqltree.Full
 	}
-	return false
 }
 
 // queryOf returns the query behind a subquery or a CTE's name, or nil.

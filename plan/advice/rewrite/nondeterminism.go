@@ -18,6 +18,9 @@ const (
 	Tied                         // it keeps the first rows of an order in which many are equal
 )
 
+// positionalWindows are the window functions that can give two rows different results although they tie in the window's order.
+var positionalWindows = []string{"row_number", "ntile", "lag", "lead", "first_value", "last_value", "nth_value"}
+
 // Nondeterminism says whether another plan may rightly give other rows. The statement is known to return so many, or -1.
 func (w *Rewriter) Nondeterminism(returned float64) (most Nondeterminism) {
 	w = w.withViewsOpen()
@@ -41,7 +44,7 @@ func (w *Rewriter) Nondeterminism(returned float64) (most Nondeterminism) {
 			most = max(most, AnyRows)
 		}
 		for _, call := range w.own(q, isWindowed) {
-			if call.Name == "row_number" {
+			if call.Is(sqltree.Call, positionalWindows...) {
 				most = max(most, w.tieRisk(q, withinGroups, append(keysOf(q, call.Window.Order), call.Window.Partition...)))
 			}
 		}

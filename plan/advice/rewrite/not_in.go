@@ -21,7 +21,7 @@ func NotExists(w *Rewriter, aim Aim) []Rewrite {
 			continue
 		}
 		isCandidate := isFilter(e) && w.reads(test.Query, aim) && !e.In.Within(outermost)
-		if !isCandidate || !w.isDeterministic(test.Query) {
+		if !isCandidate || !w.isDeterministic(test.Query) || w.mayGuardOthers(e) {
 			continue
 		}
 		condition, guarded := w.antiJoin(test)

@@ -67,19 +67,27 @@ func (w *Rewriter) fixedColumns(s *sqltree.Source, isKnown func(column) bool) (f
 	return fixed
 }
 
-// isPresenceFixed reports whether the known columns decide if the left joins above a table find it a row. If an ON also tests
+// isPresenceFixed reports whether the known columns decide if the outer joins above a table find it a row. If an ON also tests
 // another column, as in "LEFT JOIN c ON c.id = a.c_id AND b.active", one row of a can come both with c's row and with NULLs.
 func (w *Rewriter) isPresenceFixed(s *sqltree.Source, isKnown func(column) bool) bool {
 	for side := s; side.Parent != nil; side = side.Parent {
 		join := side.Parent
-		if join.Join != sqltree.Left || side != join.Right {
+		if !isOptionalSide(side) {
 			continue
 		}
-		varies := func(name *sqltree.Expr) bool {
-			c := w.column(name)
-			return c.source == nil || slices.Contains(leaves(join.Left), c.source) && !isKnown(c)
+		kept := leaves(join.Left)
+		if side == join.Left {
+			kept = leaves(join.Right)
 		}
-		if slices.ContainsFunc(w.namesIn(join.On), varies) {
+		var tested []column
+		for _, name := range w.namesIn(join.On) {
+			tested = append(tested, w.column(name))
+		}
+		for _, name := range join.Using {
+			tested = append(tested, w.columnAmong(name, kept...))
+		}
+		varies := func(c column) bool { return c.source == nil || slices.Contains(kept, c.source) && !isKnown(c) }
+		if join.Join == sqltree.Full || join.Natural || slices.ContainsFunc(tested, varies) {
 			return false
 		}
 	}

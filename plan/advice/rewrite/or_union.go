@@ -22,7 +22,7 @@ func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 			arms := term.Arms()
 			// Each arm is now tested before the joins and apart from the others, which may have kept from it the rows on which it fails.
 			hasFewArms := len(arms) >= 2 && len(arms) <= mostArms
-			if !hasFewArms || w.mayFail(term) {
+			if !hasFewArms || w.mayFail(term) || term.HasFunc(hasQuery) && w.mayGuardOthers(term) {
 				continue
 			}
 			if tail := w.pageOfArm(q); tail != "" {

@@ -24,7 +24,7 @@ var awkwardSQL string
 // everything names every table, function and operator that the tests do.
 const everything = `SELECT date(1), date_trunc(), date_part(), extract(year FROM a), to_char(), timezone(), now(), count(), sum(), min(), max(), row_number(), rank(),
 	dense_rank(), lower(), abs(), random(), steady(), fickle(), generate_series(), bool_or(), array_agg(), concat(), to_tsvector(), to_tsquery(), to_timestamp(),
-	array_length(), unnest(), bool_and(), avg(), round(), stddev(), string_agg(), jsonb_agg(), jsonb_build_object(), 1 * 1 / 1 <> 1, 1 ->> 1, 1 LIKE 1
+	lag(), array_length(), unnest(), bool_and(), avg(), round(), stddev(), string_agg(), jsonb_agg(), jsonb_build_object(), 1 * 1 / 1 <> 1, 1 ->> 1, 1 LIKE 1
 	FROM team, public.team, "Back Office"."Player", player, team_score, public.team_score, goal, public.goal, tick, elder, lucky,
 	     roster, public.roster, scoreless, screened, daily, busy, leak`
 
@@ -62,6 +62,8 @@ func TestOnAServer(t *testing.T) {
 	t.Run("texts", p.testTexts)
 	t.Run("refusals", p.testRefusals)
 	t.Run("ties", p.testTies)
+	t.Run("ties across outer joins", p.testTiesAcrossOuterJoins)
+	t.Run("a failed edit", p.testOneFailedEditSparesTheOthers)
 	for _, f := range families {
 		t.Run(f.name, func(t *testing.T) { p.testSameRows(t, f) })
 	}

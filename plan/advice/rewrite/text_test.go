@@ -114,6 +114,11 @@ func (p *testServer) testRefusals(t *testing.T) {
 		{rewrite.TopRowsOfEachGroup, `SELECT DISTINCT nick FROM "Back Office"."Player"`},
 		{rewrite.KeysFirst, `SELECT 1 FROM (SELECT team, count(*) AS n FROM goal GROUP BY 1) g, team t WHERE t.id = g.team AND n > 1`},
 		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE minute + 1 = 3 AND team OPERATOR(public.=) 1`},
+		{rewrite.NotExists, `SELECT 1 FROM goal WHERE note NOT IN (SELECT 'own' FROM team) AND note::int > 1`},
+		{rewrite.NotExists, `SELECT 1 FROM (SELECT * FROM goal WHERE note NOT IN (SELECT 'own' FROM team)) g WHERE note::int > 1`},
+		{rewrite.Union, `SELECT 1 FROM goal WHERE (note IN (SELECT tier::text FROM team) OR note = '2') AND note::int > 1`},
+		{rewrite.Materialize, `WITH s AS (SELECT player, 9 / (count(*) - 1) FROM goal GROUP BY 1) SELECT * FROM s, team WHERE player = id`},
+		{rewrite.Materialize, `WITH s AS (SELECT player, 9 / (count(1) - 1) FROM goal GROUP BY 1) SELECT * FROM s, team WHERE player = id`},
 		{rewrite.MakeSargable, `SELECT * FROM screened`},
 		{rewrite.MakeSargable, `SELECT * FROM leak`},
 		{rewrite.MakeSargable, `WITH player AS (SELECT 1 AS score) SELECT * FROM scoreless`},
@@ -147,9 +152,39 @@ func (p *testServer) testTies(t *testing.T) {
 		`SELECT DISTINCT ON (team) * FROM goal ORDER BY team, minute`:                                 rewrite.Tied,
 		`SELECT note, row_number() OVER (PARTITION BY team ORDER BY minute) FROM goal`:                rewrite.Tied,
 		`SELECT rank() OVER (PARTITION BY team ORDER BY minute) FROM goal`:                            rewrite.Deterministic,
+		`SELECT minute, lag(note) OVER (ORDER BY minute), note FROM goal`:                             rewrite.Tied,
+		`SELECT lag(name) OVER (ORDER BY id), name FROM team`:                                         rewrite.Deterministic,
 	} {
 		if got := rewrite.New(sql, &p.schema).Nondeterminism(2); got != want {
 			t.Errorf("%s: got %v, want %v", sql, got, want)
 		}
+	}
+}
+
+// An equality in the ON of an outer join settles only the optional side, and only where all of the ON is settled.
+func (p *testServer) testTiesAcrossOuterJoins(t *testing.T) {
+	for sql, want := range map[string]rewrite.Nondeterminism{
+		`SELECT c.name FROM team a LEFT JOIN goal b ON b.team = a.id LEFT JOIN team c ON c.id = a.tier ORDER BY a.id LIMIT 2`:                  rewrite.Deterministic,
+		`SELECT c.name FROM team c RIGHT JOIN team a ON c.id = a.tier ORDER BY a.id LIMIT 2`:                                                   rewrite.Deterministic,
+		`SELECT c.name FROM tick a LEFT JOIN team c USING (id) ORDER BY a.id LIMIT 2`:                                                          rewrite.Deterministic,
+		`SELECT c.name FROM team a LEFT JOIN goal b ON b.team = a.id LEFT JOIN team c ON c.id = a.tier AND b.minute = 1 ORDER BY a.id LIMIT 2`: rewrite.Tied,
+		`SELECT b.name FROM team a LEFT JOIN team b ON b.tier = a.id LEFT JOIN team c ON c.tier = b.id ORDER BY c.id LIMIT 2`:                  rewrite.Tied,
+	} {
+		if got := rewrite.New(sql, &p.schema).Nondeterminism(2); got != want {
+			t.Errorf("%s: got %v, want %v", sql, got, want)
+		}
+	}
+}
+
+func (p *testServer) testOneFailedEditSparesTheOthers(t *testing.T) {
+	w := rewrite.New(`SELECT 1 FROM team t WHERE tier + 1 = 2 AND
+		(SELECT count(*) FROM goal g WHERE team = t.id AND (SELECT count(*) FROM goal WHERE player = g.team) > 0) > 0`, &p.schema)
+	var aim rewrite.Aim
+	for _, table := range p.schema.Tables {
+		aim.Tables = append(aim.Tables, table.Name)
+	}
+	w.Rewrites(rewrite.ExistsForCount, aim.Open()) // its two changes overlap
+	if w.Rewrites(rewrite.MakeSargable, aim.Open()) == nil {
+		t.Error("tier + 1 = 2 is no longer rewritten")
 	}
 }

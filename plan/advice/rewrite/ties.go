@@ -80,12 +80,11 @@ func (t *tie) sharesAll(exprs []*sqltree.Expr) bool {
 }
 
 func (t *tie) followEqualities() {
-	// An outer join keeps its first side's rows whether they match or not.
 	learn := func(c column, join *sqltree.Source) {
 		if c.source == nil || t.has(c) {
 			return
 		}
-		if join == nil || join.Join == sqltree.Inner || mayBeMissing(c.source) {
+		if t.enforcesEquality(join, c.source) {
 			c.NotNull = true
 			t.columns = append(t.columns, c)
 		}
@@ -109,6 +108,19 @@ func (t *tie) followEqualities() {
 			}
 		}
 	}
+}
+
+// enforcesEquality reports whether an equality in a join, or in WHERE if that is nil, settles a column of a source.
+// An outer join keeps the rows of one side whether they match or not.
+func (t *tie) enforcesEquality(join, s *sqltree.Source) bool {
+	if join == nil || join.Join == sqltree.Inner {
+		return true
+	}
+	optional := join.Right
+	if join.Join == sqltree.Right {
+		optional = join.Left
+	}
+	return holds(optional, s) && t.isPresenceFixed(s, t.has)
 }
 
 // fixesRowOf reports whether what is shared of a source settles all its columns.
