@@ -81,6 +81,13 @@ func (d *editor) Same(a, b *Expr) bool {
 	return outline(d.nodes[a], nil) == outline(d.nodes[b], nil)
 }
 
+// HasWord reports whether the statement has a name or a keyword, in any case and with or without quotes.
+func (d *editor) HasWord(word string) bool {
+	return slices.ContainsFunc(d.tokens, func(t sqltext.Token) bool {
+		return t.WordLike && strings.EqualFold(strings.Trim(d.text[t.Start:t.End], `"`), word)
+	})
+}
+
 // unparsable spoils any statement that it gets into, since sqltext refuses a NUL byte even in a string or a comment.
 const unparsable = "\x00"
 

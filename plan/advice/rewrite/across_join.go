@@ -20,12 +20,8 @@ func RepeatAcrossJoin(w *Rewriter, aim Aim) (all []Rewrite) {
 				continue
 			}
 			for _, term := range w.missingRestrictions(l) {
-				if added[l.term] == nil {
-					equalities = append(equalities, l.term)
-				}
-				if !slices.Contains(added[l.term], term) {
-					added[l.term] = append(added[l.term], term)
-				}
+				equalities = appendNew(equalities, l.term)
+				added[l.term] = appendNew(added[l.term], term)
 				// Without an index, one on the join's key is the plainer fix. A grouped subquery gains in any case.
 				r.Doubtful = r.Doubtful && !w.isIndexed(l.own) && !l.own.table.Partitioned && !w.isGrouped(s, aim)
 			}

@@ -18,7 +18,8 @@ func (b branch) has(s *sqltree.Source) bool {
 func AggregatesApart(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
 		isPlainGrouping := q.GroupBy != nil && !q.GroupingSets && !q.Distinct
-		if !isPlainGrouping || !w.reads(q, aim) || !w.hasPlainJoins(q) || !w.canReshape(q) || !w.ignoresCopies(q) || len(leaves(q.From...)) < 3 {
+		joinsSeveral := len(leaves(q.From...)) > 2 && w.reads(q, aim)
+		if !isPlainGrouping || !joinsSeveral || !w.canDropJoins(q) {
 			continue
 		}
 		var edits []sqltree.Edit
@@ -28,12 +29,12 @@ func AggregatesApart(w *Rewriter, aim Aim) (all []Rewrite) {
 				edits, gone = append(edits, moved...), append(gone, b...)
 			}
 		}
-		items, traced := w.fromFor(q, nil, func(join *sqltree.Source) bool { return slices.Contains(gone, join) })
+		from, traced := w.fromFor(q, nil, func(join *sqltree.Source) bool { return slices.Contains(gone, join) })
 		if edits != nil && traced {
 			// The planner expects an average number of rows for each group, and so misses the product of two large ones.
 			r := Rewrite{Unpriced: true, Searches: true, Doubtful: aim.Doubtful}
 			r.Why = "Each aggregate gets the same values, since copies and the NULLs of a left join do not count in it."
-			all = append(all, w.reshaping(r, q, append(edits, sqltree.Edit{Span: q.FromClause.Body, Text: commas(items)})...)...)
+			all = append(all, w.reshaping(r, q, append(edits, sqltree.Edit{Span: q.FromClause.Body, Text: from})...)...)
 		}
 	}
 	return all
@@ -84,7 +85,7 @@ func (w *Rewriter) asSubqueries(q *sqltree.Query, b branch) (edits []sqltree.Edi
 			return nil
 		}
 		moved = append(moved, call)
-		edits = append(edits, sqltree.Edit{Span: w.Place(call), Text: "(SELECT " + w.text(call) + " FROM " + from + where(w.terms(b[0].On)...) + ")"})
+		edits = append(edits, w.instead(call, "(SELECT "+w.text(call)+" FROM "+from+where(w.terms(b[0].On)...)+")"))
 	}
 	var names []*sqltree.Expr
 	for _, e := range moved {
@@ -94,8 +95,7 @@ func (w *Rewriter) asSubqueries(q *sqltree.Query, b branch) (edits []sqltree.Edi
 		names = append(names, w.namesIn(e)...)
 	}
 	mayNeedIt := func(e *sqltree.Expr) bool {
-		namesTarget := isSortKey(e) && sorted(e) != e
-		isUntraced := w.column(e).source == nil && !namesTarget
+		isUntraced := w.column(e).source == nil && !namesTarget(e)
 		return e.Is(sqltree.Column) && e.In.Within(q) && (isOwn(e) || isUntraced) && !slices.Contains(names, e)
 	}
 	if slices.ContainsFunc(names, varies) || slices.ContainsFunc(w.Exprs, mayNeedIt) {

@@ -13,7 +13,7 @@ func AvoidOrderedScan(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
 		key := w.walkedKey(q)
 		// The rows beyond the first few are now read too.
-		if key == nil || w.hasFallibleCondition(q) || w.hasFallibleTarget(q) {
+		if key == nil || w.mayFailOnOtherRows(q) {
 			continue
 		}
 		c := w.column(key)
@@ -53,7 +53,7 @@ func (w *Rewriter) isSearchable(q *sqltree.Query, walked column) bool {
 		case e.Is(sqltree.And):
 			return slices.ContainsFunc(e.Args, canSearch)
 		case e.Is(sqltree.Or):
-			return !slices.ContainsFunc(e.Args, func(arm *sqltree.Expr) bool { return !canSearch(arm) })
+			return every(e.Args, canSearch)
 		case e.Is(sqltree.Test, "IS NULL"):
 			return isIndexed(w.column(e.Args[0]))
 		default:

@@ -12,10 +12,11 @@ func CallOnce(w *Rewriter, aim Aim) []Rewrite {
 		isCandidate := e.Is(sqltree.Call) && isAimed(e) && isConstant(e) && inCondition(e)
 		givesOneValue := !w.routine(e).Set && !w.routine(e).Aggregate
 		// ANY (SELECT ...) would test the subquery's rows, and not an array's elements.
-		if !isCandidate || !givesOneValue || e.Parent.Is(sqltree.Any) {
+		isTestedArray := e.Parent.Is(sqltree.Any) || e.Parent.Is(sqltree.All)
+		if !isCandidate || !givesOneValue || isTestedArray {
 			continue
 		}
-		if !outermost.HasFunc(func(part *sqltree.Expr) bool { return part == e }) {
+		if !isPartOf(e, outermost) {
 			changes, outermost = append(changes, sqltree.Change{Old: e, New: "(SELECT " + w.text(e) + ")"}), e
 		}
 	}

@@ -17,7 +17,7 @@ func CorrelateIn(w *Rewriter, aim Aim) (all []Rewrite) {
 		if terms == nil {
 			continue
 		}
-		next := w.restated(e.Query, narrowed(e.Query, terms...)...)
+		next := w.restated(w.Reshape(e.Query, narrowed(e.Query, terms...)...))
 		if next == nil {
 			continue
 		}
@@ -34,21 +34,20 @@ func CorrelateIn(w *Rewriter, aim Aim) (all []Rewrite) {
 func (w *Rewriter) canCorrelate(in *sqltree.Expr, aim Aim) bool {
 	q := in.Query
 	// A DISTINCT ON among ties chooses within each group, and so may be worked out group by group.
-	readsOneGrouping := isPlainSelect(q) && len(q.From) == 1 && w.isGrouped(q.From[0], aim) && w.own(q, hasQuery) == nil && !w.reliesOnPlan(q)
-	if !w.canReshape(q) && !readsOneGrouping || hasLimit(q) || q.From == nil || !w.reads(q, aim) {
+	readsOneGrouping := len(q.From) == 1 && w.isGrouped(q.From[0], aim) && w.own(q, hasQuery) == nil
+	isSafe := w.isRepeatable(q) || readsOneGrouping && !w.reliesOnPlan(q)
+	readsAllGroups := isPlainSelect(q) && !hasLimit(q) && q.From != nil
+	if !isSafe || !readsAllGroups || !w.reads(q, aim) {
 		return false
 	}
-	groups := w.groups(q) || q.DistinctOn != nil || slices.ContainsFunc(leaves(q.From...), func(s *sqltree.Source) bool { return w.isGrouped(s, aim) })
-	keepsGroupsApart := !q.GroupingSets && w.own(q, isWindowed) == nil && !slices.ContainsFunc(q.Targets, isStar)
+	groups := w.groups(q) || q.DistinctOn != nil || w.hasGroupedSource(q, aim)
+	keepsGroupsApart := !q.GroupingSets && !w.hasWindow(q) && !slices.ContainsFunc(q.Targets, isStar)
 	return groups && keepsGroupsApart && !w.mayFail(in) && !w.reliesOnPlan(in.In)
 }
 
 // correlations returns an equality for each column that an IN tests against a key of its subquery's groups.
 func (w *Rewriter) correlations(in *sqltree.Expr) (terms []string) {
-	q, tested := in.Query, in.Args[:1]
-	if in.Args[0].Is(sqltree.Form, "ROW") {
-		tested = in.Args[0].Args
-	}
+	q, tested := in.Query, testedValues(in)
 	if len(tested) != len(q.Targets) {
 		return nil
 	}
@@ -58,9 +57,9 @@ func (w *Rewriter) correlations(in *sqltree.Expr) (terms []string) {
 			continue
 		}
 		isOwn := func(key *sqltree.Expr) bool { return w.column(key).is(own) }
-		isGroupKey := !w.groups(q) || slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return isOwn(w.grouped(key)) })
+		isGroupKey := !w.groups(q) || slices.ContainsFunc(w.groupKeys(q), isOwn)
 		isDistinctKey := q.DistinctOn == nil || slices.ContainsFunc(distinctKeys(q), isOwn)
-		isHidden := slices.ContainsFunc(leaves(q.From...), func(s *sqltree.Source) bool { return s.Name() == outer.source.Name() })
+		isHidden := slices.ContainsFunc(leaves(q.From...), hasName(outer.source.Name()))
 		hasNames := !isHidden && outer.source.Name() != "" && own.source.Name() != ""
 		if isGroupKey && isDistinctKey && hasNames && areAlike(own, outer) && w.canPushInto(own, outer) {
 			terms = append(terms, joinLink{own: own, other: outer}.String())

@@ -15,7 +15,8 @@ func DropDistinct(w *Rewriter, aim Aim) (all []Rewrite) {
 		isPlainDistinct := q.Distinct && q.DistinctOn == nil && !w.returnsSets(q)
 		// Without its DISTINCT, a subquery is merged with the queries around it, whose conditions then meet other rows.
 		isExposed := q != w.Top && (w.hasFallibleTarget(q) || slices.ContainsFunc(w.Queries, w.hasFallibleCondition))
-		if !isPlainDistinct || !w.reads(q, aim) || !w.hasPlainJoins(q) || w.reliesOnPlan(q) || isExposed || !w.showsKey(q) {
+		isCandidate := isPlainDistinct && w.reads(q, aim) && w.hasPlainJoins(q)
+		if !isCandidate || w.reliesOnPlan(q) || isExposed || !w.showsKey(q) {
 			continue
 		}
 		if at := selectDistinct().FindStringSubmatchIndex(w.Text(q.Span)); at != nil {
@@ -28,15 +29,12 @@ func DropDistinct(w *Rewriter, aim Aim) (all []Rewrite) {
 
 // showsKey reports whether the columns of a query's result tell all its rows apart.
 func (w *Rewriter) showsKey(q *sqltree.Query) bool {
-	shown := slices.DeleteFunc(w.outputs(q), func(c column) bool { return c.source == nil || c.source.In != q || !w.isTable(c.source) })
-	if !w.groups(q) {
-		return w.settlesAll(q, shown)
-	}
+	shown := matching(w.selected(q), func(c column) bool { return c.source != nil && c.source.In == q && w.isTable(c.source) })
 	settled := w.settledBy(q, shown)
-	isHidden := func(key *sqltree.Expr) bool {
-		c := w.column(w.grouped(key))
-		isShown := func(other column) bool { return other.source == c.source && other.Name == c.Name }
-		return !slices.Contains(settled, c.source) && !slices.ContainsFunc(shown, isShown)
+	if !w.groups(q) {
+		return len(settled) == len(leaves(q.From...))
 	}
-	return !q.GroupingSets && !slices.ContainsFunc(q.GroupBy, isHidden)
+	return !q.GroupingSets && every(w.groupColumns(q), func(c column) bool {
+		return slices.Contains(settled, c.source) || slices.ContainsFunc(shown, c.is)
+	})
 }

@@ -114,8 +114,8 @@ func (w *Rewriter) neverFailsOperator(e *sqltree.Expr) bool {
 		return divisor != nil && divisor.Sign() > 0 || w.typeOf(e).Name == "numeric" && w.isNeverZero(right)
 	case "||":
 		// Arrays have to have matching dimensions.
-		return !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool {
-			return !isConstant(arg) && !arg.Is(sqltree.Operator, "||") && w.typeOf(arg).Category != stringCategory
+		return every(e.Args, func(arg *sqltree.Expr) bool {
+			return isConstant(arg) || arg.Is(sqltree.Operator, "||") || w.typeOf(arg).Category == stringCategory
 		})
 	default:
 		return slices.Contains(safeOperators, e.Name) || slices.Contains(patternOperators, e.Name) && isConstant(right)
@@ -163,7 +163,7 @@ func (w *Rewriter) hasOneRowAtMost(q *sqltree.Query) bool {
 	case w.groups(q):
 		return q.GroupBy == nil
 	default:
-		return len(w.newTie(q, nil, nil).whole) == len(leaves(q.From...)) && !slices.ContainsFunc(leaves(q.From...), w.mayBeSeveral)
+		return w.newTie(q, nil, nil).isOneRow() && !slices.ContainsFunc(leaves(q.From...), w.mayBeSeveral)
 	}
 }
 
@@ -183,11 +183,11 @@ func (w *Rewriter) columnMayFail(c column) bool {
 		isComputed := table != nil && (table.View || w.column(e).Virtual)
 		return isComputed || !w.neverFails(e)
 	}
+	hasRiskyTarget := func(q *sqltree.Query) bool {
+		return slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return target.HasFunc(isRisky) })
+	}
 	return slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
-		inner := queryOf(s)
-		return w.isView(s) || inner != nil && slices.ContainsFunc(w.Queries, func(q *sqltree.Query) bool {
-			return q.Within(inner) && slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return target.HasFunc(isRisky) })
-		})
+		return w.isView(s) || slices.ContainsFunc(w.queriesUnder(queryOf(s)), hasRiskyTarget)
 	})
 }
 
@@ -201,23 +201,22 @@ func (w *Rewriter) hasFallibleCondition(q *sqltree.Query) bool {
 	return slices.ContainsFunc(w.own(q, isWholeCondition), w.mayFail)
 }
 
+// mayFailOnOtherRows reports whether a query could raise an error on a row that its LIMIT has kept it from reading.
+func (w *Rewriter) mayFailOnOtherRows(q *sqltree.Query) bool {
+	return w.hasFallibleCondition(q) || w.hasFallibleTarget(q)
+}
+
 // reliesOnPlan reports whether a query, at any depth, has a condition that may fail and that another order of joins would test on other rows.
 func (w *Rewriter) reliesOnPlan(q *sqltree.Query) bool {
-	return slices.ContainsFunc(w.Queries, func(inner *sqltree.Query) bool {
-		if !inner.Within(q) || !w.hasFallibleCondition(inner) {
-			return false
-		}
-		sources := leaves(inner.From...)
-		return len(sources) > 1 || slices.ContainsFunc(sources, w.mayBeSeveral) || w.isCorrelated(inner)
+	return slices.ContainsFunc(w.queriesUnder(q), func(inner *sqltree.Query) bool {
+		return w.hasFallibleCondition(inner) && (w.mayJoin(inner) || w.isCorrelated(inner))
 	})
 }
 
 // mayGuardOthers reports whether a term may keep rows from another condition that would fail on them, in its own query
 // or in one around it. Such a term must not become a join, since a join is made after its tables' conditions are tested.
 func (w *Rewriter) mayGuardOthers(term *sqltree.Expr) bool {
-	isOtherAndFallible := func(other *sqltree.Expr) bool {
-		return !other.HasFunc(func(part *sqltree.Expr) bool { return part == term }) && w.mayFail(other)
-	}
+	isOtherAndFallible := func(other *sqltree.Expr) bool { return !isPartOf(term, other) && w.mayFail(other) }
 	return slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool {
 		return isWholeCondition(e) && term.In.Within(e.In) && slices.ContainsFunc(e.Terms(), isOtherAndFallible)
 	})
@@ -225,10 +224,35 @@ func (w *Rewriter) mayGuardOthers(term *sqltree.Expr) bool {
 
 // filters reports whether a query may leave out rows of its tables, at any depth.
 func (w *Rewriter) filters(q *sqltree.Query) bool {
-	return slices.ContainsFunc(w.Queries, func(inner *sqltree.Query) bool {
+	return slices.ContainsFunc(w.queriesUnder(q), func(inner *sqltree.Query) bool {
 		sources := leaves(inner.From...)
 		isHidden := func(s *sqltree.Source) bool { return w.isView(s) || s.CTE != nil }
 		hasCondition := inner.Where != nil || inner.Having != nil || len(sources) > 1
-		return inner.Within(q) && (hasCondition || slices.ContainsFunc(sources, isHidden))
+		return hasCondition || slices.ContainsFunc(sources, isHidden)
 	})
+}
+
+// canComputeWhole reports whether a query's FROM and WHERE, and some of its results, can be worked out for every row of its tables.
+// They may then meet rows that an outer condition kept from them, so none may raise an error or choose among rows.
+func (w *Rewriter) canComputeWhole(q *sqltree.Query, results []*sqltree.Expr) bool {
+	isRisky := func(e *sqltree.Expr) bool {
+		isTarget := e.In == q && slices.Contains(targetsOf(q), e)
+		isName := e.Is(sqltree.Column) && w.column(e).source == nil // a star, or a target's name in ORDER BY
+		isWhole := e.Parent == nil && e.In.Within(q)
+		return isWhole && !isTarget && !isName && w.mayFail(e)
+	}
+	hidesRisk := func(s *sqltree.Source) bool {
+		if s.CTE == nil || s.CTE.Query.Within(q) {
+			return w.isView(s)
+		}
+		// No reader's condition reaches into a CTE that reads itself, and an aggregate reads it to its end.
+		if w.isRecursive(s.CTE) {
+			return isSelfReference(s)
+		}
+		return !w.canComputeWhole(s.CTE.Query, nil)
+	}
+	if slices.ContainsFunc(results, w.mayFail) || slices.ContainsFunc(w.Exprs, isRisky) {
+		return false
+	}
+	return w.isRepeatable(q) && !slices.ContainsFunc(w.sourcesUnder(q), hidesRisk)
 }

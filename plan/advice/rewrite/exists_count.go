@@ -39,10 +39,7 @@ func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 
 // isUnlabelled reports whether e may give its name to a target, which would get another as an EXISTS.
 func isUnlabelled(e *sqltree.Expr) bool {
-	for e.Parent != nil {
-		e = e.Parent
-	}
-	return slices.ContainsFunc(e.In.Targets, func(target sqltree.Target) bool { return target.Expr == e && target.Label == "" })
+	return slices.ContainsFunc(e.In.Targets, func(target sqltree.Target) bool { return target.Expr == rootOf(e) && target.Label == "" })
 }
 
 func testedCount(e *sqltree.Expr) (count *sqltree.Expr, words string) {
@@ -65,15 +62,15 @@ func (w *Rewriter) counted(count *sqltree.Expr) string {
 	if !w.isBuiltin(count, "count") || !readsAllRows(q) || hasLaterClause {
 		return ""
 	}
-	var edits []sqltree.Edit
+	var terms []string
 	for _, arg := range count.Args {
 		switch c := w.column(arg); {
 		case arg.IsLiteral(sqltree.Number):
 		case c.source == nil || c.source.In != q || !c.isScalar():
 			return ""
 		case !c.NotNull:
-			edits = narrowed(q, w.text(arg)+" IS NOT NULL")
+			terms = append(terms, w.text(arg)+" IS NOT NULL")
 		}
 	}
-	return "SELECT 1 " + w.Text(sqltree.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, edits...)
+	return w.rowsQuery(q, terms...)
 }

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -38,26 +37,13 @@ func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-// ignoresCopies reports whether a query's result is the same however often each row of its FROM comes.
-func (w *Rewriter) ignoresCopies(q *sqltree.Query) bool {
-	counts := func(call *sqltree.Expr) bool {
-		return !call.Distinct && !w.isExtreme(call) && !w.isBuiltin(call, "bool_and", "bool_or")
-	}
-	if w.groups(q) {
-		return !slices.ContainsFunc(w.aggregates(q), counts)
-	}
-	return q.Distinct && w.own(q, isWindowed) == nil
-}
-
 // innerConditions returns the terms of every ON. It reports false unless the sources can be listed with commas instead.
 func (w *Rewriter) innerConditions(sources ...*sqltree.Source) (terms []*sqltree.Expr, ok bool) {
 	for _, s := range sources {
 		if s.Join == sqltree.NoJoin && !s.Lateral {
 			continue
 		}
-		actsAsInner := s.Join == sqltree.Inner || s.Join == sqltree.Left && w.demandsRow(s.Right)
-		renamesColumns := s.Alias != "" || s.Using != nil || s.Natural
-		if !actsAsInner || renamesColumns {
+		if !w.actsAsInner(s) || renamesColumns(s) {
 			return nil, false
 		}
 		below, ok := w.innerConditions(s.Left, s.Right)
@@ -67,31 +53,6 @@ func (w *Rewriter) innerConditions(sources ...*sqltree.Source) (terms []*sqltree
 		terms = slices.Concat(terms, below, s.On.Terms())
 	}
 	return terms, true
-}
-
-// demandsRow reports whether WHERE discards the rows that an outer join makes up for a source.
-func (w *Rewriter) demandsRow(s *sqltree.Source) bool {
-	return slices.ContainsFunc(s.In.Where.Terms(), func(term *sqltree.Expr) bool {
-		return slices.ContainsFunc(term.Args, func(arg *sqltree.Expr) bool { return w.column(arg).source == s && w.rejectsNull(arg)(term) })
-	})
-}
-
-// shown returns the sources that a query reads outside its conditions, in the order of its FROM.
-func (w *Rewriter) shown(q *sqltree.Query) (kept []*sqltree.Source, ok bool) {
-	var used []*sqltree.Source
-	for _, e := range w.outsideConditions(q) {
-		sources, traced := w.sourcesIn(e)
-		if !traced {
-			return nil, false
-		}
-		used = append(used, sources...)
-	}
-	for _, s := range leaves(q.From...) {
-		if slices.Contains(used, s) {
-			kept = append(kept, s)
-		}
-	}
-	return kept, true
 }
 
 // semiJoins returns the conditions, with an EXISTS for each set of dropped tables that are joined to each other.
@@ -106,7 +67,7 @@ func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Ex
 		if !traced {
 			return nil, false
 		}
-		sources = slices.DeleteFunc(sources, func(s *sqltree.Source) bool { return !slices.Contains(dropped, s) })
+		sources = matching(sources, func(s *sqltree.Source) bool { return slices.Contains(dropped, s) })
 		if len(sources) == 0 {
 			terms = append(terms, w.terms(condition)...)
 			continue
@@ -122,8 +83,8 @@ func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Ex
 		}
 	}
 	for i := range dropped {
-		members := slices.DeleteFunc(slices.Clone(dropped), func(s *sqltree.Source) bool { return set[s] != i })
-		inside := slices.DeleteFunc(slices.Clone(conditions), func(e *sqltree.Expr) bool { return !slices.Contains(members, home[e]) })
+		members := matching(dropped, func(s *sqltree.Source) bool { return set[s] == i })
+		inside := matching(conditions, func(e *sqltree.Expr) bool { return slices.Contains(members, home[e]) })
 		if len(members) > 0 {
 			terms = append(terms, "EXISTS (SELECT 1 FROM "+w.list(members)+where(w.terms(inside...)...)+fence)
 		}
@@ -132,9 +93,5 @@ func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Ex
 }
 
 func (w *Rewriter) list(sources []*sqltree.Source) string {
-	var texts []string
-	for _, s := range sources {
-		texts = append(texts, w.Text(s.Span))
-	}
-	return strings.Join(texts, ", ")
+	return commas(mapped(sources, func(s *sqltree.Source) string { return w.Text(s.Span) }))
 }

@@ -8,11 +8,6 @@ import (
 
 // This file finds the rows of a source that a query has no use for. A rewrite may leave those out early.
 
-// actsAsInner reports whether a join keeps no row without a match, or WHERE discards those that it keeps.
-func (w *Rewriter) actsAsInner(join *sqltree.Source) bool {
-	return join.Join == sqltree.Inner || join.Join == sqltree.Left && w.demandsRow(join.Right)
-}
-
 // joinsOver returns the joins that discard the rows of a source that fail their condition.
 func (w *Rewriter) joinsOver(s *sqltree.Source) (joins []*sqltree.Source) {
 	for side := s; side.Parent != nil; side = side.Parent {
@@ -122,7 +117,7 @@ func (r restriction) isList() bool {
 
 // respelled returns a restriction as SQL, with another column in the place of its own.
 func (w *Rewriter) respelled(r restriction, c column) string {
-	return w.Text(w.Place(r.term), sqltree.Edit{Span: w.Place(r.key), Text: c.qualified()})
+	return w.Text(w.Place(r.term), w.instead(r.key, c.qualified()))
 }
 
 // ownRestrictions returns the restrictions that name a column.
@@ -173,12 +168,7 @@ func isTestedAsGrouped(c column) bool {
 func (w *Rewriter) passedUp(key column) (levels []column) {
 	for q := key.source.In; ; q = key.source.In {
 		readers := w.readersOf(q)
-		at := slices.IndexFunc(w.outputs(q), func(c column) bool {
-			if c.made != nil && c.made.In == q {
-				c = w.column(c.made)
-			}
-			return c.is(key)
-		})
+		at := slices.IndexFunc(w.selected(q), key.is)
 		if len(readers) != 1 || hasLimit(q) || at < 0 || w.columnsOf(readers[0]) == nil {
 			return levels
 		}
@@ -190,23 +180,12 @@ func (w *Rewriter) passedUp(key column) (levels []column) {
 	}
 }
 
-// hasDistinctCTENames reports whether each CTE's name means that CTE wherever the statement has it.
-func (w *Rewriter) hasDistinctCTENames() bool {
-	return !slices.ContainsFunc(w.CTEs, func(cte *sqltree.CTE) bool {
-		return slices.ContainsFunc(w.CTEs, func(other *sqltree.CTE) bool { return other != cte && other.Name == cte.Name }) ||
-			slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool { return s.Table == cte.Name && s.CTE != cte })
-	})
-}
-
 // canRepeatIn reports whether a restriction's subquery, if it has one, would find its tables and CTEs from another query.
 func (w *Rewriter) canRepeatIn(r restriction, q *sqltree.Query) bool {
-	isOutOfSight := func(s *sqltree.Source) bool {
-		if s.CTE == nil || !s.In.Within(r.term.Query) || s.CTE.Owner.Within(r.term.Query) {
-			return false
-		}
-		with := s.CTE.Owner.With
-		holdsQuery := func(cte *sqltree.CTE) bool { return q.Within(cte.Query) }
-		return !q.Within(s.CTE.Owner) || slices.ContainsFunc(with[:slices.Index(with, s.CTE)+1], holdsQuery)
+	isInSight := func(cte *sqltree.CTE) bool {
+		with := cte.Owner.With
+		holdsQuery := func(earlier *sqltree.CTE) bool { return q.Within(earlier.Query) }
+		return q.Within(cte.Owner) && !slices.ContainsFunc(with[:slices.Index(with, cte)+1], holdsQuery)
 	}
-	return r.term.Query == nil || w.hasDistinctCTENames() && !slices.ContainsFunc(w.Sources, isOutOfSight)
+	return r.term.Query == nil || w.hasDistinctCTENames() && every(w.outerCTEs(r.term.Query), isInSight)
 }

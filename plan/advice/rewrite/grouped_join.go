@@ -18,7 +18,7 @@ func GroupedJoin(w *Rewriter, aim Aim) []Rewrite {
 		var ctes []newCTE
 		var edits []sqltree.Edit
 		for _, b := range batches {
-			b.name, b.window = b.names.next("grouped"), w.windowOf(b.first())
+			b.name, b.window = b.nextName("grouped"), w.windowOf(b.first())
 			keys, matches := b.keys()
 			edits = b.joined(edits, func() string {
 				point, _ := w.joinPointOf(b.first())
@@ -40,9 +40,9 @@ func GroupedLookup(w *Rewriter, aim Aim) []Rewrite {
 		var ctes []newCTE
 		var edits []sqltree.Edit
 		for _, b := range batches {
-			b.name = b.names.next("grouped")
+			b.name = b.nextName("grouped")
 			keys, matches := b.keys()
-			outerJoin := " FROM (SELECT 1) AS " + b.names.next("row") + " LEFT JOIN " + b.name + " ON " + and(matches...)
+			outerJoin := " FROM (SELECT 1) AS " + b.nextName("row") + " LEFT JOIN " + b.name + " ON " + and(matches...)
 			for _, s := range b.members {
 				// A subquery in an expression that finds no row gives NULL. Any other needs a row for its targets.
 				if s.scalar != nil && (s.GroupBy != nil || w.isNullForNoRows(s.Targets[0].Expr)) {
@@ -60,9 +60,9 @@ func GroupedLookup(w *Rewriter, aim Aim) []Rewrite {
 // forSummaries rewrites the summaries that pass a test and read the aim's tables or CTE. For an open aim, it also rewrites all that pass.
 func (w *Rewriter) forSummaries(aim Aim, test func(*summary) bool, rewrite func([]*batch) []Rewrite) (all []Rewrite) {
 	passed := w.summaries(test)
-	aimed := slices.DeleteFunc(slices.Clone(passed), func(s *summary) bool {
+	aimed := matching(passed, func(s *summary) bool {
 		readsCTE := slices.ContainsFunc(w.outerCTEs(s.Query), func(cte *sqltree.CTE) bool { return slices.Contains(aim.CTEs, cte.Name) })
-		return !readsCTE && !w.reads(s.Query, aim)
+		return readsCTE || w.reads(s.Query, aim)
 	})
 	all = rewrite(w.batches(aimed))
 	if aim.anyName && len(aimed) < len(passed) {
@@ -115,7 +115,7 @@ func (w *Rewriter) windowOf(s *summary) string {
 	if partition == nil {
 		return "ORDER BY " + order[0]
 	}
-	return "PARTITION BY " + strings.Join(partition, ", ") + " ORDER BY " + order[0]
+	return "PARTITION BY " + commas(partition) + " ORDER BY " + order[0]
 }
 
 // isSameColumn reports whether two names stand for one column of two sources that hold the same rows.
@@ -142,7 +142,7 @@ func (b *batch) keys() (columns, matches []string) {
 			matches = append(matches, b.terms(l.term)...)
 			continue
 		}
-		label, operator := b.names.next("key"), "="
+		label, operator := b.nextName("key"), "="
 		if l.operator == notDistinct {
 			operator = notDistinct
 		}
@@ -161,22 +161,12 @@ func (b *batch) groups(keys []string) string {
 	var unlinked []sqltree.Edit
 	for _, l := range b.first().links {
 		if l.term.Join != nil {
-			unlinked = append(unlinked, sqltree.Edit{Span: b.Place(l.term), Text: "true"})
+			unlinked = append(unlinked, b.instead(l.term, "true"))
 		}
 	}
-	body := strings.Join(slices.Concat(keys, b.columns), ", ") + " " + b.Text(b.first().FromClause.Span, unlinked...) + where(b.filter()...)
+	body := commas(slices.Concat(keys, b.columns)) + " " + b.Text(b.first().FromClause.Span, unlinked...) + where(b.filter()...)
 	if b.window != "" {
-		return "SELECT DISTINCT ON (" + strings.Join(positions, ", ") + ") " + body
+		return "SELECT DISTINCT ON (" + commas(positions) + ") " + body
 	}
-	return "SELECT " + body + " GROUP BY " + strings.Join(positions, ", ")
-}
-
-// mayRunAgain reports whether a query may be run many times: for each outer row, or for each step of a recursion.
-func (w *Rewriter) mayRunAgain(q *sqltree.Query) bool {
-	for ; q != nil; q = q.Parent {
-		if w.isCorrelated(q) || slices.ContainsFunc(w.CTEs, func(cte *sqltree.CTE) bool { return cte.Query == q && w.isRecursive(cte) }) {
-			return true
-		}
-	}
-	return false
+	return "SELECT " + body + " GROUP BY " + commas(positions)
 }

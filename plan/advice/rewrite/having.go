@@ -31,69 +31,34 @@ func BeforeGrouping(w *Rewriter, aim Aim) (all []Rewrite) {
 // ofWholeGroups returns a term as a test of rows, if it passes all of a group's rows or none. Otherwise it returns "".
 // An aggregate such as max() of a value that all the rows share is just that value.
 func (w *Rewriter) ofWholeGroups(q *sqltree.Query, term *sqltree.Expr) string {
-	keys, rows := w.sharedInGroups(q)
-	varies := func(name *sqltree.Expr) bool {
-		c := w.column(name)
-		if c.source != nil && c.source.In != q {
-			return false
-		}
-		return !slices.ContainsFunc(keys, c.is) && !slices.Contains(rows, c.source)
+	// A key of a type such as numeric or citext puts values in one group that a condition can tell apart.
+	keys := matching(w.groupColumns(q), func(c column) bool { return c.isScalar() && !c.Inexact })
+	settled := w.settledBy(q, keys)
+	isShared := func(c column) bool {
+		isOfOtherQuery := c.source != nil && c.source.In != q
+		return isOfOtherQuery || slices.ContainsFunc(keys, c.is) || slices.Contains(settled, c.source)
 	}
-	if w.mayFail(term) || slices.ContainsFunc(w.namesIn(term), varies) {
+	if w.mayFail(term) || !every(w.columnsIn(term), isShared) {
 		return ""
 	}
 	var edits []sqltree.Edit
 	for _, call := range w.aggregates(q) {
-		isInTerm := term.HasFunc(func(e *sqltree.Expr) bool { return e == call })
+		isInTerm := isPartOf(call, term)
 		picksOne := w.isExtreme(call) || w.isBuiltin(call, "bool_and", "bool_or", "every")
 		switch {
 		case call.In != q, isInTerm && (!picksOne || !w.keepsType(call)):
 			return ""
 		case isInTerm:
-			edits = append(edits, sqltree.Edit{Span: w.Place(call), Text: w.operand(call.Args[0])})
+			edits = append(edits, w.instead(call, w.operand(call.Args[0])))
 		}
 	}
-	text := w.Text(w.Place(term), edits...)
-	if term.Is(sqltree.Or) {
-		return "(" + text + ")"
-	}
-	return text
+	return asTerm(term, w.Text(w.Place(term), edits...))
 }
 
 // keepsType reports whether an aggregate's result is compared as its argument is. That of max() is text for a varchar or a citext, for one.
 func (w *Rewriter) keepsType(call *sqltree.Expr) bool {
 	t := w.typeOf(call.Args[0])
 	return !w.isExtreme(call) || t.Category == numberCategory || t.Category == timeCategory || t.Name == "text"
-}
-
-// sharedInGroups returns the columns in which the rows of a group are the same, and the tables of which they all have the same row.
-// A key of a type such as numeric or citext is no such column, since it puts values in one group that a condition can tell apart.
-func (w *Rewriter) sharedInGroups(q *sqltree.Query) (keys []column, rows []*sqltree.Source) {
-	for _, key := range q.GroupBy {
-		if c := w.column(w.grouped(key)); c.isScalar() && !c.Inexact {
-			keys = append(keys, c)
-		}
-	}
-	for known := -1; known < len(rows); {
-		known = len(rows)
-		for _, s := range leaves(q.From...) {
-			own := slices.DeleteFunc(slices.Clone(keys), func(c column) bool { return c.source != s || c.table == nil })
-			for i, c := range own {
-				own[i].NotNull = c.table.Column(c.Name).NotNull // the rows that an outer join makes up are all alike
-			}
-			for _, l := range w.directLinks(s) {
-				isShared := slices.ContainsFunc(keys, l.other.is) || slices.Contains(rows, l.other.source)
-				if isShared && !mayBeMissing(s) && areAlike(l.own, l.other) {
-					l.own.NotNull = true
-					own = append(own, l.own)
-				}
-			}
-			if w.relation(s) != nil && holdsKey(own) && !slices.Contains(rows, s) {
-				rows = append(rows, s)
-			}
-		}
-	}
-	return keys, rows
 }
 
 // ofExtreme turns "max(x) > v" into "x > v", if the query has no other aggregate, which would miss the other rows.

@@ -1,10 +1,6 @@
 package rewrite
 
-import (
-	"slices"
-
-	"example.com/hotleaf/plan/sqltree"
-)
+import "example.com/hotleaf/plan/sqltree"
 
 // KeysFirst gathers the keys that a grouped view or subquery is joined to, where LATERAL cannot be used.
 // The planner moves a test against that array into the grouping.
@@ -16,12 +12,14 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 			continue
 		}
 		for _, other := range leaves(q.From...) {
-			own, key := w.innerLink(s, other)
-			filter := w.filterOn(other)
+			links := matching(w.linksOf(s), func(l joinLink) bool { return l.other.source == other })
+			filter := matching(q.Where.Terms(), func(term *sqltree.Expr) bool { return w.readsOnly(term, other) })
 			// The keys of a whole table are no filter.
-			if len(filter) == 0 || w.relation(other) == nil || mayBeMissing(other) {
+			isFilteredTable := filter != nil && w.relation(other) != nil
+			if links == nil || !isFilteredTable || mayBeMissing(other) {
 				continue
 			}
+			own, key := links[0].own, links[0].other
 			if !key.fitsInArray() || !w.canPushInto(own, key) {
 				continue
 			}
@@ -30,22 +28,4 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 	}
 	return all
-}
-
-// innerLink returns a column of each source, which the query sets equal.
-func (w *Rewriter) innerLink(s, other *sqltree.Source) (own, key column) {
-	for _, l := range w.linksOf(s) {
-		if l.other.source == other {
-			return l.own, l.other
-		}
-	}
-	return column{}, column{}
-}
-
-// filterOn returns the terms of WHERE that read just one source.
-func (w *Rewriter) filterOn(s *sqltree.Source) []*sqltree.Expr {
-	return slices.DeleteFunc(s.In.Where.Terms(), func(term *sqltree.Expr) bool {
-		sources, _ := w.sourcesIn(term)
-		return !slices.Equal(sources, []*sqltree.Source{s})
-	})
 }

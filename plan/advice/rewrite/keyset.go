@@ -2,9 +2,7 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 
-	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -27,21 +25,11 @@ func RowComparison(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		// Under a LIMIT, the planner expects the OR's rows to come at once too.
 		first := w.column(arms[0][0].key)
-		r.Unpriced = slices.ContainsFunc(orders(first.table), func(order []catalog.Key) bool { return w.startsAt(e.In, order, first) })
+		fixed := matching(w.newTie(e.In, nil, nil).columns, func(c column) bool { return c.source == first.source })
+		r.Unpriced = hasNext(orders(first.table), mapped(fixed, func(c column) string { return c.Name }), first.Name)
 		all = append(all, w.replacing(r, sqltree.Change{Old: e, New: condition})...)
 	}
 	return all
-}
-
-// startsAt reports whether an index has a column next after those that the query fixes.
-func (w *Rewriter) startsAt(q *sqltree.Query, order []catalog.Key, c column) bool {
-	fixed := w.newTie(q, nil, nil).columns
-	for _, key := range order {
-		if !slices.ContainsFunc(fixed, func(other column) bool { return other.source == c.source && other.Name == key.Column() }) {
-			return key.Column() == c.Name
-		}
-	}
-	return false
 }
 
 // keysetArms returns an OR's arms, the shortest first, with nested ORs multiplied out.
@@ -97,8 +85,8 @@ func (w *Rewriter) asRows(arms [][]comparison) string {
 				return c.operator == "=" && w.means(c.key, step.key) && w.Same(c.values[0], step.values[0])
 			})
 		}
-		tiesOnAll := !slices.ContainsFunc(steps, func(step comparison) bool {
-			return !slices.ContainsFunc(arm, func(c comparison) bool { return c.operator == "=" && w.means(c.key, step.key) })
+		tiesOnAll := every(steps, func(step comparison) bool {
+			return slices.ContainsFunc(arm, func(c comparison) bool { return c.operator == "=" && w.means(c.key, step.key) })
 		})
 		if len(arm) != i+1 || len(rest) != 1 || !tiesOnAll {
 			return ""
@@ -110,7 +98,7 @@ func (w *Rewriter) asRows(arms [][]comparison) string {
 		}
 		steps, names, values = append(steps, step), append(names, w.text(step.key)), append(values, w.text(step.values[0]))
 	}
-	return "(" + strings.Join(names, ", ") + ") " + steps[len(steps)-1].operator + " (" + strings.Join(values, ", ") + ")"
+	return "(" + commas(names) + ") " + steps[len(steps)-1].operator + " (" + commas(values) + ")"
 }
 
 // withFirstBound adds what every arm says of the first column. An ORM may pass its one value as several parameters.
@@ -131,13 +119,11 @@ func (w *Rewriter) withFirstBound(either *sqltree.Expr, arms [][]comparison) str
 		if !w.Same(value, first.values[0]) && !canPickOne {
 			return ""
 		}
-		if !slices.Contains(values, w.side(value)) {
-			values = append(values, w.side(value))
-		}
+		values = appendNew(values, w.side(value))
 	}
 	start := values[0]
 	if len(values) > 1 {
-		start = map[string]string{">": "LEAST", "<": "GREATEST"}[direction] + "(" + strings.Join(values, ", ") + ")"
+		start = map[string]string{">": "LEAST", "<": "GREATEST"}[direction] + "(" + commas(values) + ")"
 	}
 	return and(w.operand(either), w.text(first.key)+" "+direction+"= "+start)
 }

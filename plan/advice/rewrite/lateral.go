@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -20,7 +21,7 @@ func Lateral(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 	}
 	for _, q := range w.Queries {
-		if slices.ContainsFunc(leaves(q.From...), func(s *sqltree.Source) bool { return w.isGrouped(s, aim) }) {
+		if w.hasGroupedSource(q, aim) {
 			all = append(all, w.allPerRow(q)...)
 		}
 	}
@@ -29,10 +30,7 @@ func Lateral(w *Rewriter, aim Aim) (all []Rewrite) {
 
 // allPerRow is Lateral for all of a query's grouped sources at once, if it has several. Each that is left out would still read its table whole.
 func (w *Rewriter) allPerRow(q *sqltree.Query) []Rewrite {
-	var anyTable Aim
-	for _, t := range w.schema.Tables {
-		anyTable.Tables = append(anyTable.Tables, t.Name)
-	}
+	anyTable := Aim{Tables: mapped(w.schema.Tables, func(t catalog.Table) catalog.Name { return t.Name })}
 	var edits [][]sqltree.Edit
 	for _, s := range leaves(q.From...) {
 		if w.isGrouped(s, anyTable) && w.perRow(s) != nil {
@@ -52,17 +50,18 @@ func (w *Rewriter) isGrouped(s *sqltree.Source, aim Aim) bool {
 		return false
 	}
 	// The planner moves a condition down through a query that only passes rows on.
-	if w.isRowByRow(inner) && !slices.ContainsFunc(leaves(inner.From...), func(below *sqltree.Source) bool { return !isRecursive(below) && w.isGrouped(below, aim) }) {
+	if w.isRowByRow(inner) && !w.hasGroupedSource(inner, aim) {
 		return false
 	}
 	return !hasLimit(inner) && w.isRepeatable(inner)
 }
 
-// isRecursive reports whether a source names the CTE in which it stands.
-func isRecursive(s *sqltree.Source) bool { return s.CTE != nil && s.In.Within(s.CTE.Query) }
+func (w *Rewriter) hasGroupedSource(q *sqltree.Query, aim Aim) bool {
+	return slices.ContainsFunc(leaves(q.From...), func(s *sqltree.Source) bool { return !isSelfReference(s) && w.isGrouped(s, aim) })
+}
 
 func (w *Rewriter) groupedPlacements(s *sqltree.Source) []placement {
-	if isRecursive(s) {
+	if isSelfReference(s) {
 		return nil
 	}
 	return w.placements(s, func(l joinLink) bool { return l.other.source.In == s.In && w.canPushInto(l.own, l.other) })
@@ -79,9 +78,6 @@ func (w *Rewriter) perRow(s *sqltree.Source) []sqltree.Edit {
 
 // searchedFor returns the edits that have a source searched for each of its keys, and by any further terms.
 func (w *Rewriter) searchedFor(p placement, further ...string) []sqltree.Edit {
-	var terms []string
-	for _, l := range p.links {
-		terms = append(terms, l.String())
-	}
-	return w.asLateral(p, "SELECT * FROM "+w.Text(p.source.Span)+where(append(terms, further...)...)+" OFFSET 0")
+	terms := append(mapped(p.links, joinLink.String), further...)
+	return w.asLateral(p, "SELECT * FROM "+w.Text(p.source.Span)+where(terms...)+" OFFSET 0")
 }

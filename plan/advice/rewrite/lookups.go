@@ -3,7 +3,6 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -31,11 +30,11 @@ func Lookups(w *Rewriter, aim Aim) (all []Rewrite) {
 func LookupsForExists(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, e := range w.Exprs {
 		q := e.Query
-		if !e.Is(sqltree.Exists) || !w.isRowByRow(q) || hasLimit(q) || !w.isRepeatable(q) || w.reliesOnPlan(e.In) {
+		if !e.Is(sqltree.Exists) || !w.listsAllRows(q) || w.reliesOnPlan(e.In) {
 			continue
 		}
 		for _, s := range leaves(q.From...) {
-			links := slices.DeleteFunc(w.directLinks(s), func(l joinLink) bool { return l.other.source.In == q || !aim.isTable(l.own.table) })
+			links := matching(w.directLinks(s), func(l joinLink) bool { return l.other.source.In != q && aim.isTable(l.own.table) })
 			if r, indexed := w.lookingUp(s, links, aim); indexed {
 				r.Why = "OFFSET 0 skips no rows. It only stops the planner from turning the subquery into a join."
 				all = append(all, w.reshaping(r, q, insert(q.End, " OFFSET 0"))...)
@@ -45,24 +44,12 @@ func LookupsForExists(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-// isTable reports whether a relation is the aim's table itself.
-func (a Aim) isTable(t *catalog.Table) bool { return a.covers(t) && !t.View && !t.Foreign }
-
-// isSearchedFrom reports whether the links take their values from the rows that the plan counted.
-func (a Aim) isSearchedFrom(links []joinLink) bool {
-	return !slices.ContainsFunc(links, func(l joinLink) bool {
-		t := l.other.table
-		return t != nil && !t.View && a.From != nil && !slices.Contains(a.From, t.Name)
-	})
-}
-
 // passesRowsOn reports whether a source is a table, or a subquery that the planner merges with its reader, so that an index can serve it.
 func (w *Rewriter) passesRowsOn(s *sqltree.Source) bool {
 	if s.Query == nil {
 		return w.relation(s) != nil && !w.isView(s)
 	}
-	below := leaves(s.Query.From...)
-	return w.isRowByRow(s.Query) && !hasLimit(s.Query) && w.isRepeatable(s.Query) && !slices.ContainsFunc(below, func(b *sqltree.Source) bool { return !w.passesRowsOn(b) })
+	return w.listsAllRows(s.Query) && every(leaves(s.Query.From...), w.passesRowsOn)
 }
 
 // lookingUp starts a rewrite that searches a source by some links. It reports false if no index can be searched by them.
@@ -71,21 +58,14 @@ func (w *Rewriter) lookingUp(s *sqltree.Source, links []joinLink, aim Aim) (r Re
 	if len(links) == 0 {
 		return r, false
 	}
-	var fixed []string
-	for _, term := range w.filtersOf(s) {
-		if c, ok := w.equality(term); ok && c.source == s {
-			fixed = append(fixed, c.Name)
-		}
-	}
+	linked := mapped(links, func(l joinLink) string { return l.own.Name })
+	fixed := append(w.equalColumns(s, w.filtersOf(s)), linked...)
 	least := 0.0
 	for _, keys := range orders(links[0].own.table) {
 		fetched, searched := aim.Kept, false
+		leading, _ := splitKeys(keys, fixed)
 		for _, l := range links {
-			at := slices.IndexFunc(keys, func(key catalog.Key) bool { return key.Column() == l.own.Name })
-			isOpen := func(key catalog.Key) bool {
-				return !slices.Contains(fixed, key.Column()) && !slices.ContainsFunc(links, func(l joinLink) bool { return l.own.Name == key.Column() })
-			}
-			if at >= 0 && !slices.ContainsFunc(keys[:at], isOpen) {
+			if slices.Contains(leading, l.own.Name) {
 				searched = true
 			} else {
 				fetched *= max(1, l.own.Distinct) // the rows are fetched before this link is tested
@@ -103,11 +83,10 @@ func (w *Rewriter) lookingUp(s *sqltree.Source, links []joinLink, aim Aim) (r Re
 func (w *Rewriter) testedEarly(p placement) (terms []string) {
 	s := p.source
 	for _, term := range w.filtersOf(s) {
-		sources, traced := w.sourcesIn(term)
-		isOwn := traced && slices.Equal(sources, []*sqltree.Source{s}) && !term.HasFunc(hasQuery)
-		isOuter := func(name *sqltree.Expr) bool { return w.column(name).source != s }
+		namesOnlyIt := every(w.columnsIn(term), func(c column) bool { return c.source == s })
+		isOwn := namesOnlyIt && !isConstant(term) && !term.HasFunc(hasQuery)
 		meetsNoNulls := !mayBeMissing(s) || term.Join != nil && term.Join == s.Parent
-		if isOwn && meetsNoNulls && !slices.ContainsFunc(w.namesIn(term), isOuter) {
+		if isOwn && meetsNoNulls {
 			terms = append(terms, w.terms(term)...)
 		}
 	}

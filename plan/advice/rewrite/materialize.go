@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
@@ -21,9 +20,7 @@ func Materialize(w *Rewriter, aim Aim) (all []Rewrite) {
 			all = append(all, w.movedToCTE(r, s)...)
 			continue
 		}
-		mode, readers := w.Text(s.CTE.Mode), w.readersOf(inner)
-		isInlined := mode == "" && len(readers) == 1 || strings.Contains(strings.ToUpper(mode), "NOT")
-		if isInlined && s == readers[0] {
+		if !w.isMaterialized(s.CTE) && s == w.readersOf(inner)[0] {
 			all = append(all, w.reshaping(r, nil, sqltree.Edit{Span: s.CTE.Mode, Text: " MATERIALIZED"})...)
 		}
 	}
@@ -37,9 +34,8 @@ func (w *Rewriter) mayRepeat(s *sqltree.Source) bool {
 
 // canMaterialize reports whether a query can be worked out whole, with every column, before its readers' conditions apply.
 func (w *Rewriter) canMaterialize(q *sqltree.Query) bool {
-	hasRisk := func(inner *sqltree.Query) bool { return inner.Within(q) && w.hasFallibleTarget(inner) }
 	// A recursive CTE may have no end.
-	if w.isCorrelated(q) || slices.ContainsFunc(w.outerCTEs(q), w.isRecursive) || slices.ContainsFunc(w.Queries, hasRisk) {
+	if w.isCorrelated(q) || slices.ContainsFunc(w.outerCTEs(q), w.isRecursive) || slices.ContainsFunc(w.queriesUnder(q), w.hasFallibleTarget) {
 		return false
 	}
 	return w.canComputeWhole(q, nil) && w.isDeterministic(q) && !slices.ContainsFunc(w.readersOf(q), func(s *sqltree.Source) bool {
@@ -51,14 +47,10 @@ func (w *Rewriter) movedToCTE(r Rewrite, s *sqltree.Source) []Rewrite {
 	if s.Query.Kind != sqltree.Select || s.Query.With != nil || s.Alias == "" {
 		return nil
 	}
-	name := w.newNamer().next("once")
+	name := w.freshName("once_1")
 	reader := name + " AS " + sqltext.Identifier(s.Alias)
 	if s.Renames != nil {
-		var renames []string
-		for _, column := range s.Renames {
-			renames = append(renames, sqltext.Identifier(column))
-		}
-		reader += " (" + strings.Join(renames, ", ") + ")"
+		reader += " (" + commas(mapped(s.Renames, sqltext.Identifier)) + ")"
 	}
 	return w.withCTEs(r, []newCTE{{s.Query, name, w.Text(s.Query.Span)}}, []sqltree.Edit{{Span: s.Span, Text: reader}})
 }

@@ -16,7 +16,7 @@ func MergeScans(w *Rewriter, aim Aim) []Rewrite {
 		var ctes []newCTE
 		var edits []sqltree.Edit
 		for _, b := range slices.DeleteFunc(batches, func(b *batch) bool { return len(b.members) < 2 }) {
-			b.name = b.names.next("merged")
+			b.name = b.nextName("merged")
 			if b.first().links != nil {
 				edits = b.joined(edits, func() string { return "LATERAL (" + b.oneScan() + ") AS " + b.name + " ON true" })
 				continue

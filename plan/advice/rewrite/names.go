@@ -20,79 +20,17 @@ type column struct {
 
 // qualified returns the column as SQL, with its source's name.
 func (c column) qualified() string {
-	return sqltext.Identifier(c.source.Name()) + "." + sqltext.Identifier(c.label)
+	return nameOf(c.source) + "." + sqltext.Identifier(c.label)
 }
 
 func (c column) is(other column) bool {
 	return c.source != nil && c.source == other.source && c.label == other.label
 }
 
-// relation returns the table or view that a source names, or nil.
-func (w *Rewriter) relation(s *sqltree.Source) *catalog.Table {
-	for i, r := range w.schema.Tables {
-		if s.CTE == nil && r.Written == (catalog.Name{Schema: s.Schema, Name: s.Table}) {
-			return &w.schema.Tables[i]
-		}
-	}
-	return nil
-}
+func (c column) isNotNull() bool { return c.NotNull }
 
-func (w *Rewriter) isView(s *sqltree.Source) bool {
-	return w.relation(s) != nil && w.relation(s).View
-}
-
-// covers reports whether a relation is the aim's table, or a view, which may hold it.
-func (a Aim) covers(r *catalog.Table) bool {
-	return r != nil && (r.View || slices.Contains(a.Tables, r.Name))
-}
-
-// reads reports whether a query reads the aim's table, at any depth.
-func (w *Rewriter) reads(q *sqltree.Query, aim Aim) bool {
-	return slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
-		if !s.In.Within(q) {
-			return false
-		}
-		isPlainCTE := s.CTE != nil && !s.CTE.Owner.Recursive
-		return aim.covers(w.relation(s)) || isPlainCTE && w.reads(s.CTE.Query, aim)
-	})
-}
-
-// leaves returns the sources whose names can qualify a column.
-func leaves(sources ...*sqltree.Source) (all []*sqltree.Source) {
-	for _, s := range sources {
-		if s.Join != sqltree.NoJoin && s.Alias == "" {
-			all = append(all, leaves(s.Left, s.Right)...)
-		} else {
-			all = append(all, s)
-		}
-	}
-	return all
-}
-
-// mayBeMissing reports whether an outer join can put NULLs in a source's place.
-func mayBeMissing(s *sqltree.Source) bool {
-	return s.Parent != nil && (isOptionalSide(s) || mayBeMissing(s.Parent))
-}
-
-// isOptionalSide reports whether the join right above a source keeps the rows of its other side that have no match.
-func isOptionalSide(side *sqltree.Source) bool {
-	switch join := side.Parent; join.Join {
-	case sqltree.Left:
-		return side == join.Right
-	case sqltree.Right:
-		return side == join.Left
-	default:
-		return join.Join == sqltree.Full
-	}
-}
-
-// queryOf returns the query behind a subquery or a CTE's name, or nil.
-func queryOf(s *sqltree.Source) *sqltree.Query {
-	if s.CTE != nil {
-		return s.CTE.Query
-	}
-	return s.Query
-}
+// ofType returns a column of which only the type is known.
+func ofType(name string) column { return column{Column: catalog.Column{BaseType: name}} }
 
 // columnsOf returns a source's columns, or nil if they are not all known.
 func (w *Rewriter) columnsOf(s *sqltree.Source) []column {
@@ -158,6 +96,16 @@ func (w *Rewriter) outputs(q *sqltree.Query) (all []column) {
 	return all
 }
 
+// selected is outputs, with each column as the query's own sources have it, before AS renames it.
+func (w *Rewriter) selected(q *sqltree.Query) []column {
+	return mapped(w.outputs(q), func(c column) column {
+		if c.made != nil && c.made.In == q {
+			return w.column(c.made)
+		}
+		return c
+	})
+}
+
 // combinedOutputs returns the columns of a set operation. Each has its name from the first query, and a type only if both queries agree on it.
 func (w *Rewriter) combinedOutputs(q *sqltree.Query) (all []column) {
 	second := w.outputs(q.Sides[1])
@@ -190,14 +138,6 @@ func (w *Rewriter) recursiveOutputs(q *sqltree.Query) (all []column) {
 		all = append(all, c)
 	}
 	return all
-}
-
-// merges reports whether USING or NATURAL makes one column of a source's and another's.
-func merges(s *sqltree.Source) bool {
-	if s.Parent == nil {
-		return false
-	}
-	return s.Parent.Using != nil || s.Parent.Natural || merges(s.Parent)
 }
 
 // column traces a name to its source. For any other expression, it returns a column with none.
@@ -241,65 +181,29 @@ func (w *Rewriter) column(e *sqltree.Expr) column {
 // means reports whether two expressions of one query are the same, however a column is qualified.
 func (w *Rewriter) means(a, b *sqltree.Expr) bool { return w.column(a).is(w.column(b)) || w.Same(a, b) }
 
-// readersOf returns the sources that stand for a subquery or a CTE.
-func (w *Rewriter) readersOf(q *sqltree.Query) []*sqltree.Source {
-	return slices.DeleteFunc(slices.Clone(w.Sources), func(s *sqltree.Source) bool { return queryOf(s) != q })
-}
-
-func isSortKey(e *sqltree.Expr) bool {
-	return slices.Contains(e.In.DistinctOn, e) || slices.ContainsFunc(e.In.OrderBy, func(key sqltree.SortKey) bool { return key.Expr == e })
-}
-
-// sorted returns what a key of ORDER BY or DISTINCT ON means, since it may name or number a target.
-func sorted(key *sqltree.Expr) *sqltree.Expr {
-	for _, target := range key.In.Targets {
-		if isUnqualified(key) && target.Output == key.Name && !isStar(target) {
-			return target.Expr
-		}
-	}
-	return numbered(key)
-}
-
-// grouped returns what a key of GROUP BY means. There, a source's column goes before a target of the same name.
-func (w *Rewriter) grouped(key *sqltree.Expr) *sqltree.Expr {
-	if w.column(key).source != nil {
-		return key
-	}
-	return sorted(key)
-}
-
-func numbered(key *sqltree.Expr) *sqltree.Expr {
-	position, isInteger := integer(key)
-	targets := key.In.Targets
-	isPosition := isInteger && position >= 1 && position <= int64(len(targets))
-	if !isPosition || slices.ContainsFunc(targets[:position], isStar) {
-		return key
-	}
-	return targets[position-1].Expr
-}
-
-// isStar reports whether a target stands for all the columns of a source or a record.
-func isStar(target sqltree.Target) bool {
-	return target.Is(sqltree.Column, "*") || target.Is(sqltree.Opaque, "*")
-}
-
-func isBareStar(target sqltree.Target) bool {
-	return target.Is(sqltree.Column, "*") && target.Alias == ""
-}
-
 // sourcesIn returns those of an expression's own query that it reads, in its subqueries too. It reports false if a name cannot be traced.
 func (w *Rewriter) sourcesIn(e *sqltree.Expr) (sources []*sqltree.Source, ok bool) {
-	for _, name := range w.namesIn(e) {
-		s := w.column(name).source
-		switch {
-		case s == nil && name.Name == "*" && name.In != e.In:
-		case s == nil:
+	for _, c := range w.columnsIn(e) {
+		if c.source == nil {
 			return nil, false
-		case s.In == e.In && !slices.Contains(sources, s):
-			sources = append(sources, s)
+		}
+		if c.source.In == e.In {
+			sources = appendNew(sources, c.source)
 		}
 	}
 	return sources, true
+}
+
+// mayRead reports whether an expression may read a source of its own query.
+func (w *Rewriter) mayRead(e *sqltree.Expr, s *sqltree.Source) bool {
+	sources, traced := w.sourcesIn(e)
+	return !traced || slices.Contains(sources, s)
+}
+
+// readsOnly reports whether an expression is sure to read one source of its own query, and no other.
+func (w *Rewriter) readsOnly(e *sqltree.Expr, s *sqltree.Source) bool {
+	sources, _ := w.sourcesIn(e)
+	return len(sources) == 1 && sources[0] == s
 }
 
 // namesIn returns the columns that an expression names, in its subqueries too.
@@ -308,31 +212,18 @@ func (w *Rewriter) namesIn(e *sqltree.Expr) (names []*sqltree.Expr) {
 		if part.Is(sqltree.Column) {
 			names = append(names, part)
 		}
-		if part.Query == nil {
-			continue
-		}
-		for _, inner := range w.Exprs {
-			if inner.Is(sqltree.Column) && inner.In.Within(part.Query) {
-				names = append(names, inner)
-			}
+		if part.Query != nil {
+			names = append(names, w.namesUnder(part.Query)...)
 		}
 	}
 	return names
 }
 
-// withoutSchema returns the edits that let a source's columns be found once it is a subquery, which has no schema.
-func (w *Rewriter) withoutSchema(s *sqltree.Source) (edits []sqltree.Edit) {
-	for _, e := range w.Exprs {
-		if !e.Is(sqltree.Column) || e.Schema == "" || w.column(e).source != s {
-			continue
-		}
-		text := w.column(e).qualified()
-		if e.Name == "*" {
-			text = sqltext.Identifier(s.Name()) + ".*"
-		}
-		edits = append(edits, sqltree.Edit{Span: w.Place(e), Text: text})
-	}
-	return edits
+func (w *Rewriter) columnsIn(e *sqltree.Expr) []column { return mapped(w.namesIn(e), w.column) }
+
+// namesUnder returns the columns that a query names, at any depth. A bare * is left out, since it reads only its own query's sources.
+func (w *Rewriter) namesUnder(q *sqltree.Query) []*sqltree.Expr {
+	return matching(w.Exprs, func(e *sqltree.Expr) bool { return e.Is(sqltree.Column) && e.In.Within(q) && !isBareStar(e) })
 }
 
 // isScalar reports whether a column is known not to be a record, whose = and IS NULL look into its fields.
@@ -340,11 +231,3 @@ func (c column) isScalar() bool { return c.BaseType != "" && c.Category != recor
 
 // fitsInArray reports whether = ANY of an array of the column's values tests those values. Among arrays, it would test their elements.
 func (c column) fitsInArray() bool { return c.BaseType != "" && c.Category != arrayCategory }
-
-func isUnqualified(e *sqltree.Expr) bool { return e.Is(sqltree.Column) && e.Alias == "" }
-
-// isFilteredByOn reports whether a join leaves out the rows of one of its sides that fail its condition.
-func isFilteredByOn(side *sqltree.Source) bool {
-	join := side.Parent
-	return join.Join == sqltree.Inner || join.Join == sqltree.Left && side == join.Right
-}

@@ -32,24 +32,24 @@ func (w *Rewriter) Nondeterminism(returned float64) (most Nondeterminism) {
 		cutsStart := q.Offset != nil && !q.Offset.IsLiteral(sqltree.Number, "0")
 		cuts := cutsStart || cutsEnd
 		if q.DistinctOn != nil {
-			most = max(most, w.tieRisk(q, withinGroups, append(keysOf(q, q.OrderBy), distinctKeys(q)...)))
+			most = max(most, w.tieRisk(q, withinGroups, append(sortKeys(q), distinctKeys(q)...)))
 		}
 		switch {
 		case cuts && q.OrderBy == nil:
 			most = max(most, min(AnyRows, w.tieRisk(q, amongResults, nil)))
 		case cuts:
-			most = max(most, w.tieRisk(q, amongResults, keysOf(q, q.OrderBy)))
+			most = max(most, w.tieRisk(q, amongResults, sortKeys(q)))
 		}
 		if w.own(q, w.dependsOnInputOrder) != nil {
 			most = max(most, AnyRows)
 		}
 		for _, call := range w.own(q, isWindowed) {
 			if call.Is(sqltree.Call, positionalWindows...) {
-				most = max(most, w.tieRisk(q, withinGroups, append(keysOf(q, call.Window.Order), call.Window.Partition...)))
+				most = max(most, w.tieRisk(q, withinGroups, windowKeys(call)))
 			}
 		}
 	}
-	if slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool { return w.relation(s) != nil && w.relation(s).Nondeterministic }) {
+	if slices.ContainsFunc(w.Sources, w.isNondeterministicView) {
 		return max(most, SeldomTied)
 	}
 	return most
@@ -79,24 +79,6 @@ func (w *Rewriter) dependsOnInputOrder(e *sqltree.Expr) bool {
 	}
 	listsUnordered := strings.HasSuffix(e.Name, "_agg") && !e.Modified && !e.Distinct
 	return listsUnordered || e.Is(sqltree.Call, "sum", "avg") && e.HasFunc(rounds)
-}
-
-// keysOf returns the expressions that an order sorts by. Only a query's own ORDER BY may name its targets.
-func keysOf(q *sqltree.Query, order []sqltree.SortKey) (keys []*sqltree.Expr) {
-	for _, key := range order {
-		if slices.Contains(q.OrderBy, key) {
-			key.Expr = sorted(key.Expr)
-		}
-		keys = append(keys, key.Expr)
-	}
-	return keys
-}
-
-func distinctKeys(q *sqltree.Query) (keys []*sqltree.Expr) {
-	for _, key := range q.DistinctOn {
-		keys = append(keys, sorted(key))
-	}
-	return keys
 }
 
 // nearlyUnique reports whether the statistics found next to no repeats in one of a table's columns.

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -24,7 +23,7 @@ func NotExists(w *Rewriter, aim Aim) []Rewrite {
 		if !isCandidate || !w.isDeterministic(test.Query) || w.mayGuardOthers(e) {
 			continue
 		}
-		condition, guarded := w.antiJoin(test)
+		condition, guarded := w.antiJoin(test, conjunction(e))
 		if condition == "" {
 			continue
 		}
@@ -42,12 +41,10 @@ type probe struct {
 	exists  func(terms ...string) string
 }
 
-func (w *Rewriter) antiJoin(test *sqltree.Expr) (condition string, guarded bool) {
-	tested := test.Args
-	if tested[0].Is(sqltree.Form, "ROW") {
-		tested = tested[0].Args
-	}
-	outputs := w.outputs(test.Query)
+// antiJoin returns the NOT EXISTS for an IN under NOT, or "". It is guarded if it needs further tests for NULL.
+// The neighbours are the terms that AND joins to the NOT IN.
+func (w *Rewriter) antiJoin(test *sqltree.Expr, neighbours []*sqltree.Expr) (condition string, guarded bool) {
+	tested, outputs := testedValues(test), w.outputs(test.Query)
 	// A condition on a target could meet rows that the subquery's WHERE keeps from a cast.
 	if len(outputs) != len(tested) || w.filters(test.Query) && w.hasFallibleTarget(test.Query) {
 		return "", false
@@ -64,7 +61,7 @@ func (w *Rewriter) antiJoin(test *sqltree.Expr) (condition string, guarded bool)
 		if !outputs[i].NotNull && !w.excludesNull(test.Query, outputs[i].made) {
 			guards = append(guards, "NOT "+p.exists(p.outputs[i]+" IS NULL"))
 		}
-		if !w.column(e).NotNull && !slices.ContainsFunc(conjunction(wholeTest(test)), w.rejectsNull(e)) {
+		if !w.column(e).NotNull && !slices.ContainsFunc(neighbours, w.rejectsNull(e)) {
 			guards = append(guards, "("+value+" IS NOT NULL OR NOT "+p.exists()+")")
 		}
 	}
@@ -79,30 +76,9 @@ func isScalar(t valueType) bool {
 	return isUnnamedBuiltin || t.Category != "" && t.Category != recordCategory
 }
 
-func wholeTest(test *sqltree.Expr) *sqltree.Expr {
-	if test.Is(sqltree.InQuery) {
-		return test.Parent
-	}
-	return test
-}
-
 // excludesNull reports whether a query's WHERE keeps NULL out of one of its targets.
 func (w *Rewriter) excludesNull(q *sqltree.Query, target *sqltree.Expr) bool {
 	return target != nil && !q.GroupingSets && slices.ContainsFunc(q.Where.Terms(), w.rejectsNull(target))
-}
-
-// rejectsNull returns a test for conditions that fail where a column is NULL.
-func (w *Rewriter) rejectsNull(name *sqltree.Expr) func(*sqltree.Expr) bool {
-	return func(term *sqltree.Expr) bool {
-		if term.Is(sqltree.Not) && term.Args[0].Is(sqltree.Test, "IS NULL") {
-			return w.column(term.Args[0].Args[0]).is(w.column(name))
-		}
-		if term.Is(sqltree.In) || term.Is(sqltree.Between) || term.Is(sqltree.Any, "=") {
-			return w.column(term.Args[0]).is(w.column(name))
-		}
-		strict := term.Is(sqltree.Test, "IS NOT NULL") || term.Is(sqltree.Operator, "=", "<>", "<", "<=", ">", ">=")
-		return strict && slices.ContainsFunc(term.Args, func(arg *sqltree.Expr) bool { return w.column(arg).is(w.column(name)) })
-	}
 }
 
 // qualified returns an operand with the source's name on each column, so that a subquery cannot take one for its own.
@@ -114,7 +90,7 @@ func (w *Rewriter) qualified(e *sqltree.Expr) (sql string, ok bool) {
 			return "", false
 		}
 		if name.Alias == "" {
-			edits = append(edits, sqltree.Edit{Span: w.Place(name), Text: c.qualified()})
+			edits = append(edits, w.instead(name, c.qualified()))
 		}
 	}
 	sql = w.Text(w.Place(e), edits...)
@@ -128,24 +104,13 @@ func (w *Rewriter) qualified(e *sqltree.Expr) (sql string, ok bool) {
 func (w *Rewriter) probeOf(test *sqltree.Expr, tested []*sqltree.Expr) (p probe) {
 	q := test.Query
 	hides := func(s *sqltree.Source) bool {
-		return slices.ContainsFunc(w.namesIn(test.Args[0]), func(name *sqltree.Expr) bool {
-			outer := w.column(name).source
-			return outer != nil && outer.Name() == s.Name()
-		})
+		return slices.ContainsFunc(w.columnsIn(test.Args[0]), func(outer column) bool { return outer.source != nil && outer.source.Name() == s.Name() })
 	}
 	listsRows := readsAllRows(q) && q.DistinctOn == nil && w.keepsRowCount(q)
 	hasOddTarget := slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return isStar(target) || isConstant(target.Expr) })
 	if listsRows && !hasOddTarget && !slices.ContainsFunc(leaves(q.From...), hides) {
-		for _, target := range q.Targets {
-			p.outputs = append(p.outputs, w.operand(target.Expr))
-		}
-		p.exists = func(terms ...string) string {
-			var edits []sqltree.Edit
-			if terms != nil {
-				edits = narrowed(q, terms...)
-			}
-			return "EXISTS (SELECT 1 " + w.Text(sqltree.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, edits...) + ")"
-		}
+		p.outputs = mapped(targetsOf(q), w.operand)
+		p.exists = func(terms ...string) string { return "EXISTS (" + w.rowsQuery(q, terms...) + ")" }
 		return p
 	}
 	alias := w.freshName("excluded_rows")
@@ -156,7 +121,7 @@ func (w *Rewriter) probeOf(test *sqltree.Expr, tested []*sqltree.Expr) (p probe)
 	}
 	body := w.Text(test.Inside)
 	p.exists = func(terms ...string) string {
-		return "EXISTS (SELECT 1 FROM (" + body + ") AS " + alias + " (" + strings.Join(labels, ", ") + ")" + where(terms...) + ")"
+		return "EXISTS (SELECT 1 FROM (" + body + ") AS " + alias + " (" + commas(labels) + ")" + where(terms...) + ")"
 	}
 	return p
 }

@@ -49,7 +49,7 @@ func (w *Rewriter) union(q *sqltree.Query, either *sqltree.Expr, tail string, ai
 		if tail != "" {
 			found[i].Why += " Any row within the LIMIT is also within the LIMIT of its own branch."
 			// The planner expects a walk along the order to fill the page soon, so its cost for that may be the lower.
-			found[i].Unpriced = !slices.ContainsFunc(either.Arms(), func(arm *sqltree.Expr) bool { return !w.isFoundInOrder(q, arm) })
+			found[i].Unpriced = every(either.Arms(), func(arm *sqltree.Expr) bool { return w.isFoundInOrder(q, arm) })
 			// Without such indexes, the LIMIT may tempt it into that walk for each arm.
 			found[i].Doubtful = !found[i].Unpriced
 		}
@@ -70,27 +70,21 @@ func (w *Rewriter) pageOfArm(q *sqltree.Query) string {
 		if c.source == nil || c.source.Name() == "" {
 			return ""
 		}
-		edits = append(edits, sqltree.Edit{Span: w.Place(key.Expr), Text: c.qualified()})
+		edits = append(edits, w.instead(key.Expr, c.qualified()))
 	}
 	return " " + w.Text(q.OrderClause.Span, edits...) + " LIMIT " + end
 }
 
 // isFoundInOrder reports whether an arm only sets columns equal to values, and an index has those and then the query's first key.
 func (w *Rewriter) isFoundInOrder(q *sqltree.Query, arm *sqltree.Expr) bool {
-	first := w.column(sorted(q.OrderBy[0].Expr))
-	var fixed []string
-	for _, term := range slices.Concat(arm.Terms(), q.Where.Terms()) {
-		c, ok := w.equality(term)
-		if ok && c.source == first.source {
-			fixed = append(fixed, c.Name)
-		} else if slices.Contains(arm.Terms(), term) {
-			return false
-		}
+	first, terms := w.column(sortKeys(q)[0]), slices.Concat(arm.Terms(), q.Where.Terms())
+	ofArm := w.equalColumns(first.source, arm.Terms())
+	if first.table == nil || len(ofArm) < len(arm.Terms()) {
+		return false
 	}
-	return first.table != nil && slices.ContainsFunc(w.ordersOfRows(first.source, first.table, slices.Concat(arm.Terms(), q.Where.Terms())), func(keys []catalog.Key) bool {
-		at := slices.IndexFunc(keys, func(key catalog.Key) bool { return !slices.Contains(fixed, key.Column()) })
-		hasArm := func(key catalog.Key) bool { return slices.Contains(fixed[:len(arm.Terms())], key.Column()) }
-		return at > 0 && keys[at].Column() == first.Name && slices.ContainsFunc(keys[:at], hasArm)
+	return slices.ContainsFunc(w.ordersOfRows(first.source, first.table, terms), func(keys []catalog.Key) bool {
+		leading, next := splitKeys(keys, w.equalColumns(first.source, terms))
+		return next == first.Name && slices.ContainsFunc(leading, func(name string) bool { return slices.Contains(ofArm, name) })
 	})
 }
 
@@ -110,14 +104,9 @@ func (w *Rewriter) spansSources(arms []*sqltree.Expr) bool {
 	})
 }
 
-// mayBeSeveral reports whether a source is a view or a subquery, whose columns may come from different tables.
-func (w *Rewriter) mayBeSeveral(s *sqltree.Source) bool {
-	return queryOf(s) != nil || w.isView(s)
-}
-
 // armed returns a part of the query with other terms in the OR's place.
 func (w *Rewriter) armed(from int, either *sqltree.Expr, terms ...string) string {
-	return w.Text(sqltree.Span{Start: from, End: either.In.WhereClause.End}, sqltree.Edit{Span: w.Place(either), Text: and(terms...)})
+	return w.Text(sqltree.Span{Start: from, End: either.In.WhereClause.End}, w.instead(either, and(terms...)))
 }
 
 // unionOfRows repeats the whole SELECT. UNION would lose duplicates, and NOT the rows on which an earlier arm is NULL.
@@ -136,7 +125,7 @@ func (w *Rewriter) unionOfRows(q *sqltree.Query, either *sqltree.Expr, tail stri
 		if output == "" {
 			return nil
 		}
-		edits = append(edits, sqltree.Edit{Span: w.Place(key.Expr), Text: output})
+		edits = append(edits, w.instead(key.Expr, output))
 	}
 	return w.reshaping(Rewrite{Why: "Each branch leaves out the rows of the earlier branches, so no row is lost or repeated."}, q, edits...)
 }
@@ -154,8 +143,8 @@ func (w *Rewriter) outputFor(q *sqltree.Query, e *sqltree.Expr) string {
 		return ""
 	}
 	label := outputs[at].label
-	namesakes := slices.DeleteFunc(outputs, func(c column) bool { return c.label != label })
-	if label == "?column?" || len(namesakes) > 1 {
+	namesakes := matching(outputs, func(c column) bool { return c.label == label })
+	if label == unnamed || len(namesakes) > 1 {
 		return strconv.Itoa(at + 1)
 	}
 	return sqltext.Identifier(label)
@@ -181,7 +170,8 @@ func (w *Rewriter) unionOfKeys(q *sqltree.Query, either *sqltree.Expr, tail stri
 // unionOfJoins is for a query that shows one table and drops its copies. The joins move into the arms, and each arm has only the left joins that it tests.
 func (w *Rewriter) unionOfJoins(q *sqltree.Query, either *sqltree.Expr, aim Aim) []Rewrite {
 	shown, traced := w.shown(q)
-	if !traced || len(shown) != 1 || len(leaves(q.From...)) == 1 || !w.ignoresCopies(q) || !w.hasPlainJoins(q) {
+	showsOneOfSeveral := traced && len(shown) == 1 && len(leaves(q.From...)) > 1
+	if !showsOneOfSeveral || !w.canDropJoins(q) {
 		return nil
 	}
 	key, keyed := w.rowKey(shown[0])
@@ -192,21 +182,15 @@ func (w *Rewriter) unionOfJoins(q *sqltree.Query, either *sqltree.Expr, aim Aim)
 	var queries []string
 	for _, arm := range either.Arms() {
 		terms := append([]*sqltree.Expr{arm}, others...)
-		items, traced := w.fromFor(q, terms, isOuterLeft)
+		from, traced := w.fromFor(q, terms, isOuterLeft)
 		if !traced {
 			return nil
 		}
-		queries = append(queries, "SELECT "+key.qualified()+" FROM "+commas(items)+where(w.terms(terms...)...))
+		queries = append(queries, "SELECT "+key.qualified()+" FROM "+from+where(w.terms(terms...)...))
 	}
 	clauses := sqltree.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}
 	r := Rewrite{Why: "No column of the joined tables is in the result, and copies of a row do not count."}
 	return w.reshaping(r, q, sqltree.Edit{Span: clauses, Text: w.Text(shown[0].Span) + where(amongKeys(key, queries, aim.keepsFew()))})
-}
-
-// keepsFew reports whether the plan showed that the condition at fault lets few rows through.
-func (a Aim) keepsFew() bool {
-	const fewKeys = 100
-	return a.Kept > 0 && a.Kept <= fewKeys
 }
 
 // amongKeys returns the test that one of some queries gives a row's key.

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"slices"
 
-	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -48,12 +47,12 @@ func withoutLimit(q *sqltree.Query) sqltree.Edit {
 
 // pageOfJoins is for a page that is chosen by other tables too, or by an aggregate. It leaves out the joins that only add columns.
 func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
-	needsOtherRows := q.Distinct || q.GroupingSets || w.own(q, isWindowed) != nil || w.returnsSets(q)
+	needsOtherRows := q.Distinct || q.GroupingSets || w.hasWindow(q) || w.returnsSets(q)
 	if needsOtherRows || !w.hasPlainJoins(q) || !w.canReshape(q) {
 		return nil
 	}
 	key, keyed := w.resultKey(q)
-	choosers := keysOf(q, q.OrderBy)
+	choosers := sortKeys(q)
 	var order []sqltree.Edit
 	for i, by := range choosers {
 		if isConstant(by) || by.Is(sqltree.Opaque) || w.mayFail(by) {
@@ -64,7 +63,7 @@ func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
 		if c := w.column(by); c.source != nil {
 			text = c.qualified()
 		}
-		order = append(order, sqltree.Edit{Span: w.Place(q.OrderBy[i].Expr), Text: text})
+		order = append(order, w.instead(q.OrderBy[i].Expr, text))
 	}
 	if !keyed {
 		return nil
@@ -72,7 +71,7 @@ func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
 	choosers = append(choosers, q.Having)
 	grouping, ok := w.groupingFor(key, choosers)
 	left := 0
-	items, traced := w.fromFor(q, append(choosers, q.Where), func(join *sqltree.Source) bool {
+	from, traced := w.fromFor(q, append(choosers, q.Where), func(join *sqltree.Source) bool {
 		once, always := w.matches(join)
 		keepsEachRow := join.Join == sqltree.Left || always
 		mayGo := once && keepsEachRow && isOnSpine(join) && join.Right != key.source
@@ -85,7 +84,7 @@ func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
 		return nil
 	}
 	tail := w.Text(sqltree.Span{Start: q.OrderClause.Start, End: q.End}, order...)
-	page := key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + commas(items) + where(w.terms(q.Where)...) + grouping + " " + tail + ")"
+	page := key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + from + where(w.terms(q.Where)...) + grouping + " " + tail + ")"
 	r := Rewrite{Slight: true, Why: "Each row of the result has a key of " + key.table.SQL + " to itself, and the page's keys are chosen in the same way."}
 	return w.reshaping(r, q, append(narrowed(q, page), withoutLimit(q))...)
 }
@@ -126,9 +125,9 @@ func (w *Rewriter) groupingFor(key column, exprs []*sqltree.Expr) (clauses strin
 		case c.source != nil && c.source.In == q && !slices.Contains(keys, c.qualified()):
 			keys = append(keys, c.qualified())
 		}
-		return !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool { return !collect(arg) })
+		return every(e.Args, collect)
 	}
-	ok = !slices.ContainsFunc(exprs, func(e *sqltree.Expr) bool { return !collect(e) })
+	ok = every(exprs, collect)
 	clauses = " GROUP BY " + commas(keys)
 	if q.Having != nil {
 		clauses += " HAVING " + w.text(q.Having)
@@ -143,24 +142,18 @@ func (w *Rewriter) pagesBy(s *sqltree.Source) bool {
 			return false
 		}
 	}
-	if s.In.Where == nil {
-		return true
-	}
 	sources, traced := w.sourcesIn(s.In.Where)
-	return traced && !slices.ContainsFunc(sources, func(other *sqltree.Source) bool { return other != s })
+	return traced && every(sources, func(other *sqltree.Source) bool { return other == s })
 }
 
 func (w *Rewriter) makesOneRowOfEach(first *sqltree.Source) bool {
 	q := first.In
 	dropsRows := q.Distinct || q.Locks || q.Having != nil
-	needsOtherRows := q.GroupingSets || w.own(q, isWindowed) != nil
+	needsOtherRows := q.GroupingSets || w.hasWindow(q)
 	if dropsRows || needsOtherRows || w.returnsSets(q) {
 		return false
 	}
-	var keys []column
-	for _, key := range q.GroupBy {
-		keys = append(keys, w.column(w.grouped(key)))
-	}
+	keys := w.groupColumns(q)
 	if w.groups(q) && (!holdsKey(keys) || slices.ContainsFunc(keys, func(c column) bool { return c.source != first })) {
 		return false
 	}
@@ -172,20 +165,4 @@ func (w *Rewriter) makesOneRowOfEach(first *sqltree.Source) bool {
 		}
 	}
 	return true
-}
-
-// matches reports whether a join finds at most one row on its right, by a key, and whether a foreign key makes it sure to find it.
-func (w *Rewriter) matches(join *sqltree.Source) (once, always bool) {
-	table := w.relation(join.Right)
-	readsWholeTable := table != nil && !join.Right.Only
-	if !isFilteredByOn(join.Right) || !readsWholeTable || join.On == nil {
-		return false, false
-	}
-	key, other := w.joinKey(join.On, join.Right)
-	to, from := w.column(key), w.column(other)
-	if key == nil || !slices.ContainsFunc(uniqueKeys(table), func(names []string) bool { return slices.Equal(names, []string{to.Name}) }) {
-		return false, false
-	}
-	refers := func(p catalog.Reference) bool { return p.Column == from.Name && p.SQL == table.SQL && p.Key == to.Name }
-	return true, from.NotNull && from.table != nil && slices.ContainsFunc(from.table.References, refers)
 }

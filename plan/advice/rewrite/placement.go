@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -24,9 +23,9 @@ func (w *Rewriter) placements(s *sqltree.Source, usable func(joinLink) bool) (al
 	if !w.canBeLateral(s) {
 		return nil
 	}
-	links := slices.DeleteFunc(w.linksOf(s), func(l joinLink) bool { return !usable(l) })
+	links := matching(w.linksOf(s), usable)
 	add := func(p placement, wanted func(joinLink) bool) {
-		p.links = slices.DeleteFunc(slices.Clone(links), func(l joinLink) bool { return !wanted(l) })
+		p.links = matching(links, wanted)
 		isNew := !slices.ContainsFunc(all, func(other placement) bool {
 			return slices.EqualFunc(other.links, p.links, func(a, b joinLink) bool { return a.String() == b.String() })
 		})
@@ -50,27 +49,17 @@ func (w *Rewriter) placements(s *sqltree.Source, usable func(joinLink) bool) (al
 }
 
 func (w *Rewriter) canBeLateral(s *sqltree.Source) bool {
-	for side := s; side.Parent != nil; side = side.Parent {
-		if join := side.Parent; join.Join == sqltree.Right || join.Join == sqltree.Full {
-			return false
-		}
-	}
 	// A name of an outer query's column could come to mean one of its new neighbours'.
 	isCorrelated := s.Query != nil && w.isCorrelated(s.Query)
-	isMovable := isPlainSelect(s.In) && !s.Lateral && s.Name() != ""
-	return isMovable && !isCorrelated && !w.reliesOnPlan(s.In) && !w.isGroupedByKeyOf(s)
+	isMovable := !s.Lateral && s.Name() != "" && !slices.ContainsFunc(joinsAbove(s), isRightOrFull)
+	allowsIt := isPlainSelect(s.In) && !w.reliesOnPlan(s.In)
+	return isMovable && allowsIt && !isCorrelated && !w.isGroupedByKeyOf(s)
 }
 
 // isGroupedByKeyOf reports whether a query groups by a table's key. That lets it name the table's other columns, but not a subquery's.
 func (w *Rewriter) isGroupedByKeyOf(s *sqltree.Source) bool {
-	var keys []column
-	for _, key := range s.In.GroupBy {
-		if c := w.column(w.grouped(key)); c.source == s && w.relation(s) != nil {
-			c.NotNull = true
-			keys = append(keys, c)
-		}
-	}
-	return holdsKey(keys)
+	keys := matching(w.groupColumns(s.In), func(c column) bool { return c.source == s })
+	return w.relation(s) != nil && holdsKey(mapped(keys, column.neverNull))
 }
 
 // visibleTo returns the sources before one in its FROM, and those of the outer queries whose names no nearer source has.
@@ -79,7 +68,7 @@ func visibleTo(s *sqltree.Source) []*sqltree.Source {
 	visible := slices.Clone(nearer[:max(0, slices.Index(nearer, s))])
 	for q := s.In.Outer; q != nil; q = q.Outer {
 		for _, outer := range leaves(q.From...) {
-			if !slices.ContainsFunc(nearer, func(other *sqltree.Source) bool { return other.Name() == outer.Name() }) {
+			if !slices.ContainsFunc(nearer, hasName(outer.Name())) {
 				visible = append(visible, outer)
 			}
 		}
@@ -88,23 +77,12 @@ func visibleTo(s *sqltree.Source) []*sqltree.Source {
 	return visible
 }
 
-func holds(join, s *sqltree.Source) bool {
-	for s != nil && s != join {
-		s = s.Parent
-	}
-	return s != nil
-}
-
 // movedBehind places a source after a later one. It may pass only inner joins, and left joins that have nothing to do with it.
 func (w *Rewriter) movedBehind(s, later *sqltree.Source) (p placement, ok bool) {
 	p = placement{source: s, moves: true}
-	mayRead := func(term *sqltree.Expr) bool {
-		sources, traced := w.sourcesIn(term)
-		return !traced || slices.Contains(sources, s)
-	}
 	for side := s; side.Parent != nil && p.after == nil; side = side.Parent {
 		join := side.Parent
-		isUnaffected := side == join.Left && side != s && (join.On == nil || !mayRead(join.On))
+		isUnaffected := side == join.Left && side != s && !w.mayRead(join.On, s)
 		_, traced := w.sourcesIn(join.On)
 		if !traced || !w.actsAsInner(join) && !isUnaffected {
 			return p, false
@@ -118,25 +96,15 @@ func (w *Rewriter) movedBehind(s, later *sqltree.Source) (p placement, ok bool) 
 		passed = leaves(p.after)
 	}
 	mayDependOnIt := func(other *sqltree.Source) bool {
-		return other.Lateral && (!other.Called || slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool { return e.Join == other && mayRead(e) }))
+		return other.Lateral && (!other.Called || slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool { return e.Join == other && w.mayRead(e, s) }))
 	}
 	p.sees = slices.DeleteFunc(passed, func(other *sqltree.Source) bool { return other == s })
 	return p, w.canRewriteFrom(s.In) && !slices.ContainsFunc(p.sees, mayDependOnIt)
 }
 
-// canRewriteFrom reports whether a query's FROM can be written anew from its sources and the terms of its joins.
-func (w *Rewriter) canRewriteFrom(q *sqltree.Query) bool {
-	return !slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
-		if s.Join == sqltree.NoJoin {
-			return s.In == q && (s.End == 0 || s.Name() == "")
-		}
-		return s.In == q && (s.Using != nil || s.Natural || s.Alias != "")
-	})
-}
-
 // asLateral returns the edits that put a query in the place of a placement's source.
 func (w *Rewriter) asLateral(p placement, query string) []sqltree.Edit {
-	return w.placed(p, "LATERAL ("+query+") AS "+sqltext.Identifier(p.source.Name()), w.withoutSchema(p.source))
+	return w.placed(p, "LATERAL ("+query+") AS "+nameOf(p.source), w.withoutSchema(p.source))
 }
 
 // placed returns the edits that put an item of FROM in the place of a placement's source, together with others to its query.
@@ -160,29 +128,7 @@ func (w *Rewriter) placed(p placement, item string, others []sqltree.Edit) []sql
 		edits = append(edits, narrowed(q, m.terms...)...)
 	}
 	// The columns under * follow the order of the FROM.
-	var stars []string
-	for _, s := range leaves(q.From...) {
-		stars = append(stars, sqltext.Identifier(s.Name())+".*")
-	}
-	for _, target := range q.Targets {
-		if isBareStar(target) {
-			edits = append(edits, sqltree.Edit{Span: w.Place(target.Expr), Text: strings.Join(stars, ", ")})
-		}
-	}
-	return edits
-}
-
-func isWithin(span sqltree.Span, e sqltree.Edit) bool {
-	return span.Start <= e.Start && e.End <= span.End
-}
-
-func outside(span sqltree.Span, edits []sqltree.Edit) []sqltree.Edit {
-	return slices.DeleteFunc(slices.Clone(edits), func(e sqltree.Edit) bool { return isWithin(span, e) })
-}
-
-// textWith returns a span's text with those of the edits that lie in it.
-func (w *Rewriter) textWith(span sqltree.Span, edits []sqltree.Edit) string {
-	return w.Text(span, slices.DeleteFunc(slices.Clone(edits), func(e sqltree.Edit) bool { return !isWithin(span, e) })...)
+	return append(edits, w.starsSpelled(q)...)
 }
 
 // A move writes a FROM with one source in a later place.
@@ -193,8 +139,6 @@ type move struct {
 	edits []sqltree.Edit
 	terms []string // of the joins that the source has passed, and that go with it
 }
-
-var joinWords = map[sqltree.JoinKind]string{sqltree.Inner: "JOIN", sqltree.Left: "LEFT JOIN", sqltree.Right: "RIGHT JOIN", sqltree.Full: "FULL JOIN"}
 
 // write returns a part of the FROM, or "" if that is just the source that moves.
 func (m *move) write(n *sqltree.Source) (text string, isJoin bool) {
@@ -229,10 +173,7 @@ func (m *move) write(n *sqltree.Source) (text string, isJoin bool) {
 // divideTerms notes the terms of a join that go with the source, and returns the others.
 func (m *move) divideTerms(join *sqltree.Source, isPassed, isGone bool) (staying []string) {
 	for _, term := range join.On.Terms() {
-		text := m.textWith(m.Place(term), m.edits)
-		if term.Is(sqltree.Or) {
-			text = "(" + text + ")"
-		}
+		text := asTerm(term, m.textWith(m.Place(term), m.edits))
 		sources, _ := m.sourcesIn(term)
 		if isGone || isPassed && slices.Contains(sources, m.source) {
 			m.terms = append(m.terms, text)
@@ -241,11 +182,4 @@ func (m *move) divideTerms(join *sqltree.Source, isPassed, isGone bool) (staying
 		}
 	}
 	return staying
-}
-
-func joined(left string, kind sqltree.JoinKind, right string, terms []string) string {
-	if terms == nil {
-		return left + "\nCROSS JOIN " + right
-	}
-	return left + "\n" + joinWords[kind] + " " + right + " ON " + and(terms...)
 }

@@ -15,19 +15,12 @@ func (w *Rewriter) isAggregate(e *sqltree.Expr) bool {
 	return e.Is(sqltree.Call) && e.Window == nil && w.routine(e).Aggregate
 }
 
-func isWindowed(e *sqltree.Expr) bool { return e.Window != nil }
-
-func hasQuery(e *sqltree.Expr) bool { return e.Query != nil }
-
 // own returns the expressions at a query's own level that pass a test.
-func (w *Rewriter) own(q *sqltree.Query, test func(*sqltree.Expr) bool) (found []*sqltree.Expr) {
-	for _, e := range w.Exprs {
-		if e.In == q && test(e) {
-			found = append(found, e)
-		}
-	}
-	return found
+func (w *Rewriter) own(q *sqltree.Query, test func(*sqltree.Expr) bool) []*sqltree.Expr {
+	return matching(w.Exprs, func(e *sqltree.Expr) bool { return e.In == q && test(e) })
 }
+
+func (w *Rewriter) hasWindow(q *sqltree.Query) bool { return w.own(q, isWindowed) != nil }
 
 // aggregates returns those of a query. One in a subquery that reads only this query's columns is among them.
 func (w *Rewriter) aggregates(q *sqltree.Query) (found []*sqltree.Expr) {
@@ -58,76 +51,35 @@ func (w *Rewriter) isRowByRow(q *sqltree.Query) bool {
 	return isPlainSelect(q) && !q.Distinct && w.keepsRowCount(q)
 }
 
+// listsAllRows reports whether a SELECT gives one row for each of its FROM that passes WHERE, and would give the same again.
+func (w *Rewriter) listsAllRows(q *sqltree.Query) bool {
+	return w.isRowByRow(q) && !hasLimit(q) && w.isRepeatable(q)
+}
+
 func hasLimit(q *sqltree.Query) bool { return q.Limit != nil || q.Offset != nil }
 
 // isRepeatable reports whether what a query holds is sure to give the same rows, and no new error, under any plan.
 func (w *Rewriter) isRepeatable(q *sqltree.Query) bool {
-	if w.reliesOnPlan(q) {
-		return false
-	}
-	for _, inner := range w.Queries {
-		if inner != q && inner.Within(q) && w.choosesAmongRows(inner) {
-			return false
-		}
-	}
+	chooses := func(inner *sqltree.Query) bool { return inner != q && w.choosesAmongRows(inner) }
 	// A sample, for one, is drawn anew.
-	return !slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool {
-		isKnown := s.Join != sqltree.NoJoin || s.Table != "" || s.Query != nil
-		view := w.relation(s)
-		isSample, viewVaries := !isKnown && !s.Called, view != nil && view.Nondeterministic
-		return s.In.Within(q) && (isSample || viewVaries)
-	})
+	varies := func(s *sqltree.Source) bool {
+		isSample := s.Lateral && s.Query == nil && !s.Called
+		return isSample || w.isNondeterministicView(s)
+	}
+	return !w.reliesOnPlan(q) && !slices.ContainsFunc(w.queriesUnder(q), chooses) && !slices.ContainsFunc(w.sourcesUnder(q), varies)
 }
 
 // choosesAmongRows reports whether a query changes or locks rows, or chooses among them by an order that no key settles.
 func (w *Rewriter) choosesAmongRows(q *sqltree.Query) bool {
-	isOpen := func(among stage, keys ...[]*sqltree.Expr) bool {
-		return !w.newTie(q, slices.Concat(keys...), nil).looksAlike(among)
+	hasTies := func(among stage, keys []*sqltree.Expr) bool { return !w.newTie(q, keys, nil).looksAlike(among) }
+	numbersTies := func(e *sqltree.Expr) bool {
+		return isWindowed(e) && (w.groups(q) || !w.newTie(q, windowKeys(e), nil).isOneRow())
 	}
-	numbers := func(e *sqltree.Expr) bool {
-		return isWindowed(e) && (w.groups(q) || len(w.newTie(q, append(keysOf(q, e.Window.Order), e.Window.Partition...), nil).whole) < len(leaves(q.From...)))
-	}
-	order := keysOf(q, q.OrderBy)
 	changesRows := q.Kind == sqltree.Write || q.Locks
-	cutsAmongTies := hasLimit(q) && isOpen(amongResults, order)
-	keepsOneOfTies := q.DistinctOn != nil && isOpen(withinGroups, order, distinctKeys(q))
-	choosesByChance := cutsAmongTies || keepsOneOfTies || w.own(q, numbers) != nil
+	cutsAmongTies := hasLimit(q) && hasTies(amongResults, sortKeys(q))
+	keepsOneOfTies := q.DistinctOn != nil && hasTies(withinGroups, append(sortKeys(q), distinctKeys(q)...))
+	choosesByChance := cutsAmongTies || keepsOneOfTies || w.own(q, numbersTies) != nil
 	return changesRows || choosesByChance
-}
-
-// isConstant reports whether an expression has one value for the whole statement, and is cheap to work out again.
-func isConstant(e *sqltree.Expr) bool {
-	return !e.HasFunc(func(part *sqltree.Expr) bool { return part.Is(sqltree.Column) || hasQuery(part) })
-}
-
-// isFilter reports whether e only decides which rows are kept, so that NULL does as false does.
-func isFilter(e *sqltree.Expr) bool {
-	for e.Parent.Is(sqltree.And) || e.Parent.Is(sqltree.Or) {
-		e = e.Parent
-	}
-	return isWholeCondition(e)
-}
-
-func isWholeCondition(e *sqltree.Expr) bool {
-	return e == e.In.Where || e.Join != nil && e == e.Join.On
-}
-
-// inCondition reports whether e is any part of a WHERE or an ON.
-func inCondition(e *sqltree.Expr) bool {
-	for e.Parent != nil {
-		e = e.Parent
-	}
-	return isWholeCondition(e)
-}
-
-// conjunction returns e and the terms that AND joins it to.
-func conjunction(e *sqltree.Expr) []*sqltree.Expr { return outermostAnd(e).Terms() }
-
-func outermostAnd(e *sqltree.Expr) *sqltree.Expr {
-	for e.Parent.Is(sqltree.And) {
-		e = e.Parent
-	}
-	return e
 }
 
 // canPushInto reports whether an equality between a grouped subquery's column and another can be tested before the grouping.
@@ -141,12 +93,8 @@ func (w *Rewriter) canPushInto(own, other column) bool {
 
 // isCorrelated reports whether a query may name a column of one around it.
 func (w *Rewriter) isCorrelated(q *sqltree.Query) bool {
-	return q.Outer != nil && slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool {
-		isBareStar := isUnqualified(e) && e.Name == "*"
-		if !e.Is(sqltree.Column) || !e.In.Within(q) || isBareStar {
-			return false
-		}
-		s := w.column(e).source
+	return q.Outer != nil && slices.ContainsFunc(w.namesUnder(q), func(name *sqltree.Expr) bool {
+		s := w.column(name).source
 		return s == nil || !s.In.Within(q)
 	})
 }
@@ -164,11 +112,67 @@ func (w *Rewriter) canReshape(q *sqltree.Query) bool { return isPlainSelect(q) &
 
 // keepsRowCount reports whether a query has no grouping, no window and no function that returns a set.
 func (w *Rewriter) keepsRowCount(q *sqltree.Query) bool {
-	return !w.groups(q) && w.own(q, isWindowed) == nil && !w.returnsSets(q)
+	return !w.groups(q) && !w.hasWindow(q) && !w.returnsSets(q)
 }
 
 // readsAllRows reports whether a SELECT has a FROM, and neither a WITH nor a LIMIT, so that its FROM and WHERE can stand by themselves.
 func readsAllRows(q *sqltree.Query) bool {
 	hasOwnSources := q.From != nil && q.With == nil
 	return q.Kind == sqltree.Select && hasOwnSources && !hasLimit(q)
+}
+
+func targetsOf(q *sqltree.Query) []*sqltree.Expr {
+	return mapped(q.Targets, func(target sqltree.Target) *sqltree.Expr { return target.Expr })
+}
+
+// ignoresCopies reports whether a query's result is the same however often each row of its FROM comes.
+func (w *Rewriter) ignoresCopies(q *sqltree.Query) bool {
+	counts := func(call *sqltree.Expr) bool {
+		return !call.Distinct && !w.isExtreme(call) && !w.isBuiltin(call, "bool_and", "bool_or")
+	}
+	if w.groups(q) {
+		return !slices.ContainsFunc(w.aggregates(q), counts)
+	}
+	return q.Distinct && !w.hasWindow(q)
+}
+
+// canDropJoins reports whether a query keeps its rows without the left joins that nothing names.
+func (w *Rewriter) canDropJoins(q *sqltree.Query) bool {
+	return w.hasPlainJoins(q) && w.ignoresCopies(q) && w.canReshape(q)
+}
+
+// outsideConditions returns a query's own expressions other than WHERE and ON. For a name or number of a target, it has that target.
+func (w *Rewriter) outsideConditions(q *sqltree.Query) (exprs []*sqltree.Expr) {
+	for _, e := range w.own(q, func(e *sqltree.Expr) bool { return e.Parent == nil && !isWholeCondition(e) }) {
+		if slices.Contains(q.GroupBy, e) {
+			e = w.grouped(e)
+		} else if isSortKey(e) {
+			e = sorted(e)
+		}
+		exprs = append(exprs, e)
+	}
+	return exprs
+}
+
+// shown returns the sources that a query reads outside its conditions, in the order of its FROM.
+func (w *Rewriter) shown(q *sqltree.Query) (kept []*sqltree.Source, ok bool) {
+	var used []*sqltree.Source
+	for _, e := range w.outsideConditions(q) {
+		sources, traced := w.sourcesIn(e)
+		if !traced {
+			return nil, false
+		}
+		used = append(used, sources...)
+	}
+	return matching(leaves(q.From...), func(s *sqltree.Source) bool { return slices.Contains(used, s) }), true
+}
+
+// mayRunAgain reports whether a query may be run many times: for each outer row, or for each step of a recursion.
+func (w *Rewriter) mayRunAgain(q *sqltree.Query) bool {
+	for ; q != nil; q = q.Parent {
+		if w.isCorrelated(q) || slices.ContainsFunc(w.CTEs, func(cte *sqltree.CTE) bool { return cte.Query == q && w.isRecursive(cte) }) {
+			return true
+		}
+	}
+	return false
 }

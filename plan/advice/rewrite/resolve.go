@@ -82,7 +82,7 @@ func (w *Rewriter) mayCall(e *sqltree.Expr, o catalog.Overload) bool {
 }
 
 // comparedTypes returns the types of an operator's right operands.
-func (w *Rewriter) comparedTypes(e *sqltree.Expr) (types []valueType) {
+func (w *Rewriter) comparedTypes(e *sqltree.Expr) []valueType {
 	switch {
 	case e.Query != nil:
 		return []valueType{w.resultType(e.Query)}
@@ -92,15 +92,12 @@ func (w *Rewriter) comparedTypes(e *sqltree.Expr) (types []valueType) {
 		}
 		return []valueType{{}}
 	}
-	for _, arg := range e.Args[1:] {
-		types = append(types, w.typeOf(arg))
-	}
-	return types
+	return mapped(e.Args[1:], w.typeOf)
 }
 
 // hideOverloaded makes each operator and cast that may not be PostgreSQL's own Opaque, so that no rewrite relies on its meaning.
 func (w *Rewriter) hideOverloaded() {
-	w.overloaded = slices.DeleteFunc(slices.Clone(w.Exprs), func(e *sqltree.Expr) bool { return !w.isOverloaded(e) })
+	w.overloaded = matching(w.Exprs, w.isOverloaded)
 	for _, e := range w.overloaded {
 		e.Kind, e.Name = sqltree.Opaque, ""
 	}
@@ -112,12 +109,8 @@ func (w *Rewriter) addsOverloaded(sql string) bool {
 	if w.schema.Overloads == nil {
 		return false
 	}
-	var before []string
-	for _, statement := range []*Rewriter{w, w.withViewsOpen()} {
-		for _, e := range statement.overloaded {
-			before = append(before, statement.text(e))
-		}
-	}
+	opened := w.withViewsOpen()
+	before := append(mapped(w.overloaded, w.text), mapped(opened.overloaded, opened.text)...)
 	after := read(sql, w.schema)
 	return after == nil || slices.ContainsFunc(after.Exprs, func(e *sqltree.Expr) bool {
 		return after.isOverloaded(e) && !slices.Contains(before, after.text(e))

@@ -7,8 +7,6 @@ package rewrite
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
@@ -26,32 +24,6 @@ type Rewriter struct {
 	views      []openView
 	opened     *Rewriter // once it has been asked for
 }
-
-// An Aim is what a finding wants a rewrite to spare.
-type Aim struct {
-	Tables []catalog.Name // one table, by its own name and by its parent's
-	Name   string         // of the column, the CTE or the function at fault
-	CTEs   []string       // that the subqueries at fault read
-	// Groups is how many the rows fall into, and Searches is the most that would still be worth making in an index.
-	Groups, Searches float64
-	Joined           float64        // the rows that the table is joined to
-	Keys             float64        // the rows that the groups are joined to
-	From             []catalog.Name // the tables that give those rows, or the Joined ones; nil if any may
-	Unmatched        float64        // the part of the table's rows that its joins discard
-	Discarded        float64        // the part of each group's rows that may fail the conditions before one passes
-	Kept             float64        // the rows that the condition at fault lets through; 0 if that is not known
-	Doubtful         bool           // the plan does not show that the rewrite would gain
-	anyName          bool
-}
-
-// Open returns the aim at the same table with no limits: any column, CTE or function will do, and any number of searches.
-func (a Aim) Open() Aim {
-	const many = 1e15
-	return Aim{Tables: a.Tables, Groups: many, Searches: 2 * many, anyName: true}
-}
-
-// names reports whether a column, a CTE or a function is the one at fault.
-func (a Aim) names(name string) bool { return a.anyName || a.Name == name }
 
 // A Rewrite is the whole statement in other words.
 type Rewrite struct {
@@ -127,9 +99,8 @@ func (w *Rewriter) Rewrites(kind Kind, aim Aim) []Rewrite {
 	return slices.DeleteFunc(all, func(r Rewrite) bool { return w.addsOverloaded(r.SQL) })
 }
 
-// restated returns a Rewriter for the statement with edits to one query that keep its meaning, or nil.
-func (w *Rewriter) restated(q *sqltree.Query, edits ...sqltree.Edit) *Rewriter {
-	sql, ok := w.Reshape(q, edits...)
+// restated takes the result of an edit that keeps the statement's meaning, and returns a Rewriter for it, or nil.
+func (w *Rewriter) restated(sql string, ok bool) *Rewriter {
 	if !ok {
 		return nil
 	}
@@ -147,9 +118,8 @@ func Names(sql string) (relations []catalog.Name, routines []string) {
 		return nil, nil
 	}
 	for _, s := range statement.Sources {
-		name := catalog.Name{Schema: s.Schema, Name: s.Table}
-		if s.Table != "" && s.CTE == nil && !slices.Contains(relations, name) {
-			relations = append(relations, name)
+		if s.Table != "" && s.CTE == nil {
+			relations = appendNew(relations, catalog.Name{Schema: s.Schema, Name: s.Table})
 		}
 	}
 	routines = slices.Clone(written)
@@ -168,104 +138,19 @@ func (w *Rewriter) replacing(r Rewrite, changes ...sqltree.Change) []Rewrite {
 	if len(changes) == 0 {
 		return nil
 	}
-	sql, ok := w.Replace(changes...)
-	if !ok {
-		return nil
-	}
-	r.SQL = sql
-	return []Rewrite{r}
+	return r.withSQL(w.Replace(changes...))
 }
 
 // reshaping is replacing for edits to a query's clauses.
 func (w *Rewriter) reshaping(r Rewrite, q *sqltree.Query, edits ...sqltree.Edit) []Rewrite {
-	sql, ok := w.Reshape(q, edits...)
+	return r.withSQL(w.Reshape(q, edits...))
+}
+
+// withSQL takes the result of an edit, and returns no rewrite if that failed.
+func (r Rewrite) withSQL(sql string, ok bool) []Rewrite {
 	if !ok {
 		return nil
 	}
 	r.SQL = sql
 	return []Rewrite{r}
-}
-
-// text returns an expression as it was written.
-func (w *Rewriter) text(e *sqltree.Expr) string { return w.Text(w.Place(e)) }
-
-// operand is text that can stand beside any operator.
-func (w *Rewriter) operand(e *sqltree.Expr) string {
-	isInfix := e.Kind >= sqltree.Operator || e.Is(sqltree.Opaque) || e.Is(sqltree.Call, "timezone")
-	if !isInfix && !strings.HasPrefix(e.Name, "-") {
-		return w.text(e)
-	}
-	return "(" + w.text(e) + ")"
-}
-
-// side is text that can stand on one side of a comparison.
-func (w *Rewriter) side(e *sqltree.Expr) string {
-	if e.IsLiteral(sqltree.Number) || e.Is(sqltree.Operator, "+", "-", "*", "/") {
-		return w.text(e)
-	}
-	return w.operand(e)
-}
-
-func (w *Rewriter) sides(values []*sqltree.Expr) (texts []string) {
-	for _, value := range values {
-		texts = append(texts, w.side(value))
-	}
-	return texts
-}
-
-// terms returns conditions as text that AND can join.
-func (w *Rewriter) terms(conditions ...*sqltree.Expr) (texts []string) {
-	for _, e := range conditions {
-		if e.Is(sqltree.Or) {
-			texts = append(texts, w.operand(e))
-		} else if e != nil {
-			texts = append(texts, w.text(e))
-		}
-	}
-	return texts
-}
-
-func and(terms ...string) string { return strings.Join(terms, " AND ") }
-
-// where returns a WHERE clause with the space before it, or "" for no terms.
-func where(terms ...string) string {
-	if len(terms) == 0 {
-		return ""
-	}
-	return " WHERE " + and(terms...)
-}
-
-// narrowed returns the edits that add terms to a query's WHERE.
-func narrowed(q *sqltree.Query, terms ...string) []sqltree.Edit {
-	body := q.WhereClause.Body
-	switch {
-	case q.Where == nil:
-		return []sqltree.Edit{insert(body.End, where(terms...))}
-	case q.Where.Is(sqltree.Or):
-		return []sqltree.Edit{insert(body.Start, "("), insert(body.End, ") AND "+and(terms...))}
-	default:
-		return []sqltree.Edit{insert(body.End, " AND "+and(terms...))}
-	}
-}
-
-// refiltered returns the edit that puts a clause from where() in the place of a query's own.
-func refiltered(q *sqltree.Query, clause string) sqltree.Edit {
-	return sqltree.Edit{Span: sqltree.Span{Start: q.FromClause.End, End: q.WhereClause.End}, Text: clause}
-}
-
-func insert(at int, text string) sqltree.Edit {
-	return sqltree.Edit{Span: sqltree.Span{Start: at, End: at}, Text: text}
-}
-
-// freshName returns a name that nothing in the statement has.
-func (w *Rewriter) freshName(wanted string) string {
-	name := wanted
-	for n := 2; ; n++ {
-		taken := slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool { return s.Alias == name || s.Table == name }) ||
-			slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool { return e.Is(sqltree.Column, name) })
-		if !taken {
-			return name
-		}
-		name = wanted + strconv.Itoa(n)
-	}
 }

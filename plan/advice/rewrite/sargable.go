@@ -2,92 +2,10 @@ package rewrite
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan/sqltree"
 )
-
-// A comparison is a condition with the side that reads a column on the left.
-type comparison struct {
-	whole, key *sqltree.Expr
-	operator   string // which may be IN or BETWEEN
-	values     []*sqltree.Expr
-}
-
-var mirrored = map[string]string{"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", notDistinct: notDistinct}
-
-const notDistinct = "IS NOT DISTINCT FROM"
-
-// comparisonOf reads a condition that compares a row with fixed values.
-func comparisonOf(e *sqltree.Expr) (c comparison, ok bool) {
-	switch {
-	case e.Is(sqltree.In) && isUniform(e.Args[1:]):
-		c = comparison{e, e.Args[0], "IN", e.Args[1:]}
-	case e.Is(sqltree.Between):
-		c = comparison{e, e.Args[0], "BETWEEN", e.Args[1:]}
-	case !e.Is(sqltree.Operator) || mirrored[e.Name] == "":
-		return c, false
-	case isConstant(e.Args[0]):
-		c = comparison{e, e.Args[1], mirrored[e.Name], e.Args[:1]}
-	default:
-		c = comparison{e, e.Args[0], e.Name, e.Args[1:]}
-	}
-	// A value's COLLATE changes how the column is compared.
-	isOdd := func(value *sqltree.Expr) bool {
-		return !isConstant(value) || value.Has(sqltree.Collate)
-	}
-	return c, !isConstant(c.key) && !slices.ContainsFunc(c.values, isOdd)
-}
-
-// isUniform reports whether a list's values are written alike. The server gives them one type, so a cast on one changes how the others are read.
-func isUniform(values []*sqltree.Expr) bool {
-	return !slices.ContainsFunc(values, func(value *sqltree.Expr) bool {
-		hasOtherCast := value.Is(sqltree.Cast) && value.Name != values[0].Name
-		return value.Kind != values[0].Kind || value.Literal != values[0].Literal || hasOtherCast
-	})
-}
-
-// equality returns the column that a condition sets equal to a fixed value.
-func (w *Rewriter) equality(e *sqltree.Expr) (column, bool) {
-	c, ok := comparisonOf(e)
-	own := w.column(c.key)
-	return own, ok && c.operator == "=" && own.source != nil
-}
-
-// spell writes the comparison with another key and other values.
-func (c comparison) spell(key string, values ...string) string {
-	switch c.operator {
-	case "IN":
-		return key + " IN (" + strings.Join(values, ", ") + ")"
-	case "BETWEEN":
-		return key + " BETWEEN " + and(values...)
-	default:
-		return key + " " + c.operator + " " + values[0]
-	}
-}
-
-// A limit is one end of what a comparison lets through.
-type limit struct {
-	operator string // =, <, <=, > or >=
-	value    *sqltree.Expr
-}
-
-// alternatives returns the comparison as an OR of ANDs of limits.
-func (c comparison) alternatives() (all [][]limit) {
-	switch c.operator {
-	case notDistinct:
-	case "BETWEEN":
-		all = [][]limit{{{">=", c.values[0]}, {"<=", c.values[1]}}}
-	case "IN":
-		for _, value := range c.values {
-			all = append(all, []limit{{"=", value}})
-		}
-	default:
-		all = [][]limit{{{c.operator, c.values[0]}}}
-	}
-	return all
-}
 
 // A sargableForm returns a condition on the bare column that keeps the same rows, and why it does. It returns "" if it knows none.
 type sargableForm func(*Rewriter, comparison) (condition, why string)
@@ -121,14 +39,6 @@ func (w *Rewriter) shiftsPeriod(e *sqltree.Expr) bool {
 	})
 }
 
-// isAimed returns a test for the names of the aim's column.
-func (w *Rewriter) isAimed(aim Aim) func(*sqltree.Expr) bool {
-	return func(e *sqltree.Expr) bool {
-		c := w.column(e)
-		return aim.covers(c.table) && (aim.names(c.Name) || c.table.View)
-	}
-}
-
 func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 	var changes []sqltree.Change
 	var reasons []string
@@ -144,9 +54,7 @@ func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 		if condition, why := w.sargable(e, w.isAimed(aim)); condition != "" {
 			changes = append(changes, sqltree.Change{Old: e, New: condition})
 			r.Unpriced = r.Unpriced || w.joinsByPeriod(e)
-			if !slices.Contains(reasons, why) {
-				reasons = append(reasons, why)
-			}
+			reasons = appendNew(reasons, why)
 		}
 	}
 	r.Why = strings.Join(reasons, " ")
@@ -213,22 +121,3 @@ func (w *Rewriter) fromJoin(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (
 
 // alsoChecked is the reason for any rewrite that only adds to a condition.
 const alsoChecked = "The original condition stays. The added condition removes no more rows, but an index can use it."
-
-// literal returns a constant without its cast, and the type of that, if any. It returns nil for anything else.
-func literal(e *sqltree.Expr) (constant *sqltree.Expr, cast string) {
-	if e.Is(sqltree.Cast) {
-		e, cast = e.Args[0], e.Name
-	}
-	if e.Is(sqltree.Constant) {
-		return e, cast
-	}
-	return nil, ""
-}
-
-func integer(e *sqltree.Expr) (int64, bool) {
-	if !e.IsLiteral(sqltree.Number) {
-		return 0, false
-	}
-	value, err := strconv.ParseInt(e.Name, 10, 64)
-	return value, err == nil
-}

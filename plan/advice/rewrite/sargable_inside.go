@@ -35,7 +35,7 @@ func (w *Rewriter) sargableInside(aim Aim) []Rewrite {
 		if s.CTE == nil {
 			edits, edited = append(edits, refiltered(q, where(left...))), q
 		}
-		if next := w.restated(edited, edits...); next != nil {
+		if next := w.restated(w.Reshape(edited, edits...)); next != nil {
 			return next.sargableConditions(aim)
 		}
 	}
@@ -55,7 +55,7 @@ func (w *Rewriter) canTestEarly(target *sqltree.Expr, q *sqltree.Query) bool {
 		return false
 	}
 	isKey := slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return w.Same(w.grouped(key), target) })
-	keepsEachGroup := !q.GroupingSets && !q.Distinct && w.own(q, isWindowed) == nil
+	keepsEachGroup := !q.GroupingSets && !q.Distinct && !w.hasWindow(q)
 	testsWholeGroups := isKey && w.isExact(target) && keepsEachGroup
 	return w.isRowByRow(q) || testsWholeGroups
 }

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"math/big"
-	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan/lazyregexp"
@@ -60,7 +59,7 @@ func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
 		return "", ""
 	}
 	name, kind := names[0], w.column(names[0]).BaseType
-	widens := isInteger(kind) && slices.ContainsFunc(c.values, func(value *sqltree.Expr) bool { return !w.isWhole(value) })
+	widens := isInteger(kind) && !every(c.values, w.isWhole)
 	hasFloat := c.whole.HasFunc(func(e *sqltree.Expr) bool { return e.Is(sqltree.Cast, "float8") })
 	isOnlyCast := name == c.key || name.Parent == c.key && !c.key.Is(sqltree.Operator)
 	switch {
@@ -100,7 +99,7 @@ func anyOf(name string, conditions []string) string {
 		}
 	}
 	if len(values) > 1 && len(values) == len(conditions) {
-		return name + " IN (" + strings.Join(values, ", ") + ")"
+		return name + " IN (" + commas(values) + ")"
 	}
 	return strings.Join(conditions, " OR ")
 }

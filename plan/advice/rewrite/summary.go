@@ -90,23 +90,18 @@ func (w *Rewriter) readConditions(s *summary) bool {
 	for _, target := range s.Targets {
 		movable = append(movable, w.besideAggregates(target.Expr)...)
 	}
-	return !slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool {
-		if !e.Is(sqltree.Column) || !e.In.Within(s.Query) || isBareStar(sqltree.Target{Expr: e}) {
-			return false
-		}
-		source := w.column(e).source
-		return source == nil || !source.In.Within(s.Query) && !slices.Contains(movable, e)
+	return every(w.namesUnder(s.Query), func(name *sqltree.Expr) bool {
+		source := w.column(name).source
+		return source != nil && (source.In.Within(s.Query) || slices.Contains(movable, name))
 	})
 }
 
 // outerNames returns the columns of outer queries that a part of a summary names.
-func (w *Rewriter) outerNames(s *summary, e *sqltree.Expr) (names []*sqltree.Expr) {
-	for _, name := range w.namesIn(e) {
-		if source := w.column(name).source; source != nil && !source.In.Within(s.Query) {
-			names = append(names, name)
-		}
-	}
-	return names
+func (w *Rewriter) outerNames(s *summary, e *sqltree.Expr) []*sqltree.Expr {
+	return matching(w.namesIn(e), func(name *sqltree.Expr) bool {
+		source := w.column(name).source
+		return source != nil && !source.In.Within(s.Query)
+	})
 }
 
 func (w *Rewriter) linkOf(s *summary, term *sqltree.Expr) link {
@@ -157,8 +152,8 @@ func (w *Rewriter) hasPlainTargets(s *summary) bool {
 // givesOneGroup reports whether a summary has no GROUP BY, or only the one by its links' keys that ORMs write.
 // With that, it gives no row where it would count none, which in an expression is NULL.
 func (w *Rewriter) givesOneGroup(s *summary) bool {
-	return s.GroupBy == nil || s.scalar != nil && !slices.ContainsFunc(s.GroupBy, func(key *sqltree.Expr) bool {
-		return !slices.ContainsFunc(s.links, func(l link) bool { return l.operator == "=" && w.isKey(l) && w.means(l.inner, key) })
+	return s.GroupBy == nil || s.scalar != nil && every(s.GroupBy, func(key *sqltree.Expr) bool {
+		return slices.ContainsFunc(s.links, func(l link) bool { return l.operator == "=" && w.isKey(l) && w.means(l.inner, key) })
 	})
 }
 
@@ -182,32 +177,4 @@ func (w *Rewriter) isKey(l link) bool {
 	default:
 		return inner.Name == outer.Name || isExactNumber(inner) && isExactNumber(outer) || isText(inner.Name) && isText(outer.Name)
 	}
-}
-
-// canComputeWhole reports whether a query's FROM and WHERE, and some of its results, can be worked out for every row of its tables.
-// They may then meet rows that an outer condition kept from them, so none may raise an error or choose among rows.
-func (w *Rewriter) canComputeWhole(q *sqltree.Query, results []*sqltree.Expr) bool {
-	isRisky := func(e *sqltree.Expr) bool {
-		isTarget := e.In == q && slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return target.Expr == e })
-		isName := e.Is(sqltree.Column) && w.column(e).source == nil // a star, or a target's name in ORDER BY
-		return e.Parent == nil && e.In.Within(q) && !isTarget && !isName && w.mayFail(e)
-	}
-	hidesRisk := func(s *sqltree.Source) bool {
-		if !s.In.Within(q) || s.CTE == nil || s.CTE.Query.Within(q) {
-			return s.In.Within(q) && w.isView(s)
-		}
-		// No reader's condition reaches into a CTE that reads itself, and an aggregate reads it to its end.
-		if w.isRecursive(s.CTE) {
-			return s.In.Within(s.CTE.Query)
-		}
-		return !w.canComputeWhole(s.CTE.Query, nil)
-	}
-	if slices.ContainsFunc(results, w.mayFail) || slices.ContainsFunc(w.Exprs, isRisky) {
-		return false
-	}
-	return w.isRepeatable(q) && !slices.ContainsFunc(w.Sources, hidesRisk)
-}
-
-func (w *Rewriter) isRecursive(cte *sqltree.CTE) bool {
-	return slices.ContainsFunc(w.readersOf(cte.Query), func(s *sqltree.Source) bool { return s.In.Within(cte.Query) })
 }

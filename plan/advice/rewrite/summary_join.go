@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
@@ -58,10 +57,10 @@ func (w *Rewriter) canTakeJoin(host *sqltree.Query) bool {
 			return false
 		}
 	}
-	isNatural := func(s *sqltree.Source) bool { return s.In == host && s.Natural }
+	isNatural := func(s *sqltree.Source) bool { return s.Natural }
 	hasNoOwnStar := func(s *sqltree.Source) bool { return s.Name() == "" || merges(s) }
-	losesStar := slices.ContainsFunc(host.Targets, isBareStar) && slices.ContainsFunc(leaves(host.From...), hasNoOwnStar)
-	return host.Kind == sqltree.Select && !losesStar && !w.reliesOnPlan(host) && !slices.ContainsFunc(w.Sources, isNatural)
+	losesStar := slices.ContainsFunc(targetsOf(host), isBareStar) && slices.ContainsFunc(leaves(host.From...), hasNoOwnStar)
+	return host.Kind == sqltree.Select && !losesStar && !w.reliesOnPlan(host) && !slices.ContainsFunc(w.sourcesOf(host), isNatural)
 }
 
 func (w *Rewriter) isBeforeGrouping(e *sqltree.Expr) bool {
@@ -102,9 +101,9 @@ func (b *batch) joined(edits []sqltree.Edit, join func() string) []sqltree.Edit 
 			continue
 		}
 		edits = append(edits, sqltree.Edit{Span: s.Span, Text: b.target(s, s.Targets[0].Expr, how)})
-		edits = withEdits(edits, b.keptName(s)...)
+		edits = appendNew(edits, b.keptName(s)...)
 	}
-	edits = withEdits(edits, b.starsSpelled(point.host)...)
+	edits = appendNew(edits, b.starsSpelled(point.host)...)
 	text := "\nLEFT JOIN " + join()
 	if point.after == nil {
 		return append(edits, insert(point.host.FromClause.End, text))
@@ -114,16 +113,6 @@ func (b *batch) joined(edits []sqltree.Edit, join func() string) []sqltree.Edit 
 		return append([]sqltree.Edit{insert(point.after.Start, "("), insert(point.after.End, text+")")}, edits...)
 	}
 	return append([]sqltree.Edit{insert(point.after.End, text)}, edits...)
-}
-
-// withEdits adds the edits that are not there yet.
-func withEdits(edits []sqltree.Edit, more ...sqltree.Edit) []sqltree.Edit {
-	for _, edit := range more {
-		if !slices.Contains(edits, edit) {
-			edits = append(edits, edit)
-		}
-	}
-	return edits
 }
 
 // keptName returns the edit that labels a target which takes its name from a subquery that is to go.
@@ -139,18 +128,4 @@ func (w *Rewriter) keptName(s *summary) []sqltree.Edit {
 		}
 	}
 	return nil
-}
-
-// starsSpelled returns the edits that keep a * to the sources that a query has now.
-func (w *Rewriter) starsSpelled(q *sqltree.Query) (edits []sqltree.Edit) {
-	var stars []string
-	for _, s := range leaves(q.From...) {
-		stars = append(stars, sqltext.Identifier(s.Name())+".*")
-	}
-	for _, target := range q.Targets {
-		if isBareStar(target) {
-			edits = append(edits, sqltree.Edit{Span: w.Place(target.Expr), Text: strings.Join(stars, ", ")})
-		}
-	}
-	return edits
 }

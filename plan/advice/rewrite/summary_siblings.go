@@ -15,8 +15,9 @@ import (
 type batch struct {
 	*Rewriter
 	members []*summary
-	names   *namer
-	name    string
+	// counts has the number of names that the statement's batches have taken, by their stem.
+	counts map[string]int
+	name   string
 	// window is what follows OVER, if the aggregates are to be window functions.
 	window string
 	// columns has the batch's aggregates in order, and labels has the name of each.
@@ -24,28 +25,14 @@ type batch struct {
 	labels  map[string]string
 }
 
-// A namer hands out names that are nowhere in a statement, so that they neither hide a name nor are hidden.
-type namer struct{ taken string }
-
-func (w *Rewriter) newNamer() *namer { return &namer{strings.ToLower(w.Source)} }
-
-func (n *namer) next(stem string) string {
-	for i := 1; ; i++ {
-		if name := stem + "_" + strconv.Itoa(i); !strings.Contains(n.taken, name) {
-			n.taken += " " + name
-			return name
-		}
-	}
-}
-
 // batches sorts summaries into those that one query can serve.
 func (w *Rewriter) batches(summaries []*summary) (all []*batch) {
-	names := w.newNamer()
+	counts := map[string]int{}
 	byShape := map[string]*batch{}
 	for _, s := range summaries {
 		shape := w.shapeOf(s)
 		if byShape[shape] == nil {
-			byShape[shape] = &batch{Rewriter: w, names: names, labels: map[string]string{}}
+			byShape[shape] = &batch{Rewriter: w, counts: counts, labels: map[string]string{}}
 			all = append(all, byShape[shape])
 		}
 		byShape[shape].members = append(byShape[shape].members, s)
@@ -70,9 +57,7 @@ func (w *Rewriter) shapeOf(s *summary) string {
 	}
 	// In a subquery of its own, a sibling's name for a table could come to mean another.
 	if slices.ContainsFunc(w.Queries, func(q *sqltree.Query) bool { return q.Parent == s.Query }) {
-		for _, source := range leaves(s.From...) {
-			parts = append(parts, source.Name())
-		}
+		parts = append(parts, mapped(leaves(s.From...), nameOf)...)
 	}
 	return strings.Join(parts, "\n")
 }
@@ -96,18 +81,15 @@ func (w *Rewriter) canonical(s *summary, span sqltree.Span) string {
 	}
 	text := w.Text(span, edits...)
 	tokens, _ := sqltext.Tokens(text) // it is made of whole tokens
-	var words []string
-	for _, token := range sqltext.WithoutComments(tokens) {
-		words = append(words, text[token.Start:token.End])
-	}
+	words := mapped(sqltext.WithoutComments(tokens), func(t sqltext.Token) string { return text[t.Start:t.End] })
 	return strings.Join(words, " ")
 }
 
 // requalified returns the edits that put other names before the columns in a span. A source that gets the name "" is left alone.
-func (w *Rewriter) requalified(span sqltree.Span, nameOf func(*sqltree.Source) string) (edits []sqltree.Edit) {
+func (w *Rewriter) requalified(span sqltree.Span, newName func(*sqltree.Source) string) (edits []sqltree.Edit) {
 	for _, e := range w.Exprs {
 		c := w.column(e)
-		if c.source == nil || nameOf(c.source) == "" {
+		if c.source == nil || newName(c.source) == "" {
 			continue
 		}
 		label := sqltext.Identifier(c.label)
@@ -115,13 +97,24 @@ func (w *Rewriter) requalified(span sqltree.Span, nameOf func(*sqltree.Source) s
 			label = "*"
 		}
 		if place := w.Place(e); place.Start >= span.Start && place.End <= span.End {
-			edits = append(edits, sqltree.Edit{Span: place, Text: sqltext.Identifier(nameOf(c.source)) + "." + label})
+			edits = append(edits, sqltree.Edit{Span: place, Text: sqltext.Identifier(newName(c.source)) + "." + label})
 		}
 	}
 	return edits
 }
 
 func (b *batch) first() *summary { return b.members[0] }
+
+// nextName returns a fresh name such as count_2, which no other batch has.
+func (b *batch) nextName(stem string) string {
+	for {
+		b.counts[stem]++
+		name := stem + "_" + strconv.Itoa(b.counts[stem])
+		if !b.HasWord(name) {
+			return name
+		}
+	}
+}
 
 // spelled returns a member's expression with the first member's names for the tables.
 func (b *batch) spelled(s *summary, span sqltree.Span) string {
@@ -139,14 +132,11 @@ func (b *batch) spelled(s *summary, span sqltree.Span) string {
 // A window has to have every row, so there none counts as common.
 func (b *batch) conditions(s *summary) (common, rest []string) {
 	for _, term := range s.local {
-		text, meaning := b.spelled(s, b.Place(term)), b.canonical(s, b.Place(term))
-		if term.Is(sqltree.Or) {
-			text = "(" + text + ")"
+		text, meaning := asTerm(term, b.spelled(s, b.Place(term))), b.canonical(s, b.Place(term))
+		hasIt := func(other *summary) bool {
+			return slices.ContainsFunc(other.local, func(e *sqltree.Expr) bool { return b.canonical(other, b.Place(e)) == meaning })
 		}
-		lacksIt := func(other *summary) bool {
-			return !slices.ContainsFunc(other.local, func(e *sqltree.Expr) bool { return b.canonical(other, b.Place(e)) == meaning })
-		}
-		if b.window == "" && !slices.ContainsFunc(b.members, lacksIt) {
+		if b.window == "" && every(b.members, hasIt) {
 			common = append(common, text)
 		} else {
 			rest = append(rest, text)
@@ -164,9 +154,7 @@ func (b *batch) filter() []string {
 		if rest == nil || b.window != "" {
 			return common
 		}
-		if !slices.Contains(arms, and(rest...)) {
-			arms = append(arms, and(rest...))
-		}
+		arms = appendNew(arms, and(rest...))
 	}
 	return append(common, "("+strings.Join(arms, " OR ")+")")
 }
@@ -191,7 +179,7 @@ func (b *batch) columnFor(s *summary, call *sqltree.Expr) string {
 		text += " OVER (" + b.window + ")"
 	}
 	if b.labels[text] == "" {
-		b.labels[text] = b.names.next(name)
+		b.labels[text] = b.nextName(name)
 		b.columns = append(b.columns, text+" AS "+b.labels[text])
 	}
 	return b.labels[text]
@@ -221,7 +209,7 @@ func (b *batch) target(s *summary, target *sqltree.Expr, how reading) string {
 		if call.Name == "count" && how.mayBeMissing && s.GroupBy == nil {
 			text = "COALESCE(" + text + ", 0)"
 		}
-		edits = append(edits, sqltree.Edit{Span: b.Place(call), Text: text})
+		edits = append(edits, b.instead(call, text))
 	}
 	text := b.Text(b.Place(target), edits...)
 	if s.GroupBy != nil && !b.isNullForNoRows(target) {
@@ -249,7 +237,7 @@ func (b *batch) reselected(s *summary, how reading, rest string) sqltree.Edit {
 		}
 		targets = append(targets, text)
 	}
-	return sqltree.Edit{Span: s.Span, Text: "SELECT " + strings.Join(targets, ", ") + rest}
+	return sqltree.Edit{Span: s.Span, Text: "SELECT " + commas(targets) + rest}
 }
 
 // unnamed is PostgreSQL's name for a column that nothing gives a name.

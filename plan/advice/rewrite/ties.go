@@ -57,6 +57,9 @@ func (t *tie) has(c column) bool {
 	return !c.source.In.Within(t.query) || slices.Contains(t.whole, c.source) || slices.ContainsFunc(t.columns, c.is)
 }
 
+// isOneRow reports whether the two rows hold the same row of every source.
+func (t *tie) isOneRow() bool { return len(t.whole) == len(leaves(t.query.From...)) }
+
 func (t *tie) shares(e *sqltree.Expr) bool {
 	switch {
 	case slices.ContainsFunc(t.exprs, func(key *sqltree.Expr) bool { return t.means(key, e) }), isWindowed(e):
@@ -64,29 +67,20 @@ func (t *tie) shares(e *sqltree.Expr) bool {
 	case t.isAggregate(e), e.Is(sqltree.Call) && t.routine(e).Set:
 		return false
 	case e.Is(sqltree.Column):
-		return t.has(t.column(e)) || len(t.whole) == len(leaves(t.query.From...))
+		return t.has(t.column(e)) || t.isOneRow()
 	case e.Query != nil:
 		sources, traced := t.sourcesIn(e)
-		return len(t.whole) == len(leaves(t.query.From...)) || traced && !slices.ContainsFunc(t.namesIn(e), func(name *sqltree.Expr) bool {
-			return slices.Contains(sources, t.column(name).source) && !t.has(t.column(name))
-		})
+		varies := func(c column) bool { return slices.Contains(sources, c.source) && !t.has(c) }
+		return t.isOneRow() || traced && !slices.ContainsFunc(t.columnsIn(e), varies)
 	default:
-		return t.sharesAll(e.Args)
+		return every(e.Args, t.shares)
 	}
-}
-
-func (t *tie) sharesAll(exprs []*sqltree.Expr) bool {
-	return !slices.ContainsFunc(exprs, func(e *sqltree.Expr) bool { return !t.shares(e) })
 }
 
 func (t *tie) followEqualities() {
 	learn := func(c column, join *sqltree.Source) {
-		if c.source == nil || t.has(c) {
-			return
-		}
-		if t.enforcesEquality(join, c.source) {
-			c.NotNull = true
-			t.columns = append(t.columns, c)
+		if c.source != nil && !t.has(c) && t.enforcesEquality(join, c.source) {
+			t.columns = append(t.columns, c.neverNull())
 		}
 	}
 	for _, condition := range t.own(t.query, isWholeCondition) {
@@ -98,11 +92,11 @@ func (t *tie) followEqualities() {
 			}
 		}
 	}
-	for _, join := range t.Sources {
+	for _, join := range t.sourcesOf(t.query) {
 		for _, name := range join.Using {
 			pair := t.columnsUsed(join, name)
 			for side := range pair {
-				if join.In == t.query && t.has(pair[side]) {
+				if t.has(pair[side]) {
 					learn(pair[1-side], join)
 				}
 			}
@@ -129,7 +123,7 @@ func (t *tie) fixesRowOf(s *sqltree.Source) bool {
 	if inner := queryOf(s); inner != nil {
 		return inner.Kind == sqltree.Select && t.depth < deepest && t.inside(s, inner).looksAlike(amongResults)
 	}
-	own := slices.DeleteFunc(slices.Clone(t.columns), func(c column) bool { return c.source != s || c.table == nil })
+	own := matching(t.columns, func(c column) bool { return c.source == s && c.table != nil })
 	for i, c := range own {
 		// The rows that an outer join makes up are all alike.
 		own[i].NotNull = c.NotNull || c.table.Column(c.Name).NotNull
@@ -159,15 +153,8 @@ func (t *tie) looksAlike(among stage) bool {
 	if q.Kind != sqltree.Select {
 		return false
 	}
-	var groups, targets []*sqltree.Expr
-	for _, key := range q.GroupBy {
-		groups = append(groups, t.grouped(key))
-	}
-	for _, target := range q.Targets {
-		targets = append(targets, target.Expr)
-	}
-	sameGroup := t.groups(q) && !q.GroupingSets && t.sharesAll(groups)
-	sameDistinctKey := among == amongResults && q.DistinctOn != nil && t.sharesAll(distinctKeys(q))
+	sameGroup := t.groups(q) && !q.GroupingSets && every(t.groupKeys(q), t.shares)
+	sameDistinctKey := among == amongResults && q.DistinctOn != nil && every(distinctKeys(q), t.shares)
 	oneGroup := sameGroup || sameDistinctKey
-	return oneGroup && !t.returnsSets(q) || t.sharesAll(targets)
+	return oneGroup && !t.returnsSets(q) || every(targetsOf(q), t.shares)
 }

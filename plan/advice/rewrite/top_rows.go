@@ -89,26 +89,16 @@ func (w *Rewriter) searchOfQuery(s *sqltree.Source, needed neededRows, aim Aim) 
 	}
 	// The joins are repeated in the search. If they repeat a row of the source, the search returns it several times.
 	search.withJoins = true
-	whole := &tie{Rewriter: w, query: q, whole: []*sqltree.Source{s}}
-	countsCopies := needed.isPage || w.own(q, isWindowed) != nil
-	readsCTE := slices.ContainsFunc(w.Sources, func(other *sqltree.Source) bool { return other.CTE != nil && other.In.Within(q) })
-	return search, !readsCTE && (!countsCopies || w.joinsOnce(whole.spread()))
-}
-
-// joinsOnce reports whether a row of a tie's one source settles the rows of all the others, which are tables.
-func (w *Rewriter) joinsOnce(t *tie) bool {
-	sources := leaves(t.query.From...)
-	return len(t.whole) == len(sources) && !slices.ContainsFunc(t.whole[1:], w.mayBeSeveral)
+	sameRow := (&tie{Rewriter: w, query: q, whole: []*sqltree.Source{s}}).spread()
+	joinsOnce := sameRow.isOneRow() && !slices.ContainsFunc(sameRow.whole[1:], w.mayBeSeveral)
+	countsCopies := needed.isPage || w.hasWindow(q)
+	readsCTE := slices.ContainsFunc(w.sourcesUnder(q), func(other *sqltree.Source) bool { return other.CTE != nil })
+	return search, !readsCTE && (!countsCopies || joinsOnce)
 }
 
 // decidesAlone reports whether each row of a source makes one row of its query's FROM, and WHERE tests no other source.
 func (w *Rewriter) decidesAlone(s *sqltree.Source) bool {
-	for join := s.Parent; join != nil; join = join.Parent {
-		if holds(join.Right, s) || !w.onlyLooksUp(join) {
-			return false
-		}
-	}
-	return len(s.In.From) == 1
+	return len(s.In.From) == 1 && every(joinsAbove(s), func(join *sqltree.Source) bool { return holds(join.Left, s) && w.onlyLooksUp(join) })
 }
 
 // listedKey returns a column of a source that WHERE tests against a list, if there is one.
@@ -125,7 +115,6 @@ func (w *Rewriter) listedKey(s *sqltree.Source) []*sqltree.Expr {
 func (w *Rewriter) neededBy(q *sqltree.Query) neededRows {
 	windows := w.own(q, isWindowed)
 	keepsAllRows := !w.groups(q) && !q.Distinct && !hasLimit(q)
-	var keys []*sqltree.Expr
 	switch {
 	case len(windows) == 1 && keepsAllRows:
 		return w.ranked(windows[0])
@@ -136,22 +125,10 @@ func (w *Rewriter) neededBy(q *sqltree.Query) neededRows {
 	case q.DistinctOn != nil:
 		return neededRows{group: distinctKeys(q), order: orderOf(q), count: "1"}
 	case q.Distinct:
-		for _, target := range q.Targets {
-			keys = append(keys, target.Expr)
-		}
-		return w.unlessLoose(neededRows{group: keys, count: "1"})
+		return w.unlessLoose(neededRows{group: targetsOf(q), count: "1"})
 	default:
 		return neededRows{order: orderOf(q), count: w.pageEnd(q), isPage: true}
 	}
-}
-
-// orderOf returns a query's ORDER BY, with the expressions that its names and numbers stand for.
-func orderOf(q *sqltree.Query) (order []sqltree.SortKey) {
-	for _, key := range q.OrderBy {
-		key.Expr = sorted(key.Expr)
-		order = append(order, key)
-	}
-	return order
 }
 
 // pageEnd returns, as SQL, how many rows a query takes in its order, with those that it skips. It returns "" if that is not known,
@@ -159,9 +136,8 @@ func orderOf(q *sqltree.Query) (order []sqltree.SortKey) {
 func (w *Rewriter) pageEnd(q *sqltree.Query) string {
 	limit, isFixed := integer(q.Limit)
 	offset, skipsFixed := integer(q.Offset)
-	fails := func(key sqltree.SortKey) bool { return w.mayFail(key.Expr) }
 	switch {
-	case q.Limit == nil || q.OrderBy == nil || q.WithTies, w.hasFallibleCondition(q) || slices.ContainsFunc(orderOf(q), fails):
+	case q.Limit == nil || q.OrderBy == nil || q.WithTies, w.hasFallibleCondition(q) || slices.ContainsFunc(sortKeys(q), w.mayFail):
 		return ""
 	case isFixed && (q.Offset == nil || skipsFixed) && max(limit, offset) < math.MaxInt32:
 		return strconv.FormatInt(limit+offset, 10)
@@ -222,10 +198,10 @@ func (w *Rewriter) topRowsBy(s *sqltree.Source, needed neededRows, terms []*sqlt
 
 // extremes is for a GROUP BY whose only aggregates are the least and the greatest of one column.
 func (w *Rewriter) extremes(q *sqltree.Query) neededRows {
-	needed := neededRows{count: "1"}
-	for _, key := range q.GroupBy {
-		needed.group = append(needed.group, w.grouped(key))
+	if q.GroupBy == nil {
+		return neededRows{}
 	}
+	needed := neededRows{group: w.groupKeys(q), count: "1"}
 	calls := w.aggregates(q)
 	for _, call := range calls {
 		if !w.isExtreme(call) || !w.means(call.Args[0], calls[0].Args[0]) {
@@ -233,9 +209,6 @@ func (w *Rewriter) extremes(q *sqltree.Query) neededRows {
 		}
 		needed.bothEnds = needed.bothEnds || call.Name != calls[0].Name
 		needed.order = []sqltree.SortKey{{Expr: call.Args[0], Descending: call.Name == "max" && !needed.bothEnds}}
-	}
-	if needed.group == nil {
-		return neededRows{}
 	}
 	needed.skipsNulls = slices.ContainsFunc(calls, w.isComparedByReader)
 	return needed

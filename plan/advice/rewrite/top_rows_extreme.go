@@ -66,7 +66,7 @@ func (w *Rewriter) searchOfLeaders(s *sqltree.Source, term *sqltree.Expr, aim Ai
 	// A row with NULL as its key or its value has no rivals. That fails an equality, and passes the other forms.
 	passesAlone := !term.Is(sqltree.Operator, "=") && !term.Is(sqltree.InQuery)
 	if passesAlone {
-		return search, !mayBeMissing(s) && !slices.ContainsFunc(slices.Concat(search.group, search.sortedBy), func(c column) bool { return !c.NotNull })
+		return search, !mayBeMissing(s) && every(slices.Concat(search.group, search.sortedBy), column.isNotNull)
 	}
 	return search, true
 }
@@ -108,9 +108,7 @@ func (c *contest) readsSubquery(term *sqltree.Expr) bool {
 	own := c.ownTwinOf(first.Expr)
 	first.Expr = own
 	c.order = []sqltree.SortKey{first}
-	key := c.column(value)
-	key.NotNull = true
-	return own != nil && (holdsKey([]column{key}) || c.means(own, value))
+	return own != nil && (holdsKey([]column{c.column(value).neverNull()}) || c.means(own, value))
 }
 
 // ownTwinOf returns a name for the own source's column that a rival's name stands for, or nil.
@@ -202,7 +200,7 @@ func (c *contest) sameTestOfOwn(ofRival *sqltree.Expr) *sqltree.Expr {
 			if c.column(name).source != s || name.In != term.In {
 				return ""
 			}
-			edits = append(edits, sqltree.Edit{Span: c.Place(name), Text: `"` + name.Name + `"`})
+			edits = append(edits, c.instead(name, `"`+name.Name+`"`))
 		}
 		return c.Text(c.Place(term), edits...)
 	}

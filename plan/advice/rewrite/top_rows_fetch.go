@@ -51,7 +51,7 @@ func (w *Rewriter) newFetch(search groupSearch, values []string, aim Aim) (*fetc
 	x := &fetch{topRows: search.topRows, own: w.Text(s.Span), from: w.Text(s.Span), columns: "*", each: w.freshName("each_group")}
 	x.group, x.order = slices.Clone(x.group), slices.Clone(x.order)
 	if search.withJoins {
-		x.from, x.columns = w.Text(s.In.FromClause.Body), sqltext.Identifier(s.Name())+".*"
+		x.from, x.columns = w.Text(s.In.FromClause.Body), nameOf(s)+".*"
 	}
 	x.filter = slices.Clone(x.notNull)
 	tests, searchable := w.sortTerms(x, search.terms)
@@ -140,17 +140,10 @@ func (x *fetch) findIndexApartFromNulls() bool {
 	return true
 }
 
-func reversed(keys []catalog.Key) (backwards []catalog.Key) {
-	for _, key := range keys {
-		backwards = append(backwards, key.Reversed())
-	}
-	return backwards
-}
-
 // query returns the SELECT that finds the needed rows, and how it finds their groups. It returns "" if that would take too many searches.
 func (x *fetch) query(w *Rewriter, aim Aim) (sql, why string) {
 	firsts, later := w.freshName("firsts"), w.freshName("later")
-	nullable := slices.ContainsFunc(x.group, func(c column) bool { return !c.NotNull })
+	nullable := !every(x.group, column.isNotNull)
 	if expected := x.group[0].Distinct; len(x.group) == 1 && expected > 0 {
 		aim.Groups = min(aim.Groups, expected)
 	}
@@ -194,12 +187,12 @@ func (x *fetch) servedBy(keys []catalog.Key) []catalog.Key {
 		return nil
 	}
 	leading, group, rest := keys[:len(x.fixed)], keys[len(x.fixed):][:len(x.group)], keys[len(x.fixed)+len(x.group):]
-	serves := !slices.ContainsFunc(leading, func(key catalog.Key) bool { return !slices.Contains(x.fixed, key.Column()) }) &&
-		slices.EqualFunc(group, x.group, func(key catalog.Key, c column) bool {
-			hasUsualNulls := key.Order == "" || key.Order == "DESC"
-			return key.Column() == c.Name && key.Order == group[0].Order && hasUsualNulls
-		})
-	if !serves || !slices.Equal(rest[:len(order)], order) {
+	hasFixed := every(leading, func(key catalog.Key) bool { return slices.Contains(x.fixed, key.Column()) })
+	hasGroup := slices.EqualFunc(group, x.group, func(key catalog.Key, c column) bool {
+		hasUsualNulls := key.Order == "" || key.Order == "DESC"
+		return key.Column() == c.Name && key.Order == group[0].Order && hasUsualNulls
+	})
+	if !hasFixed || !hasGroup || !slices.Equal(rest[:len(order)], order) {
 		return nil
 	}
 	return group
@@ -237,7 +230,7 @@ func (x *fetch) recursion(later, operator string, search func(terms ...string) s
 	}
 	beyond := own[0] + operator + last[0]
 	if len(own) > 1 {
-		beyond = "(" + strings.Join(own, ", ") + ")" + operator + "(" + strings.Join(last, ", ") + ")"
+		beyond = "(" + commas(own) + ")" + operator + "(" + commas(last) + ")"
 	}
 	return "WITH RECURSIVE " + x.each + " AS (\n    (" + search(first...) + ")\n    UNION ALL\n" +
 		"    SELECT " + later + ".* FROM " + x.each + "\n    CROSS JOIN LATERAL (" + search(beyond) + ") AS " + later + "\n  )\n"
@@ -255,7 +248,7 @@ func (x *fetch) hopping(later string) string {
 // skipping finds each group by a search for the first key after the last one, and then fetches its rows.
 func (x *fetch) skipping(later, alias string) string {
 	own, last := x.keys()
-	keys := strings.Join(own, ", ")
+	keys := commas(own)
 	next := func(terms ...string) string {
 		return "SELECT " + keys + " FROM " + x.own + where(slices.Concat(x.leading, terms)...) + " ORDER BY " + keys + " LIMIT 1"
 	}
@@ -275,17 +268,11 @@ func (x *fetch) rowsOf(keys ...string) string {
 	// Given an equality, the planner may walk another index in the wanted order, or the table, past all the other groups.
 	// Given a range, only the index that starts with the group has the order.
 	sortedFrom := len(terms)
-	if x.order == nil || slices.ContainsFunc(orders(x.table), x.rivals) {
+	if x.order == nil || hasNext(orders(x.table), x.fixed, x.order[0].Column()) {
 		sortedFrom--
 		terms[sortedFrom] = x.group[sortedFrom].qualified() + " BETWEEN " + and(keys[sortedFrom], keys[sortedFrom])
 	}
 	return x.rows(sortedFrom, terms...)
-}
-
-// rivals reports whether an index has the rows in the wanted order without being searched for the group.
-func (x *fetch) rivals(keys []catalog.Key) bool {
-	at := slices.IndexFunc(keys, func(key catalog.Key) bool { return !slices.Contains(x.fixed, key.Column()) })
-	return at >= 0 && keys[at].Column() == x.order[0].Column()
 }
 
 // rows returns the first rows that pass some further terms. They are sorted by the group's keys from the one with this index, and then in the order.
@@ -305,7 +292,7 @@ func (x *fetch) rows(sortedFrom int, terms ...string) string {
 		for i, key := range order {
 			keys = append(keys, strings.TrimSpace(columns[i].qualified()+" "+key.Order))
 		}
-		searches = append(searches, "SELECT "+x.columns+" FROM "+x.from+where(slices.Concat(x.filter, terms, arm.terms)...)+"\n    ORDER BY "+strings.Join(keys, ", ")+" "+limit)
+		searches = append(searches, "SELECT "+x.columns+" FROM "+x.from+where(slices.Concat(x.filter, terms, arm.terms)...)+"\n    ORDER BY "+commas(keys)+" "+limit)
 	}
 	if len(searches) == 1 {
 		return searches[0]

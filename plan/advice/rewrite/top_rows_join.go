@@ -48,7 +48,7 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 	}
 	varying := needed
 	varying.group = joined
-	varying.order = slices.DeleteFunc(slices.Clone(needed.order), func(key sqltree.SortKey) bool { return !varies(key.Expr) })
+	varying.order = matching(needed.order, func(key sqltree.SortKey) bool { return varies(key.Expr) })
 	f, ok := w.topRowsBy(s, varying, terms, aim)
 	if !ok || f.order == nil || slices.ContainsFunc(needed.group, varies) {
 		return nil
@@ -82,14 +82,14 @@ func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (te
 			continue
 		}
 		for _, term := range condition.Terms() {
-			sources, traced := w.sourcesIn(term)
-			if traced && !slices.Contains(sources, s) {
+			if !w.mayRead(term, s) {
 				continue
 			}
-			unseen := func(other *sqltree.Source) bool { return other != s && !slices.Contains(others, other) }
+			sources, traced := w.sourcesIn(term)
+			isSeen := func(other *sqltree.Source) bool { return other == s || slices.Contains(others, other) }
 			isOwnJoin := join != nil && join == s.Parent && isFilteredByOn(s)
 			inPlace := isOwnJoin || !mayBeMissing(s) && (join == nil || w.actsAsInner(join))
-			seesItsSources := traced && !slices.ContainsFunc(sources, unseen)
+			seesItsSources := traced && every(sources, isSeen)
 			if !seesItsSources || !inPlace || w.mayFail(term) {
 				return nil, false
 			}
@@ -100,31 +100,4 @@ func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (te
 	return terms, !slices.ContainsFunc(leaves(s.In.From...), func(other *sqltree.Source) bool {
 		return other.Lateral && !slices.Contains(others, other) || merges(other)
 	})
-}
-
-// onlyLooksUp reports whether a join adds columns to each row, and neither it nor any condition on those drops or repeats one.
-func (w *Rewriter) onlyLooksUp(join *sqltree.Source) bool {
-	once, always := w.matches(join)
-	keepsEachRowOnce := once && (always || join.Join == sqltree.Left)
-	return keepsEachRowOnce && !slices.ContainsFunc(w.own(join.In, isWholeCondition), func(condition *sqltree.Expr) bool {
-		sources, traced := w.sourcesIn(condition)
-		return condition != join.On && (!traced || slices.Contains(sources, join.Right))
-	})
-}
-
-// joinKey returns the sides of an equality between a source's column and another's of the same kind.
-func (w *Rewriter) joinKey(term *sqltree.Expr, s *sqltree.Source) (own, other *sqltree.Expr) {
-	if !term.Is(sqltree.Operator, "=") {
-		return nil, nil
-	}
-	own, other = term.Args[0], term.Args[1]
-	if w.column(own).source != s {
-		own, other = other, own
-	}
-	a, b := w.column(own), w.column(other)
-	joinsAnother := a.source == s && b.source != nil && b.source != s
-	if !joinsAnother || !areAlike(a, b) {
-		return nil, nil
-	}
-	return own, other
 }

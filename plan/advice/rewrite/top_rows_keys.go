@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -32,16 +31,15 @@ func (w *Rewriter) hasOtherOuterTest(search groupSearch) bool {
 	return slices.ContainsFunc(search.group, func(key column) bool {
 		return slices.ContainsFunc(search.levels(key), func(c column) bool {
 			return slices.ContainsFunc(w.filtersOf(c.source), func(term *sqltree.Expr) bool {
-				sources, _ := w.sourcesIn(term)
 				namesKey := term.HasFunc(func(e *sqltree.Expr) bool { return w.column(e).is(c) })
-				return namesKey && len(sources) == 1 && !term.Has(sqltree.Test)
+				return namesKey && w.readsOnly(term, c.source) && !term.Has(sqltree.Test)
 			})
 		})
 	})
 }
 
 func (w *Rewriter) inPlaceOf(s *sqltree.Source, query string) []sqltree.Edit {
-	return append(w.withoutSchema(s), sqltree.Edit{Span: s.Span, Text: "(\n  " + query + "\n) AS " + sqltext.Identifier(s.Name())})
+	return append(w.withoutSchema(s), sqltree.Edit{Span: s.Span, Text: "(\n  " + query + "\n) AS " + nameOf(s)})
 }
 
 // forJoinedKeys fetches the rows of one group for each row that is joined to it, at any level above the grouping.
@@ -52,9 +50,7 @@ func (w *Rewriter) forJoinedKeys(search groupSearch, aim Aim) (all []Rewrite) {
 			if c.source.CTE != nil {
 				break // LATERAL does not reach into it
 			}
-			if !slices.Contains(sources, c.source) {
-				sources = append(sources, c.source)
-			}
+			sources = appendNew(sources, c.source)
 		}
 	}
 	keyOf := func(l joinLink) int {
@@ -71,7 +67,7 @@ func (w *Rewriter) forJoinedKeys(search groupSearch, aim Aim) (all []Rewrite) {
 func (w *Rewriter) fetchedAt(p placement, search groupSearch, keyOf func(joinLink) int, aim Aim) []Rewrite {
 	// A table inside may have the name of one that gives a key. The keys then get names of their own first.
 	isHidden := slices.ContainsFunc(p.links, func(l joinLink) bool {
-		return slices.ContainsFunc(w.Sources, func(s *sqltree.Source) bool { return s.In.Within(p.source.Query) && s.Name() == l.other.source.Name() })
+		return slices.ContainsFunc(w.sourcesUnder(p.source.Query), hasName(l.other.source.Name()))
 	})
 	wanted, values := w.freshName("wanted"), make([]string, len(search.group))
 	var renamed []string
@@ -90,8 +86,8 @@ func (w *Rewriter) fetchedAt(p placement, search groupSearch, keyOf func(joinLin
 	}
 	edits := w.inPlaceOf(search.source, sql)
 	item := "LATERAL " + w.textWith(p.source.Span, edits)
-	if name := sqltext.Identifier(p.source.Name()); isHidden {
-		item = "LATERAL (SELECT " + name + ".* FROM (SELECT " + strings.Join(renamed, ", ") + ") AS " + wanted + ",\n" + item + ") AS " + name
+	if name := nameOf(p.source); isHidden {
+		item = "LATERAL (SELECT " + name + ".* FROM (SELECT " + commas(renamed) + ") AS " + wanted + ",\n" + item + ") AS " + name
 	}
 	r.Why = "The join keeps only the group of the joined row, so only that group's first rows are fetched."
 	// Where the plan does not show how many rows give keys, only the planner's estimate is left.
@@ -118,7 +114,7 @@ func (w *Rewriter) withKnownType(c column) column {
 		isAlike := func(e *sqltree.Expr) bool {
 			return isConstant(e) && !e.Has(sqltree.Collate, sqltree.Parameter) && w.typeOf(e) == w.typeOf(values[0])
 		}
-		if values != nil && areAll(values, isAlike) {
+		if values != nil && every(values, isAlike) {
 			c.BaseType = strings.Replace(w.typeOf(values[0]).Name, untyped, "text", 1)
 		}
 	}
@@ -128,7 +124,7 @@ func (w *Rewriter) withKnownType(c column) column {
 // elementType returns the type of the elements of a constant array, or "" if that is not known.
 func (w *Rewriter) elementType(array *sqltree.Expr) string {
 	isWhole := func(e *sqltree.Expr) bool { _, ok := integer(e); return ok }
-	if array.Is(sqltree.Form, "ARRAY") && areAll(array.Args, isWhole) {
+	if array.Is(sqltree.Form, "ARRAY") && every(array.Args, isWhole) {
 		return "int8" // or a narrower one
 	}
 	name, isArray := strings.CutPrefix(w.typeOf(array).Name, "_")
@@ -136,10 +132,6 @@ func (w *Rewriter) elementType(array *sqltree.Expr) string {
 		return ""
 	}
 	return name
-}
-
-func areAll(exprs []*sqltree.Expr, test func(*sqltree.Expr) bool) bool {
-	return !slices.ContainsFunc(exprs, func(e *sqltree.Expr) bool { return !test(e) })
 }
 
 // A keyTest is a condition on one of a group's keys.
@@ -161,7 +153,7 @@ func (w *Rewriter) keyTestOf(group []column, term *sqltree.Expr) (keyTest, bool)
 	key, value := w.fixedValue(term)
 	at := slices.IndexFunc(group, w.column(key).is)
 	test := keyTest{at: at, sql: w.text(term)}
-	if at >= 0 && w.picksOneKey(group[at], value) {
+	if at >= 0 && w.picksOneValue(group[at], value) {
 		test.value = w.side(value)
 	}
 	return test, at >= 0
@@ -204,7 +196,7 @@ func (w *Rewriter) newKeyTest(at int, key column, r restriction) keyTest {
 	test := keyTest{at: at, sql: w.respelled(r, key)}
 	isSingle := (r.operator == "=" || r.operator == "IN") && len(r.values) == 1
 	switch {
-	case isSingle && w.picksOneKey(key, r.values[0]):
+	case isSingle && w.picksOneValue(key, r.values[0]):
 		test.value = w.side(r.values[0])
 	case r.isList() && !key.Inexact:
 		test.list = w.listOf(key, r)
@@ -212,27 +204,10 @@ func (w *Rewriter) newKeyTest(at int, key column, r restriction) keyTest {
 	return test
 }
 
-// picksOneKey reports whether only one of a column's values can equal a value. Several bigints equal one float,
-// and several varchars one char, and a driver may bind a parameter as either.
-func (w *Rewriter) picksOneKey(key column, value *sqltree.Expr) bool {
-	isLoose := func(e *sqltree.Expr) bool { return w.column(e).Inexact }
-	if key.Inexact || value.HasFunc(isLoose) {
-		return false
-	}
-	given := column{}
-	given.BaseType = w.typeOf(value).Name
-	comparesInOneWay := slices.Contains([]string{"int2", "int4", "uuid", "bool"}, key.BaseType) || key.Labels != nil
-	return comparesInOneWay || value.IsLiteral(sqltree.String) || areAlike(key, given)
-}
-
 // listOf returns a subquery with the values of a list, or "" unless they are sure to be of the key's own kind.
 func (w *Rewriter) listOf(key column, r restriction) string {
-	given := column{}
 	isString := func(e *sqltree.Expr) bool { return e.IsLiteral(sqltree.String) }
-	isOfKeysKind := func(e *sqltree.Expr) bool {
-		given.BaseType = w.typeOf(e).Name
-		return areAlike(key, given)
-	}
+	isOfKeysKind := func(e *sqltree.Expr) bool { return areAlike(key, ofType(w.typeOf(e).Name)) }
 	typeName := map[string]string{"varchar": "text", "text": "text", "uuid": "uuid", "int4": "int4", "int8": "int8"}[key.BaseType]
 	switch {
 	case r.operator == inSubquery:
@@ -240,17 +215,14 @@ func (w *Rewriter) listOf(key column, r restriction) string {
 		if len(values) == 1 && areAlike(key, values[0]) {
 			return "(" + w.Text(r.term.Inside) + ")"
 		}
-	case r.operator == "IN" && areAll(r.values, isOfKeysKind):
-		return "unnest(ARRAY[" + strings.Join(w.sides(r.values), ", ") + "])"
-	case r.operator == "IN" && areAll(r.values, isString) && typeName != "":
-		return "unnest(ARRAY[" + strings.Join(w.sides(r.values), ", ") + "]::" + typeName + "[])"
+	case r.operator == "IN" && every(r.values, isOfKeysKind):
+		return "unnest(ARRAY[" + commas(w.sides(r.values)) + "])"
+	case r.operator == "IN" && every(r.values, isString) && typeName != "":
+		return "unnest(ARRAY[" + commas(w.sides(r.values)) + "]::" + typeName + "[])"
 	case r.operator == anyOfArray && isString(r.values[0]) && typeName != "":
 		return "unnest(" + w.text(r.values[0]) + "::" + typeName + "[])"
-	case r.operator == anyOfArray:
-		given.BaseType = w.elementType(r.values[0])
-		if areAlike(key, given) {
-			return "unnest(" + w.text(r.values[0]) + ")"
-		}
+	case r.operator == anyOfArray && areAlike(key, ofType(w.elementType(r.values[0]))):
+		return "unnest(" + w.text(r.values[0]) + ")"
 	}
 	return ""
 }

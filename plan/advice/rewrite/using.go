@@ -13,7 +13,7 @@ var usingClause = lazyregexp.New(`(?i)^\s*USING\s*\([^()]*\)`)
 func (w *Rewriter) withJoinsSpelled() *Rewriter {
 	for _, q := range w.Queries {
 		if edits := w.usingAsOn(q); edits != nil {
-			if next := w.restated(q, edits...); next != nil {
+			if next := w.restated(w.Reshape(q, edits...)); next != nil {
 				return next.withJoinsSpelled()
 			}
 		}
@@ -24,12 +24,12 @@ func (w *Rewriter) withJoinsSpelled() *Rewriter {
 // usingAsOn returns nil for a query with no USING, and for one whose columns would change without it.
 func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
 	var merged []string
-	for _, join := range w.Sources {
-		if join.In != q || join.Using == nil {
+	for _, join := range w.sourcesOf(q) {
+		if join.Using == nil {
 			continue
 		}
 		canPlaceOn := q.Kind == sqltree.Select && join.Right.Join == sqltree.NoJoin && join.Right.End != 0
-		if !canPlaceOn || slices.ContainsFunc(q.Targets, isBareStar) {
+		if !canPlaceOn || slices.ContainsFunc(targetsOf(q), isBareStar) {
 			return nil
 		}
 		var terms []string
@@ -43,9 +43,9 @@ func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
 		clause := usingClause().FindString(w.Text(sqltree.Span{Start: join.Right.End, End: q.FromClause.End}))
 		edits = append(edits, sqltree.Edit{Span: sqltree.Span{Start: join.Right.End, End: join.Right.End + len(clause)}, Text: " ON " + and(terms...)})
 	}
-	for _, e := range w.Exprs {
-		hasMergedName := isUnqualified(e) && slices.Contains(merged, e.Name) && e.In.Within(q)
-		if !hasMergedName || isSortKey(e) && sorted(e) != e {
+	for _, e := range w.namesUnder(q) {
+		hasMergedName := isUnqualified(e) && slices.Contains(merged, e.Name)
+		if !hasMergedName || namesTarget(e) {
 			continue
 		}
 		c := w.column(e)
@@ -53,7 +53,7 @@ func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
 			return nil
 		}
 		if c.source.In == q {
-			edits = append(edits, sqltree.Edit{Span: w.Place(e), Text: c.qualified()})
+			edits = append(edits, w.instead(e, c.qualified()))
 		}
 	}
 	return edits
@@ -90,15 +90,7 @@ func standsFor(namesakes []column) bool {
 	if len(namesakes) < 2 || namesakes[0].BaseType == "" {
 		return false
 	}
-	for _, c := range namesakes {
-		if c.BaseType != namesakes[0].BaseType || c.source.Name() == "" {
-			return false
-		}
-		for join := c.source.Parent; join != nil; join = join.Parent {
-			if join.Join == sqltree.Right || join.Join == sqltree.Full {
-				return false
-			}
-		}
-	}
-	return true
+	return every(namesakes, func(c column) bool {
+		return c.BaseType == namesakes[0].BaseType && c.source.Name() != "" && !slices.ContainsFunc(joinsAbove(c.source), isRightOrFull)
+	})
 }

@@ -47,8 +47,8 @@ func (w *Rewriter) open(s *sqltree.Source) *Rewriter {
 	if err != nil || len(bound.Params) > 0 {
 		return nil
 	}
-	spelled := "(\n" + view.Definition + "\n) AS " + sqltext.Identifier(s.Name())
-	next := w.restated(s.In, append(w.withoutSchema(s), sqltree.Edit{Span: s.Span, Text: spelled})...)
+	spelled := "(\n" + view.Definition + "\n) AS " + nameOf(s)
+	next := w.restated(w.Reshape(s.In, append(w.withoutSchema(s), sqltree.Edit{Span: s.Span, Text: spelled})...))
 	if next != nil {
 		next.views = append(next.views, openView{view.SQL, w.Text(s.Span), spelled})
 	}
