@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -90,15 +89,7 @@ func UnindexedKeys(at *plan.Node, keys []catalog.ForeignKey) Finding {
 func indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {
 	f.Fix = &Fix{}
 	for _, key := range keys {
-		var columns []catalog.Key
-		for _, column := range key.Columns {
-			columns = append(columns, catalog.Key{Expression: sqltext.Identifier(column)})
-		}
-		table := indexing.Table{Name: key.Table, Partitioned: key.Partitioned}
-		if index, safe := table.BTreeOn(columns); safe {
-			index.Equal = len(columns)
-			f.Fix.Indexes = append(f.Fix.Indexes, index)
-		}
+		f.Fix.Indexes = append(f.Fix.Indexes, named(key.Index()))
 		f.Message += fmt.Sprintf(" The foreign key %s has no index that starts with %s and holds all its rows, so each row of %s that is deleted or changed causes a full scan of %s.",
 			key.Name, units.List(key.Columns, 4), key.References.Name, key.Table.Name)
 	}

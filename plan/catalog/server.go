@@ -1,5 +1,7 @@
 package catalog
 
+import "example.com/hotleaf/plan/sqltext"
+
 // The major versions of PostgreSQL between which hotleaf is tested.
 const (
 	OldestTested = 13
@@ -20,7 +22,7 @@ type Server struct {
 	ForeignKeys []ForeignKey      `json:"foreign_keys,omitempty"` // those whose triggers the plan fired
 	// Hypothetical holds what the planner made of each proposed index, by the index's name.
 	Hypothetical map[string]HypotheticalIndex `json:"supposed,omitempty"`
-	// Schema is looked up only for a statement that a rewrite might cure.
+	// Schema is looked up only for a statement that a rewrite might fix.
 	Schema Schema `json:"schema,omitzero"`
 	// Forecasts holds what the planner made of each rewrite, by its text.
 	Forecasts map[string]Forecast `json:"forecasts,omitempty"`
@@ -44,7 +46,23 @@ type ForeignKey struct {
 	References  Name     `json:"references"`
 	Partitioned bool     `json:"partitioned"`
 	Columns     []string `json:"columns"`
-	Indexed     bool     `json:"indexed"` // a valid B-tree leads with one of the columns
+
+	// IndexedColumns is how many of the columns an index can search by, on the partition where that is fewest.
+	// Indexed is true if it is at least one. The runs that earlier releases saved have only that.
+	IndexedColumns int  `json:"indexed_columns,omitempty"`
+	Indexed        bool `json:"indexed"`
+	// UnindexedRows counts the rows that no index finds by all the columns. PartlyServedBy names an index that has some of them.
+	UnindexedRows  float64 `json:"unindexed_rows,omitempty"`
+	PartlyServedBy string  `json:"partly_served_by,omitempty"`
+}
+
+// Index returns the index that would serve the key, without a name.
+func (k ForeignKey) Index() Index {
+	index := Index{Table: k.Table, Partitioned: k.Partitioned, Equal: len(k.Columns)}
+	for _, column := range k.Columns {
+		index.Keys = append(index.Keys, Key{Expression: sqltext.Identifier(column)})
+	}
+	return index
 }
 
 // A HypotheticalIndex is the planner's answer to an index that exists only in HypoPG.

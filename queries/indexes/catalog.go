@@ -19,7 +19,7 @@ type Catalog struct {
 	queries       []Query
 	since         *time.Time // when the server's counters were reset
 	locked        []string   // the tables that another session has locked
-	unindexedKeys []unindexedKey
+	unindexedKeys []catalog.ForeignKey
 	redacted      bool
 }
 

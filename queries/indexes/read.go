@@ -15,13 +15,12 @@ func Read(ctx context.Context, tx *db.Tx) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{byName: map[catalog.Name]*index{}, since: inventory.CountersReset}
+	c := &Catalog{byName: map[catalog.Name]*index{}, since: inventory.CountersReset, unindexedKeys: unindexedKeys(inventory.ForeignKeys)}
 	roots := c.addTables(inventory.Tables)
 	c.addIndexes(inventory.Indexes, roots)
 	for _, t := range c.tables {
 		t.judge()
 	}
-	c.findUnindexedKeys(inventory.ForeignKeys, roots)
 	return c, nil
 }
 

@@ -12,8 +12,6 @@ import (
 // A FiredKey is a foreign key whose trigger a write fires, directly or through a cascade.
 type FiredKey struct {
 	catalog.ForeignKey
-	// IndexedColumns is how many of its columns lead an index.
-	IndexedColumns int `json:"indexed_columns"`
 	// CallsPerRow estimates how often it searches its table for each row that the statement itself writes.
 	CallsPerRow float64 `json:"calls_per_row"`
 }

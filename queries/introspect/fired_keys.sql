@@ -29,8 +29,6 @@ WITH RECURSIVE changes (key, relation, columns, calls, rows, level) AS (
 SELECT pg_catalog.to_json(listed)
 FROM (SELECT key, pg_catalog.max(calls) AS calls FROM changes GROUP BY key) AS fired
 JOIN pg_catalog.pg_constraint AS k ON k.oid = fired.key
-CROSS JOIN LATERAL (
-    SELECT *, fired.calls AS calls_per_row, ({{foreign_key_index.sql}}) AS indexed_columns
-    FROM ({{foreign_key.sql}}) AS described
-) AS listed
+CROSS JOIN (SELECT '{}'::oid[]) AS held (relations)
+CROSS JOIN LATERAL (SELECT *, fired.calls AS calls_per_row FROM ({{foreign_key.sql}}) AS described) AS listed
 ORDER BY k.conname, k.oid

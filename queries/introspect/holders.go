@@ -11,12 +11,14 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-var holdersSQL = query("holders.sql")
-
 // A holderRow is a holder with the ID of the oldest transaction that it may need.
 type holderRow struct {
 	Holder  catalog.Holder
 	Horizon string
+}
+
+func readHolders(ctx context.Context, tx *db.Tx) ([]holderRow, error) {
+	return db.Select(ctx, tx, pgx.RowToStructByPos[holderRow], query("holders.sql"))
 }
 
 // mayEndSoon reports whether the holder could be a query that is about to end, of which a busy server always has some.
@@ -26,7 +28,7 @@ func (s holderRow) mayEndSoon() bool {
 
 // Holders lists what keeps VACUUM from removing dead rows in this database at this moment, the oldest first.
 func Holders(ctx context.Context, tx *db.Tx) (holders []catalog.Holder, err error) {
-	rows, err := db.Select(ctx, tx, pgx.RowToStructByPos[holderRow], holdersSQL)
+	rows, err := readHolders(ctx, tx)
 	for _, row := range rows {
 		holders = append(holders, row.Holder)
 	}
@@ -63,7 +65,7 @@ func noteHolder(ctx context.Context, tx *db.Tx, tables []catalog.Table) error {
 // oldestHolder returns nil if there is none. A session that may end soon counts only if
 // it still holds the same snapshot a moment later, and that second look is taken only if worthWaiting.
 func oldestHolder(ctx context.Context, tx *db.Tx, worthWaiting bool) (*catalog.Holder, error) {
-	all, err := db.Select(ctx, tx, pgx.RowToStructByPos[holderRow], holdersSQL)
+	all, err := readHolders(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +75,7 @@ func oldestHolder(ctx context.Context, tx *db.Tx, worthWaiting bool) (*catalog.H
 		if err != nil {
 			return nil, err
 		}
-		later, err = db.Select(ctx, tx, pgx.RowToStructByPos[holderRow], holdersSQL)
+		later, err = readHolders(ctx, tx)
 		if err != nil {
 			return nil, err
 		}

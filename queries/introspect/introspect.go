@@ -15,7 +15,7 @@ var files embed.FS
 func query(file string) string {
 	sql, err := files.ReadFile(file)
 	if err != nil {
-		panic(err) // the files are embedded, and are all read as the program starts
+		panic(err) // The files are embedded, so only a misspelled name leads here.
 	}
 	pieces := strings.Split(string(sql), "{{")
 	for i, piece := range pieces[1:] {

@@ -8,8 +8,6 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-var inventorySQL = query("inventory.sql")
-
 // An Inventory lists the tables on the search path with their partitions, and all their indexes and foreign keys.
 type Inventory struct {
 	// Tables has the partitions after all other tables.
@@ -22,5 +20,5 @@ type Inventory struct {
 
 // ReadInventory takes one query however many indexes there are, and waits for no lock.
 func ReadInventory(ctx context.Context, tx *db.Tx) (Inventory, error) {
-	return db.SelectOne[Inventory](ctx, tx, inventorySQL)
+	return db.SelectOne[Inventory](ctx, tx, query("inventory.sql"))
 }

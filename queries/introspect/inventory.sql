@@ -1,5 +1,4 @@
 -- The tables that an unqualified name reaches, each with its partitions, and all their indexes and foreign keys. Nothing here waits for a lock.
--- "constant" lists the columns that a list bound of one value fixes, on this partition or above it.
 WITH RECURSIVE tree (oid, root, constant) AS (
     SELECT c.oid, json_build_object('schema', n.nspname, 'name', c.relname), '{}'::name[]
     FROM pg_catalog.pg_class AS c
@@ -7,14 +6,7 @@ WITH RECURSIVE tree (oid, root, constant) AS (
     WHERE c.relkind IN ('r', 'p', 'm') AND NOT c.relispartition AND c.relpersistence <> 't'
       AND n.nspname NOT IN ('pg_catalog', 'information_schema') AND pg_table_is_visible(c.oid)
     UNION ALL
-    SELECT c.oid, tree.root, tree.constant || ARRAY(
-        SELECT a.attname FROM pg_catalog.pg_attribute AS a
-        WHERE p.partstrat = 'l' AND a.attrelid = p.partrelid AND a.attnum = p.partattrs[0]
-          AND pg_get_expr(c.relpartbound, 0) ~ $one$^FOR VALUES IN \(('([^']|'')*'|[^,']+)\)\Z$one$)
-    FROM tree
-    JOIN pg_catalog.pg_partitioned_table AS p ON p.partrelid = tree.oid
-    JOIN pg_catalog.pg_inherits AS i ON i.inhparent = tree.oid
-    JOIN pg_catalog.pg_class AS c ON c.oid = i.inhrelid AND c.relkind <> 'f'
+    {{partitions.sql}}
 ),
 held (relations) AS (
     SELECT ARRAY(SELECT relation FROM pg_catalog.pg_locks WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'
@@ -59,7 +51,7 @@ SELECT json_build_object(
     -- The copies that partitions inherit are left out.
     'foreign_keys', (
         SELECT json_agg(listed ORDER BY k.conname, k.oid)
-        FROM pg_catalog.pg_constraint AS k, LATERAL ({{foreign_key.sql}}) AS listed
+        FROM pg_catalog.pg_constraint AS k, held, LATERAL ({{foreign_key.sql}}) AS listed
         WHERE k.contype = 'f' AND k.conparentid = 0 AND k.conrelid = ANY (ARRAY(SELECT oid FROM tree))
     )
 )

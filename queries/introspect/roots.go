@@ -12,8 +12,6 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-var rootsSQL = query("roots.sql")
-
 // describeRoots adds columns and statistics to the tables that are not partitions, and to children under INHERITS, which may have columns of their own.
 func describeRoots(ctx context.Context, tx *db.Tx, tables []catalog.Table, m mentions) error {
 	largest := map[catalog.Name]*catalog.Table{}
@@ -38,7 +36,7 @@ func describeRoots(ctx context.Context, tx *db.Tx, tables []catalog.Table, m men
 	}
 	partitioned := slices.ContainsFunc(tables, func(t catalog.Table) bool { return t.Partitioned || t.IsPartition() })
 	secured := slices.ContainsFunc(roots, func(t *catalog.Table) bool { return t.RowSecurity })
-	details, err := db.Select(ctx, tx, pgx.RowTo[catalog.Table], rootsSQL, db.Texts(names[0]), db.Texts(names[1]), db.Texts(names[2]), db.Texts(names[3]),
+	details, err := db.Select(ctx, tx, pgx.RowTo[catalog.Table], query("roots.sql"), db.Texts(names[0]), db.Texts(names[1]), db.Texts(names[2]), db.Texts(names[3]),
 		list(m.tested), strconv.FormatBool(partitioned), strconv.FormatBool(secured))
 	if err != nil {
 		return err

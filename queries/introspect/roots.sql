@@ -14,8 +14,7 @@ SELECT json_build_object(
         FROM pg_catalog.pg_policy WHERE c.relrowsecurity AND row_security_active(c.oid) AND polrelid = c.oid AND polqual IS NOT NULL
     ) END,
     'columns', (
-        SELECT json_agg(json_build_object(
-            'name', a.attname,
+        SELECT json_agg(a.facts || jsonb_build_object(
             'type', CASE WHEN t.typtype = 'd' THEN format_type(t.typbasetype, t.typtypmod) ELSE format_type(t.oid, a.atttypmod) END,
             'category', t.typcategory,
             -- 100 is the database's default collation, and 950 and 951 are C and POSIX. Only 15 and later name its provider.
@@ -23,8 +22,8 @@ SELECT json_build_object(
                 SELECT d.datcollate IN ('C', 'POSIX') AND coalesce(to_jsonb(d) ->> 'datlocprovider', 'c') = 'c'
                 FROM pg_catalog.pg_database AS d WHERE d.datname = current_database()),
             -- A value that is stored out of line counts as its 18-byte pointer, but an index would have to hold it whole.
-            'width', CASE WHEN a.attlen < 0 AND s.avg_width = 18 AND stored.long_values THEN 2000
-                          ELSE coalesce(s.avg_width, greatest(a.attlen, 0)) END,
+            'width', CASE WHEN a.attlen < 0 AND a.avg_width = 18 AND stored.long_values THEN 2000
+                          ELSE coalesce(a.avg_width, greatest(a.attlen, 0)) END,
             -- A character takes up to 4 bytes, and a numeric 2 for every 4 digits.
             'most_bytes', CASE WHEN a.attlen > 0 THEN a.attlen
                                WHEN base.type IN ('inet'::regtype, 'cidr'::regtype) THEN 22
@@ -38,28 +37,19 @@ SELECT json_build_object(
                                    FROM pg_catalog.pg_constraint
                                    WHERE conrelid = c.oid AND contype = 'c' AND conkey = ARRAY[a.attnum] AND convalidated)
                           END,
-            'virtual', a.attgenerated = 'v',
-            'unanalyzed', s.attname IS NULL AND a.attstattarget IS DISTINCT FROM 0 AND a.attgenerated <> 'v' AND c.relkind IN ('r', 'm') AND c.reltuples > 0
+            'unanalyzed', NOT a.analyzed AND a.attstattarget IS DISTINCT FROM 0 AND a.attgenerated <> 'v' AND c.relkind IN ('r', 'm') AND c.reltuples > 0
                           AND has_column_privilege(c.oid, a.attnum, 'SELECT') AND NOT row_security_active(c.oid),
-            'null_share', s.null_frac,
-            'distinct', CASE WHEN s.n_distinct < 0 THEN -s.n_distinct * greatest(c.reltuples, leaf.reltuples, 1) ELSE s.n_distinct END,
-            'correlation', s.correlation,
+            'null_share', a.null_frac,
+            'correlation', a.correlation,
             -- Text is read only from a column that has a handful of values, as a status has.
-            'common', CASE WHEN tested OR s.n_distinct BETWEEN 1 AND 20 AND s.avg_width <= 64 THEN s.most_common_vals::text::text[] END,
-            'common_shares', CASE WHEN tested OR s.n_distinct BETWEEN 1 AND 20 AND s.avg_width <= 64 THEN s.most_common_freqs END,
-            'histogram', CASE WHEN tested THEN s.histogram_bounds::text::text[] END
+            'common', CASE WHEN tested OR a.n_distinct BETWEEN 1 AND 20 AND a.avg_width <= 64 THEN a.most_common_vals::text::text[] END,
+            'common_shares', CASE WHEN tested OR a.n_distinct BETWEEN 1 AND 20 AND a.avg_width <= 64 THEN a.most_common_freqs END,
+            'histogram', CASE WHEN tested THEN a.histogram_bounds::text::text[] END
         ) ORDER BY a.attnum)
-        FROM pg_catalog.pg_attribute AS a
+        FROM ({{columns.sql}}) AS a
         JOIN pg_catalog.pg_type AS t ON t.oid = a.atttypid
         CROSS JOIN LATERAL (SELECT coalesce(nullif(t.typbasetype, 0), t.oid)::regtype, greatest(a.atttypmod, t.typtypmod)) AS base (type, modifier)
         CROSS JOIN LATERAL (SELECT t.typcategory IN ('N', 'D') AND a.attname = ANY ($5::name[])) AS quantity (tested)
-        LEFT JOIN LATERAL (
-            SELECT * FROM pg_catalog.pg_stats
-            WHERE attname = a.attname
-              AND ((schemaname, tablename) = (n.nspname, c.relname) OR $6 AND (schemaname, tablename) = (wanted.leaf_schema, wanted.leaf_name))
-            ORDER BY tablename = c.relname DESC LIMIT 1
-        ) AS s ON true
-        WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
     ),
     'attachments', CASE WHEN $6::bool THEN (
         SELECT json_agg(json_build_object('table', t.relname, 'root', top.relname,
@@ -75,8 +65,9 @@ FROM unnest($1::name[], $2::name[], $3::name[], $4::name[]) WITH ORDINALITY AS w
 LEFT JOIN pg_catalog.pg_namespace AS n ON n.nspname = wanted.schema_name
 LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relname = wanted.table_name
 CROSS JOIN LATERAL (
-    SELECT max(reltuples) AS reltuples FROM pg_catalog.pg_class WHERE $6 AND relname = wanted.leaf_name
-) AS leaf
+    SELECT CASE WHEN $6 THEN wanted.leaf_schema END, CASE WHEN $6 THEN wanted.leaf_name END,
+           (SELECT max(reltuples) FROM pg_catalog.pg_class WHERE $6 AND relname = wanted.leaf_name)
+) AS sample (schema, name, rows)
 -- An index goes on the partitions that the plan does not read too. They are judged by their counts, as a size would take a lock on each.
 CROSS JOIN LATERAL (
     WITH RECURSIVE below (oid) AS (

@@ -9,10 +9,6 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-var schemaSQL = query("schema.sql")
-
-var viewSQL = query("view.sql")
-
 // ForStatement says what the names in a statement, and in its views, stand for. That is what its rewrites are checked against.
 func ForStatement(ctx context.Context, tx *db.Tx, sql string) (catalog.Schema, error) {
 	const deepestView = 4
@@ -26,7 +22,7 @@ func ForStatement(ctx context.Context, tx *db.Tx, sql string) (catalog.Schema, e
 		known := len(definitions)
 		for i, r := range schema.Tables {
 			if _, asked := definitions[r.SQL]; r.View && !asked && depth < deepestView {
-				definition, err := db.SelectOne[string](ctx, tx, viewSQL, r.SQL)
+				definition, err := db.SelectOne[string](ctx, tx, query("view.sql"), r.SQL)
 				if err != nil {
 					return schema, err
 				}
@@ -48,5 +44,5 @@ func describe(ctx context.Context, tx *db.Tx, relations []catalog.Name, function
 	for _, relation := range relations {
 		schemas, names = append(schemas, relation.Schema), append(names, relation.Name)
 	}
-	return db.SelectOne[catalog.Schema](ctx, tx, schemaSQL, db.Texts(schemas), db.Texts(names), db.Texts(functions))
+	return db.SelectOne[catalog.Schema](ctx, tx, query("schema.sql"), db.Texts(schemas), db.Texts(names), db.Texts(functions))
 }

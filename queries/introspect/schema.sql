@@ -74,7 +74,7 @@ SELECT json_build_object(
             'partitioned', c.relkind = 'p', 'view', c.relkind = 'v', 'foreign', c.relkind = 'f', 'constraints_hold', enforced,
             'written', json_build_object('schema', wanted.schema_name, 'name', wanted.table_name),
             'whole', has_table_privilege(c.oid, 'SELECT') AND NOT row_security_active(c.oid),
-            'estimated_rows', size.rows,
+            'estimated_rows', greatest(c.reltuples, 0),
             'picks', c.relkind = 'v' AND (
                 WITH RECURSIVE used (oid) AS (
                     SELECT c.oid
@@ -87,21 +87,18 @@ SELECT json_build_object(
                 FROM pg_catalog.pg_rewrite WHERE ev_class = ANY (ARRAY(TABLE used))
             ),
             'columns', (
-                SELECT json_agg(json_build_object(
-                    'name', a.attname, 'base_type', t.name, 'category', t.category, 'unordered', t.unordered, 'virtual', a.attgenerated = 'v',
+                SELECT json_agg(a.facts || jsonb_build_object(
+                    'base_type', t.name, 'category', t.category, 'unordered', t.unordered,
                     -- From 18, NOT NULL may be NOT VALID.
                     'not_null', enforced AND a.attnotnull AND NOT EXISTS (
                         SELECT FROM pg_catalog.pg_constraint WHERE conrelid = c.oid AND contype = 'n' AND conkey[1] = a.attnum AND NOT convalidated),
                     -- With a size, a numeric has one scale and a char has one length.
                     'loose', CASE WHEN t.name IN ('numeric', 'bpchar') THEN a.atttypmod < 0 ELSE NOT t.exact END
                              OR EXISTS (SELECT FROM pg_catalog.pg_collation WHERE oid = a.attcollation AND NOT collisdeterministic),
-                    'labels', (SELECT json_agg(enumlabel) FROM pg_catalog.pg_enum WHERE enumtypid = t.oid),
-                    'distinct', (SELECT max(CASE WHEN n_distinct < 0 THEN -n_distinct * size.rows ELSE n_distinct END) FROM pg_catalog.pg_stats
-                                 WHERE (schemaname, tablename, attname) = (n.nspname, c.relname, a.attname))
+                    'labels', (SELECT json_agg(enumlabel) FROM pg_catalog.pg_enum WHERE enumtypid = t.oid)
                 ) ORDER BY a.attnum)
-                FROM pg_catalog.pg_attribute AS a
+                FROM ({{columns.sql}}) AS a
                 JOIN types AS t ON t.oid = a.atttypid
-                WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
             ),
             'indexes', (
                 SELECT json_agg(listed) FROM pg_catalog.pg_index AS x, (SELECT false) AS state (locked),
@@ -127,7 +124,7 @@ SELECT json_build_object(
         FROM named AS wanted
         JOIN pg_catalog.pg_class AS c ON c.oid = wanted.oid
         JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
-        CROSS JOIN LATERAL (SELECT greatest(c.reltuples, 0)) AS size (rows)
+        CROSS JOIN (SELECT NULL::name, NULL::name, NULL::real) AS sample (schema, name, rows)
         -- Constraints bind neither a foreign table, which may be a partition, nor the tables that inherit from another.
         CROSS JOIN LATERAL (
             SELECT CASE WHEN c.relkind <> 'p' THEN c.relkind IN ('r', 'm') AND NOT c.relhassubclass ELSE NOT EXISTS (

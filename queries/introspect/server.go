@@ -10,8 +10,6 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-var serverSQL = query("server.sql")
-
 // mentions is the names in some plans' expressions. It may also hold words that are no names, which only makes the look-up a little longer.
 type mentions struct {
 	tested, called, constraints map[string]bool

@@ -22,10 +22,8 @@ SELECT json_build_object(
         SELECT json_agg(listed ORDER BY k.oid)
         FROM pg_catalog.pg_constraint AS k
         JOIN pg_catalog.pg_class AS c ON c.oid = k.conrelid
-        CROSS JOIN LATERAL (
-            SELECT *, ({{foreign_key_index.sql}}) > 0 AS indexed
-            FROM ({{foreign_key.sql}}) AS described
-        ) AS listed
+        CROSS JOIN (SELECT '{}'::oid[]) AS held (relations)
+        CROSS JOIN LATERAL ({{foreign_key.sql}}) AS listed
         WHERE k.contype = 'f' AND k.conname = ANY ($2::name[]) AND NOT c.relispartition
     ) END
 )

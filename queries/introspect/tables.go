@@ -13,8 +13,6 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-var tablesSQL = query("tables.sql")
-
 // ForPlans describes the tables that the plans read, in three queries however many there are, and one more for each with a partial index.
 func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catalog, error) {
 	var schemas, names []string
@@ -40,7 +38,7 @@ func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catal
 		if err := describeRoots(ctx, tx, tables, m); err != nil {
 			return known, err
 		}
-		known.Server, err = db.SelectOne[catalog.Server](ctx, tx, serverSQL, list(m.called), list(m.constraints))
+		known.Server, err = db.SelectOne[catalog.Server](ctx, tx, query("server.sql"), list(m.called), list(m.constraints))
 	}
 	if err != nil {
 		return known, err
@@ -60,7 +58,7 @@ func readTables(ctx context.Context, tx *db.Tx, schemas, names []string) (tables
 			Sample int64
 		}
 	}
-	rows, err := db.Select(ctx, tx, pgx.RowTo[row], tablesSQL, db.Texts(schemas), db.Texts(names))
+	rows, err := db.Select(ctx, tx, pgx.RowTo[row], query("tables.sql"), db.Texts(schemas), db.Texts(names))
 	definitions := map[int64]catalog.Index{}
 	for _, r := range rows {
 		maps.Copy(definitions, r.Definitions)
