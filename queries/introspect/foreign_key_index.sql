@@ -1,4 +1,4 @@
--- How well the indexes serve the search that the trigger of the foreign key k makes, by the names in key.columns.
+-- How well the indexes serve the search that the trigger of the foreign key k makes, in the table own by the names in key.columns.
 -- Each leaf partition is judged by its best index, and the key by its worst leaf partition.
 -- held.relations lists the tables that are locked. Their predicates cannot be read without waiting, and are taken to be right.
 WITH RECURSIVE tree (oid, root, constant) AS (
@@ -11,7 +11,13 @@ SELECT coalesce(min(found), cardinality(k.conkey)) AS indexed_columns,
        min((SELECT relname::text FROM pg_catalog.pg_class WHERE oid = coalesce(pg_partition_root(best.index)::oid, best.index)))
            FILTER (WHERE found BETWEEN 1 AND cardinality(k.conkey) - 1) AS partly_served_by
 FROM tree
-JOIN pg_catalog.pg_class AS leaf ON leaf.oid = tree.oid
+CROSS JOIN LATERAL (
+    SELECT oid, reltuples FROM pg_catalog.pg_class
+    -- A partitioned table with no partition yet is judged by the indexes that a new one would get.
+    WHERE oid = tree.oid AND (relkind <> 'p' OR oid = k.conrelid AND NOT relhassubclass)
+      AND (NOT own.relispartition OR k.conrelid IN (SELECT relid FROM pg_partition_ancestors(oid)))
+    OFFSET 0
+) AS leaf
 -- A column that the partition's bounds fix need not be searched, and does no harm at the start of an index.
 CROSS JOIN LATERAL (
     SELECT array_agg(attnum) FILTER (WHERE attname <> ALL (tree.constant)), array_agg(attnum)
@@ -31,6 +37,3 @@ LEFT JOIN LATERAL (
     ORDER BY 2 DESC, 1 LIMIT 1
 ) AS best (index, columns) ON true
 CROSS JOIN LATERAL (SELECT CASE WHEN sought IS NULL THEN cardinality(k.conkey) ELSE coalesce(best.columns, 0) END) AS judged (found)
--- A partitioned table with no partition yet is judged by the indexes that a new one would get.
-WHERE CASE WHEN leaf.oid = k.conrelid THEN leaf.relkind <> 'p' OR NOT leaf.relhassubclass
-           ELSE leaf.relkind <> 'p' AND k.conrelid IN (SELECT relid FROM pg_partition_ancestors(leaf.oid)) END

@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"example.com/hotleaf/fixtures/pgtest"
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/plantest"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/introspect"
 )
@@ -57,6 +59,19 @@ func TestEveryCallerGetsTheSameVerdictOnAForeignKey(t *testing.T) {
 			keys = append(keys, key.ForeignKey)
 		}
 		check("a DELETE", keys)
+		text := "Delete on one  (cost=0.00..1.00 rows=1 width=4) (actual time=1.0..9.0 rows=0 loops=1)\nTrigger audit: time=9.0 calls=1"
+		known, err := introspect.ForPlans(t.Context(), tx, []*plan.Plan{plantest.Parse(t, text)})
+		if err != nil || known.Server.ForeignKeys != nil {
+			t.Errorf("a plan with no foreign key got %v, %v", known.Server.ForeignKeys, err)
+		}
+		for name := range want {
+			text += "\nTrigger for constraint " + name + ": time=1.0 calls=1"
+		}
+		known, err = introspect.ForPlans(t.Context(), tx, []*plan.Plan{plantest.Parse(t, text)})
+		if err != nil {
+			return err
+		}
+		check("a plan", known.Server.ForeignKeys)
 		inventory, err := introspect.ReadInventory(t.Context(), tx)
 		check("the inventory", inventory.ForeignKeys)
 		return err

@@ -5,6 +5,7 @@ SELECT c.oid, tree.root, tree.constant || ARRAY(
     WHERE p.partstrat = 'l' AND a.attrelid = p.partrelid AND a.attnum = p.partattrs[0]
       AND pg_get_expr(c.relpartbound, 0) ~ $one$^FOR VALUES IN \(('([^']|'')*'|[^,']+)\)\Z$one$)
 FROM tree
-JOIN pg_catalog.pg_partitioned_table AS p ON p.partrelid = tree.oid
-JOIN pg_catalog.pg_inherits AS i ON i.inhparent = tree.oid
-JOIN pg_catalog.pg_class AS c ON c.oid = i.inhrelid AND c.relkind <> 'f'
+-- This may run for each of thousands of foreign keys. OFFSET 0 keeps the planner from reading a whole catalog each time.
+CROSS JOIN LATERAL (SELECT * FROM pg_catalog.pg_partitioned_table WHERE partrelid = tree.oid OFFSET 0) AS p
+CROSS JOIN LATERAL (SELECT inhrelid FROM pg_catalog.pg_inherits WHERE inhparent = p.partrelid OFFSET 0) AS i
+CROSS JOIN LATERAL (SELECT oid, relpartbound FROM pg_catalog.pg_class WHERE oid = i.inhrelid AND relkind <> 'f' OFFSET 0) AS c

@@ -1,14 +1,25 @@
 package introspect
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/queries/db"
 )
+
+// describeServer reads the extensions, and the functions and foreign keys that the plans mention.
+func describeServer(ctx context.Context, tx *db.Tx, m mentions) (catalog.Server, error) {
+	server, err := db.SelectOne[catalog.Server](ctx, tx, query("server.sql"), list(m.called))
+	if err == nil && len(m.constraints) > 0 {
+		server.ForeignKeys, err = db.SelectOne[[]catalog.ForeignKey](ctx, tx, query("named_keys.sql"), list(m.constraints))
+	}
+	return server, err
+}
 
 // mentions is the names in some plans' expressions. It may also hold words that are no names, which only makes the look-up a little longer.
 type mentions struct {
@@ -21,6 +32,7 @@ var name = lazyregexp.New(`'[^']*'|("(?:[^"]|"")+"|[\pL_][\pL\pN_$]*)(\(?)`)
 func mentionsOf(plans []*plan.Plan) mentions {
 	// AT TIME ZONE and TRIM are calls of these.
 	m := mentions{tested: map[string]bool{}, called: map[string]bool{"timezone": true, "btrim": true}, constraints: map[string]bool{}}
+	seen := map[[2]string]bool{} // The plans of a workload repeat many expressions.
 	for _, p := range plans {
 		for _, trigger := range p.Fields.Items("Triggers") {
 			m.constraints[trigger.Items.Text("Constraint Name")] = true
@@ -33,8 +45,12 @@ func mentionsOf(plans []*plan.Plan) mentions {
 			}
 			for _, f := range n.Fields {
 				tests := strings.HasSuffix(f.Key, "Filter") || strings.HasSuffix(f.Key, " Cond")
-				if tests || f.Key == "Output" || f.Key == "Sort Key" {
-					m.note(f.String(), tests)
+				if !tests && f.Key != "Output" && f.Key != "Sort Key" {
+					continue
+				}
+				if text := f.String(); !seen[[2]string{f.Key, text}] {
+					seen[[2]string{f.Key, text}] = true
+					m.note(text, tests)
 				}
 			}
 		}

@@ -1,4 +1,4 @@
--- The server's extensions, the functions that are named in $1, and the foreign keys that are named in $2.
+-- The server's extensions, and the functions that are named in $1.
 SELECT json_build_object(
     'standby', pg_is_in_recovery(),
     'extensions', (
@@ -17,13 +17,5 @@ SELECT json_build_object(
             'interpreted', oid >= 16384 AND prolang NOT IN (SELECT oid FROM pg_catalog.pg_language WHERE lanname IN ('c', 'internal'))
         ) ORDER BY oid)
         FROM pg_catalog.pg_proc WHERE proname = ANY ($1::name[]) AND (prokind = 'f' OR pronargs = 0 OR proargtypes[0] = 'integer'::regtype)
-    ),
-    'foreign_keys', CASE WHEN $2::name[] <> '{}' THEN (
-        SELECT json_agg(listed ORDER BY k.oid)
-        FROM pg_catalog.pg_constraint AS k
-        JOIN pg_catalog.pg_class AS c ON c.oid = k.conrelid
-        CROSS JOIN (SELECT '{}'::oid[]) AS held (relations)
-        CROSS JOIN LATERAL ({{foreign_key.sql}}) AS listed
-        WHERE k.contype = 'f' AND k.conname = ANY ($2::name[]) AND NOT c.relispartition
-    ) END
+    )
 )

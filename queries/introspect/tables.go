@@ -14,6 +14,7 @@ import (
 )
 
 // ForPlans describes the tables that the plans read, in three queries however many there are, and one more for each with a partial index.
+// The foreign keys whose triggers they fired take another.
 func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catalog, error) {
 	var schemas, names []string
 	seen := map[catalog.Name]bool{}
@@ -38,7 +39,7 @@ func ForPlans(ctx context.Context, tx *db.Tx, plans []*plan.Plan) (catalog.Catal
 		if err := describeRoots(ctx, tx, tables, m); err != nil {
 			return known, err
 		}
-		known.Server, err = db.SelectOne[catalog.Server](ctx, tx, query("server.sql"), list(m.called), list(m.constraints))
+		known.Server, err = describeServer(ctx, tx, m)
 	}
 	if err != nil {
 		return known, err
