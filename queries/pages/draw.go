@@ -28,7 +28,7 @@ var marks = map[outcome]doc.Cell{
 	returned: {Text: "●", Mood: doc.Good},
 }
 
-// Name returns the index's, after the Caption.
+// Name returns the index's name, after the Caption if there is one.
 func (p *Picture) Name() string { return strings.TrimPrefix(p.Caption+": "+p.index, ": ") }
 
 // Draw returns lines that show the lookup after some of its Steps.
@@ -152,10 +152,17 @@ func (s *sketch) entryLine(at int) doc.Cell {
 		}
 		keys = s.cells(values)
 	}
-	heap := strconv.Itoa(e.Heap.Page) + map[bool]string{true: "✓", false: " "}[s.isAllVisible(e.Heap.Page)]
+	heap := strconv.Itoa(e.Heap.Page) + markIf(s.isAllVisible(e.Heap.Page), "✓")
 	line := marks[e.outcome]
-	line.Text += " " + keys + map[bool]string{true: "→", false: " "}[s.visits(e)] + pad(heap, 1-s.heapWidth)
+	line.Text += " " + keys + markIf(s.visits(e), "→") + pad(heap, 1-s.heapWidth)
 	return line
+}
+
+func markIf(shown bool, mark string) string {
+	if shown {
+		return mark
+	}
+	return " "
 }
 
 // foot gives the counts, and the table's pages from first to last.

@@ -9,7 +9,6 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
-	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/engine"
 )
@@ -26,8 +25,6 @@ type lookup struct {
 	notes    []string
 }
 
-var partitionSuffix = lazyregexp.New(`_\d+$`)
-
 func lookupOf(run *engine.Run, scan *plan.Node) (*lookup, error) {
 	reader := indexReader(scan)
 	if reader == nil {
@@ -40,10 +37,10 @@ func lookupOf(run *engine.Run, scan *plan.Node) (*lookup, error) {
 	// Above an Append, a partition's columns go by its table's alias.
 	l.scope.own = []string{sqltext.Identifier(scan.Alias)}
 	if scan.Parent != nil && scan.Parent.IsAppend() {
-		l.scope.own = append(l.scope.own, sqltext.Identifier(partitionSuffix().ReplaceAllString(scan.Alias, "")))
+		l.scope.own = append(l.scope.own, sqltext.Identifier(plan.AliasStem(scan.Alias)))
 	}
 	for _, n := range run.Plan.Nodes {
-		l.scope.others = append(l.scope.others, sqltext.Identifier(n.Alias), sqltext.Identifier(partitionSuffix().ReplaceAllString(n.Alias, "")))
+		l.scope.others = append(l.scope.others, sqltext.Identifier(n.Alias), sqltext.Identifier(plan.AliasStem(n.Alias)))
 	}
 	l.conditions = l.scope.terms(reader.Fields.Text("Index Cond"))
 	l.isSample = slices.ContainsFunc(l.conditions, func(t term) bool { return t.isForeign || t.isList })

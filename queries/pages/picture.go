@@ -33,9 +33,11 @@ type entry struct {
 
 // A row is the visible one behind an entry, and the tests that it passes.
 type row struct {
-	at                     tid
-	values                 []string
-	inRange, passes, stays bool
+	at              tid
+	values          []string
+	inRange         bool // It lies between the places where the scan starts and ends.
+	meetsConditions bool // It meets all the index's conditions.
+	meetsFilter     bool // It meets those, and the filter too.
 }
 
 // A Picture is one lookup in one index.

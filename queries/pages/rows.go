@@ -83,7 +83,7 @@ func (r rowReader) rows(ctx context.Context, places []tid) (map[tid]*row, error)
 	err := r.fetch(ctx, r.query(columns, among(places)), func(result pgx.CollectableRow) error {
 		var at pgtype.TID
 		var one row
-		err := result.Scan(&at, &one.values, &one.inRange, &one.passes, &one.stays)
+		err := result.Scan(&at, &one.values, &one.inRange, &one.meetsConditions, &one.meetsFilter)
 		one.at = tidOf(at)
 		found[one.at] = &one
 		return err

@@ -8,7 +8,8 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 )
 
-// A term is one of the conditions that a plan joins with AND.
+// A term is one of the conditions that a plan joins with AND. It is sent back to the server, so it keeps the plan's own words:
+// sqltree cannot write every expression out again.
 type term struct {
 	sql            string // without the scan's alias
 	left, operator string
@@ -66,15 +67,13 @@ func splitAt(words []string, separates func(string) bool) (parts [][]string, sep
 
 // unwrap takes off brackets that enclose everything.
 func unwrap(words []string) []string {
-	for len(words) > 2 && words[0] == "(" {
-		if _, outside := splitAt(words, func(string) bool { return true }); len(outside) > 0 || closesEarly(words) {
-			break
-		}
+	for len(words) > 2 && words[0] == "(" && !closesEarly(words) {
 		words = words[1 : len(words)-1]
 	}
 	return words
 }
 
+// closesEarly reports whether the first bracket is closed before the last word.
 func closesEarly(words []string) bool {
 	depth := 0
 	for _, word := range words[:len(words)-1] {

@@ -70,15 +70,16 @@ func (w *walker) picture(ctx context.Context) (p *Picture, err error) {
 	if p.allVisible, err = w.raw.allVisible(ctx); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{w.chooseValues, w.findStart} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
+	if err := w.chooseValues(ctx); err != nil {
+		return nil, err
+	}
+	if err := w.findStart(ctx); err != nil {
+		return nil, err
 	}
 	if p.first, p.read, err = w.follow(ctx); err != nil {
 		return nil, err
 	}
-	if err := w.sortOut(ctx, w.entries[p.first:p.first+p.read]); err != nil {
+	if err := w.markUnsorted(ctx, w.entries[p.first:p.first+p.read]); err != nil {
 		return nil, err
 	}
 	from := max(0, p.first-margin)
@@ -229,7 +230,7 @@ func (w *walker) follow(ctx context.Context) (first, read int, err error) {
 			break
 		}
 		e := w.entries[at]
-		if e.row != nil && e.row.stays {
+		if e.row != nil && e.row.meetsFilter {
 			passed++
 			if passed > wanted {
 				end = max(first, satisfiedAt) // there was more to find, so the scan was stopped
@@ -237,7 +238,8 @@ func (w *walker) follow(ctx context.Context) (first, read int, err error) {
 			}
 			satisfiedAt = at + 1
 		}
-		if e.row != nil || at == end && at > first && e.Data == w.entries[at-1].Data {
+		repeatsLastKey := at == end && at > first && e.Data == w.entries[at-1].Data
+		if e.row != nil || repeatsLastKey {
 			end = at + 1
 		}
 	}
@@ -264,9 +266,9 @@ func (w *walker) judge(read []entry) {
 			e.outcome = killed
 		case e.row == nil:
 			e.outcome = dead
-		case !e.row.passes:
+		case !e.row.meetsConditions:
 			e.outcome = skipped
-		case !e.row.stays:
+		case !e.row.meetsFilter:
 			e.outcome = filtered
 		default:
 			e.outcome = returned
@@ -274,8 +276,8 @@ func (w *walker) judge(read []entry) {
 	}
 }
 
-// sortOut marks the rows that a sort under a LIMIT drops.
-func (w *walker) sortOut(ctx context.Context, read []entry) error {
+// markUnsorted marks the rows that a sort under a LIMIT drops.
+func (w *walker) markUnsorted(ctx context.Context, read []entry) error {
 	order, count := w.topN()
 	if order == "" {
 		return nil
