@@ -41,7 +41,7 @@ func accessPaths(c *scanCase) (all []accessPath) {
 	for i, d := range c.discardsLater {
 		// Where each row takes a buffer, or the scan wants an index anyway, fewer rows are worth an order.
 		isCostly := d.in >= leastGain*leastBlocks && c.blocks >= leastGain*leastBlocks
-		needsIndex := d.in >= fewestToOrder && c.discards()
+		needsIndex := d.in >= fewestToOrder && c.filterDiscardsMuch()
 		worthAnOrder := d.kind != inJoin && (isCostly || needsIndex)
 		if d.fence != nil || d.in < leastRows && !worthAnOrder {
 			continue
@@ -59,8 +59,8 @@ func accessPaths(c *scanCase) (all []accessPath) {
 	return all
 }
 
-// discards reports whether the filter throws away enough that it may be at fault.
-func (c *scanCase) discards() bool {
+// filterDiscardsMuch reports whether the filter throws away enough that it may be at fault.
+func (c *scanCase) filterDiscardsMuch() bool {
 	return c.discarded() >= leastFilteredOut && c.removed >= leastRows && c.costliest.Fields.Text("Filter") != ""
 }
 
@@ -68,10 +68,11 @@ func (c *scanCase) discards() bool {
 func ownPaths(c *scanCase) []accessPath {
 	own := accessPath{needs: c.needs, stake: c.work, before: c.blocks}
 	changed := *c.needs
+	matching := c.needs.Rows * c.needs.Clauses[0].Selectivity // the rows that meet the index's conditions
 	switch limit := limitOfWalk(c.top); {
-	case !c.discards() && c.overreadsIndex():
+	case !c.filterDiscardsMuch() && c.overreadsIndex():
 		own.kind = pastIndex
-	case !c.discards():
+	case !c.filterDiscardsMuch():
 		return nil
 	case c.removed < leastRowsALoop*c.starts:
 		// Each outer row is looked up only to be discarded, so the query should start from this table instead.
@@ -83,15 +84,15 @@ func ownPaths(c *scanCase) []accessPath {
 		changed = unjoinedRequirements(c)
 		changed.Searches, own.needs = 1, &changed
 	case limit != nil && walksIndex(c):
-		changed.Order, changed.Limit = c.walkedOrder(), max(1, c.rows/max(1, c.starts))
+		changed.Order, changed.Limit = c.walkedOrder(), c.rowsPerStart()
 		if isFilled(limit) {
 			// The rows that the walk did not reach may hold many more matches.
-			expected := min(1, c.costliest.Estimate.Rows/(c.needs.Rows*c.needs.Clauses[0].Selectivity))
+			expected := min(1, c.costliest.Estimate.Rows/matching)
 			changed.Clauses = []indexing.Clause{c.needs.Clauses[0], {Terms: c.filtered, Selectivity: max(expected, c.needs.Clauses[1].Selectivity)}}
 		}
 		own.kind, own.needs, own.discard = pastLimit, &changed, discard{at: limit}
-	case flow.MayStopEarly(c.top) && c.read()/max(1, c.starts) < nearlyWhole*c.needs.Rows*c.needs.Clauses[0].Selectivity:
-		changed.Limit, own.needs = max(1, c.rows/max(1, c.starts)), &changed
+	case flow.MayStopEarly(c.top) && c.read()/max(1, c.starts) < nearlyWhole*matching:
+		changed.Limit, own.needs = c.rowsPerStart(), &changed
 	}
 	return []accessPath{own}
 }
@@ -138,7 +139,7 @@ func joinPath(c *scanCase, d discard, source map[string]bool, searches float64) 
 		path.joined = append(path.joined, c.table.Terms(condition)...)
 	}
 	// A scan that is searched by a join key already does not lack an index on that.
-	probed := slices.ContainsFunc(c.searched, (*indexing.Term).IsJoined)
+	probed := c.isSearchedByJoin()
 	if path.joined == nil || probed && between != "" {
 		return nil
 	}
@@ -222,7 +223,7 @@ func cumulativeCost(c *scanCase, d discard) plan.Work {
 		}
 	}
 	if !d.at.Contains(c.top) {
-		work.Add(&d.at.Self) // a leaf's own Sort
+		work.Add(&d.at.Self) // a partition's own Sort
 	}
 	return work
 }
@@ -256,25 +257,24 @@ func limitPath(c *scanCase, d discard, earlier discardList) []accessPath {
 
 // orderPath reads the table in an order of its own columns, so that a LIMIT stops it. Only joins may discard rows on the way.
 func orderPath(c *scanCase, d discard, earlier discardList, order []sqltree.SortKey) []accessPath {
-	if slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return len(c.table.Reads(key.Expr)) == 0 }) ||
-		slices.ContainsFunc(earlier, func(other discard) bool { return other.kind != inJoin }) {
+	ordersByOtherTable := slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return len(c.table.Reads(key.Expr)) == 0 })
+	onlyJoinsDiscard := !slices.ContainsFunc(earlier, func(other discard) bool { return other.kind != inJoin })
+	if ordersByOtherTable || !onlyJoinsDiscard {
 		return nil
 	}
 	needs := *c.needs
+	needs.Limit = max(1, d.out/needs.Searches)
+	path := accessPath{kind: inOrder, needs: &needs, discard: d, stake: cumulativeCost(c, d), before: c.blocks}
 	if d.joins != nil {
 		needs = unjoinedRequirements(c)
 		needs.Searches = max(1, c.counts.Starts(d.at)/flow.Processes(d.at))
-	}
-	// The joins may discard rows, or multiply them.
-	passing := min(1, d.in/max(1, needs.Searches*needs.Rows*needs.Selectivity()))
-	needs.Order, needs.Limit = order, max(1, (d.out+d.at.RowsMargin()/flow.Processes(d.at))/needs.Searches)/cmp.Or(min(passing, earlier.kept()), 1)
-	if d.joins == nil {
-		needs.Limit = max(1, d.out/needs.Searches)
-	}
-	path := accessPath{kind: inOrder, needs: &needs, discard: d, stake: cumulativeCost(c, d), before: c.blocks}
-	if d.joins != nil {
+		wanted := max(1, (d.out+d.at.RowsMargin()/flow.Processes(d.at))/needs.Searches)
+		// The joins may discard rows, or multiply them.
+		passing := min(1, d.in/max(1, needs.Searches*needs.Rows*needs.Selectivity()))
+		needs.Limit = wanted / cmp.Or(min(passing, earlier.kept()), 1)
 		path.before, path.extra = c.blocksBelow(d.at), needs.Searches*needs.Limit*blocksAJoin*float64(len(d.joins))
 	}
+	needs.Order = order
 	return []accessPath{path}
 }
 

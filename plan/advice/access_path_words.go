@@ -12,7 +12,7 @@ import (
 
 // finding starts a finding with the waste that the access path would avoid.
 func (path accessPath) finding(c *scanCase) *Finding {
-	table, l := c.tableName(), path.discard
+	table, d := c.tableName(), path.discard
 	f := c.finding("A filter discards most rows of " + table)
 	f.Rule = filterDiscardsName
 	f.Stake = path.stake
@@ -31,21 +31,21 @@ func (path accessPath) finding(c *scanCase) *Finding {
 	case path.kind == pastIndex:
 		f.Rule, f.Title = columnOrderRule.Name, "An index of "+table+" is read far beyond its matches"
 		f.Message = overreadSymptom(c)
-	case path.kind == fromJoin && l.kind == atLimit:
+	case path.kind == fromJoin && d.kind == atLimit:
 		f.Rule, f.Title = joinDiscardsRule.Name, "All of "+table+" is joined for a few rows"
-		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), path.joinKeys(), units.Count(l.out), took)
+		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), path.joinKeys(), units.Count(d.out), took)
 	case path.kind == fromJoin:
 		f.Rule, f.Title = joinDiscardsRule.Name, "A join discards most rows of "+table
 		f.Message = fmt.Sprintf("%s are read from %s to be joined on %s, but the join uses only %s of them. %s",
-			read, c.name(), path.joinKeys(), units.Percent(l.kept()), took)
+			read, c.name(), path.joinKeys(), units.Percent(d.kept()), took)
 	case path.kind == inOrder:
-		f.Rule, f.Title, f.Node = sortBeforeLimitRule.Name, "A sort of "+table+" stops LIMIT from ending early", l.at
-		f.Message = fmt.Sprintf("%s from %s are read and sorted, so that LIMIT can keep %s. %s", units.Plural(c.rows, "row"), c.name(), units.Count(l.out), took)
+		f.Rule, f.Title, f.Node = sortBeforeLimitRule.Name, "A sort of "+table+" stops LIMIT from ending early", d.at
+		f.Message = fmt.Sprintf("%s from %s are read and sorted, so that LIMIT can keep %s. %s", units.Plural(c.rows, "row"), c.name(), units.Count(d.out), took)
 	default:
 		f.Rule, f.Title = minMaxRule.Name, "min() or max() reads all of "+table
 		f.Message = fmt.Sprintf("%s are read from %s to find the least or greatest %s. %s", read, c.name(), c.quote(path.needs.Order[0].SQL), took)
 	}
-	if path.kind > pastIndex && c.discards() && !c.isRepeated() {
+	if path.kind > pastIndex && c.filterDiscardsMuch() && !c.isRepeated() {
 		f.Message = sentences(f.Message, "Before that, the filter "+c.quoteTerms(c.filtered)+" discards "+units.Percent(c.discarded())+" of what is read.")
 	}
 	return f
@@ -53,8 +53,7 @@ func (path accessPath) finding(c *scanCase) *Finding {
 
 // isRepeated reports whether a whole table is read again for each of many outer rows.
 func (c *scanCase) isRepeated() bool {
-	const leastLoops = 10
-	return c.costliest.Type == "Seq Scan" && c.starts >= leastLoops
+	return c.costliest.Type == "Seq Scan" && c.starts >= leastReruns
 }
 
 func (path accessPath) joinKeys() string { return units.List(columnsRead(path.joined), 4) }
@@ -77,13 +76,13 @@ func (c *scanCase) filterSymptom() string {
 
 // equallyBad says so when most leaves share the fault, which is why none of them is hot.
 func equallyBad(c *scanCase) string {
-	bad, scans := 0, c.scanGroup.scans
+	bad, scans := 0, c.scans
 	for _, n := range scans {
-		if removed := n.RowsRemoved(); removed > 0 && removed >= 0.9*(removed+n.Rows().Value) {
+		if removed := n.RowsRemoved(); removed > 0 && removed >= mostDiscarded*(removed+n.Rows().Value) {
 			bad++
 		}
 	}
-	if bad < 3 || 2*bad <= len(scans) {
+	if bad < leastAlikePartitions || 2*bad <= len(scans) {
 		return ""
 	}
 	where := "on the parent table"
@@ -163,7 +162,7 @@ func hasIndexLike(c *scanCase, d *indexing.Candidate) bool {
 	for _, key := range d.Indexes[0].Keys {
 		keys = append(keys, c.parse(key.Expression).Expr)
 	}
-	scans := c.scanGroup.scans
+	scans := c.scans
 	return !slices.Contains(keys, nil) && slices.ContainsFunc(scans[:min(len(scans), mostLeaves)], func(n *plan.Node) bool {
 		leaf := indexing.Table{Root: c.table.Root, Leaf: c.factsOf(n), Server: c.Server}
 		return leaf.HasIndexWith(keys)

@@ -14,6 +14,7 @@ import (
 )
 
 // A scanCase is what the scan checks know of one table's scans: what they read, and where their rows are discarded.
+// It embeds the review, so that a scan check reads the plan and words its finding just as a plan check does.
 type scanCase struct {
 	*review
 	*scanGroup
@@ -127,6 +128,14 @@ func (c *scanCase) terms(fields ...string) (terms []*indexing.Term, ok bool) {
 	return terms, ok
 }
 
+// allTerms returns the conditions that the index searches by, and then those of the filter.
+func (c *scanCase) allTerms() []*indexing.Term { return slices.Concat(c.searched, c.filtered) }
+
+// isSearchedByJoin reports whether the index is searched for values from another table's rows.
+func (c *scanCase) isSearchedByJoin() bool {
+	return slices.ContainsFunc(c.searched, (*indexing.Term).IsJoined)
+}
+
 // mayBeVarchar judges a cast to text without a catalog. The planner has statistics for a varchar that is only
 // relabelled, and for a true cast falls back on expecting one row in 200.
 func (c *scanCase) mayBeVarchar() bool {
@@ -158,8 +167,8 @@ func (c *scanCase) isFixed(term *indexing.Term) bool {
 // ownRequirements sizes the table, and sets the scan's conditions beside the parts of it that they turned out to keep.
 func (c *scanCase) ownRequirements() *indexing.Requirements {
 	starts := max(1, c.starts)
-	a := &indexing.Requirements{Table: c.table, Outputs: outputColumns(c), Searches: starts, Leaves: float64(len(c.scanGroup.scans))}
-	for _, n := range c.scanGroup.scans {
+	a := &indexing.Requirements{Table: c.table, Outputs: outputColumns(c), Searches: starts, Leaves: float64(len(c.scans))}
+	for _, n := range c.scans {
 		if t := c.factsOf(n); t != nil {
 			a.Rows += max(t.EstimatedRows, float64(t.LiveRows))
 			a.Pages += indexing.Pages(t)
@@ -169,7 +178,6 @@ func (c *scanCase) ownRequirements() *indexing.Requirements {
 	early := flow.MayStopEarly(c.top) && c.costliest.Type != "Bitmap Heap Scan"
 	switch unsized := a.Rows <= 0; {
 	case unsized && c.searched != nil:
-		const usualNarrowing = 1000
 		a.Rows, a.Pages = read*usualNarrowing, read*usualNarrowing/rowsAPage
 	case unsized && c.costliest.Type == "Seq Scan":
 		a.Rows, a.Pages = read, c.blocks/starts
@@ -229,9 +237,9 @@ func (c *scanCase) unchecked() string {
 }
 
 // shapeFinding starts a finding on all that lies below a node, for a fault that only a rewrite fixes.
-// It returns nil if to read so many rows by index would not do much better.
+// It takes the buffers that the rewrite would leave, and returns nil if that is no clear gain.
 func (c *scanCase) shapeFinding(title string, at *plan.Node, left float64) *Finding {
-	if !c.isWorthReshaping(at, left) {
+	if !c.isWorthRewriting(at, left) {
 		return nil
 	}
 	f := c.finding(title)
@@ -239,8 +247,8 @@ func (c *scanCase) shapeFinding(title string, at *plan.Node, left float64) *Find
 	return f
 }
 
-// isWorthReshaping reports whether the work below a node is clearly more than the blocks that a fix would leave.
-func (c *scanCase) isWorthReshaping(at *plan.Node, left float64) bool {
+// isWorthRewriting reports whether the work below a node is clearly more than the blocks that a fix would leave.
+func (c *scanCase) isWorthRewriting(at *plan.Node, left float64) bool {
 	// Rows that a join multiplies take no buffers, but as much time as if they did.
 	var multiplied float64
 	if at.IsJoin() {
@@ -259,7 +267,7 @@ func (c *scanCase) isWorthReshaping(at *plan.Node, left float64) bool {
 // tables returns the tables that the scans read.
 func (c *scanCase) tables() []catalog.Name {
 	const mostNamed = 12
-	if scans := c.scanGroup.scans; len(scans) <= mostNamed {
+	if scans := c.scans; len(scans) <= mostNamed {
 		names := make([]catalog.Name, len(scans))
 		for i, n := range scans {
 			names[i] = nameOf(n, c.factsOf(n))
@@ -268,6 +276,9 @@ func (c *scanCase) tables() []catalog.Name {
 	}
 	return []catalog.Name{c.table.Name}
 }
+
+// rowsPerStart returns the rows that one start of the scan gives, or 1 if that is fewer.
+func (c *scanCase) rowsPerStart() float64 { return max(1, c.rows/max(1, c.starts)) }
 
 // isInCatalog reports whether the scan's conditions could be read, and the catalog has its table's columns.
 func (c *scanCase) isInCatalog() bool { return c.needs != nil && c.table.Root != nil }

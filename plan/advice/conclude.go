@@ -49,7 +49,7 @@ func mergeExpressionEstimates(findings []Finding) []Finding {
 			return -1
 		}
 		return slices.IndexFunc(findings, func(other Finding) bool {
-			hasFix := other.rewrites != nil || other.Fix != nil && other.Fix.Indexes != nil
+			hasFix := other.rewrites != nil || other.Fix.buildsIndexes()
 			sameScan := other.Table == f.Table && other.Node.Contains(f.Node)
 			return sameScan && hasFix && other.rule().fixesExpressions
 		})
@@ -81,9 +81,7 @@ func rankByShare(r *review, findings []Finding) {
 			findings[i].Share = min(findings[i].Share, max(0, nodesPart))
 		}
 	}
-	// Shares that differ by less than a reader would notice leave the order to the rules.
-	const steps = 50
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(int(b.Share*steps+0.5), int(a.Share*steps+0.5)) })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(int(b.Share*shareSteps+0.5), int(a.Share*shareSteps+0.5)) })
 	for i := 1; i < len(findings); i++ {
 		findings[i].Share = min(findings[i].Share, findings[i-1].Share)
 	}
@@ -117,21 +115,20 @@ func withoutRepeats(findings []Finding) (kept []Finding) {
 
 // addCompanions adds later findings' indexes to the first fix that builds one, if most of the remaining work would stay without them.
 func addCompanions(r *review, findings []Finding) {
-	builds := func(f Finding) bool { return f.Fix != nil && len(f.Fix.Indexes) > 0 }
-	at := slices.IndexFunc(findings, func(f Finding) bool { return builds(f) && !f.minor })
+	at := slices.IndexFunc(findings, func(f Finding) bool { return f.Fix.buildsIndexes() && !f.minor })
 	if at < 0 {
 		return
 	}
 	left := r.blocksBelow(r.Plan.Root)
 	for _, f := range findings {
-		if builds(f) {
+		if f.Fix.buildsIndexes() {
 			left -= max(f.scanBlocks, blocksOf(&f.Stake))
 		}
 	}
 	first := &findings[at]
 	left = max(0, left) + first.blocksLeft
 	for _, f := range findings[at+1:] {
-		if !builds(f) || f.rule().refinement || f.scanBlocks < max(leastBlocks, left/2) {
+		if !f.Fix.buildsIndexes() || f.rule().refinement || f.scanBlocks < max(leastBlocks, left/2) {
 			continue
 		}
 		left += f.blocksLeft
@@ -191,7 +188,7 @@ func dropDeclined(r *review, f *Finding) {
 
 // finish writes the SQL of a finding's indexes, and completes its message.
 func finish(r *review, f *Finding) {
-	if f.Fix != nil && f.Fix.Indexes != nil {
+	if f.Fix.buildsIndexes() {
 		priced := r.Server.Hypothetical[f.Fix.Indexes[len(f.Fix.Indexes)-1].Name]
 		f.Fix = r.indexFix(f.Fix.Indexes)
 		if priced.Used {

@@ -38,9 +38,8 @@ func (r *review) isSlowForItsCounts(w *plan.Work) bool {
 // share returns the part of the plan that some work is, by its weight or by its buffers, whichever is more.
 // Where nearly all the cost lies in rows, even most of the buffers are a small part of it.
 func (r *review) share(w *plan.Work) float64 {
-	const mostRaised = 4
 	weight := r.weight(w)
-	return min(1, mostRaised*weight, max(weight, blocksOf(w)/max(1, blocksOf(&r.Plan.Total))))
+	return min(1, mostShareFactor*weight, max(weight, blocksOf(w)/max(1, blocksOf(&r.Plan.Total))))
 }
 
 // shareByClock returns the part of the plan that some work is, by time or by buffers, whichever is more.

@@ -36,9 +36,9 @@ func (d discard) kept() float64 { return min(1, max(d.out, 0.5)/max(1, d.in)) }
 type discardList []discard
 
 // kept returns the part of the rows that the query turns out to need.
-func (f discardList) kept() float64 {
+func (list discardList) kept() float64 {
 	kept := 1.0
-	for _, d := range f {
+	for _, d := range list {
 		kept *= d.kept()
 	}
 	return kept
@@ -105,6 +105,12 @@ func (r *review) discardsAbove(from *plan.Node) (discards discardList) {
 		remaining = r.counts.Rows(at)
 	}
 	return discards
+}
+
+// hasGroupKey reports whether a node makes a row for each group, and not one for all its input.
+func hasGroupKey(n *plan.Node) bool {
+	_, grouped := n.Fields.Get("Group Key")
+	return grouped
 }
 
 func isGrouping(n *plan.Node) bool {

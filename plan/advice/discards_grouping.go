@@ -34,8 +34,11 @@ func (r *review) results(n *plan.Node) []*sqltree.Expr {
 var mayLoseRows = lazyregexp.New(`(?i)\b(min|max|distinct)\b|\)\s*[<>=]+\s*[01]\b`)
 
 func isExtreme(e *sqltree.Expr) bool {
-	isMinOrMax := e.Kind == sqltree.Call && (e.Name == "min" || e.Name == "max")
-	return isMinOrMax && len(e.Args) == 1 && e.Window == nil
+	return e.Is(sqltree.Call, "min", "max") && len(e.Args) == 1 && e.Window == nil
+}
+
+func isAmong(e *sqltree.Expr, keys []sqltree.SortKey) bool {
+	return slices.ContainsFunc(keys, func(key sqltree.SortKey) bool { return key.SQL == e.SQL })
 }
 
 // An aggregation is what the results of a grouping node ask of its rows.
@@ -51,7 +54,7 @@ func (r *review) aggregation(n *plan.Node) aggregation {
 	var note func(*sqltree.Expr)
 	note = func(e *sqltree.Expr) {
 		switch {
-		case slices.ContainsFunc(keys, func(key sqltree.SortKey) bool { return key.SQL == e.SQL }):
+		case isAmong(e, keys):
 		case e.Kind == sqltree.Column && e.Alias != "" && slices.ContainsFunc(keys, func(key sqltree.SortKey) bool { return key.Alias == e.Alias }):
 			// The planner groups by a table's key alone, which settles its other columns.
 		case isExtreme(e):
@@ -60,7 +63,7 @@ func (r *review) aggregation(n *plan.Node) aggregation {
 			a.distincts = append(a.distincts, e.Args...)
 		case e.Kind == sqltree.Column || e.Kind == sqltree.Opaque:
 			a.needsAll = true
-		case e.Kind == sqltree.Call && (!e.Has(sqltree.Column) || e.Find(isExtreme) == nil):
+		case e.Kind == sqltree.Call && (!e.Has(sqltree.Column) || !e.HasFunc(isExtreme)):
 			a.needsAll = true // The call may be an aggregate, such as count(*) or sum().
 		default:
 			for _, arg := range e.Args {
@@ -80,13 +83,12 @@ func groupingDiscards(r *review, n *plan.Node) (kind discardKind, discardsSome, 
 		// DISTINCT ON, unlike DISTINCT, picks a row, and the plan does not say which of the two this is.
 		return asDuplicates, true, n.Type == "Unique" && !onlyDeduplicates(n)
 	}
-	_, grouped := n.Fields.Get("Group Key")
 	switch a := r.aggregation(n); {
 	case a.needsAll:
 		return 0, false, true
 	case a.extremes == nil || a.distincts != nil:
 		return asDuplicates, true, a.distincts != nil
-	case grouped:
+	case hasGroupKey(n):
 		return inGroup, true, true
 	default:
 		return atExtreme, true, true
@@ -114,8 +116,7 @@ func picksByRank(r *review, scan, window *plan.Node) bool {
 		return e.Kind == sqltree.Constant && e.Type == "" && len(e.Name) <= mostDigits
 	}
 	keepsFirst := func(e *sqltree.Expr) bool {
-		compares := e.Kind == sqltree.Operator && len(e.Args) == 2 && slices.Contains([]string{"=", "<", "<="}, e.Name)
-		return compares && isSmallNumber(e.Args[1])
+		return e.Is(sqltree.Operator, "=", "<", "<=") && len(e.Args) == 2 && isSmallNumber(e.Args[1])
 	}
 	return window.Fields.Text("Run Condition") != "" || r.find(scan, keepsFirst, "Filter") != nil
 }

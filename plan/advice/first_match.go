@@ -15,12 +15,11 @@ import (
 
 // ownTerms returns the scan's conditions that take no value from another table.
 func (c *scanCase) ownTerms() []*indexing.Term {
-	return slices.DeleteFunc(slices.Concat(c.searched, c.filtered), (*indexing.Term).IsJoined)
+	return slices.DeleteFunc(c.allTerms(), (*indexing.Term).IsJoined)
 }
 
-// keepsOnePart reports whether the rows that pass a term lie together, as recent ones do, so that many others may come before them.
-func (c *scanCase) keepsOnePart(term *indexing.Term) bool {
-	const nearlyAll = 0.9
+// keepsAdjacentRows reports whether the rows that pass a term lie together, as recent ones do, so that many others may come before them.
+func (c *scanCase) keepsAdjacentRows(term *indexing.Term) bool {
 	clustered := slices.ContainsFunc(term.Reads, func(name string) bool { return mayBeClustered(c.table.Column(name)) })
 	share, known := c.table.ExpectedSelectivity([]*indexing.Term{term})
 	if !known && !slices.Contains(c.searched, term) {
@@ -28,18 +27,17 @@ func (c *scanCase) keepsOnePart(term *indexing.Term) bool {
 	} else if !known {
 		share = 0
 	}
-	return clustered && share < nearlyAll
+	return clustered && share < nearlyWhole
 }
 
 // mayBeClustered reports whether a column's values follow the table's order, as far as the statistics can show.
 func mayBeClustered(column catalog.Column) bool {
-	const leastCorrelation, mostByChance = 0.5, 0.9
 	// Equal values count as being in order, wherever they lie.
 	var byChance float64
 	for _, share := range column.CommonShares {
 		byChance += share * share
 	}
-	return byChance > mostByChance || math.Abs(column.Correlation)-byChance > leastCorrelation*(1-byChance)
+	return byChance > mostOrderByChance || math.Abs(column.Correlation)-byChance > weakCorrelation*(1-byChance)
 }
 
 // mayMatchLate reports whether a search of any table below a node could pass many rows before its first match.
@@ -55,7 +53,7 @@ func mayMatchLate(r *review, n *plan.Node, except []string) bool {
 				isSecondKey := term.IsOnColumn() && len(index.Keys) > 1 && index.Keys[1].Column() == term.Key.Name
 				return index.Valid && isSecondKey && joinsBy(c, n, index.Keys[0].Expression)
 			}
-			return c.keepsOnePart(term) && !slices.ContainsFunc(c.table.Leaf.Indexes, follows)
+			return c.keepsAdjacentRows(term) && !slices.ContainsFunc(c.table.Leaf.Indexes, follows)
 		})
 	})
 }
@@ -75,7 +73,7 @@ func passedOverInGroups(c *scanCase, keys []*sqltree.Expr) float64 {
 		return term.Test == indexing.OneOf && term.IsOnColumn() && slices.ContainsFunc(keys, isKey)
 	}
 	isLeading := func(term *indexing.Term) bool { return term.Test == indexing.Equal || listsGroups(term) }
-	if slices.ContainsFunc(slices.DeleteFunc(c.ownTerms(), isLeading), c.keepsOnePart) {
+	if slices.ContainsFunc(slices.DeleteFunc(c.ownTerms(), isLeading), c.keepsAdjacentRows) {
 		return 1
 	}
 	share, known := c.table.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(c.searched), isLeading))

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -38,6 +39,11 @@ func nameOf(scan *plan.Node, known *catalog.Table) catalog.Name {
 	}
 	return catalog.NameOf(scan)
 }
+
+func isExpression(key catalog.Key) bool { return strings.HasSuffix(key.Expression, ")") }
+
+// buildsIndexes reports whether the fix has any index. The fix may be nil.
+func (f *Fix) buildsIndexes() bool { return f != nil && len(f.Indexes) > 0 }
 
 // maintain returns the fix that runs a command, such as VACUUM, on tables.
 func maintain(command string, tables ...catalog.Name) *Fix {
@@ -77,7 +83,7 @@ func IndexesFix(indexes ...catalog.Index) *Fix {
 			indexes[i] = named(index)
 		}
 	}
-	return new(review).indexFix(indexes)
+	return buildAll(indexes)
 }
 
 // named returns the index with a name that is made from its table and keys.
@@ -86,12 +92,30 @@ func named(index catalog.Index) catalog.Index {
 	return index
 }
 
-// indexFix writes out proposals. It returns nil for none.
+// indexFix returns the likely fix that builds the indexes, masked if the advice is. For no index, the fix is empty.
 func (r *review) indexFix(indexes []catalog.Index) *Fix {
+	var masked []catalog.Index
+	for _, index := range indexes {
+		masked = append(masked, index.Masked(r.mask))
+	}
+	fix := cmp.Or(buildAll(masked), &Fix{})
+	fix.Certainty = likely
+	return fix
+}
+
+// rewriteFix returns the fix that replaces a statement, and builds the indexes that the new one needs.
+func (r *review) rewriteFix(source, rewritten string, indexes []catalog.Index) *Fix {
+	fix := r.indexFix(indexes)
+	fix.Query, fix.Replaces = r.mask(rewritten), r.mask(source)
+	return fix
+}
+
+// buildAll writes the statements and the script for indexes that have names. It returns nil for none.
+func buildAll(indexes []catalog.Index) *Fix {
 	if len(indexes) == 0 {
 		return nil
 	}
-	fix := &Fix{}
+	fix := &Fix{Indexes: indexes}
 	var steps []string
 	add := func(statement, step string) {
 		if !slices.Contains(fix.Statements, statement) {
@@ -99,8 +123,6 @@ func (r *review) indexFix(indexes []catalog.Index) *Fix {
 		}
 	}
 	for _, index := range indexes {
-		index = index.Masked(r.mask)
-		fix.Indexes = append(fix.Indexes, index)
 		if index.Extension != "" {
 			create := "CREATE EXTENSION IF NOT EXISTS " + index.Extension
 			add(create, create+";")
@@ -109,7 +131,7 @@ func (r *review) indexFix(indexes []catalog.Index) *Fix {
 	}
 	// The planner knows nothing of an expression's values until the next ANALYZE.
 	for _, index := range indexes {
-		if slices.ContainsFunc(index.Keys, func(key catalog.Key) bool { return strings.HasSuffix(key.Expression, ")") }) {
+		if slices.ContainsFunc(index.Keys, isExpression) {
 			analyze := "ANALYZE " + qualified(index.Table)
 			add(analyze, analyze+";")
 		}

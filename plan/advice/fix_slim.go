@@ -45,12 +45,15 @@ func (f *Fix) WithIndexes(indexes []catalog.Index) *Fix {
 		}
 		rest.Script, rest.Indexes = script(strings.TrimPrefix(steps, "\n")), nil
 	}
-	return IndexesFix(indexes...).And(&rest)
+	return cmp.Or(IndexesFix(indexes...), &Fix{}).And(&rest)
 }
 
 // And returns the fix that applies both. Of two rewrites, it takes the other's.
 func (f *Fix) And(other *Fix) *Fix {
-	both := &Fix{Query: cmp.Or(other.Query, f.Query), Statements: slices.Clone(f.Statements), Settings: map[string]string{}, Certainty: likely}
+	both := &Fix{
+		Query: cmp.Or(other.Query, f.Query), Replaces: cmp.Or(f.Replaces, other.Replaces),
+		Statements: slices.Clone(f.Statements), Settings: map[string]string{}, Certainty: likely,
+	}
 	var steps []string
 	for _, part := range []*Fix{f, other} {
 		maps.Copy(both.Settings, part.Settings)

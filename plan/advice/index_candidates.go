@@ -20,13 +20,11 @@ type ScanCandidates struct {
 func IndexCandidates(in Input) (all []ScanCandidates) {
 	r := newReview(in)
 	r.groupScans()
-	for _, g := range r.scans {
+	for _, g := range r.costly {
 		c := r.caseOf(g)
 		scan := ScanCandidates{Scan: g.costliest, Share: r.share(&g.work)}
 		for _, candidate := range indexCandidates(c) {
-			fix := r.indexFix(c.onEachChild(candidate.Indexes))
-			fix.Certainty = likely
-			scan.Fixes = append(scan.Fixes, fix)
+			scan.Fixes = append(scan.Fixes, r.indexFix(c.onEachChild(candidate.Indexes)))
 		}
 		if scan.Fixes != nil {
 			all = append(all, scan)

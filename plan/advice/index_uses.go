@@ -43,8 +43,7 @@ func widestRequirements(c *scanCase) *indexing.Requirements {
 	needs := *c.needs
 	needs.Clauses = slices.Clone(needs.Clauses)
 	for n := c.top; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
-		conditions, _ := c.keys(n.Parent, "Hash Cond", "Merge Cond", "Join Filter")
-		for _, condition := range conditions {
+		for _, condition := range c.joinConditions(n.Parent) {
 			needs.Clauses = append(needs.Clauses, indexing.Clause{Terms: c.table.Terms(condition.Expr), Selectivity: 1})
 		}
 		order, _ := c.keys(n.Parent, "Sort Key")

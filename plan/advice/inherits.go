@@ -9,7 +9,7 @@ import (
 
 // children returns the tables under INHERITS that the scans read and that hold rows. It returns nil for any other scans.
 func (c *scanCase) children() (children []*catalog.Table) {
-	for _, n := range c.scanGroup.scans {
+	for _, n := range c.scans {
 		t := c.factsOf(n)
 		isChild := t != nil && t.Inherits()
 		if isChild && t.Bytes > 0 && !slices.Contains(children, t) {

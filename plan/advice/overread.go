@@ -10,18 +10,19 @@ import (
 
 // overreadsIndex reports whether a B-tree scan spends most of its buffers in the index, on far more than its matches fill.
 func (c *scanCase) overreadsIndex() bool {
-	const descent, entriesAPage, leastExcess, mapPages = 4, 50, 4, 32_000
+	const mapPages = 32_000 // One page of the visibility map covers about this many of the table.
 	if !c.Plan.HasBuffers || c.costliest.Indexes() == nil || c.callsUsersFunction() {
 		return false
 	}
-	if slices.ContainsFunc(c.searched, func(term *indexing.Term) bool {
+	needsOtherMethod := func(term *indexing.Term) bool {
 		return term.Test > indexing.Prefix || term.Test == indexing.Unsearchable && !term.Implied
-	}) {
+	}
+	if slices.ContainsFunc(c.searched, needsOtherMethod) {
 		return false
 	}
-	searches := c.searches() * float64(len(c.scanGroup.scans))
+	searches := c.searches() * float64(len(c.scans))
 	inIndex, read := c.blocks, c.read()+c.margin
-	for _, n := range c.scanGroup.scans {
+	for _, n := range c.scans {
 		rows := n.Rows().Value + n.RowsRemoved() + n.RowsMargin()
 		switch t := c.factsOf(n); {
 		case n.Type == "Bitmap Heap Scan":
@@ -33,11 +34,12 @@ func (c *scanCase) overreadsIndex() bool {
 			inIndex -= rows + n.HeapFetches().Value
 		}
 	}
-	return inIndex >= max(leastBlocks, 0.7*c.blocks, leastExcess*(searches*descent+read/entriesAPage))
+	needed := searches*blocksASearch + read/fewestEntriesAPage
+	return inIndex >= max(leastBlocks, leastInIndexShare*c.blocks, overreadFactor*needed)
 }
 
-// entersLate reports whether the index in use is read so widely because its leading columns are not fixed.
-func entersLate(c *scanCase) bool {
+// lacksLeadingKey reports whether the index in use is read so widely because its leading columns are not fixed.
+func lacksLeadingKey(c *scanCase) bool {
 	used := c.costliest.Indexes()
 	if len(used) > 1 {
 		return true

@@ -1,8 +1,6 @@
 package advice
 
 import (
-	"slices"
-
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/partition"
@@ -17,7 +15,7 @@ func Questions(p *plan.Plan, known catalog.Lookup) map[*catalog.Table][]string {
 		t := r.factsOf(g.costliest)
 		if t != nil && t.HasPartialIndex() {
 			c := r.caseOf(g)
-			questions[t] = append(questions[t], c.table.Questions(slices.Concat(c.searched, c.filtered))...)
+			questions[t] = append(questions[t], c.table.Questions(c.allTerms())...)
 		}
 	}
 	return questions

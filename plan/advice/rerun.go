@@ -80,12 +80,22 @@ func (a rerun) isWorthOnePass() bool {
 // inputRows returns the rows that the top node is given in one run.
 func (a rerun) inputRows() float64 { return a.top.Inputs()[0].Rows().Value / a.runs }
 
-// isUnexpected reports whether the planner expects a row or two on the outer side, and so may choose a nested loop for any join to it.
-func (a rerun) isUnexpected() bool {
+// restarted returns the node that is started for each outer row: the nearest subplan, or inner side of a join.
+func (a rerun) restarted() *plan.Node {
 	n := a.top
 	for n.Parent != nil && !n.IsSubplan() && n.Relationship != "Inner" {
 		n = n.Parent
 	}
+	return n
+}
+
+func isInnerOfLoop(n *plan.Node) bool {
+	return n.Relationship == "Inner" && n.Parent.Type == "Nested Loop"
+}
+
+// isUnexpected reports whether the planner expects a row or two on the outer side, and so may choose a nested loop for any join to it.
+func (a rerun) isUnexpected() bool {
+	n := a.restarted()
 	outer := cmp.Or(n.Parent, n)
 	if !n.IsSubplan() && len(outer.Inputs()) > 0 {
 		outer = outer.Inputs()[0]

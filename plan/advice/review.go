@@ -17,7 +17,7 @@ type review struct {
 	Input
 	counts flow.Counts
 	groups []*scanGroup // every scan that ran
-	scans  []*scanGroup // those that did enough work to look into, the costliest first
+	costly []*scanGroup // those that did enough work to look into, the costliest first
 	causes map[*partition.Leaf]Cause
 
 	hasCounts bool // work can be weighed by rows and buffers, and not only by the clock
@@ -85,6 +85,12 @@ func (r *review) keys(n *plan.Node, fields ...string) (all []sqltree.SortKey, ok
 	return all, ok
 }
 
+// joinConditions returns the conditions that a join tests. Those that cannot be read are left out.
+func (r *review) joinConditions(n *plan.Node) []sqltree.SortKey {
+	conditions, _ := r.keys(n, "Hash Cond", "Merge Cond", "Join Filter")
+	return conditions
+}
+
 // find returns the first part of some of a node's fields that passes the test, or nil.
 func (r *review) find(n *plan.Node, test func(*sqltree.Expr) bool, fields ...string) *sqltree.Expr {
 	keys, _ := r.keys(n, fields...)
@@ -141,6 +147,16 @@ func (r *review) groupsBelow(n *plan.Node) (groups []*scanGroup) {
 	return groups
 }
 
+// groupOf returns the group that a scan belongs to, or nil.
+func (r *review) groupOf(scan *plan.Node) *scanGroup {
+	for _, g := range r.groups {
+		if slices.Contains(g.scans, scan) {
+			return g
+		}
+	}
+	return nil
+}
+
 func costliestOf(groups []*scanGroup) *scanGroup {
 	return slices.MaxFunc(groups, func(a, b *scanGroup) int { return cmp.Compare(a.blocks, b.blocks) })
 }
@@ -158,3 +174,11 @@ func (r *review) factsOf(n *plan.Node) *catalog.Table { return r.Catalog[catalog
 
 // setting returns the value of a setting that the plan shows as changed, or "".
 func (r *review) setting(name string) string { return r.Plan.Fields.Items("Settings").Text(name) }
+
+// randomPageCost returns the setting, or its default if the plan does not show it.
+func (r *review) randomPageCost() float64 {
+	if cost := r.Plan.Fields.Items("Settings").Number("random_page_cost"); cost.Known {
+		return cost.Value
+	}
+	return 4
+}

@@ -32,9 +32,7 @@ func RewriteCandidates(in Input) (all []RewriteCandidate) {
 				if !safe || slices.ContainsFunc(all, func(c RewriteCandidate) bool { return c.Fix.Query == query }) {
 					continue
 				}
-				fix := cmp.Or(r.indexFix(needed), &Fix{})
-				fix.Query, fix.Replaces, fix.Certainty = query, r.mask(w.Source), likely
-				all = append(all, RewriteCandidate{kind.Name, found.Why, fix})
+				all = append(all, RewriteCandidate{kind.Name, found.Why, r.rewriteFix(w.Source, found.SQL, needed)})
 				if len(all) == mostCandidates {
 					return all
 				}

@@ -32,6 +32,9 @@ func (r *review) aimAt(g *scanGroup, name string) rewrite.Aim {
 	return aim
 }
 
+// aim is aimAt for these scans, with no name.
+func (c *scanCase) aim() rewrite.Aim { return c.aimAt(c.scanGroup, "") }
+
 // rewriter returns nil where no rewrite can be shown to be safe. The plan shows the volatile calls of views and policies too.
 func rewriter(r *review) *rewrite.Rewriter {
 	isVolatile := func(f catalog.Function) bool { return f.Volatility == "volatile" }
@@ -78,8 +81,8 @@ type option struct {
 
 // optionsFor returns a finding's rewrites, the most promising first. Once the server has been asked, only those that it accepted are left.
 func optionsFor(r *review, f *Finding, w *rewrite.Rewriter) (options []option) {
-	for _, m := range f.rewrites {
-		for _, found := range w.Rewrites(m.kind, m.aim) {
+	for _, request := range f.rewrites {
+		for _, found := range w.Rewrites(request.kind, request.aim) {
 			forecast, asked := r.Server.Forecasts[found.SQL]
 			accepted := asked && !forecast.Rejected || r.Server.Forecasts == nil
 			if !accepted || slices.ContainsFunc(options, func(o option) bool { return o.SQL == found.SQL }) {
@@ -108,6 +111,7 @@ func optionsFor(r *review, f *Finding, w *rewrite.Rewriter) (options []option) {
 	return options
 }
 
+// weigh judges a rewrite by the planner's forecast for it.
 func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast catalog.Forecast) option {
 	o := option{Rewrite: found, cost: forecast.Cost, indexes: forecast.Indexes}
 	now := forecastOf(r.Plan)
@@ -118,16 +122,20 @@ func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast ca
 	cheaper := forecast.Cost <= mostCost
 	// The cost counts the partitions that are pruned only as the query starts, and a LIMIT may hide nearly all of it.
 	prunes := found.Sargable && 2*forecast.Scans <= now.Scans
-	searches := found.Sargable && r.Plan.Root.Type == "Limit" && slices.ContainsFunc(forecast.Searched, func(index string) bool { return !slices.Contains(now.Searched, index) })
+	searchesNewIndex := slices.ContainsFunc(forecast.Searched, func(index string) bool { return !slices.Contains(now.Searched, index) })
+	searches := found.Sargable && r.Plan.Root.Type == "Limit" && searchesNewIndex
 	// A LIMIT that was not reached spared nothing of what the planner expected it to.
-	unfilled := r.Plan.Analyzed && r.Plan.Root.Type == "Limit" && r.Plan.Root.Actual.Rows < r.Plan.Root.Estimate.Rows
+	unfilled := r.Plan.Analyzed && r.Plan.Root.Type == "Limit" && !isFilled(r.Plan.Root)
 	cheaperInFull := unfilled && forecast.FullCost > 0 && forecast.FullCost*leastGain <= now.FullCost
 	switch {
 	case forecast.Scans == 0:
+		// The planner has not been asked yet.
 	case found.Searches && forecast.Pages*newIndexGain > allBlocks(r):
+		// It was meant to search by an index, but still reads large tables whole.
 	case found.Unpriced:
 		o.helps, o.indexes = true, needed
 	case o.indexes == nil && forecast.Pages > allBlocks(r):
+		// It reads more than the query does now, and no index would change that.
 	case cheaper || cheaperInFull, prunes || searches:
 		o.helps, o.priced = true, cheaper
 		// An index that would spare little more than the rewrite does is not worth building.
@@ -137,7 +145,8 @@ func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast ca
 	default:
 		o.helps = o.indexes != nil && forecast.Cost*(1-forecast.Spared) <= mostCost
 	}
-	o.helps, o.priced = o.helps && !found.Doubtful, o.priced && o.indexes == nil
+	o.helps = o.helps && !found.Doubtful
+	o.priced = o.priced && o.indexes == nil
 	return o
 }
 
@@ -186,8 +195,7 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 		returned = r.Plan.Root.Actual.Rows
 	}
 	for i, o := range optionsFor(r, f, w) {
-		fix := cmp.Or(r.indexFix(o.indexes), &Fix{})
-		fix.Query, fix.Replaces, fix.Certainty = r.mask(o.SQL), r.mask(w.Source), likely
+		fix := r.rewriteFix(w.Source, o.SQL, o.indexes)
 		if o.priced {
 			fix.Certainty = estimated
 		}
@@ -235,8 +243,8 @@ func forecastOf(p *plan.Plan) catalog.Forecast {
 		if n.IsScan() {
 			forecast.Scans++
 		}
-		if n.Fields.Text("Index Cond") != "" && !slices.Contains(forecast.Searched, n.Index) {
-			forecast.Searched = append(forecast.Searched, n.Index)
+		if n.Fields.Text("Index Cond") != "" {
+			forecast.Searched = appendNew(forecast.Searched, n.Index)
 		}
 	}
 	return forecast
@@ -247,7 +255,7 @@ func (a Advice) Forecast(p *plan.Plan) catalog.Forecast {
 	forecast := forecastOf(p)
 	forecast.Pages = a.wholePages
 	for _, f := range a.Findings {
-		if f.Fix == nil || f.Fix.Indexes == nil || f.rule().refinement {
+		if !f.Fix.buildsIndexes() || f.rule().refinement {
 			continue
 		}
 		forecast.Spared = min(1, forecast.Spared+f.Share)

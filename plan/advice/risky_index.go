@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
@@ -14,7 +13,7 @@ import (
 
 // holdBackIfRisky makes an index a mere alternative, to be measured, if it may tip the planner into a worse order of joins.
 func holdBackIfRisky(r *review, f *Finding) {
-	if f.Fix == nil || f.Fix.Indexes == nil || !r.Plan.Analyzed {
+	if !f.Fix.buildsIndexes() || !r.Plan.Analyzed {
 		return
 	}
 	risk := cmp.Or(misjudgedJoin(r, f), skippedScan(r, f))
@@ -22,23 +21,21 @@ func holdBackIfRisky(r *review, f *Finding) {
 		return
 	}
 	f.indexAdvice = fmt.Sprintf("An index on %s would avoid that work, but may make the query slower: %s. Measure it with hotleaf try before you build it.", r.keysOf(f.Fix.Indexes), risk)
-	held := r.indexFix(f.Fix.Indexes)
-	held.Certainty = likely
-	f.Alternatives = append(f.Alternatives, held)
+	f.Alternatives = append(f.Alternatives, r.indexFix(f.Fix.Indexes))
 	f.Title, f.Fix = cmp.Or(f.titleWithoutIndex, f.Title), nil
 }
 
 // misjudgedJoin describes a join of the finding's scan that gives far more rows than the planner expects, or returns "".
 // A cheaper scan may tip the planner into looking each of those rows up, which it takes to be few.
 func misjudgedJoin(r *review, f *Finding) string {
-	turns := turnsJoinRound(r, f)
+	reverses := reversesJoin(r, f)
 	for n := f.Node; n.Parent != nil && !n.IsSubplan(); n = n.Parent {
 		join := n.Parent
 		if !join.IsJoin() || len(join.Inputs()) != 2 {
 			continue
 		}
 		wrong, where, lookups := join, "above", mostLookups(r, join, f.Node)
-		if turns {
+		if reverses {
 			// The scan then comes before the rows that it is searched for now, so their estimate counts, and any of its own rows may be met.
 			lookups = max(lookups, r.factsOf(f.Node).EstimatedRows)
 			if origin := originOf(r, join.Inputs()[0], excess); excess(join) < wrongFactor && origin.IsJoin() {
@@ -49,6 +46,7 @@ func misjudgedJoin(r *review, f *Finding) string {
 			continue
 		}
 		// An index on an expression brings the statistics that correct its own scan's estimate.
+		isOnExpression := func(index catalog.Index) bool { return isExpression(index.Keys[0]) }
 		if originOf(r, wrong, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
 			return ""
 		}
@@ -62,8 +60,8 @@ func hasMisjudgedJoin(r *review, top *plan.Node) bool {
 	return slices.ContainsFunc(r.subtree(top), func(n *plan.Node) bool { return n.IsJoin() && excess(n) >= wrongFactor && n.Actual.Rows >= leastRows })
 }
 
-// turnsJoinRound reports whether a scan is searched for each of many outer rows, and the fix's index would have it searched by something else.
-func turnsJoinRound(r *review, f *Finding) bool {
+// reversesJoin reports whether a scan is searched for each of many outer rows, and the fix's index would have it searched by something else.
+func reversesJoin(r *review, f *Finding) bool {
 	searched, _ := r.keys(f.Node, "Index Cond", "Recheck Cond")
 	if searched == nil || f.Node.Actual.Loops < leastRescans || r.factsOf(f.Node) == nil {
 		return false
@@ -77,7 +75,8 @@ func turnsJoinRound(r *review, f *Finding) bool {
 // With a cheap search for those rows, the planner may start from the other table.
 func skippedScan(r *review, f *Finding) string {
 	join := f.Node.Parent
-	if join == nil || join.Type != "Nested Loop" || f.Node.Relationship != "Outer" || join.Fields.Text("Join Type") != "Inner" {
+	isOuterOfLoop := join != nil && join.Type == "Nested Loop" && f.Node.Relationship == "Outer"
+	if !isOuterOfLoop || join.Fields.Text("Join Type") != "Inner" {
 		return ""
 	}
 	for _, n := range r.subtree(join) {
@@ -100,8 +99,4 @@ func mostLookups(r *review, join, scan *plan.Node) float64 {
 		}
 	}
 	return most
-}
-
-func isOnExpression(index catalog.Index) bool {
-	return strings.HasSuffix(index.Keys[0].Expression, ")")
 }

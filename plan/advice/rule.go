@@ -3,6 +3,8 @@ package advice
 import (
 	"cmp"
 	"slices"
+
+	"example.com/hotleaf/plan"
 )
 
 // A Rule is one kind of finding. Each is declared beside its check, and listed in Rules. docs/internals/contributing.md has an example.
@@ -19,6 +21,8 @@ type Rule struct {
 
 	// checkPlan looks at the whole plan.
 	checkPlan func(*review) []Finding
+	// checkNode looks at each node, and returns nil if that does not have this fault. A finding is kept only if its Stake matters.
+	checkNode func(*review, *plan.Node) *Finding
 	// checkScan looks at one table's scans, and returns nil if they do not have this fault. It must set blocksLeft,
 	// since a scan gets only the finding with the cheapest good fix.
 	checkScan func(*scanCase) *Finding
@@ -65,15 +69,29 @@ func applyRules(r *review) (findings []Finding) {
 	firstOnScans := slices.IndexFunc(Rules, func(rule *Rule) bool { return rule.checkScan != nil })
 	for i, rule := range Rules {
 		if i == firstOnScans {
-			for _, g := range r.scans {
+			for _, g := range r.costly {
 				findings = append(findings, applyScanRules(r.caseOf(g))...)
 			}
 		}
-		if rule.checkPlan != nil {
-			for _, f := range rule.checkPlan(r) {
-				f.Rule = cmp.Or(f.Rule, rule.Name)
-				findings = append(findings, f)
-			}
+		for _, f := range applyToPlan(r, rule) {
+			f.Rule = cmp.Or(f.Rule, rule.Name)
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// applyToPlan runs a rule's checkPlan and checkNode.
+func applyToPlan(r *review, rule *Rule) (findings []Finding) {
+	if rule.checkPlan != nil {
+		findings = rule.checkPlan(r)
+	}
+	if rule.checkNode == nil {
+		return findings
+	}
+	for _, n := range r.Plan.Nodes {
+		if f := rule.checkNode(r, n); f != nil && r.matters(&f.Stake) {
+			findings = append(findings, *f)
 		}
 	}
 	return findings
@@ -97,8 +115,8 @@ func applyScanRules(c *scanCase) []Finding {
 		return nil
 	}
 	best := cheapest(found)
-	if c.discards() && best.rewrites == nil {
-		c.freeFiltered(&best)
+	if c.filterDiscardsMuch() && best.rewrites == nil {
+		c.makeFilterSargable(&best)
 	}
 	withFix := slices.DeleteFunc(found, func(f Finding) bool { return f.Fix == nil })
 	if best.Fix != nil || len(withFix) == 0 || best.rule().noIndexInstead {
@@ -109,20 +127,19 @@ func applyScanRules(c *scanCase) []Finding {
 
 // cheapest returns the first finding whose fix does nearly as well as any. A mere symptom is returned only if no cause is known.
 func cheapest(found []Finding) Finding {
-	const slack = 10 // Fixes that differ by so few buffers are equally good.
 	causes := slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.symptomIn != nil })
 	if len(causes) == 0 {
 		return found[0]
 	}
 	least := slices.MinFunc(causes, func(a, b Finding) int { return cmp.Compare(a.blocksLeft, b.blocksLeft) }).blocksLeft
-	return causes[slices.IndexFunc(causes, func(f Finding) bool { return f.blocksLeft <= leastGain*least+slack })]
+	return causes[slices.IndexFunc(causes, func(f Finding) bool { return f.blocksLeft <= leastGain*least+equalFixSlack })]
 }
 
 // ifRewriteHelps makes a plan check from scan checks whose findings are true only if a rewrite turns out to help.
 // Such a finding must not take the place of the scan's other findings.
 func ifRewriteHelps(checks ...func(*scanCase) *Finding) func(*review) []Finding {
 	return func(r *review) (findings []Finding) {
-		for _, g := range r.scans {
+		for _, g := range r.costly {
 			for _, check := range checks {
 				if f := check(r.caseOf(g)); f != nil && r.matters(&f.Stake) {
 					f.needsRewrite = true

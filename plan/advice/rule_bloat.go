@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
@@ -26,7 +27,7 @@ func bloat(c *scanCase) *Finding {
 	var tables []catalog.Name
 	var pages, needed, rows, kept float64
 	var held *catalog.Table
-	for _, n := range c.scanGroup.scans {
+	for _, n := range c.scans {
 		has, needs, live := pageDensity(c, n)
 		if has >= leastBlocks && has >= leastGain*needs {
 			tables, rows = append(tables, nameOf(n, c.factsOf(n))), rows+live
@@ -42,13 +43,12 @@ func bloat(c *scanCase) *Finding {
 	}
 	symptom := fmt.Sprintf("The scan of %s reads %s for %s, which takes %s.",
 		c.name(), units.Plural(pages, "page"), units.Plural(rows, "live row"), c.cost(&c.work))
+	f := c.finding(c.tableName() + " is bloated")
+	f.Message, f.blocksLeft = symptom, max(1, c.blocks-saved)
 	if held != nil && pages < leastGain*(needed+kept) {
-		f := heldRows(c, held, symptom)
-		f.blocksLeft = max(1, c.blocks-saved)
+		blameOldSnapshot(c, f, held)
 		return f
 	}
-	f := c.finding(c.tableName() + " is bloated")
-	f.Message = symptom
 	if c.table.RowBytes() > 0 {
 		f.Message += " They would fit in about " + units.Count(max(1, needed)) + ". The rest is dead rows or empty space."
 	} else {
@@ -61,7 +61,7 @@ func bloat(c *scanCase) *Finding {
 	}
 	f.Message = sentences(f.Message, deadCount(c.review, c.table.Leaf), "Plain VACUUM does not shrink the file. VACUUM FULL shrinks it, "+
 		"but blocks even reads while it runs; on a live table, use "+online+".")
-	f.Fix, f.blocksLeft = shrink(tables, c.isSince19()), max(1, c.blocks-saved)
+	f.Fix = shrink(tables, c.isSince19())
 	return f
 }
 
@@ -72,14 +72,14 @@ func pageDensity(c *scanCase, n *plan.Node) (pages, needed, rows float64) {
 	starts := max(1, c.counts.Starts(n))
 	pages, rows = blocksOf(&n.Self)/starts, (n.Rows().Value+n.RowsRemoved()+n.RowsMargin())/starts
 	counted := t != nil && t.EstimatedRows >= 0
-	stoppedEarly := counted && flow.MayStopEarly(n) && pages < 0.9*indexing.Pages(t)
+	stoppedEarly := counted && flow.MayStopEarly(n) && pages < nearlyWhole*indexing.Pages(t)
 	if stoppedEarly || counted && !c.Plan.HasBuffers {
 		pages, rows = indexing.Pages(t), max(rows, t.EstimatedRows)
 	}
 	width := c.table.RowBytes()
 	if t != nil && width > 0 {
 		room := (indexing.PageBytes - pageHeader) * cmp.Or(c.table.Root.Fillfactor, 100) / 100
-		return min(pages, indexing.Pages(t)), rows / max(1, float64(int(room/(width+rowHeader)))), rows
+		return min(pages, indexing.Pages(t)), rows / max(1, math.Floor(room/(width+rowHeader))), rows
 	}
 	// A function, or a value that is stored out of line, reads pages of its own.
 	readsMore := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call || e.Kind == sqltree.Subplan }

@@ -59,8 +59,7 @@ func correlatedAggregates(r *review) []Finding {
 
 // isPlainAggregate reports whether a node makes one row of all its input. In a parallel plan, only the last step counts.
 func isPlainAggregate(n *plan.Node) bool {
-	_, grouped := n.Fields.Get("Group Key")
-	return n.Type == "Aggregate" && !grouped && n.Fields.Text("Partial Mode") != "Partial" && len(n.Inputs()) == 1
+	return n.Type == "Aggregate" && !hasGroupKey(n) && n.Fields.Text("Partial Mode") != "Partial" && len(n.Inputs()) == 1
 }
 
 // isGroupOfOne reports whether a node is an ORM's GROUP BY on the column that ties a subquery to the outer row.

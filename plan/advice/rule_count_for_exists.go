@@ -13,7 +13,7 @@ import (
 
 var countForExistsRule = &Rule{
 	Name: "count-for-exists", Topic: queryShape, checkScan: countOnlyForExistence,
-	When: "Rows are joined or counted only to check that at least one exists",
+	When: "Rows are counted only to check that at least one exists",
 	Fix:  "`EXISTS`",
 }
 
@@ -28,18 +28,19 @@ func countOnlyForExistence(c *scanCase) *Finding {
 	}
 	left := max(1, c.counts.Starts(count)) * (blocksASearch + c.blocks/max(1, c.rows))
 	f := c.shapeFinding("Rows of "+c.tableName()+" are counted only to see if there are any", count, left)
-	if f != nil {
-		f.Message = fmt.Sprintf("%s are counted, which takes %s, and the count is only compared with zero. Write it as EXISTS, which stops at the first row.", units.Plural(c.rows, "row"), c.cost(&f.Stake))
-		aim := c.aimAt(c.scanGroup, "")
-		aim.Doubtful = mayMatchLate(c.review, count, nil)
-		f.rewriteBy(rewrite.ExistsForCount, aim)
+	if f == nil {
+		return nil
 	}
+	f.Message = fmt.Sprintf("%s are counted, which takes %s, and the count is only compared with zero. Write it as EXISTS, which stops at the first row.", units.Plural(c.rows, "row"), c.cost(&f.Stake))
+	aim := c.aim()
+	aim.Doubtful = mayMatchLate(c.review, count, nil)
+	f.rewriteBy(rewrite.ExistsForCount, aim)
 	return f
 }
 
 // isOnlyTestedForNone reports whether a node gives one count, which is only compared with none.
 func (r *review) isOnlyTestedForNone(count *plan.Node) bool {
-	if _, grouped := count.Fields.Get("Group Key"); count.Type != "Aggregate" || grouped {
+	if count.Type != "Aggregate" || hasGroupKey(count) {
 		return false
 	}
 	results := r.results(count)
@@ -47,7 +48,7 @@ func (r *review) isOnlyTestedForNone(count *plan.Node) bool {
 		return false
 	}
 	name, _, _ := strings.Cut(count.SubplanName, " (")
-	isCall := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && e.Name == "count" }
+	isCall := func(e *sqltree.Expr) bool { return e.Is(sqltree.Call, "count") }
 	isResult := func(e *sqltree.Expr) bool {
 		return e.Name == name || e.Kind == sqltree.Parameter && strings.Contains(count.SubplanName, e.Name+")")
 	}

@@ -12,51 +12,48 @@ import (
 )
 
 var cteLoopsRule = &Rule{
-	Name: "cte-loops", Topic: queryShape, checkPlan: cteLoops,
+	Name: "cte-loops", Topic: queryShape, checkNode: cteLoops,
 	When: "A nested loop scans a CTE again for each outer row, to find a few matching rows",
 	Fix:  "`NOT MATERIALIZED`. If that would add 50% to the buffers in the CTE's other uses, only `try` offers it",
 }
 
 // cteLoops finds joins that compare every pair of rows, since the planner has no statistics for a CTE and expects next to none from it.
-func cteLoops(r *review) (findings []Finding) {
-	for _, cte := range r.Plan.Nodes {
-		name, isCTE := strings.CutPrefix(cte.SubplanName, "CTE ")
-		if !isCTE {
-			continue
-		}
-		f := Finding{Title: "Nested loops go through the CTE " + name + " for each row"}
-		var readers, pairs float64
-		for _, reader := range r.Plan.Nodes {
-			if reader.Type != "CTE Scan" || reader.Fields.Text("CTE Name") != name {
-				continue
-			}
-			readers++
-			join := r.loopOver(reader)
-			if join == nil {
-				continue
-			}
-			work := r.below(join.Inputs()[1])
-			work.Add(&join.Self)
-			f.Stake.Add(&work)
-			pairs += join.Self.Rows
-			if f.Node == nil || join.Self.Rows > f.Node.Self.Rows {
-				f.Node = join
-			}
-		}
-		if f.Stake.Rows < leastWastedRows || !r.dominates(&f.Stake) {
-			continue
-		}
-		f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected too few rows to choose a hash join.",
-			units.Plural(pairs, "pair"), r.cost(&f.Stake))
-		if cte.Type != "Recursive Union" && cte.Type != "ModifyTable" {
-			making := r.below(cte)
-			aim := rewrite.Aim{Name: name, Doubtful: (readers-1)*blocksOf(&making) >= blocksOf(&r.Plan.Total)/2}
-			f.Message += " Write it AS NOT MATERIALIZED, so that the planner sees its tables. The CTE is then computed once for each use, so measure this with hotleaf try."
-			f.rewriteBy(rewrite.Inline, aim)
-		}
-		findings = append(findings, f)
+func cteLoops(r *review, cte *plan.Node) *Finding {
+	name, isCTE := strings.CutPrefix(cte.SubplanName, "CTE ")
+	if !isCTE {
+		return nil
 	}
-	return findings
+	f := Finding{Title: "Nested loops go through the CTE " + name + " for each row"}
+	var readers, pairs float64
+	for _, reader := range r.Plan.Nodes {
+		if reader.Type != "CTE Scan" || reader.Fields.Text("CTE Name") != name {
+			continue
+		}
+		readers++
+		join := r.loopOver(reader)
+		if join == nil {
+			continue
+		}
+		work := r.below(join.Inputs()[1])
+		work.Add(&join.Self)
+		f.Stake.Add(&work)
+		pairs += join.Self.Rows
+		if f.Node == nil || join.Self.Rows > f.Node.Self.Rows {
+			f.Node = join
+		}
+	}
+	if f.Stake.Rows < leastWastedRows || !r.dominates(&f.Stake) {
+		return nil
+	}
+	f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected too few rows to choose a hash join.",
+		units.Plural(pairs, "pair"), r.cost(&f.Stake))
+	if cte.Type != "Recursive Union" && cte.Type != "ModifyTable" {
+		making := r.below(cte)
+		aim := rewrite.Aim{Name: name, Doubtful: (readers-1)*blocksOf(&making) >= blocksOf(&r.Plan.Total)/2}
+		f.Message += " Write it AS NOT MATERIALIZED, so that the planner sees its tables. The CTE is then computed once for each use, so measure this with hotleaf try."
+		f.rewriteBy(rewrite.Inline, aim)
+	}
+	return &f
 }
 
 // loopOver returns the nested loop that has a node's rows as its inner side, and compares them all with each of many outer rows for equality. It may be nil.
@@ -65,7 +62,7 @@ func (r *review) loopOver(n *plan.Node) *plan.Node {
 		n = n.Parent
 	}
 	join := n.Parent
-	if n.Relationship != "Inner" || join.Type != "Nested Loop" || len(join.Inputs()) != 2 || n.Actual.Loops < leastReruns {
+	if !isInnerOfLoop(n) || len(join.Inputs()) != 2 || n.Actual.Loops < leastReruns {
 		return nil
 	}
 	conditions, _ := r.keys(join, "Join Filter")

@@ -20,7 +20,7 @@ func deadEntries(c *scanCase) *Finding {
 		return nil
 	}
 	var entries float64
-	for _, n := range c.scanGroup.scans {
+	for _, n := range c.scans {
 		entries += n.HeapFetches().Value
 		if !flow.MayStopEarly(n) || n.Actual.Rows == 0 {
 			entries += bitmapEntries(n) * n.Actual.Loops
@@ -35,7 +35,7 @@ func deadEntries(c *scanCase) *Finding {
 	case entries >= leastDead && entries > deadFactor*live && c.costliest.Fields.Number("Lossy Heap Blocks").Value == 0:
 		f.Message = fmt.Sprintf("The index gives %s of %s, and %s of them lead to a live row. That takes %s.",
 			units.Plural(entries, "entry", "entries"), c.name(), units.Count(c.read()), c.cost(&c.work))
-	case !c.overreadsIndex() || entersLate(c):
+	case !c.overreadsIndex() || lacksLeadingKey(c):
 		return nil
 	case countsDead && t.DeadRows < leastDead && !t.LastVacuum.IsZero():
 		index := t.Index(c.costliest.Indexes()[0])

@@ -10,7 +10,7 @@ import (
 
 var distinctJoinRule = &Rule{
 	Name: "distinct-join", Topic: queryShape, checkScan: joinOnlyForExistence,
-	When: "Rows are joined or counted only to check that at least one exists",
+	When: "A table is joined only to check that a matching row exists, and `DISTINCT` removes the copies",
 	Fix:  "`EXISTS`",
 }
 
@@ -30,10 +30,10 @@ func joinOnlyForExistence(c *scanCase) *Finding {
 		return nil
 	}
 	distinct := d.in
-	if _, grouped := d.at.Fields.Get("Group Key"); d.at.Type == "Unique" || grouped && c.aggregation(d.at).distincts == nil {
+	if d.at.Type == "Unique" || hasGroupKey(d.at) && c.aggregation(d.at).distincts == nil {
 		distinct = d.out
 	}
-	aim := c.aimAt(c.scanGroup, "")
+	aim := c.aim()
 	for _, g := range c.groupsBelow(d.at) {
 		if len(wanted) == 1 && slices.Contains(g.aliases(), wanted[0]) {
 			// For a row with no match, EXISTS looks up all that the filter discards of its part of the table.

@@ -32,7 +32,7 @@ func comparedWhole(c *scanCase) *Finding {
 	if f != nil {
 		f.Message = fmt.Sprintf("%s are read from %s, to be compared with %s. That takes %s. EXCEPT and INTERSECT read both sides in full. Search the large side for only those few rows.",
 			units.Plural(c.read(), "row"), c.name(), units.Count(others), c.cost(&f.Stake))
-		f.rewriteBy(rewrite.NarrowSecond, c.aimAt(c.scanGroup, ""))
+		f.rewriteBy(rewrite.NarrowSecond, c.aim())
 	}
 	return f
 }

@@ -13,7 +13,7 @@ import (
 )
 
 var firstOfGroupRule = &Rule{
-	Name: "first-of-group", Topic: queryShape, checkScan: firstOfEachGroup, checkPlan: ifRewriteHelps(firstOfGroupsByRewrite, leadersAmongRivals),
+	Name: "first-of-group", Topic: queryShape, checkScan: firstOfEachGroup, checkPlan: ifRewriteHelps(firstOfGroupsByRewrite, firstByComparison),
 	When: "All rows are read or compared, only to find the first row of each group",
 	Fix:  "`LATERAL` with `LIMIT`",
 }
@@ -33,7 +33,7 @@ func firstOfEachGroup(c *scanCase) *Finding {
 	if d.at.Type == "Aggregate" {
 		left *= leastGain // one pass that sorts nothing is an ordinary report, unless it could be spared nearly whole
 	}
-	savesBlocks := c.isWorthReshaping(d.at, left)
+	savesBlocks := c.isWorthRewriting(d.at, left)
 	if sortsMany(c, d) {
 		left /= leastGain
 	}
@@ -70,11 +70,10 @@ func groupDiscardOf(c *scanCase) int {
 	}
 	d := c.discardsLater[at]
 	if d.kind == asDuplicates {
-		_, grouped := d.at.Fields.Get("Group Key")
 		isJoined := slices.ContainsFunc(c.discardsLater[at+1:], func(later discard) bool { return later.kind == inJoin })
 		picksRows := d.at.Type == "Unique" && !onlyDeduplicates(d.at)
 		standsForIn := !picksRows && (d.at.IsSubplan() || isJoined)
-		insideAggregate := d.at.Type == "Aggregate" && (!grouped || c.aggregation(d.at).distincts != nil) // as in count(DISTINCT x)
+		insideAggregate := d.at.Type == "Aggregate" && (!hasGroupKey(d.at) || c.aggregation(d.at).distincts != nil) // as in count(DISTINCT x)
 		if standsForIn || insideAggregate {
 			return -1
 		}
@@ -111,15 +110,15 @@ func firstOfGroupFinding(c *scanCase, at int, left float64) *Finding {
 // topRowsAim tells the rewrite how many groups there are at a discard, how many of them the joins want, and how many searches would pay.
 func topRowsAim(c *scanCase, at int) rewrite.Aim {
 	d := c.discardsLater[at]
-	aim := c.aimAt(c.scanGroup, "")
+	aim := c.aim()
 	aim.Groups, aim.Discarded, aim.Unmatched = d.out, passedOverInGroups(c, groupKeys(c, d)), 1-c.discardsLater[:at].kept()
 	if flow.MayStopEarly(d.at) {
 		aim.Groups = max(d.out, d.at.Estimate.Rows) // the rewrite would look for those that were not reached too
 	}
-	// Each search goes into every leaf, and on to the tables that are joined before the grouping.
-	search := blocksASearch*float64(len(c.scanGroup.scans)) + blocksAJoin*float64(len(d.joins))
+	// Each search goes into every partition, and on to the tables that are joined before the grouping.
+	search := blocksASearch*float64(len(c.scans)) + blocksAJoin*float64(len(d.joins))
 	blocks, work := c.blocksBelow(d.at), c.below(d.at)
-	aim.Searches = blocks / (1.5 * search)
+	aim.Searches = blocks / (groupSearchGain * search)
 	if sortsMany(c, d) {
 		aim.Searches = (blocks + float64(work.Buffers.Temp())) / search
 	}
@@ -176,12 +175,12 @@ func canIndexGroups(c *scanCase, d discard) bool {
 	return c.table.Root == nil || !slices.ContainsFunc(groupKeys(c, d), func(key *sqltree.Expr) bool { return c.table.IsOwn(key) && !c.table.Sortable(key) })
 }
 
-// leadersAmongRivals finds a subquery or an anti join that compares each row with others of its table, to keep the few that lead their groups.
-func leadersAmongRivals(c *scanCase) *Finding {
+// firstByComparison finds a subquery or an anti join that compares each row with others of its table, to keep the first few of each group.
+func firstByComparison(c *scanCase) *Finding {
 	if c.read()*blocksASearch < leastRows {
 		return nil
 	}
-	isRival := func(g *scanGroup) bool { return g != c.scanGroup && g.tableName() == c.tableName() }
+	isSameTable := func(g *scanGroup) bool { return g != c.scanGroup && g.tableName() == c.tableName() }
 	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && !e.Hashed }
 	for n := c.top; n != nil; n = n.Parent {
 		kind := n.Fields.Text("Join Type")
@@ -191,8 +190,8 @@ func leadersAmongRivals(c *scanCase) *Finding {
 			tested = c.costliest
 		}
 		compares := isAntiJoin || c.find(tested, isSub, "Filter", "Join Filter", "Hash Cond") != nil
-		if compares && c.counts.Rows(n) <= fewKept*c.read() && slices.ContainsFunc(c.groupsBelow(n), isRival) {
-			return leadersFinding(c, n)
+		if compares && c.counts.Rows(n) <= fewKept*c.read() && slices.ContainsFunc(c.groupsBelow(n), isSameTable) {
+			return comparisonFinding(c, n)
 		}
 		if n.IsSubplan() {
 			break
@@ -201,14 +200,14 @@ func leadersAmongRivals(c *scanCase) *Finding {
 	return nil
 }
 
-func leadersFinding(c *scanCase, at *plan.Node) *Finding {
+func comparisonFinding(c *scanCase, at *plan.Node) *Finding {
 	f := c.finding("Each row of " + c.tableName() + " is compared with others to find the first of each group")
 	f.Node, f.Stake = at, c.below(at)
 	f.Message = fmt.Sprintf("%s of %s are each compared with the other rows of their group, to keep %s. That takes %s. Fetch each group's first rows instead.",
 		units.Plural(c.read(), "row"), c.name(), units.Count(c.counts.Rows(at)), c.cost(&f.Stake))
-	aim := c.aimAt(c.scanGroup, "")
+	aim := c.aim()
 	aim.Groups, aim.Kept = c.read(), c.counts.Rows(at)
-	// Each group takes a search for its rows, and another for their rivals.
+	// Each group takes a search for its rows, and another for the rows that they are compared with.
 	aim.Searches = c.blocksBelow(at) / (leastGain * blocksASearch)
 	noteKeys(c, &aim, c.discardsLater)
 	f.rewriteBy(rewrite.TopRowsByExtreme, aim)
@@ -222,11 +221,11 @@ func groupOrder(c *scanCase, d discard) string {
 		if !ok || keys == nil || d.at.Type == "Aggregate" {
 			continue
 		}
-		var text string
+		var texts []string
 		for _, key := range keys {
-			text += ", " + sentences(key.SQL, key.Order())
+			texts = append(texts, strings.TrimSpace(key.SQL+" "+key.Order()))
 		}
-		return c.quote(text[len(", "):])
+		return c.quote(strings.Join(texts, ", "))
 	}
 	return ""
 }

@@ -15,7 +15,7 @@ var genericPlanRule = &Rule{
 
 // genericPlan finds a filter that an index would serve, if the plan were made for the parameters' values.
 func genericPlan(c *scanCase) *Finding {
-	if !c.discards() || c.discarded() < mostDiscarded {
+	if !c.filterDiscardsMuch() || c.discarded() < mostDiscarded {
 		return nil
 	}
 	at := slices.IndexFunc(c.filtered, func(term *indexing.Term) bool { return term.Find(c.isBound) != nil && needsValue(c, term) })

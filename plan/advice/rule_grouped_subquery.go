@@ -41,17 +41,17 @@ func groupedTooEarly(c *scanCase) *Finding {
 	// A window's other rows decide its results, as with lag(). Only the rewrite's checks can show that the join spares whole partitions.
 	f.needsRewrite = d.fence.Type == "WindowAgg"
 	f.Message += "The planner does not move a join's condition into a grouping. Use LATERAL and put the condition inside the subquery, or repeat the outer filter there."
-	aim := c.aimAt(c.scanGroup, "")
+	aim := c.aim()
 	if first := groupDiscardOf(c); first >= 0 {
 		aim = topRowsAim(c, first)
 		f.rewriteBy(rewrite.TopRowsOfEachGroup, aim)
 	}
-	f.rewriteBy(rewrite.RepeatAcrossJoin, c.aimAt(c.scanGroup, ""))
-	f.rewriteBy(rewrite.Lateral, c.aimAt(c.scanGroup, ""))
+	f.rewriteBy(rewrite.RepeatAcrossJoin, c.aim())
+	f.rewriteBy(rewrite.Lateral, c.aim())
 	f.rewriteBy(rewrite.CorrelateIn, aim)
-	f.rewriteBy(rewrite.AnyOfArray, c.aimAt(c.scanGroup, ""))
+	f.rewriteBy(rewrite.AnyOfArray, c.aim())
 	if len(c.groupsBelow(otherSide(d.at, d.from))) == 1 {
-		f.rewriteBy(rewrite.KeysFirst, c.aimAt(c.scanGroup, ""))
+		f.rewriteBy(rewrite.KeysFirst, c.aim())
 	}
 	return f
 }
@@ -67,8 +67,8 @@ func groupedForAPage(c *scanCase) *Finding {
 	if f != nil {
 		f.Message = fmt.Sprintf("%s of %s are grouped, which takes %s, and LIMIT keeps %s. Apply the LIMIT first, so that only the groups that it keeps are computed.",
 			units.Plural(c.read(), "row"), c.name(), c.cost(&f.Stake), units.Plural(d.out, "row"))
-		f.rewriteBy(rewrite.Lateral, c.aimAt(c.scanGroup, ""))
-		f.rewriteBy(rewrite.PageOfKeys, c.aimAt(c.scanGroup, ""))
+		f.rewriteBy(rewrite.Lateral, c.aim())
+		f.rewriteBy(rewrite.PageOfKeys, c.aim())
 	}
 	return f
 }
@@ -81,15 +81,13 @@ func testsKeysOf(c *scanCase, d discard) bool {
 		sorted, _ := c.keys(inputs[0], "Sort Key")
 		if sorted != nil && sorted[0].Kind == sqltree.Column && d.fence.Parent.Type != "Subquery Scan" {
 			isKey = func(e *sqltree.Expr) bool {
-				return e.Find(func(part *sqltree.Expr) bool { return part.Kind == sqltree.Column && part.Name == sorted[0].Name }) != nil
+				return e.HasFunc(func(part *sqltree.Expr) bool { return part.Is(sqltree.Column, sorted[0].Name) })
 			}
 		}
 	}
-	conditions, _ := c.keys(d.at, "Hash Cond", "Merge Cond", "Join Filter")
+	conditions := c.joinConditions(d.at)
 	groups, _ := c.keys(d.fence, "Group Key")
-	isGrouped := func(e *sqltree.Expr) bool {
-		return slices.ContainsFunc(groups, func(key sqltree.SortKey) bool { return key.SQL == e.SQL })
-	}
+	isGrouped := func(e *sqltree.Expr) bool { return isAmong(e, groups) }
 	return conditions == nil || slices.ContainsFunc(conditions, func(condition sqltree.SortKey) bool {
 		return slices.ContainsFunc(condition.Terms(), func(term *sqltree.Expr) bool { return isKey(term) || slices.ContainsFunc(term.Args, isGrouped) })
 	})

@@ -16,7 +16,7 @@ var heapFetchesRule = &Rule{
 // unsetVisibility finds a scan that an index could answer alone, if VACUUM had marked the table's pages all-visible.
 func unsetVisibility(c *scanCase) *Finding {
 	var fetches float64
-	for _, n := range c.scanGroup.scans {
+	for _, n := range c.scans {
 		fetches += n.HeapFetches().Value
 	}
 	f := c.finding("The visibility map of " + c.tableName() + " is out of date")
@@ -27,13 +27,13 @@ func unsetVisibility(c *scanCase) *Finding {
 	}
 	many := fetches >= max(leastDead, leastFetchRate*c.read())
 	mostlyLive := fetches <= deadFactor*(c.read()+c.margin)
-	saves := !c.Plan.HasBuffers || c.blocks >= 2*f.blocksLeft
+	saves := !c.Plan.HasBuffers || c.blocks >= newIndexGain*f.blocksLeft
 	if many && mostlyLive && saves {
 		f.Message = fmt.Sprintf("The index-only scan of %s has to check %s in the table, which takes %s. %s",
 			c.name(), units.Plural(fetches, "row"), c.cost(&c.work), why)
 		return f
 	}
-	if !c.isInCatalog() || c.table.AllVisibleShare() >= 0.5 || c.costliest.Type == "Index Only Scan" {
+	if !c.isInCatalog() || c.table.AllVisibleShare() >= leastAllVisible || c.costliest.Type == "Index Only Scan" {
 		return nil
 	}
 	vacuumed, table, leaf := *c.needs, *c.table, *c.table.Leaf

@@ -1,9 +1,9 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
@@ -72,16 +72,15 @@ func hotLeaves(r *review) []Finding {
 		at, known := places[k]
 		if !known {
 			at, places[k] = len(findings), len(findings)
-			findings = append(findings, Finding{Rule: cause.Name, Hot: true, Table: leaf.Table.Name, Node: leaf.MainScan(), Fix: cause.fix, Message: fmt.Sprintf(
-				"%s takes %s, %s its siblings. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence)})
+			findings = append(findings, Finding{
+				Rule: cause.Name, Hot: true, Table: leaf.Table.Name, Node: leaf.MainScan(), Fix: cause.fix,
+				Message: fmt.Sprintf("%s takes %s, %s its siblings. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence),
+			})
 		}
 		f := &findings[at]
 		f.Stake.Add(&leaf.Work)
 		if known && f.Fix != nil && cause.fix != nil {
-			f.Fix.Statements = append(f.Fix.Statements, cause.fix.Statements...)
-			if f.Fix.Script != "" {
-				f.Fix.Script += "\n" + strings.TrimPrefix(cause.fix.Script, scriptHead)
-			}
+			f.Fix = f.Fix.And(cause.fix)
 		}
 		// Such a leaf has the fault of all its siblings, if any, and that is reported instead.
 		if cause.Name == "" || cause.onlyLarger {
@@ -102,18 +101,12 @@ func rowsRead(leaf *partition.Leaf) float64 {
 
 // typicalLeaf returns the leaf with the median work, of those that ran and are not hot.
 func typicalLeaf(table *partition.Table) *partition.Leaf {
-	var amounts []float64
-	cool := func(leaf *partition.Leaf) bool { return !leaf.Hot && !leaf.Large && table.Measure.Of(&leaf.Work) > 0 }
-	for _, leaf := range table.Leaves {
-		if cool(leaf) {
-			amounts = append(amounts, table.Measure.Of(&leaf.Work))
-		}
-	}
+	work := func(leaf *partition.Leaf) float64 { return table.Measure.Of(&leaf.Work) }
 	// A hot leaf is hot against such siblings, so there is at least one.
-	slices.Sort(amounts)
-	return table.Leaves[slices.IndexFunc(table.Leaves, func(leaf *partition.Leaf) bool {
-		return cool(leaf) && table.Measure.Of(&leaf.Work) == amounts[len(amounts)/2]
-	})]
+	usual := slices.DeleteFunc(slices.Clone(table.Leaves), func(leaf *partition.Leaf) bool { return leaf.Hot || leaf.Large || work(leaf) <= 0 })
+	slices.SortStableFunc(usual, func(a, b *partition.Leaf) int { return cmp.Compare(work(a), work(b)) })
+	median := work(usual[len(usual)/2])
+	return usual[slices.IndexFunc(usual, func(leaf *partition.Leaf) bool { return work(leaf) == median })]
 }
 
 // diagnose tries the causes in order. Dead rows come before the choice of index, which they often spoil.
@@ -136,7 +129,7 @@ func (s leafCase) deadEntries() Cause {
 	entries, fetches := bitmapEntries(s.scan), s.HeapFetches.Value/max(1, s.Loops.Value)
 	pages := float64(s.scan.Self.Buffers.Shared()) / max(1, s.scan.Actual.Loops)
 	counted := s.Facts != nil && s.Facts.DeadRows >= leastDead && s.Facts.DeadRows >= s.Facts.LiveRows
-	sparse := s.scan.Type == "Seq Scan" && pages >= leastDead && live < pages/4
+	sparse := s.scan.Type == "Seq Scan" && pages >= leastDead && live < pages*sparseRowsAPage
 	switch {
 	case entries >= leastDead && entries > deadFactor*live && !limited(s.scan):
 		sign = fmt.Sprintf("In each loop the index gives %s, and %s of them lead to a live row.",
@@ -201,13 +194,15 @@ func (s leafCase) heapFetches(r *review) Cause {
 
 func (s leafCase) dataSkew() Cause {
 	usual := rowsRead(s.sibling)
-	if s.read < 0.4*s.Factor*max(1, usual) {
+	if s.read < leastSkewShare*s.Factor*max(1, usual) {
 		return Cause{}
 	}
-	return Cause{Name: dataSkewRule.Name, title: "it holds the rows", onlyLarger: true, Summary: "It holds more rows than the other partitions.", Confirmed: true, evidence: fmt.Sprintf(
-		"It reads %s, and a sibling such as %s reads %s, so the extra work comes only from its size. "+
+	return Cause{
+		Name: dataSkewRule.Name, title: "it holds the rows", Summary: "It holds more rows than the other partitions.", Confirmed: true, onlyLarger: true,
+		evidence: fmt.Sprintf("It reads %s, and a sibling such as %s reads %s, so the extra work comes only from its size. "+
 			"Make the scan cheaper on every partition, or split the partition.",
-		units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual))}
+			units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual)),
+	}
 }
 
 // name returns the leaf's name, with its schema if the plan or the catalog has that.

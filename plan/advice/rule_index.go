@@ -37,13 +37,13 @@ func (path accessPath) beats(c *scanCase, f, earlier *Finding) bool {
 	return stopsSoon || newIndexGain*f.blocksLeft < earlier.blocksLeft
 }
 
-// judgeIndex returns the finding for one access path: that the planner passes over its index, that a mismatch hides one, or that one is missing.
+// judge returns the finding for one access path: that the planner passes over its index, that a mismatch hides one, or that one is missing.
 func (path accessPath) judge(c *scanCase) *Finding {
 	proposed, existing := path.proposed(c), path.existing(c)
 	if existing != nil && (proposed == nil || existing.Blocks <= newIndexGain*proposed.Blocks+newIndexSlack) {
 		f := path.passedOver(c, existing)
 		if f != nil && path.kind == pastLimit {
-			path.offTheWalk(c, f)
+			path.avoidOrderedScan(c, f)
 		}
 		return f
 	}
@@ -69,8 +69,7 @@ func (path accessPath) judge(c *scanCase) *Finding {
 	}
 	f := path.finding(c)
 	f.blocksLeft = min(c.rows*c.discardsLater.kept(), path.before/leastGain)
-	// Nearly every join discards some table's rows, so it has to be a good part of the whole.
-	f.minor = path.kind == fromJoin && c.share(&path.stake) < 2*leastShare
+	f.minor = path.kind == fromJoin && c.share(&path.stake) < leastJoinShare
 	if proposed != nil {
 		f.blocksLeft, f.Fix = proposed.Blocks+path.extra, &Fix{Indexes: proposed.Indexes}
 		f.unindexed = c.costliest.Type == "Seq Scan" && path.needs.BestExisting() == nil
@@ -86,7 +85,7 @@ func (path accessPath) judge(c *scanCase) *Finding {
 			" + 0, or filter in a materialized CTE first.")
 	}
 	if path.kind == pastLimit && mismatch == nil {
-		path.offTheWalk(c, f)
+		path.avoidOrderedScan(c, f)
 	}
 	if proposed == nil {
 		f.Message = sentences(f.Message, whyUnindexable(c, slices.Concat(c.filtered, path.joined)))
@@ -95,8 +94,8 @@ func (path accessPath) judge(c *scanCase) *Finding {
 	return f
 }
 
-// offTheWalk has a finding try to keep the planner off the index that a LIMIT walks. All the matching rows are then read.
-func (path accessPath) offTheWalk(c *scanCase, f *Finding) {
+// avoidOrderedScan asks for a rewrite that keeps the planner from scanning an index for the order of a LIMIT. All the matching rows are then read.
+func (path accessPath) avoidOrderedScan(c *scanCase, f *Finding) {
 	if path.needs.Order == nil || path.needs.Order[0].Kind != sqltree.Column || c.table.Root == nil {
 		return
 	}
@@ -178,8 +177,7 @@ func (path accessPath) improves(c *scanCase, d *indexing.Candidate) bool {
 	case fromJoin:
 		return gains
 	default:
-		// Many small sorts cost little more than as many searches would.
-		sparesLargeSort := d.Entries <= mostKeptInOrder*c.read() && c.read() >= leastHeapBlocks*c.starts
+		sparesLargeSort := d.Entries <= mostKeptInOrder*c.read() && c.read() >= leastSortedRows*c.starts
 		return gains || sparesLargeSort && after <= path.before
 	}
 }
@@ -202,7 +200,7 @@ func (path accessPath) avoids(c *scanCase, d *indexing.Candidate) bool {
 // The rows that fail it then lie together, and may be the first that the index gives.
 func filtersAlong(c *scanCase, first sqltree.SortKey, d *indexing.Candidate) bool {
 	sorted := c.table.Reads(first.Expr)
-	return c.removed >= leastHeapBlocks && slices.ContainsFunc(c.filtered, func(term *indexing.Term) bool {
+	return c.removed >= leastSortedRows && slices.ContainsFunc(c.filtered, func(term *indexing.Term) bool {
 		testsKey := slices.ContainsFunc(term.Reads, func(name string) bool { return slices.Contains(sorted, name) })
 		return testsKey && !term.IsOnColumn() && !d.ServesAny([]*indexing.Term{term}) && !keepsFirstRows(c, first, term)
 	})
@@ -243,18 +241,13 @@ func (path accessPath) plannerWouldLeave(c *scanCase, d *indexing.Candidate) boo
 
 // undercutsWalk compares the planner's prices for all of a new index's matches and for the whole walk. A LIMIT takes the same part of each.
 func (path accessPath) undercutsWalk(c *scanCase, d *indexing.Candidate) bool {
-	const randomPage = 4
 	n := c.costliest
-	pricesKnown := c.table.Root != nil && n.Estimate.Known
-	if !pricesKnown || path.needs.Order == nil || len(c.scanGroup.scans) != 1 || d.Covers {
+	canCompare := c.table.Root != nil && n.Estimate.Known && len(c.scans) == 1
+	if !canCompare || path.needs.Order == nil || d.Covers {
 		return true
 	}
 	if keys := d.Keys(); keys != nil && keys[0].SQL == path.needs.Order[0].SQL && d.Indexes[0].Predicate != "" {
 		return true // it is the same walk, over fewer rows
-	}
-	pageCost := c.Plan.Fields.Items("Settings").Number("random_page_cost")
-	if !pageCost.Known {
-		pageCost.Value = randomPage
 	}
 	// The rows that fail the conditions which the index cannot test are fetched too.
 	fetched := max(1, n.Estimate.Rows)
@@ -262,13 +255,13 @@ func (path accessPath) undercutsWalk(c *scanCase, d *indexing.Candidate) bool {
 		fetched = max(fetched, share*path.needs.Rows)
 	}
 	pages := min(fetched, path.needs.Pages, 2*path.needs.Pages*fetched/(2*path.needs.Pages+fetched))
-	return pages*pageCost.Value < n.Estimate.TotalCost
+	return pages*c.randomPageCost() < n.Estimate.TotalCost
 }
 
 // unsortable reports a sort under a LIMIT that no index was found for.
 func (path accessPath) unsortable(c *scanCase) *Finding {
 	sortsOneTable := path.kind == inOrder && path.discard.joins == nil
-	if !sortsOneTable || path.discard.kept() > mostKeptUnsortable || c.rows/max(1, c.starts) < leastRows {
+	if !sortsOneTable || path.discard.kept() > mostKeptUnsortable || c.rowsPerStart() < leastRows {
 		return nil
 	}
 	f := path.finding(c)

@@ -19,7 +19,7 @@ var indexHiddenRule = &Rule{
 
 // unsearchable finds a filter that discards nearly everything by a form of condition that no index can search by.
 func unsearchable(c *scanCase) *Finding {
-	if !c.discards() || 1-c.discarded() > veryFewKept || c.removed < leastRowsALoop*c.starts {
+	if !c.filterDiscardsMuch() || 1-c.discarded() > veryFewKept || c.removed < leastRowsALoop*c.starts {
 		return nil
 	}
 	for _, term := range c.filtered {
@@ -41,8 +41,8 @@ func unsearchable(c *scanCase) *Finding {
 		f.Message, f.blocksLeft = sentences(c.filterSymptom(), advice), c.rows+blocksASearch*c.starts
 		if what == anOr {
 			f.Rule = orConditionRule.Name
-			f.rewriteBy(rewrite.Union, c.aimAt(c.scanGroup, ""))
-			c.freeFiltered(f)
+			f.rewriteBy(rewrite.Union, c.aim())
+			c.makeFilterSargable(f)
 		}
 		return f
 	}

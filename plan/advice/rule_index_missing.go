@@ -46,11 +46,13 @@ func (s leafCase) indexCause(r *review) Cause {
 	}
 	var invalid *catalog.Index
 	for i, index := range s.Facts.Indexes {
-		if index.Definition() == wanted.Definition() && index.Valid {
-			return s.notChosen(r, index, sign)
-		} else if index.Definition() == wanted.Definition() {
-			invalid = &s.Facts.Indexes[i]
+		if index.Definition() != wanted.Definition() {
+			continue
 		}
+		if index.Valid {
+			return s.notChosen(r, index, sign)
+		}
+		invalid = &s.Facts.Indexes[i]
 	}
 	c := Cause{Name: indexMissingRule.Name, title: "an index is missing", Summary: "It has no index on " + on + ".", Confirmed: true}
 	if slices.ContainsFunc(s.Facts.Indexes, func(index catalog.Index) bool { return slices.Contains(index.KeyExpressions(), sqltext.Identifier(on)) }) {
@@ -71,12 +73,12 @@ func (s leafCase) indexCause(r *review) Cause {
 	name := indexing.ObjectName(s.Facts.Name, searchedColumns(theirs), wanted.Definition(), "idx")
 	statement, step := buildSteps(name, s.Facts.Name, false, r.mask(wanted.Definition()))
 	c.fix = &Fix{Statements: []string{statement}, Script: script(step)}
-	if parentIndex(r, s.Facts, wanted) != "" && wanted.Unique {
+	switch parent := parentIndex(r, s.Facts, wanted); {
+	case parent == "":
+	case wanted.Unique:
 		// Only a unique index can be attached to a unique one, and to build it is to add a constraint.
 		c.evidence += " That index is unique. This non-unique one fixes the plan, but only a unique copy can be attached to it."
-		return c
-	}
-	if parent := parentIndex(r, s.Facts, wanted); parent != "" {
+	default:
 		attach := fmt.Sprintf("ALTER INDEX %s ATTACH PARTITION %s;", parent, qualified(catalog.Name{Schema: s.Facts.Schema, Name: name}))
 		c.fix.Script = script(step, waiting(shortWait, attach))
 	}
@@ -115,8 +117,8 @@ func searchedColumns(scan *plan.Node) []string {
 	var columns []string
 	for e := range condition.All() {
 		isOwn := e.Is(sqltree.Column) && (e.Alias == "" || e.Alias == cmp.Or(scan.Alias, scan.Relation))
-		if isOwn && !slices.Contains(columns, e.Name) {
-			columns = append(columns, e.Name)
+		if isOwn {
+			columns = appendNew(columns, e.Name)
 		}
 	}
 	return columns

@@ -23,15 +23,15 @@ func couldBeIndexOnly(c *scanCase) *Finding {
 		return nil
 	}
 	// Where the filter discards much, the index is not yet the right one, and only a large scan makes it worth widening.
-	if c.discarded() > mostDiscarded || c.removed > c.rows && c.blocks < leastRows {
+	if c.discarded() > mostDiscarded || c.removed > c.rows && c.blocks < leastWastedBlocks {
 		return nil
 	}
 	if c.read() < leastRowsASearch*c.searches() || c.blocks < leastBlocksARow*c.read() || c.share(&c.work) < largeShare {
 		return nil
 	}
-	// A quick query is left alone, unless it is a page of this one table, or pays for every leaf to fill one.
+	// A quick query is left alone, unless it is a page of this one table, or pays for every partition to fill one.
 	limited := slices.ContainsFunc(c.Plan.Nodes, func(above *plan.Node) bool { return above.Type == "Limit" && above.Contains(n) })
-	paged := limited && (len(c.scanGroup.scans) > 1 || n.Parent == c.Plan.Root)
+	paged := limited && (len(c.scans) > 1 || n.Parent == c.Plan.Root)
 	if c.blocks < leastIndexOnlyBlocks && !paged {
 		return nil
 	}

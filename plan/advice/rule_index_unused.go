@@ -14,49 +14,49 @@ import (
 )
 
 // explainMismatch makes a mismatch the finding's cause.
-func (path accessPath) explainMismatch(c *scanCase, f *Finding, o *indexing.Mismatch) {
+func (path accessPath) explainMismatch(c *scanCase, f *Finding, m *indexing.Mismatch) {
 	index := "any index on " + c.tableName()
-	if o.Index != nil {
-		index = o.Index.Root
+	if m.Index != nil {
+		index = m.Index.Root
 	}
 	var cause string
 	f.titleWithoutIndex = "" // the title names the mismatch, which stands whatever becomes of the new index
-	switch o.Reason {
+	switch m.Reason {
 	case indexing.Invalid:
-		f.Rule, f.Title, f.Fix, f.indexAdvice = invalidIndexRule.Name, index+" is invalid", reindex(c.table.Leaf, o.Index), ""
+		f.Rule, f.Title, f.Fix, f.indexAdvice = invalidIndexRule.Name, index+" is invalid", reindex(c.table.Leaf, m.Index), ""
 		cause = index + " would serve, but it is invalid, probably because CREATE INDEX CONCURRENTLY failed. Build it again."
 	case indexing.Policy:
 		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "Row security keeps "+index+" from being used", nil, ""
-		cause = "The table's row policy has to be checked before " + quoteMismatch(c, o) + ", whose operator or function is not leakproof, so " +
+		cause = "The table's row policy has to be checked before " + quoteMismatch(c, m) + ", whose operator or function is not leakproof, so " +
 			index + " cannot be searched by it. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
 	case indexing.LateCast:
 		f.Rule, f.Title = partialIndexRule.Name, "A cast hides that the query matches the predicate of "+index
-		cause = index + " holds only the rows with " + c.quote(o.Index.Predicate) + ", and the query needs no other rows. But the value for " +
-			c.quote(o.Term.Key.SQL) + " is cast from text to " + o.Term.Value.Type + " only when the query runs, so the planner cannot see that. Write or bind the value as " + o.Term.Value.Type + ", and not as text."
+		cause = index + " holds only the rows with " + c.quote(m.Index.Predicate) + ", and the query needs no other rows. But the value for " +
+			c.quote(m.Term.Key.SQL) + " is cast from text to " + m.Term.Value.Type + " only when the query runs, so the planner cannot see that. Write or bind the value as " + m.Term.Value.Type + ", and not as text."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.Predicate:
 		f.Rule, f.Title = partialIndexRule.Name, "The query does not match the predicate of "+index
-		cause = index + " would serve, but it holds only the rows with " + c.quote(o.Index.Predicate) +
+		cause = index + " would serve, but it holds only the rows with " + c.quote(m.Index.Predicate) +
 			", and the planner cannot tell that the query needs only those rows. If it does, add exactly that condition to the query."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.ColumnOrder:
 		f.Rule, f.Title = columnOrderRule.Name, index+" has its columns in the wrong order"
 		cause = fmt.Sprintf("%s is on %s. Only equality on its leading columns narrows a search, so it is of little use for %s.",
-			index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()), quoteMismatch(c, o))
+			index, c.quote(catalog.Index{Keys: m.Index.Keys}.Definition()), quoteMismatch(c, m))
 	default:
-		cause = explainTermMismatch(c, f, o, index)
+		cause = explainTermMismatch(c, f, m, index)
 	}
-	if path.kind == pastIndex && o.Reason != indexing.ColumnOrder {
+	if path.kind == pastIndex && m.Reason != indexing.ColumnOrder {
 		return
 	}
 	f.Message = sentences(f.Message, cause)
 }
 
-func quoteMismatch(c *scanCase, o *indexing.Mismatch) string {
-	if o.Term == nil {
+func quoteMismatch(c *scanCase, m *indexing.Mismatch) string {
+	if m.Term == nil {
 		return "this order"
 	}
-	return c.quoteTerms([]*indexing.Term{o.Term})
+	return c.quoteTerms([]*indexing.Term{m.Term})
 }
 
 func asWritten(offer string) string {
@@ -67,35 +67,35 @@ func asWritten(offer string) string {
 }
 
 // explainTermMismatch is for the mismatches that lie in how a condition is written.
-func explainTermMismatch(c *scanCase, f *Finding, o *indexing.Mismatch, index string) string {
-	term, column := o.Term, sqltext.Identifier(o.Term.Reads[0])
-	if o.Index == nil {
+func explainTermMismatch(c *scanCase, f *Finding, m *indexing.Mismatch, index string) string {
+	term, column := m.Term, sqltext.Identifier(m.Term.Reads[0])
+	if m.Index == nil {
 		index = "any index on " + column
 	}
-	what, how := describeWrapping(c, o)
+	what, how := describeWrapping(c, m)
 	f.Rule, f.Title = indexHiddenRule.Name, fmt.Sprintf("%s on %s.%s hides %s", what, c.tableName(), column, index)
-	if o.Index == nil {
+	if m.Index == nil {
 		f.Title = fmt.Sprintf("%s keeps %s.%s from being searched", what, c.tableName(), column)
 	}
 	cause := fmt.Sprintf("The condition tests %s instead of the plain column %s, so PostgreSQL cannot use %s.", c.quote(term.Key.SQL), column, index)
-	switch o.Reason {
+	switch m.Reason {
 	case indexing.Collation:
 		f.Title = "The collation keeps " + index + " from being used"
 		cause = index + " is sorted by another collation than " + c.quote(term.SQL) + " compares in."
 		if term.Test == indexing.Prefix {
-			cause = index + " uses a collation other than C. Texts with the same prefix may then not be stored together, so it cannot serve " + quoteMismatch(c, o) + "."
+			cause = index + " uses a collation other than C. Texts with the same prefix may then not be stored together, so it cannot serve " + quoteMismatch(c, m) + "."
 		}
 	case indexing.OtherExpression:
 		f.Title = index + " is on another expression of " + column
 		cause = fmt.Sprintf("The condition tests %s, and %s is on %s. The two have to be the same.",
-			c.quote(term.Key.SQL), index, c.quote(catalog.Index{Keys: o.Index.Keys}.Definition()))
+			c.quote(term.Key.SQL), index, c.quote(catalog.Index{Keys: m.Index.Keys}.Definition()))
 	}
 	if policy := c.table.PolicyOf(term); policy != "" {
 		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "The row policy "+policy+" hides "+index, nil, ""
 		return sentences(cause, "It comes from the row policy "+policy+", so that is what has to change.", how)
 	}
-	c.freeColumn(f, term.Reads[0])
-	lacksIndex := o.Index == nil && c.table.Leaf != nil && c.table.IndexStartingWith(term.Reads[0]) == nil
+	c.makeSargable(f, term.Reads[0])
+	lacksIndex := m.Index == nil && c.table.Leaf != nil && c.table.IndexStartingWith(term.Reads[0]) == nil
 	if lacksIndex && how != "" {
 		how = sentences(how, "Then index "+column+".")
 	}
@@ -105,39 +105,42 @@ func explainTermMismatch(c *scanCase, f *Finding, o *indexing.Mismatch, index st
 	return sentences(cause, how)
 }
 
-// freeColumn has a finding try to take off a column whatever stands around it.
-func (c *scanCase) freeColumn(f *Finding, column string) {
+// makeSargable asks for a rewrite that compares the plain column, without the expression around it.
+func (c *scanCase) makeSargable(f *Finding, column string) {
 	f.rewriteBy(rewrite.MakeSargable, c.aimAt(c.scanGroup, column))
 }
 
-// freeFiltered is freeColumn for each that the filter tests other than by itself, or by a pattern.
-func (c *scanCase) freeFiltered(f *Finding) {
+// makeFilterSargable is makeSargable for each column that the filter tests inside an expression, or by a pattern.
+func (c *scanCase) makeFilterSargable(f *Finding) {
+	if f.rule().outsideQuery {
+		return
+	}
 	for _, term := range c.filtered {
 		wrapsOrMatches := !term.IsOnColumn() || term.Operator == "~~" || term.Operator == "~~*"
-		if term.Reads != nil && wrapsOrMatches && !f.rule().outsideQuery {
-			c.freeColumn(f, term.Reads[0])
+		if term.Reads != nil && wrapsOrMatches {
+			c.makeSargable(f, term.Reads[0])
 		}
 		// The plan does not show which columns a wrapped subquery tests.
-		if (term.Kind == sqltree.Form || term.Kind == sqltree.Test) && term.Has(sqltree.Subplan) && !f.rule().outsideQuery {
-			f.rewriteBy(rewrite.MakeSargable, c.aimAt(c.scanGroup, "").Open())
+		if (term.Kind == sqltree.Form || term.Kind == sqltree.Test) && term.Has(sqltree.Subplan) {
+			f.rewriteBy(rewrite.MakeSargable, c.aim().Open())
 		}
 	}
 }
 
 // describeWrapping names what stands around a column, and says how to do without it, if that can be done.
-func describeWrapping(c *scanCase, o *indexing.Mismatch) (what, how string) {
-	key, column := o.Term.Key, o.Term.Reads[0]
+func describeWrapping(c *scanCase, m *indexing.Mismatch) (what, how string) {
+	key, column := m.Term.Key, m.Term.Reads[0]
 	own := cmp.Or(c.table.Column(column).Type, "the column's own type")
 	isTime := isPeriod(key)
 	const asRange = "Compare the plain column with a range instead: >= the start of the period, and < the start of the next period."
-	switch o.Reason {
+	switch m.Reason {
 	case indexing.OtherType:
 		return "A value of another type", "The value is " + key.Type + ", so the server casts the column to match it. Pass the value as " + own + "."
 	case indexing.Cast:
 		if isTime {
 			return "A cast", asRange
 		}
-		if o.Term.Test > indexing.OneOf && key.Type == "text" || key.Args[0].Kind != sqltree.Column {
+		if m.Term.Test > indexing.OneOf && key.Type == "text" || key.Args[0].Kind != sqltree.Column {
 			return "A cast", "" // texts match and sort otherwise than the values do, and an expression has no bare form
 		}
 		return "A cast", "Remove the cast from the column, and compare as " + own + "."
@@ -213,12 +216,12 @@ func avoidableWrapping(c *scanCase, served []*indexing.Term) *indexing.Mismatch 
 		return nil
 	}
 	key := served[0].Key
-	o := &indexing.Mismatch{Reason: c.table.Wrapping(served[0]), Term: served[0]}
-	_, how := describeWrapping(c, o)
+	m := &indexing.Mismatch{Reason: c.table.Wrapping(served[0]), Term: served[0]}
+	_, how := describeWrapping(c, m)
 	direct := slices.ContainsFunc(key.Args, func(arg *sqltree.Expr) bool { return arg.Kind == sqltree.Column })
 	canUnwrap := how != "" && (direct || isPeriod(key))
 	if canUnwrap || c.table.Leaf == nil && key.Kind == sqltree.Call {
-		return o
+		return m
 	}
 	return nil
 }
@@ -249,7 +252,7 @@ func (path accessPath) passedOver(c *scanCase, d *indexing.Candidate) *Finding {
 		return nil
 	}
 	f.Message = sentences(f.Message, index+" would serve, but the planner expects this way to be cheaper.")
-	if cost := c.Plan.Fields.Items("Settings").Number("random_page_cost"); path.kind != fromJoin && (!cost.Known || cost.Value > fastRandomPageCost) {
+	if path.kind != fromJoin && c.randomPageCost() > fastRandomPageCost {
 		f.Message += " On fast storage, a lower random_page_cost may make it choose the index."
 		f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
 	}

@@ -17,8 +17,8 @@ var keysetOrRule = &Rule{
 // keysetWithOr finds "a > x OR a = x AND b > y", which an index on (a, b) cannot start from.
 func keysetWithOr(c *scanCase) *Finding {
 	at := slices.IndexFunc(c.filtered, isKeyset)
-	passesMany := c.removed >= leastRows && c.discarded() >= 0.5
-	walks := passesMany && (limitAbove(c.top) != nil || c.discards())
+	passesMany := c.removed >= leastRows && c.discarded() >= leastKeysetDiscarded
+	walks := passesMany && (limitAbove(c.top) != nil || c.filterDiscardsMuch())
 	sorts := c.rows >= leastRows && slices.ContainsFunc(c.discardsLater, func(d discard) bool { return d.kind == atLimit && d.fence == nil })
 	if at < 0 || !walks && !sorts {
 		return nil
@@ -26,7 +26,7 @@ func keysetWithOr(c *scanCase) *Finding {
 	f := c.finding("A keyset written with OR cannot start the scan of " + c.tableName())
 	f.Message = sentences(c.filterSymptom(), "An index scan cannot find its starting point from an OR. Write it as a row comparison, such as (a, b) > (x, y). "+
 		"If the columns are sorted in different directions, add a bound on the first column with AND.")
-	f.rewriteBy(rewrite.RowComparison, c.aimAt(c.scanGroup, ""))
+	f.rewriteBy(rewrite.RowComparison, c.aim())
 	return f
 }
 

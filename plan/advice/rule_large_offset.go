@@ -9,36 +9,29 @@ import (
 )
 
 var largeOffsetRule = &Rule{
-	Name: "large-offset", Topic: queryShape, checkPlan: largeOffset,
+	Name: "large-offset", Topic: queryShape, checkNode: largeOffset,
 	When: "`OFFSET` skips at least 1,000 rows, and 4 times as many as are returned",
 	Fix:  "Keyset pagination, or apply `OFFSET` to the keys alone",
 }
 
 // largeOffset finds a Limit that is handed many more rows than it returns.
-func largeOffset(r *review) []Finding {
-	var findings []Finding
-	for _, n := range r.Plan.Nodes {
-		if n.Type != "Limit" || len(n.Inputs()) != 1 {
-			continue
-		}
-		skipped, returned := offsetOf(n)
-		if skipped < max(leastRows, offsetFactor*returned) {
-			continue
-		}
-		stake := r.below(n)
-		if !r.matters(&stake) {
-			continue
-		}
-		f := Finding{Title: "OFFSET reads rows only to skip them", Node: n, Stake: stake}
-		f.Message = fmt.Sprintf("%s are produced and skipped, to return %s. That takes %s, and each later page takes more. "+
-			"Use keyset pagination instead: pass the last row's sort key, and ask for the rows after it.",
-			units.Plural(skipped, "row"), units.Count(returned), r.cost(&stake))
-		if groups := r.groupsBelow(n); groups != nil {
-			f.rewriteBy(rewrite.PageOfKeys, r.aimAt(costliestOf(groups), ""))
-		}
-		findings = append(findings, f)
+func largeOffset(r *review, n *plan.Node) *Finding {
+	if n.Type != "Limit" || len(n.Inputs()) != 1 {
+		return nil
 	}
-	return findings
+	skipped, returned := offsetOf(n)
+	if skipped < max(leastRows, offsetFactor*returned) {
+		return nil
+	}
+	stake := r.below(n)
+	f := Finding{Title: "OFFSET reads rows only to skip them", Node: n, Stake: stake}
+	f.Message = fmt.Sprintf("%s are produced and skipped, to return %s. That takes %s, and each later page takes more. "+
+		"Use keyset pagination instead: pass the last row's sort key, and ask for the rows after it.",
+		units.Plural(skipped, "row"), units.Count(returned), r.cost(&stake))
+	if groups := r.groupsBelow(n); groups != nil {
+		f.rewriteBy(rewrite.PageOfKeys, r.aimAt(costliestOf(groups), ""))
+	}
+	return &f
 }
 
 // offsetOf returns the rows that a Limit skips and returns in a loop. The planner charges for the skipped ones before the first row.

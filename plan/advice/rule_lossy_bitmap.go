@@ -18,7 +18,7 @@ var lossyBitmapRule = &Rule{
 func lossyBitmap(r *review) []Finding {
 	const bytesAPage = 128
 	var findings []Finding
-	for _, g := range r.scans {
+	for _, g := range r.costly {
 		if g.rechecked < max(leastRows, g.rows) || !r.matters(&g.work) {
 			continue
 		}

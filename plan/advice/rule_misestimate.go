@@ -50,7 +50,7 @@ func misestimate(r *review) []Finding {
 		if !origin.IsScan() && !origin.IsJoin() && origin.Type != "Aggregate" {
 			continue
 		}
-		if at := slices.IndexFunc(findings, func(f Finding) bool { return f.Node == origin }); at < 0 {
+		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Node == origin }) {
 			findings = append(findings, misestimated(r, origin, stake, "a nested loop that runs "+units.Plural(n.Inputs()[0].Rows().Value, "time")))
 		}
 	}
@@ -60,12 +60,12 @@ func misestimate(r *review) []Finding {
 // misestimated blames the node at which a wrong estimate began for the choice that it led to.
 func misestimated(r *review, origin *plan.Node, stake plan.Work, choice string) Finding {
 	f := Finding{Rule: misestimateName, Title: "A wrong estimate for a " + origin.Title() + " misleads the planner", Node: origin, Stake: stake}
-	if at := slices.IndexFunc(r.groups, func(g *scanGroup) bool { return slices.Contains(g.scans, origin) }); at >= 0 {
-		f.Table = r.groups[at].tableName()
+	if g := r.groupOf(origin); g != nil {
+		f.Table = g.tableName()
 		f.Title = "A wrong estimate for " + f.Table + " misleads the planner"
 		wraps := func(term *indexing.Term) bool { return term.Key != nil && !term.IsOnColumn() }
 		t := r.factsOf(origin)
-		f.onExpression = slices.ContainsFunc(r.caseOf(r.groups[at]).filtered, wraps) && (t == nil || !isStale(t, origin))
+		f.onExpression = slices.ContainsFunc(r.caseOf(g).filtered, wraps) && (t == nil || !isStale(t, origin))
 	}
 	f.Message = fmt.Sprintf("The planner expected %s from %s, which gave %s. So it chose %s, which takes %s.",
 		units.Plural(origin.Estimate.Rows, "row"), origin, units.Count(origin.Actual.Rows), choice, r.cost(&stake))
@@ -103,7 +103,7 @@ func loopHarm(r *review, n *plan.Node) (stake plan.Work, harmed bool) {
 	}
 	rereads := inner.Type == "Seq Scan" || inner.Type == "Materialize" || inner.Type == "CTE Scan"
 	if rereads || n.RowsRemoved() > 0 && !inner.IsScan() {
-		leastRemoved := float64(leastSearches * leastRescans)
+		leastRemoved := float64(leastWastedRows)
 		if inner.IsJoin() {
 			leastRemoved /= 10 // its rows cost far more than a scan's
 		}

@@ -10,42 +10,39 @@ import (
 )
 
 var multipliedJoinsRule = &Rule{
-	Name: "multiplied-joins", Topic: queryShape, checkPlan: multipliedJoins,
+	Name: "multiplied-joins", Topic: queryShape, checkNode: multipliedJoins,
 	When: "Several left joins multiply each other's rows under aggregates such as `count(DISTINCT ...)`",
 	Fix:  "A subquery for each aggregate",
 }
 
 // multipliedJoins finds a grouping whose rows come from one left join that repeats the many rows of another.
-func multipliedJoins(r *review) (findings []Finding) {
-	for _, n := range r.Plan.Nodes {
-		_, grouped := n.Fields.Get("Group Key")
-		if n.Type != "Aggregate" || !grouped || n.Parallel || !r.Plan.Analyzed {
-			continue
-		}
-		joins := slices.DeleteFunc(slices.Clone(r.subtree(n)), func(join *plan.Node) bool { return !addsRowsToAKeptSide(r, join) })
-		groups, stake := r.groupsBelow(n), r.below(n)
-		if len(joins) < 2 || groups == nil || !r.dominates(&stake) {
-			continue
-		}
-		rows := r.counts.Rows(joins[0])
-		if rows < max(leastRows, leastCopies*r.counts.Rows(n)) {
-			continue
-		}
-		f := Finding{Title: "Left joins multiply each other's rows", Node: n, Stake: stake, needsRewrite: true}
-		f.Message = fmt.Sprintf("The joins pair each row of one table with each row of another, and make %s for %s. That takes %s. "+
-			"Compute each aggregate in a subquery on its own table.", units.Plural(rows, "row"), units.Plural(r.counts.Rows(n), "group"), r.cost(&stake))
-		aim := r.aimAt(costliestOf(groups), "")
-		aim.Doubtful = lookupBlocks(r, joins, r.counts.Rows(n)) > allBlocks(r)
-		f.rewriteBy(rewrite.AggregatesApart, aim)
-		findings = append(findings, f)
+func multipliedJoins(r *review, n *plan.Node) *Finding {
+	isFinalGrouping := n.Type == "Aggregate" && hasGroupKey(n) && !n.Parallel
+	if !isFinalGrouping || !r.Plan.Analyzed {
+		return nil
 	}
-	return findings
+	joins := slices.DeleteFunc(slices.Clone(r.subtree(n)), func(join *plan.Node) bool { return !addsRowsToAKeptSide(r, join) })
+	groups, stake := r.groupsBelow(n), r.below(n)
+	if len(joins) < 2 || groups == nil || !r.dominates(&stake) {
+		return nil
+	}
+	rows := r.counts.Rows(joins[0])
+	if rows < max(leastRows, leastCopies*r.counts.Rows(n)) {
+		return nil
+	}
+	f := Finding{Title: "Left joins multiply each other's rows", Node: n, Stake: stake, needsRewrite: true}
+	f.Message = fmt.Sprintf("The joins pair each row of one table with each row of another, and make %s for %s. That takes %s. "+
+		"Compute each aggregate in a subquery on its own table.", units.Plural(rows, "row"), units.Plural(r.counts.Rows(n), "group"), r.cost(&stake))
+	aim := r.aimAt(costliestOf(groups), "")
+	aim.Doubtful = lookupBlocks(r, joins, r.counts.Rows(n)) > allBlocks(r)
+	f.rewriteBy(rewrite.AggregatesApart, aim)
+	return &f
 }
 
 // addsRowsToAKeptSide reports whether n is a left join that gives clearly more rows than the side that it keeps.
 func addsRowsToAKeptSide(r *review, n *plan.Node) bool {
 	kept := keptSide(n)
-	return kept >= 0 && len(n.Inputs()) == 2 && r.counts.Rows(n) >= newIndexGain*r.counts.Rows(n.Inputs()[kept])
+	return kept >= 0 && len(n.Inputs()) == 2 && r.counts.Rows(n) >= leastMultiplication*r.counts.Rows(n.Inputs()[kept])
 }
 
 // lookupBlocks returns the most buffers that it would add to search the joined tables for each group. A nested loop searches them already.

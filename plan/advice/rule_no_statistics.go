@@ -50,7 +50,8 @@ func withMissingStatistics(r *review, findings []Finding) []Finding {
 	at := len(findings)
 	overheadLeads := at > 0 && findings[0].rule().overhead
 	switch {
-	case at > 0 && lacksIndexAnyway(findings[0]):
+	case at > 0 && findings[0].unindexed && findings[0].Fix.buildsIndexes():
+		// No statistics could spare this full scan, so its index stays first.
 		first := &findings[0]
 		first.Fix = first.Fix.And(f.Fix)
 		first.Message += " The fix runs ANALYZE too, as there are no statistics for " + units.List(names, 3) + "."
@@ -66,11 +67,6 @@ func withMissingStatistics(r *review, findings []Finding) []Finding {
 		f.Share = max(f.Share, findings[at].Share)
 	}
 	return slices.Insert(findings, at, f)
-}
-
-// lacksIndexAnyway reports whether a finding is about a full scan that no statistics could spare, since no index would serve it.
-func lacksIndexAnyway(f Finding) bool {
-	return f.Fix != nil && f.Fix.Indexes != nil && f.unindexed
 }
 
 // unanalyzedTables returns the plan's tables that lack statistics, for all their columns or for one that is tested,
@@ -110,9 +106,9 @@ func testedWithoutStatistics(r *review, t *catalog.Table, scan *plan.Node) strin
 		return ""
 	}
 	table := &indexing.Table{Root: t, Aliases: []string{cmp.Or(scan.Alias, scan.Relation)}}
-	isBare := func(e *sqltree.Expr) bool { return table.Owns(e) && table.Column(e.Name).Unanalyzed }
+	lacksStatistics := func(e *sqltree.Expr) bool { return table.Owns(e) && table.Column(e.Name).Unanalyzed }
 	for n := scan; n != nil; n = n.Parent {
-		if column := r.find(n, isBare, "Filter", "Index Cond", "Recheck Cond", "Hash Cond", "Merge Cond", "Join Filter"); column != nil {
+		if column := r.find(n, lacksStatistics, "Filter", "Index Cond", "Recheck Cond", "Hash Cond", "Merge Cond", "Join Filter"); column != nil {
 			return column.Name
 		}
 	}

@@ -11,29 +11,20 @@ import (
 )
 
 var notInRule = &Rule{
-	Name: "not-in", Topic: queryShape, checkPlan: subqueryReadWhole,
+	Name: "not-in", Topic: queryShape, checkNode: subqueryReadWhole,
 	When: "The whole subquery is hashed to test a few rows, or is scanned again for each row",
 	Fix:  "`NOT EXISTS`",
 }
 
 // subqueryReadWhole finds a subquery in a filter that could not become a join: it is either hashed
 // whole for a few rows, or is too large for that and is read through for each.
-func subqueryReadWhole(r *review) (findings []Finding) {
-	for _, sub := range r.Plan.Nodes {
-		if sub.Relationship != "SubPlan" || sub.Parent == nil || sub.NeverExecuted() {
-			continue
-		}
-		if f := readWhole(r, sub); f != nil && r.matters(&f.Stake) {
-			findings = append(findings, *f)
-		}
+func subqueryReadWhole(r *review, sub *plan.Node) *Finding {
+	if sub.Relationship != "SubPlan" || sub.Parent == nil || sub.NeverExecuted() {
+		return nil
 	}
-	return findings
-}
-
-func readWhole(r *review, sub *plan.Node) *Finding {
 	owner := sub.Parent
 	name, _, _ := strings.Cut(sub.SubplanName, " (")
-	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && e.Name == name }
+	isSub := func(e *sqltree.Expr) bool { return e.Is(sqltree.Subplan, name) }
 	use := r.find(owner, isSub, "Filter", "Join Filter")
 	groups := r.groupsBelow(sub)
 	if use == nil || groups == nil {
@@ -46,10 +37,10 @@ func readWhole(r *review, sub *plan.Node) *Finding {
 	}
 	f := &Finding{Node: sub, Table: inner.tableName(), Stake: r.below(sub)}
 	switch {
-	case use.Hashed && tested*blocksASearch*2 <= r.blocksBelow(sub):
+	case use.Hashed && tested*blocksASearch*newIndexGain <= r.blocksBelow(sub):
 		f.Message = fmt.Sprintf("%s are read from %s and hashed, to test %s. That takes %s.",
 			units.Plural(inner.read(), "row"), inner.name(), units.Plural(tested, "row"), r.cost(&f.Stake))
-	case !use.Hashed && sub.Type == "Materialize" && r.counts.Rows(sub) >= 100*leastRows:
+	case !use.Hashed && sub.Type == "Materialize" && r.counts.Rows(sub) >= leastWastedRows:
 		f.Stake.Add(&owner.Self)
 		f.Message = fmt.Sprintf("The subquery on %s is too large to hash in work_mem, so its rows are scanned again for each of %s. That takes %s.",
 			inner.name(), units.Plural(tested, "row"), r.cost(&f.Stake))

@@ -20,7 +20,7 @@ var notPrunedRule = &Rule{
 // notPruned finds an Append that searches every leaf, though only a few have what it wants.
 func notPruned(r *review) []Finding {
 	var findings []Finding
-	for _, g := range r.scans {
+	for _, g := range r.costly {
 		n := g.costliest
 		readsAll := g.leaf != nil && len(g.scans) >= max(2, len(g.leaf.Table.Leaves)) && g.top.Fields.Number("Subplans Removed").Value <= 0
 		hasCondition := n.Fields.Text("Filter")+n.Fields.Text("Index Cond")+n.Fields.Text("Recheck Cond") != ""
@@ -30,8 +30,7 @@ func notPruned(r *review) []Finding {
 		var wasted plan.Work
 		empty := 0
 		for _, scan := range g.scans {
-			// Over many loops, a few rows round to none.
-			if scan.Actual.Rows == 0 && scan.RowsMargin() < 3 {
+			if scan.Actual.Rows == 0 && scan.RowsMargin() < mostHiddenRows {
 				work := r.below(scan)
 				wasted.Add(&work)
 				empty++
@@ -50,11 +49,11 @@ func notPruned(r *review) []Finding {
 		f.Message = fmt.Sprintf("%s are searched, and %s of them give no row. Those take %s. "+
 			"A partition is skipped only when a condition compares the partition key itself with a value.", g.name(), units.Count(empty), r.cost(&wasted))
 		if term != nil {
-			what, rewrite := describeWrapping(c, &indexing.Mismatch{Reason: c.table.Wrapping(term), Term: term})
+			what, how := describeWrapping(c, &indexing.Mismatch{Reason: c.table.Wrapping(term), Term: term})
 			c.unpruned = true
-			c.freeColumn(&f, term.Reads[0])
+			c.makeSargable(&f, term.Reads[0])
 			f.Title, f.Stake = what+" on the partition key keeps "+g.tableName()+" from being pruned", g.work
-			f.Message = sentences(f.Message, "This one tests "+r.quote(term.Key.SQL)+".", cmp.Or(rewrite, "Add a condition on the bare key."))
+			f.Message = sentences(f.Message, "This one tests "+r.quote(term.Key.SQL)+".", cmp.Or(how, "Add a condition on the bare key."))
 		} else {
 			f.Message += " Add such a condition, if the application knows the value."
 		}
@@ -67,8 +66,8 @@ func notPruned(r *review) []Finding {
 // Without a catalog, the key is taken to be the one column that the filter tests.
 func wrappedKey(c *scanCase) *indexing.Term {
 	for _, term := range c.filtered {
-		wrapsOneColumn := term.Key != nil && !term.IsOnColumn() && len(term.Reads) == 1
-		if !wrapsOneColumn || term.Test > indexing.Range {
+		wrapsColumn := term.Key != nil && !term.IsOnColumn() && len(term.Reads) == 1
+		if !wrapsColumn || term.Test > indexing.Range {
 			continue
 		}
 		if c.table.Root == nil {

@@ -37,15 +37,13 @@ func VacuumCaveat(t *catalog.Table) string {
 		holder, units.Plural(h.Age, "transaction"), advice)
 }
 
-// heldRows returns the finding for a table whose size is that of its dead rows, which an old snapshot keeps.
+// blameOldSnapshot completes the finding on a table that is large only because an old snapshot keeps its dead rows.
 // It has no fix, since even VACUUM FULL would copy those rows, and only the user can know whether the holder may be ended.
-func heldRows(c *scanCase, t *catalog.Table, symptom string) *Finding {
+func blameOldSnapshot(c *scanCase, f *Finding, t *catalog.Table) {
 	title := "An old snapshot likely keeps the dead rows of "
 	if since := t.HeldBy.Since; !since.IsZero() && since.Before(t.LastVacuum) {
 		title = "An old snapshot keeps the dead rows of "
 	}
-	f := c.finding(title + c.tableName())
-	f.Rule = oldSnapshotRule.Name
-	f.Message = sentences(symptom, deadCount(c.review, t), VacuumCaveat(t))
-	return f
+	f.Rule, f.Title = oldSnapshotRule.Name, title+c.tableName()
+	f.Message = sentences(f.Message, deadCount(c.review, t), VacuumCaveat(t))
 }

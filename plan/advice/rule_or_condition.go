@@ -46,7 +46,7 @@ func orAcrossTables(c *scanCase) *Finding {
 			f.Message = fmt.Sprintf("%s spans tables, so it can be checked only after they are read and joined. That takes %s, to keep %s. "+
 				"Write each branch as its own query, and combine them with UNION ALL. In each query, exclude the rows of the earlier ones.",
 				c.quote(cmp.Or(d.at.Fields.Text("Join Filter"), d.at.Fields.Text("Filter"), either.SQL)), c.cost(&f.Stake), units.Plural(out, "row"))
-			aim := c.aimAt(c.scanGroup, "")
+			aim := c.aim()
 			aim.Kept = out
 			f.rewriteBy(rewrite.Union, aim)
 		}

@@ -26,11 +26,11 @@ func pageFromMany(c *scanCase) *Finding {
 		return nil
 	}
 	parts, what, kind := partsOfPage(c)
-	aim := c.aimAt(c.scanGroup, "")
+	aim := c.aim()
 	aim.Groups, aim.Joined, aim.Discarded = parts, parts, passedOverInGroups(c, listedColumns(c))
 	// Each part may fill the page by itself.
 	perPart := descentBlocks + max(wanted, c.counts.Rows(top), top.Estimate.Rows)/max(1, c.counts.Starts(top))
-	aim.Searches = c.blocksBelow(top) / (newIndexGain * perPart * float64(len(c.scanGroup.scans)))
+	aim.Searches = c.blocksBelow(top) / (newIndexGain * perPart * float64(len(c.scans)))
 	if kind == nil || parts > aim.Searches {
 		return nil
 	}
@@ -43,7 +43,7 @@ func pageFromMany(c *scanCase) *Finding {
 	if c.needs != nil && wantsIndex(c) == nil {
 		for _, path := range ownPaths(c) {
 			if path.kind == pastLimit {
-				path.offTheWalk(c, f)
+				path.avoidOrderedScan(c, f)
 			}
 		}
 	}
@@ -53,10 +53,10 @@ func pageFromMany(c *scanCase) *Finding {
 // partsOfPage returns how many parts a scan's rows are drawn from, what those are, and the rewrite that reads each by itself, or nil.
 func partsOfPage(c *scanCase) (parts float64, what string, kind rewrite.Kind) {
 	either := c.find(c.costliest, func(e *sqltree.Expr) bool { return e.Kind == sqltree.Or }, "Recheck Cond", "Filter")
-	terms := slices.Concat(c.searched, c.filtered)
+	terms := c.allTerms()
 	list := slices.IndexFunc(terms, func(term *indexing.Term) bool { return term.Test == indexing.OneOf && term.ListLength() > 1 })
 	switch {
-	case slices.ContainsFunc(c.searched, (*indexing.Term).IsJoined):
+	case c.isSearchedByJoin():
 		return c.starts, "joined row", rewrite.TopRowsOfEachGroup
 	case len(c.discardsLater) > 0 && c.discardsLater[0].kind == inJoin && either == nil && list < 0:
 		parts, _ = joinedRows(c, c.discardsLater[0])
@@ -72,7 +72,7 @@ func partsOfPage(c *scanCase) (parts float64, what string, kind rewrite.Kind) {
 
 // listedColumns returns the columns that a scan tests against lists.
 func listedColumns(c *scanCase) (columns []*sqltree.Expr) {
-	for _, term := range slices.Concat(c.searched, c.filtered) {
+	for _, term := range c.allTerms() {
 		if term.Test == indexing.OneOf {
 			columns = append(columns, term.Key)
 		}

@@ -27,7 +27,7 @@ func callsForEachRow(r *review) (findings []Finding) {
 			findings = append(findings, costlyCall(r, n, work, rows, ownBlocks, table)...)
 		}
 	}
-	for _, g := range r.scans {
+	for _, g := range r.costly {
 		own := g.read() + blocksASearch*g.starts
 		if c := r.caseOf(g); g.costliest.Type == "Seq Scan" && c.needs != nil && c.table.Leaf != nil {
 			own = c.needs.Pages * c.needs.Searches

@@ -19,11 +19,12 @@ var recomputedSubqueryRule = &Rule{
 func recomputedSubqueries(r *review) (findings []Finding) {
 	for _, n := range r.Plan.Nodes {
 		isInside := len(findings) > 0 && findings[len(findings)-1].Node.Contains(n)
-		if !slices.Contains([]string{"Aggregate", "WindowAgg", "Unique", "Group"}, n.Type) || len(n.Inputs()) != 1 || isInside {
+		if !isGrouping(n) && n.Type != "WindowAgg" || len(n.Inputs()) != 1 || isInside {
 			continue
 		}
 		again, isRerun := r.rerunAt(n)
-		if !isRerun || mayVary(r, again) || !again.isWorthOnePass() || !r.dominates(&again.work) {
+		repeatsItself := isRerun && !mayVary(r, again)
+		if !repeatsItself || !again.isWorthOnePass() || !r.dominates(&again.work) {
 			continue
 		}
 		// The loop still goes through the stored rows for each outer row, so they have to be far fewer.
@@ -41,11 +42,6 @@ func recomputedSubqueries(r *review) (findings []Finding) {
 
 // mayVary reports whether a part of the plan may give other rows in each run: it is not a nested loop's plain inner side, or has inputs other than tables.
 func mayVary(r *review, again rerun) bool {
-	n := again.top
-	for n.Parent != nil && !n.IsSubplan() && n.Relationship != "Inner" {
-		n = n.Parent
-	}
-	isInner := n.Relationship == "Inner" && n.Parent.Type == "Nested Loop"
 	readsNoTable := func(leaf *plan.Node) bool { return len(leaf.Inputs()) == 0 && !leaf.IsScan() && leaf.Index == "" }
-	return again.correlated || !isInner || slices.ContainsFunc(r.subtree(again.top), readsNoTable)
+	return again.correlated || !isInnerOfLoop(again.restarted()) || slices.ContainsFunc(r.subtree(again.top), readsNoTable)
 }

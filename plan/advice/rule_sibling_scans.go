@@ -42,6 +42,9 @@ func siblingScans(r *review) (findings []Finding) {
 		}
 	}
 	for _, g := range r.groups {
+		if aggregateAbove(g.costliest) == nil {
+			continue // Most scans have none, and their conditions need not be parsed.
+		}
 		search, _ := r.keys(g.costliest, "Index Cond", "Recheck Cond")
 		words := []string{g.tableName()}
 		for _, key := range search {
@@ -92,9 +95,10 @@ func (s *siblings) finding(r *review) *Finding {
 		name, f.Table, aim = s.group.tableName(), s.group.tableName(), r.aimAt(s.group, "")
 	}
 	large := blocksOf(&f.Stake) >= leastWastedBlocks || f.Stake.Rows >= leastWastedRows*leastGain
-	saves := len(s.aggregates) >= leastGain && most*newIndexGain <= counted(&f.Stake)
+	saves := len(s.aggregates) >= leastSiblings && most*newIndexGain <= counted(&f.Stake)
 	indexesWouldDo := s.first.Type == "Seq Scan" && s.kept*newIndexGain < s.group.blocks
-	if !r.Plan.Analyzed || !large || !saves || indexesWouldDo || !r.dominates(&f.Stake) {
+	isWorthMerging := large && saves && !indexesWouldDo
+	if !r.Plan.Analyzed || !isWorthMerging || !r.dominates(&f.Stake) {
 		return nil
 	}
 	f.Title = fmt.Sprintf("%d subqueries each read %s", len(s.aggregates), name)

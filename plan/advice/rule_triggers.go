@@ -17,7 +17,7 @@ const triggersName = "triggers"
 var triggersRule = &Rule{
 	Name: triggersName, inSchema: true, Topic: missingIndex, checkPlan: slowTriggers, overhead: true,
 	When: "Triggers take half of the time, and at least 100 ms (10 ms if a foreign key has no index)",
-	Fix:  "An index on the referring columns",
+	Fix:  "An index on the referencing columns",
 }
 
 // slowTriggers finds a write that spends most of its time in triggers, and names the slowest.
@@ -42,8 +42,10 @@ func slowTriggers(r *review) []Finding {
 	}
 	var unindexed []catalog.ForeignKey
 	for _, key := range r.Server.ForeignKeys {
-		// The triggers on the referring table only check that a row exists, by its primary key.
-		if t := byName[key.Name]; !key.Indexed && t.ms >= max(slowTriggerMS*t.calls, slowest.ms/10) && firedOn(r, key) {
+		// The triggers on the referencing table only check that a row exists, by its primary key.
+		t := byName[key.Name]
+		isSlow := t.ms >= max(slowTriggerMS*t.calls, leastShare*slowest.ms)
+		if !key.Indexed && isSlow && firedOn(r, key) {
 			unindexed = append(unindexed, key)
 		}
 	}
@@ -54,7 +56,7 @@ func slowTriggers(r *review) []Finding {
 	f := Finding{Title: "Triggers take most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: all}}
 	f.Message = fmt.Sprintf("Triggers take %s of the %s that the statement runs. The slowest is %s, with %s in %s.",
 		units.MS(all), units.MS(max(all, execution)), slowest.name, units.MS(slowest.ms), units.Plural(slowest.calls, "call"))
-	mayBeForeignKey := slowest.constraint && r.Server.ForeignKeys == nil && r.Plan.Root.Fields.Text("Operation") != "Insert"
+	mayBeForeignKey := slowest.constraint && r.Server.ForeignKeys == nil && !isInsert(r)
 	switch {
 	case unindexed != nil:
 		indexForeignKeys(&f, unindexed)
@@ -70,19 +72,19 @@ func slowTriggers(r *review) []Finding {
 
 // firedOn reports whether a foreign key's trigger ran for the table that it refers to, or for a partition of that.
 func firedOn(r *review, key catalog.ForeignKey) bool {
-	return slices.ContainsFunc(r.Plan.Fields.Items("Triggers"), func(trigger plan.Field) bool {
+	return !isInsert(r) && slices.ContainsFunc(r.Plan.Fields.Items("Triggers"), func(trigger plan.Field) bool {
 		return trigger.Items.Text("Constraint Name") == key.Name && !strings.HasPrefix(trigger.Items.Text("Trigger Name"), "RI_ConstraintTrigger_c_")
-	}) && r.Plan.Root.Fields.Text("Operation") != "Insert"
+	})
 }
+
+func isInsert(r *review) bool { return r.Plan.Root.Fields.Text("Operation") == "Insert" }
 
 // UnindexedKeys returns the finding for the foreign keys that a DELETE has to check, and that have no index. It needs no run.
 func UnindexedKeys(at *plan.Node, keys []catalog.ForeignKey) Finding {
-	f := Finding{Rule: triggersName, Node: at, Message: "This shows what happens if the referring table grows."}
+	f := Finding{Rule: triggersName, Node: at, Message: "This shows what happens if the referencing table grows."}
 	indexForeignKeys(&f, keys)
 	f.Fix = IndexesFix(f.Fix.Indexes...)
-	if f.Fix != nil {
-		f.Fix.Certainty = likely
-	}
+	f.Fix.Certainty = likely
 	return f
 }
 

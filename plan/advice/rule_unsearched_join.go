@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/advice/rewrite"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/units"
@@ -23,8 +22,8 @@ func readWholeForAJoin(c *scanCase) *Finding {
 		return nil
 	}
 	d := c.discardsLater[0]
-	isProbed := slices.ContainsFunc(c.searched, (*indexing.Term).IsJoined)
-	if d.kind != inJoin || d.fence != nil || d.kept() > fewKept || isProbed || c.blocks < leastBlocks {
+	joinUsesFew := d.kind == inJoin && d.fence == nil && d.kept() <= fewKept
+	if !joinUsesFew || c.isSearchedByJoin() || c.blocks < leastBlocks {
 		return nil
 	}
 	// A rewrite of a costly grouping on the other side also shows the planner how few its rows are.
@@ -32,7 +31,7 @@ func readWholeForAJoin(c *scanCase) *Finding {
 	if !mayBeSearchedFor(c, d.at) || slices.ContainsFunc(c.groupsBelow(otherSide(d.at, d.from)), groupsMany) {
 		return nil
 	}
-	aim := c.aimAt(c.scanGroup, "")
+	aim := c.aim()
 	aim.Joined, aim.From = joinedRows(c, d)
 	// A search fetches the rows that the scan's filter and the join's other conditions then discard too.
 	fetched := d.out
@@ -40,7 +39,7 @@ func readWholeForAJoin(c *scanCase) *Finding {
 		fetched += d.at.RowsRemoved()
 	}
 	aim.Kept = fetched * c.read() / max(1, c.rows)
-	aim.Searches = c.blocks / (leastGain * blocksASearch * float64(len(c.scanGroup.scans)))
+	aim.Searches = c.blocks / (leastGain * blocksASearch * float64(len(c.scans)))
 	f := c.finding("All of " + c.tableName() + " is read to be joined to a few rows")
 	f.Stake = cumulativeCost(c, d)
 	aim.Doubtful = !c.dominates(&f.Stake)

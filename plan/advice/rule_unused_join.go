@@ -31,6 +31,6 @@ func unusedJoin(c *scanCase) *Finding {
 	f.Stake = cumulativeCost(c, d)
 	f.Message = fmt.Sprintf("The query names no column of %s outside its joins, and removes the copies of rows that the join makes. That takes %s. Leave the join out.",
 		c.tableName(), c.cost(&f.Stake))
-	f.rewriteBy(rewrite.DropUnusedJoins, c.aimAt(c.scanGroup, ""))
+	f.rewriteBy(rewrite.DropUnusedJoins, c.aim())
 	return f
 }

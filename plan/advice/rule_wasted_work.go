@@ -10,7 +10,7 @@ import (
 )
 
 var wastedWorkRule = &Rule{
-	Name: "wasted-work", Topic: queryShape, checkScan: unexplainedWaste, checkPlan: discardsElsewhere,
+	Name: "wasted-work", Topic: queryShape, checkScan: unexplainedWaste, checkNode: discardsElsewhere,
 	When: "Nearly all rows are discarded, and no fix is known. If a wrong estimate caused a nested loop there, the finding says so",
 }
 
@@ -38,7 +38,7 @@ func unexplainedWaste(c *scanCase) *Finding {
 	needed := max(1, c.rows*c.discardsLater.kept())
 	// Where rows of use lie on nearly every page, to read them all is right.
 	rightToRead := c.table.Root != nil && 1-c.discarded() > veryFewKept
-	filtersMost := c.discards() && c.discarded() >= mostDiscarded && c.removed >= leastRowsALoop*c.starts
+	filtersMost := c.filterDiscardsMuch() && c.discarded() >= mostDiscarded && c.removed >= leastRowsALoop*c.starts
 	large := c.blocks >= leastWastedBlocks && c.dominates(&c.work)
 	switch {
 	case !c.matters(&c.work):
@@ -97,21 +97,18 @@ func comparesPairs(n *plan.Node) bool {
 }
 
 // discardsElsewhere reports a node that spends its time on discarding rows that come from no one table.
-func discardsElsewhere(r *review) (findings []Finding) {
-	for _, n := range r.Plan.Nodes {
-		if n.IsScan() || n.Type == "Aggregate" || comparesPairs(n) {
-			continue
-		}
-		removed := n.RowsRemoved()
-		if removed < max(leastWastedRows, (1-almostNoneKept)*(removed+n.Rows().Value)) || !r.dominates(&n.Self) {
-			continue
-		}
-		findings = append(findings, Finding{
-			Title: n.String() + " discards nearly all of its rows", Node: n, Stake: n.Self, symptomIn: n,
-			Message: fmt.Sprintf("It looks at %s to keep %s, which takes %s. %s",
-				units.Plural(removed+n.Rows().Value, "row"), units.Count(n.Rows().Value), r.cost(&n.Self),
-				cmp.Or(misledJoin(r, n, n), "hotleaf did not find the cause. Look for a way to apply its condition earlier.")),
-		})
+func discardsElsewhere(r *review, n *plan.Node) *Finding {
+	if n.IsScan() || n.Type == "Aggregate" || comparesPairs(n) {
+		return nil
 	}
-	return findings
+	removed := n.RowsRemoved()
+	if removed < max(leastWastedRows, (1-almostNoneKept)*(removed+n.Rows().Value)) || !r.dominates(&n.Self) {
+		return nil
+	}
+	return &Finding{
+		Title: n.String() + " discards nearly all of its rows", Node: n, Stake: n.Self, symptomIn: n,
+		Message: fmt.Sprintf("It looks at %s to keep %s, which takes %s. %s",
+			units.Plural(removed+n.Rows().Value, "row"), units.Count(n.Rows().Value), r.cost(&n.Self),
+			cmp.Or(misledJoin(r, n, n), "hotleaf did not find the cause. Look for a way to apply its condition earlier.")),
+	}
 }

@@ -84,9 +84,9 @@ func (r *review) groupScans() {
 		last.add(r, n, leaf)
 	}
 	qualifyAmbiguousNames(r)
-	r.scans = slices.DeleteFunc(slices.Clone(r.groups), func(g *scanGroup) bool { return g.blocks < leastHeapBlocks && !r.matters(&g.work) })
-	slices.SortStableFunc(r.scans, func(a, b *scanGroup) int { return cmp.Compare(r.share(&b.work), r.share(&a.work)) })
-	r.scans = r.scans[:min(len(r.scans), mostExamined)]
+	r.costly = slices.DeleteFunc(slices.Clone(r.groups), func(g *scanGroup) bool { return g.blocks < leastHeapBlocks && !r.matters(&g.work) })
+	slices.SortStableFunc(r.costly, func(a, b *scanGroup) int { return cmp.Compare(r.share(&b.work), r.share(&a.work)) })
+	r.costly = r.costly[:min(len(r.costly), mostExamined)]
 }
 
 // qualifyAmbiguousNames adds the schema to the names of tables that have the same name in different schemas.

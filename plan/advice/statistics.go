@@ -86,14 +86,18 @@ func changeCount(r *review, t *catalog.Table) string {
 
 // describable returns what a scan compares with constants, as CREATE STATISTICS takes it, and the columns in that.
 func describable(r *review, n *plan.Node) (keys, columns []string) {
-	at := slices.IndexFunc(r.groups, func(g *scanGroup) bool { return slices.Contains(g.scans, n) })
-	if at < 0 {
+	g := r.groupOf(n)
+	if g == nil {
 		return nil, nil
 	}
-	c := r.caseOf(r.groups[at])
-	for _, term := range slices.Concat(c.searched, c.filtered) {
+	c := r.caseOf(g)
+	for _, term := range c.allTerms() {
 		compares := term.Test >= indexing.Equal && term.Test <= indexing.IsNotNull
 		if !compares || term.IsJoined() || !c.table.Sortable(term.Key) {
+			continue
+		}
+		// Before PostgreSQL 14, CREATE STATISTICS takes only columns.
+		if !term.IsOnColumn() && r.isBefore(14) {
 			continue
 		}
 		key := term.Key.SQL

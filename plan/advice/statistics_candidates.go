@@ -41,9 +41,9 @@ func StatisticsOf(in Input) (all StatisticsCandidates) {
 		if c.table.Root == nil || !c.table.Root.Indexable {
 			continue // it is a system or foreign table, or the catalog lacks it
 		}
-		all.Tables = withStatistic(all.Tables, Statistic{Table: c.table.Name})
+		all.Tables = appendNew(all.Tables, Statistic{Table: c.table.Name})
 		for _, column := range testedColumns(c) {
-			all.Columns = withStatistic(all.Columns, Statistic{c.table.Name, column})
+			all.Columns = appendNew(all.Columns, Statistic{c.table.Name, column})
 		}
 		if scanError(r, g) >= inheritedFactor {
 			all.addExtended(r, g.costliest)
@@ -52,7 +52,8 @@ func StatisticsOf(in Input) (all StatisticsCandidates) {
 	return all
 }
 
-func withStatistic(all []Statistic, one Statistic) []Statistic {
+// appendNew appends a value, unless the slice has it already.
+func appendNew[T comparable](all []T, one T) []T {
 	if slices.Contains(all, one) {
 		return all
 	}
@@ -88,8 +89,7 @@ func testedColumns(c *scanCase) (columns []string) {
 		columns = append(columns, term.Reads...)
 	}
 	for n := c.top.Parent; n != nil; n = n.Parent {
-		conditions, _ := c.keys(n, "Hash Cond", "Merge Cond", "Join Filter")
-		for _, condition := range conditions {
+		for _, condition := range c.joinConditions(n) {
 			columns = append(columns, c.table.Reads(condition.Expr)...)
 		}
 	}
@@ -108,9 +108,7 @@ func StatisticsFix(statistics []Statistic) *Fix {
 			statements = append(statements,
 				fmt.Sprintf("ALTER TABLE %s ALTER COLUMN %s SET STATISTICS %d", qualified(s.Table), sqltext.Identifier(s.Column), finerTarget))
 		}
-		if !slices.Contains(tables, s.Table) {
-			tables = append(tables, s.Table)
-		}
+		tables = appendNew(tables, s.Table)
 	}
 	fix := maintain("ANALYZE", tables...)
 	fix.Statements = append(statements, fix.Statements...)

@@ -15,6 +15,14 @@ const (
 	leastHeapBlocks  = 40     // A page of results that could come from an index alone matters sooner than other work.
 	leastRows        = 1000   // Fewer rows are discarded in less time than it takes to plan a query.
 	leastGain        = 3      // A fix must be likely to read this many times fewer buffers, since the estimates here are rough.
+	leastJoinShare   = 0.2    // Nearly every join discards some table's rows, so that has to be a good part of the whole.
+)
+
+// How findings and their fixes are ranked.
+const (
+	shareSteps      = 50 // Shares that differ by less than one such step leave the order to the rules, as no reader would notice.
+	mostShareFactor = 4  // Where nearly all the cost lies in rows, even most of the buffers raise a share by no more than this.
+	equalFixSlack   = 10 // Fixes that differ by so few buffers are equally good.
 )
 
 // What part of its rows a step may keep, and still count as wasteful.
@@ -27,21 +35,26 @@ const (
 
 // What stands in for a figure that neither the plan nor the catalog gives.
 const (
-	rowsAPage     = 60  // A page holds this many rows of about 100 bytes.
-	entriesAPage  = 200 // A page of a B-tree holds this many entries with a short key.
-	rowsABuffer   = 30  // To find a buffer, and now and then to read it, takes about as long as to handle this many rows.
-	descentBlocks = 3   // A B-tree of a few million entries has this many levels.
-	blocksASearch = 4   // To find one row takes a descent and a page of the table.
+	rowsAPage          = 60   // A page holds this many rows of about 100 bytes.
+	entriesAPage       = 200  // A page of a B-tree holds this many entries with a short key.
+	rowsABuffer        = 30   // To find a buffer, and now and then to read it, takes about as long as to handle this many rows.
+	descentBlocks      = 3    // A B-tree of a few million entries has this many levels.
+	blocksASearch      = 4    // To find one row takes a descent and a page of the table.
+	fewestEntriesAPage = 50   // A page of a B-tree holds this many entries even with long keys.
+	usualNarrowing     = 1000 // An index's conditions keep about one row in this many.
 )
 
 // Which access paths are looked for.
 const (
-	leastFilteredOut = 0.7  // A filter that discards less is not what makes a scan slow.
-	leastRowsALoop   = 5    // EXPLAIN rounds the rows of each loop, so a filter that discards fewer cannot be judged.
-	mostKeptInOrder  = 0.25 // An index in the right order spares the sort too, so it pays even if LIMIT keeps this part.
-	fewestToOrder    = 10   // A scan that needs an index anyway may as well have so few rows in order.
-	nearlyWhole      = 0.9  // A scan that read this part of its rows was not stopped early.
-	blocksAJoin      = 3    // Each further table takes about this many buffers for a row that is read in order.
+	leastFilteredOut  = 0.7  // A filter that discards less is not what makes a scan slow.
+	leastRowsALoop    = 5    // EXPLAIN rounds the rows of each loop, so a filter that discards fewer cannot be judged.
+	mostKeptInOrder   = 0.25 // An index in the right order spares the sort too, so it pays even if LIMIT keeps this part.
+	fewestToOrder     = 10   // A scan that needs an index anyway may as well have so few rows in order.
+	nearlyWhole       = 0.9  // A scan that read this part of its rows was not stopped early.
+	blocksAJoin       = 3    // Each further table takes about this many buffers for a row that is read in order.
+	leastSortedRows   = 40   // To sort or to skip fewer rows costs little more than a search would.
+	overreadFactor    = 4    // An index is read too widely if that takes this many times the pages that its matches fill.
+	leastInIndexShare = 0.7  // If a smaller part of a scan's buffers is in the index, the table is the cost.
 )
 
 // When a finding names an index. These rule nothing out of IndexCandidates.
@@ -62,6 +75,8 @@ const (
 
 // Estimates and statistics.
 const (
+	weakCorrelation      = 0.5    // Above this, rows with near values may lie together.
+	mostOrderByChance    = 0.9    // If equal values alone give this correlation, it says nothing of where the other rows lie.
 	wrongFactor          = 10     // Smaller errors are common, and seldom change a plan.
 	inheritedFactor      = 3      // An input that is this far off explains much of its parent's error.
 	leastRescans         = 100    // With fewer rescans of its inner side, a nested loop is little worse than another join.
@@ -74,23 +89,33 @@ const (
 
 // Dead rows and partitions.
 const (
-	leastDead           = 100  // Every busy table has a few dead rows.
-	deadFactor          = 3    // An index that gives this many entries for each live row is mostly dead.
-	leastFetchRate      = 0.3  // Any table that is written to has some pages that are not all-visible.
-	unevenFactor        = 3    // Chance does not make one hash partition this many times the size of another.
-	leastUnprunedLeaves = 4    // Among fewer leaves, chance may leave most of them without a match.
-	leastEmptyLeaves    = 0.75 // If this part of the leaves give no row, the condition likely follows the partition key.
+	leastDead            = 100  // Every busy table has a few dead rows.
+	deadFactor           = 3    // An index that gives this many entries for each live row is mostly dead.
+	leastFetchRate       = 0.3  // Any table that is written to has some pages that are not all-visible.
+	unevenFactor         = 3    // Chance does not make one hash partition this many times the size of another.
+	leastUnprunedLeaves  = 4    // Among fewer partitions, chance may leave most of them without a match.
+	leastEmptyLeaves     = 0.75 // If this part of the partitions give no row, the condition likely follows the partition key.
+	mostHiddenRows       = 3    // Over many loops, a few rows round to none. A partition counts as empty if it can hide fewer than this.
+	leastAllVisible      = 0.5  // If fewer pages are all-visible, the planner seldom chooses an index-only scan.
+	sparseRowsAPage      = 0.25 // A partition with fewer live rows for each page is mostly dead rows, however wide they are.
+	leastSkewShare       = 0.4  // More rows explain a hot partition if they account for this part of its extra work.
+	leastAlikePartitions = 3    // Two partitions with the same fault may be chance.
 )
 
 // The query's shape.
 const (
-	leastCopies       = 5       // With fewer matches for each row, to stop at the first saves little.
-	leastReruns       = 10      // A subquery that runs less often gains little from being run once for all.
-	offsetFactor      = 4       // The first few pages of a list skip fewer rows than this for each that they return.
-	wasteFactor       = 30      // With no cause to show, a scan must read this many times what is needed.
-	leastWastedBlocks = 1000    // A finding with no cause and no fix is worth reading only about a large scan.
-	leastWastedRows   = 100_000 // This is the same for a node that reads no table.
-	mostCostLeft      = 0.7     // A rewrite must cut the planner's cost to this part, as smaller differences mean little.
+	leastCopies          = 5       // With fewer matches for each row, to stop at the first saves little.
+	leastReruns          = 10      // A subquery or a full scan that runs less often gains little from a fix.
+	offsetFactor         = 4       // The first few pages of a list skip fewer rows than this for each that they return.
+	wasteFactor          = 30      // With no cause to show, a scan must read this many times what is needed.
+	leastWastedBlocks    = 1000    // A finding with no cause and no fix is worth reading only about a large scan.
+	leastWastedRows      = 100_000 // This is the same for a node that reads no table.
+	mostCostLeft         = 0.7     // A rewrite must cut the planner's cost to this part, as smaller differences mean little.
+	leastSiblings        = 3       // To merge two subqueries saves half of their work at most.
+	leastMultiplication  = 2       // A left join that gives this many rows for each that it keeps is to many rows, and not to one.
+	leastCTERows         = 100     // A smaller CTE has too few rows to leave out.
+	groupSearchGain      = 1.5     // A search for each group also spares the grouping, so it may gain less than leastGain in buffers.
+	leastKeysetDiscarded = 0.5     // A keyset that skips fewer of the rows is still on its first pages.
 )
 
 // Time. A busy machine can stall any short step, so each of these rules waits for a time that is long in itself.

@@ -12,7 +12,7 @@ import (
 func inOwnTerms(c *scanCase, e *sqltree.Expr) *sqltree.Expr {
 	union := topOf(c.costliest)
 	first := firstScan(union)
-	if first == nil || slices.Contains(c.scanGroup.scans, first) {
+	if first == nil || slices.Contains(c.scans, first) {
 		return e
 	}
 	theirs, _ := c.keys(first, "Output")

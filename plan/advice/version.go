@@ -22,3 +22,8 @@ func (r *review) isSince19() bool {
 		return n.IsSubplan() && namedSubplan().MatchString(n.SubplanName) || slices.ContainsFunc(n.Fields, isNew)
 	})
 }
+
+// isBefore reports whether the server is known to be older than a major version.
+func (r *review) isBefore(version int) bool {
+	return r.Server.Version > 0 && r.Server.Version < version
+}

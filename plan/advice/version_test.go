@@ -3,9 +3,12 @@ package advice_test
 import (
 	"strings"
 	"testing"
+	"time"
 
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/plantest"
 )
 
@@ -57,6 +60,23 @@ func TestAPlanFromAFileCanShowItsVersion(t *testing.T) {
 	} {
 		if got := wordsOfAdvice(t, text, 0); !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}
+
+func TestStatisticsOnAnExpressionNeedPostgreSQL14(t *testing.T) {
+	p := plantest.Parse(t, `Seq Scan on sale  (cost=0.00..200.00 rows=50 width=4) (actual time=0.1..6.0 rows=9000 loops=1)
+  Filter: (lower(state) = 'paid'::text)
+  Rows Removed by Filter: 1000`)
+	name := catalog.Name{Schema: "public", Name: "sale"}
+	known := catalog.Catalog{Tables: []catalog.Table{{
+		Name: name, Root: name, Indexable: true, Pages: 100, EstimatedRows: 10_000, LastAnalyze: time.Now(),
+		Columns: []catalog.Column{{Name: "state", Type: "text"}},
+	}}}.Lookup()
+	for version, want := range map[int]bool{0: true, 13: false, 14: true} {
+		in := advice.Input{Plan: p, Catalog: known, Partitions: partition.Of(p, known), Server: catalog.Server{Version: version}}
+		if fix := advice.StatisticsOf(in).Extended; (fix != nil) != want {
+			t.Errorf("on version %d, the fix is %q", version, fix.SQL())
 		}
 	}
 }

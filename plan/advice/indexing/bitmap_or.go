@@ -13,8 +13,8 @@ func (r *Requirements) bitmapOrs() (all []*Candidate) {
 		if term.Test != Or || len(all) == mostOrsTried {
 			continue
 		}
-		if d := r.bitmapOr(term); d != nil {
-			all = append(all, d)
+		if c := r.bitmapOr(term); c != nil {
+			all = append(all, c)
 		}
 	}
 	return all
@@ -26,29 +26,29 @@ func (r *Requirements) bitmapOr(term *Term) *Candidate {
 		return nil
 	}
 	all := &Candidate{Served: []*Term{term}}
-	share := r.selectivityOf(map[*Term]bool{term: true}) / float64(len(term.Arms))
+	share := r.selectivityOf(setOf(term)) / float64(len(term.Arms))
 	for _, arm := range term.Arms {
 		// A bitmap gives no order, and always visits the table.
 		part := *r
 		part.Clauses, part.Order, part.Limit, part.Outputs = []Clause{{Terms: arm, Selectivity: share}}, nil, 0, nil
-		d := part.BestExisting()
-		if proposed := part.BestNew(); d == nil || proposed != nil && proposed.Blocks*newArmGain < d.Blocks {
-			d = proposed
+		c := part.BestExisting()
+		if proposed := part.BestNew(); c == nil || proposed != nil && proposed.Blocks*newArmGain < c.Blocks {
+			c = proposed
 		}
-		if d == nil {
+		if c == nil {
 			return nil
 		}
-		for _, index := range d.Indexes {
+		for _, index := range c.Indexes {
 			if !slices.ContainsFunc(all.Indexes, func(other catalog.Index) bool { return other.Name == index.Name }) {
 				all.Indexes = append(all.Indexes, index)
 			}
 		}
-		all.Existing = cmp.Or(all.Existing, d.Existing)
-		all.Entries += d.Entries
-		all.Fetched += d.Fetched
-		all.Blocks += d.Blocks
-		all.HeapBlocks += d.HeapBlocks
-		all.SeeksNulls = all.SeeksNulls || d.SeeksNulls
+		all.Existing = cmp.Or(all.Existing, c.Existing)
+		all.Entries += c.Entries
+		all.Fetched += c.Fetched
+		all.Blocks += c.Blocks
+		all.HeapBlocks += c.HeapBlocks
+		all.SeeksNulls = all.SeeksNulls || c.SeeksNulls
 	}
 	if len(all.Indexes) > mostOrIndexes {
 		return nil

@@ -11,6 +11,9 @@ import (
 // textbook designs a B-tree with every key that it can use: those that are tested for equality, then the order if one
 // is given, and then the ranges. It returns nil if there is no such index. The first required keys are needed for the order.
 func (r *Requirements) textbook(order []key, predicate []*Term) (c *Candidate, required int) {
+	if !r.canSortAll(order) {
+		return nil, 0
+	}
 	index := parsedIndex{method: "btree", predicate: predicate}
 	terms := r.mostSelective(slices.DeleteFunc(r.Terms(), func(term *Term) bool {
 		return slices.Contains(predicate, term) || !r.canBeKey(term)
@@ -24,9 +27,6 @@ func (r *Requirements) textbook(order []key, predicate []*Term) (c *Candidate, r
 	}
 	addTests(Equal)
 	for _, k := range order {
-		if !r.Sortable(k.Expr) {
-			return nil, 0
-		}
 		index.addKey(k)
 		required = len(index.keys)
 	}
@@ -94,15 +94,14 @@ func (r *Requirements) PartialInOrder() *Candidate { return r.withDefinition(r.p
 
 func (r *Requirements) partialInOrder() *Candidate {
 	index := parsedIndex{method: "btree", keys: r.orderKeys()}
-	settled := map[*Term]bool{}
 	for _, term := range r.Terms() {
 		isState := term.Test == IsNull && term.IsOnColumn() || term.isEquality() && r.picksOfFewValues(term)
 		if r.Root != nil && (term.Implied || isState && r.canBePredicate(term)) {
-			index.predicate, settled[term] = append(index.predicate, term), true
+			index.predicate = append(index.predicate, term)
 		}
 	}
-	isUnsortable := func(k key) bool { return !r.Sortable(k.Expr) }
-	if index.keys == nil || r.selectivityOf(settled) > rareShare || slices.ContainsFunc(index.keys, isUnsortable) || !r.keysFit(index) {
+	isSafe := index.keys != nil && r.canSortAll(index.keys) && r.keysFit(index)
+	if !isSafe || r.selectivityOf(setOf(index.predicate...)) > rareShare {
 		return nil
 	}
 	return r.estimate(index)
@@ -111,10 +110,14 @@ func (r *Requirements) partialInOrder() *Candidate {
 // BTreeOn returns the B-tree for a caller that knows its keys already. It reports false if that is not safe to build.
 func (t *Table) BTreeOn(keys []catalog.Key) (catalog.Index, bool) {
 	index, ok := t.parseIndex(&catalog.Index{Method: "btree", Keys: keys})
-	if !ok || slices.ContainsFunc(index.keys, func(k key) bool { return !t.Sortable(k.Expr) }) {
+	if !ok || !t.canSortAll(index.keys) {
 		return catalog.Index{}, false
 	}
 	return t.define(index), t.keysFit(index)
+}
+
+func (t *Table) canSortAll(keys []key) bool {
+	return !slices.ContainsFunc(keys, func(k key) bool { return !t.Sortable(k.Expr) })
 }
 
 // canBeKey reports whether a B-tree could hold a term's key, and search by the term.
@@ -235,7 +238,7 @@ func (r *Requirements) predicate() []*Term {
 		if guessesNull && term.Test == IsNull && term.IsOnColumn() {
 			return []*Term{term}
 		}
-		if r.isFixedState(term) && r.selectivityOf(map[*Term]bool{term: true}) <= rareShare {
+		if r.isFixedState(term) && r.selectivityOf(setOf(term)) <= rareShare {
 			return []*Term{term}
 		}
 	}

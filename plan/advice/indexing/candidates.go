@@ -127,11 +127,7 @@ func (r *Requirements) withDefinition(c *Candidate) *Candidate {
 		}
 		index.Equal++
 	}
-	settled := map[*Term]bool{}
-	for _, term := range c.index.predicate {
-		settled[term] = true
-	}
-	index.Omitted = 1 - r.selectivityOf(settled)
+	index.Omitted = 1 - r.selectivityOf(setOf(c.index.predicate...))
 	c.Indexes = []catalog.Index{index}
 	return c
 }

@@ -42,16 +42,16 @@ type Candidate struct {
 }
 
 // Keys returns what the candidate's index is on. An OR of several has none.
-func (d *Candidate) Keys() (keys []*sqltree.Expr) {
-	for _, k := range d.index.keys {
+func (c *Candidate) Keys() (keys []*sqltree.Expr) {
+	for _, k := range c.index.keys {
 		keys = append(keys, k.Expr)
 	}
 	return keys
 }
 
 // ServesAny reports whether the candidate searches by any of the terms.
-func (d *Candidate) ServesAny(terms []*Term) bool {
-	return slices.ContainsFunc(d.Served, func(served *Term) bool {
+func (c *Candidate) ServesAny(terms []*Term) bool {
+	return slices.ContainsFunc(c.Served, func(served *Term) bool {
 		return slices.ContainsFunc(terms, func(term *Term) bool { return term.Expr == served.Expr })
 	})
 }
@@ -64,6 +64,15 @@ func (r *Requirements) Terms() (terms []*Term) {
 	return terms
 }
 
+func setOf(terms ...*Term) map[*Term]bool {
+	set := map[*Term]bool{}
+	for _, term := range terms {
+		set[term] = true
+	}
+	return set
+}
+
+// selectivityOf returns the part of the table's rows that meet some of the terms.
 func (r *Requirements) selectivityOf(served map[*Term]bool) float64 {
 	share := 1.0
 	for _, c := range r.Clauses {
@@ -95,10 +104,10 @@ type search struct {
 }
 
 // searchOf returns how an index would be searched, or false if its predicate rules it out.
-func (r *Requirements) searchOf(s parsedIndex) (search, bool) {
+func (r *Requirements) searchOf(index parsedIndex) (search, bool) {
 	terms := r.Terms()
 	found := search{settled: map[*Term]bool{}}
-	for _, needed := range s.predicate {
+	for _, needed := range index.predicate {
 		at := slices.IndexFunc(terms, func(term *Term) bool { return r.implies(term, needed) })
 		if at < 0 {
 			return found, false
@@ -109,10 +118,10 @@ func (r *Requirements) searchOf(s parsedIndex) (search, bool) {
 	}
 	found.bound, found.checked = maps.Clone(found.settled), maps.Clone(found.settled)
 	narrowing, fixed := true, map[string]bool{}
-	for i, k := range s.keys {
+	for i, k := range index.keys {
 		exact := false
 		for _, term := range terms {
-			if !r.serves(s.method, k, term) {
+			if !r.serves(index.method, k, term) {
 				continue
 			}
 			found.checked[term] = true
@@ -123,10 +132,10 @@ func (r *Requirements) searchOf(s parsedIndex) (search, bool) {
 			exact = exact || term.Test <= OneOf
 			fixed[k.SQL] = fixed[k.SQL] || term.Test == Equal
 		}
-		narrowing = narrowing && exact || s.method != "btree"
+		narrowing = narrowing && exact || index.method != "btree"
 	}
-	found.ordered = r.Order != nil && r.givesOrder(s, fixed)
-	found.picksByLaterKey = found.picksByLaterKey || found.ordered && fixed[s.keys[0].SQL]
+	found.ordered = r.Order != nil && r.givesOrder(index, fixed)
+	found.picksByLaterKey = found.picksByLaterKey || found.ordered && fixed[index.keys[0].SQL]
 	return found, true
 }
 
@@ -141,13 +150,13 @@ func (s search) seeksNulls(k key) bool {
 }
 
 // givesOrder reports whether an index has the rows in the wanted order, forwards or backwards, once the fixed keys have one value.
-func (r *Requirements) givesOrder(s parsedIndex, fixed map[string]bool) bool {
+func (r *Requirements) givesOrder(index parsedIndex, fixed map[string]bool) bool {
 	if near := r.nearest(); near != nil {
-		return s.method == "gist" && s.keys[0].SQL == near.SQL
+		return index.method == "gist" && index.keys[0].SQL == near.SQL
 	}
-	keys := slices.DeleteFunc(slices.Clone(s.keys), func(k key) bool { return fixed[k.SQL] })
+	keys := slices.DeleteFunc(slices.Clone(index.keys), func(k key) bool { return fixed[k.SQL] })
 	order := slices.DeleteFunc(r.orderKeys(), func(k key) bool { return fixed[k.SQL] })
-	if s.method != "btree" || len(keys) < len(order) {
+	if index.method != "btree" || len(keys) < len(order) {
 		return false
 	}
 	forwards, backwards := true, true
@@ -173,39 +182,39 @@ func (r *Requirements) orderKeys() (keys []key) {
 }
 
 // estimate returns the cost of meeting the requirements with an index, or nil if that is of no use.
-func (r *Requirements) estimate(s parsedIndex) *Candidate {
-	found, usable := r.searchOf(s)
+func (r *Requirements) estimate(index parsedIndex) *Candidate {
+	found, usable := r.searchOf(index)
 	if !usable || len(found.bound) == 0 && !found.ordered {
 		return nil
 	}
-	d := &Candidate{index: s, Existing: s.existing, Ordered: found.ordered, Covers: r.covers(s, found)}
-	d.SeeksNulls = found.seeksNulls(s.keys[0])
+	c := &Candidate{index: index, Existing: index.existing, Ordered: found.ordered, Covers: r.covers(index, found)}
+	c.SeeksNulls = found.seeksNulls(index.keys[0])
 	for _, term := range r.Terms() {
 		if found.checked[term] {
-			d.Served = append(d.Served, term)
+			c.Served = append(c.Served, term)
 		}
 	}
 	entries, rows := r.Rows*r.selectivityOf(found.bound), r.Rows*r.selectivityOf(found.checked)
-	canStopEarly := found.ordered || r.Order == nil && s.method == "btree"
+	canStopEarly := found.ordered || r.Order == nil && index.method == "btree"
 	if r.Limit > 0 && canStopEarly {
 		part := min(1, r.Limit/max(1e-9, r.Rows*r.Selectivity()))
 		entries, rows = entries*part, rows*part
 	}
-	heap := r.heapBlocks(s, found, rows)
+	heap := r.heapBlocks(index, found, rows)
 	descents := r.Leaves
 	for term := range found.bound {
 		descents *= float64(max(1, term.ListLength()))
 	}
-	index := descents*descent(r.Rows/r.Leaves) + entries*r.entryBytes(s)/PageBytes
-	if s.method == "brin" {
-		index = r.Leaves * brinSearchPages
+	inIndex := descents*descent(r.Rows/r.Leaves) + entries*r.entryBytes(index)/PageBytes
+	if index.method == "brin" {
+		inIndex = r.Leaves * brinSearchPages
 	}
-	d.Entries, d.Fetched, d.HeapBlocks = r.Searches*entries, r.Searches*rows, r.Searches*heap
-	d.Blocks = r.Searches*index + d.HeapBlocks
-	if d.Covers {
-		d.Blocks -= d.HeapBlocks * r.AllVisibleShare()
+	c.Entries, c.Fetched, c.HeapBlocks = r.Searches*entries, r.Searches*rows, r.Searches*heap
+	c.Blocks = r.Searches*inIndex + c.HeapBlocks
+	if c.Covers {
+		c.Blocks -= c.HeapBlocks * r.AllVisibleShare()
 	}
-	return d
+	return c
 }
 
 // descent returns the pages from the root of an index to a leaf.
@@ -214,23 +223,23 @@ func descent(rows float64) float64 {
 }
 
 // heapBlocks returns the visits to the table for the rows of one search.
-func (r *Requirements) heapBlocks(s parsedIndex, found search, rows float64) float64 {
+func (r *Requirements) heapBlocks(index parsedIndex, found search, rows float64) float64 {
 	together := rows*r.Pages/r.Rows + min(1, rows)
 	// A bitmap visits each page once, but a walk in order may come back to it.
 	scattered := r.Pages * -math.Expm1(-rows/r.Pages)
 	if found.ordered {
 		scattered = rows
 	}
-	var inStep float64
+	var clustering float64
 	// Rows that lie together by the first key are scattered again once a later one picks among them.
-	byFirstKey := s.method == "btree" && !found.picksByLaterKey || s.method == "brin"
-	if byFirstKey && !found.seeksNulls(s.keys[0]) {
-		inStep = math.Pow(r.correlation(s.keys[0].Expr), 2)
+	byFirstKey := index.method == "btree" && !found.picksByLaterKey || index.method == "brin"
+	if byFirstKey && !found.seeksNulls(index.keys[0]) {
+		clustering = math.Pow(r.correlation(index.keys[0].Expr), 2)
 	}
-	if s.method == "brin" {
-		return min(r.Pages, together+s.rangePages+r.Pages*min(1, 100*(1-inStep)))
+	if index.method == "brin" {
+		return min(r.Pages, together+index.rangePages+r.Pages*min(1, 100*(1-clustering)))
 	}
-	return scattered + inStep*(min(together, scattered)-scattered)
+	return scattered + clustering*(min(together, scattered)-scattered)
 }
 
 // correlation returns how closely the table's physical order follows a key. A time's day or month has the correlation of the time.
@@ -251,30 +260,30 @@ func (r *Requirements) correlation(e *sqltree.Expr) float64 {
 	return 0
 }
 
-func (r *Requirements) entryBytes(s parsedIndex) float64 {
-	if s.method == "gin" {
+func (r *Requirements) entryBytes(index parsedIndex) float64 {
+	if index.method == "gin" {
 		return ginPostingBytes
 	}
-	if s.method == "hash" {
+	if index.method == "hash" {
 		return entryHeaderBytes + leastKeyBytes
 	}
 	bytes := float64(entryHeaderBytes)
-	for _, k := range s.keys {
+	for _, k := range index.keys {
 		bytes += max(leastKeyBytes, r.Column(k.Name).Width)
 	}
-	for _, name := range s.include {
+	for _, name := range index.include {
 		bytes += r.Column(name).Width
 	}
 	return bytes
 }
 
 // uncovered returns the columns that are read and that the index lacks.
-func (r *Requirements) uncovered(s parsedIndex, found search) []string {
+func (r *Requirements) uncovered(index parsedIndex, found search) []string {
 	held := map[string]bool{}
-	for _, name := range s.include {
+	for _, name := range index.include {
 		held[name] = true
 	}
-	for _, k := range s.keys {
+	for _, k := range index.keys {
 		held[k.Name] = held[k.Name] || k.Kind == sqltree.Column
 	}
 	reads := slices.Clone(r.Outputs)
@@ -293,28 +302,28 @@ func (r *Requirements) uncovered(s parsedIndex, found search) []string {
 	return lacking
 }
 
-func (r *Requirements) covers(s parsedIndex, found search) bool {
-	return s.method == "btree" && r.Outputs != nil && len(r.uncovered(s, found)) == 0
+func (r *Requirements) covers(index parsedIndex, found search) bool {
+	return index.method == "btree" && r.Outputs != nil && len(r.uncovered(index, found)) == 0
 }
 
 // EstimateExisting estimates a search of the named index. It returns nil if the catalog lacks it, or it serves nothing.
-func (r *Requirements) EstimateExisting(index string) *Candidate {
-	if s, ok := r.indexNamed(index); ok {
-		return r.estimate(s)
+func (r *Requirements) EstimateExisting(name string) *Candidate {
+	if index, ok := r.indexNamed(name); ok {
+		return r.estimate(index)
 	}
 	return nil
 }
 
 // BestExisting returns the cheapest candidate that needs no new index, or nil.
 func (r *Requirements) BestExisting() (best *Candidate) {
-	for _, s := range r.existing() {
-		if s.existing.Valid {
-			best = cheaper(best, r.estimate(s))
+	for _, index := range r.existing() {
+		if index.existing.Valid {
+			best = cheaper(best, r.estimate(index))
 		}
 	}
-	for _, d := range r.bitmapOrs() {
-		if len(d.Indexes) == 0 {
-			best = cheaper(best, d)
+	for _, c := range r.bitmapOrs() {
+		if len(c.Indexes) == 0 {
+			best = cheaper(best, c)
 		}
 	}
 	return best

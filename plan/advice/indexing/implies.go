@@ -14,8 +14,8 @@ import (
 func (t *Table) Questions(terms []*Term) (conditions []string) {
 	for _, term := range terms {
 		conditions = append(conditions, t.Questions(slices.Concat(term.Arms...))...)
-		for _, s := range t.existing() {
-			for _, needed := range s.predicate {
+		for _, index := range t.existing() {
+			for _, needed := range index.predicate {
 				if t.isWorthAsking(term, needed) {
 					plain := withPlainValue(term)
 					conditions = append(conditions, metButNot(plain, needed), metButNot(needed, plain), bothMet(plain, needed))

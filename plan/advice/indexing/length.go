@@ -47,17 +47,17 @@ func (t *Table) isShort(e *sqltree.Expr) bool {
 
 // isInBTree reports whether a B-tree has every value of a column already, and so keeps long ones out of the table.
 func (t *Table) isInBTree(column string) bool {
-	return slices.ContainsFunc(t.existing(), func(s parsedIndex) bool {
+	return slices.ContainsFunc(t.existing(), func(index parsedIndex) bool {
 		isColumn := func(k key) bool { return k.Is(sqltree.Column, column) }
-		holdsAllRows := s.existing.Valid && s.predicate == nil
-		return holdsAllRows && s.method == "btree" && slices.ContainsFunc(s.keys, isColumn)
+		holdsAllRows := index.existing.Valid && index.predicate == nil
+		return holdsAllRows && index.method == "btree" && slices.ContainsFunc(index.keys, isColumn)
 	})
 }
 
 // keysFit reports whether a B-tree's keys fit into one entry together, as far as their lengths are known. MayBeLong judges each alone.
-func (t *Table) keysFit(s parsedIndex) bool {
+func (t *Table) keysFit(index parsedIndex) bool {
 	var bytes float64
-	for _, k := range s.keys {
+	for _, k := range index.keys {
 		if k.Kind != sqltree.Column {
 			continue
 		}
@@ -67,13 +67,13 @@ func (t *Table) keysFit(s parsedIndex) bool {
 			bytes += column.Width
 		}
 	}
-	return bytes <= catalog.MostEntryBytes && len(s.keys)+len(s.include) <= mostIndexColumns
+	return bytes <= catalog.MostEntryBytes && len(index.keys)+len(index.include) <= mostIndexColumns
 }
 
 // mostBytes returns the most that an entry's columns of limited length can take.
-func (t *Table) mostBytes(s parsedIndex) (bytes int) {
-	columns := slices.Clone(s.include)
-	for _, k := range s.keys {
+func (t *Table) mostBytes(index parsedIndex) (bytes int) {
+	columns := slices.Clone(index.include)
+	for _, k := range index.keys {
 		columns = append(columns, t.Reads(k.Expr)...)
 	}
 	for _, name := range columns {

@@ -37,8 +37,8 @@ type Mismatch struct {
 
 // BestMismatch returns the most telling reason why none of the table's indexes gives a candidate that the caller accepts, or nil.
 func (r *Requirements) BestMismatch(accepts func(*Candidate) bool) (best *Mismatch) {
-	for _, s := range r.existing() {
-		found := r.mismatchOf(s, accepts)
+	for _, index := range r.existing() {
+		found := r.mismatchOf(index, accepts)
 		if found != nil && (best == nil || found.Reason < best.Reason) {
 			best = found
 		}
@@ -47,77 +47,77 @@ func (r *Requirements) BestMismatch(accepts func(*Candidate) bool) (best *Mismat
 }
 
 // mismatchOf takes away one possible cause at a time, and sees whether the index would then be accepted.
-func (r *Requirements) mismatchOf(s parsedIndex, accepts func(*Candidate) bool) *Mismatch {
-	does := func(r *Requirements, s parsedIndex) bool {
-		d := r.estimate(s)
-		return d != nil && accepts(d)
+func (r *Requirements) mismatchOf(index parsedIndex, accepts func(*Candidate) bool) *Mismatch {
+	isAccepted := func(r *Requirements, index parsedIndex) bool {
+		c := r.estimate(index)
+		return c != nil && accepts(c)
 	}
-	blame := func(reason Reason, s parsedIndex) *Mismatch {
-		o := &Mismatch{Reason: reason, Index: s.existing}
-		if at := slices.IndexFunc(r.Terms(), func(term *Term) bool { return term.hasKey(s.keys[0].Expr) }); at >= 0 {
-			o.Term = r.Terms()[at]
+	blame := func(reason Reason, index parsedIndex) *Mismatch {
+		mismatch := &Mismatch{Reason: reason, Index: index.existing}
+		if at := slices.IndexFunc(r.Terms(), func(term *Term) bool { return term.hasKey(index.keys[0].Expr) }); at >= 0 {
+			mismatch.Term = r.Terms()[at]
 		}
-		return o
+		return mismatch
 	}
 	switch {
-	case does(r, s) && s.existing.Valid:
+	case isAccepted(r, index) && index.existing.Valid:
 		return nil
-	case does(r, s):
-		return blame(Invalid, s)
-	case !s.existing.Valid:
+	case isAccepted(r, index):
+		return blame(Invalid, index)
+	case !index.existing.Valid:
 		return nil
-	case r.Root != nil && r.Root.RowSecurity && does(r.withoutPolicies(), s):
-		return blame(Policy, s)
-	case s.predicate != nil && !r.mayMeet(r.Terms(), s.predicate):
+	case r.Root != nil && r.Root.RowSecurity && isAccepted(r.withoutPolicies(), index):
+		return blame(Policy, index)
+	case index.predicate != nil && !r.mayMeet(r.Terms(), index.predicate):
 		return nil
-	case s.predicate != nil && !r.ImpliesPredicateOf(s.existing.Name) && does(r, withoutPredicate(s)):
-		if term := r.lateCast(r.Terms(), s.predicate); term != nil {
-			return &Mismatch{Reason: LateCast, Index: s.existing, Term: term}
+	case index.predicate != nil && !r.ImpliesPredicateOf(index.existing.Name) && isAccepted(r, withoutPredicate(index)):
+		if term := r.lateCast(r.Terms(), index.predicate); term != nil {
+			return &Mismatch{Reason: LateCast, Index: index.existing, Term: term}
 		}
-		return blame(Predicate, s)
+		return blame(Predicate, index)
 	}
 	for _, term := range r.mostSelective(r.Terms()) {
-		if reason, bare := r.sargableKey(term, s); bare != nil && does(r.withKeyReplaced(term, bare), s) {
-			return &Mismatch{Reason: reason, Index: s.existing, Term: term}
+		if reason, bare := r.sargableKey(term, index); bare != nil && isAccepted(r.withKeyReplaced(term, bare), index) {
+			return &Mismatch{Reason: reason, Index: index.existing, Term: term}
 		}
 	}
-	for i := 1; i < len(s.keys) && s.method == "btree"; i++ {
-		turned := s
-		turned.keys = slices.Concat(s.keys[i:i+1], s.keys[:i], s.keys[i+1:])
-		if does(r, turned) {
-			return blame(ColumnOrder, turned)
+	for i := 1; i < len(index.keys) && index.method == "btree"; i++ {
+		reordered := index
+		reordered.keys = slices.Concat(index.keys[i:i+1], index.keys[:i], index.keys[i+1:])
+		if isAccepted(r, reordered) {
+			return blame(ColumnOrder, reordered)
 		}
 	}
 	return nil
 }
 
 // ImpliesPredicateOf reports whether the terms imply the named index's predicate.
-func (r *Requirements) ImpliesPredicateOf(index string) bool {
-	s, known := r.indexNamed(index)
+func (r *Requirements) ImpliesPredicateOf(name string) bool {
+	index, known := r.indexNamed(name)
 	if !known {
 		return false
 	}
-	_, usable := r.searchOf(s)
+	_, usable := r.searchOf(index)
 	return usable
 }
 
 // withoutPredicate returns a partial index as it would be over all rows, with what its predicate tests as further keys.
-func withoutPredicate(s parsedIndex) parsedIndex {
-	s.keys = slices.Clone(s.keys)
-	for _, term := range s.predicate {
-		if term.Key != nil && s.method == "btree" {
-			s.keys = append(s.keys, plainKey(term.Key))
+func withoutPredicate(index parsedIndex) parsedIndex {
+	index.keys = slices.Clone(index.keys)
+	for _, term := range index.predicate {
+		if term.Key != nil && index.method == "btree" {
+			index.keys = append(index.keys, plainKey(term.Key))
 		}
 	}
-	s.predicate = nil
-	return s
+	index.predicate = nil
+	return index
 }
 
 func (r *Requirements) withoutPolicies() *Requirements {
-	open, table, root := *r, *r.Table, *r.Root
+	changed, table, root := *r, *r.Table, *r.Root
 	root.RowSecurity = false
-	table.Root, open.Table = &root, &table
-	return &open
+	table.Root, changed.Table = &root, &table
+	return &changed
 }
 
 // withKeyReplaced returns the requirements in which all the terms on the given term's key test k instead.
@@ -145,16 +145,16 @@ func (r *Requirements) withKeyReplaced(term *Term, k *key) *Requirements {
 const containmentClass = "@>"
 
 // sargableKey returns the key of an index that is on the same column as a term, and why the term cannot use it. The key is nil if there is none.
-func (r *Requirements) sargableKey(term *Term, s parsedIndex) (Reason, *key) {
+func (r *Requirements) sargableKey(term *Term, index parsedIndex) (Reason, *key) {
 	if term.Key == nil || len(term.Reads) != 1 || term.Test == Unsearchable {
 		return 0, nil
 	}
-	at := slices.IndexFunc(s.keys, func(k key) bool { return slices.Equal(r.Reads(k.Expr), term.Reads) })
+	at := slices.IndexFunc(index.keys, func(k key) bool { return slices.Equal(r.Reads(k.Expr), term.Reads) })
 	if at < 0 {
 		return 0, nil
 	}
-	k := s.keys[at]
-	inverted := s.method == "gin" || s.method == "gist"
+	k := index.keys[at]
+	inverted := index.method == "gin" || index.method == "gist"
 	if inverted {
 		k.class = containmentClass
 	}
@@ -206,17 +206,17 @@ func (r *Requirements) NeedsParameterValue(term *Term) bool {
 	prefix := *term
 	prefix.Test = Prefix
 	onKey := func(other *Term) bool { return other.hasKey(term.Key) }
-	return slices.ContainsFunc(r.existing(), func(s parsedIndex) bool {
-		servesPrefix := term.Operator == "~~" && s.method == "btree" && r.serves(s.method, s.keys[0], &prefix)
-		return s.existing.Valid && (servesPrefix || slices.ContainsFunc(s.predicate, onKey))
+	return slices.ContainsFunc(r.existing(), func(index parsedIndex) bool {
+		servesPrefix := term.Operator == "~~" && index.method == "btree" && r.serves(index.method, index.keys[0], &prefix)
+		return index.existing.Valid && (servesPrefix || slices.ContainsFunc(index.predicate, onKey))
 	})
 }
 
 // IndexStartingWith returns a valid index whose first key is the column, or nil.
 func (t *Table) IndexStartingWith(column string) *catalog.Index {
-	for _, s := range t.existing() {
-		if s.existing.Valid && s.keys[0].Is(sqltree.Column, column) {
-			return s.existing
+	for _, index := range t.existing() {
+		if index.existing.Valid && index.keys[0].Is(sqltree.Column, column) {
+			return index.existing
 		}
 	}
 	return nil
@@ -224,29 +224,29 @@ func (t *Table) IndexStartingWith(column string) *catalog.Index {
 
 // HasIndexWith reports whether any index, of whatever kind and in whatever order, has all the keys.
 func (t *Table) HasIndexWith(keys []*sqltree.Expr) bool {
-	return slices.ContainsFunc(t.existing(), func(s parsedIndex) bool {
+	return slices.ContainsFunc(t.existing(), func(index parsedIndex) bool {
 		lacks := func(e *sqltree.Expr) bool {
-			return !slices.ContainsFunc(s.keys, func(k key) bool { return k.SQL == t.keyOf(sqltree.SortKey{Expr: e}).SQL })
+			return !slices.ContainsFunc(index.keys, func(k key) bool { return k.SQL == t.keyOf(sqltree.SortKey{Expr: e}).SQL })
 		}
 		return !slices.ContainsFunc(keys, lacks)
 	})
 }
 
 // MismatchOf returns what keeps the named index from serving anything, or nil if it comes nowhere near.
-func (r *Requirements) MismatchOf(index string) *Mismatch {
-	s, ok := r.indexNamed(index)
+func (r *Requirements) MismatchOf(name string) *Mismatch {
+	index, ok := r.indexNamed(name)
 	if !ok {
 		return nil
 	}
-	return r.mismatchOf(s, func(*Candidate) bool { return true })
+	return r.mismatchOf(index, func(*Candidate) bool { return true })
 }
 
 // ArmServedBy returns a term inside an OR that the named index can search by, or nil.
-func (r *Requirements) ArmServedBy(index string) *Term {
-	s, ok := r.indexNamed(index)
+func (r *Requirements) ArmServedBy(name string) *Term {
+	index, ok := r.indexNamed(name)
 	for _, term := range r.Terms() {
 		for _, part := range slices.Concat(term.Arms...) {
-			if ok && r.serves(s.method, s.keys[0], part) {
+			if ok && r.serves(index.method, index.keys[0], part) {
 				return part
 			}
 		}

@@ -25,9 +25,9 @@ type key struct {
 }
 
 // addKey appends a key, unless the index has its expression already.
-func (s *parsedIndex) addKey(k key) {
-	if !slices.ContainsFunc(s.keys, func(other key) bool { return other.SQL == k.SQL }) {
-		s.keys = append(s.keys, k)
+func (index *parsedIndex) addKey(k key) {
+	if !slices.ContainsFunc(index.keys, func(other key) bool { return other.SQL == k.SQL }) {
+		index.keys = append(index.keys, k)
 	}
 }
 
@@ -50,8 +50,8 @@ func (t *Table) existing() []parsedIndex {
 	}
 	t.parsed = []parsedIndex{}
 	for i := range t.Leaf.Indexes {
-		if s, ok := t.parseIndex(&t.Leaf.Indexes[i]); ok {
-			t.parsed = append(t.parsed, s)
+		if index, ok := t.parseIndex(&t.Leaf.Indexes[i]); ok {
+			t.parsed = append(t.parsed, index)
 		}
 	}
 	return t.parsed
@@ -83,8 +83,8 @@ func (t *Table) parseIndex(index *catalog.Index) (parsedIndex, bool) {
 	return s, len(s.keys) > 0
 }
 
-func (t *Table) indexNamed(index string) (parsedIndex, bool) {
-	at := slices.IndexFunc(t.existing(), func(s parsedIndex) bool { return s.existing.Name == index })
+func (t *Table) indexNamed(name string) (parsedIndex, bool) {
+	at := slices.IndexFunc(t.existing(), func(index parsedIndex) bool { return index.existing.Name == name })
 	if at < 0 {
 		return parsedIndex{}, false
 	}
@@ -92,9 +92,9 @@ func (t *Table) indexNamed(index string) (parsedIndex, bool) {
 }
 
 // OrderOf returns the keys of a B-tree, or nil if the catalog does not have it.
-func (t *Table) OrderOf(index string) (order []sqltree.SortKey) {
-	if s, ok := t.indexNamed(index); ok && s.method == "btree" {
-		for _, k := range s.keys {
+func (t *Table) OrderOf(name string) (order []sqltree.SortKey) {
+	if index, ok := t.indexNamed(name); ok && index.method == "btree" {
+		for _, k := range index.keys {
 			order = append(order, k.SortKey)
 		}
 	}
@@ -102,9 +102,13 @@ func (t *Table) OrderOf(index string) (order []sqltree.SortKey) {
 }
 
 // PredicateOf returns the terms that a partial index settles for a scan that uses it.
-func (t *Table) PredicateOf(index string) (terms []*Term) {
-	s, _ := t.indexNamed(index)
-	for _, term := range s.predicate {
+func (t *Table) PredicateOf(name string) (terms []*Term) {
+	// Most indexes have none, and need not be parsed.
+	if known := t.Leaf.Index(name); known == nil || known.Predicate == "" {
+		return nil
+	}
+	index, _ := t.indexNamed(name)
+	for _, term := range index.predicate {
 		implied := *term
 		implied.Implied = true
 		terms = append(terms, &implied)

@@ -55,11 +55,11 @@ func (r *Requirements) ginOrGist(term *Term) *Candidate {
 	if !pattern && term.Test != Containment || !r.Indexable(term.Key) {
 		return nil
 	}
-	s, k := parsedIndex{method: r.containmentMethod(term)}, plainKey(term.Key)
+	index, k := parsedIndex{method: r.containmentMethod(term)}, plainKey(term.Key)
 	switch name := r.keyType(term); {
 	case pattern && isText(name):
-		s.method, k.class = "gin", "gin_trgm_ops"
-	case pattern, s.method == "", name == "jsonb" && term.Operator == "<@":
+		index.method, k.class = "gin", "gin_trgm_ops"
+	case pattern, index.method == "", name == "jsonb" && term.Operator == "<@":
 		return nil
 	case strings.HasSuffix(name, "[]") && !slices.Contains(fixedTypes, strings.TrimSuffix(name, "[]")) && r.MayBeLong(term.Key):
 		return nil // each element is an entry, with the same limit as a B-tree's
@@ -68,8 +68,8 @@ func (r *Requirements) ginOrGist(term *Term) *Candidate {
 	case name == "inet" || name == "cidr":
 		k.class = "inet_ops"
 	}
-	s.keys = []key{k}
-	return r.estimate(s)
+	index.keys = []key{k}
+	return r.estimate(index)
 }
 
 // nearest returns the key whose distance from a point the rows are ordered by, or nil.
@@ -113,12 +113,12 @@ func (r *Requirements) brin() *Candidate {
 		if math.Abs(column.Correlation) < brinLeastCorrelation || !column.IsQuantity() {
 			continue
 		}
-		s := parsedIndex{method: "brin", keys: []key{plainKey(term.Key)}}
-		found, _ := r.searchOf(s)
+		index := parsedIndex{method: "brin", keys: []key{plainKey(term.Key)}}
+		found, _ := r.searchOf(index)
 		pages := r.Pages * r.selectivityOf(found.bound)
 		if pages >= 2*brinFewestRangePages {
-			s.rangePages = min(brinDefaultRangePages, math.Exp2(math.Floor(math.Log2(pages/2))))
-			return r.estimate(s)
+			index.rangePages = min(brinDefaultRangePages, math.Exp2(math.Floor(math.Log2(pages/2))))
+			return r.estimate(index)
 		}
 	}
 	return nil

@@ -58,10 +58,8 @@ var systemColumns = []string{"*", "ctid", "tableoid", "xmin", "xmax", "cmin", "c
 // Reads returns the table's columns in an expression, each once.
 func (t *Table) Reads(e *sqltree.Expr) []string {
 	var columns []string
-	seen := map[string]bool{}
 	for part := range e.All() {
-		if t.Owns(part) && !seen[part.Name] {
-			seen[part.Name] = true
+		if t.Owns(part) && !slices.Contains(columns, part.Name) {
 			columns = append(columns, part.Name)
 		}
 	}
@@ -70,8 +68,8 @@ func (t *Table) Reads(e *sqltree.Expr) []string {
 
 // IsOwn reports whether an expression is worked out from the table's row, and from nothing else.
 func (t *Table) IsOwn(e *sqltree.Expr) bool {
-	foreign := e.Find(func(part *sqltree.Expr) bool { return part.Kind == sqltree.Column && !t.Owns(part) })
-	return foreign == nil && e.Has(sqltree.Column) && !e.Has(sqltree.Subplan, sqltree.Parameter)
+	readsOtherTable := e.HasFunc(func(part *sqltree.Expr) bool { return part.Kind == sqltree.Column && !t.Owns(part) })
+	return !readsOtherTable && e.Has(sqltree.Column) && !e.Has(sqltree.Subplan, sqltree.Parameter)
 }
 
 // RowBytes returns the average size of a row's values, or 0 if the statistics do not say.

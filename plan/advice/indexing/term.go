@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -54,7 +55,8 @@ var (
 		"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", "@>": "<@", "<@": "@>", "&&": "&&", "@@": "@@", "%": "%",
 		"<<": ">>", "<<=": ">>=", ">>": "<<", ">>=": "<<=", "-|-": "-|-",
 	}
-	fixedStart = map[string]*regexp.Regexp{"~~": regexp.MustCompile(`^[^%_\\]`), "~": regexp.MustCompile(`^\^\w\w[^|]*$`)}
+	// fixedStart matches, by its operator, a pattern that starts with plain text.
+	fixedStart = map[string]func() *regexp.Regexp{"~~": lazyregexp.New(`^[^%_\\]`), "~": lazyregexp.New(`^\^\w\w[^|]*$`)}
 )
 
 // Terms splits a condition at its ANDs, and classifies each part.
@@ -134,7 +136,7 @@ func (t *Table) compared(e *sqltree.Expr) Term {
 	}
 	term.Key = t.withoutRelabel(term.Key)
 	start := fixedStart[term.Operator]
-	hasFixedStart := start != nil && term.Value.Kind == sqltree.Constant && start.MatchString(term.Value.Name)
+	hasFixedStart := start != nil && term.Value.Kind == sqltree.Constant && start().MatchString(term.Value.Name)
 	switch {
 	case e.Kind == sqltree.Any && term.Test == Equal:
 		term.Test, term.listed = OneOf, elementsOf(term.Value)

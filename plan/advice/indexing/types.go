@@ -143,7 +143,7 @@ func (t *Table) IsUsersCall(e *sqltree.Expr) bool {
 
 // Immutable reports whether an expression gives the same value for the same row at any time. Whatever is not known to be so is not.
 func (t *Table) Immutable(e *sqltree.Expr) bool {
-	return e.Find(func(part *sqltree.Expr) bool { return !t.immutableStep(part) }) == nil
+	return !e.HasFunc(func(part *sqltree.Expr) bool { return !t.immutableStep(part) })
 }
 
 func (t *Table) immutableStep(e *sqltree.Expr) bool {
