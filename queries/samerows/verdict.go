@@ -2,6 +2,8 @@
 package samerows
 
 import (
+	"errors"
+
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 )
@@ -74,7 +76,10 @@ func (v Verdict) Redacted() Verdict {
 	for i, e := range v.Examples {
 		masked[i] = Example{e.OfFirst, "(?)"}
 	}
-	v.Examples, v.Failure = masked, nil
+	v.Examples = masked
+	if v.Failure != nil { // that the check failed still counts against the query
+		v.Failure = errors.New("its error is hidden by --redact")
+	}
 	return v
 }
 

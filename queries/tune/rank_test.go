@@ -1,7 +1,9 @@
 package tune
 
 import (
+	"errors"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"example.com/hotleaf/plan"
@@ -143,5 +145,13 @@ func TestTheChoiceKeepsMostOfTheGainInAnyOrder(t *testing.T) {
 		if after.Value > 2.6*float64(fewest) || again.gain() != chosen.gain() || again.bytes() != chosen.bytes() || ranked(all, again)[0] != again {
 			t.Fatalf("chose %+v and then %+v, where the best takes %d blocks", chosen, again, fewest)
 		}
+	}
+}
+
+func TestRedactingDoesNotClearARewriteWhoseCheckFailed(t *testing.T) {
+	c := rewrite(10, samerows.Verdict{Reason: "the check failed", Failure: errors.New("secret")})
+	c.rows = c.rows.Redacted()
+	if c.helps() || strings.Contains(c.why(), "secret") {
+		t.Errorf("it helps: %t, and the reason is %q", c.helps(), c.why())
 	}
 }

@@ -29,7 +29,7 @@ func (r *Result) Redact() {
 		c.fix, c.rows = maskedFix(c.fix), c.rows.Redacted()
 		c.before, c.after = mask(c.before), mask(c.after)
 		if c.err != nil && !isTimeout(c.err) {
-			c.err = errors.New("its error was masked")
+			c.err = errors.New("its error is hidden by --redact")
 		}
 		c.others = slices.Clone(c.others)
 		for k := range c.others {
@@ -64,7 +64,7 @@ func maskedTitle(c *candidate, masked *engine.Run) string {
 		return sqltext.Mask
 	}
 	at := slices.IndexFunc(c.of.Findings, func(f advice.Finding) bool { return f.Title == c.title })
-	if at >= len(masked.Findings) {
+	if at < 0 || at >= len(masked.Findings) {
 		return sqltext.Mask
 	}
 	return masked.Findings[at].Title
