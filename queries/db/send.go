@@ -43,8 +43,7 @@ func (tx *Tx) await(ctx context.Context, began time.Time, timeout time.Duration,
 	case closed && fromServer:
 		return fmt.Errorf("%w: %s", ErrLost, server.Message)
 	case closed && bounded.Err() != nil:
-		return fmt.Errorf("%w: the query timed out after %s, and the server did not answer the request to cancel it. "+
-			"Check the network, and whether the query is still in pg_stat_activity", ErrLost, timeout)
+		return &UnansweredError{After: timeout, conn: tx.conn, pid: tx.conn.pg.PID()}
 	case closed:
 		return ErrLost
 	case !fromServer:

@@ -16,7 +16,7 @@ type candidate struct {
 	writes  float64 // rows that those write
 	built   bool    // it has been built, so its bytes are no estimate
 	sampled bool    // its bytes have been estimated from a sample of its table
-	fault   error   // why it could not be built
+	fault   error   // why it could not be built, or errTooSlow
 }
 
 // A demand is one query as the choice sees it. Its costs are buffers, or else the planner's units, which are about a page.

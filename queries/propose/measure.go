@@ -23,6 +23,8 @@ const (
 	unfinished = 100
 )
 
+var errTooSlow = errors.New("it makes a query time out")
+
 // measure keeps the last set that it has verified, whatever ends it.
 func (w *search) measure(ctx context.Context) error {
 	err := w.measureBefore(ctx)
@@ -200,6 +202,9 @@ func (w *search) build(ctx context.Context, bundle []*candidate) error {
 		outcomes, err = w.run(ctx, site, users, func(q *query) workload.Item { return items[q] })
 		return err
 	})
+	if unanswered, ok := errors.AsType[*db.UnansweredError](err); ok {
+		return w.rejectAsTooSlow(ctx, bundle, unanswered)
+	}
 	if err != nil || !built {
 		return err
 	}
@@ -209,6 +214,19 @@ func (w *search) build(ctx context.Context, bundle []*candidate) error {
 			uses = bundle // it has failed, and left no plan
 		}
 		w.observe(q, uses, outcomes[i])
+	}
+	return nil
+}
+
+// rejectAsTooSlow rules out the indexes with which a query ignored its cancel, so that the search goes on with a new connection.
+func (w *search) rejectAsTooSlow(ctx context.Context, bundle []*candidate, unanswered *db.UnansweredError) error {
+	const waitParts = 10 // of the time limit
+	_, unreachable := unanswered.AwaitEnd(ctx, w.TimeLimit/waitParts)
+	if unreachable != nil {
+		return unanswered
+	}
+	for _, x := range bundle {
+		x.fault = errTooSlow
 	}
 	return nil
 }

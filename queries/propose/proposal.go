@@ -51,7 +51,8 @@ type redundancy struct {
 // An omission is an index that a query wants, with why it is not proposed.
 type omission struct {
 	*candidate
-	query, reason string
+	query  string
+	reason string // "" if the candidate's fault is the reason
 }
 
 // A harm is a trial in which some candidates made a query worse.
@@ -97,7 +98,7 @@ func (w *search) noteBarred() {
 func (w *search) findRejected() {
 	for _, x := range w.candidates {
 		if x.fault != nil {
-			w.omit(omission{x, w.meantFor(x), "it could not be built"})
+			w.omit(omission{candidate: x, query: w.meantFor(x)})
 		}
 	}
 	for _, h := range w.harms {

@@ -180,10 +180,14 @@ func names(queries []*query) (names []string) {
 }
 
 func (p *Proposal) reason(o omission) string {
-	if o.fault != nil {
-		return o.reason + ": " + p.brief(cmp.Or(errors.Unwrap(o.fault), o.fault))
+	switch {
+	case o.fault == nil:
+		return o.reason
+	case errors.Is(o.fault, errTooSlow):
+		return o.fault.Error()
+	default:
+		return "it could not be built: " + p.brief(cmp.Or(errors.Unwrap(o.fault), o.fault))
 	}
-	return o.reason
 }
 
 // Document gives the set, the migration, and what was left out.

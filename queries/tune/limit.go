@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
 )
 
 const (
@@ -79,4 +82,22 @@ func runTimeLimit(timeout time.Duration, baselineMS float64) time.Duration {
 		return timeout
 	}
 	return min(timeout, max(leastRunTimeLimit, time.Duration(slowdownLimit*baselineMS)*time.Millisecond))
+}
+
+// unansweredAsTimeout makes a plain timeout of a run that ignored its cancel, so that the search goes on with a new connection.
+// It returns any other error as it is, and that one too if the server cannot be reached.
+func (s *search) unansweredAsTimeout(ctx context.Context, err error) error {
+	unanswered, ok := errors.AsType[*db.UnansweredError](err)
+	if !ok {
+		return err
+	}
+	s.progress(engine.Progress{Step: "Waiting for the server to stop a query that timed out", Fraction: -1})
+	ended, unreachable := unanswered.AwaitEnd(ctx, min(s.timeLeft(), s.asked.TimeLimit/timeLimitParts))
+	if unreachable != nil {
+		return err
+	}
+	if !ended {
+		s.warn("A query that timed out did not stop when it was cancelled, and may have slowed the later runs. Check whether it is still in pg_stat_activity")
+	}
+	return &db.TimeoutError{After: unanswered.After}
 }

@@ -57,7 +57,9 @@ func (s *search) under(ctx context.Context, c *candidate, work func(*engine.Site
 		return s.onSite(ctx, work)
 	}
 	err := s.byDeadline(ctx, func(ctx context.Context) (err error) {
-		c.build, err = s.database.Alter(ctx, c.fix.Statements, work)
+		c.build, err = s.database.Alter(ctx, c.fix.Statements, func(site *engine.Site) error {
+			return s.unansweredAsTimeout(ctx, work(site))
+		})
 		return err
 	})
 	if c.build.Recounted && !db.IsFatal(ctx, err) && !errors.Is(err, errOutOfTime) {
@@ -87,7 +89,7 @@ func (s *search) onSite(ctx context.Context, work func(*engine.Site) error) erro
 	if err != nil {
 		return err
 	}
-	return work(site)
+	return s.unansweredAsTimeout(ctx, work(site))
 }
 
 // measureOn runs a candidate where its statements hold. It returns repeated times if the blocks do not settle its worth.
@@ -226,7 +228,9 @@ func (s *search) checkRows(ctx context.Context, site *engine.Site, c *candidate,
 		return verdict, err
 	}
 	verdict, err = s.compareRows(ctx, original, rewritten)
-	s.rows[c.fix.Query] = verdict
+	if err == nil {
+		s.rows[c.fix.Query] = verdict
+	}
 	return verdict, err
 }
 

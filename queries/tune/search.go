@@ -50,7 +50,9 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 	err := s.explore(ctx)
 	if s.database != nil {
 		s.progress(engine.Progress{Step: "Cleaning up", Fraction: -1})
-		s.warn(s.database.Close())
+		if failure := s.database.Close(); failure != nil {
+			s.warn(failure.Error())
+		}
 	}
 	tried := slices.ContainsFunc(s.all, func(c *candidate) bool { return c.state != waiting })
 	stoppedMidway := tried && db.IsFatal(ctx, err)
@@ -59,7 +61,7 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 	}
 	if err != nil {
 		s.skipRest("the search was stopped")
-		s.result.warnings = append(s.result.warnings, "The search was stopped. This is what was done.")
+		s.warn("The search was stopped. These are the results so far")
 	}
 	s.result.stopped, s.result.healthy = err != nil, len(s.diagnosed.Findings) == 0
 	s.result.lacksTwin = s.searchesPlan() && s.database == nil
@@ -289,8 +291,10 @@ func (s *search) tryWaiting(ctx context.Context) error {
 		err := s.try(ctx, c)
 		s.startClock()
 		alone := len(s.all) == 1 && !s.asked.triesAll() && c.fix.Query == ""
+		// A run's timeout ends at the deadline, so one that is stopped there has not been shown to be slow.
+		stoppedByDeadline := errors.Is(err, errOutOfTime) || isTimeout(err) && s.isPastDeadline()
 		switch {
-		case errors.Is(err, errOutOfTime):
+		case stoppedByDeadline:
 			*c = asListed
 			s.skipRest(s.outOfTime())
 		case db.IsFatal(ctx, err) || err != nil && alone:
@@ -332,17 +336,19 @@ func (s *search) measureInserts(ctx context.Context) error {
 	if db.IsFatal(ctx, err) {
 		return err
 	}
-	s.warn(err)
-	if err == nil && inserts.Rows == 0 {
+	if err != nil {
+		s.warn(err.Error())
+	} else if inserts.Rows == 0 {
 		s.result.notices = append(s.result.notices, "Inserts were not measured: "+inserts.Table+" has no rows to sample.")
 	}
 	s.result.inserts = inserts
 	return nil
 }
 
-func (s *search) warn(err error) {
-	if err != nil {
-		s.result.warnings = append(s.result.warnings, err.Error()+".")
+// warn adds a sentence to the warnings, unless it is there already.
+func (s *search) warn(sentence string) {
+	if !slices.Contains(s.result.warnings, sentence+".") {
+		s.result.warnings = append(s.result.warnings, sentence+".")
 	}
 }
 

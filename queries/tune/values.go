@@ -189,8 +189,11 @@ func (s *search) checkRowsFor(ctx context.Context, c *candidate, v *value, rewri
 		return err
 	}
 	verdict, err := s.compareRows(ctx, original, rewritten)
-	if verdict.Outcome == samerows.Different || verdict.Outcome == samerows.Same && c.rows.Outcome == samerows.Unknown {
-		verdict.Reason = cmp.Or(verdict.Reason, "compared") + ", for another value of " + v.name
+	// Rows that differ only by ties count against the user's own values, as they do against the first.
+	contradicts := verdict.Outcome == samerows.Different || v.given && verdict.Mismatch
+	confirms := verdict.Outcome == samerows.Same && c.rows.Outcome == samerows.Unknown
+	if contradicts || confirms {
+		verdict.Reason = "for another value of " + v.name + ", " + cmp.Or(verdict.Reason, "they are equal")
 		c.rows, s.rows[c.fix.Query] = verdict, verdict
 	}
 	return err

@@ -171,10 +171,7 @@ func (s *search) passOver(ctx context.Context, consequence string, err error) er
 	if err == nil || db.IsFatal(ctx, err) {
 		return err
 	}
-	warning := consequence + ": " + firstLine(err) + "."
-	if !slices.Contains(s.result.warnings, warning) {
-		s.result.warnings = append(s.result.warnings, warning)
-	}
+	s.warn(consequence + ": " + firstLine(err))
 	return nil
 }
 

@@ -83,6 +83,18 @@ func TestOnlyARewriteWithTheSameRowsWins(t *testing.T) {
 	}
 }
 
+func TestRowsThatDifferForOneOfTheUsersValuesAreNotCalledTheSame(t *testing.T) {
+	t.Parallel()
+	// The sales of shop 777 have different codes. Those of shop 1 tie.
+	const sql = "SELECT id FROM sales WHERE shop + 0 = @shop ORDER BY code LIMIT 1"
+	rewrite := e2e.WriteFile(t, "rewrite.sql", "SELECT id FROM sales WHERE shop = @shop ORDER BY code, id DESC LIMIT 1")
+	got := e2e.TryOf(t, e2e.OnDatabase(pgtest.Empty(t, salesSQL)), "-c", sql, "--rewrite", rewrite, "--param", "shop=1", "--param", "shop=777")
+	if got.Query != "" || got.Cures[0].SameRows != nil {
+		t.Errorf("%+v", got)
+	}
+	e2e.WantText(t, got.Cures[0].Reason, "rows tie", "for another value of shop")
+}
+
 func TestTryRanksIndexesOnASeedAndLeavesAHealthyQueryAlone(t *testing.T) {
 	t.Parallel()
 	seed := e2e.WriteFile(t, "sales.sql", salesSQL)
@@ -112,6 +124,7 @@ func TestASearchEndsOnTimeOrOnCtrlCAndKeepsWhatIsDone(t *testing.T) {
 	}
 	got := e2e.TryOf(t, e2e.OnDatabase(config), append(args, "--time-limit", "1900ms")...)
 	e2e.WantText(t, got.FixWith(t, "never").Reason, "time limit of 1.9s")
+	e2e.WantText(t, got.FixWith(t, "awaited").Reason, "time limit of 1.9s")
 
 	s := e2e.OnDatabase(config).Start(t, append([]string{"try", "--format", "text"}, args...)...)
 	const sleeping = "SELECT count(*)::text FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"
