@@ -3,7 +3,7 @@ package db
 import "github.com/jackc/pgx/v5/pgtype"
 
 // Ints writes numbers as an array parameter.
-func Ints[N int32 | int64](values []N) string { return array(pgtype.Int8ArrayOID, values) }
+func Ints[N int32 | int64 | uint32](values []N) string { return array(pgtype.Int8ArrayOID, values) }
 
 // Texts writes strings as an array parameter.
 func Texts(values []string) string { return array(pgtype.TextArrayOID, values) }

@@ -40,7 +40,7 @@ func (tx *Tx) begin(ctx context.Context) error {
 		if strings.Contains(name, ".") {
 			sql = setCustomSQL
 		}
-		batch.ExecParams(sql, [][]byte{[]byte(name), append([]byte{}, value...)}, nil, nil, nil)
+		batch.ExecParams(sql, textArgs(name, value), nil, nil, nil)
 		names = append(names, name)
 	}
 	// The role is first, so that the settings take no privilege that it lacks.

@@ -17,16 +17,16 @@ const (
 // A canceller stops the running statement when its context ends. Neither of pgx's will do: the default
 // loses a race with exit, and the other hangs up on its request early, which crashes PgBouncer 1.18.
 type canceller struct {
-	pg              *pgconn.PgConn
-	stopped, rested chan struct{}
+	pg            *pgconn.PgConn
+	stopped, done chan struct{}
 }
 
 func (c *canceller) HandleCancel(context.Context) {
 	deadline := time.Now().Add(cleanupTime)
 	_ = c.pg.Conn().SetDeadline(deadline) // fails only on a closed socket
-	c.stopped, c.rested = make(chan struct{}), make(chan struct{})
+	c.stopped, c.done = make(chan struct{}), make(chan struct{})
 	go func() {
-		defer close(c.rested)
+		defer close(c.done)
 		ctx, cancel := context.WithDeadline(context.Background(), deadline)
 		defer cancel()
 		// No request starts so late that the deadline would cut it short.
@@ -44,6 +44,6 @@ func (c *canceller) HandleCancel(context.Context) {
 
 func (c *canceller) HandleUnwatchAfterCancel() {
 	close(c.stopped)
-	<-c.rested
+	<-c.done
 	_ = c.pg.Conn().SetDeadline(time.Time{})
 }

@@ -51,10 +51,6 @@ func Masked(ctx context.Context, err error) error {
 	return queries.Redact(err)
 }
 
-func newServerError(ctx context.Context, cause *pgconn.PgError) *serverError {
-	return &serverError{cause: cause, masked: ctx.Value(maskedErrors{}) != nil}
-}
-
 func (e *serverError) Error() string {
 	if e.masked {
 		return e.Redacted()

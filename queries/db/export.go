@@ -66,8 +66,3 @@ func (e *Export) CopyTo(ctx context.Context, query string, binary bool, w io.Wri
 func (e *Export) Hold(ctx context.Context, table string) error {
 	return e.tx.exec(ctx, "LOCK TABLE "+table+" IN ACCESS SHARE MODE")
 }
-
-// script runs several of hotleaf's own statements.
-func (tx *Tx) script(ctx context.Context, sql string) error {
-	return tx.send(ctx, func(ctx context.Context) error { return tx.conn.pg.Exec(ctx, sql).Close() })
-}

@@ -80,21 +80,9 @@ func (tx *Tx) explainPrepared(ctx context.Context, sql string, args [][]byte, de
 	})
 	// A PREPARE that was cancelled may have gone through all the same.
 	if prepared || ctx.Err() != nil {
-		err = cmp.Or(err, tx.deallocate(ctx, name))
+		err = cmp.Or(err, tx.cleanUp(ctx, "DEALLOCATE "+name))
 	}
 	return plan, err
-}
-
-// deallocate removes a prepared statement, which a rollback would leave. Failing that it hangs up
-// in mid-transaction, upon which PgBouncer too ends the server's session.
-func (tx *Tx) deallocate(ctx context.Context, name string) error {
-	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
-	defer cancel()
-	err := tx.exec(cleanup, "DEALLOCATE "+name)
-	if err != nil {
-		tx.conn.Close()
-	}
-	return err
 }
 
 // literals writes the argument list of EXECUTE, which takes no bound values.

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// flightBytes of SQL and values go to the server at once. They fit a socket's buffer, so sending never waits for a query.
-	flightBytes = 16 << 10
+	// batchBytes of SQL and values go to the server at once. They fit a socket's buffer, so sending never waits for a query.
+	batchBytes = 16 << 10
 	// answerLag is how far the server may be ahead of the answers that have been read.
 	answerLag = time.Second
 )
@@ -23,36 +23,36 @@ type Queued struct {
 	Warmups int
 }
 
-// A round is one run of a Queued query.
-type round struct {
-	ask         int
+// An execution is one run of a Queued query.
+type execution struct {
+	query       int // its place in the queue
 	first, last bool
 	sql         string
 	args        [][]byte
 }
 
-// Explain gets the custom plans of calls that have been Cleared. It tells starts of each as it waits for it, and gives
-// answer its plan or its own fault. It sends many ahead, so that a distant server is not left idle between them.
+// Explain gets the custom plans of calls that have been Cleared. It calls starts when it begins to wait for one, and
+// answer with its plan or its error. It sends many ahead, so that a distant server is not left idle between them.
 // After an error, the series cannot go on.
-func (s Series) Explain(ctx context.Context, asks []Queued, starts func(i int), answer func(i int, plan []byte, fault error)) error {
-	var rounds []round
-	for i, ask := range asks {
-		if !s.Cleared(ask.Call) {
+func (s Series) Explain(ctx context.Context, queue []Queued, starts func(i int), answer func(i int, plan []byte, fault error)) error {
+	var executions []execution
+	for i, queued := range queue {
+		if !s.Cleared(queued.Call) {
 			return &RefusedError{"the query has not been checked"}
 		}
-		main := ask.Call.Query.Main
-		for run := range ask.Warmups + 1 {
-			rounds = append(rounds, round{i, run == 0, run == ask.Warmups, ask.Detail.prefix() + main.SQL, ask.Call.args(main.Params)})
+		main := queued.Call.Query.Main
+		for run := range queued.Warmups + 1 {
+			executions = append(executions, execution{i, run == 0, run == queued.Warmups, queued.Detail.prefix() + main.SQL, queued.Call.args(main.Params)})
 		}
 	}
-	for len(rounds) > 0 {
-		done, fault := s.fly(ctx, nextFlight(rounds), starts, answer)
-		rounds = rounds[done:]
+	for len(executions) > 0 {
+		done, fault := s.sendBatch(ctx, nextBatch(executions), starts, answer)
+		executions = executions[done:]
 		if fault == nil {
 			continue
 		}
-		failed := rounds[0].ask
-		answer(failed, nil, locate(fault, asks[failed].Detail.prefix(), asks[failed].Call.Query.Main.SQL))
+		failed := executions[0].query
+		answer(failed, nil, locate(fault, queue[failed].Detail.prefix(), queue[failed].Call.Query.Main.SQL))
 		if ctx.Err() != nil || s.tx.conn.pg.IsClosed() {
 			return fault
 		}
@@ -60,43 +60,43 @@ func (s Series) Explain(ctx context.Context, asks []Queued, starts func(i int), 
 		if err != nil {
 			return err
 		}
-		for len(rounds) > 0 && rounds[0].ask == failed {
-			rounds = rounds[1:]
+		for len(executions) > 0 && executions[0].query == failed {
+			executions = executions[1:]
 		}
 	}
 	return nil
 }
 
-func nextFlight(rounds []round) []round {
+func nextBatch(executions []execution) []execution {
 	const framing = 100
 	bytes := 0
-	for i, r := range rounds {
+	for i, r := range executions {
 		bytes += len(r.sql) + framing
 		for _, arg := range r.args {
 			bytes += len(arg)
 		}
-		if i > 0 && bytes > flightBytes {
-			return rounds[:i]
+		if i > 0 && bytes > batchBytes {
+			return executions[:i]
 		}
 	}
-	return rounds
+	return executions
 }
 
-// fly sends some rounds with one Sync after them all, so that a fault or a cancel makes the server skip the rest.
+// sendBatch sends some executions with one Sync after them all, so that a fault or a cancel makes the server skip the rest.
 // It returns how many succeeded before the first fault.
-func (s Series) fly(ctx context.Context, flight []round, starts func(int), answer func(int, []byte, error)) (done int, fault error) {
-	flying, abort := context.WithCancel(ctx)
+func (s Series) sendBatch(ctx context.Context, batch []execution, starts func(int), answer func(int, []byte, error)) (done int, fault error) {
+	running, abort := context.WithCancel(ctx)
 	defer abort()
-	pipeline := s.tx.conn.pg.StartPipeline(flying)
-	for _, r := range flight {
+	pipeline := s.tx.conn.pg.StartPipeline(running)
+	for _, r := range batch {
 		pipeline.SendQueryParams(r.sql, r.args, nil, nil, nil)
 		pipeline.SendQueryParams("ROLLBACK TO attempt", nil, nil, nil, nil)
 		pipeline.SendFlushRequest()
 	}
 	sent := time.Now()
-	for i, r := range flight {
+	for i, r := range batch {
 		if r.first {
-			starts(r.ask)
+			starts(r.query)
 		}
 		var rows [][][]byte
 		began := time.Now().Add(-min(answerLag, time.Since(sent)))
@@ -105,8 +105,8 @@ func (s Series) fly(ctx context.Context, flight []round, starts func(int), answe
 			if i == 0 {
 				_ = pipeline.Sync() // reading reports its failure
 			}
-			rows, err = readRound(pipeline)
-			if err != nil || i == len(flight)-1 {
+			rows, err = readExecution(pipeline)
+			if err != nil || i == len(batch)-1 {
 				err = cmp.Or(err, pipeline.Close())
 			}
 			return err
@@ -116,14 +116,14 @@ func (s Series) fly(ctx context.Context, flight []round, starts func(int), answe
 		}
 		if r.last {
 			plan, fault := onlyPlan(rows)
-			answer(r.ask, plan, fault)
+			answer(r.query, plan, fault)
 		}
 	}
-	return len(flight), nil
+	return len(batch), nil
 }
 
-// readRound reads the answers to an EXPLAIN and to its rollback, and returns the first.
-func readRound(pipeline *pgconn.Pipeline) ([][][]byte, error) {
+// readExecution reads the answers to an EXPLAIN and to its rollback, and returns the first.
+func readExecution(pipeline *pgconn.Pipeline) ([][][]byte, error) {
 	var results [2]*pgconn.Result
 	for i := range results {
 		next, err := pipeline.GetResults()

@@ -53,8 +53,9 @@ type narrowing struct {
 	functions, bodies []string // OIDs, and the text in which to look for their calls
 }
 
-// hazards goes by names alone, in one round trip. Only if that finds a volatile call does it look closer, since a name
-// can mislead. Each narrowing holds only if what is still reached cannot bring back what was left out.
+// hazards lists what a statement can reach. The first search goes by names alone, in one round trip, and so may find too much.
+// If it finds a volatile call, a second search leaves out what cannot apply. That result counts only if none of the functions
+// that it still finds could reach what was left out.
 func (tx *Tx) hazards(ctx context.Context, e sqleffects.Effects) ([]hazard, error) {
 	plain, err := tx.isPlainRead(ctx, e)
 	if err != nil || plain {
@@ -130,6 +131,7 @@ func (h hazard) runsStrings() bool {
 	return h.isFunction() && h.body().Dynamic
 }
 
+// undoes reports whether a function may reach what the narrowing left out.
 func (h hazard) undoes(n narrowing) bool {
 	return h.runsStrings() || n.write != inserts && h.source != "" && h.body().Writes
 }
@@ -185,6 +187,7 @@ func (tx *Tx) reach(ctx context.Context, e sqleffects.Effects, n narrowing) ([]h
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
+// set writes names as an array parameter, each once.
 func set(names []string) string { return Texts(distinct(names)) }
 
 // askCatalog takes one round trip. Its savepoint undoes the settings, as the user's are not meant for this query.
@@ -194,11 +197,7 @@ func (tx *Tx) askCatalog(ctx context.Context, sql string, args ...string) ([][][
 	for _, statement := range []string{"SAVEPOINT reach", "SET LOCAL jit = off", "SET LOCAL statement_timeout = " + milliseconds(timeout)} {
 		batch.ExecParams(statement, nil, nil, nil, nil)
 	}
-	values := make([][]byte, len(args))
-	for i, arg := range args {
-		values[i] = []byte(arg)
-	}
-	batch.ExecParams(sql+OwnMark, values, nil, nil, nil)
+	batch.ExecParams(sql+OwnMark, textArgs(args...), nil, nil, nil)
 	batch.ExecParams("ROLLBACK TO reach", nil, nil, nil, nil)
 	batch.ExecParams("RELEASE reach", nil, nil, nil, nil)
 	results, err := tx.execBatch(ctx, timeout, &batch)

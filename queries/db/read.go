@@ -86,12 +86,8 @@ func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql strin
 	if err := refusal(effects, true, false); err != nil {
 		return nil, err
 	}
-	values := make([][]byte, len(args))
-	for i, arg := range args {
-		values[i] = append([]byte{}, arg...)
-	}
 	var all []T
-	err := tx.rows(ctx, sql+OwnMark, values, pgx.TextFormatCode, func(row pgx.CollectableRow) error {
+	err := tx.rows(ctx, sql+OwnMark, textArgs(args...), pgx.TextFormatCode, func(row pgx.CollectableRow) error {
 		item, err := scan(row)
 		all = append(all, item)
 		return err

@@ -15,16 +15,11 @@ const grace = 2 * time.Second
 
 // send makes one exchange with the server under the policy's timeout.
 func (tx *Tx) send(ctx context.Context, exchange func(context.Context) error) error {
-	return tx.sendWithin(ctx, tx.policy.Timeout, exchange)
+	return tx.await(ctx, time.Now(), tx.policy.Timeout, exchange)
 }
 
-// sendWithin gives up on a server that does not enforce the timeout, as a frozen one or one behind a dead
-// link cannot. It turns an error from the driver into one that a user can act on.
-func (tx *Tx) sendWithin(ctx context.Context, timeout time.Duration, exchange func(context.Context) error) error {
-	return tx.await(ctx, time.Now(), timeout, exchange)
-}
-
-// await is sendWithin for a statement that may have begun earlier.
+// await makes one exchange for a statement that began at some time. It gives up on a server that does not enforce the timeout,
+// such as a frozen one or one behind a dead link. It turns an error from the driver into one that a user can act on.
 func (tx *Tx) await(ctx context.Context, began time.Time, timeout time.Duration, exchange func(context.Context) error) error {
 	timeout = min(timeout, longestTimeout)
 	bounded, cancel := context.WithTimeout(ctx, timeout+grace)
@@ -53,7 +48,7 @@ func (tx *Tx) await(ctx context.Context, began time.Time, timeout time.Duration,
 	case server.Code == pgerrcode.LockNotAvailable && outlasts(waited, lockTimeout):
 		return fmt.Errorf("%w, so hotleaf gave up after %s. Try again when it has finished", errLocked, lockTimeout)
 	default:
-		return newServerError(ctx, server)
+		return &serverError{cause: server, masked: ctx.Value(maskedErrors{}) != nil}
 	}
 }
 
@@ -72,9 +67,35 @@ func (tx *Tx) exec(ctx context.Context, sql string, args ...[]byte) error {
 
 // execBatch runs hotleaf's own statements in one round trip.
 func (tx *Tx) execBatch(ctx context.Context, timeout time.Duration, batch *pgconn.Batch) (results []*pgconn.Result, err error) {
-	err = tx.sendWithin(ctx, timeout, func(ctx context.Context) error {
+	err = tx.await(ctx, time.Now(), timeout, func(ctx context.Context) error {
 		results, err = tx.conn.pg.ExecBatch(ctx, batch).ReadAll()
 		return err
 	})
 	return results, err
+}
+
+// script runs several of hotleaf's own statements.
+func (tx *Tx) script(ctx context.Context, sql string) error {
+	return tx.send(ctx, func(ctx context.Context) error { return tx.conn.pg.Exec(ctx, sql).Close() })
+}
+
+// cleanUp removes something that a rollback would leave in the session, even after the context has ended.
+// If that fails, it disconnects in mid-transaction, which makes a pooler end the server's session too.
+func (tx *Tx) cleanUp(ctx context.Context, sql string) error {
+	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
+	defer cancel()
+	err := tx.exec(cleanup, sql)
+	if err != nil {
+		tx.conn.Close()
+	}
+	return err
+}
+
+// textArgs writes arguments for the driver. An empty one stays an empty text, and is not NULL.
+func textArgs(args ...string) [][]byte {
+	values := make([][]byte, len(args))
+	for i, arg := range args {
+		values[i] = []byte(arg)
+	}
+	return values
 }

@@ -6,15 +6,22 @@ import (
 	"example.com/hotleaf/plan/doc"
 )
 
+// IsTimeout reports whether the server stopped a statement at its timeout.
+func IsTimeout(err error) bool {
+	_, timedOut := errors.AsType[*TimeoutError](err)
+	return timedOut
+}
+
 // Status names how a query ended: "ok", "timeout" or "error".
 func Status(err error) string {
-	if _, timedOut := errors.AsType[*TimeoutError](err); timedOut {
+	switch {
+	case err == nil:
+		return "ok"
+	case IsTimeout(err):
 		return "timeout"
-	}
-	if err != nil {
+	default:
 		return "error"
 	}
-	return "ok"
 }
 
 // StatusJSON writes the "status" and "error" members.

@@ -18,8 +18,7 @@ func IsTransient(err error) bool {
 		classes := []string{"08", "40", "53", "57", "58"}
 		return server.Code == pgerrcode.LockNotAvailable || slices.Contains(classes, server.Code[:min(2, len(server.Code))])
 	}
-	_, timedOut := errors.AsType[*TimeoutError](err)
-	return timedOut || errors.Is(err, errLocked) || errors.Is(err, ErrLost) || errors.Is(err, context.Canceled)
+	return IsTimeout(err) || errors.Is(err, errLocked) || errors.Is(err, ErrLost) || errors.Is(err, context.Canceled)
 }
 
 // IsFatal reports whether an error ends all further work, and not only that on one query.

@@ -109,10 +109,7 @@ func (tx *Tx) Attempt(ctx context.Context, work func() error) error {
 	}
 	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
 	defer cancel()
-	undone := tx.send(cleanup, func(ctx context.Context) error {
-		return tx.conn.pg.Exec(ctx, "ROLLBACK TO attempt; RELEASE attempt").Close()
-	})
-	return cmp.Or(err, undone)
+	return cmp.Or(err, tx.script(cleanup, "ROLLBACK TO attempt; RELEASE attempt"))
 }
 
 // Patiently runs hotleaf's own queries under at least the default timeout, since a short one is meant for the user's.

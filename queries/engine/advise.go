@@ -2,13 +2,13 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/analysis"
 	"example.com/hotleaf/plan/catalog"
-	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/introspect"
 )
@@ -23,7 +23,7 @@ func (j *Job) Analyse(p *plan.Plan, known catalog.Catalog) *analysis.Analysis {
 
 // advise completes a run's advice with what only the server can tell.
 func (j *Job) advise(ctx context.Context, run *Run) error {
-	if err := j.vet(ctx, run); err != nil {
+	if err := j.estimateIndexes(ctx, run); err != nil {
 		return err
 	}
 	if run.Rewritable && !j.Query.Builtin() {
@@ -59,12 +59,10 @@ func (j *Job) addRewrites(ctx context.Context, run *Run) {
 }
 
 // schema looks up what the conditions of the query's rewrites depend on.
-func (j *Job) schema(ctx context.Context) (schema catalog.Schema, err error) {
-	err = j.Site.LookUp(ctx, j.Request, func(tx *db.Tx) (err error) {
-		schema, err = introspect.ForStatement(ctx, tx, j.Query.Source)
-		return err
+func (j *Job) schema(ctx context.Context) (catalog.Schema, error) {
+	return db.Get(ctx, j.Site.Conn, j.Site.LookUpPolicy(j.Request), func(tx *db.Tx) (catalog.Schema, error) {
+		return introspect.ForStatement(ctx, tx, j.Query.Source)
 	})
-	return schema, err
 }
 
 // RewriteCandidates returns the safe rewrites of the job's query that the server describes as it does the query, the likeliest first.
@@ -81,15 +79,11 @@ func (j *Job) RewriteCandidates(ctx context.Context, run *Run) (all []advice.Rew
 		}
 	}
 	for _, candidate := range run.RewriteCandidates(schema) {
-		query, err := j.Query.Rewritten(candidate.Fix.Query)
-		if err != nil {
-			continue
-		}
-		same, err := j.describesAlike(ctx, query)
+		_, err := j.rewritten(ctx, candidate.Fix.Query)
 		if db.IsTransient(err) {
 			return nil, err
 		}
-		if same {
+		if err == nil {
 			all = append(all, candidate)
 		}
 	}
@@ -99,20 +93,11 @@ func (j *Job) RewriteCandidates(ctx context.Context, run *Run) (all []advice.Rew
 // forecast plans a rewrite of the job's query, with the same values, and through the guard.
 // It is rejected only if the parser, the guard or the server finds a fault in the statement, or if it describes otherwise. Any other failure is an error.
 func (j *Job) forecast(ctx context.Context, sql string) (catalog.Forecast, error) {
-	query, err := j.Query.Rewritten(sql)
-	if err != nil {
-		return catalog.Forecast{Rejected: true}, nil
+	var plans Explained
+	planned, err := j.rewritten(ctx, sql)
+	if err == nil {
+		plans, err = planned.Explain(ctx)
 	}
-	same, err := j.describesAlike(ctx, query)
-	if db.IsTransient(err) {
-		return catalog.Forecast{}, err
-	}
-	if !same {
-		return catalog.Forecast{Rejected: true}, nil
-	}
-	planned := j.PlanOnly()
-	planned.Query, planned.Call.Query = query, query
-	plans, err := planned.Explain(ctx)
 	if db.IsTransient(err) {
 		return catalog.Forecast{}, err
 	}
@@ -126,14 +111,23 @@ func (j *Job) forecast(ctx context.Context, sql string) (catalog.Forecast, error
 	return planned.Analyse(plans[0], known).Forecast(plans[0]), nil
 }
 
-// describesAlike reports whether a program would see the same columns and parameters in a rewrite as in the job's query.
-func (j *Job) describesAlike(ctx context.Context, rewrite queries.Query) (bool, error) {
-	return db.Get(ctx, j.Site.Conn, j.Site.Policy(j.Request), func(tx *db.Tx) (bool, error) {
+// rewritten returns a job that plans a rewrite of this one's query. It fails unless a program would see the same columns and parameters in both.
+func (j *Job) rewritten(ctx context.Context, sql string) (*Job, error) {
+	query, err := j.Query.Rewritten(sql)
+	if err != nil {
+		return nil, err
+	}
+	planned := j.PlanOnly()
+	planned.Query, planned.Call.Query = query, query
+	return planned, j.Site.Conn.Do(ctx, j.Site.Policy(j.Request), func(tx *db.Tx) error {
 		before, err := tx.Describe(ctx, j.Query)
 		if err != nil {
-			return false, err
+			return err
 		}
-		after, err := tx.Describe(ctx, rewrite)
-		return err == nil && before.Equal(after), err
+		after, err := tx.Describe(ctx, query)
+		if err == nil && !before.Equal(after) {
+			return errors.New("the rewrite has other columns or parameters")
+		}
+		return err
 	})
 }

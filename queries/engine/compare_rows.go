@@ -53,19 +53,6 @@ func (c *Cell) hasUnknownRows() bool {
 	return c.SameRows.Outcome == samerows.Unknown && c.SameRows.Reason != ""
 }
 
-// rowWarnings says why a side is no win, or may be none.
-func (c *Cell) rowWarnings() []string {
-	switch {
-	case c.OtherRows() != "":
-		said := fmt.Sprintf("%s does not count as faster: %s.", c, c.OtherRows())
-		return []string{said}
-	case c.hasUnknownRows():
-		return []string{fmt.Sprintf("Whether %s gives the same rows as %s is unknown: %s.", c, c.baseline.side(), c.SameRows.Why())}
-	default:
-		return nil
-	}
-}
-
 // rowNotes says which sides were shown to give the same rows, and gives examples of the rows that differ.
 func (c *Comparison) rowNotes() (lines []string) {
 	compared, same := 0, 0

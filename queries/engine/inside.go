@@ -25,8 +25,7 @@ func (j *Job) transact(ctx context.Context, work func(*db.Tx) error) error {
 	return j.Site.Conn.Do(ctx, policy, func(tx *db.Tx) error {
 		err := work(tx)
 		j.cautions = tx.Cautions()
-		_, timedOut := errors.AsType[*db.TimeoutError](err)
-		tellsMore := timedOut || err == nil && tx.MayCallFunctions()
+		tellsMore := db.IsTimeout(err) || err == nil && tx.MayCallFunctions()
 		if policy.Counted && tellsMore {
 			// The plan, or the timeout, is worth reporting without these.
 			j.seen.Reads, _ = tx.Reads(ctx)

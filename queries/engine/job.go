@@ -21,7 +21,7 @@ type Job struct {
 	Notices []string
 
 	cautions []string    // from the guard, on the last run
-	watching bool        // during the first run of a measurement
+	watching bool        // set during the first run of a measurement, which also notes the functions and the tables that it reaches
 	seen     plan.Inside // in that run
 }
 

@@ -29,7 +29,7 @@ func NameRound(round map[string]string) (names, values string) {
 	texts := make([]string, len(sorted))
 	for i, name := range sorted {
 		texts[i] = round[name]
-		if name[0] >= '0' && name[0] <= '9' {
+		if IsNumbered(name) {
 			sorted[i] = "$" + name
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/measure"
 )
 
 // A run is much worse than the last if a figure has doubled, and has risen by enough to be noticed.
@@ -46,7 +47,8 @@ func NewSince(earlier, run *Run) *Since {
 		s.worse = ""
 	}
 	// A run that an earlier release or --redact stored may be the only one of the two that is masked.
-	if strings.Contains(run.SQL+earlier.SQL, sqltext.Mask) || slices.Contains(slices.Collect(maps.Values(earlier.Params)), sqltext.Mask) {
+	masked := strings.Contains(run.SQL+earlier.SQL, sqltext.Mask) || slices.Contains(slices.Collect(maps.Values(earlier.Params)), sqltext.Mask)
+	if masked {
 		s.unexplained = "No change was found, but values hidden by --redact cannot be compared."
 	}
 	return s
@@ -94,7 +96,7 @@ func worse(before, after *plan.Plan, explained bool) string {
 		return ""
 	}
 	wasBlocks, isBlocks := float64(before.Total.Buffers.Shared()), float64(after.Total.Buffers.Shared())
-	wasMS, isMS := wholeMS(before), wholeMS(after)
+	wasMS, isMS := measure.TotalMS(before), measure.TotalMS(after)
 	moreBuffers := before.HasBuffers && rose(wasBlocks, isBlocks, worseFactor, leastBuffers)
 	switch {
 	case rose(isMS, wasMS, worseFactor, leastMS) && explained && isBlocks < 10*wasBlocks:
@@ -108,8 +110,6 @@ func worse(before, after *plan.Plan, explained bool) string {
 	}
 }
 
-func wholeMS(p *plan.Plan) float64 { return report.ElapsedMS(p).Value + p.PlanningMS().Value }
-
 // unexplained says what the plans themselves show, for when nothing that decides a plan has changed.
 func unexplained(before, after *Run) string {
 	wasRows, isRows := before.Plan.Root.Rows().Value, after.Plan.Root.Rows().Value
@@ -119,8 +119,6 @@ func unexplained(before, after *Run) string {
 		return "The data has changed: it returns " + units.Plural(isRows, "row") + ", and returned " + units.Count(wasRows) + "."
 	case replanned(before, after):
 		return "The plan is different, though no index, size, setting or value has changed."
-	case !after.Plan.Analyzed:
-		return "The plan is the same, so the query may have waited for a lock or for a busy server."
 	case is.Shared() >= worseFactor*max(1, was.Shared()):
 		return "The plan is the same, so the data has changed, or the query now reads dead rows too."
 	case is[plan.SharedRead] >= was[plan.SharedRead]+leastBuffers:

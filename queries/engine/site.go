@@ -22,7 +22,8 @@ type Site struct {
 	Amend func(context.Context, *catalog.Catalog, []*plan.Plan)
 	// OneRole is set where every request runs as the role that logs in.
 	OneRole bool
-	// Sealed is set where nothing can reach outside the database, and that is thrown away. Writes and volatile calls need no flag there.
+	// Sealed is set on a twin's spare copy, which is thrown away and from which no statement can reach anything else.
+	// Writes and volatile calls need no flag there.
 	Sealed bool
 
 	binder Binder

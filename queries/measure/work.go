@@ -28,6 +28,19 @@ func Counts(p *plan.Plan) Work {
 	return w
 }
 
+// AllBlocks counts a plan's shared and temporary blocks, so that a spill counts as work too. It is unknown if the plan did not run.
+func AllBlocks(p *plan.Plan) plan.Figure {
+	return plan.Figure{Value: float64(p.Total.Buffers.Shared() + p.Total.Buffers.Temp()), Known: p.Analyzed && p.HasBuffers}
+}
+
+// TotalMS returns a plan's planning and execution time together, or 0 if it did not run.
+func TotalMS(p *plan.Plan) float64 {
+	if !p.Analyzed {
+		return 0
+	}
+	return p.PlanningMS().Value + p.ExecutionMS().Value
+}
+
 // ReadShare returns the part of the blocks that was not in PostgreSQL's cache.
 func (w Work) ReadShare() float64 { return w.ReadBlocks.Value / max(1, w.Blocks.Value) }
 

@@ -77,15 +77,12 @@ func lookupOf(key catalog.ForeignKey) (workload.Item, catalog.Index) {
 		index.Keys = append(index.Keys, catalog.Key{Expression: sqltext.Identifier(column)})
 		tests = append(tests, fmt.Sprintf("%s = $%d", sqltext.Identifier(column), i+1))
 	}
-	table, name := sqlName(key.Table), key.Table.Name
-	if !key.Partitioned {
-		table = "ONLY " + table
-	}
+	name := key.Table.Name
 	if key.Table.Schema != "public" {
 		name = key.Table.Schema + "." + name
 	}
 	item := workload.Item{Name: "foreign key " + name + " " + index.Definition()}
-	parsed, err := queries.Parse(item.Name, "SELECT ctid FROM "+table+" WHERE "+strings.Join(tests, " AND "), nil)
+	parsed, err := queries.Parse(item.Name, "SELECT ctid FROM "+fromItem(index)+" WHERE "+strings.Join(tests, " AND "), nil)
 	if err == nil {
 		item.Query, err = queries.One(parsed)
 	}

@@ -111,19 +111,24 @@ func newChoice(demands []*demand, budget int64) choice {
 
 func (c choice) best() []*candidate {
 	// Going by gain for each byte finds the small set, but under a budget it can crowd out one index that is worth more.
-	thrifty := c.improve(func(gain, bytes float64) float64 { return gain / max(1, bytes) })
+	byGainPerByte := c.improve(func(gain, bytes float64) float64 { return gain / max(1, bytes) })
 	if c.budget == 0 {
-		return thrifty
+		return byGainPerByte
 	}
-	greedy := c.improve(func(gain, _ float64) float64 { return gain })
-	if c.score(greedy).beats(c.score(thrifty)) {
-		return greedy
+	byGain := c.improve(func(gain, _ float64) float64 { return gain })
+	if c.score(byGain).beats(c.score(byGainPerByte)) {
+		return byGain
 	}
-	return thrifty
+	return byGainPerByte
 }
 
 func (c choice) cost(i int, set []*candidate) float64 {
 	return max(c.demands[i].bestUnder(set).cost, c.floors[i])
+}
+
+// matching returns a new slice with the items that pass a test.
+func matching[T any](all []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !test(item) })
 }
 
 func containsAll(set, some []*candidate) bool {
@@ -131,7 +136,7 @@ func containsAll(set, some []*candidate) bool {
 }
 
 func without(set []*candidate, some ...*candidate) []*candidate {
-	return slices.DeleteFunc(slices.Clone(set), func(x *candidate) bool { return slices.Contains(some, x) })
+	return matching(set, func(x *candidate) bool { return !slices.Contains(some, x) })
 }
 
 func size(set []*candidate) (bytes int64) {
@@ -184,12 +189,12 @@ func (c choice) price(x *candidate, set []*candidate) float64 {
 	return price
 }
 
-// earns reports whether a set is enough of a gain on a smaller one.
-func (c choice) earns(larger, smaller []*candidate) bool {
+// gainsEnough reports whether a set is enough of a gain on a smaller one.
+func (c choice) gainsEnough(larger, smaller []*candidate) bool {
 	for i, d := range c.demands {
 		with, without := c.cost(i, larger), c.cost(i, smaller)
-		felt := with <= mostLeft*without && (without-with >= leastSaved || d.mustGain)
-		if felt {
+		savesEnough := with <= mostLeft*without && (without-with >= leastSaved || d.mustGain)
+		if savesEnough {
 			return c.score(larger).beats(c.score(smaller))
 		}
 	}
@@ -224,7 +229,8 @@ func (c choice) improve(worth func(gain, bytes float64) float64) (set []*candida
 func (c choice) steps() (steps [][]*candidate) {
 	for _, d := range c.demands {
 		for _, o := range d.options {
-			if !holds(steps, o.uses) && o.cost < d.base && !slices.ContainsFunc(o.uses, func(x *candidate) bool { return x.fault != nil }) {
+			ruledOut := slices.ContainsFunc(o.uses, func(x *candidate) bool { return x.fault != nil })
+			if o.cost < d.base && !ruledOut && !containsBundle(steps, o.uses) {
 				steps = append(steps, o.uses)
 			}
 		}
@@ -239,7 +245,7 @@ func (c choice) trim(set, step []*candidate) []*candidate {
 	}
 	for _, x := range slices.Concat(largestFirst(without(set, step...)), largestFirst(step)) {
 		onTable := slices.ContainsFunc(step, func(other *candidate) bool { return other.Table == x.Table })
-		if onTable && !c.earns(set, without(set, x)) {
+		if onTable && !c.gainsEnough(set, without(set, x)) {
 			set = without(set, x)
 		}
 	}

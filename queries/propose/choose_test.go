@@ -168,7 +168,7 @@ func TestIndexesThatDifferOnlyInIncludeBecomeOne(t *testing.T) {
 func TestARejectedCandidateHasARowWithItsReason(t *testing.T) {
 	w := &search{Proposal: &Proposal{}}
 	set := w.bundle(on(0, "a"), on(0, "b"), on(0, "c"))
-	blame(set, errors.New("index row size exceeds the maximum for index "+set[1].Name))
+	assignFault(set, errors.New("index row size exceeds the maximum for index "+set[1].Name))
 	slow := &workload.Outcome{Item: workload.Item{Name: "slow.sql"}, Err: &db.TimeoutError{}}
 	w.harms = []harm{{&query{}, set[2:], slow}}
 	w.findRejected()

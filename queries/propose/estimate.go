@@ -4,17 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqltree"
 )
 
 // estimate chooses without building anything.
 func (w *search) estimate(ctx context.Context) error {
-	w.hasHypoPG = slices.ContainsFunc(w.queries, func(q *query) bool {
-		_, installed := q.Run.Facts.Server.Extensions["hypopg"]
-		return installed
-	})
+	w.hasHypoPG = slices.ContainsFunc(w.queries, func(q *query) bool { return q.Run.HasHypoPG() })
 	err := w.explore(ctx, w.wanted(), w.estimateBundle)
 	w.set = w.choose(w.Budget)
 	return err
@@ -62,7 +58,7 @@ func (q *query) askPlanner(ctx context.Context, bundle []*candidate, indexes []s
 	}
 	var uses []*candidate
 	for i, x := range bundle {
-		if slices.ContainsFunc(plans[0].Nodes, func(n *plan.Node) bool { return n.Index == hypothetical[i].Name }) {
+		if hypothetical[i].Used {
 			uses = append(uses, x)
 		}
 	}
@@ -79,7 +75,7 @@ func (q *query) guess(bundle []*candidate) {
 			return slices.ContainsFunc(wanted.indexes, func(index catalog.Index) bool { return x.Covers(index) })
 		}
 		if wanted.isMetBy(bundle) {
-			q.note(slices.DeleteFunc(slices.Clone(bundle), func(x *candidate) bool { return !serves(x) }), q.base*(1-wanted.share*(1-likelyLeft)))
+			q.note(matching(bundle, serves), q.base*(1-wanted.share*(1-likelyLeft)))
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (w *search) bundle(indexes ...catalog.Index) (bundle []*candidate) {
 		}
 		bundle = append(bundle, w.candidates[at])
 	}
-	return slices.DeleteFunc(slices.Clone(w.candidates), func(x *candidate) bool { return !slices.Contains(bundle, x) })
+	return matching(w.candidates, func(x *candidate) bool { return slices.Contains(bundle, x) })
 }
 
 // sameIndex takes no notice of the order of the included columns.
@@ -41,14 +41,14 @@ func (w *search) newCandidate(index catalog.Index) *candidate {
 	return x
 }
 
-func proposals(set []*candidate) (indexes []catalog.Index) {
+func indexesIn(set []*candidate) (indexes []catalog.Index) {
 	for _, x := range set {
 		indexes = append(indexes, x.Index)
 	}
 	return indexes
 }
 
-func statementsFor(set []*candidate) []string { return advice.IndexesFix(proposals(set)...).Statements }
+func statementsFor(set []*candidate) []string { return advice.IndexesFix(indexesIn(set)...).Statements }
 
 // An experiment finds what a bundle does for the queries on its tables, and notes that among their options.
 type experiment func(context.Context, []*candidate) error
@@ -88,7 +88,7 @@ func (w *search) tryEach(ctx context.Context, queue [][]*candidate, try experime
 		}
 		w.tried = append(w.tried, bundle)
 		for _, leaner := range w.leanerForms(bundle) {
-			if !w.hasTried(leaner) && !holds(queue, leaner) {
+			if !w.hasTried(leaner) && !containsBundle(queue, leaner) {
 				queue = append(queue, leaner)
 			}
 		}
@@ -105,7 +105,7 @@ func (w *search) leanerForms(bundle []*candidate) (bundles [][]*candidate) {
 			if !containsAll(bundle, o.uses) || slices.ContainsFunc(o.uses, needless) {
 				continue
 			}
-			for _, leaner := range advice.IndexesFix(proposals(o.uses)...).Slimmer() {
+			for _, leaner := range advice.IndexesFix(indexesIn(o.uses)...).Slimmer() {
 				bundles = append(bundles, w.bundle(leaner.Indexes...))
 			}
 		}
@@ -122,12 +122,13 @@ func describe(bundle []*candidate) string {
 	return units.List(titles, 3)
 }
 
-func (w *search) hasTried(bundle []*candidate) bool { return holds(w.tried, bundle) }
+func (w *search) hasTried(bundle []*candidate) bool { return containsBundle(w.tried, bundle) }
 
-func holds(bundles [][]*candidate, bundle []*candidate) bool {
+func containsBundle(bundles [][]*candidate, bundle []*candidate) bool {
 	return slices.ContainsFunc(bundles, func(other []*candidate) bool { return slices.Equal(other, bundle) })
 }
 
+// wanted returns the bundles that the queries' findings ask for.
 func (w *search) wanted() (bundles [][]*candidate) {
 	for _, q := range w.queries {
 		for _, wanted := range q.wants {
@@ -137,9 +138,10 @@ func (w *search) wanted() (bundles [][]*candidate) {
 	return bundles
 }
 
+// concerned returns the queries that read a table of the bundle.
 func (w *search) concerned(bundle []*candidate) []*query {
-	return slices.DeleteFunc(slices.Clone(w.queries), func(q *query) bool {
-		return !slices.ContainsFunc(bundle, func(x *candidate) bool { return q.tables[x.Table] })
+	return matching(w.queries, func(q *query) bool {
+		return slices.ContainsFunc(bundle, func(x *candidate) bool { return q.tables[x.Table] })
 	})
 }
 
@@ -161,5 +163,5 @@ func (w *search) choice(budget int64) choice {
 
 func (w *search) choose(budget int64) []*candidate {
 	c := w.choice(budget)
-	return w.bundle(proposals(w.mergeIncludes(c, c.best()))...)
+	return w.bundle(indexesIn(w.mergeIncludes(c, c.best()))...)
 }

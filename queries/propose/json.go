@@ -26,7 +26,7 @@ func (p *Proposal) JSON(o doc.Object) {
 	})
 	o.Text("script", p.migration())
 	o.Texts("worse", names(p.worse()))
-	o.Texts("not_run_again", names(p.aside))
+	o.Texts("not_run_again", names(p.notCopied))
 	doc.List(o, "queries", p.queries, func(o doc.Object, q *query) {
 		o.Text("name", q.Name)
 		o.Text("query", q.Text())

@@ -19,8 +19,8 @@ const (
 	fewBlocks = 200
 	// manyBlocks is a count that takes seconds to read.
 	manyBlocks = 1e6
-	// unfinished is how much worse a query is taken to be when it no longer finishes.
-	unfinished = 100
+	// unfinishedFactor is how much worse a query is taken to be when it no longer finishes.
+	unfinishedFactor = 100
 )
 
 var errTooSlow = errors.New("it makes a query time out")
@@ -49,7 +49,7 @@ func (w *search) measure(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		bundles = w.unlocked()
+		bundles = w.newlyWanted()
 	}
 	return w.measureInserts(ctx)
 }
@@ -158,15 +158,15 @@ func (w *search) withIndexes(ctx context.Context, set []*candidate, measure func
 		return measure(site)
 	})
 	if err != nil && !built && ctx.Err() == nil {
-		blame(set, err)
+		assignFault(set, err)
 		_, err = w.database.Site(ctx)
 	}
 	noteSizes(set, build)
 	return build, built, err
 }
 
-// blame gives a fault to the index that it names, or else to all that have never been built.
-func blame(set []*candidate, fault error) {
+// assignFault gives a fault to the index that it names, or else to all that have never been built.
+func assignFault(set []*candidate, fault error) {
 	named := slices.ContainsFunc(set, func(x *candidate) bool { return strings.Contains(fault.Error(), x.Name) })
 	for _, x := range set {
 		if strings.Contains(fault.Error(), x.Name) || !named && !x.built {
@@ -238,7 +238,7 @@ func (w *search) observe(q *query, uses []*candidate, o *workload.Outcome) {
 		if !q.mustGain && len(uses) > 0 {
 			q.options, q.mustGain = nil, true // the estimates of plans that did not finish no longer count
 		}
-		q.base = max(q.base, unfinished*work(o))
+		q.base = max(q.base, unfinishedFactor*work(o))
 	case q.timedOut() && o.TimedOut():
 		q.timesOutAt = min(q.timesOutAt, o.Cost())
 	}
@@ -286,8 +286,8 @@ func (q *query) hasNewPlan(bundle []*candidate, planned *workload.Outcome) bool 
 
 func used(set []*candidate, build trial.Build, o *workload.Outcome) []*candidate {
 	read := indexesOf(o)
-	return slices.DeleteFunc(slices.Clone(set), func(x *candidate) bool {
-		return !slices.ContainsFunc(build.Indexes, func(index trial.NewIndex) bool {
+	return matching(set, func(x *candidate) bool {
+		return slices.ContainsFunc(build.Indexes, func(index trial.NewIndex) bool {
 			return index.Name == x.Name && slices.ContainsFunc(index.Parts, func(part string) bool { return read[part] })
 		})
 	})
@@ -307,7 +307,7 @@ func noteSizes(set []*candidate, build trial.Build) {
 func (q *query) costOf(o *workload.Outcome) float64 {
 	switch {
 	case o.Run == nil, q.before.Measured() && !o.Measured():
-		return unfinished * q.base
+		return unfinishedFactor * q.base
 	case q.timedOut() && o.Measured():
 		return work(o)
 	case q.mustGain:
@@ -352,14 +352,14 @@ func (w *search) verify(ctx context.Context, set []*candidate) error {
 	return nil
 }
 
-// unlocked returns what the queries want now that they have the set, as a join may once its first table has its index.
-func (w *search) unlocked() (bundles [][]*candidate) {
+// newlyWanted returns what the queries want now that they have the set, as a join may once its first table has its index.
+func (w *search) newlyWanted() (bundles [][]*candidate) {
 	for _, q := range w.queries {
 		if q.after == nil || len(q.uses) == 0 || q.causes != nil {
 			continue
 		}
 		for _, more := range wantsOf(q.after) {
-			kept := slices.DeleteFunc(proposals(q.uses), func(old catalog.Index) bool {
+			kept := slices.DeleteFunc(indexesIn(q.uses), func(old catalog.Index) bool {
 				return slices.ContainsFunc(more.indexes, func(index catalog.Index) bool { return index.Covers(old) })
 			})
 			bundles = append(bundles, w.bundle(slices.Concat(kept, more.indexes)...))
@@ -376,7 +376,7 @@ func (w *search) measureInserts(ctx context.Context) error {
 			continue
 		}
 		w.Progress(engine.Progress{Step: "Measuring inserts into " + x.Table.Name, Fraction: float64(i) / float64(len(w.set))})
-		own := slices.DeleteFunc(slices.Clone(w.set), func(other *candidate) bool { return !onTable(other) })
+		own := matching(w.set, onTable)
 		cost, err := w.database.InsertCost(ctx, statementsFor(own))
 		switch {
 		case ctx.Err() != nil:

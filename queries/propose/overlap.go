@@ -51,13 +51,10 @@ func (w *search) mergeIncludes(c choice, set []*candidate) []*candidate {
 			if !differOnlyInInclude(a.Index, b.Index) {
 				continue
 			}
-			var fitting []*candidate
-			for _, both := range w.candidates {
-				if both.Covers(a.Index) && both.Covers(b.Index) && c.canReplace(set, a, b, both) {
-					fitting = append(fitting, both)
-				}
-			}
-			if fitting != nil {
+			fitting := matching(w.candidates, func(both *candidate) bool {
+				return both.Covers(a.Index) && both.Covers(b.Index) && c.canReplace(set, a, b, both)
+			})
+			if len(fitting) > 0 {
 				leanest := slices.MinFunc(fitting, func(x, y *candidate) int { return cmp.Compare(x.bytes, y.bytes) })
 				return w.mergeIncludes(c, append(without(set, a, b, leanest), leanest))
 			}

@@ -21,8 +21,8 @@ type Proposal struct {
 	queries           []*query            // the costliest first
 	failed            []*workload.Outcome // that have no plan
 	barred            []*workload.Outcome // writes that the role may not even plan
-	aside             []*query            // that the trial database was opened without
-	obstacle          error               // to one that has them too
+	notCopied         []*query            // that the trial database was opened without
+	copyError         error               // why it could not be opened with those too
 	notices           []string
 
 	set       []*candidate
@@ -51,8 +51,7 @@ type redundancy struct {
 // An omission is an index that a query wants, with why it is not proposed.
 type omission struct {
 	*candidate
-	query  string
-	reason string // "" if the candidate's fault is the reason
+	query, reason string
 }
 
 // A harm is a trial in which some candidates made a query worse.
@@ -94,11 +93,13 @@ func (w *search) noteBarred() {
 	}
 }
 
-// findRejected lists the candidates that could not be built, and those that are left out after harming a query.
+// findRejected lists the candidates that could not be built or measured, and those that are left out after harming a query.
 func (w *search) findRejected() {
 	for _, x := range w.candidates {
-		if x.fault != nil {
-			w.omit(omission{candidate: x, query: w.meantFor(x)})
+		if errors.Is(x.fault, errTooSlow) {
+			w.omit(omission{x, w.meantFor(x), errTooSlow.Error()})
+		} else if x.fault != nil {
+			w.omit(omission{x, w.meantFor(x), "it could not be built"})
 		}
 	}
 	for _, h := range w.harms {
@@ -111,8 +112,8 @@ func (w *search) findRejected() {
 // meantFor names the queries that asked for an index, or for a wider or leaner form of it.
 func (w *search) meantFor(x *candidate) string {
 	related := func(index catalog.Index) bool { return x.Covers(index) || index.Covers(x.Index) }
-	asking := slices.DeleteFunc(slices.Clone(w.queries), func(q *query) bool {
-		return !slices.ContainsFunc(q.wants, func(wanted want) bool { return slices.ContainsFunc(wanted.indexes, related) })
+	asking := matching(w.queries, func(q *query) bool {
+		return slices.ContainsFunc(q.wants, func(wanted want) bool { return slices.ContainsFunc(wanted.indexes, related) })
 	})
 	return units.List(names(asking), 2)
 }
@@ -140,9 +141,7 @@ func (w *search) omit(o omission) {
 
 // noteRewrites names the queries that the set does not help, and whose findings suggest a rewrite.
 func (w *search) noteRewrites() {
-	wanting := slices.DeleteFunc(slices.Clone(w.queries), func(q *query) bool {
-		return q.costUnder(w.set) <= mostLeft*q.base || len(q.Run.Findings) == 0 || !q.Run.Rewritable
-	})
+	wanting := matching(w.queries, func(q *query) bool { return !q.gainsUnder(w.set) && len(q.Run.Findings) > 0 && q.Run.Rewritable })
 	if len(wanting) > 0 {
 		w.notices = append(w.notices, "A rewrite may fix "+units.List(names(wanting), 5)+". hotleaf try searches for one, with any index that it needs.")
 	}
@@ -156,11 +155,12 @@ func (q *query) costUnder(set []*candidate) float64 {
 	return q.bestUnder(set).cost
 }
 
+// gainsUnder reports whether the set saves the query enough to count.
+func (q *query) gainsUnder(set []*candidate) bool { return q.costUnder(set) <= mostLeft*q.base }
+
 // helps returns the queries that use an index, and gain.
 func (p *Proposal) helps(x *candidate) []*query {
-	return slices.DeleteFunc(slices.Clone(p.queries), func(q *query) bool {
-		return !slices.Contains(q.uses, x) || q.costUnder(p.set) >= q.base
-	})
+	return matching(p.queries, func(q *query) bool { return slices.Contains(q.uses, x) && q.costUnder(p.set) < q.base })
 }
 
 func (p *Proposal) saves(x *candidate) (saved float64) {
@@ -172,9 +172,7 @@ func (p *Proposal) saves(x *candidate) (saved float64) {
 
 // worse returns the queries that read over 20% more under the set, or no longer finish.
 func (p *Proposal) worse() []*query {
-	return slices.DeleteFunc(slices.Clone(p.queries), func(q *query) bool {
-		return !workload.Grew(int64(q.base), int64(q.costUnder(p.set)))
-	})
+	return matching(p.queries, func(q *query) bool { return workload.Grew(int64(q.base), int64(q.costUnder(p.set))) })
 }
 
 // measured reports whether the set was built, on a copy that is like the source for every query that it helps.
@@ -203,7 +201,7 @@ func (w *search) findLeftOut() {
 		unlimited = w.choose(0)
 	}
 	for _, q := range w.queries {
-		if len(q.wants) == 0 || q.costUnder(w.set) <= mostLeft*q.base {
+		if len(q.wants) == 0 || q.gainsUnder(w.set) {
 			continue
 		}
 		o := w.whyNot(q, unlimited)

@@ -1,5 +1,7 @@
 // Package propose chooses one small set of indexes for a whole workload. It tries each query's own candidates,
 // their merged and leaner forms, picks among them by what they save, and runs every query again under the set.
+//
+// A candidate is one index, and a bundle is the candidates that are built and tried together. The set is what is proposed.
 package propose
 
 import (
@@ -10,7 +12,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
@@ -235,8 +236,8 @@ func (w *search) open(ctx context.Context) (err error) {
 	if err == nil || ctx.Err() != nil || len(concerned) == len(w.queries) {
 		return err
 	}
-	w.obstacle = cmp.Or(errors.Unwrap(err), err)
-	w.aside = slices.DeleteFunc(w.queries, func(q *query) bool { return slices.Contains(concerned, q) })
+	w.copyError = cmp.Or(errors.Unwrap(err), err)
+	w.notCopied = slices.DeleteFunc(w.queries, func(q *query) bool { return slices.Contains(concerned, q) })
 	w.queries = concerned
 	w.database, err = w.Databases.Open(ctx, w.Request, runsOf(concerned), w.Progress)
 	return err
@@ -272,7 +273,7 @@ func work(o *workload.Outcome) float64 {
 	}
 	pages := o.Blocks().Value
 	for _, run := range o.Runs() {
-		pages += float64(run.Plan.Total.Buffers[plan.TempRead] + run.Plan.Total.Buffers[plan.TempWritten])
+		pages += float64(run.Plan.Total.Buffers.Temp())
 	}
 	return max(1, pages)
 }

@@ -29,7 +29,7 @@ func (p *Proposal) Redact() {
 
 // fix writes candidates out, masked if they must be.
 func (p *Proposal) fix(set ...*candidate) *advice.Fix {
-	indexes := proposals(set)
+	indexes := indexesIn(set)
 	for i := range indexes {
 		if p.redacted {
 			indexes[i] = indexes[i].Masked(sqltext.Redact)
@@ -51,7 +51,7 @@ func (p *Proposal) headline() []string {
 	var finishing []*query
 	helped := 0
 	for _, q := range p.queries {
-		if q.costUnder(p.set) <= mostLeft*q.base {
+		if q.gainsUnder(p.set) {
 			helped++
 		}
 		if q.timedOut() && q.blocksAfter().Known {
@@ -64,8 +64,11 @@ func (p *Proposal) headline() []string {
 	lines := []string{fmt.Sprintf("%s of %s in total, for %s of %s.", units.Plural(len(p.set), "index", "indexes"), p.size(size(p.set)), units.Count(helped), queries)}
 	switch {
 	case p.verified && before > 0:
-		lines = append(lines, fmt.Sprintf("%s on the %s, the workload's buffers go from %s to %s.",
-			map[bool]string{true: "Measured", false: "Built"}[p.measured()], p.measuredOn, units.Count(before), units.Count(after)))
+		how := "Built"
+		if p.measured() {
+			how = "Measured"
+		}
+		lines = append(lines, fmt.Sprintf("%s on the %s, the workload's buffers go from %s to %s.", how, p.measuredOn, units.Count(before), units.Count(after)))
 	case p.verified:
 		lines = append(lines, "The set was built on the "+p.measuredOn+". No query ran both before and after, so its gains are the planner's estimates.")
 	case p.stopped:
@@ -80,7 +83,7 @@ func (p *Proposal) headline() []string {
 	}
 	switch {
 	case !p.verified || len(p.worse()) > 0:
-	case p.aside != nil:
+	case p.notCopied != nil:
 		lines = append(lines, "No query that was run again got worse by over 20%.")
 	default:
 		lines = append(lines, "No query got worse by over 20%.")
@@ -102,9 +105,9 @@ func (p *Proposal) warnings() (warnings []string) {
 	case p.stopped:
 		warnings = append(warnings, "the search was stopped, and this is the best set that it had found.")
 	}
-	if p.aside != nil {
+	if p.notCopied != nil {
 		warnings = append(warnings, fmt.Sprintf("the whole workload could not be copied: %s. These queries read no table that needs an index, so they were not run again: %s.",
-			p.brief(p.obstacle), units.List(names(p.aside), 5)))
+			p.brief(p.copyError), units.List(names(p.notCopied), 5)))
 	}
 	for _, q := range p.worse() {
 		warnings = append(warnings, q.Name+" gets worse: "+q.change(p.set)+".")
@@ -180,14 +183,10 @@ func names(queries []*query) (names []string) {
 }
 
 func (p *Proposal) reason(o omission) string {
-	switch {
-	case o.fault == nil:
+	if o.fault == nil || errors.Is(o.fault, errTooSlow) {
 		return o.reason
-	case errors.Is(o.fault, errTooSlow):
-		return o.fault.Error()
-	default:
-		return "it could not be built: " + p.brief(cmp.Or(errors.Unwrap(o.fault), o.fault))
 	}
+	return o.reason + ": " + p.brief(cmp.Or(errors.Unwrap(o.fault), o.fault))
 }
 
 // Document gives the set, the migration, and what was left out.

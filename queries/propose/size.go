@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -151,7 +152,8 @@ type sample struct {
 // a predicate, and keys that depend on each other. If the table cannot be sampled, the size from the statistics stands.
 func (w *search) sampleSize(ctx context.Context, x *candidate) {
 	t := w.tableOf(x.Index)
-	if x.sampled || !x.IsBTree() || t.RowSecurity || w.Request.NoAnalyze {
+	mayReadRows := !t.RowSecurity && !w.Request.NoAnalyze
+	if x.sampled || !x.IsBTree() || !mayReadRows {
 		return
 	}
 	x.sampled = true
@@ -202,17 +204,19 @@ func takeSample(ctx context.Context, tx *db.Tx, x *candidate) (sample, error) {
 
 func sqlName(table catalog.Name) string { return pgx.Identifier{table.Schema, table.Name}.Sanitize() }
 
+// fromItem writes the index's table for a FROM clause, without the children that only inherit from it.
+func fromItem(index catalog.Index) string {
+	if index.Partitioned {
+		return sqlName(index.Table)
+	}
+	return "ONLY " + sqlName(index.Table)
+}
+
 func sampleQuery(index catalog.Index, share float64) string {
 	var types []string
 	for _, key := range index.KeyExpressions() {
 		types = append(types, "pg_catalog.pg_typeof("+key+")::pg_catalog.text")
 	}
-	table, predicate := sqlName(index.Table), "true"
-	if !index.Partitioned {
-		table = "ONLY " + table
-	}
-	if index.Predicate != "" {
-		predicate = index.Predicate
-	}
+	table, predicate := fromItem(index), cmp.Or(index.Predicate, "true")
 	return fmt.Sprintf(sampleSQL, strings.Join(index.Columns(), ", "), strings.Join(types, ", "), table, 100*share, predicate, strings.Join(index.KeyExpressions(), ", "))
 }

@@ -103,7 +103,8 @@ func upkeep(index catalog.Index, writes []write) (rows, blocks float64) {
 	}
 	for _, w := range writes {
 		onTable := slices.Contains(w.tables, name) || slices.Contains(w.tables, sqltext.Identifier(index.Table.Schema)+"."+name)
-		if onTable && !w.deletes && (w.columns == nil || slices.ContainsFunc(w.columns, indexed)) {
+		addsEntries := !w.deletes && (w.columns == nil || slices.ContainsFunc(w.columns, indexed))
+		if onTable && addsEntries {
 			rows += w.rows
 		}
 	}

@@ -36,11 +36,7 @@ func (p Provider) OpenAlone(ctx context.Context, r request.Request, rewrites []s
 	if err != nil {
 		return nil, err
 	}
-	sources := []*engine.Run{planned}
-	for _, sql := range rewrites {
-		sources = append(sources, &engine.Run{SQL: sql})
-	}
-	d, err := p.Open(ctx, r, sources, progress)
+	d, err := p.Open(ctx, r, append([]*engine.Run{planned}, Unrun(rewrites...)...), progress)
 	if err != nil {
 		return nil, err
 	}

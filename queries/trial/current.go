@@ -46,8 +46,11 @@ func (d *Database) probe(ctx context.Context, source *engine.Run) (differs, whol
 		return true, false, nil
 	}
 	likeness, err := d.compare(ctx, source, here)
-	if err != nil || !likeness.Faithful || !source.Plan.Analyzed {
-		return err != nil || !likeness.Faithful, false, err
+	if err != nil || !likeness.Faithful {
+		return true, false, err
+	}
+	if !source.Plan.Analyzed {
+		return false, false, nil
 	}
 	differs, whole, err = d.resultsDiffer(ctx, r)
 	// Other estimates may come from old statistics, which can decide a candidate's plan though they do not decide this one.
@@ -59,13 +62,14 @@ func rerun(ctx context.Context, site *engine.Site, r request.Request) (*engine.R
 	r.Runs = 1
 	j, err := site.Bind(ctx, r)
 	if err != nil {
-		return nil, fatal(ctx, err)
+		return nil, onlyFatal(ctx, err)
 	}
 	run, err := j.Run(ctx, engine.Silent)
-	return run, fatal(ctx, err)
+	return run, onlyFatal(ctx, err)
 }
 
-func fatal(ctx context.Context, err error) error {
+// onlyFatal drops the error of one query, and keeps a lost connection or an interruption.
+func onlyFatal(ctx context.Context, err error) error {
 	if errors.Is(err, db.ErrLost) {
 		return err
 	}
@@ -78,7 +82,7 @@ func (d *Database) resultsDiffer(ctx context.Context, r request.Request) (differ
 	for _, site := range []*engine.Site{d.site, d.source} {
 		j, err := site.Bind(ctx, r)
 		if err != nil {
-			return false, false, fatal(ctx, err)
+			return false, false, onlyFatal(ctx, err)
 		}
 		fingerprint, err := samerows.Fingerprint(ctx, site.Conn, site.Policy(j.Request, j.Call), j.Call)
 		if fingerprint == "" {

@@ -35,8 +35,8 @@ type Database struct {
 
 	// kept is set if some of the twin's tables are from an earlier search, and renewed if such tables were copied again.
 	kept, renewed bool
-	// unrenewed is why tables that may be out of date were not copied again.
-	unrenewed error
+	// renewalError is why tables that may be out of date were not copied again.
+	renewalError error
 	// alone is how the twin compares with its source, if the statement runs on the twin alone.
 	alone *Likeness
 	// broken is why a candidate could not be undone. Nothing more is measured after that.

@@ -3,10 +3,11 @@ package trial
 import (
 	"context"
 	_ "embed"
-	"strconv"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
 )
@@ -30,6 +31,16 @@ type NewIndex struct {
 	Parts []string // its name and those of its partitions, as plans show them
 }
 
+// Scans counts the scans of the index in a plan, without those that never ran.
+func (index NewIndex) Scans(p *plan.Plan) (scans int) {
+	for _, n := range p.Nodes {
+		if !n.NeverExecuted() && slices.Contains(index.Parts, n.Index) {
+			scans++
+		}
+	}
+	return scans
+}
+
 // madeInTransaction describes the indexes that the transaction has just made from these statements.
 func madeInTransaction(ctx context.Context, tx *db.Tx, indexes []sqltree.CreateIndex) ([]NewIndex, error) {
 	if len(indexes) == 0 {
@@ -48,13 +59,5 @@ func madeInTransaction(ctx context.Context, tx *db.Tx, indexes []sqltree.CreateI
 
 // describeIndexes lists new indexes by their OIDs, the largest first.
 func describeIndexes(ctx context.Context, tx *db.Tx, oids []uint32) ([]NewIndex, error) {
-	return db.Select(ctx, tx, pgx.RowToStructByPos[NewIndex], builtSQL, oidArray(oids))
-}
-
-func oidArray(oids []uint32) string {
-	texts := make([]string, len(oids))
-	for i, oid := range oids {
-		texts[i] = strconv.FormatUint(uint64(oid), 10)
-	}
-	return db.Texts(texts)
+	return db.Select(ctx, tx, pgx.RowToStructByPos[NewIndex], builtSQL, db.Ints(oids))
 }

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/doc"
-
 	"github.com/jackc/pgx/v5"
 
+	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries"
@@ -62,7 +61,7 @@ func (d *Database) InsertCost(ctx context.Context, statements []string) (InsertC
 // In the table itself, even inserts that are rolled back would leave dead rows.
 func (d *Database) measureInserts(ctx context.Context, table string, extensions []string, indexes []sqltree.CreateIndex) (InsertCost, error) {
 	cost := InsertCost{Table: table}
-	leaves, err := d.leavesOf(ctx, []string{table})
+	leaves, err := d.partitionsOf(ctx, []string{table})
 	if err != nil || len(leaves) == 0 {
 		return cost, err
 	}
@@ -95,7 +94,7 @@ func (d *Database) measureInserts(ctx context.Context, table string, extensions 
 	}
 	err = d.rehearse(ctx, prepare, func(r db.Rehearsal) (err error) {
 		if d.isScratch() {
-			inside, err = db.Select(ctx, r.Tx, pgx.RowTo[string], dropBuiltSQL, oidArray(d.scratch.Built()), leaves[0], schema+".hotleaf_without")
+			inside, err = db.Select(ctx, r.Tx, pgx.RowTo[string], dropBuiltSQL, db.Ints(d.scratch.Built()), leaves[0], schema+".hotleaf_without")
 		}
 		if err == nil {
 			err = buildEach(ctx, r, inside)

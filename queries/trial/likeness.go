@@ -56,9 +56,9 @@ func (d *Database) Likeness(ctx context.Context, source, here *engine.Run) (*Lik
 		l.Lines = append(l.Lines, d.otherVersion("clone", "")...)
 		return l, d.checkClone(ctx, source, l)
 	}
-	if d.unrenewed != nil {
+	if d.renewalError != nil {
 		l = &Likeness{SourceBlocks: l.SourceBlocks, TwinBlocks: l.TwinBlocks, OtherRows: true, Lines: []string{
-			"The twin does not match your database: it may be out of date. Gains on it do not count as measured.", "It was not copied again, as " + d.unrenewed.Error() + ".",
+			"The twin does not match your database: it may be out of date. Gains on it do not count as measured.", "It was not copied again, because " + d.renewalError.Error() + ".",
 		}}
 	}
 	l.CopiedBytes = d.twin.Copied()
@@ -66,7 +66,7 @@ func (d *Database) Likeness(ctx context.Context, source, here *engine.Run) (*Lik
 	return l, nil
 }
 
-// compare runs the source a second time before it faults a copy. A session's first run also reads the catalog, and the source may be changing.
+// compare runs the query on the source a second time before it says that a copy differs. A session's first run also reads the catalog, and the source may be changing.
 func (d *Database) compare(ctx context.Context, source, here *engine.Run) (*Likeness, error) {
 	if d.alone != nil {
 		l := *d.alone
@@ -87,7 +87,7 @@ func (d *Database) compare(ctx context.Context, source, here *engine.Run) (*Like
 		return l, err
 	}
 	c.source = again
-	c.overtaken = d.twin != nil && !d.kept && rowsApart(source.Plan, again.Plan, isUnequal) != ""
+	c.sourceMoved = d.twin != nil && !d.kept && rowsApart(source.Plan, again.Plan, isUnequal) != ""
 	return c.judge(), nil
 }
 
@@ -112,7 +112,7 @@ func (d *Database) otherVersion(noun, remedy string) []string {
 
 func (d *Database) describe() string {
 	s, copied := Survey{Tables: d.twin.Tables()}, d.twin.Copied()
-	has := "The twin has the query's " + units.Plural(len(s.Tables), "table") + " (" + units.Bytes(s.Size()) + ")"
+	has := "The twin has " + units.Plural(len(s.Tables), "table") + " for this query (" + units.Bytes(s.Size()) + ")"
 	age := units.Ago(time.Since(s.Oldest()))
 	switch {
 	case d.renewed:
@@ -131,8 +131,8 @@ type comparison struct {
 	source, here *engine.Run
 	noun         string
 	kept         bool // some tables are from an earlier day
-	// overtaken is set if the copy is fresh, and the source's rows have changed around the time that it was made.
-	overtaken bool
+	// sourceMoved is set if the copy is fresh, and the source's rows have changed around the time that it was made.
+	sourceMoved bool
 	// onlyPlanned is set if the source must not run the statement.
 	onlyPlanned bool
 }
@@ -151,23 +151,23 @@ func (c comparison) judge() *Likeness {
 	if !measured {
 		agreement = costs(from, to)
 		if !c.onlyPlanned {
-			agreement += ". Buffers were not compared, as the query did not finish"
+			agreement += ". Buffers were not compared, because the query did not finish"
 		}
 		alike = near(from.Root.Estimate.TotalCost, to.Root.Estimate.TotalCost, 1)
 	}
 	if !alike {
 		differences = append(differences, "it has "+agreement)
 	}
-	if apart := rowsApart(from, to, isFar); measured && apart != "" && !c.overtaken {
+	if apart := rowsApart(from, to, isFar); measured && apart != "" && !c.sourceMoved {
 		differences, l.OtherRows = append(differences, apart), true
 	}
 	if measured && len(differences) == 0 {
-		differences = c.cooledLeaves()
+		differences = c.hotOnlyOnSource()
 	}
 	l.Faithful = len(differences) == 0
 	if l.Faithful {
 		l.Lines = []string{"The " + c.noun + " matches your database: the same plan, and " + agreement + "."}
-		if c.overtaken {
+		if c.sourceMoved {
 			l.Lines = append(l.Lines, "On your database the query's rows change from run to run, so the figures are for the moment of the copy.")
 		}
 		return l
@@ -235,8 +235,8 @@ func readings(p *plan.Plan) map[catalog.Name]reading {
 	return all
 }
 
-// cooledLeaves names the source's hot leaves that take less than half as much here, which a total can hide.
-func (c comparison) cooledLeaves() (differences []string) {
+// hotOnlyOnSource names the source's hot partitions that take less than half as much here, which a total can hide.
+func (c comparison) hotOnlyOnSource() (differences []string) {
 	there, here := readings(c.source.Plan), readings(c.here.Plan)
 	for _, leaf := range c.source.Partitions.Hot {
 		name := catalog.Name{Schema: leaf.Schema, Name: leaf.Relation}
@@ -271,8 +271,8 @@ func (c comparison) explain(l *Likeness) {
 			l.Lines = append(l.Lines, fmt.Sprintf("%s takes %s buffers on your database and %s on the %s. %s", name.Name, units.Count(was.blocks), units.Count(is.blocks), c.noun, why))
 		}
 	}
-	// Dead rows that a faithful copy could lack too are not the query's fault, and must not stand in the way of its fix.
-	if deadBlocks <= tolerance*float64(l.SourceBlocks) && len(c.cooledLeaves()) == 0 {
+	// If dead rows explain no more than the tolerance, they are not the query's problem, and VACUUM must not take the place of its fix.
+	if deadBlocks <= tolerance*float64(l.SourceBlocks) && len(c.hotOnlyOnSource()) == 0 {
 		l.Vacuum = nil
 	}
 }

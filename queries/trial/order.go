@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"example.com/hotleaf/fixtures/twin"
-
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/plan/sqltext"
@@ -42,8 +41,7 @@ func usageOf(runs []*engine.Run) usage {
 	u := usage{scanned: map[catalog.Name]fetches{}}
 	for _, run := range runs {
 		if run.Request == nil {
-			bound, _ := sqltext.Bind(run.SQL, nil) // SQL that cannot be read needs nothing
-			u.noteSQL(bound.SQL)
+			u.noteUnbound(run.SQL)
 			continue
 		}
 		u.noteSQL(run.Request.Query.Main.SQL)
@@ -53,6 +51,12 @@ func usageOf(runs []*engine.Run) usage {
 		u.noteRewrites(run)
 	}
 	return u
+}
+
+// noteUnbound is for SQL that may still have named parameters.
+func (u *usage) noteUnbound(sql string) {
+	bound, _ := sqltext.Bind(sql, nil) // SQL that cannot be read needs nothing
+	u.noteSQL(bound.SQL)
 }
 
 func (u *usage) noteSQL(sql string) {
@@ -77,8 +81,7 @@ func (u *usage) noteRewrites(run *engine.Run) {
 	for _, f := range run.Findings {
 		for _, fix := range f.Fixes() {
 			if fix.Query != "" {
-				bound, _ := sqltext.Bind(fix.Query, nil) // it was parsed when it was written
-				u.noteSQL(bound.SQL)
+				u.noteUnbound(fix.Query)
 			}
 		}
 	}

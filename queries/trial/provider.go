@@ -30,8 +30,16 @@ func (p Provider) UsesTwinOrClone(r request.Request) bool {
 // CanOpen reports whether the request has a trial database.
 func (p Provider) CanOpen(r request.Request) bool { return p.UsesScratch() || p.UsesTwinOrClone(r) }
 
+// Unrun wraps SQL that has not been run or planned, such as a rewrite, as sources for Open.
+func Unrun(sql ...string) (runs []*engine.Run) {
+	for _, text := range sql {
+		runs = append(runs, &engine.Run{SQL: text})
+	}
+	return runs
+}
+
 // Open returns the request's trial database, with all that the runs have read, or nil if the request has none.
-// A run without a Request stands for SQL that will be run there. The caller has the engine's turn, and must Close the database.
+// The caller has the engine's turn, and must Close the database.
 func (p Provider) Open(ctx context.Context, r request.Request, sources []*engine.Run, progress engine.Reporter) (*Database, error) {
 	if !p.CanOpen(r) {
 		return nil, nil

@@ -50,9 +50,9 @@ func (d *Database) scriptOf(ctx context.Context, statements []string) (s script,
 	return s, nil
 }
 
-// addMaintenance adds a VACUUM or a REINDEX, which a transaction takes only leaf by leaf, if at all.
+// addMaintenance adds a VACUUM or a REINDEX, one partition at a time, since a transaction cannot hold either for a partitioned table.
 func (d *Database) addMaintenance(ctx context.Context, s *script, command, options, targets string) error {
-	leaves, err := d.leavesOf(ctx, relation().FindAllString(targets, -1))
+	leaves, err := d.partitionsOf(ctx, relation().FindAllString(targets, -1))
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (d *Database) addMaintenance(ctx context.Context, s *script, command, optio
 		case command == "REINDEX":
 			s.inside = append(s.inside, "REINDEX "+options+leaf)
 		case strings.Contains(options, "FULL"):
-			// CLUSTER is VACUUM FULL in an index's order, and that of a constant is the table's own. It works on a copy of the table.
+			// VACUUM FULL cannot run in a transaction, but CLUSTER can. With an index on a constant, it keeps the rows in their order too.
 			s.inside = append(s.inside, "SET LOCAL enable_sort = off", "CREATE INDEX hotleaf_order ON "+leaf+" ((true))", "CLUSTER "+leaf+" USING hotleaf_order",
 				"DROP INDEX "+schemaOf(leaf)+".hotleaf_order", "SET LOCAL enable_sort = on")
 		default:
@@ -79,8 +79,8 @@ var firstName = lazyregexp.New(namePattern)
 
 func schemaOf(qualified string) string { return firstName().FindString(qualified) }
 
-// leavesOf returns, with their schemas, the relations that hold the rows of these, the largest first.
-func (d *Database) leavesOf(ctx context.Context, names []string) ([]string, error) {
+// partitionsOf returns, with their schemas, the leaf partitions of some tables or indexes, the largest first. One without partitions stands for itself.
+func (d *Database) partitionsOf(ctx context.Context, names []string) ([]string, error) {
 	return db.Get(ctx, d.site.Conn, d.site.LookUpPolicy(d.request), func(tx *db.Tx) ([]string, error) {
 		return db.Select(ctx, tx, pgx.RowTo[string], `
 			SELECT c.relnamespace::regnamespace || '.' || pg_catalog.quote_ident(c.relname)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"example.com/hotleaf/fixtures/twin"
-
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
@@ -17,33 +16,13 @@ import (
 	"example.com/hotleaf/queries/request"
 )
 
-// Survey says what a twin for the runs would copy. It takes its own turn.
-func (p Provider) Survey(ctx context.Context, r request.Request, sources []*engine.Run, progress engine.Reporter) (Survey, error) {
-	r = r.WithFileSettings()
-	return engine.OnSite(ctx, p.Engine, r, progress, func(source *engine.Site) (s Survey, err error) {
-		order, err := orderFor(ctx, source, r, sources)
-		if err != nil {
-			return s, err
-		}
-		err = export(ctx, source, r, func(e *db.Export) (err error) {
-			s.Tables, err = twin.Survey(ctx, e, order)
-			return err
-		})
-		err = cmp.Or(err, s.checkLimit(r))
-		if err != nil {
-			s.Obstacle = err.Error()
-		}
-		return s, ctx.Err()
-	})
-}
-
 // A Survey lists the tables that a twin needs.
 type Survey struct {
 	Tables   []twin.Table
 	Obstacle string // why no twin can be made, if none can
 }
 
-// Size returns that of all the tables.
+// Size returns the size of all the tables.
 func (s Survey) Size() (bytes int64) {
 	for _, t := range s.Tables {
 		bytes += t.Bytes
@@ -105,6 +84,7 @@ func (s Survey) checkLimit(r request.Request) error {
 		units.Bytes(s.ToCopy()), units.Bytes(limit), units.List(names, 3), s.ToCopy()>>20+1)
 }
 
+// approve refuses a copy that is over the request's limit, or that would not fit in the free bytes of the disk.
 func (s Survey) approve(r request.Request, free int64) error {
 	err := s.checkLimit(r)
 	// Half as much again is for a table that is rewritten, and for a candidate's index.
@@ -122,16 +102,28 @@ func (p Provider) SurveyQuery(ctx context.Context, r request.Request, earlier *e
 	if p.Twins == nil {
 		return Survey{}, errors.New("a twin is a copy of your own tables, and needs --dsn")
 	}
-	run, err := engine.OnSite(ctx, p.Engine, r, progress, func(source *engine.Site) (*engine.Run, error) {
+	return engine.OnSite(ctx, p.Engine, r, progress, func(source *engine.Site) (s Survey, _ error) {
 		run, _, err := planOnSource(ctx, source, r, progress)
-		return run, err
+		if err != nil {
+			return s, err
+		}
+		runs := []*engine.Run{run}
+		if earlier != nil && earlier.SQL == run.SQL {
+			runs = append(runs, earlier)
+		}
+		r = r.WithFileSettings()
+		order, err := orderFor(ctx, source, r, runs)
+		if err != nil {
+			return s, err
+		}
+		err = export(ctx, source, r, func(e *db.Export) (err error) {
+			s.Tables, err = twin.Survey(ctx, e, order)
+			return err
+		})
+		err = cmp.Or(err, s.checkLimit(r))
+		if err != nil {
+			s.Obstacle = err.Error()
+		}
+		return s, ctx.Err()
 	})
-	if err != nil {
-		return Survey{}, err
-	}
-	runs := []*engine.Run{run}
-	if earlier != nil && earlier.SQL == run.SQL {
-		runs = append(runs, earlier)
-	}
-	return p.Survey(ctx, r, runs, progress)
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"example.com/hotleaf/fixtures/twin"
-
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
@@ -62,7 +61,7 @@ func (d *Database) fill(ctx context.Context, sources []*engine.Run) error {
 	if err != nil && !refused {
 		return fmt.Errorf("the twin is out of date, and could not be copied again: %w", err)
 	}
-	d.renewed, d.unrenewed = !refused, err
+	d.renewed, d.renewalError = !refused, err
 	return d.connectTwin(ctx)
 }
 

@@ -28,30 +28,29 @@ const (
 
 // The kinds of fix. One with several parts joins their kinds with "+".
 const (
-	kindRewrite    = "rewrite"
-	kindIndex      = "index"
-	kindStatistics = "statistics"
-	kindVacuum     = "vacuum"
-	kindSetting    = "setting"
-	kindSteering   = "steering"
-	kindOther      = "statement"
+	kindRewrite        = "rewrite"
+	kindIndex          = "index"
+	kindStatistics     = "statistics"
+	kindVacuum         = "vacuum"
+	kindSetting        = "setting"
+	kindPlannerSetting = "steering"
+	kindOther          = "statement"
 )
 
 // A candidate is one fix, and what came of trying it.
 type candidate struct {
-	fix      *advice.Fix
-	title    string      // of its finding; "" for the user's own fix, and for planner settings
-	of       *engine.Run // the run that has the finding, if it is known
-	own      bool
-	derived  bool   // from another candidate, by adding to it or slimming it
-	steering bool   // it is a planner setting that leads to a plan which the planner rejected
-	rewrite  string // the kind of its rewrite, where no finding names that
+	fix              *advice.Fix
+	title            string      // of its finding; "" for the user's own fix, and for planner settings
+	foundIn          *engine.Run // the run that has the finding, if it is known
+	own              bool
+	derived          bool   // from another candidate, by adding to it or making its index leaner
+	isPlannerSetting bool   // it is a planner setting that leads to a plan which the planner rejected
+	rewrite          string // the kind of its rewrite, where no finding names that
 
-	// searched is set if it comes from the plan and not from a finding. It is then run only if it changes
-	// the plan of its base, and counts only if it gains the least factor on that.
-	searched   bool
-	base       *candidate
-	least      float64
+	// isGuess is set if it comes from the plan and not from a finding. It is then run only if it changes the plan of its base.
+	isGuess    bool
+	base       *candidate         // the fix that a guess adds something to
+	neededGain float64            // what it must gain to count, where that is more than leastGain
 	statistics []advice.Statistic // those that it adds to its base
 
 	state  state
@@ -61,21 +60,21 @@ type candidate struct {
 	before, after *engine.Run
 	timing        *timing // from repeated runs, where the blocks do not tell
 	// quickestMS is the least of a few runs, for a fix that helps and is still slow. It is 0 for any other.
-	quickestMS float64
-	rows       samerows.Verdict
-	build      trial.Build
-	usedInside map[string]bool // the new indexes that a function or a trigger scanned, by name
-	others     []outcome
-	insight    string // what steering tells of the planner
-	planAdvice string // for pg_plan_advice, if it gives the plan that steering led to
+	quickestMS  float64
+	rows        samerows.Verdict
+	build       trial.Build
+	usedInside  map[string]bool // the new indexes that a function or a trigger scanned, by name
+	others      []outcome
+	explanation string // why the planner rejected the plan that a setting leads to
+	planAdvice  string // for pg_plan_advice, if it gives the plan that the setting led to
 }
 
 func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {
 	for _, fix := range f.Fixes() {
-		all = append(all, &candidate{fix: fix, title: f.Title, of: run})
+		all = append(all, &candidate{fix: fix, title: f.Title, foundIn: run})
 		if fix.Query != "" && len(fix.Statements) > 0 {
 			// The rewrite may do without its index, and can be measured where the index cannot.
-			all = append(all, &candidate{fix: &advice.Fix{Query: fix.Query, Settings: fix.Settings}, title: f.Title, of: run})
+			all = append(all, &candidate{fix: &advice.Fix{Query: fix.Query, Settings: fix.Settings}, title: f.Title, foundIn: run})
 		}
 	}
 	return all
@@ -83,8 +82,11 @@ func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {
 
 // withFix returns a candidate that has the same origin, and another fix.
 func (c *candidate) withFix(fix *advice.Fix) *candidate {
-	return &candidate{fix: fix, title: c.title, of: c.of, own: c.own, derived: true, rewrite: c.rewrite, searched: c.searched, base: c.base, least: c.least}
+	return &candidate{fix: fix, title: c.title, foundIn: c.foundIn, own: c.own, derived: true, rewrite: c.rewrite, isGuess: c.isGuess, base: c.base, neededGain: c.neededGain}
 }
+
+// isUnasked reports whether neither the user nor a finding asked for the candidate.
+func (c *candidate) isUnasked() bool { return c.isGuess || c.isPlannerSetting }
 
 func (c *candidate) sameAs(other *candidate) bool {
 	sorted := func(statements []string) []string { return slices.Sorted(slices.Values(statements)) }
@@ -116,8 +118,8 @@ func (c *candidate) kinds() (kinds []string) {
 		// An index may need its extension first, and an ANALYZE after it.
 		add(kind, kind == kindIndex || len(c.indexes()) == 0)
 	}
-	add(kindSteering, c.steering)
-	add(kindSetting, !c.steering && len(c.fix.Settings) > 0)
+	add(kindPlannerSetting, c.isPlannerSetting)
+	add(kindSetting, !c.isPlannerSetting && len(c.fix.Settings) > 0)
 	return kinds
 }
 
@@ -152,7 +154,7 @@ func (c *candidate) bytes() (sum int64) {
 
 // script is the candidate for a live database, or "" if its statements are that already.
 func (c *candidate) script() string {
-	if !c.steering {
+	if !c.isPlannerSetting {
 		return c.fix.Script
 	}
 	local := strings.ReplaceAll("\n"+c.fix.SQL(), "\nSET ", "\nSET LOCAL ")

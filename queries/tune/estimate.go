@@ -8,19 +8,18 @@ import (
 
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
-	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samerows"
 	"example.com/hotleaf/queries/trial"
 )
 
-const neverThere = "hotleaf never builds an index, vacuums or analyzes on your database"
+const neverOnSource = "hotleaf never builds an index, vacuums or analyzes on your database"
 
 // lastWithHypoPG is the last version for which HypoPG is suggested. PostgreSQL 19 replaced the hook that it used. Where it is installed, it is still asked.
 const lastWithHypoPG = 18
 
 // estimate asks the planner what it would do with a candidate's indexes. The query is not run.
-func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) error {
-	c.state, c.reason = untried, neverThere+". Run the SQL below when it suits you"
+func (s *search) estimate(ctx context.Context, c *candidate) error {
+	c.state, c.reason = untried, neverOnSource+". Run the SQL below when it suits you"
 	c.rows = samerows.Verdict{Outcome: samerows.Same}
 	if c.fix.Query != "" {
 		if err := s.tryRewriteAlone(ctx, c); err != nil {
@@ -31,21 +30,16 @@ func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) 
 	if len(indexes) == 0 {
 		return nil
 	}
-	r.NoAnalyze = true
-	j, err := s.source.Bind(ctx, r)
-	if err != nil {
-		return err
-	}
-	plans, hypothetical, err := j.ExplainHypothetical(ctx, indexes)
+	j, plans, hypothetical, err := s.planHypothetical(ctx, c)
 	switch {
 	case errors.Is(err, db.ErrNoHypoPG):
-		c.reason = neverThere + ". --twin measures it on a copy of the tables"
+		c.reason = neverOnSource + ". --twin measures it on a copy of the tables"
 		if s.source.Origin.Version <= lastWithHypoPG {
 			c.reason += ", and the HypoPG extension would estimate it"
 		}
 		return nil
 	case err != nil && strings.Contains(err.Error(), "hypopg: "): // a kind of index that it does not know, such as GIN
-		c.reason = neverThere + ", and HypoPG cannot estimate this one: " + err.Error()
+		c.reason = neverOnSource + ", and HypoPG cannot estimate this one: " + err.Error()
 		return nil
 	case err != nil:
 		return err
@@ -53,7 +47,7 @@ func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) 
 	for i, h := range hypothetical {
 		c.build.Indexes = append(c.build.Indexes, trial.NewIndex{Name: indexes[i].Name, Table: indexes[i].Relation(), Bytes: h.Bytes, Parts: []string{h.Name}})
 	}
-	if c.before, err = s.expectation(ctx); err != nil {
+	if c.before, err = s.plannedBaseline(ctx); err != nil {
 		return err
 	}
 	if c.after, err = j.Finish(ctx, plans); err != nil {
@@ -61,6 +55,21 @@ func (s *search) estimate(ctx context.Context, c *candidate, r request.Request) 
 	}
 	c.state, c.after.Title = estimated, c.after.Title+" · after"
 	return nil
+}
+
+// planHypothetical plans a candidate on the source, with HypoPG's indexes in place of its own.
+func (s *search) planHypothetical(ctx context.Context, c *candidate) (*engine.Job, engine.Explained, []db.Hypothetical, error) {
+	r, err := c.applyTo(s.request)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	r.NoAnalyze = true
+	j, err := s.source.Bind(ctx, r)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	plans, hypothetical, err := j.ExplainHypothetical(ctx, c.indexes())
+	return j, plans, hypothetical, err
 }
 
 // tryRewriteAlone gives a candidate the verdict on its rewrite's rows, which does not depend on its index.
@@ -85,8 +94,8 @@ func (s *search) tryRewriteAlone(ctx context.Context, c *candidate) error {
 	return nil
 }
 
-// expectation returns the plan of the query as it stands, not run.
-func (s *search) expectation(ctx context.Context) (*engine.Run, error) {
+// plannedBaseline returns the plan of the query as it stands, not run.
+func (s *search) plannedBaseline(ctx context.Context) (*engine.Run, error) {
 	if s.expected != nil {
 		return s.expected, nil
 	}

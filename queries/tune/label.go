@@ -36,7 +36,7 @@ func (c *candidate) label() string {
 	}
 	parts = append(parts, c.otherStatements()...)
 	for _, name := range slices.Sorted(maps.Keys(c.fix.Settings)) {
-		if !c.steering || name == c.settingName() {
+		if !c.isPlannerSetting || name == c.settingName() {
 			parts = append(parts, "SET "+name+" = "+c.fix.Settings[name])
 		}
 	}
@@ -87,7 +87,7 @@ func (c *candidate) settingName() string {
 // What a candidate adds to an earlier one comes first, since the line may be cut.
 func (c *candidate) maskedLabel() string {
 	mask := func(c *candidate) string {
-		masked := candidate{fix: maskedFix(c.fix), own: c.own, derived: c.derived, steering: c.steering, rewrite: cmp.Or(c.rewrite, "from a finding")}
+		masked := candidate{fix: maskedFix(c.fix), own: c.own, derived: c.derived, isPlannerSetting: c.isPlannerSetting, rewrite: cmp.Or(c.rewrite, "from a finding")}
 		return masked.label()
 	}
 	label := mask(c)

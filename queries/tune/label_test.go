@@ -69,7 +69,7 @@ func TestSettingsThatDidNotHelpShareOneLine(t *testing.T) {
 		c.fix = &advice.Fix{Settings: map[string]string{name: "off", "jit": "off"}}
 		return c
 	}
-	same := &candidate{fix: &advice.Fix{Statements: []string{"ANALYZE t"}}, searched: true, state: unchanged}
+	same := &candidate{fix: &advice.Fix{Statements: []string{"ANALYZE t"}}, isGuess: true, state: unchanged}
 	s := &search{all: []*candidate{setting("enable_sort"), same, setting("enable_nestloop")}}
 	ranking := s.snapshot().Ranking()
 	want := []string{"Not run, because the plan stayed the same: 1 more (statistics).", "Planner settings that did not help: enable_sort and enable_nestloop."}

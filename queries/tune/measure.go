@@ -23,10 +23,10 @@ func (s *search) try(ctx context.Context, c *candidate) error {
 		return err
 	}
 	if !s.canRun(c) {
-		return s.estimate(ctx, c, r)
+		return s.estimate(ctx, c)
 	}
 	var times measure.Times
-	err = s.under(ctx, c, func(site *engine.Site) (err error) {
+	err = s.withApplied(ctx, c, func(site *engine.Site) (err error) {
 		times, err = s.measureOn(ctx, site, c, r)
 		return err
 	})
@@ -42,8 +42,8 @@ func (s *search) try(ctx context.Context, c *candidate) error {
 	}
 	switch {
 	case err != nil:
-	case c.steering:
-		c.insight = s.explainSteering(c)
+	case c.isPlannerSetting:
+		c.explanation = s.explainSetting(c)
 		err = s.findPlanAdvice(ctx, c)
 	case c.statistics != nil && c.helps():
 		err = s.confirmSample(ctx, c)
@@ -51,8 +51,8 @@ func (s *search) try(ctx context.Context, c *candidate) error {
 	return err
 }
 
-// under calls work with a site on which the candidate's statements hold.
-func (s *search) under(ctx context.Context, c *candidate, work func(*engine.Site) error) error {
+// withApplied calls work with a site on which the candidate's statements hold.
+func (s *search) withApplied(ctx context.Context, c *candidate, work func(*engine.Site) error) error {
 	if len(c.fix.Statements) == 0 {
 		return s.onSite(ctx, work)
 	}
@@ -74,7 +74,7 @@ func (s *search) planWith(ctx context.Context, c *candidate) (p *plan.Plan, _ er
 	if err != nil {
 		return nil, err
 	}
-	err = s.under(ctx, c, func(site *engine.Site) error {
+	err = s.withApplied(ctx, c, func(site *engine.Site) error {
 		plans, err := planUnder(ctx, site, r, nil)
 		if err == nil {
 			p = plans[0]
@@ -94,7 +94,7 @@ func (s *search) onSite(ctx context.Context, work func(*engine.Site) error) erro
 
 // measureOn runs a candidate where its statements hold. It returns repeated times if the blocks do not settle its worth.
 func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate, r request.Request) (measure.Times, error) {
-	if c.searched {
+	if c.isGuess {
 		same, err := s.leavesPlan(ctx, site, c, r)
 		if same {
 			c.state = unchanged
@@ -105,7 +105,7 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	}
 	limited := r
 	limited.Timeout = runTimeLimit(r.Timeout, s.timeToBeat(c))
-	if c.steering {
+	if c.isPlannerSetting {
 		limited.Warmups = min(1, r.Warmups)
 	}
 	j, err := s.bind(ctx, site, limited)
@@ -131,7 +131,8 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	if c.usedInside, err = indexesUsedInside(ctx, site, c); err != nil {
 		return nil, err
 	}
-	if c.searched && !c.helps() && !s.timeMayDecide(c) && len(s.request.Rounds) == 0 {
+	mayWin := c.helps() || s.timeMayDecide(c) || len(s.request.Rounds) > 0
+	if c.isGuess && !mayWin {
 		return nil, nil // to compare its rows would take two more runs, for nothing
 	}
 	if c.rows, err = s.checkRows(ctx, site, c, j); err != nil || !c.rowsAllow() {
@@ -139,7 +140,7 @@ func (s *search) measureOn(ctx context.Context, site *engine.Site, c *candidate,
 	}
 	var times measure.Times
 	if s.timeMayDecide(c) {
-		if times, err = s.timeRuns(ctx, site, limited, c.steering); db.IsFatal(ctx, err) {
+		if times, err = s.timeRuns(ctx, site, limited, c.isPlannerSetting); db.IsFatal(ctx, err) {
 			return nil, err
 		}
 	}
@@ -178,16 +179,15 @@ func (s *search) leavesPlan(ctx context.Context, site *engine.Site, c *candidate
 // timeToBeat is the time by which a candidate's runs are limited. One that is only a guess is not waited for long once there is a fix.
 func (s *search) timeToBeat(c *candidate) float64 {
 	best := s.bestMeasured()
-	if best != nil && (c.searched || c.steering) {
-		return wholeMS(best.after.Plan)
+	if best != nil && c.isUnasked() {
+		return measure.TotalMS(best.after.Plan)
 	}
-	return wholeMS(s.baseline.Plan)
+	return measure.TotalMS(s.baseline.Plan)
 }
 
 // screenAndMeasure measures a job. Most guesses gain nothing, so the warm-up of one is also its only run unless it shows a gain.
 func (s *search) screenAndMeasure(ctx context.Context, j *engine.Job, c *candidate) (engine.Explained, error) {
-	isGuess := c.searched || c.steering
-	if !isGuess || j.Warmups == 0 {
+	if !c.isUnasked() || j.Warmups == 0 {
 		return j.Measure(ctx, engine.Silent)
 	}
 	plans, err := j.Explain(ctx)
@@ -195,21 +195,13 @@ func (s *search) screenAndMeasure(ctx context.Context, j *engine.Job, c *candida
 		return nil, err
 	}
 	was, is := s.baseline.Plan, plans[0]
-	mayGain := !was.Analyzed || blocksOf(is).Value*leastGain <= blocksOf(was).Value || wholeMS(is)*leastGain <= wholeMS(was)
+	mayGain := !was.Analyzed || measure.AllBlocks(is).Value*leastGain <= measure.AllBlocks(was).Value || measure.TotalMS(is)*leastGain <= measure.TotalMS(was)
 	if !mayGain {
 		return plans, nil
 	}
 	warm := *j
 	warm.Warmups--
 	return warm.Measure(ctx, engine.Silent)
-}
-
-// wholeMS returns a plan's execution and planning time together, or 0 if it did not run.
-func wholeMS(p *plan.Plan) float64 {
-	if !p.Analyzed {
-		return 0
-	}
-	return p.ExecutionMS().Value + p.PlanningMS().Value
 }
 
 // checkRows compares a rewrite's rows with the query's. No index or setting changes what a statement means.
@@ -221,7 +213,7 @@ func (s *search) checkRows(ctx context.Context, site *engine.Site, c *candidate,
 	case known:
 		return verdict, nil
 	case !s.baseline.Plan.Analyzed:
-		return samerows.Verdict{Reason: "the query as it is does not finish"}, nil
+		return samerows.Verdict{Reason: "the original query does not finish"}, nil
 	}
 	original, err := s.bind(ctx, site, s.request)
 	if err != nil {
@@ -254,5 +246,3 @@ func (s *search) announce() {
 	step := fmt.Sprintf("The search makes several runs of the query: up to %d for each fix, and more to compare rows or times. It stops after %s.", each, s.asked.TimeLimit)
 	s.progress(engine.Progress{Step: step, Fraction: -1, Announce: true})
 }
-
-func isTimeout(err error) bool { return err != nil && db.Status(err) == "timeout" }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestAScriptOffersThePlanAdviceOnOneLine(t *testing.T) {
-	c := candidate{steering: true, fix: &advice.Fix{Settings: map[string]string{"enable_nestloop": "off"}}}
+	c := candidate{isPlannerSetting: true, fix: &advice.Fix{Settings: map[string]string{"enable_nestloop": "off"}}}
 	if strings.Contains(c.script(), "advice") {
 		t.Errorf("without advice, the script is:\n%s", c.script())
 	}

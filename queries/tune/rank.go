@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/samerows"
 )
 
@@ -16,7 +17,7 @@ const (
 	mostLoss, slack = 1.5, 10
 	// mostDelay is how many times slower a fix may be, however few blocks it takes.
 	mostDelay = 2
-	// clearGain is the gain in blocks below which the time has the last word.
+	// clearGain is the gain in blocks below which the time decides.
 	clearGain = 2
 	// A fix that no finding asks for must gain clearGain and save leastSavedBlocks. An index, which every write pays for,
 	// must gain leastUnaskedIndexGain if the query has no finding at all.
@@ -25,15 +26,9 @@ const (
 	similarPart = 0.9
 	// similarSize is the factor within which two indexes count as equally large.
 	similarSize = 1.15
-	// decisiveSteering is the gain at which steering is chosen over a fix that could not be measured.
-	decisiveSteering = 10
+	// decisiveSettingGain is the gain at which a planner setting is chosen over a fix that could not be measured.
+	decisiveSettingGain = 10
 )
-
-// blocksOf counts the shared and temporary blocks of a plan that ran.
-func blocksOf(p *plan.Plan) plan.Figure {
-	b := &p.Total.Buffers
-	return plan.Figure{Value: float64(b.Shared() + b[plan.TempRead] + b[plan.TempWritten]), Known: p.Analyzed && p.HasBuffers}
-}
 
 func ratio(before, after float64) float64 { return max(1, before) / max(1, after) }
 func isWorse(before, after float64) bool  { return after > mostLoss*before+slack }
@@ -55,7 +50,7 @@ func (c *candidate) blocks() (before, after plan.Figure) {
 	if c.after == nil {
 		return before, after
 	}
-	before, after = blocksOf(c.before.Plan), blocksOf(c.after.Plan)
+	before, after = measure.AllBlocks(c.before.Plan), measure.AllBlocks(c.after.Plan)
 	for _, o := range c.others {
 		if o.given && o.before.Known && o.after.Known {
 			before.Value, after.Value = before.Value+o.before.Value, after.Value+o.after.Value
@@ -107,10 +102,10 @@ func (c *candidate) gainOnTimeout() gain {
 
 // isOutdoneBy reports whether another candidate is the better, whatever the two factors say. Factors of different things cannot be compared.
 func (c *candidate) isOutdoneBy(other *candidate) bool {
-	if other.steering || c.state != measured || other.state != measured {
+	if other.isPlannerSetting || c.state != measured || other.state != measured {
 		return false
 	}
-	if c.steering {
+	if c.isPlannerSetting {
 		return other.standsInFor(c)
 	}
 	_, blocks := c.blocks()
@@ -150,7 +145,7 @@ func (c *candidate) rowsAllow() bool {
 }
 
 func (c *candidate) helps() bool {
-	return c.gain().factor >= leastGain && c.rowsAllow() && (c.least == 0 || c.gainsClearly())
+	return c.gain().factor >= leastGain && c.rowsAllow() && (c.neededGain == 0 || c.gainsClearly())
 }
 
 // gainsClearly reports whether a candidate that no finding asks for gains enough to be worth the user's attention.
@@ -160,9 +155,10 @@ func (c *candidate) gainsClearly() bool {
 	before, after := c.blocks()
 	onFix := c.base != nil && c.base.helps()
 	if !before.Known || !after.Known {
-		return gained.factor >= c.least && (!onFix || gained.factor >= clearGain*c.base.gain().factor || c.base.gain().of != gained.of)
+		addsToBase := !onFix || gained.factor >= clearGain*c.base.gain().factor || c.base.gain().of != gained.of
+		return gained.factor >= c.neededGain && addsToBase
 	}
-	savesBuffers := gained.factor >= c.least && ratio(before.Value, after.Value) >= c.least && before.Value-after.Value >= leastSavedBlocks
+	savesBuffers := gained.factor >= c.neededGain && ratio(before.Value, after.Value) >= c.neededGain && before.Value-after.Value >= leastSavedBlocks
 	if !savesBuffers && !c.hasLargeSpeedup() {
 		return false
 	}
@@ -176,7 +172,7 @@ func (c *candidate) gainsClearly() bool {
 // isWorthOffering reports whether a candidate that was not measured may still be the fix.
 func (c *candidate) isWorthOffering() bool {
 	if c.state == untried {
-		return c.rowsAllow() && !c.searched
+		return c.rowsAllow() && !c.isGuess
 	}
 	return c.state == estimated && c.helps()
 }
@@ -185,7 +181,7 @@ func (c *candidate) isWorthOffering() bool {
 func choose(all []*candidate) *candidate {
 	proven := cheapest(matching(all, func(c *candidate) bool { return c.state == measured && c.helps() }))
 	offered := matching(all, (*candidate).isWorthOffering)
-	decisive := proven != nil && (!proven.steering || proven.gain().factor >= decisiveSteering)
+	decisive := proven != nil && (!proven.isPlannerSetting || proven.gain().factor >= decisiveSettingGain)
 	if len(offered) == 0 || decisive {
 		return proven
 	}
@@ -196,7 +192,7 @@ func matching(all []*candidate, test func(*candidate) bool) []*candidate {
 	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return !test(c) })
 }
 
-// cheapest returns, of the candidates whose gain is near the best, the one that asks least.
+// cheapest returns, of the candidates whose gain is near the best, the one that costs the user least.
 func cheapest(all []*candidate) *candidate {
 	if len(all) == 0 {
 		return nil
@@ -211,7 +207,7 @@ func cheapest(all []*candidate) *candidate {
 	slices.SortStableFunc(similar, byGain)
 	return slices.MinFunc(similar, func(a, b *candidate) int {
 		return cmp.Or(
-			falseFirst(a.steering, b.steering),
+			falseFirst(a.isPlannerSetting, b.isPlannerSetting),
 			falseFirst(a.hurts(), b.hurts()),
 			bySize(a, b),
 			cmp.Compare(len(a.kinds()), len(b.kinds())),
@@ -241,17 +237,18 @@ func falseFirst(a, b bool) int {
 	}
 }
 
-// isFolded reports whether a candidate is too dull for a row of its own: a guess that left the plan as it was, or a planner setting that did not help.
-func (c *candidate) isFolded() bool {
+// hasNoRow reports whether a candidate is left out of the ranking's table: a guess that left the plan as it was, or a planner setting that did not help.
+func (c *candidate) hasNoRow() bool {
 	wasTried := c.state != waiting && c.state != skipped
-	return c.state == unchanged || c.steering && wasTried && !c.helps()
+	return c.state == unchanged || c.isPlannerSetting && wasTried && !c.helps()
 }
 
 // ranked returns the candidates, best first: the chosen one, those that help, those that may, and the rest.
 func ranked(all []*candidate, chosen *candidate) []*candidate {
 	class := func(c *candidate) int {
+		// A candidate's class is the place of the first test that it passes.
 		tests := []bool{c == chosen, c.state == measured && c.helps(), c.isWorthOffering(), c.after != nil && c.rowsAllow(), c.after != nil, c.state != waiting, true}
-		if c.isFolded() {
+		if c.hasNoRow() {
 			return len(tests)
 		}
 		return slices.Index(tests, true)

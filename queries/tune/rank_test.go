@@ -38,7 +38,7 @@ func rewrite(blocks int64, rows samerows.Verdict) *candidate {
 }
 
 func steered(blocks int64) *candidate {
-	return ran(advice.Fix{}, blocks, func(c *candidate) { c.steering = true })
+	return ran(advice.Fix{}, blocks, func(c *candidate) { c.isPlannerSetting = true })
 }
 
 func slow(c *candidate, ms float64) *candidate {
@@ -52,7 +52,7 @@ func muchQuicker(c *candidate) *candidate {
 }
 
 func guessed(c *candidate, before int64) *candidate {
-	c.searched, c.least, c.before = true, clearGain, runOf(before)
+	c.isGuess, c.neededGain, c.before = true, clearGain, runOf(before)
 	return c
 }
 

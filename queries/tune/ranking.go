@@ -24,7 +24,7 @@ func (r *Result) Ranking() doc.Block {
 		c, number := &listed[i], strconv.Itoa(i+1)
 		_, after := c.blocks()
 		rows, size := doc.Text(doc.Unmeasured), doc.Text(doc.Unmeasured)
-		if c.fix.Query != "" && c.state != waiting && !c.rowsWereSpared() {
+		if c.fix.Query != "" && c.state != waiting && !c.rowsWereNotCompared() {
 			rows = c.rows.Word()
 		}
 		if c.bytes() > 0 {
@@ -33,7 +33,7 @@ func (r *Result) Ranking() doc.Block {
 		block.Table.Add(doc.Text(number), c.result(), doc.Text(label), doc.Count(after), doc.Duration(c.elapsedMS()), rows, size, doc.Duration(c.tookMS()))
 		hasReason := c.state == failed || c.after != nil && c.why() != ""
 		isInVerdict := i == 0 && !r.foundNothing()
-		if !isInVerdict && hasReason && !isTimeout(c.err) {
+		if !isInVerdict && hasReason && !db.IsTimeout(c.err) {
 			block.Lines = append(block.Lines, "Fix "+number+": "+c.why()+".")
 		}
 		if r.hasFix && c.isFarQuickerThan(r.best()) {
@@ -41,31 +41,31 @@ func (r *Result) Ranking() doc.Block {
 				number, units.MS(c.elapsedMS().Value), units.MS(r.best().elapsedMS().Value)))
 		}
 	}
-	block.Lines = append(block.Lines, foldedLines(r.candidates[len(listed):])...)
+	block.Lines = append(block.Lines, summaryLines(r.candidates[len(listed):])...)
 	return block
 }
 
 // listed returns the candidates that have a row in the Ranking. The others come last.
 func (r *Result) listed() []candidate {
-	end := slices.IndexFunc(r.candidates, func(c candidate) bool { return c.isFolded() })
+	end := slices.IndexFunc(r.candidates, func(c candidate) bool { return c.hasNoRow() })
 	if end < 0 {
 		return r.candidates
 	}
 	return r.candidates[:end]
 }
 
-// foldedLines gives one line to the guesses that left the plan as it was, and one to the planner settings that did not help.
-func foldedLines(folded []candidate) (lines []string) {
+// summaryLines gives one line to the guesses that left the plan as it was, and one to the planner settings that did not help.
+func summaryLines(unlisted []candidate) (lines []string) {
 	const mostNamed = 6
 	var kinds, settings []string
-	for _, c := range folded {
-		if c.steering {
+	for _, c := range unlisted {
+		if c.isPlannerSetting {
 			settings = append(settings, c.settingName())
 		} else if !slices.Contains(kinds, c.kind()) {
 			kinds = append(kinds, c.kind())
 		}
 	}
-	if count := len(folded) - len(settings); count > 0 {
+	if count := len(unlisted) - len(settings); count > 0 {
 		lines = append(lines, fmt.Sprintf("Not run, because the plan stayed the same: %d more (%s).", count, strings.Join(kinds, ", ")))
 	}
 	if settings != nil {
@@ -74,9 +74,9 @@ func foldedLines(folded []candidate) (lines []string) {
 	return lines
 }
 
-// rowsWereSpared reports whether a rewrite gained too little for its rows to be worth comparing.
-func (c *candidate) rowsWereSpared() bool {
-	return c.searched && c.rows.Outcome == samerows.Unknown && c.rows.Reason == ""
+// rowsWereNotCompared reports whether a rewrite gained too little for its rows to be worth comparing.
+func (c *candidate) rowsWereNotCompared() bool {
+	return c.isGuess && c.rows.Outcome == samerows.Unknown && c.rows.Reason == ""
 }
 
 func (c *candidate) elapsedMS() plan.Figure {
@@ -102,7 +102,7 @@ func (c *candidate) result() doc.Cell {
 		return doc.Text("not tried")
 	case c.state == unchanged:
 		return doc.Text("same plan, not run")
-	case isTimeout(c.err):
+	case db.IsTimeout(c.err):
 		return doc.Cell{Text: "timed out", Mood: doc.Bad}
 	case c.state == failed:
 		return doc.Cell{Text: "failed", Mood: doc.Bad}
@@ -135,7 +135,7 @@ func (c *candidate) tooLittle(gained string) string {
 }
 
 func (g gain) cell() doc.Cell {
-	words := map[string][2]string{ofBlocks: {"fewer buffers", "more buffers"}, ofTime: {"faster", "slower"}, ofCost: {"cheaper", "dearer"}}[g.of]
+	words := map[string][2]string{ofBlocks: {"fewer buffers", "more buffers"}, ofTime: {"faster", "slower"}, ofCost: {"cheaper", "costlier"}}[g.of]
 	switch {
 	case g.factor >= leastGain:
 		return doc.Cell{Text: units.Ratio(g.factor) + " " + words[0], Mood: doc.Good}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"example.com/hotleaf/queries/measure"
 )
 
 // recountersLast orders the candidates for a clone. Those that build nothing come first, while the planner's counts are still the source's.
@@ -27,7 +29,7 @@ func (s *search) followRecount(ctx context.Context, c *candidate) error {
 		s.result.notices = append(s.result.notices, "Building an index updated the clone's row and page counts, as ANALYZE would, and that alone changed the query's plan. "+
 			"Indexes and later fixes are compared with the new plan.")
 	}
-	was, is := blocksOf(earlier.Plan), blocksOf(s.baseline.Plan)
+	was, is := measure.AllBlocks(earlier.Plan), measure.AllBlocks(s.baseline.Plan)
 	if was.Known && (!is.Known || is.Value > leastGain*was.Value+slack) {
 		s.recountHurt = true
 	}

@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/redact"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 )
 
@@ -25,10 +26,10 @@ func (r *Result) Redact() {
 	hadScript := r.hasFix && r.best().fix.Script != ""
 	for i := range r.candidates {
 		c := &r.candidates[i]
-		c.title = maskedTitle(c, mask(c.of))
+		c.title = maskedTitle(c, mask(c.foundIn))
 		c.fix, c.rows = maskedFix(c.fix), c.rows.Redacted()
 		c.before, c.after = mask(c.before), mask(c.after)
-		if c.err != nil && !isTimeout(c.err) {
+		if c.err != nil && !db.IsTimeout(c.err) {
 			c.err = errors.New("its error is hidden by --redact")
 		}
 		c.others = slices.Clone(c.others)
@@ -63,7 +64,7 @@ func maskedTitle(c *candidate, masked *engine.Run) string {
 	if masked == nil {
 		return sqltext.Mask
 	}
-	at := slices.IndexFunc(c.of.Findings, func(f advice.Finding) bool { return f.Title == c.title })
+	at := slices.IndexFunc(c.foundIn.Findings, func(f advice.Finding) bool { return f.Title == c.title })
 	if at < 0 || at >= len(masked.Findings) {
 		return sqltext.Mask
 	}

@@ -11,13 +11,13 @@ import (
 const (
 	// followUps is how many times a fix is extended by what its own plan shows.
 	followUps = 2
-	// slimmings is how many steps leaner an index may get.
-	slimmings = 4
+	// mostLeanerSteps is how many steps leaner an index may get.
+	mostLeanerSteps = 4
 )
 
 // followUp joins fixes: those of several findings, and the best with what its plan still needs.
 func (s *search) followUp(ctx context.Context) error {
-	if !s.asked.triesAll() || s.baseline == nil || s.sparesSource() {
+	if !s.asked.triesAll() || s.baseline == nil || s.writesOnSource() {
 		return nil
 	}
 	for round := range followUps {
@@ -45,7 +45,7 @@ func (s *search) together() []*candidate {
 		switch {
 		case f.Fix == nil || f.Fix.Query != "":
 		case all == nil:
-			all = &candidate{fix: f.Fix, title: f.Title, of: s.diagnosed}
+			all = &candidate{fix: f.Fix, title: f.Title, foundIn: s.diagnosed}
 		default:
 			all.fix = all.fix.And(f.Fix)
 		}
@@ -58,7 +58,7 @@ func (s *search) together() []*candidate {
 
 // promising returns the candidates that are worth extending: the best, and the best rewrite, which may only lack an index.
 func (s *search) promising() (found []*candidate) {
-	ran := matching(s.all, func(c *candidate) bool { return c.state == measured && !c.steering && c.rowsAllow() })
+	ran := matching(s.all, func(c *candidate) bool { return c.state == measured && !c.isPlannerSetting && c.rowsAllow() })
 	slices.SortStableFunc(ran, byGain)
 	if len(ran) > 0 && ran[0].helps() {
 		found = append(found, ran[0])
@@ -83,12 +83,12 @@ func extended(c *candidate) (all []*candidate) {
 	return all
 }
 
-// slim makes the chosen fix's indexes leaner, for as long as that keeps most of the gain.
-func (s *search) slim(ctx context.Context) error {
+// tryLeanerIndexes makes the chosen fix's indexes leaner, for as long as that keeps most of the gain.
+func (s *search) tryLeanerIndexes(ctx context.Context) error {
 	if !s.asked.triesAll() || s.database == nil {
 		return nil
 	}
-	for range slimmings {
+	for range mostLeanerSteps {
 		c := s.chosen()
 		if c == nil || c.state != measured {
 			return nil

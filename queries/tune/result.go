@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/report"
 	"example.com/hotleaf/plan/units"
@@ -42,10 +43,18 @@ func (r *Result) best() *candidate {
 	return &r.candidates[0]
 }
 
+// BestFix returns the fix that is worth doing, or nil.
+func (r *Result) BestFix() *advice.Fix {
+	if !r.hasFix {
+		return nil
+	}
+	return r.best().fix
+}
+
 // foundNothing reports whether there is no fix, and nothing was tried that the user or a finding asked for.
 func (r *Result) foundNothing() bool {
 	c := r.best()
-	return !r.hasFix && c.state != waiting && (c.searched || c.steering)
+	return !r.hasFix && c.state != waiting && c.isUnasked()
 }
 
 // Document gives the verdict, the fix with its price, the ranking, the diff, and the script.
@@ -80,7 +89,7 @@ func (r *Result) Sections() (summary, details doc.Document) {
 	c := r.best()
 	if r.After != nil {
 		details = engine.Diff(r.Before, r.After).Document()
-		details[0].Heading, details[0].Lines = "Diff", details[0].Lines[:3]                      // the verdict has the hot leaves
+		details[0].Heading, details[0].Lines = "Diff", details[0].Lines[:3]                      // the verdict has the hot partitions
 		details = slices.DeleteFunc(details, func(b doc.Block) bool { return b.Changes != nil }) // and the fix has these
 	}
 	if r.hasFix && c.fix.Query != "" {
@@ -103,7 +112,7 @@ func (r *Result) fixBlock() doc.Block {
 	block := doc.Block{Heading: "Fix: " + c.name(), Lines: r.costLines(), Changes: r.changes(c), Code: c.fix.SQL()}
 	if !r.hasFix {
 		block.Heading = "Tried: " + c.name()
-	} else if c.steering {
+	} else if c.isPlannerSetting {
 		block.Code = c.script()
 	}
 	return block
@@ -121,7 +130,7 @@ func (c *candidate) name() string {
 	switch {
 	case c.title != "":
 		return c.title
-	case c.steering:
+	case c.isPlannerSetting:
 		return "a plan that the planner rejected"
 	case c.own:
 		return "your " + c.kind()

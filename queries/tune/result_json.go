@@ -4,6 +4,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/trial"
 )
 
@@ -63,7 +64,7 @@ func sizeOf(bytes int64) plan.Figure { return plan.Figure{Value: float64(bytes),
 func (c *candidate) json(o doc.Object) {
 	var before, after plan.Figure
 	if c.after != nil {
-		before, after = blocksOf(c.before.Plan), blocksOf(c.after.Plan)
+		before, after = measure.AllBlocks(c.before.Plan), measure.AllBlocks(c.after.Plan)
 	}
 	gained, script := c.gain(), ""
 	if c.isWorthOffering() || c.helps() {

@@ -39,7 +39,7 @@ type search struct {
 	times     map[bool]measure.Times      // of the baseline, by whether JIT is off
 	rows      map[string]samerows.Verdict // by rewrite
 
-	// recountHurt is set once a recount has made the baseline dearer on a clone, so that a gain there overstates the source's.
+	// recountHurt is set once a recount has made the baseline costlier on a clone, so that a gain there overstates the source's.
 	recountHurt bool
 }
 
@@ -69,12 +69,21 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 }
 
 func (s *search) explore(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{s.openAlone, s.diagnose, s.gather, s.openDatabase, s.tryWaiting, s.followUp, s.widen, s.steer, s.slim, s.measureInserts} {
+	for _, step := range []func(context.Context) error{s.openAlone, s.diagnose, s.gather, s.openDatabase, s.tryWaiting, s.followUp, s.searchPlan, s.tryPlannerSettings, s.tryLeanerIndexes, s.measureInserts} {
 		if err := step(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// openAlone makes the twin stand in for the source, if the statement must not run there.
+func (s *search) openAlone(ctx context.Context) (err error) {
+	s.database, err = s.databases.OpenAlone(ctx, s.request, s.asked.Rewrites, s.progress)
+	if s.database != nil {
+		s.source, err = s.database.Site(ctx)
+	}
+	return err
 }
 
 // diagnose runs the query on the source. Where only the catalog is wanted of that run, a plan will do.
@@ -143,6 +152,18 @@ func (s *search) gatherOne(run *engine.Run, finding advice.Finding) error {
 	return nil
 }
 
+// gatherNested adds the fixes for statements inside functions and triggers, which only a run on the private server shows.
+func (s *search) gatherNested() {
+	if !s.asked.triesAll() {
+		return
+	}
+	for _, f := range s.baseline.Findings {
+		if f.Statement > 0 {
+			s.add(ofFinding(s.baseline, f)...)
+		}
+	}
+}
+
 // add lists the candidates that are new, and reports whether there were any.
 func (s *search) add(candidates ...*candidate) bool {
 	had := len(s.all)
@@ -160,12 +181,9 @@ func (s *search) openDatabase(ctx context.Context) (err error) {
 	if !needed && !s.databases.UsesTwinOrClone(s.request) {
 		return nil
 	}
-	sources := []*engine.Run{s.diagnosed}
-	for _, sql := range s.asked.Rewrites {
-		sources = append(sources, &engine.Run{SQL: sql})
-	}
+	sources := append([]*engine.Run{s.diagnosed}, trial.Unrun(s.asked.Rewrites...)...)
 	for _, rewrite := range s.rewrites {
-		sources = append(sources, &engine.Run{SQL: rewrite.Fix.Query})
+		sources = append(sources, trial.Unrun(rewrite.Fix.Query)...)
 	}
 	if s.database == nil { // or else openAlone has opened it
 		s.database, err = s.databases.Open(ctx, s.request, sources, s.progress)
@@ -188,8 +206,8 @@ func (s *search) site(ctx context.Context) (*engine.Site, error) {
 // canRun reports whether a candidate can be run, rather than only planned.
 func (s *search) canRun(c *candidate) bool { return s.database != nil || len(c.fix.Statements) == 0 }
 
-// sparesSource reports whether to keep the runs few, because each run of a write leaves dead rows in the user's tables.
-func (s *search) sparesSource() bool {
+// writesOnSource reports whether the query writes or locks rows on the user's database. It is then run as seldom as possible, since each run leaves dead rows.
+func (s *search) writesOnSource() bool {
 	effects, _ := sqleffects.Classify(s.request.Query.Main.SQL) // what does not parse is not known to write
 	onUsersDatabase := s.database == nil && !s.databases.UsesScratch()
 	return onUsersDatabase && (effects.Write != "" || effects.LocksRows)
@@ -292,7 +310,7 @@ func (s *search) tryWaiting(ctx context.Context) error {
 		s.startClock()
 		alone := len(s.all) == 1 && !s.asked.triesAll() && c.fix.Query == ""
 		// A run's timeout ends at the deadline, so one that is stopped there has not been shown to be slow.
-		stoppedByDeadline := errors.Is(err, errOutOfTime) || isTimeout(err) && s.isPastDeadline()
+		stoppedByDeadline := errors.Is(err, errOutOfTime) || db.IsTimeout(err) && s.isPastDeadline()
 		switch {
 		case stoppedByDeadline:
 			*c = asListed
@@ -328,7 +346,7 @@ func (s *search) measureInserts(ctx context.Context) error {
 		return nil
 	}
 	c := ranked(s.all, s.chosen())[0]
-	if len(c.build.Indexes) == 0 || c.searched && !c.helps() {
+	if len(c.build.Indexes) == 0 || c.isGuess && !c.helps() {
 		return nil
 	}
 	s.progress(engine.Progress{Step: "Measuring the cost on inserts", Fraction: -1})
@@ -360,22 +378,22 @@ func (s *search) show() {
 
 // snapshot returns the result so far, which further work leaves alone.
 func (s *search) snapshot() *Result {
-	t := s.result
-	t.notices, t.warnings = slices.Clone(t.notices), slices.Clone(t.warnings)
+	r := s.result
+	r.notices, r.warnings = slices.Clone(r.notices), slices.Clone(r.warnings)
 	chosen := s.chosen()
 	for _, c := range ranked(s.all, chosen) {
-		t.candidates = append(t.candidates, *c)
+		r.candidates = append(r.candidates, *c)
 	}
-	t.hasFix = chosen != nil
+	r.hasFix = chosen != nil
 	if s.diagnosed != nil && s.diagnosed.Origin.UntestedNotice() != "" {
-		t.notices = append(t.notices, s.diagnosed.Origin.UntestedNotice())
+		r.notices = append(r.notices, s.diagnosed.Origin.UntestedNotice())
 	}
 	// What could not be seen inside a function may be why there is no fix.
-	if !t.hasFix && s.baseline != nil && s.baseline.Plan.Inside.Note != "" {
-		t.notices = append(t.notices, s.baseline.Plan.Inside.Note)
+	if !r.hasFix && s.baseline != nil && s.baseline.Plan.Inside.Note != "" {
+		r.notices = append(r.notices, s.baseline.Plan.Inside.Note)
 	}
-	if len(t.candidates) > 0 && t.candidates[0].after != nil && !t.foundNothing() {
-		t.Before, t.After = t.candidates[0].before, t.candidates[0].after
+	if len(r.candidates) > 0 && r.candidates[0].after != nil && !r.foundNothing() {
+		r.Before, r.After = r.candidates[0].before, r.candidates[0].after
 	}
-	return &t
+	return &r
 }

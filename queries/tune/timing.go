@@ -43,10 +43,10 @@ func (c *candidate) isLargeSpeedup(wasMS, isMS float64) bool {
 // timeMayDecide reports whether one run hints that the time says something else than the buffers do.
 func (s *search) timeMayDecide(c *candidate) bool {
 	before, after := c.blocks()
-	if !before.Known || !c.changesWork() || s.sparesSource() {
+	if !before.Known || !c.changesWork() || s.writesOnSource() {
 		return false
 	}
-	was, is := wholeMS(c.before.Plan), wholeMS(c.after.Plan)
+	was, is := measure.TotalMS(c.before.Plan), measure.TotalMS(c.after.Plan)
 	switch gained := ratio(before.Value, after.Value); {
 	case c.isLargeSpeedup(was, is):
 		return true
@@ -54,7 +54,7 @@ func (s *search) timeMayDecide(c *candidate) bool {
 		return false
 	case gained >= clearGain:
 		return is >= mostDelay*was+leastSavingMS
-	case c.searched:
+	case c.isGuess:
 		return false
 	case gained >= leastGain:
 		return is >= was+leastSavingMS || was >= leastGain*gained*is+leastSavingMS
@@ -73,7 +73,7 @@ func (s *search) timeOnce(ctx context.Context, site *engine.Site, r request.Requ
 	if err != nil {
 		return 0, err
 	}
-	return wholeMS(p), nil
+	return measure.TotalMS(p), nil
 }
 
 // timeRuns runs a request often enough to tell a difference from chance.
@@ -91,10 +91,10 @@ func (s *search) timeRuns(ctx context.Context, site *engine.Site, r request.Requ
 // findQuickest repeats a fix that helps but is slow, so that one stalled run cannot lose it its place to another.
 func (s *search) findQuickest(ctx context.Context, site *engine.Site, c *candidate, r request.Request) error {
 	const mostRepeats = 2
-	if !s.asked.triesAll() || !c.before.Plan.Analyzed || s.sparesSource() {
+	if !s.asked.triesAll() || !c.before.Plan.Analyzed || s.writesOnSource() {
 		return nil
 	}
-	quickest, spent := wholeMS(c.after.Plan), 0.0
+	quickest, spent := measure.TotalMS(c.after.Plan), 0.0
 	for i := 0; i < mostRepeats && quickest >= largeSavingMS && spent < enoughBaselineMS; i++ {
 		ms, err := s.timeOnce(ctx, site, r, false)
 		if err != nil {
@@ -107,7 +107,7 @@ func (s *search) findQuickest(ctx context.Context, site *engine.Site, c *candida
 }
 
 // leastMS is the time of the quickest run that is known of a candidate.
-func (c *candidate) leastMS() float64 { return cmp.Or(c.quickestMS, wholeMS(c.after.Plan)) }
+func (c *candidate) leastMS() float64 { return cmp.Or(c.quickestMS, measure.TotalMS(c.after.Plan)) }
 
 // isFarSlowerThan reports whether even a fix's quickest run took far longer than another's, which is charged for any buffers that it takes beyond.
 func (c *candidate) isFarSlowerThan(other *candidate) bool {
@@ -120,10 +120,10 @@ func (c *candidate) isFarSlowerThan(other *candidate) bool {
 // compareTimes judges a candidate's repeated times against the baseline's, which it measures when they are first needed.
 func (s *search) compareTimes(ctx context.Context, c *candidate, times measure.Times) error {
 	median, _, _ := times.Median()
-	baseline := s.times[c.steering]
+	baseline := s.times[c.isPlannerSetting]
 	for len(baseline) < measure.LeastRuns && !isBeyondDoubt(times, baseline) {
 		err := s.onSite(ctx, func(site *engine.Site) error {
-			ms, err := s.timeOnce(ctx, site, s.request, c.steering)
+			ms, err := s.timeOnce(ctx, site, s.request, c.isPlannerSetting)
 			baseline = append(baseline, ms)
 			return err
 		})
@@ -133,11 +133,11 @@ func (s *search) compareTimes(ctx context.Context, c *candidate, times measure.T
 		if err != nil {
 			return nil //nolint:nilerr // Without the baseline's times, the buffers decide.
 		}
-		s.times[c.steering] = baseline
+		s.times[c.isPlannerSetting] = baseline
 	}
 	t := &timing{Difference: times.Against(baseline), runs: len(times), baselineRuns: len(baseline)}
 	// Load only ever adds time. The baseline ran both before and after the candidate, so a burst of load cannot slow its quickest run alone.
-	quickest := min(slices.Min(baseline), wholeMS(c.before.Plan))
+	quickest := min(slices.Min(baseline), measure.TotalMS(c.before.Plan))
 	t.Detectable = t.Detectable || isBeyondDoubt(times, baseline)
 	if t.Ratio < 1 && quickest < leastGain*median.Value {
 		t.Detectable = false

@@ -1,5 +1,9 @@
 // Package tune searches for the fix of a query: it measures every candidate against one baseline, and ranks them.
 // A candidate that changes tables is measured on a trial database where there is one, and is estimated elsewhere.
+//
+// The source is the database that the user named, and the baseline is the query's run without a fix. The candidates come from the user,
+// from findings, and from the plan itself. One from the plan is a guess: it adds something to a base, which is an earlier candidate or nothing.
+// search.explore lists the steps.
 package tune
 
 import (
@@ -28,12 +32,11 @@ type Search struct {
 	Watch func(*Result)
 }
 
-func (s Search) hasOwn() bool { return len(s.Indexes)+len(s.Rewrites) > 0 }
-
 // triesAll reports whether the search may take any fix that it can think of.
 func (s Search) triesAll() bool {
 	oneFinding := s.Finding != 0 || s.Only != nil
-	return !oneFinding && (s.All || !s.hasOwn())
+	hasOwn := len(s.Indexes)+len(s.Rewrites) > 0
+	return !oneFinding && (s.All || !hasOwn)
 }
 
 // Run measures the candidates and ranks them. If it is stopped, it returns what is done with the error.

@@ -20,15 +20,15 @@ func (c *candidate) changesWork() bool {
 	if before.Analyzed {
 		return memoryUse(before) != memoryUse(after) || triggerMS(before) >= clearGain*triggerMS(after)+leastSavingMS
 	}
-	// The query did not finish, so all that can be asked is whether the candidate has a way to act beside the plan.
+	// The query did not finish, so the two runs cannot be compared. With the same plan, only a function, a setting or a VACUUM can make a difference.
 	return runsOtherStatements(c.before) || len(c.fix.Settings) > 0 || slices.Contains(c.kinds(), kindVacuum)
 }
 
 // runsOtherStatements reports whether a query may do work that its plan does not show, in a function or a trigger.
 func runsOtherStatements(run *engine.Run) bool {
 	isCustom := func(f catalog.Function) bool { return !f.Builtin }
-	return run.Plan.Inside.Statements != nil || run.Plan.Inside.Functions != nil || slices.ContainsFunc(run.Facts.Server.Functions, isCustom) ||
-		slices.ContainsFunc(run.Plan.Nodes, func(n *plan.Node) bool { return n.Type == "ModifyTable" })
+	calls := run.Plan.Inside.Statements != nil || run.Plan.Inside.Functions != nil || slices.ContainsFunc(run.Facts.Server.Functions, isCustom)
+	return calls || slices.ContainsFunc(run.Plan.Nodes, func(n *plan.Node) bool { return n.Type == "ModifyTable" })
 }
 
 // expressionFields are those in which a node says what it computes.
@@ -52,12 +52,9 @@ func (c *candidate) ignoresNewIndexes(p *plan.Plan) bool {
 	if len(added) == 0 || slices.ContainsFunc(added, func(index catalog.Index) bool { return index.Partitioned }) {
 		return false
 	}
-	return !slices.ContainsFunc(added, func(index catalog.Index) bool { return usesIndex(p, index.Name) })
-}
-
-// usesIndex reports whether a plan has a scan of an index with one of the names.
-func usesIndex(p *plan.Plan, names ...string) bool {
-	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Index != "" && slices.Contains(names, n.Index) })
+	return !slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool {
+		return slices.ContainsFunc(added, func(index catalog.Index) bool { return index.Name == n.Index })
+	})
 }
 
 // memoryUse is the same for two runs of one plan that ran out of work_mem in the same places.

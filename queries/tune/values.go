@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/request"
 	"example.com/hotleaf/queries/samerows"
 	"example.com/hotleaf/queries/samples"
@@ -60,7 +61,7 @@ func (s *search) chooseValues(ctx context.Context) error {
 			s.values = append(s.values, &value{name: name, text: text, given: true, params: round})
 		}
 	}
-	if s.sparesSource() || s.request.Query.Builtin() {
+	if s.writesOnSource() || s.request.Query.Builtin() {
 		return nil
 	}
 	var uses []samples.Use
@@ -121,16 +122,16 @@ func (s *search) measureValues(ctx context.Context) error {
 		s.progress(engine.Progress{Step: "Running " + s.request.Query.Name + " with another value of " + v.name, Fraction: -1})
 		r, _ := v.in(s.request)
 		if !v.given {
-			r.Timeout = runTimeLimit(r.Timeout, wholeMS(s.baseline.Plan))
+			r.Timeout = runTimeLimit(r.Timeout, measure.TotalMS(s.baseline.Plan))
 		}
 		err := s.onSite(ctx, func(site *engine.Site) error {
 			_, p, err := s.runOnce(ctx, site, r)
 			if err == nil {
-				v.before, v.beforeMS = blocksOf(p), wholeMS(p)
+				v.before, v.beforeMS = measure.AllBlocks(p), measure.TotalMS(p)
 			}
 			return err
 		})
-		refused := err != nil && !isTimeout(err)
+		refused := err != nil && !db.IsTimeout(err)
 		if db.IsFatal(ctx, err) || refused && v.given {
 			return err
 		}
@@ -161,13 +162,13 @@ func (s *search) tryValues(ctx context.Context, site *engine.Site, c *candidate,
 		r.Timeout = runTimeLimit(r.Timeout, v.beforeMS)
 		j, p, err := s.runOnce(ctx, site, r)
 		switch {
-		case isTimeout(err) && s.isPastDeadline():
-		case isTimeout(err):
+		case db.IsTimeout(err) && s.isPastDeadline():
+		case db.IsTimeout(err):
 			c.others = append(c.others, outcome{value: *v})
 		case err != nil:
 			return err
 		default:
-			c.others = append(c.others, outcome{*v, blocksOf(p)})
+			c.others = append(c.others, outcome{*v, measure.AllBlocks(p)})
 			if err := s.checkRowsFor(ctx, c, v, j); err != nil {
 				return err
 			}

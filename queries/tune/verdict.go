@@ -54,8 +54,8 @@ func (r *Result) outcome() []string {
 	if !r.hasFix {
 		return slices.Insert(lines, 0, fmt.Sprintf("No fix made it at least %gx faster.", leastGain))
 	}
-	if c.insight != "" {
-		lines = append(lines, c.insight)
+	if c.explanation != "" {
+		lines = append(lines, c.explanation)
 	}
 	return lines
 }
@@ -81,7 +81,7 @@ func (r *Result) workLines() []string {
 	if was, is := before.Total.Buffers[plan.TempWritten], after.Total.Buffers[plan.TempWritten]; was+is > 0 {
 		lines = append(lines, moved("Buffers written to temporary files", float64(was), float64(is)))
 	}
-	return slices.Concat(lines, r.leafVerdicts())
+	return slices.Concat(lines, r.hotPartitionLines())
 }
 
 func (c *candidate) indexLines() (lines []string) {
@@ -111,7 +111,7 @@ func (c *candidate) rowLines() []string {
 	case c.rowsAllow():
 		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite is right only if its stated conditions hold."}
 	default:
-		return []string{"The rewrite is not shown to give the same rows, so it is not a fix: " + c.rows.Why() + "."}
+		return []string{"hotleaf could not confirm that the rewrite gives the same rows, so it is not a fix: " + c.rows.Why() + "."}
 	}
 }
 
@@ -174,7 +174,7 @@ func (v value) String() string {
 // cautions says where the verdict could mislead.
 func (r *Result) cautions() (lines []string) {
 	if r.After != nil && len(r.After.Further) > 0 {
-		lines = append(lines, fmt.Sprintf("Rules turn the query into %d statements, and only the first is compared here. "+
+		lines = append(lines, fmt.Sprintf("Rules (CREATE RULE) turn the query into %d statements, and only the first is compared here. "+
 			"hotleaf run shows them all.", 1+len(r.After.Further)))
 	}
 	late := slices.IndexFunc(r.candidates, func(c candidate) bool { return c.state == skipped })
@@ -200,11 +200,11 @@ func moved(what string, was, is float64) string {
 	case is/was >= leastChange:
 		return what + " rose " + units.Ratio(is/was) + ", " + span
 	default:
-		return what + " hardly moved, " + span
+		return what + " hardly changed, " + span
 	}
 }
 
-func (r *Result) leafVerdicts() (lines []string) {
+func (r *Result) hotPartitionLines() (lines []string) {
 	var cooled, still, heated []string
 	isIn := func(leaves []*partition.Leaf, leaf *partition.Leaf) bool {
 		return slices.ContainsFunc(leaves, func(other *partition.Leaf) bool { return other.Relation == leaf.Relation })
@@ -235,14 +235,9 @@ func (r *Result) leafVerdicts() (lines []string) {
 }
 
 // scansOf counts the scans in the plan after the fix that read an index.
-func (c *candidate) scansOf(index trial.NewIndex) (scans int) {
+func (c *candidate) scansOf(index trial.NewIndex) int {
 	if c.after == nil {
 		return 0
 	}
-	for _, n := range c.after.Plan.Nodes {
-		if n.Index != "" && !n.NeverExecuted() && slices.Contains(index.Parts, n.Index) {
-			scans++
-		}
-	}
-	return scans
+	return index.Scans(c.after.Plan)
 }

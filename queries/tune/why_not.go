@@ -31,8 +31,8 @@ type IndexAnswer struct {
 	cost float64
 }
 
-// nudges are what may bring the planner to an index, the mildest first.
-var nudges = [][]string{
+// turnedOff lists the plan types to turn off together, so that the planner may take another index. The fewest come first.
+var turnedOff = [][]string{
 	{"seqscan"}, {"indexscan"}, {"bitmapscan"}, {"sort"},
 	{"seqscan", "indexscan"}, {"seqscan", "bitmapscan"}, {"seqscan", "bitmapscan", "sort"}, {"seqscan", "hashjoin", "mergejoin"},
 }
@@ -45,13 +45,13 @@ func AskWhyNot(ctx context.Context, e *engine.Engine, run *engine.Run, scan *pla
 	}
 	class := func(a IndexAnswer) int { return slices.Index([]bool{a.use.Used, a.use.Serves, true}, true) }
 	slices.SortStableFunc(w.Answers, func(a, b IndexAnswer) int { return class(a) - class(b) })
-	if run.Request == nil || !slices.ContainsFunc(w.Answers, IndexAnswer.wasPassedOver) {
+	if run.Request == nil || !slices.ContainsFunc(w.Answers, IndexAnswer.isUsableButUnused) {
 		return w, nil
 	}
 	return engine.OnSite(ctx, e, *run.Request, progress, func(site *engine.Site) (*WhyNot, error) {
-		for _, nudge := range nudges {
+		for _, planTypes := range turnedOff {
 			settings := map[string]string{}
-			for _, name := range nudge {
+			for _, name := range planTypes {
 				settings["enable_"+name] = "off"
 			}
 			plans, err := planUnder(ctx, site, *run.Request, settings)
@@ -64,7 +64,7 @@ func AskWhyNot(ctx context.Context, e *engine.Engine, run *engine.Run, scan *pla
 	})
 }
 
-func (a IndexAnswer) wasPassedOver() bool { return a.use.Serves && !a.use.Used }
+func (a IndexAnswer) isUsableButUnused() bool { return a.use.Serves && !a.use.Used }
 
 // trueCost takes off what older servers add for a node that is turned off but cannot be avoided.
 func trueCost(p *plan.Plan) float64 { return math.Mod(p.Root.Estimate.TotalCost, disabledCost) }
@@ -80,7 +80,7 @@ func (w *WhyNot) consider(p *plan.Plan, scan *plan.Node, settings map[string]str
 			return catalog.NameOf(n) == catalog.NameOf(scan) && n.Alias == scan.Alias && slices.Contains(n.Indexes(), a.use.Index.Name)
 		})
 		cheapestYet := a.Settings == nil || trueCost(p) < a.cost
-		if reads && a.wasPassedOver() && cheapestYet {
+		if reads && a.isUsableButUnused() && cheapestYet {
 			a.Settings, a.cost = settings, trueCost(p)
 		}
 	}
@@ -110,7 +110,7 @@ func (w *WhyNot) answer(a IndexAnswer) (cell doc.Cell, more string) {
 	case !a.use.Serves:
 		return doc.Text("cannot serve"), ""
 	case a.Settings == nil:
-		return doc.Text("could serve, but is passed over"), " The planner prefers another index, whichever scan type is turned off."
+		return doc.Text("usable, but never chosen"), " The planner prefers another index, whichever scan type is turned off."
 	}
 	times := units.Ratio(a.cost / max(0.01, w.cost))
 	return doc.Text("costs " + units.Count(a.cost) + ", " + times + " the chosen plan"),

@@ -75,7 +75,7 @@ func (q Query) Collect(ctx context.Context) (statements []plan.Statement, omitte
 // run reports whether the query ran to its end.
 func (q Query) run(ctx context.Context, l db.Listener) (whole bool, err error) {
 	stopped, err := db.Get(ctx, q.Conn, q.Policy, func(tx *db.Tx) (bool, error) { return tx.ExplainNested(ctx, q.Call, q.Detail, l) })
-	if db.Status(err) == "timeout" {
+	if db.IsTimeout(err) {
 		return false, nil
 	}
 	return !stopped, err

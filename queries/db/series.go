@@ -28,8 +28,8 @@ func (tx *Tx) Series(ctx context.Context) (Series, error) {
 	return Series{tx}, tx.exec(ctx, "SAVEPOINT attempt")
 }
 
-// Clear passes the reads that reach nothing to refuse or to remark on, and as a rule needs one search of the catalog
-// for them all. What their names reach together includes what each one's do.
+// Clear lets those reads pass the guard that reach no hazard. It searches the catalog for all their names at once,
+// which finds whatever a search for each read would. If it finds a hazard, it searches each half of the reads again.
 func (s Series) Clear(ctx context.Context, reads []Read) error {
 	if len(reads) == 0 {
 		return nil

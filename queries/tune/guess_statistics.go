@@ -16,8 +16,8 @@ const (
 	mostSingles, mostDrops = 3, 6
 )
 
-// isMisjudged reports whether better estimates might give another plan. A scan that a LIMIT stopped counts, since it hides its true rows.
-func isMisjudged(p *plan.Plan) bool {
+// hasMisestimate reports whether better estimates might give another plan. A scan that a LIMIT stopped counts, since it hides its true rows.
+func hasMisestimate(p *plan.Plan) bool {
 	return !p.Analyzed || slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool {
 		factor := ratio(n.Actual.Rows, n.Estimate.Rows)
 		return n.Actual.Known && !n.NeverExecuted() && max(factor, 1/factor) >= leastError
@@ -29,7 +29,7 @@ func isMisjudged(p *plan.Plan) bool {
 func (s *search) tryStatistics(ctx context.Context, base *candidate) error {
 	triedOnRewrite := slices.ContainsFunc(s.all, func(c *candidate) bool { return c.statistics != nil && c.fix.Query != "" })
 	isNewQuery := base.after == nil || base.fix.Query != "" && !triedOnRewrite
-	if !isNewQuery || !isMisjudged(s.runOf(base).Plan) {
+	if !isNewQuery || !hasMisestimate(s.runOf(base).Plan) {
 		return nil
 	}
 	return s.gatherStatistics(ctx, base)

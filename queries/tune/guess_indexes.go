@@ -16,43 +16,38 @@ import (
 )
 
 const (
-	// The costliest scan has its mostTextbook likeliest indexes built one by one. Each other scan with leastScanShare of the work has one.
-	mostTextbook, leastScanShare = 4, 0.15
+	// The costliest scan has its mostStandard likeliest indexes built one by one. Each other scan with leastScanShare of the work has one.
+	mostStandard, leastScanShare = 4, 0.15
 	// The planner is offered at most so many indexes at once. Hypothetical ones cost next to nothing.
 	mostBuilt, mostHypothetical = 12, 60
 	// offerRounds is how often the planner chooses. Its first choice may only look cheapest, so that is withdrawn and it chooses again.
 	offerRounds = 2
 )
 
-func hasHypoPG(run *engine.Run) bool {
-	_, installed := run.Facts.Server.Extensions["hypopg"]
-	return installed
-}
-
 // tryIndexes tries the indexes that a base's plan suggests.
 func (s *search) tryIndexes(ctx context.Context, base *candidate) error {
 	return s.tryIndexesFor(ctx, base, s.runOf(base))
 }
 
-// tryIndexesFor adds to a base the textbook index of each costly scan of a run, and then those that the planner takes of many.
+// tryIndexesFor adds to a base the standard index of each costly scan of a run, and then those that the planner takes of many.
 func (s *search) tryIndexesFor(ctx context.Context, base *candidate, run *engine.Run) error {
-	if s.database == nil && !hasHypoPG(s.diagnosed) || !s.isWorthTrying(true) {
+	if s.database == nil && !s.diagnosed.HasHypoPG() || !s.isWorthTrying(true) {
 		return nil
 	}
 	scans := s.indexCandidates(base, run)
-	var textbook []*candidate
+	var standard []*candidate
 	for i, scan := range scans {
 		for turn, fix := range scan.Fixes {
-			isLikely := i == 0 && turn < mostTextbook || turn == 0 && scan.Share >= leastScanShare
-			if isLikely {
-				textbook = append(textbook, s.guessFor(base, scan.Scan, fix))
+			ofCostliestScan, firstOfCostlyScan := i == 0 && turn < mostStandard, turn == 0 && scan.Share >= leastScanShare
+			if ofCostliestScan || firstOfCostlyScan {
+				standard = append(standard, s.guessFor(base, scan.Scan, fix))
 			}
 		}
 	}
-	if err := s.tryGuesses(ctx, textbook...); err != nil {
+	if err := s.tryGuesses(ctx, standard...); err != nil {
 		return err
 	}
-	return s.offerIndexes(ctx, base, inTurns(scans))
+	return s.offerIndexes(ctx, base, interleaved(scans))
 }
 
 // indexCandidates designs indexes for the costly scans of a run, in the order in which to try them.
@@ -60,7 +55,7 @@ func (s *search) tryIndexesFor(ctx context.Context, base *candidate, run *engine
 func (s *search) indexCandidates(base *candidate, run *engine.Run) []advice.ScanCandidates {
 	scans := run.IndexCandidates()
 	var own []string
-	for _, index := range inTurns(s.runOf(s.asItStands()).IndexCandidates()) {
+	for _, index := range interleaved(s.runOf(s.asItStands()).IndexCandidates()) {
 		own = append(own, index.KeyExpressions()...)
 	}
 	isNewExpression := func(key string) bool { return strings.HasSuffix(key, ")") && !slices.Contains(own, key) }
@@ -84,8 +79,8 @@ func (s *search) guessFor(base *candidate, scan *plan.Node, fix *advice.Fix) *ca
 	return c
 }
 
-// inTurns lists the scans' indexes: the likeliest of each scan, then the second of each, and so on.
-func inTurns(scans []advice.ScanCandidates) (all []catalog.Index) {
+// interleaved lists the scans' indexes: the likeliest of each scan, then the second of each, and so on.
+func interleaved(scans []advice.ScanCandidates) (all []catalog.Index) {
 	for turn, more := 0, true; more; turn++ {
 		more = false
 		for _, scan := range scans {
@@ -111,7 +106,7 @@ func (s *search) offerIndexes(ctx context.Context, base *candidate, indexes []ca
 			return nil
 		}
 		if err != nil || taken == nil {
-			return s.passOver(ctx, "Several indexes could not be tried together", err)
+			return s.warnAndGoOn(ctx, "Several indexes could not be tried together", err)
 		}
 		if err := s.tryGuesses(ctx, s.guess(base, advice.IndexesFix(taken...))); err != nil {
 			return err
@@ -162,7 +157,7 @@ func (s *search) hasNothingToOffer(base *candidate, indexes []catalog.Index) boo
 func (s *search) takenOf(ctx context.Context, base *candidate, indexes []catalog.Index) ([]catalog.Index, error) {
 	// HypoPG plans on the source, where it can stand in for a base's indexes but not for its statistics.
 	onlyIndexes := !slices.ContainsFunc(base.fix.Statements, func(statement string) bool { return kindOf(statement) != kindIndex })
-	if hasHypoPG(s.diagnosed) && onlyIndexes {
+	if s.diagnosed.HasHypoPG() && onlyIndexes {
 		taken, err := s.takenHypothetically(ctx, base, indexes)
 		if err == nil || s.database == nil || db.IsFatal(ctx, err) {
 			return taken, err
@@ -181,7 +176,7 @@ func (s *search) takenOf(ctx context.Context, base *candidate, indexes []catalog
 	var taken []catalog.Index
 	for _, index := range indexes {
 		for _, built := range all.build.Indexes {
-			if built.Name == index.Name && usesIndex(p, built.Parts...) {
+			if built.Name == index.Name && built.Scans(p) > 0 {
 				taken = append(taken, index)
 			}
 		}
@@ -201,32 +196,20 @@ func (s *search) affordableBuilds() int {
 }
 
 func (s *search) takenHypothetically(ctx context.Context, base *candidate, indexes []catalog.Index) (taken []catalog.Index, _ error) {
-	// HypoPG knows no GIN or GiST. Those are among the textbook indexes, which are really built.
+	// HypoPG knows no GIN or GiST. Those are among the standard indexes, which are really built.
 	indexes = slices.DeleteFunc(slices.Clone(indexes), func(index catalog.Index) bool { return !index.IsBTree() })
 	indexes = indexes[:min(len(indexes), mostHypothetical)]
 	if len(indexes) == 0 {
 		return nil, nil
 	}
 	all := s.guess(base, advice.IndexesFix(indexes...))
-	r, err := all.applyTo(s.request)
-	if err != nil {
-		return nil, err
-	}
-	r.NoAnalyze = true
-	j, err := s.source.Bind(ctx, r)
-	if err != nil {
-		return nil, err
-	}
 	offered := all.indexes()
-	plans, hypothetical, err := j.ExplainHypothetical(ctx, offered)
-	if err != nil {
-		return nil, err
-	}
+	_, _, hypothetical, err := s.planHypothetical(ctx, all)
 	for i, h := range hypothetical {
 		at := slices.IndexFunc(indexes, func(index catalog.Index) bool { return index.Name == offered[i].Name })
-		if at >= 0 && usesIndex(plans[0], h.Name) {
+		if at >= 0 && h.Used {
 			taken = append(taken, indexes[at])
 		}
 	}
-	return taken, nil
+	return taken, err
 }

@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
+	"example.com/hotleaf/queries/measure"
 )
 
 const (
@@ -23,7 +24,7 @@ func (s *search) searchesPlan() bool {
 	if !s.asked.triesAll() || engine.MustRun(s.diagnosed.Request) != nil {
 		return false
 	}
-	if s.sparesSource() && !s.databases.CanOpen(s.request) {
+	if s.writesOnSource() && !s.databases.CanOpen(s.request) {
 		return false
 	}
 	return MayGain(s.diagnosed)
@@ -32,7 +33,8 @@ func (s *search) searchesPlan() bool {
 // MayGain reports whether a run has a finding, or does enough work for a search to find a fix without one.
 func MayGain(run *engine.Run) bool {
 	p := run.Plan
-	return len(run.Findings) > 0 || !p.Analyzed || blocksOf(p).Value > leastSavedBlocks || wholeMS(p) > largeSavingMS
+	doesMuchWork := measure.AllBlocks(p).Value > leastSavedBlocks || measure.TotalMS(p) > largeSavingMS
+	return len(run.Findings) > 0 || !p.Analyzed || doesMuchWork
 }
 
 // asItStands is the base that changes nothing.
@@ -53,15 +55,15 @@ func (s *search) runOf(base *candidate) *engine.Run {
 // guess returns the candidate that adds to a base something which no finding asks for.
 func (s *search) guess(base *candidate, fix *advice.Fix) *candidate {
 	c := base.withFix(base.fix.And(fix))
-	c.searched, c.base, c.least = true, base, clearGain
+	c.isGuess, c.base, c.neededGain = true, base, clearGain
 	if len(s.diagnosed.Findings) == 0 && len(c.fix.Indexes) > 0 {
-		c.least = leastUnaskedIndexGain
+		c.neededGain = leastUnaskedIndexGain
 	}
 	return c
 }
 
-// widen looks for fixes in the plan itself: first in that of the query as it stands, and then in those of the best candidates so far.
-func (s *search) widen(ctx context.Context) error {
+// searchPlan looks for fixes in the plan itself: first in that of the query as it stands, and then in those of the best candidates so far.
+func (s *search) searchPlan(ctx context.Context) error {
 	if !s.searchesPlan() || len(s.deadRows()) > 0 {
 		return nil
 	}
@@ -97,7 +99,7 @@ func (s *search) nextBase(done []*candidate) *candidate {
 		return !slices.ContainsFunc(done, isLike) && (c.helps() || len(idle) < mostIdleRewrites)
 	})
 	// A lesser rewrite with an index added must save much to beat the best fix.
-	if best != nil && best.isQuick() && blocksOf(best.after.Plan).Value < leastSavedBlocks {
+	if best != nil && best.isQuick() && measure.AllBlocks(best.after.Plan).Value < leastSavedBlocks {
 		return nil
 	}
 	if len(rewrites) == 0 {
@@ -108,7 +110,7 @@ func (s *search) nextBase(done []*candidate) *candidate {
 
 // bestMeasured returns the best fix that has run, apart from planner settings, or nil.
 func (s *search) bestMeasured() *candidate {
-	return cheapest(matching(s.all, func(c *candidate) bool { return c.state == measured && !c.steering && c.helps() }))
+	return cheapest(matching(s.all, func(c *candidate) bool { return c.state == measured && !c.isPlannerSetting && c.helps() }))
 }
 
 // littleIsLeft reports whether the best fix leaves so little work that no other could gain much more.
@@ -137,7 +139,7 @@ func (s *search) isWorthTrying(buildsIndex bool) bool {
 // tryGuesses tries candidates one by one, for as long as they could win.
 func (s *search) tryGuesses(ctx context.Context, guesses ...*candidate) error {
 	for _, c := range guesses {
-		canJudge := s.canRun(c) || len(c.indexes()) > 0 && hasHypoPG(s.diagnosed)
+		canJudge := s.canRun(c) || len(c.indexes()) > 0 && s.diagnosed.HasHypoPG()
 		if !canJudge || !s.isWorthTrying(len(c.indexes()) > 0) || !s.add(c) {
 			continue
 		}
@@ -163,11 +165,11 @@ func (s *search) rewritesOf(ctx context.Context, base *candidate) ([]advice.Rewr
 		return nil, err
 	}
 	rewrites, err := s.source.Unbound(r).RewriteCandidates(ctx, s.runOf(base))
-	return rewrites, s.passOver(ctx, "No further rewrite was tried", err)
+	return rewrites, s.warnAndGoOn(ctx, "No further rewrite was tried", err)
 }
 
-// passOver turns the failure of a step that the search can do without into a warning.
-func (s *search) passOver(ctx context.Context, consequence string, err error) error {
+// warnAndGoOn turns the failure of a step that the search can do without into a warning.
+func (s *search) warnAndGoOn(ctx context.Context, consequence string, err error) error {
 	if err == nil || db.IsFatal(ctx, err) {
 		return err
 	}

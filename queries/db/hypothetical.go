@@ -24,13 +24,14 @@ func (tx *Tx) CheckIndex(ctx context.Context, index sqltree.CreateIndex) error {
 	return err
 }
 
-// A Hypothetical is an index that only the planner of one session believes in.
+// A Hypothetical is an index of HypoPG's. It is not built, and only the planner of one session sees it.
 type Hypothetical struct {
 	Name  string // as plans show it
 	Bytes int64  // an estimate; 0 on a partitioned table, where HypoPG has none
+	Used  bool   `db:"-"` // whoever plans a query with it sets this
 }
 
-// WithHypothetical runs work while the planner believes in the indexes. Only plans that are not run see them.
+// WithHypothetical runs work while the indexes exist as hypothetical ones. Only plans that are not run see them.
 // They would outlive a rollback, so they are removed whatever happens.
 func (tx *Tx) WithHypothetical(ctx context.Context, indexes []sqltree.CreateIndex, work func([]Hypothetical) error) error {
 	schemas, err := Select(ctx, tx, pgx.RowTo[string],
@@ -56,13 +57,8 @@ func (tx *Tx) WithHypothetical(ctx context.Context, indexes []sqltree.CreateInde
 		}
 		return work(hypothetical)
 	})
-	if !begun || tx.conn.pg.IsClosed() {
-		return err
-	}
-	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
-	defer cancel()
-	if tx.exec(cleanup, "SELECT "+schema+".hypopg_reset()") != nil {
-		tx.conn.Close() // in mid-transaction, upon which a pooler too ends the server's session
+	if begun && !tx.conn.pg.IsClosed() {
+		_ = tx.cleanUp(ctx, "SELECT "+schema+".hypopg_reset()") // a failure ends the session, which removes them too
 	}
 	return err
 }

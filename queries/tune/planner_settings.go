@@ -18,8 +18,8 @@ import (
 // A plannerSetting is one setting that may lead the planner to a plan that it rejected.
 type plannerSetting struct {
 	name, value string
-	// bearsOn has the words of which a node's title must hold one, for the setting to be able to matter.
-	bearsOn []string
+	// nodeWords has the words of which a node's title must hold one, for the setting to be able to matter.
+	nodeWords []string
 }
 
 const pageCost = "random_page_cost"
@@ -60,10 +60,10 @@ func hasDisabledCost(p *plan.Plan) bool {
 	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Estimate.TotalCost >= disabledCost })
 }
 
-func (l plannerSetting) mayMove(p *plan.Plan) bool {
+func (setting plannerSetting) mayChange(p *plan.Plan) bool {
 	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool {
 		title := n.Title()
-		return slices.ContainsFunc(l.bearsOn, func(word string) bool { return strings.Contains(title, word) })
+		return slices.ContainsFunc(setting.nodeWords, func(word string) bool { return strings.Contains(title, word) })
 	})
 }
 
@@ -88,24 +88,25 @@ func planUnder(ctx context.Context, site *engine.Site, r request.Request, settin
 	return j.Explain(ctx)
 }
 
-// steer runs each other plan that a single planner setting leads to. A better plan is a clue: a setting is offered only if nothing else gives that plan.
-func (s *search) steer(ctx context.Context) error {
+// tryPlannerSettings runs each other plan that a single planner setting leads to. A setting is offered only if no other fix does about as well.
+func (s *search) tryPlannerSettings(ctx context.Context) error {
 	if !s.searchesPlan() || len(s.deadRows()) > 0 {
 		return nil
 	}
 	p := s.runOf(s.asItStands()).Plan
 	healthy := len(s.diagnosed.Findings) == 0
-	if healthy && !isMisjudged(p) || s.outgainsAnySetting() {
+	if healthy && !hasMisestimate(p) || s.outgainsAnySetting() {
 		return nil
 	}
 	seen := map[string]bool{shapeOf(p): true}
-	for _, l := range plannerSettings {
-		_, set := s.request.Settings[l.name]
-		exists := s.source.Origin.Version >= settingSince[l.name]
-		if set || !exists || !l.mayMove(p) || !s.isWorthTrying(true) {
+	for _, setting := range plannerSettings {
+		_, set := s.request.Settings[setting.name]
+		exists := s.source.Origin.Version >= settingSince[setting.name]
+		applies := exists && !set && setting.mayChange(p)
+		if !applies || !s.isWorthTrying(true) {
 			continue
 		}
-		c := &candidate{fix: &advice.Fix{Settings: map[string]string{l.name: l.value}}, steering: true}
+		c := &candidate{fix: &advice.Fix{Settings: map[string]string{setting.name: setting.value}}, isPlannerSetting: true}
 		other, err := s.planWith(ctx, c)
 		if db.IsFatal(ctx, err) {
 			return err
@@ -119,13 +120,13 @@ func (s *search) steer(ctx context.Context) error {
 			c.fix.Settings["jit"] = "off"
 		}
 		if healthy {
-			c.least = leastUnaskedIndexGain
+			c.neededGain = leastUnaskedIndexGain
 		}
 		if err := s.tryGuesses(ctx, c); err != nil {
 			return err
 		}
 	}
-	return s.followClue(ctx)
+	return s.replaceSetting(ctx)
 }
 
 // outgainsAnySetting reports whether the best fix would be chosen even over a setting that left next to no work.
@@ -138,17 +139,17 @@ func (s *search) outgainsAnySetting() bool {
 	return best.isQuick() && after.Value < leastSavedBlocks && best.gain().factor >= math.Sqrt(before.Value/fewBlocks)
 }
 
-// followClue looks for the statistics or the index that make the planner choose the best setting's plan by itself. Every rewrite has been tried already.
-func (s *search) followClue(ctx context.Context) error {
-	clue := cheapest(matching(s.all, func(c *candidate) bool { return c.steering && c.helps() }))
+// replaceSetting looks for the statistics or the index that make the planner choose the best setting's plan by itself. Every rewrite has been tried already.
+func (s *search) replaceSetting(ctx context.Context) error {
+	winner := cheapest(matching(s.all, func(c *candidate) bool { return c.isPlannerSetting && c.helps() }))
 	best := s.bestMeasured()
-	if clue == nil || best != nil && best.gain().factor*leastGain >= clue.gain().factor {
+	if winner == nil || best != nil && best.gain().factor*leastGain >= winner.gain().factor {
 		return nil
 	}
 	// The planner's own figures for that plan show the scans that it believes to be costly, which the measured ones do not.
 	var believed *engine.Run
 	err := s.onSite(ctx, func(site *engine.Site) error {
-		r := s.request.Under(clue.fix.Settings)
+		r := s.request.Under(winner.fix.Settings)
 		plans, err := planUnder(ctx, site, r, nil)
 		if err == nil {
 			believed, err = site.Unbound(r).Finish(ctx, plans)
@@ -156,13 +157,13 @@ func (s *search) followClue(ctx context.Context) error {
 		return err
 	})
 	if err != nil {
-		return s.passOver(ctx, "The plan found with a planner setting could not be examined further", err)
+		return s.warnAndGoOn(ctx, "The plan found with a planner setting could not be examined further", err)
 	}
 	base := s.asItStands()
 	if err := s.gatherStatistics(ctx, base); err != nil {
 		return err
 	}
-	for _, run := range []*engine.Run{believed, clue.after} {
+	for _, run := range []*engine.Run{believed, winner.after} {
 		if err := s.tryIndexesFor(ctx, base, run); err != nil {
 			return err
 		}
@@ -170,8 +171,8 @@ func (s *search) followClue(ctx context.Context) error {
 	return nil
 }
 
-// explainSteering says what it means that a plan which the planner rejected does better.
-func (s *search) explainSteering(c *candidate) string {
+// explainSetting says what it means that a plan which the planner rejected does better.
+func (s *search) explainSetting(c *candidate) string {
 	if !c.helps() {
 		return ""
 	}
@@ -185,18 +186,18 @@ func (s *search) explainSteering(c *candidate) string {
 		}
 	}
 	cause := "The planner underestimates the cost of the plan that it chose"
-	if source := misjudged(s.baseline.Plan); source != "" {
+	if source := worstMisestimate(s.baseline.Plan); source != "" {
 		cause = "It shows a misestimate: " + source
 	}
 	own, rejected := s.baseline.Plan.Root.Estimate.TotalCost, trueCost(c.after.Plan)
 	if rejected > own {
-		cause += ". So it estimated this plan's cost at " + units.Ratio(rejected/own) + " its own"
+		cause += ". So it expected this plan to cost " + units.Ratio(rejected/own) + " as much as the one that it chose"
 	}
 	return cause + ". Set this for the one query's transaction only, because other queries need this plan type."
 }
 
-// misjudged names what the planner got most wrong in a plan that ran, or returns "".
-func misjudged(p *plan.Plan) string {
+// worstMisestimate names what the planner got most wrong in a plan that ran, or returns "".
+func worstMisestimate(p *plan.Plan) string {
 	const largeError = 10
 	worst, words := float64(largeError), ""
 	for _, n := range p.Nodes {
