@@ -68,9 +68,10 @@ func (s *Study) prepare(ctx context.Context, r request.Request, progress engine.
 	return j, j.CheckParams(ctx)
 }
 
+// mustPage returns an error unless every query takes cursors.
 func mustPage(all ...queries.Query) error {
 	if len(all) == 0 {
-		return errors.New("no query is named")
+		return errors.New("no query was given")
 	}
 	for _, q := range all {
 		if !TakesCursors(q) {
@@ -80,12 +81,15 @@ func mustPage(all ...queries.Query) error {
 	return nil
 }
 
+// subscribe finds the tables, the originators and the topics, and binds the job at its first cursors.
 func (j *job) subscribe(ctx context.Context) (err error) {
-	if j.gateway, err = j.study.gateway(ctx, j.Site, j.Request); err != nil {
+	j.gateway, err = j.study.gateway(ctx, j.Site, j.Request)
+	if err != nil {
 		return err
 	}
 	j.Query = WithBlobTable(j.Query, j.gateway.Blobs)
-	if j.originators, err = j.knownOriginators(ctx); err != nil {
+	j.originators, err = j.knownOriginators(ctx)
+	if err != nil {
 		return err
 	}
 	topics, err := j.topics(ctx)
@@ -105,15 +109,15 @@ func (j *job) startCursors(ctx context.Context, topics []string) error {
 			return fmt.Errorf("there is no originator %d to omit. The originators are %s", node, units.List(known, 20))
 		}
 	}
-	at, notice, forged := j.Cursor.Time()
-	if !forged {
+	at, notice, byTime := j.Cursor.Time()
+	if !byTime {
 		j.setCursors(j.Cursor.Place(topics, j.originators, j.Seed))
 		return nil
 	}
 	if notice != "" {
 		j.Notices = append(j.Notices, notice)
 	}
-	clock, err := j.forge(ctx, at)
+	clock, err := j.clockAt(ctx, at)
 	if err != nil {
 		return err
 	}

@@ -14,14 +14,14 @@ import (
 
 // ErrNoGateway means that the database lacks the tables that the variants read.
 var ErrNoGateway = errors.New("this database has no gateway_envelopes_meta and blob table on its search_path, " +
-	"so the study's variants cannot run here. Give your own SQL instead")
+	"so the built-in example's queries cannot run here. Give your own SQL instead")
 
 var (
 	errNoRows   = errors.New("gateway_envelopes_meta is empty, so there is nothing to place a cursor on")
 	errNoTopics = errors.New("gateway_envelopes_meta has no rows to take topics from. Give them with --topics @FILE")
 )
 
-// A scope decides which tables the names lead to.
+// A scope is what decides which table an unqualified name refers to.
 type scope struct{ database, searchPath string }
 
 // gateway is what has been learnt about the study's tables in one scope.

@@ -143,7 +143,7 @@ func (j *job) sliceEnds(ctx context.Context, tx *db.Tx, originators []cursor.Ori
 	if err != nil {
 		return nil, err
 	}
-	ends, err := cursor.Forge(ctx, tx, originators, timeline.Boundaries(workers)[1:workers])
+	ends, err := cursor.ClocksAt(ctx, tx, originators, timeline.Boundaries(workers)[1:workers])
 	// Disorder that the sample missed must not make slices overlap.
 	for i := 1; i < len(ends); i++ {
 		for node := range ends[i] {

@@ -24,9 +24,9 @@ func (s *Study) Survey(ctx context.Context, r request.Request, progress engine.R
 
 // Document says where the connection leads.
 func (s Survey) Document() doc.Document {
-	next := "Give it your own SQL to explain."
+	next := "Give hotleaf your own SQL to explain."
 	if s.Gateway {
-		next = "The study's tables are here, so its variants can run as well as your own SQL."
+		next = "This database has the tables of the built-in example, so you can run its variants as well as your own SQL."
 	}
 	return doc.Document{{Lines: []string{"Connected to " + s.Where + ". Nothing has been run.", next}}}
 }

@@ -90,13 +90,13 @@ func (j *job) boundaries(ctx context.Context, slices int) (times []time.Time, cl
 			j.Notices = append(j.Notices, fault+", so its cursors may not match their times.")
 		}
 		times = timeline.Boundaries(slices)
-		clocks, err = cursor.Forge(ctx, tx, j.originators, times)
+		clocks, err = cursor.ClocksAt(ctx, tx, j.originators, times)
 		return err
 	})
 	return times, clocks, err
 }
 
-// at returns the job with its cursors at a forged clock.
+// at returns the job with its cursors at the clock for a point in time.
 func (j *job) at(t time.Time, clock cursor.Clock) *job {
 	moved, inner := *j, *j.Job
 	moved.Job = &inner

@@ -26,7 +26,7 @@ func (s Stop) Amount(measure plan.Measure) plan.Figure {
 	}
 }
 
-// Hot names the stop's hot leaves.
+// Hot names the stop's hot partitions.
 func (s Stop) Hot() string {
 	var labels []string
 	if s.Run != nil {
@@ -112,7 +112,7 @@ func (s *Sweep) Document() doc.Document {
 				doc.Count(blocks), doc.Text(units.Bar(blocks.Value/s.Most(plan.ByBuffers), 16)), hot)
 		}
 	}
-	heat := &doc.Table{Columns: doc.Columns("leaf"), Drawn: true}
+	heat := &doc.Table{Columns: doc.Columns("partition"), Drawn: true}
 	for _, side := range s.Sides {
 		heat.Columns = append(heat.Columns, doc.Column{Title: side.String()})
 	}
@@ -129,7 +129,7 @@ func (s *Sweep) Document() doc.Document {
 	}
 	return doc.Document{
 		{Heading: "Sweep · " + s.Where, Lines: s.Notices, Table: table},
-		{Heading: "Buffers by leaf, early cursors at the left (· not run, ░▒▓█ work, ▲ hot)", Table: heat},
+		{Heading: "Buffers by partition, early cursors at the left (· not run, ░▒▓█ work, ▲ hot)", Table: heat},
 	}
 }
 

@@ -55,7 +55,8 @@ func (j *job) sampledTopics(ctx context.Context) (topics []string, err error) {
 	j.sampled = true
 	if g.sample == nil {
 		g.sampledFrom = j.originators
-		if g.sample, err = j.sample(ctx, j.originators); err != nil {
+		g.sample, err = j.sample(ctx, j.originators)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -22,7 +22,8 @@ func (s *Study) Verify(ctx context.Context, r request.Request, all []queries.Que
 	}
 	return engine.InTurn(ctx, s.engine, func() (*verify.Result, error) {
 		var jobs []*job
-		for _, r.Query = range all {
+		for _, q := range all {
+			r.Query = q
 			j, err := s.prepare(ctx, r, progress)
 			if err != nil {
 				return nil, err
@@ -99,7 +100,8 @@ func (j *job) filled(cursors cursor.Set) cursor.Set {
 }
 
 func (j *job) judge(ctx context.Context, tx *db.Tx, outcome *verify.Outcome, wanted, unasked []verify.Row) (err error) {
-	if outcome.Page, err = verify.Fetch(ctx, tx, j.Call); err != nil {
+	outcome.Page, err = verify.Fetch(ctx, tx, j.Call)
+	if err != nil {
 		return j.Locate(err)
 	}
 	outcome.Verdict = verify.Judge(outcome.Page, wanted, j.cursors, perTopic(j.Query), j.Limit)

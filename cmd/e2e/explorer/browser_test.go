@@ -82,7 +82,7 @@ func profile(t *testing.T) string {
 
 func TestInABrowserTheTreeFoldsAndItsRowsStillAddUp(t *testing.T) {
 	seen := render(t, uitest.Hotleaf{}.Output(t, "open", e2e.RecordedPlan, "--format", "html"))
-	e2e.WantText(t, seen.Text, e2e.HotVerdict, "Bitmap Heap Scan on o11_s109M", "20 more leaves")
+	e2e.WantText(t, seen.Text, e2e.HotVerdict, "Bitmap Heap Scan on o11_s109M", "20 more partitions")
 	if seen.Rows < 10 || seen.RowsFolded != 1 || seen.Buffers < 136_020 || seen.BuffersFolded != seen.Buffers {
 		t.Errorf("%d rows with %d buffers fold into %d with %d", seen.Rows, seen.Buffers, seen.RowsFolded, seen.BuffersFolded)
 	}

@@ -250,7 +250,7 @@ func TestCompareOnASmallStudyOffersTheFullSizeAndAsksFirst(t *testing.T) {
 	h := e2e.Shared(t)
 	h.Width, h.Height = 80, 24
 	s := h.Start(t, "compare", "V0", "V3b", "--dataset", "study", "--rows", "100K", "--topics", "5", "--runs", "1", "--warmups", "0")
-	t.Log("\n" + s.WaitFor("57-82x needs 10M rows", "b 10M rows"))
+	t.Log("\n" + s.WaitFor("57-82x on 10M rows", "b 10M rows"))
 	s.Press("b")
 	s.WaitFor("Compare on 10M rows?", "about 11 GB of disk")
 	s.Press("esc")

@@ -52,7 +52,7 @@ func TestSweepScreenScrubsAndOpensAPlan(t *testing.T) {
 	s := e2e.Shared(t).Start(t, strings.Fields("sweep V3b V3b@final --slices 2 --warmups 0 --topics 60")...)
 	s.WaitFor("V3b@legacy", "V3b@final", "(1 of 3)", "Jan 16", "o11_s109M hot here")
 	s.Press("right", "right")
-	s.WaitFor("(3 of 3)", "No leaf is hot here")
+	s.WaitFor("(3 of 3)", "No partition is hot here")
 	s.Press("left", "enter")
 	s.WaitFor(e2e.HotVerdict, "cursors at 2026-01-16")
 	s.Quit()

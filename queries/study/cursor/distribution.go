@@ -20,7 +20,7 @@ type Distribution struct {
 	// percent places the topic with this index.
 	percent func(topic int, random *rand.Rand) float64
 	file    *cursorFile
-	at      time.Time // for a forged cursor
+	at      time.Time // for cursors at a point in time
 	notice  string
 }
 
@@ -33,9 +33,9 @@ func ParseDistribution(text string) (Distribution, error) {
 		return Distribution{text: text, file: file}, err
 	}
 	if kind, value, _ := strings.Cut(text, ":"); strings.EqualFold(kind, "at") || strings.EqualFold(kind, "token") {
-		return parseForged(strings.ToLower(kind), value)
+		return parsePointInTime(strings.ToLower(kind), value)
 	} else if relativeTime().MatchString(d.text) {
-		return parseForged("at", text)
+		return parsePointInTime("at", text)
 	}
 	if bounds, ok := strings.CutPrefix(d.text, "uniform:"); ok {
 		low, high, _ := strings.Cut(bounds, "-")
@@ -62,7 +62,7 @@ func ParseDistribution(text string) (Distribution, error) {
 	return d, nil
 }
 
-func parseForged(kind, value string) (d Distribution, err error) {
+func parsePointInTime(kind, value string) (d Distribution, err error) {
 	d.text = kind + ":" + value
 	if kind == "at" {
 		d.at, err = parseTime(value, time.Now())
@@ -75,8 +75,8 @@ func parseForged(kind, value string) (d Distribution, err error) {
 // At returns the distribution that has every cursor at a point in time.
 func At(t time.Time) Distribution { return Distribution{text: "at:" + FormatTime(t), at: t} }
 
-// Time returns the time at which the cursors have to be forged, if they do, and what to tell the user about it.
-func (d Distribution) Time() (at time.Time, notice string, forged bool) {
+// Time reports whether the cursors stand at a point in time. If so, it returns that time and any notice about it.
+func (d Distribution) Time() (at time.Time, notice string, byTime bool) {
 	return d.at, d.notice, d.percent == nil && d.file == nil
 }
 
@@ -131,7 +131,7 @@ func (d Distribution) Topics() []string {
 	return d.file.topics
 }
 
-// Place gives each topic its clock, for a distribution that is not forged. The same seed gives the same clocks.
+// Place gives each topic its clock, for a distribution that is not at a point in time. The same seed gives the same clocks.
 func (d Distribution) Place(topics []string, originators []Originator, seed uint64) Set {
 	set := Set{Topics: topics, Clocks: make([]Clock, len(topics))}
 	random := rand.New(rand.NewPCG(seed, 0))

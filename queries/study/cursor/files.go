@@ -78,7 +78,8 @@ func (f *cursorFile) add(hexTopic, nodeText, sequenceText string) error {
 	var topic string
 	var err error
 	if hexTopic != "" {
-		if topic, err = parseTopic(hexTopic); err != nil {
+		topic, err = parseTopic(hexTopic)
+		if err != nil {
 			return err
 		}
 	}

@@ -53,7 +53,8 @@ ORDER BY 1`
 // absent or empty, it finds them in the meta table, without a scan.
 func ReadOriginators(ctx context.Context, tx *db.Tx, hasLatest bool) ([]Originator, error) {
 	if hasLatest {
-		if listed, err := db.Select(ctx, tx, pgx.RowToStructByPos[Originator], listedSQL+rangesSQL); err != nil || len(listed) > 0 {
+		listed, err := db.Select(ctx, tx, pgx.RowToStructByPos[Originator], listedSQL+rangesSQL)
+		if err != nil || len(listed) > 0 {
 			return listed, err
 		}
 	}

@@ -54,7 +54,7 @@ func (s Set) Omit(nodes []int32) {
 	}
 }
 
-// Parked is the cursor that no row can be past.
+// Parked is a cursor beyond every row, so a query returns nothing for it.
 const Parked = math.MaxInt64
 
 // CaughtUp returns a copy in which every cursor is Parked.

@@ -57,7 +57,7 @@ func ReadTimeline(ctx context.Context, tx *db.Tx, originators []Originator) (Tim
 
 // Each step probes the primary key for the first row from the middle on, and halves the range.
 // Everything up to low is before the time, and nothing after high is.
-const forgeSQL = `
+const clocksAtSQL = `
 WITH RECURSIVE search (position, at, id, low, high) AS (
     SELECT t.position, t.at, o.id, o.lowest - 1, o.highest
     FROM unnest($4::timestamp[]) WITH ORDINALITY AS t (at, position), unnest($1::int[], $2::bigint[], $3::bigint[]) AS o (id, lowest, highest)
@@ -75,9 +75,9 @@ WITH RECURSIVE search (position, at, id, low, high) AS (
 )
 SELECT position, id, greatest(low, 0) FROM search WHERE low >= high`
 
-// Forge returns, for each time, the clock of a client that has seen every row before it and
+// ClocksAt returns, for each time, the clock of a client that has seen every row before it and
 // none from it on. It needs no index on time, only that time rises with sequence.
-func Forge(ctx context.Context, tx *db.Tx, originators []Originator, times []time.Time) ([]Clock, error) {
+func ClocksAt(ctx context.Context, tx *db.Tx, originators []Originator, times []time.Time) ([]Clock, error) {
 	clocks, texts := make([]Clock, len(times)), make([]string, len(times))
 	for i, t := range times {
 		clocks[i], texts[i] = Clock{}, t.UTC().Format("2006-01-02 15:04:05.999999")
@@ -88,7 +88,7 @@ func Forge(ctx context.Context, tx *db.Tx, originators []Originator, times []tim
 		Sequence int64
 	}
 	ids, lowest, highest := rangeArrays(originators)
-	all, err := db.Select(ctx, tx, pgx.RowToStructByPos[found], forgeSQL, ids, lowest, highest, db.Texts(texts))
+	all, err := db.Select(ctx, tx, pgx.RowToStructByPos[found], clocksAtSQL, ids, lowest, highest, db.Texts(texts))
 	for _, f := range all {
 		clocks[f.Position-1][f.Node] = f.Sequence
 	}

@@ -30,7 +30,7 @@ func TestForgedCursorsAgreeWithAScan(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			forged, err := cursor.Forge(ctx, tx, originators, []time.Time{at})
+			forged, err := cursor.ClocksAt(ctx, tx, originators, []time.Time{at})
 			if err != nil {
 				return err
 			}

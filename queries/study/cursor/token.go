@@ -11,7 +11,7 @@ import (
 
 const (
 	tokenVersion = 2
-	// A token is resolved by its time alone, so a forged one names no row.
+	// Only the time of a token is used, so one that hotleaf makes names no row.
 	noID = "00000000-0000-0000-0000-000000000000"
 	// tokenExpiry is the year 2100. Being fixed, it makes one position always the same token.
 	tokenExpiry = 4102444800000
@@ -21,7 +21,7 @@ const (
 type token struct {
 	ID      json.RawMessage `json:"id"`
 	Time    *int64          `json:"ts"`
-	Version *int            `json:"v"`
+	Version int             `json:"v"`
 	Expiry  *int64          `json:"exp"`
 }
 
@@ -40,12 +40,13 @@ func parseToken(text string, now time.Time) (at time.Time, notice string, err er
 	}
 	var t token
 	const lastYear = 253402300800000 // 10000
-	switch err := json.Unmarshal(data, &t); {
-	case t.Version != nil && *t.Version != tokenVersion && *t.Version != 0:
-		return at, "", fmt.Errorf("the token is of version %d, and hotleaf knows version %d", *t.Version, tokenVersion)
+	err = json.Unmarshal(data, &t)
+	switch {
+	case t.Version != tokenVersion && t.Version != 0:
+		return at, "", fmt.Errorf("the token is of version %d, and hotleaf knows version %d", t.Version, tokenVersion)
 	case err != nil:
 		return at, "", errors.New("the token is malformed: it does not hold a JSON object with whole numbers for ts, v and exp. Copy it again, whole")
-	case t.Version == nil || *t.Version == 0 || t.Time == nil || t.Expiry == nil:
+	case t.Version == 0 || t.Time == nil || t.Expiry == nil:
 		return at, "", fmt.Errorf("the token is malformed: it needs ts, exp and the version v = %d", tokenVersion)
 	case *t.Time < 0 || *t.Time >= lastYear:
 		return at, "", errors.New("the token is malformed: its ts is not a time in Unix milliseconds")

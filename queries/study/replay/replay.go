@@ -3,6 +3,7 @@ package replay
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -89,7 +90,7 @@ func Run(ctx context.Context, client Client, store *Checkpoint, maxPages int, re
 				reporting.Lock()
 				defer reporting.Unlock()
 				progress.Workers[i], progress.Pages = w.fraction(), progress.Pages+pages
-				report(Progress{Workers: append([]float64(nil), progress.Workers...), Pages: progress.Pages})
+				report(Progress{Workers: slices.Clone(progress.Workers), Pages: progress.Pages})
 			})
 		})
 	}

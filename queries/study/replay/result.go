@@ -10,7 +10,7 @@ import (
 	"example.com/hotleaf/queries/study/verify"
 )
 
-// A Result is what a replay came to.
+// A Result is what a replay counted.
 type Result struct {
 	Heading, Where string
 	Lost           int64
@@ -28,8 +28,12 @@ func sumUp(workers []*worker, notices []string) *Result {
 	r := &Result{workers: len(workers), notices: slices.Clone(notices), total: state{Latencies: latencies{}}}
 	for _, w := range workers {
 		t := &r.total
-		t.Pages, t.Retries, t.Digest = t.Pages+w.Pages, t.Retries+w.Retries, t.Digest+w.Digest
-		t.Redundant, t.Overlap, t.Bytes = t.Redundant+w.Redundant, t.Overlap+w.Overlap, t.Bytes+w.Bytes
+		t.Pages += w.Pages
+		t.Retries += w.Retries
+		t.Digest += w.Digest
+		t.Redundant += w.Redundant
+		t.Overlap += w.Overlap
+		t.Bytes += w.Bytes
 		for step, count := range w.Latencies {
 			t.Latencies[step] += count
 		}
@@ -105,7 +109,7 @@ func (r *Result) Document() doc.Document {
 func (r *Result) notes() doc.Block {
 	block := doc.Block{Lines: r.notices}
 	if r.stalled {
-		block.Warnings = []string{"the variant stopped advancing. It returned a page that moved no cursor, so a client would ask for it for ever. " +
+		block.Warnings = []string{"the variant stopped advancing. It returned a page that moved no cursor, so a client would ask for it forever. " +
 			"The rows beyond it count as lost."}
 	}
 	return block

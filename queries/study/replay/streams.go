@@ -139,8 +139,8 @@ func (s slice) advance(p *position, page []verify.Row, probeLimit int, deliver f
 		p.Seen[stream], p.Rows, p.Digest = row.Sequence, p.Rows+1, p.Digest+digestOf(row)
 		deliver(stream, row.Sequence)
 	}
-	// The page has gone past the slice for these originators. That settles every topic but one
-	// whose probe may have run out first, which is parked when its own rows pass.
+	// The page has gone past the end of the slice for these originators, so their topics have no more rows in it.
+	// The exception is a topic whose lookup may have reached its limit first. It is parked when its own rows pass the end.
 	for at := range p.Cursors {
 		if s.perTopic && passed[at%len(s.Nodes)] && rowsOf[at/len(s.Nodes)] < probeLimit {
 			move(at, cursor.Parked)

@@ -109,7 +109,8 @@ func (w *worker) nextPage(ctx context.Context, log *rowLog) error {
 	}
 	w.Pages++
 	w.Latencies.add(took)
-	if moved := w.advance(&w.position, page, w.client.ProbeLimit, log.add); len(page) == 0 {
+	moved := w.advance(&w.position, page, w.client.ProbeLimit, log.add)
+	if len(page) == 0 {
 		w.Ended = drained
 	} else if !moved {
 		w.Ended = stalled

@@ -98,7 +98,7 @@ func (r *Result) Document() doc.Document {
 			reasons = append(reasons, doc.Block{Heading: o.Name, Lines: why})
 		}
 	}
-	intro := "The reference wants " + units.Plural(len(r.Wanted), "row") + ": the first past each topic's own cursor."
+	intro := "The reference query returns " + units.Plural(len(r.Wanted), "row") + ": the first ones after each topic's own cursor."
 	d := doc.Document{{Heading: r.Conditions + " · " + r.Where, Lines: append([]string{intro}, r.Notices...), Table: table}}
 	if checks := r.checks(); len(checks) > 0 {
 		table := &doc.Table{Columns: doc.Columns("check", "result", "detail")}

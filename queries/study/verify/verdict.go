@@ -109,8 +109,8 @@ func (v *Verdict) reasons() []string {
 	say(v.Lost[:passed], "lost", why)
 	say(v.Lost[passed:], "lost", "the cursor omits their originator, and the query reads only the originators in the cursor. Adding the missing originators to the cursor prevents this.")
 	if v.ShortPage {
-		reasons = append(reasons, fmt.Sprintf("Short page: %s although %s wanted. A LIMIT inside the query was reached before the page was full. "+
-			"A client that treats a short page as the last one will stop early.", units.Plural(v.returned, "row"), units.Count(v.wanted)+" are"))
+		reasons = append(reasons, fmt.Sprintf("Short page: %s although %s are wanted. A LIMIT inside the query was reached before the page was full. "+
+			"A client that treats a short page as the last one will stop early.", units.Plural(v.returned, "row"), units.Count(v.wanted)))
 	}
 	say(v.deferred, "deferred", "they are still ahead of the advanced cursor, so a later page can bring them. That is not wrong.")
 	why = "a shared cursor stays at the slowest topic, so the rows of the other topics are sent again."

@@ -10,8 +10,8 @@ import (
 	"example.com/hotleaf/queries/study/cursor"
 )
 
-// forge finds the clock for a point in time, and says so if the time lies outside the data.
-func (j *job) forge(ctx context.Context, at time.Time) (cursor.Clock, error) {
+// clockAt finds the clock for a point in time, and says so if the time lies outside the data.
+func (j *job) clockAt(ctx context.Context, at time.Time) (cursor.Clock, error) {
 	return db.Get(ctx, j.Site.Conn, j.probePolicy(), func(tx *db.Tx) (cursor.Clock, error) {
 		timeline, err := cursor.ReadTimeline(ctx, tx, j.originators)
 		if err != nil {
@@ -26,7 +26,7 @@ func (j *job) forge(ctx context.Context, at time.Time) (cursor.Clock, error) {
 		} else if at.After(timeline.Last) {
 			clamp("after", "end", timeline.Last)
 		}
-		clocks, err := cursor.Forge(ctx, tx, j.originators, []time.Time{at})
+		clocks, err := cursor.ClocksAt(ctx, tx, j.originators, []time.Time{at})
 		return clocks[0], err
 	})
 }
