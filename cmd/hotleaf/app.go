@@ -133,6 +133,6 @@ func (a *app) explore(cmd *cobra.Command, options ui.Options) error {
 	if a.lab != nil && options.Paging.Workers == 0 {
 		options.Paging, _ = a.usualPaging() // a replay reports a folder that it cannot use
 	}
-	a.signals.take(exploring)
+	a.signals.setMode(closeExplorer)
 	return ui.Run(cmd.Context(), options)
 }

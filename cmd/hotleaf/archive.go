@@ -5,6 +5,7 @@ import (
 
 	"example.com/hotleaf/fixtures/server"
 	"example.com/hotleaf/queries/archive"
+	"example.com/hotleaf/queries/engine"
 )
 
 func (f *flags) addRedactFlag(cmd *cobra.Command) {
@@ -21,6 +22,14 @@ func (a *app) mask(result interface{ Redact() }) {
 	if a.flags.redact {
 		result.Redact()
 	}
+}
+
+// masked returns a run, or under --redact a masked copy of it.
+func (a *app) masked(run *engine.Run) *engine.Run {
+	if a.flags.redact {
+		return run.Redacted()
+	}
+	return run
 }
 
 func (a *app) archive() *archive.Archive {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,10 +14,7 @@ import (
 	"example.com/hotleaf/ui"
 )
 
-const (
-	formatJUnit = "junit"
-	failOnNew   = "new"
-)
+const formatJUnit = "junit"
 
 func (a *app) checkCommand() *cobra.Command {
 	var from workload.Sources
@@ -39,12 +35,13 @@ func (a *app) checkCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			from.Paths = args
 			r, err := a.workloadRequest(cmd, from)
+			needsBaseline := options.Update || a.gate.asked(failOnNew) || cmd.Flags().Changed("baseline")
 			switch {
 			case err != nil:
 				return err
-			case options.BaselinePath == "" && (options.Update || a.gate.asked(failOnNew) || cmd.Flags().Changed("baseline")):
+			case options.BaselinePath == "" && needsBaseline:
 				return usage(errors.New("give the baseline file with --baseline FILE"))
-			case options.BaselinePath == "" && a.exploresOwnRuns() && !slices.Contains(args, "-"):
+			case options.BaselinePath == "" && a.interactiveUnlessRedacted() && !slices.Contains(args, "-"):
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Check", Sources: from})
 			default:
 				return a.printCheck(cmd, r, from, options)
@@ -100,28 +97,4 @@ func (a *app) printCheck(cmd *cobra.Command, r request.Request, from workload.So
 		return exitError{result.Err(), exitCheck}
 	}
 	return cmp.Or(stopped, err)
-}
-
-// reasonsAgainst applies --fail-on to one query of a workload.
-func (g *gate) reasonsAgainst(q *check.Row) []string {
-	own := gate{limits: g.limits}
-	if g.asked(failOnNew) && q.Verdict == failOnNew {
-		own.fail("", "The baseline does not have it")
-	}
-	if g.asked(failOnFindings) && q.Repeats != nil {
-		own.fail("", q.Repeats.Title)
-	}
-	for _, run := range q.Runs() {
-		// A write that is only planned has no buffers or hot leaves, and would fail every time.
-		if q.Measured() {
-			own.checkRun("", run)
-		} else if g.asked(failOnFindings) {
-			own.limits = map[string]float64{failOnFindings: 0}
-			own.checkRun("", run)
-		}
-	}
-	for i, reason := range own.reasons {
-		own.reasons[i] = strings.TrimPrefix(reason, ": ")
-	}
-	return own.reasons
 }

@@ -40,7 +40,7 @@ func (a *app) compareCommand() *cobra.Command {
 				return err
 			}
 			runs := cmp.Or(a.flags.given.Runs, study.CompareRuns)
-			if a.exploresOwnRuns() {
+			if a.interactiveUnlessRedacted() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Compare", CompareSides: sides, Cursors: cursors, CompareRuns: runs})
 			}
 			r.Runs = runs

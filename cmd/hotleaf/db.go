@@ -79,7 +79,7 @@ func (a *app) psqlCommand() *cobra.Command {
 			}
 			psql := a.server.Running.Psql(location.Database, location.SearchPath, args...)
 			psql.Stdin, psql.Stdout, psql.Stderr = os.Stdin, os.Stdout, os.Stderr
-			a.signals.take(yielding)
+			a.signals.setMode(ignoreSignals)
 			err = psql.Run()
 			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 				return fmt.Errorf("psql ended with %s", exit.ProcessState)

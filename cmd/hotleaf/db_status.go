@@ -29,16 +29,18 @@ func (a *app) statusCommand() *cobra.Command {
 		Short:   "Show the private database's folder, datasets and disk use",
 		Example: "  hotleaf db status\n  hotleaf db status --format json",
 		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			var status dbStatus
-			if status.Status, err = inspectServer(); err != nil {
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			found, err := inspectServer()
+			if err != nil {
 				return err
 			}
+			status := dbStatus{Status: found}
 			if status.Exists && status.Programs != "" {
 				if err := a.server.Start(cmd.Context(), a.progress.report); err != nil {
 					return err
 				}
-				if status.datasets, err = a.server.Store.List(cmd.Context()); err != nil {
+				status.datasets, err = a.server.Store.List(cmd.Context())
+				if err != nil {
 					return err
 				}
 			}

@@ -31,10 +31,7 @@ type flags struct {
 	redact         bool
 }
 
-var (
-	usual         = request.Usual()
-	defaultCursor = study.UsualOptions().Cursor.String()
-)
+var defaultCursor = study.UsualOptions().Cursor.String()
 
 func complete(cmd *cobra.Command, flag string, values ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
@@ -43,7 +40,7 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 func (f *flags) addDataFlags(cmd *cobra.Command) {
 	datasets, indexSets := lab.Names(lab.Datasets()), lab.Names(lab.IndexSets())
 	cmd.Flags().SortFlags = false
-	cmd.Flags().Var(&f.datasets, "dataset", "private data: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder; can be repeated (default "+datasets[0]+")")
+	cmd.Flags().Var(&f.datasets, "dataset", "the data on the private server: "+strings.Join(datasets, ", ")+", or your own FILE.sql or folder; can be repeated (default "+datasets[0]+")")
 	cmd.Flags().BoolVar(&f.fill, "fill", false, "generate rows for the tables that --dataset leaves empty")
 	cmd.Flags().StringArrayVar(&f.tableRows, "table-rows", nil, "with --fill, the size of one table, as `TABLE=ROWS`; can be repeated")
 	cmd.Flags().StringVar(&f.indexes, "indexes", "", "index set: "+strings.Join(indexSets, ", ")+" (default "+indexSets[0]+")")
@@ -67,7 +64,7 @@ func (f *flags) addServerFlags(cmd *cobra.Command) {
 func (f *flags) addQueryFlags(cmd *cobra.Command) {
 	f.addServerFlags(cmd)
 	set, defaults := cmd.Flags(), study.UsualOptions()
-	set.StringVar(&f.cursor, "cursor", "", cursor.Forms+" (default "+defaultCursor+")")
+	set.StringVar(&f.cursor, "cursor", "", "how far the client has read: "+cursor.Forms+" (default "+defaultCursor+")")
 	set.StringVar(&f.topics, "topics", "", "topics to read: a count, ranks such as rank:1,10001-10050, or @FILE with topics in hex")
 	set.Uint64Var(&f.study.Seed, "seed", defaults.Seed, "random seed for uniform cursors")
 	set.Int32SliceVar(&f.study.Omit, "omit-originator", nil, "give no cursor (the last sequence number seen) for originator `N`")

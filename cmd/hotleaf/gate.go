@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 
 	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/check"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/study/verify"
 )
@@ -21,6 +23,7 @@ import (
 const (
 	failOnHot       = "hot"
 	failOnFindings  = "findings"
+	failOnNew       = "new"
 	failOnLost      = "lost-rows"
 	failOnOtherRows = "other-rows"
 	failOnBuffers   = "buffers>N"
@@ -61,7 +64,8 @@ func (f gateFlag) Set(text string) error {
 		}
 		var err error
 		limit, err = strconv.ParseFloat(strings.NewReplacer(",", "", "_", "", "k", "e3", "m", "e6").Replace(number), 64)
-		if err != nil || !(limit >= 0) || math.IsInf(limit, 0) || number[0] == '+' {
+		inRange := limit >= 0 && !math.IsInf(limit, 0)
+		if err != nil || !inRange || number[0] == '+' {
 			condition = ""
 		}
 	}
@@ -83,7 +87,10 @@ func (g *gate) asked(condition string) bool {
 	return ok
 }
 
-func (g *gate) fail(name, reason string) { g.reasons = append(g.reasons, name+": "+reason) }
+// fail adds a reason, after the name of what it is about if there is one.
+func (g *gate) fail(name, reason string) {
+	g.reasons = append(g.reasons, strings.TrimPrefix(name+": "+reason, ": "))
+}
 
 // checkWhole fails any condition on a plan of which a part is missing.
 func (g *gate) checkWhole(name string, run *engine.Run) {
@@ -92,17 +99,17 @@ func (g *gate) checkWhole(name string, run *engine.Run) {
 	}
 }
 
-// checkRun applies the conditions on one plan. One that the plan cannot answer does not hold.
+// checkRun applies the conditions to one plan. If the plan lacks the figures for a condition, that is a failure too.
 func (g *gate) checkRun(name string, run *engine.Run) {
 	g.checkWhole(name, run)
 	p := run.Plan
 	switch {
 	case !g.asked(failOnHot):
 	case !p.Timed && !p.HasBuffers:
-		g.fail(name, "hot leaves cannot be found in a plan without times or buffers")
+		g.fail(name, "hot partitions cannot be found in a plan without times or buffers")
 	default:
 		for _, leaf := range run.Partitions.Hot {
-			g.fail(name, fmt.Sprintf("%s is hot, at %s its siblings", leaf.Label, units.Ratio(leaf.Factor)))
+			g.fail(name, fmt.Sprintf("%s is hot, at %s a typical partition", leaf.Label, units.Ratio(leaf.Factor)))
 		}
 	}
 	if g.asked(failOnFindings) {
@@ -110,13 +117,41 @@ func (g *gate) checkRun(name string, run *engine.Run) {
 			g.fail(name, fmt.Sprintf("%s (%s)", f.Title, f.Rule))
 		}
 	}
-	switch blocks, limit := p.Total.Buffers.Shared(), g.limits[failOnBuffers]; {
+	blocks, limit := p.Total.Buffers.Shared(), g.limits[failOnBuffers]
+	switch {
 	case !g.asked(failOnBuffers):
 	case !p.HasBuffers:
 		g.fail(name, "the plan has no buffer counts. Explain it with ANALYZE and BUFFERS")
 	case float64(blocks) > limit:
 		g.fail(name, fmt.Sprintf("%s, over the limit of %s", units.Plural(blocks, "buffer"), units.Count(limit)))
 	}
+}
+
+// checkFurther is checkRun for the other plans of a statement that rules turn into several.
+func (g *gate) checkFurther(name string, run *engine.Run) {
+	for i, further := range run.Further {
+		g.checkRun(fmt.Sprintf("%s, plan %d", name, i+2), further)
+	}
+}
+
+// reasonsAgainst applies the conditions to one query of a workload.
+func (g *gate) reasonsAgainst(q *check.Row) []string {
+	own := gate{limits: maps.Clone(g.limits)}
+	if g.asked(failOnNew) && q.Verdict == check.New {
+		own.fail("", "The baseline does not have it")
+	}
+	if g.asked(failOnFindings) && q.Repeats != nil {
+		own.fail("", q.Repeats.Title)
+	}
+	// A write that is only planned has no buffers or hot partitions, so those conditions would fail every time.
+	if !q.Measured() {
+		delete(own.limits, failOnHot)
+		delete(own.limits, failOnBuffers)
+	}
+	for _, run := range q.Runs() {
+		own.checkRun("", run)
+	}
+	return own.reasons
 }
 
 // checkOutcome is checkRun for a run that may have failed, and so cannot show that a condition holds.

@@ -51,12 +51,12 @@ func (a *app) historyDeleteCommand() *cobra.Command {
 			if all == (len(ids) > 0) {
 				return usage(errors.New("give either the IDs of the runs to delete, or --all. hotleaf history lists the IDs"))
 			}
-			doomed, err := a.pastRuns(ids)
+			chosen, err := a.pastRuns(ids)
 			if err != nil {
 				return fmt.Errorf("nothing was deleted: %w", err)
 			}
 			deleted := map[string]bool{}
-			for _, past := range doomed {
+			for _, past := range chosen {
 				if failure := past.Delete(); failure != nil {
 					err = errors.Join(err, failure)
 				} else {
@@ -76,12 +76,13 @@ func (a *app) pastRuns(ids []string) (archive.History, error) {
 	if len(ids) == 0 {
 		return a.archive().History(nil)
 	}
-	found := make(archive.History, len(ids))
-	for i, id := range ids {
-		var err error
-		if found[i], err = a.archive().Find(strings.TrimPrefix(id, origin.HistoryPrefix)); err != nil {
+	var found archive.History
+	for _, id := range ids {
+		past, err := a.archive().Find(strings.TrimPrefix(id, origin.HistoryPrefix))
+		if err != nil {
 			return nil, err
 		}
+		found = append(found, past)
 	}
 	return found, nil
 }

@@ -58,8 +58,7 @@ func (a *app) indexesCommand() *cobra.Command {
 				return err
 			}
 			r.Data = r.For(all...)
-			// The plans that the explorer opens are not masked.
-			if a.exploresOwnRuns() {
+			if a.interactiveUnlessRedacted() {
 				return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Indexes", IndexQueries: all})
 			}
 			return a.printIndexes(cmd, r, all)
@@ -107,8 +106,8 @@ func isFolder(path string) bool {
 func (a *app) readIndexes(cmd *cobra.Command, r request.Request, all []queries.Query) (*indexes.Report, error) {
 	r.NoTiming = true // no time is printed
 	result, err := a.lab.Indexes(cmd.Context(), r, all, a.progress.report)
-	if err == nil && a.flags.redact {
-		result.Redact()
+	if err == nil {
+		a.mask(result)
 	}
 	return result, err
 }

@@ -10,11 +10,11 @@ import (
 // formatSQL prints only the fix, as a migration.
 const formatSQL = "sql"
 
-// A fixing result has a best fix, which is nil if there is none.
-type fixing interface{ BestFix() *advice.Fix }
+// withFix is a result that can have a fix. BestFix returns nil if none was found.
+type withFix interface{ BestFix() *advice.Fix }
 
 func printMigration(result printable) error {
-	found, ok := result.(fixing)
+	found, ok := result.(withFix)
 	if !ok {
 		return usage(errors.New("--format sql prints a fix, and this output has none. Use it with run, try or indexes --propose"))
 	}

@@ -56,7 +56,7 @@ func (a *app) openCommand() *cobra.Command {
 }
 
 func (a *app) open(cmd *cobra.Command, args []string, number int) error {
-	// The variable for --dsn is not heeded, since open needs no server.
+	// HOTLEAF_DSN is ignored here, since open needs no server.
 	if cmd.Flags().Changed("dsn") {
 		config, err := dsn.Parse(a.flags.dsn)
 		if err != nil {
@@ -79,7 +79,7 @@ func (a *app) open(cmd *cobra.Command, args []string, number int) error {
 		}
 		log = log.Only(number - 1)
 	}
-	if err := a.consult(cmd.Context(), log); err != nil {
+	if err := a.readCatalog(cmd.Context(), log); err != nil {
 		return err
 	}
 	if err := a.saveOpened(log); err != nil {
@@ -97,8 +97,8 @@ func (a *app) open(cmd *cobra.Command, args []string, number int) error {
 	return a.gate.close(a.printLog(log))
 }
 
-// consult reads the plans against the catalog of --dsn, if that was given, and disconnects.
-func (a *app) consult(ctx context.Context, log *archive.Log) error {
+// readCatalog reads the plans against the catalog of --dsn, if that was given, and disconnects.
+func (a *app) readCatalog(ctx context.Context, log *archive.Log) error {
 	if a.lab == nil {
 		return nil
 	}
@@ -108,8 +108,8 @@ func (a *app) consult(ctx context.Context, log *archive.Log) error {
 
 // readLog reads a file, standard input or a run of the history, masked under --redact.
 func (a *app) readLog(ctx context.Context, path string) (*archive.Log, error) {
-	a.signals.take(reading)
-	defer a.signals.take(tidying)
+	a.signals.setMode(exitAtOnce)
+	defer a.signals.setMode(cancelThenExit)
 	if id, ok := strings.CutPrefix(path, origin.HistoryPrefix); ok {
 		return a.archive().Recall(id)
 	}
@@ -136,12 +136,12 @@ func (a *app) readLog(ctx context.Context, path string) (*archive.Log, error) {
 	return log, nil
 }
 
-// isApplicationLog looks at the start of a file again. A pipe cannot be read twice, and so is none.
+// isApplicationLog looks at the start of a file again. A pipe cannot be read twice, so for a pipe it is false.
 func isApplicationLog(file *os.File) bool {
 	start := make([]byte, 256<<10)
 	n, _ := file.ReadAt(start, 0)
 	text := string(start[:n])
-	return applog.Is(text) && !strings.Contains(text, "(cost=") // with a plan in it, the plan's own fault says more
+	return applog.Is(text) && !strings.Contains(text, "(cost=") // if it has a plan, the parser's error is more useful
 }
 
 // saveOpened writes the file that --save names, if it names one.

@@ -33,8 +33,8 @@ func (a *app) interactive() bool {
 	return !wantsPrint && isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
 }
 
-// exploresOwnRuns is interactive for a command that prints under --redact, as masked output is meant to be passed on.
-func (a *app) exploresOwnRuns() bool { return a.interactive() && !a.flags.redact }
+// interactiveUnlessRedacted is for the commands that always print under --redact, because masked output is meant to be passed on.
+func (a *app) interactiveUnlessRedacted() bool { return a.interactive() && !a.flags.redact }
 
 // A printable is a result in all its formats.
 type printable interface {
@@ -42,11 +42,11 @@ type printable interface {
 	JSON(doc.Object)
 }
 
-// A tabular result has a fuller table for CSV than its document shows.
-type tabular interface{ Table() *doc.Table }
+// withFullTable is a result whose table for CSV has more than its document shows.
+type withFullTable interface{ Table() *doc.Table }
 
-// A summarised result has a fuller document for a web page, whose reader lacks the query and its plans.
-type summarised interface{ FullDocument() doc.Document }
+// withFullDocument is a result whose web page also has the query and its plans, which the reader does not have.
+type withFullDocument interface{ FullDocument() doc.Document }
 
 func (f *flags) printFormat() doc.Format {
 	return cmp.Or(doc.Format(f.format), doc.FormatText)
@@ -61,10 +61,10 @@ func (a *app) print(result printable) error {
 	if format == doc.FormatJSON {
 		return doc.WriteJSON(os.Stdout, result.JSON)
 	}
-	if full, ok := result.(tabular); ok && format == doc.FormatCSV {
+	if full, ok := result.(withFullTable); ok && format == doc.FormatCSV {
 		return doc.Document{{Table: full.Table()}}.Write(os.Stdout, format)
 	}
-	if full, ok := result.(summarised); ok && format == doc.FormatHTML {
+	if full, ok := result.(withFullDocument); ok && format == doc.FormatHTML {
 		return full.FullDocument().Write(os.Stdout, format)
 	}
 	return result.Document().Write(os.Stdout, format)

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// warnOfRepeats tells of each value that a later one replaced. It quotes none, since a value may be a secret.
+// warnOfRepeats warns about each flag whose value was replaced by a later one. It quotes no value, since that may be a secret.
 func warnOfRepeats(cmd *cobra.Command) {
 	again := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError)
 	again.SetOutput(io.Discard)
@@ -18,8 +18,8 @@ func warnOfRepeats(cmd *cobra.Command) {
 	_ = again.ParseAll(os.Args[1:], func(flag *pflag.Flag, text string) error { // cobra has accepted them
 		name, value, single := settingOf(flag, text)
 		earlier, repeated := last[name]
-		single = single && (flag.Name != "param" || !takesRounds(cmd))
-		if single && repeated && earlier != value && !told[name] {
+		replaces := repeated && earlier != value
+		if single && replaces && !told[name] {
 			told[name] = true
 			warnOfRepeat(name)
 		}
@@ -38,12 +38,12 @@ func settingOf(flag *pflag.Flag, text string) (name, value string, single bool) 
 	key, value, _ := cutPair(text)
 	switch flag.Name {
 	case "param":
-		return name + " " + key, value, true
+		return name + " " + key, value, !takesRounds(flag)
 	case "set":
 		return name + " " + strings.ToLower(key), value, true
 	}
 	_, isList := flag.Value.(pflag.SliceValue)
 	_, isTexts := flag.Value.(*textsFlag)
-	_, isGate := flag.Value.(gateFlag) // it tells of its own repeats
+	_, isGate := flag.Value.(gateFlag) // it warns about its own repeats
 	return name, text, !isList && !isTexts && !isGate
 }

@@ -17,6 +17,19 @@ import (
 	"example.com/hotleaf/queries/study/cursor"
 )
 
+const dsnVariable = "HOTLEAF_DSN"
+
+// ignoreDSNFlag accepts --dsn on a command that uses only the private database, because a shell alias may always add it.
+func (*flags) ignoreDSNFlag(cmd *cobra.Command) {
+	cmd.PersistentFlags().String("dsn", "", "ignored")
+	_ = cmd.PersistentFlags().MarkHidden("dsn") // the flag exists
+}
+
+// usesDSN reports whether the command is for the user's own database. An empty --dsn leaves it all to the PG* variables.
+func usesDSN(cmd *cobra.Command) bool {
+	return cmd.Flags().Changed("dsn") || os.Getenv(dsnVariable) != ""
+}
+
 // request checks the flags and opens the lab, which connects to nothing yet.
 func (a *app) request(cmd *cobra.Command) (request.Request, error) {
 	if !usesDSN(cmd) {
@@ -66,26 +79,26 @@ func (f *flags) data() (request.Data, error) {
 func (f *flags) request(cmd *cobra.Command) (request.Request, error) {
 	r := f.given
 	if !cmd.Flags().Changed("warmups") {
-		r.Warmups = usual.Warmups
+		r.Warmups = request.Usual().Warmups
 	}
 	if !cmd.Flags().Changed("runs") {
-		r.Runs = usual.Runs
+		r.Runs = request.Usual().Runs
 	}
-	var faults [7]error
-	r.Data, faults[0] = f.data()
+	var errs [7]error
+	r.Data, errs[0] = f.data()
 	options := f.study
-	options.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(f.cursor, defaultCursor))
-	options.Topics, faults[2] = cursor.ParseSubscription(f.topics)
+	options.Cursor, errs[1] = cursor.ParseDistribution(cmp.Or(f.cursor, defaultCursor))
+	options.Topics, errs[2] = cursor.ParseSubscription(f.topics)
 	r.Workload = options
-	r.Settings, faults[3] = parseSettings(f.settings)
-	r.Params, faults[4] = parsePairs("--param", f.params)
-	faults[5] = r.Check()
-	if takesRounds(cmd) {
-		r.Rounds, faults[6] = parseRounds(f.params)
+	r.Settings, errs[3] = parseSettings(f.settings)
+	r.Params, errs[4] = parsePairs("--param", f.params)
+	errs[5] = r.Check()
+	if takesRounds(cmd.Flags().Lookup("param")) {
+		r.Rounds, errs[6] = parseRounds(f.params)
 	}
 	r.Twin = r.Twin || r.RefreshTwin
 	misplaced := checkTwinFlags(cmd, r)
-	return r, usage(cmp.Or(append(faults[:], misplaced)...))
+	return r, usage(cmp.Or(append(errs[:], misplaced)...))
 }
 
 func parsePairs(flag string, pairs []string) (map[string]string, error) {

@@ -6,19 +6,23 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 const roundsAnnotation = "rounds"
 
 // takeRounds lets a command take several values of a parameter.
 func takeRounds(cmd *cobra.Command) {
-	cmd.Flags().Lookup("param").Usage += "; repeat it for several values"
-	cmd.Annotations = map[string]string{roundsAnnotation: "yes"}
+	param := cmd.Flags().Lookup("param")
+	param.Usage += "; repeat it for several values"
+	param.Annotations = map[string][]string{roundsAnnotation: {"yes"}}
 }
 
-func takesRounds(cmd *cobra.Command) bool { return cmd.Annotations[roundsAnnotation] != "" }
+func takesRounds(flag *pflag.Flag) bool {
+	return flag != nil && flag.Annotations[roundsAnnotation] != nil
+}
 
-// parseRounds gathers the parameters that have several values. If several have, their values go in step.
+// parseRounds gathers the parameters that have several values. Round N has the Nth value of each.
 func parseRounds(pairs []string) (rounds []map[string]string, err error) {
 	values := map[string][]string{}
 	for _, pair := range pairs {

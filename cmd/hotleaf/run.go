@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -82,7 +81,7 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 	}
 	run, err := a.lab.Engine.Run(cmd.Context(), r, a.progress.report)
 	if unfinished, timedOut := errors.AsType[*engine.UnfinishedError](err); timedOut {
-		return errors.Join(err, a.deliver(unfinished.Estimate))
+		return errors.Join(err, a.keepAndPrint(unfinished.Estimate))
 	}
 	if err != nil {
 		return err
@@ -99,18 +98,11 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 		}
 		a.gate.checkRows(r.Query.Name, &result.Outcomes[0])
 	}
-	return a.gate.close(a.deliver(run))
+	return a.gate.close(a.keepAndPrint(run))
 }
 
-// checkFurther is checkRun for the plans that rules add to a statement's first.
-func (g *gate) checkFurther(name string, run *engine.Run) {
-	for i, further := range run.Further {
-		g.checkRun(fmt.Sprintf("%s, plan %d", name, i+2), further)
-	}
-}
-
-// deliver keeps, saves and prints a run. It is printed even if it cannot be stored.
-func (a *app) deliver(run *engine.Run) (err error) {
+// keepAndPrint keeps, saves and prints a run. It is printed even if it cannot be stored.
+func (a *app) keepAndPrint(run *engine.Run) (err error) {
 	a.progress.clear()
 	if err := a.archive().Keep(run); err != nil {
 		warn("the run was not added to the history: " + err.Error())
@@ -122,13 +114,6 @@ func (a *app) deliver(run *engine.Run) (err error) {
 		}
 	}
 	return cmp.Or(a.printLog(archive.Runs{a.masked(run)}.Log()), err)
-}
-
-func (a *app) masked(run *engine.Run) *engine.Run {
-	if a.flags.redact {
-		return run.Redacted()
-	}
-	return run
 }
 
 func (a *app) survey(cmd *cobra.Command, r request.Request) error {

@@ -12,30 +12,30 @@ import (
 )
 
 const (
-	// tidyTime is how long a command has after a signal to cancel its query and put things away. What it leaves
-	// is seen to by the private server's keeper, and by the next start.
-	tidyTime = 750 * time.Millisecond
-	// lastWords is how long the message may take, since standard error can be a full pipe.
-	lastWords = 100 * time.Millisecond
+	// cleanUpTime is how long a command has after a signal to cancel its query and clean up. The process that
+	// watches the private server, or the next start of hotleaf, cleans up whatever is left.
+	cleanUpTime = 750 * time.Millisecond
+	// messageTime is how long the last message may take, since standard error can be a full pipe.
+	messageTime = 100 * time.Millisecond
 )
 
 var errInterrupted = errors.New("interrupted")
 
-// A stance is what a signal does.
-type stance int32
+// A signalMode is what a signal does.
+type signalMode int32
 
 const (
-	tidying   stance = iota // it cancels the command, and ends it after tidyTime
-	reading                 // it ends the command at once, as there is nothing to put away
-	exploring               // it closes the explorer, which takes SIGINT for itself
-	yielding                // it is left to a program that has the terminal
+	cancelThenExit signalMode = iota // it cancels the command, and ends it after cleanUpTime
+	exitAtOnce                       // it ends the command at once, as there is nothing to clean up
+	closeExplorer                    // it closes the explorer, which takes SIGINT for itself
+	ignoreSignals                    // it is ignored, because psql has the terminal
 )
 
 // signals ends a command that is told to end, even one that is blocked in a read or a write.
 type signals struct {
-	stance   atomic.Int32
+	mode     atomic.Int32
 	received atomic.Bool
-	ending   sync.Mutex // held by whoever has the last word
+	ending   sync.Mutex // held by the goroutine that prints the last message and exits
 }
 
 // watch returns a context that a signal cancels.
@@ -46,13 +46,13 @@ func (s *signals) watch() context.Context {
 	go func() {
 		defer cancel()
 		for kind := range arrived {
-			now := stance(s.stance.Load())
+			now := signalMode(s.mode.Load())
 			switch {
-			case now == tidying || now == reading:
+			case now == cancelThenExit || now == exitAtOnce:
 				s.received.Store(true)
 				cancel()
 				s.force(now)
-			case now == exploring && kind != os.Interrupt:
+			case now == closeExplorer && kind != os.Interrupt:
 				cancel()
 			}
 		}
@@ -60,13 +60,13 @@ func (s *signals) watch() context.Context {
 	return ctx
 }
 
-func (s *signals) take(next stance) { s.stance.Store(int32(next)) }
+func (s *signals) setMode(next signalMode) { s.mode.Store(int32(next)) }
 
-func (s *signals) force(now stance) {
-	if now == tidying {
-		time.Sleep(tidyTime)
+func (s *signals) force(now signalMode) {
+	if now == cancelThenExit {
+		time.Sleep(cleanUpTime)
 	}
-	time.AfterFunc(lastWords, func() { os.Exit(exitFailed) })
+	time.AfterFunc(messageTime, func() { os.Exit(exitFailed) })
 	s.ending.Lock()
 	eraseProgress()
 	os.Exit(fail(errInterrupted))

@@ -27,7 +27,8 @@ func (a *app) printLog(log *archive.Log) error {
 	if format == formatExplain {
 		return a.printExplained(log)
 	}
-	if format == doc.FormatJSON || a.flags.table == "" && (format != doc.FormatCSV || log.Len() > 1) {
+	wantsOneTable := a.flags.table != "" || format == doc.FormatCSV && log.Len() == 1
+	if format == doc.FormatJSON || !wantsOneTable {
 		return a.print(log)
 	}
 	if log.Len() > 1 {

@@ -116,7 +116,7 @@ func (a *app) try(cmd *cobra.Command, args []string, c tryFlags) error {
 	if err := c.readRewrites(r.Query); err != nil {
 		return err
 	}
-	if a.exploresOwnRuns() {
+	if a.interactiveUnlessRedacted() {
 		return a.explore(cmd, ui.Options{Lab: a.lab, Request: r, Screen: "Try", Search: c.Search})
 	}
 	result, err := c.Run(cmd.Context(), a.lab.Trials, r, a.progress.report)
