@@ -18,7 +18,7 @@ func TestTheHotLeafIsSelectedAtEverySize(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {120, 40}, {200, 60}} {
 		e := open(t, hotspotRuns(t), size[0], size[1])
 		e.expectSelected("▲ Bitmap Heap Scan o11_s109M")
-		e.expect("o11_s109M is hot: 1,000 scans, 76,000 buffers", "20 more leaves", "1 never executed", "5,227 rows from 70 heap blocks")
+		e.expect("o11_s109M is hot: 1,000 scans, 76,000 buffers", "20 more partitions", "1 never executed", "5,227 rows from 70 heap blocks")
 	}
 }
 

@@ -34,7 +34,7 @@ type Options struct {
 	Log     *archive.Log     // in place of Runs, for any number of plans
 	Screen  string           // the title of the screen to start on; without one, the plans are shown or the Queries are offered
 	Learn   bool             // start on the Lesson instead
-	Archive *archive.Archive // nil for no history
+	Archive *archive.Archive // for the history and for saved runs; it is required
 
 	// What single screens work on.
 	IndexQueries  []queries.Query // nil for those of the dataset

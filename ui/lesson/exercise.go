@@ -33,7 +33,7 @@ type solution struct {
 	score score
 }
 
-// nearEnough is how much more than the best index a solution may read, beside a few pages.
+// A solution is as good as the best index if it reads at most nearEnough times as much, plus fewPages.
 const nearEnough, fewPages = 1.3, 2
 
 // setExercise measures the query as it is and with the best index, as the figures "plain" and "best".
@@ -46,11 +46,12 @@ func (s *Session) setExercise(ctx context.Context, e *exercise, o *Outcome, prog
 	if err := s.do(ctx, action{Name: "plain", SQL: e.SQL, Node: best.Table, Warmups: 1, Score: "no new index"}, o, progress); err != nil {
 		return err
 	}
-	if s.model, err = s.solve(ctx, e, "best", best, progress); err != nil {
+	s.best, err = s.solve(ctx, e, "best", best, progress)
+	if err != nil {
 		return err
 	}
-	s.board.scores = append(s.board.scores, s.model.score)
-	*o = *s.model.Outcome
+	s.board.scores = append(s.board.scores, s.best.score)
+	*o = *s.best.Outcome
 	o.Scores = s.board.lines()
 	return nil
 }
@@ -96,7 +97,7 @@ func (s *Session) Attempt(ctx context.Context, number int, index sqltree.CreateI
 	s.busy.Lock()
 	defer s.busy.Unlock()
 	e := s.Lesson.Steps[number].Exercise
-	if e == nil || s.model == nil {
+	if e == nil || s.best == nil {
 		return nil, errors.New("this step has no exercise")
 	}
 	yours, err := s.solve(ctx, e, "your", index, progress)
@@ -106,7 +107,7 @@ func (s *Session) Attempt(ctx context.Context, number int, index sqltree.CreateI
 	if err != nil {
 		return &Outcome{Explanation: "That index could not be tried: " + err.Error() + "."}, ctx.Err()
 	}
-	best, o := s.model, yours.Outcome
+	best, o := s.best, yours.Outcome
 	yours.score.label = "yours"
 	o.Scores = scoreboard{s.board.title, append(slices.Clip(s.board.scores), yours.score)}.lines()
 	o.Solved = yours.score.buffers <= nearEnough*best.score.buffers+fewPages && yours.score.rowsRead <= nearEnough*best.score.rowsRead
@@ -123,7 +124,7 @@ func without(all, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(others, name) })
 }
 
-// faults says what an index lacks that the best one has: of its keys the first thing only, since the rest follows from it.
+// faults says what an index lacks that the best one has. It names only the first mistake in the keys, because later ones follow from it.
 func (s *solution) faults(best *solution, equal int) (remarks []string) {
 	const all = 9
 	if !slices.ContainsFunc(s.Run.Plan.Nodes, func(n *plan.Node) bool { return n.Index == s.index.Name }) {

@@ -54,15 +54,15 @@ var (
 	placeholder = lazyregexp.New(`\{(?:(\w+):)?([^{}]+)\}`)
 	figureName  = lazyregexp.New(`[A-Za-z]\w*(\.\w+)+`)
 	writers     = map[string]func(float64) string{
-		"": units.Count[float64], "ms": units.MS, "x": units.Ratio, "pages": count,
+		"": units.Count[float64], "ms": units.MS, "x": units.Ratio, "pages": drawPages,
 		"percent": units.Percent,
 		"column":  func(n float64) string { return fmt.Sprintf("%7s", units.Count(n)) },
 		"bytes":   func(n float64) string { return units.Bytes(int64(n)) },
 	}
 )
 
-// count draws four pages, filled in for the share of rows that touch one.
-func count(share float64) string {
+// drawPages draws four pages, filled in for the share of rows that touch one.
+func drawPages(share float64) string {
 	touched := int(math.Ceil(4 * min(1, max(0, share))))
 	return strings.Repeat("[█]", touched) + strings.Repeat("[ ]", 4-touched)
 }

@@ -53,22 +53,23 @@ func truth(b bool) float64 {
 	return 0
 }
 
-// findNode returns the node that a lesson names: by a leaf's label, or as the tree shows it,
+// findNode returns the node that a lesson names: by a partition's label, or as the tree shows it,
 // with " inside a loop" for one that is started more than once. Of several it takes the one with the most buffers.
 func findNode(run *engine.Run, name string) *plan.Node {
 	name, looped := strings.CutSuffix(name, " inside a loop")
 	var found *plan.Node
 	for _, n := range run.Plan.Nodes {
 		named := report.NodeName(run.Analysis, n) == name || n.IsScan() && run.Target(n) == name
-		if named && (!looped || n.Actual.Loops > 1) && (found == nil || own(run, n) > own(run, found)) {
+		matches := named && (!looped || n.Actual.Loops > 1)
+		if matches && (found == nil || subtreeBuffers(run, n) > subtreeBuffers(run, found)) {
 			found = n
 		}
 	}
 	return found
 }
 
-// own returns the buffers of a node and those printed below it.
-func own(run *engine.Run, n *plan.Node) (blocks int64) {
+// subtreeBuffers returns the buffers of a node and those printed below it.
+func subtreeBuffers(run *engine.Run, n *plan.Node) (blocks int64) {
 	first, end := n.Subtree()
 	for _, below := range run.Plan.Nodes[first:end] {
 		blocks += below.Self.Buffers.Shared()

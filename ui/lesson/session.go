@@ -25,7 +25,7 @@ import (
 type Session struct {
 	Lesson *Lesson
 
-	busy     sync.Mutex // a step that was cancelled may still be winding down
+	busy     sync.Mutex // a step that was cancelled may still be running
 	lab      *lab.Lab
 	base     request.Request
 	paging   study.Paging
@@ -34,10 +34,10 @@ type Session struct {
 	data     []request.Data // of each step
 	pictures map[string]*pages.Picture
 	board    scoreboard
-	model    *solution // of the exercise that was last set
+	best     *solution // of the exercise that was last set
 }
 
-// An Outcome is what a step came to on this machine.
+// An Outcome is what a step measured on this machine.
 type Outcome struct {
 	Run         *engine.Run // the step's last; nil if it had none
 	Node        *plan.Node  // the one that settles the question, if the step names one
@@ -104,10 +104,10 @@ func (s *Session) Take(ctx context.Context, number int, progress engine.Reporter
 			o.Breaches = append(o.Breaches, breach)
 		}
 	}
-	var missing [2][]string
-	o.Explanation, missing[0] = s.figures.fill(step.Explain)
-	o.Drawing, missing[1] = s.figures.fill(strings.TrimRight(step.Drawing, "\n"))
-	o.Breaches = append(append(o.Breaches, missing[0]...), missing[1]...)
+	var missingInText, missingInDrawing []string
+	o.Explanation, missingInText = s.figures.fill(step.Explain)
+	o.Drawing, missingInDrawing = s.figures.fill(strings.TrimRight(step.Drawing, "\n"))
+	o.Breaches = slices.Concat(o.Breaches, missingInText, missingInDrawing)
 	s.illustrate(step, o)
 	return o, nil
 }
@@ -221,19 +221,19 @@ func (s *Session) request(a action) (request.Request, error) {
 	r, options := s.base, study.UsualOptions()
 	r.Indexes, r.Warmups, r.Settings = cmp.Or(a.Indexes, r.Indexes), a.Warmups, a.Set
 	var all []queries.Query
-	var faults [3]error
+	var errs [3]error
 	name := cmp.Or(a.Query, a.Replay)
 	if name != "" {
-		all, faults[0] = queries.Find(name, nil, study.Builtin)
+		all, errs[0] = queries.Find(name, nil, study.Builtin)
 	} else if a.SQL != "" {
-		all, faults[0] = queries.Parse("SQL", a.SQL, nil)
+		all, errs[0] = queries.Parse("SQL", a.SQL, nil)
 	}
 	if len(all) > 0 {
-		r.Query, faults[0] = queries.One(all)
+		r.Query, errs[0] = queries.One(all)
 	}
-	options.Cursor, faults[1] = cursor.ParseDistribution(cmp.Or(a.Cursor, options.Cursor.String()))
-	options.Topics, faults[2] = cursor.ParseSubscription(a.Topics)
+	options.Cursor, errs[1] = cursor.ParseDistribution(cmp.Or(a.Cursor, options.Cursor.String()))
+	options.Topics, errs[2] = cursor.ParseSubscription(a.Topics)
 	options.RowsPerEntry = cmp.Or(a.RowsPerEntry, options.RowsPerEntry)
 	r.Workload = options
-	return r, cmp.Or(faults[:]...)
+	return r, cmp.Or(errs[:]...)
 }

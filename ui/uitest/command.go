@@ -20,8 +20,8 @@ import (
 	"example.com/hotleaf/queries/crash"
 )
 
-// patience allows for seeding on a busy machine. Only a failing test waits this long.
-const patience = 90 * time.Second
+// timeLimit allows for seeding on a busy machine. Only a failing test waits this long.
+const timeLimit = 90 * time.Second
 
 var buildDir string
 
@@ -82,7 +82,7 @@ func (h Hotleaf) Run(t testing.TB, args ...string) Result {
 	t.Helper()
 	Programs(t)
 	_, _ = build() // The first build must not count against the run's time. command reports its error.
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), timeLimit)
 	defer cancel()
 	var stdout, stderr strings.Builder
 	cmd := h.command(ctx, t, args)

@@ -78,7 +78,7 @@ func (s *Terminal) WaitGone(text string) {
 // WaitUntil waits for a screen that is wanted, and returns it.
 func (s *Terminal) WaitUntil(what string, wanted func(screen string) bool) string {
 	s.t.Helper()
-	deadline := time.After(patience)
+	deadline := time.After(timeLimit)
 	for ended := false; ; {
 		screen := s.Screen()
 		if wanted(screen) {
@@ -92,7 +92,7 @@ func (s *Terminal) WaitUntil(what string, wanted func(screen string) bool) strin
 		case <-s.ended:
 			ended = true
 		case <-deadline:
-			s.t.Fatalf("waited %s for %s:\n%s", patience, what, screen)
+			s.t.Fatalf("waited %s for %s:\n%s", timeLimit, what, screen)
 		}
 	}
 }

@@ -78,7 +78,7 @@ func (s *Terminal) launch(width, height int) {
 		s.cmd.Stdin = tty
 	}
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}
-	s.cmd.Cancel, s.cmd.WaitDelay = func() error { return s.cmd.Process.Signal(syscall.SIGTERM) }, patience
+	s.cmd.Cancel, s.cmd.WaitDelay = func() error { return s.cmd.Process.Signal(syscall.SIGTERM) }, timeLimit
 	s.Started = time.Now()
 	s.check(s.cmd.Start())
 }
@@ -155,7 +155,7 @@ func (s *Terminal) Wait() int {
 	s.t.Helper()
 	select {
 	case <-s.ended:
-	case <-time.After(patience):
+	case <-time.After(timeLimit):
 		s.t.Fatalf("hotleaf did not exit:\n%s", s.Screen())
 	}
 	refuseStackTrace(s.t, s.Raw())

@@ -18,17 +18,17 @@ import (
 
 // An App is the explorer as bubbletea sees it.
 type App struct {
-	ctx     context.Context
-	session *screen.Session
-	slots   []*slot
-	tabs    []*tab
-	home    *slot // where a run is shown: the first view of the first tab
-	current *slot
-	trail   []*slot // where Esc goes back to
-	overlay widget.Overlay
-	notice  string
-	pasting *unmarkedPaste
-	general []Group // the commands that belong to no screen
+	ctx       context.Context
+	session   *screen.Session
+	slots     []*slot
+	tabs      []*tab
+	home      *slot // where a run is shown: the first view of the first tab
+	current   *slot
+	backStack []*slot // where Esc goes back to
+	overlay   widget.Overlay
+	notice    string
+	pasting   *unmarkedPaste
+	general   []Group // the commands that belong to no screen
 
 	tasks    []*task // those under way, oldest first
 	working  sync.WaitGroup
@@ -41,15 +41,15 @@ type App struct {
 	bodyTop       int // the row at which the last frame's body began
 }
 
-// New returns an explorer of the screens, which has been sent its first message.
+// New makes the screens, and sends them the first message.
 func New(ctx context.Context, session *screen.Session, makers []screen.Maker, first screen.Msg) *App {
 	a := &App{ctx: ctx, session: session}
-	ofRun := &lane{}
+	shared := &worker{}
 	for _, newScreen := range makers {
-		s := &slot{app: a, lane: &lane{}}
+		s := &slot{app: a, worker: &worker{}}
 		s.spec = newScreen(s)
 		if s.spec.OfRun || s.spec.Page == nil {
-			s.lane = ofRun
+			s.worker = shared
 		}
 		if s.spec.Tab.Title != "" {
 			a.place(s)
@@ -60,12 +60,12 @@ func New(ctx context.Context, session *screen.Session, makers []screen.Maker, fi
 	a.current, a.general = a.home, a.generalCommands()
 	session.Search = widget.Search{Open: a.current.Open, Say: a.current.Say}
 	a.send(first)
-	a.trail = nil
+	a.backStack = nil
 	return a
 }
 
-// Close waits for the work, whose context must have ended, and closes the screens.
-// If no screen ever had a result, it returns the error that stood in the way.
+// Close waits for the background work, and closes the screens. Cancel the context first.
+// If no screen ever had a result, it returns the error that prevented one.
 func (a *App) Close() error {
 	a.working.Wait()
 	failure := a.current.failure
@@ -75,7 +75,7 @@ func (a *App) Close() error {
 			s.spec.Close()
 		}
 	}
-	if a.session.Answered {
+	if a.session.HasResult {
 		return nil
 	}
 	return failure

@@ -21,7 +21,7 @@ const (
 	quitKey = key.Key("q ctrl+c")
 )
 
-// generalCommands gathers the commands that work on every screen.
+// generalCommands addsToPaste the commands that work on every screen.
 func (a *App) generalCommands() []Group {
 	var groups []Group
 	more := []screen.Command{{Key: key.Explain, Help: "Explain the numbers on this screen", Hint: "explain", Do: a.openGlossary}}
@@ -32,10 +32,10 @@ func (a *App) generalCommands() []Group {
 			more = append(more, s.spec.Commands...)
 		}
 	}
-	return append(groups, Group{"Go further", more, true}, a.tabCommands(), bound("Move", key.Moves), Group{Title: "Everywhere", Commands: []screen.Command{
+	return append(groups, Group{"More commands", more, true}, a.tabCommands(), groupOf("Move", key.Moves), Group{Title: "Everywhere", Commands: []screen.Command{
 		{Key: nextView, Help: "Go to the next view, or the next tab", Do: func() { a.stepView(1) }},
-		{Key: previousView, Help: "The view before", Do: func() { a.stepView(-1) }},
-		{Key: menuKey, Help: "The menu of everything hotleaf can do", Do: a.openMenu},
+		{Key: previousView, Help: "Go to the previous view", Do: func() { a.stepView(-1) }},
+		{Key: menuKey, Help: "Open the menu of all commands", Do: a.openMenu},
 		{Key: key.Back, Help: "Stop the current work, clear a message, or go back", Do: a.goBack},
 		{Key: key.Help, Help: "Show the common keys; press again for all keys", Do: a.openHelp},
 		{Key: "ctrl+z", Help: "Suspend; type fg in the shell to return", Do: a.suspend},
@@ -57,8 +57,8 @@ func (a *App) tabCommands() Group {
 	return Group{"Tabs and views", slices.Concat(digits, shortcuts), true}
 }
 
-// bound lists keys that a screen's body handles, for the help.
-func bound(title string, bindings []key.Binding, local ...screen.Command) Group {
+// groupOf lists, for the help, keys that a screen's body handles and the screen's own commands.
+func groupOf(title string, bindings []key.Binding, local ...screen.Command) Group {
 	g := Group{Title: title}
 	for _, b := range bindings {
 		g.Commands = append(g.Commands, screen.Command{Key: b.Key, Help: b.Help})
@@ -67,7 +67,7 @@ func bound(title string, bindings []key.Binding, local ...screen.Command) Group 
 	return g
 }
 
-func (s *slot) ownKeys() Group { return bound(s.spec.Title, s.spec.Keys, s.spec.Local...) }
+func (s *slot) ownKeys() Group { return groupOf(s.spec.Title, s.spec.Keys, s.spec.Local...) }
 
 // Manual returns every key: those that work everywhere, and then each screen's own.
 func (a *App) Manual() []Group {

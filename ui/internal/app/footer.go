@@ -24,7 +24,7 @@ func (a *App) footer(page screen.Page, panel screen.Panel) draw.Line {
 		hints = key.Hints{key.Back.For("dismiss")}
 	case a.session.Search.Pattern != "":
 		hints = key.Hints{key.Back.For("end search")}
-	case len(a.trail) > 0:
+	case len(a.backStack) > 0:
 		hints = key.Hints{key.Back.For("back")}
 	}
 	if page.Body != nil {

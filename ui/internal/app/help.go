@@ -39,7 +39,7 @@ var commonKeys = []key.Binding{
 func (a *App) openHelp() {
 	own := []Group{a.current.ownKeys()}
 	for _, s := range a.slots {
-		if s.spec.Panel != nil && s.spec.Panel() != nil {
+		if s.hasOpenPanel() {
 			own = append(own, s.ownKeys())
 		}
 	}
@@ -55,7 +55,7 @@ func (a *App) keyLines(groups []Group, width int) (lines []draw.Line) {
 	for _, g := range groups {
 		var entries []draw.Line
 		for _, c := range a.offered(g) {
-			entries = append(entries, entry("  "+c.Key.Shown(), c.Help, 22, width)...)
+			entries = append(entries, entry("  "+c.Key.Shown(), c.Help, width)...)
 		}
 		if entries != nil {
 			lines = slices.Concat(lines, []draw.Line{draw.Text(draw.Strong, g.Title)}, entries, []draw.Line{nil})
@@ -84,14 +84,14 @@ func (a *App) commonKeyLines(width int) (lines []draw.Line) {
 }
 
 var commonTerms = []screen.Term{
-	{Name: "buffers", Meaning: "Accesses to 8 kB pages (hit plus read), over all loops. Unlike times, they are the same in every run."},
+	{Name: "buffers", Meaning: "How many times a page of 8 kB was used (hit plus read), over all loops. Unlike a time, this count hardly changes between runs."},
 	{Name: "all cached", Meaning: "No buffer had to be read from outside PostgreSQL's cache."},
 	{Name: "planning", Meaning: "Time spent choosing the plan, before it ran. It is not in the execution time."},
-	{Name: "hot", Meaning: "A partition with at least 4x the median work of the others, 5% of the plan's work, and 100 buffers."},
-	{Name: "~  ≤  –", Meaning: "Approximate; at most this value (it was rounded to zero); not measured."},
+	{Name: "hot", Meaning: "A partition with at least 4x the median work of the others, and not just because it is larger. It also has at least 5% of the plan's work, and 100 buffers."},
+	{Name: "~  ≤  –", Meaning: "~ is approximate. ≤ is at most this value, as PostgreSQL rounded it to zero. – was not measured."},
 }
 
-// openGlossary explains the selected node and the figures of the screen, its own first.
+// openGlossary explains the selected node, then the screen's own figures, and then those of every screen.
 func (a *App) openGlossary() {
 	terms := slices.Concat(a.current.spec.Terms, commonTerms)
 	if n := a.session.Selected; a.current.spec.OfRun && n != nil && report.About(n) != "" {
@@ -101,15 +101,16 @@ func (a *App) openGlossary() {
 		var lines []draw.Line
 		for _, t := range terms {
 			if a.session.Meets(t.Needs) {
-				lines = append(lines, entry(t.Name, t.Meaning, 22, width)...)
+				lines = append(lines, entry(t.Name, t.Meaning, width)...)
 			}
 		}
 		return append(lines, nil, draw.Text(draw.Dim, "On the plan, d shows every field of a node with its meaning."))
 	}}
 }
 
-// entry sets a name beside its text.
-func entry(name, text string, nameWidth, width int) []draw.Line {
+// entry puts a name beside its wrapped text.
+func entry(name, text string, width int) []draw.Line {
+	const nameWidth = 22
 	lines := draw.Wrap(draw.Plain, text, width-nameWidth)
 	for i := range lines {
 		lines[i], name = draw.Text(draw.Accent, name).Fit(nameWidth).Join(lines[i]), ""

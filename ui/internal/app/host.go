@@ -10,19 +10,19 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// A slot holds one screen, and is its screen.Host.
+// A slot holds one screen, and is the screen.Host that the screen is given.
 type slot struct {
 	app      *App
 	spec     screen.Spec
-	tab      *tab   // nil if it is no view
-	searched string // its search, while another screen is in front
-	*lane
+	tab      *tab   // nil if the screen is under no tab
+	searched string // keeps the search pattern while another screen is in front
+	*worker
 }
 
-// A lane has one task at a time, and the error of the last. The screens that show the run share one.
-type lane struct {
+// A worker runs one task at a time, and keeps the error of the last one. All screens that show the current run share one worker.
+type worker struct {
 	task    *task // nil unless one is under way
-	latest  *task // the one whose outcome is awaited, though it may have been stopped
+	latest  *task // the last one started; even if it was stopped, its partial result is still wanted
 	failure error
 }
 
@@ -40,7 +40,7 @@ func (s *slot) Front() screen.Front {
 func (s *slot) Show() {
 	a := s.app
 	if s != a.current {
-		a.trail = append(slices.DeleteFunc(a.trail, func(other *slot) bool { return other == s }), a.current)
+		a.backStack = append(slices.DeleteFunc(a.backStack, func(other *slot) bool { return other == s }), a.current)
 	}
 	a.bringToFront(s)
 }
@@ -48,13 +48,14 @@ func (s *slot) Show() {
 // bringToFront changes the screen. A search stays behind, with the screen on which it was typed.
 func (a *App) bringToFront(s *slot) {
 	a.current.searched = a.session.Search.Pattern
-	a.current, a.session.Search.Pattern = s, s.searched
+	a.session.Search.Pattern = s.searched
+	a.current = s
 }
 
 // switchTo shows a view that the user has chosen among the tabs.
 func (a *App) switchTo(s *slot) {
 	a.bringToFront(s)
-	a.trail = nil
+	a.backStack = nil
 	a.send(screen.Visited{Host: s})
 	if s.spec.RunsOnVisit && !s.Busy() {
 		s.spec.Run()
@@ -99,6 +100,7 @@ func (a *App) open(title string) {
 	}
 }
 
+// change gives the current screen a changed request. If that screen cannot work on it, the query is run and its plan is shown.
 func (a *App) change(msg screen.Change) {
 	spec := a.current.spec
 	if spec.Follows == nil || !spec.Follows(msg.Of) {
@@ -109,10 +111,12 @@ func (a *App) change(msg screen.Change) {
 	spec.Run()
 }
 
+func (s *slot) hasOpenPanel() bool { return s.spec.Panel != nil && s.spec.Panel() != nil }
+
 // panel returns the panel that is open, or nil.
 func (a *App) panel() screen.Panel {
 	for _, s := range a.slots {
-		if s.spec.Panel != nil && s.spec.Panel() != nil {
+		if s.hasOpenPanel() {
 			return s.spec.Panel()
 		}
 	}

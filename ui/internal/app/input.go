@@ -13,10 +13,11 @@ import (
 
 // keys handles a key message, in which keys that were typed quickly arrive together.
 func (a *App) keys(msg tea.KeyMsg) {
-	if a.gathers(msg) {
+	if a.addsToPaste(msg) {
 		return
 	}
-	if msg.Type != tea.KeyRunes || msg.Paste || len(msg.Runes) == 1 && !msg.Alt {
+	isOneKey := msg.Type != tea.KeyRunes || len(msg.Runes) == 1 && !msg.Alt
+	if isOneKey || msg.Paste {
 		a.press(msg)
 		return
 	}
@@ -44,7 +45,7 @@ func (a *App) press(msg tea.KeyMsg) {
 	}
 }
 
-// toOverlay gives the overlay some input. One that is done may have opened the next.
+// toOverlay gives the overlay some input, and closes it if it is done. It may have opened another overlay, which stays open.
 func (a *App) toOverlay(input func(widget.Overlay) (done bool)) {
 	overlay := a.overlay
 	done := input(overlay)
@@ -71,11 +72,11 @@ func (a *App) act(k key.Key) {
 	command := a.command(func(other key.Key) bool { return other == k })
 	switch {
 	case k == key.Enter && a.awaitsEnter():
-		a.current.starter().Do()
+		a.current.startCommand().Do()
 	case k == key.Search:
 		a.notice = "There is nothing to search here. Press 1 to search the plan."
 	case k == key.Next || k == key.Previous:
-		a.notice = "There is nothing to step through here. Press 1 for the plan."
+		a.notice = "There is no match or hot partition to go to here. Press 1 for the plan."
 	case !a.session.Meets(command.Needs):
 		a.notice = a.session.Obstacle(command.Needs)
 	case command.Do != nil:
@@ -83,7 +84,7 @@ func (a *App) act(k key.Key) {
 	}
 }
 
-// offerToBody keeps to the keys that the screen lists, so that the help is whole and a faulty screen can be left.
+// offerToBody passes on only the keys that the screen lists. So the help is complete, and the user can leave a screen that panics.
 func (a *App) offerToBody(k key.Key) (taken bool) {
 	listed := slices.ContainsFunc(a.bodyKeys(), func(b key.Binding) bool { return b.Key == k })
 	if !listed {
@@ -95,8 +96,9 @@ func (a *App) offerToBody(k key.Key) (taken bool) {
 
 // awaitsEnter reports whether the screen is empty until the user starts its work.
 func (a *App) awaitsEnter() bool {
-	s := a.current
-	return s.starter().Do != nil && a.session.Meets(s.starter().Needs) && !s.Busy() && s.spec.Page().Body == nil
+	s, start := a.current, a.current.startCommand()
+	canStart := start.Do != nil && a.session.Meets(start.Needs)
+	return canStart && !s.Busy() && s.spec.Page().Body == nil
 }
 
 func (a *App) bodyKeys() []key.Binding { return slices.Concat(a.current.spec.Keys, key.Moves) }
@@ -107,19 +109,19 @@ func (a *App) goBack() {
 	case t != nil:
 		t.owner.Stop()
 		a.notice = "Stopped."
-		if t.owner.lane != a.current.lane {
+		if t.owner.worker != a.current.worker {
 			a.notice = t.name + " was stopped."
 		}
-		if t.owner.lane == a.home.lane {
+		if t.owner.worker == a.home.worker {
 			a.session.Adopt() // back to the request whose plan is on screen
 		}
 	case a.canDismiss():
 		a.current.failure = nil
 	case a.session.Search.Pattern != "":
 		a.session.Search.Pattern = ""
-	case len(a.trail) > 0:
-		a.bringToFront(a.trail[len(a.trail)-1])
-		a.trail = a.trail[:len(a.trail)-1]
+	case len(a.backStack) > 0:
+		a.bringToFront(a.backStack[len(a.backStack)-1])
+		a.backStack = a.backStack[:len(a.backStack)-1]
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-// A terminal marks what is pasted, but tmux's paste-buffer and some consoles do not. There a paste is known
-// by its first word, which arrives in one piece as typing never does, and it ends with a pause.
+// Most terminals mark pasted text, but tmux's paste-buffer and some consoles do not. There a paste is recognised
+// by its first word, because a typed word never arrives in one piece. The paste ends when the keys pause.
 var firstWord = lazyregexp.New(`^[^\w/:]{0,3}((?i:select|with|insert|update|delete|explain|query|merge|create|begin)|Plan|Seq|Index|Bitmap|Hash\w*|Nested|Sort|` +
 	`Limit|Gather|Append|\w*Aggregate|Finalize|Unique|Result|WindowAgg|Subquery|Incremental|CTE)\W{0,3}$|` +
 	`^(--+|/\*|\d{4}-\d\d-\d\d|\w+=[#>])`) // a comment, a log's date, psql's prompt
@@ -19,7 +19,7 @@ var firstWord = lazyregexp.New(`^[^\w/:]{0,3}((?i:select|with|insert|update|dele
 // A shorter pause could be a slow link, and the rest of the paste would be taken as keys.
 const pasteEndsAfter = 400 * time.Millisecond
 
-// An unmarkedPaste gathers the keys that a paste came as.
+// An unmarkedPaste addsToPaste the keys that a paste came as.
 type unmarkedPaste struct {
 	text strings.Builder
 	last time.Time
@@ -28,10 +28,11 @@ type unmarkedPaste struct {
 // pastePause asks whether the keys have stopped coming.
 type pastePause struct{}
 
-// gathers reports whether a key is a part of an unmarked paste.
-func (a *App) gathers(msg tea.KeyMsg) bool {
+// addsToPaste adds a key to an unmarked paste if it is a part of one, and reports whether it was.
+func (a *App) addsToPaste(msg tea.KeyMsg) bool {
 	if a.pasting == nil {
-		if a.overlay != nil || msg.Paste || msg.Type != tea.KeyRunes || !firstWord().MatchString(string(msg.Runes)) {
+		startsPaste := msg.Type == tea.KeyRunes && !msg.Paste && firstWord().MatchString(string(msg.Runes))
+		if a.overlay != nil || !startsPaste {
 			return false
 		}
 		a.pasting = &unmarkedPaste{}

@@ -44,7 +44,7 @@ func (a *App) progressOf(t *task) engine.Progress {
 	case progress != nil:
 		return *progress
 	case t != a.tasks[0]: // the lab measures one thing at a time
-		return engine.Progress{Step: "Waiting for " + a.tasks[0].name + ", so as not to disturb its figures", Fraction: -1}
+		return engine.Progress{Step: "Waiting for " + a.tasks[0].name + " to finish measuring", Fraction: -1}
 	default:
 		return engine.Progress{Step: "Starting", Fraction: -1}
 	}
@@ -80,7 +80,7 @@ func (a *App) waitingView(page screen.Page, room, height int) []draw.Line {
 		lines = append(draw.Wrap(draw.Strong, t.spinner()+" "+progress.Step, width), nil, t.meter(progress, width-22), nil)
 		if page.Waiting != nil {
 			lines = append(lines, page.Waiting(width)...)
-		} else if !a.session.Answered && a.session.Meets(screen.Sandbox) {
+		} else if !a.session.HasResult && a.session.Meets(screen.Private) {
 			lines = append(lines, draw.Wrap(draw.Dim, "hotleaf runs its own PostgreSQL server, and touches no other. The data is loaded once and kept, so later starts are quick.", width)...)
 		}
 	case a.current.failure != nil:
@@ -100,7 +100,7 @@ func (a *App) nextStep() string {
 	case a.session.Request.Query.Name == "" && a.current.spec.Run == nil:
 		return "Nothing has been run. " + a.session.WaysToAQuery()
 	case a.awaitsEnter():
-		return a.current.starter().Help + ".\n\nPress enter to start."
+		return a.current.startCommand().Help + ".\n\nPress enter to start."
 	default:
 		return "Press r to run."
 	}

@@ -11,13 +11,13 @@ import (
 	"example.com/hotleaf/ui/internal/screen"
 )
 
-// A summary is a run's answer, put into words once rather than for each frame.
+// A summary keeps the words about a run, so that they are not made again for each frame.
 type summary struct {
 	run                    *engine.Run
 	query, totals, verdict string
 }
 
-// summaryLines puts the answer first, on a screen that shows the run: the totals, any regression, the verdict, and what moved.
+// summaryLines gives the run's totals, any regression, the verdict, the change from the run before, and the first note.
 func (a *App) summaryLines() []draw.Line {
 	run := a.session.Run
 	if a.summary.run != run {

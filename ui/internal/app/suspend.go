@@ -10,15 +10,15 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// stopTakes is ample time for a stop signal to take effect.
-const stopTakes = 500 * time.Millisecond
+// stopWait is more than enough time for a stop signal to take effect.
+const stopWait = 500 * time.Millisecond
 
 // suspend gives the terminal back to the shell until the job goes on.
 func (a *App) suspend() {
 	a.send(tea.Exec(suspension{}, func(error) tea.Msg { return tea.EnableMouseCellMotion() }))
 }
 
-// A suspension stands in for tea.Suspend, which waits for ever where no shell controls the job and the system drops the signal.
+// A suspension replaces tea.Suspend. That hangs if no shell controls the job, because the system then drops the signal.
 type suspension struct{}
 
 func (suspension) Run() error {
@@ -28,7 +28,7 @@ func (suspension) Run() error {
 	err := syscall.Kill(0, syscall.SIGTSTP) // the whole job, as the terminal would
 	select {
 	case <-continued:
-	case <-time.After(stopTakes):
+	case <-time.After(stopWait):
 	}
 	return err
 }

@@ -30,8 +30,8 @@ func (a *App) place(s *slot) {
 	s.tab.views = append(s.tab.views, s)
 }
 
-// starter returns the command that starts the screen's work, or the zero one.
-func (s *slot) starter() screen.Command {
+// startCommand returns the command that starts the screen's work, or the zero one.
+func (s *slot) startCommand() screen.Command {
 	if s.spec.Page == nil || len(s.spec.Commands) == 0 {
 		return screen.Command{}
 	}
@@ -41,7 +41,7 @@ func (s *slot) starter() screen.Command {
 // usable returns the views of a tab that can work here and now. The one in front always counts.
 func (a *App) usable(t *tab) []*slot {
 	return slices.DeleteFunc(slices.Clone(t.views), func(s *slot) bool {
-		works := a.session.Meets(t.Needs) && a.session.Meets(s.spec.Needs) && a.session.Meets(s.starter().Needs)
+		works := a.session.Meets(t.Needs) && a.session.Meets(s.spec.Needs) && a.session.Meets(s.startCommand().Needs)
 		return !works && s != a.current
 	})
 }
@@ -131,7 +131,7 @@ func (a *App) clickButton(buttons []button, x int) {
 		x -= b.line.Width()
 		if x < 0 {
 			if panel := a.panel(); panel != nil {
-				panel.Act(nextView) // a click leaves a lesson's path, as the key does
+				panel.Act(nextView) // a click takes the focus from a lesson, as the Tab key does
 			}
 			a.notice = ""
 			a.switchTo(b.to)

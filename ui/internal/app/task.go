@@ -43,13 +43,15 @@ const tickInterval = 100 * time.Millisecond
 
 func (s *slot) Start(name string, work screen.Work) { s.start(name, work, func() {}) }
 
-// start runs the work in the background, after something that may block.
+// start runs prepare and then the work in the background, as either may block.
 func (s *slot) start(name string, work screen.Work, prepare func()) {
 	a := s.app
 	s.Stop()
 	ctx, cancel := context.WithCancel(a.ctx)
 	t := &task{name: name, owner: s, work: work, cancel: cancel, started: time.Now()}
-	s.task, s.latest, s.failure, a.notice, a.tasks = t, t, nil, "", append(a.tasks, t)
+	s.task, s.latest = t, t
+	s.failure, a.notice = nil, ""
+	a.tasks = append(a.tasks, t)
 	r, done := a.session.Request, make(chan outcome, 1)
 	report := func(progress engine.Progress) { t.progress.Store(&progress) }
 	a.working.Go(func() {
@@ -70,10 +72,11 @@ func (s *slot) start(name string, work screen.Work, prepare func()) {
 	a.pending = append(a.pending, func() tea.Msg { return <-done })
 }
 
-// survey has the lab look at a database that it knows nothing of, once, so that the menu can suit its tables.
+// survey looks once for the built-in example's tables in an unknown database, so that the menu can offer its queries there.
 func (a *App) survey(ctx context.Context, r request.Request, report engine.Reporter) error {
 	on, last := a.session.Lab, a.surveyed.Load()
-	if on == nil || len(on.Study.Workload(r.Data).Queries) > 0 || last != nil && *last == r.Data {
+	done := last != nil && *last == r.Data
+	if on == nil || done || len(on.Study.Workload(r.Data).Queries) > 0 {
 		return nil
 	}
 	_, err := on.Study.Survey(ctx, r, report)
@@ -96,15 +99,15 @@ func (a *App) finish(result outcome) {
 	if t != owner.latest {
 		return
 	}
-	beside := owner.spec.Panel != nil && owner.spec.Panel() != nil
-	stopped, away := owner.task == nil, owner.lane != a.current.lane && !beside
+	stopped := owner.task == nil
+	away := owner.worker != a.current.worker && !owner.hasOpenPanel() // the user is looking at another screen
 	owner.Stop()
 	owner.latest = nil
 	if away && !stopped {
 		a.notice = t.name + " has finished."
 	}
 	if result.apply != nil {
-		result.apply() // after a stop, what was done by then
+		result.apply() // after a stop, this shows the partial result
 	}
 	if result.err == nil || stopped || errors.Is(result.err, context.Canceled) {
 		return
@@ -127,14 +130,14 @@ func (a *App) explain(t *task, err error) error {
 	if timeout, ok := errors.AsType[*db.TimeoutError](err); ok {
 		err = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout", timeout.After)
 	}
-	if db.NeedsTwin(err) && a.session.Lab.Trials.Twins != nil && t.owner.lane == a.home.lane {
+	if db.NeedsTwin(err) && a.session.Lab.Trials.Twins != nil && t.owner.worker == a.home.worker {
 		err = fmt.Errorf("not safe on your database. Press t to measure it on a twin, a local copy of its tables. It was %w", err)
 	}
 	if errors.Is(err, study.ErrNoGateway) {
 		err = fmt.Errorf("%w: press e", err)
 	}
 	_, namesItsQuery := errors.AsType[*queries.PlacedError](err)
-	if a.session.Answered && !namesItsQuery {
+	if a.session.HasResult && !namesItsQuery {
 		err = fmt.Errorf("%s: %w", t.name, err)
 	}
 	return err
@@ -147,9 +150,10 @@ func (a *App) askPassword(t *task) {
 	}).Masked()
 }
 
-// stoppable returns the task that Esc would stop: this screen's, or with nothing else to undo, the oldest.
+// stoppable returns the task that Esc would stop: this screen's own, or the oldest if Esc has nothing else to do.
 func (a *App) stoppable() *task {
-	if a.current.task != nil || len(a.tasks) == 0 || a.canDismiss() || a.session.Search.Pattern != "" || len(a.trail) > 0 {
+	hasOtherUse := a.canDismiss() || a.session.Search.Pattern != "" || len(a.backStack) > 0
+	if a.current.task != nil || len(a.tasks) == 0 || hasOtherUse {
 		return a.current.task
 	}
 	return a.tasks[0]

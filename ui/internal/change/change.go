@@ -12,22 +12,22 @@ type changer struct {
 	screen.Host
 	draft   string          // what is in the editor
 	settled string          // a draft that is safe to replace: it has run, or is as it was pasted
-	typed   []queries.Query // those that the editor last gave, until one has run
-	source  string          // of the last query
+	typed   []queries.Query // the queries that the editor last gave, until one of them has run
+	source  string          // the SQL of the last query
 	problem error           // why the last query did not run
 }
 
-// New brings the commands.
+// New adds the commands.
 func New(host screen.Host) screen.Spec {
 	c := &changer{Host: host}
 	return screen.Spec{
-		Heading: "Change one thing and rerun",
+		Heading: "Change one thing and run again",
 		Commands: []screen.Command{
 			{Key: key.Query, Help: "Choose the query", Needs: screen.Choices, Do: c.pickQuery},
 			Cursors(host, screen.CursorQuery),
 			{Key: key.Indexes, Help: "Choose the index set", Needs: screen.IndexSets, Do: c.pickIndexes},
 			Topics(host, screen.CursorQuery),
-			{Key: key.Dataset, Help: "Choose the dataset", Needs: screen.Sandbox, Do: c.pickDataset},
+			{Key: key.Dataset, Help: "Choose the dataset", Needs: screen.Private, Do: c.pickDataset},
 			{Key: key.Options, Help: "Change warm-ups, timeout, settings and other options", Needs: screen.Database, Do: c.pickOptions},
 			{Key: key.Edit, Help: "Write or edit SQL", Needs: screen.Database, Do: c.edit},
 			{Key: key.EditOutside, Help: "Edit the SQL in $EDITOR", Needs: screen.Database, Do: c.editOutside},

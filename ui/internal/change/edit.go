@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"example.com/hotleaf/queries"
@@ -55,9 +56,9 @@ func (c *changer) editNew(sql string) {
 func (c *changer) reopenOn(err error) {
 	_, placed := errors.AsType[*queries.PlacedError](err)
 	server, refused := errors.AsType[*pgconn.PgError](err)
-	// These classes are faults of the data, and of the syntax or the names.
-	mistaken := placed || refused && (strings.HasPrefix(server.Code, "22") || strings.HasPrefix(server.Code, "42"))
-	if front := c.Front(); mistaken && front.OfRun && !front.Covered {
+	wrongSQL := refused && (pgerrcode.IsDataException(server.Code) || pgerrcode.IsSyntaxErrororAccessRuleViolation(server.Code))
+	mistaken, front := placed || wrongSQL, c.Front()
+	if mistaken && front.OfRun && !front.Covered {
 		c.edit()
 	}
 }
@@ -86,7 +87,7 @@ func (c *changer) editOutside() {
 		err = errors.Join(err, file.Close())
 	}
 	if err != nil {
-		c.Fail(fmt.Errorf("cannot hand the SQL to an editor: %w", err))
+		c.Fail(fmt.Errorf("cannot write the SQL to a temporary file for your editor: %w", err))
 		return
 	}
 	// The variable may hold arguments, as in "code --wait", so the shell splits it. The trap lets the shell outlive a Ctrl-C.

@@ -17,12 +17,12 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// An option is a part of the request that is typed, or switched, rather than picked.
+// An option is a part of the request that the user types or switches on the Options list.
 type option struct {
 	name, about string
 	get         func(request.Request) string
 	set         func(*request.Request, string) error
-	flip        bool // choosing it is enough
+	flip        bool // it is on or off, so choosing it switches it
 }
 
 func (c *changer) options() []option {
@@ -31,15 +31,15 @@ func (c *changer) options() []option {
 	if s.Workload().HasVariants || study.TakesCursors(s.Request.Query) {
 		all = append(all,
 			pageOption("limit", "the most rows on one page of results", func(o *study.Options) *int { return &o.Limit }),
-			pageOption("rows-per-entry", "rows from each lookup", func(o *study.Options) *int { return &o.RowsPerEntry }))
+			pageOption("rows-per-entry", "the most rows from each lookup", func(o *study.Options) *int { return &o.RowsPerEntry }))
 	}
 	return append(all,
-		option{name: "warmups", about: "runs before the measured one", set: setWarmups, get: func(r request.Request) string { return strconv.Itoa(r.Warmups) }},
-		option{name: "timeout", about: "for each run, such as 30s or 2m", set: setTimeout, get: func(r request.Request) string { return r.Timeout.String() }},
+		option{name: "warmups", about: "how many runs before the measured one", set: setWarmups, get: func(r request.Request) string { return strconv.Itoa(r.Warmups) }},
+		option{name: "timeout", about: "time limit of each run, such as 30s or 2m", set: setTimeout, get: func(r request.Request) string { return r.Timeout.String() }},
 		option{name: "set", about: "NAME=VALUE for the planner, memory or JIT; NAME= undoes it", set: setSetting, get: listSettings},
-		c.switchOption("no-analyze", "estimates only", func(d *db.Detail) *bool { return &d.NoAnalyze }),
+		c.switchOption("no-analyze", "plan the query, and do not run it", func(d *db.Detail) *bool { return &d.NoAnalyze }),
 		c.switchOption("generic", "the plan for any values of the parameters", func(d *db.Detail) *bool { return &d.Generic }),
-		c.switchOption("no-timing", "count, but do not time each node", func(d *db.Detail) *bool { return &d.NoTiming }),
+		c.switchOption("no-timing", "count rows and buffers, but do not time each node", func(d *db.Detail) *bool { return &d.NoTiming }),
 	)
 }
 
@@ -62,7 +62,7 @@ func setCount(count *int, text string) error {
 	return nil
 }
 
-// switchOption's choice is the user's own, and so holds for later queries too.
+// switchOption returns an option that is on or off. It changes the session too, so that it holds for later queries.
 func (c *changer) switchOption(name, about string, field func(*db.Detail) *bool) option {
 	return option{
 		name: name, about: about, flip: true,

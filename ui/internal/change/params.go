@@ -107,7 +107,7 @@ func (c *changer) pickParams() {
 	}
 	switch {
 	case len(params) > 0:
-		isFree := !c.Busy() // a query that is running is not given up for the sake of offers
+		isFree := !c.Busy() // looking for values would stop a query that is running
 		form := c.askParams(params, func(r request.Request) { c.Send(screen.Change{Request: r, Of: screen.Params}) })
 		if isFree {
 			c.Start("Looking for values", func(ctx context.Context, _ engine.Reporter) (func(), error) {

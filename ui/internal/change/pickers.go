@@ -57,7 +57,7 @@ func (c *changer) setDataset(r *request.Request, text string) error {
 	if err != nil {
 		return err
 	}
-	// The query may belong to the dataset that it was chosen for.
+	// Datasets with the same first query have the same tables, so only there can the current query stay.
 	first := private.FirstQuery(data.Dataset)
 	sameQueries := first == private.FirstQuery(r.Dataset) && r.Query.Name != ""
 	*r = r.On(data)
@@ -110,7 +110,7 @@ func Topics(host screen.Host, needs screen.Needs) screen.Command {
 	choices := []lab.Choice{
 		{Name: usual, Description: "The topics that show this dataset's problem"},
 		{Name: "50", Description: "A small subscription"},
-		{Name: "500", Description: "The study's size"},
+		{Name: "500", Description: "The size that the study used"},
 		{Name: "rank:1-500", Description: "The 500 busiest topics"},
 		{Name: "rank:1,10001-10050", Description: "The busiest topic and 50 quiet ones"},
 	}

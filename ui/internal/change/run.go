@@ -44,7 +44,7 @@ func (c *changer) run(r request.Request) {
 		}
 		if unfinished, ok := errors.AsType[*engine.UnfinishedError](err); ok {
 			estimate := s.Masked(unfinished.Estimate)
-			s.Files().Match(estimate)
+			s.Archive.Match(estimate)
 			return func() { c.show(r, estimate) }, err
 		}
 		if ctx.Err() != nil {
@@ -54,14 +54,11 @@ func (c *changer) run(r request.Request) {
 			return func() { c.failed(r.Query, err) }, err
 		}
 		run = s.Masked(run)
-		var unkept error
-		if s.Archive != nil {
-			unkept = s.Archive.Keep(run)
-		}
+		keepErr := s.Archive.Keep(run)
 		return func() {
 			c.show(r, run)
-			if unkept != nil {
-				c.Say("The run was not added to the history: " + unkept.Error())
+			if keepErr != nil {
+				c.Say("The run was not added to the history: " + keepErr.Error())
 			}
 		}, nil
 	})

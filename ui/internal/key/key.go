@@ -70,7 +70,7 @@ var Moves = []Binding{
 	Up.Does("Up"), Down.Does("Down"), Left.Does("Left"), Right.Does("Right"),
 	PageUp.Does("A page up"), PageDown.Does("A page down"), Top.Does("To the top"), Bottom.Does("To the bottom"),
 	Enter.Does("Open what is selected"), Search.Does("Search the plan, the partitions or a table"),
-	Next.Does("The next hot leaf, or the next match"), Previous.Does("The one before"),
+	Next.Does("The next hot partition, or the next match"), Previous.Does("The previous hot partition, or the previous match"),
 }
 
 // Does binds the key.
@@ -94,6 +94,7 @@ func Find(press string, bindings []Binding) Key {
 	return ""
 }
 
+// The pair for pgup keeps its "up" from becoming an arrow.
 var arrows = strings.NewReplacer("pgup", "pgup", "pgdown", "pgdn", "up", "↑", "down", "↓", "left", "←", "right", "→")
 
 // Shown returns the presses as a reader sees them.

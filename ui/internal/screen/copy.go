@@ -16,5 +16,5 @@ func Copy(host Host, what, text string) {
 		host.Fail(fmt.Errorf("cannot copy the %s: %w", what, err))
 		return
 	}
-	host.Say("Copied the " + what + " (" + units.Bytes(int64(len(text))) + "), if the terminal allows OSC 52.")
+	host.Say("Copied the " + what + " (" + units.Bytes(int64(len(text))) + "), if your terminal allows programs to copy (OSC 52).")
 }

@@ -8,8 +8,8 @@ import (
 	"example.com/hotleaf/queries/study"
 )
 
-// Inputs is a set of the parts of a request. A change reruns only the screen on which
-// it is made, so the others fall behind if they depend on it.
+// Inputs is a set of the parts of a request. After a change, only the screen in front runs again.
+// Another screen's result is then stale if it depends on a part that has changed.
 type Inputs uint8
 
 // The inputs.

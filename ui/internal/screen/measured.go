@@ -13,22 +13,22 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// Measured is for a screen with work of its own to embed. It keeps the result, and knows when that is stale.
+// Measured is embedded by a screen that does work of its own. It keeps the result, and knows when that is stale.
 type Measured struct {
 	Host
 	Depends Inputs
-	// AsksForValues is for work on the session's own query, which goes on once the user has given its parameters.
+	// AsksForValues makes missing parameters open a prompt, and not an error. Set it for work on the session's own query.
 	AsksForValues bool
 
 	asked  request.Request // of the work that was last started
 	result Result
 }
 
-// A Result is what a screen's work came to.
+// A Result is what a screen's work produced.
 type Result struct {
 	Body Body
 	Tip  string
-	// Covers has the requests of the plans that it offers, as opening one of those does not make it stale.
+	// Covers has the requests of the plans that the result can open. Opening one changes the session's request, but must not make the result stale.
 	Covers []request.Request
 	// Origin is where it was measured, if not on the lab's database.
 	Origin origin.Origin
@@ -52,9 +52,10 @@ func (m *Measured) Measure(name string, work func(context.Context, request.Reque
 		if result.Body == nil {
 			return nil, err
 		}
-		result.Covers, result.Origin = append(result.Covers, r), cmp.Or(result.Origin, s.Lab.Origin(r.Data))
+		result.Covers = append(result.Covers, r)
+		result.Origin = cmp.Or(result.Origin, s.Lab.Origin(r.Data))
 		result.partial = err != nil || ctx.Err() != nil
-		return func() { m.result, s.Answered = result, true }, err
+		return func() { m.result, s.HasResult = result, true }, err
 	})
 }
 
@@ -101,7 +102,7 @@ func (m *Measured) Page() Page {
 	return Page{Body: m.result.Body, Origin: m.result.Origin, Stale: m.stale(), Tip: m.result.Tip}
 }
 
-// Follows takes any change but one to a query that the screen is not about.
+// Follows is true for any change except another query. For that, the screen must depend on the query, and nothing else may have changed.
 func (m *Measured) Follows(changed Inputs) bool {
 	return !changed.Has(Query) || changed == Query && m.Depends.Has(Query)
 }

@@ -36,7 +36,7 @@ type (
 		Run  *engine.Run
 		Node *plan.Node
 	}
-	// ShowLeaf opens a leaf of the current run among its siblings.
+	// ShowLeaf opens the Partitions tab on one partition of the current run.
 	ShowLeaf struct{ Leaf *partition.Leaf }
 	// ShowDiff makes After the current run, and shows how it differs from Before.
 	ShowDiff struct{ Before, After *engine.Run }

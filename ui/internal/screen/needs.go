@@ -10,16 +10,16 @@ import (
 // Needs is what a command cannot do without.
 type Needs uint8
 
-// The needs. Those after Database include it.
+// The needs. Each one after Database also needs a database.
 const (
 	Nothing    Needs = iota
 	Partitions       // a plan that reads some
 	ManyPlans        // a log, or another file with several plans
 	Database
-	Sandbox
+	Private // the private server
 	IndexSets
 	Lessons
-	Study       // the study's tables
+	Study       // the built-in example's tables
 	CursorQuery // a query that takes cursors
 	Choices     // queries to choose from
 )
@@ -36,14 +36,14 @@ func (s *Session) Obstacle(needs Needs) string {
 		return "No file with several plans is open."
 	case needs < Database:
 		return ""
-	case needs == Lessons && !s.Meets(Sandbox):
+	case needs == Lessons && !s.Meets(Private):
 		return "Lessons run on the private database. Quit, and start one with hotleaf learn."
 	case s.Lab == nil:
 		return "This plan is from a file, so there is no database to run on. Start hotleaf without a file, or with --dsn."
-	case (needs == Sandbox || needs == IndexSets) && !s.Lab.IsPrivate():
+	case (needs == Private || needs == IndexSets) && !s.Lab.IsPrivate():
 		return "Datasets and index sets exist only on the private database. hotleaf never changes your database."
 	case needs == IndexSets && s.Request.Indexes == "":
-		return "This dataset has no index sets. Press t to try the proposed index, or I for one of your own."
+		return "This dataset has no index sets. Press t to search for a fix, or I to try an index of your own."
 	case (needs == Study || cursorless) && !s.Workload().HasVariants:
 		return "That key works only with the built-in example, and its tables are not in this database."
 	case cursorless:

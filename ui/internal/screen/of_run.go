@@ -10,8 +10,8 @@ import (
 	"example.com/hotleaf/queries/origin"
 )
 
-// OfRun returns the Page of a screen that shows the current run. Its body is made when
-// it is first wanted, and let go with the run.
+// OfRun returns the Page of a screen that shows the current run. Its body is built when
+// it is first drawn, and dropped when another run is shown.
 func OfRun(host Host, build func(*engine.Run) Body) func() Page {
 	var body Body
 	s := host.Session()
@@ -64,7 +64,9 @@ func OfWholeRun(host Host, build func(*engine.Run) Body) (page func() Page, rece
 	return page, func(msg Msg) {
 		switch msg := msg.(type) {
 		case Visited:
-			if run := s.Run; msg.Host == host && run != nil && !asked && len(run.Plan.Nodes) > largePlan {
+			run := s.Run
+			isLarge := run != nil && len(run.Plan.Nodes) > largePlan
+			if msg.Host == host && isLarge && !asked {
 				asked = true
 				host.Send(tea.Cmd(func() tea.Msg { return prepared{host, run, build(run)} }))
 			}

@@ -14,7 +14,7 @@ import (
 // Typed is the name of a query that was written in the editor.
 const Typed = "SQL"
 
-// related reports whether two runs answer the same question, so that what moved between them means something.
+// related reports whether two runs answer the same question, so that comparing them makes sense.
 func related(before, after *engine.Run) bool {
 	switch {
 	case !after.At.IsZero() && after.At.Before(before.At):
@@ -31,7 +31,7 @@ func related(before, after *engine.Run) bool {
 	}
 }
 
-// isEdit reports whether a query from the editor goes on from another, in that it reads one of its tables.
+// isEdit reports whether a query from the editor looks like an edit of the one before: they have a table in common.
 func isEdit(was, is queries.Query) bool {
 	old, _ := sqleffects.Classify(was.Main.SQL) // what does not parse names no table
 	edited, _ := sqleffects.Classify(is.Main.SQL)
@@ -41,6 +41,7 @@ func isEdit(was, is queries.Query) bool {
 // SameTables reports whether two runs read the same tables.
 func SameTables(before, after *engine.Run) bool { return maps.Equal(tables(before), tables(after)) }
 
+// columns counts the columns of a run's result.
 func columns(run *engine.Run) int {
 	for _, n := range run.Plan.Nodes { // an Append names none, but its first child does
 		if output, ok := n.Fields.Get("Output"); ok {

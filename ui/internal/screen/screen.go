@@ -48,20 +48,20 @@ type Work func(context.Context, engine.Reporter) (apply func(), err error)
 // A Maker makes a screen, once, when the explorer starts.
 type Maker func(Host) Spec
 
-// A Spec tells the explorer about a screen. Every field is optional. One without a Page
-// only brings commands, and shares the work and errors of the screens that show the run.
+// A Spec tells the explorer about a screen. Every field is optional. A Spec without a Page
+// only adds commands, and its progress and errors appear on the screens that show the run.
 type Spec struct {
 	Title  string
 	OfRun  bool   // it shows the current run, below the summary
 	Copies string // what the key that copies offers first, such as CopyPlan
 
-	Tab         Tab         // under which it is a view. The list of screens sets this
-	Needs       Needs       // without which the view is hidden
+	Tab         Tab         // the tab that holds this view; the list of screens sets it
+	Needs       Needs       // the view is hidden unless they are met
 	Shortcut    key.Binding // shows the view from anywhere, if no command does
-	RunsOnVisit bool        // its Run is quick and only looks, so it is done whenever the user comes to the view
+	RunsOnVisit bool        // Run is quick and runs no query of the user's, so it is called whenever the view is opened
 
-	// Commands work on every screen. If there is a Page, the first starts its work: so does Enter
-	// while the view is empty, and the view is hidden where the command's needs are not met.
+	// Commands work on every screen. If there is a Page, the first command starts its work. Enter does
+	// the same while the view is empty, and the view is hidden unless that command's needs are met.
 	Commands []Command
 	Heading  string        // of the Commands in the help, if they have their own
 	Local    []Command     // work on this screen, even while it is empty
@@ -72,7 +72,7 @@ type Spec struct {
 	Panel func() Panel // nil while it is closed
 	// Run does the screen's own work, when the explorer starts on it or the request changes there.
 	Run func()
-	// Follows reports whether Run suits a change. If not, the query is run and its plan shown.
+	// Follows reports whether to call Run after these inputs have changed. If not, the query is run and its plan is shown.
 	Follows func(changed Inputs) bool
 	Receive func(Msg)
 	Close   func() // at the end, when all work has stopped
@@ -106,7 +106,7 @@ type Body interface {
 // A Split is a Body with a second pane, which the wheel scrolls while it is over it.
 type Split interface{ OverSecondPane(x, y int) bool }
 
-// A Panel stands beside every screen, and sees each key first.
+// A Panel is drawn beside every screen, and gets each key first. A lesson is one.
 type Panel interface {
 	Beside(width, height int, body func(width, height int) []draw.Line) []draw.Line
 	// Crowded reports whether, in a window of this size, it needs the lines of the run's summary too.
@@ -123,7 +123,7 @@ type Command struct {
 	Key   key.Key
 	Help  string
 	Needs Needs
-	Hint  string // for the end of the footer, if it earns the room
+	Hint  string // a word for the footer, or "" to leave the command out of it
 	Do    func()
 }
 
@@ -146,7 +146,7 @@ var (
 	HeapFetches = Term{Name: "heap fetches", Meaning: "Rows that index-only scans had to check in the table. " +
 		"PostgreSQL does not count this for other scans, which read every row from the table. The Pages view counts those as heap visits."}
 	HitRead     = Term{Name: "hit, read", Meaning: "Buffers found in PostgreSQL's cache, and those fetched from the system or the disk."}
-	Heat        = Term{Name: "· ░▒▓█ ▲", Meaning: "Not run; from little work to much work; hot."}
+	Heat        = Term{Name: "· ░▒▓█ ▲", Meaning: "· was not run. ░ to █ go from little work to much work. ▲ is hot."}
 	BeforeAfter = Term{Name: "before, after", Meaning: "The step's own work in each plan. Steps are paired by what they do, not by their place."}
 	Lost        = Term{Name: "lost", Meaning: "Rows that the client needed but never got, because the cursor moved past them."}
 	TotalMean   = Term{Name: "total, mean", Meaning: "Execution time over all calls or plans, and for one."}

@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"cmp"
 	"io"
 	"maps"
 	"slices"
@@ -26,34 +25,34 @@ import (
 // A Session is what the screens share: the database, the request and the run.
 type Session struct {
 	Lab     *lab.Lab         // nil without a database
-	Archive *archive.Archive // nil without a history
+	Archive *archive.Archive // has the history, and says whether constants are masked
 	Request request.Request  // what the next run will be
-	// Detail is how the user wants queries explained. A Request's may be meant for its own query alone.
+	// Detail is how the user wants every query explained. The Request's own Detail can differ for one query, such as one from the Top screen.
 	Detail   db.Detail
 	Own      []queries.Query // the user's, from a file or the editor
 	Search   widget.Search
-	Terminal io.Writer // for what is not a part of the frame
+	Terminal io.Writer // for escape codes that are not a part of the frame, such as a copy
 
 	Run, Before *engine.Run  // the plan on screen, and the one that it is compared with
 	Moved       string       // how the two differ
 	Selected    *plan.Node   // of Run: the node under the tree's cursor, which other screens may move
-	SelectedFix *advice.Fix  // that of the finding which was read last
-	File        archive.Runs // those that the explorer started with, if they came in memory
-	Log         *archive.Log // those that it started with, however they came
-	Answered    bool         // some screen has had a result
+	SelectedFix *advice.Fix  // the fix of the finding that the user read last
+	File        archive.Runs // the runs that the explorer was given at its start, for the history screen
+	Log         *archive.Log // the plans of the file or the paste that is open
+	HasResult   bool         // some screen has had a result
 	// Editing is set while the user's editor has the terminal, so that Ctrl-C there is the editor's alone.
 	Editing atomic.Bool
 
 	searchesMu sync.Mutex
 	searches   []finishedSearch
 
-	recent archive.Runs
-	lent   []string // the settings that were taken up for the current query alone
-	places *locate.Query
-	onShow []func()
+	recent       archive.Runs
+	forThisQuery []string // the names of settings that are dropped when the query changes
+	places       *locate.Query
+	onShow       []func() // each drops what a screen has built from the last run
 }
 
-// recentRuns is how many runs stay in memory, for the sake of those that the history lacks.
+// recentRuns is how many runs stay in memory. Some runs, such as those of a search for a fix, are not in the history.
 const recentRuns = 10
 
 // Workload returns what is known of the request's database.
@@ -65,7 +64,7 @@ func (s *Session) Workload() study.Workload {
 }
 
 // Redacts reports whether constants are to be masked.
-func (s *Session) Redacts() bool { return s.Files().Redacts() }
+func (s *Session) Redacts() bool { return s.Archive.Redacts() }
 
 // Masked returns a run as the session may show it. Background work may call it.
 func (s *Session) Masked(run *engine.Run) *engine.Run {
@@ -82,19 +81,16 @@ func (s *Session) Mask(result interface{ Redact() }) {
 	}
 }
 
-// Files returns what opens and saves runs, which it can without a history too.
-func (s *Session) Files() *archive.Archive { return cmp.Or(s.Archive, archive.New("", false)) }
-
 // Runs returns the runs that are in memory, oldest first.
 func (s *Session) Runs() archive.Runs { return slices.Concat(s.File, s.recent) }
 
-// Show makes a run the current one, and compares it with the one before if they have to do with each other.
+// Show makes a run the current one, and compares it with the one before if they are of the same query.
 func (s *Session) Show(run *engine.Run) {
 	switch {
 	case run == s.Run:
 	case run.Since.Worse():
 		s.Compare(run.Since.Earlier, run)
-	// A log's plans come in no order that means anything, so only a diff that is asked for compares them.
+	// Without a database the plans are from a log, where the order means nothing. They are compared only on request.
 	case s.Run != nil && s.Lab != nil && related(s.Run, run):
 		s.Compare(s.Run, run)
 	default:
@@ -102,10 +98,10 @@ func (s *Session) Show(run *engine.Run) {
 	}
 }
 
-// Compare makes a run the current one, beside another or none.
+// Compare makes a run the current one, and compares it with before, which may be nil.
 func (s *Session) Compare(before, run *engine.Run) {
-	s.Run, s.Before, s.Moved, s.Answered = run, before, "", true
-	s.Selected, s.places = run.Focus(), nil
+	s.Run, s.Before, s.HasResult = run, before, true
+	s.Selected, s.Moved, s.places = run.Focus(), "", nil
 	if before != nil {
 		s.Moved = report.Moved(before.Analysis, run.Analysis)
 	}
@@ -135,16 +131,16 @@ func (s *Session) Adopt() {
 	if s.Run != nil && s.Run.Request != nil {
 		was := s.Request
 		s.Request = *s.Run.Request
-		// Neither a comparison's many runs, nor a yes to copying one query's tables, is meant for every plan after it.
+		// The run may be from a comparison or a search. Its number of runs and its consent to a twin must not pass to later queries.
 		s.Request.Runs, s.Request.Twin, s.Request.RefreshTwin = was.Runs, was.Twin, was.RefreshTwin
 	}
 }
 
-// Lend notes that the settings which one request adds to another are not meant for the next query.
-func (s *Session) Lend(plain, steered request.Request) {
-	for name := range steered.Settings {
+// MarkForThisQuery marks the settings that changed has and plain lacks, so that another query does not inherit them.
+func (s *Session) MarkForThisQuery(plain, changed request.Request) {
+	for name := range changed.Settings {
 		if _, own := plain.Settings[name]; !own {
-			s.lent = append(s.lent, name)
+			s.forThisQuery = append(s.forThisQuery, name)
 		}
 	}
 }
@@ -158,7 +154,7 @@ func (s *Session) RequestFor(q queries.Query) request.Request {
 	}
 	if isOther {
 		r = r.Under(nil)
-		maps.DeleteFunc(r.Settings, func(name, _ string) bool { return slices.Contains(s.lent, name) })
+		maps.DeleteFunc(r.Settings, func(name, _ string) bool { return slices.Contains(s.forThisQuery, name) })
 	}
 	r = workload.WithQuery(r, q)
 	r.Detail = s.Detail

@@ -41,3 +41,13 @@ func (s *Session) Trials() (results []*tune.Result) {
 	}
 	return results
 }
+
+// MayHaveFix reports whether a search for a fix could gain anything. It is false only if the session's query
+// has run, did too little work to improve, and calls no function that could hide more work.
+func (s *Session) MayHaveFix() bool {
+	run := s.Run
+	if run == nil || run.Request == nil || run.Request.Query.Source != s.Request.Query.Source {
+		return true
+	}
+	return tune.MayGain(run) || run.Plan.Inside.Functions != nil
+}

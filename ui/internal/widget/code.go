@@ -40,7 +40,7 @@ func Highlight(sql string) []draw.Line {
 			continue
 		}
 		if start < i {
-			lines[len(lines)-1] = lines[len(lines)-1].Add(tones[start], strings.ReplaceAll(sql[start:i], "\t", "    "))
+			lines[len(lines)-1] = lines[len(lines)-1].Add(tones[start], strings.ReplaceAll(sql[start:i], "\t", tab))
 		}
 		start = i
 		if i < len(sql) && sql[i] == '\n' {

@@ -22,7 +22,7 @@ const (
 	comfortableText, leastText = 44, 8
 )
 
-// measureGrid leaves some cells beside each title, for a mark.
+// measureGrid finds the natural widths, with forMark spare cells beside each title for the mark of sorting.
 func measureGrid(table *doc.Table, forMark int) *grid {
 	g := &grid{table: table, natural: make([]int, len(table.Columns))}
 	for c, column := range table.Columns {
@@ -68,7 +68,8 @@ func (g *grid) fit(width, kept int) {
 func (g *grid) withItsPair(c int) []int {
 	columns := g.table.Columns
 	figure, isAfter := strings.CutSuffix(columns[c].Title, "after")
-	if isAfter && c > 0 && columns[c-1].Optional && columns[c-1].Title == figure+"before" {
+	followsItsBefore := c > 0 && columns[c-1].Optional && columns[c-1].Title == figure+"before"
+	if isAfter && followsItsBefore {
 		return []int{c - 1, c}
 	}
 	return []int{c}

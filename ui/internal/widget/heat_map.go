@@ -11,7 +11,7 @@ import (
 	"example.com/hotleaf/ui/internal/draw"
 )
 
-// A HeatMap draws one table: a row for each first-level partition, and a cell for each leaf.
+// A HeatMap draws one table: a row for each first-level partition, and a cell for each leaf partition.
 type HeatMap struct {
 	window List
 	table  *partition.Table
@@ -62,7 +62,7 @@ func (h *HeatMap) layOut(table *partition.Table, width int) {
 	}
 }
 
-// View draws the table of the selected leaf.
+// View draws the table of the selected partition.
 func (h *HeatMap) View(a *analysis.Analysis, selected *partition.Leaf, width, height int) []draw.Line {
 	if selected.Table != h.table || width != h.width {
 		h.layOut(selected.Table, width)
@@ -127,7 +127,7 @@ func (h *HeatMap) cell(leaf *partition.Leaf, selected bool) draw.Line {
 	return draw.Space(1).Add(tone, text).Add(draw.Plain, " ")
 }
 
-// LeafAt returns the leaf that was drawn at a cell, or nil.
+// LeafAt returns the partition that was drawn at a cell, or nil.
 func (h *HeatMap) LeafAt(x, y int) *partition.Leaf {
 	row := h.window.top + y - 1
 	if y < 1 || row >= len(h.rows) || x < h.branchWidth {
@@ -140,7 +140,7 @@ func (h *HeatMap) LeafAt(x, y int) *partition.Leaf {
 	return h.rows[row].leaves[at]
 }
 
-// Vertical returns the leaf above or below one, or nil at the edge.
+// Vertical returns the partition above or below one, or nil at the edge.
 func (h *HeatMap) Vertical(leaf *partition.Leaf, direction int) *partition.Leaf {
 	row, ok := h.rowOf[leaf]
 	if !ok || row+direction < 0 || row+direction >= len(h.rows) {

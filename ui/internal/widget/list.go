@@ -19,7 +19,7 @@ func (l *List) Move(k key.Key, count int) bool {
 	return ok
 }
 
-// Jump selects a row, and puts it a third down a window.
+// Jump selects a row, and puts it a third of the way down the window.
 func (l *List) Jump(row, height int) { l.Selected, l.top = row, max(0, row-height/3) }
 
 // Clamp keeps an index within count items.

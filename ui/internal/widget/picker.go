@@ -114,14 +114,14 @@ func (p *Picker) matching() []lab.Choice {
 // Key moves, types or answers.
 func (p *Picker) Key(press tea.KeyMsg) (done bool) {
 	name := press.String()
-	moves := press.Type != tea.KeyRunes && slices.Contains([]string{"up", "down", "pgup", "pgdown"}, name) ||
-		(name == "j" || name == "k") && p.input.Value() == "" && len(p.choices) > 0 && !p.exact
+	isArrow := slices.Contains([]tea.KeyType{tea.KeyUp, tea.KeyDown, tea.KeyPgUp, tea.KeyPgDown}, press.Type)
+	lettersMove := p.input.Value() == "" && len(p.choices) > 0 && !p.exact
 	switch {
 	case name == "esc":
 		return true
 	case name == "enter" || name == "ctrl+j":
 		return p.submit()
-	case moves:
+	case isArrow, lettersMove && (name == "j" || name == "k"):
 		if p.isOnChoice() {
 			p.Move(key.Find(name, key.Moves), len(p.matching()))
 		}
@@ -147,11 +147,12 @@ func (p *Picker) submit() (accepted bool) {
 // Mouse chooses with a click. One outside the list cancels.
 func (p *Picker) Mouse(event tea.MouseMsg) (done bool) {
 	count, y := len(p.matching()), event.Y-p.listTop
+	inBox := event.X >= p.x && event.X < p.x+p.w
 	switch {
 	case !IsClick(event):
 		p.Move(Wheel(event), count)
 		return false
-	case event.X >= p.x && event.X < p.x+p.w && y >= 0 && y < min(count, p.height):
+	case inBox && y >= 0 && y < min(count, p.height):
 		p.Pick(y, count)
 		p.fillIn()
 		return p.submit()
@@ -169,7 +170,7 @@ func (p *Picker) Draw(frame []draw.Line, width int) {
 	for _, c := range p.choices {
 		nameWidth = max(nameWidth, draw.Width(c.Name))
 	}
-	nameWidth = min(nameWidth, min(width, widestPicker)*3/4) // a name is chosen by, so its description gives way
+	nameWidth = min(nameWidth, min(width, widestPicker)*3/4) // the user chooses by the name, so the description is cut first
 	for _, c := range p.choices {
 		wanted = max(wanted, nameWidth+draw.Width(c.Description)+8)
 	}

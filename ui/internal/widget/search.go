@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Search is the pattern that is in force on every screen, until Esc.
+// A Search is the pattern that the screen in front searches for, until Esc.
 type Search struct {
 	Pattern string
 	Open    func(Overlay)
@@ -29,7 +29,7 @@ func (s *Search) Matches(texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), s.Pattern) })
 }
 
-// Seek finds the next of count items that is wanted, going round. If there is none it says so, and stays.
+// Seek finds the next of count items that is wanted, wrapping around at the end. If there is none it says so, and stays.
 func (s *Search) Seek(count, from, direction int, wanted func(int) bool) (at int, found bool) {
 	for i := 1; i <= count; i++ {
 		at = ((from+direction*i)%count + count) % count
@@ -38,7 +38,7 @@ func (s *Search) Seek(count, from, direction int, wanted func(int) bool) (at int
 		}
 	}
 	if s.Pattern == "" {
-		s.Say("No leaf is hot.")
+		s.Say("No partition is hot.")
 	} else {
 		s.Say("Nothing matches " + strconv.Quote(s.Pattern) + ".")
 	}

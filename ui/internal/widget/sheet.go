@@ -71,7 +71,7 @@ func Prose(block doc.Block, width int) []draw.Line {
 	}
 	for _, text := range block.Changes {
 		tone := map[byte]draw.Tone{'-': draw.Hot, '+': draw.Good, ' ': draw.Dim}[text[0]]
-		for i, line := range draw.Text(tone, strings.ReplaceAll(text[2:], "\t", "    ")).Fold(width - 6) {
+		for i, line := range draw.Text(tone, strings.ReplaceAll(text[2:], "\t", tab)).Fold(width - 6) {
 			mark := text[:2]
 			if i > 0 {
 				mark = "  "
@@ -161,17 +161,20 @@ func (s *Sheet) Act(k key.Key) bool {
 func (s *Sheet) move(k key.Key) bool {
 	by, moves := step(k, s.height, len(s.items))
 	next := s.selected + by
+	hasNext := next >= 0 && next < len(s.rows)
 	switch {
-	case by*by > 1:
+	case by < -1 || by > 1:
 		at, _ := slices.BinarySearch(s.rows, s.rows[s.selected]+by)
 		s.Top, s.selected = s.Top+by, Clamp(at, len(s.rows))
-	case moves && next >= 0 && next < len(s.rows) && s.rows[next] >= s.Top-1 && s.rows[next] <= s.Top+s.height:
+	case moves && hasNext && s.isNearWindow(s.rows[next]):
 		s.Select(next)
 	default:
 		s.Top += by
 	}
 	return moves
 }
+
+func (s *Sheet) isNearWindow(item int) bool { return item >= s.Top-1 && item <= s.Top+s.height }
 
 // Click selects a row, or opens the selected one.
 func (s *Sheet) Click(_, y int) {

@@ -49,16 +49,11 @@ func (t *SortedTable) sort(column int) {
 	}
 	byFigure := t.table.Columns[column].Right
 	slices.SortFunc(keys, func(a, b keyed) int {
-		switch {
-		case a.figure > b.figure:
-			return -1
-		case a.figure < b.figure:
-			return 1
-		case byFigure:
-			return a.row - b.row
-		default:
-			return cmp.Or(strings.Compare(a.cell.Text, b.cell.Text), a.row-b.row)
+		order := cmp.Compare(b.figure, a.figure)
+		if order == 0 && !byFigure {
+			order = strings.Compare(a.cell.Text, b.cell.Text)
 		}
+		return cmp.Or(order, a.row-b.row)
 	})
 	for i, k := range keys {
 		t.order[i] = k.row

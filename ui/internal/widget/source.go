@@ -102,6 +102,10 @@ func (s *Source) isMarked(offset int) bool {
 	return slices.ContainsFunc(s.marks, func(mark [2]int) bool { return mark[0] <= offset && offset < mark[1] })
 }
 
+func (s *Source) toneAt(offset int) draw.Tone {
+	return s.tones[offset].Or(draw.Mark, s.isMarked(offset))
+}
+
 // Pane draws the rows around the marks under a rule, in at most height lines. The rule says which lines those are, if they are not all.
 func (s *Source) Pane(width, height int) []draw.Line {
 	rows := s.Rows(width)
@@ -143,15 +147,16 @@ func (s *Source) Row(i int) draw.Line {
 	var code draw.Line
 	start, hasMark := row.from, false
 	for at := row.from + 1; at <= row.to; at++ {
-		marked := s.isMarked(start)
-		if at < row.to && s.isMarked(at) == marked && (marked || s.tones[at] == s.tones[start]) {
+		if at < row.to && s.toneAt(at) == s.toneAt(start) {
 			continue
 		}
+		marked := s.isMarked(start)
 		text := strings.ReplaceAll(s.sql[start:at], "\t", tab)
 		if marked && draw.Colourless() {
 			text = "»" + text + "«"
 		}
-		code, start, hasMark = code.Add(s.tones[start].Or(draw.Mark, marked), text), at, hasMark || marked
+		code = code.Add(s.toneAt(start), text)
+		start, hasMark = at, hasMark || marked
 	}
 	pointer, number := draw.Space(1), ""
 	if hasMark {

@@ -6,7 +6,7 @@ dataset: hotspot
 steps:
   - title: One partition without its index
     explain: |
-      This table holds messages, each with a topic (its conversation) and an originator (the server that received it). It is stored in parts, called partitions. hotleaf also calls them leaves.
+      This table holds messages, each with a topic (its conversation) and an originator (the server that received it). It is stored in parts, called partitions.
       Every partition has an index on topic, except the one named o11_s109M. A partition is hot if a query does many times more work in it than in the others.
       Two queries fetch the new messages of 1,000 topics: V0 and V3b. Their work is counted in buffers, one for each time that a page of 8 kB is touched.
 

@@ -27,7 +27,7 @@ type checker struct {
 	screen.Measured
 	from      workload.Sources
 	proposing bool
-	// first is the first set of indexes of the work that was last started. That work fills it in, long before it has a result.
+	// first shows the first set of indexes that the search finds. The background work stores it long before the search ends.
 	first *atomic.Pointer[widget.Sheet]
 }
 
@@ -37,10 +37,10 @@ func New(host screen.Host, from workload.Sources) screen.Spec {
 	return screen.Spec{
 		Title: title, Page: c.page, Run: c.run, Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Params) },
 		Commands: []screen.Command{{Key: "C", Help: "Check a folder of queries, a log or the costliest statements", Needs: screen.Database, Do: c.Visit(c.run)}},
-		Local:    []screen.Command{{Key: key.Query, Help: "Choose the queries", Do: c.ask}, {Key: proposeKey, Help: "Propose one set of indexes for them all, or go back to the verdicts", Do: c.toggle}},
+		Local:    []screen.Command{{Key: key.Query, Help: "Choose the queries", Do: c.ask}, {Key: proposeKey, Help: "Propose one set of indexes for all the queries, or go back to the verdicts", Do: c.toggle}},
 		Keys:     []key.Binding{screen.Mark},
 		Terms: []screen.Term{
-			{Name: "verdict", Meaning: "failed; timeout; finding (work is wasted); empty (no row was found); planned (not run); skipped (the role may not write); or ok."},
+			{Name: "verdict", Meaning: "One of: failed, timeout, finding (work is wasted), empty (no row was found), planned (not run), skipped (the role may not write), ok."},
 			{Name: "buffers", Meaning: "Pages that one call read, from the cache or the disk. Queries are ranked by buffers times calls."},
 		},
 	}

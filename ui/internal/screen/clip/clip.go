@@ -1,4 +1,4 @@
-// Package clip passes a run on: its parts to the clipboard, or its report to a file. The terminal does the copying, so it works over ssh.
+// Package clip copies parts of a run to the clipboard, and writes its report to a file. The terminal does the copying, so it works over ssh.
 package clip
 
 import (
@@ -16,7 +16,7 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// New brings the commands.
+// New adds the commands.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{Commands: []screen.Command{
 		{Key: key.Copy, Help: "Copy the fix, the node, the plan or the report", Do: func() { ask(host) }},

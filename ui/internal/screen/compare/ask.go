@@ -14,9 +14,9 @@ import (
 )
 
 func (c *comparer) askSides() {
-	note := "Each is a query's name or a .sql file. The first is the baseline."
+	note := "List query names or .sql files, with spaces between them. The others are compared with the first."
 	if c.Session().Meets(screen.IndexSets) {
-		note = "Each is a variant or a .sql file, with @INDEXSET if you like. The first is the baseline."
+		note = "List variants or .sql files, with spaces between them. Each may end in @INDEXSET. The others are compared with the first."
 	}
 	now, _ := c.sides()
 	c.Open(widget.NewPrompt("Sides", note, join(now, " "), func(text string) error {

@@ -43,7 +43,7 @@ func New(host screen.Host, chosen Options) screen.Spec {
 		Local: []screen.Command{
 			{Key: key.Query + " " + key.Indexes, Help: "Change the sides", Needs: screen.Database, Do: c.askSides},
 			{Key: key.Cursors, Help: "Change the cursors", Needs: screen.Study, Do: c.askCursors},
-			{Key: busyKey, Help: "Compare on the study dataset, whose topics are busy; from there, on 10M rows", Needs: screen.IndexSets, Do: c.onBusyTopics},
+			{Key: busyKey, Help: "Compare on the study dataset, whose topics are busy. If it is open already, on 10M rows of it", Needs: screen.IndexSets, Do: c.onBusyTopics},
 		},
 		Terms: []screen.Term{
 			screen.HeapFetches,
@@ -87,7 +87,7 @@ func hints(sides []engine.Side) key.Hints {
 const noSides = "There is nothing to measure yet. Press e to write a query, or v to name .sql files."
 
 func (c *comparer) propose() screen.Proposal {
-	about := "Measures queries and index sets against each other, with equal warm-ups and taking turns. "
+	about := "Measures queries and index sets against each other. They get the same warm-up runs, and then take turns. "
 	sides, _ := c.sides()
 	switch {
 	case len(sides) == 0:

@@ -12,7 +12,7 @@ import (
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{
-		Title: "Diff", Shortcut: key.Binding{Key: screen.DiffKey, Help: "This run against the one before, step by step"}, OfRun: true,
+		Title: "Diff", Shortcut: screen.DiffKey.Does("This run against the one before, step by step"), OfRun: true,
 		Terms: []screen.Term{screen.Loops, screen.BeforeAfter},
 		Page:  screen.OfRun(host, func(run *engine.Run) screen.Body { return newSheet(host, host.Session().Before, run) }),
 		Receive: screen.On(func(msg screen.ShowDiff) {
@@ -29,7 +29,7 @@ func newSheet(host screen.Host, before, after *engine.Run) *widget.Sheet {
 	}
 	d := engine.Diff(before, after)
 	document, moves := d.Document(), d.Moves()
-	// The summary above the screen has the rest, but for the dates.
+	// The title line and the summary already name this run. It is named again only to give its date.
 	sides := d.Sides()
 	if after.At.IsZero() {
 		sides = sides[:1]

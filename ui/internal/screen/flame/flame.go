@@ -21,7 +21,7 @@ const zoom key.Key = "z space"
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{
-		Title: "Flame", Shortcut: key.Binding{Key: "7", Help: "The tree as a flame graph, by time or buffers"}, OfRun: true,
+		Title: "Flame", Shortcut: key.Key("7").Does("The tree as a flame graph, by time or buffers"), OfRun: true,
 		Keys: []key.Binding{
 			key.Measure.Does("By time, or by buffers"), zoom.Does("Zoom in on this box, or out again"), key.Enter.Does("Show this node in the plan"),
 		},

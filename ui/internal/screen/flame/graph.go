@@ -7,10 +7,10 @@ import (
 	"example.com/hotleaf/plan"
 )
 
-// A flame is a node with all that it pulled from others.
+// A flame is a node together with all the nodes that it ran.
 type flame struct {
 	node     *plan.Node // nil for the whole query, and for time outside the nodes
-	name     string     // of those
+	name     string     // only where there is no node
 	self     float64
 	total    float64
 	parent   *flame
@@ -39,15 +39,16 @@ func buildFlames(p *plan.Plan, measure plan.Measure) (*flame, []flame) {
 			top.children = append(top.children, &flame{name: overhead.Name, self: overhead.MS})
 		}
 	}
-	top.settle()
+	top.sumUp()
 	return top, flames
 }
 
-func (f *flame) settle() {
+// sumUp adds up the totals from the bottom, and puts the widest child first.
+func (f *flame) sumUp() {
 	f.total = f.self
 	for _, child := range f.children {
 		child.parent, child.depth = f, f.depth+1
-		child.settle()
+		child.sumUp()
 		f.total += child.total
 	}
 	slices.SortStableFunc(f.children, func(a, b *flame) int { return cmp.Compare(b.total, a.total) })
@@ -80,7 +81,8 @@ func place(rows *[][]box, level int, f *flame, x, width float64, narrow int) {
 
 // holds reports whether the box is f, or stands for it.
 func (b box) holds(f *flame) bool {
-	return b.flame == f || b.narrow > 0 && f.parent == b.parent && f.rank > b.rank
+	isLaterSibling := f.parent == b.parent && f.rank > b.rank
+	return b.flame == f || b.narrow > 0 && isLaterSibling
 }
 
 // spread lays out the boxes from f down, by depth. Siblings that are too narrow to read share a box.

@@ -22,7 +22,7 @@ func New(host screen.Host) screen.Spec {
 	return screen.Spec{
 		Title: "Generic", Page: m.Page, Run: run, Follows: m.Follows,
 		Commands: []screen.Command{{Key: "P", Help: "The custom and generic plans, side by side", Needs: screen.Database, Do: m.Visit(run)}},
-		Keys:     []key.Binding{key.Enter.Does("Their diff"), key.Left.Does("Open the custom plan"), key.Right.Does("Open the generic plan")},
+		Keys:     []key.Binding{key.Enter.Does("Show the diff of the two plans"), key.Left.Does("Open the custom plan"), key.Right.Does("Open the generic plan")},
 		Terms:    []screen.Term{screen.SelfTime, screen.SelfCost},
 	}
 }
@@ -57,11 +57,11 @@ type view struct {
 }
 
 func (s *view) View(width, height int) []draw.Line {
-	const headHeight, leastForDoings = 4, 16
+	const headHeight, leastForConditions = 4, 16
 	half := width / 2
 	from, to := s.Window(max(len(s.outlines[0].Rows), len(s.outlines[1].Rows)), height-headHeight)
 	var halves [2][]draw.Line
-	for side, title := range [...]string{"Custom: planned for these values", "Generic: planned for any"} {
+	for side, title := range [...]string{"Custom: planned for these values", "Generic: planned for any values"} {
 		p, o := s.runs[side].Plan, s.outlines[side]
 		measure := p.Measure()
 		if p.HasBuffers {
@@ -75,8 +75,8 @@ func (s *view) View(width, height int) []draw.Line {
 			tone := draw.Plain.Or(draw.Hot, o.IsHot(i))
 			line := draw.Text(draw.Dim, " "+widget.NarrowGuides.Replace(o.Guides(i, 0))).Add(tone, o.Marker(i)+" "+name).Add(draw.Accent, " "+target)
 			amount := " " + widget.Amount(measure, figures.Of(measure)) + " "
-			if does := s.doings(side, i); half-line.Width()-len(amount) > leastForDoings {
-				line = line.Add(draw.Dim, does)
+			if half-line.Width()-len(amount) > leastForConditions {
+				line = line.Add(draw.Dim, s.conditions(side, i))
 			}
 			halves[side] = append(halves[side], draw.Spread(line, draw.Text(tone, amount), half-1))
 		}
@@ -84,8 +84,8 @@ func (s *view) View(width, height int) []draw.Line {
 	return draw.Beside(halves[0], halves[1], half-1, width, height)
 }
 
-// doings gives a row's index and conditions, which is often all that the two plans differ in.
-func (s *view) doings(side, i int) (text string) {
+// conditions gives a row's index and conditions, which is often all that the two plans differ in.
+func (s *view) conditions(side, i int) (text string) {
 	o := s.outlines[side]
 	if o.Rows[i].IsGroup() {
 		return ""

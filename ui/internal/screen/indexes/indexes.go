@@ -20,7 +20,7 @@ type catalog struct {
 func New(host screen.Host, all []queries.Query) screen.Spec {
 	c := &catalog{Measured: screen.Measured{Host: host, Depends: screen.Dataset | screen.IndexSet | screen.Options}, queries: all}
 	return screen.Spec{
-		Title: "Indexes", Shortcut: key.Binding{Key: "u", Help: "Every index, with the queries that use it"},
+		Title: "Indexes", Shortcut: key.Key("u").Does("Every index, with the queries that use it"),
 		Keys: []key.Binding{screen.Mark},
 		Terms: []screen.Term{
 			{Name: "selectivity", Meaning: "How selective a search is: high returns a few rows, and low returns much of the table."},
@@ -33,7 +33,7 @@ func New(host screen.Host, all []queries.Query) screen.Spec {
 
 func (c *catalog) propose() screen.Proposal {
 	const about = "Lists every index with its size and scans, and flags those that are unused, redundant, invalid or missing on some partitions."
-	if c.Session().Meets(screen.Sandbox) && len(c.Session().Workload().Queries) > 0 {
+	if c.Session().Meets(screen.Private) && len(c.Session().Workload().Queries) > 0 {
 		return screen.Proposal{About: about + " Each of the dataset's queries runs once, to show which indexes it uses."}
 	}
 	return screen.Proposal{About: about + " It runs no query of yours."}

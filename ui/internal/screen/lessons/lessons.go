@@ -18,22 +18,23 @@ type Start struct {
 	Step   int // from 1; 0 to go on where the learner stopped
 }
 
-type school struct {
+// A manager starts and ends lessons. At most one is open.
+type manager struct {
 	screen.Host
 	paging  study.Paging
 	open    *panel
 	closing sync.WaitGroup
 }
 
-// New brings the panel and its command.
+// New adds the panel and its command.
 func New(host screen.Host, paging study.Paging) screen.Spec {
-	s := &school{Host: host, paging: paging}
+	s := &manager{Host: host, paging: paging}
 	return screen.Spec{
 		Title:    "In a lesson",
-		Commands: []screen.Command{{Key: key.Lessons, Help: "Lessons, or back to the one under way", Needs: screen.Lessons, Hint: "lessons", Do: s.choose}},
+		Commands: []screen.Command{{Key: key.Lessons, Help: "Choose a lesson, or return to the current one", Needs: screen.Lessons, Hint: "lessons", Do: s.choose}},
 		Keys: []key.Binding{
-			key.Enter.Does("Run the step with this prediction, read more, or go on"), key.Left.Does("The step before"),
-			key.Right.Does("The step after; in an exercise, its answer"),
+			key.Enter.Does("Run the step with this prediction, read more, or go on"), key.Left.Does("The previous step"),
+			key.Right.Does("The next step. In an exercise, show the answer"),
 			key.Search.Does("Go to any step"), key.Back.Does("Explore the plan by yourself; L returns to the lesson"),
 		},
 		Panel: func() screen.Panel {
@@ -50,7 +51,7 @@ func New(host screen.Host, paging study.Paging) screen.Spec {
 	}
 }
 
-func (s *school) choose() {
+func (s *manager) choose() {
 	if s.open != nil && !s.open.focused {
 		s.open.focused = true
 		s.open.revisit()
@@ -77,26 +78,24 @@ func (s *school) choose() {
 	}))
 }
 
-func (s *school) begin(start Start) error {
+func (s *manager) begin(start Start) error {
 	session, err := lesson.Start(start.Lesson, s.Session().Lab, s.paging)
 	if err != nil {
 		return err
 	}
 	from := lesson.Bookmark{Step: start.Step - 1, Predictions: map[int]int{}}
 	if start.Step == 0 {
-		from, _ = start.Lesson.Bookmark(s.home()) // one that cannot be read cannot be kept either, which turnTo reports
+		from, _ = start.Lesson.Bookmark(s.Session().Archive.Home()) // turnTo meets the same error when it saves the bookmark, and reports it
 	}
 	s.end()
-	s.open = &panel{school: s, session: session, focused: true, at: from.Step, predictions: from.Predictions, resumed: start.Step == 0 && from.Step > 0}
-	s.Session().Answered = true
+	s.open = &panel{manager: s, session: session, focused: true, at: from.Step, predictions: from.Predictions, resumed: start.Step == 0 && from.Step > 0}
+	s.Session().HasResult = true
 	s.open.turnTo(from.Step)
 	return nil
 }
 
-func (s *school) home() string { return s.Session().Files().Home() }
-
 // end removes the lesson's scratch copy in the background, once its step has stopped.
-func (s *school) end() {
+func (s *manager) end() {
 	p := s.open
 	if p != nil {
 		s.open = nil

@@ -16,7 +16,7 @@ import (
 
 // A panel is one lesson under way. While it has the focus it takes the arrows and Enter.
 type panel struct {
-	*school
+	*manager
 	session     *lesson.Session
 	taken       []*progress // of the steps that have been run, which are always the first ones
 	predictions map[int]int // by step
@@ -26,8 +26,8 @@ type panel struct {
 	text        widget.Pager
 	more        bool // some of the text is below the panel's last line
 	focused     bool
-	low         bool // the panel stands below the screen, and leaves it too little room for pictures
-	looking     bool // so it has stepped aside for them
+	low         bool // the panel is below the screen, which leaves too little room for pictures
+	minimized   bool // the panel has shrunk to its title, to make room for the pictures
 }
 
 // progress is what came of one step.
@@ -72,17 +72,22 @@ func (p *panel) shown() *lesson.Outcome {
 	}
 }
 
-func (p *panel) showsPictures() bool { return p.shown().Pictures != nil && (p.looking || !p.low) }
+func (p *panel) showsPictures() bool { return p.shown().Pictures != nil && (p.minimized || !p.low) }
 func (p *panel) hidesPictures() bool { return p.shown().Pictures != nil && !p.showsPictures() }
 
 // hasMoreToRead reports whether Enter scrolls, so that a learner who presses only Enter misses nothing.
-func (p *panel) hasMoreToRead() bool { return p.more && !p.looking && !p.pending() && !p.practising() }
+func (p *panel) hasMoreToRead() bool {
+	enterHasOtherUse := p.minimized || p.pending() || p.practising()
+	return p.more && !enterHasOtherUse
+}
 
-// Act reports whether the panel took the key. Any other goes to the explorer, and the focus with it.
+// Act reports whether the panel took the key. Most other keys move the focus to the explorer.
 func (p *panel) Act(k key.Key) bool {
-	steps := k == key.Space && p.showsPictures() || p.looking && slices.Contains([]key.Key{key.Up, key.Down, key.Top, key.Bottom}, k)
+	isVertical := slices.Contains([]key.Key{key.Up, key.Down, key.Top, key.Bottom}, k)
+	stepsThroughPicture := k == key.Space && p.showsPictures() || p.minimized && isVertical
+	keepsFocus := slices.Contains([]key.Key{"", key.Lessons, key.Help, key.Explain}, k) || k == key.Back && p.Busy()
 	switch {
-	case !p.focused, steps, k == "", k == key.Lessons, k == key.Help, k == key.Explain, k == key.Back && p.Busy():
+	case !p.focused, stepsThroughPicture, keepsFocus:
 		return false
 	case k == key.Enter, k == key.Left, k == key.Right:
 		p.turn(k)
@@ -100,7 +105,7 @@ func (p *panel) Act(k key.Key) bool {
 func (p *panel) turn(k key.Key) {
 	switch {
 	case p.Busy():
-	case k == key.Left && p.looking:
+	case k == key.Left && p.minimized:
 		p.turnTo(p.at)
 	case k == key.Left:
 		p.turnTo(max(0, p.at-1))
@@ -115,7 +120,7 @@ func (p *panel) turn(k key.Key) {
 	case k == key.Enter && p.hasMoreToRead():
 		p.text.Act(key.PageDown)
 	case k == key.Enter && p.hidesPictures():
-		p.looking = true
+		p.minimized = true
 		p.revisit()
 	case p.at < len(p.taken):
 		p.turnTo(p.at + 1)
@@ -140,7 +145,7 @@ func (p *panel) chooseStep() {
 
 func (p *panel) turnTo(step int) {
 	p.resumed = p.resumed && step == p.at
-	p.at, p.text.Top, p.more, p.looking = step, 0, false, false
+	p.at, p.text.Top, p.more, p.minimized = step, 0, false, false
 	p.choice.Selected = p.predictions[step]
 	p.revisit()
 	p.keepBookmark()
@@ -150,7 +155,7 @@ func (p *panel) turnTo(step int) {
 }
 
 func (p *panel) keepBookmark() {
-	err := p.session.Lesson.KeepBookmark(p.home(), lesson.Bookmark{Step: p.at, Predictions: p.predictions})
+	err := p.session.Lesson.KeepBookmark(p.Session().Archive.Home(), lesson.Bookmark{Step: p.at, Predictions: p.predictions})
 	if err != nil {
 		p.Say("Your place in the lesson is not saved: " + err.Error() + ".")
 	}

@@ -17,11 +17,11 @@ const (
 	roomyPanel = 16
 	// leastScreen is the height below which a screen without a plan shows nothing of use.
 	leastScreen = 6
-	// mostTree is how many lines of a plan the panel gives way to.
+	// mostTree is the most lines that the panel leaves for a plan.
 	mostTree = 6
 	// crowdedHeight is the height of a window below which the panel needs the lines of the run's summary.
 	crowdedHeight = 30
-	// readingWidth is that of words which have a wide screen to themselves.
+	// readingWidth is the width of a step that has only text, in a wide window.
 	readingWidth = 78
 	// widestText keeps lines readable in a panel that is as wide as the window.
 	widestText = 110
@@ -38,7 +38,7 @@ func (p *panel) Beside(width, height int, body func(width, height int) []draw.Li
 		return draw.Beside(body(width-panelWidth-1, height), p.view(panelWidth, height), width-panelWidth-1, width, height)
 	}
 	below := []draw.Line{draw.Rule("Exploring. L returns to the lesson", width)}
-	if p.focused && p.looking {
+	if p.focused && p.minimized {
 		below = []draw.Line{draw.Rule(p.title(), width)}
 	} else if p.focused {
 		below = p.view(width, max(3, height-p.roomForTree()))

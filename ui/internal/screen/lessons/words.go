@@ -45,7 +45,7 @@ func (t *page) showSQL(sql string) {
 	}
 }
 
-// showText adds text whose spacing matters.
+// showText adds a plan or a drawing, without wrapping it at spaces.
 func (t *page) showText(text string) {
 	var lines []draw.Line
 	for line := range strings.Lines(text) {
@@ -71,7 +71,7 @@ func (p *panel) words(width int) []draw.Line {
 	t := &page{width: width, low: p.low && p.shown().Run != nil}
 	switch {
 	case p.at == len(p.steps()):
-		t.say(draw.Plain, p.farewell())
+		t.say(draw.Plain, p.lastPage())
 	case p.pending(), p.asking():
 		p.question(t)
 	case p.practising():
@@ -85,7 +85,7 @@ func (p *panel) words(width int) []draw.Line {
 	return t.lines
 }
 
-func (p *panel) farewell() string {
+func (p *panel) lastPage() string {
 	right := 0
 	for step, choice := range p.predictions {
 		if choice+1 == p.steps()[step].Answer {

@@ -29,13 +29,13 @@ type live struct {
 	*widget.Sheet
 	now   *activity.Activity
 	asked request.Request
-	fault error // of the last look
-	// wanted is the session to select at the next look, or nil.
+	fault error // of the last reading
+	// wanted is the session to select at the next reading, or nil.
 	wanted *screen.ShowSession
 
 	watching context.Context // ends with the explorer
 	ticking  bool
-	drawn    bool // since the last tick, and so in front
+	drawn    bool // the screen was drawn since the last reading, so it is in front
 	paused   bool
 }
 
@@ -56,7 +56,7 @@ func New(host screen.Host) screen.Spec {
 		Title: title, Page: l.page, Run: l.run, RunsOnVisit: true, Receive: l.receive, Close: stop,
 		Follows:  func(changed screen.Inputs) bool { return !changed.Has(screen.Query) },
 		Commands: []screen.Command{{Key: "A", Help: "What runs now, and who blocks whom", Needs: screen.Database, Do: l.run}},
-		Keys:     []key.Binding{key.Enter.Does("The estimated plan of this statement"), key.Space.Does("Pause or continue"), screen.CopyCancel},
+		Keys:     []key.Binding{key.Enter.Does("Show the estimated plan of this statement"), key.Space.Does("Pause or continue"), screen.CopyCancel},
 		Terms: []screen.Term{
 			{Name: "for", Meaning: "How long the statement has run, or the session has been idle."},
 			{Name: "transaction", Meaning: "How long its transaction has been open. Locks are held until that ends."},
@@ -74,7 +74,7 @@ func (l *live) run() {
 			return nil, err
 		}
 		return func() {
-			l.asked, l.Session().Answered = r, true
+			l.asked, l.Session().HasResult = r, true
 			l.take(now)
 			if !l.ticking {
 				l.wait()
@@ -88,7 +88,7 @@ func (l *live) wait() {
 	l.Send(tea.Tick(interval, func(time.Time) tea.Msg { return tick{} }))
 }
 
-// receive looks again outside the screen's own work, so that no spinner flickers and Esc still goes back.
+// receive reads the sessions again at each tick. It does not use Start, so that no spinner flickers and Esc still goes back.
 func (l *live) receive(msg screen.Msg) {
 	switch msg := msg.(type) {
 	case screen.ShowSession:
@@ -113,7 +113,7 @@ func (l *live) receive(msg screen.Msg) {
 	}
 }
 
-// take shows a new moment, and keeps the selection on the same session.
+// take shows a new reading, and keeps the selection on the same session.
 func (l *live) take(now *activity.Activity) {
 	l.Session().Mask(now)
 	sheet := screen.NewSheet(l.Host, doc.Document{now.SessionBlock()})
@@ -158,7 +158,7 @@ func (l *live) page() screen.Page {
 	if l.paused {
 		page.Tip = "Paused. Press space to continue."
 	} else if l.fault != nil {
-		page.Tip = "This is out of date, and hotleaf keeps trying: " + l.fault.Error()
+		page.Tip = "This list is out of date. hotleaf keeps trying to read it: " + l.fault.Error()
 	}
 	return page
 }

@@ -22,10 +22,10 @@ func New(host screen.Host) screen.Spec {
 	v := &viewer{Measured: screen.Measured{Host: host, Depends: screen.AllInputs}}
 	return screen.Spec{
 		Title: "Pages", Page: v.page, Receive: screen.On(v.show),
-		Commands: []screen.Command{{Key: "B", Help: "The B-tree's real entries around one lookup of the selected scan", Needs: screen.Database, Do: v.read}},
+		Commands: []screen.Command{{Key: "B", Help: "Draw one lookup of the selected scan, from the index's real entries", Needs: screen.Database, Do: v.read}},
 		Keys: []key.Binding{
-			key.Space.Does("The next entry, or start again"), key.Down.Does("The next entry"), key.Up.Does("The one before"),
-			key.Top.Does("To the start of the lookup"), key.Bottom.Does("To its end"),
+			key.Space.Does("The next entry, or start again"), key.Down.Does("The next entry"), key.Up.Does("The previous entry"),
+			key.Top.Does("To the start of the lookup"), key.Bottom.Does("To the end of the lookup"),
 		},
 		Terms: []screen.Term{
 			{Name: "entry", Meaning: "One row's keys in an index, and the table page that holds the row. Entries are sorted by their keys. Included columns follow a ┆."},

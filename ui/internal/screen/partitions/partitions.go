@@ -1,4 +1,4 @@
-// Package partitions is the screen with the heat map over the table of leaves. They share one selection.
+// Package partitions is the screen with the heat map above the table of partitions. They share one selection.
 package partitions
 
 import (
@@ -31,7 +31,7 @@ func New(host screen.Host) screen.Spec {
 		Title: "Partitions", OfRun: true, Page: page,
 		Keys: []key.Binding{
 			key.Left.Does("The previous partition on the heat map"), key.Right.Does("The next partition on the heat map"),
-			key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before"),
+			key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the previous column"),
 			toggleMap.Does("Show the heat map, the table, or both"), key.Enter.Does("Show this partition in the plan"),
 		},
 		Terms: []screen.Term{
@@ -105,7 +105,7 @@ func (s *view) Act(k key.Key) bool {
 	return true
 }
 
-// sort orders the leaves by a column, largest first. By name means as on the heat map.
+// sort orders the partitions by a column, largest first. With byName, the order is that of the heat map.
 func (s *view) sort(column int) {
 	s.sortBy, s.Selected = column, 0
 	keys := make(map[*partition.Leaf]float64, len(s.leaves))

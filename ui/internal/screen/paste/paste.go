@@ -24,7 +24,7 @@ import (
 type paster struct {
 	screen.Host
 	count int
-	query string // that waits for its plan
+	query string // pasted before its plan
 }
 
 // New makes the screen.
@@ -49,7 +49,7 @@ func (p *paster) take(text string) {
 	r := s.Request
 	// A terminal sends a line break as a carriage return.
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	files, name := s.Files(), "pasted plan"
+	name := "pasted plan"
 	if p.count > 0 {
 		name += " " + units.Count(p.count+1)
 	}
@@ -59,7 +59,7 @@ func (p *paster) take(text string) {
 		if !isLog && isSQL(text) {
 			return func() { p.edit(text) }, nil
 		}
-		log, err := files.Scan(ctx, name, strings.NewReader(text), progress)
+		log, err := s.Archive.Scan(ctx, name, strings.NewReader(text), progress)
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
@@ -77,7 +77,7 @@ func (p *paster) take(text string) {
 		case queries.NotSQL("The paste", text) != nil:
 			return func() { p.Say(queries.NotSQL("The paste", text).Error() + ".") }, nil
 		case startsAsSQL(text) && !strings.Contains(text, "QUERY PLAN") && !strings.Contains(text, "(cost="):
-			return func() { p.edit(text) }, nil // the editor is the place to mend it
+			return func() { p.edit(text) }, nil // the user can correct it in the editor
 		default:
 			return func() { p.Say(refusal(text, err)) }, nil
 		}
@@ -85,7 +85,8 @@ func (p *paster) take(text string) {
 }
 
 func refusal(text string, err error) string {
-	if !errors.Is(err, parse.ErrMySQL) && !strings.Contains(text, "(cost=") && !strings.Contains(text, "(actual ") && !strings.Contains(text, "Node Type") {
+	looksLikePlan := strings.Contains(text, "(cost=") || strings.Contains(text, "(actual ") || strings.Contains(text, "Node Type")
+	if !looksLikePlan && !errors.Is(err, parse.ErrMySQL) {
 		return "The paste is neither a plan nor SQL, so nothing has changed."
 	}
 	return fmt.Sprintf("The paste cannot be read as a plan, so nothing has changed: %v.", err)

@@ -25,7 +25,7 @@ func New(host screen.Host) screen.Spec {
 		return s
 	})
 	return screen.Spec{
-		Title: "Raw", Shortcut: key.Binding{Key: "0", Help: "The plan as PostgreSQL prints it"}, OfRun: true, Copies: screen.CopyPlan,
+		Title: "Raw", Shortcut: key.Key("0").Does("The plan as PostgreSQL prints it"), OfRun: true, Copies: screen.CopyPlan,
 		Keys: []key.Binding{key.Left.Does("Scroll left"), key.Right.Does("Scroll right"), key.Enter.Does("Show this line's node in the plan")},
 		Page: page, Receive: receive,
 	}
@@ -40,7 +40,7 @@ type view struct {
 	left  int
 	width int
 
-	longest int // line, in bytes
+	longest int // the length of the longest line, in bytes
 }
 
 // followSelection brings the node that another screen has selected into view, however deep it lies.
@@ -92,7 +92,8 @@ func (s *view) window(width, height int) []draw.Line {
 // line sets a node's name apart from its figures and its details.
 func (s *view) line(i int) draw.Line {
 	text := strings.ReplaceAll(s.lines[i], "\t", "    ")
-	if s.nodes[i] != nil && (i == 0 || s.nodes[i-1] == nil || strings.HasPrefix(strings.TrimSpace(text), "->  ")) {
+	startsNode := i == 0 || s.nodes[i-1] == nil || strings.HasPrefix(strings.TrimSpace(text), "->  ")
+	if s.nodes[i] != nil && startsNode {
 		name, _, _ := strings.Cut(text, "  (cost=")
 		name, _, _ = strings.Cut(name, " (actual ")
 		return draw.Text(draw.Strong, name).Add(draw.Plain, text[len(name):])

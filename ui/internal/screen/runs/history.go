@@ -24,20 +24,18 @@ type history struct {
 
 // showHistory lists the runs as they are now, with a row selected.
 func (l *list) showHistory(selected int) {
-	past, err := l.Session().Files().History(l.Session().Runs())
+	past, err := l.Session().Archive.History(l.Session().Runs())
 	h := &history{list: l, past: past}
 	h.RunSheet = screen.NewRunSheet(l, past.Document(), h.runAt, deleteKey.For("delete"))
 	h.Order = func(row int) int { return -row } // the newest is first
 	h.Select(selected)
 	l.show(h)
-	if l.Session().Archive != nil {
-		l.Fail(err)
-	}
+	l.Fail(err)
 }
 
 func (h *history) runAt(_, row int) *engine.Run {
 	past := h.past[row] // a copy, or the list would hold on to every plan that was opened
-	run, err := h.list.Session().Files().Open(&past)
+	run, err := h.list.Session().Archive.Open(&past)
 	h.list.Fail(err)
 	return run
 }
@@ -61,7 +59,7 @@ func (l *list) confirmDelete(past archive.PastRun, row int) {
 		return
 	}
 	choices := []lab.Choice{{Name: "no", Description: "Keep it"}, {Name: "yes", Description: "Delete " + past.What()}}
-	l.Open(widget.NewPicker("Delete run "+past.ID+" for good?", choices, "", func(answer string) error {
+	l.Open(widget.NewPicker("Delete run "+past.ID+" permanently?", choices, "", func(answer string) error {
 		if answer != "yes" {
 			return nil
 		}
@@ -82,7 +80,7 @@ func (l *list) askWhereToSave(run *engine.Run) {
 	var warned []string
 	note := "A file name, such as run.json. hotleaf open reads it with no database. Constants are masked only if hotleaf was started with --redact."
 	l.Open(widget.NewPrompt("Save "+run.Heading(), note, "", func(name string) error {
-		path, archive := expandHome(strings.TrimSpace(name)), l.Session().Files()
+		path, archive := expandHome(strings.TrimSpace(name)), l.Session().Archive
 		if err := archive.CheckSave(path); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ type list struct {
 func (l *list) page() screen.Page { return screen.Page{Body: l.body} }
 
 func (l *list) show(body screen.Body) {
-	l.body, l.Session().Answered = body, true
+	l.body, l.Session().HasResult = body, true
 	l.Show()
 }
 
@@ -36,7 +36,7 @@ func New(host screen.Host) screen.Spec {
 	return screen.Spec{
 		Title: "Runs", Page: l.page, Run: func() { l.showHistory(0) }, RunsOnVisit: true,
 		Commands: []screen.Command{
-			{Key: key.History, Help: "History, or the plans of a file: open or diff them", Do: l.open},
+			{Key: key.History, Help: "Open or compare earlier runs, or the plans of a file", Do: l.open},
 			{Key: saveKey, Help: "Save this run to a file that opens with no database", Do: func() { l.askWhereToSave(host.Session().Run) }},
 		},
 		Keys: []key.Binding{screen.Mark, deleteKey.Does("Delete a run from the history"), saveKey.Does("Save a run from the history to a file")},

@@ -21,7 +21,7 @@ func New(host screen.Host) screen.Spec {
 	return screen.Spec{
 		Title: "Query", OfRun: true, Copies: screen.CopyQuery,
 		Keys: []key.Binding{
-			key.Left.Does("Mark the node before, in the order of the text"), key.Right.Does("Mark the next node"),
+			key.Left.Does("Mark the previous node, in the order of the text"), key.Right.Does("Mark the next node"),
 			key.Enter.Does("Show the marked node in the plan"),
 		},
 		Page: screen.OfRun(host, func(run *engine.Run) screen.Body { return &view{Host: host, run: run} }),

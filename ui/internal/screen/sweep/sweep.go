@@ -29,9 +29,9 @@ func New(host screen.Host, count int) screen.Spec {
 	run := func() { w.sweep(nil) }
 	return screen.Spec{
 		Title: "Sweep", Page: w.Page, Run: run, Follows: w.Follows,
-		Commands: []screen.Command{{Key: "S", Help: "Sweep the cursors across the timeline", Needs: screen.CursorQuery, Do: w.Visit(run)}},
+		Commands: []screen.Command{{Key: "S", Help: "Run the query with its cursors at several points in time", Needs: screen.CursorQuery, Do: w.Visit(run)}},
 		Keys: []key.Binding{
-			key.Left.Does("Earlier cursors"), key.Right.Does("Later cursors"), key.Space.Does("The other side"),
+			key.Left.Does("Earlier cursors"), key.Right.Does("Later cursors"), key.Space.Does("Select the other query"),
 			key.Measure.Does("The curve by time, or by buffers"), key.Copy.Does("Show and copy this position, as a token to share"), key.Enter.Does("Open this plan"),
 		},
 		Terms:   []screen.Term{screen.Heat, {Name: "curve", Meaning: "The whole query's buffers or time at each position, on one scale for both sides."}},
@@ -53,10 +53,11 @@ func (w *sweeper) nextSides() []engine.Side {
 		return w.sides
 	}
 	for _, run := range []*engine.Run{s.Run, s.Before} {
-		if run == nil || run.Request == nil || !study.TakesCursors(run.Request.Query) || run.Request.Dataset != s.Request.Dataset {
+		if run == nil || run.Request == nil {
 			continue
 		}
-		if !isNow(sideOf(run.Request)) {
+		canBeSwept := study.TakesCursors(run.Request.Query) && run.Request.Dataset == s.Request.Dataset
+		if canBeSwept && !isNow(sideOf(run.Request)) {
 			return []engine.Side{sideOf(run.Request), now}
 		}
 	}

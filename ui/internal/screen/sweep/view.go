@@ -17,7 +17,7 @@ import (
 	"example.com/hotleaf/ui/internal/widget"
 )
 
-// view is a heat map of leaves against cursor position, under a curve of the total.
+// view is a heat map of partitions against cursor position, under a curve of the total.
 type view struct {
 	screen.Host
 	sweep   *study.Sweep
@@ -112,7 +112,7 @@ func (s *view) brief(width int) []draw.Line {
 	if stop.Err != nil {
 		return append(lines, draw.Text(draw.Hot, " "+stop.Err.Error()), nil)
 	}
-	leafLine := draw.Text(draw.Dim, " No leaf is hot here.")
+	leafLine := draw.Text(draw.Dim, " No partition is hot here.")
 	if stop.Hot() != "" {
 		leafLine = draw.Text(draw.Hot, " ▲ "+stop.Hot()+" hot here.")
 	}
@@ -158,7 +158,7 @@ func (s *view) Click(x, _ int) {
 }
 
 func (s *view) Hints() key.Hints {
-	hints := key.Hints{key.LeftRight("scrub"), key.Enter.For("plan")}
+	hints := key.Hints{key.LeftRight("position"), key.Enter.For("plan")}
 	if len(s.sweep.Sides) > 1 {
 		hints = append(hints, key.Space.For("side"))
 	}

@@ -22,7 +22,7 @@ type statement struct {
 	nested, estimate bool
 }
 
-// offer asks before it runs anything, since the costliest statements are the last to run by accident.
+// offer asks before it runs anything, because one of the costliest statements must not be run by accident.
 func (t *top) offer(chosen statement) {
 	if !statements.HasPlan(chosen.sql) {
 		t.Say("This command has no plan. With pg_stat_statements.track = all, the statements inside it are listed too.")
@@ -72,7 +72,7 @@ func (t *top) askFor(untyped *statements.UntypedError, chosen statement) {
 	before, _, _ := strings.Cut(string(line), untyped.Param)
 	note := "The server does not keep this value or its type. Write either one as SQL, such as 'day', 5 or bigint. It is in: " +
 		units.Clip(string(line[max(0, len([]rune(before))-lead):]), 2*lead)
-	t.Open(widget.NewPrompt("What stood at "+untyped.Param+"?", note, "", func(answer string) error {
+	t.Open(widget.NewPrompt("What value does "+untyped.Param+" replace?", note, "", func(answer string) error {
 		if strings.TrimSpace(answer) == "" {
 			return errors.New("write a constant or a type")
 		}

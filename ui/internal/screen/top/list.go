@@ -21,21 +21,22 @@ const (
 	nestedBlock
 )
 
-// A list is one reading, which can be sorted without another. A half that could not be read is nil, and has a fault.
+// A list holds one reading of the sessions and the statements, and can be sorted without reading again.
+// If one of the two could not be read, it is nil and has an error.
 type list struct {
 	*widget.Sheet
 	top *top
 
-	now                    *activity.Activity
-	counted                *statements.Top
-	nowFault, countedFault error
+	now                *activity.Activity
+	counted            *statements.Top
+	nowErr, countedErr error
 
 	problems []activity.Problem
 	unmasked *statements.Top // in the order shown, since a masked statement could not be explained
 }
 
 func (l *list) sort(order string) {
-	document := doc.Document{unread(activity.ProblemsHeading, "The sessions", l.nowFault), unread("The costliest statements", "They", l.countedFault)}
+	document := doc.Document{unread(activity.ProblemsHeading, "The sessions", l.nowErr), unread("The costliest statements", "They", l.countedErr)}
 	if l.now != nil {
 		l.top.Session().Mask(l.now)
 		document[problemBlock], l.problems = l.now.ProblemBlock(), l.now.Problems()
@@ -49,12 +50,12 @@ func (l *list) sort(order string) {
 	l.Open = l.open
 }
 
-// unread stands in for a half of the list, and says why it is missing.
-func unread(heading, subject string, fault error) doc.Block {
-	if fault == nil || errors.Is(fault, context.Canceled) {
+// unread takes the place of the sessions or the statements, and says why they are missing.
+func unread(heading, subject string, err error) doc.Block {
+	if err == nil || errors.Is(err, context.Canceled) {
 		return doc.Block{Heading: heading, Lines: []string{subject + " were not read. Press r to read them."}}
 	}
-	return doc.Block{Heading: heading, Lines: []string{subject + " cannot be read: " + fault.Error() + "."}}
+	return doc.Block{Heading: heading, Lines: []string{subject + " cannot be read: " + err.Error() + "."}}
 }
 
 func (l *list) open(block, row int) {

@@ -30,7 +30,7 @@ func New(host screen.Host, options statements.Options) screen.Spec {
 		Title: "Top", Page: t.Page, Run: t.run, RunsOnVisit: true, Follows: t.Follows,
 		Commands: []screen.Command{{Key: key.Statements, Help: "What is wrong now, and the costliest statements", Needs: screen.Database, Do: t.run}},
 		Local:    []screen.Command{{Key: windowKey, Help: "Count only what runs in the next seconds", Do: t.pickWindow}},
-		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the column before"), screen.CopyCancel},
+		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the previous column"), screen.CopyCancel},
 		Receive:  screen.On(func(msg screen.OfferStatement) { t.offer(statement{name: msg.Name, sql: msg.SQL}) }),
 		Terms: []screen.Term{
 			screen.Rows, screen.HitRead, {Name: "share", Meaning: "The statement's share of the time of all statements that clients sent."}, screen.TotalMean,
@@ -42,18 +42,18 @@ func New(host screen.Host, options statements.Options) screen.Spec {
 
 func (t *top) run() {
 	on, options := t.Session().Lab, t.options
-	options.Home = t.Session().Files().Home()
+	options.Home = t.Session().Archive.Home()
 	t.Show()
 	t.Measure("Top", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		l := &list{top: t}
-		l.counted, l.countedFault = statements.ReadTop(ctx, on.Engine, r, options, progress)
+		l.counted, l.countedErr = statements.ReadTop(ctx, on.Engine, r, options, progress)
 		if _, connected := on.Engine.Origin(r.Data); !connected {
-			return screen.Result{}, l.countedFault
+			return screen.Result{}, l.countedErr
 		}
-		l.now, l.nowFault = activity.Now(ctx, on.Engine, r, progress)
+		l.now, l.nowErr = activity.Now(ctx, on.Engine, r, progress)
 		// Either half is worth having without the other.
 		if l.counted == nil && l.now == nil {
-			return screen.Result{}, l.countedFault
+			return screen.Result{}, l.countedErr
 		}
 		l.sort(options.Sort)
 		return screen.Result{Body: l}, ctx.Err()

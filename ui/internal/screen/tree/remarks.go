@@ -10,26 +10,26 @@ import (
 	"example.com/hotleaf/ui/internal/draw"
 )
 
-// A wordiness is how much is said under the nodes.
-type wordiness int
+// A detailLevel is how many of a node's conditions and keys are shown under it.
+type detailLevel int
 
 const (
-	asRoomAllows wordiness = iota
-	everything
+	automatic detailLevel = iota
+	fullDetail
 	oneLine // only what fits beside a node
 )
 
 // The most lines under a node.
-const linesIfWeighty, linesIfAsked = 3, 8
+const linesIfImportant, linesIfAsked = 3, 8
 
 type remarkKey struct {
 	node   *plan.Node
 	folded bool
 }
 
-// remarks is what the nodes do, drawn once for each.
+// remarks keeps the drawn clauses of each node, such as its index, its conditions and its sort keys.
 type remarks struct {
-	wordiness
+	detailLevel
 	drawn map[remarkKey][]draw.Line // a line for each clause
 	tags  map[remarkKey]draw.Line
 	spare map[*plan.Node]bool // has been given a line that the tree left over
@@ -61,7 +61,7 @@ func drawClause(c report.Clause) draw.Line {
 	}
 	line := draw.Text(draw.Dim, c.Word+" ").Add(draw.Plain.Or(draw.Accent, c.Word == "using"), c.Text)
 	if c.Outcome != "" {
-		// What came of a condition must outlast a cut.
+		// The outcome goes first, so that it stays in view if the line is cut.
 		line = draw.Text(draw.Dim, c.Word+" ").Add(draw.Warn, c.Outcome).Add(draw.Dim, ": ").Add(draw.Plain, c.Text)
 	}
 	return line
@@ -79,7 +79,7 @@ func joined(clauses []draw.Line) (line draw.Line) {
 	return line
 }
 
-// packed sets clauses in at most so many lines. Each starts in view before any goes on to a second line.
+// packed puts the clauses into at most most lines. A clause wraps only if there are lines left after every clause has started.
 func packed(clauses []draw.Line, width, most int) []draw.Line {
 	var lines []draw.Line
 	for _, clause := range clauses {
@@ -103,28 +103,27 @@ func packed(clauses []draw.Line, width, most int) []draw.Line {
 	return folded
 }
 
-// weighty reports whether a row earns lines of its own, even if the tree then has to scroll.
-func (s *view) weighty(i int) bool {
+// isImportant reports whether a row gets lines under it, even if the tree then has to scroll.
+func (s *view) isImportant(i int) bool {
 	const largeShare, shareIfWasteful, largeMiss = 0.2, 0.05, 100
 	n := s.outline.Rows[i].Node
 	share := s.analysis.Plan.Share(s.analysis.Plan.Measure(), &n.Self)
 	wasteful := !n.IsScan() && share >= shareIfWasteful && n.RowsRemoved() > n.Rows().Value
-	if s.hasFinding(n) || s.outline.IsHot(i) || share >= largeShare || wasteful {
-		return true
-	}
+	isMarked := s.hasFinding(n) || s.outline.IsHot(i)
 	miss := outline.MissOf(n)
-	return miss.Starts && miss.Low && miss.Factor >= largeMiss
+	underestimated := miss.Starts && miss.Low && miss.Factor >= largeMiss
+	return isMarked || share >= largeShare || wasteful || underestimated
 }
 
 // linesUnder returns how many lines row i may have under it.
 func (s *view) linesUnder(i int) int {
 	switch {
-	case s.remarks.wordiness == oneLine || s.outline.Rows[i].IsGroup():
+	case s.remarks.detailLevel == oneLine || s.outline.Rows[i].IsGroup():
 		return 0
-	case s.remarks.wordiness == everything:
+	case s.remarks.detailLevel == fullDetail:
 		return linesIfAsked
-	case s.weighty(i) && !s.layout.terse:
-		return linesIfWeighty
+	case s.isImportant(i) && !s.layout.terse:
+		return linesIfImportant
 	case s.remarks.spare[s.outline.Rows[i].Node]:
 		return 1
 	default:
@@ -132,8 +131,8 @@ func (s *view) linesUnder(i int) int {
 	}
 }
 
-// spend gives the lines that the tree leaves over to its costliest nodes, and returns how many lines it then wants.
-func (s *view) spend(height int) (wanted int) {
+// shareSpareLines gives the lines that the tree leaves over to its costliest nodes, and returns how many lines it then wants.
+func (s *view) shareSpareLines(height int) (wanted int) {
 	rows := s.outline.Rows
 	clear(s.remarks.spare)
 	if len(rows) >= height {

@@ -20,7 +20,7 @@ type layout struct {
 	nameWidth   int
 	skip        int  // levels that have slid out at the left
 	wanted      int  // lines, with the titles
-	terse       bool // even a weighty row has only the lines that are left over
+	terse       bool // even an important row has only the lines that are left over
 	rowOfLine   []int
 	firstRow    int
 }
@@ -53,10 +53,10 @@ func (s *view) layOut(width, room int) {
 			break
 		}
 	}
-	l.wanted = 1 + s.spend(room-1)
+	l.wanted = 1 + s.shareSpareLines(room-1)
 	if s.alone && l.wanted > room {
 		l.terse = true // with so few lines, one node's remarks would push the other nodes out of view
-		l.wanted = 1 + s.spend(room-1)
+		l.wanted = 1 + s.shareSpareLines(room-1)
 	}
 }
 
@@ -92,7 +92,7 @@ func (s *view) tree(height int) []draw.Line {
 	return lines[:min(len(lines), height)]
 }
 
-// A longName is cut rather than have the tree slide out of sight.
+// A name longer than longName is cut, or the rest of the tree would slide out of view.
 const longName = 40
 
 // slide moves a deep tree to the left, as far as the selected node's name needs.
@@ -102,7 +102,7 @@ func (s *view) slide() {
 		indent = 1
 	}
 	depth := s.outline.Rows[s.Selected].Depth
-	l.skip = depth
+	l.skip = depth // to measure the name without its indent
 	name := min(longName, s.name(s.Selected, draw.Plain, l.width, false).Width())
 	l.skip = max(0, depth-max(2, (l.nameWidth-name+1)/indent))
 	if l.skip > 0 {
@@ -178,7 +178,7 @@ func (s *view) hasFinding(n *plan.Node) bool {
 	return slices.ContainsFunc(s.analysis.Findings, func(f advice.Finding) bool { return f.Node == n })
 }
 
-// name draws a row's place in the tree, its name and its marks. What it hides is told in words if they may and do fit.
+// name draws a row's place in the tree, its name and its marks. With inWords, a count of hidden nodes gets the word "folded" if that fits.
 func (s *view) name(i int, tone draw.Tone, width int, inWords bool) draw.Line {
 	row := s.outline.Rows[i]
 	title, target := s.outline.Name(i)

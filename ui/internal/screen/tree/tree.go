@@ -34,7 +34,7 @@ func New(host screen.Host) screen.Spec {
 		Terms: []screen.Term{
 			screen.SelfTime, {Name: "total time", Meaning: "Shown after you press a: the node together with all the nodes below it. Buffers then include them too."},
 			screen.Loops, screen.Rows, screen.Expected, screen.Estimate, screen.HeapFetches, screen.TempBlocks, screen.IOTime, screen.SelfCost,
-			{Name: "●  ▲  +3", Meaning: "The node has a finding; it scans a hot partition; three nodes are folded into this row and its figures."},
+			{Name: "●  ▲  +3", Meaning: "● has a finding. ▲ scans a hot partition. +3 has three nodes folded into its row and its figures."},
 		},
 		Page: func() screen.Page {
 			p := page()
@@ -71,7 +71,7 @@ func tip(s *screen.Session) string {
 type view struct {
 	screen.Host
 	widget.List
-	analysis      *analysis.Analysis // that of the whole
+	analysis      *analysis.Analysis // of the whole tree, which includes nested statements
 	whole         analysis.Tree
 	outline       *outline.Outline
 	unfolded      bool
@@ -86,7 +86,7 @@ type view struct {
 	heat          widget.HeatMap
 }
 
-// load opens a run on its focus. If a change has left no leaf hot, it stays on the leaf
+// load opens a run on its focus. If a change has left no partition hot, it stays on the partition
 // that was selected, so that the user sees what became of it.
 func (s *view) load(run *engine.Run) screen.Body {
 	whole := run.Tree()
@@ -101,7 +101,7 @@ func (s *view) load(run *engine.Run) screen.Body {
 	}
 	*s = view{
 		Host: s.Host, analysis: whole.Analysis, whole: whole, outline: outline.New(whole.Analysis), details: detailPane{toggled: s.details.toggled}, inclusive: s.inclusive,
-		remarks: remarks{s.remarks.wordiness, map[remarkKey][]draw.Line{}, map[remarkKey]draw.Line{}, map[*plan.Node]bool{}},
+		remarks: remarks{s.remarks.detailLevel, map[remarkKey][]draw.Line{}, map[remarkKey]draw.Line{}, map[*plan.Node]bool{}},
 	}
 	s.figureColumns = report.FigureColumns(s.outline)
 	if selected := s.Session().Selected; selected != run.Focus() {
@@ -141,8 +141,9 @@ func (s *view) Act(k key.Key) bool {
 	defer s.shareSelection()
 	row, open := s.outline.Rows[s.Selected], s.outline.IsOpen(s.Selected)
 	leaf := s.Session().Run.Partitions.LeafOf(s.outerNode())
+	arrowFolds := k == key.Left && open || k == key.Right && !open
 	switch {
-	case k == key.Left && open, k == key.Right && !open, k == key.Space, k == key.Enter && leaf == nil:
+	case arrowFolds, k == key.Space, k == key.Enter && leaf == nil:
 		if row.Foldable() {
 			s.outline.SetOpen(s.Selected, !open)
 			s.forgetLayout()
@@ -163,7 +164,7 @@ func (s *view) Act(k key.Key) bool {
 		s.forgetLayout()
 		s.reveal(row.Node)
 	case k == moreOrLess:
-		s.remarks.wordiness = (s.remarks.wordiness + 1) % (oneLine + 1)
+		s.remarks.detailLevel = (s.remarks.detailLevel + 1) % (oneLine + 1)
 		s.forgetLayout()
 	case k == inclusive:
 		s.inclusive = !s.inclusive
@@ -182,14 +183,15 @@ func (s *view) Act(k key.Key) bool {
 	return true
 }
 
-// seek moves to the next node that matches the search or, without one, scans a hot leaf.
+// seek moves to the next node that matches the search or, without one, scans a hot partition.
 func (s *view) seek(direction int) {
 	nodes, search := s.analysis.Plan.Nodes, &s.Session().Search
 	at, found := search.Seek(len(nodes), s.node().ID, direction, func(i int) bool {
 		n := nodes[i]
 		if search.Pattern == "" {
 			leaf := s.analysis.Partitions.LeafOf(n)
-			return leaf != nil && leaf.Hot && n.IsScan() && !n.NeverExecuted()
+			isHot := leaf != nil && leaf.Hot
+			return isHot && n.IsScan() && !n.NeverExecuted()
 		}
 		return search.Matches(n.Title(), s.analysis.Target(n), n.Relation, n.Index, n.Alias, n.SubplanName) ||
 			slices.ContainsFunc(n.Fields, func(f plan.Field) bool { return search.Matches(f.String()) })
@@ -202,7 +204,8 @@ func (s *view) seek(direction int) {
 func (s *view) Click(x, y int) {
 	defer s.shareSelection()
 	l := &s.layout
-	if x >= l.width || y < 1 || y > len(l.rowOfLine) || s.OverSecondPane(x, y) {
+	onARow := x < l.width && y >= 1 && y <= len(l.rowOfLine)
+	if !onARow || s.OverSecondPane(x, y) {
 		return
 	}
 	if s.Pick(l.rowOfLine[y-1]-l.firstRow, len(s.outline.Rows)) {

@@ -55,7 +55,7 @@ func adopt(host screen.Host, t *tune.Result, row int) {
 		host.Say(obstacle)
 		return
 	}
-	host.Session().Lend(*before.Request, *after.Request)
+	host.Session().MarkForThisQuery(*before.Request, *after.Request)
 	host.Session().Compare(before, after)
 	host.Send(screen.ShowPlan{})
 	if after.SQL != before.SQL {

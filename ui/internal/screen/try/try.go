@@ -25,7 +25,7 @@ type Start struct{ Search tune.Search }
 
 // An attempt is what the user has asked to try: one fix, or several.
 type attempt struct {
-	name    string // tells it from another
+	name    string // two attempts with one name are the same
 	ofQuery bool   // it means nothing for another query or dataset
 	search  tune.Search
 }
@@ -64,7 +64,7 @@ func (t *trier) receive(msg screen.Msg) {
 	case screen.TryFinding:
 		t.tryFinding(msg.Finding)
 	case Start:
-		t.consent = consent{sql: t.Session().Request.Query.Source, twin: t.Session().Request.Twin} // the flags have said
+		t.consent = consent{sql: t.Session().Request.Query.Source, twin: t.Session().Request.Twin} // the flags give the answer
 		t.measure(attempt{name: "as started", ofQuery: msg.Search.Finding > 0 || msg.Search.Rewrites != nil, search: msg.Search})
 	}
 }
@@ -107,7 +107,7 @@ func (t *trier) tryFinding(finding advice.Finding) {
 
 func (t *trier) askIndex() {
 	note := "One CREATE INDEX. It is built on a scratch copy."
-	if !t.Session().Meets(screen.Sandbox) {
+	if !t.Session().Meets(screen.Private) {
 		note = "One CREATE INDEX. It is built only on a twin, a local copy of your tables. Without a twin, HypoPG estimates it, if it is installed."
 	}
 	t.Open(widget.NewPrompt("Index to try", note, cmp.Or(t.draft, "CREATE INDEX ON "), t.tryIndex))

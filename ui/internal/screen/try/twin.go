@@ -26,13 +26,14 @@ type way struct {
 	twin, refresh bool
 }
 
-// mustAsk reports whether a search has yet to be told if it may use a twin. A flag has answered for every query.
+// mustAsk reports whether the user has yet to say if this query may be measured on a twin.
 func (t *trier) mustAsk() bool {
 	s := t.Session()
-	return s.Lab.Trials.Twins != nil && !s.Request.Twin && s.Request.Clone == "" && t.consent.sql != s.Request.Query.Source
+	answeredByFlag := s.Request.Twin || s.Request.Clone != ""
+	return s.Lab.Trials.Twins != nil && !answeredByFlag && t.consent.sql != s.Request.Query.Source
 }
 
-// spendConsent returns what puts the answer into a request. A refresh is good for one search.
+// spendConsent returns a function that puts the user's answer into a request. A refresh applies to one search only.
 func (t *trier) spendConsent() func(request.Request) request.Request {
 	s, given := t.Session(), t.consent
 	if given.sql != s.Request.Query.Source {

@@ -29,8 +29,11 @@ func sqlFiles(root string) (paths []string) {
 		entries++
 		switch {
 		case entry == nil || path == root:
-		case entry.IsDir() && (entries > mostEntries || depth(path) >= deepestFolder || entry.Name()[0] == '.' || slices.Contains(skippedFolders, entry.Name())):
-			return filepath.SkipDir
+		case entry.IsDir():
+			tooFar := entries > mostEntries || depth(path) >= deepestFolder
+			if tooFar || entry.Name()[0] == '.' || slices.Contains(skippedFolders, entry.Name()) {
+				return filepath.SkipDir
+			}
 		case entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(path), ".sql"):
 			info, err := entry.Info()
 			if err == nil && info.Size() <= largestFile {
@@ -43,7 +46,7 @@ func sqlFiles(root string) (paths []string) {
 	return paths
 }
 
-// readFile names the path as one, so that a file is never taken for a built-in query.
+// readFile puts ./ before the path, so that a file is never taken for a built-in query.
 func readFile(path string) ([]queries.Query, error) {
 	return queries.Find("."+string(filepath.Separator)+path, nil, study.Builtin)
 }

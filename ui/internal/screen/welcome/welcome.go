@@ -25,7 +25,7 @@ func New(host screen.Host) screen.Spec {
 	w := &welcome{screen.Measured{Host: host, Depends: screen.Dataset}}
 	return screen.Spec{
 		Title: "Start", Page: w.Page, Run: w.run, RunsOnVisit: true, Follows: w.Follows,
-		Commands: []screen.Command{{Key: "O", Help: "What there is to look at: statements and .sql files", Needs: screen.Database, Do: w.run}},
+		Commands: []screen.Command{{Key: "O", Help: "The start screen, with statements and .sql files to explain", Needs: screen.Database, Do: w.run}},
 	}
 }
 
@@ -36,8 +36,8 @@ type offer struct {
 }
 
 func (w *welcome) run() {
-	on, private := w.Session().Lab, w.Session().Meets(screen.Sandbox)
-	ran, home := w.Session().Run != nil, w.Session().Files().Home()
+	on, private := w.Session().Lab, w.Session().Meets(screen.Private)
+	ran, home := w.Session().Run != nil, w.Session().Archive.Home()
 	w.Show()
 	w.Measure("Connect", func(ctx context.Context, r request.Request, progress engine.Reporter) (screen.Result, error) {
 		survey, err := on.Study.Survey(ctx, r, progress)
@@ -111,9 +111,9 @@ func (w *welcome) costliest(top *statements.Top) offer {
 }
 
 func (w *welcome) files(paths []string) offer {
-	block := doc.Block{Heading: "Files in this folder: Enter runs one", Table: &doc.Table{Columns: doc.Columns("file", "holds")}}
+	block := doc.Block{Heading: "Files in this folder: Enter runs one", Table: &doc.Table{Columns: doc.Columns("file", "contents")}}
 	if len(paths) > mostFiles {
-		block.Lines = []string{"The nearest " + units.Count(mostFiles) + " of " + units.Count(len(paths)) + ". hotleaf run FILE takes any."}
+		block.Lines = []string{"These are the nearest " + units.Count(mostFiles) + " of " + units.Count(len(paths)) + " files. To explain another, use hotleaf run FILE."}
 	}
 	for _, path := range paths[:min(len(paths), mostFiles)] {
 		holds := describeFile(path)
