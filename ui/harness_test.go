@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -40,7 +39,6 @@ type explorer struct {
 func start(t testing.TB, o Options, width, height int, more ...screen.Maker) *explorer {
 	t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
-	o.Archive = cmp.Or(o.Archive, archive.New(t.TempDir(), false))
 	e := &explorer{t: t, session: newSession(o), results: make(chan tea.Msg, 1000), crashes: t.TempDir()}
 	t.Setenv(crash.FolderVariable, e.crashes)
 	e.session.Terminal = &e.terminal

@@ -34,7 +34,7 @@ type Options struct {
 	Log     *archive.Log     // in place of Runs, for any number of plans
 	Screen  string           // the title of the screen to start on; without one, the plans are shown or the Queries are offered
 	Learn   bool             // start on the Lesson instead
-	Archive *archive.Archive // for the history and for saved runs; it is required
+	Archive *archive.Archive // nil for no history
 
 	// What single screens work on.
 	IndexQueries  []queries.Query // nil for those of the dataset
@@ -93,7 +93,10 @@ func onInterrupt(do func()) (stop func()) {
 }
 
 func newSession(o Options) *screen.Session {
-	return &screen.Session{Lab: o.Lab, Archive: o.Archive, Request: o.Request, Detail: o.Request.Detail, File: o.Runs, Log: o.log(), Terminal: os.Stdout}
+	return &screen.Session{
+		Lab: o.Lab, Archive: cmp.Or(o.Archive, archive.New("", false)), HasHistory: o.Archive != nil,
+		Request: o.Request, Detail: o.Request.Detail, File: o.Runs, Log: o.log(), Terminal: os.Stdout,
+	}
 }
 
 func (o Options) log() *archive.Log { return cmp.Or(o.Log, archive.Runs(o.Runs).Log()) }

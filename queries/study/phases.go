@@ -29,8 +29,6 @@ func phases(p *plan.Plan) (metaMS, blobMS plan.Figure) {
 }
 
 func readsBlobs(n *plan.Node) bool {
-	if n.Relation == "" && n.Parent != nil && strings.HasPrefix(n.Type, "Bitmap") {
-		return readsBlobs(n.Parent)
-	}
+	n = n.TableScan()
 	return strings.HasPrefix(n.Relation, "gateway_envelope_blob") || strings.HasPrefix(n.Relation, "gateway_envelopes_blob")
 }

@@ -54,7 +54,10 @@ func (c *changer) run(r request.Request) {
 			return func() { c.failed(r.Query, err) }, err
 		}
 		run = s.Masked(run)
-		keepErr := s.Archive.Keep(run)
+		var keepErr error
+		if s.HasHistory {
+			keepErr = s.Archive.Keep(run)
+		}
 		return func() {
 			c.show(r, run)
 			if keepErr != nil {

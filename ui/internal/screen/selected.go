@@ -8,9 +8,7 @@ func (s *Session) SelectedScan() (scan *plan.Node) {
 	if run == nil || selected == nil {
 		return nil
 	}
-	for !selected.IsScan() && selected.Indexes() != nil && selected.Parent != nil {
-		selected = selected.Parent
-	}
+	selected = selected.TableScan()
 	if selected.IsScan() {
 		return selected
 	}

@@ -24,9 +24,10 @@ import (
 
 // A Session is what the screens share: the database, the request and the run.
 type Session struct {
-	Lab     *lab.Lab         // nil without a database
-	Archive *archive.Archive // has the history, and says whether constants are masked
-	Request request.Request  // what the next run will be
+	Lab        *lab.Lab         // nil without a database
+	Archive    *archive.Archive // opens and saves runs, and says whether constants are masked
+	HasHistory bool             // the Archive also keeps every run
+	Request    request.Request  // what the next run will be
 	// Detail is how the user wants every query explained. The Request's own Detail can differ for one query, such as one from the Top screen.
 	Detail   db.Detail
 	Own      []queries.Query // the user's, from a file or the editor

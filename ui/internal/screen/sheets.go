@@ -13,7 +13,7 @@ func NewSheet(host Host, document doc.Document, hints ...key.Hint) *widget.Sheet
 }
 
 // Mark is the key of a RunSheet.
-var Mark = key.Space.Does("Mark a run. Mark a second one to see their diff")
+var Mark = key.Space.Does("Mark this row's plan. Mark a second one to see their diff")
 
 // A RunSheet is a sheet whose rows are runs. Enter opens one, and marking two opens their diff.
 type RunSheet struct {
@@ -69,7 +69,7 @@ func (s *RunSheet) Act(k key.Key) bool {
 func (s *RunSheet) Hints() key.Hints {
 	meaning := "mark for diff"
 	if s.marked != nil {
-		meaning = "diff with the marked run"
+		meaning = "diff with the marked"
 	}
 	return append(key.Hints{key.Enter.For("open"), Mark.Key.For(meaning)}, s.Sheet.Hints()...)
 }

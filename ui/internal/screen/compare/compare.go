@@ -41,7 +41,7 @@ func New(host screen.Host, chosen Options) screen.Spec {
 		Title: "Compare", Needs: screen.Database,
 		Keys: []key.Binding{screen.Mark},
 		Local: []screen.Command{
-			{Key: key.Query + " " + key.Indexes, Help: "Change the sides", Needs: screen.Database, Do: c.askSides},
+			{Key: key.Query + " " + key.Indexes, Help: "Choose the queries to compare", Needs: screen.Database, Do: c.askSides},
 			{Key: key.Cursors, Help: "Change the cursors", Needs: screen.Study, Do: c.askCursors},
 			{Key: busyKey, Help: "Compare on the study dataset, whose topics are busy. If it is open already, on 10M rows of it", Needs: screen.IndexSets, Do: c.onBusyTopics},
 		},

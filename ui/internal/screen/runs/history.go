@@ -30,7 +30,9 @@ func (l *list) showHistory(selected int) {
 	h.Order = func(row int) int { return -row } // the newest is first
 	h.Select(selected)
 	l.show(h)
-	l.Fail(err)
+	if l.Session().HasHistory {
+		l.Fail(err)
+	}
 }
 
 func (h *history) runAt(_, row int) *engine.Run {
