@@ -54,7 +54,7 @@ func (a *Archive) Keep(run *engine.Run) error {
 func (a *Archive) add(run *engine.Run, follows string) (history.Entry, error) {
 	run.At = time.Now()
 	stored := record(a.masked(run))
-	stored.Follows = follows
+	stored.Follows, stored.Worse = follows, follows != "" && run.Since.Worse()
 	entry, err := a.store.Add(stored)
 	if err == nil {
 		a.remember(entry.ID, run)
@@ -62,24 +62,40 @@ func (a *Archive) add(run *engine.Run, follows string) (history.Entry, error) {
 	return entry, err
 }
 
-// Match sets the run's Since from the last run of the same query on the same database, and returns the name of that run's file.
-// It returns "" if there is none. A run that is deleted or damaged gives way to the one before.
+// Match sets the run's Since from an earlier run of the same query on the same database, and returns the name of that run's file, or "".
+// That is the last run that can be read. If that one had become slow and this one still is, it is the last fast run,
+// so that the cause is named again. Once the fast run is no longer among the latest few, the new cost counts as normal.
 func (a *Archive) Match(run *engine.Run) (file string) {
-	for _, entry := range a.store.Latest(keyOf(run)) {
-		if a.compare(run, entry) {
-			return entry.FileName()
+	latest := a.store.Latest(keyOf(run))
+	for _, entry := range latest {
+		last, err := entry.Read()
+		if err != nil {
+			continue
 		}
+		run.Since = a.since(last, entry.ID, run)
+		fast := slices.IndexFunc(latest, func(e history.Entry) bool { return e.FileName() == last.Follows })
+		if last.Worse && fast >= 0 && !run.Since.Worse() {
+			if since := a.compare(run, latest[fast]); since.Worse() {
+				run.Since = since
+				return last.Follows
+			}
+		}
+		return entry.FileName()
 	}
 	return ""
 }
 
-// compare sets the run's Since, and reports whether the earlier run could be read.
-func (a *Archive) compare(run *engine.Run, earlier history.Entry) bool {
+// compare returns nil if the earlier run cannot be read.
+func (a *Archive) compare(run *engine.Run, earlier history.Entry) *engine.Since {
 	stored, err := earlier.Read()
-	if err == nil {
-		run.Since = engine.NewSince(a.masked(restore(stored, "", earlier.ID)), run)
+	if err != nil {
+		return nil
 	}
-	return err == nil
+	return a.since(stored, earlier.ID, run)
+}
+
+func (a *Archive) since(earlier *history.Record, id string, run *engine.Run) *engine.Since {
+	return engine.NewSince(a.masked(restore(earlier, "", id)), run)
 }
 
 // reopen reads a run of the history, and compares it as it was compared when it ran.
@@ -90,7 +106,7 @@ func (a *Archive) reopen(entry history.Entry) (*engine.Run, error) {
 	}
 	run := restore(stored, "", entry.ID)
 	if earlier, ok := a.store.Named(stored.Follows); ok {
-		a.compare(run, earlier)
+		run.Since = a.compare(run, earlier)
 	}
 	return run, nil
 }

@@ -29,6 +29,14 @@ type Log struct {
 	given map[int]weak.Pointer[engine.Run]
 }
 
+// Runs is plans that are all in memory. Its reports are those of its Log.
+type Runs []*engine.Run
+
+// Log returns the runs as a log.
+func (runs Runs) Log() *Log {
+	return &Log{count: len(runs), source: func(i int) *engine.Run { return runs[i] }, where: func(i int) string { return runs[i].Where }}
+}
+
 // Len returns the number of plans.
 func (l *Log) Len() int { return l.count }
 
@@ -127,7 +135,7 @@ func Consult(ctx context.Context, e *engine.Engine, r request.Request, l *Log, p
 		return nil
 	}
 	l.index = &index{}
-	return l.walk(ctx, "Finding the hot leaves", progress, func(run *engine.Run) { l.index.add(l.summarize(run)) })
+	return l.walk(ctx, "Finding the hot partitions", progress, func(run *engine.Run) { l.index.add(l.summarize(run)) })
 }
 
 // catalogNeeds keeps a few plans that together need the same catalog entries as all the plans that were added.

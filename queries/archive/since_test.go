@@ -164,8 +164,24 @@ func TestAnEarlierRunsValueIsNeitherSavedNorShownUnderRedact(t *testing.T) {
 		var out strings.Builder
 		check(t, log.Document().Write(&out, doc.FormatText))
 		check(t, doc.WriteJSON(&out, log.JSON))
-		if !strings.Contains(out.String(), "Worse than the last run") || strings.Contains(out.String(), "987654321") == redact {
+		if !strings.Contains(out.String(), "Worse than ") || strings.Contains(out.String(), "987654321") == redact {
 			t.Errorf("redact %t:\n%s", redact, &out)
 		}
+	}
+}
+
+func TestARunThatStaysSlowNamesTheCauseAgain(t *testing.T) {
+	s := newShop(t)
+	fast := s.run(byShop, request.Request{})
+	pgtest.Exec(t, s.config, "DROP INDEX sale_by_shop")
+	for i := range 3 {
+		since := s.run(byShop, request.Request{}).Since
+		if !strings.Contains(since.Headline(), "sale_by_shop") || !since.Earlier.At.Equal(fast.At) {
+			t.Errorf("slow run %d: %q", i+1, since.Headline())
+		}
+	}
+	pgtest.Exec(t, s.config, "CREATE INDEX sale_by_shop ON sale (shop)")
+	if headline := s.run(byShop, request.Request{}).Since.Headline(); headline != "" {
+		t.Errorf("with the index back: %s", headline)
 	}
 }

@@ -56,7 +56,9 @@ type Record struct {
 	Settings map[string]string `json:"settings,omitempty"`
 	Notices  []string          `json:"notices,omitempty"`
 	// Follows is the file in the history of the run that this one was compared with. A saved run has none.
-	Follows string          `json:"follows,omitempty"`
+	Follows string `json:"follows,omitempty"`
+	// Worse is set if this run was much worse than the one that it Follows.
+	Worse   bool            `json:"worse,omitempty"`
 	Catalog catalog.Catalog `json:"catalog,omitzero"`
 	analysis.Kept
 	Plan *plan.Plan `json:"-"`
