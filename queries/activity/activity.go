@@ -26,7 +26,7 @@ type Session struct {
 	PID int64
 	row
 	waiters []*Session // those that it blocks
-	guides  string     // its branch of the tree
+	guides  string     // the lines that are drawn before it in the tree; "" at the top
 }
 
 type row struct {
@@ -157,7 +157,7 @@ func (s *Session) blocksHere() bool {
 	return slices.ContainsFunc(s.held(), func(w *Session) bool { return w.Here })
 }
 
-// held returns all who wait for the session, directly or not.
+// held returns the sessions that wait for this one, directly or through others.
 func (s *Session) held() []*Session {
 	all, seen := []*Session{s}, map[*Session]bool{s: true}
 	for i := 0; i < len(all); i++ {
@@ -196,7 +196,7 @@ func Statement(ctx context.Context, tx *db.Tx, s *Session) (sql string, notices 
 }
 
 func wholeStatement(ctx context.Context, tx *db.Tx, s *Session) (sql string, notices []string, err error) {
-	counted, _ := statements.Read(ctx, tx) // without the extension, the text is simply not to be had
+	counted, _ := statements.Read(ctx, tx) // without the extension there is no text, which is reported below
 	sql = counted.Text(s.QueryID)
 	if sql == "" {
 		return "", nil, errors.New("the server has cut this statement short, and pg_stat_statements does not have it. " +

@@ -152,7 +152,7 @@ func (a *Activity) otherHolders() (all []Problem) {
 		}
 	}
 	for _, s := range a.slots {
-		target, remedy := "VACUUM", "Nothing reads from it. If its reader is gone for good, drop it with pg_drop_replication_slot."
+		target, remedy := "VACUUM", "Nothing reads from it. If it is no longer needed, drop it with pg_drop_replication_slot."
 		if s.CatalogOnly {
 			target = "VACUUM of the catalog"
 		}

@@ -13,8 +13,8 @@ import (
 // ProblemsHeading is that of the block of problems.
 const ProblemsHeading = "What is wrong now"
 
-// MostProblems leaves room for what follows the problems on a screen.
-const MostProblems = 12
+// mostProblems leaves room for what follows the problems on a screen.
+const mostProblems = 12
 
 // ProblemBlock leads with the worst problem, and has a row for each of the first Problems. It says what this role cannot see.
 func (a *Activity) ProblemBlock() doc.Block {
@@ -22,10 +22,10 @@ func (a *Activity) ProblemBlock() doc.Block {
 	block := doc.Block{Heading: ProblemsHeading, Lines: []string{a.allClear()}}
 	if len(problems) > 0 {
 		block.Lines[0] = problems[0].Advice()
-		block.Table = a.problemTable(problems[:min(len(problems), MostProblems)])
+		block.Table = a.problemTable(problems[:min(len(problems), mostProblems)])
 	}
-	if len(problems) > MostProblems {
-		block.Heading += ": the first " + units.Count(MostProblems) + " of " + units.Count(len(problems))
+	if len(problems) > mostProblems {
+		block.Heading += ": the first " + units.Count(mostProblems) + " of " + units.Count(len(problems))
 	}
 	block.Lines = append(block.Lines, a.blindSpots()...)
 	return block

@@ -134,10 +134,10 @@ func (a *Activity) notices() (notices []string) {
 
 // Document lists the sessions, below the problems if there are any.
 func (a *Activity) Document() doc.Document {
-	if len(a.Problems()) == 0 {
-		return doc.Document{a.SessionBlock()}
-	}
 	sessions := a.SessionBlock()
+	if len(a.Problems()) == 0 {
+		return doc.Document{sessions}
+	}
 	sessions.Lines = sessions.Lines[1:] // the problems lead with the same headline, or with one that matters more
 	return doc.Document{a.ProblemBlock(), sessions}
 }

@@ -18,7 +18,7 @@ import (
 	"example.com/hotleaf/queries/db"
 )
 
-// endsOpen matches a last keyword without a value, which would take for one whatever is added.
+// endsOpen matches a last keyword without a value. Any text that is added after it would be read as its value.
 var endsOpen = lazyregexp.New(`(^|[^=\s]\s+)\w+\s*=$`)
 
 // Parse reads a connection string as psql does: a URL, keywords, a database's name, or "" for the PG* variables

@@ -15,8 +15,8 @@ import (
 var (
 	// startupKeys are the ones that go in the start-up packet. PgBouncer takes all but options.
 	startupKeys = []string{"application_name", "client_encoding", "datestyle", "timezone", "options"}
-	// idleKeys tune libpq or an application's pool, or are set by each transaction anyway.
-	idleKeys = []string{
+	// ignoredKeys tune libpq or an application's pool, or are set by each transaction anyway.
+	ignoredKeys = []string{
 		"keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count", "tcp_user_timeout", "sslcompression",
 		"fallback_application_name", "load_balance_hosts", "gsslib", "gssdelegation", "pgbouncer",
 		"statement_timeout", "lock_timeout", "idle_in_transaction_session_timeout",
@@ -70,7 +70,7 @@ func sortOutKeys(config *pgx.ConnConfig) error {
 			if strings.HasPrefix(value, "1") && slices.ContainsFunc(db.Attempts(&config.Config), isPlainTCP) {
 				return badDSN("requiressl and PGREQUIRESSL are obsolete. Use sslmode=require")
 			}
-		case key == "hostaddr" || slices.Contains(idleKeys, lower) || strings.HasPrefix(lower, "pool_"):
+		case key == "hostaddr" || slices.Contains(ignoredKeys, lower) || strings.HasPrefix(lower, "pool_"):
 		case lower == "gssencmode" && (value == "disable" || value == "prefer"):
 		case slices.Contains(unsupportedKeys, lower):
 			if value != "" {
