@@ -18,7 +18,7 @@ var (
 	jinjaTag  = lazyregexp.New(`\{[{%#]`)
 )
 
-// NotSQL says what a text is, and the way on, if it is a template from which a framework makes SQL. Otherwise it returns nil.
+// NotSQL returns an error that says what to do, if a text is a template from which a framework makes SQL. Otherwise it returns nil.
 func NotSQL(name, text string) error {
 	isXML := strings.HasPrefix(strings.TrimSpace(text), "<") && mapperFile().MatchString(text)
 	code := ""

@@ -14,19 +14,31 @@ import (
 	"example.com/hotleaf/plan/units"
 )
 
-// Parse reads the user's own SQL, and returns a query for each statement but those that only make settings
-// for the others or mark a transaction. The declared parameters settle what "<@name" means, and override a \set.
+// Parse reads the user's own SQL, and returns a query for each statement. It leaves out those that only change a setting
+// or start or end a transaction. The declared parameters decide what "<@name" means, and override a \set.
 func Parse(name, sql string, declared []string) ([]Query, error) {
 	all, err := Statements(name, sql, declared)
+	for i, q := range all {
+		all[i].Description = units.Clip(q.OneLine(), 100)
+	}
 	if runnable := slices.DeleteFunc(slices.Clone(all), func(q Query) bool { return q.ofSession }); len(runnable) > 0 {
 		return runnable, nil
 	}
 	return all, err // with nothing else to run, the guard says what is wrong with them
 }
 
-// Statements is Parse with every statement.
+// ParseFirst is Parse for a text that a server or hotleaf wrote, which has one statement.
+func ParseFirst(name, sql string) (Query, error) {
+	all, err := Parse(name, sql, nil)
+	if err != nil {
+		return Query{}, err
+	}
+	return all[0], nil
+}
+
+// Statements is Parse with every statement. It saves the time of a Description, which only a picker shows.
 func Statements(name, sql string, declared []string) ([]Query, error) {
-	sql, err := sqltext.Interpolate(fromPgtyped(asTyped(sql)), declared)
+	sql, err := sqltext.Interpolate(withoutEmbeds(fromPgtyped(asTyped(sql))), declared)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -48,11 +60,10 @@ func Statements(name, sql string, declared []string) ([]Query, error) {
 		if len(pieces) > 1 {
 			q.Name += ":" + q.label
 		}
-		statement := sqltext.WithoutExplain(piece.Text)
-		if q.Main, err = sqltext.Bind(statement, declared); err != nil {
+		q.Main, err = sqltext.Bind(sqltext.WithoutExplain(piece.Text), declared)
+		if err != nil {
 			return nil, q.locate(err)
 		}
-		q.Description = units.Clip(sqltext.OneLine(statement), 100)
 		all[i] = q
 	}
 	return all, nil
@@ -65,15 +76,12 @@ func Find(argument string, declared []string, findBuiltin func(name string) (Que
 	if notBuiltin == nil {
 		return []Query{q}, nil
 	}
-	path, label := argument, ""
-	if at := strings.LastIndexByte(argument, ':'); at > 0 && !exists(argument) {
-		path, label = argument[:at], argument[at+1:]
-	}
+	path, label := CutLabel(argument)
 	var sql string
 	var err error
 	switch name := filepath.Base(path); {
 	case path == "-":
-		sql, err = readText(os.Stdin)
+		sql, err = ReadText(os.Stdin)
 		path = "stdin"
 	case exists(path) || name != path || strings.Contains(name, "."):
 		sql, err = ReadTextFile(path)
@@ -93,6 +101,15 @@ func Find(argument string, declared []string, findBuiltin func(name string) (Que
 		}
 	}
 	return nil, &UnknownError{fmt.Errorf("%s has no query %q. It has %s", path, label, labels(all))}
+}
+
+// CutLabel splits FILE:NAME or FILE:NUMBER. An argument that names an existing file has no label.
+func CutLabel(argument string) (path, label string) {
+	at := strings.LastIndexByte(argument, ':')
+	if at <= 0 || exists(argument) {
+		return argument, ""
+	}
+	return argument[:at], argument[at+1:]
 }
 
 // An UnknownError is a name that does not pick out one query.
@@ -122,4 +139,15 @@ func labels(all []Query) string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return !errors.Is(err, os.ErrNotExist)
+}
+
+// Rewritten returns the query with other text, whose parameters have the same names. It keeps its settings.
+func (q Query) Rewritten(source string) (Query, error) {
+	all, err := Parse(q.Name, source, q.Main.Params)
+	if err != nil {
+		return Query{}, err
+	}
+	rewritten, err := One(all)
+	rewritten.Settings = q.Settings
+	return rewritten, err
 }

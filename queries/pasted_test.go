@@ -23,3 +23,10 @@ func TestEachFenceIsAStatement(t *testing.T) {
 		t.Errorf("got %+v, %v", all, err)
 	}
 }
+
+func TestSqlcEmbedSelectsATablesColumns(t *testing.T) {
+	all, err := Read("q.sql", "SELECT sqlc.embed(t), 'sqlc.embed(u)' FROM t", nil)
+	if err != nil || all[0].OneLine() != "SELECT t.* , 'sqlc.embed(u)' FROM t" {
+		t.Errorf("got %+v, %v", all, err)
+	}
+}

@@ -73,3 +73,6 @@ func (q Query) Params() []string {
 func (q Query) Uses(names ...string) bool {
 	return slices.ContainsFunc(q.Params(), func(name string) bool { return slices.Contains(names, name) })
 }
+
+// OneLine returns the statement without its comments, its line breaks and any EXPLAIN.
+func (q Query) OneLine() string { return sqltext.OneLine(sqltext.WithoutExplain(q.Source)) }

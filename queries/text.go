@@ -14,26 +14,35 @@ import (
 // maxTextBytes is far above any query or list of cursors, and stops a wrong file from filling memory.
 const maxTextBytes = 64 << 20
 
-// readText reads text as editors save it: UTF-8, or UTF-16 with a byte order mark. It may be gzipped.
-func readText(in io.Reader) (string, error) {
-	in, err := plaintext.Unzipped(bufio.NewReader(in))
+// Decoded returns the text of a file as editors save it: UTF-8, or UTF-16 with a byte order mark. It may be gzipped.
+func Decoded(in io.Reader) (io.Reader, error) {
+	unzipped, err := plaintext.Unzipped(bufio.NewReader(in))
+	if err != nil {
+		return nil, err
+	}
+	return plaintext.NewReader(unzipped), nil
+}
+
+// ReadText returns all the Decoded text.
+func ReadText(in io.Reader) (string, error) {
+	in, err := Decoded(in)
 	if err != nil {
 		return "", err
 	}
-	data, err := io.ReadAll(io.LimitReader(plaintext.NewReader(in), maxTextBytes+1))
+	data, err := io.ReadAll(io.LimitReader(in, maxTextBytes+1))
 	if len(data) > maxTextBytes {
 		return "", errors.New("it is larger than 64 MiB")
 	}
 	return string(data), err
 }
 
-// ReadTextFile reads a file of text, in UTF-8 or in UTF-16 with a byte order mark.
+// ReadTextFile is ReadText for a path. Its errors name the file.
 func ReadTextFile(path string) (string, error) {
 	var text string
 	file, err := os.Open(path)
 	if err == nil {
 		defer file.Close()
-		text, err = readText(file)
+		text, err = ReadText(file)
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err

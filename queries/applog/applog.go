@@ -32,7 +32,7 @@ var readers = []reader{efCore{}, myBatis{}, sqlAlchemy{}, hibernate{}, ecto{}, d
 // A Log is what was read.
 type Log struct {
 	Queries  []*Query // in the order in which they first came
-	Commands []string // the kinds of statement that are no queries, such as BEGIN
+	Commands []string // the kinds of statement that are not queries, such as BEGIN
 
 	cached   int   // calls that the framework answered without the server
 	unread   int   // messages that are cut short or damaged
@@ -81,7 +81,7 @@ var (
 )
 
 // Is reports whether a text, or the start of one, is an application's log.
-// SQL that only quotes a log, in a comment or a constant, is none.
+// SQL that only quotes a log, in a comment or a constant, does not count.
 func Is(text string) (found bool) {
 	if sqlOpening().MatchString(text) {
 		text = loggedQueriesIn(text)

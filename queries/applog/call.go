@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	queryVerbs       = `select|with|insert|update|delete|merge|values|table`
-	transactionVerbs = `begin|start|commit|rollback|savepoint|release`
-	verbs            = queryVerbs + `|` + transactionVerbs + `|explain|declare|fetch|close|set|reset|show|lock|call|do|copy|create|alter|drop|truncate|` +
+	// verbs are the first words by which a statement is found in a line of a log.
+	verbs = `select|with|insert|update|delete|merge|values|table|begin|start|commit|rollback|savepoint|release|` +
+		`explain|declare|fetch|close|set|reset|show|lock|call|do|copy|create|alter|drop|truncate|` +
 		`comment|grant|refresh|analyze|vacuum|listen|notify|prepare|execute|deallocate|discard`
 	// sqlStart is a pattern for how a statement begins.
 	sqlStart = `(?:/\*|--\s|\(*\s*(?i:` + verbs + `)\b)`

@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/internal/command"
 )
 
 // hibernate reads a statement from show_sql or the logger org.hibernate.SQL, and then one message for each value:
@@ -105,7 +106,7 @@ func (hibernate) bind(m message, s *stream) {
 	} else if isBound {
 		// A further row of a batch, or a statement that is run again without being logged again.
 		again := *c
-		again.named, again.batched = nil, verbOf(c.sql) != "SELECT"
+		again.named, again.batched = nil, command.FirstWord(c.sql) != "SELECT"
 		s.hold(key, &again)
 		c = &again
 	}

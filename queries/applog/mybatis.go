@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/internal/command"
 )
 
 // myBatis reads a statement, and then a line of values for each time that it is run:
@@ -49,7 +50,7 @@ func (myBatis) read(m message, s *stream) {
 	}
 	c := *held
 	if held.sent {
-		c.place, c.batched = m.place, verbOf(c.sql) != "SELECT"
+		c.place, c.batched = m.place, command.FirstWord(c.sql) != "SELECT"
 	}
 	if end := lastParameter().FindStringIndex(text); end != nil && !c.crossed {
 		c.listed = myBatisValues(text[:end[1]], usualClass())

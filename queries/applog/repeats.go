@@ -9,6 +9,7 @@ import (
 
 	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/units"
+	"example.com/hotleaf/queries/internal/command"
 )
 
 // A Repeat is the longest series of calls of one query that one request made: the N+1 pattern.
@@ -179,7 +180,7 @@ func (all requests) add(q *Query, this statement, c *call, followsAnother bool) 
 	r.calls++
 	s := r.series[q]
 	if s == nil {
-		verb := verbOf(this.sql)
+		verb := command.FirstWord(this.sql)
 		s = &series{all: Repeat{inRequest: true, first: c.message, writes: verb != "SELECT" && verb != "WITH"}}
 		r.series[q] = s
 	}

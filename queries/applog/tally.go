@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/queries/internal/command"
 )
 
 // A tally gathers the calls of all streams into a Log.
@@ -29,12 +29,6 @@ type text struct {
 // The texts that are remembered are bounded in number and in length.
 const mostTexts, longestText = 10_000, 32 << 10
 
-var (
-	firstWord = lazyregexp.New(`^[\s(]*(\w*)`)
-	queryVerb = lazyregexp.New(`(?i)^(?:` + queryVerbs + `)$`)
-	anyVerb   = lazyregexp.New(`(?i)^(?:` + verbs + `)$`)
-)
-
 func newTally() *tally {
 	return &tally{log: &Log{}, byShape: map[string]*Query{}, texts: map[string]text{}, trimmed: map[string]string{}}
 }
@@ -46,10 +40,6 @@ func (t *tally) skip(at place) {
 	if len(t.log.unreadAt) < mostNamed && !slices.Contains(t.log.unreadAt, at.line) {
 		t.log.unreadAt = append(t.log.unreadAt, at.line)
 	}
-}
-
-func verbOf(sql string) string {
-	return strings.ToUpper(firstWord().FindStringSubmatch(sqltext.Blanked(sql))[1])
 }
 
 // count adds a statement to its query, and returns that. It returns nil for a command and for a damaged statement.
@@ -94,10 +84,8 @@ func (t *tally) identify(sql string) text {
 		return known
 	}
 	known.sql = sqltext.WithTypedParameters(sqltext.WithoutDeclare(strings.TrimSpace(sqltext.WithoutExplain(sql))))
-	verb := verbOf(known.sql)
-	if anyVerb().MatchString(verb) && !queryVerb().MatchString(verb) {
-		known.command = verb
-	} else {
+	known.command = command.Of(known.sql)
+	if known.command == "" {
 		known.query = t.queryOf(known.sql)
 	}
 	if len(t.texts) < mostTexts && len(sql) < longestText {

@@ -49,14 +49,10 @@ var (
 	conflictMark = lazyregexp.New(`(?m)^<{7} `)
 )
 
-// Load reads a baseline. One that is to be updated need not exist, but its place must be fit to write in.
+// Load reads a baseline. One that is to be updated need not exist. For that one, Load checks that the file can be written, before any query runs.
 func Load(path string, updating bool) (*Baseline, error) {
-	b := &Baseline{path: path}
-	info, err := os.Stat(path)
-	if err == nil && info.Size() > maxBytes {
-		return nil, fmt.Errorf("the baseline %s is %s", path, tooLarge)
-	}
-	b.text, err = queries.ReadTextFile(path)
+	text, err := queries.ReadTextFile(path)
+	b := &Baseline{path: path, text: text}
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && !updating:
@@ -69,11 +65,11 @@ func Load(path string, updating bool) (*Baseline, error) {
 			return b, err
 		}
 	}
-	trial, err := b.begin()
+	pending, err := b.begin()
 	if err != nil {
 		return nil, err
 	}
-	return b, trial.Cleanup()
+	return b, pending.Cleanup()
 }
 
 func (b *Baseline) parse() error {
@@ -197,7 +193,7 @@ func (b *Baseline) save() error {
 		return err
 	}
 	if len(text) > maxBytes {
-		return fmt.Errorf("the baseline %s is left as it was, as it would be %s", b.path, tooLarge)
+		return fmt.Errorf("the baseline %s was not changed, because it would be %s", b.path, tooLarge)
 	}
 	file, err := b.begin()
 	if err != nil {

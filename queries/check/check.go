@@ -264,16 +264,15 @@ func (r *Report) measured() (count int) {
 	return count
 }
 
-// sawNothing says why the check shows nothing, or returns nil. A query such as SELECT 1 does not make up for empty tables.
+// sawNothing says why the check has measured nothing, or returns nil. If the tables are empty, a query such as SELECT 1 does not count as a measurement.
 func (r *Report) sawNothing() error {
-	empty := slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Empty() })
 	read := slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Exercised() && row.ReadsTables() })
 	switch {
 	case r.planOnly || read:
 		return nil
 	case r.mayFill():
 		return errors.New("no query found a row in a table, so nothing was measured. " + fillAdvice)
-	case empty:
+	case slices.ContainsFunc(r.Rows, (*Row).Empty):
 		return errors.New("no query found a row in a table, so nothing was measured. Load rows, or give values that match, as in -- params: 1 = 42")
 	case r.measured() == 0:
 		return errors.New("no query was run, so nothing was measured. Give the values that are missing, run writes with --allow-writes, or ask only for plans with --no-analyze")

@@ -33,7 +33,7 @@ type entry struct {
 	Findings []string          `yaml:"findings,omitempty"`
 	Hot      []string          `yaml:"hot,omitempty"`
 	Plan     string            `yaml:"plan"`
-	// State is nil in an entry that an earlier hotleaf recorded. It only explains a change, and is no reason to record the entry again.
+	// State only explains a change, so an update keeps an entry whose State alone differs. It is nil in an entry that an earlier hotleaf recorded.
 	State *cause.State `yaml:"state,omitempty"`
 }
 

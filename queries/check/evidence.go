@@ -39,7 +39,7 @@ func (row *Row) evidence() doc.Document {
 		head.Table = row.accessTable()
 	}
 	d := doc.Document{head}
-	for _, f := range row.findings() {
+	for _, f := range row.Findings() {
 		if row.was != nil && slices.Contains(row.was.Findings, findingName(f)) {
 			continue
 		}

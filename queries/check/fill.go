@@ -58,7 +58,7 @@ func (r *Report) remarksOnFill() []string {
 func (r *Report) fixesForGrowth() doc.Document {
 	served := map[string][]string{}
 	for _, row := range r.Rows {
-		for _, f := range row.findings() {
+		for _, f := range row.Findings() {
 			fix := cmp.Or(f.Fix.SQL(), title(f))
 			if !slices.Contains(served[fix], row.Name) {
 				served[fix] = append(served[fix], row.Name)
@@ -75,7 +75,7 @@ func (r *Report) fixesForGrowth() doc.Document {
 		d = append(d, doc.Block{Lines: []string{"For " + units.List(served[fix], 5) + ":"}, Code: fix})
 	}
 	if len(fixes) > mostDetails {
-		d = append(d, doc.Block{Lines: []string{units.Plural(len(fixes)-mostDetails, "more fix", "more fixes") + " are in --format json."}})
+		d = append(d, doc.Block{Lines: []string{"For " + units.Plural(len(fixes)-mostDetails, "more fix", "more fixes") + ", use --format json."}})
 	}
 	return d
 }

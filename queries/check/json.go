@@ -57,7 +57,7 @@ func rowJSON(o doc.Object, row *Row) {
 		}
 	})
 	o.Text("values_from", row.ValuesFrom)
-	doc.List(o, "findings", row.findings(), func(o doc.Object, f advice.Finding) {
+	doc.List(o, "findings", row.Findings(), func(o doc.Object, f advice.Finding) {
 		o.Text("rule", f.Rule)
 		o.Text("table", f.Table)
 		o.Text("title", f.Title)

@@ -40,7 +40,7 @@ func (r *Report) Document() doc.Document {
 		}
 	}
 	if detailed > mostDetails {
-		d = append(d, doc.Block{Lines: []string{"The evidence for " + units.Count(detailed-mostDetails) + " more is in --format json and junit."}})
+		d = append(d, doc.Block{Lines: []string{"For the details of " + units.Plural(detailed-mostDetails, "more query", "more queries") + ", use --format json or junit."}})
 	}
 	return d
 }
@@ -157,7 +157,7 @@ func pick[T any](all []T, wanted []bool) (picked []T) {
 
 // note says the one thing about a query that matters most.
 func (row *Row) note() string {
-	findings := row.findings()
+	findings := row.Findings()
 	note := ""
 	switch {
 	case row.Verdict == Skipped:
@@ -181,7 +181,7 @@ func (row *Row) note() string {
 		note += ". " + strings.TrimSuffix(causes[0], ".")
 	}
 	if row.Unrun != nil && row.Verdict != Worse {
-		note += ", by its estimate. Not run: " + workload.Brief(row.Unrun)
+		note += ", judging by its estimated plan. Not run: " + workload.Brief(row.Unrun)
 	}
 	return note
 }

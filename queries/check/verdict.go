@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/cause"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/workload"
@@ -60,7 +59,7 @@ func (r *Report) judge(o *workload.Outcome) *Row {
 		row.compare()
 	case r.options.Baseline != nil:
 		row.Verdict = New
-	case len(row.findings()) > 0:
+	case len(row.Findings()) > 0:
 		row.Verdict = Wasteful
 	case o.Empty():
 		row.Verdict = Empty
@@ -71,8 +70,6 @@ func (r *Report) judge(o *workload.Outcome) *Row {
 	}
 	return row
 }
-
-func (row *Row) findings() []advice.Finding { return row.Findings() }
 
 func (row *Row) compare() {
 	was, now := row.was, row.now
@@ -100,7 +97,7 @@ func (row *Row) compare() {
 		worse = slices.Concat(worse, sentencesForNew("It has a new finding: %s", now.Findings, was.Findings), sentencesForNew("%s is now hot", now.Hot, was.Hot))
 		better = slices.Concat(better, sentencesForNew("The finding %s is gone", was.Findings, now.Findings), sentencesForNew("%s is no longer hot", was.Hot, now.Hot))
 	} else if worse == nil && now.Buffers == nil {
-		worse = append(worse, "The baseline has its buffers, but --no-analyze measures none to compare with them")
+		worse = append(worse, "Its buffers cannot be compared with the baseline, because --no-analyze does not measure them")
 	}
 	// Format 1 kept no rows, so there a fall in buffers is the only sign that the query used to find some.
 	rowsAreKnown := was.Rows != nil || better != nil
@@ -172,7 +169,7 @@ func (row *Row) otherChanges() (lines []string) {
 		lines = append(lines, "Its values differ from the baseline's.")
 	}
 	if was, now := row.was.Rows, row.now.Rows; was != nil && now != nil && *was != *now {
-		lines = append(lines, "It gave "+units.Plural(*now, "row")+", and "+units.Count(*was)+" in the baseline.")
+		lines = append(lines, "It gave "+units.Plural(*now, "row")+" now, and "+units.Count(*was)+" in the baseline.")
 	}
 	return lines
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -10,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/hotleaf/plan/plaintext"
+	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/internal/atomicfile"
 )
 
@@ -20,12 +19,12 @@ const maxBytes = 512 << 20
 // Read reads a saved run. For other content it returns ErrNotSavedRun, and a reader with all of the input.
 func Read(in io.Reader) (*Record, io.Reader, error) {
 	var seen bytes.Buffer
-	_, err := readSummary(io.LimitReader(asText(io.TeeReader(in, &seen)), maxBytes))
+	_, err := readSummary(asText(io.TeeReader(in, &seen)))
 	whole := rewind(in, &seen)
 	if err != nil {
 		return nil, whole, err
 	}
-	data, err := io.ReadAll(io.LimitReader(asText(whole), maxBytes))
+	data, err := io.ReadAll(asText(whole))
 	if err != nil {
 		return nil, nil, damaged(err)
 	}
@@ -47,11 +46,11 @@ func rewind(in io.Reader, seen *bytes.Buffer) io.Reader {
 
 // asText undoes what may happen to a file on its way to a colleague: gzip, a byte order mark, UTF-16.
 func asText(in io.Reader) io.Reader {
-	unzipped, err := plaintext.Unzipped(bufio.NewReader(in))
+	text, err := queries.Decoded(in)
 	if err != nil {
-		return bytes.NewReader(nil) // it is no saved run, and the reader of plans words the fault
+		return bytes.NewReader(nil) // it is not a saved run, and the reader of plans reports the fault
 	}
-	return plaintext.NewReader(unzipped)
+	return io.LimitReader(text, maxBytes)
 }
 
 // CheckPath returns an error unless Save may write to the path: it must be new, empty or a saved run.

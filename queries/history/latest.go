@@ -22,7 +22,7 @@ import (
 // the one before without listing the history. It holds nothing that the history lacks, so a failure to write it is ignored.
 const (
 	mostLatest = 10
-	// mostIndexed bounds the one wait that a user has, when the index is made from the history of an earlier release.
+	// mostIndexed limits how long a user waits, once, while the index is made from the history of an earlier release.
 	mostIndexed = 1000
 )
 

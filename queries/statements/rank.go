@@ -13,7 +13,7 @@ type Ranking struct {
 	Statements []Statement
 	// Nested ran inside functions, procedures and triggers. Their time is also in that of the Statements that called them.
 	Nested []Statement
-	// TotalMS is the time of all that clients sent, but for hotleaf. OtherMS and HiddenMS are the parts that are not listed.
+	// TotalMS is the time of all the statements that clients other than hotleaf sent. OtherMS and HiddenMS are the parts that are not listed.
 	TotalMS, OtherMS, HiddenMS float64
 	Hidden                     int64 // statements whose text the role may not see
 
@@ -73,23 +73,23 @@ func (r Ranking) sorted(sums map[int64]Statement, order string) []Statement {
 		return cmp.Or(cmp.Compare(b.amount(order), a.amount(order)), cmp.Compare(b.TotalMS, a.TotalMS), cmp.Compare(a.ID, b.ID))
 	})
 	for i := range all {
-		all[i].Share = r.ShareOf(all[i].TotalMS)
+		all[i].Share = r.shareOf(all[i].TotalMS)
 	}
 	return all
 }
 
-// ShareOf returns the part of the total that some time makes up.
-func (r Ranking) ShareOf(ms float64) float64 {
+// shareOf returns the part of the total that some time makes up.
+func (r Ranking) shareOf(ms float64) float64 {
 	if r.TotalMS == 0 {
 		return 0
 	}
 	return min(1, ms/r.TotalMS)
 }
 
-// Notices says what keeps the ranking from being whole.
+// Notices says what the ranking leaves out or counts twice.
 func (r Ranking) Notices() (notices []string) {
 	if r.Hidden > 0 {
-		notices = append(notices, "Other roles ran statements whose text is hidden from this one, with "+units.Percent(r.ShareOf(r.HiddenMS))+
+		notices = append(notices, "Other roles ran statements whose text is hidden from this one, with "+units.Percent(r.shareOf(r.HiddenMS))+
 			" of the time. To see them, this role needs pg_read_all_stats.")
 	}
 	if r.outdated != "" {

@@ -31,7 +31,7 @@ func ReadTop(ctx context.Context, e *engine.Engine, r request.Request, o Options
 		counted.slower, counted.snapshotFault = counted.compareWithSnapshots(o.Home, from.Name)
 	}
 	if o.Window <= 0 {
-		return NewTop(from.String(), counted, o), nil
+		return newTop(from.String(), counted, o), nil
 	}
 	o.Window = waitOut(ctx, o.Window, progress)
 	last, cancel := engine.Afterwards(ctx)
@@ -40,7 +40,7 @@ func ReadTop(ctx context.Context, e *engine.Engine, r request.Request, o Options
 	if err != nil {
 		return nil, errors.Join(ctx.Err(), err)
 	}
-	return NewTop(from.String(), later.Since(counted), o), ctx.Err()
+	return newTop(from.String(), later.Since(counted), o), ctx.Err()
 }
 
 // waitOut waits for the window to end, with no transaction open. It returns how long it has waited.

@@ -71,7 +71,7 @@ type reviver struct {
 	name    string
 	nested  bool
 	tries   int
-	untyped *UntypedError // where the search was first stuck, with all that it had mended by then
+	untyped *UntypedError // where the search was first stuck, with all that it had corrected by then
 }
 
 // A fault is the server's objection to a statement.
@@ -81,7 +81,7 @@ type fault struct {
 	at int // the token, or -1
 }
 
-// rest is the same for two faults at one place in the statement, whichever of its parameters have casts.
+// rest returns the statement from the fault on, without its casts. If two faults have the same rest, a correction has changed nothing.
 func (f fault) rest() string {
 	if f.at < 0 {
 		return f.Message
@@ -105,11 +105,11 @@ func (r *reviver) search(ctx context.Context, sql string, before *fault) (querie
 	if before != nil && f.rest() == before.rest() {
 		return q, err
 	}
-	for _, mended := range r.mends(f) {
+	for _, corrected := range r.corrections(f) {
 		if r.tries >= mostTries || ctx.Err() != nil {
 			break
 		}
-		next, failure := r.search(ctx, mended, &f)
+		next, failure := r.search(ctx, corrected, &f)
 		if failure == nil {
 			return next, nil
 		}
@@ -122,18 +122,18 @@ func (r *reviver) search(ctx context.Context, sql string, before *fault) (querie
 
 func (r *reviver) describe(ctx context.Context, sql string) (queries.Query, error) {
 	r.tries++
-	all, err := queries.Parse(r.name, sql, nil)
+	q, err := queries.ParseFirst(r.name, sql)
 	if err != nil {
-		return queries.Query{}, err
+		return q, err
 	}
-	return all[0], r.tx.Attempt(ctx, func() error {
-		_, err := r.tx.ParamTypes(ctx, all[0])
+	return q, r.tx.Attempt(ctx, func() error {
+		_, err := r.tx.ParamTypes(ctx, q)
 		return err
 	})
 }
 
-// mends returns the statements that may be free of a fault, the likeliest first.
-func (r *reviver) mends(f fault) (all []string) {
+// corrections returns the statements that may be free of a fault, the likeliest first.
+func (r *reviver) corrections(f fault) (all []string) {
 	switch {
 	case f.Code == pgerrcode.GroupingError || f.Code == pgerrcode.InvalidColumnReference:
 		return []string{scan(f.unified()).renumbered()}
@@ -158,9 +158,9 @@ func (r *reviver) mends(f fault) (all []string) {
 	}
 	for _, group := range groups {
 		for _, name := range types {
-			mended := f.withType(group, name)
-			if len(group) > 0 && !slices.Contains(all, mended) && len(all) < mostTries {
-				all = append(all, mended)
+			corrected := f.withType(group, name)
+			if len(group) > 0 && !slices.Contains(all, corrected) && len(all) < mostTries {
+				all = append(all, corrected)
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func snapshotOf(r Ranking, at time.Time) snapshot {
 	return s
 }
 
-// snapshotsPath goes by the role too, since roles see different statements.
+// snapshotsPath takes an address that includes the role, since roles see different statements.
 func snapshotsPath(home, address string) string {
 	sum := sha256.Sum256([]byte(address))
 	return filepath.Join(home, "statements", hex.EncodeToString(sum[:12])+".json")
@@ -102,7 +102,7 @@ func keepSnapshot(home, address string, now snapshot) ([]snapshot, error) {
 	return earlier, err
 }
 
-// thinned keeps the snapshots further apart the older they are, so that many looks today do not push yesterday's out.
+// thinned keeps the snapshots further apart the older they are, so that running top many times today does not remove yesterday's.
 func thinned(all []snapshot) []snapshot {
 	now := all[len(all)-1].At
 	all = slices.DeleteFunc(all, func(s snapshot) bool { return now.Sub(s.At) > snapshotLifetime })

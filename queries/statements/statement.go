@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/internal/command"
 )
 
 // A Statement is one query's totals in pg_stat_statements.
@@ -21,7 +22,6 @@ type Statement struct {
 }
 
 var (
-	firstWord = lazyregexp.New(`^(?:\s|\(|--[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*(\pL*)`)
 	writeWord = lazyregexp.New(`(?i)\b(insert|update|merge)\b`)
 	// ownText finds hotleaf's EXPLAINs by their options, and the statements with which it sets a connection or a transaction up.
 	ownText = lazyregexp.New(`^EXPLAIN \([^\n]*VERBOSE, SETTINGS, SUMMARY, FORMAT JSON\)\n|^PREPARE hotleaf_|^SELECT pg_catalog\.(set_config\(\$1, \$2, |pg_advisory_unlock_all)` +
@@ -32,8 +32,7 @@ var (
 func IsOwn(sql string) bool { return strings.Contains(sql, db.OwnMark) || ownText().MatchString(sql) }
 
 func startsWith(sql string, words ...string) bool {
-	first := firstWord().FindStringSubmatch(sql)[1]
-	return slices.Contains(words, strings.ToLower(first))
+	return slices.Contains(words, strings.ToLower(command.FirstWord(sql)))
 }
 
 // HasPlan reports whether EXPLAIN takes the statement.

@@ -15,8 +15,8 @@ type text struct {
 }
 
 func scan(sql string) text {
-	tokens, _ := sqltext.Tokens(sql) // what does not scan has nothing to mend
-	return text{sql, slices.DeleteFunc(tokens, func(t sqltext.Token) bool { return t.Kind == sqltext.Comment })}
+	tokens, _ := sqltext.Tokens(sql) // what does not scan cannot be corrected
+	return text{sql, sqltext.WithoutComments(tokens)}
 }
 
 func (t text) raw(i int) string {
@@ -132,9 +132,11 @@ func (t text) loose(from, to int) (all []string) {
 		if !t.isParam(i) || slices.Contains(all, t.raw(i)) {
 			continue
 		}
-		compared := slices.Contains(comparisons, t.word(i-1)) && !t.isParam(i-2) && (slices.Contains(operandEnds, t.word(i+1)) || strings.Contains(")", t.word(i+1)))
+		endsOperand := slices.Contains(operandEnds, t.word(i+1)) || t.word(i+1) == ")" || t.word(i+1) == ""
+		compared := slices.Contains(comparisons, t.word(i-1)) && !t.isParam(i-2) && endsOperand
 		cast := t.word(i+1) == "::" || t.word(i+1) == "as" && t.word(i-2) == "cast"
-		if !compared && !cast && t.word(i-1) != "limit" && t.word(i-1) != "offset" {
+		isCount := t.word(i-1) == "limit" || t.word(i-1) == "offset"
+		if !compared && !cast && !isCount {
 			all = append(all, t.raw(i))
 		}
 	}

@@ -33,8 +33,8 @@ type Top struct {
 	ranking Ranking
 }
 
-// NewTop lists what has been counted.
-func NewTop(where string, counted Statistics, o Options) *Top {
+// newTop lists what has been counted.
+func newTop(where string, counted Statistics, o Options) *Top {
 	t := &Top{Where: where, counted: counted, options: o, ranking: counted.Rank(o.Sort)}
 	first := func(all []Statement, nested bool) []Statement {
 		all = slices.Clone(all[:min(len(all), max(0, o.Count))])
@@ -51,7 +51,7 @@ func NewTop(where string, counted Statistics, o Options) *Top {
 func (t *Top) Sorted(order string) *Top {
 	o := t.options
 	o.Sort = cmp.Or(order, Orders()[0])
-	return NewTop(t.Where, t.counted, o)
+	return newTop(t.Where, t.counted, o)
 }
 
 // Redact masks the constants that the statements' text still holds.
@@ -79,8 +79,8 @@ func (t *Top) Document() doc.Document {
 		block.Lines = []string{"No statement ended in that time. One that is still running shows in top --live."}
 	case len(t.Statements) == 0:
 		block.Lines = []string{"No statement has been recorded in this database yet."}
-	case t.ranking.ShareOf(t.ranking.OtherMS) >= 0.01:
-		block.Lines = []string{"Commands such as COMMIT, VACUUM and CREATE are not listed. They took " + units.Percent(t.ranking.ShareOf(t.ranking.OtherMS)) + " of the time."}
+	case t.ranking.shareOf(t.ranking.OtherMS) >= 0.01:
+		block.Lines = []string{"Commands such as COMMIT, VACUUM and CREATE are not listed. They took " + units.Percent(t.ranking.shareOf(t.ranking.OtherMS)) + " of the time."}
 	}
 	block.Lines = slices.Concat(t.slowest(), block.Lines, t.notices())
 	if len(t.Nested) == 0 {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
 
 	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/plan/sqltext"
@@ -16,7 +15,7 @@ import (
 	"example.com/hotleaf/queries/samples"
 )
 
-// bind makes the outcome's job, with chosen values where it lacks any. Without them all, it is only planned.
+// bind makes the outcome's job, and chooses the values that it lacks. If a value is still missing, the query is only planned.
 func (b *batch) bind(ctx context.Context, o *Outcome) error {
 	b.followPins(ctx, &o.Item)
 	o.job, o.Err = b.Site.Bind(ctx, b.request(o.Item))
@@ -79,7 +78,7 @@ func (it *Item) choose(ctx context.Context, site *engine.Site, r request.Request
 	})
 	chosen := map[string]samples.Pin{}
 	maps.Copy(chosen, it.chosen)
-	// The last source names them all, so the sources that say most come last.
+	// ValuesFrom keeps only the last source, so the sources that matter most to a reader come last.
 	for _, source := range []samples.Source{samples.FromText, samples.MadeUp, samples.FromStatistics, samples.FromRow} {
 		for _, name := range it.Query.Main.Params {
 			choice, ok := choices[name]
@@ -88,11 +87,11 @@ func (it *Item) choose(ctx context.Context, site *engine.Site, r request.Request
 			}
 			value := map[string]string{name: choice.Text}
 			switch source {
+			case samples.MadeUp:
+				it.notice(madeUpNotice(name, choice.Text))
+				fallthrough
 			case samples.FromText:
 				it.fillPlain(value, cmp.Or(it.ValuesFrom, fromQuery))
-			case samples.MadeUp:
-				it.fillPlain(value, cmp.Or(it.ValuesFrom, fromQuery))
-				it.Notices = append(slices.Clip(it.Notices), madeUpNotice(name, choice.Text))
 			case samples.FromStatistics:
 				chosen[name] = choice.Pin
 				it.fill(value, fromStatistics)

@@ -1,84 +1,25 @@
 package workload
 
 import (
-	"bufio"
-	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"slices"
+	"math"
 	"strings"
 
 	"example.com/hotleaf/plan"
-	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/parse"
-	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
 )
 
-// A file's kind is told from its start. A server's log shows within headBytes, and an application's within startBytes.
-const headBytes, startBytes = 64 << 10, 8 << 20
-
-var logName = lazyregexp.New(`(?i)\.(log|csv|json)([.-][\d-]+)?(\.gz)?$`)
-
-// A text is a file or standard input, unzipped and decoded. It ends with its context.
-type text struct {
-	*bufio.Reader
-	io.Closer
-}
-
-type interruptible struct {
-	ctx context.Context
-	in  io.Reader
-}
-
-func (r interruptible) Read(p []byte) (int, error) {
-	if r.ctx.Err() != nil {
-		return 0, r.ctx.Err()
-	}
-	return r.in.Read(p)
-}
-
-func openText(ctx context.Context, path string) (text, error) {
-	file, err := os.Stdin, error(nil)
-	if path != "-" {
-		file, err = os.Open(path)
-	}
-	if err != nil {
-		return text{}, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
-	}
-	in, err := plaintext.Unzipped(bufio.NewReader(interruptible{ctx, file}))
-	if err != nil {
-		return text{}, errors.Join(fmt.Errorf("cannot read %s: %w", path, err), file.Close())
-	}
-	return text{bufio.NewReaderSize(plaintext.NewReader(in), startBytes), file}, nil
-}
-
-func (t text) start() []byte {
-	start, err := t.Peek(startBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		// Peek has taken the fault, which must show when the rest is read.
-		start = slices.Clone(start)
-		t.Reset(io.MultiReader(bytes.NewReader(start), failing{err}))
-	}
-	return start
-}
-
-type failing struct{ err error }
-
-func (f failing) Read([]byte) (int, error) { return 0, f.err }
-
-// readLog takes a log's statements and auto_explain's entries in one pass, as a pipe cannot be read twice.
+// readLog takes a log's statements and auto_explain's entries in one pass, because a pipe cannot be read twice.
 func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 	copied, copier := io.Pipe()
 	explained := make(chan *tally)
 	go func() {
-		found := &tally{}
+		found := newTally()
 		// A log of statements alone is an error to the reader of plans, and no fault here.
 		_, _ = parse.Stream(copied, func(entry parse.Entry, plans []*plan.Plan) {
 			p := plans[0]
@@ -91,10 +32,10 @@ func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 		_, _ = io.Copy(io.Discard, copied)
 		explained <- found
 	}()
-	stated := &tally{}
+	stated := newTally()
 	err := readRecords(io.TeeReader(in, copier), form, stated.note)
 	copier.CloseWithError(err)
-	stated.merge(<-explained, func(a, b float64) float64 { return max(a, b) }) // the same calls may be logged both ways
+	stated.merge(<-explained, math.Max) // the same calls may be logged both ways
 	switch {
 	case len(stated.groups) == 0 && err != nil:
 		return fmt.Errorf("cannot read %s: %w", path, err)
@@ -106,9 +47,9 @@ func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 		r.Notices = append(r.Notices, fmt.Sprintf("%s could not be read to its end: %v.", path, err))
 	}
 	if stated.damaged > 0 {
-		r.Notices = append(r.Notices, "Left out "+units.Plural(stated.damaged, "entry", "entries")+" of "+path+" that could not be read, as at the ends of a piece of a log.")
+		r.Notices = append(r.Notices, "Left out "+units.Plural(stated.damaged, "entry", "entries")+" of "+path+" that could not be read. That is usual if the file is only a part of a log.")
 	}
-	r.logged.merge(stated, func(a, b float64) float64 { return a + b })
+	r.logged.merge(stated, sum)
 	return nil
 }
 
@@ -120,16 +61,16 @@ func otherLanguage(path string) string {
 // addLogged makes an item of each query that the logs hold.
 func (r *reader) addLogged() {
 	for _, g := range r.logged.groups {
-		if command := commandOf(g.query.Description); command != "" {
-			r.others = append(r.others, command)
+		if g.command != "" {
+			r.others = append(r.others, g.command)
 			continue
 		}
 		it := Item{Query: g.query, Calls: max(1, g.calls), nested: r.logged.nested[strings.TrimSpace(g.sql)]}
 		it.Name = "log:" + it.Digest()
-		// It is read again, so that an error's place goes by its name.
-		named, err := queries.Parse(it.Name, g.query.Source, nil)
+		// It is parsed again, so that its errors carry this name.
+		named, err := queries.ParseFirst(it.Name, g.query.Source)
 		if err == nil {
-			it.Query = named[0]
+			it.Query = named
 		}
 		it.fill(g.wholeValues(), fromLog)
 		it.takeBindings(g.conditions)
@@ -137,11 +78,11 @@ func (r *reader) addLogged() {
 			it.takeValues(g.application)
 		}
 		if g.mayBeTruncated() {
-			it.Notices = append(it.Notices, "A value is not used, since the server or the end of the log seems to have cut it short. See log_parameter_max_length.")
+			it.notice("One logged value is not used, because the server or the end of the log seems to have cut it short. To log whole values, set log_parameter_max_length = -1.")
 		}
 		it.Repeats = g.repeats.finding()
 		if it.Repeats != nil {
-			it.Notices = append(it.Notices, it.Repeats.Message)
+			it.notice(it.Repeats.Message)
 		}
 		r.add(it)
 	}

@@ -37,7 +37,7 @@ func (it *Item) takeValues(logged *applog.Query) {
 	// A framework may convert a value after it has logged it, as an enum's name to a number. The server's refusal is then no fault of the query's.
 	it.guessed = true
 	if open := logged.OpenNotice(); open != "" {
-		it.Notices = append(it.Notices, open)
+		it.notice(open)
 	}
 }
 

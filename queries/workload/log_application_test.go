@@ -99,7 +99,7 @@ SELECT * FROM t WHERE id IN :ids!;
 INSERT INTO t (name, age) VALUES :rows;`}))
 	var got []string
 	for _, it := range set.Items {
-		got = append(got, fmt.Sprint(it.Name, it.Query.Main.Params, " ", strings.Join(strings.Fields(it.Query.Description), " ")))
+		got = append(got, fmt.Sprint(it.Name, it.Query.Main.Params, " ", strings.Join(strings.Fields(it.Query.OneLine()), " ")))
 	}
 	want := []string{
 		"q.sql:ById[id a] SELECT ':no!' FROM t WHERE id = :id ::int AND a!=:a",

@@ -129,8 +129,8 @@ func (t *tally) advance(session string, c call, to step) {
 	if to == parsed {
 		calls = 0
 	}
-	if t.sessions == nil || len(t.sessions) > mostTexts {
-		t.sessions = map[string]openCall{}
+	if len(t.sessions) > mostTexts {
+		clear(t.sessions)
 	}
 	t.sessions[session] = openCall{c, to}
 	t.add(c, calls)

@@ -3,10 +3,10 @@ package workload
 import (
 	"strings"
 
-	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/applog"
+	"example.com/hotleaf/queries/internal/command"
 	"example.com/hotleaf/queries/statements"
 )
 
@@ -26,9 +26,10 @@ type call struct {
 // A group is the calls of one query, whatever their constants. It keeps the one that is best to run again.
 type group struct {
 	call
-	shape string
-	query queries.Query
-	calls float64
+	shape   string
+	query   queries.Query
+	command string // "" for a query
+	calls   float64
 }
 
 // A tally gathers calls into groups, in the order in which they first came.
@@ -47,6 +48,12 @@ type tally struct {
 // The texts that are remembered are bounded in number and in length.
 const mostTexts, longestText = 10_000, 32 << 10
 
+func newTally() *tally {
+	return &tally{byShape: map[string]*group{}, byText: map[string][]group{}, nested: map[string]bool{}, sessions: map[string]openCall{}}
+}
+
+func sum(a, b float64) float64 { return a + b }
+
 // add counts a call. With calls 0, it only adds details to a call that it has counted before.
 func (t *tally) add(c call, calls float64) {
 	if len(c.sql) > sqltext.MaxStatementBytes {
@@ -56,14 +63,14 @@ func (t *tally) add(c call, calls float64) {
 	if strings.TrimSpace(c.sql) == "" || statements.IsOwn(c.sql) {
 		return
 	}
-	c.values = string(plaintext.FromServer([]byte(strings.TrimSpace(c.values))))
+	c.values = strings.TrimSpace(c.values)
 	parts, known := t.byText[c.sql]
 	if !known {
 		parts = t.split(c.sql, calls)
 	}
 	planned := 0.0
 	for _, statement := range parts {
-		if commandOf(statement.query.Description) == "" {
+		if statement.command == "" {
 			planned++
 		}
 	}
@@ -72,21 +79,18 @@ func (t *tally) add(c call, calls float64) {
 		if c.explained {
 			statement.calls /= max(1, planned)
 		}
-		t.count(statement, func(a, b float64) float64 { return a + b })
+		t.count(statement, sum)
 	}
 }
 
 func (t *tally) noteNested(sql string) {
-	if t.nested == nil {
-		t.nested = map[string]bool{}
-	}
 	if len(t.nested) < mostTexts {
 		t.nested[strings.TrimSpace(sql)] = true
 	}
 }
 
 func (t *tally) split(sql string, calls float64) (parts []group) {
-	all, err := queries.Parse("log", string(plaintext.FromServer([]byte(sql))), nil)
+	all, err := queries.Parse("log", sql, nil)
 	if err != nil {
 		if !holdsNothing(sql) {
 			t.unread += calls
@@ -94,13 +98,10 @@ func (t *tally) split(sql string, calls float64) (parts []group) {
 		return nil
 	}
 	for _, q := range all {
-		if commandOf(q.Description) == "DECLARE" {
+		if command.Of(q.Main.SQL) == "DECLARE" {
 			q = cursorQuery(q)
 		}
-		parts = append(parts, group{shape: sqltext.Shape(q.Main.SQL), query: q})
-	}
-	if t.byText == nil {
-		t.byText = map[string][]group{}
+		parts = append(parts, group{shape: sqltext.Shape(q.Main.SQL), query: q, command: command.Of(q.Main.SQL)})
 	}
 	if len(t.byText) < mostTexts && len(sql) < longestText {
 		t.byText[sql] = parts
@@ -110,19 +111,17 @@ func (t *tally) split(sql string, calls float64) (parts []group) {
 
 // cursorQuery returns the query that a DECLARE opens, since that does the work.
 func cursorQuery(declare queries.Query) queries.Query {
-	all, err := queries.Parse(declare.Name, sqltext.WithoutDeclare(declare.Source), nil)
+	q, err := queries.ParseFirst(declare.Name, sqltext.WithoutDeclare(declare.Source))
 	if err != nil {
 		return declare
 	}
-	return all[0]
+	return q
 }
 
+// count adds a group to the one of its shape. combine makes one number of their two numbers of calls.
 func (t *tally) count(more group, combine func(a, b float64) float64) {
 	g := t.byShape[more.shape]
 	if g == nil {
-		if t.byShape == nil {
-			t.byShape = map[string]*group{}
-		}
 		t.byShape[more.shape], t.groups = &more, append(t.groups, &more)
 		return
 	}

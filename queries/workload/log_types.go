@@ -64,15 +64,15 @@ func (b *batch) retype(ctx context.Context, o *Outcome) {
 			return nil
 		}
 		typed, said := withCasts(o.Query, casts)
-		all, err := queries.Parse(o.Name, typed, nil)
+		q, err := queries.ParseFirst(o.Name, typed)
 		if err != nil {
 			return err
 		}
-		if _, err := tx.ParamTypes(ctx, all[0]); err != nil {
+		if _, err := tx.ParamTypes(ctx, q); err != nil {
 			return err
 		}
-		o.written, o.Query = o.Digest(), all[0]
-		o.Notices = append(slices.Clip(o.Notices), "The logged plan shows that the application binds "+units.List(said, 3)+", so the query is run with that cast.")
+		o.firstDigest, o.Query = o.Digest(), q
+		o.notice("The logged plan shows that the application binds " + units.List(said, 3) + ", so the query is run with that cast.")
 		return nil
 	})
 }

@@ -24,7 +24,7 @@ type Outcome struct {
 	Err     error // why it failed
 	// Unrun says why it was only planned, if that was no failure.
 	Unrun error
-	// Barred marks a write that was only to be planned, by a role that may not write. The server refuses that too.
+	// Barred is set if the statement writes and the role may not. The server then refuses even to plan it.
 	Barred bool
 
 	job    *engine.Job
@@ -84,7 +84,7 @@ func (o *Outcome) Excerpt() string {
 	return units.Clip(statements.OneLine(o.Text()), 80)
 }
 
-// Caveats says what is amiss with the query's text or values.
+// Caveats returns the notices about the query's text and values.
 func (o *Outcome) Caveats() []string {
 	return slices.Concat(o.Notices, queries.SquashNotices(o.Query.Source))
 }

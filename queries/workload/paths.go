@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/fixtures"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/applog"
@@ -26,7 +28,7 @@ type Options struct {
 
 // Read reads files, folders and logs. An argument may also be "-", a built-in query, or FILE:NAME.
 func Read(ctx context.Context, arguments []string, o Options) (*Set, error) {
-	r := &reader{Set: &Set{}, Options: o, names: map[string]int{}, counted: map[string]int{}}
+	r := &reader{Set: &Set{names: map[string]int{}}, Options: o, logged: newTally(), counted: map[string]int{}}
 	var sources []source
 	for _, argument := range arguments {
 		found, err := r.expand(argument)
@@ -45,7 +47,7 @@ func Read(ctx context.Context, arguments []string, o Options) (*Set, error) {
 		}
 	}
 	inParallel(files, func(f *file) {
-		if isSQLFile(f.path) && ctx.Err() == nil {
+		if fixtures.IsSQLFile(f.path) && ctx.Err() == nil {
 			text, err := queries.ReadTextFile(f.path)
 			f.isLog = applog.Is(text)
 			if !f.isLog {
@@ -77,9 +79,8 @@ type reader struct {
 	*Set
 	Options
 	folders []string // that were given, or that hold a file that was
-	names   map[string]int
 	others  []string // the commands that were left out
-	logged  tally
+	logged  *tally
 	counted map[string]int // the places in Items of the queries from pg_stat_statements
 }
 
@@ -94,12 +95,8 @@ func (r *reader) expand(argument string) ([]source, error) {
 	if argument == "-" {
 		return []source{{path: argument, absolute: "stdin"}}, nil
 	}
-	path, label := argument, ""
+	path, label := queries.CutLabel(argument)
 	info, err := os.Stat(path)
-	if at := strings.LastIndexByte(argument, ':'); err != nil && at > 0 {
-		path, label = argument[:at], argument[at+1:]
-		info, err = os.Stat(path)
-	}
 	if err != nil {
 		if r.Builtin != nil {
 			if q, unknown := r.Builtin(argument); unknown == nil {
@@ -120,6 +117,8 @@ func (r *reader) expand(argument string) ([]source, error) {
 	return r.walk(path)
 }
 
+var logName = lazyregexp.New(`(?i)\.(log|csv|json)([.-][\d-]+)?(\.gz)?$`)
+
 // walk finds a folder's files of SQL, or if it has none, its logs.
 func (r *reader) walk(folder string) ([]source, error) {
 	var sql, logs []source
@@ -139,9 +138,9 @@ func (r *reader) walk(folder string) ([]source, error) {
 				return fs.SkipDir
 			}
 		case entry.IsDir():
-		case isSQLFile(name):
+		case fixtures.IsSQLFile(name):
 			sql = append(sql, found)
-		case logName().MatchString(name) || strings.HasSuffix(name, "Mapper.xml"): // so as to say what that is
+		case logName().MatchString(name) || strings.HasSuffix(name, "Mapper.xml"): // a mapper is read only to tell the user what it is
 			logs = append(logs, found)
 		}
 		return nil
@@ -152,69 +151,10 @@ func (r *reader) walk(folder string) ([]source, error) {
 	return sql, err
 }
 
-func isSQLFile(path string) bool {
-	return slices.Contains([]string{".sql", ".pgsql", ".psql"}, strings.ToLower(filepath.Ext(path)))
-}
-
 func absolute(path string) string {
 	whole, err := filepath.Abs(path)
 	if err != nil {
 		return filepath.Clean(path)
 	}
 	return whole
-}
-
-// chooseRoot returns the nearest folder that holds all the others, or one above it from which more files keep their names.
-func chooseRoot(folders []string, sources []source, known []string) string {
-	if len(folders) == 0 {
-		return ""
-	}
-	nearest := folders[0]
-	for _, folder := range folders {
-		for !within(nearest, folder) && filepath.Dir(nearest) != nearest {
-			nearest = filepath.Dir(nearest)
-		}
-	}
-	had := map[string]bool{}
-	for _, name := range known {
-		had[name] = true
-	}
-	best, most := nearest, 0
-	for root, below := nearest, ""; root != below && len(had) > 0; root, below = filepath.Dir(root), root {
-		kept := 0
-		for _, from := range sources {
-			if had[nameFrom(root, from.absolute)] {
-				kept++
-			}
-		}
-		if kept > most {
-			best, most = root, kept
-		}
-	}
-	return best
-}
-
-func within(folder, path string) bool {
-	rest, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rest)
-}
-
-func nameFrom(root, path string) string {
-	name, err := filepath.Rel(root, path)
-	if err != nil {
-		return path
-	}
-	return filepath.ToSlash(name)
-}
-
-// Covers reports whether a file lies within the paths that the Set was read from, even if the file is gone. The name "" stands for a log.
-func (s *Set) Covers(file string) bool {
-	if file == "" {
-		return slices.ContainsFunc(s.Items, Item.Observed)
-	}
-	if s.root == "" {
-		return slices.ContainsFunc(s.Items, func(it Item) bool { return it.File == file })
-	}
-	path := filepath.Join(s.root, filepath.FromSlash(file))
-	return slices.ContainsFunc(s.paths, func(given string) bool { return within(given, path) })
 }

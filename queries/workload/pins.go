@@ -12,6 +12,8 @@ import (
 	"example.com/hotleaf/queries/samples"
 )
 
+// A pin is the place of a row from which a parameter took its value. A baseline stores the pin, so that it need not store the data.
+
 // rowSearchPolicy bounds a search for a row, which reads the table if the column has no index.
 func rowSearchPolicy(site *engine.Site, r request.Request) db.Policy {
 	policy := site.LookUpPolicy(r)
@@ -32,7 +34,7 @@ func (it Item) Drifted() bool {
 	return false
 }
 
-// RecallPins has a query take its values from the rows that were pinned with a digest.
+// RecallPins has a query take its values from the rows that a baseline points to. The digest is that of the recorded SQL.
 func (it *Item) RecallPins(pins map[string]samples.Pin, digest string) {
 	it.pins = trusted(it, pins, digest)
 }

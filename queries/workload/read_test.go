@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"pgregory.net/rapid"
 
@@ -167,5 +169,39 @@ func TestEveryFormOfLogGivesTheSameCalls(t *testing.T) {
 	cut := mustRead(t, Options{}, folderOf(t, map[string]string{"cut.log": strings.Replace(stderr, "it''s", "it...", 1) + prefix + "LOG:  statement: SELECT 'unclo"}))
 	if !strings.Contains(fmt.Sprint(cut.Items[0].Notices), "cut it short") || !strings.Contains(fmt.Sprint(cut.Notices), "cut short") {
 		t.Errorf("a log that is cut gives %+v", cut)
+	}
+}
+
+func TestAStatementFromBothASavedAndALiveTopHasTwoNames(t *testing.T) {
+	const sql = "SELECT * FROM t WHERE a = $1"
+	set := mustRead(t, Options{}, folderOf(t, map[string]string{"top.csv": "query,calls\n" + sql + ",5\n"}))
+	set.addCounted(map[string]int{}, sql, Item{Calls: 7})
+	if all := names(set); len(all) != 2 || all[0] == all[1] {
+		t.Errorf("got %q", all)
+	}
+}
+
+func TestALogThatCannotBeReadToItsEndSaysSo(t *testing.T) {
+	var zipped bytes.Buffer
+	zipper := gzip.NewWriter(&zipped)
+	if _, err := zipper.Write([]byte("LOG:  statement: SELECT 1\nLOG:  statement: TABLE t\n")); err != nil || zipper.Flush() != nil {
+		t.Fatal(err)
+	}
+	set := mustRead(t, Options{}, folderOf(t, map[string]string{"a.log.gz": zipped.String()}))
+	if !strings.Contains(fmt.Sprint(set.Notices), "could not be read to its end") {
+		t.Errorf("got %q", set.Notices)
+	}
+}
+
+func TestAVeryLongLineOfALogIsReadInFewSteps(t *testing.T) {
+	steps := 0
+	lines := bufio.NewScanner(interruptible{t.Context(), iotest.OneByteReader(strings.NewReader(strings.Repeat("x", 1<<20)))})
+	lines.Buffer(nil, longestLine)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		steps++
+		return bufio.ScanLines(data, atEOF)
+	})
+	if !lines.Scan() || steps > 20 {
+		t.Errorf("the line was searched %d times: %v", steps, lines.Err())
 	}
 }

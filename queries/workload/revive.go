@@ -3,7 +3,6 @@ package workload
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
@@ -32,9 +31,9 @@ func (b *batch) revive(ctx context.Context, o *Outcome) bool {
 	if err != nil || q.Source == o.Query.Source || renumbersValues {
 		return false
 	}
-	o.written, o.Query, o.Unrun = o.Digest(), q, nil
+	o.firstDigest, o.Query, o.Unrun = o.Digest(), q, nil
 	if !o.Observed() {
-		o.Notices = append(slices.Clip(o.Notices), "The server does not accept the query's text as it is, so hotleaf guessed the types of its parameters.")
+		o.notice("The server does not accept the query's text as it is, so hotleaf guessed the types of its parameters.")
 	}
 	return true
 }

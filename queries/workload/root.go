@@ -3,6 +3,7 @@ package workload
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -34,4 +35,63 @@ func HasFile(root, file string) bool {
 }
 
 // Above returns the nearest folder that holds both folders.
-func Above(a, b string) string { return chooseRoot([]string{a, b}, nil, nil) }
+func Above(a, b string) string {
+	for !within(a, b) && filepath.Dir(a) != a {
+		a = filepath.Dir(a)
+	}
+	return a
+}
+
+// chooseRoot returns the folder that files are named from. That is the nearest folder that holds all the others,
+// unless a higher one gives more files the names that a baseline knows them by.
+func chooseRoot(folders []string, sources []source, known []string) string {
+	if len(folders) == 0 {
+		return ""
+	}
+	nearest := folders[0]
+	for _, folder := range folders {
+		nearest = Above(nearest, folder)
+	}
+	had := map[string]bool{}
+	for _, name := range known {
+		had[name] = true
+	}
+	best, most := nearest, 0
+	for root, below := nearest, ""; root != below && len(had) > 0; root, below = filepath.Dir(root), root {
+		kept := 0
+		for _, from := range sources {
+			if had[nameFrom(root, from.absolute)] {
+				kept++
+			}
+		}
+		if kept > most {
+			best, most = root, kept
+		}
+	}
+	return best
+}
+
+func within(folder, path string) bool {
+	rest, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rest)
+}
+
+func nameFrom(root, path string) string {
+	name, err := filepath.Rel(root, path)
+	if err != nil {
+		return path
+	}
+	return filepath.ToSlash(name)
+}
+
+// Covers reports whether a file lies within the paths that the Set was read from, even if the file is gone. The name "" stands for a log.
+func (s *Set) Covers(file string) bool {
+	if file == "" {
+		return slices.ContainsFunc(s.Items, Item.Observed)
+	}
+	if s.root == "" {
+		return slices.ContainsFunc(s.Items, func(it Item) bool { return it.File == file })
+	}
+	path := filepath.Join(s.root, filepath.FromSlash(file))
+	return slices.ContainsFunc(s.paths, func(given string) bool { return within(given, path) })
+}

@@ -77,7 +77,7 @@ func (b *batch) run(ctx context.Context, items []Item) error {
 	return err
 }
 
-// finish does what the series has left to do for a query.
+// finish runs a query that no series has run, and tries again with types if the server rejects its text.
 func (b *batch) finish(ctx context.Context, o *Outcome) error {
 	if o.Err == nil && o.plans == nil {
 		b.pace.Step("Running " + o.Name)
@@ -109,7 +109,7 @@ func (b *batch) explain(ctx context.Context, o *Outcome) (err error) {
 		}
 	}
 	if writes && !o.Written.TriggerBlocks.Known {
-		o.Notices = append(slices.Clip(o.Notices), "The buffers of triggers and foreign keys are not counted, because track_counts is off.")
+		o.notice("The buffers of triggers and foreign keys are not counted, because track_counts is off.")
 	}
 	return nil
 }
@@ -188,7 +188,7 @@ func (b *batch) advise(ctx context.Context) []*Outcome {
 	return done
 }
 
-// tablesOf picks what the catalog would have said of these plans alone.
+// tablesOf picks the tables that some plans read, and the roots of those that are partitions.
 func tablesOf(plans []*plan.Plan, all catalog.Lookup) (tables []catalog.Table) {
 	picked := map[*catalog.Table]bool{nil: true}
 	pick := func(t *catalog.Table) {

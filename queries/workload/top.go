@@ -34,21 +34,23 @@ func (s *Set) AddTop(ctx context.Context, site *engine.Site, r request.Request, 
 			continue
 		}
 		sql := sqltext.FromStatistics(statement.SQL)
-		it := Item{Name: "top:" + queries.Digest(sqltext.Shape(sql)), Calls: float64(statement.Calls), Counted: true}
-		// Before PostgreSQL 18, each length of a list is a statement of its own.
-		if at, listed := places[it.Name]; listed {
-			s.Items[at].Calls += it.Calls
-			continue
-		}
-		all, err := queries.Parse(it.Name, sql, nil)
-		if err == nil {
-			it.Query = all[0]
-		}
-		it.Fault, places[it.Name] = err, len(s.Items)
-		s.Items = append(s.Items, it)
+		s.addCounted(places, sql, Item{Calls: float64(statement.Calls), Counted: true})
 	}
 	if len(places) == 0 {
 		s.Notices = append(s.Notices, "pg_stat_statements has no query of this database that this role may see.")
 	}
 	return nil
+}
+
+// addCounted adds a statement of pg_stat_statements as an item, or adds its calls to the item of the same shape, whose place it looks up by name.
+// One query has a row for each role and database, and before PostgreSQL 18 for each length of a list.
+func (s *Set) addCounted(places map[string]int, sql string, it Item) {
+	it.Name = "top:" + queries.Digest(sqltext.Shape(sql))
+	if at, listed := places[it.Name]; listed {
+		s.Items[at].Calls += it.Calls
+		return
+	}
+	it.Query, it.Fault = queries.ParseFirst(it.Name, sql)
+	places[it.Name] = len(s.Items)
+	s.add(it)
 }

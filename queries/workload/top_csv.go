@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/lazyregexp"
-	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
+	"example.com/hotleaf/queries/internal/command"
 	"example.com/hotleaf/queries/statements"
 )
 
@@ -46,7 +46,7 @@ func (r *reader) readStatistics(path string, in io.Reader, separator rune) error
 		if callsColumn >= 0 {
 			calls = countIn(fields[callsColumn])
 		}
-		if !r.addCounted(string(plaintext.FromServer([]byte(fields[queryColumn]))), calls) {
+		if !r.addRow(fields[queryColumn], calls) {
 			unread++
 		}
 	}
@@ -71,37 +71,24 @@ func countIn(field string) float64 {
 	return count
 }
 
-// addCounted adds a statement of pg_stat_statements under the name that --top gives it. It reports whether the text could be read.
-func (r *reader) addCounted(sql string, calls float64) bool {
+// addRow adds a statement under the name that --top gives it. It reports whether the text could be read.
+func (r *reader) addRow(sql string, calls float64) bool {
 	if statements.IsOwn(sql) {
 		return true
 	}
 	if !statements.HasPlan(sql) {
-		command := commandOf(sqltext.OneLine(sql))
-		if command != "" {
-			r.others = append(r.others, command)
+		word := command.Of(sql)
+		if word != "" {
+			r.others = append(r.others, word)
 		}
-		return command != ""
+		return word != ""
 	}
-	all, err := queries.Parse("top", sqltext.FromStatistics(sql), nil)
+	q, err := queries.ParseFirst("top", sqltext.FromStatistics(sql))
 	if err == nil {
-		_, err = sqltext.Parse(all[0].Main.SQL)
+		_, err = sqltext.Parse(q.Main.SQL)
 	}
-	if err != nil {
-		return false
+	if err == nil {
+		r.addCounted(r.counted, q.Source, Item{Calls: calls})
 	}
-	name := "top:" + queries.Digest(sqltext.Shape(all[0].Main.SQL))
-	// A statement has a row for each role and database.
-	if at, listed := r.counted[name]; listed {
-		r.Items[at].Calls += calls
-		return true
-	}
-	// It is read again, so that an error's place goes by its name.
-	all, err = queries.Parse(name, all[0].Source, nil)
-	if err != nil {
-		return false
-	}
-	r.counted[name] = len(r.Items)
-	r.add(Item{Name: name, Query: all[0], Calls: calls})
-	return true
+	return err == nil
 }

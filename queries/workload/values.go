@@ -58,12 +58,12 @@ func (it *Item) readComments() {
 		}
 		text := strings.TrimSpace(strings.TrimSuffix(source[t.Start+len("--"):t.End], "*/"))
 		if !it.readComment(remark().ReplaceAllString(text, ""), values) {
-			it.Notices = append(it.Notices, "A comment on values or calls could not be read in full. Write them as -- params: 1 = 42, status = 'open' and -- calls: 5000.")
+			it.notice("A \"params\" or \"calls\" comment could not be read in full. Write them as -- params: 1 = 42, status = 'open' and -- calls: 5000.")
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !it.Query.Uses(name) {
-			it.Notices = append(it.Notices, fmt.Sprintf("A comment gives a value for %s, which is not a parameter of this query.", name))
+			it.notice(fmt.Sprintf("A comment gives a value for %s, which is not a parameter of this query.", name))
 			delete(values, name)
 		}
 	}
@@ -72,7 +72,7 @@ func (it *Item) readComments() {
 	}
 }
 
-// readComment reports whether it has understood all that was meant for it.
+// readComment returns false for a comment that is meant to give values or calls, but cannot be read in full.
 func (it *Item) readComment(text string, values map[string]string) bool {
 	if match := valuesComment().FindStringSubmatch(text); match != nil {
 		given, unread := parseValues(match[1] + match[2])
@@ -113,22 +113,20 @@ func parseValues(text string) (values map[string]string, unread string) {
 
 // fill gives values to the parameters that have none yet, and notes where they came from.
 func (it *Item) fill(values map[string]string, from string) {
-	if len(values) == 0 {
-		return
-	}
 	filled := map[string]string{}
 	for name, value := range values {
 		if _, has := it.Values[name]; !has && it.Query.Uses(name) {
 			filled[name] = value
 		}
 	}
-	if len(filled) > 0 && from == fromFlag {
+	if len(filled) == 0 {
+		return
+	}
+	if from == fromFlag {
 		it.Plain = maps.Clone(filled)
 	}
-	if len(filled) > 0 {
-		maps.Copy(filled, it.Values)
-		it.Values, it.ValuesFrom = filled, from
-	}
+	maps.Copy(filled, it.Values)
+	it.Values, it.ValuesFrom = filled, from
 }
 
 // dropValues takes the values away from a query that gets its generic plan instead.
@@ -137,8 +135,8 @@ func (it *Item) dropValues() {
 	it.ValuesFrom, it.guessed = "", false
 }
 
-// Recall gives a query the values that were recorded with a digest, so that it is compared like with like.
-// They replace a log's. Once the text has changed, only names are trusted, as a number may stand for another column.
+// Recall gives a query the values that a baseline recorded, in place of any from a log. The digest is that of the recorded SQL.
+// If the SQL has changed, only named parameters get their values, because $1 may now stand for another column.
 func (it *Item) Recall(values map[string]string, digest string) {
 	if len(values) == 0 {
 		return

@@ -2,6 +2,8 @@
 package workload
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan/advice"
@@ -17,8 +19,19 @@ type Set struct {
 	// Writes has the writes that the server has counted, whether or not they are among the Items.
 	Writes []Write
 
-	root  string   // the folder that files are named from
-	paths []string // as they were given, made absolute
+	root  string         // the folder that files are named from
+	paths []string       // as they were given, made absolute
+	names map[string]int // how many items have asked for each name
+}
+
+// add gives the item a name that no other has.
+func (s *Set) add(it Item) {
+	s.names[it.Name]++
+	if count := s.names[it.Name]; count > 1 {
+		it.Name += " (" + strconv.Itoa(count) + ")"
+	}
+	it.Query.Name = it.Name
+	s.Items = append(s.Items, it)
 }
 
 // An Item is one query of a Set.
@@ -31,7 +44,7 @@ type Item struct {
 
 	Values     map[string]string
 	ValuesFrom string // the last source that gave any
-	// Plain has those of the Values that are no data: they came from --param, or stand for a LIMIT or the like.
+	// Plain has those of the Values that a baseline may store, because they are not from the data: they came from --param, or are a LIMIT or the like.
 	Plain map[string]string
 
 	Calls    float64
@@ -41,12 +54,12 @@ type Item struct {
 	// Repeats is the finding that one request of an application sent it many times, or nil.
 	Repeats *advice.Finding
 
-	boundAs map[string]string      // by parameter, the type that a logged plan shows
-	pins    map[string]samples.Pin // by parameter, from a baseline
-	chosen  map[string]samples.Pin // the values that were taken from the data
-	guessed bool                   // hotleaf chose some of the values, from the data or otherwise
-	nested  bool                   // it ran inside a function, and may name that one's variables
-	written string                 // its Digest before its parameters were given types
+	boundAs     map[string]string      // by parameter, the type that a logged plan shows
+	pins        map[string]samples.Pin // by parameter, from a baseline
+	chosen      map[string]samples.Pin // the values that were taken from the data
+	guessed     bool                   // hotleaf chose some of the values, from the data or otherwise
+	nested      bool                   // it ran inside a function, and may use the function's variables
+	firstDigest string                 // its Digest before its parameters were given types
 }
 
 // A Write is a statement that changes rows, with how many it has changed in all.
@@ -60,16 +73,14 @@ func (it Item) Observed() bool { return it.File == "" && !it.Query.Builtin() }
 
 // Digest is the same for two queries that differ only in their layout and comments.
 func (it Item) Digest() string {
-	if it.written != "" {
-		return it.written
+	if it.firstDigest != "" {
+		return it.firstDigest
 	}
 	if it.Observed() {
 		return queries.Digest(sqltext.Shape(it.Query.Main.SQL))
 	}
-	// The description is the query on one line already, unless it was cut.
-	line := it.Query.Description
-	if it.Query.Builtin() || strings.HasSuffix(line, "…") {
-		line = sqltext.OneLine(sqltext.WithoutExplain(it.Query.Source))
-	}
-	return queries.Digest(strings.Join(strings.Fields(line), ""))
+	return queries.Digest(strings.Join(strings.Fields(it.Query.OneLine()), ""))
 }
+
+// notice never writes to the old list, which a copy of the item may share.
+func (it *Item) notice(text string) { it.Notices = append(slices.Clip(it.Notices), text) }

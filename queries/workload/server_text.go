@@ -10,9 +10,9 @@ import (
 	"example.com/hotleaf/plan/plaintext"
 )
 
-// lineEnds reads a server's log with LF for each CR that ends a line, as where logs from several machines were joined.
-// Elsewhere a CR is a part of a statement or a value, and stays.
-type lineEnds struct {
+// serverText gives what a server wrote as UTF-8, with LF in place of each CR that ends a line.
+// Any other CR is a part of a statement or a value, and stays.
+type serverText struct {
 	lines   *bufio.Scanner
 	onlyCR  bool // the log has no LF to start with, so every CR ends a line
 	afterCR bool // the last line ended in CR, which is held back until the next one shows what it was
@@ -22,16 +22,16 @@ type lineEnds struct {
 // recordStart matches the start of a further line, or of a record of csvlog or jsonlog.
 var recordStart = lazyregexp.New(`^(?:\t|\{".*\}\s*$|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[^,]*,.*,\p{Lu}+,\w{5},)`)
 
-func newLineEnds(in io.Reader, onlyCR bool) *lineEnds {
+func newServerText(in io.Reader, onlyCR bool) *serverText {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, longestLine)
 	lines.Split(plaintext.ScanAnyLines)
-	return &lineEnds{lines: lines, onlyCR: onlyCR}
+	return &serverText{lines: lines, onlyCR: onlyCR}
 }
 
-func (r *lineEnds) Read(p []byte) (int, error) {
+func (r *serverText) Read(p []byte) (int, error) {
 	for len(r.ready) < len(p) && r.lines.Scan() {
-		line := r.lines.Bytes()
+		line := plaintext.FromServer(r.lines.Bytes())
 		switch {
 		case !r.afterCR:
 		case r.onlyCR || recordStart().Match(line) || lineMessage().Match(line):
