@@ -73,7 +73,8 @@ func separatorOf(header string, isFirstLine bool) rune {
 		}
 		isOnlyColumn := len(columns) == 1 && isFirstLine
 		isCode := sqlWord().MatchString(header) || strings.HasPrefix(header, "--")
-		if !isCode && slices.Contains(columns, "query") && (isOnlyColumn || slices.ContainsFunc(columns, isFigure)) {
+		isHeader := slices.Contains(columns, "query") && (isOnlyColumn || slices.ContainsFunc(columns, isFigure))
+		if isHeader && !isCode {
 			return separator
 		}
 	}

@@ -64,7 +64,8 @@ func (h hibernate) read(m message, s *stream) {
 	}
 	// With both show_sql and the logger, each statement is written twice: first by the logger.
 	for key, held := range s.held {
-		if key != unclaimed && held.named == nil && !held.shown && isSameText(held.sql, c.sql) {
+		justLogged := key != unclaimed && held.named == nil && !held.shown
+		if justLogged && isSameText(held.sql, c.sql) {
 			held.shown = true
 			return
 		}
@@ -97,13 +98,12 @@ func (hibernate) bind(m message, s *stream) {
 	position, v := readBinding(m.text)
 	key := "hibernate " + m.thread
 	c := s.held[key]
-	_, isBound := c.valueAt(position)
-	if shown := s.held[unclaimed]; shown != nil && (c == nil || isBound || len(c.named) >= c.needs()) {
+	if shown := s.held[unclaimed]; shown != nil && !c.waitsFor(position) {
 		delete(s.held, unclaimed)
 		shown.thread = m.thread
 		s.hold(key, shown)
 		c = shown
-	} else if isBound {
+	} else if c.isBound(position) {
 		// A further row of a batch, or a statement that is run again without being logged again.
 		again := *c
 		again.named, again.batched = nil, command.FirstWord(c.sql) != "SELECT"
@@ -126,12 +126,17 @@ func (hibernate) bind(m message, s *stream) {
 	c.named[position] = v
 }
 
-func (c *call) valueAt(position string) (value, bool) {
+// isBound reports whether a call, which may be nil, has a value at a position.
+func (c *call) isBound(position string) bool {
 	if c == nil {
-		return value{}, false
+		return false
 	}
-	v, found := c.named[position]
-	return v, found
+	_, found := c.named[position]
+	return found
+}
+
+func (c *call) waitsFor(position string) bool {
+	return c != nil && !c.isBound(position) && len(c.named) < c.needs()
 }
 
 // readBinding returns a parameter's number and its value, or "" if the message is damaged.

@@ -39,8 +39,8 @@ func (x *index) add(run *engine.Run) {
 		ms: report.ElapsedMS(run.Plan), buffers: run.Plan.Blocks(&run.Plan.Total.Buffers),
 		what: cmp.Or(run.Title, strings.TrimSpace(run.Plan.Fields.Text("Logged At")+" "+line)),
 	}
-	if leaves := run.Partitions.Hot; len(leaves) > 0 {
-		r.hot = strings.Clone(leaves[0].Label)
+	if hot := run.Partitions.Hot; len(hot) > 0 {
+		r.hot = strings.Clone(hot[0].Label)
 	}
 	key := sqltext.Shape(run.SQL)
 	if key == "" {

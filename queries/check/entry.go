@@ -66,8 +66,8 @@ func entryOf(o *workload.Outcome) *entry {
 				e.Findings = append(e.Findings, findingName(f))
 			}
 		}
-		for _, leaf := range run.Partitions.Hot {
-			e.Hot = append(e.Hot, leaf.Relation)
+		for _, partition := range run.Partitions.Hot {
+			e.Hot = append(e.Hot, partition.Relation)
 		}
 		for _, n := range run.Plan.Nodes {
 			if o.Measured() && n.IsScan() && !n.NeverExecuted() {
@@ -92,7 +92,7 @@ func findingName(f advice.Finding) string {
 // ownBlocks counts a bitmap's index scans with the scan that they serve.
 func ownBlocks(n *plan.Node) int64 {
 	blocks := n.Self.Buffers.Shared()
-	if strings.HasPrefix(n.Type, "Bitmap") {
+	if n.IsBitmap() {
 		for _, child := range n.Inputs() {
 			blocks += ownBlocks(child)
 		}

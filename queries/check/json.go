@@ -29,8 +29,8 @@ func rowJSON(o doc.Object, row *Row) {
 	notices, unrun := row.Notices, ""
 	if row.Run != nil {
 		values, notices = row.Run.Params, row.Run.Notices
-		for _, leaf := range row.Run.Partitions.Hot {
-			hot = append(hot, leaf.Relation)
+		for _, partition := range row.Run.Partitions.Hot {
+			hot = append(hot, partition.Relation)
 		}
 	}
 	if row.Unrun != nil {

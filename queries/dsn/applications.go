@@ -77,14 +77,15 @@ func libpqPair(pair string, given map[string]string, jdbc bool) string {
 	unverified := strings.HasSuffix(given["sslfactory"], ".NonValidatingFactory")
 	prisma := given["schema"] != "" || given["sslaccept"] != ""
 	lower := strings.ToLower(key)
+	isJDBCSSL := lower == "ssl" && jdbc
 	switch {
 	case slices.Contains(appOnlyKeys, lower), lower == "sslfactory" && unverified, lower == "sslaccept" && value == "accept_invalid_certs":
 		return ""
-	case lower == "ssl" && jdbc && given["sslmode"] != "":
+	case isJDBCSSL && given["sslmode"] != "":
 		return ""
-	case lower == "ssl" && jdbc && value != "false" && !unverified:
+	case isJDBCSSL && value != "false" && !unverified:
 		return "sslmode=verify-full"
-	case lower == "ssl" && jdbc:
+	case isJDBCSSL:
 		key, value = "sslmode", cmp.Or(value, "true")
 	case !hasValue:
 		return pair

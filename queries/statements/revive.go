@@ -134,10 +134,11 @@ func (r *reviver) describe(ctx context.Context, sql string) (queries.Query, erro
 
 // corrections returns the statements that may be free of a fault, the likeliest first.
 func (r *reviver) corrections(f fault) (all []string) {
+	mayBeVariable := r.nested && f.at >= 0 && f.word(f.at+1) != "."
 	switch {
 	case f.Code == pgerrcode.GroupingError || f.Code == pgerrcode.InvalidColumnReference:
 		return []string{scan(f.unified()).renumbered()}
-	case f.Code == pgerrcode.UndefinedColumn && r.nested && f.at >= 0 && f.word(f.at+1) != ".":
+	case f.Code == pgerrcode.UndefinedColumn && mayBeVariable:
 		return []string{f.withVariable()}
 	}
 	suspects := f.suspects()

@@ -30,7 +30,9 @@ func (c counts) meanBlocks() float64 { return float64(c.Blocks) / float64(max(1,
 
 // after returns what was counted after an earlier reading. If a count has fallen, the statistics were reset, and all of it is new.
 func (c counts) after(earlier counts) counts {
-	if c.Calls < earlier.Calls || c.Blocks < earlier.Blocks || c.Calls == earlier.Calls && c.Blocks != earlier.Blocks {
+	fell := c.Calls < earlier.Calls || c.Blocks < earlier.Blocks
+	changedWithoutCalls := c.Calls == earlier.Calls && c.Blocks != earlier.Blocks
+	if fell || changedWithoutCalls {
 		return c
 	}
 	return counts{c.Calls - earlier.Calls, max(0, c.MS-earlier.MS), c.Blocks - earlier.Blocks}

@@ -204,7 +204,8 @@ func (t text) returned() (all []string) {
 		}
 		for comma := i; comma == i || t.word(comma) == ","; comma = t.reach(comma+1, 1, clauseStarts) {
 			next := t.word(comma + 2)
-			if t.isParam(comma+1) && (next == "as" || next == ")" || slices.Contains(clauseStarts, next)) {
+			endsColumn := next == "as" || next == ")" || slices.Contains(clauseStarts, next)
+			if t.isParam(comma+1) && endsColumn {
 				all = append(all, t.raw(comma+1))
 			}
 		}

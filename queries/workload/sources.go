@@ -33,7 +33,7 @@ func With(ctx context.Context, e *engine.Engine, r request.Request, from Sources
 	r.Data = r.For(set.written()...)
 	_, err = engine.OnSite(ctx, e, r, progress, func(s *engine.Site) (none struct{}, _ error) {
 		if from.Top > 0 {
-			if err := set.AddTop(ctx, s, r, from.Top); err != nil {
+			if err := set.addTop(ctx, s, r, from.Top); err != nil {
 				return none, err
 			}
 		}

@@ -12,8 +12,8 @@ import (
 	"example.com/hotleaf/queries/statements"
 )
 
-// AddTop adds the queries that have taken the most time, by pg_stat_statements.
-func (s *Set) AddTop(ctx context.Context, site *engine.Site, r request.Request, count int) error {
+// addTop adds the queries that have taken the most time, by pg_stat_statements.
+func (s *Set) addTop(ctx context.Context, site *engine.Site, r request.Request, count int) error {
 	counted, err := db.Get(ctx, site.Conn, site.LookUpPolicy(r), func(tx *db.Tx) (statements.Statistics, error) { return statements.Read(ctx, tx) })
 	if err != nil {
 		return err
