@@ -62,7 +62,8 @@ func (o Origin) String() string {
 // UntestedNotice returns a notice for a server of a kind that hotleaf is not tested on, or else "".
 func (o Origin) UntestedNotice() string {
 	server := o.Fork
-	if server == "" && o.Version > 0 && (o.Version < catalog.OldestTested || o.Version > catalog.NewestTested) {
+	tested := o.Version >= catalog.OldestTested && o.Version <= catalog.NewestTested
+	if server == "" && o.Version > 0 && !tested {
 		server = "PostgreSQL " + strconv.Itoa(o.Version)
 	}
 	if server == "" {

@@ -80,6 +80,7 @@ func (w *search) conclude() {
 	if !w.stopped {
 		w.findLeftOut()
 		w.noteRewrites()
+		w.noteOnlyPlanned()
 	}
 }
 
@@ -90,6 +91,15 @@ func (w *search) noteBarred() {
 	}
 	if barred != nil {
 		w.notices = append(w.notices, "This role may not write, and so cannot plan "+units.List(barred, 3)+". Their index writes and foreign keys are counted, but hotleaf looks for no other index for them.")
+	}
+}
+
+// noteOnlyPlanned names the queries, such as writes, that were not run and that ask for no index. A plan alone shows less waste than a run.
+func (w *search) noteOnlyPlanned() {
+	planned := matching(w.queries, func(q *query) bool { return q.Unrun != nil && len(q.wants) == 0 })
+	if len(planned) > 0 {
+		w.notices = append(w.notices, "hotleaf planned "+units.List(names(planned), 3)+" without a run, so it may have missed an index there. "+
+			"To run a write, use hotleaf check --allow-writes.")
 	}
 }
 

@@ -167,7 +167,7 @@ func (s *search) takenOf(ctx context.Context, base *candidate, indexes []catalog
 	if s.database == nil || len(indexes) == 0 {
 		return nil, nil
 	}
-	s.progress(engine.Progress{Step: "Building " + units.Count(len(indexes)) + " indexes for the planner to choose from", Fraction: -1})
+	s.progress(engine.Progress{Step: "Building " + units.Plural(len(indexes), "index", "indexes") + " for the planner to choose from", Fraction: -1})
 	all := s.guess(base, advice.IndexesFix(indexes...))
 	p, err := s.planWith(ctx, all)
 	if err != nil {
