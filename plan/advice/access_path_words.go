@@ -25,11 +25,11 @@ func (path accessPath) finding(c *scanCase) *Finding {
 	case path.kind == pastFilter:
 		f.Message = c.filterSymptom()
 	case path.kind == pastLimit:
-		f.Rule, f.Title = limitWalkRule.Name, "LIMIT walks the wrong index of "+table
+		f.Rule, f.Title = limitWalkRule.Name, "LIMIT scans the wrong index of "+table
 		f.Message = fmt.Sprintf("To find %s with %s, the scan reads %s in order, and skips %s. %s",
 			units.Plural(c.rows, "row"), c.quoteTerms(c.filtered), c.costliest.Index, units.Plural(c.removed, "other"), took)
 	case path.kind == pastIndex:
-		f.Rule, f.Title = columnOrderRule.Name, "An index of "+table+" is read far beyond its matches"
+		f.Rule, f.Title = columnOrderRule.Name, "Much of an index of "+table+" is read for a few rows"
 		f.Message = overreadSymptom(c)
 	case path.kind == fromJoin && d.kind == atLimit:
 		f.Rule, f.Title = joinDiscardsRule.Name, "All of "+table+" is joined for a few rows"
@@ -39,11 +39,11 @@ func (path accessPath) finding(c *scanCase) *Finding {
 		f.Message = fmt.Sprintf("%s are read from %s to be joined on %s, but the join uses only %s of them. %s",
 			read, c.name(), path.joinKeys(), units.Percent(d.kept()), took)
 	case path.kind == inOrder:
-		f.Rule, f.Title, f.Node = sortBeforeLimitRule.Name, "A sort of "+table+" stops LIMIT from ending early", d.at
+		f.Rule, f.Title, f.Node = sortBeforeLimitRule.Name, "A sort of "+table+" reads every row before LIMIT", d.at
 		f.Message = fmt.Sprintf("%s from %s are read and sorted, so that LIMIT can keep %s. %s", units.Plural(c.rows, "row"), c.name(), units.Count(d.out), took)
 	default:
 		f.Rule, f.Title = minMaxRule.Name, "min() or max() reads all of "+table
-		f.Message = fmt.Sprintf("%s are read from %s to find the least or greatest %s. %s", read, c.name(), c.quote(path.needs.Order[0].SQL), took)
+		f.Message = fmt.Sprintf("%s are read from %s to find the minimum or maximum of %s. %s", read, c.name(), c.quote(path.needs.Order[0].SQL), took)
 	}
 	if path.kind > pastIndex && c.filterDiscardsMuch() && !c.isRepeated() {
 		f.Message = sentences(f.Message, "Before that, the filter "+c.quoteTerms(c.filtered)+" discards "+units.Percent(c.discarded())+" of what is read.")
@@ -98,7 +98,7 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 	kind, does := "index", "finds the rows that are needed directly"
 	switch class := first.Keys[0].Class; {
 	case len(d.Served) == 1 && d.Served[0].Test == indexing.Or:
-		does = "lets PostgreSQL search for every branch of the OR. Otherwise no index is used"
+		does = "lets PostgreSQL search for every branch of the OR. If one branch has no index, the OR uses none"
 		if keys != c.keysOf(d.Indexes[:1]) {
 			keys = "each of " + keys
 		}
@@ -112,7 +112,7 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 			f.Rule = likeTrigramRule.Name
 		}
 	case first.Method == "brin":
-		kind, does = "BRIN index", "is tiny, and is enough as long as the rows are stored in that column's order"
+		kind, does = "BRIN index", "is very small. It works as long as the rows are stored in that column's order"
 	case first.Method != "btree":
 		kind = map[string]string{"gin": "GIN index", "gist": "GiST index"}[first.Method]
 	case class != "":
@@ -120,9 +120,9 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 	case d.Ordered:
 		does = "has the rows in order, so the scan stops as soon as it has enough"
 	case path.kind == pastLimit && path.needs.Order == nil:
-		does += ". Add the columns of the ORDER BY after it, which the plan does not show"
+		does += ". Add the columns of your ORDER BY as its last keys; the plan does not show them"
 	case path.kind == fromJoin || c.isRepeated():
-		does = "makes that a short search for each row of the other side"
+		does = "lets PostgreSQL look up only the rows that match each row of the other table"
 	}
 	if first.Include != nil {
 		kind = "covering index"
@@ -145,7 +145,7 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 		f.indexAdvice += " It holds only the rows with " + c.quote(first.Predicate) + "."
 	}
 	if keys := d.Keys(); keys != nil && c.table.FailingPart(keys[0]) != nil {
-		f.indexAdvice += " On the other rows, its expression could raise an error."
+		f.indexAdvice += " That is needed, because its expression could raise an error on the other rows."
 	}
 	if t := c.table.Leaf; t != nil && t.Inherits() {
 		f.indexAdvice += " Each child under INHERITS needs its own, because an index on the parent does not cover them."
@@ -188,7 +188,7 @@ func whyNoIndexOn(c *scanCase, key *sqltree.Expr) string {
 	case !c.table.Immutable(key):
 		return ""
 	case raising != nil:
-		return "No index on it is proposed: " + c.quote(raising.SQL) + " may raise an error for some row" + harm
+		return "No index on this expression is proposed: " + c.quote(raising.SQL) + " may raise an error for some row" + harm
 	case c.table.MayBeLong(key):
 		return "No B-tree on " + c.quote(key.SQL) + " is proposed: a value may be over about 2,700 bytes" + harm
 	default:
@@ -202,7 +202,7 @@ func castCaveat(c *scanCase, d *indexing.Candidate) string {
 		wasCast := term.IsOnColumn() && !slices.Contains(term.Args, term.Key)
 		comparesText := term.Value != nil && term.Value.Type == "text"
 		if c.table.Root == nil && wasCast && comparesText {
-			return "This is true only if " + term.Key.SQL + " is a varchar. Otherwise remove its cast to text, which prevents the use of an index on it."
+			return "The index works only if " + term.Key.SQL + " is a varchar. If it has another type, remove its cast to text, which prevents the use of an index on it."
 		}
 	}
 	return ""

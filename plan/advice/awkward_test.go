@@ -134,10 +134,10 @@ func (s shop) testPredicates(t *testing.T) {
 	const unused = "enable_indexscan=off enable_bitmapscan=off"
 	for _, c := range []struct{ where, set, rule, says string }{
 		{where: "balance = 0", rule: "filter-discards", says: "needs another index on balance"},
-		{where: "balance = 7", set: unused, rule: "index-not-chosen", says: "deal_positive would serve"},
-		{where: "balance IN (7, 9)", set: unused, rule: "index-not-chosen", says: "deal_positive would serve"},
+		{where: "balance = 7", set: unused, rule: "index-not-chosen", says: "deal_positive matches this scan"},
+		{where: "balance IN (7, 9)", set: unused, rule: "index-not-chosen", says: "deal_positive matches this scan"},
 		{where: "balance BETWEEN 0 AND 9", rule: "partial-index", says: "only the rows with balance > 0"},
-		{where: "client = 7 AND phase = 'running'", set: unused, rule: "index-not-chosen", says: "deal_open would serve"},
+		{where: "client = 7 AND phase = 'running'", set: unused, rule: "index-not-chosen", says: "deal_open matches this scan"},
 		{where: "client = 7 AND phase = 'running'::text::phase", rule: "partial-index", says: "cast from text to phase"},
 		{where: "client = 7 AND phase = 'ended'::text::phase", rule: "filter-discards"},
 		{where: "client = 7 AND phase = 'ended'", rule: "filter-discards"},

@@ -226,11 +226,11 @@ func (c *scanCase) uses(index *catalog.Index) bool {
 func (c *scanCase) unchecked() string {
 	switch root := c.table.Root; {
 	case c.table.Leaf == nil && c.table.Partitioned:
-		return "Without a catalog entry, the name " + c.tableName() + " is guessed from the partitions' names, and its indexes were not checked."
+		return "hotleaf has not seen the table's definition, so the name " + c.tableName() + " is guessed from the partitions' names, and its indexes were not checked."
 	case c.table.Leaf == nil:
-		return "Without a catalog entry, the indexes that " + c.tableName() + " already has were not checked."
+		return "hotleaf has not seen the table's definition, so the indexes that " + c.tableName() + " already has were not checked."
 	case root != nil && root.StatisticsHidden:
-		return "This role may not see the statistics of " + c.tableName() + ", so its columns' sizes and values were not checked."
+		return "This role has no permission to see the statistics of " + c.tableName() + ", so its columns' sizes and values were not checked."
 	default:
 		return ""
 	}

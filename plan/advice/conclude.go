@@ -141,7 +141,7 @@ func addCompanions(r *review, findings []Finding) {
 		if !grew {
 			continue
 		}
-		first.indexAdvice += fmt.Sprintf(" %s needs one on %s as well, or its %s would remain.", f.Table, r.keysOf(f.Fix.Indexes), units.Plural(f.scanBlocks, "buffer"))
+		first.indexAdvice += fmt.Sprintf(" %s also needs an index on %s. Without it, that table still takes %s.", f.Table, r.keysOf(f.Fix.Indexes), units.Plural(f.scanBlocks, "buffer"))
 	}
 }
 

@@ -66,7 +66,7 @@ func judgeIndex(c *scanCase, needs *indexing.Requirements, index *catalog.Index)
 		if needs.BestExisting() != nil {
 			return true, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", a branch of an OR."
 		}
-		return false, "It serves " + c.quoteTerms([]*indexing.Term{arm}) + ", but an OR can use indexes only if every branch has one."
+		return false, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", but an OR can use indexes only if every branch has one."
 	}
 	if mismatch := needs.MismatchOf(index.Name); mismatch != nil {
 		var f Finding

@@ -61,7 +61,7 @@ var missingIndexes = []liveCase{
 	{rule: "join-discards", sql: "SELECT m.id, l.pad FROM member m LEFT JOIN loan l ON l.member = m.id WHERE town = 7", builds: "(member)",
 		healthy: "SELECT count(l.pad), count(m.id) FROM loan l LEFT JOIN member m ON l.member = m.id AND town = 7"},
 	{rule: "join-discards", sql: `SELECT l.pad FROM "Lending Desk"."Copy" c JOIN loan l ON (l.book, l.copy) = (c."Book", c."No") WHERE c."No" < 5`, builds: "(copy, book)"},
-	{rule: "join-discards", says: "as well", builds: `(copy); (bought)`, sql: `SELECT l.pad, c.pad, r.name FROM book b JOIN "Lending Desk"."Copy" c ON c.bought = b.id
+	{rule: "join-discards", says: "also needs an index on", builds: `(copy); (bought)`, sql: `SELECT l.pad, c.pad, r.name FROM book b JOIN "Lending Desk"."Copy" c ON c.bought = b.id
 		JOIN loan l ON l.copy = c."No" JOIN member m ON m.id = l.member JOIN branch r ON r.id = m.branch WHERE b.isbn = 'i7919'`},
 	{rule: "sort-before-limit", sql: "SELECT l.pad, m.pad FROM loan l JOIN member m ON m.id = l.member ORDER BY l.due DESC LIMIT 5", builds: "(due DESC)"},
 	{rule: "sort-before-limit", sql: "SELECT pad FROM loan ORDER BY branch, due DESC LIMIT 5", builds: "(branch, due DESC)", healthy: "SELECT pad FROM loan ORDER BY id DESC LIMIT 5"},
@@ -96,21 +96,21 @@ var missingIndexes = []liveCase{
 }
 
 var unusedIndexes = []liveCase{
-	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE card::text = 'cfcd2084-95d5-65ef-66e7-dff9f98764da'", says: "A cast on member.card hides member_card",
+	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE card::text = 'cfcd2084-95d5-65ef-66e7-dff9f98764da'", says: "A cast on member.card keeps member_card from being used",
 		builds: "((card::text))", rewrite: "SELECT pad FROM member WHERE card = 'cfcd2084-95d5-65ef-66e7-dff9f98764da'", healthy: `SELECT pad FROM member WHERE "E-mail"::text = 'M7@example.org'`},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE visits = 7.0", says: "Pass the value as bigint", builds: "((visits::numeric))", rewrite: "SELECT pad FROM member WHERE visits = 7"},
-	{rule: "index-hidden", sql: `SELECT pad FROM member WHERE lower("E-mail") = 'm7@example.org'`, says: `lower() on member."E-mail" hides member_mail`, builds: `(lower("E-mail"::text))`},
+	{rule: "index-hidden", sql: `SELECT pad FROM member WHERE lower("E-mail") = 'm7@example.org'`, says: `lower() on member."E-mail" keeps member_mail from being used`, builds: `(lower("E-mail"::text))`},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE visits + 1 = 7", says: "Arithmetic", rewrite: "SELECT pad FROM member WHERE visits = 7 - 1"},
-	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE coalesce(town, 0) = 7", says: "COALESCE on member.town hides member_town", builds: "((COALESCE(town, 0)))"},
+	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE coalesce(town, 0) = 7", says: "COALESCE on member.town keeps member_town from being used", builds: "((COALESCE(town, 0)))"},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE surname LIKE 'abc%'", says: "The collation keeps member_surname", builds: "(surname text_pattern_ops)"},
 	{rule: "index-hidden", sql: "SELECT pad FROM visit WHERE at::date = '2024-02-02'", says: "with a range", rewrite: "SELECT pad FROM visit WHERE at >= '2024-02-02' AND at < '2024-02-03'"},
-	{rule: "index-hidden", sql: "SELECT pad FROM book WHERE more ->> 'lot' = '7'", says: "hides book_more", builds: "((more ->> 'lot'))", rewrite: `SELECT pad FROM book WHERE more @> '{"lot": 7}'`},
+	{rule: "index-hidden", sql: "SELECT pad FROM book WHERE more ->> 'lot' = '7'", says: "keeps book_more from being used", builds: "((more ->> 'lot'))", rewrite: `SELECT pad FROM book WHERE more @> '{"lot": 7}'`},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE town IS NOT DISTINCT FROM 7", says: "keeps member_town", rewrite: "SELECT pad FROM member WHERE town = 7"},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE town = my_town()", says: "volatile my_town() keeps member_town", rewrite: "SELECT pad FROM member WHERE town = (SELECT my_town())"},
-	{rule: "index-hidden", sql: "SELECT v.pad FROM member m JOIN visit v ON v.member::text = m.id::text WHERE m.town = 7", says: "hides visit_member",
+	{rule: "index-hidden", sql: "SELECT v.pad FROM member m JOIN visit v ON v.member::text = m.id::text WHERE m.town = 7", says: "keeps visit_member from being used",
 		builds: "((member::text))", rewrite: "SELECT v.pad FROM member m JOIN visit v ON v.member = m.id WHERE m.town = 7"},
 	{rule: "index-hidden", sql: `SELECT l.pad FROM member m JOIN visit v ON v.member = m.id JOIN book l ON l.id = v.id WHERE lower("E-mail") = 'm7@example.org'`,
-		set: "random_page_cost=40", says: "hides member_mail", builds: `(lower("E-mail"::text))`},
+		set: "random_page_cost=40", says: "keeps member_mail from being used", builds: `(lower("E-mail"::text))`},
 	{rule: "invalid-index", sql: "SELECT pad FROM member WHERE badge = 7", says: "member_badge is invalid", healthy: "SELECT pad FROM member WHERE town = 7"},
 	{rule: "partial-index", sql: "SELECT pad FROM member ORDER BY seen DESC LIMIT 5", says: "only the rows with left_on IS NULL", builds: "(seen DESC)",
 		healthy: "SELECT pad FROM member WHERE left_on IS NULL ORDER BY seen DESC LIMIT 5"},
@@ -118,7 +118,7 @@ var unusedIndexes = []liveCase{
 		builds: "(gate)", healthy: "SELECT at FROM scan WHERE label = 'x' AND gate = 7"},
 	{rule: "index-not-chosen", sql: "SELECT pad FROM member WHERE town = 7", set: "enable_indexscan=off enable_bitmapscan=off", says: "enable_indexscan is off",
 		healthy: "SELECT pad FROM member WHERE town < 900"},
-	{rule: "index-not-chosen", sql: "SELECT pad FROM member WHERE town = 7", set: "random_page_cost=1000", says: "The planner passes over member_town"},
+	{rule: "index-not-chosen", sql: "SELECT pad FROM member WHERE town = 7", set: "random_page_cost=1000", says: "The planner does not use member_town"},
 	{rule: "or-condition", sql: "SELECT v.id FROM visit v JOIN member m ON m.id = v.member WHERE v.id = 7 OR m.town = 9", says: "UNION",
 		rewrite: "SELECT id FROM visit WHERE id = 7 UNION SELECT v.id FROM visit v JOIN member m ON m.id = v.member WHERE m.town = 9",
 		healthy: "SELECT count(*) FROM visit v JOIN member m ON m.id = v.member WHERE v.minutes < 40 OR m.town = 9"},
@@ -301,10 +301,10 @@ func (s shop) testRowPolicies(t *testing.T) {
 	for _, sql := range []string{letters, memos} {
 		wantNo(t, s.analyze(t, query{sql: sql}), "row-policy")
 	}
-	bound.checkCase(t, liveCase{rule: "row-policy", sql: memos, says: "not leakproof, so memo_subject"})
-	bound.checkCase(t, liveCase{rule: "row-policy", sql: letters, says: "The row policy own_branch hides letter_branch"})
+	bound.checkCase(t, liveCase{rule: "row-policy", sql: memos, says: "check the table's row policy first. It then cannot use memo_subject"})
+	bound.checkCase(t, liveCase{rule: "row-policy", sql: letters, says: "The row policy own_branch keeps letter_branch from being used"})
 	before := bound.analyze(t, query{sql: letters})
-	if !strings.Contains(before.Findings[0].Message, "may not see the statistics") {
+	if !strings.Contains(before.Findings[0].Message, "has no permission to see the statistics") {
 		t.Error(describe(before))
 	}
 	pgtest.Exec(t, s.config, "ALTER POLICY own_branch ON letter USING (branch = coalesce(current_setting('app.branch', true), '7')::int)")

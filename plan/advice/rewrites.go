@@ -205,7 +205,7 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 		switch {
 		case i > 0 || !o.helps || keepsItsFix:
 		case nondeterminism == rewrite.Tied:
-			f.Message += " If rows tie in the query's order, a rewrite may pick different ones. Add a unique column to ORDER BY."
+			f.Message += " Rows may have equal values in the ORDER BY, and a rewrite could then return different ones. Add a unique column to ORDER BY."
 		default:
 			fix, f.Fix = f.Fix, fix
 			f.Message = sentences(f.Message, describeRewrite(r, o, f.Message), caveats[nondeterminism])
@@ -219,8 +219,8 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 }
 
 var caveats = map[rewrite.Nondeterminism]string{
-	rewrite.SeldomTied: "If rows tie in the query's order, any other plan may pick different ones.",
-	rewrite.AnyRows:    "The query does not fix the order of its rows, so any other plan may pick different rows or return them in a different order.",
+	rewrite.SeldomTied: "If rows have equal values in the ORDER BY, any change of plan may return different ones.",
+	rewrite.AnyRows:    "The query does not define the order of its rows, so any change of plan may return different rows, or a different order.",
 }
 
 func describeRewrite(r *review, o option, said string) string {

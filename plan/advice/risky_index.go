@@ -34,12 +34,12 @@ func misjudgedJoin(r *review, f *Finding) string {
 		if !join.IsJoin() || len(join.Inputs()) != 2 {
 			continue
 		}
-		wrong, where, lookups := join, "above", mostLookups(r, join, f.Node)
+		wrong, where, lookups := join, "above this scan", mostLookups(r, join, f.Node)
 		if reverses {
 			// The scan then comes before the rows that it is searched for now, so their estimate counts, and any of its own rows may be met.
 			lookups = max(lookups, r.factsOf(f.Node).EstimatedRows)
 			if origin := originOf(r, join.Inputs()[0], excess); excess(join) < wrongFactor && origin.IsJoin() {
-				wrong, where = origin, "before it"
+				wrong, where = origin, "before this scan"
 			}
 		}
 		if excess(wrong) < wrongFactor || lookups*blocksASearch <= r.blocksBelow(r.Plan.Root) {
@@ -50,7 +50,7 @@ func misjudgedJoin(r *review, f *Finding) string {
 		if originOf(r, wrong, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
 			return ""
 		}
-		return fmt.Sprintf("the planner expects %s from the %s %s, which gives %s", units.Plural(wrong.Estimate.Rows, "row"), wrong.Title(), where, units.Count(wrong.Actual.Rows))
+		return fmt.Sprintf("the planner expects %s from the %s %s, but there are %s", units.Plural(wrong.Estimate.Rows, "row"), wrong.Title(), where, units.Count(wrong.Actual.Rows))
 	}
 	return ""
 }

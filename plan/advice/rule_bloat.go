@@ -50,7 +50,7 @@ func bloat(c *scanCase) *Finding {
 		return f
 	}
 	if c.table.RowBytes() > 0 {
-		f.Message += " They would fit in about " + units.Count(max(1, needed)) + ". The rest is dead rows or empty space."
+		f.Message += " Those rows would fit in about " + units.Plural(max(1, needed), "page") + ". The rest is dead rows or empty space."
 	} else {
 		f.Title = c.tableName() + " is likely bloated"
 		f.Message += " Dead rows or empty space are the likely cause; pgstattuple would confirm it."

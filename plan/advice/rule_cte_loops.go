@@ -23,7 +23,7 @@ func cteLoops(r *review, cte *plan.Node) *Finding {
 	if !isCTE {
 		return nil
 	}
-	f := Finding{Title: "Nested loops go through the CTE " + name + " for each row"}
+	f := Finding{Title: "A nested loop scans the CTE " + name + " again for each row"}
 	var readers, pairs float64
 	for _, reader := range r.Plan.Nodes {
 		if reader.Type != "CTE Scan" || reader.Fields.Text("CTE Name") != name {
@@ -45,7 +45,7 @@ func cteLoops(r *review, cte *plan.Node) *Finding {
 	if f.Stake.Rows < leastWastedRows || !r.dominates(&f.Stake) {
 		return nil
 	}
-	f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected too few rows to choose a hash join.",
+	f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected only a few, and did not choose a hash join.",
 		units.Plural(pairs, "pair"), r.cost(&f.Stake))
 	if cte.Type != "Recursive Union" && cte.Type != "ModifyTable" {
 		making := r.below(cte)

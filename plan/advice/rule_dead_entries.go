@@ -33,7 +33,7 @@ func deadEntries(c *scanCase) *Finding {
 	countsDead := t != nil && !c.Server.Standby
 	switch {
 	case entries >= leastDead && entries > deadFactor*live && c.costliest.Fields.Number("Lossy Heap Blocks").Value == 0:
-		f.Message = fmt.Sprintf("The index gives %s of %s, and %s of them lead to a live row. That takes %s.",
+		f.Message = fmt.Sprintf("The index returns %s for %s, but only %s of them point to a live row. That takes %s.",
 			units.Plural(entries, "entry", "entries"), c.name(), units.Count(c.read()), c.cost(&c.work))
 	case !c.overreadsIndex() || lacksLeadingKey(c):
 		return nil
@@ -49,7 +49,7 @@ func deadEntries(c *scanCase) *Finding {
 		f.Message = overreadSymptom(c) + " The table has few dead rows, so the index's pages are probably nearly empty; pgstatindex would confirm it."
 		return f
 	default:
-		f.Message = fmt.Sprintf("The search of %s takes %s, to find %s. Entries of dead rows are the likely cause.",
+		f.Message = fmt.Sprintf("The search of %s takes %s, to find %s. The likely cause is that the index still has many entries for dead rows.",
 			c.costliest.Indexes()[0], c.cost(&c.work), units.Plural(c.read(), "row"))
 	}
 	f.Message = sentences(f.Message, deadCount(c.review, c.table.Leaf), VacuumCaveat(c.table.Leaf))

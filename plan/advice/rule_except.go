@@ -30,7 +30,7 @@ func comparedWhole(c *scanCase) *Finding {
 	}
 	f := c.shapeFinding("All of "+c.tableName()+" is read to be compared with a few rows", at, others*blocksASearch)
 	if f != nil {
-		f.Message = fmt.Sprintf("%s are read from %s, to be compared with %s. That takes %s. EXCEPT and INTERSECT read both sides in full. Search the large side for only those few rows.",
+		f.Message = fmt.Sprintf("%s are read from %s, to be compared with %s. That takes %s. EXCEPT and INTERSECT read both sides in full. Search the large side for only the rows of the small side.",
 			units.Plural(c.read(), "row"), c.name(), units.Count(others), c.cost(&f.Stake))
 		f.rewriteBy(rewrite.NarrowSecond, c.aim())
 	}

@@ -95,12 +95,12 @@ func firstOfGroupFinding(c *scanCase, at int, left float64) *Finding {
 	if f == nil {
 		return nil
 	}
-	index := "an index on the group's columns and then the order's"
+	index := "an index on the grouping columns, followed by the sort columns"
 	if keys := groupOrder(c, d); keys != "" {
 		index = "an index on (" + keys + ")"
 	}
-	f.Message = fmt.Sprintf("%s are read from %s, and %s keeps %s. That takes %s. PostgreSQL cannot skip from one group to the next. "+
-		"Take the groups from a smaller table, or from a recursive query, and fetch each one's rows with LATERAL, ORDER BY and LIMIT. "+
+	f.Message = fmt.Sprintf("%s are read from %s, and the %s node keeps %s. That takes %s. PostgreSQL cannot skip from one group to the next. "+
+		"Take the groups from a smaller table, or from a recursive query, and fetch each group's rows with LATERAL, ORDER BY and LIMIT. "+
 		"That needs %s.",
 		units.Plural(c.read(), "row"), c.name(), d.at.Title(), units.Count(d.out), c.cost(&f.Stake), index)
 	f.rewriteBy(rewrite.TopRowsOfEachGroup, topRowsAim(c, at))

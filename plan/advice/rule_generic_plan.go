@@ -23,13 +23,13 @@ func genericPlan(c *scanCase) *Finding {
 		return nil
 	}
 	f := c.finding("The generic plan cannot use an index of " + c.tableName())
-	f.Message = sentences(c.filterSymptom(), "This is a prepared statement's generic plan, which has to suit any values, and "+
+	f.Message = sentences(c.filterSymptom(), "This is a prepared statement's generic plan, which has to work for any values. The condition "+
 		c.quote(c.filtered[at].SQL)+" can use an index only when the values are known.", planEachCall)
 	f.Fix = customPlans()
 	return f
 }
 
-const planEachCall = "Have the statement planned for each call, or do not prepare it."
+const planEachCall = "Set plan_cache_mode so that each call gets its own plan, or do not prepare the statement."
 
 func customPlans() *Fix {
 	return &Fix{Settings: map[string]string{"plan_cache_mode": "force_custom_plan"}}

@@ -63,7 +63,7 @@ func groupedForAPage(c *scanCase) *Finding {
 		return nil
 	}
 	d := c.discardsLater[at]
-	f := c.shapeFinding("All of "+c.tableName()+" is grouped for one page", d.fence, d.out*blocksASearch+c.rows*d.kept())
+	f := c.shapeFinding("All of "+c.tableName()+" is grouped before LIMIT keeps a few rows", d.fence, d.out*blocksASearch+c.rows*d.kept())
 	if f != nil {
 		f.Message = fmt.Sprintf("%s of %s are grouped, which takes %s, and LIMIT keeps %s. Apply the LIMIT first, so that only the groups that it keeps are computed.",
 			units.Plural(c.read(), "row"), c.name(), c.cost(&f.Stake), units.Plural(d.out, "row"))

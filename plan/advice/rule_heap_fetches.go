@@ -21,9 +21,9 @@ func unsetVisibility(c *scanCase) *Finding {
 	}
 	f := c.finding("The visibility map of " + c.tableName() + " is out of date")
 	f.Fix, f.blocksLeft = maintain("VACUUM", c.tables()...), descentBlocks*c.starts+c.read()/entriesAPage
-	why := "It skips only the pages that VACUUM has marked all-visible."
+	why := "An index-only scan can skip only the table pages that VACUUM has marked all-visible."
 	if c.isSince19() {
-		why = "A read marks some pages all-visible, so runs may differ, but only VACUUM goes through them all. The scan skips only the pages that are marked."
+		why = "An index-only scan can skip only the table pages that are marked all-visible. A read marks some pages, so runs may differ, but only VACUUM goes through them all."
 	}
 	many := fetches >= max(leastDead, leastFetchRate*c.read())
 	mostlyLive := fetches <= deadFactor*(c.read()+c.margin)
@@ -44,7 +44,7 @@ func unsetVisibility(c *scanCase) *Finding {
 		return nil
 	}
 	f.blocksLeft = d.Blocks
-	f.Message = fmt.Sprintf("%s holds every column that is read, yet the scan of %s takes %s. An index-only scan would gain nothing now. %s "+
-		"That is %s of them.", d.Existing.Root, c.name(), c.cost(&c.work), why, units.Percent(c.table.AllVisibleShare()))
+	f.Message = fmt.Sprintf("%s holds every column that is read, but the scan of %s reads the table, and takes %s. %s "+
+		"Only %s of the pages are marked now.", d.Existing.Root, c.name(), c.cost(&c.work), why, units.Percent(c.table.AllVisibleShare()))
 	return f
 }

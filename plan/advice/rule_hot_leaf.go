@@ -65,7 +65,7 @@ func hotLeaves(r *review) []Finding {
 	for _, leaf := range r.Partitions.Hot {
 		cause, diagnosed := r.causes[leaf]
 		if !diagnosed {
-			cause = Cause{title: "hot, for no cause that shows", evidence: "The cause is not a missing index, dead rows, or the number of rows in this partition."}
+			cause = Cause{title: "hot, and the cause is not known", evidence: "The cause is not a missing index, dead rows, or the number of rows in this partition."}
 		}
 		k := kind{leaf.Table, cause.Name}
 		labels[k] = append(labels[k], leaf.Label)
@@ -74,7 +74,7 @@ func hotLeaves(r *review) []Finding {
 			at, places[k] = len(findings), len(findings)
 			findings = append(findings, Finding{
 				Rule: cause.Name, Hot: true, Table: leaf.Table.Name, Node: leaf.MainScan(), Fix: cause.fix,
-				Message: fmt.Sprintf("%s takes %s, %s its siblings. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence),
+				Message: fmt.Sprintf("%s takes %s, %s as much as a typical partition. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence),
 			})
 		}
 		f := &findings[at]
@@ -132,10 +132,10 @@ func (s leafCase) deadEntries() Cause {
 	sparse := s.scan.Type == "Seq Scan" && pages >= leastDead && live < pages*sparseRowsAPage
 	switch {
 	case entries >= leastDead && entries > deadFactor*live && !limited(s.scan):
-		sign = fmt.Sprintf("In each loop the index gives %s, and %s of them lead to a live row.",
+		sign = fmt.Sprintf("In each loop the index returns %s, but only %s of them point to a live row.",
 			units.Plural(entries, "entry", "entries"), units.Count(s.read/s.Loops.Value))
 	case fetches >= leastDead && fetches > deadFactor*live:
-		sign = fmt.Sprintf("In each loop it checks %s in the table, and %s of them are live.",
+		sign = fmt.Sprintf("In each loop it checks %s in the table, but only %s of them are live.",
 			units.Plural(fetches, "entry", "entries"), units.Count(s.read/s.Loops.Value))
 	case counted || sparse:
 		sign = fmt.Sprintf("Each loop reads %s for %s.", units.Plural(pages, "buffer"), units.Plural(s.read/max(1, s.Loops.Value), "live row"))
@@ -178,8 +178,8 @@ func (s leafCase) heapFetches(r *review) Cause {
 	if s.HeapFetches.Value < leastDead || rate(s.Leaf) < leastFetchRate || rate(s.sibling) >= rate(s.Leaf)/2 {
 		return Cause{}
 	}
-	evidence := fmt.Sprintf("Its index-only scan had to check %s in the table, against %s for a sibling such as %s. "+
-		"It skips only the pages that VACUUM has marked all-visible. Last vacuum: ",
+	evidence := fmt.Sprintf("Its index-only scan had to check %s in the table, against %s for a typical partition, %s. "+
+		"Such a scan can skip only the pages that VACUUM has marked all-visible. Last vacuum: ",
 		units.Plural(s.HeapFetches.Value, "row"), units.Count(s.sibling.HeapFetches.Value), s.sibling.Label)
 	if s.Facts != nil && !r.Server.Standby {
 		evidence += units.Moment(s.Facts.LastVacuum) + "."
@@ -187,7 +187,7 @@ func (s leafCase) heapFetches(r *review) Cause {
 		evidence += "see last_vacuum in pg_stat_user_tables, on the primary."
 	}
 	return Cause{
-		Name: heapFetchesRule.Name, title: "the visibility map is out of date", Summary: "Its index-only scan keeps visiting the table.",
+		Name: heapFetchesRule.Name, title: "the visibility map is out of date", Summary: "Its index-only scan often has to read the table.",
 		Confirmed: true, evidence: evidence, fix: maintain("VACUUM", s.name()),
 	}
 }
@@ -198,8 +198,8 @@ func (s leafCase) dataSkew() Cause {
 		return Cause{}
 	}
 	return Cause{
-		Name: dataSkewRule.Name, title: "it holds the rows", Summary: "It holds more rows than the other partitions.", Confirmed: true, onlyLarger: true,
-		evidence: fmt.Sprintf("It reads %s, and a sibling such as %s reads %s, so the extra work comes only from its size. "+
+		Name: dataSkewRule.Name, title: "it has more rows than the others", Summary: "It holds more rows than the other partitions.", Confirmed: true, onlyLarger: true,
+		evidence: fmt.Sprintf("It reads %s, and a typical partition, %s, reads %s. So the extra work comes only from its size. "+
 			"Make the scan cheaper on every partition, or split the partition.",
 			units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual)),
 	}

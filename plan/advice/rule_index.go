@@ -80,9 +80,9 @@ func (path accessPath) judge(c *scanCase) *Finding {
 		path.explainMismatch(c, f, mismatch)
 	case path.kind == pastLimit && !path.plannerWouldLeave(c, proposed):
 		f.Fix, f.indexAdvice = nil, ""
-		f.Message = sentences(f.Message, "The planner assumes that the matching rows are evenly spread, so it would not even use an index on "+
-			c.keysOf(proposed.Indexes)+". To stop the planner from using the current index, sort by an expression such as "+c.quote(path.needs.Order[0].Operand())+
-			" + 0, or filter in a materialized CTE first.")
+		f.Message = sentences(f.Message, "The planner assumes that the matching rows are evenly spread, so it would not use a new index on "+
+			c.keysOf(proposed.Indexes)+". To stop the planner from using the current index, filter in a materialized CTE first, or sort by an expression of "+
+			c.quote(path.needs.Order[0].SQL)+" that has the same order. For a number, add 0.")
 	}
 	if path.kind == pastLimit && mismatch == nil {
 		path.avoidOrderedScan(c, f)

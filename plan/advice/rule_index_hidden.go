@@ -61,13 +61,13 @@ func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 	case volatile != nil && len(c.table.Reads(volatile)) == 0 && term.Reads != nil:
 		return "The volatile " + volatile.Name + "()", "It is called for each row, and no index can search for a value that may change. If one value is enough, call it once, as (SELECT " + c.quote(volatile.SQL) + "), or mark it STABLE."
 	case term.Kind == sqltree.Any && term.Name == "=" && c.table.IsOwn(term.Args[1]):
-		return "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which a GIN index serves."
+		return "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which can use a GIN index."
 	case term.Kind == sqltree.Not && term.Args[0].Name == "IS DISTINCT FROM":
-		return "IS NOT DISTINCT FROM", "No index supports this operator. Write = for a value, and IS NULL for none."
+		return "IS NOT DISTINCT FROM", "No index supports this operator. Write = if the value is not NULL, and IS NULL if it is."
 	case (term.Operator == "<@" || term.Operator == "&&") && term.Key.Is(sqltree.Form, "ARRAY") && len(term.Key.Args) == 1:
-		return "ARRAY around a column", "Write it as " + c.quote(term.Key.Args[0].Operand()) + " = ANY (array), which a B-tree serves."
+		return "ARRAY[] around a column", "Write it as " + c.quote(term.Key.Args[0].Operand()) + " = ANY (array), which can use a B-tree index."
 	case wrapsSearchableTest(c, term):
-		return "An expression around the test", "No index can search by a test inside COALESCE, IS TRUE or CASE. Write the test by itself."
+		return "An expression around the condition", "No index can search by a condition inside COALESCE, IS TRUE or CASE. Write the condition by itself."
 	case term.Test == indexing.Or && slices.ContainsFunc(term.Arms, lost):
 		arm := term.Arms[slices.IndexFunc(term.Arms, lost)]
 		which := c.quoteTerms(arm)

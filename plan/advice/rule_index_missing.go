@@ -36,7 +36,7 @@ func (s leafCase) indexCause(r *review) Cause {
 	if len(unsearched) > 0 {
 		on = unsearched[0]
 	}
-	sign := fmt.Sprintf("A sibling such as %s uses an index on %s. This partition reads %s in each loop instead.",
+	sign := fmt.Sprintf("Other partitions, such as %s, use an index on %s. This partition reads %s in each loop instead.",
 		s.sibling.Label, on, units.Plural(s.read/max(1, s.Loops.Value), "row"))
 	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
 	if s.Facts == nil || wanted == nil {
@@ -56,7 +56,7 @@ func (s leafCase) indexCause(r *review) Cause {
 	}
 	c := Cause{Name: indexMissingRule.Name, title: "an index is missing", Summary: "It has no index on " + on + ".", Confirmed: true}
 	if slices.ContainsFunc(s.Facts.Indexes, func(index catalog.Index) bool { return slices.Contains(index.KeyExpressions(), sqltext.Identifier(on)) }) {
-		c.Summary = "It lacks its siblings' index on " + on + "."
+		c.Summary = "It lacks the index on " + on + " that the other partitions have."
 	}
 	if invalid != nil {
 		c.Summary = "Its index on " + on + " is invalid."
@@ -77,7 +77,7 @@ func (s leafCase) indexCause(r *review) Cause {
 	case parent == "":
 	case wanted.Unique:
 		// Only a unique index can be attached to a unique one, and to build it is to add a constraint.
-		c.evidence += " That index is unique. This non-unique one fixes the plan, but only a unique copy can be attached to it."
+		c.evidence += " That index is unique, and the proposed one is not. It fixes the plan, but cannot be attached to the parent table's index."
 	default:
 		attach := fmt.Sprintf("ALTER INDEX %s ATTACH PARTITION %s;", parent, qualified(catalog.Name{Schema: s.Facts.Schema, Name: name}))
 		c.fix.Script = script(step, waiting(shortWait, attach))
@@ -105,7 +105,7 @@ func (s leafCase) notChosen(r *review, index catalog.Index, sign string) Cause {
 	}
 	return Cause{
 		Name: indexNotChosenRule.Name, title: "its index is not chosen", Summary: "It has the index, but the planner does not choose it.", Confirmed: true, fix: maintain("ANALYZE", t.Name),
-		evidence: fmt.Sprintf("%s It has %s too, and that is valid. %s, and expected %s a loop from this scan, which gave %s. %s", sign, index.Root, belief,
+		evidence: fmt.Sprintf("%s It also has a valid copy of %s. %s. For each loop of this scan it expected %s, and got %s. %s", sign, index.Root, belief,
 			units.Plural(s.scan.Estimate.Rows, "row"), units.Decimal(s.scan.Actual.Rows), changeCount(r, t)),
 	}
 }

@@ -24,19 +24,19 @@ func (path accessPath) explainMismatch(c *scanCase, f *Finding, m *indexing.Mism
 	switch m.Reason {
 	case indexing.Invalid:
 		f.Rule, f.Title, f.Fix, f.indexAdvice = invalidIndexRule.Name, index+" is invalid", reindex(c.table.Leaf, m.Index), ""
-		cause = index + " would serve, but it is invalid, probably because CREATE INDEX CONCURRENTLY failed. Build it again."
+		cause = index + " matches this scan, but it is invalid, probably because CREATE INDEX CONCURRENTLY failed. Build it again."
 	case indexing.Policy:
 		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "Row security keeps "+index+" from being used", nil, ""
-		cause = "The table's row policy has to be checked before " + quoteMismatch(c, m) + ", whose operator or function is not leakproof, so " +
-			index + " cannot be searched by it. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
+		cause = "The operator or function in " + quoteMismatch(c, m) + " is not leakproof, so PostgreSQL has to check the table's row policy first. It then cannot use " +
+			index + " for that condition. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
 	case indexing.LateCast:
-		f.Rule, f.Title = partialIndexRule.Name, "A cast hides that the query matches the predicate of "+index
+		f.Rule, f.Title = partialIndexRule.Name, "A cast keeps the partial index "+index+" from being used"
 		cause = index + " holds only the rows with " + c.quote(m.Index.Predicate) + ", and the query needs no other rows. But the value for " +
 			c.quote(m.Term.Key.SQL) + " is cast from text to " + m.Term.Value.Type + " only when the query runs, so the planner cannot see that. Write or bind the value as " + m.Term.Value.Type + ", and not as text."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.Predicate:
-		f.Rule, f.Title = partialIndexRule.Name, "The query does not match the predicate of "+index
-		cause = index + " would serve, but it holds only the rows with " + c.quote(m.Index.Predicate) +
+		f.Rule, f.Title = partialIndexRule.Name, "The query does not match the WHERE clause of "+index
+		cause = index + " matches this scan, but it holds only the rows with " + c.quote(m.Index.Predicate) +
 			", and the planner cannot tell that the query needs only those rows. If it does, add exactly that condition to the query."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.ColumnOrder:
@@ -63,7 +63,7 @@ func asWritten(offer string) string {
 	if offer == "" {
 		return ""
 	}
-	return "If the query cannot change, a new index can speed it up as it is. " + offer
+	return "If the query cannot change, a new index can make it faster. " + offer
 }
 
 // explainTermMismatch is for the mismatches that lie in how a condition is written.
@@ -73,17 +73,17 @@ func explainTermMismatch(c *scanCase, f *Finding, m *indexing.Mismatch, index st
 		index = "any index on " + column
 	}
 	what, how := describeWrapping(c, m)
-	f.Rule, f.Title = indexHiddenRule.Name, fmt.Sprintf("%s on %s.%s hides %s", what, c.tableName(), column, index)
+	f.Rule, f.Title = indexHiddenRule.Name, fmt.Sprintf("%s on %s.%s keeps %s from being used", what, c.tableName(), column, index)
 	if m.Index == nil {
-		f.Title = fmt.Sprintf("%s keeps %s.%s from being searched", what, c.tableName(), column)
+		f.Title = fmt.Sprintf("%s on %s.%s keeps any index from being used", what, c.tableName(), column)
 	}
 	cause := fmt.Sprintf("The condition tests %s instead of the plain column %s, so PostgreSQL cannot use %s.", c.quote(term.Key.SQL), column, index)
 	switch m.Reason {
 	case indexing.Collation:
 		f.Title = "The collation keeps " + index + " from being used"
-		cause = index + " is sorted by another collation than " + c.quote(term.SQL) + " compares in."
+		cause = index + " is sorted by one collation, but " + c.quote(term.SQL) + " compares by another."
 		if term.Test == indexing.Prefix {
-			cause = index + " uses a collation other than C. Texts with the same prefix may then not be stored together, so it cannot serve " + quoteMismatch(c, m) + "."
+			cause = index + " uses a collation other than C. Texts with the same prefix may then not be stored together, so it cannot be used for " + quoteMismatch(c, m) + "."
 		}
 	case indexing.OtherExpression:
 		f.Title = index + " is on another expression of " + column
@@ -91,8 +91,8 @@ func explainTermMismatch(c *scanCase, f *Finding, m *indexing.Mismatch, index st
 			c.quote(term.Key.SQL), index, c.quote(catalog.Index{Keys: m.Index.Keys}.Definition()))
 	}
 	if policy := c.table.PolicyOf(term); policy != "" {
-		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "The row policy "+policy+" hides "+index, nil, ""
-		return sentences(cause, "It comes from the row policy "+policy+", so that is what has to change.", how)
+		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "The row policy "+policy+" keeps "+index+" from being used", nil, ""
+		return sentences(cause, "The condition comes from the row policy "+policy+", so the policy has to change.", how)
 	}
 	c.makeSargable(f, term.Reads[0])
 	lacksIndex := m.Index == nil && c.table.Leaf != nil && c.table.IndexStartingWith(term.Reads[0]) == nil
@@ -145,14 +145,17 @@ func describeWrapping(c *scanCase, m *indexing.Mismatch) (what, how string) {
 		}
 		return "A cast", "Remove the cast from the column, and compare as " + own + "."
 	case indexing.Coalesce:
-		return "COALESCE", "Test the bare column, with OR " + sqltext.Identifier(column) + " IS NULL if those rows are wanted."
+		return "COALESCE", "Test the plain column, and add OR " + sqltext.Identifier(column) + " IS NULL if those rows are wanted."
 	case indexing.Arithmetic:
-		if key.Name == "%" {
+		switch key.Name {
+		case "%":
 			return "Arithmetic", ""
+		case "/":
+			return "Arithmetic", "Compare the plain column instead. A division of integers rounds, so that may need a range."
 		}
 		return "Arithmetic", "Move the arithmetic to the other side of the comparison."
 	case indexing.Extraction:
-		return key.Name, "A GIN index serves containment, so write the test with @>."
+		return key.Name, "A GIN index can search by containment, so write the condition with @>."
 	case indexing.OtherExpression:
 		return "An expression", "Write the expression exactly as the index does, if the meaning is the same."
 	case indexing.Collation:
@@ -233,13 +236,13 @@ func (path accessPath) passedOver(c *scanCase, d *indexing.Candidate) *Finding {
 	}
 	f := path.finding(c)
 	index := d.Existing.Root
-	f.blocksLeft, f.Title = d.Blocks+path.extra, "The planner passes over "+index
+	f.blocksLeft, f.Title = d.Blocks+path.extra, "The planner does not use "+index
 	if path.kind != inOrder {
 		f.Rule = indexNotChosenRule.Name
 	}
 	for _, name := range [...]string{"enable_indexscan", "enable_bitmapscan", "enable_nestloop"} {
 		if c.setting(name) == "off" && (name != "enable_nestloop" || path.kind == fromJoin) {
-			f.Message = sentences(f.Message, index+" would serve, but "+name+" is off.")
+			f.Message = sentences(f.Message, index+" matches this scan, but "+name+" is off.")
 			return f
 		}
 	}
@@ -251,13 +254,13 @@ func (path accessPath) passedOver(c *scanCase, d *indexing.Candidate) *Finding {
 	if path.kind != inOrder && (f.blocksLeft*passedOverGain > path.before || path.before < leastPassedOverBlocks) {
 		return nil
 	}
-	f.Message = sentences(f.Message, index+" would serve, but the planner expects this way to be cheaper.")
+	f.Message = sentences(f.Message, index+" matches this scan, but the planner expects the current plan to be cheaper.")
 	if path.kind != fromJoin && c.randomPageCost() > fastRandomPageCost {
 		f.Message += " On fast storage, a lower random_page_cost may make it choose the index."
 		f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
 	}
 	if path.kind == pastFilter && c.costliest.Type == "Seq Scan" && limitAbove(c.top) != nil {
-		f.Message += " With no ORDER BY, the planner counts on a full scan to fill the LIMIT soon."
+		f.Message += " With no ORDER BY, the planner expects a full scan to find enough rows for the LIMIT soon."
 		for _, key := range d.Keys() {
 			aim := c.aimAt(c.scanGroup, key.Name)
 			aim.Doubtful = isFilled(limitAbove(c.top)) // another order would fill it with other rows

@@ -24,12 +24,12 @@ func lateFilter(c *scanCase) *Finding {
 	case n.Type == "Foreign Scan":
 		f := c.finding("The filter on " + c.tableName() + " is not pushed to the remote server")
 		f.Message = c.filterSymptom() + " Every row is fetched and then checked locally. Only built-in, immutable operators and functions are " +
-			"pushed down, so pass a value such as now() as a constant or a subquery, or list the function's extension in the server's options."
+			"pushed down, so pass a value such as now() as a constant or a subquery. For an extension's function, list the extension in the foreign server's options."
 		return f
 	case provider == "DecompressChunk" || provider == "ColumnarScan":
 		subject := cmp.Or(units.List(columnsRead(c.filtered), 3), "the filter's columns")
 		f := c.finding("The filter on " + c.tableName() + " applies only after decompression")
-		f.Message = c.filterSymptom() + " Whole batches are decompressed first, since they are not kept apart by " + subject + "."
+		f.Message = c.filterSymptom() + " Whole batches are decompressed first, because they are not grouped by " + subject + "."
 		if provider == "DecompressChunk" || strings.HasPrefix(n.Relation, "_hyper_") {
 			f.Message += " Add that to the compression's segmentby, or its orderby, and compress again."
 		} else {

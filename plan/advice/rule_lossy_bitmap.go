@@ -38,7 +38,7 @@ func lossyBitmap(r *review) []Finding {
 		advice, fix := moreMemory(largest*bytesAPage, largest*bytesAPage)
 		findings = append(findings, Finding{
 			Title: "A bitmap is lossy", Node: g.costliest, Table: g.tableName(), Stake: g.work, Fix: fix,
-			Message: fmt.Sprintf("The bitmap for %s does not fit in work_mem, so for %s it only knows that some row matches. "+
+			Message: fmt.Sprintf("The bitmap for %s does not fit in work_mem, so for %s it records only the page, and not which rows match. "+
 				"%s are then checked and discarded, and the scan takes %s. %s",
 				g.name(), units.Plural(lossy, "page"), units.Plural(g.rechecked, "row"), r.cost(&g.work), advice),
 		})

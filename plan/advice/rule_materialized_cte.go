@@ -54,7 +54,7 @@ func materializedCTE(r *review, cte *plan.Node) *Finding {
 	aim.Doubtful = len(cte.PaidBy) > 1 && passed > fewKept*made && slices.ContainsFunc(r.subtree(cte), groupsOrRanks)
 	return &Finding{
 		Title: "The CTE " + name + " is computed in full", Node: cte, Table: groups[0].tableName(), Stake: stake,
-		Message: fmt.Sprintf("It makes %s, which takes %s, and the query uses about %s. "+
+		Message: fmt.Sprintf("The CTE produces %s, which takes %s, and the query uses about %s. "+
 			"A CTE that is marked MATERIALIZED, is used twice or calls a volatile function is computed before any outer condition applies. "+
 			"Write it AS NOT MATERIALIZED, or move the conditions inside it.",
 			units.Plural(made, "row"), r.cost(&stake), units.Count(used)),

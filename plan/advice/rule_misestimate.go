@@ -59,7 +59,7 @@ func misestimate(r *review) []Finding {
 
 // misestimated blames the node at which a wrong estimate began for the choice that it led to.
 func misestimated(r *review, origin *plan.Node, stake plan.Work, choice string) Finding {
-	f := Finding{Rule: misestimateName, Title: "A wrong estimate for a " + origin.Title() + " misleads the planner", Node: origin, Stake: stake}
+	f := Finding{Rule: misestimateName, Title: "A wrong estimate for the " + origin.Title() + " misleads the planner", Node: origin, Stake: stake}
 	if g := r.groupOf(origin); g != nil {
 		f.Table = g.tableName()
 		f.Title = "A wrong estimate for " + f.Table + " misleads the planner"
@@ -67,10 +67,10 @@ func misestimated(r *review, origin *plan.Node, stake plan.Work, choice string) 
 		t := r.factsOf(origin)
 		f.onExpression = slices.ContainsFunc(r.caseOf(g).filtered, wraps) && (t == nil || !isStale(t, origin))
 	}
-	f.Message = fmt.Sprintf("The planner expected %s from %s, which gave %s. So it chose %s, which takes %s.",
+	f.Message = fmt.Sprintf("The planner expected %s from %s, but got %s. So it chose %s, which takes %s.",
 		units.Plural(origin.Estimate.Rows, "row"), origin, units.Count(origin.Actual.Rows), choice, r.cost(&stake))
 	if r.find(origin, r.isBound, "Filter", "Index Cond", "Recheck Cond") != nil {
-		f.Rule, f.Title, f.Fix = genericPlanRule.Name, "The generic plan does not suit these values", customPlans()
+		f.Rule, f.Title, f.Fix = genericPlanRule.Name, "The generic plan is wrong for these values", customPlans()
 		f.Message = sentences(f.Message, "A prepared statement's generic plan expects an average value.", planEachCall)
 		return f
 	}

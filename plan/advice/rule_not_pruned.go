@@ -46,14 +46,14 @@ func notPruned(r *review) []Finding {
 			continue
 		}
 		f := Finding{Title: "The partitions of " + g.tableName() + " are not pruned", Node: g.top, Table: g.tableName(), Stake: wasted}
-		f.Message = fmt.Sprintf("%s are searched, and %s of them give no row. Those take %s. "+
+		f.Message = fmt.Sprintf("%s are searched, and %s of them return no row. Those take %s. "+
 			"A partition is skipped only when a condition compares the partition key itself with a value.", g.name(), units.Count(empty), r.cost(&wasted))
 		if term != nil {
 			what, how := describeWrapping(c, &indexing.Mismatch{Reason: c.table.Wrapping(term), Term: term})
 			c.unpruned = true
 			c.makeSargable(&f, term.Reads[0])
 			f.Title, f.Stake = what+" on the partition key keeps "+g.tableName()+" from being pruned", g.work
-			f.Message = sentences(f.Message, "This one tests "+r.quote(term.Key.SQL)+".", cmp.Or(how, "Add a condition on the bare key."))
+			f.Message = sentences(f.Message, "The query tests "+r.quote(term.Key.SQL)+".", cmp.Or(how, "Add a condition on the partition key itself."))
 		} else {
 			f.Message += " Add such a condition, if the application knows the value."
 		}

@@ -43,7 +43,7 @@ func orAcrossTables(c *scanCase) *Finding {
 		}
 		f := c.shapeFinding("An OR across tables keeps the indexes of "+c.tableName()+" from being used", d.at, (out+1)*2*blocksASearch)
 		if f != nil {
-			f.Message = fmt.Sprintf("%s spans tables, so it can be checked only after they are read and joined. That takes %s, to keep %s. "+
+			f.Message = fmt.Sprintf("%s tests more than one table, so it can be checked only after they are read and joined. That takes %s, to keep %s. "+
 				"Write each branch as its own query, and combine them with UNION ALL. In each query, exclude the rows of the earlier ones.",
 				c.quote(cmp.Or(d.at.Fields.Text("Join Filter"), d.at.Fields.Text("Filter"), either.SQL)), c.cost(&f.Stake), units.Plural(out, "row"))
 			aim := c.aim()

@@ -34,9 +34,9 @@ func pageFromMany(c *scanCase) *Finding {
 	if kind == nil || parts > aim.Searches {
 		return nil
 	}
-	f := c.finding("Many rows of " + c.tableName() + " are read for one page")
+	f := c.finding("Many rows of " + c.tableName() + " are read before LIMIT keeps a few")
 	f.Stake = c.below(top)
-	f.Message = fmt.Sprintf("%s are read from %s for a page of %s, which takes %s. An index can give the rows in order for each %s, but not for all of them together. "+
+	f.Message = fmt.Sprintf("%s are read from %s so that LIMIT can keep %s, which takes %s. An index can give the rows in order for each %s, but not for all of them together. "+
 		"Take the first rows for each, and sort only those.", units.Plural(c.read(), "row"), c.name(), units.Count(wanted), c.cost(&f.Stake), what)
 	f.rewriteBy(kind, aim)
 	// Where the parts are small, it is enough to keep the planner from walking the order's index. A finding on the indexes offers that too.
@@ -62,7 +62,7 @@ func partsOfPage(c *scanCase) (parts float64, what string, kind rewrite.Kind) {
 		parts, _ = joinedRows(c, c.discardsLater[0])
 		return parts, "joined row", rewrite.TopRowsOfEachGroup
 	case either != nil:
-		return float64(len(either.Arms())) * c.starts, "arm of the OR", rewrite.Union
+		return float64(len(either.Arms())) * c.starts, "branch of the OR", rewrite.Union
 	case list >= 0:
 		return float64(terms[list].ListLength()) * c.starts, "value of the list", rewrite.TopRowsOfEachGroup
 	default:

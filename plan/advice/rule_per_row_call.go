@@ -93,7 +93,7 @@ func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64
 	if r.Plan.Inside.Statements == nil {
 		f.Message += "The plan does not show what a function runs; auto_explain.log_nested_statements does. "
 	}
-	f.Message += "Fix its queries, or write it as a join, so that the work is done once."
+	f.Message += "Make the function's queries faster, or replace the call with a join, so that the work is done once."
 	return []Finding{f}
 }
 

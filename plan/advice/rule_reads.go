@@ -35,7 +35,7 @@ func slowReads(r *review) []Finding {
 		return []Finding{{
 			Title: "Reads from disk take most of the time", Node: coldest, Table: coldest.Relation, Stake: plan.Work{MS: wall},
 			Message: fmt.Sprintf("%s of %s come from disk, at %s each. %s The storage is slow or at its limit of I/O. "+
-				"Read fewer pages, or give the cache room to keep them.", units.Count(missed), units.Plural(all, "buffer"), units.MS(each), describeWaiting(r, waited, wall)),
+				"Read fewer pages, or give the server more memory to cache them.", units.Count(missed), units.Plural(all, "buffer"), units.MS(each), describeWaiting(r, waited, wall)),
 		}}
 	}
 	// A large full scan bypasses the cache by design.
@@ -48,7 +48,7 @@ func slowReads(r *review) []Finding {
 	return []Finding{{
 		Rule: coldCacheRule.Name, Title: "The cache is cold", Node: coldest, Table: coldest.Relation, Stake: stake,
 		Message: sentences(fmt.Sprintf("%s of %s were not in shared buffers, and came from the system's cache or from disk.", units.Count(reads), units.Plural(all, "buffer")),
-			describeWaiting(r, waited, wall), "Run it again before you trust its time. If the reads remain, these pages do not stay in shared_buffers."),
+			describeWaiting(r, waited, wall), "Run it again before you trust its time. If it still reads as much, these pages do not stay in shared_buffers."),
 	}}
 }
 

@@ -56,10 +56,10 @@ func spills(r *review, kind string, isOfKind func(*plan.Node) bool) []Finding {
 	}
 	message := fmt.Sprintf("%s does not fit in work_mem, and goes to temporary files", f.Node)
 	if count > 1 {
-		message += fmt.Sprintf(" (%s do in all)", units.Plural(count, "node"))
+		message += fmt.Sprintf(" (in total, %s do this)", units.Plural(count, "node"))
 	}
 	if written := f.Stake.Buffers[plan.TempWritten]; written > 0 {
-		message += ", writing " + units.Plural(written, "block")
+		message += ", writing " + units.Plural(written, "page")
 	}
 	if r.Plan.Timed {
 		message += ". That takes " + units.MS(f.Stake.MS)
@@ -114,12 +114,12 @@ func moreMemory(largest, all float64) (string, *Fix) {
 	const megabyte = 1 << 20
 	if all > mostWorkMem {
 		return "To avoid that, the server would need about " + units.Bytes(int64(min(all, 1<<60))) +
-			" of memory, so give it fewer or narrower rows instead.", nil
+			" of memory. That is too much, so reduce the number of rows or columns instead.", nil
 	}
 	size := 8
 	for float64(size)*megabyte < largest {
 		size *= 2
 	}
-	return fmt.Sprintf("A work_mem of %d MB should hold it. Set that for this query alone, since every sort and hash in every process may use that much memory.", size),
+	return fmt.Sprintf("A work_mem of %d MB should be enough. Set that for this query alone, since every sort and hash in every process may use that much memory.", size),
 		&Fix{Settings: map[string]string{"work_mem": fmt.Sprintf("%dMB", size)}}
 }

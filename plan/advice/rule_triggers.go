@@ -62,7 +62,7 @@ func slowTriggers(r *review) []Finding {
 		indexForeignKeys(&f, unindexed)
 	case mayBeForeignKey && slowest.ms >= slowTriggerMS*slowest.calls:
 		f.Message += " A foreign key without an index is the likely cause: each call then reads the whole referencing table. " +
-			"Index the columns that this shows: SELECT conrelid::regclass, pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = " +
+			"Index the columns that this query shows: SELECT conrelid::regclass, pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = " +
 			sqltext.Quote(slowest.name)
 	case r.Plan.Inside.Statements == nil:
 		f.Message += " The plan does not show what a trigger runs; auto_explain.log_nested_statements does."
@@ -92,7 +92,7 @@ func indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {
 	f.Fix = &Fix{}
 	for _, key := range keys {
 		f.Fix.Indexes = append(f.Fix.Indexes, named(key.Index()))
-		f.Message += fmt.Sprintf(" The foreign key %s has no index that starts with %s and holds all its rows, so each row of %s that is deleted or changed causes a full scan of %s.",
+		f.Message += fmt.Sprintf(" No index can search by %[2]s for the foreign key %[1]s. So for each row of %[3]s that is deleted, or whose key changes, PostgreSQL reads all of %[4]s.",
 			key.Name, units.List(key.Columns, 4), key.References.Name, key.Table.Name)
 	}
 	f.Table = keys[0].Table.Name

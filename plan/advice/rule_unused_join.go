@@ -29,7 +29,7 @@ func unusedJoin(c *scanCase) *Finding {
 	}
 	f := c.finding("The left join to " + c.tableName() + " is not needed")
 	f.Stake = cumulativeCost(c, d)
-	f.Message = fmt.Sprintf("The query names no column of %s outside its joins, and removes the copies of rows that the join makes. That takes %s. Leave the join out.",
+	f.Message = fmt.Sprintf("The query uses no column of %s outside its join conditions. The join only makes copies of rows, which are then removed. That takes %s. Remove the join.",
 		c.tableName(), c.cost(&f.Stake))
 	f.rewriteBy(rewrite.DropUnusedJoins, c.aim())
 	return f

@@ -24,7 +24,7 @@ func outOfLineValues(c *scanCase) *Finding {
 		return nil
 	}
 	f := c.finding("The filter on " + c.tableName() + " reads large values")
-	f.Message = fmt.Sprintf("%s has %s, yet its scan takes %s. The likely cause is that %s has to fetch values that are stored out of line (TOAST). "+
+	f.Message = fmt.Sprintf("%s has only %s, but its scan takes %s. The likely cause is that %s has to fetch values that are stored out of line (TOAST). "+
 		"Store the tested value in its own small column.", c.name(), units.Plural(c.needs.Pages, "page"), c.cost(&c.work), c.quoteTerms(c.filtered))
 	f.symptomIn = c.top
 	return f
@@ -56,7 +56,7 @@ func unexplainedWaste(c *scanCase) *Finding {
 	if worst.kind != inJoin && worst.kind != inFilter || comparesPairs(worst.at) {
 		return nil
 	}
-	f := c.finding("Most rows of " + c.tableName() + " are read in vain")
+	f := c.finding("Most rows of " + c.tableName() + " are read but not used")
 	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, and %s keeps %s of %s. %s", units.Plural(c.read(), "row"), c.name(), c.cost(&c.work),
 		worst.at.Title(), units.Count(worst.out), units.Count(worst.in),
 		cmp.Or(misledJoin(c.review, c.costliest, worst.at), "hotleaf did not find the cause. Look for a way to apply that node's condition earlier."))
@@ -81,7 +81,7 @@ func misledJoin(r *review, made, discarded *plan.Node) string {
 		return ""
 	}
 	origin := originOf(r, input, excess)
-	cause := fmt.Sprintf("The likely cause is a wrong estimate: the planner expected %s from %s, which gave %s, and so it chose a nested loop.",
+	cause := fmt.Sprintf("The likely cause is a wrong estimate: the planner expected %s from %s, but got %s. So it chose a nested loop.",
 		units.Plural(origin.Estimate.Rows, "row"), origin, units.Count(origin.Actual.Rows))
 	return sentences(cause, "To see whether another join is faster, run the query with enable_nestloop = off.")
 }
@@ -107,7 +107,7 @@ func discardsElsewhere(r *review, n *plan.Node) *Finding {
 	}
 	return &Finding{
 		Title: n.String() + " discards nearly all of its rows", Node: n, Stake: n.Self, symptomIn: n,
-		Message: fmt.Sprintf("It looks at %s to keep %s, which takes %s. %s",
+		Message: fmt.Sprintf("It checks %s to keep %s, which takes %s. %s",
 			units.Plural(removed+n.Rows().Value, "row"), units.Count(n.Rows().Value), r.cost(&n.Self),
 			cmp.Or(misledJoin(r, n, n), "hotleaf did not find the cause. Look for a way to apply its condition earlier.")),
 	}

@@ -64,7 +64,7 @@ func (s shop) testRules(t *testing.T) {
 			quiet: "SELECT (SELECT placed FROM orders WHERE id = c.id) FROM customers c", at: "Seq Scan", helps: buffers},
 		{rule: "index-only", sql: "SELECT placed FROM orders WHERE shop < 7", quiet: "SELECT placed FROM orders WHERE shop = 7", at: "Bitmap Heap Scan", helps: buffers},
 		{rule: "like-trigram", sql: "SELECT id FROM orders WHERE note LIKE '%abcde%'", quiet: "SELECT id FROM orders WHERE note LIKE 'abcde%'", at: "Seq Scan", helps: buffers},
-		{rule: "not-pruned", sql: "SELECT * FROM sound WHERE k + 0 = 1", quiet: "SELECT * FROM sound WHERE k = (SELECT 1)", at: "Append", says: "3 of them give no row"},
+		{rule: "not-pruned", sql: "SELECT * FROM sound WHERE k + 0 = 1", quiet: "SELECT * FROM sound WHERE k = (SELECT 1)", at: "Append", says: "3 of them return no row"},
 		{rule: "misestimate", sql: agreeing, quiet: agreeing + " LIMIT 5", at: "Seq Scan", says: "Extended statistics", helps: buffers},
 		{rule: "misestimate", sql: "SELECT * FROM moved WHERE v = 7", quiet: "SELECT * FROM moved WHERE v = 7 LIMIT 1", at: "Seq Scan", says: "stale", helps: buffers},
 		{rule: "sort-spill", sql: "SELECT note FROM orders ORDER BY note", set: little, quietSet: "work_mem=64MB", at: "Sort", helps: tempBlocks},
@@ -74,7 +74,7 @@ func (s shop) testRules(t *testing.T) {
 		{rule: "large-offset", sql: "SELECT * FROM orders ORDER BY id LIMIT 10 OFFSET 20000", quiet: "SELECT * FROM orders ORDER BY id LIMIT 20000 OFFSET 10", at: "Limit", says: "20,000 rows"},
 		{rule: "workers-not-launched", sql: "SELECT sum(placed) FROM orders", set: parallel + " max_parallel_workers=0", at: "Gather", says: "got 0"},
 		{rule: "planning", sql: selfJoin(10) + " LIMIT 0", set: "join_collapse_limit=10", quiet: selfJoin(2), at: "Limit", says: "9 joins"},
-		{rule: "triggers", sql: "DELETE FROM coupons WHERE id > 50", quiet: "DELETE FROM coupons WHERE id > 100", at: "ModifyTable", says: "has no index that starts with coupon", helps: triggerMS},
+		{rule: "triggers", sql: "DELETE FROM coupons WHERE id > 50", quiet: "DELETE FROM coupons WHERE id > 100", at: "ModifyTable", says: "No index can search by coupon", helps: triggerMS},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
 			q, quiet := query{sql: c.sql, set: c.set}, query{sql: c.quiet, set: c.quietSet}

@@ -192,7 +192,7 @@ func (g *scanGroup) tableName() string {
 	}
 }
 
-// name returns the table, or how many of its leaves, for a sentence.
+// name returns the table, or how many of its partitions, for a sentence.
 func (g *scanGroup) name() string {
 	switch {
 	case g.leaf == nil || g.isLoneChild(), len(g.scans) == 1 && g.costliest.Remote:
@@ -200,7 +200,7 @@ func (g *scanGroup) name() string {
 	case len(g.scans) == 1:
 		return g.leaf.Label + " of " + g.leaf.Table.Name
 	default:
-		return units.Count(len(g.scans)) + " leaves of " + g.leaf.Table.Name
+		return units.Count(len(g.scans)) + " partitions of " + g.leaf.Table.Name
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 // statisticsFor says what would correct the estimate of a node, and of its sibling leaves.
 func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 	if !n.IsScan() || n.Remote {
-		return "Its inputs were estimated well, so the error starts here: the planner assumes that conditions are independent and " +
+		return "The estimate first goes wrong at this node. The planner assumes that conditions are independent, and that " +
 			"values are evenly spread.", nil
 	}
 	tables := []catalog.Name{nameOf(n, r.factsOf(n))}
@@ -32,7 +32,7 @@ func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 	if isStale(t, n) {
 		return "The statistics are stale. " + changeCount(r, t), fix
 	}
-	state := "The statistics are fresh, but"
+	state := "The statistics are fresh, but they"
 	// A standby counts no changes, and the counts start again after a crash.
 	unsure := r.Server.Standby || t.LastAnalyze.IsZero()
 	if unsure {
@@ -45,7 +45,7 @@ func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 		if !unsure {
 			fix = nil
 		}
-		return state + " cannot describe this condition. Compare bare columns, or raise their statistics target.", fix
+		return state + " cannot describe this condition. Compare plain columns, or raise their statistics target with ALTER TABLE ... SET STATISTICS.", fix
 	}
 	on := strings.Join(keys, ", ")
 	var statements []string
@@ -55,7 +55,7 @@ func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 	}
 	fix.Statements = append(statements, fix.Statements...)
 	if len(keys) == 1 {
-		return state + " know nothing of " + r.quote(on) + ". From PostgreSQL 14, extended statistics can describe an expression.", fix
+		return state + " do not describe " + r.quote(on) + ". From PostgreSQL 14, extended statistics can describe an expression.", fix
 	}
 	return state + " treat " + units.List(words, mostKeys) + " as independent. Extended statistics record how they depend on each other.", fix
 }

@@ -97,13 +97,13 @@ func (c *Check) Err() error {
 	if len(c.unlisted)+len(c.gone) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s is out of date: %s to add and %s to remove. hotleaf indexes --format markdown writes the current ones",
+	return fmt.Errorf("%s is out of date: %s to add and %s to remove. To write the current entries, run hotleaf indexes --format markdown",
 		c.file, units.Plural(len(c.unlisted), "entry", "entries"), units.Count(len(c.gone)))
 }
 
 // Document lists the differences.
 func (c *Check) Document() doc.Document {
-	block := doc.Block{Lines: []string{fmt.Sprintf("%s has %s, and the database has %s beside primary keys.",
+	block := doc.Block{Lines: []string{fmt.Sprintf("%s has %s, and the database has %s, not counting primary keys.",
 		c.file, units.Plural(c.entries, "entry", "entries"), units.Plural(c.indexes, "index", "indexes"))}}
 	if c.Err() == nil {
 		block.Lines = append(block.Lines, "They agree.")

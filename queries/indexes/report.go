@@ -21,7 +21,7 @@ func (t *table) heading() string {
 	if !t.Partitioned {
 		return t.Name.Name
 	}
-	return t.Name.Name + " (" + units.Plural(len(t.leaves), "leaf", "leaves") + ")"
+	return t.Name.Name + " (" + units.Plural(len(t.leaves), "partition") + ")"
 }
 
 func (c *Catalog) summary() doc.Block {
@@ -34,7 +34,7 @@ func (c *Catalog) summary() doc.Block {
 		counted += ", since " + units.Moment(*c.since)
 	}
 	lines := []string{
-		c.Where + ": " + units.Plural(len(c.listed()), "index", "indexes") + " on the search path beside primary keys, " + units.Bytes(bytes) + ".",
+		c.Where + ": " + units.Plural(len(c.listed()), "index", "indexes") + " on the search path, not counting primary keys, " + units.Bytes(bytes) + ".",
 		counted + ". Scans on a replica are not included.",
 	}
 	if c.queries == nil {

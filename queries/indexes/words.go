@@ -51,7 +51,7 @@ type flag struct{ word, evidence string }
 
 func (c *Catalog) flags(x *index) (flags []flag) {
 	leaves := func(names []string) string {
-		return fmt.Sprintf("%s of %s (%s)", units.Count(len(names)), units.Plural(len(x.table.leaves), "leaf", "leaves"), units.List(names, 3))
+		return fmt.Sprintf("%s of %s (%s)", units.Count(len(names)), units.Plural(len(x.table.leaves), "partition"), units.List(names, 3))
 	}
 	switch {
 	case !x.table.Partitioned && !x.Valid:
@@ -98,7 +98,7 @@ func (c *Catalog) notes(x *index) (notes []string) {
 		notes = append(notes, "its first key and all its columns are also in "+units.List(x.overlaps, 3))
 	}
 	if x.unattached > 0 {
-		notes = append(notes, "not attached on "+units.Plural(x.unattached, "leaf", "leaves"))
+		notes = append(notes, "not attached on "+units.Plural(x.unattached, "partition"))
 	}
 	if !x.onRoot {
 		notes = append(notes, "not on the parent table, so a new partition will lack it")

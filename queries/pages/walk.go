@@ -319,7 +319,7 @@ func (w *walker) caveats(p *Picture) []string {
 	case w.isSample:
 		notes = append(notes, "The plan does not record each lookup's values. This is a similar lookup, with values that are common in the table.")
 	case known && planned != drawn && w.scan.Fields.Text("Parallel Aware") != "true":
-		notes = append(notes, "The plan has "+units.Plural(planned, "row")+" here, so the table has changed since it ran.")
+		notes = append(notes, "The plan has "+units.Plural(planned, "row")+" here, which differs from the drawing. The table has changed since the query ran.")
 	}
 	if w.scan.Fields.Number("Index Searches").Value > w.scan.Actual.Loops && !w.isSample {
 		notes = append(notes, "The server skipped parts of this range, so it read fewer entries than are drawn.")
