@@ -65,8 +65,7 @@ func (c *scanCase) noteDerived() {
 	// For "flag IS FALSE" the index shows "flag = false". The planner would not match a predicate in those words to the query.
 	for i, equal := range c.searched {
 		at := slices.IndexFunc(c.filtered, func(test *indexing.Term) bool {
-			areEqualities := test.Test == indexing.Equal && equal.Test == indexing.Equal
-			return areEqualities && test.Kind == sqltree.Test && test.Key.SQL == equal.Key.SQL && test.Value.SQL == equal.Value.SQL
+			return test.Test == indexing.Equal && test.Kind == sqltree.Test && isDerivedFrom(equal, test)
 		})
 		if at >= 0 && len(c.filtered) > 1 {
 			c.searched[i] = c.filtered[at]
@@ -76,13 +75,16 @@ func (c *scanCase) noteDerived() {
 	// A LIKE without a wildcard becomes an equality, and then discards nothing more. As with a list, the planner
 	// does not take the key to have one value, so it uses neither the order of later keys nor a partial index.
 	for _, equal := range c.searched {
-		at := slices.IndexFunc(c.filtered, func(like *indexing.Term) bool {
-			return equal.Test == indexing.Equal && like.Operator == "~~" && like.Key.SQL == equal.Key.SQL && like.Value.SQL == equal.Value.SQL
-		})
+		at := slices.IndexFunc(c.filtered, func(like *indexing.Term) bool { return like.Operator == "~~" && isDerivedFrom(equal, like) })
 		if at >= 0 && len(c.filtered) > 1 {
 			equal.Test, c.filtered = indexing.OneOf, slices.Delete(c.filtered, at, at+1)
 		}
 	}
+}
+
+// isDerivedFrom reports whether an index condition is an equality of the same key and value as a term of the filter.
+func isDerivedFrom(condition, term *indexing.Term) bool {
+	return condition.Test == indexing.Equal && condition.Key.SQL == term.Key.SQL && condition.Value.SQL == term.Value.SQL
 }
 
 // findTable fills in the table, and reports whether an index could be put on it.

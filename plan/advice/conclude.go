@@ -89,7 +89,7 @@ func rankByShare(r *review, findings []Finding) {
 
 // explains reports whether one finding gives the cause of what another only describes.
 func explains(cause, symptom Finding) bool {
-	related := symptom.symptomIn.Contains(cause.Node) || cause.Node.Contains(symptom.symptomIn) || slices.Contains(cause.Node.PaidBy, symptom.Node)
+	related := areNested(symptom.symptomIn, cause.Node) || slices.Contains(cause.Node.PaidBy, symptom.Node)
 	namesCause := cause.symptomIn == nil && !cause.rule().overhead && !cause.rule().secondary
 	isReported := !cause.minor && !cause.needsRewrite
 	return related && namesCause && isReported

@@ -94,7 +94,7 @@ func addUpRepeats(r *review, findings []Finding) (kept []Finding) {
 // isRepeatOf reports whether two findings have the same fault in separate parts of the plan, so that one fix serves both.
 func isRepeatOf(f, first Finding) bool {
 	sameFault := f.Rule == first.Rule && f.Title == first.Title && f.Table != "" && f.Table == first.Table
-	if !sameFault || f.Hot || first.Node.Contains(f.Node) || f.Node.Contains(first.Node) {
+	if !sameFault || f.Hot || areNested(first.Node, f.Node) {
 		return false
 	}
 	sameAim := func(a, b rewriteRequest) bool { return a.aim.Name != "" && a.aim.Name == b.aim.Name }

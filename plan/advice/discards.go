@@ -188,7 +188,7 @@ func survivors(r *review, join, side *plan.Node, rows float64) float64 {
 	if join.Inputs()[0] == side {
 		needsEveryRow = []string{"Full", "Left", "Anti"}
 	}
-	switch kind := join.Fields.Text("Join Type"); {
+	switch kind := join.JoinType(); {
 	case slices.Contains(needsEveryRow, kind):
 		return rows
 	case kind == "Anti" || kind == "Right Anti":

@@ -129,8 +129,8 @@ func joinedRows(c *scanCase, d discard) (rows float64, from []catalog.Name) {
 	}
 	// The inner side of a nested loop may be searched for each row, and a merge join may stop reading either side early.
 	isSearched := d.at.Type == "Nested Loop" && d.from == d.at.Inputs()[0] && other.Type != "Materialize"
-	mayStopEarly := d.at.Type == "Merge Join" && other.Type != "Sort"
-	if isSearched || mayStopEarly && other.Estimate.Rows > wrongFactor*other.Actual.Rows || limitAbove(other) != nil {
+	stoppedEarly := d.at.Type == "Merge Join" && other.Type != "Sort" && other.Estimate.Rows > wrongFactor*other.Actual.Rows
+	if isSearched || stoppedEarly || limitAbove(other) != nil {
 		return manyRows, from
 	}
 	if d.at.Type == "Merge Join" && other.Type == "Sort" && len(other.Inputs()) == 1 {

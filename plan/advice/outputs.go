@@ -51,7 +51,8 @@ func usedAround(c *scanCase, top *plan.Node) (used map[string]bool, known bool) 
 		}
 		keys, ok := c.keys(n, "Output", "Filter", "Join Filter", "Hash Cond", "Merge Cond", "Index Cond", "Recheck Cond",
 			"Group Key", "One-Time Filter", "Function Call", "Order By")
-		if !ok || n.IsSubplan() {
+		// A subplan below may use columns that the plan does not show.
+		if !ok || n != top && n.IsSubplan() {
 			return nil, false
 		}
 		for _, key := range keys {

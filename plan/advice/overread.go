@@ -46,7 +46,10 @@ func lacksLeadingKey(c *scanCase) bool {
 	}
 	if c.needs != nil && c.table.Leaf.Index(used[0]) != nil {
 		d := c.needs.EstimateExisting(used[0])
-		return d == nil && c.searched != nil || d != nil && d.Entries > leastGain*d.Fetched
+		if d == nil {
+			return c.searched != nil
+		}
+		return d.Entries > leastGain*d.Fetched
 	}
 	// The planner charges for the entries that it has to pass over, but knows nothing of dead ones.
 	const costOfARow = 5

@@ -128,6 +128,9 @@ func (r *review) subtree(n *plan.Node) []*plan.Node {
 	return r.Plan.Nodes[first:end]
 }
 
+// areNested reports whether either node is below the other, or they are the same.
+func areNested(a, b *plan.Node) bool { return a.Contains(b) || b.Contains(a) }
+
 // below returns the work of a node and all under it.
 func (r *review) below(n *plan.Node) plan.Work {
 	var w plan.Work

@@ -76,7 +76,7 @@ func reversesJoin(r *review, f *Finding) bool {
 func skippedScan(r *review, f *Finding) string {
 	join := f.Node.Parent
 	isOuterOfLoop := join != nil && join.Type == "Nested Loop" && f.Node.Relationship == "Outer"
-	if !isOuterOfLoop || join.Fields.Text("Join Type") != "Inner" {
+	if !isOuterOfLoop || join.JoinType() != "Inner" {
 		return ""
 	}
 	for _, n := range r.subtree(join) {

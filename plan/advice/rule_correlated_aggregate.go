@@ -29,7 +29,8 @@ func correlatedAggregates(r *review) []Finding {
 			continue
 		}
 		again, isRerun := r.rerunAt(n)
-		if !isRerun || !again.correlated || !again.isWorthOnePass() || hasBetterFix(r, again) {
+		runsForEachRow := isRerun && again.correlated
+		if !runsForEachRow || !again.isWorthOnePass() || hasBetterFix(r, again) {
 			continue
 		}
 		found = append(found, again)

@@ -183,7 +183,7 @@ func firstByComparison(c *scanCase) *Finding {
 	isSameTable := func(g *scanGroup) bool { return g != c.scanGroup && g.tableName() == c.tableName() }
 	isSub := func(e *sqltree.Expr) bool { return e.Kind == sqltree.Subplan && !e.Hashed }
 	for n := c.top; n != nil; n = n.Parent {
-		kind := n.Fields.Text("Join Type")
+		kind := n.JoinType()
 		isAntiJoin := strings.HasSuffix(kind, "Anti") || (kind == "Left" || kind == "Right") && n.Fields.Text("Filter") != ""
 		tested := n
 		if n == c.top {

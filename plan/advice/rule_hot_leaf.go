@@ -74,7 +74,7 @@ func hotLeaves(r *review) []Finding {
 			at, places[k] = len(findings), len(findings)
 			findings = append(findings, Finding{
 				Rule: cause.Name, Hot: true, Table: leaf.Table.Name, Node: leaf.MainScan(), Fix: cause.fix,
-				Message: fmt.Sprintf("%s takes %s, %s as much as a typical partition. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence),
+				Message: fmt.Sprintf("%s takes %s, %s a typical partition. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence),
 			})
 		}
 		f := &findings[at]

@@ -10,11 +10,9 @@ import (
 
 var indexHiddenRule = &Rule{
 	Name: "index-hidden", Topic: unusedIndex, checkScan: unsearchable, fixesExpressions: true, inSchema: true,
-	When: "The column is in a cast, function, arithmetic or `COALESCE`; the value has another type; the collation or the indexed " +
-		"expression differs; or the condition has a volatile function, `IS NOT DISTINCT FROM`, `= ANY` of an array column or " +
-		"`@> ARRAY[column]`, or stands in `COALESCE`, `IS TRUE` or `CASE`",
-	Fix: "The condition, [rewritten](rewrites.md#freeing-a-column). For a query that cannot change, an index on the expression, if that" +
-		" is immutable",
+	When: "A condition is written in a form that the index cannot search by, such as `lower(email) = $1`, `created_at::date = $1` or `a IS NOT DISTINCT FROM $1`. " +
+		"A value of another type, another collation or a volatile function has the same effect",
+	Fix: "[Rewrite](rewrites.md#freeing-a-column) the condition. If the query cannot change, index the expression, which must be immutable",
 }
 
 // unsearchable finds a filter that discards nearly everything by a form of condition that no index can search by.
@@ -34,7 +32,8 @@ func unsearchable(c *scanCase) *Finding {
 		})
 		share, known := c.table.ExpectedSelectivity(others)
 		// A walk stops early, so it may have met only a stretch in which the other terms are seldom true.
-		if !known || share <= veryFewKept || share <= fewKept && limitOfWalk(c.top) != nil {
+		othersDiscard := share <= veryFewKept || share <= fewKept && limitOfWalk(c.top) != nil
+		if !known || othersDiscard {
 			return nil
 		}
 		f := c.finding(what + " keeps " + indexFor(c, term) + " from being used")
@@ -54,9 +53,10 @@ const anOr = "An OR"
 // formOf names what makes a term unsearchable, and says how else to write it.
 func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 	volatile := c.table.VolatileCall(term.Expr)
-	lost := func(arm []*indexing.Term) bool {
+	isUnsearchable := func(arm []*indexing.Term) bool {
 		return !slices.ContainsFunc(arm, func(part *indexing.Term) bool { return part.Test != indexing.Unsearchable })
 	}
+	testsOverlap := term.Operator == "<@" || term.Operator == "&&"
 	switch {
 	case volatile != nil && len(c.table.Reads(volatile)) == 0 && term.Reads != nil:
 		return "The volatile " + volatile.Name + "()", "It is called for each row, and no index can search for a value that may change. If one value is enough, call it once, as (SELECT " + c.quote(volatile.SQL) + "), or mark it STABLE."
@@ -64,12 +64,12 @@ func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 		return "= ANY of an array column", "Write it as " + c.quote(term.Args[1].Operand()) + " @> ARRAY[value], which can use a GIN index."
 	case term.Kind == sqltree.Not && term.Args[0].Name == "IS DISTINCT FROM":
 		return "IS NOT DISTINCT FROM", "No index supports this operator. Write = if the value is not NULL, and IS NULL if it is."
-	case (term.Operator == "<@" || term.Operator == "&&") && term.Key.Is(sqltree.Form, "ARRAY") && len(term.Key.Args) == 1:
+	case testsOverlap && term.Key.Is(sqltree.Form, "ARRAY") && len(term.Key.Args) == 1:
 		return "ARRAY[] around a column", "Write it as " + c.quote(term.Key.Args[0].Operand()) + " = ANY (array), which can use a B-tree index."
 	case wrapsSearchableTest(c, term):
 		return "An expression around the condition", "No index can search by a condition inside COALESCE, IS TRUE or CASE. Write the condition by itself."
-	case term.Test == indexing.Or && slices.ContainsFunc(term.Arms, lost):
-		arm := term.Arms[slices.IndexFunc(term.Arms, lost)]
+	case term.Test == indexing.Or && slices.ContainsFunc(term.Arms, isUnsearchable):
+		arm := term.Arms[slices.IndexFunc(term.Arms, isUnsearchable)]
 		which := c.quoteTerms(arm)
 		if arm[0].Has(sqltree.Subplan) {
 			which = "the subquery"

@@ -10,8 +10,8 @@ import (
 
 var indexOnlyRule = &Rule{
 	Name: "index-only", Topic: missingIndex, checkScan: couldBeIndexOnly, refinement: true,
-	When: "An index scan reads the table only for a few small columns, and that takes 500 buffers or more (40 if a `LIMIT` merges several partitions)",
-	Fix:  "The same keys, with `INCLUDE`",
+	When: "An index scan reads the table only for a few small columns that the index lacks. That takes 500 buffers or more, or 40 for a query with `LIMIT`",
+	Fix:  "The same index, with those columns in `INCLUDE`",
 }
 
 // couldBeIndexOnly finds an index scan that goes to the table for a few narrow columns.

@@ -26,7 +26,7 @@ func lossyBitmap(r *review) []Finding {
 		for _, n := range g.scans {
 			if blocks := n.Fields.Number("Lossy Heap Blocks").Value; blocks > 0 && !alwaysLossy(r, n) {
 				pages := (blocks + n.Fields.Number("Exact Heap Blocks").Value) / max(1, n.Actual.Loops)
-				if n.Fields.Text("Parallel Aware") == "true" {
+				if n.IsParallelAware() {
 					pages *= n.Actual.Loops * n.Actual.Loops // the count is one process's, of a bitmap that they share
 				}
 				lossy, largest = lossy+blocks, max(largest, pages)

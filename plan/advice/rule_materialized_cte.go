@@ -70,7 +70,7 @@ func withCTEsRead(r *review, cte *plan.Node) []*plan.Node {
 	}
 	// A CTE comes before the CTEs that read it.
 	for _, n := range slices.Backward(r.Plan.Nodes[:cte.ID]) {
-		if strings.HasPrefix(n.SubplanName, "CTE ") && n.PaidBy != nil && !slices.ContainsFunc(n.PaidBy, isOutside) {
+		if n.IsCTE() && n.PaidBy != nil && !slices.ContainsFunc(n.PaidBy, isOutside) {
 			all = append(all, n)
 		}
 	}

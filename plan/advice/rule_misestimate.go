@@ -14,11 +14,9 @@ const misestimateName = "misestimate"
 
 var misestimateRule = &Rule{
 	Name: misestimateName, Topic: unusedIndex, checkPlan: misestimate, blamesPlanner: true,
-	When: "A row estimate is wrong by 10x or more, and caused an expensive nested loop or an unused index. " +
-		"The finding points at the node where the error starts. " +
-		"It ignores nodes that stopped early, and columns inside an expression that have their own finding",
-	Fix: "`ANALYZE` if the statistics are stale or their age is unknown, as on a standby. `CREATE STATISTICS` for several columns or an" +
-		" expression",
+	When: "A row estimate is wrong by 10x or more, so the planner chose a slow nested loop or did not use an index. " +
+		"The finding points at the node where the estimate first goes wrong",
+	Fix: "`ANALYZE` if the statistics may be stale. `CREATE STATISTICS` for columns that depend on each other, or for an expression",
 }
 
 // excess returns how many times more rows a node gave than expected. Stopping early can only lower it.

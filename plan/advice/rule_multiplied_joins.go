@@ -58,5 +58,5 @@ func lookupBlocks(r *review, joins []*plan.Node, groups float64) (blocks float64
 
 // keptSide returns the input whose every row an outer join keeps, or -1.
 func keptSide(n *plan.Node) int {
-	return slices.Index([]string{"Left", "Right"}, n.Fields.Text("Join Type"))
+	return slices.Index([]string{"Left", "Right"}, n.JoinType())
 }

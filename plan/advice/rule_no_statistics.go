@@ -15,9 +15,8 @@ const noStatisticsName = "no-statistics"
 
 var noStatisticsRule = &Rule{
 	Name: noStatisticsName, Topic: unusedIndex, revise: withMissingStatistics,
-	When: "A table or a filtered column has no statistics, for example after a restore. " +
-		"This finding comes first if an estimate is wrong by 10x. A missing index comes before it, and that fix also runs `ANALYZE`",
-	Fix: "`ANALYZE` of every such table in the plan",
+	When: "A table, or a column that the query tests, has no statistics. This happens after a restore or a bulk load",
+	Fix:  "`ANALYZE` on each such table",
 }
 
 // withMissingStatistics adds the finding on the tables that the planner knows nothing of. It is made last, since it

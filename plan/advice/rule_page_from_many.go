@@ -55,10 +55,11 @@ func partsOfPage(c *scanCase) (parts float64, what string, kind rewrite.Kind) {
 	either := c.find(c.costliest, func(e *sqltree.Expr) bool { return e.Kind == sqltree.Or }, "Recheck Cond", "Filter")
 	terms := c.allTerms()
 	list := slices.IndexFunc(terms, func(term *indexing.Term) bool { return term.Test == indexing.OneOf && term.ListLength() > 1 })
+	isJoinedNext := len(c.discardsLater) > 0 && c.discardsLater[0].kind == inJoin
 	switch {
 	case c.isSearchedByJoin():
 		return c.starts, "joined row", rewrite.TopRowsOfEachGroup
-	case len(c.discardsLater) > 0 && c.discardsLater[0].kind == inJoin && either == nil && list < 0:
+	case isJoinedNext && either == nil && list < 0:
 		parts, _ = joinedRows(c, c.discardsLater[0])
 		return parts, "joined row", rewrite.TopRowsOfEachGroup
 	case either != nil:

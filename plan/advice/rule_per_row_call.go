@@ -14,9 +14,9 @@ import (
 
 var perRowCallRule = &Rule{
 	Name: "per-row-call", Topic: queryShape, checkPlan: callsForEachRow, timed: true,
-	When: "A function is called for each row, and reads buffers or takes most of the node's time. " +
-		"A function in SQL or a procedural language is reported whenever a filter calls it 1,000 times, however many rows pass",
-	Fix: "A subquery, or a join",
+	When: "A slow function is called for each row, as in `WHERE owner = current_tenant()`. " +
+		"A function counts as slow if it reads buffers or takes most of the time, or if it is in SQL or a procedural language and a filter calls it 1,000 times",
+	Fix: "`(SELECT current_tenant())` if the arguments never change. Otherwise a join",
 }
 
 // callsForEachRow finds a node whose cost lies in a function that it calls over and over.
@@ -68,7 +68,9 @@ func costlyCall(r *review, n *plan.Node, work plan.Work, rows, ownBlocks float64
 		return e.Kind == sqltree.Call && slices.ContainsFunc(r.Server.Functions, func(f catalog.Function) bool { return f.Name == e.Name && f.Interpreted })
 	}
 	isCostly := func(call *sqltree.Expr) bool {
-		return runsQueries || isInterpreted(call) && leastCallsOf(r, n, rows) >= leastRows || perRow >= slowFilterMS && !outweighed(call)
+		isCalledOften := isInterpreted(call) && leastCallsOf(r, n, rows) >= leastRows
+		isSlow := perRow >= slowFilterMS && !outweighed(call)
+		return runsQueries || isCalledOften || isSlow
 	}
 	f := Finding{Node: n, Table: table, Stake: work}
 	if call := r.find(n, unvarying, "Filter", "Join Filter"); call != nil && rows >= leastRows && isCostly(call) {

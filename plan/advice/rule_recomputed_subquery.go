@@ -19,7 +19,8 @@ var recomputedSubqueryRule = &Rule{
 func recomputedSubqueries(r *review) (findings []Finding) {
 	for _, n := range r.Plan.Nodes {
 		isInside := len(findings) > 0 && findings[len(findings)-1].Node.Contains(n)
-		if !isGrouping(n) && n.Type != "WindowAgg" || len(n.Inputs()) != 1 || isInside {
+		summarizes := isGrouping(n) || n.Type == "WindowAgg"
+		if !summarizes || len(n.Inputs()) != 1 || isInside {
 			continue
 		}
 		again, isRerun := r.rerunAt(n)

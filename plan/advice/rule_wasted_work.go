@@ -11,7 +11,7 @@ import (
 
 var wastedWorkRule = &Rule{
 	Name: "wasted-work", Topic: queryShape, checkScan: unexplainedWaste, checkNode: discardsElsewhere,
-	When: "Nearly all rows are discarded, and no fix is known. If a wrong estimate caused a nested loop there, the finding says so",
+	When: "Nearly all the rows that are read are discarded, and hotleaf knows no fix",
 }
 
 // outOfLineValues finds a full scan that reads far more than its table holds, with no function to blame.

@@ -66,7 +66,8 @@ func (e entry) names(t *table, schema, name string) bool {
 	}
 	// "users.name_key" may be short for users_name_key.
 	short, prefixed := strings.CutPrefix(name, t.Name.Name+"_")
-	return matches(last, name) || len(qualifiers) > 0 && prefixed && matches(last, short)
+	mayBeShort := len(qualifiers) > 0 && prefixed
+	return matches(last, name) || mayBeShort && matches(last, short)
 }
 
 // described returns the indexes that fit an entry of the form "table (columns)" or "table PK".

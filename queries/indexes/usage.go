@@ -2,7 +2,6 @@ package indexes
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
@@ -49,10 +48,7 @@ func (c *Catalog) Add(q Query) {
 	}
 	counted, id := map[visit]bool{}, len(c.queries)-1
 	for _, n := range q.Plan.Nodes {
-		scan := n
-		for scan.Relation == "" && scan.Parent != nil && strings.HasPrefix(scan.Type, "Bitmap") {
-			scan = scan.Parent
-		}
+		scan := n.TableScan()
 		x := c.byName[catalog.Name{Schema: scan.Schema, Name: n.Index}]
 		if x == nil {
 			continue

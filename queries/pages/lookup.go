@@ -139,7 +139,7 @@ func limitOf(n *plan.Node) int {
 // passedRows returns how many rows the plan says that this very lookup passed up, if it tells.
 func (l *lookup) passedRows() (int, bool) {
 	rows := l.scan.Actual.Rows
-	if l.scan.Fields.Text("Parallel Aware") == "true" {
+	if l.scan.IsParallelAware() {
 		rows = l.scan.Rows().Value
 	}
 	return int(math.Round(rows)), !l.isSample && l.scan.Actual.Loops > 0

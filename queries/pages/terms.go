@@ -31,7 +31,9 @@ func (s scope) words(text string) (words []string, isForeign bool) {
 			i++
 			continue
 		}
-		if qualifies && slices.Contains(s.others, word) || t.Kind == sqltext.Parameter || word == "SubPlan" || word == "InitPlan" {
+		isOtherTable := qualifies && slices.Contains(s.others, word)
+		isComputedElsewhere := t.Kind == sqltext.Parameter || word == "SubPlan" || word == "InitPlan"
+		if isOtherTable || isComputedElsewhere {
 			word, isForeign = foreignMark+word, true
 		}
 		if t.End < len(text) && text[t.End] == ' ' {

@@ -64,10 +64,12 @@ func (w *walker) picture(ctx context.Context) (p *Picture, err error) {
 	if !exists {
 		return nil, fmt.Errorf("%s was built only to measure a fix, and no longer exists", w.index.Name)
 	}
-	if p.levels, err = w.raw.levels(ctx); err != nil {
+	p.levels, err = w.raw.levels(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if p.allVisible, err = w.raw.allVisible(ctx); err != nil {
+	p.allVisible, err = w.raw.allVisible(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if err := w.chooseValues(ctx); err != nil {
@@ -76,7 +78,8 @@ func (w *walker) picture(ctx context.Context) (p *Picture, err error) {
 	if err := w.findStart(ctx); err != nil {
 		return nil, err
 	}
-	if p.first, p.read, err = w.follow(ctx); err != nil {
+	p.first, p.read, err = w.follow(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if err := w.markUnsorted(ctx, w.entries[p.first:p.first+p.read]); err != nil {
@@ -121,7 +124,8 @@ func (w *walker) findStart(ctx context.Context) error {
 		return err
 	}
 	for _, page := range pages {
-		if w.entries, w.before, w.after, err = w.read(ctx, page); err != nil {
+		w.entries, w.before, w.after, err = w.read(ctx, page)
+		if err != nil {
 			return err
 		}
 		if slices.ContainsFunc(w.entries, func(e entry) bool { return e.Heap == pointer }) {
@@ -318,7 +322,7 @@ func (w *walker) caveats(p *Picture) []string {
 		notes = append(notes, "Only the first "+units.Count(mostEntries)+" entries are drawn.")
 	case w.isSample:
 		notes = append(notes, "The plan does not record each lookup's values. This is a similar lookup, with values that are common in the table.")
-	case known && planned != drawn && w.scan.Fields.Text("Parallel Aware") != "true":
+	case known && planned != drawn && !w.scan.IsParallelAware():
 		notes = append(notes, "The plan has "+units.Plural(planned, "row")+" here, which differs from the drawing. The table has changed since the query ran.")
 	}
 	if w.scan.Fields.Number("Index Searches").Value > w.scan.Actual.Loops && !w.isSample {

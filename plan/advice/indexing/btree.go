@@ -96,7 +96,8 @@ func (r *Requirements) partialInOrder() *Candidate {
 	index := parsedIndex{method: "btree", keys: r.orderKeys()}
 	for _, term := range r.Terms() {
 		isState := term.Test == IsNull && term.IsOnColumn() || term.isEquality() && r.picksOfFewValues(term)
-		if r.Root != nil && (term.Implied || isState && r.canBePredicate(term)) {
+		isSettled := term.Implied || isState && r.canBePredicate(term)
+		if r.Root != nil && isSettled {
 			index.predicate = append(index.predicate, term)
 		}
 	}

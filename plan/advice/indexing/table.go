@@ -110,12 +110,11 @@ func (t *Table) withoutRelabel(e *sqltree.Expr) *sqltree.Expr {
 	arg := t.withoutRelabel(e.Args[0])
 	from := t.TypeOf(arg)
 	isUntypedColumn := from == "" && arg.Kind == sqltree.Column && t.MayBeVarchar != nil
-	switch {
-	case from == e.Type && strings.HasSuffix(e.SQL, "::"+e.Type), e.Type == "text" && from == "character varying", e.Type == "inet" && from == "cidr":
+	toOwnType := from == e.Type && strings.HasSuffix(e.SQL, "::"+e.Type)
+	varcharToText := e.Type == "text" && (from == "character varying" || isUntypedColumn && t.MayBeVarchar())
+	cidrToInet := e.Type == "inet" && from == "cidr"
+	if toOwnType || varcharToText || cidrToInet {
 		return arg
-	case isUntypedColumn && e.Type == "text" && t.MayBeVarchar():
-		return arg
-	default:
-		return e
 	}
+	return e
 }
