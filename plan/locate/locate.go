@@ -56,7 +56,7 @@ func (q *Query) Named() []*plan.Node {
 }
 
 // Of returns the byte ranges that a node stands for, in order. A node that the query does not name, such as a Hash, gets those of its tables.
-// The Append of a partitioned table stands for what its leaves do.
+// The Append of a partitioned table stands for what its partitions do.
 func (q *Query) Of(n *plan.Node) [][2]int {
 	member := n
 	for member.IsAppend() && len(member.Inputs()) > 0 {
@@ -111,7 +111,8 @@ func (q *Query) own(n *plan.Node) []*piece {
 // sortedFor returns the clauses that may have asked for a sort.
 func sortedFor(sort *plan.Node) []clause {
 	above := sort.Parent
-	for above != nil && (above.IsGather() || above.IsAppend() || above.Type == "Materialize") {
+	passesOrderOn := func(n *plan.Node) bool { return n.IsGather() || n.IsAppend() || n.Type == "Materialize" }
+	for above != nil && passesOrderOn(above) {
 		above = above.Parent
 	}
 	switch {
@@ -159,10 +160,7 @@ func (q *Query) nearest(block int, keys mentions, kinds ...clause) []*piece {
 
 // blockOf returns the innermost SELECT that holds all the tables that a node works on.
 func (q *Query) blockOf(n *plan.Node) int {
-	for !n.IsScan() && n.Parent != nil && strings.HasPrefix(n.Type, "Bitmap") {
-		n = n.Parent
-	}
-	tables := q.tablesBelow(n)
+	tables := q.tablesBelow(n.TableScan())
 	if len(tables) == 0 {
 		return 0
 	}
@@ -187,16 +185,9 @@ func (q *Query) tablesBelow(n *plan.Node) []*piece {
 	if len(found) > 0 {
 		return found
 	}
-	members := 0
-	for _, child := range n.Children {
-		if child.IsSubplan() {
-			continue
-		}
-		found = append(found, q.tablesBelow(child)...)
-		members++
-		if members == mostMembers {
-			break
-		}
+	inputs := n.Inputs()
+	for _, input := range inputs[:min(len(inputs), mostMembers)] {
+		found = append(found, q.tablesBelow(input)...)
 	}
 	return found
 }

@@ -36,7 +36,7 @@ func scan(sql string) tokens {
 		next := token{start: t.Start, end: t.End, text: strings.ToLower(text), literal: t.Kind == sqltext.Literal || t.Kind == sqltext.Parameter}
 		switch {
 		case first == '"':
-			next.text, next.name = strings.ReplaceAll(strings.Trim(text, `"`), `""`, `"`), true
+			next.text, next.name = t.Name(sql), true
 		case next.literal:
 			next.text = strings.Trim(text, "'")
 		case first == '_' || unicode.IsLetter(first):
@@ -47,7 +47,8 @@ func scan(sql string) tokens {
 		switch {
 		case all.is(at, "(", "[") || all.is(at, "case") && !next.name:
 			open = append(open, at)
-		case len(open) > 0 && (all.is(at, ")", "]") || all.is(at, "end") && all.is(open[len(open)-1], "case")):
+		case len(open) == 0:
+		case all.is(at, ")", "]"), all.is(at, "end") && all.is(open[len(open)-1], "case"):
 			all[open[len(open)-1]].closer, open = at, open[:len(open)-1]
 		}
 	}
@@ -56,7 +57,12 @@ func scan(sql string) tokens {
 
 // is reports whether the token at a place, if there is one, is one of the words.
 func (ts tokens) is(at int, words ...string) bool {
-	return at >= 0 && at < len(ts) && !ts[at].literal && ts[at].end-ts[at].start == len(ts[at].text) && slices.Contains(words, ts[at].text)
+	if at < 0 || at >= len(ts) {
+		return false
+	}
+	t := ts[at]
+	isUnquoted := !t.literal && t.end-t.start == len(t.text)
+	return isUnquoted && slices.Contains(words, t.text)
 }
 
 // after returns the place that follows a token and all that it encloses.
@@ -75,7 +81,8 @@ func (ts tokens) isSubquery(at int) bool {
 
 // bare strips the brackets that enclose a whole expression.
 func (ts tokens) bare(s stretch) stretch {
-	for s.to-s.from > 2 && ts.is(s.from, "(") && ts[s.from].closer == s.to-1 && !ts.isSubquery(s.from) {
+	isEnclosed := func() bool { return s.to-s.from > 2 && ts.is(s.from, "(") && ts[s.from].closer == s.to-1 }
+	for isEnclosed() && !ts.isSubquery(s.from) {
 		s = stretch{s.from + 1, s.to - 1}
 	}
 	return s
@@ -139,7 +146,8 @@ func (ts tokens) mentions(s stretch) (m mentions) {
 			at++
 		case t.literal || strings.ContainsAny(t.text, "=<>&|") && !t.name:
 			m.values = append(m.values, t.text)
-		case !t.name || ts.is(at+1, "(", ".") || ts.is(at-1, "@", ":", "as") || ts.is(at, "hashed", "nulls", "first", "last"):
+		case !t.name, ts.is(at, "hashed", "nulls", "first", "last"):
+		case ts.is(at+1, "(", "."), ts.is(at-1, "@", ":", "as"): // a function, a table, a parameter or a label
 		case ts.is(at-1, ".") && at >= 2:
 			if !ts.is(at-2, ")") {
 				m.columns = append(m.columns, column{ts[at-2].text, t.text})

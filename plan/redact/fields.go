@@ -2,6 +2,7 @@ package redact
 
 import (
 	"strings"
+	"sync"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/lazyregexp"
@@ -19,7 +20,7 @@ const (
 	settings
 )
 
-var contents = func() map[string]content {
+var contents = sync.OnceValue(func() map[string]content {
 	known := map[string]content{"Settings": settings}
 	for kind, keys := range map[content]string{
 		name: `Node Type, Strategy, Partial Mode, Operation, Command, Join Type, Scan Direction, Custom Plan Provider,
@@ -40,7 +41,7 @@ var contents = func() map[string]content {
 		}
 	}
 	return known
-}()
+})
 
 var (
 	// Counters are many, and each version and extension adds some, so they are known by their words.
@@ -58,8 +59,8 @@ func (m masker) fields(fields plan.Fields, within content) plan.Fields {
 		case within == settings && f.Items == nil:
 			return plan.Field{Key: f.Key, Value: setting(f.Key, f.Value)}
 		case f.Key == "":
-		case contents[f.Key] != unknown:
-			kind = contents[f.Key]
+		case contents()[f.Key] != unknown:
+			kind = contents()[f.Key]
 		case !plainKey().MatchString(f.Key):
 			f.Key, kind = "?", unknown
 		case figureKey().MatchString(f.Key):

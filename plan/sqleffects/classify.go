@@ -71,12 +71,13 @@ func Classify(sql string) (Effects, error) {
 	return e, nil
 }
 
+// Note adds the effects of one message of the parser's tree, without those of its children.
 func (e *Effects) Note(m proto.Message) {
 	if e.Write == "" {
 		e.Write = writeOf(m)
 	}
 	if write, ok := m.(interface{ GetRelation() *pg.RangeVar }); ok && writeOf(m) != "" {
-		e.Targets = append(e.Targets, RelationName(write.GetRelation()))
+		e.Targets = append(e.Targets, relationName(write.GetRelation()))
 	}
 	switch node := m.(type) {
 	case *pg.InsertStmt, *pg.SetToDefault:
@@ -118,7 +119,7 @@ func (e *Effects) Note(m proto.Message) {
 	case *pg.TypeName:
 		e.Types = e.appendQualified(e.Types, node.Names)
 	case *pg.RangeVar:
-		e.Relations = append(e.Relations, RelationName(node))
+		e.Relations = append(e.Relations, relationName(node))
 	}
 }
 
@@ -135,11 +136,8 @@ func (e *Effects) appendQualified(names []string, qualified []*pg.Node) []string
 	return appendLast(names, qualified)
 }
 
-func RelationName(relation *pg.RangeVar) string {
-	if relation.Schemaname == "" {
-		return sqltext.Identifier(relation.Relname)
-	}
-	return sqltext.Identifier(relation.Schemaname) + "." + sqltext.Identifier(relation.Relname)
+func relationName(relation *pg.RangeVar) string {
+	return sqltext.Qualified(relation.Schemaname, relation.Relname)
 }
 
 func writeOf(m proto.Message) string {

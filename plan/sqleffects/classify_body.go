@@ -17,7 +17,7 @@ type Body struct {
 	Dynamic, Writes, Sets bool
 }
 
-// guardedSettings are the words after SET that reach the terms of the transaction.
+// guardedSettings are the words after SET that change the role, a timeout or the transaction's mode.
 var guardedSettings = []string{
 	"role", "authorization", "session_authorization", "characteristics", "transaction", "transaction_read_only", "default_transaction_read_only",
 	"statement_timeout", "lock_timeout", "idle_in_transaction_session_timeout", "standard_conforming_strings",
@@ -48,13 +48,13 @@ func ReadBody(source string) Body {
 		case pg.Token_EXECUTE, pg.Token_CREATE:
 			body.Dynamic = true
 		case pg.Token_DO:
-			body.Dynamic = body.Dynamic || next.ID != pg.Token_NOTHING && next.ID != pg.Token_UPDATE
+			body.Dynamic = body.Dynamic || !next.Is(pg.Token_NOTHING, pg.Token_UPDATE)
 		case pg.Token_INSERT, pg.Token_UPDATE, pg.Token_DELETE_P, pg.Token_MERGE, pg.Token_TRUNCATE, pg.Token_COPY, pg.Token_ALTER:
 			body.Writes = true
 		case pg.Token_RESET:
 			body.Sets = true
 		case pg.Token_SET, pg.Token_LOCAL, pg.Token_SESSION:
-			body.Sets = body.Sets || slices.Contains(guardedSettings, foldedName(source, next)) && !setsColumn(source, tokens, i)
+			body.Sets = body.Sets || slices.Contains(guardedSettings, next.Name(source)) && !setsColumn(source, tokens, i)
 		}
 	}
 	return body
@@ -62,15 +62,15 @@ func ReadBody(source string) Body {
 
 // setsColumn tells UPDATE users SET role = from the command SET, which can only start a statement.
 func setsColumn(source string, tokens []sqltext.Token, set int) bool {
-	if tokens[set].ID != pg.Token_SET || set+2 >= len(tokens) || tokens[set+2].ID != pg.Token_ASCII_61 {
+	if tokens[set].ID != pg.Token_SET || set+2 >= len(tokens) || tokens[set+2].ID != sqltext.Equals {
 		return false
 	}
 	for _, t := range slices.Backward(tokens[:set]) {
 		switch {
 		case t.ID == pg.Token_UPDATE:
 			return true
-		case t.ID == pg.Token_ASCII_46, t.ID == pg.Token_ONLY, t.ID == pg.Token_AS:
-		case !t.WordLike, t.Reserved, t.ID == pg.Token_BEGIN_P, t.ID == pg.Token_EXECUTE, foldedName(source, t) == "loop":
+		case t.Is(sqltext.Dot, pg.Token_ONLY, pg.Token_AS):
+		case !t.WordLike, t.Reserved, t.Is(pg.Token_BEGIN_P, pg.Token_EXECUTE), t.Name(source) == "loop":
 			return false
 		}
 	}

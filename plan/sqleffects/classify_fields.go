@@ -85,7 +85,7 @@ func (r *rowNames) fields() []RowField {
 		for _, relation := range r.relations[use.alias] {
 			field := RowField{Name: use.name}
 			if len(relation.Alias.GetColnames()) == 0 && !slices.Contains(r.derived, relation.Relname) {
-				field.Relation = RelationName(relation)
+				field.Relation = relationName(relation)
 			}
 			fields = append(fields, field)
 		}

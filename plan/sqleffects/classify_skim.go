@@ -2,7 +2,6 @@ package sqleffects
 
 import (
 	"slices"
-	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
@@ -20,31 +19,31 @@ var (
 func Skim(sql string) (e Effects, ok bool) {
 	tokens, err := sqltext.Tokens(sql)
 	tokens = sqltext.WithoutComments(tokens)
-	for len(tokens) > 0 && tokens[len(tokens)-1].ID == pg.Token_ASCII_59 {
+	for len(tokens) > 0 && tokens[len(tokens)-1].ID == sqltext.Semicolon {
 		tokens = tokens[:len(tokens)-1]
 	}
 	if err != nil || len(tokens) == 0 || sqltext.TooDeepAt(tokens) >= 0 {
 		return Effects{}, false
 	}
-	if first := tokens[0].ID; !sqltext.StartsQuery(first) && writeWords[first] == "" {
+	if !sqltext.StartsQuery(tokens[0]) && writeWords[tokens[0].ID] == "" {
 		return Effects{}, false
 	}
 	e = Effects{Skimmed: true, Operators: slices.Concat(comparisons, wordOperators)}
 	selecting := []bool{false} // for each open bracket, whether it has had a SELECT
 	for i, t := range tokens {
-		previous, last := tokens[max(0, i-1)].ID, len(selecting)-1
+		previous, last := tokens[max(0, i-1)], len(selecting)-1
 		switch {
-		case t.ID == pg.Token_ASCII_59 || t.ID == pg.Token_UIDENT: // U&"..." can spell any name
+		case t.Is(sqltext.Semicolon, pg.Token_UIDENT): // U&"..." can spell any name
 			return Effects{}, false
-		case t.ID == pg.Token_ASCII_40:
+		case t.ID == sqltext.OpenBracket:
 			selecting = append(selecting, false)
-		case t.ID == pg.Token_ASCII_41 && last > 0:
+		case t.ID == sqltext.CloseBracket && last > 0:
 			selecting = selecting[:last]
 		case t.ID == pg.Token_SELECT:
 			selecting[last] = true
 		case t.ID == pg.Token_INTO:
 			e.SelectInto = e.SelectInto || selecting[last]
-		case (t.ID == pg.Token_UPDATE || t.ID == pg.Token_SHARE) && (previous == pg.Token_FOR || previous == pg.Token_KEY):
+		case t.Is(pg.Token_UPDATE, pg.Token_SHARE) && previous.Is(pg.Token_FOR, pg.Token_KEY):
 			e.LocksRows = true
 		case e.Write == "":
 			e.Write = writeWords[t.ID]
@@ -62,37 +61,23 @@ func Skim(sql string) (e Effects, ok bool) {
 }
 
 func (e *Effects) noteWord(sql string, tokens []sqltext.Token, i int) {
-	name := foldedName(sql, tokens[i])
+	name := tokens[i].Name(sql)
 	relation := sql[tokens[i].Start:tokens[i].End]
 	if tokens[i].ID != pg.Token_IDENT || relation != name {
 		relation = sqltext.Identifier(name)
 	}
-	if i >= 2 && tokens[i-1].ID == pg.Token_ASCII_46 {
+	if i >= 2 && tokens[i-1].ID == sqltext.Dot {
 		e.Attributes = append(e.Attributes, name)
 		if tokens[i-2].WordLike {
-			schema := foldedName(sql, tokens[i-2])
+			schema := tokens[i-2].Name(sql)
 			e.Schemas, relation = append(e.Schemas, schema), sqltext.Identifier(schema)+"."+relation
 		}
 	}
-	if i+1 < len(tokens) && tokens[i+1].ID == pg.Token_ASCII_46 {
+	if i+1 < len(tokens) && tokens[i+1].ID == sqltext.Dot {
 		e.Schemas = append(e.Schemas, name)
 	}
-	if i+1 < len(tokens) && tokens[i+1].ID == pg.Token_ASCII_40 {
+	if i+1 < len(tokens) && tokens[i+1].ID == sqltext.OpenBracket {
 		e.Functions = append(e.Functions, name)
 	}
 	e.Types, e.Relations = append(e.Types, name), append(e.Relations, relation)
-}
-
-// foldedName reads a word as the server does, which lowers ASCII letters only.
-func foldedName(sql string, t sqltext.Token) string {
-	word := sql[t.Start:t.End]
-	if len(word) >= 2 && word[0] == '"' {
-		return strings.ReplaceAll(word[1:len(word)-1], `""`, `"`)
-	}
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r + 'a' - 'A'
-		}
-		return r
-	}, word)
 }

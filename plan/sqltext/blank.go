@@ -33,7 +33,7 @@ func quotedAt(sql string, at int) (from, to, next int) {
 		return len(sql)
 	}
 	switch rest := sql[at:]; {
-	case rest[0] == '\'' && at > 0 && sql[at-1]|0x20 == 'e' && !followsWord(sql, at-1):
+	case rest[0] == '\'' && followsE(sql, at):
 		to = endOfEscapeString(sql, at+1)
 		return at + 1, to, to + 1
 	case rest[0] == '\'' || rest[0] == '"':
@@ -60,8 +60,15 @@ func followsWord(sql string, at int) bool {
 	}
 	c := sql[at-1]
 	isLetter := 'a' <= c|0x20 && c|0x20 <= 'z' || c >= 0x80
-	return isLetter || c == '_' || '0' <= c && c <= '9'
+	return isLetter || c == '_' || isDigit(c)
 }
+
+// followsE reports whether the letter E stands by itself before an offset, as it does before a string with escapes.
+func followsE(sql string, at int) bool {
+	return at > 0 && strings.EqualFold(sql[at-1:at], "e") && !followsWord(sql, at-1)
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func endOfEscapeString(sql string, from int) int {
 	for i := from; i < len(sql); i++ {
@@ -73,14 +80,4 @@ func endOfEscapeString(sql string, from int) int {
 		}
 	}
 	return len(sql)
-}
-
-var declareCursor = lazyregexp.New(`(?is)^\s*declare\s.*?\bcursor\s+(?:with(?:out)?\s+hold\s+)?for\b`)
-
-// WithoutDeclare returns the query of a DECLARE CURSOR, and any other statement as it is.
-func WithoutDeclare(sql string) string {
-	if !strings.Contains(strings.ToLower(sql), "declare") {
-		return sql
-	}
-	return strings.TrimSpace(sql[len(declareCursor().FindString(Blanked(sql))):])
 }

@@ -18,7 +18,8 @@ var plainNames = struct {
 
 // isPlainName reports whether a name needs no quotes.
 func isPlainName(name string) bool {
-	if name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || name[0] >= '0' && name[0] <= '9' {
+	hasPlainLetters := name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	if !hasPlainLetters || isDigit(name[0]) {
 		return false
 	}
 	plainNames.Lock()
@@ -32,4 +33,31 @@ func isPlainName(name string) bool {
 		}
 	}
 	return plain
+}
+
+// Quote returns text as a string constant, whatever standard_conforming_strings is.
+func Quote(text string) string {
+	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	if strings.Contains(text, `\`) {
+		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
+	}
+	return quoted
+}
+
+// Identifier returns a name as SQL needs it, in quotes only if it has to be.
+func Identifier(name string) string {
+	if isPlainName(name) {
+		return name
+	}
+	return quoteName(name)
+}
+
+func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// Qualified returns a name as SQL, after its schema unless that is "".
+func Qualified(schema, name string) string {
+	if schema == "" {
+		return Identifier(name)
+	}
+	return Identifier(schema) + "." + Identifier(name)
 }

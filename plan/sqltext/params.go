@@ -39,16 +39,15 @@ const maxParams = 65535
 // Bind numbers the parameters: $n, sqlc's @name and its macros arg, narg and slice, and the placeholders of drivers.
 // "<@name" is the containment operator unless name is declared or is a parameter elsewhere.
 func Bind(sql string, declared []string) (Bound, error) {
-	tokens, err := Tokens(sql)
+	w, err := wordsOf(sql)
 	if err != nil {
 		return Bound{}, err
 	}
-	tokens = WithoutComments(tokens)
 	declared = slices.Clone(declared)
-	for _, use := range findUses(sql, tokens, nil) {
+	for _, use := range w.findUses(nil) {
 		declared = append(declared, use.Name)
 	}
-	b := Bound{Uses: append(findUses(sql, tokens, declared), findPlaceholders(sql, tokens)...)}
+	b := Bound{Uses: append(w.findUses(declared), w.findPlaceholders()...)}
 	slices.SortStableFunc(b.Uses, func(x, y Use) int { return x.Start - y.Start })
 	for i := 1; i < len(b.Uses); i++ {
 		if b.Uses[i].Start < b.Uses[i-1].End {
@@ -91,51 +90,43 @@ func Bind(sql string, declared []string) (Bound, error) {
 // beforeParameter lists the operators that people write tight against an @name.
 var beforeParameter = []string{"", "=", "<>", "!=", ">", ">=", "<=", "+", "-", "*", "/", "%", "||", "=>"}
 
-func findUses(sql string, tokens []Token, declared []string) []Use {
-	text := wordList{sql, tokens}.text
-	var uses []Use
-	for i, t := range tokens {
-		switch operator, at := strings.CutSuffix(text(i), "@"); {
+// findUses returns the uses of $1, of @name and of sqlc's macros.
+func (w wordList) findUses(declared []string) (uses []Use) {
+	for i, t := range w.tokens {
+		switch {
 		case t.Kind == Parameter:
-			uses = append(uses, Use{Start: t.Start, End: t.End, Name: text(i)[1:]})
-		case at && t.ID == pg.Token_Op && i+1 < len(tokens) && tokens[i+1].WordLike && tokens[i+1].Start == t.End:
-			if name := text(i + 1); slices.Contains(beforeParameter, operator) || operator == "<" && slices.Contains(declared, name) {
-				uses = append(uses, Use{Start: t.End - 1, End: tokens[i+1].End, Name: strings.Trim(name, `"`)})
-			}
-		case strings.EqualFold(text(i), "sqlc") && text(i+1) == "." && text(i+3) == "(" && text(i+5) == ")":
-			if function := strings.ToLower(text(i + 2)); function == "arg" || function == "narg" || function == "slice" {
-				uses = append(uses, Use{Start: t.Start, End: tokens[i+5].End, Name: strings.Trim(text(i+4), `'"`)})
-			}
+			uses = append(uses, Use{Start: t.Start, End: t.End, Name: w.text(i)[1:]})
+		case t.ID == pg.Token_Op && w.startsNamedParameter(i, declared):
+			uses = append(uses, Use{Start: t.End - 1, End: w.tokens[i+1].End, Name: strings.Trim(w.text(i+1), `"`)})
+		case w.text(i+1) == "." && w.has(i, "sqlc", ".", "", "(", "", ")") && slices.Contains(sqlcMacros, w.word(i+2)):
+			uses = append(uses, Use{Start: t.Start, End: w.tokens[i+5].End, Name: strings.Trim(w.text(i+4), `'"`)})
 		}
 	}
 	return uses
 }
 
-// Substitute puts other SQL in the place of each numbered parameter. Text that cannot be scanned stays as it is.
-func Substitute(sql string, byNumber map[int]string) string {
+var sqlcMacros = []string{"arg", "narg", "slice"}
+
+// startsNamedParameter reports whether operator i ends in the @ of @name.
+func (w wordList) startsNamedParameter(i int, declared []string) bool {
+	operator, endsInAt := strings.CutSuffix(w.text(i), "@")
+	if !endsInAt || !w.touchesNext(i) || !w.tokens[i+1].WordLike {
+		return false
+	}
+	return slices.Contains(beforeParameter, operator) || operator == "<" && slices.Contains(declared, w.text(i+1))
+}
+
+// Substitute puts other SQL in the place of each numbered parameter, from the first to the last. Text that cannot be scanned stays as it is.
+func Substitute(sql string, replacement func(number int) string) string {
 	tokens, _ := Tokens(sql)
-	for _, t := range slices.Backward(tokens) {
+	var out strings.Builder
+	copied := 0
+	for _, t := range tokens {
 		if t.Kind == Parameter {
-			number, _ := strconv.Atoi(sql[t.Start+1 : t.End])
-			sql = sql[:t.Start] + byNumber[number] + sql[t.End:]
+			number, _ := strconv.Atoi(sql[t.Start+1 : t.End]) // the scanner found digits
+			out.WriteString(sql[copied:t.Start] + replacement(number))
+			copied = t.End
 		}
 	}
-	return sql
-}
-
-// Quote returns text as a string constant, whatever standard_conforming_strings is.
-func Quote(text string) string {
-	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	if strings.Contains(text, `\`) {
-		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
-	}
-	return quoted
-}
-
-// Identifier returns a name as SQL needs it, in quotes only if it has to be.
-func Identifier(name string) string {
-	if isPlainName(name) {
-		return name
-	}
-	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	return out.String() + sql[copied:]
 }

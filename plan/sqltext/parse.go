@@ -48,30 +48,36 @@ type level struct {
 
 func (l *level) depth() int { return l.clauses + max(l.deepest, l.operators+l.inner) }
 
+// endItem starts the count again at a separator, since the items of a list stand side by side.
+func (l *level) endItem() {
+	l.deepest = max(l.deepest, l.operators+l.inner)
+	l.operators, l.inner = 0, 0
+}
+
 // TooDeepAt returns the offset at which the tree may pass maxDepth, or -1. It errs on the deep side.
 func TooDeepAt(tokens []Token) int {
 	stack := []level{{}}
 	for i, t := range tokens {
 		top := &stack[len(stack)-1]
-		label := i > 0 && (tokens[i-1].ID == pg.Token_AS || tokens[i-1].ID == pg.Token_ASCII_46)
-		switch id := t.ID; {
-		case label && t.WordLike:
-		case id == pg.Token_ASCII_40 || id == pg.Token_ASCII_91 || id == pg.Token_CASE:
+		isLabel := i > 0 && tokens[i-1].Is(pg.Token_AS, Dot) && t.WordLike
+		switch {
+		case isLabel, t.Is(pg.Token_IDENT, Dot), t.isValue():
+		case t.Is(OpenBracket, openSquare, pg.Token_CASE):
 			stack = append(stack, level{outer: top.outer + top.clauses + top.operators + 1})
-		case (id == pg.Token_ASCII_41 || id == pg.Token_ASCII_93 || id == pg.Token_END_P) && len(stack) > 1:
+		case t.Is(CloseBracket, closeSquare, pg.Token_END_P) && len(stack) > 1:
 			depth := top.depth() + 1
 			stack = stack[:len(stack)-1]
 			stack[len(stack)-1].inner = max(stack[len(stack)-1].inner, depth)
-		case id == pg.Token_AND && top.between:
+		case t.Is(pg.Token_AND) && top.between:
 			top.between = false
-		case id == pg.Token_ASCII_44 || id == pg.Token_ASCII_59 || id == pg.Token_AND || id == pg.Token_OR || id == pg.Token_WHEN:
-			top.deepest, top.operators, top.inner = max(top.deepest, top.operators+top.inner), 0, 0
-		case id == pg.Token_UNION || id == pg.Token_INTERSECT || id == pg.Token_EXCEPT || id == pg.Token_JOIN:
-			top.deepest, top.operators, top.inner = max(top.deepest, top.operators+top.inner), 0, 0
+		case t.Is(comma, Semicolon, pg.Token_AND, pg.Token_OR, pg.Token_WHEN):
+			top.endItem()
+		case t.Is(pg.Token_UNION, pg.Token_INTERSECT, pg.Token_EXCEPT, pg.Token_JOIN):
+			top.endItem()
 			top.clauses++
-		case id != pg.Token_IDENT && id != pg.Token_ASCII_46 && t.Kind != Literal && t.Kind != Parameter:
+		default:
 			top.operators++
-			top.between = top.between || id == pg.Token_BETWEEN
+			top.between = top.between || t.Is(pg.Token_BETWEEN)
 		}
 		if top := stack[len(stack)-1]; top.outer+top.depth() > maxDepth {
 			return t.Start

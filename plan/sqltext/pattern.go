@@ -24,17 +24,15 @@ func Pattern(sql string, params map[string]string) (pattern string, values []Val
 	if err != nil {
 		return Shape(sql), nil
 	}
-	tokens, err := Tokens(bound.SQL)
+	w, err := wordsOf(bound.SQL)
 	if err != nil {
 		return Shape(sql), nil
 	}
-	w := wordList{bound.SQL, WithoutComments(tokens)}
 	var words []string
 	var items [][]string // of each of the values
 	beside := ""
 	for i := 0; i < len(w.tokens); {
 		value, next := w.valueAt(i, bound.Params, params)
-		continuesList := len(words) >= 2 && words[len(words)-1] == "," && words[len(words)-2] == "?"
 		switch {
 		case next == i:
 			next = i + 1
@@ -44,7 +42,7 @@ func Pattern(sql string, params map[string]string) (pattern string, values []Val
 			if w.namesValues(i) {
 				beside = w.text(i)
 			}
-		case continuesList:
+		case endsInList(words):
 			last := len(values) - 1
 			words, items[last] = words[:len(words)-1], append(items[last], value.Text)
 			values[last].Param, values[last].Known = "", values[last].Known && value.Known
@@ -71,8 +69,8 @@ func (w wordList) name(i int) string {
 // namesValues reports whether token i can tell a reader which value is meant.
 func (w wordList) namesValues(i int) bool {
 	t := w.tokens[i]
-	isColumn := t.WordLike && t.Kind != Keyword && w.text(i+1) != "("
-	return isColumn || t.ID == pg.Token_LIMIT || t.ID == pg.Token_OFFSET
+	isColumn := t.isName() && w.text(i+1) != "("
+	return isColumn || t.Is(pg.Token_LIMIT, pg.Token_OFFSET)
 }
 
 // valueAt reads a value with its sign and its type, and returns the token after it. That is i if no value starts there.
@@ -115,8 +113,7 @@ func (w wordList) endsOperand(i int) bool {
 		return false
 	}
 	t := w.tokens[i]
-	isName := t.WordLike && t.Kind != Keyword
-	return isName || t.Kind == Literal || t.Kind == Parameter || w.text(i) == ")" || w.text(i) == "]"
+	return t.isName() || t.isValue() || t.Is(CloseBracket, closeSquare)
 }
 
 // paramName returns the name that Bind found for a numbered parameter, such as $2.

@@ -8,22 +8,18 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v5"
 )
 
-// A placeholderFinder finds the parameters of drivers and psql. Their marks also mean something in
-// SQL, but only after a value, where no parameter can stand. So SQL that is valid stays as it is.
-type placeholderFinder struct{ wordList }
-
-// findPlaceholders returns the uses of :name, :'name' and %(name)s, and of ? and %s, which are numbered in turn.
-func findPlaceholders(sql string, tokens []Token) []Use {
-	f := placeholderFinder{wordList{sql, tokens}}
+// findPlaceholders returns the parameters of drivers and psql: :name, :'name' and %(name)s, and ? and %s, which are numbered in turn.
+// Their marks also mean something in SQL, but only after a value, where no parameter can stand. So SQL that is valid stays as it is.
+func (w wordList) findPlaceholders() (uses []Use) {
 	// Beside $1, the numbers would be ambiguous.
-	numbered := slices.ContainsFunc(tokens, func(t Token) bool { return t.Kind == Parameter })
-	var uses []Use
-	count := 0
-	for i, t := range tokens {
-		if !strings.ContainsAny(sql[max(t.Start, t.End-1):t.End], ":?%") || t.Kind != Other || len(uses) > 0 && t.Start < uses[len(uses)-1].End {
+	numbered := slices.ContainsFunc(w.tokens, func(t Token) bool { return t.Kind == Parameter })
+	count, end := 0, 0
+	for i, t := range w.tokens {
+		endsInMark := t.Kind == Other && strings.ContainsAny(w.sql[max(t.Start, t.End-1):t.End], ":?%")
+		if !endsInMark || t.Start < end {
 			continue
 		}
-		name, last, ok := f.at(i)
+		name, last, ok := w.placeholderAt(i)
 		if !ok || name == "" && numbered {
 			continue
 		}
@@ -31,33 +27,35 @@ func findPlaceholders(sql string, tokens []Token) []Use {
 			count++
 			name = strconv.Itoa(count)
 		}
-		uses = append(uses, Use{Start: t.End - 1, End: tokens[last].End, Name: name})
+		end = w.tokens[last].End
+		uses = append(uses, Use{Start: t.End - 1, End: end, Name: name})
 	}
 	return uses
 }
 
-// at returns the name and the last token of the placeholder whose mark ends token i.
-func (f placeholderFinder) at(i int) (name string, last int, ok bool) {
-	text := f.text(i)
+// placeholderAt returns the name and the last token of the placeholder whose mark ends token i.
+func (w wordList) placeholderAt(i int) (name string, last int, ok bool) {
+	text := w.text(i)
 	operator, mark := text[:len(text)-1], text[len(text)-1]
-	if operator != "<" && !slices.Contains(beforeParameter, operator) || operator == "" && f.followsValue(i) {
+	mayPrecedeParameter := operator == "<" || slices.Contains(beforeParameter, operator)
+	if !mayPrecedeParameter || operator == "" && w.followsValue(i) {
 		return "", 0, false
 	}
-	tight := i+1 < len(f.tokens) && f.tokens[i+1].Start == f.tokens[i].End
+	tight := w.touchesNext(i)
 	switch {
-	case mark == '?' && tight && f.tokens[i+1].ID == pg.Token_ICONST:
-		return f.text(i + 1), i + 1, true
+	case mark == '?' && tight && w.tokens[i+1].ID == pg.Token_ICONST:
+		return w.text(i + 1), i + 1, true
 	case mark == '?':
 		return "", i, true
 	case !tight:
-	case mark == '%' && f.text(i+1) == "s":
+	case mark == '%' && w.text(i+1) == "s":
 		return "", i + 1, true
-	case mark == '%' && f.text(i+1) == "(" && f.text(i+3) == ")" && f.text(i+4) == "s":
-		return f.text(i + 2), i + 4, true
-	case mark == ':' && !f.startsSlice(i) && !strings.HasPrefix(f.text(i+1), `"`):
-		next := f.tokens[i+1]
-		name = strings.Trim(f.text(i+1), "'")
-		return name, i + 1, name != "" && (next.WordLike || next.ID == pg.Token_SCONST || next.ID == pg.Token_ICONST)
+	case mark == '%' && w.has(i+1, "(", "", ")") && w.text(i+4) == "s":
+		return w.text(i + 2), i + 4, true
+	case mark == ':' && !w.startsSlice(i) && !strings.HasPrefix(w.text(i+1), `"`):
+		next := w.tokens[i+1]
+		name = strings.Trim(w.text(i+1), "'")
+		return name, i + 1, name != "" && (next.WordLike || next.Is(pg.Token_SCONST, pg.Token_ICONST))
 	}
 	return "", 0, false
 }
@@ -65,39 +63,44 @@ func (f placeholderFinder) at(i int) (name string, last int, ok bool) {
 // beforeValue lists the words that a value follows, but that may also name a column.
 var beforeValue = []string{"between", "by", "escape", "first", "next", "zone", "rows", "range", "groups"}
 
+// endsOfValue lists the reserved words that are a value, or end one.
+var endsOfValue = []string{"end", "null", "true", "false", "user"}
+
 // followsValue reports whether token i comes after the end of a value, and so is an operator or parts a slice.
-func (f placeholderFinder) followsValue(i int) bool {
+func (w wordList) followsValue(i int) bool {
 	if i == 0 {
 		return false
 	}
-	switch before, word := f.tokens[i-1], f.word(i-1); {
-	case before.Kind == Literal, before.Kind == Parameter, word == ")", word == "]", word == ".":
+	switch before, word := w.tokens[i-1], w.word(i-1); {
+	case before.isValue(), word == ")", word == "]", word == ".":
 		return true
 	case !before.WordLike:
-		return word == "?" && f.text(i-2) != "?" && !f.followsValue(i-1)
-	case f.text(i-2) == ".", word == "end", word == "null", word == "true", word == "false", word == "user", strings.HasPrefix(word, "current_"):
+		return word == "?" && w.text(i-2) != "?" && !w.followsValue(i-1)
+	case w.text(i-2) == ".", slices.Contains(endsOfValue, word), strings.HasPrefix(word, "current_"):
 		return true
 	case slices.Contains(beforeValue, word):
-		return !f.isKeyword(i - 1)
+		return !w.isKeyword(i - 1)
 	default:
 		return !before.Reserved
 	}
 }
 
 // isKeyword tells "x BETWEEN" or "TIME ZONE" from a column of that name, which would start a value.
-func (f placeholderFinder) isKeyword(i int) bool {
-	before := f.word(i - 1)
+func (w wordList) isKeyword(i int) bool {
+	before := w.word(i - 1)
 	if i == 0 || slices.Contains([]string{"fetch", "order", "group", "asc", "desc"}, before) {
 		return true
 	}
 	if before == "not" {
-		return strings.EqualFold(f.text(i), "between")
+		return w.word(i) == "between"
 	}
-	t := f.tokens[i-1]
-	return t.Kind == Literal || t.WordLike && !t.Reserved && before != "by" && before != "between" || before == ")" || before == "]" || before == "?"
+	t := w.tokens[i-1]
+	mayBeName := t.WordLike && !t.Reserved && !t.Is(pg.Token_BY, pg.Token_BETWEEN)
+	endsValue := t.Kind == Literal || t.Is(CloseBracket, closeSquare) || before == "?"
+	return mayBeName || endsValue
 }
 
 // startsSlice reports whether token i is the colon of a[:n].
-func (f placeholderFinder) startsSlice(i int) bool {
-	return f.text(i-1) == "[" && !strings.EqualFold(f.text(i-2), "array")
+func (w wordList) startsSlice(i int) bool {
+	return w.text(i-1) == "[" && w.word(i-2) != "array"
 }

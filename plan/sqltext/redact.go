@@ -38,8 +38,10 @@ func Redact(sql string) string {
 			word = "/* ? */"
 		case t.ID == pg.Token_USCONST:
 			word = "U&" + Mask
-		case t.ID == pg.Token_ICONST && (isReference(code) || isTypeSize(code) || isPosition(code, word, tokens[i+1:])):
-		case t.Kind == Literal && !endsWith(code, "uescape"), (t.WordLike || t.ID == pg.Token_UIDENT) && isBareValue(code[start:], word):
+		case t.ID == pg.Token_ICONST && isStructural(code, word, tokens[i+1:]):
+		case t.Kind == Literal && !endsWith(code, "uescape"):
+			word = Mask
+		case (t.WordLike || t.ID == pg.Token_UIDENT) && isBareValue(code[start:], word):
 			word = Mask
 		}
 		if t.Kind != Comment {
@@ -66,17 +68,22 @@ func isBareValue(statement []string, word string) bool {
 	if endsWith(statement[:1], "listen", "unlisten", "notify") {
 		return true
 	}
-	sets := endsWith(statement[:1], "set") ||
-		len(statement) > 1 && endsWith(statement[:1], "alter") && endsWith(statement[1:2], "role", "user", "database", "system")
-	return sets && (endsWith(statement, "=", "to") || endsWith(statement, ",") && endsWith(statement[:len(statement)-1], Mask))
+	altersSettings := len(statement) > 1 && endsWith(statement[:1], "alter") && endsWith(statement[1:2], "role", "user", "database", "system")
+	sets := endsWith(statement[:1], "set") || altersSettings
+	continuesList := endsWith(statement, ",") && endsWith(statement[:len(statement)-1], Mask)
+	return sets && (endsWith(statement, "=", "to") || continuesList)
 }
 
-// isReference reports whether the number after code names a subplan.
-func isReference(code []string) bool { return endsWith(code, "InitPlan", "SubPlan") }
+// isStructural reports whether the number after code is a part of the statement's structure, and so holds no data.
+func isStructural(code []string, number string, rest []Token) bool {
+	return endsWith(code, "InitPlan", "SubPlan") || isTypeSize(code) || isPosition(code, number, rest)
+}
 
 // isTypeSize reports whether the number after code is a length or precision, as in numeric(10, 2).
 func isTypeSize(code []string) bool {
-	if n := len(code); n > 3 && code[n-1] == "," && isSmallNumber(code[n-2]) && endsWith(code[:n-3], "numeric", "decimal", "dec") {
+	n := len(code)
+	isSecondNumber := n > 3 && code[n-1] == "," && isSmallNumber(code[n-2])
+	if isSecondNumber && endsWith(code[:n-3], "numeric", "decimal", "dec") {
 		code = code[:n-2]
 	}
 	if !endsWith(code, "(") {
@@ -92,8 +99,8 @@ func isTypeSize(code []string) bool {
 
 // isPosition reports whether the number after code names an output column, as in ORDER BY 1, 2.
 func isPosition(code []string, number string, rest []Token) bool {
-	if !isSmallNumber(number) || len(rest) > 0 && !rest[0].WordLike &&
-		rest[0].ID != pg.Token_ASCII_44 && rest[0].ID != pg.Token_ASCII_41 && rest[0].ID != pg.Token_ASCII_59 {
+	isWholeKey := len(rest) == 0 || rest[0].WordLike || rest[0].Is(comma, CloseBracket, Semicolon)
+	if !isSmallNumber(number) || !isWholeKey {
 		return false
 	}
 	if endsWith(code, "by") {

@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 
+	"example.com/hotleaf/plan/internal/pgnode"
 	"example.com/hotleaf/plan/lazyregexp"
 )
 
@@ -78,7 +79,7 @@ func (s *Session) followSetConfig(query *pg.SelectStmt) (name string, followed b
 	}
 	call := query.TargetList[0].GetResTarget().GetVal().GetFuncCall()
 	args := call.GetArgs()
-	if len(args) != 3 || call.Funcname[len(call.Funcname)-1].GetString_().GetSval() != "set_config" {
+	if len(args) != 3 || pgnode.LastName(call.Funcname) != "set_config" {
 		return "", false
 	}
 	key, value, local := args[0].GetAConst().GetSval(), args[1].GetAConst().GetSval(), args[2].GetAConst().GetBoolval()

@@ -7,18 +7,18 @@ import (
 // Shape returns SQL on one line without its constants and comments, and with each list of
 // constants cut to one, so that runs of the same query read the same.
 func Shape(sql string) string {
-	tokens, err := Tokens(sql)
+	w, err := wordsOf(sql)
 	if err != nil {
 		return strings.Join(strings.Fields(sql), " ")
 	}
 	var words []string
-	for _, t := range WithoutComments(tokens) {
-		word := strings.ToLower(sql[t.Start:t.End])
-		if t.Kind == Literal || t.Kind == Parameter {
+	for i, t := range w.tokens {
+		word := w.word(i)
+		if t.isValue() {
 			word = "?"
 		}
-		if n := len(words); word == "?" && n >= 2 && words[n-1] == "," && words[n-2] == "?" {
-			words = words[:n-1]
+		if word == "?" && endsInList(words) {
+			words = words[:len(words)-1]
 		} else if word != ";" {
 			words = append(words, word)
 		}
@@ -26,20 +26,24 @@ func Shape(sql string) string {
 	return strings.Join(words, " ")
 }
 
+// endsInList reports whether the words so far end in a value and a comma, so that another value continues a list.
+func endsInList(words []string) bool {
+	n := len(words)
+	return n >= 2 && words[n-2] == "?" && words[n-1] == ","
+}
+
 // OneLine returns SQL without its comments and line breaks.
 func OneLine(sql string) string {
-	tokens, err := Tokens(sql)
+	w, err := wordsOf(sql)
 	if err != nil {
 		return strings.Join(strings.Fields(sql), " ")
 	}
 	var line strings.Builder
-	end := 0
-	for _, t := range WithoutComments(tokens) {
-		if t.Start > end && end > 0 {
+	for i := range w.tokens {
+		if i > 0 && !w.touchesNext(i-1) {
 			line.WriteByte(' ')
 		}
-		line.WriteString(sql[t.Start:t.End])
-		end = t.End
+		line.WriteString(w.text(i))
 	}
 	return line.String()
 }

@@ -39,7 +39,7 @@ func Split(sql string) ([]Piece, error) {
 			line, _, _ := strings.Cut(sql[t.Start:], "\n")
 			skipTo = t.Start + len(line)
 		}
-		if t.ID == pg.Token_ASCII_59 || t.Start < skipTo {
+		if t.ID == Semicolon || t.Start < skipTo {
 			finish()
 			continue
 		}
@@ -62,18 +62,18 @@ func WithoutExplain(sql string) string {
 	if !strings.Contains(strings.ToLower(sql), "explain") {
 		return sql
 	}
-	tokens, _ := Tokens(sql) // SQL that does not scan is returned as it is, and reported later
-	tokens = WithoutComments(tokens)
+	w, _ := wordsOf(sql) // SQL that does not scan is returned as it is, and reported later
+	tokens := w.tokens
 	if len(tokens) < 2 || tokens[0].ID != pg.Token_EXPLAIN {
 		return sql
 	}
 	next := 1
-	if len(tokens) > 2 && tokens[1].ID == pg.Token_ASCII_40 && !StartsQuery(tokens[2].ID) {
-		for next < len(tokens) && tokens[next-1].ID != pg.Token_ASCII_41 {
+	if len(tokens) > 2 && tokens[1].ID == OpenBracket && !StartsQuery(tokens[2]) {
+		for next < len(tokens) && tokens[next-1].ID != CloseBracket {
 			next++
 		}
 	}
-	for next < len(tokens) && (tokens[next].ID == pg.Token_ANALYZE || tokens[next].ID == pg.Token_ANALYSE || tokens[next].ID == pg.Token_VERBOSE) {
+	for next < len(tokens) && tokens[next].Is(pg.Token_ANALYZE, pg.Token_ANALYSE, pg.Token_VERBOSE) {
 		next++
 	}
 	from, to := tokens[0].Start, tokens[next-1].End
@@ -86,6 +86,17 @@ func WithoutExplain(sql string) string {
 	return sql[:from] + string(blank) + sql[to:]
 }
 
-func StartsQuery(id pg.Token) bool {
-	return id == pg.Token_SELECT || id == pg.Token_WITH || id == pg.Token_VALUES || id == pg.Token_TABLE || id == pg.Token_ASCII_40
+// StartsQuery reports whether a query that only reads can start with a token.
+func StartsQuery(t Token) bool {
+	return t.Is(pg.Token_SELECT, pg.Token_WITH, pg.Token_VALUES, pg.Token_TABLE, OpenBracket)
+}
+
+var declareCursor = lazyregexp.New(`(?is)^\s*declare\s.*?\bcursor\s+(?:with(?:out)?\s+hold\s+)?for\b`)
+
+// WithoutDeclare returns the query of a DECLARE CURSOR, and any other statement as it is.
+func WithoutDeclare(sql string) string {
+	if !strings.Contains(strings.ToLower(sql), "declare") {
+		return sql
+	}
+	return strings.TrimSpace(sql[len(declareCursor().FindString(Blanked(sql))):])
 }

@@ -11,8 +11,8 @@ import (
 
 var (
 	extractParameter = lazyregexp.New(`(?i)\bextract\s*\(\s*(\$\d+)\s+from\b`)
-	// wrapper is what stands before the query in a prepared statement or a cursor.
-	wrapper = lazyregexp.New(`(?is)^(?:prepare\s+\S+?(?:\s*\(.*?\)\s*|\s+)as\b|declare\s.*?\bcursor\s+(?:with(?:out)?\s+hold\s+)?for\b)\s*`)
+	// prepare is what stands before the query in a prepared statement.
+	prepare = lazyregexp.New(`(?is)^prepare\s+\S+?(?:\s*\(.*?\)\s*|\s+)as\b\s*`)
 
 	// typeWords are the keywords with which a type's name can end. Any other type is a plain name.
 	typeWords = strings.Fields(`bigint bit boolean char character dec decimal float int integer interval json name nchar
@@ -20,27 +20,26 @@ var (
 	intervalFields = strings.Fields("year month day hour minute second")
 )
 
-// FromStatistics mends the places where pg_stat_statements puts a parameter that the grammar does not allow.
+// FromStatistics repairs the places where pg_stat_statements puts a parameter that the grammar does not allow.
 func FromStatistics(sql string) string {
-	sql = wrapper().ReplaceAllString(strings.TrimSpace(WithoutExplain(sql)), "")
-	return extractParameter().ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
+	sql = WithoutDeclare(strings.TrimSpace(WithoutExplain(sql)))
+	return withCasts(prepare().ReplaceAllString(sql, ""))
 }
 
 var typedParameter = lazyregexp.New(`(?i)\b(?:interval|date|time|timestamp|timestamptz|with(?:out)? time zone|numeric|uuid|jsonb?|inet)\s+\$\d|\bextract\s*\(\s*\$\d`)
 
-// WithTypedParameters mends a statement that has a parameter where only a constant may stand, as in interval $1.
+// WithTypedParameters repairs a statement that has a parameter where only a constant may stand, as in interval $1.
 // Monitoring tools show statements so, and drivers that put the values into the text accept them. Valid SQL stays as it is.
 func WithTypedParameters(sql string) string {
 	if !strings.Contains(sql, "$") || !typedParameter().MatchString(Blanked(sql)) {
 		return sql
 	}
-	return extractParameter().ReplaceAllString(withCasts(sql), `pg_catalog."extract"($1,`)
+	return withCasts(sql)
 }
 
-// withCasts turns what were typed constants, such as numeric $1 and interval $2 day, into casts.
+// withCasts turns what were typed constants, such as numeric $1 and interval $2 day, into casts, and EXTRACT($3 FROM t) into a plain call.
 func withCasts(sql string) string {
-	tokens, _ := Tokens(sql) // what does not scan stays as it is
-	w := wordList{sql, WithoutComments(tokens)}
+	w, _ := wordsOf(sql) // what does not scan stays as it is
 	var out strings.Builder
 	copied := 0
 	for i, t := range w.tokens {
@@ -59,7 +58,7 @@ func withCasts(sql string) string {
 		out.WriteString(sql[copied:w.tokens[first].Start] + "CAST(" + w.word(i) + " AS " + name + ")")
 		copied = w.tokens[last].End
 	}
-	return out.String() + sql[copied:]
+	return extractParameter().ReplaceAllString(out.String()+sql[copied:], `pg_catalog."extract"($1,`)
 }
 
 // typeBefore returns the first token of the type that ends just before token i, or -1.

@@ -41,6 +41,42 @@ type Token struct {
 	Reserved bool // a keyword that cannot name a column
 }
 
+// These are the IDs of punctuation, which the scanner names by their character codes.
+const (
+	Semicolon    = pg.Token_ASCII_59
+	Dot          = pg.Token_ASCII_46
+	Equals       = pg.Token_ASCII_61
+	OpenBracket  = pg.Token_ASCII_40
+	CloseBracket = pg.Token_ASCII_41
+	comma        = pg.Token_ASCII_44
+	colon        = pg.Token_ASCII_58
+	openSquare   = pg.Token_ASCII_91
+	closeSquare  = pg.Token_ASCII_93
+)
+
+// Is reports whether the token has one of the IDs.
+func (t Token) Is(ids ...pg.Token) bool { return slices.Contains(ids, t.ID) }
+
+// Name reads a word of the SQL as the server does, which takes off its quotes or else lowers its ASCII letters.
+func (t Token) Name(sql string) string {
+	word := sql[t.Start:t.End]
+	if len(word) >= 2 && word[0] == '"' {
+		return strings.ReplaceAll(word[1:len(word)-1], `""`, `"`)
+	}
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}, word)
+}
+
+// isValue reports whether the token is a constant or a parameter.
+func (t Token) isValue() bool { return t.Kind == Literal || t.Kind == Parameter }
+
+// isName reports whether the token is a word that a highlighter would not take for a keyword.
+func (t Token) isName() bool { return t.WordLike && t.Kind != Keyword }
+
 // MaxStatementBytes bounds one statement, as reading it takes about 100 times its size in memory.
 // An INSERT with the most parameters that a server takes is well under 1 MiB.
 const MaxStatementBytes = 4 << 20
@@ -80,7 +116,7 @@ func wholeStatements(sql string, from int) []Token {
 			to = min(failure.Offset, to-1) // the last semicolon was in a string or a comment, which starts there
 			continue
 		}
-		for len(tokens) > 0 && tokens[len(tokens)-1].ID != pg.Token_ASCII_59 {
+		for len(tokens) > 0 && tokens[len(tokens)-1].ID != Semicolon {
 			tokens = tokens[:len(tokens)-1]
 		}
 		return tokens
@@ -137,6 +173,7 @@ func kindOf(t *pg.ScanToken) Kind {
 	return Other
 }
 
+// WithoutComments returns a copy of the tokens that has no comments.
 func WithoutComments(tokens []Token) []Token {
 	return slices.DeleteFunc(slices.Clone(tokens), func(t Token) bool { return t.Kind == Comment })
 }
@@ -178,3 +215,24 @@ func (w wordList) text(i int) string {
 }
 
 func (w wordList) word(i int) string { return strings.ToLower(w.text(i)) }
+
+// wordsOf scans SQL, and leaves out its comments.
+func wordsOf(sql string) (wordList, error) {
+	tokens, err := Tokens(sql)
+	return wordList{sql, WithoutComments(tokens)}, err
+}
+
+// has reports whether the tokens from i on are these words, in any case. An empty word stands for any.
+func (w wordList) has(i int, words ...string) bool {
+	for k, word := range words {
+		if word != "" && w.word(i+k) != word {
+			return false
+		}
+	}
+	return true
+}
+
+// touchesNext reports whether another token follows token i with no space between them.
+func (w wordList) touchesNext(i int) bool {
+	return i+1 < len(w.tokens) && w.tokens[i+1].Start == w.tokens[i].End
+}

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	pg "github.com/pganalyze/pg_query_go/v5"
-
 	"example.com/hotleaf/plan/lazyregexp"
 )
 
@@ -74,7 +72,7 @@ func (v *variables) interpolate(sql string, tokens []Token) string {
 	var out strings.Builder
 	copied := 0
 	for i, t := range tokens {
-		if t.ID != pg.Token_ASCII_58 || i+1 == len(tokens) || tokens[i+1].Start != t.End {
+		if t.ID != colon || !(wordList{sql, tokens}).touchesNext(i) {
 			continue
 		}
 		reference := commandWord().FindString(sql[t.Start:])
@@ -99,7 +97,7 @@ func (v *variables) lookUp(reference string) (string, bool) {
 	case reference[1] == '\'':
 		return Quote(value), true
 	case reference[1] == '"':
-		return `"` + strings.ReplaceAll(value, `"`, `""`) + `"`, true
+		return quoteName(value), true
 	default:
 		return value, true
 	}
@@ -116,7 +114,8 @@ func (v *variables) obey(command, rest string) (length int) {
 	case len(args) > 0:
 		name, value := args[0], strings.Join(args[1:], "")
 		delete(v.values, name)
-		if command == "set" && known && v.depth == 0 && !slices.Contains(v.declared, name) && !pgbenchDraw().MatchString(value) {
+		isFixed := known && v.depth == 0 && !pgbenchDraw().MatchString(value)
+		if command == "set" && isFixed && !slices.Contains(v.declared, name) {
 			v.values[name] = value
 		}
 	}

@@ -2,7 +2,6 @@ package sqltree
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
@@ -12,7 +11,7 @@ import (
 	"example.com/hotleaf/plan/sqltext"
 )
 
-// An CreateIndex is one CREATE INDEX statement, less CONCURRENTLY and IF NOT EXISTS.
+// A CreateIndex is one CREATE INDEX statement, without CONCURRENTLY and IF NOT EXISTS.
 type CreateIndex struct {
 	Name          string // "" if it was left to the server
 	Schema, Table string
@@ -41,27 +40,19 @@ func ParseCreateIndex(sql string) (CreateIndex, error) {
 	pgnode.Walk(stmt, index.Effects.Note)
 
 	tokens, _ := sqltext.Tokens(sql) // it has parsed, so it scans
-	tokens = slices.DeleteFunc(sqltext.WithoutComments(tokens), func(t sqltext.Token) bool { return t.ID == pg.Token_ASCII_59 })
-	var definition strings.Builder
+	tokens = sqltext.WithoutComments(tokens)
 	for i, t := range tokens {
-		afterTable := t.Start > int(stmt.Relation.Location) && tokens[i-1].ID != pg.Token_ASCII_46
-		startsDefinition := afterTable && (t.ID == pg.Token_USING || t.ID == pg.Token_ASCII_40)
-		if definition.Len() == 0 && !startsDefinition {
-			continue
+		isAfterTable := t.Start > int(stmt.Relation.Location) && tokens[i-1].ID != sqltext.Dot
+		if isAfterTable && t.Is(pg.Token_USING, sqltext.OpenBracket) {
+			index.Definition = strings.TrimRight(sqltext.OneLine(sql[t.Start:]), "; ")
+			break
 		}
-		if definition.Len() > 0 && tokens[i-1].End < t.Start {
-			definition.WriteByte(' ')
-		}
-		definition.WriteString(sql[t.Start:t.End])
 	}
-	index.Definition = definition.String()
 	return index, nil
 }
 
 // Relation returns the index's table as SQL.
-func (i CreateIndex) Relation() string {
-	return sqleffects.RelationName(&pg.RangeVar{Schemaname: i.Schema, Relname: i.Table})
-}
+func (i CreateIndex) Relation() string { return sqltext.Qualified(i.Schema, i.Table) }
 
 // SQL returns the statement that builds the index.
 func (i CreateIndex) SQL() string {

@@ -34,7 +34,7 @@ type editor struct {
 }
 
 func newEditor(source string) (*editor, error) {
-	n, err := number(source)
+	n, err := numberParams(source)
 	if err != nil {
 		return nil, err
 	}
@@ -44,10 +44,11 @@ func newEditor(source string) (*editor, error) {
 	}
 	tokens, _ := sqltext.Tokens(n.text) // it has parsed
 	d := &editor{
-		numbered: n, root: root, tokens: sqltext.WithoutComments(tokens), comments: slices.DeleteFunc(tokens, func(t sqltext.Token) bool { return t.Kind != sqltext.Comment }),
+		numbered: n, root: root, tokens: sqltext.WithoutComments(tokens),
 		nodes: map[*Expr]*pg.Node{}, selects: map[*Query]*pg.SelectStmt{}, places: map[*Expr]Span{},
 		windows: map[windowName]Window{},
 	}
+	d.comments = slices.DeleteFunc(tokens, func(t sqltext.Token) bool { return t.Kind != sqltext.Comment })
 	d.partners = pairBrackets(d.tokens)
 	return d, nil
 }
@@ -81,10 +82,10 @@ func (d *editor) Same(a, b *Expr) bool {
 	return outline(d.nodes[a], nil) == outline(d.nodes[b], nil)
 }
 
-// HasWord reports whether the statement has a name or a keyword, in any case and with or without quotes.
+// HasWord reports whether the statement has a name or a keyword, as the server reads it.
 func (d *editor) HasWord(word string) bool {
 	return slices.ContainsFunc(d.tokens, func(t sqltext.Token) bool {
-		return t.WordLike && strings.EqualFold(strings.Trim(d.text[t.Start:t.End], `"`), word)
+		return t.WordLike && t.Name(d.text) == word
 	})
 }
 

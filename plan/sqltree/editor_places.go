@@ -13,16 +13,10 @@ import (
 
 // The parser gives a node the place of one of its tokens. This file works out where it starts and ends.
 
-const (
-	opening = pg.Token_ASCII_40
-	closing = pg.Token_ASCII_41
-	dot     = pg.Token_ASCII_46
-)
-
 // id returns the kind of token i. Beyond either end it is a semicolon.
 func (d *editor) id(i int) pg.Token {
 	if i < 0 || i >= len(d.tokens) {
-		return pg.Token_ASCII_59
+		return sqltext.Semicolon
 	}
 	return d.tokens[i].ID
 }
@@ -68,9 +62,9 @@ func pairBrackets(tokens []sqltext.Token) map[int]int {
 	var open []int
 	for i, t := range tokens {
 		switch {
-		case t.ID == opening:
+		case t.ID == sqltext.OpenBracket:
 			open = append(open, i)
-		case t.ID == closing && len(open) > 0:
+		case t.ID == sqltext.CloseBracket && len(open) > 0:
 			at := open[len(open)-1]
 			partners[at], partners[i], open = i, at, open[:len(open)-1]
 		}
@@ -113,10 +107,10 @@ func (d *editor) Place(e *Expr) Span {
 func (d *editor) bracketsAround(query *pg.Node) (open, end int) {
 	first, last := d.located(query)
 	for open = first - 1; open >= 0; open-- {
-		if d.id(open) != opening || d.partner(open) < last || last < 0 {
+		if d.id(open) != sqltext.OpenBracket || d.partner(open) < last || last < 0 {
 			continue
 		}
-		if before := d.id(open - 1); sqltext.StartsQuery(d.id(open+1)) && before != pg.Token_SELECT {
+		if sqltext.StartsQuery(d.tokens[open+1]) && d.id(open-1) != pg.Token_SELECT {
 			return open, d.partner(open)
 		}
 	}
@@ -136,7 +130,7 @@ func (d *editor) placeSubquery(item *pg.RangeSubselect) Span {
 	if first < 0 {
 		return Span{}
 	}
-	for d.id(last+1) == closing {
+	for d.id(last+1) == sqltext.CloseBracket {
 		first, last = first-1, last+1
 	}
 	if item.Lateral {
@@ -148,7 +142,7 @@ func (d *editor) placeSubquery(item *pg.RangeSubselect) Span {
 func (d *editor) placeTable(table *pg.RangeVar) Span {
 	first := d.tokenAt(table.Location)
 	last := first
-	for d.id(last+1) == dot {
+	for d.id(last+1) == sqltext.Dot {
 		last += 2
 	}
 	if d.id(first-1) == pg.Token_ONLY {
@@ -160,7 +154,8 @@ func (d *editor) placeTable(table *pg.RangeVar) Span {
 // placeFunction returns an empty span for ROWS FROM, for a list of column types, and for a function that is not written as a call.
 func (d *editor) placeFunction(item *pg.RangeFunction) Span {
 	call := item.Functions[0].GetList().GetItems()[0].GetFuncCall()
-	if item.IsRowsfrom || item.Coldeflist != nil || call == nil || call.Funcformat != pg.CoercionForm_COERCE_EXPLICIT_CALL {
+	isPlainCall := call.GetFuncformat() == pg.CoercionForm_COERCE_EXPLICIT_CALL
+	if item.IsRowsfrom || item.Coldeflist != nil || !isPlainCall {
 		return Span{}
 	}
 	first := d.tokenAt(call.Location)
@@ -204,7 +199,7 @@ func (d *editor) placeCTE(cte *pg.CommonTableExpr) (mode, whole Span) {
 var (
 	clauseWords = []pg.Token{pg.Token_FROM, pg.Token_WHERE, pg.Token_GROUP_P, pg.Token_HAVING, pg.Token_WINDOW, pg.Token_ORDER}
 	tailWords   = []pg.Token{pg.Token_LIMIT, pg.Token_OFFSET, pg.Token_FETCH, pg.Token_FOR}
-	endWords    = []pg.Token{closing, pg.Token_ASCII_59, pg.Token_UNION, pg.Token_INTERSECT, pg.Token_EXCEPT, pg.Token_RETURNING}
+	endWords    = []pg.Token{sqltext.CloseBracket, sqltext.Semicolon, pg.Token_UNION, pg.Token_INTERSECT, pg.Token_EXCEPT, pg.Token_RETURNING}
 )
 
 // placeClauses finds a SELECT's clauses by their keywords. It reports false if they are not those of its tree.
@@ -261,7 +256,7 @@ func (d *editor) nextClause(i int) int {
 	for i++; i < len(d.tokens); i = max(i, d.partner(i)) + 1 {
 		id, before := d.id(i), d.id(i-1)
 		switch {
-		case before == dot, before == pg.Token_AS, before == pg.Token_WITHIN:
+		case before == sqltext.Dot, before == pg.Token_AS, before == pg.Token_WITHIN:
 		case id == pg.Token_FROM && (before == pg.Token_DISTINCT || before == pg.Token_ROWS):
 		case slices.Contains(clauseWords, id), slices.Contains(tailWords, id), slices.Contains(endWords, id):
 			return i
@@ -270,4 +265,19 @@ func (d *editor) nextClause(i int) int {
 		}
 	}
 	return i
+}
+
+// PlaceInWith returns the text that has to go for a CTE to be taken out: with its comma, or with the word WITH if it is the only one.
+// Its WITH must not be RECURSIVE.
+func (d *editor) PlaceInWith(cte *CTE) Span {
+	with := cte.Owner.With
+	switch at := slices.Index(with, cte); {
+	case at > 0:
+		return Span{Start: with[at-1].Span.End, End: cte.Span.End}
+	case len(with) > 1:
+		return Span{Start: cte.Span.Start, End: with[1].Span.Start}
+	default:
+		keyword, next := d.tokenAt(int32(cte.Span.Start))-1, d.tokenAt(int32(cte.Span.End))
+		return Span{Start: d.tokens[keyword].Start, End: d.tokens[next].Start}
+	}
 }

@@ -171,7 +171,7 @@ type SortKey struct {
 // Reversed returns the key of the opposite order.
 func (k SortKey) Reversed() SortKey { return SortKey{k.Expr, !k.Descending, !k.NullsFirst} }
 
-// Order returns the direction as SQL, without what goes without saying.
+// Order returns the direction as SQL, without the words that are the default.
 func (k SortKey) Order() string {
 	switch {
 	case k.Descending && k.NullsFirst:
@@ -183,12 +183,4 @@ func (k SortKey) Order() string {
 	default:
 		return ""
 	}
-}
-
-// Clauses is what a statement's text says and its plan may not.
-type Clauses struct {
-	Targets []*Expr   // of the outermost SELECT
-	Order   []SortKey // of the outermost SELECT
-	// These are true if it has one anywhere.
-	HasParameter, HasNotIn bool
 }

@@ -5,10 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	pg "github.com/pganalyze/pg_query_go/v5"
-	"google.golang.org/protobuf/proto"
-
-	"example.com/hotleaf/plan/internal/pgnode"
 	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 )
@@ -86,34 +82,6 @@ func plainColumn(text string) *Expr {
 	e := &Expr{}
 	fillColumn(e, names)
 	return e
-}
-
-// ClausesOf reads what a statement's plan may not show.
-func ClausesOf(sql string) (Clauses, error) {
-	bound, err := sqltext.Bind(sqltext.WithoutExplain(sql), nil)
-	if err != nil {
-		return Clauses{}, err
-	}
-	tree, err := sqltext.Parse(bound.SQL)
-	if err != nil || len(tree.Stmts) != 1 {
-		return Clauses{}, errors.New("not one statement")
-	}
-	clauses := Clauses{HasParameter: len(bound.Params) > 0}
-	outermost := tree.Stmts[0].Stmt.GetSelectStmt()
-	for _, target := range outermost.GetTargetList() {
-		clauses.Targets = append(clauses.Targets, reader{}.read(target.GetResTarget().GetVal()))
-	}
-	clauses.Order = reader{}.sortKeys(outermost.GetSortClause())
-	pgnode.Walk(tree, func(m proto.Message) {
-		switch part := m.(type) {
-		case *pg.SubLink:
-			clauses.HasNotIn = clauses.HasNotIn || part.SubLinkType == pg.SubLinkType_ALL_SUBLINK && pgnode.LastName(part.OperName) == "<>"
-		case *pg.BoolExpr:
-			negated := part.Boolop == pg.BoolExprType_NOT_EXPR
-			clauses.HasNotIn = clauses.HasNotIn || negated && part.Args[0].GetSubLink().GetSubLinkType() == pg.SubLinkType_ANY_SUBLINK
-		}
-	})
-	return clauses, nil
 }
 
 // fromPlan reads a call that standIn wrote.

@@ -3,16 +3,14 @@ package sqltree
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/proto"
 
 	"example.com/hotleaf/plan/internal/pgnode"
-	"example.com/hotleaf/plan/sqltext"
 )
 
-// Nondeterminism is the freedom that a query leaves the server, so that two right answers to it can differ.
+// Nondeterminism is what a query leaves for the server to decide, so that two correct results of it can differ.
 type Nondeterminism struct {
 	Ordered bool // the outermost query has ORDER BY
 	Cut     bool // it has LIMIT or OFFSET
@@ -26,30 +24,32 @@ type Nondeterminism struct {
 
 var gatherers = []string{"array_agg", "string_agg", "json_agg", "jsonb_agg", "json_object_agg", "xmlagg"}
 
-// NondeterminismOf reads a query. One that does not parse has only the freedom of any query.
+// NondeterminismOf reads a query. Of one that does not parse, nothing is known.
 func NondeterminismOf(sql string) Nondeterminism {
-	l := Nondeterminism{sql: sql}
-	top := l.tree()
+	n := Nondeterminism{sql: sql}
+	top := selectIn(sql)
 	if top == nil {
-		return l
+		return n
 	}
-	l.Ordered, l.Cut = len(top.SortClause) > 0, isCut(top)
+	n.Ordered, n.Cut = len(top.SortClause) > 0, isCut(top)
 	pgnode.Walk(top, func(m proto.Message) {
 		switch part := m.(type) {
 		case *pg.SelectStmt:
 			picks := picksRows(part, top)
-			l.Picks, l.PicksAny = l.Picks || picks, l.PicksAny || picks && len(part.SortClause) == 0
+			n.Picks = n.Picks || picks
+			n.PicksAny = n.PicksAny || picks && len(part.SortClause) == 0
 		case *pg.FuncCall:
 			name := pgnode.LastName(part.Funcname)
-			l.Picks = l.Picks || name == "row_number"
-			l.Gathers = l.Gathers || slices.Contains(gatherers, name) && len(part.AggOrder) == 0
+			n.Picks = n.Picks || name == "row_number"
+			n.Gathers = n.Gathers || slices.Contains(gatherers, name) && len(part.AggOrder) == 0
 		}
 	})
-	return l
+	return n
 }
 
-func (l Nondeterminism) tree() *pg.SelectStmt {
-	root, _ := parseStatement(l.sql) // what does not parse has no tree
+// selectIn returns nil for SQL that does not parse, or is no SELECT.
+func selectIn(sql string) *pg.SelectStmt {
+	root, _ := parseStatement(sql)
 	return root.GetSelectStmt()
 }
 
@@ -70,8 +70,8 @@ type Page struct {
 
 // WithTies returns the rows that the outermost query might have given, from the first that OFFSET skips.
 // It takes the names of the query's columns and the number of rows that it gave, and reports whether it could be written.
-func (l Nondeterminism) WithTies(columns []string, rows int64) (Page, bool) {
-	top := l.editable()
+func (n Nondeterminism) WithTies(columns []string, rows int64) (Page, bool) {
+	top := n.editable()
 	if top == nil {
 		return Page{}, false
 	}
@@ -95,7 +95,7 @@ func (l Nondeterminism) WithTies(columns []string, rows int64) (Page, bool) {
 		TargetList: []*pg.Node{pg.MakeResTargetNodeWithVal(skipped, -1)}, LimitOption: pg.LimitOption_LIMIT_OPTION_DEFAULT, Op: pg.SetOperation_SETOP_NONE,
 	})
 	written := page.SQL != "" && page.Skipped != ""
-	if l.Ordered && l.Cut {
+	if n.Ordered && n.Cut {
 		page.SQL += " FETCH FIRST (coalesce((" + page.Skipped + ")::bigint, 0) + " + strconv.FormatInt(rows, 10) + ") ROWS WITH TIES"
 	}
 	return page, written
@@ -114,8 +114,8 @@ func outputColumn(key *pg.Node, columns []string) int {
 
 // TiesBroken returns the query with the ties of its Picks settled, one way or the other, or "" if that cannot be written.
 // Where both ways give the same rows, no tie matters.
-func (l Nondeterminism) TiesBroken(otherWay bool) string {
-	top := l.editable()
+func (n Nondeterminism) TiesBroken(otherWay bool) string {
+	top := n.editable()
 	if top == nil {
 		return ""
 	}
@@ -143,12 +143,12 @@ func (l Nondeterminism) TiesBroken(otherWay bool) string {
 }
 
 // editable returns the tree if writing it out keeps its meaning. The deparser loses some parentheses.
-func (l Nondeterminism) editable() *pg.SelectStmt {
-	top := l.tree()
+func (n Nondeterminism) editable() *pg.SelectStmt {
+	top := selectIn(n.sql)
 	if top == nil {
 		return nil
 	}
-	again := Nondeterminism{sql: selectText(top)}.tree()
+	again := selectIn(selectText(top))
 	if again == nil || outline(selectNode(top), nil) != outline(selectNode(again), nil) {
 		return nil
 	}
@@ -163,19 +163,4 @@ func selectText(s *pg.SelectStmt) string {
 		return ""
 	}
 	return text
-}
-
-// Renumbered returns a statement with $1 and the rest moved up, so that it can stand beside another.
-func Renumbered(sql string, by int) string {
-	tokens, _ := sqltext.Tokens(sql) // SQL that does not scan is left for the server to refuse
-	var out strings.Builder
-	copied := 0
-	for _, t := range tokens {
-		if t.Kind == sqltext.Parameter {
-			number, _ := strconv.Atoi(sql[t.Start+1 : t.End]) // the scanner found digits
-			out.WriteString(sql[copied:t.Start] + "$" + strconv.Itoa(number+by))
-			copied = t.End
-		}
-	}
-	return out.String() + sql[copied:]
 }

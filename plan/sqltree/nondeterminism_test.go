@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestLatitudeIsWhatAQueryLeavesOpen(t *testing.T) {
+func TestNondeterminismIsWhatAQueryLeavesOpen(t *testing.T) {
 	for sql, want := range map[string]Nondeterminism{
 		"SELECT a FROM t":                                   {},
 		"SELECT a FROM":                                     {},

@@ -20,7 +20,7 @@ type Change struct {
 // A Statement is one SELECT, INSERT, UPDATE or DELETE. Its nodes know their place in its text, so that it can be edited without being written out again.
 type Statement struct {
 	*editor
-	Source string // as it was written, less any EXPLAIN
+	Source string // as it was written, without any EXPLAIN
 	Top    *Query
 	Start  int // of its first token, after any comments
 	// Unfamiliar is true if it has a construct that the tree has no kind for. That may be an aggregate, or hold a query.

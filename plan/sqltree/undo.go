@@ -19,9 +19,6 @@ func Undo(sql string) string {
 	if len(altered.GetCmds()) != 1 || altered.Cmds[0].GetAlterTableCmd().GetSubtype() != pg.AlterTableType_AT_SetStatistics {
 		return ""
 	}
-	table := sqltext.Identifier(altered.Relation.Relname)
-	if altered.Relation.Schemaname != "" {
-		table = sqltext.Identifier(altered.Relation.Schemaname) + "." + table
-	}
+	table := sqltext.Qualified(altered.Relation.Schemaname, altered.Relation.Relname)
 	return "ALTER TABLE " + table + " ALTER COLUMN " + sqltext.Identifier(altered.Cmds[0].GetAlterTableCmd().Name) + " SET STATISTICS -1"
 }

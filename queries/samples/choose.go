@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
@@ -50,6 +49,7 @@ type chooser struct {
 	joins     []*join
 	writes    []write
 	types     []paramType
+	idle      []int // the parameters whose values cannot change the work
 	chosen    map[int]Choice
 	// overloaded is set once the server has been too slow or a table was locked, after which no further row is read.
 	overloaded bool
@@ -115,12 +115,12 @@ func (c *chooser) give(choice Choice, params ...int) {
 }
 
 func (c *chooser) chooseFromText() {
-	sql := c.Query.Main.SQL
-	limits, offsets := sqltree.PagingParams(sql)
+	limits, offsets := sqltree.PagingParams(c.Query.Main.SQL)
 	c.give(Choice{Text: usualLimit}, limits...)
 	c.give(Choice{Text: "0"}, offsets...)
 	if c.statement != nil {
 		c.give(Choice{Text: queries.Null}, c.statement.OptionalParams()...)
+		c.idle = c.statement.IdleParams()
 	}
 }
 
@@ -138,7 +138,7 @@ func (c *chooser) lookUp(ctx context.Context) (err error) {
 	var described []**table
 	for _, j := range c.joins {
 		for _, m := range j.members {
-			names, described = append(names, pgx.Identifier{m.scan.Schema, m.scan.Relation}.Sanitize()), append(described, &m.table)
+			names, described = append(names, sqltext.Qualified(m.scan.Schema, m.scan.Relation)), append(described, &m.table)
 		}
 	}
 	c.writes = writesOf(c.statement)
@@ -154,19 +154,17 @@ func (c *chooser) lookUp(ctx context.Context) (err error) {
 	return err
 }
 
-func (c *chooser) isTested(param int) bool {
-	return slices.ContainsFunc(c.joins, func(j *join) bool {
-		return slices.ContainsFunc(j.uses, func(use Use) bool { return use.Param == param && !use.stored && !use.excludes() })
-	})
+func (c *chooser) usesOf(param int) (uses []Use) {
+	for _, j := range c.joins {
+		uses = append(uses, j.uses...)
+	}
+	return slices.DeleteFunc(uses, func(use Use) bool { return use.Param != param })
 }
 
 // chooseUntested settles the parameters that no column can give a value, since a row has to pass the conditions that they are in.
 func (c *chooser) chooseUntested() {
 	for param := 1; param <= len(c.types); param++ {
-		isUsed := slices.ContainsFunc(c.joins, func(j *join) bool {
-			return slices.ContainsFunc(j.uses, func(use Use) bool { return use.Param == param })
-		})
-		if !isUsed && !c.isStored(param) {
+		if len(c.usesOf(param)) == 0 && !c.isStored(param) {
 			c.choosePlain(param)
 		}
 	}
@@ -174,8 +172,9 @@ func (c *chooser) chooseUntested() {
 
 // chooseRemaining leaves out a parameter that is looked for in a column. A made-up value would find nothing there.
 func (c *chooser) chooseRemaining() {
+	isLookedFor := func(use Use) bool { return !use.stored && !use.excludes() }
 	for param := 1; param <= len(c.types); param++ {
-		if !c.isTested(param) {
+		if !slices.ContainsFunc(c.usesOf(param), isLookedFor) {
 			c.choosePlain(param)
 		}
 	}
@@ -191,7 +190,7 @@ func (c *chooser) choosePlain(param int) {
 		}
 	}
 	t, source := c.types[param-1], MadeUp
-	if t.Boolean || c.isStored(param) || slices.Contains(sqltree.IdleParams(c.Query.Main.SQL), param) {
+	if t.Boolean || c.isStored(param) || slices.Contains(c.idle, param) {
 		source = FromText
 	}
 	if text, ok := t.plainValue(); ok {
@@ -209,7 +208,7 @@ func (c *chooser) chooseFromStatistics() {
 		}
 	}
 	if !c.ReadRows {
-		c.give(Choice{Text: "1"}, sqltree.IdleParams(c.Query.Main.SQL)...)
+		c.give(Choice{Text: "1"}, c.idle...)
 	}
 }
 
@@ -242,7 +241,7 @@ func guessFor(uses []Use, i int) (string, bool) {
 	}
 	middle, wanted := len(use.Bounds)/2, "typical"
 	switch {
-	case len(use.Bounds) < 3 || use.Function != "":
+	case len(use.Bounds) < leastBounds || use.Function != "":
 	case twoSided:
 		return use.Bounds[middle+max(0, use.side())], true
 	case use.side() != 0:

@@ -106,7 +106,7 @@ func (r *joinReader) visit(n *plan.Node, j *join) {
 
 // isOptional reports whether a join keeps rows for which its input finds no partner.
 func isOptional(n *plan.Node, input int) bool {
-	switch n.Fields.Text("Join Type") {
+	switch n.JoinType() {
 	case "Left", "Anti", "Full":
 		return input == 1
 	case "Right", "Right Anti":
@@ -155,9 +155,11 @@ func firstScan(n *plan.Node) *plan.Node {
 
 // appendAbove returns the highest Append that a scan's rows reach before any join, or nil.
 func appendAbove(n *plan.Node) (top *plan.Node) {
-	for ; n != nil && !n.IsJoin() && (top == nil || n.IsAppend()); n = n.Parent {
+	for ; n != nil && !n.IsJoin(); n = n.Parent {
 		if n.IsAppend() {
 			top = n
+		} else if top != nil {
+			break
 		}
 	}
 	return top
@@ -287,7 +289,8 @@ func (r *joinReader) partitioned(alias string, at *plan.Node) *member {
 func (r *joinReader) output(source *plan.Node, name string, j *join) *sqltree.Expr {
 	for _, output := range source.Fields.Items("Output") {
 		key, err := sqltree.ParseExpression(output.Value)
-		if err == nil && key.Is(sqltree.Column) && (name == "" || key.Name == name) {
+		isColumn := err == nil && key.Is(sqltree.Column)
+		if isColumn && (name == "" || key.Name == name) {
 			r.visit(source, j)
 			return r.column(key.Expr, source, j)
 		}

@@ -7,7 +7,7 @@ import "slices"
 func Offer(uses []Use, i int) []Value {
 	use := uses[i]
 	switch {
-	case use.side() == 0 || len(use.Bounds) < 3:
+	case use.side() == 0 || len(use.Bounds) < leastBounds:
 		return use.Values
 	case isTwoSided(uses, use) && use.Function == "":
 		return use.rangeEnds()

@@ -137,7 +137,7 @@ func (q *rowQuery) define(i int, s search) {
 	use := q.join.uses[i]
 	guess, hasGuess := guessFor(q.join.uses, i)
 	repeats := slices.ContainsFunc(q.outputs, func(o output) bool { return o.use.SQL == use.SQL && o.inRow })
-	isNarrowed := use.side() != 0 && s.narrow && len(use.Bounds) >= 3
+	isNarrowed := use.side() != 0 && s.narrow && len(use.Bounds) >= leastBounds
 	mustDiffer := use.excludes() || use.matches() && repeats
 	held := q.heldBy(use)
 	switch {
@@ -194,7 +194,7 @@ func (q *rowQuery) startFromTypical() bool {
 		if !isOutput || !hasGuess || !isEquality {
 			continue
 		}
-		if start == nil || !start.indexed && (use.indexed || use.Values[0].Share < start.Values[0].Share) {
+		if start == nil || use.isBetterStartThan(*start) {
 			start, typical = &use, guess
 		}
 	}
@@ -207,13 +207,17 @@ func (q *rowQuery) startFromTypical() bool {
 	return true
 }
 
+func (use Use) isBetterStartThan(earlier Use) bool {
+	return !earlier.indexed && (use.indexed || use.Values[0].Share < earlier.Values[0].Share)
+}
+
 // addConditions adds those of the query's conditions whose tables and parameters are all known.
 func (q *rowQuery) addConditions() {
 	for _, term := range q.join.terms {
 		isForeign := func(alias string) bool { return q.join.member(alias) == nil || q.join.member(alias).table == nil }
 		isOpen := func(param int) bool { return q.meaning[param] == "" }
 		if !slices.ContainsFunc(aliasesIn(term), isForeign) && !slices.ContainsFunc(sqltree.ParamsIn(term), isOpen) {
-			q.where = append(q.where, sqltext.Substitute(term.Operand(), q.meaning))
+			q.where = append(q.where, sqltext.Substitute(term.Operand(), func(param int) string { return q.meaning[param] }))
 		}
 	}
 	for _, m := range q.join.members {
@@ -232,12 +236,8 @@ func (q *rowQuery) addConditions() {
 
 // isDeleted reports whether a DELETE removes the rows that the scan finds.
 func isDeleted(scan *plan.Node) bool {
-	for n := scan; n != nil; n = n.Parent {
-		if n.Type == "ModifyTable" {
-			return n.Fields.Text("Operation") == "Delete" && plan.AliasStem(n.Alias) == plan.AliasStem(scan.Alias)
-		}
-	}
-	return false
+	writer := writerAbove(scan)
+	return writer != nil && writer.Fields.Text("Operation") == "Delete" && plan.AliasStem(writer.Alias) == plan.AliasStem(scan.Alias)
 }
 
 func (m *member) firstRows() string {

@@ -74,7 +74,7 @@ func addStatistics(ctx context.Context, tx *db.Tx, joins []*join) error {
 	all, err := db.Select(ctx, tx, pgx.RowTo[statistics], statisticsSQL, db.Texts(schemas), db.Texts(tables), db.Texts(columns))
 	for _, s := range all {
 		use := uses[s.Position-1]
-		use.Table, use.Values = s.Table, s.values(use.ColumnTest)
+		use.Table, use.Values = s.Table, s.values(*use)
 		if use.Key == "" {
 			use.Bounds, use.Skewed = s.Bounds, s.skewed()
 		}

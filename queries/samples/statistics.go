@@ -2,7 +2,6 @@ package samples
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -21,16 +20,19 @@ type statistics struct {
 // leastSkew is how much commoner than the rarest a value must be for its plan to be worth a run of its own.
 const leastSkew = 3
 
+// leastBounds is the smallest histogram from which a range can be chosen.
+const leastBounds = 3
+
 func (s statistics) skewed() bool {
 	all := s.equal()
 	return len(all) > 1 && all[0].Share >= leastSkew*all[len(all)-1].Share
 }
 
 // values suit the way in which the query tests the column.
-func (s statistics) values(test sqltree.ColumnTest) []Value {
-	all := s.equal()
-	if len(s.Bounds) > 2 && strings.ContainsAny(test.Operator, "<>") && strings.Trim(test.Operator, "<>=") == "" && test.Operator != "<>" {
-		all = s.ranged(strings.Contains(test.Operator, ">"))
+func (s statistics) values(use Use) []Value {
+	all, test := s.equal(), use.ColumnTest
+	if len(s.Bounds) >= leastBounds && use.side() != 0 {
+		all = s.ranged(use.side() < 0)
 	}
 	if test.Key != "" {
 		all = s.member(test)

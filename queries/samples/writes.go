@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
@@ -31,12 +29,7 @@ func writesOf(statement *sqltree.Statement) (all []write) {
 	return all
 }
 
-func (w write) name() string {
-	if w.Schema == "" {
-		return pgx.Identifier{w.Table}.Sanitize()
-	}
-	return pgx.Identifier{w.Schema, w.Table}.Sanitize()
-}
+func (w write) name() string { return sqltext.Qualified(w.Schema, w.Table) }
 
 func (c *chooser) isStored(param int) bool {
 	return slices.ContainsFunc(c.writes, func(w write) bool {
@@ -63,7 +56,7 @@ func (c *chooser) scanOf(w write) (*join, *member) {
 	for _, j := range slices.Backward(c.joins) {
 		for _, m := range j.members {
 			isTarget := m.table != nil && w.table != nil && m.table.SQL == w.table.SQL
-			if isTarget && isUnder(m.scan, "ModifyTable") {
+			if isTarget && writerAbove(m.scan) != nil {
 				return j, m
 			}
 		}
@@ -71,11 +64,12 @@ func (c *chooser) scanOf(w write) (*join, *member) {
 	return nil, nil
 }
 
-func isUnder(n *plan.Node, nodeType string) bool {
-	for n != nil && n.Type != nodeType {
+// writerAbove returns the nearest ModifyTable that a node feeds, or nil.
+func writerAbove(n *plan.Node) *plan.Node {
+	for n != nil && n.Type != "ModifyTable" {
 		n = n.Parent
 	}
-	return n != nil
+	return n
 }
 
 // A newRow is a row that is being made for an INSERT: a copy of a real one, which passes the table's constraints, with fresh keys.

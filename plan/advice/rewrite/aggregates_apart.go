@@ -6,7 +6,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// A branch is a left join from a query's groups, and the later left joins that hang on it.
+// A branch is a left join from a query's groups, and the later left joins that depend on it.
 type branch []*sqltree.Source
 
 func (b branch) has(s *sqltree.Source) bool {
@@ -18,7 +18,7 @@ func (b branch) has(s *sqltree.Source) bool {
 func AggregatesApart(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
 		isPlainGrouping := q.GroupBy != nil && !q.GroupingSets && !q.Distinct
-		joinsSeveral := len(leaves(q.From...)) > 2 && w.reads(q, aim)
+		joinsSeveral := len(fromItems(q.From...)) > 2 && w.reads(q, aim)
 		if !isPlainGrouping || !joinsSeveral || !w.canDropJoins(q) {
 			continue
 		}
@@ -40,11 +40,12 @@ func AggregatesApart(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-// branches divides the left joins of a query's tables. A join hangs on a branch if it finds no row where that has none.
+// branches divides the left joins of a query's tables. A join depends on a branch if it finds no row where that has none.
 func (w *Rewriter) branches(q *sqltree.Query) (all []branch) {
-	for _, s := range leaves(q.From...) {
+	for _, s := range fromItems(q.From...) {
 		join := s.Parent
-		if join == nil || join.Right != s || !isOuterLeft(join) || !w.isTable(s) {
+		isLeftJoined := join != nil && join.Right == s && isLeftmostLeftJoin(join)
+		if !isLeftJoined || !w.isTable(s) {
 			continue
 		}
 		at := slices.IndexFunc(all, func(b branch) bool {
@@ -80,12 +81,13 @@ func (w *Rewriter) asSubqueries(q *sqltree.Query, b branch) (edits []sqltree.Edi
 		if !slices.ContainsFunc(w.namesIn(call), isOwn) {
 			continue
 		}
-		skipsNulls := call.Is(sqltree.Call, "count", "sum", "min", "max", "bool_and", "bool_or", "string_agg") && w.callsOwn(call)
-		if call.In != q || !skipsNulls || !w.isNullWithout(call.Args[0], b) || w.mayFail(call) {
+		skipsNulls := call.Is(sqltree.Call, "count", "sum", "min", "max", "bool_and", "bool_or", "string_agg") && w.callsBuiltin(call)
+		ignoresMissingRow := skipsNulls && w.isNullWithout(call.Args[0], b)
+		if call.In != q || !ignoresMissingRow || w.mayFail(call) {
 			return nil
 		}
 		moved = append(moved, call)
-		edits = append(edits, w.instead(call, "(SELECT "+w.text(call)+" FROM "+from+where(w.terms(b[0].On)...)+")"))
+		edits = append(edits, w.editOf(call, "(SELECT "+w.text(call)+" FROM "+from+where(w.terms(b[0].On)...)+")"))
 	}
 	var names []*sqltree.Expr
 	for _, e := range moved {

@@ -13,10 +13,11 @@ func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 			continue
 		}
 		c, values := w.column(e.Args[0]), w.outputs(e.Query)
-		// The subquery is now read whole, where it may have been searched for a few values.
 		// Only an array compares with an array, so either side's type shows that there is none.
 		areScalars := len(values) == 1 && (values[0].fitsInArray() || c.fitsInArray() && c.isScalar())
-		if c.source == nil || !areScalars || w.mayFail(e) || w.reliesOnPlan(e.In) {
+		// The subquery is now read whole, where it may have been searched for a few values.
+		mayRaiseError := w.mayFail(e) || w.reliesOnPlan(e.In)
+		if c.source == nil || !areScalars || mayRaiseError {
 			continue
 		}
 		if !w.isGrouped(c.source, aim) || !w.canPushInto(c, values[0]) {
@@ -34,7 +35,8 @@ func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 
 // lookingUpList is lookingUp for a column of the aim's table, and the values that a subquery lists once for all its rows.
 func (w *Rewriter) lookingUpList(c, value column, list *sqltree.Query, aim Aim) (Rewrite, bool) {
-	if !aim.isTable(c.table) || !w.passesRowsOn(c.source) || w.isCorrelated(list) || w.columnMayFail(c) {
+	reachesIndex := aim.isTable(c.table) && w.passesRowsOn(c.source)
+	if !reachesIndex || w.isCorrelated(list) || w.columnMayFail(c) {
 		return Rewrite{}, false
 	}
 	return w.lookingUp(c.source, []joinLink{{own: c, other: value}}, aim)

@@ -18,11 +18,11 @@ func AvoidOrderedScan(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		c := w.column(key)
 		if q.OrderBy != nil && key == q.OrderBy[0].Expr {
-			c = w.column(sorted(key))
+			c = w.column(sortedExpr(key))
 		}
 		isAimed := aim.covers(c.table) && aim.names(c.Name)
 		if isAimed && c.BaseType != "" && w.isSearchable(q, c) {
-			all = append(all, w.replacing(r, sqltree.Change{Old: key, New: w.disguised(key, c)})...)
+			all = append(all, w.replacing(r, sqltree.Change{Old: key, New: w.hiddenFromIndexes(key, c)})...)
 		}
 	}
 	return all
@@ -46,7 +46,7 @@ func (w *Rewriter) walkedKey(q *sqltree.Query) *sqltree.Expr {
 // isSearchable reports whether an index leads with another column of the same table that WHERE compares, or fixes by way of a join.
 // An OR needs such an index for each of its arms.
 func (w *Rewriter) isSearchable(q *sqltree.Query, walked column) bool {
-	isIndexed := func(own column) bool { return own.source == walked.source && !own.is(walked) && leads(own) }
+	isIndexed := func(own column) bool { return own.source == walked.source && !own.is(walked) && leadsIndex(own) }
 	var canSearch func(e *sqltree.Expr) bool
 	canSearch = func(e *sqltree.Expr) bool {
 		switch r, restricts := w.restrictionOf(e); {
@@ -63,7 +63,7 @@ func (w *Rewriter) isSearchable(q *sqltree.Query, walked column) bool {
 	return slices.ContainsFunc(w.newTie(q, nil, nil).columns, isIndexed) || slices.ContainsFunc(q.Where.Terms(), canSearch)
 }
 
-func (w *Rewriter) disguised(key *sqltree.Expr, c column) string {
+func (w *Rewriter) hiddenFromIndexes(key *sqltree.Expr, c column) string {
 	name := c.qualified()
 	if w.column(key).is(c) {
 		name = w.text(key)

@@ -7,7 +7,7 @@ func CallOnce(w *Rewriter, aim Aim) []Rewrite {
 	var changes []sqltree.Change
 	var outermost *sqltree.Expr
 	// PostgreSQL's own functions, such as now(), cost too little to be tried without a finding.
-	isAimed := func(call *sqltree.Expr) bool { return call.Name == aim.Name || aim.anyName && !w.callsOwn(call) }
+	isAimed := func(call *sqltree.Expr) bool { return call.Name == aim.Name || aim.anyName && !w.callsBuiltin(call) }
 	for _, e := range w.Exprs {
 		isCandidate := e.Is(sqltree.Call) && isAimed(e) && isConstant(e) && inCondition(e)
 		givesOneValue := !w.routine(e).Set && !w.routine(e).Aggregate

@@ -17,7 +17,7 @@ func CorrelateIn(w *Rewriter, aim Aim) (all []Rewrite) {
 		if terms == nil {
 			continue
 		}
-		next := w.restated(w.Reshape(e.Query, narrowed(e.Query, terms...)...))
+		next := w.restated(w.Reshape(e.Query, addToWhere(e.Query, terms...)...))
 		if next == nil {
 			continue
 		}
@@ -34,7 +34,7 @@ func CorrelateIn(w *Rewriter, aim Aim) (all []Rewrite) {
 func (w *Rewriter) canCorrelate(in *sqltree.Expr, aim Aim) bool {
 	q := in.Query
 	// A DISTINCT ON among ties chooses within each group, and so may be worked out group by group.
-	readsOneGrouping := len(q.From) == 1 && w.isGrouped(q.From[0], aim) && w.own(q, hasQuery) == nil
+	readsOneGrouping := len(q.From) == 1 && w.isGrouped(q.From[0], aim) && w.exprsOf(q, hasQuery) == nil
 	isSafe := w.isRepeatable(q) || readsOneGrouping && !w.reliesOnPlan(q)
 	readsAllGroups := isPlainSelect(q) && !hasLimit(q) && q.From != nil
 	if !isSafe || !readsAllGroups || !w.reads(q, aim) {
@@ -53,15 +53,16 @@ func (w *Rewriter) correlations(in *sqltree.Expr) (terms []string) {
 	}
 	for i, e := range tested {
 		outer, own := w.column(e), w.column(q.Targets[i].Expr)
-		if outer.source == nil || own.source == nil || own.source.In != q || outer.source.In != in.In {
+		if !own.isOf(q) || !outer.isOf(in.In) {
 			continue
 		}
 		isOwn := func(key *sqltree.Expr) bool { return w.column(key).is(own) }
 		isGroupKey := !w.groups(q) || slices.ContainsFunc(w.groupKeys(q), isOwn)
 		isDistinctKey := q.DistinctOn == nil || slices.ContainsFunc(distinctKeys(q), isOwn)
-		isHidden := slices.ContainsFunc(leaves(q.From...), hasName(outer.source.Name()))
+		isHidden := slices.ContainsFunc(fromItems(q.From...), hasName(outer.source.Name()))
 		hasNames := !isHidden && outer.source.Name() != "" && own.source.Name() != ""
-		if isGroupKey && isDistinctKey && hasNames && areAlike(own, outer) && w.canPushInto(own, outer) {
+		picksWholeGroups := isGroupKey && isDistinctKey && compareAlike(own, outer)
+		if picksWholeGroups && hasNames && w.canPushInto(own, outer) {
 			terms = append(terms, joinLink{own: own, other: outer}.String())
 		}
 	}

@@ -16,7 +16,8 @@ func DropDistinct(w *Rewriter, aim Aim) (all []Rewrite) {
 		// Without its DISTINCT, a subquery is merged with the queries around it, whose conditions then meet other rows.
 		isExposed := q != w.Top && (w.hasFallibleTarget(q) || slices.ContainsFunc(w.Queries, w.hasFallibleCondition))
 		isCandidate := isPlainDistinct && w.reads(q, aim) && w.hasPlainJoins(q)
-		if !isCandidate || w.reliesOnPlan(q) || isExposed || !w.showsKey(q) {
+		mayRaiseError := isExposed || w.reliesOnPlan(q)
+		if !isCandidate || mayRaiseError || !w.showsKey(q) {
 			continue
 		}
 		if at := selectDistinct().FindStringSubmatchIndex(w.Text(q.Span)); at != nil {
@@ -29,10 +30,10 @@ func DropDistinct(w *Rewriter, aim Aim) (all []Rewrite) {
 
 // showsKey reports whether the columns of a query's result tell all its rows apart.
 func (w *Rewriter) showsKey(q *sqltree.Query) bool {
-	shown := matching(w.selected(q), func(c column) bool { return c.source != nil && c.source.In == q && w.isTable(c.source) })
+	shown := matching(w.selected(q), func(c column) bool { return c.isOf(q) && w.isTable(c.source) })
 	settled := w.settledBy(q, shown)
 	if !w.groups(q) {
-		return len(settled) == len(leaves(q.From...))
+		return len(settled) == len(fromItems(q.From...))
 	}
 	return !q.GroupingSets && every(w.groupColumns(q), func(c column) bool {
 		return slices.Contains(settled, c.source) || slices.ContainsFunc(shown, c.is)

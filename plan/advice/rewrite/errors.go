@@ -79,7 +79,7 @@ func (w *Rewriter) neverFailsCast(cast *sqltree.Expr) bool {
 func (w *Rewriter) neverFailsCall(call *sqltree.Expr) bool {
 	mayBeBad := func(arg *sqltree.Expr) bool { return !isConstant(arg) && !isTime(w.typeOf(arg).Name) }
 	switch {
-	case !w.callsOwn(call):
+	case !w.callsBuiltin(call):
 		return false
 	case call.Is(sqltree.Call, calendarFunctions...):
 		return !slices.ContainsFunc(call.Args, mayBeBad)
@@ -140,7 +140,7 @@ func (w *Rewriter) isNeverZero(divisor *sqltree.Expr) bool {
 		return isZero(divisor.Args[1])
 	}
 	excludesZero := func(term *sqltree.Expr) bool {
-		return term.Is(sqltree.Operator, ">", "<", "<>") && w.means(term.Args[0], divisor) && isZero(term.Args[1])
+		return term.Is(sqltree.Operator, ">", "<", "<>") && w.isSameExpr(term.Args[0], divisor) && isZero(term.Args[1])
 	}
 	// An aggregate's arguments are worked out before any CASE around it.
 	for e := divisor; e.Parent != nil && !w.isAggregate(e.Parent) && !isWindowed(e.Parent); e = e.Parent {
@@ -163,7 +163,7 @@ func (w *Rewriter) hasOneRowAtMost(q *sqltree.Query) bool {
 	case w.groups(q):
 		return q.GroupBy == nil
 	default:
-		return w.newTie(q, nil, nil).isOneRow() && !slices.ContainsFunc(leaves(q.From...), w.mayBeSeveral)
+		return w.newTie(q, nil, nil).isOneRow() && !slices.ContainsFunc(fromItems(q.From...), w.mayBeSeveral)
 	}
 }
 
@@ -198,7 +198,7 @@ func (w *Rewriter) hasFallibleTarget(q *sqltree.Query) bool {
 
 // hasFallibleCondition reports whether one of a query's own conditions may fail.
 func (w *Rewriter) hasFallibleCondition(q *sqltree.Query) bool {
-	return slices.ContainsFunc(w.own(q, isWholeCondition), w.mayFail)
+	return slices.ContainsFunc(w.exprsOf(q, isWholeCondition), w.mayFail)
 }
 
 // mayFailOnOtherRows reports whether a query could raise an error on a row that its LIMIT has kept it from reading.
@@ -222,10 +222,10 @@ func (w *Rewriter) mayGuardOthers(term *sqltree.Expr) bool {
 	})
 }
 
-// filters reports whether a query may leave out rows of its tables, at any depth.
-func (w *Rewriter) filters(q *sqltree.Query) bool {
+// mayLeaveOutRows reports whether a query may leave out rows of its tables, at any depth.
+func (w *Rewriter) mayLeaveOutRows(q *sqltree.Query) bool {
 	return slices.ContainsFunc(w.queriesUnder(q), func(inner *sqltree.Query) bool {
-		sources := leaves(inner.From...)
+		sources := fromItems(inner.From...)
 		isHidden := func(s *sqltree.Source) bool { return w.isView(s) || s.CTE != nil }
 		hasCondition := inner.Where != nil || inner.Having != nil || len(sources) > 1
 		return hasCondition || slices.ContainsFunc(sources, isHidden)

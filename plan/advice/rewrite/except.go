@@ -24,7 +24,7 @@ func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 			continue
 		}
 		among := "(" + commas(mapped(targetsOf(second), w.text)) + ") IN (" + w.Text(first.Span) + ")"
-		all = append(all, w.reshaping(Rewrite{Why: "Rows that are not in the first query do not affect the result, and no NULL can match."}, second, narrowed(second, among)...)...)
+		all = append(all, w.reshaping(Rewrite{Why: "Rows that are not in the first query do not affect the result, and no NULL can match."}, second, addToWhere(second, among)...)...)
 	}
 	return all
 }

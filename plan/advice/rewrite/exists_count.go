@@ -14,7 +14,7 @@ var asExists = map[string]string{"> 0": "EXISTS", "<> 0": "EXISTS", ">= 1": "EXI
 // ExistsForCount writes a count that is only compared with none as EXISTS.
 func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 	r := Rewrite{Doubtful: aim.Doubtful, Why: "The count is never NULL, and is 0 exactly when there is no such row."}
-	for _, fence := range fences {
+	for _, ending := range existsEndings {
 		var changes []sqltree.Change
 		for _, e := range w.Exprs {
 			count, words := testedCount(e)
@@ -24,12 +24,12 @@ func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 			switch {
 			case words == "" || w.reliesOnPlan(cmp.Or(count.Query, q)):
 			case inSubquery && !isUnlabelled(e):
-				if rows := w.counted(count.Query.Targets[0].Expr); rows != "" {
-					changes = append(changes, sqltree.Change{Old: e, New: words + " (" + rows + fence})
+				if rows := w.countedRows(count.Query.Targets[0].Expr); rows != "" {
+					changes = append(changes, sqltree.Change{Old: e, New: words + " (" + rows + ending})
 				}
-			case isOnlyTarget && w.counted(count) != "" && fence == ")":
+			case isOnlyTarget && w.countedRows(count) != "" && ending == ")":
 				label := sqltext.Identifier(q.Targets[0].Output)
-				all = append(all, w.reshaping(r, q, sqltree.Edit{Span: q.Span, Text: "SELECT " + words + " (" + w.counted(count) + ") AS " + label})...)
+				all = append(all, w.reshaping(r, q, sqltree.Edit{Span: q.Span, Text: "SELECT " + words + " (" + w.countedRows(count) + ") AS " + label})...)
 			}
 		}
 		all = append(all, w.replacing(r, changes...)...)
@@ -55,8 +55,8 @@ func testedCount(e *sqltree.Expr) (count *sqltree.Expr, words string) {
 	}
 }
 
-// counted returns a query for the rows that a call of count() counts, or "" unless its query does nothing else.
-func (w *Rewriter) counted(count *sqltree.Expr) string {
+// countedRows returns a query for the rows that a call of count() counts, or "" unless its query does nothing else.
+func (w *Rewriter) countedRows(count *sqltree.Expr) string {
 	q := count.In
 	hasLaterClause := q.GroupBy != nil || q.Having != nil || q.OrderBy != nil
 	if !w.isBuiltin(count, "count") || !readsAllRows(q) || hasLaterClause {
@@ -66,7 +66,7 @@ func (w *Rewriter) counted(count *sqltree.Expr) string {
 	for _, arg := range count.Args {
 		switch c := w.column(arg); {
 		case arg.IsLiteral(sqltree.Number):
-		case c.source == nil || c.source.In != q || !c.isScalar():
+		case !c.isOf(q) || !c.isScalar():
 			return ""
 		case !c.NotNull:
 			terms = append(terms, w.text(arg)+" IS NOT NULL")

@@ -6,8 +6,8 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// fences are the two ends of an EXISTS. Without OFFSET 0 the planner may make a join of it, which is sometimes the better plan.
-var fences = []string{" OFFSET 0)", ")"}
+// existsEndings are the two ends of an EXISTS. Without OFFSET 0 the planner may make a join of it, which is sometimes the better plan.
+var existsEndings = []string{" OFFSET 0)", ")"}
 
 // Exists moves the tables that only multiply a query's rows into EXISTS, where the query drops the copies anyway.
 func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
@@ -17,19 +17,19 @@ func Exists(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		conditions, isPlain := w.innerConditions(q.From...)
 		conditions = append(conditions, q.Where.Terms()...)
-		kept, traced := w.shown(q)
-		dropped := slices.DeleteFunc(leaves(q.From...), func(s *sqltree.Source) bool { return slices.Contains(kept, s) })
+		kept, traced := w.sourcesInResult(q)
+		dropped := slices.DeleteFunc(fromItems(q.From...), func(s *sqltree.Source) bool { return slices.Contains(kept, s) })
 		dropsAim := slices.ContainsFunc(dropped, func(s *sqltree.Source) bool { return aim.covers(w.relation(s)) })
 		keepsSome := traced && kept != nil
 		if !isPlain || !keepsSome || !dropsAim {
 			continue
 		}
-		for _, fence := range fences {
-			terms, ok := w.semiJoins(dropped, conditions, fence)
+		for _, ending := range existsEndings {
+			terms, ok := w.semiJoins(dropped, conditions, ending)
 			if !ok {
 				break
 			}
-			clauses := sqltree.Edit{Span: sqltree.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}, Text: w.list(kept) + where(terms...)}
+			clauses := sqltree.Edit{Span: sqltree.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}, Text: w.sourcesText(kept) + where(terms...)}
 			r := Rewrite{Doubtful: aim.Doubtful, Why: "The result uses no column of those tables, and duplicate rows do not affect it."}
 			all = append(all, w.reshaping(r, q, clauses)...)
 		}
@@ -56,7 +56,7 @@ func (w *Rewriter) innerConditions(sources ...*sqltree.Source) (terms []*sqltree
 }
 
 // semiJoins returns the conditions, with an EXISTS for each set of dropped tables that are joined to each other.
-func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Expr, fence string) (terms []string, ok bool) {
+func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Expr, ending string) (terms []string, ok bool) {
 	set := map[*sqltree.Source]int{}
 	for i, s := range dropped {
 		set[s] = i
@@ -86,12 +86,12 @@ func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Ex
 		members := matching(dropped, func(s *sqltree.Source) bool { return set[s] == i })
 		inside := matching(conditions, func(e *sqltree.Expr) bool { return slices.Contains(members, home[e]) })
 		if len(members) > 0 {
-			terms = append(terms, "EXISTS (SELECT 1 FROM "+w.list(members)+where(w.terms(inside...)...)+fence)
+			terms = append(terms, "EXISTS (SELECT 1 FROM "+w.sourcesText(members)+where(w.terms(inside...)...)+ending)
 		}
 	}
 	return terms, true
 }
 
-func (w *Rewriter) list(sources []*sqltree.Source) string {
+func (w *Rewriter) sourcesText(sources []*sqltree.Source) string {
 	return commas(mapped(sources, func(s *sqltree.Source) string { return w.Text(s.Span) }))
 }

@@ -41,7 +41,8 @@ func (w *Rewriter) directLinks(s *sqltree.Source) (links []joinLink) {
 	add := func(term *sqltree.Expr, pair ...column) {
 		for side, own := range pair {
 			other := pair[1-side]
-			if own.source == s && other.source != nil && other.source != s && other.source.Name() != "" {
+			isOfAnother := other.source != nil && other.source != s && other.source.Name() != ""
+			if own.source == s && isOfAnother {
 				links = append(links, joinLink{own: own, other: other, term: term})
 			}
 		}
@@ -64,11 +65,11 @@ func (w *Rewriter) linksOf(s *sqltree.Source) []joinLink {
 	links := w.directLinks(s)
 	for i := 0; i < len(links); i++ {
 		l := links[i]
-		if l.other.source.In != s.In || !areAlike(l.own, l.other) {
+		if l.other.source.In != s.In || !compareAlike(l.own, l.other) {
 			continue
 		}
 		for _, next := range w.directLinks(l.other.source) {
-			follows := next.own.is(l.other) && areAlike(next.own, next.other) && next.other.source != s
+			follows := next.own.is(l.other) && compareAlike(next.own, next.other) && next.other.source != s
 			known := slices.ContainsFunc(links, func(k joinLink) bool { return k.own.is(l.own) && k.other.is(next.other) })
 			if follows && !known {
 				links = append(links, joinLink{l.own, next.other, l.term, true})
@@ -78,8 +79,8 @@ func (w *Rewriter) linksOf(s *sqltree.Source) []joinLink {
 	return links
 }
 
-// areAlike reports whether = between two columns tells values apart just as each column's own type does.
-func areAlike(a, b column) bool {
+// compareAlike reports whether = between two columns tells values apart just as each column's own type does.
+func compareAlike(a, b column) bool {
 	sameType := a.BaseType != "" && a.BaseType == b.BaseType || isText(a.BaseType) && isText(b.BaseType)
 	return sameType && a.Inexact == b.Inexact || isInteger(a.BaseType) && isInteger(b.BaseType)
 }
@@ -117,7 +118,7 @@ func (r restriction) isList() bool {
 
 // respelled returns a restriction as SQL, with another column in the place of its own.
 func (w *Rewriter) respelled(r restriction, c column) string {
-	return w.Text(w.Place(r.term), w.instead(r.key, c.qualified()))
+	return w.Text(w.Place(r.term), w.editOf(r.key, c.qualified()))
 }
 
 // ownRestrictions returns the restrictions that name a column.
@@ -132,7 +133,7 @@ func (w *Rewriter) ownRestrictions(c column) (all []restriction) {
 
 // restrictionsAcross returns the restrictions on the other column of a link that its own column has to meet too.
 func (w *Rewriter) restrictionsAcross(l joinLink) []restriction {
-	if l.other.source.In != l.own.source.In || !areAlike(l.own, l.other) || !isTestedAsGrouped(l.own) {
+	if l.other.source.In != l.own.source.In || !compareAlike(l.own, l.other) || !isTestedAsGrouped(l.own) {
 		return nil
 	}
 	takesColumnsType := func(value *sqltree.Expr) bool { return w.typeOf(value).Name == untyped }
@@ -169,7 +170,8 @@ func (w *Rewriter) passedUp(key column) (levels []column) {
 	for q := key.source.In; ; q = key.source.In {
 		readers := w.readersOf(q)
 		at := slices.IndexFunc(w.selected(q), key.is)
-		if len(readers) != 1 || hasLimit(q) || at < 0 || w.columnsOf(readers[0]) == nil {
+		hasOneKnownReader := len(readers) == 1 && w.columnsOf(readers[0]) != nil
+		if !hasOneKnownReader || hasLimit(q) || at < 0 {
 			return levels
 		}
 		key = w.columnsOf(readers[0])[at]

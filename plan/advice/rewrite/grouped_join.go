@@ -73,14 +73,14 @@ func (w *Rewriter) forSummaries(aim Aim, test func(*summary) bool, rewrite func(
 
 // hasOnlyKeys reports whether a summary is tied to the outer row by equal keys, and else only by conditions on that row alone.
 func (w *Rewriter) hasOnlyKeys(s *summary) bool {
-	isOther := func(l link) bool {
+	isOther := func(l outerLink) bool {
 		isOnOuterRow := !l.term.HasFunc(hasQuery) && len(w.outerNames(s, l.term)) == len(w.namesIn(l.term))
 		return !isOnOuterRow && !w.isEqualKey(l)
 	}
 	return slices.ContainsFunc(s.links, w.isEqualKey) && !slices.ContainsFunc(s.links, isOther)
 }
 
-func (w *Rewriter) isEqualKey(l link) bool {
+func (w *Rewriter) isEqualKey(l outerLink) bool {
 	return (l.operator == "=" || l.operator == notDistinct) && w.isKey(l)
 }
 
@@ -109,7 +109,7 @@ func (w *Rewriter) windowOf(s *summary) string {
 	needsOwnOrder := func(call *sqltree.Expr) bool {
 		return call.Distinct || call.Ordered || strings.HasSuffix(call.Name, "_agg")
 	}
-	if len(order) != 1 || len(leaves(s.From...)) != 1 || slices.ContainsFunc(s.calls, needsOwnOrder) {
+	if len(order) != 1 || len(fromItems(s.From...)) != 1 || slices.ContainsFunc(s.calls, needsOwnOrder) {
 		return ""
 	}
 	if partition == nil {
@@ -161,7 +161,7 @@ func (b *batch) groups(keys []string) string {
 	var unlinked []sqltree.Edit
 	for _, l := range b.first().links {
 		if l.term.Join != nil {
-			unlinked = append(unlinked, b.instead(l.term, "true"))
+			unlinked = append(unlinked, b.editOf(l.term, "true"))
 		}
 	}
 	body := commas(slices.Concat(keys, b.columns)) + " " + b.Text(b.first().FromClause.Span, unlinked...) + where(b.filter()...)

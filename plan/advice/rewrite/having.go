@@ -22,7 +22,7 @@ func BeforeGrouping(w *Rewriter, aim Aim) (all []Rewrite) {
 			}
 		}
 		if terms != nil {
-			all = append(all, w.reshaping(Rewrite{Why: "The rows that WHERE now removes do not affect any group that HAVING keeps."}, q, narrowed(q, terms...)...)...)
+			all = append(all, w.reshaping(Rewrite{Why: "The rows that WHERE now removes do not affect any group that HAVING keeps."}, q, addToWhere(q, terms...)...)...)
 		}
 	}
 	return all
@@ -49,7 +49,7 @@ func (w *Rewriter) ofWholeGroups(q *sqltree.Query, term *sqltree.Expr) string {
 		case call.In != q, isInTerm && (!picksOne || !w.keepsType(call)):
 			return ""
 		case isInTerm:
-			edits = append(edits, w.instead(call, w.operand(call.Args[0])))
+			edits = append(edits, w.editOf(call, w.operand(call.Args[0])))
 		}
 	}
 	return asTerm(term, w.Text(w.Place(term), edits...))

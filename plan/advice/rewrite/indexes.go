@@ -40,9 +40,9 @@ func hasNext(indexes [][]catalog.Key, fixed []string, name string) bool {
 	})
 }
 
-// leads reports whether a B-tree starts with the column.
-func leads(c column) bool {
-	return c.table != nil && hasNext(orders(c.table), nil, c.Name)
+// leadsIndex reports whether a B-tree starts with the column.
+func leadsIndex(c column) bool {
+	return c.table != nil && hasNext(indexOrders(c.table), nil, c.Name)
 }
 
 func columnKey(name, order string) catalog.Key {
@@ -64,8 +64,8 @@ func plainKeys(index catalog.Index) (keys []catalog.Key) {
 	return keys
 }
 
-// orders lists the orders in which a table's indexes hold all its rows.
-func orders(t *catalog.Table) (all [][]catalog.Key) {
+// indexOrders lists the orders in which a table's indexes hold all its rows.
+func indexOrders(t *catalog.Table) (all [][]catalog.Key) {
 	for _, index := range t.Indexes {
 		if keys := plainKeys(index); keys != nil {
 			all = append(all, keys)
@@ -74,8 +74,8 @@ func orders(t *catalog.Table) (all [][]catalog.Key) {
 	return all
 }
 
-// ordersOfRows is orders with the partial indexes whose predicate plainly follows from some terms. It guides a choice, and no rewrite's rows depend on it.
-func (w *Rewriter) ordersOfRows(s *sqltree.Source, t *catalog.Table, terms []*sqltree.Expr) (all [][]catalog.Key) {
+// indexOrdersFor is indexOrders with the partial indexes whose predicate plainly follows from some terms. It guides a choice, and no rewrite's rows depend on it.
+func (w *Rewriter) indexOrdersFor(s *sqltree.Source, t *catalog.Table, terms []*sqltree.Expr) (all [][]catalog.Key) {
 	isMet := func(needed *sqltree.Expr) bool {
 		return slices.ContainsFunc(terms, func(term *sqltree.Expr) bool { return w.meets(s, term, needed) })
 	}

@@ -55,7 +55,7 @@ func (w *Rewriter) inlined(cte *sqltree.CTE) (edits []sqltree.Edit) {
 
 // guardsReaders reports whether a condition on a CTE's rows could fail on those that the CTE leaves out.
 func (w *Rewriter) guardsReaders(cte *sqltree.CTE) bool {
-	if !w.filters(cte.Query) {
+	if !w.mayLeaveOutRows(cte.Query) {
 		return false
 	}
 	for _, e := range w.Exprs {

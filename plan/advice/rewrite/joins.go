@@ -50,17 +50,19 @@ func isFilteredByOn(side *sqltree.Source) bool {
 	return join.Join == sqltree.Inner || join.Join == sqltree.Left && side == join.Right
 }
 
-// merges reports whether USING or NATURAL makes one column of a source's and another's.
-func merges(s *sqltree.Source) bool {
+// isUnderUsing reports whether USING or NATURAL makes one column of a source's and another's.
+func isUnderUsing(s *sqltree.Source) bool {
 	return slices.ContainsFunc(joinsAbove(s), func(join *sqltree.Source) bool { return join.Using != nil || join.Natural })
 }
 
-// isOuterLeft reports whether a join is a left join that is not inside the right side of another.
-func isOuterLeft(join *sqltree.Source) bool { return join.Join == sqltree.Left && isOnSpine(join) }
+// isLeftmostLeftJoin reports whether a join is a left join that is not inside the right side of another.
+func isLeftmostLeftJoin(join *sqltree.Source) bool {
+	return join.Join == sqltree.Left && isLeftmost(join)
+}
 
-// isOnSpine reports whether a join is on the left side of every join around it.
-func isOnSpine(join *sqltree.Source) bool {
-	return join.Parent == nil || join.Parent.Left == join && isOnSpine(join.Parent)
+// isLeftmost reports whether a join is on the left side of every join around it.
+func isLeftmost(join *sqltree.Source) bool {
+	return join.Parent == nil || join.Parent.Left == join && isLeftmost(join.Parent)
 }
 
 // actsAsInner reports whether a join keeps no row without a match, or WHERE discards those that it keeps.
@@ -119,7 +121,7 @@ func (w *Rewriter) joinKey(term *sqltree.Expr, s *sqltree.Source) (own, other *s
 	}
 	a, b := w.column(own), w.column(other)
 	joinsAnother := a.source == s && b.source != nil && b.source != s
-	if !joinsAnother || !areAlike(a, b) {
+	if !joinsAnother || !compareAlike(a, b) {
 		return nil, nil
 	}
 	return own, other
@@ -129,7 +131,7 @@ func (w *Rewriter) joinKey(term *sqltree.Expr, s *sqltree.Source) (own, other *s
 func (w *Rewriter) onlyLooksUp(join *sqltree.Source) bool {
 	once, always := w.matches(join)
 	keepsEachRowOnce := once && (always || join.Join == sqltree.Left)
-	return keepsEachRowOnce && !slices.ContainsFunc(w.own(join.In, isWholeCondition), func(condition *sqltree.Expr) bool {
+	return keepsEachRowOnce && !slices.ContainsFunc(w.exprsOf(join.In, isWholeCondition), func(condition *sqltree.Expr) bool {
 		return condition != join.On && w.mayRead(condition, join.Right)
 	})
 }

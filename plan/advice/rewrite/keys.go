@@ -51,7 +51,7 @@ func (w *Rewriter) settledBy(q *sqltree.Query, known []column) (settled []*sqltr
 	isKnown := func(c column) bool { return slices.Contains(settled, c.source) || slices.ContainsFunc(known, c.is) }
 	for count := -1; count < len(settled); {
 		count = len(settled)
-		for _, s := range leaves(q.From...) {
+		for _, s := range fromItems(q.From...) {
 			if !slices.Contains(settled, s) && w.isTable(s) && holdsKey(w.fixedColumns(s, isKnown)) {
 				settled = append(settled, s)
 			}
@@ -72,7 +72,7 @@ func (w *Rewriter) fixedColumns(s *sqltree.Source, isKnown func(column) bool) (f
 		return fixed
 	}
 	for _, l := range w.directLinks(s) {
-		if isKnown(l.other) && areAlike(l.own, l.other) && !l.own.Inexact {
+		if isKnown(l.other) && compareAlike(l.own, l.other) && !l.own.Inexact {
 			fixed = append(fixed, l.own.neverNull())
 		}
 	}
@@ -95,16 +95,16 @@ func (w *Rewriter) isPresenceFixed(s *sqltree.Source, isKnown func(column) bool)
 		if !isOptionalSide(side) {
 			continue
 		}
-		kept := leaves(join.Left)
+		kept := fromItems(join.Left)
 		if side == join.Left {
-			kept = leaves(join.Right)
+			kept = fromItems(join.Right)
 		}
 		tested := w.columnsIn(join.On)
 		for _, name := range join.Using {
 			tested = append(tested, w.columnAmong(name, kept...))
 		}
 		varies := func(c column) bool { return c.source == nil || slices.Contains(kept, c.source) && !isKnown(c) }
-		hasHiddenCondition := join.Natural || slices.ContainsFunc(leaves(side), isLateral)
+		hasHiddenCondition := join.Natural || slices.ContainsFunc(fromItems(side), isLateral)
 		if join.Join == sqltree.Full || hasHiddenCondition || slices.ContainsFunc(tested, varies) {
 			return false
 		}
@@ -120,5 +120,5 @@ func (w *Rewriter) picksOneValue(key column, value *sqltree.Expr) bool {
 		return false
 	}
 	comparesInOneWay := slices.Contains([]string{"int2", "int4", "uuid", "text", "bool"}, key.BaseType) || key.Labels != nil
-	return comparesInOneWay || value.IsLiteral(sqltree.String) || areAlike(key, ofType(w.typeOf(value).Name))
+	return comparesInOneWay || value.IsLiteral(sqltree.String) || compareAlike(key, ofType(w.typeOf(value).Name))
 }

@@ -11,7 +11,7 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 		if !needsKeys || mayBeMissing(s) || !w.canReshape(q) {
 			continue
 		}
-		for _, other := range leaves(q.From...) {
+		for _, other := range fromItems(q.From...) {
 			links := matching(w.linksOf(s), func(l joinLink) bool { return l.other.source == other })
 			filter := matching(q.Where.Terms(), func(term *sqltree.Expr) bool { return w.readsOnly(term, other) })
 			// The keys of a whole table are no filter.
@@ -24,7 +24,7 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 				continue
 			}
 			keys := own.qualified() + " = ANY (ARRAY(SELECT " + key.qualified() + " FROM " + w.Text(other.Span) + where(w.terms(filter...)...) + "))"
-			all = append(all, w.reshaping(Rewrite{Why: "The join condition already implies the new condition."}, q, narrowed(q, keys)...)...)
+			all = append(all, w.reshaping(Rewrite{Why: "The join condition already implies the new condition."}, q, addToWhere(q, keys)...)...)
 		}
 	}
 	return all

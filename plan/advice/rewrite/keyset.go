@@ -26,7 +26,7 @@ func RowComparison(w *Rewriter, aim Aim) (all []Rewrite) {
 		// Under a LIMIT, the planner expects the OR's rows to come at once too.
 		first := w.column(arms[0][0].key)
 		fixed := matching(w.newTie(e.In, nil, nil).columns, func(c column) bool { return c.source == first.source })
-		r.Unpriced = hasNext(orders(first.table), mapped(fixed, func(c column) string { return c.Name }), first.Name)
+		r.Unpriced = hasNext(indexOrders(first.table), mapped(fixed, func(c column) string { return c.Name }), first.Name)
 		all = append(all, w.replacing(r, sqltree.Change{Old: e, New: condition})...)
 	}
 	return all
@@ -82,11 +82,11 @@ func (w *Rewriter) asRows(arms [][]comparison) string {
 		rest := slices.Clone(arm)
 		for _, step := range steps {
 			rest = slices.DeleteFunc(rest, func(c comparison) bool {
-				return c.operator == "=" && w.means(c.key, step.key) && w.Same(c.values[0], step.values[0])
+				return c.operator == "=" && w.isSameExpr(c.key, step.key) && w.Same(c.values[0], step.values[0])
 			})
 		}
 		tiesOnAll := every(steps, func(step comparison) bool {
-			return slices.ContainsFunc(arm, func(c comparison) bool { return c.operator == "=" && w.means(c.key, step.key) })
+			return slices.ContainsFunc(arm, func(c comparison) bool { return c.operator == "=" && w.isSameExpr(c.key, step.key) })
 		})
 		if len(arm) != i+1 || len(rest) != 1 || !tiesOnAll {
 			return ""
@@ -108,7 +108,7 @@ func (w *Rewriter) withFirstBound(either *sqltree.Expr, arms [][]comparison) str
 	var values []string
 	for _, arm := range arms {
 		at := slices.IndexFunc(arm, func(c comparison) bool {
-			return w.means(c.key, first.key) && (c.operator == "=" || c.operator[:1] == direction)
+			return w.isSameExpr(c.key, first.key) && (c.operator == "=" || c.operator[:1] == direction)
 		})
 		if at < 0 || direction == "=" {
 			return ""

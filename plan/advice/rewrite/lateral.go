@@ -32,7 +32,7 @@ func Lateral(w *Rewriter, aim Aim) (all []Rewrite) {
 func (w *Rewriter) allPerRow(q *sqltree.Query) []Rewrite {
 	anyTable := Aim{Tables: mapped(w.schema.Tables, func(t catalog.Table) catalog.Name { return t.Name })}
 	var edits [][]sqltree.Edit
-	for _, s := range leaves(q.From...) {
+	for _, s := range fromItems(q.From...) {
 		if w.isGrouped(s, anyTable) && w.perRow(s) != nil {
 			edits = append(edits, w.perRow(s))
 		}
@@ -46,7 +46,8 @@ func (w *Rewriter) allPerRow(q *sqltree.Query) []Rewrite {
 // isGrouped reports whether a source is a subquery that makes each row of several of the aim's. A view is one once it is opened.
 func (w *Rewriter) isGrouped(s *sqltree.Source, aim Aim) bool {
 	inner := queryOf(s)
-	if inner == nil || !w.reads(inner, aim) || inner.Locks || inner.Kind == sqltree.Write {
+	onlyReads := inner != nil && !inner.Locks && inner.Kind != sqltree.Write
+	if !onlyReads || !w.reads(inner, aim) {
 		return false
 	}
 	// The planner moves a condition down through a query that only passes rows on.
@@ -57,7 +58,7 @@ func (w *Rewriter) isGrouped(s *sqltree.Source, aim Aim) bool {
 }
 
 func (w *Rewriter) hasGroupedSource(q *sqltree.Query, aim Aim) bool {
-	return slices.ContainsFunc(leaves(q.From...), func(s *sqltree.Source) bool { return !isSelfReference(s) && w.isGrouped(s, aim) })
+	return slices.ContainsFunc(fromItems(q.From...), func(s *sqltree.Source) bool { return !isSelfReference(s) && w.isGrouped(s, aim) })
 }
 
 func (w *Rewriter) groupedPlacements(s *sqltree.Source) []placement {

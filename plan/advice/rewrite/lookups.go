@@ -33,7 +33,7 @@ func LookupsForExists(w *Rewriter, aim Aim) (all []Rewrite) {
 		if !e.Is(sqltree.Exists) || !w.listsAllRows(q) || w.reliesOnPlan(e.In) {
 			continue
 		}
-		for _, s := range leaves(q.From...) {
+		for _, s := range fromItems(q.From...) {
 			links := matching(w.directLinks(s), func(l joinLink) bool { return l.other.source.In != q && aim.isTable(l.own.table) })
 			if r, indexed := w.lookingUp(s, links, aim); indexed {
 				r.Why = "OFFSET 0 skips no rows. It only stops the planner from turning the subquery into a join."
@@ -49,7 +49,7 @@ func (w *Rewriter) passesRowsOn(s *sqltree.Source) bool {
 	if s.Query == nil {
 		return w.relation(s) != nil && !w.isView(s)
 	}
-	return w.listsAllRows(s.Query) && every(leaves(s.Query.From...), w.passesRowsOn)
+	return w.listsAllRows(s.Query) && every(fromItems(s.Query.From...), w.passesRowsOn)
 }
 
 // lookingUp starts a rewrite that searches a source by some links. It reports false if no index can be searched by them.
@@ -61,7 +61,7 @@ func (w *Rewriter) lookingUp(s *sqltree.Source, links []joinLink, aim Aim) (r Re
 	linked := mapped(links, func(l joinLink) string { return l.own.Name })
 	fixed := append(w.equalColumns(s, w.filtersOf(s)), linked...)
 	least := 0.0
-	for _, keys := range orders(links[0].own.table) {
+	for _, keys := range indexOrders(links[0].own.table) {
 		fetched, searched := aim.Kept, false
 		leading, _ := splitKeys(keys, fixed)
 		for _, l := range links {

@@ -29,7 +29,7 @@ func Materialize(w *Rewriter, aim Aim) (all []Rewrite) {
 
 // mayRepeat reports whether a plan could work a source out more than once.
 func (w *Rewriter) mayRepeat(s *sqltree.Source) bool {
-	return len(leaves(s.In.From...)) > 1 || len(w.readersOf(queryOf(s))) > 1 || w.mayRunAgain(s.In)
+	return len(fromItems(s.In.From...)) > 1 || len(w.readersOf(queryOf(s))) > 1 || w.mayRunAgain(s.In)
 }
 
 // canMaterialize reports whether a query can be worked out whole, with every column, before its readers' conditions apply.

@@ -27,6 +27,9 @@ func (c column) is(other column) bool {
 	return c.source != nil && c.source == other.source && c.label == other.label
 }
 
+// isOf reports whether a column belongs to one of a query's own sources.
+func (c column) isOf(q *sqltree.Query) bool { return c.source != nil && c.source.In == q }
+
 func (c column) isNotNull() bool { return c.NotNull }
 
 // ofType returns a column of which only the type is known.
@@ -80,14 +83,14 @@ func (w *Rewriter) outputs(q *sqltree.Query) (all []column) {
 			all = append(all, c)
 			continue
 		}
-		if s := w.column(target.Expr).source; target.Alias != "" && (s == nil || s.In != q) {
+		if target.Alias != "" && !w.column(target.Expr).isOf(q) {
 			return nil // it is an outer query's
 		}
-		for _, s := range leaves(q.From...) {
+		for _, s := range fromItems(q.From...) {
 			if target.Alias != "" && target.Alias != s.Name() {
 				continue
 			}
-			if w.columnsOf(s) == nil || target.Alias == "" && merges(s) {
+			if w.columnsOf(s) == nil || target.Alias == "" && isUnderUsing(s) {
 				return nil
 			}
 			all = append(all, w.columnsOf(s)...)
@@ -148,7 +151,7 @@ func (w *Rewriter) column(e *sqltree.Expr) column {
 	for q := e.In; q != nil; q = q.Outer {
 		var found []column
 		uncertain := false
-		for _, s := range leaves(q.From...) {
+		for _, s := range fromItems(q.From...) {
 			namesAnother := e.Alias != s.Name() || e.Schema != "" && s.Alias != ""
 			if e.Alias != "" && namesAnother {
 				continue
@@ -164,11 +167,11 @@ func (w *Rewriter) column(e *sqltree.Expr) column {
 				uncertain = true
 			}
 		}
-		if len(found) == 1 && (!uncertain || !merges(found[0].source)) {
+		if len(found) == 1 && (!uncertain || !isUnderUsing(found[0].source)) {
 			return found[0]
 		}
 		isAfterJoins := q == e.In && e.Join == nil
-		if !uncertain && isAfterJoins && standsFor(found) {
+		if !uncertain && isAfterJoins && mergesToFirst(found) {
 			return found[0]
 		}
 		if found != nil || uncertain {
@@ -178,8 +181,10 @@ func (w *Rewriter) column(e *sqltree.Expr) column {
 	return column{}
 }
 
-// means reports whether two expressions of one query are the same, however a column is qualified.
-func (w *Rewriter) means(a, b *sqltree.Expr) bool { return w.column(a).is(w.column(b)) || w.Same(a, b) }
+// isSameExpr reports whether two expressions of one query are the same, however a column is qualified.
+func (w *Rewriter) isSameExpr(a, b *sqltree.Expr) bool {
+	return w.column(a).is(w.column(b)) || w.Same(a, b)
+}
 
 // sourcesIn returns those of an expression's own query that it reads, in its subqueries too. It reports false if a name cannot be traced.
 func (w *Rewriter) sourcesIn(e *sqltree.Expr) (sources []*sqltree.Source, ok bool) {

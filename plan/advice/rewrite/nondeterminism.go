@@ -40,10 +40,10 @@ func (w *Rewriter) Nondeterminism(returned float64) (most Nondeterminism) {
 		case cuts:
 			most = max(most, w.tieRisk(q, amongResults, sortKeys(q)))
 		}
-		if w.own(q, w.dependsOnInputOrder) != nil {
+		if w.exprsOf(q, w.dependsOnInputOrder) != nil {
 			most = max(most, AnyRows)
 		}
-		for _, call := range w.own(q, isWindowed) {
+		for _, call := range w.exprsOf(q, isWindowed) {
 			if call.Is(sqltree.Call, positionalWindows...) {
 				most = max(most, w.tieRisk(q, withinGroups, windowKeys(call)))
 			}

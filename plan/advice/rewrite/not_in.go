@@ -46,7 +46,7 @@ type probe struct {
 func (w *Rewriter) antiJoin(test *sqltree.Expr, neighbours []*sqltree.Expr) (condition string, guarded bool) {
 	tested, outputs := testedValues(test), w.outputs(test.Query)
 	// A condition on a target could meet rows that the subquery's WHERE keeps from a cast.
-	if len(outputs) != len(tested) || w.filters(test.Query) && w.hasFallibleTarget(test.Query) {
+	if len(outputs) != len(tested) || w.mayLeaveOutRows(test.Query) && w.hasFallibleTarget(test.Query) {
 		return "", false
 	}
 	p := w.probeOf(test, tested)
@@ -90,7 +90,7 @@ func (w *Rewriter) qualified(e *sqltree.Expr) (sql string, ok bool) {
 			return "", false
 		}
 		if name.Alias == "" {
-			edits = append(edits, w.instead(name, c.qualified()))
+			edits = append(edits, w.editOf(name, c.qualified()))
 		}
 	}
 	sql = w.Text(w.Place(e), edits...)
@@ -108,7 +108,7 @@ func (w *Rewriter) probeOf(test *sqltree.Expr, tested []*sqltree.Expr) (p probe)
 	}
 	listsRows := readsAllRows(q) && q.DistinctOn == nil && w.keepsRowCount(q)
 	hasOddTarget := slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return isStar(target) || isConstant(target.Expr) })
-	if listsRows && !hasOddTarget && !slices.ContainsFunc(leaves(q.From...), hides) {
+	if listsRows && !hasOddTarget && !slices.ContainsFunc(fromItems(q.From...), hides) {
 		p.outputs = mapped(targetsOf(q), w.operand)
 		p.exists = func(terms ...string) string { return "EXISTS (" + w.rowsQuery(q, terms...) + ")" }
 		return p

@@ -20,9 +20,12 @@ func Union(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		for _, term := range q.Where.Terms() {
 			arms := term.Arms()
+			if len(arms) < 2 || len(arms) > mostArms {
+				continue
+			}
 			// Each arm is now tested before the joins and apart from the others, which may have kept from it the rows on which it fails.
-			hasFewArms := len(arms) >= 2 && len(arms) <= mostArms
-			if !hasFewArms || w.mayFail(term) || term.HasFunc(hasQuery) && w.mayGuardOthers(term) {
+			// An arm with a subquery may become a join.
+			if w.mayFail(term) || term.HasFunc(hasQuery) && w.mayGuardOthers(term) {
 				continue
 			}
 			if tail := w.pageOfArm(q); tail != "" {
@@ -66,11 +69,11 @@ func (w *Rewriter) pageOfArm(q *sqltree.Query) string {
 	var edits []sqltree.Edit
 	for _, key := range q.OrderBy {
 		// An arm may have other targets than the query, so none is named or numbered.
-		c := w.column(sorted(key.Expr))
+		c := w.column(sortedExpr(key.Expr))
 		if c.source == nil || c.source.Name() == "" {
 			return ""
 		}
-		edits = append(edits, w.instead(key.Expr, c.qualified()))
+		edits = append(edits, w.editOf(key.Expr, c.qualified()))
 	}
 	return " " + w.Text(q.OrderClause.Span, edits...) + " LIMIT " + end
 }
@@ -82,7 +85,7 @@ func (w *Rewriter) isFoundInOrder(q *sqltree.Query, arm *sqltree.Expr) bool {
 	if first.table == nil || len(ofArm) < len(arm.Terms()) {
 		return false
 	}
-	return slices.ContainsFunc(w.ordersOfRows(first.source, first.table, terms), func(keys []catalog.Key) bool {
+	return slices.ContainsFunc(w.indexOrdersFor(first.source, first.table, terms), func(keys []catalog.Key) bool {
 		leading, next := splitKeys(keys, w.equalColumns(first.source, terms))
 		return next == first.Name && slices.ContainsFunc(leading, func(name string) bool { return slices.Contains(ofArm, name) })
 	})
@@ -104,9 +107,9 @@ func (w *Rewriter) spansSources(arms []*sqltree.Expr) bool {
 	})
 }
 
-// armed returns a part of the query with other terms in the OR's place.
-func (w *Rewriter) armed(from int, either *sqltree.Expr, terms ...string) string {
-	return w.Text(sqltree.Span{Start: from, End: either.In.WhereClause.End}, w.instead(either, and(terms...)))
+// withArm returns a part of the query with other terms in the OR's place.
+func (w *Rewriter) withArm(from int, either *sqltree.Expr, terms ...string) string {
+	return w.Text(sqltree.Span{Start: from, End: either.In.WhereClause.End}, w.editOf(either, and(terms...)))
 }
 
 // unionOfRows repeats the whole SELECT. UNION would lose duplicates, and NOT the rows on which an earlier arm is NULL.
@@ -116,16 +119,16 @@ func (w *Rewriter) unionOfRows(q *sqltree.Query, either *sqltree.Expr, tail stri
 	}
 	var queries, earlier []string
 	for _, arm := range either.Arms() {
-		queries = append(queries, bracketed(w.armed(q.Start, either, append(w.terms(arm), earlier...)...), tail))
+		queries = append(queries, bracketed(w.withArm(q.Start, either, append(w.terms(arm), earlier...)...), tail))
 		earlier = append(earlier, "("+w.text(arm)+") IS NOT TRUE")
 	}
 	edits := []sqltree.Edit{{Span: sqltree.Span{Start: q.Start, End: q.WhereClause.End}, Text: strings.Join(queries, "\nUNION ALL\n")}}
 	for _, key := range q.OrderBy {
-		output := w.outputFor(q, sorted(key.Expr))
+		output := w.outputFor(q, sortedExpr(key.Expr))
 		if output == "" {
 			return nil
 		}
-		edits = append(edits, w.instead(key.Expr, output))
+		edits = append(edits, w.editOf(key.Expr, output))
 	}
 	return w.reshaping(Rewrite{Why: "Each branch leaves out the rows of the earlier branches, so no row is lost or repeated."}, q, edits...)
 }
@@ -137,7 +140,7 @@ func (w *Rewriter) outputFor(q *sqltree.Query, e *sqltree.Expr) string {
 		if c.made == nil {
 			return c.is(w.column(e))
 		}
-		return c.made.In == q && w.means(c.made, e)
+		return c.made.In == q && w.isSameExpr(c.made, e)
 	})
 	if at < 0 {
 		return ""
@@ -152,14 +155,14 @@ func (w *Rewriter) outputFor(q *sqltree.Query, e *sqltree.Expr) string {
 
 // unionOfKeys is for a query that groups or sorts its rows: the arms only find one table's keys, and the rest stays.
 func (w *Rewriter) unionOfKeys(q *sqltree.Query, either *sqltree.Expr, tail string, aim Aim) []Rewrite {
-	for _, s := range leaves(q.From...) {
+	for _, s := range fromItems(q.From...) {
 		key, keyed := w.rowKey(s)
 		if !keyed {
 			continue
 		}
 		var queries []string
 		for _, arm := range either.Arms() {
-			queries = append(queries, bracketed("SELECT "+key.qualified()+" "+w.armed(q.FromClause.Start, either, w.terms(arm)...), tail))
+			queries = append(queries, bracketed("SELECT "+key.qualified()+" "+w.withArm(q.FromClause.Start, either, w.terms(arm)...), tail))
 		}
 		found := amongKeys(key, queries, tail != "" || aim.keepsFew())
 		return w.replacing(Rewrite{Why: alsoChecked}, sqltree.Change{Old: either, New: and(w.operand(either), found)})
@@ -169,8 +172,8 @@ func (w *Rewriter) unionOfKeys(q *sqltree.Query, either *sqltree.Expr, tail stri
 
 // unionOfJoins is for a query that shows one table and drops its copies. The joins move into the arms, and each arm has only the left joins that it tests.
 func (w *Rewriter) unionOfJoins(q *sqltree.Query, either *sqltree.Expr, aim Aim) []Rewrite {
-	shown, traced := w.shown(q)
-	showsOneOfSeveral := traced && len(shown) == 1 && len(leaves(q.From...)) > 1
+	shown, traced := w.sourcesInResult(q)
+	showsOneOfSeveral := traced && len(shown) == 1 && len(fromItems(q.From...)) > 1
 	if !showsOneOfSeveral || !w.canDropJoins(q) {
 		return nil
 	}
@@ -182,7 +185,7 @@ func (w *Rewriter) unionOfJoins(q *sqltree.Query, either *sqltree.Expr, aim Aim)
 	var queries []string
 	for _, arm := range either.Arms() {
 		terms := append([]*sqltree.Expr{arm}, others...)
-		from, traced := w.fromFor(q, terms, isOuterLeft)
+		from, traced := w.fromFor(q, terms, isLeftmostLeftJoin)
 		if !traced {
 			return nil
 		}

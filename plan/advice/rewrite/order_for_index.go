@@ -6,7 +6,8 @@ func OrderForIndex(w *Rewriter, aim Aim) (all []Rewrite) {
 	r := Rewrite{Sargable: true, Doubtful: aim.Doubtful, Why: "The query asks for no order, so this one is as good as any."}
 	for _, q := range w.Queries {
 		takesAnyRows := q.Limit != nil && q.Offset == nil && q.OrderBy == nil && !q.Distinct
-		if !takesAnyRows || !aim.covers(w.onlyTable(q)) || !w.keepsRowCount(q) || w.mayFailOnOtherRows(q) {
+		listsTable := aim.covers(w.onlyTable(q)) && w.keepsRowCount(q)
+		if !takesAnyRows || !listsTable || w.mayFailOnOtherRows(q) {
 			continue
 		}
 		for _, c := range w.columnsOf(q.From[0]) {
@@ -21,5 +22,5 @@ func OrderForIndex(w *Rewriter, aim Aim) (all []Rewrite) {
 // isSearchedInOrderOf reports whether its query tests a column by a range or a list, and an index has the column after any that are fixed.
 func (w *Rewriter) isSearchedInOrderOf(c column) bool {
 	terms := c.source.In.Where.Terms()
-	return w.ownRestrictions(c) != nil && hasNext(w.ordersOfRows(c.source, c.table, terms), w.equalColumns(c.source, terms), c.Name)
+	return w.ownRestrictions(c) != nil && hasNext(w.indexOrdersFor(c.source, c.table, terms), w.equalColumns(c.source, terms), c.Name)
 }

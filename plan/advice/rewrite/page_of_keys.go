@@ -11,8 +11,8 @@ import (
 func PageOfKeys(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, q := range w.Queries {
 		isOrderedPage := q.Kind == sqltree.Select && q.Limit != nil && q.OrderBy != nil
-		skipsOrGroups := q.Offset != nil || q.GroupBy != nil
-		if !isOrderedPage || !w.reads(q, aim) || !skipsOrGroups && len(leaves(q.From...)) < 2 {
+		skipsGroupsOrJoins := q.Offset != nil || q.GroupBy != nil || len(fromItems(q.From...)) > 1
+		if !isOrderedPage || !w.reads(q, aim) || !skipsGroupsOrJoins {
 			continue
 		}
 		found := w.pageOfFirstTable(q)
@@ -29,7 +29,7 @@ func (w *Rewriter) pageOfFirstTable(q *sqltree.Query) []Rewrite {
 	if len(q.From) != 1 {
 		return nil
 	}
-	first := leaves(q.From...)[0]
+	first := fromItems(q.From...)[0]
 	key, keyed := w.rowKey(first)
 	if !keyed || !w.pagesBy(first) || !w.makesOneRowOfEach(first) {
 		return nil
@@ -38,7 +38,7 @@ func (w *Rewriter) pageOfFirstTable(q *sqltree.Query) []Rewrite {
 	tail := sqltree.Span{Start: q.OrderClause.Start, End: q.End}
 	page := " WHERE " + key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + w.Text(first.Span) + filter + " " + w.Text(tail) + ")"
 	return w.reshaping(Rewrite{Why: "Each row of " + key.table.SQL + " makes one row of the result, so the page has the same keys."}, q,
-		refiltered(q, page), withoutLimit(q))
+		replaceWhere(q, page), withoutLimit(q))
 }
 
 func withoutLimit(q *sqltree.Query) sqltree.Edit {
@@ -52,6 +52,9 @@ func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
 		return nil
 	}
 	key, keyed := w.resultKey(q)
+	if !keyed {
+		return nil
+	}
 	choosers := sortKeys(q)
 	var order []sqltree.Edit
 	for i, by := range choosers {
@@ -63,35 +66,30 @@ func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
 		if c := w.column(by); c.source != nil {
 			text = c.qualified()
 		}
-		order = append(order, w.instead(q.OrderBy[i].Expr, text))
-	}
-	if !keyed {
-		return nil
+		order = append(order, w.editOf(q.OrderBy[i].Expr, text))
 	}
 	choosers = append(choosers, q.Having)
 	grouping, ok := w.groupingFor(key, choosers)
-	left := 0
+	sparesWork := q.GroupBy != nil
 	from, traced := w.fromFor(q, append(choosers, q.Where), func(join *sqltree.Source) bool {
 		once, always := w.matches(join)
 		keepsEachRow := join.Join == sqltree.Left || always
-		mayGo := once && keepsEachRow && isOnSpine(join) && join.Right != key.source
-		if mayGo {
-			left++
-		}
+		mayGo := once && keepsEachRow && isLeftmost(join) && join.Right != key.source
+		sparesWork = sparesWork || mayGo
 		return mayGo
 	})
-	if !ok || !traced || left == 0 && q.GroupBy == nil {
+	if !ok || !traced || !sparesWork {
 		return nil
 	}
 	tail := w.Text(sqltree.Span{Start: q.OrderClause.Start, End: q.End}, order...)
 	page := key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + from + where(w.terms(q.Where)...) + grouping + " " + tail + ")"
 	r := Rewrite{Slight: true, Why: "Each row of the result has a key of " + key.table.SQL + " to itself, and the page's keys are chosen in the same way."}
-	return w.reshaping(r, q, append(narrowed(q, page), withoutLimit(q))...)
+	return w.reshaping(r, q, append(addToWhere(q, page), withoutLimit(q))...)
 }
 
 // resultKey returns a table's key that has another value in each row of a query's result.
 func (w *Rewriter) resultKey(q *sqltree.Query) (column, bool) {
-	for _, s := range leaves(q.From...) {
+	for _, s := range fromItems(q.From...) {
 		key, keyed := w.rowKey(s)
 		if !keyed || mayBeMissing(s) {
 			continue
@@ -100,7 +98,7 @@ func (w *Rewriter) resultKey(q *sqltree.Query) (column, bool) {
 		isKey := func(by *sqltree.Expr) bool { return w.column(by).is(key) }
 		splitsRow := func(by *sqltree.Expr) bool { return !slices.Contains(settled, w.column(by).source) }
 		groupsByKey := slices.ContainsFunc(q.GroupBy, isKey) && !slices.ContainsFunc(q.GroupBy, splitsRow)
-		if groupsByKey || !w.groups(q) && len(settled) == len(leaves(q.From...)) {
+		if groupsByKey || !w.groups(q) && len(settled) == len(fromItems(q.From...)) {
 			return key, true
 		}
 	}
@@ -122,8 +120,8 @@ func (w *Rewriter) groupingFor(key column, exprs []*sqltree.Expr) (clauses strin
 			return true
 		case hasQuery(e), e.Is(sqltree.Column) && c.BaseType == "":
 			return false
-		case c.source != nil && c.source.In == q && !slices.Contains(keys, c.qualified()):
-			keys = append(keys, c.qualified())
+		case c.isOf(q):
+			keys = appendNew(keys, c.qualified())
 		}
 		return every(e.Args, collect)
 	}
@@ -138,7 +136,7 @@ func (w *Rewriter) groupingFor(key column, exprs []*sqltree.Expr) (clauses strin
 // pagesBy reports whether a query's WHERE and ORDER BY would mean the same with no other table.
 func (w *Rewriter) pagesBy(s *sqltree.Source) bool {
 	for _, by := range s.In.OrderBy {
-		if c := w.column(by.Expr); c.source != s || !c.is(w.column(sorted(by.Expr))) {
+		if c := w.column(by.Expr); c.source != s || !c.is(w.column(sortedExpr(by.Expr))) {
 			return false
 		}
 	}

@@ -52,8 +52,12 @@ func (w *Rewriter) canBeLateral(s *sqltree.Source) bool {
 	// A name of an outer query's column could come to mean one of its new neighbours'.
 	isCorrelated := s.Query != nil && w.isCorrelated(s.Query)
 	isMovable := !s.Lateral && s.Name() != "" && !slices.ContainsFunc(joinsAbove(s), isRightOrFull)
-	allowsIt := isPlainSelect(s.In) && !w.reliesOnPlan(s.In)
-	return isMovable && allowsIt && !isCorrelated && !w.isGroupedByKeyOf(s)
+	return isMovable && !isCorrelated && w.canBecomeSubquery(s)
+}
+
+// canBecomeSubquery reports whether a source's query stays valid, and raises no new error, with a subquery in the source's place.
+func (w *Rewriter) canBecomeSubquery(s *sqltree.Source) bool {
+	return isPlainSelect(s.In) && !w.reliesOnPlan(s.In) && !w.isGroupedByKeyOf(s)
 }
 
 // isGroupedByKeyOf reports whether a query groups by a table's key. That lets it name the table's other columns, but not a subquery's.
@@ -64,15 +68,15 @@ func (w *Rewriter) isGroupedByKeyOf(s *sqltree.Source) bool {
 
 // visibleTo returns the sources before one in its FROM, and those of the outer queries whose names no nearer source has.
 func visibleTo(s *sqltree.Source) []*sqltree.Source {
-	nearer := leaves(s.In.From...)
+	nearer := fromItems(s.In.From...)
 	visible := slices.Clone(nearer[:max(0, slices.Index(nearer, s))])
 	for q := s.In.Outer; q != nil; q = q.Outer {
-		for _, outer := range leaves(q.From...) {
+		for _, outer := range fromItems(q.From...) {
 			if !slices.ContainsFunc(nearer, hasName(outer.Name())) {
 				visible = append(visible, outer)
 			}
 		}
-		nearer = append(nearer, leaves(q.From...)...)
+		nearer = append(nearer, fromItems(q.From...)...)
 	}
 	return visible
 }
@@ -91,9 +95,9 @@ func (w *Rewriter) movedBehind(s, later *sqltree.Source) (p placement, ok bool) 
 			p.after = join
 		}
 	}
-	passed := leaves(s.In.From...)
+	passed := fromItems(s.In.From...)
 	if p.after != nil {
-		passed = leaves(p.after)
+		passed = fromItems(p.after)
 	}
 	mayDependOnIt := func(other *sqltree.Source) bool {
 		return other.Lateral && (!other.Called || slices.ContainsFunc(w.Exprs, func(e *sqltree.Expr) bool { return e.Join == other && w.mayRead(e, s) }))
@@ -125,7 +129,7 @@ func (w *Rewriter) placed(p placement, item string, others []sqltree.Edit) []sql
 	}
 	edits := append(outside(q.FromClause.Body, others), sqltree.Edit{Span: q.FromClause.Body, Text: strings.Join(items, ",\n")})
 	if p.after == nil && m.terms != nil {
-		edits = append(edits, narrowed(q, m.terms...)...)
+		edits = append(edits, addToWhere(q, m.terms...)...)
 	}
 	// The columns under * follow the order of the FROM.
 	return append(edits, w.starsSpelled(q)...)

@@ -15,26 +15,22 @@ func (w *Rewriter) isAggregate(e *sqltree.Expr) bool {
 	return e.Is(sqltree.Call) && e.Window == nil && w.routine(e).Aggregate
 }
 
-// own returns the expressions at a query's own level that pass a test.
-func (w *Rewriter) own(q *sqltree.Query, test func(*sqltree.Expr) bool) []*sqltree.Expr {
+// exprsOf returns the expressions at a query's own level that pass a test.
+func (w *Rewriter) exprsOf(q *sqltree.Query, test func(*sqltree.Expr) bool) []*sqltree.Expr {
 	return matching(w.Exprs, func(e *sqltree.Expr) bool { return e.In == q && test(e) })
 }
 
-func (w *Rewriter) hasWindow(q *sqltree.Query) bool { return w.own(q, isWindowed) != nil }
+func (w *Rewriter) hasWindow(q *sqltree.Query) bool { return w.exprsOf(q, isWindowed) != nil }
 
 // aggregates returns those of a query. One in a subquery that reads only this query's columns is among them.
-func (w *Rewriter) aggregates(q *sqltree.Query) (found []*sqltree.Expr) {
-	for _, e := range w.Exprs {
+func (w *Rewriter) aggregates(q *sqltree.Query) []*sqltree.Expr {
+	return matching(w.Exprs, func(e *sqltree.Expr) bool {
 		if !w.isAggregate(e) || !e.In.Within(q) {
-			continue
+			return false
 		}
-		names := w.namesIn(e)
-		isOwn := func(name *sqltree.Expr) bool { s := w.column(name).source; return s == nil || s.In != q }
-		if e.In == q || names != nil && !slices.ContainsFunc(names, isOwn) {
-			found = append(found, e)
-		}
-	}
-	return found
+		columns := w.columnsIn(e)
+		return e.In == q || columns != nil && every(columns, func(c column) bool { return c.isOf(q) })
+	})
 }
 
 // groups reports whether a query makes one row of several.
@@ -43,7 +39,7 @@ func (w *Rewriter) groups(q *sqltree.Query) bool {
 }
 
 func (w *Rewriter) returnsSets(q *sqltree.Query) bool {
-	return w.own(q, func(e *sqltree.Expr) bool { return e.Is(sqltree.Call) && e.Join == nil && w.routine(e).Set }) != nil
+	return w.exprsOf(q, func(e *sqltree.Expr) bool { return e.Is(sqltree.Call) && e.Join == nil && w.routine(e).Set }) != nil
 }
 
 // isRowByRow reports whether each row of a SELECT comes of one row of its FROM, whatever the others are.
@@ -78,7 +74,7 @@ func (w *Rewriter) choosesAmongRows(q *sqltree.Query) bool {
 	changesRows := q.Kind == sqltree.Write || q.Locks
 	cutsAmongTies := hasLimit(q) && hasTies(amongResults, sortKeys(q))
 	keepsOneOfTies := q.DistinctOn != nil && hasTies(withinGroups, append(sortKeys(q), distinctKeys(q)...))
-	choosesByChance := cutsAmongTies || keepsOneOfTies || w.own(q, numbersTies) != nil
+	choosesByChance := cutsAmongTies || keepsOneOfTies || w.exprsOf(q, numbersTies) != nil
 	return changesRows || choosesByChance
 }
 
@@ -143,19 +139,19 @@ func (w *Rewriter) canDropJoins(q *sqltree.Query) bool {
 
 // outsideConditions returns a query's own expressions other than WHERE and ON. For a name or number of a target, it has that target.
 func (w *Rewriter) outsideConditions(q *sqltree.Query) (exprs []*sqltree.Expr) {
-	for _, e := range w.own(q, func(e *sqltree.Expr) bool { return e.Parent == nil && !isWholeCondition(e) }) {
+	for _, e := range w.exprsOf(q, func(e *sqltree.Expr) bool { return e.Parent == nil && !isWholeCondition(e) }) {
 		if slices.Contains(q.GroupBy, e) {
-			e = w.grouped(e)
+			e = w.groupedExpr(e)
 		} else if isSortKey(e) {
-			e = sorted(e)
+			e = sortedExpr(e)
 		}
 		exprs = append(exprs, e)
 	}
 	return exprs
 }
 
-// shown returns the sources that a query reads outside its conditions, in the order of its FROM.
-func (w *Rewriter) shown(q *sqltree.Query) (kept []*sqltree.Source, ok bool) {
+// sourcesInResult returns the sources that a query reads outside its conditions, in the order of its FROM.
+func (w *Rewriter) sourcesInResult(q *sqltree.Query) (kept []*sqltree.Source, ok bool) {
 	var used []*sqltree.Source
 	for _, e := range w.outsideConditions(q) {
 		sources, traced := w.sourcesIn(e)
@@ -164,7 +160,7 @@ func (w *Rewriter) shown(q *sqltree.Query) (kept []*sqltree.Source, ok bool) {
 		}
 		used = append(used, sources...)
 	}
-	return matching(leaves(q.From...), func(s *sqltree.Source) bool { return slices.Contains(used, s) }), true
+	return matching(fromItems(q.From...), func(s *sqltree.Source) bool { return slices.Contains(used, s) }), true
 }
 
 // mayRunAgain reports whether a query may be run many times: for each outer row, or for each step of a recursion.

@@ -24,11 +24,11 @@ func (w *Rewriter) routine(e *sqltree.Expr) catalog.Routine {
 // isBuiltin reports whether e is a plain call of PostgreSQL's own function of one of the names.
 func (w *Rewriter) isBuiltin(e *sqltree.Expr, names ...string) bool {
 	isPlainCall := e.Is(sqltree.Call, names...) && !e.Modified && e.Window == nil
-	return isPlainCall && w.callsOwn(e)
+	return isPlainCall && w.callsBuiltin(e)
 }
 
-// callsOwn reports whether a call is sure to be of a function of PostgreSQL's own.
-func (w *Rewriter) callsOwn(call *sqltree.Expr) bool {
+// callsBuiltin reports whether a call is sure to be of a function of PostgreSQL's own.
+func (w *Rewriter) callsBuiltin(call *sqltree.Expr) bool {
 	return call.Schema == "pg_catalog" || call.Schema == "" && !w.routine(call).Custom
 }
 

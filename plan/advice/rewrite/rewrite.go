@@ -1,8 +1,12 @@
 // Package rewrite writes a statement in other words that give the same rows. Each rewrite has a file, which checks
 // its conditions against the catalog and offers nothing where one cannot be shown to hold. docs/reference/rewrites.md lists them.
 //
-// What is not known is taken to be unsafe. resolve.go decides which parts of a statement are known,
-// and errors.go which of them can raise no error.
+// What is not known is taken to be unsafe. The rewrites share these files:
+//   - resolve.go says which functions and operators are known, and errors.go which can raise no error;
+//   - names.go traces a name to its column, and types.go works out an expression's type;
+//   - queries.go, sources.go, joins.go, ctes.go, sort_keys.go and expressions.go describe the statement's parts;
+//   - filters.go finds the conditions on a source, and keys.go and ties.go what is unique;
+//   - text.go and placement.go write SQL.
 package rewrite
 
 import (

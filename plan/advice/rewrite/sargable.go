@@ -44,11 +44,11 @@ func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 	var reasons []string
 	r := Rewrite{Sargable: true}
 	for _, e := range w.Exprs {
-		isLogic := e.Is(sqltree.And) || e.Is(sqltree.Or)
+		isTerm := !e.Is(sqltree.And) && !e.Is(sqltree.Or) && isFilter(e)
 		holdsIt := func(change sqltree.Change) bool {
 			return change.Old.HasFunc(func(part *sqltree.Expr) bool { return hasQuery(part) && e.In.Within(part.Query) })
 		}
-		if isLogic || !isFilter(e) || !w.hidesAim(e, aim) || slices.ContainsFunc(changes, holdsIt) {
+		if !isTerm || !w.hidesAim(e, aim) || slices.ContainsFunc(changes, holdsIt) {
 			continue
 		}
 		if condition, why := w.sargable(e, w.isAimed(aim)); condition != "" {
@@ -70,7 +70,7 @@ func (w *Rewriter) hidesAim(e *sqltree.Expr, aim Aim) bool {
 func (w *Rewriter) joinsByPeriod(e *sqltree.Expr) bool {
 	return e.Is(sqltree.Operator, "=") && !slices.ContainsFunc(e.Args, isConstant) && slices.ContainsFunc(e.Args, func(side *sqltree.Expr) bool {
 		p, ok := w.periodOf(side)
-		return ok && leads(w.column(p.name))
+		return ok && leadsIndex(w.column(p.name))
 	})
 }
 

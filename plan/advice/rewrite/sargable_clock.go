@@ -20,7 +20,7 @@ func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 	if !isConverted || len(c.alternatives()) != 1 {
 		return "", ""
 	}
-	calm := true
+	noJump := true
 	var values []string
 	for _, value := range c.values {
 		given := w.timeType(value)
@@ -28,15 +28,15 @@ func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
 			return "", ""
 		}
 		wall, _, known := w.wallTime(period{kind: local}, value)
-		noJumpNear := p.zone.isSteady() || known && !p.zone.jumpsNear(wall, margin)
-		calm = calm && noJumpNear && !w.mayMoveWithSession(value)
+		isFarFromJump := p.zone.isSteady() || known && !p.zone.jumpsNear(wall, margin)
+		noJump = noJump && isFarFromJump && !w.mayMoveWithSession(value)
 		text := w.typed(value, local)
 		if value.Is(sqltree.Operator) {
 			text = "(" + text + ")"
 		}
 		values = append(values, w.asColumn(p, text))
 	}
-	if calm {
+	if noJump {
 		return c.spell(w.text(p.name), values...), "The clocks of " + p.zoneWords() + " do not jump near that time."
 	}
 	return w.widened(c, p.name, values, "interval '1 day'"), alsoChecked

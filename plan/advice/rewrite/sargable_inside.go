@@ -30,10 +30,10 @@ func (w *Rewriter) sargableInside(aim Aim) []Rewrite {
 		if moved == nil {
 			continue
 		}
-		edits, edited := narrowed(inner, moved...), inner
+		edits, edited := addToWhere(inner, moved...), inner
 		// A CTE lies outside its reader, which then keeps its test too.
 		if s.CTE == nil {
-			edits, edited = append(edits, refiltered(q, where(left...))), q
+			edits, edited = append(edits, replaceWhere(q, where(left...))), q
 		}
 		if next := w.restated(w.Reshape(edited, edits...)); next != nil {
 			return next.sargableConditions(aim)
@@ -54,7 +54,7 @@ func (w *Rewriter) canTestEarly(target *sqltree.Expr, q *sqltree.Query) bool {
 	if target.In != q || q.Kind != sqltree.Select || hasLimit(q) {
 		return false
 	}
-	isKey := slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return w.Same(w.grouped(key), target) })
+	isKey := slices.ContainsFunc(q.GroupBy, func(key *sqltree.Expr) bool { return w.Same(w.groupedExpr(key), target) })
 	keepsEachGroup := !q.GroupingSets && !q.Distinct && !w.hasWindow(q)
 	testsWholeGroups := isKey && w.isExact(target) && keepsEachGroup
 	return w.isRowByRow(q) || testsWholeGroups

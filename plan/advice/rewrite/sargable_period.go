@@ -18,23 +18,23 @@ func fromPeriod(w *Rewriter, c comparison) (condition, why string) {
 		return "", ""
 	}
 	var exact, wide []string
-	calm := true
+	noJump := true
 	for _, limits := range alternatives {
 		r, known := w.rangeOf(p, c, limits)
 		if !known {
 			return w.fromPeriodOfValue(p, c)
 		}
-		calm = calm && r.calm
+		noJump = noJump && r.noJump
 		exact, wide = append(exact, w.spellRange(p, r, 0)), append(wide, w.spellRange(p, r, day))
 	}
 	why = alsoChecked
 	switch {
-	case p.isPrinted() && calm:
+	case p.isPrinted() && noJump:
 		wide = exact
 		fallthrough
 	case p.isPrinted():
 		wide, why = append(wide, w.outsideFourDigits(p, c.operator == "BETWEEN")), why+" "+printedAlike
-	case calm:
+	case noJump:
 		return strings.Join(exact, " OR "), p.reason()
 	}
 	if len(wide) > 1 {
@@ -71,14 +71,14 @@ func (p period) reason() string {
 // A timeRange is from one wall-clock time up to another. Either may be zero, for no end.
 type timeRange struct {
 	from, until time.Time
-	calm        bool // the clocks jump at neither end
-	pinned      bool // the constant named its offset, so the bounds do too
+	noJump      bool // the clocks jump at neither end
+	hasOffset   bool // the constant named its offset, so the bounds do too
 }
 
 func (w *Rewriter) rangeOf(p period, c comparison, limits []limit) (r timeRange, ok bool) {
 	var marks []time.Time
 	for _, l := range limits {
-		at, pinned, known := w.wallTime(p, l.value)
+		at, hasOffset, known := w.wallTime(p, l.value)
 		// Texts sort as their times do only if the year leads. Infinity has no text, so a range of those needs both ends.
 		sorts := !p.isPrinted() || strings.HasPrefix(p.kind, "2006") && c.operator == "BETWEEN"
 		if !known || l.operator != "=" && !sorts {
@@ -107,7 +107,7 @@ func (w *Rewriter) rangeOf(p period, c comparison, limits []limit) (r timeRange,
 		default:
 			r.until = next
 		}
-		r.pinned, marks = pinned && p.zoned && p.into == nil, append(marks, start, next)
+		r.hasOffset, marks = hasOffset && p.zoned && p.into == nil, append(marks, start, next)
 	}
 	var margin time.Duration
 	if unitLengths[p.unit].clock > 0 {
@@ -116,7 +116,7 @@ func (w *Rewriter) rangeOf(p period, c comparison, limits []limit) (r timeRange,
 	session := zoneNamed(w.schema.TimeZone)
 	// A constant that is an instant is compared with a local time by way of the session's zone.
 	viaSession := p.kind != instant && slices.ContainsFunc(limits, func(l limit) bool { return l.value.Is(sqltree.Cast, instant) })
-	r.calm = !slices.ContainsFunc(marks, func(mark time.Time) bool {
+	r.noJump = !slices.ContainsFunc(marks, func(mark time.Time) bool {
 		return p.zone.jumpsNear(mark, margin) || viaSession && session.jumpsNear(mark, margin)
 	})
 	return r, true
@@ -153,7 +153,7 @@ func (w *Rewriter) withMonth(p period, c comparison, year time.Time) (period, ti
 }
 
 // wallTime returns what a constant reads on the period's calendar, and whether it names an offset.
-func (w *Rewriter) wallTime(p period, value *sqltree.Expr) (wall time.Time, pinned, ok bool) {
+func (w *Rewriter) wallTime(p period, value *sqltree.Expr) (wall time.Time, hasOffset, ok bool) {
 	constant, cast := literal(value)
 	switch {
 	case constant == nil:
@@ -168,14 +168,14 @@ func (w *Rewriter) wallTime(p period, value *sqltree.Expr) (wall time.Time, pinn
 	case cast == "":
 		cast = p.kind
 	}
-	at, pinned, ok := parseTime(constant.Name)
+	at, hasOffset, ok := parseTime(constant.Name)
 	session := zoneNamed(w.schema.TimeZone)
 	switch {
 	case !ok || !isTime(cast):
 		return wall, false, false
-	case cast == instant && pinned && session.rules == nil:
+	case cast == instant && hasOffset && session.rules == nil:
 		return wall, false, false
-	case cast == instant && pinned:
+	case cast == instant && hasOffset:
 		at = at.In(session.rules)
 	}
 	// Other types ignore an offset.
@@ -184,7 +184,7 @@ func (w *Rewriter) wallTime(p period, value *sqltree.Expr) (wall time.Time, pinn
 	if cast == date {
 		wall = wall.Truncate(day)
 	}
-	return wall, pinned && cast == instant, true
+	return wall, hasOffset && cast == instant, true
 }
 
 func (w *Rewriter) spellRange(p period, r timeRange, slack time.Duration) string {
@@ -193,7 +193,7 @@ func (w *Rewriter) spellRange(p period, r timeRange, slack time.Duration) string
 		switch {
 		case p.into != nil:
 			return w.asColumn(p, "timestamp '"+text+"'")
-		case r.pinned:
+		case r.hasOffset:
 			at := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), 0, 0, p.zone.rules)
 			text = strings.TrimSuffix(strings.TrimSuffix(at.Format("2006-01-02 15:04-07:00:00"), ":00"), ":00")
 		}

@@ -57,7 +57,8 @@ func (w *Rewriter) fromCase(e *sqltree.Expr) string {
 	for pair := range slices.Chunk(choice.Args, 2) {
 		matches, known := isSameConstant(pair[len(pair)-1], wanted)
 		isElse := len(pair) == 1
-		if !known || isElse && matches || !isElse && isConstant(pair[0]) {
+		passesByElse, hasConstantTest := isElse && matches, !isElse && isConstant(pair[0])
+		if !known || passesByElse || hasConstantTest {
 			return ""
 		}
 		if matches {

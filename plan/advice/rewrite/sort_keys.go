@@ -11,19 +11,19 @@ func isSortKey(e *sqltree.Expr) bool {
 }
 
 // namesTarget reports whether e is a key of ORDER BY or DISTINCT ON that stands for a target.
-func namesTarget(e *sqltree.Expr) bool { return isSortKey(e) && sorted(e) != e }
+func namesTarget(e *sqltree.Expr) bool { return isSortKey(e) && sortedExpr(e) != e }
 
-// sorted returns what a key of ORDER BY or DISTINCT ON means, since it may name or number a target.
-func sorted(key *sqltree.Expr) *sqltree.Expr {
+// sortedExpr returns what a key of ORDER BY or DISTINCT ON means, since it may name or number a target.
+func sortedExpr(key *sqltree.Expr) *sqltree.Expr {
 	for _, target := range key.In.Targets {
 		if isUnqualified(key) && target.Output == key.Name && !isStar(target) {
 			return target.Expr
 		}
 	}
-	return numbered(key)
+	return numberedTarget(key)
 }
 
-func numbered(key *sqltree.Expr) *sqltree.Expr {
+func numberedTarget(key *sqltree.Expr) *sqltree.Expr {
 	position, isInteger := integer(key)
 	targets := key.In.Targets
 	isPosition := isInteger && position >= 1 && position <= int64(len(targets))
@@ -33,15 +33,17 @@ func numbered(key *sqltree.Expr) *sqltree.Expr {
 	return targets[position-1].Expr
 }
 
-// grouped returns what a key of GROUP BY means. There, a source's column goes before a target of the same name.
-func (w *Rewriter) grouped(key *sqltree.Expr) *sqltree.Expr {
+// groupedExpr returns what a key of GROUP BY means. There, a source's column goes before a target of the same name.
+func (w *Rewriter) groupedExpr(key *sqltree.Expr) *sqltree.Expr {
 	if w.column(key).source != nil {
 		return key
 	}
-	return sorted(key)
+	return sortedExpr(key)
 }
 
-func (w *Rewriter) groupKeys(q *sqltree.Query) []*sqltree.Expr { return mapped(q.GroupBy, w.grouped) }
+func (w *Rewriter) groupKeys(q *sqltree.Query) []*sqltree.Expr {
+	return mapped(q.GroupBy, w.groupedExpr)
+}
 
 // groupColumns returns a column for each key of GROUP BY. That of an expression has no source.
 func (w *Rewriter) groupColumns(q *sqltree.Query) []column { return mapped(w.groupKeys(q), w.column) }
@@ -49,7 +51,7 @@ func (w *Rewriter) groupColumns(q *sqltree.Query) []column { return mapped(w.gro
 // orderOf returns a query's ORDER BY, with the expressions that its names and numbers stand for.
 func orderOf(q *sqltree.Query) (order []sqltree.SortKey) {
 	for _, key := range q.OrderBy {
-		key.Expr = sorted(key.Expr)
+		key.Expr = sortedExpr(key.Expr)
 		order = append(order, key)
 	}
 	return order
@@ -57,10 +59,10 @@ func orderOf(q *sqltree.Query) (order []sqltree.SortKey) {
 
 // sortKeys returns the expressions that a query's ORDER BY sorts by.
 func sortKeys(q *sqltree.Query) []*sqltree.Expr {
-	return mapped(q.OrderBy, func(key sqltree.SortKey) *sqltree.Expr { return sorted(key.Expr) })
+	return mapped(q.OrderBy, func(key sqltree.SortKey) *sqltree.Expr { return sortedExpr(key.Expr) })
 }
 
-func distinctKeys(q *sqltree.Query) []*sqltree.Expr { return mapped(q.DistinctOn, sorted) }
+func distinctKeys(q *sqltree.Query) []*sqltree.Expr { return mapped(q.DistinctOn, sortedExpr) }
 
 // windowKeys returns the expressions by which a window orders and partitions its rows.
 func windowKeys(call *sqltree.Expr) []*sqltree.Expr {

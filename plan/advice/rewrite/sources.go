@@ -65,11 +65,11 @@ func (w *Rewriter) onlyTable(q *sqltree.Query) *catalog.Table {
 	return w.relation(q.From[0])
 }
 
-// leaves returns the sources whose names can qualify a column.
-func leaves(sources ...*sqltree.Source) (all []*sqltree.Source) {
+// fromItems returns the sources whose names can qualify a column.
+func fromItems(sources ...*sqltree.Source) (all []*sqltree.Source) {
 	for _, s := range sources {
 		if s.Join != sqltree.NoJoin && s.Alias == "" {
-			all = append(all, leaves(s.Left, s.Right)...)
+			all = append(all, fromItems(s.Left, s.Right)...)
 		} else {
 			all = append(all, s)
 		}
@@ -97,6 +97,6 @@ func (w *Rewriter) mayBeSeveral(s *sqltree.Source) bool {
 
 // mayJoin reports whether a query may read several tables.
 func (w *Rewriter) mayJoin(q *sqltree.Query) bool {
-	sources := leaves(q.From...)
+	sources := fromItems(q.From...)
 	return len(sources) > 1 || slices.ContainsFunc(sources, w.mayBeSeveral)
 }

@@ -16,12 +16,12 @@ type summary struct {
 	*sqltree.Query
 	scalar *sqltree.Expr   // that holds it, if it is a value in an expression
 	calls  []*sqltree.Expr // its aggregates
-	links  []link          // its conditions that name an outer column
+	links  []outerLink     // its conditions that name an outer column
 	local  []*sqltree.Expr // the other terms of its WHERE
 }
 
-// A link is a condition that ties a summary to a row of an outer query.
-type link struct {
+// An outerLink is a condition that ties a summary to a row of an outer query.
+type outerLink struct {
 	term *sqltree.Expr
 	// These are set if it compares a value of the summary's rows, on the left, with one of the outer row.
 	inner, outer *sqltree.Expr
@@ -49,13 +49,14 @@ func (w *Rewriter) summaries(test func(*summary) bool) (all []*summary) {
 
 // summaryOf returns nil for a query that is no summary.
 func (w *Rewriter) summaryOf(q *sqltree.Query) *summary {
-	hasOwnSources := q.Parent != nil && q.From != nil && q.With == nil
+	hasOwnSources := q.From != nil && q.With == nil
+	isPlainSubquery := q.Parent != nil && isPlainSelect(q) && hasOwnSources
 	keepsItsRow := q.Having == nil && q.Offset == nil && (q.Limit == nil || q.Limit.IsLiteral(sqltree.Number, "1"))
 	sortsRows := q.Distinct || q.OrderBy != nil || q.WindowClause.End > q.WindowClause.Start
-	if !isPlainSelect(q) || !hasOwnSources || !keepsItsRow || sortsRows {
+	if !isPlainSubquery || !keepsItsRow || sortsRows {
 		return nil
 	}
-	s := &summary{Query: q, calls: w.own(q, w.isAggregate)}
+	s := &summary{Query: q, calls: w.exprsOf(q, w.isAggregate)}
 	if s.calls == nil || w.returnsSets(q) || !w.canComputeWhole(q, s.calls) {
 		return nil
 	}
@@ -70,7 +71,7 @@ func (w *Rewriter) summaryOf(q *sqltree.Query) *summary {
 
 // readConditions sorts a summary's conditions into links and local ones. It reports false if an outer column is named where it cannot be moved from.
 func (w *Rewriter) readConditions(s *summary) bool {
-	for _, condition := range w.own(s.Query, isWholeCondition) {
+	for _, condition := range w.exprsOf(s.Query, isWholeCondition) {
 		for _, term := range condition.Terms() {
 			switch {
 			case w.outerNames(s, term) == nil && term.Join == nil:
@@ -104,11 +105,11 @@ func (w *Rewriter) outerNames(s *summary, e *sqltree.Expr) []*sqltree.Expr {
 	})
 }
 
-func (w *Rewriter) linkOf(s *summary, term *sqltree.Expr) link {
+func (w *Rewriter) linkOf(s *summary, term *sqltree.Expr) outerLink {
 	if !term.Is(sqltree.Operator, "=", notDistinct, "<", "<=", ">", ">=") || term.HasFunc(hasQuery) {
-		return link{term: term}
+		return outerLink{term: term}
 	}
-	l := link{term, term.Args[0], term.Args[1], term.Name}
+	l := outerLink{term, term.Args[0], term.Args[1], term.Name}
 	if w.outerNames(s, l.inner) != nil {
 		l.inner, l.outer = l.outer, l.inner
 		if opposite, isOrder := mirrored[l.operator]; isOrder {
@@ -117,7 +118,7 @@ func (w *Rewriter) linkOf(s *summary, term *sqltree.Expr) link {
 	}
 	isInner := w.outerNames(s, l.inner) == nil && l.inner.Has(sqltree.Column)
 	if !isInner || len(w.outerNames(s, l.outer)) != len(w.namesIn(l.outer)) {
-		return link{term: term}
+		return outerLink{term: term}
 	}
 	return l
 }
@@ -153,12 +154,12 @@ func (w *Rewriter) hasPlainTargets(s *summary) bool {
 // With that, it gives no row where it would count none, which in an expression is NULL.
 func (w *Rewriter) givesOneGroup(s *summary) bool {
 	return s.GroupBy == nil || s.scalar != nil && every(s.GroupBy, func(key *sqltree.Expr) bool {
-		return slices.ContainsFunc(s.links, func(l link) bool { return l.operator == "=" && w.isKey(l) && w.means(l.inner, key) })
+		return slices.ContainsFunc(s.links, func(l outerLink) bool { return l.operator == "=" && w.isKey(l) && w.isSameExpr(l.inner, key) })
 	})
 }
 
 // isKey reports whether a link compares values in the way in which its inner side groups and sorts them, so that an outer value equals at most one group.
-func (w *Rewriter) isKey(l link) bool {
+func (w *Rewriter) isKey(l outerLink) bool {
 	if l.inner == nil || l.term.Has(sqltree.Collate) {
 		return false
 	}

@@ -32,7 +32,7 @@ func (w *Rewriter) joinPointOf(s *summary) (joinPoint, bool) {
 	}
 	// The holder is nil for a LATERAL subquery.
 	var holder *sqltree.Expr
-	if found := w.own(p.host, func(e *sqltree.Expr) bool { return e.Query != nil && s.Within(e.Query) }); found != nil {
+	if found := w.exprsOf(p.host, func(e *sqltree.Expr) bool { return e.Query != nil && s.Within(e.Query) }); found != nil {
 		holder = found[0]
 	}
 	standsInFrom := holder == nil || holder.Join != nil
@@ -45,7 +45,7 @@ func (w *Rewriter) joinPointOf(s *summary) (joinPoint, bool) {
 	}
 	p.after = sources[0]
 	// Where an outer join finds no row of the source, the new columns are NULL too. That is right only if the links would fail.
-	failsForNull := func(l link) bool { return l.outer.Is(sqltree.Column) && l.operator != notDistinct }
+	failsForNull := func(l outerLink) bool { return l.outer.Is(sqltree.Column) && l.operator != notDistinct }
 	isOneSource := len(slices.Compact(sources)) == 1 && p.after.End != 0
 	return p, isOneSource && (!mayBeMissing(p.after) || slices.ContainsFunc(s.links, failsForNull))
 }
@@ -58,8 +58,8 @@ func (w *Rewriter) canTakeJoin(host *sqltree.Query) bool {
 		}
 	}
 	isNatural := func(s *sqltree.Source) bool { return s.Natural }
-	hasNoOwnStar := func(s *sqltree.Source) bool { return s.Name() == "" || merges(s) }
-	losesStar := slices.ContainsFunc(targetsOf(host), isBareStar) && slices.ContainsFunc(leaves(host.From...), hasNoOwnStar)
+	hasNoOwnStar := func(s *sqltree.Source) bool { return s.Name() == "" || isUnderUsing(s) }
+	losesStar := slices.ContainsFunc(targetsOf(host), isBareStar) && slices.ContainsFunc(fromItems(host.From...), hasNoOwnStar)
 	return host.Kind == sqltree.Select && !losesStar && !w.reliesOnPlan(host) && !slices.ContainsFunc(w.sourcesOf(host), isNatural)
 }
 
@@ -75,8 +75,8 @@ func (w *Rewriter) isBeforeGrouping(e *sqltree.Expr) bool {
 // canAggregateAgain reports whether max() can carry a summary's results through its host's grouping.
 func (w *Rewriter) canAggregateAgain(s *summary, host *sqltree.Query) bool {
 	hasNoMax := func(call *sqltree.Expr) bool { return !call.Is(sqltree.Call, "count", "sum", "avg", "min", "max") }
-	mayVaryInGroup := func(l link) bool { return !l.outer.Is(sqltree.Column) || !w.isKey(l) }
-	groupsBySubquery := slices.ContainsFunc(host.GroupBy, func(key *sqltree.Expr) bool { return w.grouped(key).HasFunc(hasQuery) })
+	mayVaryInGroup := func(l outerLink) bool { return !l.outer.Is(sqltree.Column) || !w.isKey(l) }
+	groupsBySubquery := slices.ContainsFunc(host.GroupBy, func(key *sqltree.Expr) bool { return w.groupedExpr(key).HasFunc(hasQuery) })
 	isPlainGrouping := !host.GroupingSets && !groupsBySubquery && !slices.ContainsFunc(host.Targets, isStar)
 	return isPlainGrouping && !slices.ContainsFunc(s.calls, hasNoMax) && !slices.ContainsFunc(s.links, mayVaryInGroup)
 }

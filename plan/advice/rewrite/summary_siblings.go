@@ -57,14 +57,14 @@ func (w *Rewriter) shapeOf(s *summary) string {
 	}
 	// In a subquery of its own, a sibling's name for a table could come to mean another.
 	if slices.ContainsFunc(w.Queries, func(q *sqltree.Query) bool { return q.Parent == s.Query }) {
-		parts = append(parts, mapped(leaves(s.From...), nameOf)...)
+		parts = append(parts, mapped(fromItems(s.From...), nameOf)...)
 	}
 	return strings.Join(parts, "\n")
 }
 
 // canonical returns a part of a summary without its layout, and with numbers in place of the names that it gives its tables.
 func (w *Rewriter) canonical(s *summary, span sqltree.Span) string {
-	own := leaves(s.From...)
+	own := fromItems(s.From...)
 	edits := w.requalified(span, func(source *sqltree.Source) string {
 		if !source.In.Within(s.Query) {
 			return fmt.Sprint("outer", slices.Index(w.Sources, source))
@@ -118,7 +118,7 @@ func (b *batch) nextName(stem string) string {
 
 // spelled returns a member's expression with the first member's names for the tables.
 func (b *batch) spelled(s *summary, span sqltree.Span) string {
-	own, wanted := leaves(s.From...), leaves(b.first().From...)
+	own, wanted := fromItems(s.From...), fromItems(b.first().From...)
 	return b.Text(span, b.requalified(span, func(source *sqltree.Source) string {
 		at := slices.Index(own, source)
 		if at < 0 || source.Name() == wanted[at].Name() && source.Alias == wanted[at].Alias {
@@ -209,7 +209,7 @@ func (b *batch) target(s *summary, target *sqltree.Expr, how reading) string {
 		if call.Name == "count" && how.mayBeMissing && s.GroupBy == nil {
 			text = "COALESCE(" + text + ", 0)"
 		}
-		edits = append(edits, b.instead(call, text))
+		edits = append(edits, b.editOf(call, text))
 	}
 	text := b.Text(b.Place(target), edits...)
 	if s.GroupBy != nil && !b.isNullForNoRows(target) {

@@ -47,14 +47,14 @@ func asTerm(condition *sqltree.Expr, text string) string {
 	return text
 }
 
-// instead returns the edit that puts a text in an expression's place.
-func (w *Rewriter) instead(e *sqltree.Expr, text string) sqltree.Edit {
+// editOf returns the edit that puts a text in an expression's place.
+func (w *Rewriter) editOf(e *sqltree.Expr, text string) sqltree.Edit {
 	return sqltree.Edit{Span: w.Place(e), Text: text}
 }
 
 // rowsQuery returns a query that has a row for each that passes a query's FROM and WHERE, and some further terms.
 func (w *Rewriter) rowsQuery(q *sqltree.Query, terms ...string) string {
-	return "SELECT 1 " + w.Text(sqltree.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, narrowed(q, terms...)...)
+	return "SELECT 1 " + w.Text(sqltree.Span{Start: q.FromClause.Start, End: q.WhereClause.End}, addToWhere(q, terms...)...)
 }
 
 func and(terms ...string) string { return strings.Join(terms, " AND ") }
@@ -69,8 +69,8 @@ func where(terms ...string) string {
 	return " WHERE " + and(terms...)
 }
 
-// narrowed returns the edits that add terms to a query's WHERE.
-func narrowed(q *sqltree.Query, terms ...string) []sqltree.Edit {
+// addToWhere returns the edits that add terms to a query's WHERE.
+func addToWhere(q *sqltree.Query, terms ...string) []sqltree.Edit {
 	body := q.WhereClause.Body
 	switch {
 	case len(terms) == 0:
@@ -84,8 +84,8 @@ func narrowed(q *sqltree.Query, terms ...string) []sqltree.Edit {
 	}
 }
 
-// refiltered returns the edit that puts a clause from where() in the place of a query's own.
-func refiltered(q *sqltree.Query, clause string) sqltree.Edit {
+// replaceWhere returns the edit that puts a clause from where() in the place of a query's own.
+func replaceWhere(q *sqltree.Query, clause string) sqltree.Edit {
 	return sqltree.Edit{Span: sqltree.Span{Start: q.FromClause.End, End: q.WhereClause.End}, Text: clause}
 }
 
@@ -108,9 +108,9 @@ func (w *Rewriter) textWith(span sqltree.Span, edits []sqltree.Edit) string {
 
 // starsSpelled returns the edits that keep a * to the sources that a query has now.
 func (w *Rewriter) starsSpelled(q *sqltree.Query) (edits []sqltree.Edit) {
-	stars := mapped(leaves(q.From...), func(s *sqltree.Source) string { return nameOf(s) + ".*" })
+	stars := mapped(fromItems(q.From...), func(s *sqltree.Source) string { return nameOf(s) + ".*" })
 	for _, star := range matching(targetsOf(q), isBareStar) {
-		edits = append(edits, w.instead(star, commas(stars)))
+		edits = append(edits, w.editOf(star, commas(stars)))
 	}
 	return edits
 }
@@ -125,7 +125,7 @@ func (w *Rewriter) withoutSchema(s *sqltree.Source) (edits []sqltree.Edit) {
 		if e.Name == "*" {
 			text = nameOf(s) + ".*"
 		}
-		edits = append(edits, w.instead(e, text))
+		edits = append(edits, w.editOf(e, text))
 	}
 	return edits
 }

@@ -41,7 +41,7 @@ func (t *tie) spread() *tie {
 	for known := -1; known < len(t.columns)+len(t.whole); {
 		known = len(t.columns) + len(t.whole)
 		t.followEqualities()
-		for _, s := range leaves(t.query.From...) {
+		for _, s := range fromItems(t.query.From...) {
 			if !slices.Contains(t.whole, s) && t.fixesRowOf(s) {
 				t.whole = append(t.whole, s)
 			}
@@ -58,11 +58,11 @@ func (t *tie) has(c column) bool {
 }
 
 // isOneRow reports whether the two rows hold the same row of every source.
-func (t *tie) isOneRow() bool { return len(t.whole) == len(leaves(t.query.From...)) }
+func (t *tie) isOneRow() bool { return len(t.whole) == len(fromItems(t.query.From...)) }
 
 func (t *tie) shares(e *sqltree.Expr) bool {
 	switch {
-	case slices.ContainsFunc(t.exprs, func(key *sqltree.Expr) bool { return t.means(key, e) }), isWindowed(e):
+	case slices.ContainsFunc(t.exprs, func(key *sqltree.Expr) bool { return t.isSameExpr(key, e) }), isWindowed(e):
 		return true
 	case t.isAggregate(e), e.Is(sqltree.Call) && t.routine(e).Set:
 		return false
@@ -83,7 +83,7 @@ func (t *tie) followEqualities() {
 			t.columns = append(t.columns, c.neverNull())
 		}
 	}
-	for _, condition := range t.own(t.query, isWholeCondition) {
+	for _, condition := range t.exprsOf(t.query, isWholeCondition) {
 		for _, term := range condition.Terms() {
 			for side := range term.Args {
 				if term.Is(sqltree.Operator, "=") && t.shares(term.Args[side]) {

@@ -59,7 +59,7 @@ func (w *Rewriter) topRowsOfQueries(aim Aim) (all, keyed []Rewrite) {
 		if needed.count == "" || !w.isRepeatable(q) {
 			continue
 		}
-		for _, s := range leaves(q.From...) {
+		for _, s := range fromItems(q.From...) {
 			if !w.passesRowsOn(s) {
 				continue
 			}
@@ -113,19 +113,19 @@ func (w *Rewriter) listedKey(s *sqltree.Source) []*sqltree.Expr {
 
 // neededBy returns no count for a query that has a use for all its rows.
 func (w *Rewriter) neededBy(q *sqltree.Query) neededRows {
-	windows := w.own(q, isWindowed)
+	windows := w.exprsOf(q, isWindowed)
 	keepsAllRows := !w.groups(q) && !q.Distinct && !hasLimit(q)
 	switch {
 	case len(windows) == 1 && keepsAllRows:
-		return w.ranked(windows[0])
+		return w.neededByRank(windows[0])
 	case windows != nil:
 		return neededRows{}
 	case w.groups(q):
-		return w.unlessLoose(w.extremes(q))
+		return w.unlessInexact(w.neededByExtremes(q))
 	case q.DistinctOn != nil:
 		return neededRows{group: distinctKeys(q), order: orderOf(q), count: "1"}
 	case q.Distinct:
-		return w.unlessLoose(neededRows{group: targetsOf(q), count: "1"})
+		return w.unlessInexact(neededRows{group: targetsOf(q), count: "1"})
 	default:
 		return neededRows{order: orderOf(q), count: w.pageEnd(q), isPage: true}
 	}
@@ -136,10 +136,11 @@ func (w *Rewriter) neededBy(q *sqltree.Query) neededRows {
 func (w *Rewriter) pageEnd(q *sqltree.Query) string {
 	limit, isFixed := integer(q.Limit)
 	offset, skipsFixed := integer(q.Offset)
+	hasFixedEnd := isFixed && (q.Offset == nil || skipsFixed)
 	switch {
 	case q.Limit == nil || q.OrderBy == nil || q.WithTies, w.hasFallibleCondition(q) || slices.ContainsFunc(sortKeys(q), w.mayFail):
 		return ""
-	case isFixed && (q.Offset == nil || skipsFixed) && max(limit, offset) < math.MaxInt32:
+	case hasFixedEnd && max(limit, offset) < math.MaxInt32:
 		return strconv.FormatInt(limit+offset, 10)
 	case q.Limit.Is(sqltree.Parameter) && q.Offset == nil:
 		return w.text(q.Limit)
@@ -148,8 +149,8 @@ func (w *Rewriter) pageEnd(q *sqltree.Query) string {
 	}
 }
 
-// unlessLoose returns no count if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
-func (w *Rewriter) unlessLoose(needed neededRows) neededRows {
+// unlessInexact returns no count if a group's key could be shown in several ways, as 'Ann' and 'ann' in a citext.
+func (w *Rewriter) unlessInexact(needed neededRows) neededRows {
 	if slices.ContainsFunc(needed.group, func(key *sqltree.Expr) bool { return w.column(key).Inexact }) {
 		return neededRows{}
 	}
@@ -196,15 +197,15 @@ func (w *Rewriter) topRowsBy(s *sqltree.Source, needed neededRows, terms []*sqlt
 	return f, f.group != nil && (f.order != nil || !f.withTies && !f.bothEnds && !needed.isPage)
 }
 
-// extremes is for a GROUP BY whose only aggregates are the least and the greatest of one column.
-func (w *Rewriter) extremes(q *sqltree.Query) neededRows {
+// neededByExtremes is for a GROUP BY whose only aggregates are the least and the greatest of one column.
+func (w *Rewriter) neededByExtremes(q *sqltree.Query) neededRows {
 	if q.GroupBy == nil {
 		return neededRows{}
 	}
 	needed := neededRows{group: w.groupKeys(q), count: "1"}
 	calls := w.aggregates(q)
 	for _, call := range calls {
-		if !w.isExtreme(call) || !w.means(call.Args[0], calls[0].Args[0]) {
+		if !w.isExtreme(call) || !w.isSameExpr(call.Args[0], calls[0].Args[0]) {
 			return neededRows{}
 		}
 		needed.bothEnds = needed.bothEnds || call.Name != calls[0].Name
@@ -223,10 +224,11 @@ func (w *Rewriter) isComparedByReader(target *sqltree.Expr) bool {
 	return slices.ContainsFunc(w.directLinks(readers[0]), func(l joinLink) bool { return l.own.made == target })
 }
 
-// ranked is for a subquery that numbers its rows, and whose one reader wants only low numbers.
-func (w *Rewriter) ranked(call *sqltree.Expr) neededRows {
+// neededByRank is for a subquery that numbers its rows, and whose one reader wants only low numbers.
+func (w *Rewriter) neededByRank(call *sqltree.Expr) neededRows {
 	readers := w.readersOf(call.In)
-	if len(readers) != 1 || call.Window.Order == nil || call.Window.Partition == nil || !w.callsOwn(call) {
+	ordersGroups := call.Window.Order != nil && call.Window.Partition != nil
+	if len(readers) != 1 || !ordersGroups || !w.callsBuiltin(call) {
 		return neededRows{}
 	}
 	reader := readers[0]
@@ -235,7 +237,7 @@ func (w *Rewriter) ranked(call *sqltree.Expr) neededRows {
 		if own := w.column(c.key); !ok || own.source != reader || own.made != call {
 			continue
 		}
-		switch most := w.highest(c); {
+		switch most := w.highestPassing(c); {
 		case most == "":
 		case call.Name == "row_number":
 			return neededRows{group: call.Window.Partition, order: call.Window.Order, count: most}
@@ -246,8 +248,8 @@ func (w *Rewriter) ranked(call *sqltree.Expr) neededRows {
 	return neededRows{}
 }
 
-// highest returns the greatest number that passes a comparison, as SQL, or "".
-func (w *Rewriter) highest(c comparison) string {
+// highestPassing returns the greatest number that passes a comparison, as SQL, or "".
+func (w *Rewriter) highestPassing(c comparison) string {
 	if !slices.Contains([]string{"=", "<", "<=", "BETWEEN"}, c.operator) {
 		return ""
 	}

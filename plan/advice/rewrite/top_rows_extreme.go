@@ -16,9 +16,8 @@ import (
 // The condition stays, and is tested on only the rows that lead their groups.
 func TopRowsByExtreme(w *Rewriter, aim Aim) (all []Rewrite) {
 	for _, s := range w.Sources {
-		q := s.In
 		isPlainTable := aim.isTable(w.relation(s)) && s.Renames == nil && !s.Only
-		if !isPlainTable || !isPlainSelect(q) || w.reliesOnPlan(q) || w.isGroupedByKeyOf(s) {
+		if !isPlainTable || !w.canBecomeSubquery(s) {
 			continue
 		}
 		for _, term := range w.filtersOf(s) {
@@ -30,8 +29,8 @@ func TopRowsByExtreme(w *Rewriter, aim Aim) (all []Rewrite) {
 	return all
 }
 
-// A contest compares each row of a source with those of a second reading of its table.
-type contest struct {
+// A selfComparison compares each row of a source with its rivals, which are the rows of a second source on the same table.
+type selfComparison struct {
 	*Rewriter
 	own, rival *sqltree.Source
 	terms      []*sqltree.Expr // that pick the rivals of a row
@@ -41,7 +40,7 @@ type contest struct {
 }
 
 func (w *Rewriter) searchOfLeaders(s *sqltree.Source, term *sqltree.Expr, aim Aim) (search groupSearch, ok bool) {
-	c := &contest{Rewriter: w, own: s}
+	c := &selfComparison{Rewriter: w, own: s}
 	if !c.readsSubquery(term) && !c.readsAntiJoin(term) {
 		return search, false
 	}
@@ -71,22 +70,22 @@ func (w *Rewriter) searchOfLeaders(s *sqltree.Source, term *sqltree.Expr, aim Ai
 	return search, true
 }
 
-// meets notes the rival, and reports whether that is the same table.
-func (c *contest) meets(rival *sqltree.Source) bool {
+// setRival notes the second source, and reports whether that is the same table.
+func (c *selfComparison) setRival(rival *sqltree.Source) bool {
 	c.rival = rival
 	table := c.relation(rival)
 	return rival != c.own && table != nil && table.Name == c.relation(c.own).Name && !rival.Only && rival.Renames == nil
 }
 
-func (c *contest) areTwins(own, rival *sqltree.Expr) bool {
+func (c *selfComparison) namesSameColumn(own, rival *sqltree.Expr) bool {
 	a, b := c.column(own), c.column(rival)
 	return a.source == c.own && b.source == c.rival && a.found && a.Name == b.Name
 }
 
 // readsSubquery reads the forms that compare a column with a subquery's value.
-func (c *contest) readsSubquery(term *sqltree.Expr) bool {
+func (c *selfComparison) readsSubquery(term *sqltree.Expr) bool {
 	value, inner := comparedWithQuery(term)
-	if inner == nil || c.onlyTable(inner) == nil || !c.meets(inner.From[0]) {
+	if inner == nil || c.onlyTable(inner) == nil || !c.setRival(inner.From[0]) {
 		return false
 	}
 	if len(inner.Targets) != 1 || inner.GroupBy != nil || inner.Offset != nil {
@@ -97,22 +96,22 @@ func (c *contest) readsSubquery(term *sqltree.Expr) bool {
 	if c.isExtreme(target) {
 		c.order = []sqltree.SortKey{{Expr: value, Descending: target.Name == "max"}}
 		c.isExtremeValue = true
-		return c.areTwins(value, target.Args[0])
+		return c.namesSameColumn(value, target.Args[0])
 	}
 	takesFirst := c.isRowByRow(inner) && inner.Limit.IsLiteral(sqltree.Number, "1") && inner.OrderBy != nil
-	if !takesFirst || !c.areTwins(value, target) {
+	if !takesFirst || !c.namesSameColumn(value, target) {
 		return false
 	}
 	// The row itself is the first, or has the first one's value in the order's first key.
 	first := orderOf(inner)[0]
-	own := c.ownTwinOf(first.Expr)
+	own := c.ownColumnFor(first.Expr)
 	first.Expr = own
 	c.order = []sqltree.SortKey{first}
-	return own != nil && (holdsKey([]column{c.column(value).neverNull()}) || c.means(own, value))
+	return own != nil && (holdsKey([]column{c.column(value).neverNull()}) || c.isSameExpr(own, value))
 }
 
-// ownTwinOf returns a name for the own source's column that a rival's name stands for, or nil.
-func (c *contest) ownTwinOf(rival *sqltree.Expr) *sqltree.Expr {
+// ownColumnFor returns a name for the own source's column that a rival's name stands for, or nil.
+func (c *selfComparison) ownColumnFor(rival *sqltree.Expr) *sqltree.Expr {
 	named := c.column(rival)
 	if named.source != c.rival || !named.found {
 		return nil
@@ -133,17 +132,19 @@ func comparedWithQuery(term *sqltree.Expr) (value *sqltree.Expr, q *sqltree.Quer
 }
 
 // readsAntiJoin reads the forms that look for a later row, and keep a row if there is none.
-func (c *contest) readsAntiJoin(term *sqltree.Expr) bool {
+func (c *selfComparison) readsAntiJoin(term *sqltree.Expr) bool {
 	switch {
 	case term.Is(sqltree.Not) && term.Args[0].Is(sqltree.Exists):
 		inner := term.Args[0].Query
-		if c.onlyTable(inner) == nil || !c.isRowByRow(inner) || hasLimit(inner) || !c.meets(inner.From[0]) {
+		listsTable := c.onlyTable(inner) != nil && c.isRowByRow(inner) && !hasLimit(inner)
+		if !listsTable || !c.setRival(inner.From[0]) {
 			return false
 		}
 		c.terms = inner.Where.Terms()
 	case term.Is(sqltree.Test, "IS NULL") && term.Join == nil:
 		missing := c.column(term.Args[0])
-		if missing.table == nil || !missing.isScalar() || missing.source.Parent == nil || !c.meets(missing.source) {
+		isJoinedColumn := missing.table != nil && missing.isScalar() && missing.source.Parent != nil
+		if !isJoinedColumn || !c.setRival(missing.source) {
 			return false
 		}
 		join := missing.source.Parent
@@ -155,19 +156,19 @@ func (c *contest) readsAntiJoin(term *sqltree.Expr) bool {
 	default:
 		return false
 	}
-	at := slices.IndexFunc(c.terms, func(e *sqltree.Expr) bool { return c.beatenBy(e) != nil })
+	at := slices.IndexFunc(c.terms, func(e *sqltree.Expr) bool { return c.leadingOrder(e) != nil })
 	if at < 0 {
 		return false
 	}
-	c.order, c.terms = c.beatenBy(c.terms[at]), slices.Delete(slices.Clone(c.terms), at, at+1)
+	c.order, c.terms = c.leadingOrder(c.terms[at]), slices.Delete(slices.Clone(c.terms), at, at+1)
 	return true
 }
 
-// beatenBy returns the order in which a rival that passes a term comes first, or nil. A further arm of an OR only lets fewer rows lead.
-func (c *contest) beatenBy(term *sqltree.Expr) []sqltree.SortKey {
+// leadingOrder returns the order in which a rival that passes a term comes first, or nil. A further arm of an OR only lets fewer rows lead.
+func (c *selfComparison) leadingOrder(term *sqltree.Expr) []sqltree.SortKey {
 	for _, arm := range term.Arms() {
 		for side, own := range arm.Args {
-			if arm.Is(sqltree.Operator, "<", ">") && c.areTwins(own, arm.Args[1-side]) {
+			if arm.Is(sqltree.Operator, "<", ">") && c.namesSameColumn(own, arm.Args[1-side]) {
 				rivalIsGreater := (arm.Name == "<") == (side == 0)
 				return []sqltree.SortKey{{Expr: own, Descending: rivalIsGreater}}
 			}
@@ -178,13 +179,15 @@ func (c *contest) beatenBy(term *sqltree.Expr) []sqltree.SortKey {
 
 // sharedKey returns the own source's column in a term that sets it equal to the rival's, or nil.
 // The rival's may also be set equal to a third column, which the query joins the own one to.
-func (c *contest) sharedKey(term *sqltree.Expr) *sqltree.Expr {
+func (c *selfComparison) sharedKey(term *sqltree.Expr) *sqltree.Expr {
 	if !term.Is(sqltree.Operator, "=") {
 		return nil
 	}
 	for side, rival := range term.Args {
-		own, other := c.ownTwinOf(rival), c.column(term.Args[1-side])
-		isJoined := func(l joinLink) bool { return l.own.is(c.column(own)) && l.other.is(other) && areAlike(l.own, other) }
+		own, other := c.ownColumnFor(rival), c.column(term.Args[1-side])
+		isJoined := func(l joinLink) bool {
+			return l.own.is(c.column(own)) && l.other.is(other) && compareAlike(l.own, other)
+		}
 		if own != nil && (other.is(c.column(own)) || slices.ContainsFunc(c.directLinks(c.own), isJoined)) {
 			return own
 		}
@@ -193,14 +196,14 @@ func (c *contest) sharedKey(term *sqltree.Expr) *sqltree.Expr {
 }
 
 // sameTestOfOwn returns the term by which the query tests its own source just as another tests the rival, or nil.
-func (c *contest) sameTestOfOwn(ofRival *sqltree.Expr) *sqltree.Expr {
+func (c *selfComparison) sameTestOfOwn(ofRival *sqltree.Expr) *sqltree.Expr {
 	spelledFor := func(s *sqltree.Source, term *sqltree.Expr) string {
 		var edits []sqltree.Edit
 		for _, name := range c.namesIn(term) {
 			if c.column(name).source != s || name.In != term.In {
 				return ""
 			}
-			edits = append(edits, c.instead(name, `"`+name.Name+`"`))
+			edits = append(edits, c.editOf(name, `"`+name.Name+`"`))
 		}
 		return c.Text(c.Place(term), edits...)
 	}

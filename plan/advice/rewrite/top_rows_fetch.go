@@ -59,10 +59,10 @@ func (w *Rewriter) newFetch(search groupSearch, values []string, aim Aim) (*fetc
 	searchable = searchable && x.table.FullyReadable && w.relation(s) != nil
 	// A group with few rows that pass is read to its end, one row at a time.
 	passesMany := !searchable && aim.Discarded > mostDiscarded || search.withJoins && aim.Unmatched > mostDiscarded
-	x.indexes = orders(x.table)
+	x.indexes = indexOrders(x.table)
 	// Given a list, each search is for one value. A search for the groups themselves would lack the terms that a partial index needs.
 	if x.values != nil {
-		x.indexes = w.ordersOfRows(s, x.table, search.terms)
+		x.indexes = w.indexOrdersFor(s, x.table, search.terms)
 	}
 	index := x.chooseIndex()
 	// For a page, an index on the order alone is the plainer fix.
@@ -268,7 +268,7 @@ func (x *fetch) rowsOf(keys ...string) string {
 	// Given an equality, the planner may walk another index in the wanted order, or the table, past all the other groups.
 	// Given a range, only the index that starts with the group has the order.
 	sortedFrom := len(terms)
-	if x.order == nil || hasNext(orders(x.table), x.fixed, x.order[0].Column()) {
+	if x.order == nil || hasNext(indexOrders(x.table), x.fixed, x.order[0].Column()) {
 		sortedFrom--
 		terms[sortedFrom] = x.group[sortedFrom].qualified() + " BETWEEN " + and(keys[sortedFrom], keys[sortedFrom])
 	}

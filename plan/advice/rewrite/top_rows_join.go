@@ -32,7 +32,7 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 	var givers []*sqltree.Source
 	for _, term := range terms {
 		own, other := w.joinKey(term, s)
-		if own == nil || slices.ContainsFunc(joined, func(e *sqltree.Expr) bool { return w.means(e, own) }) {
+		if own == nil || slices.ContainsFunc(joined, func(e *sqltree.Expr) bool { return w.isSameExpr(e, own) }) {
 			rest = append(rest, term)
 			continue
 		}
@@ -44,7 +44,7 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 	}
 	varies := func(key *sqltree.Expr) bool {
 		source := w.column(key).source
-		return !slices.Contains(others, source) && !slices.ContainsFunc(joined, func(own *sqltree.Expr) bool { return w.means(own, key) })
+		return !slices.Contains(others, source) && !slices.ContainsFunc(joined, func(own *sqltree.Expr) bool { return w.isSameExpr(own, key) })
 	}
 	varying := needed
 	varying.group = joined
@@ -75,7 +75,7 @@ func (w *Rewriter) areJoined(sources []*sqltree.Source) bool {
 
 // conditionsOn returns all the terms that read a source. It reports false unless each can be checked before the LIMIT, with the same effect.
 func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (terms []*sqltree.Expr, ok bool) {
-	for _, condition := range w.own(s.In, isWholeCondition) {
+	for _, condition := range w.exprsOf(s.In, isWholeCondition) {
 		join := condition.Join
 		addsLaterTable := join != nil && !holds(join.Right, s) && !slices.Contains(others, join.Right)
 		if addsLaterTable && w.onlyLooksUp(join) {
@@ -97,7 +97,7 @@ func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (te
 		}
 	}
 	// A LATERAL beside it may drop or multiply its rows by their values.
-	return terms, !slices.ContainsFunc(leaves(s.In.From...), func(other *sqltree.Source) bool {
-		return other.Lateral && !slices.Contains(others, other) || merges(other)
+	return terms, !slices.ContainsFunc(fromItems(s.In.From...), func(other *sqltree.Source) bool {
+		return other.Lateral && !slices.Contains(others, other) || isUnderUsing(other)
 	})
 }

@@ -57,7 +57,7 @@ func (w *Rewriter) forJoinedKeys(search groupSearch, aim Aim) (all []Rewrite) {
 		return slices.IndexFunc(search.group, func(key column) bool { return slices.ContainsFunc(search.levels(key), l.own.is) })
 	}
 	for _, s := range sources {
-		for _, p := range w.placements(s, func(l joinLink) bool { return keyOf(l) >= 0 && areAlike(l.own, w.withKnownType(l.other)) }) {
+		for _, p := range w.placements(s, func(l joinLink) bool { return keyOf(l) >= 0 && compareAlike(l.own, w.withKnownType(l.other)) }) {
 			all = append(all, w.fetchedAt(p, search, keyOf, aim)...)
 		}
 	}
@@ -100,14 +100,15 @@ func (w *Rewriter) fetchedAt(p placement, search groupSearch, keyOf func(joinLin
 // the elements under unnest(), or the one that all its values in a VALUES have.
 func (w *Rewriter) withKnownType(c column) column {
 	s := c.source
-	calls := w.own(s.In, func(e *sqltree.Expr) bool { return e.Join == s && e.Parent == nil })
+	calls := w.exprsOf(s.In, func(e *sqltree.Expr) bool { return e.Join == s && e.Parent == nil })
 	isOnlyColumn := s.Called && len(calls) == 1 && slices.Index(s.Renames, c.label) == 0
+	isUnnested := isOnlyColumn && w.isBuiltin(calls[0], "unnest") && len(calls[0].Args) == 1
 	switch {
-	case isOnlyColumn && w.isBuiltin(calls[0], "unnest") && len(calls[0].Args) == 1 && isConstant(calls[0].Args[0]):
+	case isUnnested && isConstant(calls[0].Args[0]):
 		c.BaseType = w.elementType(calls[0].Args[0])
 	case s.Query != nil && s.Query.Kind == sqltree.Other && s.Query.From == nil:
 		at := slices.Index(s.Renames, c.label)
-		values := w.own(s.Query, func(e *sqltree.Expr) bool {
+		values := w.exprsOf(s.Query, func(e *sqltree.Expr) bool {
 			row := e.Parent
 			return row.Is(sqltree.Opaque) && row.Parent == nil && slices.Index(row.Args, e) == at
 		})
@@ -123,7 +124,7 @@ func (w *Rewriter) withKnownType(c column) column {
 
 // elementType returns the type of the elements of a constant array, or "" if that is not known.
 func (w *Rewriter) elementType(array *sqltree.Expr) string {
-	isWhole := func(e *sqltree.Expr) bool { _, ok := integer(e); return ok }
+	isWhole := func(e *sqltree.Expr) bool { return e.IsLiteral(sqltree.Number) && w.isWhole(e) }
 	if array.Is(sqltree.Form, "ARRAY") && every(array.Args, isWhole) {
 		return "int8" // or a narrower one
 	}
@@ -207,12 +208,12 @@ func (w *Rewriter) newKeyTest(at int, key column, r restriction) keyTest {
 // listOf returns a subquery with the values of a list, or "" unless they are sure to be of the key's own kind.
 func (w *Rewriter) listOf(key column, r restriction) string {
 	isString := func(e *sqltree.Expr) bool { return e.IsLiteral(sqltree.String) }
-	isOfKeysKind := func(e *sqltree.Expr) bool { return areAlike(key, ofType(w.typeOf(e).Name)) }
+	isOfKeysKind := func(e *sqltree.Expr) bool { return compareAlike(key, ofType(w.typeOf(e).Name)) }
 	typeName := map[string]string{"varchar": "text", "text": "text", "uuid": "uuid", "int4": "int4", "int8": "int8"}[key.BaseType]
 	switch {
 	case r.operator == inSubquery:
 		values := w.outputs(r.term.Query)
-		if len(values) == 1 && areAlike(key, values[0]) {
+		if len(values) == 1 && compareAlike(key, values[0]) {
 			return "(" + w.Text(r.term.Inside) + ")"
 		}
 	case r.operator == "IN" && every(r.values, isOfKeysKind):
@@ -221,7 +222,7 @@ func (w *Rewriter) listOf(key column, r restriction) string {
 		return "unnest(ARRAY[" + commas(w.sides(r.values)) + "]::" + typeName + "[])"
 	case r.operator == anyOfArray && isString(r.values[0]) && typeName != "":
 		return "unnest(" + w.text(r.values[0]) + "::" + typeName + "[])"
-	case r.operator == anyOfArray && areAlike(key, ofType(w.elementType(r.values[0]))):
+	case r.operator == anyOfArray && compareAlike(key, ofType(w.elementType(r.values[0]))):
 		return "unnest(" + w.text(r.values[0]) + ")"
 	}
 	return ""

@@ -82,7 +82,7 @@ func (w *Rewriter) typeOf(e *sqltree.Expr) valueType {
 func (w *Rewriter) inferType(e *sqltree.Expr) valueType {
 	isCustom := func(arg *sqltree.Expr) bool { return !w.typeOf(arg).builtin }
 	number, isInt := integer(e)
-	keepsText := e.Is(sqltree.Call, "lower", "upper", "btrim", "concat") && w.callsOwn(e) && e.Args != nil
+	keepsText := e.Is(sqltree.Call, "lower", "upper", "btrim", "concat") && w.callsBuiltin(e) && e.Args != nil
 	switch {
 	case e.Is(sqltree.Column):
 		return w.columnType(w.column(e))
@@ -98,11 +98,11 @@ func (w *Rewriter) inferType(e *sqltree.Expr) valueType {
 		return builtinType("numeric")
 	case e.IsLiteral(sqltree.String), e.Is(sqltree.Parameter), e.Is(sqltree.Null):
 		return builtinType(untyped)
-	case e.Is(sqltree.Call, "count") && w.callsOwn(e):
+	case e.Is(sqltree.Call, "count") && w.callsBuiltin(e):
 		return builtinType("int8")
 	case keepsText && w.typeOf(e.Args[0]).Category == stringCategory:
 		return builtinType("text")
-	case e.Is(sqltree.Opaque), e.Is(sqltree.Form, "ROW"), e.Is(sqltree.Call) && !w.callsOwn(e):
+	case e.Is(sqltree.Opaque), e.Is(sqltree.Form, "ROW"), e.Is(sqltree.Call) && !w.callsBuiltin(e):
 		return valueType{}
 	case slices.ContainsFunc(e.Args, isCustom), w.isOverloaded(e):
 		return valueType{}

@@ -11,8 +11,8 @@ func DropUnusedJoins(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		dropsAim := false
 		from, traced := w.fromFor(q, append(w.outsideConditions(q), q.Where), func(join *sqltree.Source) bool {
-			dropsAim = dropsAim || isOuterLeft(join) && aim.covers(w.relation(join.Right))
-			return isOuterLeft(join)
+			dropsAim = dropsAim || isLeftmostLeftJoin(join) && aim.covers(w.relation(join.Right))
+			return isLeftmostLeftJoin(join)
 		})
 		if traced && dropsAim {
 			r := Rewrite{Slight: true, Why: "A left join loses no row, and duplicate rows do not matter."}

@@ -53,7 +53,7 @@ func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
 			return nil
 		}
 		if c.source.In == q {
-			edits = append(edits, w.instead(e, c.qualified()))
+			edits = append(edits, w.editOf(e, c.qualified()))
 		}
 	}
 	return edits
@@ -61,8 +61,8 @@ func (w *Rewriter) usingAsOn(q *sqltree.Query) (edits []sqltree.Edit) {
 
 // columnsUsed returns the two that USING compares under a name, or nil unless the left one stands for both.
 func (w *Rewriter) columnsUsed(join *sqltree.Source, name string) []column {
-	left, right := w.columnAmong(name, leaves(join.Left)...), w.columnAmong(name, leaves(join.Right)...)
-	if !standsFor([]column{left, right}) {
+	left, right := w.columnAmong(name, fromItems(join.Left)...), w.columnAmong(name, fromItems(join.Right)...)
+	if !mergesToFirst([]column{left, right}) {
 		return nil
 	}
 	return []column{left, right}
@@ -79,14 +79,14 @@ func (w *Rewriter) columnAmong(name string, sources ...*sqltree.Source) column {
 			found = append(found, w.columnsOf(s)[at])
 		}
 	}
-	if len(found) != 1 && !standsFor(found) {
+	if len(found) != 1 && !mergesToFirst(found) {
 		return column{}
 	}
 	return found[0]
 }
 
-// standsFor reports whether the column that USING makes of several is just the first of them.
-func standsFor(namesakes []column) bool {
+// mergesToFirst reports whether the column that USING makes of several is just the first of them.
+func mergesToFirst(namesakes []column) bool {
 	if len(namesakes) < 2 || namesakes[0].BaseType == "" {
 		return false
 	}

@@ -40,44 +40,36 @@ func Unwrap(node *pg.Node) proto.Message {
 // Walk visits every message in a tree, so that no kind of clause can be overlooked.
 func Walk(m proto.Message, visit func(proto.Message)) {
 	visit(m)
-	if node, ok := m.(*pg.Node); ok && node.GetAConst() != nil {
-		return // spares reflection over long lists of constants
+	node, isNode := m.(*pg.Node)
+	// To stop at a constant spares reflection over long lists of them.
+	if !isNode || node.GetAConst() == nil {
+		eachChild(m, func(child proto.Message) { Walk(child, visit) })
 	}
-	m.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		switch {
-		case field.Message() == nil:
-		case field.IsList():
-			for i := range value.List().Len() {
-				Walk(value.List().Get(i).Message().Interface(), visit)
-			}
-		default:
-			Walk(value.Message().Interface(), visit)
-		}
-		return true
-	})
 }
 
 // NodesIn returns the nearest nodes below a message.
 func NodesIn(m proto.Message) (nodes []*pg.Node) {
-	add := func(value protoreflect.Value) {
-		child := value.Message().Interface()
+	eachChild(m, func(child proto.Message) {
 		if node, isNode := child.(*pg.Node); isNode {
 			nodes = append(nodes, node)
 		} else {
 			nodes = append(nodes, NodesIn(child)...)
 		}
-	}
+	})
+	return nodes
+}
+
+func eachChild(m proto.Message, visit func(proto.Message)) {
 	m.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
 		switch {
 		case field.Message() == nil:
 		case field.IsList():
 			for i := range value.List().Len() {
-				add(value.List().Get(i))
+				visit(value.List().Get(i).Message().Interface())
 			}
 		default:
-			add(value)
+			visit(value.Message().Interface())
 		}
 		return true
 	})
-	return nodes
 }
