@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -27,16 +28,22 @@ func comparisonOf(e *sqltree.Expr) (c comparison, ok bool) {
 		c = comparison{e, e.Args[0], "BETWEEN", e.Args[1:]}
 	case !e.Is(sqltree.Operator) || mirrored[e.Name] == "":
 		return c, false
-	case isConstant(e.Args[0]):
-		c = comparison{e, e.Args[1], mirrored[e.Name], e.Args[:1]}
 	default:
-		c = comparison{e, e.Args[0], e.Name, e.Args[1:]}
+		c = comparing(e, !isConstant(e.Args[0]))
 	}
 	// A value's COLLATE changes how the column is compared.
 	isOdd := func(value *sqltree.Expr) bool {
 		return !isConstant(value) || value.Has(sqltree.Collate)
 	}
 	return c, !isConstant(c.key) && !slices.ContainsFunc(c.values, isOdd)
+}
+
+// comparing reads an operator, with its first or its second operand as the key.
+func comparing(e *sqltree.Expr, keyIsFirst bool) comparison {
+	if keyIsFirst {
+		return comparison{e, e.Args[0], e.Name, e.Args[1:]}
+	}
+	return comparison{e, e.Args[1], cmp.Or(mirrored[e.Name], e.Name), e.Args[:1]}
 }
 
 // isUniform reports whether a list's values are written alike. The server gives them one type, so a cast on one changes how the others are read.

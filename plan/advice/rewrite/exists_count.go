@@ -23,6 +23,7 @@ func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
 			isOnlyTarget := len(q.Targets) == 1 && q.Targets[0].Expr == e && w.reads(q, aim)
 			switch {
 			case words == "" || w.reliesOnPlan(cmp.Or(count.Query, q)):
+			case isFilter(e) && w.reliesOnPlan(q): // EXISTS may become one more of the query's joins
 			case inSubquery && !isUnlabelled(e):
 				if rows := w.countedRows(count.Query.Targets[0].Expr); rows != "" {
 					changes = append(changes, sqltree.Change{Old: e, New: words + " (" + rows + ending})
@@ -42,17 +43,16 @@ func isUnlabelled(e *sqltree.Expr) bool {
 	return slices.ContainsFunc(e.In.Targets, func(target sqltree.Target) bool { return target.Expr == rootOf(e) && target.Label == "" })
 }
 
+// testedCount returns what a condition compares with 0 or 1, and the words that ask the same of a count, or "".
 func testedCount(e *sqltree.Expr) (count *sqltree.Expr, words string) {
-	switch {
-	case !e.Is(sqltree.Operator):
-		return nil, ""
-	case e.Args[1].IsLiteral(sqltree.Number):
-		return e.Args[0], asExists[e.Name+" "+e.Args[1].Name]
-	case e.Args[0].IsLiteral(sqltree.Number):
-		return e.Args[1], asExists[cmp.Or(mirrored[e.Name], e.Name)+" "+e.Args[0].Name]
-	default:
+	if !e.Is(sqltree.Operator) {
 		return nil, ""
 	}
+	c := comparing(e, e.Args[1].IsLiteral(sqltree.Number))
+	if !c.values[0].IsLiteral(sqltree.Number) {
+		return nil, ""
+	}
+	return c.key, asExists[c.operator+" "+c.values[0].Name]
 }
 
 // countedRows returns a query for the rows that a call of count() counts, or "" unless its query does nothing else.

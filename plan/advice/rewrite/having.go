@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/hotleaf/plan/sqltree"
@@ -15,9 +16,8 @@ func BeforeGrouping(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		var terms []string
 		for _, term := range q.Having.Terms() {
-			if onRows := w.ofWholeGroups(q, term); onRows != "" {
-				terms = append(terms, onRows)
-			} else if onRows := w.ofExtreme(q, term); onRows != "" {
+			onRows := cmp.Or(w.ofWholeGroups(q, term), w.ofExtreme(q, term))
+			if onRows != "" {
 				terms = append(terms, onRows)
 			}
 		}

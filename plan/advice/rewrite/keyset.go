@@ -54,7 +54,8 @@ func (w *Rewriter) keysetArms(e *sqltree.Expr) (arms [][]comparison) {
 					product = append(product, slices.Concat(arm, more))
 				}
 			}
-			if arms = product; len(arms) > mostArms {
+			arms = product
+			if len(arms) > mostArms {
 				return nil
 			}
 		}
@@ -69,7 +70,7 @@ func (w *Rewriter) keysetArms(e *sqltree.Expr) (arms [][]comparison) {
 func (w *Rewriter) comparisonWithRow(e *sqltree.Expr) (comparison, bool) {
 	testsSubquery := e.Is(sqltree.Operator) && e.Args[1].Is(sqltree.Scalar)
 	if testsSubquery && !w.isCorrelated(e.Args[1].Query) && w.isDeterministic(e.Args[1].Query) {
-		return comparison{e, e.Args[0], e.Name, e.Args[1:]}, true
+		return comparing(e, true), true
 	}
 	return comparisonOf(e)
 }

@@ -41,9 +41,11 @@ func (w *Rewriter) periodOf(e *sqltree.Expr) (p period, ok bool) {
 	}
 	switch field, from := w.fieldOf(e); {
 	case e.Is(sqltree.Cast, date), w.isBuiltin(e, date) && len(e.Args) == 1:
-		if p, ok = w.periodOf(e.Args[0]); ok {
-			ok, p.kind = isTime(p.kind) && unitLengths[p.unit].clock == 0, date
-			return p, ok
+		p, ok = w.periodOf(e.Args[0])
+		if ok {
+			isWholeDays := isTime(p.kind) && unitLengths[p.unit].clock == 0
+			p.kind = date
+			return p, isWholeDays
 		}
 		p, ok = w.calendarOf(e.Args[0])
 		p.unit, p.kind = "day", date

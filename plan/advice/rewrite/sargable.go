@@ -7,11 +7,6 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-// A sargableForm returns a condition on the bare column that keeps the same rows, and why it does. It returns "" if it knows none.
-type sargableForm func(*Rewriter, comparison) (condition, why string)
-
-var sargableForms = []sargableForm{fromText, fromNumbers, fromPeriod, fromWallClock, fromEpoch, fromShift, fromCoalesce, fromNotDistinct, fromField, fromConcat}
-
 // MakeSargable rewrites each condition that wraps the aim's column in a cast, a function or arithmetic as one on the bare column.
 // Only such a condition is sargable, which means that an index can be searched by it.
 func MakeSargable(w *Rewriter, aim Aim) []Rewrite {
@@ -74,6 +69,8 @@ func (w *Rewriter) joinsByPeriod(e *sqltree.Expr) bool {
 	})
 }
 
+// sargable returns a condition on the bare column that keeps the same rows, and why it does. It returns "" if it knows none.
+// Each method whose name starts with "from" does that for one form of condition.
 func (w *Rewriter) sargable(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (condition, why string) {
 	condition, why = w.fromTruth(e, isAimed)
 	if condition != "" {
@@ -92,8 +89,12 @@ func (w *Rewriter) sargable(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (
 	case !ok:
 		return w.fromJoin(e, isAimed)
 	}
-	for _, from := range sargableForms {
-		if condition, why = from(w, c); condition != "" {
+	forms := []func(comparison) (condition, why string){
+		w.fromText, w.fromNumbers, w.fromPeriod, w.fromWallClock, w.fromEpoch, w.fromShift, w.fromCoalesce, w.fromNotDistinct, w.fromField, w.fromConcat,
+	}
+	for _, form := range forms {
+		condition, why = form(c)
+		if condition != "" {
 			break
 		}
 	}
@@ -105,10 +106,7 @@ func (w *Rewriter) fromJoin(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) (
 	if !e.Is(sqltree.Operator) || mirrored[e.Name] == "" || e.Name == notDistinct {
 		return "", ""
 	}
-	c := comparison{e, e.Args[0], e.Name, e.Args[1:]}
-	if !c.key.HasFunc(isAimed) {
-		c = comparison{e, e.Args[1], mirrored[e.Name], e.Args[:1]}
-	}
+	c := comparing(e, e.Args[0].HasFunc(isAimed))
 	// The value is written twice.
 	varies := func(part *sqltree.Expr) bool {
 		return hasQuery(part) && !w.isDeterministic(part.Query)

@@ -10,7 +10,7 @@ import (
 )
 
 // fromWallClock rewrites a test of an instant that is compared as a local time, by AT TIME ZONE or by a cast.
-func fromWallClock(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromWallClock(c comparison) (condition, why string) {
 	const margin = 2 * time.Hour
 	p, ok := w.calendarOf(c.key)
 	if c.key.Is(sqltree.Cast, local) {
@@ -62,7 +62,7 @@ func (w *Rewriter) widened(c comparison, name *sqltree.Expr, values []string, sl
 }
 
 // fromEpoch rewrites a test of a time that is compared as seconds since 1970. The slack covers any rounding.
-func fromEpoch(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromEpoch(c comparison) (condition, why string) {
 	field, name := w.fieldOf(c.key)
 	kind := w.column(name).BaseType
 	isTimestamp := kind == instant || kind == local

@@ -32,7 +32,7 @@ func (w *Rewriter) fromPattern(e *sqltree.Expr) (condition, why string) {
 
 const sameText = "The result is the same text, but concat() cannot be indexed."
 
-func fromConcat(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromConcat(c comparison) (condition, why string) {
 	if text := w.joinedTexts(c.key); text != "" {
 		return c.spell(text, w.sides(c.values)...), sameText
 	}

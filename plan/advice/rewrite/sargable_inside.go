@@ -45,7 +45,7 @@ func (w *Rewriter) sargableInside(aim Aim) []Rewrite {
 // isSafeOnceMoved reports whether a comparison of a target cannot fail, or would become one of the bare column, which cannot overflow.
 func (w *Rewriter) isSafeOnceMoved(c comparison, target *sqltree.Expr) bool {
 	c.key = target
-	solved, why := fromNumbers(w, c)
+	solved, why := w.fromNumbers(c)
 	return !w.mayFail(target) || solved != "" && why != alsoChecked
 }
 

@@ -11,7 +11,7 @@ import (
 
 // fromField writes a test of a jsonb field's text as containment. A text that is itself JSON may come of a number
 // or an object as well as of a string, so that is left alone.
-func fromField(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromField(c comparison) (condition, why string) {
 	value := uncastText(c.values[0])
 	isPlainText := value.IsLiteral(sqltree.String) && !json.Valid([]byte(value.Name))
 	if c.operator != "=" || !c.key.Is(sqltree.Operator, "->>") || !isPlainText {

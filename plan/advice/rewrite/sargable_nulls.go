@@ -8,7 +8,7 @@ import (
 )
 
 // fromCoalesce tests the column and its NULLs apart.
-func fromCoalesce(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromCoalesce(c comparison) (condition, why string) {
 	if !c.key.Is(sqltree.Form, "COALESCE") || len(c.key.Args) != 2 || c.operator == notDistinct {
 		return "", ""
 	}
@@ -119,7 +119,7 @@ func compareConstants(own column, a, b *sqltree.Expr, operator string) (order in
 }
 
 // fromNotDistinct writes IS NOT DISTINCT FROM as tests that an index serves.
-func fromNotDistinct(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromNotDistinct(c comparison) (condition, why string) {
 	own := w.column(c.key)
 	if c.operator != notDistinct || own.BaseType == "" || own.Category == recordCategory {
 		return "", ""

@@ -53,7 +53,7 @@ func (w *Rewriter) isWhole(e *sqltree.Expr) bool {
 
 // fromNumbers rewrites a test of an integer or numeric column that has a cast, arithmetic, or a constant of a wider type.
 // Floating-point columns are left alone, as each step rounds.
-func fromNumbers(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromNumbers(c comparison) (condition, why string) {
 	names := w.namesIn(c.key)
 	if len(names) != 1 {
 		return "", ""

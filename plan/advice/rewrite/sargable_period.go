@@ -10,7 +10,7 @@ import (
 )
 
 // fromPeriod turns a test of a time's day, month or year into a range of the time itself.
-func fromPeriod(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromPeriod(c comparison) (condition, why string) {
 	const mostRanges = 12
 	p, ok := w.periodOf(c.key)
 	alternatives := c.alternatives()

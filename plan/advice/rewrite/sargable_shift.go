@@ -13,7 +13,7 @@ var undoing = map[string]string{"+": " - ", "-": " + "}
 func isShift(e *sqltree.Expr) bool { return e.Is(sqltree.Operator, "+", "-") }
 
 // fromShift rewrites a test of a time with an interval or a number of days added to it, and of a difference of times.
-func fromShift(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromShift(c comparison) (condition, why string) {
 	if !isShift(c.key) || len(c.alternatives()) != 1 {
 		return "", ""
 	}

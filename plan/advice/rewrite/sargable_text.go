@@ -22,7 +22,7 @@ func uncastText(e *sqltree.Expr) *sqltree.Expr {
 }
 
 // fromText rewrites a test of a column that is compared as text.
-func fromText(w *Rewriter, c comparison) (condition, why string) {
+func (w *Rewriter) fromText(c comparison) (condition, why string) {
 	const longestLabel = 63
 	name := uncastText(c.key)
 	if c.key.Is(sqltree.Cast, "varchar()") && c.key.Size >= longestLabel && w.column(c.key.Args[0]).Category != stringCategory {

@@ -109,13 +109,8 @@ func (w *Rewriter) linkOf(s *summary, term *sqltree.Expr) outerLink {
 	if !term.Is(sqltree.Operator, "=", notDistinct, "<", "<=", ">", ">=") || term.HasFunc(hasQuery) {
 		return outerLink{term: term}
 	}
-	l := outerLink{term, term.Args[0], term.Args[1], term.Name}
-	if w.outerNames(s, l.inner) != nil {
-		l.inner, l.outer = l.outer, l.inner
-		if opposite, isOrder := mirrored[l.operator]; isOrder {
-			l.operator = opposite
-		}
-	}
+	c := comparing(term, w.outerNames(s, term.Args[0]) == nil)
+	l := outerLink{term, c.key, c.values[0], c.operator}
 	isInner := w.outerNames(s, l.inner) == nil && l.inner.Has(sqltree.Column)
 	if !isInner || len(w.outerNames(s, l.outer)) != len(w.namesIn(l.outer)) {
 		return outerLink{term: term}

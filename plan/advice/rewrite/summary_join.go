@@ -20,7 +20,7 @@ func (w *Rewriter) joinPointOf(s *summary) (joinPoint, bool) {
 	var sources []*sqltree.Source
 	for _, l := range s.links {
 		for _, name := range w.outerNames(s, l.term) {
-			sources = append(sources, w.column(name).source)
+			sources = appendNew(sources, w.column(name).source)
 		}
 	}
 	if sources == nil {
@@ -46,7 +46,7 @@ func (w *Rewriter) joinPointOf(s *summary) (joinPoint, bool) {
 	p.after = sources[0]
 	// Where an outer join finds no row of the source, the new columns are NULL too. That is right only if the links would fail.
 	failsForNull := func(l outerLink) bool { return l.outer.Is(sqltree.Column) && l.operator != notDistinct }
-	isOneSource := len(slices.Compact(sources)) == 1 && p.after.End != 0
+	isOneSource := len(sources) == 1 && p.after.End != 0
 	return p, isOneSource && (!mayBeMissing(p.after) || slices.ContainsFunc(s.links, failsForNull))
 }
 

@@ -119,6 +119,7 @@ func (p *testServer) testRefusals(t *testing.T) {
 		{rewrite.Union, `SELECT 1 FROM goal WHERE (note IN (SELECT tier::text FROM team) OR note = '2') AND note::int > 1`},
 		{rewrite.Materialize, `WITH s AS (SELECT player, 9 / (count(*) - 1) FROM goal GROUP BY 1) SELECT * FROM s, team WHERE player = id`},
 		{rewrite.Materialize, `WITH s AS (SELECT player, 9 / (count(1) - 1) FROM goal GROUP BY 1) SELECT * FROM s, team WHERE player = id`},
+		{rewrite.ExistsForCount, `SELECT 1 FROM team t, tick k WHERE (SELECT count(*) FROM goal WHERE player = t.tier) > 0 AND k.id / t.tier = 1`},
 		{rewrite.MakeSargable, `SELECT * FROM screened`},
 		{rewrite.MakeSargable, `SELECT * FROM leak`},
 		{rewrite.MakeSargable, `WITH player AS (SELECT 1 AS score) SELECT * FROM scoreless`},

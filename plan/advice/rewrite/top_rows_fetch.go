@@ -236,7 +236,7 @@ func (x *fetch) recursion(later, operator string, search func(terms ...string) s
 		"    SELECT " + later + ".* FROM " + x.each + "\n    CROSS JOIN LATERAL (" + search(beyond) + ") AS " + later + "\n  )\n"
 }
 
-// hopping goes from each group's first row to the next one's.
+// hopping takes one search for each group. It goes from each group's first row to the next one's.
 func (x *fetch) hopping(later string) string {
 	operator := " > "
 	if x.along[0].Order == "DESC" {

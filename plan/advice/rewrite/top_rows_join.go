@@ -26,8 +26,7 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 	if !ok {
 		return nil
 	}
-	var joined []*sqltree.Expr
-	var rest []*sqltree.Expr
+	var joined, rest []*sqltree.Expr
 	var keys []string
 	var givers []*sqltree.Source
 	for _, term := range terms {
