@@ -176,7 +176,7 @@ func TestPartitionsAreInOrderUnderAParallelAppendAndHaveNoColumnOfDashes(t *test
 	for i, leaf := range []string{"p10", "p2", "p9"} {
 		text += fmt.Sprintf("        ->  Parallel Seq Scan on sales_%s sales_%d (actual time=1.000..2.000 rows=%[2]d loops=1)\n", leaf, i+1)
 	}
-	e := open(t, readRuns(t, text), 200, 30).press("2").expect("partition loops rows time ▾share")
+	e := open(t, readRuns(t, text), 200, 30).press("2").expect("name loops rows time ▾share")
 	if _, row := e.lineWith("p9"); !regexp.MustCompile(`p2 .*p9 .*p10`).MatchString(row) {
 		t.Errorf("the map is %s", row)
 	}

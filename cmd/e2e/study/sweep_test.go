@@ -50,7 +50,7 @@ func TestTheHotLeafHurtsOnlyEarlyCursors(t *testing.T) {
 func TestSweepScreenScrubsAndOpensAPlan(t *testing.T) {
 	t.Parallel()
 	s := e2e.Shared(t).Start(t, strings.Fields("sweep V3b V3b@final --slices 2 --warmups 0 --topics 60")...)
-	s.WaitFor("V3b@legacy", "V3b@final", "(1 of 3)", "Jan 16", "o11_s109M hot here")
+	s.WaitFor("V3b@legacy", "V3b@final", "(1 of 3)", "Jan 16", "Hot here: o11_s109M")
 	s.Press("right", "right")
 	s.WaitFor("(3 of 3)", "No partition is hot here")
 	s.Press("left", "enter")

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/hotleaf/plan/report"
@@ -68,7 +69,7 @@ func (a *App) earlierPlanTitle(page screen.Page) string {
 // queryName prefers the SQL to the title, as all queries from the editor have the same title.
 func queryName(run *engine.Run) string {
 	if run.SQL == "" || run.IsBuiltin() {
-		return run.Heading()
+		return cmp.Or(run.Title, run.Where)
 	}
 	return sqltext.OneLine(run.SQL)
 }

@@ -98,9 +98,9 @@ func (s *view) table(width, height int) []draw.Line {
 	for _, c := range s.columns {
 		header = header.Join(draw.Text(draw.Dim, titles[c]).FitRight(s.widths[c] + 1))
 	}
-	name := "   partition"
+	name := "   name"
 	if s.sortBy == byName {
-		name = "  ▾partition"
+		name = "  ▾name"
 	}
 	lines := []draw.Line{draw.Spread(draw.Text(draw.Dim, name+" "+widget.Position(from, to, len(s.leaves))), header.Add(draw.Plain, " "), width)}
 	for i, leaf := range s.leaves[from:to] {

@@ -114,7 +114,7 @@ func (s *view) brief(width int) []draw.Line {
 	}
 	leafLine := draw.Text(draw.Dim, " No partition is hot here.")
 	if stop.Hot() != "" {
-		leafLine = draw.Text(draw.Hot, " ▲ "+stop.Hot()+" hot here.")
+		leafLine = draw.Text(draw.Hot, " ▲ Hot here: "+stop.Hot()+".")
 	}
 	for _, leaf := range stop.Run.Partitions.Leaves {
 		if len(s.leaves) > 0 && leaf.Label == s.leaves[s.rows.Selected].Label {
