@@ -203,3 +203,14 @@ func TestTheEditorRunsExactlyWhatItWasGiven(t *testing.T) {
 	long := "SELECT * FROM orders" + strings.Repeat("\n", 10_000) + "WHERE id = 5"
 	e.press("e", "ctrl+x").paste(long).finish("ctrl+r").expect("holds only 10,000 lines")
 }
+
+func TestAnotherQueryGetsOnlyTheSettingsThatTheUserGave(t *testing.T) {
+	e := connect(t).runSQL("SELECT * FROM orders").finish("o", "set", "enter", "work_mem=8MB", "enter")
+	// This is how the Try screen opens the diff of a fix.
+	fixed := *e.session.Run
+	fixed.Request = new(fixed.Request.Under(map[string]string{"enable_nestloop": "off", "work_mem": "1GB"}))
+	e.update(screen.ShowDiff{Before: e.session.Run, After: &fixed})
+
+	e.runSQL("SELECT id FROM orders").press("6").expect("enable_nestloop off", "work_mem 1GB")
+	e.runSQL("SELECT 1").expect("work_mem 8MB").expectNot("enable_nestloop")
+}

@@ -95,7 +95,8 @@ func onInterrupt(do func()) (stop func()) {
 func newSession(o Options) *screen.Session {
 	return &screen.Session{
 		Lab: o.Lab, Archive: cmp.Or(o.Archive, archive.New("", false)), HasHistory: o.Archive != nil,
-		Request: o.Request, Detail: o.Request.Detail, File: o.Runs, Log: o.log(), Terminal: os.Stdout,
+		Request: o.Request, Detail: o.Request.Detail, Settings: o.Request.Settings,
+		File: o.Runs, Log: o.log(), Terminal: os.Stdout,
 	}
 }
 

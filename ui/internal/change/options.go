@@ -36,7 +36,7 @@ func (c *changer) options() []option {
 	return append(all,
 		option{name: "warmups", about: "how many runs before the measured one", set: setWarmups, get: func(r request.Request) string { return strconv.Itoa(r.Warmups) }},
 		option{name: "timeout", about: "time limit of each run, such as 30s or 2m", set: setTimeout, get: func(r request.Request) string { return r.Timeout.String() }},
-		option{name: "set", about: "NAME=VALUE for the planner, memory or JIT; NAME= undoes it", set: setSetting, get: listSettings},
+		option{name: "set", about: "a setting, as NAME=VALUE; NAME= undoes it", set: c.setSetting, get: listSettings},
 		c.switchOption("no-analyze", "plan the query, and do not run it", func(d *db.Detail) *bool { return &d.NoAnalyze }),
 		c.switchOption("generic", "the plan for any values of the parameters", func(d *db.Detail) *bool { return &d.Generic }),
 		c.switchOption("no-timing", "count rows and buffers, but do not time each node", func(d *db.Detail) *bool { return &d.NoTiming }),
@@ -88,17 +88,28 @@ func setTimeout(r *request.Request, text string) (err error) {
 	return nil
 }
 
-func setSetting(r *request.Request, text string) error {
+// setSetting changes the session too, so that the setting holds for later queries.
+func (c *changer) setSetting(r *request.Request, text string) error {
 	name, value, ok := strings.Cut(text, "=")
 	if !ok {
 		return errors.New("write NAME=VALUE, such as work_mem=64MB")
 	}
 	name, value = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(value)
-	*r = r.Under(map[string]string{name: value})
-	if value == "" {
-		delete(r.Settings, name)
+	r.Settings = withSetting(r.Settings, name, value)
+	if err := r.Check(); err != nil {
+		return err
 	}
-	return r.Check()
+	c.Session().Settings = withSetting(c.Session().Settings, name, value)
+	return nil
+}
+
+// withSetting returns a copy of the settings with one changed. An empty value removes it.
+func withSetting(settings map[string]string, name, value string) map[string]string {
+	settings = request.Merge(settings, map[string]string{name: value})
+	if value == "" {
+		delete(settings, name)
+	}
+	return settings
 }
 
 func listSettings(r request.Request) string {

@@ -2,7 +2,6 @@ package screen
 
 import (
 	"io"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -29,7 +28,9 @@ type Session struct {
 	HasHistory bool             // the Archive also keeps every run
 	Request    request.Request  // what the next run will be
 	// Detail is how the user wants every query explained. The Request's own Detail can differ for one query, such as one from the Top screen.
-	Detail   db.Detail
+	Detail db.Detail
+	// Settings are those that the user gave. The Request can have more, such as those of a fix, which another query must not inherit.
+	Settings map[string]string
 	Own      []queries.Query // the user's, from a file or the editor
 	Search   widget.Search
 	Terminal io.Writer // for escape codes that are not a part of the frame, such as a copy
@@ -47,10 +48,9 @@ type Session struct {
 	searchesMu sync.Mutex
 	searches   []finishedSearch
 
-	recent       archive.Runs
-	forThisQuery []string // the names of settings that are dropped when the query changes
-	places       *locate.Query
-	onShow       []func() // each drops what a screen has built from the last run
+	recent archive.Runs
+	places *locate.Query
+	onShow []func() // each drops what a screen has built from the last run
 }
 
 // recentRuns is how many runs stay in memory. Some runs, such as those of a search for a fix, are not in the history.
@@ -137,15 +137,6 @@ func (s *Session) Adopt() {
 	}
 }
 
-// MarkForThisQuery marks the settings that changed has and plain lacks, so that another query does not inherit them.
-func (s *Session) MarkForThisQuery(plain, changed request.Request) {
-	for name := range changed.Settings {
-		if _, own := plain.Settings[name]; !own {
-			s.forThisQuery = append(s.forThisQuery, name)
-		}
-	}
-}
-
 // RequestFor returns the request with another query, and without what was meant for the last one.
 func (s *Session) RequestFor(q queries.Query) request.Request {
 	r := s.Request
@@ -154,8 +145,7 @@ func (s *Session) RequestFor(q queries.Query) request.Request {
 		r.Params, r.Rounds = nil, nil // $1 of one query is not $1 of the next
 	}
 	if isOther {
-		r = r.Under(nil)
-		maps.DeleteFunc(r.Settings, func(name, _ string) bool { return slices.Contains(s.forThisQuery, name) })
+		r.Settings = s.Settings
 	}
 	r = workload.WithQuery(r, q)
 	r.Detail = s.Detail

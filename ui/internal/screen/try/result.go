@@ -55,7 +55,6 @@ func adopt(host screen.Host, t *tune.Result, row int) {
 		host.Say(obstacle)
 		return
 	}
-	host.Session().MarkForThisQuery(*before.Request, *after.Request)
 	host.Session().Compare(before, after)
 	host.Send(screen.ShowPlan{})
 	if after.SQL != before.SQL {

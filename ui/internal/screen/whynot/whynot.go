@@ -46,9 +46,7 @@ func ask(m *screen.Measured) {
 				m.Say("There is no other plan to run for this index.")
 				return
 			}
-			changed := run.Request.Under(settings)
-			s.MarkForThisQuery(*run.Request, changed)
-			m.Send(screen.Run{Request: changed})
+			m.Send(screen.Run{Request: run.Request.Under(settings)})
 			m.Say("Some plan types are now turned off for this query. Press o to see them, or to turn them on again.")
 		}
 		return screen.Result{Body: sheet}, nil
