@@ -73,7 +73,7 @@ func explainTermMismatch(c *scanCase, f *Finding, m *indexing.Mismatch, index st
 		index = "any index on " + column
 	}
 	what, how := describeWrapping(c, m)
-	f.Rule, f.Title = indexHiddenRule.Name, fmt.Sprintf("%s on %s.%s keeps %s from being used", what, c.tableName(), column, index)
+	f.Rule, f.Title = indexHiddenRule.Name, fmt.Sprintf("%s on %s.%s hides %s", what, c.tableName(), column, index)
 	if m.Index == nil {
 		f.Title = fmt.Sprintf("%s on %s.%s keeps any index from being used", what, c.tableName(), column)
 	}
