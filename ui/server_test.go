@@ -23,11 +23,12 @@ func TestARegressionLeadsTheSummaryAndOneKeyShowsItsDiff(t *testing.T) {
 	const cause = "The index sale_by_shop on sale is gone."
 	e := start(t, o, 80, 24).finish().runSQL("SELECT * FROM sale WHERE shop = 8")
 	e.expect("Worse than ", cause, "Press 8 for the diff")
+	e.finish("r").expect("Worse than ", cause)
 	e.press("8").expect("Before: 2", cause, "shop 7 8")
 
 	// The newer run reopens with its headline, and is not made the "before" of the older one.
 	e = start(t, Options{Archive: o.Archive, Screen: "Runs"}, 80, 24).press("enter").expect(cause)
-	e.press("H", "down", "enter").expect("Index Scan").expectNot("±")
+	e.press("H", "down", "down", "enter").expect("Index Scan").expectNot("±")
 }
 
 func TestTheServerTabOpensOnABlockerWithoutPgStatStatements(t *testing.T) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -123,8 +124,9 @@ func (a *app) printIndexes(cmd *cobra.Command, r request.Request, all []queries.
 	} else {
 		err = a.print(result)
 	}
-	if at := slices.Index(result.Runs, nil); err == nil && all != nil && at >= 0 {
-		return errors.New(all[at].Name + " could not be planned, so the list does not show which indexes it uses. hotleaf run shows where it fails")
+	at := slices.Index(result.Runs, nil)
+	if err == nil && all != nil && at >= 0 {
+		return fmt.Errorf("%s could not be planned, so the list does not show which indexes it uses. The text report gives the reason, under Queries", all[at].Name)
 	}
 	return err
 }

@@ -22,6 +22,10 @@ func TestIndexesAsAReader(t *testing.T) {
 	e2e.WantText(t, page, "| orders_id (id) | q.sql:1, q.sql:2 (generic), q.sql:3 (estimated), q.sql:4, q.sql:5 | high |", "| orders_shop (shop) | none |", "timed out")
 	e2e.WantText(t, h.Output(t, "indexes"), "No query was run")
 
+	denied := h.Run(t, "indexes", e2e.WriteFile(t, "write.sql", "UPDATE orders SET shop = 1"))
+	e2e.WantText(t, denied.Stderr, "write.sql could not be planned", "under Queries")
+	e2e.WantText(t, denied.Stdout, "Queries", "permission denied")
+
 	catalog := e2e.WriteFile(t, "indexes.md", "\ufeff"+page)
 	e2e.WantText(t, h.Output(t, "indexes", "--check", catalog), "They agree")
 	pgtest.Exec(t, config, "ALTER INDEX orders_shop RENAME TO by_shop")
