@@ -16,7 +16,7 @@ import (
 // mostDetails keeps a report small enough for a comment on a pull request.
 const mostDetails = 20
 
-// Listed returns the rows of the Document's first table. Against a baseline, those that are as they were are left out.
+// Listed returns the rows of the Document's first table. It leaves out the queries that are the same as in the baseline.
 func (r *Report) Listed() []*Row {
 	return slices.DeleteFunc(slices.Clone(r.Rows), func(row *Row) bool { return row.Verdict == Same && !row.Fails() })
 }

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,4 +35,12 @@ func Brief(err error) string {
 	line, _, _ := strings.Cut(err.Error(), "\n")
 	sentence, _, _ := strings.Cut(line, ". ")
 	return strings.TrimPrefix(sentence, "not run: ")
+}
+
+// valuesRejected words the error of a query whose values the user did not give.
+func (o *Outcome) valuesRejected() error {
+	if o.ValuesFrom == fromLog {
+		return fmt.Errorf("it failed on the values as the application logged them: %w\nThe server's log has them as they were sent", o.Err)
+	}
+	return fmt.Errorf("it failed on the values that hotleaf chose: %w\nGive it values in a comment, as in -- params: 1 = 42", o.Err)
 }

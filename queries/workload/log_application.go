@@ -60,22 +60,3 @@ func (r repeats) finding() *advice.Finding {
 	}
 	return &advice.Finding{Rule: repeatsRule, Title: r.Title(), Message: r.Message(r.log)}
 }
-
-// Findings returns what is wrong with the query's plans, and then with the way that it is sent.
-func (o *Outcome) Findings() (all []advice.Finding) {
-	for _, run := range o.Runs() {
-		all = append(all, run.Findings...)
-	}
-	if o.Repeats != nil {
-		all = append(all, *o.Repeats)
-	}
-	return all
-}
-
-// valuesRejected words the error of a query whose values the user did not give.
-func (o *Outcome) valuesRejected() error {
-	if o.ValuesFrom == fromLog {
-		return fmt.Errorf("it failed on the values as the application logged them: %w\nThe server's log has them as they were sent", o.Err)
-	}
-	return fmt.Errorf("it failed on the values that hotleaf chose: %w\nGive it values in a comment, as in -- params: 1 = 42", o.Err)
-}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
@@ -98,4 +99,15 @@ func Grew(before, after int64) bool { return after-before > 2 && (after-before)*
 // ExplainHypothetical plans the query again as if the indexes existed. It needs HypoPG.
 func (o *Outcome) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateIndex) (engine.Explained, []db.Hypothetical, error) {
 	return o.job.ExplainHypothetical(ctx, indexes)
+}
+
+// Findings returns what is wrong with the query's plans, and then with the way that it is sent.
+func (o *Outcome) Findings() (all []advice.Finding) {
+	for _, run := range o.Runs() {
+		all = append(all, run.Findings...)
+	}
+	if o.Repeats != nil {
+		all = append(all, *o.Repeats)
+	}
+	return all
 }
