@@ -100,7 +100,7 @@ func TestTopAsksForATypeThatItCannotWorkOut(t *testing.T) {
 	s.Press("enter")
 	s.WaitFor("and do not run it")
 	s.Press("enter")
-	s.WaitFor("What stood at $2?")
+	s.WaitFor("What value does $2 replace?")
 	s.Type("bit(3)")
 	s.Press("enter")
 	s.WaitFor("estimates only")
