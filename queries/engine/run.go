@@ -36,7 +36,7 @@ type Run struct {
 	Further []*Run
 	// At is when it was added to the history, or zero if it never was.
 	At time.Time
-	// Since sets it against the last run of the same query on the same database. It is nil if there is none.
+	// Since compares it with an earlier run of the same query on the same database. It is nil if there is none.
 	Since *Since
 
 	place Place

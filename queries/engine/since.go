@@ -16,7 +16,7 @@ import (
 	"example.com/hotleaf/queries/measure"
 )
 
-// A run is much worse than the last if a figure has doubled, and has risen by enough to be noticed.
+// A run is much worse than an earlier one if a figure has doubled, and has risen by enough to be noticed.
 const (
 	worseFactor  = 2
 	leastBuffers = 50
@@ -26,7 +26,7 @@ const (
 	leastUnexplainedMS = 500
 )
 
-// Since is how a run stands to the last run of the same query on the same database.
+// Since is how a run compares with an earlier run of the same query on the same database.
 type Since struct {
 	Earlier *Run
 	Changes cause.Changes
@@ -141,7 +141,7 @@ func (s *Since) Headline() string {
 	if causes == nil {
 		causes = []string{s.unexplained}
 	}
-	return fmt.Sprintf("Worse than the last run (%s): %s. %s", units.Ago(time.Since(s.Earlier.At)), s.worse, strings.Join(causes, " "))
+	return fmt.Sprintf("Worse than an earlier run (%s): %s. %s", units.Ago(time.Since(s.Earlier.At)), s.worse, strings.Join(causes, " "))
 }
 
 // JSON adds the member "since".
