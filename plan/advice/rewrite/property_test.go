@@ -211,7 +211,7 @@ var families = []family{
 	}, 60},
 	{"exists", rewrite.Exists, []string{
 		`SELECT ‹DISTINCT t.name¦count(DISTINCT t.id)¦max(t.tier), count(DISTINCT name)¦count(t.id)¦DISTINCT t.tier, g.minute› FROM team t §JOIN §P p ON p.club = t.id JOIN goal g ON ‹g.player = p."Id"¦g.team = t.id¦g.minute < t.tier› ‹¦WHERE score > 12¦WHERE score > 15 OR tier = 1¦WHERE score IS NULL¦WHERE tier IN (score, 1)¦WHERE note = 'own' AND tier > 0›`,
-		`SELECT DISTINCT ‹team¦p.score¦minute, team¦g.team› FROM §P p §JOIN goal g USING (team) ‹¦JOIN player q USING (squad)› WHERE ‹team > 2¦minute = 1› ORDER BY 1`,
+		`SELECT DISTINCT ‹team¦p.score¦minute * 10 + team, minute¦g.team› FROM §P p §JOIN goal g USING (team) ‹¦JOIN player q USING (squad)› WHERE ‹team > 2¦minute = 1› ORDER BY 1`,
 		`SELECT name ‹¦, count(*)¦, min(tier)› FROM team, goal WHERE goal.team = team.id AND player = §N GROUP BY name ORDER BY 1`,
 	}, 35},
 	{"count", rewrite.ExistsForCount, []string{
@@ -239,7 +239,7 @@ var families = []family{
 	}, 15},
 	{"offset", rewrite.PageOfKeys, []string{
 		`SELECT ‹*¦score AS "Id"¦"Id", §NAMED› FROM §P p §ONLY ORDER BY ‹¦score§DIR, ›"Id"§DIR ‹LIMIT 5 OFFSET 9¦OFFSET 3 ROWS FETCH NEXT 4 ROWS ONLY›`,
-		`SELECT "Id", t.id FROM §P p §JOIN team t ON ‹t.id = p.team¦t.id = p.club¦t.tier = p.team¦t.id = p.team AND tier = 1› ‹¦¦WHERE active¦WHERE tier = 1› ORDER BY "Id"§DIR, ‹p.score¦p.score¦t.id› LIMIT 5 OFFSET 20`,
+		`SELECT "Id", t.tier FROM §P p §JOIN team t ON ‹t.id = p.team¦t.id = p.club¦t.tier = p.team¦t.id = p.team AND tier = 1› ‹¦¦WHERE active¦WHERE tier = 1› ORDER BY "Id"§DIR, ‹p.score¦p.score¦t.id› LIMIT 5 OFFSET 20`,
 		`SELECT "Id", count(minute) FROM §P p ‹LEFT JOIN¦§JOIN› goal g ON g.player = "Id" ‹¦¦WHERE active¦WHERE minute = 1› GROUP BY "Id" ‹¦¦HAVING count(*) > 1› ORDER BY score§DIR, "Id" LIMIT 9`,
 		`SELECT p."Id", t.name, u.tier AS score FROM §P p ‹JOIN¦LEFT JOIN¦§JOIN› team t ON t.‹id¦id¦tier› = p.‹team¦club› ‹LEFT JOIN¦JOIN› team u ON u.id = ‹p.team¦p.squad¦t.tier› ‹¦WHERE active OR t.tier = 1› ORDER BY ‹t.name¦p.score¦score¦2›§DIR, "Id", t.id LIMIT 9‹¦ OFFSET 4›`,
 		`SELECT p."Id", label, sum(minute) AS total, max(t.name) FROM §P p ‹LEFT JOIN¦JOIN› goal g ON g.player = "Id" LEFT JOIN team t ON t.id = ‹p.club¦g.team› ‹¦WHERE active› GROUP BY "Id"‹¦¦, t.id¦, note› ‹¦HAVING count(*) > 1› ORDER BY ‹total¦count(*)¦3›§DIR, ‹¦score, ›"Id", total, max(t.name) LIMIT 9`,
