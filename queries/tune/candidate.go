@@ -42,10 +42,11 @@ type candidate struct {
 	fix              *advice.Fix
 	title            string      // of its finding; "" for the user's own fix, and for planner settings
 	foundIn          *engine.Run // the run that has the finding, if it is known
-	own              bool
-	derived          bool   // from another candidate, by adding to it or making its index leaner
-	isPlannerSetting bool   // it is a planner setting that leads to a plan which the planner rejected
-	rewrite          string // the kind of its rewrite, where no finding names that
+	own              bool        // the user gave it, or the fix that it is derived from
+	ownRewrite       bool        // the user gave its query, and not only an index or a setting
+	derived          bool        // from another candidate, by adding to it or making its index leaner
+	isPlannerSetting bool        // it is a planner setting that leads to a plan which the planner rejected
+	rewrite          string      // the kind of its rewrite, where no finding names that
 
 	// isGuess is set if it comes from the plan and not from a finding. It is then run only if it changes the plan of its base.
 	isGuess    bool
@@ -82,7 +83,7 @@ func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {
 
 // withFix returns a candidate that has the same origin, and another fix.
 func (c *candidate) withFix(fix *advice.Fix) *candidate {
-	return &candidate{fix: fix, title: c.title, foundIn: c.foundIn, own: c.own, derived: true, rewrite: c.rewrite, isGuess: c.isGuess, base: c.base, neededGain: c.neededGain}
+	return &candidate{fix: fix, title: c.title, foundIn: c.foundIn, own: c.own, ownRewrite: c.ownRewrite, derived: true, rewrite: c.rewrite, isGuess: c.isGuess, base: c.base, neededGain: c.neededGain}
 }
 
 // isUnasked reports whether neither the user nor a finding asked for the candidate.

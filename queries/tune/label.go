@@ -22,10 +22,10 @@ func (c *candidate) label() string {
 	var parts []string
 	switch {
 	case c.fix.Query == "":
-	case c.own:
+	case c.ownRewrite:
 		parts = append(parts, "your rewrite")
 	default:
-		parts = append(parts, "rewrite: "+cmp.Or(c.rewrite, c.title))
+		parts = append(parts, "rewrite: "+cmp.Or(c.rewrite, c.title, "from a finding"))
 	}
 	for _, index := range c.indexes() {
 		kind := "index"
@@ -87,7 +87,7 @@ func (c *candidate) settingName() string {
 // What a candidate adds to an earlier one comes first, since the line may be cut.
 func (c *candidate) maskedLabel() string {
 	mask := func(c *candidate) string {
-		masked := candidate{fix: maskedFix(c.fix), own: c.own, derived: c.derived, isPlannerSetting: c.isPlannerSetting, rewrite: cmp.Or(c.rewrite, "from a finding")}
+		masked := candidate{fix: maskedFix(c.fix), own: c.own, ownRewrite: c.ownRewrite, derived: c.derived, isPlannerSetting: c.isPlannerSetting, rewrite: c.rewrite}
 		return masked.label()
 	}
 	label := mask(c)

@@ -77,3 +77,15 @@ func TestSettingsThatDidNotHelpShareOneLine(t *testing.T) {
 		t.Errorf("%d rows, and %q", len(ranking.Table.Rows), ranking.Lines)
 	}
 }
+
+func TestOnlyTheUsersQueryIsCalledTheirRewrite(t *testing.T) {
+	index := building("(account_id)")
+	index.own = true
+	if got := index.withFix(index.fix.And(&advice.Fix{Query: "SELECT 1"})).label(); strings.Contains(got, "your rewrite") {
+		t.Errorf("a rewrite that was added to the user's index is called %q", got)
+	}
+	rewrite := candidate{fix: &advice.Fix{Query: "SELECT 1"}, own: true, ownRewrite: true}
+	if got := rewrite.withFix(rewrite.fix.And(index.fix)).label(); !strings.HasPrefix(got, "your rewrite") {
+		t.Errorf("the user's rewrite with an added index is called %q", got)
+	}
+}

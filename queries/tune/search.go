@@ -120,7 +120,7 @@ func (s *search) gather(ctx context.Context) error {
 		s.add(&candidate{fix: fix, own: true})
 	}
 	for _, sql := range s.asked.Rewrites {
-		s.add(&candidate{fix: &advice.Fix{Query: sql}, own: true})
+		s.add(&candidate{fix: &advice.Fix{Query: sql}, own: true, ownRewrite: true})
 	}
 	findings := s.diagnosed.Findings
 	switch number := s.asked.Finding; {
