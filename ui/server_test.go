@@ -22,8 +22,8 @@ func TestARegressionLeadsTheSummaryAndOneKeyShowsItsDiff(t *testing.T) {
 
 	const cause = "The index sale_by_shop on sale is gone."
 	e := start(t, o, 80, 24).finish().runSQL("SELECT * FROM sale WHERE shop = 8")
-	e.expect("Worse than ", cause, "Press 8 for the diff")
-	e.finish("r").expect("Worse than ", cause)
+	e.expect("Worse than an earlier run", cause, "Press 8 for the diff")
+	e.finish("r").expect("Worse than an earlier run", cause)
 	e.press("8").expect("Before: 2", cause, "shop 7 8")
 
 	// The newer run reopens with its headline, and is not made the "before" of the older one.

@@ -164,7 +164,7 @@ func TestAnEarlierRunsValueIsNeitherSavedNorShownUnderRedact(t *testing.T) {
 		var out strings.Builder
 		check(t, log.Document().Write(&out, doc.FormatText))
 		check(t, doc.WriteJSON(&out, log.JSON))
-		if !strings.Contains(out.String(), "Worse than ") || strings.Contains(out.String(), "987654321") == redact {
+		if !strings.Contains(out.String(), "Worse than an earlier run") || strings.Contains(out.String(), "987654321") == redact {
 			t.Errorf("redact %t:\n%s", redact, &out)
 		}
 	}

@@ -24,7 +24,7 @@ func TestARunADiffAndAFailedBaselineNameTheSameCause(t *testing.T) {
 
 	pgtest.Exec(t, config, "DROP INDEX sale_by_shop")
 	const cause = "The index sale_by_shop on sale is gone."
-	e2e.WantText(t, h.Output(t, "run", query), "Worse than ", "buffers rose from", cause, "hotleaf diff history:")
+	e2e.WantText(t, h.Output(t, "run", query), "Worse than an earlier run", "buffers rose from", cause, "hotleaf diff history:")
 	e2e.WantText(t, h.Output(t, "diff", saved, "history:last"), cause, "Before: 2")
 	e2e.WantExit(t, h.Run(t, "check", query, "--baseline", baseline), e2e.ExitCheck, cause)
 	e2e.WantText(t, h.Run(t, "check", query, "--baseline", baseline, "--format", "json").Stdout, `"kind": "index"`, `"name": "sale_by_shop"`)
