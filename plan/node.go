@@ -35,6 +35,10 @@ type Node struct {
 
 	hasBuffers bool
 	last       int // the highest ID in its subtree
+
+	// These are read from Fields once, since most passes over a plan ask every node for them.
+	removedPerLoop float64
+	heapFetches    Figure
 }
 
 // Estimate is what the planner expected of one loop.
@@ -149,15 +153,10 @@ func (n *Node) RowsMargin() float64 {
 func (n *Node) TimeMargin() float64 { return n.Actual.Loops * 0.0005 }
 
 // RowsRemoved returns the rows that filters and rechecks discarded, over all loops.
-func (n *Node) RowsRemoved() float64 {
-	perLoop := n.Fields.Number("Rows Removed by Filter").Value +
-		n.Fields.Number("Rows Removed by Index Recheck").Value +
-		n.Fields.Number("Rows Removed by Join Filter").Value
-	return perLoop * n.Actual.Loops
-}
+func (n *Node) RowsRemoved() float64 { return n.removedPerLoop * n.Actual.Loops }
 
 // HeapFetches returns an index-only scan's visits to the table. Other scans do not count them.
-func (n *Node) HeapFetches() Figure { return n.Fields.Number("Heap Fetches") }
+func (n *Node) HeapFetches() Figure { return n.heapFetches }
 
 // HeapBlocks returns the table blocks that a bitmap scan visited.
 func (n *Node) HeapBlocks() Figure {

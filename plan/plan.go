@@ -50,6 +50,10 @@ func New(root *Node, fields Fields, warnings []string) *Plan {
 func (p *Plan) link(n *Node, bottomUp []*Node) []*Node {
 	n.ID = len(p.Nodes)
 	p.Nodes = append(p.Nodes, n)
+	n.heapFetches = n.Fields.Number("Heap Fetches")
+	n.removedPerLoop = n.Fields.Number("Rows Removed by Filter").Value +
+		n.Fields.Number("Rows Removed by Index Recheck").Value +
+		n.Fields.Number("Rows Removed by Join Filter").Value
 	p.Analyzed = p.Analyzed || n.Actual.Known
 	p.Timed = p.Timed || n.Actual.Timed
 	p.HasBuffers = p.HasBuffers || n.hasBuffers

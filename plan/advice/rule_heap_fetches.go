@@ -19,6 +19,9 @@ func unsetVisibility(c *scanCase) *Finding {
 	for _, n := range c.scans {
 		fetches += n.HeapFetches().Value
 	}
+	if fetches < leastDead && !c.isInCatalog() {
+		return nil
+	}
 	f := c.finding("The visibility map of " + c.tableName() + " is out of date")
 	f.Fix, f.blocksLeft = maintain("VACUUM", c.tables()...), descentBlocks*c.starts+c.read()/entriesAPage
 	why := "An index-only scan can skip only the table pages that VACUUM has marked all-visible."

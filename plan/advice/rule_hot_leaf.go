@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -104,8 +103,12 @@ func typicalLeaf(table *partition.Table) *partition.Leaf {
 	work := func(leaf *partition.Leaf) float64 { return table.Measure.Of(&leaf.Work) }
 	// A hot leaf is hot against such siblings, so there is at least one.
 	usual := slices.DeleteFunc(slices.Clone(table.Leaves), func(leaf *partition.Leaf) bool { return leaf.Hot || leaf.Large || work(leaf) <= 0 })
-	slices.SortStableFunc(usual, func(a, b *partition.Leaf) int { return cmp.Compare(work(a), work(b)) })
-	median := work(usual[len(usual)/2])
+	amounts := make([]float64, len(usual))
+	for i, leaf := range usual {
+		amounts[i] = work(leaf)
+	}
+	slices.Sort(amounts)
+	median := amounts[len(amounts)/2]
 	return usual[slices.IndexFunc(usual, func(leaf *partition.Leaf) bool { return work(leaf) == median })]
 }
 
