@@ -19,7 +19,7 @@ func (path accessPath) finding(c *scanCase) *Finding {
 	read, took := units.Plural(c.read(), "row"), "That takes "+c.cost(&path.stake)+"."
 	switch {
 	case c.isRepeated():
-		f.Rule, f.Title = repeatedScanRule.Name, table+" is scanned whole for each outer row"
+		f.Rule, f.Title = repeatedScanRule.Name, table+" is scanned in full for each outer row"
 		f.Message = fmt.Sprintf("The scan of %s is started %s times, and reads %s in total, to find the rows with %s. %s",
 			c.name(), units.Count(c.starts), read, c.quoteTerms(slices.Concat(c.filtered, path.joined)), took)
 	case path.kind == pastFilter:
@@ -29,7 +29,7 @@ func (path accessPath) finding(c *scanCase) *Finding {
 		f.Message = fmt.Sprintf("To find %s with %s, the scan reads %s in order, and skips %s. %s",
 			units.Plural(c.rows, "row"), c.quoteTerms(c.filtered), c.costliest.Index, units.Plural(c.removed, "other"), took)
 	case path.kind == pastIndex:
-		f.Rule, f.Title = columnOrderRule.Name, "Much of an index of "+table+" is read for a few rows"
+		f.Rule, f.Title = columnOrderRule.Name, "Much of an index on "+table+" is read to find a few rows"
 		f.Message = overreadSymptom(c)
 	case path.kind == fromJoin && d.kind == atLimit:
 		f.Rule, f.Title = joinDiscardsRule.Name, "All of "+table+" is joined for a few rows"
@@ -107,7 +107,7 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 	case first.Method == "gin" && d.Served[0].Test == indexing.Prefix:
 		kind, does = "trigram index", does+". It accepts texts of any length. A B-tree fails on a text of over about 2,700 bytes"
 	case first.Extension != "" || len(d.Served) == 1 && d.Served[0].Test == indexing.Pattern:
-		kind, does = "trigram index", "can search for the middle of a text, which a B-tree cannot"
+		kind, does = "trigram index", "can search in the middle of a string, which a B-tree cannot do"
 		if f.Rule == filterDiscardsName {
 			f.Rule = likeTrigramRule.Name
 		}
@@ -142,13 +142,13 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 		}
 	}
 	if first.Predicate != "" {
-		f.indexAdvice += " It holds only the rows with " + c.quote(first.Predicate) + "."
+		f.indexAdvice += " It contains only the rows with " + c.quote(first.Predicate) + "."
 	}
 	if keys := d.Keys(); keys != nil && c.table.FailingPart(keys[0]) != nil {
-		f.indexAdvice += " That is needed, because its expression could raise an error on the other rows."
+		f.indexAdvice += " It must be a partial index, because its expression could raise an error on the other rows."
 	}
 	if t := c.table.Leaf; t != nil && t.Inherits() {
-		f.indexAdvice += " Each child under INHERITS needs its own, because an index on the parent does not cover them."
+		f.indexAdvice += " With INHERITS, each child table needs its own index, because an index on the parent does not cover the children."
 	}
 	f.indexAdvice = sentences(f.indexAdvice, castCaveat(c, d))
 }

@@ -22,7 +22,7 @@ func keepTrueOfAnyRows(r *review, findings []Finding) (kept []Finding) {
 		case f.rule().inSchema && (f.Fix != nil || f.rewrites != nil):
 		case indexes != nil:
 			f.Title = "If " + indexes[0].Table.Name + " grows, it needs an index on " + r.keysOf(indexes[:1])
-			f.Message = "The query looks rows up by " + r.keysOf(indexes[:1]) + ". No index starts with any of these columns, so it reads all of " + indexes[0].Table.Name + "."
+			f.Message = "The query searches for rows by " + r.keysOf(indexes[:1]) + ". No index starts with any of these columns, so the query reads all of " + indexes[0].Table.Name + "."
 			f.Fix, f.Alternatives, f.rewrites = &Fix{Indexes: indexes}, nil, nil
 			f.indexAdvice, f.titleWithoutIndex, f.needsRewrite = "", "", false
 		default:

@@ -66,7 +66,7 @@ func judgeIndex(c *scanCase, needs *indexing.Requirements, index *catalog.Index)
 		if needs.BestExisting() != nil {
 			return true, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", a branch of an OR."
 		}
-		return false, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", but an OR can use indexes only if every branch has one."
+		return false, "It can search by " + c.quoteTerms([]*indexing.Term{arm}) + ", but an OR can use indexes only if every branch has an index."
 	}
 	if mismatch := needs.MismatchOf(index.Name); mismatch != nil {
 		var f Finding
@@ -77,7 +77,7 @@ func judgeIndex(c *scanCase, needs *indexing.Requirements, index *catalog.Index)
 		return false, "It is invalid, probably because CREATE INDEX CONCURRENTLY failed."
 	}
 	if index.Predicate != "" && !needs.ImpliesPredicateOf(index.Name) {
-		return false, "It holds only the rows with " + c.quote(index.Predicate) + ", and the planner cannot prove that the scan needs only those rows."
+		return false, "It contains only the rows with " + c.quote(index.Predicate) + ", and the planner cannot prove that the scan needs only those rows."
 	}
 	return false, "The scan has no usable condition on its first column, " + units.Clip(c.quote(index.Keys[0].Expression), 70) + ", and the query does not need its order."
 }
@@ -87,7 +87,7 @@ func describeUse(c *scanCase, d *indexing.Candidate) string {
 	case d.Served == nil && d.Ordered:
 		return "It has the rows in the order that the query needs, but it matches no condition."
 	case d.Served == nil:
-		return "It holds only rows that the scan needs."
+		return "It contains only rows that the scan needs."
 	case d.Ordered:
 		return "It can search by " + c.quoteTerms(d.Served) + ", and has the rows in the order that the query needs."
 	default:

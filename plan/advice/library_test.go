@@ -102,11 +102,11 @@ var unusedIndexes = []liveCase{
 	{rule: "index-hidden", sql: `SELECT pad FROM member WHERE lower("E-mail") = 'm7@example.org'`, says: `lower() on member."E-mail" hides member_mail`, builds: `(lower("E-mail"::text))`},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE visits + 1 = 7", says: "Arithmetic", rewrite: "SELECT pad FROM member WHERE visits = 7 - 1"},
 	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE coalesce(town, 0) = 7", says: "COALESCE on member.town hides member_town", builds: "((COALESCE(town, 0)))"},
-	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE surname LIKE 'abc%'", says: "The collation keeps member_surname", builds: "(surname text_pattern_ops)"},
+	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE surname LIKE 'abc%'", says: "The collation prevents the use of member_surname", builds: "(surname text_pattern_ops)"},
 	{rule: "index-hidden", sql: "SELECT pad FROM visit WHERE at::date = '2024-02-02'", says: "with a range", rewrite: "SELECT pad FROM visit WHERE at >= '2024-02-02' AND at < '2024-02-03'"},
 	{rule: "index-hidden", sql: "SELECT pad FROM book WHERE more ->> 'lot' = '7'", says: "hides book_more", builds: "((more ->> 'lot'))", rewrite: `SELECT pad FROM book WHERE more @> '{"lot": 7}'`},
-	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE town IS NOT DISTINCT FROM 7", says: "keeps member_town", rewrite: "SELECT pad FROM member WHERE town = 7"},
-	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE town = my_town()", says: "volatile my_town() keeps member_town", rewrite: "SELECT pad FROM member WHERE town = (SELECT my_town())"},
+	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE town IS NOT DISTINCT FROM 7", says: "prevents the use of member_town", rewrite: "SELECT pad FROM member WHERE town = 7"},
+	{rule: "index-hidden", sql: "SELECT pad FROM member WHERE town = my_town()", says: "volatile my_town() prevents the use of member_town", rewrite: "SELECT pad FROM member WHERE town = (SELECT my_town())"},
 	{rule: "index-hidden", sql: "SELECT v.pad FROM member m JOIN visit v ON v.member::text = m.id::text WHERE m.town = 7", says: "hides visit_member",
 		builds: "((member::text))", rewrite: "SELECT v.pad FROM member m JOIN visit v ON v.member = m.id WHERE m.town = 7"},
 	{rule: "index-hidden", sql: `SELECT l.pad FROM member m JOIN visit v ON v.member = m.id JOIN book l ON l.id = v.id WHERE lower("E-mail") = 'm7@example.org'`,
@@ -122,7 +122,7 @@ var unusedIndexes = []liveCase{
 	{rule: "or-condition", sql: "SELECT v.id FROM visit v JOIN member m ON m.id = v.member WHERE v.id = 7 OR m.town = 9", says: "UNION",
 		rewrite: "SELECT id FROM visit WHERE id = 7 UNION SELECT v.id FROM visit v JOIN member m ON m.id = v.member WHERE m.town = 9",
 		healthy: "SELECT count(*) FROM visit v JOIN member m ON m.id = v.member WHERE v.minutes < 40 OR m.town = 9"},
-	{rule: "or-condition", sql: "SELECT id FROM member WHERE town = 7 OR id IN (SELECT member FROM visit WHERE id < 5)", says: "keeps member_town",
+	{rule: "or-condition", sql: "SELECT id FROM member WHERE town = 7 OR id IN (SELECT member FROM visit WHERE id < 5)", says: "prevents the use of member_town",
 		rewrite: "SELECT id FROM member WHERE town = 7 UNION SELECT id FROM member WHERE id IN (SELECT member FROM visit WHERE id < 5)"},
 	{rule: "keyset-or", sql: "SELECT pad FROM visit WHERE at > '2024-05-01' OR at = '2024-05-01' AND id > 7 ORDER BY at, id LIMIT 5", says: "row comparison",
 		rewrite: "SELECT pad FROM visit WHERE (at, id) > ('2024-05-01', 7) ORDER BY at, id LIMIT 5", healthy: "SELECT pad FROM visit WHERE at > '2024-01-02' OR at = '2024-01-02' AND id > 7 ORDER BY at, id LIMIT 5"},
@@ -302,7 +302,7 @@ func (s shop) testRowPolicies(t *testing.T) {
 		wantNo(t, s.analyze(t, query{sql: sql}), "row-policy")
 	}
 	bound.checkCase(t, liveCase{rule: "row-policy", sql: memos, says: "check the table's row policy first. It then cannot use memo_subject"})
-	bound.checkCase(t, liveCase{rule: "row-policy", sql: letters, says: "The row policy own_branch keeps letter_branch from being used"})
+	bound.checkCase(t, liveCase{rule: "row-policy", sql: letters, says: "The row policy own_branch prevents the use of letter_branch"})
 	before := bound.analyze(t, query{sql: letters})
 	if !strings.Contains(before.Findings[0].Message, "has no permission to see the statistics") {
 		t.Error(describe(before))

@@ -37,8 +37,8 @@ func (f *Fix) Migration() string {
 	}
 	if alone {
 		lines = slices.Insert(lines, 0,
-			"-- This cannot run inside a transaction. Turn your tool's transaction off for this migration, and have it send one statement at a time.",
-			"-- If a concurrent build fails, it leaves an invalid index. Drop that before you run the migration again.")
+			"-- This cannot run inside a transaction. Set your migration tool to use no transaction here, and to send one statement at a time.",
+			"-- If a concurrent build fails, it leaves an invalid index. Drop that index before you run the migration again.")
 	}
 	if f.Query != "" || len(f.Settings) > 0 {
 		lines = append(lines, "", "-- The fix also changes the query or its settings. Run hotleaf without --format sql to see how.")

@@ -66,7 +66,7 @@ func overreadSymptom(c *scanCase) string {
 		units.List(used, 3), c.quoteTerms(c.searched), c.cost(&c.work), units.Plural(c.read(), "row"))
 	switch {
 	case len(used) > 1:
-		return symptom + " Each index alone matches far more rows than all do together."
+		return symptom + " Each index matches many rows, but far fewer rows match all the indexes."
 	case c.table.Leaf == nil:
 		return symptom + " The condition probably does not restrict the index's first column, so most of the index is read."
 	default:

@@ -205,7 +205,7 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 		switch {
 		case i > 0 || !o.helps || keepsItsFix:
 		case nondeterminism == rewrite.Tied:
-			f.Message += " Rows may have equal values in the ORDER BY, and a rewrite could then return different ones. Add a unique column to ORDER BY."
+			f.Message += " Rows may have equal values in the ORDER BY, and a rewrite could then return different rows. Add a unique column to ORDER BY."
 		default:
 			fix, f.Fix = f.Fix, fix
 			f.Message = sentences(f.Message, describeRewrite(r, o, f.Message), caveats[nondeterminism])
@@ -219,14 +219,14 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 }
 
 var caveats = map[rewrite.Nondeterminism]string{
-	rewrite.SeldomTied: "If rows have equal values in the ORDER BY, any change of plan may return different ones.",
+	rewrite.SeldomTied: "If rows have equal values in the ORDER BY, any change of plan may return different rows.",
 	rewrite.AnyRows:    "The query does not define the order of its rows, so any change of plan may return different rows, or a different order.",
 }
 
 func describeRewrite(r *review, o option, said string) string {
 	words := "The rewrite returns the same rows. " + o.Why
 	if o.priced {
-		words += fmt.Sprintf(" With it, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(o.cost))
+		words += fmt.Sprintf(" With the rewrite, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(o.cost))
 	}
 	if o.indexes != nil && !strings.Contains(said, r.keysOf(o.indexes)) {
 		words += " It needs an index on " + r.keysOf(o.indexes) + "."

@@ -45,7 +45,7 @@ func cteLoops(r *review, cte *plan.Node) *Finding {
 	if f.Stake.Rows < leastWastedRows || !r.dominates(&f.Stake) {
 		return nil
 	}
-	f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected only a few, and did not choose a hash join.",
+	f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected only a few rows, and did not choose a hash join.",
 		units.Plural(pairs, "pair"), r.cost(&f.Stake))
 	if cte.Type != "Recursive Union" && cte.Type != "ModifyTable" {
 		making := r.below(cte)

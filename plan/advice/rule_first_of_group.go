@@ -91,7 +91,7 @@ func sortsMany(c *scanCase, d discard) bool {
 
 func firstOfGroupFinding(c *scanCase, at int, left float64) *Finding {
 	d := c.discardsLater[at]
-	f := c.shapeFinding("All of "+c.tableName()+" is read for the first rows of each group", d.at, left)
+	f := c.shapeFinding("All of "+c.tableName()+" is read to find the first rows of each group", d.at, left)
 	if f == nil {
 		return nil
 	}

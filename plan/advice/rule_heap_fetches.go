@@ -26,7 +26,7 @@ func unsetVisibility(c *scanCase) *Finding {
 	f.Fix, f.blocksLeft = maintain("VACUUM", c.tables()...), descentBlocks*c.starts+c.read()/entriesAPage
 	why := "An index-only scan can skip only the table pages that VACUUM has marked all-visible."
 	if c.isSince19() {
-		why = "An index-only scan can skip only the table pages that are marked all-visible. A read marks some pages, so runs may differ, but only VACUUM goes through them all."
+		why = "An index-only scan can skip only the table pages that are marked all-visible. Reading the table marks some pages, so runs may differ. Only VACUUM checks all the pages."
 	}
 	many := fetches >= max(leastDead, leastFetchRate*c.read())
 	mostlyLive := fetches <= deadFactor*(c.read()+c.margin)
@@ -47,7 +47,7 @@ func unsetVisibility(c *scanCase) *Finding {
 		return nil
 	}
 	f.blocksLeft = d.Blocks
-	f.Message = fmt.Sprintf("%s holds every column that is read, but the scan of %s reads the table, and takes %s. %s "+
+	f.Message = fmt.Sprintf("%s contains every column that is read, but the scan of %s reads the table, and takes %s. %s "+
 		"Only %s of the pages are marked now.", d.Existing.Root, c.name(), c.cost(&c.work), why, units.Percent(c.table.AllVisibleShare()))
 	return f
 }

@@ -181,7 +181,7 @@ func (s leafCase) heapFetches(r *review) Cause {
 	if s.HeapFetches.Value < leastDead || rate(s.Leaf) < leastFetchRate || rate(s.sibling) >= rate(s.Leaf)/2 {
 		return Cause{}
 	}
-	evidence := fmt.Sprintf("Its index-only scan had to check %s in the table, against %s for a typical partition, %s. "+
+	evidence := fmt.Sprintf("Its index-only scan had to check %s in the table, compared with %s for a typical partition, %s. "+
 		"Such a scan can skip only the pages that VACUUM has marked all-visible. Last vacuum: ",
 		units.Plural(s.HeapFetches.Value, "row"), units.Count(s.sibling.HeapFetches.Value), s.sibling.Label)
 	if s.Facts != nil && !r.Server.Standby {
@@ -201,7 +201,7 @@ func (s leafCase) dataSkew() Cause {
 		return Cause{}
 	}
 	return Cause{
-		Name: dataSkewRule.Name, title: "it has more rows than the others", Summary: "It holds more rows than the other partitions.", Confirmed: true, onlyLarger: true,
+		Name: dataSkewRule.Name, title: "it has more rows than the others", Summary: "It has more rows than the other partitions.", Confirmed: true, onlyLarger: true,
 		evidence: fmt.Sprintf("It reads %s, and a typical partition, %s, reads %s. So the extra work comes only from its size. "+
 			"Make the scan cheaper on every partition, or split the partition.",
 			units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual)),

@@ -265,7 +265,7 @@ func (path accessPath) unsortable(c *scanCase) *Finding {
 		return nil
 	}
 	f := path.finding(c)
-	f.Message = sentences(f.Message, "No index was found that gives the rows in this order and also skips the rows that fail the conditions.",
+	f.Message = sentences(f.Message, "No index was found that returns the rows in this order and also skips the rows that fail the conditions.",
 		whyNoIndexOn(c, path.needs.Order[0].Expr))
 	f.symptomIn = path.discard.at
 	return f

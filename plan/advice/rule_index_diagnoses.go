@@ -31,19 +31,19 @@ var joinDiscardsRule = &Rule{
 var sortBeforeLimitRule = &Rule{
 	Name: "sort-before-limit", Topic: missingIndex,
 	When: "`LIMIT` discards 75% of the rows after they are sorted",
-	Fix:  "An index on the conditions, then the order",
+	Fix:  "An index on the columns of the conditions, followed by the sort columns",
 }
 
 var limitWalkRule = &Rule{
 	Name: "limit-walk", Topic: missingIndex,
 	When: "An index is scanned to get the order for a `LIMIT`, and a filter discards most of its rows",
-	Fix:  "An index on the conditions, then the order. If the planner would still use the old index, the finding says how to prevent that",
+	Fix:  "An index on the columns of the conditions, followed by the sort columns. If the planner would still use the old index, the finding says how to prevent that",
 }
 
 var minMaxRule = &Rule{
 	Name: "min-max", Topic: missingIndex,
 	When: "All rows are read for `min` or `max`",
-	Fix:  "An index on the conditions, then the argument",
+	Fix:  "An index on the columns of the conditions, followed by the aggregate's argument",
 }
 
 var columnOrderRule = &Rule{

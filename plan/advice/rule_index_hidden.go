@@ -36,7 +36,7 @@ func unsearchable(c *scanCase) *Finding {
 		if !known || othersDiscard {
 			return nil
 		}
-		f := c.finding(what + " keeps " + indexFor(c, term) + " from being used")
+		f := c.finding(what + " prevents the use of " + indexFor(c, term))
 		f.Message, f.blocksLeft = sentences(c.filterSymptom(), advice), c.rows+blocksASearch*c.starts
 		if what == anOr {
 			f.Rule = orConditionRule.Name

@@ -36,7 +36,7 @@ func (s leafCase) indexCause(r *review) Cause {
 	if len(unsearched) > 0 {
 		on = unsearched[0]
 	}
-	sign := fmt.Sprintf("Other partitions, such as %s, use an index on %s. This partition reads %s in each loop instead.",
+	sign := fmt.Sprintf("Other partitions, such as %s, use an index on %s. This partition does not, and reads %s in each loop.",
 		s.sibling.Label, on, units.Plural(s.read/max(1, s.Loops.Value), "row"))
 	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
 	if s.Facts == nil || wanted == nil {
@@ -60,14 +60,14 @@ func (s leafCase) indexCause(r *review) Cause {
 	}
 	if invalid != nil {
 		c.Summary = "Its index on " + on + " is invalid."
-		c.evidence = sign + " Its own copy, " + invalid.Name + ", is invalid, probably because CREATE INDEX CONCURRENTLY failed."
+		c.evidence = sign + " This partition's copy of the index, " + invalid.Name + ", is invalid, probably because CREATE INDEX CONCURRENTLY failed."
 		c.fix = reindex(s.Facts, invalid)
 		return c
 	}
-	c.evidence = sign + " The catalog shows that it has no copy of " + wanted.Root + "."
+	c.evidence = sign + " The catalog shows that this partition has no copy of " + wanted.Root + "."
 	// A redacted definition has lost its operator classes and its constants.
 	if wanted.Method != "btree" || strings.Contains(theirs.Fields.Text("Index Cond"), "~") || strings.Contains(wanted.Definition(), sqltext.Mask) {
-		c.evidence += " Build one from the definition that pg_get_indexdef gives for " + wanted.Name + "."
+		c.evidence += " Build the index from the definition that pg_get_indexdef returns for " + wanted.Name + "."
 		return c
 	}
 	name := indexing.ObjectName(s.Facts.Name, searchedColumns(theirs), wanted.Definition(), "idx")
@@ -105,7 +105,7 @@ func (s leafCase) notChosen(r *review, index catalog.Index, sign string) Cause {
 	}
 	return Cause{
 		Name: indexNotChosenRule.Name, title: "its index is not chosen", Summary: "It has the index, but the planner does not choose it.", Confirmed: true, fix: maintain("ANALYZE", t.Name),
-		evidence: fmt.Sprintf("%s It also has a valid copy of %s. %s. For each loop of this scan it expected %s, and got %s. %s", sign, index.Root, belief,
+		evidence: fmt.Sprintf("%s But it has a valid copy of %s. %s. For each loop of this scan the planner expected %s, and got %s. %s", sign, index.Root, belief,
 			units.Plural(s.scan.Estimate.Rows, "row"), units.Decimal(s.scan.Actual.Rows), changeCount(r, t)),
 	}
 }

@@ -26,18 +26,18 @@ func (path accessPath) explainMismatch(c *scanCase, f *Finding, m *indexing.Mism
 		f.Rule, f.Title, f.Fix, f.indexAdvice = invalidIndexRule.Name, index+" is invalid", reindex(c.table.Leaf, m.Index), ""
 		cause = index + " matches this scan, but it is invalid, probably because CREATE INDEX CONCURRENTLY failed. Build it again."
 	case indexing.Policy:
-		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "Row security keeps "+index+" from being used", nil, ""
+		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "Row security prevents the use of "+index, nil, ""
 		cause = "The operator or function in " + quoteMismatch(c, m) + " is not leakproof, so PostgreSQL has to check the table's row policy first. It then cannot use " +
 			index + " for that condition. Search a stored column with a plain comparison, or move the search into a SECURITY DEFINER function."
 	case indexing.LateCast:
-		f.Rule, f.Title = partialIndexRule.Name, "A cast keeps the partial index "+index+" from being used"
-		cause = index + " holds only the rows with " + c.quote(m.Index.Predicate) + ", and the query needs no other rows. But the value for " +
+		f.Rule, f.Title = partialIndexRule.Name, "A cast prevents the use of the partial index "+index
+		cause = index + " contains only the rows with " + c.quote(m.Index.Predicate) + ", and the query needs no other rows. But the value for " +
 			c.quote(m.Term.Key.SQL) + " is cast from text to " + m.Term.Value.Type + " only when the query runs, so the planner cannot see that. Write or bind the value as " + m.Term.Value.Type + ", and not as text."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.Predicate:
 		f.Rule, f.Title = partialIndexRule.Name, "The query does not match the WHERE clause of "+index
-		cause = index + " matches this scan, but it holds only the rows with " + c.quote(m.Index.Predicate) +
-			", and the planner cannot tell that the query needs only those rows. If it does, add exactly that condition to the query."
+		cause = index + " matches this scan, but it contains only the rows with " + c.quote(m.Index.Predicate) +
+			", and the planner cannot prove that the query needs only those rows. If the query needs no other rows, add exactly that condition to the query."
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.ColumnOrder:
 		f.Rule, f.Title = columnOrderRule.Name, index+" has its columns in the wrong order"
@@ -75,23 +75,23 @@ func explainTermMismatch(c *scanCase, f *Finding, m *indexing.Mismatch, index st
 	what, how := describeWrapping(c, m)
 	f.Rule, f.Title = indexHiddenRule.Name, fmt.Sprintf("%s on %s.%s hides %s", what, c.tableName(), column, index)
 	if m.Index == nil {
-		f.Title = fmt.Sprintf("%s on %s.%s keeps any index from being used", what, c.tableName(), column)
+		f.Title = fmt.Sprintf("%s on %s.%s prevents the use of any index", what, c.tableName(), column)
 	}
 	cause := fmt.Sprintf("The condition tests %s instead of the plain column %s, so PostgreSQL cannot use %s.", c.quote(term.Key.SQL), column, index)
 	switch m.Reason {
 	case indexing.Collation:
-		f.Title = "The collation keeps " + index + " from being used"
+		f.Title = "The collation prevents the use of " + index
 		cause = index + " is sorted by one collation, but " + c.quote(term.SQL) + " compares by another."
 		if term.Test == indexing.Prefix {
 			cause = index + " uses a collation other than C. Texts with the same prefix may then not be stored together, so it cannot be used for " + quoteMismatch(c, m) + "."
 		}
 	case indexing.OtherExpression:
-		f.Title = index + " is on another expression of " + column
+		f.Title = index + " is on a different expression of " + column
 		cause = fmt.Sprintf("The condition tests %s, and %s is on %s. The two have to be the same.",
 			c.quote(term.Key.SQL), index, c.quote(catalog.Index{Keys: m.Index.Keys}.Definition()))
 	}
 	if policy := c.table.PolicyOf(term); policy != "" {
-		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "The row policy "+policy+" keeps "+index+" from being used", nil, ""
+		f.Rule, f.Title, f.Fix, f.indexAdvice = rowPolicyRule.Name, "The row policy "+policy+" prevents the use of "+index, nil, ""
 		return sentences(cause, "The condition comes from the row policy "+policy+", so the policy has to change.", how)
 	}
 	c.makeSargable(f, term.Reads[0])
@@ -260,7 +260,7 @@ func (path accessPath) passedOver(c *scanCase, d *indexing.Candidate) *Finding {
 		f.Fix = &Fix{Settings: map[string]string{"random_page_cost": "1.1"}}
 	}
 	if path.kind == pastFilter && c.costliest.Type == "Seq Scan" && limitAbove(c.top) != nil {
-		f.Message += " With no ORDER BY, the planner expects a full scan to find enough rows for the LIMIT soon."
+		f.Message += " With no ORDER BY, the planner expects that a full scan will quickly find enough rows for the LIMIT."
 		for _, key := range d.Keys() {
 			aim := c.aimAt(c.scanGroup, key.Name)
 			aim.Doubtful = isFilled(limitAbove(c.top)) // another order would fill it with other rows

@@ -31,7 +31,7 @@ func slowJIT(r *review) []Finding {
 		Title: "JIT compilation takes most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: ms},
 		Fix: &Fix{Settings: map[string]string{"jit": "off"}},
 		Message: fmt.Sprintf("Compiling %s takes %s of the %s that the query runs. The server compiles when the estimated cost "+
-			"passes jit_above_cost. Turn JIT off for this query, or raise that limit.",
+			"is above jit_above_cost. Turn JIT off for this query, or raise that limit.",
 			units.Plural(jit.Number("Functions").Value, "function"), units.MS(ms), units.MS(execution)),
 	}}
 }

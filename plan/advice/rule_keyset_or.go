@@ -24,7 +24,7 @@ func keysetWithOr(c *scanCase) *Finding {
 		return nil
 	}
 	f := c.finding("Keyset pagination with OR cannot use an index to skip rows of " + c.tableName())
-	f.Message = sentences(c.filterSymptom(), "An index scan cannot find its starting point from an OR. Write it as a row comparison, such as (a, b) > (x, y). "+
+	f.Message = sentences(c.filterSymptom(), "An index scan cannot find its starting point from an OR. Write the condition as a row comparison, such as (a, b) > (x, y). "+
 		"If the columns are sorted in different directions, add a bound on the first column with AND.")
 	f.rewriteBy(rewrite.RowComparison, c.aim())
 	return f

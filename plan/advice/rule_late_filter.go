@@ -31,7 +31,7 @@ func lateFilter(c *scanCase) *Finding {
 		f := c.finding("The filter on " + c.tableName() + " applies only after decompression")
 		f.Message = c.filterSymptom() + " Whole batches are decompressed first, because they are not grouped by " + subject + "."
 		if provider == "DecompressChunk" || strings.HasPrefix(n.Relation, "_hyper_") {
-			f.Message += " Add that to the compression's segmentby, or its orderby, and compress again."
+			f.Message += " Use the filter's columns in the compression setting segmentby or orderby, and compress again."
 		} else {
 			f.Message += " Load the rows in that order, so that whole chunks can be skipped."
 		}

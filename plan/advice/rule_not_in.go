@@ -57,7 +57,7 @@ func subqueryReadWhole(r *review, sub *plan.Node) *Finding {
 		f.Title = "NOT IN reads all of " + f.Table
 		why := "NOT IN cannot become an anti join, because of how it treats NULL."
 		if r.isSince19() {
-			why = "NOT IN becomes an anti join only where the planner can prove that neither side is NULL, as from NOT NULL constraints on both columns."
+			why = "NOT IN becomes an anti join only where the planner can prove that neither side is NULL, for example because both columns are NOT NULL."
 		}
 		f.Message = sentences(f.Message, why, "Write it as NOT EXISTS, which means the same if neither side can be NULL, and can use an index.")
 		f.rewriteBy(rewrite.NotExists, r.aimAt(inner, ""))

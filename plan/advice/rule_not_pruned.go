@@ -52,7 +52,7 @@ func notPruned(r *review) []Finding {
 			what, how := describeWrapping(c, &indexing.Mismatch{Reason: c.table.Wrapping(term), Term: term})
 			c.unpruned = true
 			c.makeSargable(&f, term.Reads[0])
-			f.Title, f.Stake = what+" on the partition key keeps "+g.tableName()+" from being pruned", g.work
+			f.Title, f.Stake = what+" on the partition key prevents pruning of "+g.tableName(), g.work
 			f.Message = sentences(f.Message, "The query tests "+r.quote(term.Key.SQL)+".", cmp.Or(how, "Add a condition on the partition key itself."))
 		} else {
 			f.Message += " Add such a condition, if the application knows the value."

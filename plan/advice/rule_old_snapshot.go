@@ -12,7 +12,7 @@ var oldSnapshotRule = &Rule{
 	Name: "old-snapshot", Topic: resources,
 	When: "VACUUM cannot remove a table's dead rows, because a session, a standby, a replication slot or a prepared transaction " +
 		"may still need them. The finding says which one",
-	Fix: "End what holds the snapshot, then `VACUUM`",
+	Fix: "End the transaction or slot that holds the snapshot, then `VACUUM`",
 }
 
 // VacuumCaveat says what can keep VACUUM from removing a table's dead rows, by name if that is known. The table may be nil.
@@ -24,7 +24,7 @@ func VacuumCaveat(t *catalog.Table) string {
 	holder, advice := "Session "+h.Name, "Let its transaction end, or end it with SELECT pg_terminate_backend("+h.Name+")"
 	switch h.Kind {
 	case catalog.Standby:
-		holder, advice = "The standby that process "+h.Name+" sends to", "End the oldest transaction on that standby"
+		holder, advice = "The standby that receives WAL from process "+h.Name, "End the oldest transaction on that standby"
 	case catalog.ReplicationSlot:
 		holder, advice = "The replication slot "+h.Name, "End the oldest transaction on its standby, or drop the slot if no standby uses it"
 	case catalog.PreparedTransaction:

@@ -41,7 +41,7 @@ func orAcrossTables(c *scanCase) *Finding {
 		if either == nil || out > fewKept*d.in {
 			continue
 		}
-		f := c.shapeFinding("An OR across tables keeps the indexes of "+c.tableName()+" from being used", d.at, (out+1)*2*blocksASearch)
+		f := c.shapeFinding("An OR across tables prevents the use of indexes on "+c.tableName(), d.at, (out+1)*2*blocksASearch)
 		if f != nil {
 			f.Message = fmt.Sprintf("%s tests more than one table, so it can be checked only after they are read and joined. That takes %s, to keep %s. "+
 				"Write each branch as its own query, and combine them with UNION ALL. In each query, exclude the rows of the earlier ones.",

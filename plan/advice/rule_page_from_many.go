@@ -36,7 +36,7 @@ func pageFromMany(c *scanCase) *Finding {
 	}
 	f := c.finding("Many rows of " + c.tableName() + " are read before LIMIT keeps a few")
 	f.Stake = c.below(top)
-	f.Message = fmt.Sprintf("%s are read from %s so that LIMIT can keep %s, which takes %s. An index can give the rows in order for each %s, but not for all of them together. "+
+	f.Message = fmt.Sprintf("%s are read from %s so that LIMIT can keep %s, which takes %s. An index can return the rows in order for each %s, but not for all of them together. "+
 		"Take the first rows for each, and sort only those.", units.Plural(c.read(), "row"), c.name(), units.Count(wanted), c.cost(&f.Stake), what)
 	f.rewriteBy(kind, aim)
 	// Where the parts are small, it is enough to keep the planner from walking the order's index. A finding on the indexes offers that too.

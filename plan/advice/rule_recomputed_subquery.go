@@ -33,7 +33,7 @@ func recomputedSubqueries(r *review) (findings []Finding) {
 			continue
 		}
 		f := Finding{Title: "A subquery on " + again.subject + " is computed again for each row", Node: n, Table: again.table, Stake: again.work}
-		f.Message = fmt.Sprintf("The %s node gives the same rows each time, but it is run %s times, which takes %s. "+
+		f.Message = fmt.Sprintf("The %s node returns the same rows each time, but it is run %s times, which takes %s. "+
 			"Put the subquery in a CTE that is marked MATERIALIZED, so that it runs once.", n.Title(), units.Count(again.runs), r.cost(&f.Stake))
 		f.rewriteBy(rewrite.Materialize, rewrite.Aim{Tables: again.tables})
 		findings = append(findings, f)

@@ -34,9 +34,9 @@ func redundantDistinct(r *review, n *plan.Node) *Finding {
 		stake.Add(&input.Self)
 		input = input.Inputs()[0]
 	}
-	why := "It still has to compare them all."
+	why := "DISTINCT still has to compare all the rows."
 	if isPage {
-		stake, why = r.below(n), "LIMIT cannot stop before they are all produced and compared."
+		stake, why = r.below(n), "LIMIT cannot stop before all the rows are produced and compared."
 	}
 	groups, rows := r.groupsBelow(n), r.counts.Rows(input)
 	// Fewer rows will do if a subquery is run for each.
@@ -46,7 +46,7 @@ func redundantDistinct(r *review, n *plan.Node) *Finding {
 		return nil
 	}
 	f := Finding{Title: "DISTINCT has no row to remove", Node: n, Stake: stake, needsRewrite: true}
-	f.Message = fmt.Sprintf("DISTINCT gets %s, which are already unique because they include a key. %s That takes %s.", units.Plural(rows, "row"), why, r.cost(&stake))
+	f.Message = fmt.Sprintf("DISTINCT gets %s, which are already unique because they include a unique key. %s That takes %s.", units.Plural(rows, "row"), why, r.cost(&stake))
 	f.rewriteBy(rewrite.DropDistinct, r.aimAt(costliestOf(groups), ""))
 	return &f
 }

@@ -10,13 +10,13 @@ import (
 var sortSpillRule = &Rule{
 	Name: "sort-spill", Topic: resources, checkPlan: sortSpills, secondary: true,
 	When: "A sort that needs 1 MB or more goes to disk",
-	Fix:  "`work_mem`, if 512 MB is enough for all of them",
+	Fix:  "`work_mem`, if 512 MB is enough for all the nodes that spill",
 }
 
 var hashSpillRule = &Rule{
 	Name: "hash-spill", Topic: resources, checkPlan: hashSpills, secondary: true,
 	When: "A hash join or hash aggregate that needs 1 MB or more goes to disk",
-	Fix:  "`work_mem`, if 512 MB is enough for all of them",
+	Fix:  "`work_mem`, if 512 MB is enough for all the nodes that spill",
 }
 
 func sortSpills(r *review) []Finding { return spills(r, "sort", isSort) }

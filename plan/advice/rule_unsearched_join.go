@@ -44,7 +44,7 @@ func readWholeForAJoin(c *scanCase) *Finding {
 	f.Stake = cumulativeCost(c, d)
 	aim.Doubtful = !c.dominates(&f.Stake)
 	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, but %s uses only %s of them. "+
-		"The planner does not use the index, because it expects more lookups, or more rows from each, than there would be. "+
+		"The planner does not use the index, because it overestimates the number of lookups, or the rows that each lookup returns. "+
 		"It also does not apply one table's range or list condition to the other table.",
 		units.Plural(c.read(), "row"), c.name(), c.cost(&c.work), d.at.Title(), units.Count(d.out))
 	for _, kind := range []rewrite.Kind{rewrite.RepeatAcrossJoin, rewrite.AnyOfArray, rewrite.Lookups, rewrite.LookupsForExists} {

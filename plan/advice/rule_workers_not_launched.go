@@ -25,7 +25,7 @@ func workersNotLaunched(r *review, n *plan.Node) *Finding {
 	return &Finding{
 		Title: "Parallel workers were not launched", Node: n, Stake: stake,
 		Message: fmt.Sprintf("The plan expected %s, and got %s, for work that takes %s. "+
-			"Other queries were using the rest, or max_parallel_workers or max_worker_processes is too low. Both are shared by the whole server.",
+			"Other queries were using the remaining workers, or max_parallel_workers or max_worker_processes is too low. Both limits apply to the whole server.",
 			units.Plural(planned, "worker"), units.Count(launched.Value), r.cost(&stake)),
 	}
 }

@@ -40,9 +40,9 @@ func wordsOfAdvice(t *testing.T, text string, version int) (words string) {
 
 func TestAdviceFitsTheServersVersion(t *testing.T) {
 	for _, c := range []struct{ plan, before19, since19 string }{
-		{notInPlan, "NOT IN cannot become an anti join", "NOT NULL constraints"},
+		{notInPlan, "NOT IN cannot become an anti join", "both columns are NOT NULL"},
 		{bloatedPlan, "pg_repack", "\n--   REPACK (CONCURRENTLY, ANALYZE) sale;\n"},
-		{heapFetchesPlan, "that VACUUM has marked", "A read marks some pages"},
+		{heapFetchesPlan, "that VACUUM has marked", "Reading the table marks some pages"},
 	} {
 		for version, isNew := range map[int]bool{0: false, 18: false, 19: true, 20: true} {
 			got := wordsOfAdvice(t, c.plan, version)
@@ -55,7 +55,7 @@ func TestAdviceFitsTheServersVersion(t *testing.T) {
 
 func TestAPlanFromAFileCanShowItsVersion(t *testing.T) {
 	for text, want := range map[string]string{
-		strings.ReplaceAll(notInPlan, "SubPlan 1", "SubPlan any_1"): "NOT NULL constraints",
+		strings.ReplaceAll(notInPlan, "SubPlan 1", "SubPlan any_1"): "both columns are NOT NULL",
 		bloatedPlan + "\nGenerated Plan Advice:\n  SEQ_SCAN(sale)":  "REPACK (CONCURRENTLY)",
 	} {
 		if got := wordsOfAdvice(t, text, 0); !strings.Contains(got, want) {

@@ -26,7 +26,7 @@ func TestOnlyWhatThePlansDependOnIsALikelyCause(t *testing.T) {
 			"bloat", state(Table{Pages: 128, liveRows: 9}), state(Table{Pages: 512, liveRows: 9}), false,
 			"The table t has grown from 1.00 MB to 4.00 MB, without gaining rows.",
 		},
-		{"lost pruning", state(Table{Partitions: 1}), state(Table{Partitions: 12}), true, "The plan reads 12 partitions of t, and read 1."},
+		{"lost pruning", state(Table{Partitions: 1}), state(Table{Partitions: 12}), true, "The plan now reads 12 partitions of t. Before, it read 1."},
 		{
 			"another partition", withValue(state(Table{Pages: 1, Partitions: 1, leaves: 1}), "a"), withValue(state(Table{Pages: 99, Partitions: 1, leaves: 2}), "b"), true,
 			"The parameter $1 is b, and was a.",

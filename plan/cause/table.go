@@ -95,7 +95,7 @@ func (p tablePair) size() Changes {
 	switch {
 	case was.Partitions != is.Partitions:
 		c.Before, c.After = units.Plural(was.Partitions, "partition"), units.Plural(is.Partitions, "partition")
-		c.Sentence = fmt.Sprintf("The plan reads %s of %s, and read %s.", c.After, p.name, units.Count(was.Partitions))
+		c.Sentence = fmt.Sprintf("The plan now reads %s of %s. Before, it read %s.", c.After, p.name, units.Count(was.Partitions))
 		c.Likely = resized || differ(int64(was.Partitions), int64(is.Partitions))
 	case !resized:
 		return nil
@@ -127,7 +127,7 @@ func (p tablePair) statistics() Changes {
 	worseEstimate := is.Misjudged >= leastMisjudged*max(1, was.Misjudged)
 	estimate := ""
 	if worseEstimate {
-		estimate = fmt.Sprintf(" The planner's estimate of its rows is now off by %s.", units.Ratio(float64(is.Misjudged)))
+		estimate = fmt.Sprintf(" The planner's estimate of its rows is now wrong by %s.", units.Ratio(float64(is.Misjudged)))
 	}
 	switch {
 	case is.Unanalyzed && was.hadStatistics():

@@ -15,7 +15,7 @@ import (
 func JSON(data []byte) ([]*plan.Plan, error) {
 	plans, _, err := readJSON(data)
 	if err == nil && len(plans) == 0 {
-		err = &Error{Line: 1, Problem: `this JSON holds no "Plan". Give the output of EXPLAIN (FORMAT JSON)`}
+		err = &Error{Line: 1, Problem: `this JSON contains no "Plan". Give the output of EXPLAIN (FORMAT JSON)`}
 	}
 	return plans, err
 }

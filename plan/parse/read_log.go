@@ -9,7 +9,7 @@ import (
 	"example.com/hotleaf/plan/parse/internal/serverlog"
 )
 
-var errNoPlanInLog = &Error{Problem: "this is a PostgreSQL log, but it holds no plans. To log them, add auto_explain to " +
+var errNoPlanInLog = &Error{Problem: "this is a PostgreSQL log, but it contains no plans. To log them, add auto_explain to " +
 	"session_preload_libraries, set auto_explain.log_min_duration (such as '250ms') and auto_explain.log_analyze = on, and reload"}
 
 var errEmptyEntry = errors.New("no plan follows this log entry's first line. Its other lines were " +

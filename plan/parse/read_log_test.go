@@ -98,7 +98,7 @@ func TestReadRealLogs(t *testing.T) {
 				t.Errorf("%d plans beside a damaged one, with the warnings %s", len(plans), warnings)
 			}
 			_, err := parse.Read(strings.NewReader(log[:strings.Index(log, "auto_explain")]))
-			if err == nil || !strings.Contains(err.Error(), "holds no plans") {
+			if err == nil || !strings.Contains(err.Error(), "contains no plans") {
 				t.Errorf("without plans: %v", err)
 			}
 		})

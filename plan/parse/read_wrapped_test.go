@@ -183,7 +183,7 @@ func TestNumberedLinesOfALog(t *testing.T) {
 		strings.Join(lines[:1], "\n"):                                  "line 1: no plan follows",
 		strings.Join(lines[:4], "\nother\n") + "\n" + lines[4][:80]:    "line 8: this node's line is incomplete",
 		"\n" + cnpg(7, 3, smallEntry)[0][:200]:                         "line 2: the log entry is cut off",
-		cnpg(7, 3, []string{logPrefix + "LOG:  checkpoint is due"})[0]: "holds no plans",
+		cnpg(7, 3, []string{logPrefix + "LOG:  checkpoint is due"})[0]: "contains no plans",
 	} {
 		if _, err := parse.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", text, err, want)

@@ -24,8 +24,8 @@ func foreignLine(text string) string {
 	case !holdsFigures(text):
 		return ""
 	case greenplumNode().MatchString(text):
-		return "this is a plan of Greenplum or one of its forks. Their figures are for single segments and do not add up as " +
-			"PostgreSQL's do, so hotleaf does not read them"
+		return "this is a plan of Greenplum or one of its forks. The figures in such plans are for single segments and do not add up as " +
+			"PostgreSQL's do, so hotleaf does not read such plans"
 	case joinsNodes(text):
 		return lostLineBreaks
 	}

@@ -23,7 +23,7 @@ func Describe(a *analysis.Analysis, n *plan.Node) string {
 		if a.Plan.Inside.TimedOutAfter > 0 {
 			state = "The query timed out."
 		}
-		return fmt.Sprintf("%s The planner expects %s for each loop, at a cost of %s with its children.",
+		return fmt.Sprintf("%s The planner expects %s for each loop, at a cost of %s, including the nodes below.",
 			state, units.Plural(n.Estimate.Rows, "row"), units.Decimal(n.Estimate.TotalCost))
 	case !n.Actual.Known:
 		return "The plan has no figures for this node."
@@ -53,7 +53,7 @@ func Describe(a *analysis.Analysis, n *plan.Node) string {
 		sentence += ", and the filter discards " + units.Percent(removed/read)
 	}
 	if fetches := n.HeapFetches(); fetches.Known && fetches.Value == 0 {
-		sentence += ", without touching the heap"
+		sentence += ", with no heap fetches"
 	} else if fetches.Known {
 		sentence += ". It had to check " + units.Plural(fetches.Value, "row") + " in the heap"
 	}

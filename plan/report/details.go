@@ -185,7 +185,7 @@ func (d *details) identity(a *analysis.Analysis, n *plan.Node) {
 		for i, payer := range n.PaidBy {
 			payers[i] = NodeName(a, payer)
 		}
-		d.add("Runs inside", units.List(payers, 3), "their self time and buffers leave this subplan out")
+		d.add("Runs inside", units.List(payers, 3), "their self time and buffers do not include this subplan")
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // insideDocument gives what the server counted for each table, and the functions whose statements it does not show.
 func insideDocument(p *plan.Plan) (d doc.Document) {
 	if reads := p.Inside.Reads; len(reads) > 0 {
-		block := doc.Block{Heading: "Tables that it read, with its functions", Table: &doc.Table{Columns: doc.Columns("table", ">scans", ">rows", ">buffers")}}
+		block := doc.Block{Heading: "Tables that the query and its functions read", Table: &doc.Table{Columns: doc.Columns("table", ">scans", ">rows", ">buffers")}}
 		if p.Inside.TimedOutAfter > 0 {
 			block.Heading = "Read before the timeout"
 		}
@@ -38,7 +38,7 @@ func untilTimeout(p *plan.Plan) string {
 		return "No read was counted before the timeout."
 	}
 	most := p.Inside.Reads[0]
-	return "Before the timeout, most of its reads were of " + most.Table + ": " + readFigures(p, most) + "."
+	return "Before the timeout, the query read most from " + most.Table + ": " + readFigures(p, most) + "."
 }
 
 func readFigures(p *plan.Plan, read plan.Read) string {

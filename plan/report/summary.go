@@ -79,7 +79,7 @@ func planningDominates(p *plan.Plan) bool {
 }
 
 func slowPlanning(p *plan.Plan) string {
-	return "Planning takes longer than running: " + units.MS(p.PlanningMS().Value) + " against " + units.MS(p.ExecutionMS().Value) + "."
+	return "Planning takes longer than running: " + units.MS(p.PlanningMS().Value) + " compared with " + units.MS(p.ExecutionMS().Value) + "."
 }
 
 func executionVerdict(a *analysis.Analysis) string {

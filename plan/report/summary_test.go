@@ -21,7 +21,7 @@ Planning Time: %d ms
 Execution Time: 473 ms`, ms)), catalog.Catalog{})
 	}
 	quick, slow := planned(1), planned(700)
-	if got := report.Verdict(slow); !strings.HasPrefix(got, "Planning takes longer than running: 700 ms against 473 ms. "+slow.Findings[0].Title) {
+	if got := report.Verdict(slow); !strings.HasPrefix(got, "Planning takes longer than running: 700 ms compared with 473 ms. "+slow.Findings[0].Title) {
 		t.Errorf("the verdict is %q", got)
 	}
 	if got := report.Verdict(quick) + report.Moved(quick, quick); strings.Contains(got, "lanning") {

@@ -148,7 +148,7 @@ func scanPart(sql string, from, to int) ([]Token, *SyntaxError) {
 func checkBytes(sql string) error {
 	// The C parser stops at a NUL, which would leave the rest unchecked.
 	if at := strings.IndexByte(sql, 0); at >= 0 {
-		return &SyntaxError{"the SQL holds a NUL byte. If the file is UTF-16, save it as UTF-8", at}
+		return &SyntaxError{"the SQL contains a NUL byte. If the file is UTF-16, save it as UTF-8", at}
 	}
 	if !utf8.ValidString(sql) {
 		return &SyntaxError{"the SQL is not valid UTF-8. Save it as UTF-8", -1}

@@ -33,7 +33,7 @@ func AggregatesApart(w *Rewriter, aim Aim) (all []Rewrite) {
 		if edits != nil && traced {
 			// The planner expects an average number of rows for each group, and so misses the product of two large ones.
 			r := Rewrite{Unpriced: true, Searches: true, Doubtful: aim.Doubtful}
-			r.Why = "Each aggregate gets the same values, since copies and the NULLs of a left join do not count in it."
+			r.Why = "Each aggregate gets the same values, because it is not affected by duplicate rows or by the NULLs of a left join."
 			all = append(all, w.reshaping(r, q, append(edits, sqltree.Edit{Span: q.FromClause.Body, Text: from})...)...)
 		}
 	}

@@ -29,7 +29,7 @@ func AnyOfArray(w *Rewriter, aim Aim) []Rewrite {
 		}
 		changes, outermost = append(changes, sqltree.Change{Old: e, New: w.text(e.Args[0]) + " = ANY (ARRAY(" + w.Text(e.Inside) + "))"}), e.Query
 	}
-	r.Why = "The array holds exactly the subquery's values."
+	r.Why = "The array contains exactly the subquery's values."
 	return w.replacing(r, changes...)
 }
 

@@ -20,5 +20,5 @@ func CallOnce(w *Rewriter, aim Aim) []Rewrite {
 			changes, outermost = append(changes, sqltree.Change{Old: e, New: "(SELECT " + w.text(e) + ")"}), e
 		}
 	}
-	return w.replacing(Rewrite{Unpriced: true, Why: "The function is not volatile, so it gives one value throughout the statement."}, changes...)
+	return w.replacing(Rewrite{Unpriced: true, Why: "The function is not volatile, so it returns the same value during the whole statement."}, changes...)
 }

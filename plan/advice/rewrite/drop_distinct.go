@@ -22,7 +22,7 @@ func DropDistinct(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		if at := selectDistinct().FindStringSubmatchIndex(w.Text(q.Span)); at != nil {
 			word := sqltree.Edit{Span: sqltree.Span{Start: q.Start + at[2], End: q.Start + at[3]}}
-			all = append(all, w.reshaping(Rewrite{Slight: true, Why: "The result holds a key, so no two rows are the same."}, q, word)...)
+			all = append(all, w.reshaping(Rewrite{Slight: true, Why: "The result includes a unique key, so no two rows are the same."}, q, word)...)
 		}
 	}
 	return all

@@ -7,7 +7,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-const onlyRepeated = "The join's condition is only repeated inside."
+const onlyRepeated = "The condition that is added to the subquery only repeats the join condition."
 
 // Lateral has a grouped view or subquery worked out for each row that is joined to it, with the join's condition inside.
 // The join keeps its own condition, and so its kind. OFFSET 0 keeps the planner from undoing the change.

@@ -192,7 +192,7 @@ func (w *Rewriter) unionOfJoins(q *sqltree.Query, either *sqltree.Expr, aim Aim)
 		queries = append(queries, "SELECT "+key.qualified()+" FROM "+from+where(w.terms(terms...)...))
 	}
 	clauses := sqltree.Span{Start: q.FromClause.Body.Start, End: q.WhereClause.End}
-	r := Rewrite{Why: "No column of the joined tables is in the result, and copies of a row do not count."}
+	r := Rewrite{Why: "No column of the joined tables is in the result, and duplicate rows do not affect the result."}
 	return w.reshaping(r, q, sqltree.Edit{Span: clauses, Text: w.Text(shown[0].Span) + where(amongKeys(key, queries, aim.keepsFew()))})
 }
 

@@ -3,7 +3,7 @@ package rewrite
 // OrderForIndex gives a LIMIT with no ORDER BY the order of an index that finds its rows. Without an order,
 // the planner counts on a full scan to meet enough of them soon, and reads the whole table if they are few.
 func OrderForIndex(w *Rewriter, aim Aim) (all []Rewrite) {
-	r := Rewrite{Sargable: true, Doubtful: aim.Doubtful, Why: "The query asks for no order, so this one is as good as any."}
+	r := Rewrite{Sargable: true, Doubtful: aim.Doubtful, Why: "The query does not ask for an order, so any order is correct."}
 	for _, q := range w.Queries {
 		takesAnyRows := q.Limit != nil && q.Offset == nil && q.OrderBy == nil && !q.Distinct
 		listsTable := aim.covers(w.onlyTable(q)) && w.keepsRowCount(q)

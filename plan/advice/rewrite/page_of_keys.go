@@ -37,7 +37,7 @@ func (w *Rewriter) pageOfFirstTable(q *sqltree.Query) []Rewrite {
 	filter := where(w.terms(q.Where)...)
 	tail := sqltree.Span{Start: q.OrderClause.Start, End: q.End}
 	page := " WHERE " + key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + w.Text(first.Span) + filter + " " + w.Text(tail) + ")"
-	return w.reshaping(Rewrite{Why: "Each row of " + key.table.SQL + " makes one row of the result, so the page has the same keys."}, q,
+	return w.reshaping(Rewrite{Why: "Each row of " + key.table.SQL + " produces one row of the result, so LIMIT keeps the same keys."}, q,
 		replaceWhere(q, page), withoutLimit(q))
 }
 
@@ -83,7 +83,7 @@ func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
 	}
 	tail := w.Text(sqltree.Span{Start: q.OrderClause.Start, End: q.End}, order...)
 	page := key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + from + where(w.terms(q.Where)...) + grouping + " " + tail + ")"
-	r := Rewrite{Slight: true, Why: "Each row of the result has a key of " + key.table.SQL + " to itself, and the page's keys are chosen in the same way."}
+	r := Rewrite{Slight: true, Why: "Each row of the result has a different key of " + key.table.SQL + ", and the subquery chooses the keys in the same way as the query."}
 	return w.reshaping(r, q, append(addToWhere(q, page), withoutLimit(q))...)
 }
 

@@ -74,7 +74,7 @@ func (w *Rewriter) fromDays(c comparison, name, days *sqltree.Expr) (condition, 
 	if slices.ContainsFunc(c.values, func(value *sqltree.Expr) bool { return value.Is(sqltree.Parameter) }) {
 		return w.widened(c, name, values, "1"), alsoChecked
 	}
-	return c.spell(w.text(name), values...), "Whole days are added to a date exactly."
+	return c.spell(w.text(name), values...), "Adding whole days to a date is exact."
 }
 
 // fromAge rewrites "now() - column < interval". There, a day always counts as 24 hours.
@@ -95,7 +95,7 @@ func (w *Rewriter) fromAge(c comparison) (condition, why string) {
 	}
 	condition = w.text(name) + " " + operator + " " + w.side(now) + " - "
 	if _, isDays := integer(c.values[0]); isDays && kind == date {
-		return condition + w.operand(c.values[0]), "Whole days are taken from a date exactly."
+		return condition + w.operand(c.values[0]), "Subtracting whole days from a date is exact."
 	}
 	switch {
 	case !isFixedLength || kind == date:

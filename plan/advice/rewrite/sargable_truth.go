@@ -18,12 +18,12 @@ func (w *Rewriter) fromTruth(e *sqltree.Expr, isAimed func(*sqltree.Expr) bool) 
 	}
 	condition = w.fromCase(test)
 	if condition != "" {
-		return condition, "CASE gives the wanted value for just those rows."
+		return condition, "CASE returns the wanted value for exactly the rows that match the new condition."
 	}
 	if test == e {
 		return "", ""
 	}
-	why = "A row is kept only where the test is true, with or without what stood around it."
+	why = "A row is kept only if the inner condition is true, so the expression around that condition is not needed."
 	if further, reason := w.sargable(test, isAimed); further != "" {
 		return further, why + " " + reason
 	}

@@ -156,7 +156,7 @@ func (x *fetch) query(w *Rewriter, aim Aim) (sql, why string) {
 	case x.values != nil && x.list == "":
 		return x.rowsOf(x.values...), "The conditions leave only one group."
 	case x.values != nil && searches <= aim.Searches:
-		return "SELECT " + firsts + ".* FROM " + x.list + x.lateral(firsts, x.values...), "The groups come from the query's own list, each once."
+		return "SELECT " + firsts + ".* FROM " + x.list + x.lateral(firsts, x.values...), "The groups come from the query's own list of values, and each value is used once."
 	case x.values != nil, nullable && len(x.group) > 1:
 		return "", ""
 	case hasParent && parent.Rows*float64(len(x.arms)) <= aim.Searches:

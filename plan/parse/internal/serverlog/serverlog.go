@@ -14,7 +14,7 @@ import (
 // The ways in which an entry can be damaged.
 var (
 	ErrTooLarge = errors.New("the entry is too large")
-	ErrCutOff   = errors.New("the log entry is cut off, or another was written into it")
+	ErrCutOff   = errors.New("the log entry is cut off, or another entry was written in the middle of it")
 
 	errLinesLost = errors.New("some of the log entry's numbered lines are missing. The collector may have dropped them")
 )
