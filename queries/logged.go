@@ -20,7 +20,7 @@ func Read(name, text string, declared []string) ([]Query, error) {
 		return readLog(name, text)
 	}
 	if _, separator := StatementsHeader(text); separator != 0 {
-		return nil, fmt.Errorf("%s is pg_stat_statements saved as CSV, which holds many queries. To run them all: hotleaf check %[1]s", name)
+		return nil, fmt.Errorf("%s is pg_stat_statements saved as CSV, which contains many queries. To run them all: hotleaf check %[1]s", name)
 	}
 	if serverLog().MatchString(text) {
 		return nil, fmt.Errorf("%s is a server's log. To run its statements: hotleaf check %[1]s. To see its plans: hotleaf open %[1]s", name)
@@ -57,7 +57,7 @@ func readLog(name, text string) (all []Query, err error) {
 		all = append(all, q)
 	}
 	if all == nil {
-		return nil, errors.New(strings.Join(append([]string{name + " is an application's log, but holds no query."}, log.Notices(name)...), " "))
+		return nil, errors.New(strings.Join(append([]string{name + " is an application's log, but it contains no query."}, log.Notices(name)...), " "))
 	}
 	return all, nil
 }
@@ -86,7 +86,7 @@ func Digest(text string) string {
 
 func choiceOfLogged(all []Query) string {
 	const mostListed = 20
-	choice := fmt.Sprintf("%s holds %d queries. Run them all with hotleaf check, or choose one as FILE:NAME or FILE:NUMBER:", all[0].file, len(all))
+	choice := fmt.Sprintf("%s contains %d queries. Run them all with hotleaf check, or choose one as FILE:NAME or FILE:NUMBER:", all[0].file, len(all))
 	for _, q := range all[:min(len(all), mostListed)] {
 		choice += fmt.Sprintf("\n  %2d  %s  %s", q.number, q.label, units.Clip(sqltext.Redact(sqltext.OneLine(q.Main.SQL)), 100))
 	}

@@ -47,7 +47,7 @@ func Statements(name, sql string, declared []string) ([]Query, error) {
 		return nil, Query{Name: name, Source: sql, file: name}.locate(err)
 	}
 	if len(pieces) == 0 {
-		return nil, fmt.Errorf("%s holds no SQL statement", name)
+		return nil, fmt.Errorf("%s contains no SQL statement", name)
 	}
 	all := make([]Query, len(pieces))
 	lines, counted := 0, 0
@@ -123,7 +123,7 @@ func One(all []Query) (Query, error) {
 	if all[0].logged {
 		return Query{}, &UnknownError{errors.New(choiceOfLogged(all))}
 	}
-	return Query{}, &UnknownError{fmt.Errorf("%s holds %d statements, and hotleaf runs one at a time. "+
+	return Query{}, &UnknownError{fmt.Errorf("%s contains %d statements, but hotleaf runs one at a time. "+
 		"Choose one from a file as FILE:NAME, where NAME is one of %s",
 		all[0].file, len(all), labels(all))}
 }

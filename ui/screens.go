@@ -48,7 +48,7 @@ func screens(o Options) []screen.Maker {
 			with(compare.New, compare.Options{Sides: o.CompareSides, Cursors: o.Cursors, Runs: o.CompareRuns}),
 			diff.New, runs.New, generic.New,
 			with(sweep.New, o.Slices), with(replay.New, o.Paging), with(verify.New, o.VerifyQueries)),
-		under(screen.Tab{Title: "Server", About: "Its statements, sessions, indexes and workloads", Needs: screen.Database},
+		under(screen.Tab{Title: "Server", About: "The server's statements, sessions, indexes and workloads", Needs: screen.Database},
 			with(top.New, o.Top),
 			live.New,
 			with(indexes.New, o.IndexQueries),

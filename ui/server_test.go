@@ -59,7 +59,7 @@ func TestTheServerTabOpensOnABlockerWithoutPgStatStatements(t *testing.T) {
 	pgtest.Exec(t, config, fmt.Sprintf("DO $$BEGIN WHILE pg_blocking_pids(%d) = '{}' LOOP PERFORM pg_sleep(0.01); END LOOP; END$$", waiter.PgConn().PID()))
 
 	blocker := fmt.Sprint(holder.PgConn().PID())
-	e.finish("r").expect("Session "+blocker+" holds up 1 other", "is blocked", "billing", "local")
+	e.finish("r").expect("Session "+blocker+" blocks 1 other", "is blocked", "billing", "local")
 	e.expectSelected("blocks 1 session")
 	e.press("down", "enter").await("What runs now").expectSelected("blocked")
 	e.press("up", "X").expect("Copied, not run: SELECT pg_terminate_backend(" + blocker + ")")

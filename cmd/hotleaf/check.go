@@ -57,7 +57,7 @@ func (a *app) checkCommand() *cobra.Command {
 	set.BoolVar(&a.flags.given.AllowWrites, "allow-writes", false, "run INSERT, UPDATE, DELETE, MERGE and FOR UPDATE, then roll back")
 	set.BoolVar(&a.flags.given.Generic, "generic", false, "use generic plans, as a prepared statement may do after five calls")
 	set.BoolVar(&a.flags.given.NoAnalyze, "no-analyze", false, "plan the queries, and do not run them")
-	set.BoolVar(&a.flags.given.NoTiming, "no-timing", false, "count rows and buffers, but do not time each node (always so with a baseline)")
+	set.BoolVar(&a.flags.given.NoTiming, "no-timing", false, "count rows and buffers, but do not time each node (always on with a baseline)")
 	a.gate.addFlag(cmd, failOnHot, failOnFindings, failOnBuffers, failOnNew)
 	a.flags.addRedactFlag(cmd)
 	return cmd

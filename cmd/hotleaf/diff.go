@@ -15,7 +15,7 @@ func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff A B",
 		Short: "Compare two saved plans, and show what changed",
-		Long: "Compare two saved plans node by node. Show which scans changed, and where the buffers went.\n" +
+		Long: "Compare two saved plans node by node. Show which scans changed, and how their buffers changed.\n" +
 			"The plans may be in different formats. Each may also be a saved run, history:ID or history:last.\n" +
 			"--save writes plan B.",
 		Example: `  hotleaf diff before.txt after.txt
@@ -33,7 +33,7 @@ func (a *app) diffCommand() *cobra.Command {
 					return err
 				}
 				if log.Len() > 1 {
-					return fmt.Errorf("%s holds %d plans, and diff takes one from each file. Open it, and press space on two of them", path, log.Len())
+					return fmt.Errorf("%s contains %d plans, but diff takes one from each file. To compare two of them, use hotleaf open and press space on each", path, log.Len())
 				}
 				sides = append(sides, log.Run(0))
 			}

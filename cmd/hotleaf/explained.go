@@ -16,7 +16,7 @@ const formatExplain = "explain"
 // printExplained prints each plan as PostgreSQL does, with a blank line between two. What hotleaf has to add goes to standard error.
 func (a *app) printExplained(log *archive.Log) error {
 	if a.flags.table != "" {
-		return usage(errors.New("--format explain prints the plan itself, so it takes no --table"))
+		return usage(errors.New("--format explain prints the plan itself, so it cannot be used with --table"))
 	}
 	a.progress.clear()
 	gap := ""

@@ -109,7 +109,7 @@ func (g *gate) checkRun(name string, run *engine.Run) {
 		g.fail(name, "hot partitions cannot be found in a plan without times or buffers")
 	default:
 		for _, leaf := range run.Partitions.Hot {
-			g.fail(name, fmt.Sprintf("%s is hot, at %s a typical partition", leaf.Label, units.Ratio(leaf.Factor)))
+			g.fail(name, fmt.Sprintf("%s is hot: it does %s the work of a typical partition", leaf.Label, units.Ratio(leaf.Factor)))
 		}
 	}
 	if g.asked(failOnFindings) {
@@ -138,7 +138,7 @@ func (g *gate) checkFurther(name string, run *engine.Run) {
 func (g *gate) reasonsAgainst(q *check.Row) []string {
 	own := gate{limits: maps.Clone(g.limits)}
 	if g.asked(failOnNew) && q.Verdict == check.New {
-		own.fail("", "The baseline does not have it")
+		own.fail("", "This query is not in the baseline")
 	}
 	if g.asked(failOnFindings) && q.Repeats != nil {
 		own.fail("", q.Repeats.Title)

@@ -50,7 +50,7 @@ func (a *app) indexesCommand() *cobra.Command {
 			}
 			if cmd.Flags().Changed("check") {
 				if len(args) > 0 || cmd.Flags().Changed("command") {
-					return usage(errors.New("--check reads only the catalog, and takes no query"))
+					return usage(errors.New("--check reads only the catalog, and cannot be used with a query"))
 				}
 				return a.checkIndexes(cmd, r, file)
 			}

@@ -27,7 +27,7 @@ func (a *app) addProposeFlags(cmd *cobra.Command) *proposeFlags {
 	f := &proposeFlags{}
 	cmd.Flags().BoolVar(&f.wanted, "propose", false, "choose one small set of indexes for the queries in some files, folders or logs")
 	cmd.Flags().Var(&f.budget, "budget", "with --propose, the most disk space for the new indexes, such as 200MB")
-	cmd.Flags().Var((*durationFlag)(&f.timeLimit), "time-limit", "with --propose, end the search after this long, and give the best set so far (default 5m)")
+	cmd.Flags().Var((*durationFlag)(&f.timeLimit), "time-limit", "with --propose, end the search after this long, and print the best set so far (default 5m)")
 	addTopFlag(cmd, &f.from)
 	a.flags.addTwinFlags(cmd)
 	return f

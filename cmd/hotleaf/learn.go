@@ -21,7 +21,7 @@ func (a *app) learnCommand() *cobra.Command {
 		Short: "Take a guided lesson on the private database",
 		Long: "Take a lesson: each step asks for a prediction, runs a real query and explains the result.\n" +
 			"LESSON is a name, or a YAML file of your own. Without it, hotleaf lists the lessons.\n" +
-			"On a terminal, a lesson goes on at the step where you stopped.",
+			"On a terminal, a lesson continues at the step where you stopped.",
 		Example: `  hotleaf learn
   hotleaf learn reading-a-plan
   hotleaf learn covering-index --step 6

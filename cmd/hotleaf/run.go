@@ -110,7 +110,7 @@ func (a *app) keepAndPrint(run *engine.Run) (err error) {
 	if a.flags.save != "" {
 		err = a.archive().Save(a.flags.save, run)
 		if len(run.Further) > 0 {
-			warn("--save takes one plan, the first. The others are in the history")
+			warn("--save wrote only the first plan. The others are in the history")
 		}
 	}
 	return cmp.Or(a.printLog(archive.Runs{a.masked(run)}.Log()), err)

@@ -29,7 +29,7 @@ func (a *app) sweepCommand() *cobra.Command {
 				return usage(fmt.Errorf("--slices must be from 1 to %d", maxSlices))
 			}
 			if cmd.Flags().Changed("cursor") {
-				return usage(errors.New("a sweep places the cursors itself, so it takes no --cursor"))
+				return usage(errors.New("a sweep places the cursors itself, so it cannot be used with --cursor"))
 			}
 			r, sides, err := a.sides(cmd, args, nil)
 			if err != nil {

@@ -27,8 +27,8 @@ func (a *app) tryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "try QUERY",
 		Short: "Search for a fix for a slow query, and measure it",
-		Long: "Search for a fix: try indexes, rewrites, statistics and settings, and measure each against the query\n" +
-			"as it is. A rewrite counts as a fix only if it returns the same rows.\n\n" +
+		Long: "Search for a fix: try indexes, rewrites, statistics and settings, and compare each with the original\n" +
+			"query. A rewrite counts as a fix only if it returns the same rows.\n\n" +
 			"Nothing is built in the database that --dsn names. With --twin, indexes are built and measured on a\n" +
 			"local copy of its tables. Without it, HypoPG estimates them if it is installed.",
 		Example: `  hotleaf try report.sql --dsn service=staging --twin

@@ -28,7 +28,7 @@ func (all keptTwins) document() doc.Document {
 		}
 		table.Add(doc.Text(kept.Source), doc.Text(kept.Database), doc.Text(kept.Major), doc.Size(kept.Bytes), doc.Text(age), doc.Text(units.List(kept.Tables, 3)))
 	}
-	return doc.Document{{Heading: "Twins", Lines: []string{"They hold real rows. `hotleaf db reset` removes them."}, Table: table}}
+	return doc.Document{{Heading: "Twins", Lines: []string{"Twins contain real rows. `hotleaf db reset` removes them."}, Table: table}}
 }
 
 func twinJSON(o doc.Object, kept twin.Kept) {

@@ -180,7 +180,7 @@ func Statement(ctx context.Context, tx *db.Tx, s *Session) (sql string, notices 
 	case s.SQL == "":
 		return "", nil, errors.New("the server shows no statement for this session")
 	case !s.Here:
-		return "", nil, fmt.Errorf("this session is in the database %s. Connect to that one to plan its statement", s.Database)
+		return "", nil, fmt.Errorf("this session is in the database %s. Connect to that database to plan its statement", s.Database)
 	case s.Cut:
 		return wholeStatement(ctx, tx, s)
 	}

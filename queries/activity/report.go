@@ -110,9 +110,9 @@ func (a *Activity) headline() string {
 // holdsUp says how many wait for the session, and why it may keep them waiting.
 func (s *Session) holdsUp() string {
 	if s.PID == 0 {
-		return "A prepared transaction holds up " + units.Plural(len(s.held()), "session") + ". pg_prepared_xacts lists it."
+		return "A prepared transaction blocks " + units.Plural(len(s.held()), "session") + ". pg_prepared_xacts lists it."
 	}
-	line := fmt.Sprintf("Session %d holds up %s.", s.PID, units.Plural(len(s.held()), "other"))
+	line := fmt.Sprintf("Session %d blocks %s.", s.PID, units.Plural(len(s.held()), "other"))
 	switch {
 	case s.BlockedBy != nil:
 		line += " It also waits for one of them. This is a deadlock, and the server will cancel one statement."

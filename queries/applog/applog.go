@@ -142,8 +142,8 @@ func (q *Query) OpenNotice() string {
 	case len(q.Open) == 0:
 		return ""
 	case len(q.Values) == 0:
-		return "The log does not give its values."
+		return "The log does not show the values of its parameters."
 	default:
-		return "The log hides the value of " + units.List(q.Open, 3) + ", or does not give it whole."
+		return "The log hides the value of " + units.List(q.Open, 3) + ", or shows only a part of it."
 	}
 }

@@ -116,7 +116,7 @@ func (b *Baseline) decode() error {
 	}
 	err = cmp.Or(document.Load(b, unchecked), document.Load(&listed, unchecked))
 	if err == nil && len(listed.Queries.Content) != 2*len(b.Queries) {
-		return errors.New("it has a query twice")
+		return errors.New("it lists the same query twice")
 	}
 	return err
 }

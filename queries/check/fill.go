@@ -70,7 +70,7 @@ func (r *Report) fixesForGrowth() doc.Document {
 	}
 	fixes := slices.Sorted(maps.Keys(served))
 	slices.SortStableFunc(fixes, func(a, b string) int { return cmp.Compare(len(served[b]), len(served[a])) })
-	d := doc.Document{{Heading: "If these tables grow", Lines: []string{"No index serves these queries. That is cheap only while the tables are small."}}}
+	d := doc.Document{{Heading: "If these tables grow", Lines: []string{"These queries have no suitable index. They are cheap only while the tables are small."}}}
 	for _, fix := range fixes[:min(len(fixes), mostDetails)] {
 		d = append(d, doc.Block{Lines: []string{"For " + units.List(served[fix], 5) + ":"}, Code: fix})
 	}

@@ -79,11 +79,11 @@ func (r *Report) remarks() []string {
 	remarks := slices.Clone(r.notices)
 	switch {
 	case r.options.Update && !r.recorded:
-		remarks = append(remarks, "The baseline was left as it was.")
+		remarks = append(remarks, "The baseline was not changed.")
 	case r.gone != nil && r.recorded:
 		remarks = append(remarks, "Removed from the baseline, because they no longer exist: "+units.List(r.gone, 5)+".")
 	case r.gone != nil:
-		remarks = append(remarks, "The baseline has queries that are gone: "+units.List(r.gone, 5)+".")
+		remarks = append(remarks, "The baseline has queries that no longer exist: "+units.List(r.gone, 5)+".")
 	}
 	if r.sawNothing() != nil && r.Unchecked == 0 && !slices.ContainsFunc(r.Rows, (*Row).Fails) {
 		remarks = append(remarks, "Nothing was measured, so the check fails.")

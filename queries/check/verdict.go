@@ -132,7 +132,7 @@ func (row *Row) compareKeys() {
 			if row.Verdict != Worse {
 				row.Verdict, row.changes = Worse, nil
 			}
-			row.changes = append(row.changes, "The foreign key on "+key+" has lost its index, which each deleted row needs")
+			row.changes = append(row.changes, "The foreign key on "+key+" has lost its index. Deleting a referenced row needs that index")
 		}
 	}
 }
@@ -169,7 +169,7 @@ func (row *Row) otherChanges() (lines []string) {
 		lines = append(lines, "Its values differ from the baseline's.")
 	}
 	if was, now := row.was.Rows, row.now.Rows; was != nil && now != nil && *was != *now {
-		lines = append(lines, "It gave "+units.Plural(*now, "row")+" now, and "+units.Count(*was)+" in the baseline.")
+		lines = append(lines, "It now returns "+units.Plural(*now, "row")+". In the baseline, it returned "+units.Count(*was)+".")
 	}
 	return lines
 }

@@ -148,7 +148,7 @@ func (c *Conn) connectError(ctx context.Context, err error) error {
 		return ctx.Err()
 	}
 	if c.config.RequireAuth == "" && strings.Contains(err.Error(), "require_auth check failed") {
-		return fmt.Errorf("cannot connect to %s: %w. Put it in ~/.pgpass or PGPASSWORD", c.firstAddress(), ErrPassword)
+		return fmt.Errorf("cannot connect to %s: %w. Put the password in ~/.pgpass or PGPASSWORD", c.firstAddress(), ErrPassword)
 	}
 	return fmt.Errorf("cannot connect to %s: %s", c.firstAddress(), c.connectFault(err))
 }
@@ -173,7 +173,7 @@ func (c *Conn) connectFault(err error) string {
 	case pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded):
 		return fmt.Sprintf("no answer within %s. Check the host, the port and your network, or raise connect_timeout", c.config.ConnectTimeout)
 	case errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOENT):
-		return "no server is listening there. Check the host and the port, and that it is running"
+		return "no server is listening there. Check the host and the port, and that the server is running"
 	case strings.Contains(last, "server refused TLS"):
 		return "the server does not offer TLS, which sslmode requires"
 	default:
@@ -190,11 +190,11 @@ func loginAdvice(server *pgconn.PgError) string {
 	case server.Code == pgerrcode.InvalidPassword || strings.HasSuffix(server.Message, "authentication failed"):
 		return ". Check the user and the password"
 	case server.Code == pgerrcode.InvalidCatalogName:
-		return ". Check its name; psql -l lists them"
+		return ". Check the database's name; psql -l lists the databases"
 	case server.Code == pgerrcode.InsufficientPrivilege:
 		return ". The role needs the CONNECT privilege"
 	case strings.HasPrefix(server.Message, "unsupported startup parameter"):
-		return ". PgBouncer refuses it: remove it, or PGOPTIONS, and use --set"
+		return ". PgBouncer refuses this parameter. Remove it from the DSN or from PGOPTIONS, and use --set"
 	default:
 		return ""
 	}

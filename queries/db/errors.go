@@ -22,7 +22,7 @@ var ErrLost = errors.New("the connection to the server was lost")
 type TimeoutError struct{ After time.Duration }
 
 func (e *TimeoutError) Error() string {
-	return fmt.Sprintf("the query timed out after %s and was stopped. Allow it more with --timeout %s",
+	return fmt.Sprintf("the query timed out after %s and was stopped. Allow more time with --timeout %s",
 		e.After, max(4*e.After, time.Second))
 }
 

@@ -30,7 +30,7 @@ func (tx *Tx) explainGeneric(ctx context.Context, call Call, detail Detail) ([]b
 	if err != nil || !prunedAtStart().Match(plan) {
 		return plan, err
 	}
-	tx.caution("Before PostgreSQL 16 a generic plan without values can only be shown with partition pruning off. " +
+	tx.caution("Before PostgreSQL 16, a generic plan without values can be shown only with partition pruning off. " +
 		"A real run skips the partitions that it does not need.")
 	return tx.explainPrepared(ctx, main.SQL, nulls, detail, "SET LOCAL enable_partition_pruning = off")
 }
@@ -99,7 +99,7 @@ func literals(args [][]byte) (string, error) {
 	}
 	list := "(" + strings.Join(quoted, ", ") + ")"
 	if strings.ContainsRune(list, 0) {
-		return "", errors.New("a parameter's value holds a NUL byte, which PostgreSQL does not take in text")
+		return "", errors.New("a parameter's value contains a NUL byte, which PostgreSQL does not allow in text")
 	}
 	return list, nil
 }

@@ -142,7 +142,7 @@ func refusalOf(refused []hazard) error {
 		flags = "--allow-function " + strings.Join(distinct(names), ",") + " or " + flags
 	}
 	if first.planned {
-		return refuseEffects(reason + "Even planning can run it. Use " + flags + " if you know it to be safe")
+		return refuseEffects(reason + "Even planning can run it. Use " + flags + " if you know that it is safe")
 	}
-	return refuseEffects(reason + planOnly + ", or " + flags + " if you know it to be safe")
+	return refuseEffects(reason + planOnly + ", or " + flags + " if you know that it is safe")
 }

@@ -38,7 +38,7 @@ func (p Policy) Check() error {
 		return errors.New(`--role needs the name of a role. In PostgreSQL, "none" means the role that logged in, so leave out --role for that`)
 	}
 	if p.allows("pg_catalog", "set_config") {
-		return &RefusedError{"--allow-function does not take set_config, which can change the role, the timeouts and READ ONLY. Use --set or --role"}
+		return &RefusedError{"--allow-function does not accept set_config, which can change the role, the timeouts and READ ONLY. Use --set or --role"}
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func TestAnAllowedFunctionAllowsNothingElse(t *testing.T) {
 			"SELECT price(), nextval('s')": "nextval is volatile", "SELECT rewind()": "setval is volatile", "DELETE FROM items WHERE price() = 1": "--allow-writes",
 			"SELECT unlock()": "does not cover unlock", "SELECT climb()": "does not cover climb", "SELECT configure()": "does not cover set_config",
 		}},
-		{policy: db.Policy{AllowFunctions: []string{"pg_catalog.SET_CONFIG"}}, refused: true, says: map[string]string{"SELECT 1": "does not take set_config"}},
+		{policy: db.Policy{AllowFunctions: []string{"pg_catalog.SET_CONFIG"}}, refused: true, says: map[string]string{"SELECT 1": "does not accept set_config"}},
 	} {
 		v.check(t, conn)
 	}

@@ -171,17 +171,17 @@ func parseFault(err error) string {
 	case has("failed to read service"):
 		return "the service is not in ~/.pg_service.conf, in the file that PGSERVICEFILE names, or in pg_service.conf under PGSYSCONFDIR"
 	case has("sslmode is invalid"):
-		return "sslmode is one of disable, allow, prefer, require, verify-ca and verify-full"
+		return "sslmode must be one of disable, allow, prefer, require, verify-ca and verify-full"
 	case errors.Is(err, fs.ErrNotExist) || has("failed to configure TLS"):
 		return "a TLS certificate or key cannot be read. Check sslrootcert, sslcert and sslkey"
 	case has("could not match"):
 		return "give one port, or one for each host"
 	case has("target_session_attrs"):
-		return "target_session_attrs is one of any, primary, standby, prefer-standby, read-write and read-only"
+		return "target_session_attrs must be one of any, primary, standby, prefer-standby, read-write and read-only"
 	case has("port"):
 		return "the port is not a number from 1 to 65535"
 	case has("connect_timeout"):
-		return "connect_timeout is a number of seconds"
+		return "connect_timeout must be a number of seconds"
 	default:
 		return `write them as postgres://user@host:5432/database or "host=... user=... dbname=...", with 'quotes' around a value that has spaces`
 	}

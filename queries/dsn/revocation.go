@@ -153,7 +153,7 @@ func readLists(path string) (lists []revocationList, err error) {
 		lists = append(lists, revocationList{list, path})
 	}
 	if lists == nil && len(bytes.TrimSpace(data)) > 0 {
-		return nil, errors.New("it holds no list")
+		return nil, errors.New("it contains no list")
 	}
 	return lists, nil
 }

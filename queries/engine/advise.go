@@ -126,7 +126,7 @@ func (j *Job) rewritten(ctx context.Context, sql string) (*Job, error) {
 		}
 		after, err := tx.Describe(ctx, query)
 		if err == nil && !before.Equal(after) {
-			return errors.New("the rewrite has other columns or parameters")
+			return errors.New("the rewrite has different columns or parameters from the query")
 		}
 		return err
 	})

@@ -68,14 +68,14 @@ func (c *Comparison) warnings() []string {
 		case cell.Err != nil:
 			add("%s: %v.", cell, cell.Err)
 		case cell.fault() != "":
-			add("%s is wrong (%s), so its speed does not count. hotleaf verify says why.", cell, cell.fault())
+			add("%s returns wrong results (%s), so its speed does not count. hotleaf verify says why.", cell, cell.fault())
 		case cell.unchecked != nil:
 			add("The rows of %s were not checked: %v.", cell, cell.unchecked)
 		}
 		if cell.OtherRows() != "" {
 			add("%s does not count as faster: %s.", cell, cell.OtherRows())
 		} else if cell.hasUnknownRows() {
-			add("Whether %s gives the same rows as %s is unknown: %s.", cell, cell.baseline.side(), cell.SameRows.Why())
+			add("It is not known whether %s returns the same rows as %s: %s.", cell, cell.baseline.side(), cell.SameRows.Why())
 		}
 		if cell.Run != nil && len(cell.Run.Further) > 0 {
 			add("Rules (CREATE RULE) turn %s into %d statements. The times cover all of them, but the counts cover only the first.", cell, 1+len(cell.Run.Further))
@@ -88,7 +88,7 @@ func (c *Comparison) warnings() []string {
 	}
 	if len(unlike) > 0 {
 		cell := unlike[0]
-		add("The sides found different data in the cache, in %s: %s read %s of its buffers from outside PostgreSQL's cache, and %s read %s. "+
+		add("The cache was not equally warm for the sides in %s: %s read %s of its buffers from outside PostgreSQL's cache, and %s read %s. "+
 			"That may explain part of the difference in time. It does not affect the buffer counts.",
 			units.Plural(len(unlike), "comparison"), cell, units.Percent(cell.work.ReadShare()),
 			cell.baseline.side(), units.Percent(cell.baseline.work.ReadShare()))

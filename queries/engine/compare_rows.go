@@ -68,7 +68,7 @@ func (c *Comparison) rowNotes() (lines []string) {
 		}
 	}
 	if same > 0 && same == compared {
-		return []string{"Every side gives the same rows as the first, compared in one snapshot."}
+		return []string{"Every side returns the same rows as the first, compared in one snapshot."}
 	}
 	return lines
 }

@@ -40,7 +40,7 @@ func TestAComparisonShowsOnlyWhatItsWorkloadAdds(t *testing.T) {
 		t.Errorf("got %q, want %q", rows, want)
 	}
 	warnings := strings.Join(plain[1].Warnings, "\n")
-	for _, want := range []string{"some at 2MB is wrong (cut short)", "broken: ", "division by zero", "fewer than 5 runs"} {
+	for _, want := range []string{"some at 2MB returns wrong results (cut short)", "broken: ", "division by zero", "fewer than 5 runs"} {
 		if !strings.Contains(warnings, want) {
 			t.Errorf("no %q in:\n%s", want, warnings)
 		}

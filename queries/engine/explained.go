@@ -48,7 +48,7 @@ func join(runs []*Run) *Run {
 	for i, run := range runs {
 		part := fmt.Sprintf("plan %d of %d", i+1, len(runs))
 		run.Title, run.Conditions = joinHeading(run.Title, part), joinHeading(run.Conditions, part)
-		run.Notices = append(run.Notices, "Rules turn the query into several statements, and this is "+part+". The history lists each.")
+		run.Notices = append(run.Notices, "Rules (CREATE RULE) turn the query into several statements, and this is "+part+". The history lists each plan.")
 	}
 	runs[0].Further = runs[1:]
 	return runs[0]

@@ -41,7 +41,7 @@ func NewSince(earlier, run *Run) *Since {
 	explained := replanned(earlier, run) || s.Changes.Sentences(1) != nil
 	s.worse = worse(earlier.Plan, run.Plan, explained)
 	if run.timedOut() && report.ElapsedMS(earlier.Plan).Value*worseFactor <= float64(run.Request.Timeout.Milliseconds()) {
-		s.worse = "it took " + units.MS(report.ElapsedMS(earlier.Plan).Value) + " then, and now did not finish"
+		s.worse = "it took " + units.MS(report.ElapsedMS(earlier.Plan).Value) + " before, but this time it did not finish"
 	}
 	if run.IsBuiltin() {
 		s.worse = ""
@@ -116,7 +116,7 @@ func unexplained(before, after *Run) string {
 	was, is := &before.Plan.Total.Buffers, &after.Plan.Total.Buffers
 	switch {
 	case isRows >= worseFactor*max(1, wasRows):
-		return "The data has changed: it returns " + units.Plural(isRows, "row") + ", and returned " + units.Count(wasRows) + "."
+		return "The data has changed: the query now returns " + units.Plural(isRows, "row") + ". Before, it returned " + units.Count(wasRows) + "."
 	case replanned(before, after):
 		return "The plan is different, though no index, size, setting or value has changed."
 	case is.Shared() >= worseFactor*max(1, was.Shared()):

@@ -72,9 +72,9 @@ func CheckPath(path string) error {
 		return nil
 	}
 	if _, err := summaryOf(path); errors.Is(err, ErrNotSavedRun) {
-		return fmt.Errorf("%s exists and is not a saved run, so it was left as it is. Choose another name", path)
+		return fmt.Errorf("%s exists and is not a saved run, so it was not changed. Choose another name", path)
 	} else if err != nil {
-		return fmt.Errorf("%s was left as it is, so choose another name: %w", path, err)
+		return fmt.Errorf("%s was not changed. Choose another name: %w", path, err)
 	}
 	return nil
 }

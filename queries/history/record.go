@@ -96,7 +96,7 @@ func decode(data []byte) (*Record, error) {
 		return nil, damaged(err)
 	}
 	if file.Explain == nil {
-		return nil, damaged(errors.New("it holds no plan"))
+		return nil, damaged(errors.New("it contains no plan"))
 	}
 	plans, err := parse.JSON(file.Explain)
 	if err != nil {

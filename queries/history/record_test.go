@@ -66,7 +66,7 @@ func TestFaultsAreNamed(t *testing.T) {
 	for file, want := range map[string]string{
 		`{"hotleaf_run": 2, "summary": 7, "sql": []}`: "format 2, and this one reads up to 1",
 		`{"hotleaf_run": "one"}`:                      "damaged",
-		`{"hotleaf_run": 1, "summary": {}}`:           "holds no plan",
+		`{"hotleaf_run": 1, "summary": {}}`:           "contains no plan",
 		text[:40]:                                     "damaged",
 		text[:len(text)-20]:                           "damaged",
 	} {

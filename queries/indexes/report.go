@@ -29,7 +29,7 @@ func (c *Catalog) summary() doc.Block {
 	for _, x := range c.listed() {
 		bytes += x.Bytes
 	}
-	counted := "Scans are the server's count before this run"
+	counted := "The server counted these scans before this run"
 	if c.since != nil {
 		counted += ", since " + units.Moment(*c.since)
 	}
@@ -42,7 +42,7 @@ func (c *Catalog) summary() doc.Block {
 	}
 	block := doc.Block{Heading: "Index catalog", Lines: lines}
 	if slices.ContainsFunc(c.queries, func(q Query) bool { return q.Plan == nil }) {
-		block.Warnings = []string{"some queries have no plan, so an index that looks unused may serve them."}
+		block.Warnings = []string{"some queries have no plan, so they may need an index that looks unused."}
 	}
 	if c.locked != nil {
 		block.Warnings = append(block.Warnings, "another session has locked "+units.List(c.locked, 3)+

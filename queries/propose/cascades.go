@@ -114,7 +114,7 @@ func (w *search) noteCascades() {
 		}
 	}
 	if writers != nil {
-		w.notices = append(w.notices, "When a referenced row is deleted or its key changes, a foreign key searches the referencing table. Here that is caused by "+
+		w.notices = append(w.notices, "When a referenced row is deleted or its key changes, PostgreSQL searches the referencing table to enforce the foreign key. Here such searches are caused by "+
 			units.List(writers, 3)+". Each such search without an index is counted as a query.")
 	}
 	if w.keysUnread != nil {

@@ -90,7 +90,7 @@ func (w *search) noteBarred() {
 		barred = append(barred, o.Name)
 	}
 	if barred != nil {
-		w.notices = append(w.notices, "This role may not write, and so cannot plan "+units.List(barred, 3)+". Their index writes and foreign keys are counted, but hotleaf looks for no other index for them.")
+		w.notices = append(w.notices, "This role has no privilege to write, so it cannot plan "+units.List(barred, 3)+". Their index writes and foreign keys are counted, but hotleaf looks for no other index for them.")
 	}
 }
 
@@ -98,7 +98,7 @@ func (w *search) noteBarred() {
 func (w *search) noteOnlyPlanned() {
 	planned := matching(w.queries, func(q *query) bool { return q.Unrun != nil && len(q.wants) == 0 })
 	if len(planned) > 0 {
-		w.notices = append(w.notices, "hotleaf planned "+units.List(names(planned), 3)+" without a run, so it may have missed an index there. "+
+		w.notices = append(w.notices, "hotleaf planned "+units.List(names(planned), 3)+" but did not run the SQL, so it may have missed a useful index. "+
 			"To run a write, use hotleaf check --allow-writes.")
 	}
 }
@@ -225,11 +225,11 @@ func (w *search) whyNot(q *query, unlimited []*candidate) omission {
 	lacking := slices.IndexFunc(affordable.uses, func(x *candidate) bool { return !slices.Contains(w.set, x) })
 	if w.Budget > 0 && affordable.cost <= mostLeft*q.base && lacking >= 0 {
 		x := affordable.uses[lacking]
-		return omission{candidate: x, reason: "its " + units.Bytes(x.bytes) + " do not fit the budget"}
+		return omission{candidate: x, reason: "it needs " + units.Bytes(x.bytes) + ", which does not fit the budget"}
 	}
 	bundle := w.bundle(q.wants[0].indexes...)
 	best := q.bestUnder(bundle)
-	o := omission{candidate: bundle[0], reason: "it would save too little for its " + units.Bytes(bundle[0].bytes)}
+	o := omission{candidate: bundle[0], reason: "it would save too little for its size of " + units.Bytes(bundle[0].bytes)}
 	switch {
 	case !w.hasTried(bundle):
 		o.reason = "it was not tried"

@@ -101,7 +101,7 @@ func (p *Proposal) size(bytes int64) string {
 func (p *Proposal) warnings() (warnings []string) {
 	switch {
 	case p.outOfTime:
-		warnings = append(warnings, "the search did not finish within its time limit of "+p.timeLimit.String()+", and this is the best set that it had found. --time-limit gives it more time.")
+		warnings = append(warnings, "the search did not finish within its time limit of "+p.timeLimit.String()+", and this is the best set that it had found. Raise --time-limit to search longer.")
 	case p.stopped:
 		warnings = append(warnings, "the search was stopped, and this is the best set that it had found.")
 	}
@@ -216,6 +216,6 @@ func (f *FirstSet) Redact() { f.proposal.redacted = true }
 func (f *FirstSet) Document() doc.Document {
 	p := f.proposal
 	return doc.Document{{Heading: "First set of indexes", Table: p.Table(), Lines: []string{
-		units.Plural(len(p.set), "index", "indexes") + " of " + p.size(size(p.set)) + ", from the plans alone. The search goes on, and may change this set.",
+		units.Plural(len(p.set), "index", "indexes") + " of " + p.size(size(p.set)) + ", from the plans alone. The search continues, and may change this set.",
 	}}}
 }

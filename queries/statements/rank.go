@@ -89,7 +89,7 @@ func (r Ranking) shareOf(ms float64) float64 {
 // Notices says what the ranking leaves out or counts twice.
 func (r Ranking) Notices() (notices []string) {
 	if r.Hidden > 0 {
-		notices = append(notices, "Other roles ran statements whose text is hidden from this one, with "+units.Percent(r.shareOf(r.HiddenMS))+
+		notices = append(notices, "Other roles ran statements whose text is hidden from this role. Those took "+units.Percent(r.shareOf(r.HiddenMS))+
 			" of the time. To see them, this role needs pg_read_all_stats.")
 	}
 	if r.outdated != "" {

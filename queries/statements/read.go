@@ -66,11 +66,11 @@ func Read(ctx context.Context, tx *db.Tx) (s Statistics, err error) {
 	e := found[0]
 	toplevel := e.column("toplevel", "true")
 	if toplevel == "true" && e.KnowsNesting {
-		s.outdated = "pg_stat_statements is at version " + e.Version + ", which cannot tell nested statements from the others, so they are counted twice. " +
+		s.outdated = "pg_stat_statements is at version " + e.Version + ", which cannot distinguish nested statements from the others, so they are counted twice. " +
 			"To update it, run ALTER EXTENSION pg_stat_statements UPDATE in this database."
 	}
 	if !e.KnowsNesting && e.TracksNested {
-		s.outdated = "Before PostgreSQL 14, pg_stat_statements cannot tell statements inside functions from the others. With track = all, their time is counted twice."
+		s.outdated = "Before PostgreSQL 14, pg_stat_statements cannot distinguish statements inside functions from the others. With track = all, their time is counted twice."
 	}
 	s.entries, err = db.Select(ctx, tx, pgx.RowToStructByPos[entry], fmt.Sprintf(`
 		SELECT userid::bigint, NOT %s, queryid IS NULL, coalesce(queryid, 0), coalesce(query, ''), calls, rows, %s,

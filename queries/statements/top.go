@@ -76,7 +76,7 @@ func (t *Top) Document() doc.Document {
 	case len(t.Statements) == 0 && t.ranking.Hidden > 0:
 		block.Lines = []string{"There is no statement that this role may see."}
 	case len(t.Statements) == 0 && t.options.Window > 0:
-		block.Lines = []string{"No statement ended in that time. One that is still running shows in top --live."}
+		block.Lines = []string{"No statement ended in that time. To see statements that are still running, use top --live."}
 	case len(t.Statements) == 0:
 		block.Lines = []string{"No statement has been recorded in this database yet."}
 	case t.ranking.shareOf(t.ranking.OtherMS) >= 0.01:

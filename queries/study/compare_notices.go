@@ -16,7 +16,7 @@ const BusyDataset = "study"
 
 // quietNotice says why a comparison on quiet topics shows so little of what the study found.
 const quietNotice = "This dataset's topics are quiet: each has only a few rows. The query V3b searches every topic, and its LIMIT saves nothing here. " +
-	"It is much faster when topics have many rows, as with --dataset " + BusyDataset + "."
+	"V3b is much faster when topics have many rows, as with --dataset " + BusyDataset + "."
 
 // areQuiet reports whether variants are compared only on quiet topics of a dataset.
 func areQuiet(site *engine.Site, topics cursor.Subscription, sides []engine.Side) bool {

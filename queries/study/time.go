@@ -37,5 +37,5 @@ func disorder(ctx context.Context, tx *db.Tx, originators []cursor.Originator) (
 	if len(ids) == 0 {
 		return "", err
 	}
-	return "Time does not rise with sequence for originator " + units.List(ids, 5), err
+	return "Time does not increase with the sequence number for originator " + units.List(ids, 5), err
 }

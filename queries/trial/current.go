@@ -101,7 +101,7 @@ func rowsApart(source, here *plan.Plan, apart func(there, here *plan.Node) bool)
 	}
 	for i, n := range slices.Backward(source.Nodes) {
 		if hasSteadyRows(n) && apart(n, here.Nodes[i]) {
-			return fmt.Sprintf("its %s gives %s but your database's gives %s", stepOf(n), units.Plural(here.Nodes[i].Rows().Value, "row"), units.Count(n.Rows().Value))
+			return fmt.Sprintf("its %s returns %s, but on your database that node returns %s", stepOf(n), units.Plural(here.Nodes[i].Rows().Value, "row"), units.Count(n.Rows().Value))
 		}
 	}
 	return ""

@@ -192,7 +192,7 @@ func firstDifference(source, here *plan.Node) string {
 		return "its plan has " + stepOf(here) + " where your database's has " + stepOf(source)
 	}
 	if len(source.Children) != len(here.Children) {
-		return fmt.Sprintf("its plan's %s has %s, and your database's %d", stepOf(here), units.Plural(len(here.Children), "input"), len(source.Children))
+		return fmt.Sprintf("its plan's %s has %s, but on your database that node has %d", stepOf(here), units.Plural(len(here.Children), "input"), len(source.Children))
 	}
 	for i, child := range source.Children {
 		difference := firstDifference(child, here.Children[i])
@@ -290,11 +290,11 @@ func (c comparison) causeFor(name catalog.Name, was, is reading) (why string, de
 	case vanished && was.fetches > 2*is.fetches:
 		return "On your database its index-only scan reads table pages that are not all-visible. Try VACUUM.", true
 	case vanished && c.searchesGIN(name):
-		return "The extra buffers find no more rows. They go to a GIN index's pending list or to dead index entries, which a copy does not have. Try VACUUM.", true
+		return "The extra buffers do not contain more rows. They are spent on a GIN index's pending list or on dead index entries, which a copy does not have. Try VACUUM.", true
 	case vanished && vacuumed:
 		return "It has been vacuumed, so the extra buffers are empty space that the copy does not have. Try REINDEX or VACUUM FULL.", false
 	case vanished:
-		return "The extra buffers find no more rows. They go to dead rows or dead index entries, which a copy does not have. Try VACUUM.", true
+		return "The extra buffers do not contain more rows. They are spent on dead rows or dead index entries, which a copy does not have. Try VACUUM.", true
 	case !sameScans:
 		return "", false
 	case !sameRows:

@@ -92,7 +92,7 @@ func (s Survey) approve(r request.Request, free int64) error {
 	if err != nil || !s.Lacks() || needed <= free {
 		return err
 	}
-	return fmt.Errorf("to copy %s it needs about %s of disk, and %s are free. Free some, set HOTLEAF_HOME to a folder on a larger disk, or use --clone",
+	return fmt.Errorf("copying %s needs about %s of disk, but only %s are free. Free some space, set HOTLEAF_HOME to a folder on a larger disk, or use --clone",
 		units.Bytes(s.ToCopy()), units.Bytes(needed), units.Bytes(free))
 }
 

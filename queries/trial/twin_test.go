@@ -23,7 +23,7 @@ func TestOnlyWhatIsNewCountsAgainstTheLimitAndTheDisk(t *testing.T) {
 		{4 * gb, 0, 7 * gb, ""},
 		{6 * gb, 0, 99 * gb, "--twin-limit 6145MB"},
 		{6 * gb, 6145 << 20, 99 * gb, ""},
-		{4 * gb, 0, 5 * gb, "needs about 6.10 GB of disk, and 5.00 GB are free"},
+		{4 * gb, 0, 5 * gb, "needs about 6.10 GB of disk, but only 5.00 GB are free"},
 	} {
 		err := Survey{Tables: []twin.Table{kept, {Name: "new", Bytes: c.bytes}}}.approve(request.Request{TwinLimit: c.limit}, c.free)
 		if (err == nil) != (c.says == "") || !strings.Contains(fmt.Sprint(err), c.says) {

@@ -19,7 +19,7 @@ const lastWithHypoPG = 18
 
 // estimate asks the planner what it would do with a candidate's indexes. The query is not run.
 func (s *search) estimate(ctx context.Context, c *candidate) error {
-	c.state, c.reason = untried, neverOnSource+". Run the SQL below when it suits you"
+	c.state, c.reason = untried, neverOnSource+". You can run the SQL below yourself"
 	c.rows = samerows.Verdict{Outcome: samerows.Same}
 	if c.fix.Query != "" {
 		if err := s.tryRewriteAlone(ctx, c); err != nil {

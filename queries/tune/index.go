@@ -36,7 +36,7 @@ func indexFix(ctx context.Context, tx *db.Tx, index sqltree.CreateIndex) (*advic
 	case found[0].NameIsTaken: // the script would take it for its own work
 		return nil, fmt.Errorf("the schema %s already has something named %s. Give the index another name, or none", found[0].Schema, index.Name)
 	case found[0].Partitioned && len(index.Name) > longestIndexName:
-		return nil, fmt.Errorf("the index's name leaves no room to name its partitions. Shorten it to %d bytes", longestIndexName)
+		return nil, fmt.Errorf("the index's name is too long to be used in the names of its partitions' indexes. Shorten it to %d bytes", longestIndexName)
 	}
 	index.Schema = found[0].Schema
 	fix := advice.IndexFix(index.Name, catalog.Name{Schema: index.Schema, Name: index.Table}, found[0].Partitioned, index.Definition)

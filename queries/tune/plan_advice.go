@@ -49,6 +49,6 @@ func (c *candidate) planAdviceComment() string {
 	if c.planAdvice == "" {
 		return ""
 	}
-	return "\n-- With pg_plan_advice, this line gives the same plan in place of the setting:\n" +
+	return "\n-- With pg_plan_advice, you can use this line instead of the setting, and get the same plan:\n" +
 		"--   SET LOCAL " + planAdviceSetting + " = " + units.Printable(sqltext.Quote(c.planAdvice)) + ";"
 }

@@ -177,8 +177,8 @@ func (s *search) explainSetting(c *candidate) string {
 		return ""
 	}
 	if _, priced := c.fix.Settings[pageCost]; priced {
-		return "It shows that " + pageCost + " makes random reads look too expensive for this query. " +
-			"If the data is mostly cached or on SSD, a lower value may suit the whole database. Test other queries with it first."
+		return "This result shows that " + pageCost + " makes random reads look too expensive for this query. " +
+			"If the data is mostly cached or on SSD, a lower value may suit the whole database. Test other queries with that value first."
 	}
 	for name, value := range c.fix.Settings {
 		if value != "off" {

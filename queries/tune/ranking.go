@@ -37,7 +37,7 @@ func (r *Result) Ranking() doc.Block {
 			block.Lines = append(block.Lines, "Fix "+number+": "+c.why()+".")
 		}
 		if r.hasFix && c.isFarQuickerThan(r.best()) {
-			block.Lines = append(block.Lines, fmt.Sprintf("Fix %s took %s, against %s for the first. Repeat with --runs to be sure of that.",
+			block.Lines = append(block.Lines, fmt.Sprintf("Fix %s took %s, and the first fix took %s. To confirm the difference, repeat with --runs.",
 				number, units.MS(c.elapsedMS().Value), units.MS(r.best().elapsedMS().Value)))
 		}
 	}

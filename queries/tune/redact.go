@@ -38,7 +38,7 @@ func (r *Result) Redact() {
 		}
 	}
 	if hadScript && r.best().fix.Script == "" {
-		r.notices = append(r.notices, "The script for a live database is left out, since it holds constants.")
+		r.notices = append(r.notices, "The script for a live database is left out, because it contains constants.")
 	}
 }
 

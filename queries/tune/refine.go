@@ -129,7 +129,7 @@ func (s *search) suspectDeadRows() {
 		s.add(&candidate{fix: &advice.Fix{Statements: []string{"VACUUM (INDEX_CLEANUP ON) " + strings.Join(tables, ", ")}}})
 	}
 	for _, c := range matching(s.all, isVacuum) {
-		c.state, c.reason = untried, "the copy lacks the dead rows and index entries that this removes, and the query is cheaper there"
+		c.state, c.reason = untried, "the query is cheaper on the copy, which lacks the dead rows and index entries that VACUUM removes"
 	}
 	s.skipRest("the copy does not have this problem, so a gain there would prove nothing")
 }

@@ -96,7 +96,7 @@ func (r *Result) Sections() (summary, details doc.Document) {
 		details = append(details, doc.Block{Heading: "The rewritten query", Code: c.fix.Query})
 	}
 	if r.hasFix && c.fix.Script != "" {
-		details = append(details, doc.Block{Heading: "On a live database, with the lightest locks", Code: c.fix.Script})
+		details = append(details, doc.Block{Heading: "On a live database, with the least locking", Code: c.fix.Script})
 	}
 	for i, other := range r.candidates[1:] {
 		if other.isWorthOffering() {

@@ -125,7 +125,7 @@ func (s *search) gather(ctx context.Context) error {
 	findings := s.diagnosed.Findings
 	switch number := s.asked.Finding; {
 	case number > len(findings):
-		return fmt.Errorf("there is no finding %d: this run has %d. `hotleaf run` lists them", number, len(findings))
+		return fmt.Errorf("there is no finding %d: this run has %d. `hotleaf run` lists the findings", number, len(findings))
 	case number > 0:
 		return s.gatherOne(s.diagnosed, findings[number-1])
 	case s.asked.Only != nil:

@@ -109,9 +109,9 @@ func (c *candidate) rowLines() []string {
 	case c.rows.Outcome == samerows.Same:
 		return []string{"The rewrite gives the same rows."}
 	case c.rowsAllow():
-		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite is right only if its stated conditions hold."}
+		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite is right only if its stated conditions are true."}
 	default:
-		return []string{"hotleaf could not confirm that the rewrite gives the same rows, so it is not a fix: " + c.rows.Why() + "."}
+		return []string{"hotleaf could not confirm that the rewrite returns the same rows, so it is not a fix: " + c.rows.Why() + "."}
 	}
 }
 
@@ -181,7 +181,7 @@ func (r *Result) cautions() (lines []string) {
 	if late > 0 && !r.stopped {
 		lines = append(lines, "Some fixes were not tried: "+r.candidates[late].reason+".")
 	} else if r.cutShort != "" {
-		lines = append(lines, "The search ended early, because "+r.cutShort+". --time-limit gives it longer.")
+		lines = append(lines, "The search ended early, because "+r.cutShort+". Raise --time-limit to search longer.")
 	}
 	return lines
 }

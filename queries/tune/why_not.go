@@ -114,5 +114,5 @@ func (w *WhyNot) answer(a IndexAnswer) (cell doc.Cell, more string) {
 	}
 	times := units.Ratio(a.cost / max(0.01, w.cost))
 	return doc.Text("costs " + units.Count(a.cost) + ", " + times + " the chosen plan"),
-		" With this index, the plan's estimated cost is " + units.Count(a.cost) + ", against " + units.Count(w.cost) + " for the plan that the planner chose."
+		" With this index, the plan's estimated cost is " + units.Count(a.cost) + ", compared with " + units.Count(w.cost) + " for the plan that the planner chose."
 }

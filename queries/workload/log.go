@@ -42,7 +42,7 @@ func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 	case stated.translated > 0:
 		r.Notices = append(r.Notices, otherLanguage(path))
 	case len(stated.groups) == 0 && stated.tooLarge+stated.unread == 0:
-		r.Notices = append(r.Notices, path+" is a log, but holds no statements. To log them, set log_min_duration_statement, or load auto_explain.")
+		r.Notices = append(r.Notices, path+" is a log, but it contains no statements. To log them, set log_min_duration_statement, or load auto_explain.")
 	case err != nil:
 		r.Notices = append(r.Notices, fmt.Sprintf("%s could not be read to its end: %v.", path, err))
 	}
@@ -54,7 +54,7 @@ func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 }
 
 func otherLanguage(path string) string {
-	return path + " is a PostgreSQL log with messages in another language than English, which hotleaf does not read. " +
+	return path + " is a PostgreSQL log with messages in a language other than English, so hotleaf cannot read it. " +
 		"Set lc_messages = 'C' on the server, reload it, and record the log again."
 }
 

@@ -135,7 +135,7 @@ func (s *solution) faults(best *solution, equal int) (remarks []string) {
 	late := without(wanted[:equal], keys[:min(equal, len(keys))])
 	switch {
 	case len(late) > 0:
-		remarks = append(remarks, "The query tests "+units.List(late, all)+" with =. Such columns belong first among the keys, so that the wanted entries lie together.")
+		remarks = append(remarks, "The query tests "+units.List(late, all)+" with =. Such columns should be the first keys, so that the matching entries are next to each other.")
 	case len(wanted) > equal && (len(keys) == equal || keys[equal] != wanted[equal]):
 		remarks = append(remarks, "The keys that are tested with = are right. Directly after them comes the column that the query sorts by, or tests with a range: "+wanted[equal]+".")
 	}
@@ -147,7 +147,7 @@ func (s *solution) faults(best *solution, equal int) (remarks []string) {
 		remarks = s.excess(best)
 	}
 	if remarks == nil {
-		return []string{"It has the right columns, but reads more than the best. Look at their order and direction."}
+		return []string{"It has the right columns, but reads more than the best index. Check the columns' order and direction."}
 	}
 	return remarks
 }
@@ -158,6 +158,6 @@ func (s *solution) excess(best *solution) []string {
 	if len(extra) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Yours also holds %s, which the query does not need: it takes %s, against %s.",
+	return []string{fmt.Sprintf("Your index also contains %s, which the query does not need. Its size is %s, and the size of the best index is %s.",
 		strings.Join(extra, ", "), units.Bytes(s.bytes), units.Bytes(best.bytes))}
 }

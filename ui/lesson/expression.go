@@ -90,7 +90,7 @@ func (f figures) breach(claim string) string {
 	case err != nil:
 		return fmt.Sprintf("it expects %s, but %v", claim, err)
 	case holds == 0:
-		return fmt.Sprintf("it expects %s, and that was %s", claim,
+		return fmt.Sprintf("it expects %s, but the figures were %s", claim,
 			figureName().ReplaceAllStringFunc(claim, func(name string) string { return units.Decimal(f[name].Value) }))
 	default:
 		return ""

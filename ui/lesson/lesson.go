@@ -125,7 +125,7 @@ func Find(name string) (*Lesson, error) {
 
 func parse(file, text string) (*Lesson, error) {
 	if len(text) > maxBytes {
-		return nil, fmt.Errorf("%s is larger than 1 MiB, which is the most for a lesson. Split it into several", file)
+		return nil, fmt.Errorf("%s is larger than 1 MiB, which is the limit for a lesson. Split it into several lessons", file)
 	}
 	l := &Lesson{Name: strings.TrimSuffix(path.Base(file), path.Ext(file))}
 	var header struct{ Version int }

@@ -145,7 +145,7 @@ func (o *Outcome) Caveat() string {
 	if len(o.Breaches) == 0 {
 		return ""
 	}
-	return "Warning: this step did not hold on this machine: " + strings.Join(o.Breaches, "; ") + ". The figures were measured, but the explanation may not fit them."
+	return "Warning: this step had an unexpected result on this machine: " + strings.Join(o.Breaches, "; ") + ". The figures were measured, but the explanation may not fit them."
 }
 
 func (s *Session) do(ctx context.Context, a action, o *Outcome, progress engine.Reporter) error {

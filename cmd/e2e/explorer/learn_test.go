@@ -116,8 +116,8 @@ func TestAnExerciseSaysWhatAnIndexLacks(t *testing.T) {
 		{"(updated_at, author_user_id, kind)", "The query tests kind with ="},
 		{"(kind, author_user_id, number)", "Directly after"},
 		{"(kind, author_user_id, updated_at)", "The query also needs number"},
-		{"(kind, author_user_id, updated_at) INCLUDE (number, title, body)", "Yours also holds title"},
-		{"(kind, author_user_id, updated_at DESC, number, state)", "Yours also holds state"},
+		{"(kind, author_user_id, updated_at) INCLUDE (number, title, body)", "Your index also contains title"},
+		{"(kind, author_user_id, updated_at DESC, number, state)", "Your index also contains state"},
 	} {
 		writeIndex(s, "CREATE INDEX ON issues "+c[0])
 		s.WaitFor(c[1])
@@ -138,7 +138,7 @@ func TestALessonOfOnesOwnOwnsUpToAFalseClaim(t *testing.T) {
 	t.Parallel()
 	file := e2e.WriteFile(t, "mine.yaml", "\ufefftitle: Mine\r\nsteps:\r\n  - {title: Count, choices: [Two], answer: 1, "+
 		"do: [{name: n, sql: TABLE gateway_envelopes_latest}], claims: [n.rows == 2], explain: 'It has {n.rows}.'}\r\n")
-	e2e.WantText(t, e2e.Shared(t).Output(t, "learn", file), "It has 7.", "did not hold on this machine: it expects n.rows == 2, and that was 7 == 2")
+	e2e.WantText(t, e2e.Shared(t).Output(t, "learn", file), "It has 7.", "had an unexpected result on this machine: it expects n.rows == 2, but the figures were 7 == 2")
 }
 
 func TestAStepWithoutAPlanHasAWideScreenToItself(t *testing.T) {

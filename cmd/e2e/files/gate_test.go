@@ -36,6 +36,6 @@ func TestARulesFurtherPlansAreNotDroppedInSilence(t *testing.T) {
 		CREATE RULE copy AS ON INSERT TO a DO ALSO INSERT INTO b VALUES (new.n)`))
 	saved := filepath.Join(t.TempDir(), "run.json")
 	result := h.Run(t, "run", "-c", "INSERT INTO a VALUES (1)", "--no-analyze", "--fail-on", "findings", "--save", saved)
-	e2e.WantExit(t, result, 0, "plan 1 of 2", "plan 2 of 2", "--save takes one plan")
+	e2e.WantExit(t, result, 0, "plan 1 of 2", "plan 2 of 2", "--save wrote only the first plan")
 	e2e.WantExit(t, h.Run(t, "open", saved, "--fail-on", "findings"), e2e.ExitCheck, "incomplete", "has 2 plans, and this is only the first")
 }

@@ -54,7 +54,7 @@ func TestOpenReadsAPlanAgainstTheCatalog(t *testing.T) {
 			t.Errorf("%+v", f)
 		}
 	}
-	e2e.WantText(t, h.Output(t, "open", e2e.RecordedPlan, "--dsn", dsn), "It does not have")
+	e2e.WantText(t, h.Output(t, "open", e2e.RecordedPlan, "--dsn", dsn), "The catalog does not have")
 	e2e.WantExit(t, h.Run(t, "open", path, "--dsn", dsn+"_not"), e2e.ExitFailed, "_not")
 }
 

@@ -148,7 +148,7 @@ func TestCompareChecksRowsForEachValue(t *testing.T) {
 	first := e2e.WriteFile(t, "first.sql", "SELECT id, note FROM sales WHERE shop = @shop AND id < 500")
 	second := e2e.WriteFile(t, "second.sql", "SELECT id, note FROM sales WHERE shop = @shop AND id <= 400")
 	args := []string{"compare", first, second, "--runs", "1", "--fail-on", "other-rows", "--param", "shop=777"}
-	e2e.WantText(t, h.Output(t, args...), "gives the same rows as the first")
+	e2e.WantText(t, h.Output(t, args...), "returns the same rows as the first")
 
 	args = append(args, "--param", "shop=1", "--param", "shop=999")
 	run := h.Run(t, append(args, "--format", "json")...)

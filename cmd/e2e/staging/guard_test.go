@@ -73,7 +73,7 @@ func testGuardChangesNothing(t *testing.T, s e2e.Staging) {
 	}
 	try("SELECT wipe()", e2e.ExitFailed, "read-only transaction", "--allow-function", "wipe")
 	try("SELECT nextval('items_id_seq')", e2e.ExitFailed, "read-only transaction", "--allow-function", "nextval")
-	try("SELECT 1", e2e.ExitUsage, "does not take set_config", "--allow-function", "set_config")
+	try("SELECT 1", e2e.ExitUsage, "does not accept set_config", "--allow-function", "set_config")
 	try("SELECT 1 / (current_user = current_setting('app.who'))::int", 0, "as guarded_writer", "--role", "guarded_writer", "--set", "app.who=guarded_writer")
 	try("COMMIT; DELETE FROM items", e2e.ExitUsage, "one at a time")
 	for _, setting := range []string{"transaction_read_only=off", "default_transaction_read_only=off", "statement_timeout=0", "role=none", "row_security=off"} {

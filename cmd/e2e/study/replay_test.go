@@ -100,7 +100,7 @@ func TestReplayStopsAndSaysWhy(t *testing.T) {
 		t.Errorf("a variant that ignores its cursor: %+v", r)
 	}
 	pgtest.Exec(t, config, "UPDATE gateway_envelopes_meta SET gateway_time = gateway_time - interval '1 year' WHERE originator_sequence_id > 9000300")
-	if r := replayOf(t, h, "V3b", "--workers", "4"); r.Workers != 1 || r.Delivered != 2400 || !strings.Contains(r.Notices[0], "does not rise") {
+	if r := replayOf(t, h, "V3b", "--workers", "4"); r.Workers != 1 || r.Delivered != 2400 || !strings.Contains(r.Notices[0], "does not increase") {
 		t.Errorf("with time out of order: %+v", r)
 	}
 }

@@ -122,7 +122,7 @@ func testOtherRowsAreNotFaithful(t *testing.T, w twinning) {
 	if got.Twin.Faithful || got.Measured {
 		t.Errorf("%+v", got)
 	}
-	e2e.WantText(t, got.says(), "gives 0 rows but your database's gives 1,000", "the role")
+	e2e.WantText(t, got.says(), "returns 0 rows, but on your database that node returns 1,000", "the role")
 }
 
 func testTwinOfAQueryThatTimesOut(t *testing.T, w twinning) {

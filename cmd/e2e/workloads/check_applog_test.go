@@ -51,7 +51,7 @@ func TestAnApplicationsLogIsCheckedAndRun(t *testing.T) {
 
 	both := e2e.WriteFile(t, "both.log", railsLog(1)+java)
 	choice := h.Run(t, "run", both).Stderr
-	e2e.WantText(t, choice, "holds 2 queries")
+	e2e.WantText(t, choice, "contains 2 queries")
 	name := strings.Fields(strings.Split(choice, "\n")[1])[1]
 	e2e.WantText(t, h.Output(t, "check", both), "log:"+name)
 	e2e.WantText(t, h.Output(t, "run", both+":"+name), "tickets_pkey")

@@ -35,5 +35,5 @@ func TestAQueryThatNoLongerFinishesIsWorseThanItsLastRun(t *testing.T) {
 	h := e2e.OnDatabase(pgtest.Empty(t))
 	h.Home = uitest.NewHome(t)
 	h.Output(t, "run", "-c", "SELECT pg_sleep(0)")
-	e2e.WantExit(t, h.Run(t, "run", "-c", "SELECT pg_sleep(60)", "--timeout", "1s"), e2e.ExitFailed, "now did not finish", "is 60, and was 0")
+	e2e.WantExit(t, h.Run(t, "run", "-c", "SELECT pg_sleep(60)", "--timeout", "1s"), e2e.ExitFailed, "this time it did not finish", "is 60, and was 0")
 }

@@ -247,14 +247,14 @@ func TestABaselineFollowsItsQueries(t *testing.T) {
 	if err := os.Remove(filepath.Join(folder, "c.sql")); err != nil {
 		t.Fatal(err)
 	}
-	e2e.WantExit(t, check(), e2e.ExitCheck, "1 failed", "1 new", "Its SQL has changed", "are gone: c.sql")
+	e2e.WantExit(t, check(), e2e.ExitCheck, "1 failed", "1 new", "Its SQL has changed", "that no longer exist: c.sql")
 	e2e.WantExit(t, check("--update"), e2e.ExitCheck, "Removed from the baseline")
 	e2e.WantText(t, e2e.FileText(t, baseline), "tickets_opened", "b.sql", "d.sql")
 	e2e.WantNoText(t, e2e.FileText(t, baseline), "c.sql")
 
 	other := e2e.WriteFile(t, "other.sql", "SELECT 4")
 	e2e.WantExit(t, h.Run(t, "check", other, "--baseline", baseline), e2e.ExitCheck, "nothing was compared")
-	e2e.WantExit(t, h.Run(t, "check", other, filepath.Join(folder, "d.sql"), "--baseline", baseline, "--fail-on", "new"), e2e.ExitCheck, "The baseline does not have it")
+	e2e.WantExit(t, h.Run(t, "check", other, filepath.Join(folder, "d.sql"), "--baseline", baseline, "--fail-on", "new"), e2e.ExitCheck, "This query is not in the baseline")
 }
 
 func TestUpdatesOfSeparateFoldersKeepEachOthersEntries(t *testing.T) {
@@ -283,7 +283,7 @@ func TestAnInterruptedCheckPrintsWhatIsDone(t *testing.T) {
 	e2e.Observe(t, config).Await(t, time.Minute, sleeping, "1")
 	s.Press("ctrl+c")
 	e2e.WantInterrupted(t, s)
-	e2e.WantText(t, s.Screen(), "Stopped with 2 queries to go", "a.sql", "left as it was")
+	e2e.WantText(t, s.Screen(), "Stopped with 2 queries to go", "a.sql", "The baseline was not changed")
 	e2e.Observe(t, config).Await(t, time.Minute, sleeping, "0")
 	if left, _ := os.ReadDir(folder); len(left) != 3 {
 		t.Errorf("it left %v", left)

@@ -61,7 +61,7 @@ func TestFillRefusesWhatItCannotDo(t *testing.T) {
 	t.Parallel()
 	h, schema := e2e.Shared(t), e2e.WriteFile(t, "schema.sql", "CREATE TABLE t (id int)")
 	for message, flags := range map[string][]string{
-		"has its rows already":                {"--fill"},
+		"already has rows":                    {"--fill"},
 		"Add --fill":                          {"--dataset", schema, "--table-rows", "t=5"},
 		"or add --fill":                       {"--dataset", schema, "--rows", "5K"},
 		"are too many":                        {"--dataset", schema, "--fill", "--table-rows", "t=11M"},

@@ -159,7 +159,7 @@ func TestLiveShowsWhoBlocksWhom(t *testing.T) {
 		sessions[2].PID != second || !slices.Equal(sessions[2].BlockedBy, []int{first}) || !sessions[2].Cut {
 		t.Fatalf("%d blocks %d, which blocks %d. Got %+v", blocker, first, second, sessions)
 	}
-	headline := fmt.Sprintf("Session %d holds up 2 others", blocker)
+	headline := fmt.Sprintf("Session %d blocks 2 others", blocker)
 	masked := h.Output(t, "top", "--live", "--redact")
 	e2e.WantText(t, masked, headline, "idle in transaction", fmt.Sprint("\n└ ", first), fmt.Sprint("\n  └ ", second), "Lock on a row of orders", "cut short")
 	e2e.WantNoText(t, masked, "secret", "é")

@@ -32,7 +32,7 @@ func readCursorFile(path string) (*cursorFile, error) {
 		err = file.readTable(path, text)
 	}
 	if err == nil && len(file.clocks) == 0 {
-		err = fmt.Errorf("%s holds no cursors. %s", path, cursorFileForms)
+		err = fmt.Errorf("%s contains no cursors. %s", path, cursorFileForms)
 	}
 	return file, err
 }
@@ -143,7 +143,7 @@ func readTopicFile(path string) ([]string, error) {
 		}
 	}
 	if len(topics) == 0 || len(topics) > maxTopics {
-		return nil, fmt.Errorf("%s holds %s. Give 1 to 100,000, in hex, one on each line", path, units.Plural(len(topics), "topic"))
+		return nil, fmt.Errorf("%s contains %s. Give 1 to 100,000 topics, in hex, one on each line", path, units.Plural(len(topics), "topic"))
 	}
 	return topics, nil
 }

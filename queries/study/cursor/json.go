@@ -16,7 +16,7 @@ func (f *cursorFile) readJSON(path, text string) error {
 		err = f.readMembers(in, "")
 	}
 	if err == nil && strings.TrimSpace(text[in.InputOffset():]) != "" {
-		err = errors.New("something follows the JSON object. Put all the cursors in one")
+		err = errors.New("something follows the JSON object. Put all the cursors in one object")
 	}
 	if err != nil {
 		return record{line: 1 + strings.Count(text[:in.InputOffset()], "\n")}.fault(path, err)
@@ -45,7 +45,7 @@ func (f *cursorFile) readMembers(in *json.Decoder, topic string) error {
 		default:
 			opensTopic := value == json.Delim('{') && topic == "" && key != ""
 			if !opensTopic || !in.More() {
-				return fmt.Errorf(`%.40q has no sequence. Write {"11": 109000000}, or that under each hex topic`, key)
+				return fmt.Errorf(`%.40q has no sequence. Write {"11": 109000000}, or one such object under each hex topic`, key)
 			}
 			err = f.readMembers(in, key)
 		}

@@ -36,7 +36,7 @@ func parseToken(text string, now time.Time) (at time.Time, notice string, err er
 	// Some tools pad base64, or use its standard alphabet.
 	data, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(strings.TrimSpace(text)))
 	if err != nil {
-		return at, "", errors.New("the token is malformed: it is not base64url. Copy it again, whole")
+		return at, "", errors.New("the token is malformed: it is not base64url. Copy the whole token again")
 	}
 	var t token
 	const lastYear = 253402300800000 // 10000
@@ -45,7 +45,7 @@ func parseToken(text string, now time.Time) (at time.Time, notice string, err er
 	case t.Version != tokenVersion && t.Version != 0:
 		return at, "", fmt.Errorf("the token is of version %d, and hotleaf knows version %d", t.Version, tokenVersion)
 	case err != nil:
-		return at, "", errors.New("the token is malformed: it does not hold a JSON object with whole numbers for ts, v and exp. Copy it again, whole")
+		return at, "", errors.New("the token is malformed: it does not contain a JSON object with whole numbers for ts, v and exp. Copy the whole token again")
 	case t.Version == 0 || t.Time == nil || t.Expiry == nil:
 		return at, "", fmt.Errorf("the token is malformed: it needs ts, exp and the version v = %d", tokenVersion)
 	case *t.Time < 0 || *t.Time >= lastYear:

@@ -52,10 +52,10 @@ func sumUp(workers []*worker, notices []string) *Result {
 		}
 	}
 	note(r.unfinished, "It stopped at the limit on pages, so the figures cover the rows that were fetched so far. "+
-		"--resume continues from there, and --max-pages 0 lifts the limit.")
-	note(r.workers > 1, "Each worker starts from a generated cursor, so one real client would see different numbers of lost and redundant rows. Use --workers 1 for those.")
+		"--resume continues from there, and --max-pages 0 removes the limit.")
+	note(r.workers > 1, "Each worker starts from a generated cursor, so one real client would see different numbers of lost and redundant rows. Use --workers 1 to get the numbers of one client.")
 	note(r.total.Retries > 0, "A dropped connection was retried "+units.Plural(r.total.Retries, "time")+".")
-	note(r.tally.Unexpected > 0, units.Plural(r.tally.Unexpected, "row")+" arrived that the reference does not have. "+
+	note(r.tally.Unexpected > 0, units.Plural(r.tally.Unexpected, "row")+" arrived that the reference query does not return. "+
 		"They may have been deleted during the replay.")
 	return r
 }

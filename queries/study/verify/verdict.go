@@ -101,10 +101,10 @@ func (v *Verdict) reasons() []string {
 		}
 	}
 	passed := len(v.Lost) - v.unasked
-	why := "the page skips them but holds later rows of the same originator, so the shared cursor moves past them. " +
+	why := "the page skips them but contains later rows of the same originator, so the shared cursor moves past them. " +
 		"This happens when each lookup has a limit and a topic has many rows."
 	if v.perTopic {
-		why = "the page skips them but holds later rows of the same topic and originator, so their cursor moves past them."
+		why = "the page skips them but contains later rows of the same topic and originator, so their cursor moves past them."
 	}
 	say(v.Lost[:passed], "lost", why)
 	say(v.Lost[passed:], "lost", "the cursor omits their originator, and the query reads only the originators in the cursor. Adding the missing originators to the cursor prevents this.")
@@ -112,7 +112,7 @@ func (v *Verdict) reasons() []string {
 		reasons = append(reasons, fmt.Sprintf("Short page: %s although %s are wanted. A LIMIT inside the query was reached before the page was full. "+
 			"A client that treats a short page as the last one will stop early.", units.Plural(v.returned, "row"), units.Count(v.wanted)))
 	}
-	say(v.deferred, "deferred", "they are still ahead of the advanced cursor, so a later page can bring them. That is not wrong.")
+	say(v.deferred, "deferred", "they are still ahead of the advanced cursor, so a later page can return them. This is not an error.")
 	why = "a shared cursor stays at the slowest topic, so the rows of the other topics are sent again."
 	if v.perTopic {
 		why = "they are at or before their topic's cursor."

@@ -84,11 +84,11 @@ func (a *App) commonKeyLines(width int) (lines []draw.Line) {
 }
 
 var commonTerms = []screen.Term{
-	{Name: "buffers", Meaning: "How many times a page of 8 kB was used (hit plus read), over all loops. Unlike a time, this count hardly changes between runs."},
+	{Name: "buffers", Meaning: "How many times a page of 8 kB was used (hit plus read), over all loops. Unlike the run time, this count hardly changes between runs."},
 	{Name: "all cached", Meaning: "No buffer had to be read from outside PostgreSQL's cache."},
-	{Name: "planning", Meaning: "Time spent choosing the plan, before it ran. It is not in the execution time."},
+	{Name: "planning", Meaning: "Time spent choosing the plan, before it ran. It is not included in the execution time."},
 	{Name: "hot", Meaning: "A partition with at least 4x the median work of the others, and not just because it is larger. It also has at least 5% of the plan's work, and 100 buffers."},
-	{Name: "~  ≤  –", Meaning: "~ is approximate. ≤ is at most this value, as PostgreSQL rounded it to zero. – was not measured."},
+	{Name: "~  ≤  –", Meaning: "~ means approximate. ≤ means at most this value, because PostgreSQL rounded it to zero. – means not measured."},
 }
 
 // openGlossary explains the selected node, then the screen's own figures, and then those of every screen.

@@ -42,7 +42,7 @@ func (c *changer) editNew(sql string) {
 	editor.Note = "Nothing has been run."
 	if strings.TrimSpace(c.draft) != "" && c.draft != c.settled {
 		earlier = strings.TrimRight(c.draft, "; \t\n") + "\n;\n\n"
-		editor.Note += " What you were writing is kept above it."
+		editor.Note += " Your earlier text is kept above the new SQL."
 	}
 	c.draft, c.problem = earlier+sql, nil
 	if earlier == "" {

@@ -56,7 +56,7 @@ func setWarmups(r *request.Request, text string) error { return setCount(&r.Warm
 func setCount(count *int, text string) error {
 	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 31)
 	if err != nil {
-		return fmt.Errorf("%q is not a whole number from 0 up", text)
+		return fmt.Errorf("%q is not a whole number of 0 or more", text)
 	}
 	*count = int(n)
 	return nil

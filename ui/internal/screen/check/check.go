@@ -60,11 +60,11 @@ func (c *checker) ask() {
 		count, err := strconv.Atoi(strings.TrimPrefix(answer, "top "))
 		switch {
 		case answer == "":
-			return errors.New("write a path, or top and a number")
+			return errors.New("write a path, or the word top and a number, such as top 20")
 		case strings.HasPrefix(answer, "top ") && err == nil && count > 0:
 			c.from = workload.Sources{Top: count}
 		case answer == "-":
-			return errors.New("standard input is the keyboard here. Write a path")
+			return errors.New("the explorer cannot read queries from standard input. Write a path")
 		default:
 			c.from = workload.Sources{Paths: []string{answer}}
 		}

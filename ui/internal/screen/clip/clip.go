@@ -76,7 +76,7 @@ func ofRun(s *screen.Session) (parts []part) {
 	if f, ok := findingToFix(s); ok {
 		add(screen.CopyFix, "For: "+f.Title, func() string { return strings.TrimSpace(f.Fix.SQL()+"\n"+f.Fix.Query) + "\n" })
 		if f.Fix.Script != "" {
-			add("script", "The same fix with the lightest locks, for a live database", func() string { return f.Fix.Script })
+			add("script", "The same fix with the least locking, for a live database", func() string { return f.Fix.Script })
 		}
 	}
 	add(screen.CopyNode, report.NodeName(run.Analysis, s.Selected)+", with all below it", explained(s.Selected))

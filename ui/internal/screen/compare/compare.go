@@ -43,12 +43,12 @@ func New(host screen.Host, chosen Options) screen.Spec {
 		Local: []screen.Command{
 			{Key: key.Query + " " + key.Indexes, Help: "Choose the queries to compare", Needs: screen.Database, Do: c.askSides},
 			{Key: key.Cursors, Help: "Change the cursors", Needs: screen.Study, Do: c.askCursors},
-			{Key: busyKey, Help: "Compare on the study dataset, whose topics are busy. If it is open already, on 10M rows of it", Needs: screen.IndexSets, Do: c.onBusyTopics},
+			{Key: busyKey, Help: "Compare on the study dataset, whose topics are busy. If it is already open, use 10M rows", Needs: screen.IndexSets, Do: c.onBusyTopics},
 		},
 		Terms: []screen.Term{
 			screen.HeapFetches,
 			{Name: "median", Meaning: "The median execution time of the n measured runs."},
-			{Name: "95% interval", Meaning: "The range that likely holds the true median. It needs at least six runs."},
+			{Name: "95% interval", Meaning: "The range that likely contains the true median. It needs at least six runs."},
 			{Name: "faster, slower", Meaning: "The change from the first query, shown only if it is over 5% and p < 0.01. It includes planning time if any query plans for longer than it runs."},
 			{Name: "rows read", Meaning: "Rows that the scans returned or filtered out."},
 			{Name: "meta, blobs", Meaning: "Time spent finding the rows, and then fetching their payloads.", Needs: screen.Study},

@@ -12,7 +12,7 @@ import (
 // New makes the screen.
 func New(host screen.Host) screen.Spec {
 	return screen.Spec{
-		Title: "Diff", Shortcut: screen.DiffKey.Does("This run against the one before, step by step"), OfRun: true,
+		Title: "Diff", Shortcut: screen.DiffKey.Does("Compare this run with the previous run, node by node"), OfRun: true,
 		Terms: []screen.Term{screen.Loops, screen.BeforeAfter},
 		Page:  screen.OfRun(host, func(run *engine.Run) screen.Body { return newSheet(host, host.Session().Before, run) }),
 		Receive: screen.On(func(msg screen.ShowDiff) {

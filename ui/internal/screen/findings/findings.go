@@ -56,7 +56,7 @@ func (s *view) View(width, height int) []draw.Line {
 	}
 	text := widget.Prose(doc.Block{Lines: words, Changes: report.Rewrite(f.Fix), Code: f.Fix.SQL()}, width)
 	if f.Fix != nil && f.Fix.Script != "" {
-		text = append(text, widget.Prose(doc.Block{Lines: []string{"", "On a live database, with the lightest locks:", ""}, Code: f.Fix.Script}, width)...)
+		text = append(text, widget.Prose(doc.Block{Lines: []string{"", "On a live database, with the least locking:", ""}, Code: f.Fix.Script}, width)...)
 	}
 	for _, block := range report.Alternatives(f) {
 		text = append(append(text, nil), widget.Prose(block, width)...)

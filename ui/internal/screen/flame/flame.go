@@ -83,7 +83,7 @@ func (s *view) Act(k key.Key) bool {
 func (s *view) switchMeasure() {
 	p := s.analysis.Plan
 	if !p.Timed || !p.HasBuffers {
-		s.Say("Switching needs a plan with both times and buffers.")
+		s.Say("To switch between time and buffers, the plan must have both.")
 		return
 	}
 	s.rebuild(widget.OtherMeasure(s.measure), s.selected.node)
@@ -116,7 +116,7 @@ func (s *view) View(width, height int) []draw.Line {
 		lines = append(lines, line)
 	}
 	f, whole := s.selected, max(s.whole.total, 1e-9)
-	figures := fmt.Sprintf(" %s with the nodes below it, %s of the whole. Its own part is %s.",
+	figures := fmt.Sprintf(" %s with the nodes below it, %s of the whole. The node alone has %s.",
 		widget.Amount(s.measure, f.total), units.Percent(f.total/whole), widget.Amount(s.measure, f.self))
 	if !visible {
 		figures += " Too narrow to draw: z zooms in."

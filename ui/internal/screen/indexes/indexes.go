@@ -50,7 +50,7 @@ func (c *catalog) run() {
 		runAt := func(block, row int) *engine.Run {
 			query, _, used := result.Witness(block, row)
 			if !used {
-				c.Say("None of the queries uses this, so there is no plan to open.")
+				c.Say("None of the queries uses this index, so there is no plan to open.")
 				return nil
 			}
 			return c.Session().Masked(result.Runs[query])

@@ -20,7 +20,7 @@ import (
 func New(host screen.Host) screen.Spec {
 	page, receive := screen.OfWholeRun(host, func(run *engine.Run) screen.Body { return newView(host, run.Analysis) })
 	return screen.Spec{
-		Title: "Nodes", Shortcut: key.Key("9").Does("Every node in one sortable table, and the same by table and by index"), OfRun: true,
+		Title: "Nodes", Shortcut: key.Key("9").Does("A sortable list of all nodes, with totals by table and by index"), OfRun: true,
 		Keys: []key.Binding{
 			key.Left.Does("The previous grouping"), key.Right.Does("The next grouping: by node, by table or by index"),
 			key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the previous column"),

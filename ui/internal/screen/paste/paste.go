@@ -137,9 +137,9 @@ func (p *paster) attach(sql string) error {
 	case err != nil:
 		return err
 	case len(all) > 1:
-		return errors.New("a plan belongs to one statement. Delete the others")
+		return errors.New("a plan belongs to one statement. Delete the other statements")
 	case s.Run == nil:
-		p.Say("There is no database to run the query on. Paste its plan, and the two are shown together.")
+		p.Say("There is no database to run the query on. Paste its plan to see the query and the plan together.")
 	default:
 		p.Send(screen.ShowPlan{Run: p.withQuery(s.Run, sql)})
 	}

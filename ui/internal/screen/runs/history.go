@@ -89,7 +89,7 @@ func (l *list) askWhereToSave(run *engine.Run) {
 		_, err := os.Stat(path)
 		if err == nil && !slices.Contains(warned, path) {
 			warned = append(warned, path)
-			return errors.New("that file holds a saved run. Press Enter again to replace it")
+			return errors.New("that file contains a saved run. Press Enter again to replace it")
 		}
 		if err := archive.Save(path, run); err != nil {
 			return err

@@ -29,13 +29,13 @@ func New(host screen.Host, options statements.Options) screen.Spec {
 	return screen.Spec{
 		Title: "Top", Page: t.Page, Run: t.run, RunsOnVisit: true, Follows: t.Follows,
 		Commands: []screen.Command{{Key: key.Statements, Help: "What is wrong now, and the costliest statements", Needs: screen.Database, Do: t.run}},
-		Local:    []screen.Command{{Key: windowKey, Help: "Count only what runs in the next seconds", Do: t.pickWindow}},
+		Local:    []screen.Command{{Key: windowKey, Help: "Count only what runs in the next few seconds", Do: t.pickWindow}},
 		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the previous column"), screen.CopyCancel},
 		Receive:  screen.On(func(msg screen.OfferStatement) { t.offer(statement{name: msg.Name, sql: msg.SQL}) }),
 		Terms: []screen.Term{
 			screen.Rows, screen.HitRead, {Name: "share", Meaning: "The statement's share of the time of all statements that clients sent."}, screen.TotalMean,
-			{Name: "slower", Meaning: "How many times more buffers (or time) one call takes now than when you last opened this list."},
-			{Name: "xmin age", Meaning: "How many transactions have started since its snapshot. VACUUM cannot remove the dead rows that they left."},
+			{Name: "slower", Meaning: "The factor by which the buffers (or time) of one call have grown since you last opened this list."},
+			{Name: "xmin age", Meaning: "How many transactions have started since its snapshot. VACUUM cannot remove the dead rows that those transactions left."},
 		},
 	}
 }

@@ -52,8 +52,8 @@ func New(host screen.Host) screen.Spec {
 		},
 		Local: []screen.Command{{Key: chooseTwin, Help: "Choose whether to measure on a twin, or refresh it", Needs: screen.Database, Do: t.askAgain}},
 		Terms: []screen.Term{
-			{Name: "buffers", Meaning: "Shared and temporary buffers. A fix must cut them by 1.3x (2x if no finding suggested it), or save much time over repeated runs."},
-			{Name: "rows", Meaning: "Whether a rewrite gives the same rows as the query, compared on the server in one snapshot."},
+			{Name: "buffers", Meaning: "Shared and temporary buffers. A fix must reduce them by 1.3x (2x if no finding suggested it), or save much time over repeated runs."},
+			{Name: "rows", Meaning: "Whether a rewrite returns the same rows as the query, compared on the server in one snapshot."},
 			screen.BeforeAfter, {Name: "insert cost", Meaning: "Time and WAL for each inserted row, measured with and without the index and rolled back."},
 		},
 	}
@@ -106,9 +106,9 @@ func (t *trier) tryFinding(finding advice.Finding) {
 }
 
 func (t *trier) askIndex() {
-	note := "One CREATE INDEX. It is built on a scratch copy."
+	note := "Write one CREATE INDEX. The index is built on a scratch copy."
 	if !t.Session().Meets(screen.Private) {
-		note = "One CREATE INDEX. It is built only on a twin, a local copy of your tables. Without a twin, HypoPG estimates it, if it is installed."
+		note = "Write one CREATE INDEX. The index is built only on a twin, a local copy of your tables. Without a twin, HypoPG estimates it, if it is installed."
 	}
 	t.Open(widget.NewPrompt("Index to try", note, cmp.Or(t.draft, "CREATE INDEX ON "), t.tryIndex))
 }

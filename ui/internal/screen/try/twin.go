@@ -94,7 +94,7 @@ func waysFor(s trial.Survey) (ways []way) {
 	case s.Lacks():
 		ways = append(ways, way{"Copy " + units.Bytes(s.ToCopy()), "Copy the tables below in one snapshot, and try the fixes on the copy", true, false})
 	default:
-		ways = append(ways, way{"Use the twin", "It has all that this query reads, and is copied again only if it is out of date", true, false})
+		ways = append(ways, way{"Use the twin", "It has all the tables of this query, and is copied again only if it is out of date", true, false})
 	}
 	if s.Obstacle == "" && !s.Oldest().IsZero() {
 		ways = append(ways, way{"Refresh the twin", "Discard it, and copy " + units.Bytes(s.Size()) + " again", true, true})
@@ -108,7 +108,7 @@ func question(s trial.Survey, ways []way) doc.Document {
 		answers.Add(doc.Text(w.name), doc.Text(w.meaning))
 	}
 	asked := doc.Block{Heading: "Measure the fixes on a twin?", Table: answers, Lines: []string{
-		"A twin is a copy of your tables on the private server. It holds real rows, until `hotleaf db reset` removes it.",
+		"A twin is a copy of your tables on the private server. It contains real rows until `hotleaf db reset` removes it.",
 	}}
 	if s.Obstacle != "" {
 		asked.Warnings = []string{"No twin can be made: " + s.Obstacle + "."}
