@@ -203,7 +203,7 @@ func (e *explorer) expectSelected(text string) {
 
 func readRuns(t testing.TB, text string) []*engine.Run {
 	t.Helper()
-	plans, err := parse.Read(strings.NewReader(text))
+	plans, err := parse.Read(strings.NewReader(text), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -116,8 +116,9 @@ func (c *scanCase) walkedOrder() []sqltree.SortKey {
 	outermost := limitOfWalk(c.top).Parent == nil
 	foreign := func(key sqltree.SortKey) bool { return !c.table.IsOwn(key.Expr) }
 	ordersByOwnColumns := text.Order != nil && !slices.ContainsFunc(text.Order, foreign)
+	orderIsOfThisScan := order != nil || len(c.groups) == 1
 	switch {
-	case outermost && ordersByOwnColumns && (order != nil || len(c.groups) == 1):
+	case outermost && ordersByOwnColumns && orderIsOfThisScan:
 		return text.Order
 	case outermost && text.known && text.Order == nil:
 		return nil

@@ -55,7 +55,7 @@ func BenchmarkFindings(b *testing.B) {
 			var before, after runtime.MemStats
 			for b.Loop() {
 				start := time.Now()
-				plans, err := parse.Read(bytes.NewReader(data))
+				plans, err := parse.Read(bytes.NewReader(data), nil)
 				if err != nil {
 					b.Fatal(err)
 				}

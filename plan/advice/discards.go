@@ -145,7 +145,10 @@ func limitAbove(n *plan.Node) *plan.Node {
 
 // limitOfWalk is limitAbove for a scan that gives its rows in order, as either side of a Merge Join does.
 func limitOfWalk(n *plan.Node) *plan.Node {
-	for n.Parent != nil && !n.IsSubplan() && (n.Parent.Type == "Merge Join" || n.Parent.Type == "Nested Loop" && n.Relationship == "Outer") {
+	parentKeepsOrder := func() bool {
+		return n.Parent.Type == "Merge Join" || n.Parent.Type == "Nested Loop" && n.Relationship == "Outer"
+	}
+	for n.Parent != nil && !n.IsSubplan() && parentKeepsOrder() {
 		n = n.Parent
 	}
 	return limitAbove(n)

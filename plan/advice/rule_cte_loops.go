@@ -58,7 +58,8 @@ func cteLoops(r *review, cte *plan.Node) *Finding {
 
 // loopOver returns the nested loop that has a node's rows as its inner side, and compares them all with each of many outer rows for equality. It may be nil.
 func (r *review) loopOver(n *plan.Node) *plan.Node {
-	for n.Parent != nil && !n.IsSubplan() && len(n.Parent.Inputs()) == 1 && !isPlainAggregate(n.Parent) {
+	passesRowsOn := func(above *plan.Node) bool { return len(above.Inputs()) == 1 && !isPlainAggregate(above) }
+	for n.Parent != nil && !n.IsSubplan() && passesRowsOn(n.Parent) {
 		n = n.Parent
 	}
 	join := n.Parent

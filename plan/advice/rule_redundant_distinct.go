@@ -30,7 +30,8 @@ func redundantDistinct(r *review, n *plan.Node) *Finding {
 	if r.counts.Rows(n) < r.counts.Rows(input) && (n.Type == "Unique" || limitAbove(n) == nil) {
 		return nil
 	}
-	for (isSort(input) || input.IsGather() || input.Type == "Unique") && len(input.Inputs()) == 1 {
+	servesDistinct := func(below *plan.Node) bool { return isSort(below) || below.IsGather() || below.Type == "Unique" }
+	for servesDistinct(input) && len(input.Inputs()) == 1 {
 		stake.Add(&input.Self)
 		input = input.Inputs()[0]
 	}

@@ -32,7 +32,7 @@ func (s *spend) measure(job func()) {
 func opener(b *testing.B, partitions int, format string) func() {
 	data := plantest.BigAppend(partitions, format)
 	return func() {
-		plans, err := parse.Read(bytes.NewReader(data))
+		plans, err := parse.Read(bytes.NewReader(data), nil)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -21,11 +21,10 @@ const (
 
 // Read returns the plans in the input: the output of EXPLAIN as a tool shows it, or a server's log.
 // A fault in the input is an *Error.
-func Read(in io.Reader) ([]*plan.Plan, error) { return Stream(in, nil) }
-
-// Stream is Read for a log that may not fit in memory. It hands each sound entry to take as it comes to it, and returns
-// only the plans of the first, which by then have the warnings about the whole log. For other input it is Read.
-func Stream(in io.Reader, take func(Entry, []*plan.Plan)) ([]*plan.Plan, error) {
+//
+// A log may not fit in memory. So if take is not nil, Read hands it each undamaged entry of a log, and returns
+// only the plans of the first entry. Those carry the warnings about the whole log.
+func Read(in io.Reader, take func(Entry, []*plan.Plan)) ([]*plan.Plan, error) {
 	text, size, err := decode(in)
 	if err != nil {
 		return nil, err

@@ -97,7 +97,7 @@ func TestReadRealLogs(t *testing.T) {
 			if warnings := fmt.Sprint(plans[0].Warnings); len(plans) != 1+len(want) || !strings.Contains(warnings, "skipped: line ") {
 				t.Errorf("%d plans beside a damaged one, with the warnings %s", len(plans), warnings)
 			}
-			_, err := parse.Read(strings.NewReader(log[:strings.Index(log, "auto_explain")]))
+			_, err := parse.Read(strings.NewReader(log[:strings.Index(log, "auto_explain")]), nil)
 			if err == nil || !strings.Contains(err.Error(), "contains no plans") {
 				t.Errorf("without plans: %v", err)
 			}
@@ -133,7 +133,7 @@ func peakHeapOnLog(tb testing.TB, size int64) float64 {
 		io.LimitReader(&repeating{text: strings.Repeat(logNoise, 1000)}, size/2), strings.NewReader(logEntry),
 		io.LimitReader(&repeating{text: strings.Repeat("x", 1<<16)}, size/2), strings.NewReader(logEntry))}
 	runtime.GC()
-	if plans, err := parse.Read(log); len(plans) != 2 {
+	if plans, err := parse.Read(log, nil); len(plans) != 2 {
 		tb.Fatalf("%d plans: %v", len(plans), err)
 	}
 	return float64(log.peak) / (1 << 20)

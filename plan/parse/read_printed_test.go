@@ -109,7 +109,7 @@ func TestWhatAPrinterLeftOutIsNamed(t *testing.T) {
 		"[\n" + row + ",\n{ 'QUERY PLAN': '  Outp":       "line 3: a quoted row does not end",
 		"\n[{'Plan': {'Node Type': 'Limit',\n'Plans': [": "line 3: the JSON ends before",
 	} {
-		if _, err := parse.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse.Read(strings.NewReader(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", text, err, want)
 		}
 	}

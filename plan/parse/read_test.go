@@ -50,7 +50,7 @@ func treeOf(p *plan.Plan) string {
 
 func mustRead(t *testing.T, text string) []*plan.Plan {
 	t.Helper()
-	plans, err := parse.Read(strings.NewReader(text))
+	plans, err := parse.Read(strings.NewReader(text), nil)
 	if err != nil {
 		t.Fatalf("%v in\n%.1500s", err, text)
 	}
@@ -182,7 +182,7 @@ func TestReadNamesTheLineOfTheFile(t *testing.T) {
 	at := strings.LastIndex(table, `"Plan Rows":`)
 	broken := "Look:\n```\n" + table[:at] + `"Plan Rows"?` + table[at+len(`"Plan Rows":`):] + "```\n"
 	want := 3 + strings.Count(table[:at], "\n")
-	_, err := parse.Read(strings.NewReader(broken))
+	_, err := parse.Read(strings.NewReader(broken), nil)
 	if fault, ok := errors.AsType[*parse.Error](err); !ok || fault.Line != want {
 		t.Errorf("got %v, want an error in line %d", err, want)
 	}
@@ -210,7 +210,7 @@ func (r *repeating) Read(p []byte) (int, error) {
 
 func TestReadRefusesAnEndlessPlan(t *testing.T) {
 	endless := &repeating{text: strings.Repeat("  ->  Result  (cost=0.00..0.01 rows=1 width=4)\n", 1000)}
-	if _, err := parse.Read(endless); err == nil || !strings.Contains(err.Error(), "256 MiB") || endless.taken > 258<<20 {
+	if _, err := parse.Read(endless, nil); err == nil || !strings.Contains(err.Error(), "256 MiB") || endless.taken > 258<<20 {
 		t.Errorf("got %v after %d bytes", err, endless.taken)
 	}
 }
@@ -222,7 +222,7 @@ func TestReadExplainsBadInput(t *testing.T) {
 		gzipped(strings.Repeat("Result\n", 99))[:20]:                  "gzip",
 		"2026-01-02 03:04:05.678 UTC [7] LOG:  checkpoint starting\n": "auto_explain.log_min_duration",
 	} {
-		if _, err := parse.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse.Read(strings.NewReader(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -239,7 +239,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("2026-01-02 03:04:05.678 UTC,,,7,,\"duration: 1.0 ms  plan:\n" + clean + "\",,\n")
 	f.Add(`{"timestamp":"","message":"duration: 1.0 ms  plan:\nResult  (cost=0.00..0.01 rows=1 width=4)"}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		plans, err := parse.Read(strings.NewReader(text))
+		plans, err := parse.Read(strings.NewReader(text), nil)
 		if _, isFault := errors.AsType[*parse.Error](err); isFault == (len(plans) > 0) {
 			t.Fatalf("%d plans and the error %v", len(plans), err)
 		}

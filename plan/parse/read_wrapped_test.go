@@ -185,7 +185,7 @@ func TestNumberedLinesOfALog(t *testing.T) {
 		"\n" + cnpg(7, 3, smallEntry)[0][:200]:                         "line 2: the log entry is cut off",
 		cnpg(7, 3, []string{logPrefix + "LOG:  checkpoint is due"})[0]: "contains no plans",
 	} {
-		if _, err := parse.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse.Read(strings.NewReader(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", text, err, want)
 		}
 	}
@@ -209,7 +209,7 @@ func FuzzUnwrap(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		plans, err := parse.Read(strings.NewReader(text))
+		plans, err := parse.Read(strings.NewReader(text), nil)
 		if _, isFault := errors.AsType[*parse.Error](err); isFault == (len(plans) > 0) {
 			t.Fatalf("%d plans and the error %v", len(plans), err)
 		}

@@ -69,7 +69,7 @@ func (s *Session) Explain(t Failer, options, sql string, setup ...string) *plan.
 // Parse reads text that holds exactly one plan.
 func Parse(t Failer, text string) *plan.Plan {
 	t.Helper()
-	plans, err := parse.Read(strings.NewReader(text))
+	plans, err := parse.Read(strings.NewReader(text), nil)
 	if err != nil || len(plans) != 1 {
 		t.Fatalf("read %d plans, want 1: %v", len(plans), err)
 	}

@@ -33,7 +33,7 @@ func (a *Archive) Scan(ctx context.Context, name string, in io.Reader, progress 
 	}
 	log := &Log{redact: a.redact}
 	var later compressedPlans
-	first, err := parse.Stream(watch(ctx, whole, in, name, log, progress), func(entry parse.Entry, plans []*plan.Plan) {
+	first, err := parse.Read(watch(ctx, whole, in, name, log, progress), func(entry parse.Entry, plans []*plan.Plan) {
 		if log.index == nil {
 			log.index = &index{}
 		} else {

@@ -118,7 +118,8 @@ func (l *lookup) order() string {
 
 // above returns the nearest node over the scan that does more than pass its rows on.
 func above(n *plan.Node) *plan.Node {
-	for n = n.Parent; n != nil && (n.IsAppend() || n.Type == "Result" || n.Type == "LockRows"); {
+	passesRowsOn := func(n *plan.Node) bool { return n.IsAppend() || n.Type == "Result" || n.Type == "LockRows" }
+	for n = n.Parent; n != nil && passesRowsOn(n); {
 		n = n.Parent
 	}
 	return n

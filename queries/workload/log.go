@@ -21,7 +21,7 @@ func (r *reader) readLog(path string, in io.Reader, form logForm) error {
 	go func() {
 		found := newTally()
 		// A log of statements alone is an error to the reader of plans, and no fault here.
-		_, _ = parse.Stream(copied, func(entry parse.Entry, plans []*plan.Plan) {
+		_, _ = parse.Read(copied, func(entry parse.Entry, plans []*plan.Plan) {
 			p := plans[0]
 			c := call{sql: p.Fields.Text("Query Text"), values: p.Fields.Text("Query Parameters"), ms: milliseconds(entry.Duration), explained: true}
 			if strings.Contains(c.sql, "$") {
