@@ -56,7 +56,7 @@ var partialIndexRule = &Rule{
 	Name: "partial-index", Topic: unusedIndex,
 	When: "The planner cannot prove that the query needs only rows that match the index's `WHERE`, for example when text is cast " +
 		"to an enum. It is not reported if the query asks only for other rows",
-	Fix: "The condition to add, the value in its own type, or a full index",
+	Fix: "Add the index's condition to the query, give the value in the column's type, or create an index without `WHERE`",
 }
 
 var invalidIndexRule = &Rule{

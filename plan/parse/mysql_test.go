@@ -14,7 +14,7 @@ func TestAPlanOfMySQLsIsNamed(t *testing.T) {
 		"-> Filter: (t.a = 7)  (cost=4.95 rows=9) (actual time=0.1..0.2 rows=9 loops=1)\n    -> Table scan on t  (cost=4.95 rows=47) (actual time=0.1..0.2 rows=47 loops=1)",
 		"-> Index lookup on t using a (a=7)  (cost=0.35 rows=1)",
 	} {
-		_, err := Read(strings.NewReader(text))
+		_, err := Read(strings.NewReader(text), nil)
 		if !errors.Is(err, ErrMySQL) {
 			t.Errorf("%q gives %v", text, err)
 		}

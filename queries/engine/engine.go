@@ -84,7 +84,7 @@ func (e *Engine) Connect(ctx context.Context, place Place) (*Site, error) {
 // Revisit connects to where a run was made.
 func (e *Engine) Revisit(ctx context.Context, run *Run) (*Site, error) {
 	if run.place.Config == nil {
-		return nil, errors.New("the plan was not made on a server")
+		return nil, errors.New("hotleaf does not know which database this plan came from")
 	}
 	return e.Connect(ctx, run.place)
 }

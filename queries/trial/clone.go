@@ -66,7 +66,7 @@ func (d *Database) checkElsewhere(ctx context.Context, clone *db.Tx) error {
 			return &db.RefusedError{Reason: "the clone is the server that --dsn names. Give another server, such as a restored snapshot"}
 		}
 		if d.source.Origin.Standby && tx.CheckDisposable(ctx) == nil {
-			return &db.RefusedError{Reason: "the standby that --dsn names has the same database comment, so the clone may be its primary server"}
+			return &db.RefusedError{Reason: "the clone may be the primary of the standby that --dsn names, because both databases are marked as disposable. Give another server"}
 		}
 		return nil
 	})

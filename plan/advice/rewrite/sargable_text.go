@@ -56,7 +56,7 @@ func (w *Rewriter) fromText(c comparison) (condition, why string) {
 	case name == c.key || slices.ContainsFunc(c.values, misspelled):
 		return "", ""
 	default:
-		return c.spell(w.text(name), values...), "The constant is written exactly as the server prints a value of " + sqltext.Identifier(own.Name) + "."
+		return c.spell(w.text(name), values...), "Removing the cast keeps the same rows, because the constant is written exactly as PostgreSQL prints a value of " + sqltext.Identifier(own.Name) + "."
 	}
 }
 

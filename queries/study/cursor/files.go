@@ -98,7 +98,7 @@ func (f *cursorFile) add(hexTopic, nodeText, sequenceText string) error {
 		}
 	}
 	if earlier, ok := f.clocks[topic][int32(node)]; ok && earlier != sequence {
-		return fmt.Errorf("originator %d has two cursors, %d and %d. Keep one", node, earlier, sequence)
+		return fmt.Errorf("the file gives originator %d two different sequence numbers, %d and %d. Remove one", node, earlier, sequence)
 	}
 	f.clocks[topic][int32(node)] = sequence
 	return nil

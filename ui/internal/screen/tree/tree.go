@@ -34,7 +34,7 @@ func New(host screen.Host) screen.Spec {
 		Terms: []screen.Term{
 			screen.SelfTime, {Name: "total time", Meaning: "Shown after you press a: the node together with all the nodes below it. Buffers then include them too."},
 			screen.Loops, screen.Rows, screen.Expected, screen.Estimate, screen.HeapFetches, screen.TempBlocks, screen.IOTime, screen.SelfCost,
-			{Name: "●  ▲  +3", Meaning: "● marks a finding. ▲ marks a scan of a hot partition. +3 means that the row and its figures include three folded nodes."},
+			{Name: "●  ▲  +3", Meaning: "● marks a finding. ▲ marks a hot partition, which costs far more than the others. +3 means that three nodes are hidden in this row, and its figures include them."},
 		},
 		Page: func() screen.Page {
 			p := page()

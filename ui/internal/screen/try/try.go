@@ -52,7 +52,7 @@ func New(host screen.Host) screen.Spec {
 		},
 		Local: []screen.Command{{Key: chooseTwin, Help: "Choose whether to measure on a twin, or refresh it", Needs: screen.Database, Do: t.askAgain}},
 		Terms: []screen.Term{
-			{Name: "buffers", Meaning: "Shared and temporary buffers. A fix must reduce them by 1.3x (2x if no finding suggested it), or save much time over repeated runs."},
+			{Name: "buffers", Meaning: "Shared and temporary buffers. The gain is the buffers before a fix divided by those after it. Your own fix or a finding's must gain 1.3x, and any other at least 2x. A fix that is much faster in repeated runs also counts."},
 			{Name: "rows", Meaning: "Whether a rewrite returns the same rows as the query, compared on the server in one snapshot."},
 			screen.BeforeAfter, {Name: "insert cost", Meaning: "Time and WAL for each inserted row, measured with and without the index and rolled back."},
 		},
