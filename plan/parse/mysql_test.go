@@ -19,7 +19,7 @@ func TestAPlanOfMySQLsIsNamed(t *testing.T) {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}
-	_, err := Read(strings.NewReader("Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  Filter: (select_type = possible_keys)"))
+	_, err := Read(strings.NewReader("Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  Filter: (select_type = possible_keys)"), nil)
 	if err != nil {
 		t.Error(err)
 	}

@@ -159,7 +159,7 @@ func testCloneAndStandby(t *testing.T, w twinning) {
 	}
 	pgtest.Exec(t, primary.Config(t, "postgres"), mark)
 	clone.Await(t, time.Minute, "SELECT coalesce(shobj_description(oid, 'pg_database'), '') FROM pg_database WHERE datname = 'postgres'", "hotleaf: disposable")
-	refused(primary.DSN(), "may be its primary")
+	refused(primary.DSN(), "may be the primary of the standby")
 	w.Staging = primary
 	refused(strings.Replace(primary.DSN(), "127.0.0.1", "localhost", 1), "the clone is the server that --dsn names")
 	refused(standby.DSN(), "standby")
