@@ -8,7 +8,7 @@ import (
 func TestRailsExplainGivesItsQueryWithoutTheValues(t *testing.T) {
 	const query = `SELECT "t".* FROM "t" WHERE "t"."a" = $1`
 	for _, start := range []string{"EXPLAIN for: ", "=> EXPLAIN for: ", "EXPLAIN ", "EXPLAIN (ANALYZE, BUFFERS) "} {
-		plans, err := Read(strings.NewReader(start + query + ` [["a", "x\";y"]]` + "\n   QUERY PLAN\n----------------\n Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n(1 row)\n"), nil)
+		plans, err := Read(strings.NewReader(start+query+` [["a", "x\";y"]]`+"\n   QUERY PLAN\n----------------\n Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n(1 row)\n"), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
