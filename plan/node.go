@@ -33,12 +33,11 @@ type Node struct {
 	Remote      bool // another server ran it, so its blocks are not in the root's
 	Apportioned bool // Self was scaled or split to fit the figures above it
 
-	hasBuffers bool
-	last       int // the highest ID in its subtree
+	hasBuffers, hasHeapFetches bool
+	last                       int // the highest ID in its subtree
 
 	// These are read from Fields once, since most passes over a plan ask every node for them.
-	removedPerLoop float64
-	heapFetches    Figure
+	removedPerLoop, heapFetches float64
 }
 
 // Estimate is what the planner expected of one loop.
@@ -50,9 +49,8 @@ type Estimate struct {
 // Actual is what ANALYZE measured. Times and rows are averages over the loops.
 type Actual struct {
 	Known, Timed                    bool
+	fractionalRows                  bool
 	StartupMS, TotalMS, Rows, Loops float64
-
-	fractionalRows bool
 }
 
 // Work is a share of a plan's cost. Over all nodes it adds up to the root's.
@@ -156,7 +154,7 @@ func (n *Node) TimeMargin() float64 { return n.Actual.Loops * 0.0005 }
 func (n *Node) RowsRemoved() float64 { return n.removedPerLoop * n.Actual.Loops }
 
 // HeapFetches returns an index-only scan's visits to the table. Other scans do not count them.
-func (n *Node) HeapFetches() Figure { return n.heapFetches }
+func (n *Node) HeapFetches() Figure { return Figure{n.heapFetches, n.hasHeapFetches} }
 
 // HeapBlocks returns the table blocks that a bitmap scan visited.
 func (n *Node) HeapBlocks() Figure {

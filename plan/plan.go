@@ -50,7 +50,8 @@ func New(root *Node, fields Fields, warnings []string) *Plan {
 func (p *Plan) link(n *Node, bottomUp []*Node) []*Node {
 	n.ID = len(p.Nodes)
 	p.Nodes = append(p.Nodes, n)
-	n.heapFetches = n.Fields.Number("Heap Fetches")
+	fetches := n.Fields.Number("Heap Fetches")
+	n.heapFetches, n.hasHeapFetches = fetches.Value, fetches.Known
 	n.removedPerLoop = n.Fields.Number("Rows Removed by Filter").Value +
 		n.Fields.Number("Rows Removed by Index Recheck").Value +
 		n.Fields.Number("Rows Removed by Join Filter").Value

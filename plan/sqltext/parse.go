@@ -85,9 +85,3 @@ func TooDeepAt(tokens []Token) int {
 	}
 	return -1
 }
-
-// The first parse takes about 3 ms longer than the others, since protobuf then builds its tables for the tree's types.
-// Nearly every command parses SQL, so that work begins here, while the other packages are still starting.
-func init() {
-	go func() { _, _ = pg.Parse("SELECT a::text = 'b' AND c > 1") }()
-}
