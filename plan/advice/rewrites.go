@@ -77,6 +77,8 @@ type option struct {
 	cost    float64
 	priced  bool // the planner finds it cheaper, with no new index
 	helps   bool
+	// startsJIT is set if its estimated cost is so much higher that PostgreSQL would spend more on compiling it.
+	startsJIT bool
 }
 
 // optionsFor returns a finding's rewrites, the most promising first. Once the server has been asked, only those that it accepted are left.
@@ -147,6 +149,8 @@ func weigh(r *review, found rewrite.Rewrite, needed []catalog.Index, forecast ca
 	}
 	o.helps = o.helps && !found.Doubtful
 	o.priced = o.priced && o.indexes == nil
+	// The forecast was made without any new index, so it says nothing of the cost with one.
+	o.startsJIT = o.indexes == nil && forecast.Cost > now.Cost && forecast.JITSteps > now.JITSteps
 	return o
 }
 
@@ -199,6 +203,9 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 		if o.priced {
 			fix.Certainty = estimated
 		}
+		if o.startsJIT {
+			fix.Settings = map[string]string{"jit": "off"}
+		}
 		// A fix that the finding has gives way only to a rewrite that needs no index and is sure to keep the rows.
 		nondeterminism := w.Nondeterminism(returned)
 		keepsItsFix := f.Fix != nil && (o.indexes != nil || nondeterminism > rewrite.SeldomTied)
@@ -228,6 +235,9 @@ func describeRewrite(r *review, o option, said string) string {
 	if o.priced {
 		words += fmt.Sprintf(" With the rewrite, the planner's cost goes from %s to %s.", units.Count(r.Plan.Root.Estimate.TotalCost), units.Count(o.cost))
 	}
+	if o.startsJIT {
+		words += " Turn JIT off for the rewrite. The planner overestimates its cost, and compiling it could take longer than running it."
+	}
 	if o.indexes != nil && !strings.Contains(said, r.keysOf(o.indexes)) {
 		words += " It needs an index on " + r.keysOf(o.indexes) + "."
 	}
@@ -238,6 +248,12 @@ func forecastOf(p *plan.Plan) catalog.Forecast {
 	forecast := catalog.Forecast{Cost: p.Root.Estimate.TotalCost, FullCost: p.Root.Estimate.TotalCost}
 	if inputs := p.Root.Inputs(); p.Root.Type == "Limit" && len(inputs) == 1 {
 		forecast.FullCost = inputs[0].Estimate.TotalCost
+	}
+	options := p.Fields.Items("JIT").Items("Options")
+	for _, step := range []string{"Expressions", "Inlining", "Optimization"} {
+		if options.Text(step) == "true" {
+			forecast.JITSteps++
+		}
 	}
 	for _, n := range p.Nodes {
 		if n.IsScan() {

@@ -59,6 +59,8 @@ type Forecast struct {
 	Scans    int      `json:"scans"`
 	Pages    float64  `json:"pages"`              // in the tables that its plan is sure to read whole
 	Searched []string `json:"searched,omitempty"` // the indexes that its plan searches
+	// JITSteps counts the steps of JIT that its cost turns on: compiling, inlining and optimizing.
+	JITSteps int `json:"jit_steps,omitempty"`
 	// Indexes are those that the advice proposes for its plan, and Spared is the share of the Cost in the scans that they would serve.
 	Indexes []Index `json:"indexes,omitempty"`
 	Spared  float64 `json:"spared,omitempty"`
