@@ -32,7 +32,7 @@ func (path accessPath) finding(c *scanCase) *Finding {
 		f.Rule, f.Title = columnOrderRule.Name, "Much of an index on "+table+" is read to find a few rows"
 		f.Message = overreadSymptom(c)
 	case path.kind == fromJoin && d.kind == atLimit:
-		f.Rule, f.Title = joinDiscardsRule.Name, "All of "+table+" is joined for a few rows"
+		f.Rule, f.Title = joinDiscardsRule.Name, "All of "+table+" is joined to return a few rows"
 		f.Message = fmt.Sprintf("%s are read from %s and joined on %s, before LIMIT keeps %s. %s", read, c.name(), path.joinKeys(), units.Count(d.out), took)
 	case path.kind == fromJoin:
 		f.Rule, f.Title = joinDiscardsRule.Name, "A join discards most rows of "+table
@@ -95,7 +95,7 @@ func equallyBad(c *scanCase) string {
 // nameTheIndex says what the proposed indexes would do, and makes their lack the title where the catalog confirms it.
 func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candidate) {
 	first, keys := d.Indexes[0], c.keysOf(d.Indexes)
-	kind, does := "index", "finds the rows that are needed directly"
+	kind, does := "index", "goes directly to the rows that the query needs"
 	switch class := first.Keys[0].Class; {
 	case len(d.Served) == 1 && d.Served[0].Test == indexing.Or:
 		does = "lets PostgreSQL search for every branch of the OR. If one branch has no index, the OR uses none"
@@ -103,16 +103,16 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 			keys = "each of " + keys
 		}
 	case first.Method == "hash":
-		kind, does = "hash index", does+". It supports only =, but it accepts values of any length. A B-tree fails on a value of over about 2,700 bytes"
+		kind, does = "hash index", does+". It supports only =, but it accepts values of any length. A B-tree cannot store a value larger than about 2,700 bytes"
 	case first.Method == "gin" && d.Served[0].Test == indexing.Prefix:
-		kind, does = "trigram index", does+". It accepts texts of any length. A B-tree fails on a text of over about 2,700 bytes"
+		kind, does = "trigram index", does+". It accepts texts of any length. A B-tree cannot store a text larger than about 2,700 bytes"
 	case first.Extension != "" || len(d.Served) == 1 && d.Served[0].Test == indexing.Pattern:
 		kind, does = "trigram index", "can search in the middle of a string, which a B-tree cannot do"
 		if f.Rule == filterDiscardsName {
 			f.Rule = likeTrigramRule.Name
 		}
 	case first.Method == "brin":
-		kind, does = "BRIN index", "is very small. It works as long as the rows are stored in that column's order"
+		kind, does = "BRIN index", "is very small. It helps only while the table's rows are stored in that column's order"
 	case first.Method != "btree":
 		kind = map[string]string{"gin": "GIN index", "gist": "GiST index"}[first.Method]
 	case class != "":
@@ -133,7 +133,7 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 	}
 	f.indexAdvice = article + kind + " on " + keys + " " + does + "."
 	if first.Include != nil {
-		f.indexAdvice += " It includes " + units.List(first.Include, 5) + ", because reading the table would be most of the remaining work."
+		f.indexAdvice += " It includes " + units.List(first.Include, 5) + ", because otherwise most of the remaining work would be to read the table."
 	}
 	if c.table.Leaf != nil && path.kind != pastLimit && path.kind != pastIndex {
 		f.titleWithoutIndex, f.Title = f.Title, c.tableName()+" has no "+kind+" on "+keys
@@ -190,7 +190,7 @@ func whyNoIndexOn(c *scanCase, key *sqltree.Expr) string {
 	case raising != nil:
 		return "No index on this expression is proposed: " + c.quote(raising.SQL) + " may raise an error for some row" + harm
 	case c.table.MayBeLong(key):
-		return "No B-tree on " + c.quote(key.SQL) + " is proposed: a value may be over about 2,700 bytes" + harm
+		return "No B-tree on " + c.quote(key.SQL) + " is proposed: a value may be larger than about 2,700 bytes" + harm
 	default:
 		return ""
 	}

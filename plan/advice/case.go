@@ -232,7 +232,7 @@ func (c *scanCase) unchecked() string {
 	case c.table.Leaf == nil:
 		return "hotleaf has not seen the table's definition, so the indexes that " + c.tableName() + " already has were not checked."
 	case root != nil && root.StatisticsHidden:
-		return "This role has no permission to see the statistics of " + c.tableName() + ", so its columns' sizes and values were not checked."
+		return "Your database role has no permission to see the statistics of " + c.tableName() + ", so its columns' sizes and values were not checked."
 	default:
 		return ""
 	}

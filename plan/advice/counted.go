@@ -86,7 +86,7 @@ func addUpRepeats(r *review, findings []Finding) (kept []Finding) {
 		repeats[at]++
 	}
 	for at, count := range repeats {
-		kept[at].Message += fmt.Sprintf(" The plan does this in %d places, which together take %s.", count+1, r.cost(&kept[at].Stake))
+		kept[at].Message += fmt.Sprintf(" The plan has this problem in %d places, which together take %s.", count+1, r.cost(&kept[at].Stake))
 	}
 	return kept
 }

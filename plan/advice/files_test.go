@@ -21,7 +21,7 @@ func TestPlansWithoutACatalog(t *testing.T) {
 		"heap-fetches.txt":            {"dead-entries", "150,000 entries", "VACUUM (ANALYZE) crate;"},
 		"incremental-sort-spill.json": {"sort-spill", "Incremental Sort", "work_mem"},
 		"index-order.txt":             {"column-order", "first column", "ON trio (b);"},
-		"jit-rank.txt":                {"jit", "1.65 s of the 2.34 s", "jit"},
+		"jit-rank.txt":                {"jit", "1.65 s, out of 2.34 s", "jit"},
 		"limit-walk.txt":              {"limit-walk", "ping_pkey", "ON ping (beacon_id, id DESC);"},
 		"minor-trigger.log":           {},
 		"not-in-estimate.txt":         {"not-in", "These are estimates", ""},

@@ -50,7 +50,7 @@ func misjudgedJoin(r *review, f *Finding) string {
 		if originOf(r, wrong, excess) == f.Node && slices.ContainsFunc(f.Fix.Indexes, isOnExpression) {
 			return ""
 		}
-		return fmt.Sprintf("the planner expects %s from the %s %s, but there are %s", units.Plural(wrong.Estimate.Rows, "row"), wrong.Title(), where, units.Count(wrong.Actual.Rows))
+		return fmt.Sprintf("the planner expects %s from the %s %s, but that node returns %s", units.Plural(wrong.Estimate.Rows, "row"), wrong.Title(), where, units.Count(wrong.Actual.Rows))
 	}
 	return ""
 }
@@ -83,7 +83,7 @@ func skippedScan(r *review, f *Finding) string {
 		t := r.factsOf(n)
 		couldLead := n.Type == "Seq Scan" && n.NeverExecuted() && n.Fields.Text("Filter") != ""
 		if couldLead && t != nil && float64(t.Pages) >= r.blocksBelow(r.Plan.Root) {
-			return "the planner may then start from " + n.Relation + ", which this run did not have to read"
+			return "with the index, the planner may read " + n.Relation + " first, and this run did not have to read that table at all"
 		}
 	}
 	return ""

@@ -13,9 +13,9 @@ import (
 
 var correlatedAggregateRule = &Rule{
 	Name: "correlated-aggregate", Topic: queryShape, checkPlan: correlatedAggregates,
-	When: "A subquery computes an aggregate for each outer row, and one pass over all groups would take a third of the work or less. " +
+	When: "A subquery computes an aggregate for each outer row. Computing all the groups once would take at most a third of that work. " +
 		"If an index would help more, the index is reported instead",
-	Fix: "A grouped join or a window",
+	Fix: "A join to a grouped subquery, or a window function",
 }
 
 // correlatedAggregates makes one finding of all the aggregates that are worth working out for every group at once.
@@ -51,7 +51,7 @@ func correlatedAggregates(r *review) []Finding {
 	if len(found) > 1 {
 		f.Message += fmt.Sprintf(" There are %d such subqueries.", len(found))
 	}
-	f.Message += " That takes " + r.cost(&f.Stake) + ". Compute it once for all the groups, with GROUP BY or a window, and join to the result."
+	f.Message += " That takes " + r.cost(&f.Stake) + ". Compute it once for all the groups, with GROUP BY or a window function, and join to the result."
 	lookup.Tables, lookup.CTEs = join.Tables, join.CTEs
 	f.rewriteBy(rewrite.GroupedJoin, join)
 	f.rewriteBy(rewrite.GroupedLookup, lookup)

@@ -14,7 +14,7 @@ import (
 var cteLoopsRule = &Rule{
 	Name: "cte-loops", Topic: queryShape, checkNode: cteLoops,
 	When: "A nested loop scans a CTE again for each outer row, to find a few matching rows",
-	Fix:  "`NOT MATERIALIZED`. If that would add 50% to the buffers in the CTE's other uses, only `try` offers it",
+	Fix:  "`NOT MATERIALIZED`. If computing the CTE again for its other uses would add 50% to the query's buffers, only `try` offers this fix",
 }
 
 // cteLoops finds joins that compare every pair of rows, since the planner has no statistics for a CTE and expects next to none from it.
@@ -45,7 +45,7 @@ func cteLoops(r *review, cte *plan.Node) *Finding {
 	if f.Stake.Rows < leastWastedRows || !r.dominates(&f.Stake) {
 		return nil
 	}
-	f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows, so it expected only a few rows, and did not choose a hash join.",
+	f.Message = fmt.Sprintf("%s of rows are compared, which takes %s. The planner knows little about a CTE's rows. It expected only a few, so it did not choose a hash join.",
 		units.Plural(pairs, "pair"), r.cost(&f.Stake))
 	if cte.Type != "Recursive Union" && cte.Type != "ModifyTable" {
 		making := r.below(cte)

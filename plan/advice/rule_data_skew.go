@@ -10,7 +10,7 @@ import (
 var dataSkewRule = &Rule{
 	Name: "data-skew", Topic: resources, checkPlan: unevenHash,
 	When: "A hash partition is 3 times the size of the others, or a [hot partition](#why-a-partition-is-hot) is hot only because it has more rows",
-	Fix:  "A partition key with more values, or the fix for all the partitions",
+	Fix:  "A partition key with more distinct values, or a fix that makes the scan cheaper on every partition",
 }
 
 // unevenHash finds a large leaf among hash partitions, which alone are meant to be even.

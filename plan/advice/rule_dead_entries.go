@@ -10,7 +10,7 @@ import (
 
 var deadEntriesRule = &Rule{
 	Name: "dead-entries", Topic: resources, checkScan: deadEntries,
-	When: "An index returns 3 entries for each live row, or far more of it is read than its matches need",
+	When: "An index returns 3 entries for each live row, or the scan reads far more index pages than the matching rows need",
 	Fix:  "`VACUUM (ANALYZE)`",
 }
 

@@ -9,7 +9,7 @@ import (
 
 var genericPlanRule = &Rule{
 	Name: "generic-plan", Topic: unusedIndex, checkScan: genericPlan,
-	When: "A prepared statement's plan cannot use the values",
+	When: "A prepared statement's generic plan is slow, because it was made without the parameter values",
 	Fix:  "`plan_cache_mode`",
 }
 

@@ -11,7 +11,7 @@ import (
 
 var groupedSubqueryRule = &Rule{
 	Name: "grouped-subquery", Topic: queryShape, checkScan: groupedTooEarly, checkPlan: ifRewriteHelps(groupedForAPage),
-	When: "A grouped view is computed in full before a selective join or a `LIMIT`",
+	When: "A view or subquery computes all its groups, and then a join or a `LIMIT` keeps only a few",
 	Fix:  "`LATERAL`, or apply the `LIMIT` first",
 }
 
@@ -40,7 +40,7 @@ func groupedTooEarly(c *scanCase) *Finding {
 		units.Plural(c.read(), "row"), c.name(), units.Plural(d.in, "row"), c.cost(&f.Stake), units.Count(d.out))
 	// A window's other rows decide its results, as with lag(). Only the rewrite's checks can show that the join spares whole partitions.
 	f.needsRewrite = d.fence.Type == "WindowAgg"
-	f.Message += "The planner does not move a join's condition into a grouping. Use LATERAL and put the condition inside the subquery, or repeat the outer filter there."
+	f.Message += "The planner does not move a join's condition into a subquery that groups or ranks rows. Use LATERAL and put the condition inside the subquery, or repeat the outer filter there."
 	aim := c.aim()
 	if first := groupDiscardOf(c); first >= 0 {
 		aim = topRowsAim(c, first)

@@ -26,7 +26,7 @@ func unsetVisibility(c *scanCase) *Finding {
 	f.Fix, f.blocksLeft = maintain("VACUUM", c.tables()...), descentBlocks*c.starts+c.read()/entriesAPage
 	why := "An index-only scan can skip only the table pages that VACUUM has marked all-visible."
 	if c.isSince19() {
-		why = "An index-only scan can skip only the table pages that are marked all-visible. Reading the table marks some pages, so runs may differ. Only VACUUM checks all the pages."
+		why = "An index-only scan can skip only the table pages that are marked all-visible. A query that reads the table also marks some pages, so the next run may need fewer heap fetches. Only VACUUM checks all the pages."
 	}
 	many := fetches >= max(leastDead, leastFetchRate*c.read())
 	mostlyLive := fetches <= deadFactor*(c.read()+c.margin)

@@ -12,7 +12,7 @@ import (
 
 var hotLeafRule = &Rule{
 	Name: "hot-leaf", Topic: resources, checkPlan: hotLeaves,
-	When: "A partition is hot, and no [cause](#why-a-partition-is-hot) fits",
+	When: "A partition is hot, and none of the [known causes](#why-a-partition-is-hot) explains it",
 }
 
 // A Cause is why a leaf is hot.
@@ -150,7 +150,7 @@ func (s leafCase) deadEntries() Cause {
 		Confirmed: s.Facts != nil && s.Facts.DeadRows >= leastDead, fix: maintain("VACUUM (ANALYZE)", s.name()),
 	}
 	if c.Confirmed {
-		c.evidence = fmt.Sprintf("%s The server counts %s in it. Last vacuum: %s.",
+		c.evidence = fmt.Sprintf("%s The server counts %s in this partition. Last vacuum: %s.",
 			sign, units.Plural(s.Facts.DeadRows, "dead row"), units.Moment(s.Facts.LastVacuum))
 	} else {
 		c.Summary = "It is likely reading dead rows."

@@ -81,8 +81,8 @@ func (path accessPath) judge(c *scanCase) *Finding {
 	case path.kind == pastLimit && !path.plannerWouldLeave(c, proposed):
 		f.Fix, f.indexAdvice = nil, ""
 		f.Message = sentences(f.Message, "The planner assumes that the matching rows are evenly spread, so it would not use a new index on "+
-			c.keysOf(proposed.Indexes)+". To stop the planner from using the current index, filter in a materialized CTE first, or sort by an expression of "+
-			c.quote(path.needs.Order[0].SQL)+" that has the same order. For a number, add 0.")
+			c.keysOf(proposed.Indexes)+". To stop the planner from using the current index, filter in a materialized CTE first. Or sort by an expression that has the same order as "+
+			c.quote(path.needs.Order[0].SQL)+". For example, if it is a number, add 0 to it.")
 	}
 	if path.kind == pastLimit && mismatch == nil {
 		path.avoidOrderedScan(c, f)

@@ -55,7 +55,7 @@ var columnOrderRule = &Rule{
 var partialIndexRule = &Rule{
 	Name: "partial-index", Topic: unusedIndex,
 	When: "The planner cannot prove that the query needs only rows that match the index's `WHERE`, for example when text is cast " +
-		"to an enum. It is not reported if the query asks only for other rows",
+		"to an enum. It is not reported if the query asks only for rows that the index leaves out",
 	Fix: "Add the index's condition to the query, give the value in the column's type, or create an index without `WHERE`",
 }
 
@@ -67,12 +67,12 @@ var invalidIndexRule = &Rule{
 
 var rowPolicyRule = &Rule{
 	Name: "row-policy", Topic: unusedIndex, outsideQuery: true,
-	When: "A row security policy wraps the column in an expression, or must run before a condition that is not leakproof",
-	Fix:  "What to change in the policy or the query",
+	When: "A row security policy wraps the column in an expression, or PostgreSQL must check the policy first because the query's condition is not leakproof",
+	Fix:  "A change to the policy or the query, which the finding describes",
 }
 
 var indexNotChosenRule = &Rule{
 	Name: "index-not-chosen", Topic: unusedIndex, blamesPlanner: true,
-	When: "A setting disables the index, or the planner overestimates its cost although it would read a tenth as much",
+	When: "A setting disables the index, or the planner overestimates the cost of an index that would read a tenth of the buffers",
 	Fix:  "`random_page_cost`",
 }

@@ -99,9 +99,9 @@ func parentIndex(r *review, leaf *catalog.Table, wanted *catalog.Index) string {
 
 func (s leafCase) notChosen(r *review, index catalog.Index, sign string) Cause {
 	t := s.Facts
-	belief := "The planner has no row count for it"
+	belief := "The planner has no row count for this partition"
 	if t.EstimatedRows >= 0 {
-		belief = "The planner believes that it has " + units.Plural(t.EstimatedRows, "row")
+		belief = "The planner estimates that this partition has " + units.Plural(t.EstimatedRows, "row")
 	}
 	return Cause{
 		Name: indexNotChosenRule.Name, title: "its index is not chosen", Summary: "It has the index, but the planner does not choose it.", Confirmed: true, fix: maintain("ANALYZE", t.Name),

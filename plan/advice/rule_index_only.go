@@ -10,7 +10,7 @@ import (
 
 var indexOnlyRule = &Rule{
 	Name: "index-only", Topic: missingIndex, checkScan: couldBeIndexOnly, refinement: true,
-	When: "An index scan reads the table only for a few small columns that the index lacks. That takes 500 buffers or more, or 40 for a query with `LIMIT`",
+	When: "An index scan reads the table only for a few small columns that the index lacks. It is reported from 500 buffers, or from 40 in a query with `LIMIT`",
 	Fix:  "The same index, with those columns in `INCLUDE`",
 }
 
@@ -49,7 +49,7 @@ func couldBeIndexOnly(c *scanCase) *Finding {
 		them = "it"
 	}
 	f := c.finding("The scan of " + c.tableName() + " could be index-only")
-	f.Message = fmt.Sprintf("The index finds %s of %s, and each is then fetched from the table only for %s. That takes %s.",
+	f.Message = fmt.Sprintf("The index finds %s of %s, and each is then fetched from the table only to read %s. That takes %s.",
 		units.Plural(c.read(), "row"), c.name(), units.List(include, 5), c.cost(&c.work))
 	f.indexAdvice = "An index that includes " + them + " avoids reading the table, as long as VACUUM keeps the table's pages all-visible."
 	f.Fix, f.blocksLeft = &Fix{Indexes: c.onEachChild(d.Indexes)}, d.Blocks

@@ -41,7 +41,7 @@ func (path accessPath) explainMismatch(c *scanCase, f *Finding, m *indexing.Mism
 		f.indexAdvice = asWritten(f.indexAdvice)
 	case indexing.ColumnOrder:
 		f.Rule, f.Title = columnOrderRule.Name, index+" has its columns in the wrong order"
-		cause = fmt.Sprintf("%s is on %s. Only equality on its leading columns narrows a search, so it is of little use for %s.",
+		cause = fmt.Sprintf("%s is on %s. A later column narrows the search only if the columns before it are tested for equality. So this index helps little with %s.",
 			index, c.quote(catalog.Index{Keys: m.Index.Keys}.Definition()), quoteMismatch(c, m))
 	default:
 		cause = explainTermMismatch(c, f, m, index)
@@ -151,7 +151,7 @@ func describeWrapping(c *scanCase, m *indexing.Mismatch) (what, how string) {
 		case "%":
 			return "Arithmetic", ""
 		case "/":
-			return "Arithmetic", "Compare the plain column instead. A division of integers rounds, so that may need a range."
+			return "Arithmetic", "Compare the plain column instead. Integer division drops the remainder, so you may need to compare with a range."
 		}
 		return "Arithmetic", "Move the arithmetic to the other side of the comparison."
 	case indexing.Extraction:

@@ -30,7 +30,7 @@ func slowJIT(r *review) []Finding {
 	return []Finding{{
 		Title: "JIT compilation takes most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: ms},
 		Fix: &Fix{Settings: map[string]string{"jit": "off"}},
-		Message: fmt.Sprintf("Compiling %s takes %s of the %s that the query runs. The server compiles when the estimated cost "+
+		Message: fmt.Sprintf("Compiling %s takes %s, out of %s for the whole query. The server compiles when the estimated cost "+
 			"is above jit_above_cost. Turn JIT off for this query, or raise that limit.",
 			units.Plural(jit.Number("Functions").Value, "function"), units.MS(ms), units.MS(execution)),
 	}}

@@ -10,7 +10,7 @@ import (
 var lateFilterRule = &Rule{
 	Name: "late-filter", Topic: queryShape, checkScan: lateFilter,
 	When: "A foreign or compressed table is fetched in full, and filtered only afterwards",
-	Fix:  "A condition that can be pushed down; `segmentby`",
+	Fix:  "For a foreign table, a condition that the remote server can run. For a compressed table, `segmentby`",
 }
 
 // lateFilter finds a foreign or compressed table whose rows are all fetched before the filter sees them.

@@ -11,7 +11,7 @@ import (
 
 var lateLimitRule = &Rule{
 	Name: "late-limit", Topic: queryShape, checkNode: lateLimit,
-	When: "Every row is joined to tables that only add columns, and then a sort and a `LIMIT` keep a few rows. No index has the order",
+	When: "Every row is joined to tables that only add columns, and then a sort and a `LIMIT` keep a few rows. No index has the rows in the sort order",
 	Fix:  "Apply the `LIMIT` first, and then join",
 }
 

@@ -10,7 +10,7 @@ import (
 
 var lossyBitmapRule = &Rule{
 	Name: "lossy-bitmap", Topic: resources, checkPlan: lossyBitmap,
-	When: "A bitmap scan has at least 100 lossy pages. Its recheck discards at least 1,000 rows, and more than it keeps. BRIN is not reported",
+	When: "A bitmap scan has at least 100 lossy pages. Its recheck discards at least 1,000 rows, and more rows than it keeps. Scans of a BRIN index are not reported",
 	Fix:  "`work_mem`",
 }
 

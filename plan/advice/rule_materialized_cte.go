@@ -55,7 +55,7 @@ func materializedCTE(r *review, cte *plan.Node) *Finding {
 	return &Finding{
 		Title: "The CTE " + name + " is computed in full", Node: cte, Table: groups[0].tableName(), Stake: stake,
 		Message: fmt.Sprintf("The CTE produces %s, which takes %s, and the query uses about %s. "+
-			"A CTE that is marked MATERIALIZED, is used twice or calls a volatile function is computed before any outer condition applies. "+
+			"PostgreSQL computes a CTE without the outer query's conditions if the CTE is marked MATERIALIZED, is used more than once, or calls a volatile function. "+
 			"Write it AS NOT MATERIALIZED, or move the conditions inside it.",
 			units.Plural(made, "row"), r.cost(&stake), units.Count(used)),
 		rewrites: []rewriteRequest{{rewrite.Inline, aim}}, needsRewrite: filtersOnResults(r, cte),

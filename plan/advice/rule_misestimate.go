@@ -69,7 +69,7 @@ func misestimated(r *review, origin *plan.Node, stake plan.Work, choice string) 
 		units.Plural(origin.Estimate.Rows, "row"), origin, units.Count(origin.Actual.Rows), choice, r.cost(&stake))
 	if r.find(origin, r.isBound, "Filter", "Index Cond", "Recheck Cond") != nil {
 		f.Rule, f.Title, f.Fix = genericPlanRule.Name, "The generic plan is wrong for these values", customPlans()
-		f.Message = sentences(f.Message, "A prepared statement's generic plan expects an average value.", planEachCall)
+		f.Message = sentences(f.Message, "A prepared statement's generic plan is made for an average parameter value, not for the actual one.", planEachCall)
 		return f
 	}
 	advice, fix := statisticsFor(r, origin)

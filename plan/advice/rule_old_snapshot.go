@@ -33,16 +33,16 @@ func VacuumCaveat(t *catalog.Table) string {
 	if h.Role != "" {
 		holder += ", of the role " + h.Role + ","
 	}
-	return fmt.Sprintf("%s holds a snapshot from %s ago, so VACUUM cannot remove rows that were deleted or updated since then. %s. Then run VACUUM.",
+	return fmt.Sprintf("%s holds a snapshot that is %s old, so VACUUM cannot remove rows that were deleted or updated since then. %s. Then run VACUUM.",
 		holder, units.Plural(h.Age, "transaction"), advice)
 }
 
 // blameOldSnapshot completes the finding on a table that is large only because an old snapshot keeps its dead rows.
 // It has no fix, since even VACUUM FULL would copy those rows, and only the user can know whether the holder may be ended.
 func blameOldSnapshot(c *scanCase, f *Finding, t *catalog.Table) {
-	title := "An old snapshot likely keeps the dead rows of "
+	title := "An old snapshot likely prevents cleanup of "
 	if since := t.HeldBy.Since; !since.IsZero() && since.Before(t.LastVacuum) {
-		title = "An old snapshot keeps the dead rows of "
+		title = "An old snapshot prevents cleanup of "
 	}
 	f.Rule, f.Title = oldSnapshotRule.Name, title+c.tableName()
 	f.Message = sentences(f.Message, deadCount(c.review, t), VacuumCaveat(t))

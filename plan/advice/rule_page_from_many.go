@@ -13,7 +13,7 @@ import (
 var pageFromManyRule = &Rule{
 	Name: "page-from-many", Topic: queryShape, checkPlan: ifRewriteHelps(pageFromMany),
 	When: "Many rows are read for `ORDER BY` with `LIMIT`, because they come from the branches of an `OR`, the values of a list, or a join",
-	Fix:  "The `LIMIT` in each branch of a `UNION ALL`, or in `LATERAL`",
+	Fix:  "Repeat the `LIMIT` in each branch of a `UNION ALL`, or in a `LATERAL` subquery",
 }
 
 // pageFromMany finds ORDER BY and LIMIT over several parts of a table. An index has each part in order, but not all of them together.
@@ -37,7 +37,7 @@ func pageFromMany(c *scanCase) *Finding {
 	f := c.finding("Many rows of " + c.tableName() + " are read before LIMIT keeps a few")
 	f.Stake = c.below(top)
 	f.Message = fmt.Sprintf("%s are read from %s so that LIMIT can keep %s, which takes %s. An index can return the rows in order for each %s, but not for all of them together. "+
-		"Take the first rows for each, and sort only those.", units.Plural(c.read(), "row"), c.name(), units.Count(wanted), c.cost(&f.Stake), what)
+		"Fetch the first rows for each one separately, and then sort only those rows.", units.Plural(c.read(), "row"), c.name(), units.Count(wanted), c.cost(&f.Stake), what)
 	f.rewriteBy(kind, aim)
 	// Where the parts are small, it is enough to keep the planner from walking the order's index. A finding on the indexes offers that too.
 	if c.needs != nil && wantsIndex(c) == nil {

@@ -15,7 +15,7 @@ import (
 var perRowCallRule = &Rule{
 	Name: "per-row-call", Topic: queryShape, checkPlan: callsForEachRow, timed: true,
 	When: "A slow function is called for each row, as in `WHERE owner = current_tenant()`. " +
-		"A function counts as slow if it reads buffers or takes most of the time, or if it is in SQL or a procedural language and a filter calls it 1,000 times",
+		"A function counts as slow if it reads buffers or takes most of the time. A function in SQL or a procedural language also counts if a filter calls it 1,000 times",
 	Fix: "`(SELECT current_tenant())` if the arguments never change. Otherwise a join",
 }
 

@@ -48,7 +48,7 @@ func slowReads(r *review) []Finding {
 	return []Finding{{
 		Rule: coldCacheRule.Name, Title: "The cache is cold", Node: coldest, Table: coldest.Relation, Stake: stake,
 		Message: sentences(fmt.Sprintf("%s of %s were not in shared buffers, and came from the system's cache or from disk.", units.Count(reads), units.Plural(all, "buffer")),
-			describeWaiting(r, waited, wall), "Run the query again before you trust its time. If it still reads as many, these pages do not stay in shared_buffers."),
+			describeWaiting(r, waited, wall), "Run the query again, because it may be faster with a warm cache. If as many buffers are still not cached, these pages do not stay in shared_buffers."),
 	}}
 }
 

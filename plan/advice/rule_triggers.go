@@ -54,7 +54,7 @@ func slowTriggers(r *review) []Finding {
 		return nil
 	}
 	f := Finding{Title: "Triggers take most of the time", Node: r.Plan.Root, Stake: plan.Work{MS: all}}
-	f.Message = fmt.Sprintf("Triggers take %s of the %s that the statement runs. The slowest is %s, with %s in %s.",
+	f.Message = fmt.Sprintf("Triggers take %s, out of %s for the whole statement. The slowest is %s, with %s in %s.",
 		units.MS(all), units.MS(max(all, execution)), slowest.name, units.MS(slowest.ms), units.Plural(slowest.calls, "call"))
 	mayBeForeignKey := slowest.constraint && r.Server.ForeignKeys == nil && !isInsert(r)
 	switch {

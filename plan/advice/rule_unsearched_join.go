@@ -13,7 +13,7 @@ import (
 var unsearchedJoinRule = &Rule{
 	Name: "unsearched-join", Topic: queryShape, checkPlan: ifRewriteHelps(readWholeForAJoin), blamesPlanner: true,
 	When: "A whole table is read to join a few rows, although it has an index for the join",
-	Fix:  "Repeat the other table's range or list, or force index lookups with `LATERAL` or `= ANY (ARRAY(...))`",
+	Fix:  "Repeat the other table's range or `IN` condition on this table, or force index lookups with `LATERAL` or `= ANY (ARRAY(...))`",
 }
 
 // readWholeForAJoin finds a join that needs few rows of a table, which the planner did not foresee.
@@ -45,7 +45,7 @@ func readWholeForAJoin(c *scanCase) *Finding {
 	aim.Doubtful = !c.dominates(&f.Stake)
 	f.Message = fmt.Sprintf("%s are read from %s, which takes %s, but %s uses only %s of them. "+
 		"The planner does not use the index, because it overestimates the number of lookups, or the rows that each lookup returns. "+
-		"It also does not apply one table's range or list condition to the other table.",
+		"The planner also does not copy a range or IN condition from one side of a join to the other.",
 		units.Plural(c.read(), "row"), c.name(), c.cost(&c.work), d.at.Title(), units.Count(d.out))
 	for _, kind := range []rewrite.Kind{rewrite.RepeatAcrossJoin, rewrite.AnyOfArray, rewrite.Lookups, rewrite.LookupsForExists} {
 		f.rewriteBy(kind, aim)

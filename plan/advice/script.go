@@ -81,7 +81,7 @@ func reindex(t *catalog.Table, index *catalog.Index) *Fix {
 // and while REPACK (CONCURRENTLY) does not, a transaction with an older snapshot may find the table empty afterwards.
 func shrink(tables []catalog.Name, hasRepack bool) *Fix {
 	fix := maintain("VACUUM (FULL, ANALYZE)", tables...)
-	comment := `-- This script does not shrink a table, since that blocks even reads until it is done.
+	comment := `-- This script does not shrink a table, because shrinking blocks reads and writes until it is done.
 -- Use pg_repack, which blocks them only briefly, or run this when nobody needs the table:
 --   ` + units.Printable(fix.SQL())
 	if hasRepack {

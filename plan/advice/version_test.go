@@ -42,7 +42,7 @@ func TestAdviceFitsTheServersVersion(t *testing.T) {
 	for _, c := range []struct{ plan, before19, since19 string }{
 		{notInPlan, "NOT IN cannot become an anti join", "both columns are NOT NULL"},
 		{bloatedPlan, "pg_repack", "\n--   REPACK (CONCURRENTLY, ANALYZE) sale;\n"},
-		{heapFetchesPlan, "that VACUUM has marked", "Reading the table marks some pages"},
+		{heapFetchesPlan, "that VACUUM has marked", "reads the table also marks some pages"},
 	} {
 		for version, isNew := range map[int]bool{0: false, 18: false, 19: true, 20: true} {
 			got := wordsOfAdvice(t, c.plan, version)

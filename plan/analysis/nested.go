@@ -90,7 +90,7 @@ func nestedFindings(outer advice.Input, index int) []advice.Finding {
 		if slices.ContainsFunc(findings, func(f advice.Finding) bool { return f.Fix != nil }) {
 			lead += "The figures are those of the most expensive call. "
 		} else {
-			judged, lead = s.OverAllCalls(), lead+"The figures are estimated for all calls from the most expensive one. "
+			judged, lead = s.OverAllCalls(), lead+"The figures for all calls are an estimate, based on the most expensive call. "
 			findings = advice.Of(nestedInput(outer, judged)).Findings
 		}
 	}

@@ -101,7 +101,7 @@ func (c *checker) finish(root *plan.Node, fields plan.Fields) (*plan.Plan, error
 		return nil, err
 	}
 	if _, second := fields.Get("Plan"); second {
-		c.warnings = append(c.warnings, `The document has a second "Plan", which is kept as a field and not counted.`)
+		c.warnings = append(c.warnings, `The input has a second "Plan". hotleaf keeps it as a field, but does not count its work.`)
 		c.damaged = true
 	}
 	ranAsAChild := root.Relationship != "" || root.Actual.Known && root.Actual.Loops != 1

@@ -10,7 +10,7 @@ import (
 )
 
 const yugabyteWarning = "This plan is from YugabyteDB, and hotleaf's advice is made for PostgreSQL. A storage filter is shown as a Filter. " +
-	"Advice on buffers and VACUUM does not apply. To use an index for a range or an order, write ASC after its first column."
+	"Advice on buffers and VACUUM does not apply. To use an index for a range or an order, write ASC after the first column in CREATE INDEX."
 
 // adaptFork brings the plan of a server that is built on PostgreSQL as near to PostgreSQL's form as it can.
 // It returns a warning, or none for a plan that shows no sign of such a server.

@@ -104,7 +104,7 @@ func (g gaps) warning() string {
 		return fmt.Sprintf("There are more child nodes below %s than it can have, so the tree's shape is wrong. "+
 			"The indentation was probably lost; copy the plan again with its spaces.", units.List(g.overfull, 3))
 	case len(g.lacking) > 0:
-		return fmt.Sprintf("Child nodes are missing below %s, so their work counts as the parent's. "+
+		return fmt.Sprintf("Child nodes are missing below %s, so their work is counted as the parent node's own work. "+
 			"The plan was probably cut off.", units.List(g.lacking, 3))
 	}
 	return ""

@@ -11,7 +11,7 @@ import (
 // maxQuotings bounds a printed value within a printed value.
 const maxQuotings = 3
 
-const shortenedByPrinter = "the program that printed the plan left a part of it out. Print it as JSON, with JSON.stringify or json.dumps"
+const shortenedByPrinter = "the program that printed the plan shortened it. Print the plan as JSON, with JSON.stringify in JavaScript or json.dumps in Python"
 
 // readPrinted reads what a program printed of a result. It returns errNotAPlan for anything else.
 func readPrinted(data []byte, take taker, quotings int) ([]*plan.Plan, error) {

@@ -64,7 +64,7 @@ func (t *textTree) addFields(line textLine, key, value string) {
 	}
 	if strings.Contains(value, "(cost=") {
 		if _, _, outsideConstants := cutOutside(value, "(cost="); outsideConstants {
-			t.warnOfLoss(line, "has a node joined to its end, which is not counted. Put the line break back.")
+			t.warnOfLoss(line, "ends with a node that should be on its own line, so that node is not counted. Add a line break before the node.")
 		}
 	}
 }

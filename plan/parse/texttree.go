@@ -52,7 +52,7 @@ func (t *textTree) owner() *plan.Node {
 
 func (t *textTree) add(line textLine) error {
 	if t.shortLine != nil {
-		t.warnOfLoss(*t.shortLine, "has a node without some of its figures, so its work counts as its parent's.")
+		t.warnOfLoss(*t.shortLine, "has a node with missing figures, so that node's work is counted as its parent's own work.")
 		t.shortLine = nil
 	}
 	t.closeTo(line.indent)
@@ -120,7 +120,7 @@ func (t *textTree) addNode(line textLine) error {
 		if t.root == nil && (holdsFigures(note) || strings.Contains(note, " Time: ")) {
 			return &Error{Line: t.source.lineNumber(line.start), Problem: lostLineBreaks}
 		}
-		t.warnOfLoss(line, "has the next node joined to its end, and that node is not counted. Put the line break back.")
+		t.warnOfLoss(line, "ends with a node that should be on its own line, so that node is not counted. Add a line break before the node.")
 	}
 	if note != "" {
 		n.Set(plan.Field{Key: "Note", Value: note})
@@ -182,7 +182,7 @@ func (t *textTree) warn(line textLine, problem string) {
 	case count < maxLineWarnings:
 		t.check.warnings = append(t.check.warnings, fmt.Sprintf("Line %d %s", t.source.lineNumber(line.start), problem))
 	case count == maxLineWarnings:
-		t.check.warnings = append(t.check.warnings, "More lines after these could not be read in full.")
+		t.check.warnings = append(t.check.warnings, "Some later lines also could not be read completely.")
 	}
 }
 

@@ -92,9 +92,9 @@ func aboutType(nodeType string) string {
 	case "Recursive Union":
 		return "It repeats a recursive query until it finds no new rows. This can be slow when it takes many steps or reaches the same rows many times."
 	case "Gather":
-		return "It collects rows from parallel workers. This can be slow when it passes very many rows or gets fewer workers than planned."
+		return "It collects rows from parallel workers. This can be slow when it collects very many rows or gets fewer workers than planned."
 	case "Gather Merge":
-		return "It collects rows from parallel workers and keeps their order. This can be slow when it passes very many rows or gets fewer workers than planned."
+		return "It collects rows from parallel workers and keeps their order. This can be slow when it collects very many rows or gets fewer workers than planned."
 	case "Result":
 		return "It computes expressions, or tests a condition once. This is slow only when it calls a slow function."
 	case "ProjectSet":

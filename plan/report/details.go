@@ -169,7 +169,7 @@ func (d *details) work(p *plan.Plan, n *plan.Node) {
 		}
 	}
 	if n.Estimate.Known {
-		d.add("Cost", fmt.Sprintf("%.2f..%.2f", n.Estimate.StartupCost, n.Estimate.TotalCost), "estimated; first row..all rows, per loop")
+		d.add("Cost", fmt.Sprintf("%.2f..%.2f", n.Estimate.StartupCost, n.Estimate.TotalCost), "estimated; startup..total, per loop")
 	}
 }
 

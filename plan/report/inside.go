@@ -18,7 +18,7 @@ func insideDocument(p *plan.Plan) (d doc.Document) {
 			block.Heading = "Read before the timeout"
 		}
 		if slices.ContainsFunc(p.Nodes, (*plan.Node).IsGather) {
-			block.Lines = []string{"What parallel workers read is not counted here."}
+			block.Lines = []string{"Reads by parallel workers are not counted here."}
 		}
 		count := func(n int64) doc.Cell { return doc.Count(plan.Known(float64(n))) }
 		for _, read := range reads {
@@ -35,7 +35,7 @@ func insideDocument(p *plan.Plan) (d doc.Document) {
 // untilTimeout says where a query that did not finish had spent its work by then.
 func untilTimeout(p *plan.Plan) string {
 	if len(p.Inside.Reads) == 0 {
-		return "No read was counted before the timeout."
+		return "The server counted no table reads before the timeout."
 	}
 	most := p.Inside.Reads[0]
 	return "Before the timeout, the query read most from " + most.Table + ": " + readFigures(p, most) + "."
@@ -125,7 +125,7 @@ func describeStatement(n *plan.Node) string {
 	if n.Fields.Text("At Least") == "true" {
 		calls = "at least " + calls
 	}
-	return "This statement ran " + calls + " inside " + n.Alias + ". Its figures are estimated for all calls from the most expensive one."
+	return "This statement ran " + calls + " inside " + n.Alias + ". The figures for all calls are an estimate, based on the most expensive call."
 }
 
 func insideJSON(o doc.Object, p *plan.Plan) {

@@ -31,7 +31,7 @@ func checkParsable(sql string) error {
 		return err
 	}
 	if at := TooDeepAt(WithoutComments(tokens)); at >= 0 {
-		return &SyntaxError{"the SQL has more than 1,000 chained or nested terms, which is too deep to check. Use a list instead, such as IN (...) or VALUES", at}
+		return &SyntaxError{"the SQL nests or chains more than 1,000 terms (as in a + b + c ...), which is too deep for hotleaf to check. Use a list instead, such as IN (...) or VALUES", at}
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 // mostInterpolated bounds the text that variables add to a file, as each \set can double a value.
 const mostInterpolated = 16 << 20
 
-var errTooMuchInterpolated = errors.New(`the variables of \set add more than 16 MiB to the SQL. Make their values shorter`)
+var errTooMuchInterpolated = errors.New(`the variables defined with \set add more than 16 MiB to the SQL. Make their values shorter`)
 
 var (
 	variableCommand = lazyregexp.New(`\\(set|unset|if|endif)\b`)

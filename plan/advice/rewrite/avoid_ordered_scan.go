@@ -9,7 +9,7 @@ import (
 // AvoidOrderedScan sorts by an expression of the aim's column that has the same order, and that no index holds.
 // The planner then has to find the rows by their conditions, so one of those must have an index.
 func AvoidOrderedScan(w *Rewriter, aim Aim) (all []Rewrite) {
-	r := Rewrite{Unpriced: true, Doubtful: aim.Doubtful, Why: "The order is the same, but all the matching rows are now read, which is slower for a value that matches many rows."}
+	r := Rewrite{Unpriced: true, Doubtful: aim.Doubtful, Why: "The order is the same. But the query now reads all the matching rows, so it is slower when many rows match."}
 	for _, q := range w.Queries {
 		key := w.walkedKey(q)
 		// The rows beyond the first few are now read too.

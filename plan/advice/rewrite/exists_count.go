@@ -13,7 +13,7 @@ var asExists = map[string]string{"> 0": "EXISTS", "<> 0": "EXISTS", ">= 1": "EXI
 
 // ExistsForCount writes a count that is only compared with none as EXISTS.
 func ExistsForCount(w *Rewriter, aim Aim) (all []Rewrite) {
-	r := Rewrite{Doubtful: aim.Doubtful, Why: "The count is never NULL, and is 0 exactly when there is no such row."}
+	r := Rewrite{Doubtful: aim.Doubtful, Why: "The count is never NULL, and it is 0 if and only if EXISTS would find no row."}
 	for _, ending := range existsEndings {
 		var changes []sqltree.Change
 		for _, e := range w.Exprs {

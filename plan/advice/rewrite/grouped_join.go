@@ -8,7 +8,7 @@ import (
 	"example.com/hotleaf/plan/sqltree"
 )
 
-const whyGrouped = "Each row matches at most one group. A row with no match gets the value that the aggregate returns for empty input. Nothing in the subquery can raise an error."
+const whyGrouped = "Each row matches at most one group. A row with no match gets the aggregate's result for zero rows, such as 0 for count. Nothing in the subquery can raise an error."
 
 // GroupedJoin works a correlated aggregate out for all its groups at once, and joins those to the outer query.
 // One over the earlier or later rows of the outer query's own table, such as a running total, is worked out by a window.

@@ -12,7 +12,7 @@ func Inline(w *Rewriter, aim Aim) (all []Rewrite) {
 		if !aim.names(cte.Name) || !w.canInline(cte) {
 			continue
 		}
-		r := Rewrite{Doubtful: aim.Doubtful, Why: "The CTE returns the same rows each time. No condition on the CTE can raise an error on a row that the CTE leaves out."}
+		r := Rewrite{Doubtful: aim.Doubtful, Why: "The CTE returns the same rows each time. The query's conditions may now run on rows that the CTE would leave out, but they cannot raise an error there."}
 		edits := w.inlined(cte)
 		marks := len(edits)
 		all = append(all, w.reshaping(r, nil, edits...)...)

@@ -10,7 +10,7 @@ import (
 // Materialize has a CTE, a subquery or a view that groups or ranks the aim's table worked out once, where a nested loop
 // would work it out again for each outer row. A subquery becomes a CTE for that.
 func Materialize(w *Rewriter, aim Aim) (all []Rewrite) {
-	r := Rewrite{Unpriced: true, Doubtful: aim.Doubtful, Why: "The subquery returns the same rows each time, and nothing in it can raise an error on a row that was not needed."}
+	r := Rewrite{Unpriced: true, Doubtful: aim.Doubtful, Why: "The subquery returns the same rows each time. It may now compute rows that the query does not need, but that cannot raise an error."}
 	for _, s := range w.Sources {
 		inner := queryOf(s)
 		if !w.isGrouped(s, aim) || !w.mayRepeat(s) || !w.canMaterialize(inner) {

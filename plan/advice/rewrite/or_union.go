@@ -50,7 +50,7 @@ func (w *Rewriter) union(q *sqltree.Query, either *sqltree.Expr, tail string, ai
 	}
 	for i := range found {
 		if tail != "" {
-			found[i].Why += " Any row within the LIMIT is also within the LIMIT of its own branch."
+			found[i].Why += " Each branch can have its own LIMIT, because only the first rows of a branch can be in the result."
 			// The planner expects a walk along the order to fill the page soon, so its cost for that may be the lower.
 			found[i].Unpriced = every(either.Arms(), func(arm *sqltree.Expr) bool { return w.isFoundInOrder(q, arm) })
 			// Without such indexes, the LIMIT may tempt it into that walk for each arm.

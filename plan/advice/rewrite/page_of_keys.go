@@ -83,7 +83,7 @@ func (w *Rewriter) pageOfJoins(q *sqltree.Query) []Rewrite {
 	}
 	tail := w.Text(sqltree.Span{Start: q.OrderClause.Start, End: q.End}, order...)
 	page := key.qualified() + " IN (SELECT " + key.qualified() + " FROM " + from + where(w.terms(q.Where)...) + grouping + " " + tail + ")"
-	r := Rewrite{Slight: true, Why: "Each row of the result has a different key of " + key.table.SQL + ", and the subquery chooses the keys in the same way as the query."}
+	r := Rewrite{Slight: true, Why: "Each row of the result comes from a different row of " + key.table.SQL + ", and the subquery chooses the keys in the same way as the query."}
 	return w.reshaping(r, q, append(addToWhere(q, page), withoutLimit(q))...)
 }
 

@@ -37,7 +37,7 @@ func (w *Rewriter) fromWallClock(c comparison) (condition, why string) {
 		values = append(values, w.asColumn(p, text))
 	}
 	if noJump {
-		return c.spell(w.text(p.name), values...), "The clocks of " + p.zoneWords() + " do not jump near that time."
+		return c.spell(w.text(p.name), values...), "There is no clock change (as for daylight saving time) in " + p.zoneWords() + " near that time."
 	}
 	return w.widened(c, p.name, values, "interval '1 day'"), alsoChecked
 }

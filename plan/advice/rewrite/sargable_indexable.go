@@ -18,7 +18,7 @@ func (w *Rewriter) fromPattern(e *sqltree.Expr) (condition, why string) {
 	case e.Name == "@@" && lacksConfiguration && w.schema.TextSearch != "":
 		configuration := sqltext.Quote(strings.TrimPrefix(w.schema.TextSearch, "pg_catalog."))
 		return "to_tsvector(" + configuration + ", " + w.text(key.Args[0]) + ") @@ " + w.operand(value),
-			"It names the session's default_text_search_config, because to_tsvector() cannot be indexed without a configuration."
+			"It passes the session's default_text_search_config to to_tsvector(), because that function cannot be indexed without a configuration."
 	case e.Name == "@@":
 		return "", ""
 	case w.column(key).BaseType == "citext" && value.IsLiteral(sqltree.String):

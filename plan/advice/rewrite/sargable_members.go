@@ -22,7 +22,7 @@ func (w *Rewriter) fromField(c comparison) (condition, why string) {
 		return "", ""
 	}
 	object, _ := json.Marshal(map[string]string{field.Name: value.Name}) // strings cannot fail
-	return w.text(name) + " @> " + sqltext.Quote(string(object)), "The ->> operator returns this text only for a JSON string, so @> matches the same rows."
+	return w.text(name) + " @> " + sqltext.Quote(string(object)), "The compared text can come only from a JSON string, so @> matches the same rows as ->>."
 }
 
 // fromArray writes "value = ANY (column)" as containment.

@@ -45,7 +45,7 @@ func (w *Rewriter) fromPeriod(c comparison) (condition, why string) {
 
 func (p period) isPrinted() bool { return !isTime(p.kind) && p.kind != "year" }
 
-const printedAlike = "A year BC prints with the same digits, so the range includes those years too."
+const printedAlike = "A year BC is printed with the same digits as a year AD, so the new condition also covers the years BC."
 
 // outsideFourDigits returns a condition for the other times whose text can match a date's: those BC and,
 // if texts are sorted, those with a longer year.

@@ -105,6 +105,6 @@ func (w *Rewriter) fromAge(c comparison) (condition, why string) {
 	case span.clock%time.Hour != 0:
 		return "", ""
 	default:
-		return condition + fmt.Sprintf("interval '%d hours'", 24*span.days+int(span.clock.Hours())), "A difference of times counts each day as 24 hours."
+		return condition + fmt.Sprintf("interval '%d hours'", 24*span.days+int(span.clock.Hours())), "When PostgreSQL subtracts two timestamps, it counts each day as 24 hours."
 	}
 }

@@ -87,5 +87,5 @@ func (w *Rewriter) fromJoinedTexts(e *sqltree.Expr) (condition, why string) {
 	if !areBothCast || !areIntegers && !areUUIDs {
 		return "", ""
 	}
-	return w.text(left) + " = " + w.text(right), "For the type of both columns, two values are equal exactly when their texts are equal."
+	return w.text(left) + " = " + w.text(right), "Both columns are integers, or both are UUIDs, so comparing them gives the same result as comparing their texts."
 }

@@ -154,17 +154,17 @@ func (x *fetch) query(w *Rewriter, aim Aim) (sql, why string) {
 	takesOneRow := x.count == "1" && !x.withTies && len(x.arms) == 1
 	switch {
 	case x.values != nil && x.list == "":
-		return x.rowsOf(x.values...), "The conditions leave only one group."
+		return x.rowsOf(x.values...), "Only one group can match the query's conditions."
 	case x.values != nil && searches <= aim.Searches:
 		return "SELECT " + firsts + ".* FROM " + x.list + x.lateral(firsts, x.values...), "The groups come from the query's own list of values, and each value is used once."
 	case x.values != nil, nullable && len(x.group) > 1:
 		return "", ""
 	case hasParent && parent.Rows*float64(len(x.arms)) <= aim.Searches:
-		sql, why = x.fromParent(parent, firsts), "A foreign key shows that "+parent.SQL+" has every group."
+		sql, why = x.fromParent(parent, firsts), "A foreign key shows that "+parent.SQL+" has a row for every group."
 	case takesOneRow && x.order != nil && searches <= aim.Searches:
-		sql, why = x.hopping(later), "One search finds both the next group and its first row."
+		sql, why = x.hopping(later), "Each index lookup finds the next group and that group's first row."
 	case aim.Groups+searches <= aim.Searches:
-		sql, why = x.skipping(later, firsts), "The groups come from the table itself, one search for each."
+		sql, why = x.skipping(later, firsts), "The groups are found in the table itself, with one index lookup for each group."
 	default:
 		return "", ""
 	}

@@ -53,9 +53,9 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 		return nil
 	}
 	x, r := w.newFetch(groupSearch{topRows: f, terms: rest}, keys, aim)
-	r.Why = "Each row that is joined to " + f.table.SQL + " has all its matches in one group, so only its first matches can be in the result."
+	r.Why = "The rows of " + f.table.SQL + " that join to the same outer row are all in one group, so only the first of them can be in the result."
 	if needed.isPage {
-		r.Why = "Of the rows of " + f.table.SQL + " that are joined to one row, only the first ones can be within the LIMIT."
+		r.Why = "For each outer row, only the first matching rows of " + f.table.SQL + " can be within the LIMIT."
 	}
 	return w.reshaping(r, s.In, w.asLateral(p, "\n    "+x.rowsOf(x.values...)+"\n")...)
 }

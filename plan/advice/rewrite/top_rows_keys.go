@@ -89,7 +89,7 @@ func (w *Rewriter) fetchedAt(p placement, search groupSearch, keyOf func(joinLin
 	if name := nameOf(p.source); isHidden {
 		item = "LATERAL (SELECT " + name + ".* FROM (SELECT " + commas(renamed) + ") AS " + wanted + ",\n" + item + ") AS " + name
 	}
-	r.Why = "The join keeps only the group of the joined row, so only that group's first rows are fetched."
+	r.Why = "Each outer row joins to only one group, so only that group's first rows are fetched."
 	// Where the plan does not show how many rows give keys, only the planner's estimate is left.
 	r.Unpriced = aim.Keys <= aim.Searches && aim.isSearchedFrom(p.links)
 	r.Doubtful = r.Doubtful || !r.Unpriced && aim.Doubtful

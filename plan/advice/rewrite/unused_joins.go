@@ -15,7 +15,7 @@ func DropUnusedJoins(w *Rewriter, aim Aim) (all []Rewrite) {
 			return isLeftmostLeftJoin(join)
 		})
 		if traced && dropsAim {
-			r := Rewrite{Slight: true, Why: "A left join loses no row, and duplicate rows do not matter."}
+			r := Rewrite{Slight: true, Why: "A left join never removes rows, and the duplicates that it adds do not affect the result."}
 			all = append(all, w.reshaping(r, q, sqltree.Edit{Span: q.FromClause.Body, Text: from})...)
 		}
 	}

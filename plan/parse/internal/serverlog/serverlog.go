@@ -16,7 +16,7 @@ var (
 	ErrTooLarge = errors.New("the entry is too large")
 	ErrCutOff   = errors.New("the log entry is cut off, or another entry was written in the middle of it")
 
-	errLinesLost = errors.New("some of the log entry's numbered lines are missing. The collector may have dropped them")
+	errLinesLost = errors.New("some of the log entry's numbered lines are missing. The program that collects the log may have dropped them")
 )
 
 // An Entry is one plan in a log.
