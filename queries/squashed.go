@@ -11,7 +11,7 @@ var SquashedList = lazyregexp.New(`(\$\d+)(?:::[a-z ]+)? /\*, \.\.\. \*/`)
 func SquashNotices(sql string) (notices []string) {
 	for _, list := range SquashedList().FindAllStringSubmatch(sql, -1) {
 		notices = append(notices, "pg_stat_statements has shortened a list of values to "+list[1]+
-			". It is planned as one value, so a long list may get another plan.")
+			". hotleaf plans the list as one value. With a long list, the real plan may differ.")
 	}
 	return notices
 }

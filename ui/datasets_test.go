@@ -21,12 +21,12 @@ func TestAScreenNamesTheDatasetThatItMeasuredAndTheMenuFollowsTheDataset(t *test
 		}
 	}
 	s.Press("D", "enter")
-	s.WaitFor("Or type a size")
+	s.WaitFor("Or type a dataset")
 	s.Type("hotspot")
 	s.Press("enter")
 	s.WaitFor("is hot")
 	s.Press("u")
-	screen := s.WaitFor("Changed since this was run: dataset", "r refresh")
+	screen := s.WaitFor("Changed since this result was measured: dataset", "r refresh")
 	title, _, _ := strings.Cut(screen, "\n")
 	if !strings.Contains(title, "issues") {
 		t.Errorf("the title is %q", title)

@@ -24,11 +24,11 @@ func TestYourOwnQueryIsComparedAndScreensThatFallBehindSaySo(t *testing.T) {
 	e.finish("v", "enter").expect("median").expectNot("Changed since")
 
 	e.finish("p", "0", "enter").expectNot("Changed since")
-	e.press("1").expect("4 rows", "Changed since this was run: parameters. Press r")
+	e.press("1").expect("4 rows", "Changed since this result was measured: parameters. Press r")
 	e.finish("r").expect("49 rows").expectNot("Changed since")
 
 	e.finish("o", "set", "enter", "work_mem=8MB", "enter")
-	e.press("4").expect("Changed since this was run: options")
+	e.press("4").expect("Changed since this result was measured: options")
 }
 
 func TestStoppingDoesNotKeepAComparisonsManyRuns(t *testing.T) {
@@ -42,7 +42,7 @@ func TestARefusalNamesTheKeyAndDoesNotHideANotice(t *testing.T) {
 	e := connect(t).runSQL("SELECT * FROM orders")
 	e.runSQL("DELETE FROM orders").expect("not run", "press o for --no-analyze")
 	e.press("i").expect("only on the private database")
-	e.finish("o", "no-analyze", "enter").expect("estimates only", "Press o and choose no-analyze to run them")
+	e.finish("o", "no-analyze", "enter").expect("estimates only", "To run them, press o and turn off no-analyze")
 }
 
 func TestTheMenuTellsCapitalsApartAndAnErrorStaysOnItsScreen(t *testing.T) {
@@ -161,7 +161,7 @@ func TestAStaleTrialTakesTheCureOfTheQueryThatIsNowCurrent(t *testing.T) {
 	e := connect(t, "CREATE TABLE events AS SELECT i AS shop, i AS buyer FROM generate_series(1, 200000) AS i", "ANALYZE events")
 	e.runSQL("SELECT * FROM events WHERE shop = 5").finish("t").expect("events (shop)")
 	e.press("1", "t").expect("events (shop)").expectNot("esc stop")
-	e.runSQL("SELECT * FROM events WHERE buyer = 5").press("esc").expect("Changed since this was run: query")
+	e.runSQL("SELECT * FROM events WHERE buyer = 5").press("esc").expect("Changed since this result was measured: query")
 	e.finish("r").expect("events (buyer)").expectNot("events (shop)", "Changed since")
 }
 
@@ -179,7 +179,7 @@ func TestThePlanUnderARefusalSaysWhichStatementItIsFor(t *testing.T) {
 	stored.press("enter").expectNot("Earlier plan").runSQL("DELETE FROM orders").expect("not run", title)
 
 	e.runSQL("SELECT * FROM orders WHERE id = $1").finish("5", "enter").expectNot("Earlier plan")
-	e.finish("p", "x", "enter").expect("✗", "Earlier plan, before the change of parameters")
+	e.finish("p", "x", "enter").expect("✗", "Earlier plan, before you changed the parameters")
 }
 
 func TestAnErrorIsMaskedOnAnotherScreenToo(t *testing.T) {
@@ -191,7 +191,7 @@ func TestAnErrorIsMaskedOnAnotherScreenToo(t *testing.T) {
 
 func TestAResultForTheCustomPlanIsStaleForTheGenericOne(t *testing.T) {
 	e := connect(t).runSQL("SELECT * FROM orders WHERE id < $1").finish("5", "enter").finish("4", "enter").expect("median")
-	e.press("1").finish("o", "generic", "enter").press("4").expect("Changed since this was run: generic option")
+	e.press("1").finish("o", "generic", "enter").press("4").expect("Changed since this result was measured: generic option")
 }
 
 func TestTheEditorRunsExactlyWhatItWasGiven(t *testing.T) {

@@ -11,9 +11,9 @@ func TestFlameIsNavigatedAndSwitchesMeasure(t *testing.T) {
 	e.press("7")
 	e.expect("By time", "●o11_s109M Bitmap Heap Scan")
 	e.press("b", "up")
-	e.expect("By buffers", "▲o11_s109M", "136,020 with the nodes below it, 99% of the whole")
+	e.expect("By buffers", "▲o11_s109M", "136,020 including the nodes below it (99% of the plan)")
 	e.press("down", "right", "z")
-	e.expect("zoomed in", "3,001 with the nodes below it")
+	e.expect("zoomed in", "3,001 including the nodes below it")
 	e.press("enter")
 	e.expectSelected("Index Only Scan o0_s1M")
 }

@@ -53,7 +53,7 @@ func TestAResultIsKeptUntilItIsStaleAndThenSaysSo(t *testing.T) {
 			e.press("1", c.key).expect(c.result).expectNot("esc stop", "Changed since")
 
 			e.update(screen.ShowPlan{}) // unlike a digit, it lets Esc come back
-			e.finish("s", "10", "enter").press("esc").expect(c.result, "Changed since this was run: subscription")
+			e.finish("s", "10", "enter").press("esc").expect(c.result, "Changed since this result was measured: subscription")
 			e.press("1", c.key).expect("esc stop").finish().expect(c.result).expectNot("Changed since")
 		})
 	}
@@ -62,7 +62,7 @@ func TestAResultIsKeptUntilItIsStaleAndThenSaysSo(t *testing.T) {
 func TestATrialSaysThatItIsStaleAndIsRunAgain(t *testing.T) {
 	e := connect(t).runSQL("SELECT * FROM orders WHERE id = 5").finish("I", "orders (id)", "enter").expect("your index")
 	e.press("1", "I", "enter").expect("your index").expectNot("esc stop")
-	e.runSQL("SELECT * FROM orders WHERE id > 5").press("esc").expect("Changed since this was run: query")
+	e.runSQL("SELECT * FROM orders WHERE id > 5").press("esc").expect("Changed since this result was measured: query")
 	e.finish("r").expect("your index").expectNot("Changed since")
 }
 

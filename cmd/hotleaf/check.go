@@ -50,7 +50,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	set := cmd.Flags()
 	set.StringVar(&options.BaselinePath, "baseline", "", "compare with the costs that are recorded in `FILE`")
-	set.BoolVar(&options.Update, "update", false, "record the costs in the baseline")
+	set.BoolVar(&options.Update, "update", false, "write each query's costs to the baseline file")
 	addTopFlag(cmd, &from)
 	a.flags.addQueryFlags(cmd)
 	set.IntVar(&a.flags.given.Warmups, "warmups", 0, "how many times to run each query before it is measured")

@@ -15,9 +15,9 @@ func (a *app) compareCommand() *cobra.Command {
 		Use:   "compare [SIDE...]",
 		Short: "Measure two or more queries, and compare their speed and rows",
 		Long: "Measure two or more queries, and compare their speed and rows. The queries get the same warm-up\n" +
-			"runs, and then take turns. A difference is reported only if it is over 5% and p < 0.01.\n" +
+			"runs, and then run alternately. A difference is reported only if it is over 5% and p < 0.01.\n" +
 			"A query that returns different rows from the first one does not count as faster.\n\n" +
-			"A SIDE is a QUERY. On the built-in example it can also be QUERY@INDEXSET, and --cursor takes a list.\n" +
+			"Each SIDE is one QUERY to compare. With the built-in example, QUERY@INDEXSET also chooses its indexes,\nand --cursor takes a list.\n" +
 			"With no SIDE, the example's own queries are compared.",
 		Example: `  hotleaf compare old.sql new.sql --dsn service=staging
   hotleaf compare old.sql new.sql --dsn service=staging --param 1=open --param 1=closed --fail-on other-rows

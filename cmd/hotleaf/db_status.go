@@ -69,13 +69,13 @@ func (s dbStatus) Document() doc.Document {
 	for _, dataset := range s.datasets {
 		sets := strings.Join(dataset.IndexSets, ", ")
 		if !dataset.Complete {
-			sets = "unfinished; seeding resumes on the next use"
+			sets = "partly loaded; loading continues on the next use"
 		}
 		table.Add(doc.Text(dataset.Dataset), doc.Text(dataset.Database),
 			doc.Count(plan.Figure{Value: float64(dataset.Rows), Known: dataset.Complete}), doc.Size(dataset.Bytes), doc.Text(sets))
 	}
 	if len(table.Rows) == 0 {
-		return slices.Concat(d, doc.Document{{Lines: []string{"No dataset is seeded. The first run seeds one."}}}, s.twins.document())
+		return slices.Concat(d, doc.Document{{Lines: []string{"No dataset is loaded yet. hotleaf loads one when you first run a query."}}}, s.twins.document())
 	}
 	return slices.Concat(d, doc.Document{{Table: table}}, s.twins.document())
 }

@@ -17,7 +17,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Short: "Compare two saved plans, and show what changed",
 		Long: "Compare two saved plans node by node. Show which scans changed, and how their buffers changed.\n" +
 			"The plans may be in different formats. Each may also be a saved run, history:ID or history:last.\n" +
-			"--save writes plan B.",
+			"--save saves only the second plan, B.",
 		Example: `  hotleaf diff before.txt after.txt
   hotleaf diff before.txt after.txt --format markdown --fail-on 'buffers>+20%'
   hotleaf diff docs/examples/hotspot.json docs/examples/covering.txt`,

@@ -17,7 +17,7 @@ func (a *app) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history",
 		Short: "List, compare or delete past runs",
-		Long: "List past runs, newest first. open and diff take history:ID, or history:last, in place of a file.\n" +
+		Long: "List past runs, newest first. The commands open and diff accept history:ID or history:last as a file.\n" +
 			"The start of an ID is enough. Runs stay until you delete them.",
 		Example: `  hotleaf history
   hotleaf open history:last --redact --save run.json

@@ -16,7 +16,7 @@ type withFix interface{ BestFix() *advice.Fix }
 func printMigration(result printable) error {
 	found, ok := result.(withFix)
 	if !ok {
-		return usage(errors.New("--format sql prints a fix, and this output has none. Use it with run, try or indexes --propose"))
+		return usage(errors.New("--format sql prints a fix, but this output has no fix. Use --format sql with the commands run, try or indexes --propose"))
 	}
 	fix := found.BestFix()
 	switch {

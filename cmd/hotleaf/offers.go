@@ -16,7 +16,7 @@ func (a *app) withTwin(err error) error {
 	if !db.NeedsTwin(err) || a.lab == nil || a.lab.IsPrivate() {
 		return err
 	}
-	return fmt.Errorf("%w. To measure it on a local copy of its tables instead, use hotleaf try --twin", err)
+	return fmt.Errorf("%w. To measure the statement on a local copy of its tables instead, use hotleaf try --twin", err)
 }
 
 // withOffers adds values from the statistics to an error for missing parameters.

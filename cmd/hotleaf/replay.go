@@ -19,7 +19,7 @@ func (a *app) replayCommand() *cobra.Command {
 		Use:   "replay VARIANT",
 		Short: "Fetch every page as a client would, and count lost and repeated rows",
 		Long: "Fetch every page as a client would: fetch, move the cursors forward, and repeat until a page is empty.\n" +
-			"Then compare the rows with those of a simple reference query. Each worker takes one time range.",
+			"Then compare the rows with those of a simple reference query. The rows are split by time among several\nworkers, which fetch pages in parallel.",
 		Example: `  hotleaf replay V3b --topics 200
   hotleaf replay V3b-prod --topics rank:1,10001-10050 --workers 1
   hotleaf replay V3b --topics 200 --resume`,

@@ -18,7 +18,7 @@ func (a *app) sweepCommand() *cobra.Command {
 	var slices int
 	cmd := &cobra.Command{
 		Use:   "sweep VARIANT [VARIANT]",
-		Short: "Show the cost of each partition as the cursor moves through time",
+		Short: "Show each partition's cost for cursors from old to new messages",
 		Long: "Explain one of the built-in example's queries with its cursors at several points in time.\n" +
 			"To compare two queries, give both, each as QUERY or QUERY@INDEXSET.",
 		Example: `  hotleaf sweep V3b
@@ -29,7 +29,7 @@ func (a *app) sweepCommand() *cobra.Command {
 				return usage(fmt.Errorf("--slices must be from 1 to %d", maxSlices))
 			}
 			if cmd.Flags().Changed("cursor") {
-				return usage(errors.New("a sweep places the cursors itself, so it cannot be used with --cursor"))
+				return usage(errors.New("sweep chooses its own cursors, so it cannot be used with --cursor"))
 			}
 			r, sides, err := a.sides(cmd, args, nil)
 			if err != nil {
@@ -52,7 +52,7 @@ func (a *app) sweepCommand() *cobra.Command {
 	}
 	a.flags.addMeasureFlags(cmd)
 	_ = cmd.Flags().MarkHidden("cursor") // the flag exists
-	cmd.Flags().IntVar(&slices, "slices", study.SweepSlices, "how many parts to split the time range into; the query runs at both ends of each")
+	cmd.Flags().IntVar(&slices, "slices", study.SweepSlices, "split the time range into this many parts; the query runs at each part's start and end")
 	a.gate.addFlag(cmd, failOnHot, failOnFindings, failOnBuffers)
 	return cmd
 }

@@ -23,7 +23,7 @@ func (a *app) topCommand() *cobra.Command {
 		Short: "List the most expensive statements, or what is running now",
 		Long: "List the statements that took the most time, from pg_stat_statements. In the explorer, Enter explains one.\n" +
 			"hotleaf marks the statements that have become slower since you last ran top.\n" +
-			"With --live, show what runs now, who blocks whom, and what holds back VACUUM. Nothing is cancelled.",
+			"With --live, show what runs now, who blocks whom, and what keeps VACUUM from removing dead rows.\nhotleaf cancels no statement.",
 		Example: `  hotleaf top --dsn service=staging --count 10 --format markdown
   hotleaf top --dsn service=staging --window 30s --sort buffers
   hotleaf top --dsn service=staging --live`,

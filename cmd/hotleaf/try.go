@@ -50,7 +50,7 @@ func (a *app) tryCommand() *cobra.Command {
 	set.Var(&c.rewriteFiles, "rewrite", "a `FILE` with a rewrite of your own to try; can be repeated")
 	set.BoolVar(&c.All, "all", false, "with --index or --rewrite, try hotleaf's fixes too")
 	set.IntVar(&c.Finding, "finding", 0, "try only the fixes for finding number `N`, as listed by hotleaf run")
-	set.Var((*durationFlag)(&c.TimeLimit), "time-limit", "stop the search after this long (default 2m; copying the tables and trying the first fix on the copy do not count)")
+	set.Var((*durationFlag)(&c.TimeLimit), "time-limit", "stop the search after this long (default 2m, plus the time to copy the tables and try the first fix there)")
 	return cmd
 }
 

@@ -17,7 +17,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Use:   "verify [VARIANT...]",
 		Short: "Check that the example's queries return the right rows",
 		Long: "Run the built-in example's queries (variants) in one snapshot, and compare each page of results with\n" +
-			"a simple reference query. A missing row is deferred if a later page can still return it, and lost\n" +
+			"a simple reference query. A missing row is \"deferred\" if a later page can still return it. It is \"lost\"\n" +
 			"if the cursor has already passed it. With no arguments, all the variants are checked.",
 		Example: `  hotleaf verify
   hotleaf verify V3b V3b-prod --topics rank:1,10001-10050 --fail-on lost-rows

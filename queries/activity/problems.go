@@ -157,7 +157,7 @@ func (a *Activity) otherHolders() (all []Problem) {
 			target = "VACUUM of the catalog"
 		}
 		if s.Active {
-			remedy = "Its consumer is behind, or has a long transaction."
+			remedy = "The standby or client that reads from it is lagging, or has a long transaction."
 		}
 		if s.Age >= oldSnapshot || !s.Active && s.Age > 0 {
 			add(catalog.ReplicationSlot, s.Name, s.Age, plan.Figure{}, "The replication slot "+s.Name+" holds back "+target, remedy)

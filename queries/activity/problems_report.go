@@ -42,10 +42,10 @@ func (a *Activity) allClear() string {
 func (a *Activity) blindSpots() (lines []string) {
 	hidden := len(slices.DeleteFunc(slices.Clone(a.Sessions), func(s *Session) bool { return !s.Hidden }))
 	if hidden > 0 {
-		lines = append(lines, "This role cannot see the statements and times of "+units.Plural(hidden, "other session")+" in a transaction. It needs pg_read_all_stats.")
+		lines = append(lines, "This role cannot see the statements and times of "+units.Plural(hidden, "other session")+" with an open transaction. To see them, this role needs pg_read_all_stats.")
 	}
 	if a.holdersFault != nil {
-		lines = append(lines, "What holds back VACUUM could not be read: "+a.holdersFault.Error())
+		lines = append(lines, "hotleaf could not check whether anything holds back VACUUM: "+a.holdersFault.Error())
 	}
 	return lines
 }

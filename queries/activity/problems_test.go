@@ -76,5 +76,5 @@ func TestWhatHoldsBackVacuumIsListedForEveryRole(t *testing.T) {
 	wantProblems(t, look(t, onlooker), "session slot prepared", "needs pg_read_all_stats")
 
 	pgtest.Exec(t, config, "REVOKE ALL ON pg_replication_slots FROM PUBLIC")
-	wantProblems(t, look(t, onlooker), "", "What holds back VACUUM could not be read", "can see nothing else")
+	wantProblems(t, look(t, onlooker), "", "could not check whether anything holds back VACUUM", "can see nothing else")
 }

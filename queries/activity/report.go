@@ -115,7 +115,7 @@ func (s *Session) holdsUp() string {
 	line := fmt.Sprintf("Session %d blocks %s.", s.PID, units.Plural(len(s.held()), "other"))
 	switch {
 	case s.BlockedBy != nil:
-		line += " It also waits for one of them. This is a deadlock, and the server will cancel one statement."
+		line += " It also waits for a session that it blocks. This is a deadlock, and the server will cancel one statement."
 	case s.isIdle():
 		line += fmt.Sprintf(" It has been %s for %s. The lock may come from an earlier statement in this transaction.", s.State, units.MS(s.age()))
 	}
@@ -124,7 +124,7 @@ func (s *Session) holdsUp() string {
 
 func (a *Activity) notices() (notices []string) {
 	if slices.ContainsFunc(a.Sessions, func(s *Session) bool { return s.Hidden }) {
-		notices = append(notices, "This role may not see other roles' statements, states and times. To see them, it needs pg_read_all_stats.")
+		notices = append(notices, "This role is not allowed to see other roles' statements, states and times. To see them, it needs pg_read_all_stats.")
 	}
 	if slices.ContainsFunc(a.Sessions, func(s *Session) bool { return s.Cut }) {
 		notices = append(notices, "The server has cut long statements short, at track_activity_query_size.")

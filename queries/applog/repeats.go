@@ -70,7 +70,7 @@ func (r *Repeat) Message(name string) string {
 		fix = "Its values are the same each time, so run it once and keep the result."
 	}
 	if !r.inRequest {
-		return fmt.Sprintf("It was sent %s times in a row (N+1), %s. The log does not show where requests start. If one request sent them all, it made needless round trips. %s",
+		return fmt.Sprintf("It was sent %s times in a row (N+1), %s. The log does not show where requests start. If one request made all these calls, it made unnecessary round trips to the server. %s",
 			units.Count(r.Count), where, fix)
 	}
 	return fmt.Sprintf("One request sent it %s times (N+1), %s. Each call is a round trip to the server. %s", units.Count(r.Count), where, fix)

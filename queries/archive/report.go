@@ -26,7 +26,7 @@ func (l *Log) Document() doc.Document {
 		Heading: fmt.Sprintf("%s of %s, by total time", units.Plural(l.count, "plan"), units.Plural(len(groups), "query", "queries")),
 		Table:   l.GroupTable(groups),
 	}
-	note := doc.Block{Lines: []string{fmt.Sprintf("Plan %d is shown below. It is the slowest plan of the first query. --plan NUMBER shows another.", slowest+1)}}
+	note := doc.Block{Lines: []string{fmt.Sprintf("Plan %d is shown below. It is the slowest plan of the first query in the list. To see another plan, use --plan NUMBER.", slowest+1)}}
 	if slowest != 0 {
 		// What could not be read of the file as a whole is told on its first plan.
 		for _, warning := range l.Run(0).Plan.Warnings {

@@ -88,7 +88,7 @@ func (b *Baseline) parse() error {
 		return fmt.Errorf("the baseline %s is in format %s, and this hotleaf reads up to %d. Upgrade hotleaf", b.path, stated[1], formatVersion)
 	}
 	if conflictMark().MatchString(b.text) {
-		return damaged("has the marks of a merge conflict")
+		return damaged("contains merge conflict markers")
 	}
 	err = b.decode()
 	if err != nil {

@@ -217,7 +217,7 @@ func (r *Report) sawNothing() error {
 	case slices.ContainsFunc(r.Rows, (*Row).Empty):
 		return errors.New("no query found a row in a table, so nothing was measured. Load rows, or give values that match, as in -- params: 1 = 42")
 	case r.measured() == 0:
-		return errors.New("no query was run, so nothing was measured. Give the values that are missing, run writes with --allow-writes, or ask only for plans with --no-analyze")
+		return errors.New("no query was run, so nothing was measured. Give the missing parameter values. To run statements that change data, add --allow-writes. To only plan the queries, add --no-analyze")
 	default:
 		return nil
 	}

@@ -33,7 +33,7 @@ func (row *Row) evidence() doc.Document {
 	head.Lines = slices.Concat(head.Lines, row.causes().Sentences(mostCauses), row.otherChanges())
 	head.Changes = row.planDiff()
 	if row.Verdict == Worse && head.Changes == nil {
-		head.Lines = append(head.Lines, "Its plan has the same steps.")
+		head.Lines = append(head.Lines, "Its plan has the same nodes as in the baseline.")
 	}
 	if row.was != nil && row.Measured() && row.was.Buffers != nil {
 		head.Table = row.accessTable()

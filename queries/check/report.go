@@ -96,7 +96,7 @@ func (r *Report) remarks() []string {
 		}
 	}
 	if sampled > 0 {
-		remarks = append(remarks, "Values for "+units.Plural(sampled, "query", "queries")+" were taken from the data. Other values may get other plans.")
+		remarks = append(remarks, "Parameter values for "+units.Plural(sampled, "query", "queries")+" were taken from the tables' data. With other values, the plans may differ.")
 	}
 	return remarks
 }
@@ -171,7 +171,7 @@ func (row *Row) note() string {
 	case len(findings) > 0:
 		note = title(findings[0])
 	case row.Empty() && row.Chosen():
-		return "The values that hotleaf chose match no row. Give others, as in -- params: 1 = 42"
+		return "The parameter values that hotleaf chose match no row. Give your own in a comment, as in -- params: 1 = 42"
 	case row.Empty():
 		return "It found no row, so its buffers do not show its real cost"
 	case row.Unrun != nil:
@@ -181,7 +181,7 @@ func (row *Row) note() string {
 		note += ". " + strings.TrimSuffix(causes[0], ".")
 	}
 	if row.Unrun != nil && row.Verdict != Worse {
-		note += ", judging by its estimated plan. Not run: " + workload.Brief(row.Unrun)
+		note += ", according to its estimated plan. Not run: " + workload.Brief(row.Unrun)
 	}
 	return note
 }

@@ -111,7 +111,7 @@ func (row *Row) compare() {
 	case row.Empty():
 		row.Verdict = Empty
 	case was.Empty && row.Found():
-		row.Verdict, row.changes = Changed, []string{"It found no row when it was recorded"}
+		row.Verdict, row.changes = Changed, []string{"It finds rows now, but found none when the baseline was recorded"}
 	case better != nil && rowsFell:
 		row.Verdict, row.changes = Changed, []string{"It reads fewer buffers, but it also finds fewer rows"}
 	case better != nil:

@@ -27,7 +27,7 @@ func Report(fault any) error {
 	if err != nil {
 		return fmt.Errorf("a bug in hotleaf (%v). Please report it with this stack, which could not be saved (%w):\n%s", fault, err, debug.Stack())
 	}
-	return fmt.Errorf("a bug in hotleaf (%v). Please report it, with what you had just done and the file %s", fault, path)
+	return fmt.Errorf("a bug in hotleaf (%v). Please report it. Say what you did just before, and attach the file %s", fault, path)
 }
 
 func writeOnce(text string) (path string, err error) {

@@ -71,7 +71,7 @@ func (tx *Tx) begin(ctx context.Context) error {
 	}
 	for i, result := range results[len(results)-len(names):] {
 		if len(result.Rows) == 0 {
-			return &RefusedError{fmt.Sprintf("%q cannot be set. --set takes an extension's setting only if every user may change it", names[i])}
+			return &RefusedError{fmt.Sprintf("%q cannot be set. --set accepts an extension's setting only if all users are allowed to change that setting", names[i])}
 		}
 	}
 	return nil

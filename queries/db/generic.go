@@ -30,7 +30,7 @@ func (tx *Tx) explainGeneric(ctx context.Context, call Call, detail Detail) ([]b
 	if err != nil || !prunedAtStart().Match(plan) {
 		return plan, err
 	}
-	tx.caution("Before PostgreSQL 16, a generic plan without values can be shown only with partition pruning off. " +
+	tx.caution("Before PostgreSQL 16, hotleaf must turn off partition pruning to show a generic plan without parameter values. " +
 		"A real run skips the partitions that it does not need.")
 	return tx.explainPrepared(ctx, main.SQL, nulls, detail, "SET LOCAL enable_partition_pruning = off")
 }

@@ -65,8 +65,8 @@ func (tx *Tx) guard(ctx context.Context, q queries.Query, runs bool) error {
 		tx.caution("This SQL is newer than hotleaf's parser (PostgreSQL 16), so it was not fully checked. Only its keywords and names were checked.")
 	}
 	if runs && effects.Write != "" {
-		tx.caution("The " + effects.Write + " was rolled back, but each run leaves dead rows until the next vacuum, " +
-			"and any sequence that it used stays advanced.")
+		tx.caution("The " + effects.Write + " was rolled back, but each run leaves dead rows until the next vacuum. " +
+			"Any sequence that it used is not rolled back.")
 	}
 	if runs && effects.LocksRows {
 		tx.caution("The rows were locked until the rollback, so other sessions had to wait for them or skip them.")

@@ -109,7 +109,7 @@ func TestGuardFollowsTheCatalog(t *testing.T) {
 			"SELECT * FROM pg_stat_activity, pg_locks, information_schema.columns LIMIT 1":           "Actual Rows",
 			"SELECT * FROM spread WHERE id = 1":                                                      "run on their remote server: far",
 		}},
-		{detail: planning, refused: true, says: map[string]string{"SELECT mislabelled()": "Even planning", "SELECT 1 INTO t": "creates a table"}},
+		{detail: planning, refused: true, says: map[string]string{"SELECT mislabelled()": "even when it only plans", "SELECT 1 INTO t": "creates a table"}},
 		{detail: planning, says: map[string]string{"SELECT nextval('counter') FROM outer_view": "nextval", "DELETE FROM plain": "Delete"}},
 		{policy: writes, refused: true, says: map[string]string{
 			"INSERT INTO plain VALUES (nextval('counter'))": "nextval is volatile",

@@ -132,7 +132,7 @@ func refusalOf(refused []hazard) error {
 			break
 		}
 		if h.name == "set_config" || h.escapes() {
-			reason += "--allow-function does not cover " + h.name + ", which can change the role, the timeouts or READ ONLY. "
+			reason += "--allow-function cannot allow " + h.name + ", because that function can change the role, the timeouts or READ ONLY. "
 			names = nil
 			break
 		}
@@ -142,7 +142,7 @@ func refusalOf(refused []hazard) error {
 		flags = "--allow-function " + strings.Join(distinct(names), ",") + " or " + flags
 	}
 	if first.planned {
-		return refuseEffects(reason + "Even planning can run it. Use " + flags + " if you know that it is safe")
+		return refuseEffects(reason + "PostgreSQL can call the function even when it only plans the query. Use " + flags + " if you know that it is safe")
 	}
 	return refuseEffects(reason + planOnly + ", or " + flags + " if you know that it is safe")
 }

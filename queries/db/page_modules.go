@@ -9,7 +9,7 @@ import (
 )
 
 // ErrNoPageModules is returned by WithPageModules on a server that lacks them.
-var ErrNoPageModules = errors.New("this PostgreSQL lacks the contrib modules pageinspect and pg_visibility. Install its contrib package to see pages")
+var ErrNoPageModules = errors.New("this PostgreSQL lacks the contrib modules pageinspect and pg_visibility. To see index pages, install PostgreSQL's contrib package")
 
 const (
 	availableSQL = "SELECT name::text FROM pg_available_extensions WHERE name IN ('pageinspect', 'pg_visibility')"

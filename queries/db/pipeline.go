@@ -38,7 +38,7 @@ func (s Series) Explain(ctx context.Context, queue []Queued, starts func(i int),
 	var executions []execution
 	for i, queued := range queue {
 		if !s.Cleared(queued.Call) {
-			return &RefusedError{"the query has not been checked"}
+			return &RefusedError{"hotleaf has not checked that the query is safe"}
 		}
 		main := queued.Call.Query.Main
 		for run := range queued.Warmups + 1 {
@@ -129,7 +129,7 @@ func readExecution(pipeline *pgconn.Pipeline) ([][][]byte, error) {
 		next, err := pipeline.GetResults()
 		reader, ok := next.(*pgconn.ResultReader)
 		if !ok {
-			return nil, cmp.Or(err, errors.New("the server left a query unanswered"))
+			return nil, cmp.Or(err, errors.New("the server sent no result for a query"))
 		}
 		results[i] = reader.Read()
 		if results[i].Err != nil {

@@ -26,7 +26,7 @@ func TestAnAllowedFunctionAllowsNothingElse(t *testing.T) {
 		{policy: named, says: map[string]string{`SELECT "Total"()`: "did: Total and price"}},
 		{policy: named, refused: true, says: map[string]string{
 			"SELECT price(), nextval('s')": "nextval is volatile", "SELECT rewind()": "setval is volatile", "DELETE FROM items WHERE price() = 1": "--allow-writes",
-			"SELECT unlock()": "does not cover unlock", "SELECT climb()": "does not cover climb", "SELECT configure()": "does not cover set_config",
+			"SELECT unlock()": "cannot allow unlock", "SELECT climb()": "cannot allow climb", "SELECT configure()": "cannot allow set_config",
 		}},
 		{policy: db.Policy{AllowFunctions: []string{"pg_catalog.SET_CONFIG"}}, refused: true, says: map[string]string{"SELECT 1": "does not accept set_config"}},
 	} {
@@ -49,7 +49,7 @@ func TestAColumnNamedRoleIsNoSetting(t *testing.T) {
 			BEGIN FOR r IN SELECT * FROM users FOR UPDATE LOOP SET role = NONE; END LOOP; END $$`,
 		db.Policy{AllowWrites: true, AllowFunctions: []string{"promote", "after_update", "looping"}},
 		[]string{"SELECT promote()"},
-		map[string]string{"SELECT after_update()": "does not cover after_update", "SELECT looping()": "does not cover looping"})
+		map[string]string{"SELECT after_update()": "cannot allow after_update", "SELECT looping()": "cannot allow looping"})
 }
 
 func TestStableIsNotSuggestedForAFunctionThatAdvancesASequence(t *testing.T) {

@@ -81,7 +81,7 @@ func Select[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql strin
 	// Its words are check enough for SQL that ships with hotleaf, and a full parse takes longer than most look-ups.
 	effects, isQuery := sqleffects.Skim(sql)
 	if !isQuery {
-		return nil, &RefusedError{"a look-up must be one query"}
+		return nil, &RefusedError{"hotleaf's internal SQL must be a single query"}
 	}
 	if err := refusal(effects, true, false); err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 const Disposable = "hotleaf: disposable"
 
 // ErrNotDisposable is returned for a database without that comment.
-var ErrNotDisposable = &RefusedError{"hotleaf builds only in a database whose comment is '" + Disposable + "'"}
+var ErrNotDisposable = &RefusedError{"hotleaf builds indexes and other fixes only in a database whose comment is '" + Disposable + "'"}
 
 // buildLimit is how long one statement of a rehearsal may take.
 const buildLimit = time.Hour

@@ -46,7 +46,7 @@ func (tx *Tx) await(ctx context.Context, began time.Time, timeout time.Duration,
 	case server.Code == pgerrcode.QueryCanceled && outlasts(waited, timeout):
 		return &TimeoutError{timeout}
 	case server.Code == pgerrcode.LockNotAvailable && outlasts(waited, lockTimeout):
-		return fmt.Errorf("%w, so hotleaf stopped waiting after %s. Try again when that session has finished", errLocked, lockTimeout)
+		return fmt.Errorf("%w, and hotleaf stopped waiting for the lock after %s. Try again when that session has finished", errLocked, lockTimeout)
 	default:
 		return &serverError{cause: server, masked: ctx.Value(maskedErrors{}) != nil}
 	}

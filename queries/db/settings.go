@@ -52,6 +52,6 @@ func CheckSetting(name string) error {
 	if known && !strings.Contains(lower, ".") && !slices.Contains(refusedSettings, lower) {
 		return nil
 	}
-	return &RefusedError{fmt.Sprintf("%q cannot be set. --set takes the settings of the planner, memory, JIT and "+
-		"parallelism, such as work_mem or enable_seqscan, search_path, timezone, and your own, such as app.tenant_id", name)}
+	return &RefusedError{fmt.Sprintf("%q cannot be set. --set accepts settings for the planner, memory, JIT and "+
+		"parallelism, such as work_mem or enable_seqscan. It also accepts search_path, timezone, and custom settings such as app.tenant_id", name)}
 }

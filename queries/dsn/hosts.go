@@ -85,7 +85,7 @@ func pinAddresses(config *pgx.ConnConfig, hosts []*pgconn.FallbackConfig, addres
 		}
 		address, err := netip.ParseAddr(addresses[i])
 		if err != nil {
-			return badDSN("hostaddr, or PGHOSTADDR, takes numeric addresses. A name goes in host")
+			return badDSN("hostaddr, or PGHOSTADDR, accepts only IP addresses. To give a host name, use the keyword host")
 		}
 		pinned[host.Host] = append(pinned[host.Host], netip.AddrPortFrom(address, host.Port).String())
 	}

@@ -89,7 +89,7 @@ func checkRevocation(certificate *x509.Certificate, list *revocationList, needed
 	case list == nil:
 		return nil
 	case slices.ContainsFunc(list.TBSCertList.RevokedCertificates, func(r pkix.RevokedCertificate) bool { return r.SerialNumber.Cmp(certificate.SerialNumber) == 0 }):
-		return fmt.Errorf("the certificate of %q has been revoked, by the list in %s. The server needs a new one", certificate.Subject, list.path)
+		return fmt.Errorf("the certificate of %q has been revoked, according to the revocation list in %s. The server needs a new certificate", certificate.Subject, list.path)
 	case !list.TBSCertList.NextUpdate.IsZero() && list.HasExpired(time.Now()):
 		return fmt.Errorf("the revocation list in %s has expired, so the server's certificate cannot be checked. Get a new list from %q", list.path, certificate.Issuer)
 	default:

@@ -88,7 +88,7 @@ func (c *Comparison) warnings() []string {
 	}
 	if len(unlike) > 0 {
 		cell := unlike[0]
-		add("The cache was not equally warm for the sides in %s: %s read %s of its buffers from outside PostgreSQL's cache, and %s read %s. "+
+		add("In %s, one query found more of its data in the cache than the other: %s read %s of its buffers from outside PostgreSQL's cache, and %s read %s. "+
 			"That may explain part of the difference in time. It does not affect the buffer counts.",
 			units.Plural(len(unlike), "comparison"), cell, units.Percent(cell.work.ReadShare()),
 			cell.baseline.side(), units.Percent(cell.baseline.work.ReadShare()))
@@ -133,7 +133,7 @@ func (c *Comparison) Document(more Columns) doc.Document {
 		}
 		table.Add(row...)
 	}
-	method := ", after " + units.Plural(c.warmups, "warm-up") + " for each side. The sides took turns."
+	method := ", after " + units.Plural(c.warmups, "warm-up") + " for each side. The sides ran alternately."
 	lines := []string{"Execution times" + method}
 	if planned >= 0 {
 		lines = []string{"Planning plus execution" + method, c.Cells[planned].side().String() + " takes longer to plan than to run, so all times count planning too."}

@@ -20,7 +20,7 @@ func compareRows(ctx context.Context, cells []*Cell) error {
 		case first.Err != nil:
 			cell.SameRows.Reason = "the first side failed"
 		case !cell.Request.ReadsAlike(first.Request):
-			cell.SameRows.Reason = "their files set a different role, search_path, time zone or custom setting"
+			cell.SameRows.Reason = "the queries' files set a different role, search_path, time zone or custom setting"
 		default:
 			others, calls = append(others, cell), append(calls, cell.job.Call)
 		}

@@ -50,7 +50,7 @@ func catalogNotice(a *analysis.Analysis, where string) string {
 	}
 	notice := "Checked against the current catalog of " + where + ". Nothing was run."
 	if len(unknown) > 0 {
-		notice += " The catalog does not have " + units.List(unknown, 3) + ", or has that name only in several schemas that are not on the search path."
+		notice += " The catalog does not have " + units.List(unknown, 3) + ", or the name is ambiguous: it is in several schemas, and none of them is on the search path."
 	}
 	return notice
 }

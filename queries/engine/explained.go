@@ -16,7 +16,7 @@ type Explained []*plan.Plan
 
 func readPlans(raw []byte) (Explained, error) {
 	if !bytes.ContainsRune(raw, '{') {
-		return nil, errors.New("a rule (CREATE RULE) replaces the statement, and the result has no plan, so there is nothing to explain")
+		return nil, errors.New("a rule (CREATE RULE) replaces the statement with an action that has no plan, so there is nothing to explain")
 	}
 	plans, err := parse.JSON(raw)
 	if err != nil {

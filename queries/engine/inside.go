@@ -13,8 +13,8 @@ import (
 const (
 	offerTwin = "Your server does not show the statements that run inside functions and triggers. " +
 		"To see them on a local copy, use hotleaf try --twin, or press t in the explorer."
-	lacksModule = "The statements inside functions and triggers are not shown. That needs the contrib module auto_explain " +
-		"on the private server, and for a twin PostgreSQL 15 or later."
+	lacksModule = "The statements inside functions and triggers are not shown. To show them, the private server needs the contrib module auto_explain. " +
+		"For a twin, it also needs PostgreSQL 15 or later."
 )
 
 // transact runs one execution of the job. While the job is watching, it also notes the functions that the query can call,
@@ -82,7 +82,7 @@ func (j *Job) collectNested(ctx context.Context, inside *plan.Inside) error {
 	case errors.Is(err, db.ErrNoAutoExplain):
 		inside.Note = lacksModule
 	case err != nil:
-		inside.Note = "The statements inside functions and triggers are not shown, because the query failed when it was run again for them."
+		inside.Note = "The statements inside functions and triggers are not shown. hotleaf ran the query again to record them, and that run failed."
 	case statements == nil && query.TimesOut:
 		inside.Note = "No statement inside a function or a trigger finished before the timeout, so none is shown. Raise --timeout to see them."
 	default:

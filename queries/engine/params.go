@@ -47,7 +47,7 @@ func (e *MissingParamsError) Error() string {
 	for _, p := range e.Params {
 		names = append(names, Describe(p))
 	}
-	return fmt.Sprintf("the query needs values for %s. Give each as --param %s=VALUE, or see the plan for any values with --generic",
+	return fmt.Sprintf("the query needs values for %s. Give each as --param %s=VALUE, or use --generic to see the generic plan, which needs no values",
 		strings.Join(names[:min(len(names), 20)], ", "), e.Params[0].Name)
 }
 

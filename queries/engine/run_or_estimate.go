@@ -58,6 +58,6 @@ func (j *Job) RunOrEstimate(ctx context.Context, progress Reporter) (*Run, error
 		return nil, errors.Join(failure, ctx.Err())
 	}
 	estimate.Request = &j.Request
-	estimate.Notices = append(estimate.Notices, "The query did not finish in "+timeout.After.String()+", so this is the plan that the planner expects.")
+	estimate.Notices = append(estimate.Notices, "The query did not finish in "+timeout.After.String()+", so this is only its estimated plan.")
 	return nil, &UnfinishedError{Estimate: estimate, timeout: timeout}
 }

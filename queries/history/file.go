@@ -58,7 +58,7 @@ func CheckPath(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case path == "" || path == "-":
-		return errors.New("a run is saved to a file. Give it a name, such as run.json")
+		return errors.New("a run can be saved only to a file. Give a file name, such as run.json")
 	case errors.Is(err, fs.ErrNotExist):
 		if _, err = os.Stat(filepath.Dir(path)); err != nil {
 			return fmt.Errorf("cannot save to %s: there is no folder %s", path, filepath.Dir(path))
@@ -74,7 +74,7 @@ func CheckPath(path string) error {
 	if _, err := summaryOf(path); errors.Is(err, ErrNotSavedRun) {
 		return fmt.Errorf("%s exists and is not a saved run, so it was not changed. Choose another name", path)
 	} else if err != nil {
-		return fmt.Errorf("%s was not changed. Choose another name: %w", path, err)
+		return fmt.Errorf("cannot overwrite %s, so choose another name: %w", path, err)
 	}
 	return nil
 }

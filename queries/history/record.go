@@ -150,7 +150,7 @@ func readSummary(in io.Reader) (Summary, error) {
 	case json.Unmarshal(found, &number) != nil || number < 1:
 		return s, damaged(errors.New("its format version is missing"))
 	case number > version:
-		return s, fmt.Errorf("a newer hotleaf saved this run in format %d, and this one reads up to %d. Upgrade hotleaf to open it", number, version)
+		return s, fmt.Errorf("a newer hotleaf saved this run in format %d, but this hotleaf reads only formats up to %d. Upgrade hotleaf to open the run", number, version)
 	case !errors.Is(err, errEnough) || json.Unmarshal(summary, &s) != nil:
 		return Summary{}, damaged(errors.New("its summary cannot be read"))
 	}

@@ -64,7 +64,7 @@ func TestFormat1ReadsHoweverItTravelled(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	text, _ := sample(t)
 	for file, want := range map[string]string{
-		`{"hotleaf_run": 2, "summary": 7, "sql": []}`: "format 2, and this one reads up to 1",
+		`{"hotleaf_run": 2, "summary": 7, "sql": []}`: "format 2, but this hotleaf reads only formats up to 1",
 		`{"hotleaf_run": "one"}`:                      "damaged",
 		`{"hotleaf_run": 1, "summary": {}}`:           "contains no plan",
 		text[:40]:                                     "damaged",

@@ -35,7 +35,7 @@ const timeLayout = "20060102T150405.000000Z"
 
 var (
 	fileName  = lazyregexp.New(`^(\d{8}T\d{6}\.\d{6}Z)-([0-9a-f]{8})\.json$`)
-	errNoHome = errors.New("there is no folder for the history. Set HOTLEAF_HOME to one")
+	errNoHome = errors.New("there is no folder for the history. Set HOTLEAF_HOME to a folder that you can write to")
 )
 
 func (s Store) folder() string { return filepath.Join(s.Home, "history") }
@@ -125,7 +125,7 @@ func (s Store) Find(id string) (Entry, error) {
 	case err != nil:
 		return Entry{}, err
 	case len(entries) == 0:
-		return Entry{}, errors.New("the history is empty. hotleaf run adds to it")
+		return Entry{}, errors.New("the history is empty. To add a run to it, use hotleaf run")
 	case id == lastID:
 		return entries[0], nil
 	}

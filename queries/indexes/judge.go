@@ -10,7 +10,7 @@ import (
 func (x *index) duty() string {
 	switch {
 	case x.ReplicaIdentity:
-		return "unique, and the replica identity"
+		return "is unique, and is the table's replica identity"
 	case x.Exclusion:
 		return "enforces an exclusion constraint"
 	case x.Unique:

@@ -29,7 +29,7 @@ func (c *Catalog) summary() doc.Block {
 	for _, x := range c.listed() {
 		bytes += x.Bytes
 	}
-	counted := "The server counted these scans before this run"
+	counted := "The scan counts are the server's totals before this run"
 	if c.since != nil {
 		counted += ", since " + units.Moment(*c.since)
 	}
@@ -42,11 +42,11 @@ func (c *Catalog) summary() doc.Block {
 	}
 	block := doc.Block{Heading: "Index catalog", Lines: lines}
 	if slices.ContainsFunc(c.queries, func(q Query) bool { return q.Plan == nil }) {
-		block.Warnings = []string{"some queries have no plan, so they may need an index that looks unused."}
+		block.Warnings = []string{"some queries could not be planned. An index that looks unused may be needed by one of them."}
 	}
 	if c.locked != nil {
 		block.Warnings = append(block.Warnings, "another session has locked "+units.List(c.locked, 3)+
-			". Sizes there are from the last VACUUM, and definitions show only the columns.")
+			". For the locked tables, index sizes are from the last VACUUM, and index definitions show only the columns.")
 	}
 	return block
 }

@@ -59,7 +59,7 @@ func (c *Catalog) flags(x *index) (flags []flag) {
 	case x.invalidOn != nil:
 		flags = append(flags, flag{"invalid", "invalid on " + leaves(x.invalidOn)})
 	case !x.Valid:
-		flags = append(flags, flag{"invalid", "invalid until every partition has an attached copy"})
+		flags = append(flags, flag{"invalid", "invalid until each partition has an index attached to it"})
 	}
 	if x.missingOn != nil {
 		flags = append(flags, flag{"missing", "missing on " + leaves(x.missingOn)})

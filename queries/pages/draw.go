@@ -13,7 +13,7 @@ import (
 )
 
 // Legend explains a drawing's marks.
-const Legend = "● returned  ○ read and dropped  × dead  · unread  → heap visit  ✓ all-visible"
+const Legend = "● returned  ○ read, discarded  × dead  · unread  → heap visit  ✓ all-visible"
 
 // marksWidth is the room for the marks before an entry, and again for those around its heap page.
 const marksWidth = 2

@@ -48,7 +48,7 @@ func lookupOf(run *engine.Run, scan *plan.Node) (*lookup, error) {
 	l.filters = ownOf(filters)
 	if len(l.filters) < len(filters) {
 		l.isSample = true
-		l.notes = append(l.notes, "A part of the filter needs values from elsewhere in the plan, and is left out.")
+		l.notes = append(l.notes, "A part of the filter needs values from elsewhere in the plan, so the drawing ignores that part.")
 	}
 	return l, nil
 }

@@ -24,7 +24,7 @@ const (
 	margin = 3
 )
 
-var errNoRow = errors.New("this scan's range has no visible row, so there is no part of the index to show")
+var errNoRow = errors.New("no visible row is in the index range that this scan reads, so there is nothing to draw")
 
 // A walker follows a lookup from leaf to leaf.
 type walker struct {
@@ -321,9 +321,9 @@ func (w *walker) caveats(p *Picture) []string {
 	case p.read == mostEntries:
 		notes = append(notes, "Only the first "+units.Count(mostEntries)+" entries are drawn.")
 	case w.isSample:
-		notes = append(notes, "The plan does not record each lookup's values. This is a similar lookup, with values that are common in the table.")
+		notes = append(notes, "The plan does not record each lookup's values. The drawing shows a similar lookup, with values that are common in the table.")
 	case known && planned != drawn && !w.scan.IsParallelAware():
-		notes = append(notes, "The plan has "+units.Plural(planned, "row")+" here, which differs from the drawing. The table has changed since the query ran.")
+		notes = append(notes, "The plan has "+units.Plural(planned, "row")+" for this scan, but the drawing has a different number. The table has changed since the query ran.")
 	}
 	if w.scan.Fields.Number("Index Searches").Value > w.scan.Actual.Loops && !w.isSample {
 		notes = append(notes, "The server skipped parts of this range, so it read fewer entries than are drawn.")

@@ -59,7 +59,7 @@ func ParseFilled(name, rows string, tableRows map[string]string) (request.Data, 
 func parseTableSize(text string) (int64, error) {
 	rows, err := fixtures.ParseRows(text)
 	if rows > fill.MostRows {
-		return 0, fmt.Errorf("%s rows are too many: --fill makes up to %s in a table", text, rowsLabel(fill.MostRows))
+		return 0, fmt.Errorf("%s rows are too many: --fill generates at most %s rows in a table", text, rowsLabel(fill.MostRows))
 	}
 	return rows, err
 }

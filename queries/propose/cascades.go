@@ -100,7 +100,7 @@ func (w *search) noteCascades() {
 	var writers []string
 	for _, lookup := range w.queries {
 		for _, cause := range lookup.causes {
-			name := "the writes that the server has counted"
+			name := "the writes in the server's statistics"
 			if cause.by != nil {
 				name = cause.by.Name
 			}
@@ -114,10 +114,10 @@ func (w *search) noteCascades() {
 		}
 	}
 	if writers != nil {
-		w.notices = append(w.notices, "When a referenced row is deleted or its key changes, PostgreSQL searches the referencing table to enforce the foreign key. Here such searches are caused by "+
-			units.List(writers, 3)+". Each such search without an index is counted as a query.")
+		w.notices = append(w.notices, "When a referenced row is deleted or its key changes, PostgreSQL searches the referencing table to enforce the foreign key. In this workload, these searches are caused by "+
+			units.List(writers, 3)+". If a search has no index, hotleaf counts it as one of the workload's queries.")
 	}
 	if w.keysUnread != nil {
-		w.notices = append(w.notices, "The foreign keys could not be read, so the work of cascades is not counted: "+workload.Brief(w.keysUnread)+".")
+		w.notices = append(w.notices, "The foreign keys could not be read, so the cost of enforcing them is not counted: "+workload.Brief(w.keysUnread)+".")
 	}
 }

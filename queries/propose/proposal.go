@@ -90,7 +90,7 @@ func (w *search) noteBarred() {
 		barred = append(barred, o.Name)
 	}
 	if barred != nil {
-		w.notices = append(w.notices, "This role has no privilege to write, so it cannot plan "+units.List(barred, 3)+". Their index writes and foreign keys are counted, but hotleaf looks for no other index for them.")
+		w.notices = append(w.notices, "This role has no privilege to write, so it cannot plan "+units.List(barred, 3)+". For these statements, hotleaf counts the cost of updating indexes and enforcing foreign keys. It does not look for other indexes that could make them faster.")
 	}
 }
 
@@ -99,7 +99,7 @@ func (w *search) noteOnlyPlanned() {
 	planned := matching(w.queries, func(q *query) bool { return q.Unrun != nil && len(q.wants) == 0 })
 	if len(planned) > 0 {
 		w.notices = append(w.notices, "hotleaf planned "+units.List(names(planned), 3)+" but did not run the SQL, so it may have missed a useful index. "+
-			"To run a write, use hotleaf check --allow-writes.")
+			"To run a statement that changes data, use hotleaf check --allow-writes.")
 	}
 }
 
@@ -153,7 +153,7 @@ func (w *search) omit(o omission) {
 func (w *search) noteRewrites() {
 	wanting := matching(w.queries, func(q *query) bool { return !q.gainsUnder(w.set) && len(q.Run.Findings) > 0 && q.Run.Rewritable })
 	if len(wanting) > 0 {
-		w.notices = append(w.notices, "A rewrite may fix "+units.List(names(wanting), 5)+". hotleaf try searches for one, with any index that it needs.")
+		w.notices = append(w.notices, "A rewrite may fix "+units.List(names(wanting), 5)+". Use hotleaf try to search for a rewrite, and for any index that the rewrite needs.")
 	}
 }
 

@@ -45,7 +45,7 @@ func (p *Proposal) title(x *candidate) string {
 func (p *Proposal) headline() []string {
 	queries := units.Plural(len(p.queries), "query", "queries")
 	if len(p.set) == 0 {
-		return []string{"No index is proposed for the " + queries + ". hotleaf check shows any other waste."}
+		return []string{"No index is proposed for the " + queries + ". To look for other problems, use hotleaf check."}
 	}
 	var before, after float64
 	var finishing []*query
@@ -61,22 +61,22 @@ func (p *Proposal) headline() []string {
 			before, after = before+q.calls*q.blocksBefore().Value, after+q.calls*q.blocksAfter().Value
 		}
 	}
-	lines := []string{fmt.Sprintf("%s of %s in total, for %s of %s.", units.Plural(len(p.set), "index", "indexes"), p.size(size(p.set)), units.Count(helped), queries)}
+	lines := []string{fmt.Sprintf("%s (%s in total) would help %s of %s.", units.Plural(len(p.set), "index", "indexes"), p.size(size(p.set)), units.Count(helped), queries)}
 	switch {
 	case p.verified && before > 0:
 		how := "Built"
 		if p.measured() {
 			how = "Measured"
 		}
-		lines = append(lines, fmt.Sprintf("%s on the %s, the workload's buffers go from %s to %s.", how, p.measuredOn, units.Count(before), units.Count(after)))
+		lines = append(lines, fmt.Sprintf("%s on the %s: the workload's buffers go from %s to %s.", how, p.measuredOn, units.Count(before), units.Count(after)))
 	case p.verified:
-		lines = append(lines, "The set was built on the "+p.measuredOn+". No query ran both before and after, so its gains are the planner's estimates.")
+		lines = append(lines, "The set was built on the "+p.measuredOn+". No query ran both with and without the set, so the gains are the planner's estimates.")
 	case p.stopped:
 		lines = append(lines, "This set is an estimate: it was not built as a whole.")
 	case p.hasHypoPG:
 		lines = append(lines, "This set is an estimate, with HypoPG: nothing was built. Measure it with --twin or --clone.")
 	default:
-		lines = append(lines, "This set is an estimate, from the plans alone: nothing was built. Measure it with --twin or --clone.")
+		lines = append(lines, "This set is an estimate, based only on the plans: nothing was built. Measure it with --twin or --clone.")
 	}
 	if finishing != nil {
 		lines = append(lines, units.List(names(finishing), 3)+" timed out before, and finished with the set. Such queries are left out of the buffer totals.")
@@ -106,7 +106,7 @@ func (p *Proposal) warnings() (warnings []string) {
 		warnings = append(warnings, "the search was stopped, and this is the best set that it had found.")
 	}
 	if p.notCopied != nil {
-		warnings = append(warnings, fmt.Sprintf("the whole workload could not be copied: %s. These queries read no table that needs an index, so they were not run again: %s.",
+		warnings = append(warnings, fmt.Sprintf("not all of the workload's tables could be copied: %s. These queries read no table that needs an index, so they were not run again: %s.",
 			p.brief(p.copyError), units.List(names(p.notCopied), 5)))
 	}
 	for _, q := range p.worse() {
@@ -216,6 +216,6 @@ func (f *FirstSet) Redact() { f.proposal.redacted = true }
 func (f *FirstSet) Document() doc.Document {
 	p := f.proposal
 	return doc.Document{{Heading: "First set of indexes", Table: p.Table(), Lines: []string{
-		units.Plural(len(p.set), "index", "indexes") + " of " + p.size(size(p.set)) + ", from the plans alone. The search continues, and may change this set.",
+		units.Plural(len(p.set), "index", "indexes") + " of " + p.size(size(p.set)) + ", based only on the plans. The search continues, and may change this set.",
 	}}}
 }

@@ -38,7 +38,7 @@ func (r Request) FileNotices() []string {
 	if len(ignored) == 0 {
 		return nil
 	}
-	return []string{"The query ran without the SET of " + units.List(ignored, 5) + ". hotleaf applies only SET ROLE and the settings that --set takes."}
+	return []string{"hotleaf ignored the file's SET commands for " + units.List(ignored, 5) + ". It applies only SET ROLE and the settings that --set accepts."}
 }
 
 // ReadsAlike reports whether two requests' queries would give the same rows under each other's settings.

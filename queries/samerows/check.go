@@ -62,7 +62,7 @@ func (c *checker) compare(ctx context.Context, other db.Call) (Verdict, error) {
 	case err != nil:
 		return Verdict{}, err
 	case c.digest.rows == 0 && theirs.rows == 0:
-		return unknown("neither query returns any rows, which proves nothing"), nil
+		return unknown("neither query returns any rows, so there is nothing to compare"), nil
 	case c.agree(*c.digest, theirs):
 		return Verdict{Outcome: Same}, nil
 	}

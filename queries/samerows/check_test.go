@@ -57,8 +57,8 @@ func TestEachVerdictHasItsReason(t *testing.T) {
 	}{
 		{"SELECT a, a, j, b AS q FROM up -- to the end", "", same, ""},
 		{"SELECT id FROM up WHERE b = @kind ORDER BY id LIMIT @most", "SELECT id FROM (SELECT * FROM down ORDER BY id LIMIT @most * 3) d WHERE b = @kind", same, ""},
-		{"SELECT id, b FROM up ORDER BY b", "", same, "rows that tie"},
-		{"SELECT id FROM up ORDER BY b DESC", "", same, "rows that tie"},
+		{"SELECT id, b FROM up ORDER BY b", "", same, "rows with equal sort keys"},
+		{"SELECT id FROM up ORDER BY b DESC", "", same, "rows with equal sort keys"},
 		{"SELECT id FROM up ORDER BY id", "SELECT id FROM up ORDER BY id DESC", different, "another order"},
 		{"SELECT b FROM up", "SELECT DISTINCT b FROM up", different, "3 rows against 300"},
 		{"VALUES (1), (1), (2), (2)", "VALUES (3), (3), (2), (2)", different, "different values"},
@@ -75,7 +75,7 @@ func TestEachVerdictHasItsReason(t *testing.T) {
 		{"SELECT id FROM up WHERE random() < 2", "", unknown, "random() is volatile"},
 		{"SELECT r FROM shaky", "SELECT r FROM shaky", unknown, "each time"},
 		{"DELETE FROM up RETURNING id", "", unknown, "changes data"},
-		{"SELECT id FROM up WHERE b = 9", "", unknown, "proves nothing"},
+		{"SELECT id FROM up WHERE b = 9", "", unknown, "nothing to compare"},
 		{"SELECT id FROM up", "SELECT 1 / (id - 7) FROM up", unknown, "division by zero"},
 	} {
 		first := strings.ReplaceAll(c.first, "$1", "@kind")

@@ -37,7 +37,7 @@ func (c *checker) explainMismatch(ctx context.Context, other db.Call, theirs dig
 			return err
 		})
 		if err != nil {
-			return Verdict{Reason: "the rows differ, and the check for ties failed", Failure: err, Mismatch: true}
+			return Verdict{Reason: "the rows differ, and an error stopped the check for rows with equal sort keys", Failure: err, Mismatch: true}
 		}
 		if v != nil {
 			return *v
@@ -69,16 +69,16 @@ func (m *mismatch) ties(ctx context.Context) (*Verdict, error) {
 	}
 	page, written := m.nondeterminism.WithTies(names, m.digest.rows)
 	if !written {
-		return inconclusive("the rows differ, and hotleaf cannot tell whether ties in the sort order explain that"), nil
+		return inconclusive("the rows differ, and hotleaf cannot tell whether rows with equal sort keys are the cause"), nil
 	}
 	misplaced, err := m.misplaced(ctx, page)
 	switch {
 	case err != nil || misplaced > 0:
 		return nil, err
 	case sameBag:
-		return &Verdict{Outcome: Same, Reason: "rows that tie come in another order"}, nil
+		return &Verdict{Outcome: Same, Reason: "rows with equal sort keys come in another order"}, nil
 	case m.nondeterminism.Ordered:
-		return inconclusive("rows tie in the sort order, so LIMIT or OFFSET can keep different rows in each query. Add a unique column to ORDER BY"), nil
+		return inconclusive("some rows have equal sort keys, so LIMIT or OFFSET can keep different rows in each query. Add a unique column to ORDER BY"), nil
 	default:
 		return inconclusive("LIMIT or OFFSET without ORDER BY can keep different rows in each query"), nil
 	}
@@ -101,7 +101,7 @@ func (m *mismatch) rounding(ctx context.Context) (*Verdict, error) {
 	if err != nil || !agreed {
 		return nil, err
 	}
-	return inconclusive("they differ only in the last digits of floating-point numbers, which depend on the order of a sum"), nil
+	return inconclusive("the rows differ only in the last digits of floating-point numbers. Those digits depend on the order in which values are added"), nil
 }
 
 func (m *mismatch) agreeAgain(ctx context.Context, one, another db.Call) (bool, error) {
@@ -126,7 +126,7 @@ func (m *mismatch) innerTies(ctx context.Context) (*Verdict, error) {
 	if !m.nondeterminism.Picks {
 		return nil, nil
 	}
-	tied := inconclusive("rows tie in the sort order, so DISTINCT ON, row_number or a subquery's LIMIT can keep different rows in each query")
+	tied := inconclusive("some rows have equal sort keys, so DISTINCT ON, row_number or a subquery's LIMIT can keep different rows in each query")
 	up, down := m.nondeterminism.TiesBroken(false), m.nondeterminism.TiesBroken(true)
 	if m.nondeterminism.PicksAny || up == "" || down == "" {
 		return tied, nil

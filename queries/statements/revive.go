@@ -34,7 +34,7 @@ type UntypedError struct {
 }
 
 func (e *UntypedError) Error() string {
-	return fmt.Sprintf("pg_stat_statements does not keep the constant at %s, and its type could not be found: %v", e.Param, e.cause)
+	return fmt.Sprintf("pg_stat_statements replaced a constant with %s, and hotleaf could not find that constant's type: %v", e.Param, e.cause)
 }
 
 // With returns the statement with a constant at the parameter, or else with the answer as its type.

@@ -80,7 +80,7 @@ func (s *Slowdown) factor() float64 {
 
 // String gives the figures of one call.
 func (s *Slowdown) String() string {
-	return "a call took " + s.before.perCall() + " until " + s.since.Local().Format("2006-01-02 15:04") + ", and now takes " + s.now.perCall()
+	return "a call took " + s.before.perCall() + " before " + s.since.Local().Format("2006-01-02 15:04") + ", and now takes " + s.now.perCall()
 }
 
 func (c counts) perCall() string {

@@ -103,7 +103,7 @@ func (t *Top) slowest() []string {
 	case 1:
 		return []string{"1 statement has become slower: " + slower[0].Slower.String() + "."}
 	default:
-		return []string{units.Count(len(slower)) + " statements have become slower. For the first, " + slower[0].Slower.String() + "."}
+		return []string{units.Count(len(slower)) + " statements have become slower. For the first of them, " + slower[0].Slower.String() + "."}
 	}
 }
 

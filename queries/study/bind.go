@@ -75,7 +75,7 @@ func mustPage(all ...queries.Query) error {
 	}
 	for _, q := range all {
 		if !TakesCursors(q) {
-			return fmt.Errorf("%s is not a paging query like those of the built-in example. It needs their parameters, such as @cursor_node_ids and @cursor_seq_ids", q.Name)
+			return fmt.Errorf("%s does not fetch pages of rows as the built-in example's queries do. It must use the same parameters, such as @cursor_node_ids and @cursor_seq_ids", q.Name)
 		}
 	}
 	return nil

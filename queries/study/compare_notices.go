@@ -15,7 +15,7 @@ import (
 const BusyDataset = "study"
 
 // quietNotice says why a comparison on quiet topics shows so little of what the study found.
-const quietNotice = "This dataset's topics are quiet: each has only a few rows. The query V3b searches every topic, and its LIMIT saves nothing here. " +
+const quietNotice = "This dataset's topics are quiet: each has only a few rows. The query V3b searches every topic, and with so few rows its LIMIT saves no work. " +
 	"V3b is much faster when topics have many rows, as with --dataset " + BusyDataset + "."
 
 // areQuiet reports whether variants are compared only on quiet topics of a dataset.
@@ -43,7 +43,7 @@ const FullDataset = BusyDataset + " 10M"
 const fullCost = "That takes about 11 GB of disk. On 2 cores, seeding takes a minute or two, and comparing takes several minutes."
 
 // smallNotice says why a comparison on a small table shows a smaller gain than the study's.
-const smallNotice = "V3b's gain grows with the table. The study measured 57-82x on 10M rows. To repeat that, give --dataset " + BusyDataset + " --rows 10M. " + fullCost
+const smallNotice = "V3b's gain is larger on a larger table. In the original study, V3b was 57-82x faster on 10M rows. To repeat that, give --dataset " + BusyDataset + " --rows 10M. " + fullCost
 
 // IsSmall reports whether the data is the study's, with fewer rows than the study had.
 func IsSmall(data request.Data) bool {

@@ -13,11 +13,11 @@ import (
 )
 
 // ErrNoGateway means that the database lacks the tables that the variants read.
-var ErrNoGateway = errors.New("this database has no gateway_envelopes_meta and blob table on its search_path, " +
+var ErrNoGateway = errors.New("this database has no gateway_envelopes_meta, or no table of its payloads, on the search_path, " +
 	"so the built-in example's queries cannot run here. Give your own SQL instead")
 
 var (
-	errNoRows   = errors.New("gateway_envelopes_meta is empty, so there is nothing to place a cursor on")
+	errNoRows   = errors.New("gateway_envelopes_meta is empty, so hotleaf cannot choose the cursors")
 	errNoTopics = errors.New("gateway_envelopes_meta has no rows to take topics from. Give them with --topics @FILE")
 )
 

@@ -38,7 +38,7 @@ func (s *Study) remember(data request.Data, found bool) {
 
 func tip(r request.Request) string {
 	if r.Dataset == "hotspot" && r.Indexes == "legacy" && perTopic(r.Query) {
-		return "Press t to measure the fixes, or i and choose covering to see the best one. The covering index helps every partition, not only the hot one."
+		return "Press t to measure fixes. For the best fix, press i and choose \"covering\". That index helps every partition, not only the hot one."
 	}
 	return ""
 }

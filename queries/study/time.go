@@ -18,7 +18,7 @@ func (j *job) clockAt(ctx context.Context, at time.Time) (cursor.Clock, error) {
 			return nil, err
 		}
 		clamp := func(side, end string, edge time.Time) {
-			j.Notices = append(j.Notices, fmt.Sprintf("%s is %s the data, so the cursors were moved to its %s, %s.",
+			j.Notices = append(j.Notices, fmt.Sprintf("%s is %s the time range of the data, so the cursors were moved to the %s of that range, %s.",
 				cursor.FormatTime(at), side, end, cursor.FormatTime(edge)))
 		}
 		if at.Before(timeline.First.Truncate(time.Millisecond)) {

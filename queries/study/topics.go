@@ -66,7 +66,7 @@ func (j *job) sampledTopics(ctx context.Context) (topics []string, err error) {
 	found := "A sample of the table has " + units.Plural(len(g.sample), "topic")
 	for _, rank := range j.Topics.Ranks {
 		if rank > len(g.sample) {
-			return nil, fmt.Errorf("there is no topic of rank %s. %s. Give others with --topics @FILE", units.Count(rank), found)
+			return nil, fmt.Errorf("there is no topic of rank %s. %s. To choose other topics, use --topics @FILE", units.Count(rank), found)
 		}
 		topics = append(topics, g.sample[rank-1])
 	}

@@ -79,7 +79,7 @@ func (d *Database) seal(ctx context.Context, planned *engine.Run, obstacle strin
 		return err
 	}
 	d.site.Sealed = true
-	const alone = "The statement ran only on the twin. Your database ran nothing. "
+	const alone = "The statement ran only on the twin, and not on your database. "
 	if obstacle != "" {
 		d.alone = &Likeness{Faithful: true, Unchecked: true, Lines: []string{
 			alone + "Its plan, buffers and rows were not checked against your database: " + obstacle + ".",
@@ -101,5 +101,5 @@ func (d *Database) seal(ctx context.Context, planned *engine.Run, obstacle strin
 
 // costs puts two plans' estimates side by side.
 func costs(source, here *plan.Plan) string {
-	return "a cost of " + units.Count(here.Root.Estimate.TotalCost) + " against your database's " + units.Count(source.Root.Estimate.TotalCost)
+	return "a cost of " + units.Count(here.Root.Estimate.TotalCost) + " compared with your database's " + units.Count(source.Root.Estimate.TotalCost)
 }

@@ -32,7 +32,7 @@ func (d *Database) openClone(ctx context.Context) error {
 	d.site.Origin = d.site.Conn.Origin()
 	switch {
 	case errors.Is(err, db.ErrNotDisposable):
-		err = fmt.Errorf("%w. If %s is a copy that nobody relies on, run this there yourself: COMMENT ON DATABASE %s IS %s",
+		err = fmt.Errorf("%w. If %s is a copy that nobody relies on, connect to it and run: COMMENT ON DATABASE %s IS %s",
 			err, d.site.Origin.Name, sqltext.Identifier(config.Database), sqltext.Quote(db.Disposable))
 	case errors.Is(err, db.ErrPassword):
 		err = errors.New(err.Error()) // the explorer would ask for the source's
@@ -66,7 +66,7 @@ func (d *Database) checkElsewhere(ctx context.Context, clone *db.Tx) error {
 			return &db.RefusedError{Reason: "the clone is the server that --dsn names. Give another server, such as a restored snapshot"}
 		}
 		if d.source.Origin.Standby && tx.CheckDisposable(ctx) == nil {
-			return &db.RefusedError{Reason: "the clone may be the primary of the standby that --dsn names, because both databases are marked as disposable. Give another server"}
+			return &db.RefusedError{Reason: "--dsn names a standby, and the clone may be its primary, because both databases are marked as disposable. Give another server to --clone"}
 		}
 		return nil
 	})

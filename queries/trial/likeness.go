@@ -58,11 +58,11 @@ func (d *Database) Likeness(ctx context.Context, source, here *engine.Run) (*Lik
 	}
 	if d.renewalError != nil {
 		l = &Likeness{SourceBlocks: l.SourceBlocks, TwinBlocks: l.TwinBlocks, OtherRows: true, Lines: []string{
-			"The twin does not match your database: it may be out of date. Gains on it do not count as measured.", "It was not copied again, because " + d.renewalError.Error() + ".",
+			"The twin does not match your database: it may be out of date. Gains on it may not apply to your database, so they do not count as measured.", "It was not copied again, because " + d.renewalError.Error() + ".",
 		}}
 	}
 	l.CopiedBytes = d.twin.Copied()
-	l.Lines = slices.Concat(l.Lines, []string{d.describe()}, d.otherVersion("twin", " Install your database's version, or point HOTLEAF_PG_BIN to it."), d.twin.Notes())
+	l.Lines = slices.Concat(l.Lines, []string{d.describe()}, d.otherVersion("twin", " Install the PostgreSQL version that your database runs, or set HOTLEAF_PG_BIN to that version's bin folder."), d.twin.Notes())
 	return l, nil
 }
 
@@ -145,7 +145,7 @@ func (c comparison) judge() *Likeness {
 	if step != "" {
 		differences = append(differences, step)
 	}
-	agreement := fmt.Sprintf("%s buffers against your database's %s", units.Count(l.TwinBlocks), units.Count(l.SourceBlocks))
+	agreement := fmt.Sprintf("%s buffers compared with your database's %s", units.Count(l.TwinBlocks), units.Count(l.SourceBlocks))
 	alike := near(float64(l.SourceBlocks), float64(l.TwinBlocks), fewBlocks)
 	measured := from.Analyzed && to.Analyzed
 	if !measured {
@@ -168,11 +168,11 @@ func (c comparison) judge() *Likeness {
 	if l.Faithful {
 		l.Lines = []string{"The " + c.noun + " matches your database: the same plan, and " + agreement + "."}
 		if c.sourceMoved {
-			l.Lines = append(l.Lines, "On your database the query's rows change from run to run, so the figures are for the moment of the copy.")
+			l.Lines = append(l.Lines, "On your database the query's rows change from run to run, so the figures describe the data as it was when it was copied.")
 		}
 		return l
 	}
-	l.Lines = []string{"The " + c.noun + " does not match your database: " + strings.Join(differences, "; ") + ". Gains on it do not count as measured."}
+	l.Lines = []string{"The " + c.noun + " does not match your database: " + strings.Join(differences, "; ") + ". Gains on it may not apply to your database, so they do not count as measured."}
 	if measured {
 		c.explain(l)
 	}
@@ -268,7 +268,7 @@ func (c comparison) explain(l *Likeness) {
 			}
 		}
 		if why != "" && len(l.Lines) <= mostLines {
-			l.Lines = append(l.Lines, fmt.Sprintf("%s takes %s buffers on your database and %s on the %s. %s", name.Name, units.Count(was.blocks), units.Count(is.blocks), c.noun, why))
+			l.Lines = append(l.Lines, fmt.Sprintf("Reading %s takes %s buffers on your database and %s on the %s. %s", name.Name, units.Count(was.blocks), units.Count(is.blocks), c.noun, why))
 		}
 	}
 	// If dead rows explain no more than the tolerance, they are not the query's problem, and VACUUM must not take the place of its fix.
@@ -290,20 +290,20 @@ func (c comparison) causeFor(name catalog.Name, was, is reading) (why string, de
 	case vanished && was.fetches > 2*is.fetches:
 		return "On your database its index-only scan reads table pages that are not all-visible. Try VACUUM.", true
 	case vanished && c.searchesGIN(name):
-		return "The extra buffers do not contain more rows. They are spent on a GIN index's pending list or on dead index entries, which a copy does not have. Try VACUUM.", true
+		return "Your database uses more buffers for the same rows. The extra buffers are for a GIN index's pending list or on dead index entries, which a copy does not have. Try VACUUM.", true
 	case vanished && vacuumed:
-		return "It has been vacuumed, so the extra buffers are empty space that the copy does not have. Try REINDEX or VACUUM FULL.", false
+		return "The table has been vacuumed, so the extra buffers are empty space that the copy does not have. Try REINDEX or VACUUM FULL.", false
 	case vanished:
-		return "The extra buffers do not contain more rows. They are spent on dead rows or dead index entries, which a copy does not have. Try VACUUM.", true
+		return "Your database uses more buffers for the same rows. The extra buffers are for dead rows or dead index entries, which a copy does not have. Try VACUUM.", true
 	case !sameScans:
 		return "", false
 	case !sameRows:
-		return fmt.Sprintf("The query reads %s of its rows on your database, and %s on the copy. %s", units.Count(was.rows), units.Count(is.rows), c.staleness()), false
+		return fmt.Sprintf("The query reads %s of this table's rows on your database, and %s on the copy. %s", units.Count(was.rows), units.Count(is.rows), c.staleness()), false
 	case !near(was.fetches, is.fetches, fewBlocks):
 		return fmt.Sprintf("Its index-only scan reads the table %s times on your database and %s times on the copy, because hotleaf can only guess which pages are all-visible.",
 			units.Count(was.fetches), units.Count(is.fetches)), false
 	default:
-		return "The rows are the same, but they are stored differently: a copy has no old row versions, has new indexes, and only imitates the empty space.", false
+		return "The rows are the same, but they are stored differently. The copy has no old row versions, and its indexes are newly built. Its empty space is only similar to your table's.", false
 	}
 }
 
@@ -332,10 +332,10 @@ func (c comparison) staleness() string {
 }
 
 func (c comparison) otherCause(replanned bool) string {
-	why := "No single table explains the difference. Possible causes are functions that read tables, long values, or a cold cache."
+	why := "No single table explains the difference. Possible causes are a cold cache, long (TOASTed) values, or functions that read tables."
 	if replanned {
 		why = "The planner may see different sizes or statistics. Statistics for expression indexes and CREATE STATISTICS are " +
-			"collected again on the copy, and an index's height can differ."
+			"collected again on the copy, and an index there can have a different number of levels."
 	}
 	if c.kept {
 		why += " " + c.staleness()

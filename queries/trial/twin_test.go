@@ -66,12 +66,12 @@ func TestLikeness(t *testing.T) {
 		faithful     bool
 		says, vacuum string
 	}{
-		{scanOf(scan, 50, 1000), scanOf(scan, 50, 1200), true, "1,200 buffers against your database's 1,000", ""},
+		{scanOf(scan, 50, 1000), scanOf(scan, 50, 1200), true, "1,200 buffers compared with your database's 1,000", ""},
 		{scanOf(scan, 50, 1000), scanOf(scan, 50, 1201), false, "stored differently", ""},
 		{scanOf(scan, 1, 9), scanOf(scan, 1, 3), true, "matches your database", ""},
 		{scanOf(scan, 50, 1000), scanOf("Seq Scan", 50, 1000), false, "has Seq Scan on Items where your database's has Index Scan", ""},
 		{scanOf(scan, 50, 1000), scanOf(scan, 50, 60), false, "dead index entries", `public."Items"`},
-		{scanOf(scan, 900, 1000), scanOf(scan, 50, 60), false, "900 of its rows on your database, and 50 on the copy", ""},
+		{scanOf(scan, 900, 1000), scanOf(scan, 50, 60), false, "900 of this table's rows on your database, and 50 on the copy", ""},
 		{joinOf("Hash Join", 900), joinOf("Merge Join", 10), false, "dead index entries", `public."Items"`},
 		{joinOf("Hash Join", 100), joinOf("Merge Join", 10), false, "dead index entries", ""},
 		{scanOf(scan, 0, 0), scanOf(scan, 0, 0), true, "Buffers were not compared", ""},

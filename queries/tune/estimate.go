@@ -33,7 +33,7 @@ func (s *search) estimate(ctx context.Context, c *candidate) error {
 	j, plans, hypothetical, err := s.planHypothetical(ctx, c)
 	switch {
 	case errors.Is(err, db.ErrNoHypoPG):
-		c.reason = neverOnSource + ". --twin measures it on a copy of the tables"
+		c.reason = neverOnSource + ". --twin measures this fix on a copy of the tables"
 		if s.source.Origin.Version <= lastWithHypoPG {
 			c.reason += ", and the HypoPG extension would estimate it"
 		}

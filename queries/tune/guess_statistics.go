@@ -114,7 +114,7 @@ func (s *search) confirmSample(ctx context.Context, c *candidate) error {
 		return err
 	}
 	if shapeOf(p) == shapeOf(s.runOf(c.base).Plan) && shapeOf(p) != shapeOf(c.after.Plan) {
-		return errors.New("its gain was luck: a second ANALYZE took a different sample, and the planner went back to the old plan")
+		return errors.New("its gain was only chance: a second ANALYZE took a different sample, and the planner went back to the old plan")
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func indexFix(ctx context.Context, tx *db.Tx, index sqltree.CreateIndex) (*advic
 	case len(found) == 0:
 		return nil, fmt.Errorf("there is no table %s to index. Check its spelling and its schema", index.Relation())
 	case found[0].NameIsTaken: // the script would take it for its own work
-		return nil, fmt.Errorf("the schema %s already has something named %s. Give the index another name, or none", found[0].Schema, index.Name)
+		return nil, fmt.Errorf("the schema %s already has an object named %s. Give the index another name, or leave out the name", found[0].Schema, index.Name)
 	case found[0].Partitioned && len(index.Name) > longestIndexName:
 		return nil, fmt.Errorf("the index's name is too long to be used in the names of its partitions' indexes. Shorten it to %d bytes", longestIndexName)
 	}

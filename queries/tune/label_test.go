@@ -72,7 +72,7 @@ func TestSettingsThatDidNotHelpShareOneLine(t *testing.T) {
 	same := &candidate{fix: &advice.Fix{Statements: []string{"ANALYZE t"}}, isGuess: true, state: unchanged}
 	s := &search{all: []*candidate{setting("enable_sort"), same, setting("enable_nestloop")}}
 	ranking := s.snapshot().Ranking()
-	want := []string{"Not run, because the plan stayed the same: 1 more (statistics).", "Planner settings that did not help: enable_sort and enable_nestloop."}
+	want := []string{"Other fixes that did not change the plan, and so were not run: 1 (statistics).", "Planner settings that did not help: enable_sort and enable_nestloop."}
 	if len(ranking.Table.Rows) != 0 || !slices.Equal(ranking.Lines, want) {
 		t.Errorf("%d rows, and %q", len(ranking.Table.Rows), ranking.Lines)
 	}

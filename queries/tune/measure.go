@@ -243,6 +243,6 @@ func (s *search) announce() {
 		return
 	}
 	each := s.request.Warmups + max(1, s.request.Runs) + len(s.values)
-	step := fmt.Sprintf("The search makes several runs of the query: up to %d for each fix, and more to compare rows or times. It stops after %s.", each, s.asked.TimeLimit)
+	step := fmt.Sprintf("The search runs the query several times: up to %d for each fix, and more to compare rows or times. The search stops after %s.", each, s.asked.TimeLimit)
 	s.progress(engine.Progress{Step: step, Fraction: -1, Announce: true})
 }

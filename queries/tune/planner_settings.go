@@ -157,7 +157,7 @@ func (s *search) replaceSetting(ctx context.Context) error {
 		return err
 	})
 	if err != nil {
-		return s.warnAndGoOn(ctx, "The plan found with a planner setting could not be examined further", err)
+		return s.warnAndGoOn(ctx, "A planner setting gave a different plan, but hotleaf could not examine that plan further", err)
 	}
 	base := s.asItStands()
 	if err := s.gatherStatistics(ctx, base); err != nil {
@@ -182,18 +182,18 @@ func (s *search) explainSetting(c *candidate) string {
 	}
 	for name, value := range c.fix.Settings {
 		if value != "off" {
-			return "The planner does not consider this plan unless " + name + " allows it, because it makes planning slower."
+			return "The planner does not consider this plan unless " + name + " allows it, because considering such plans makes planning slower."
 		}
 	}
 	cause := "The planner underestimates the cost of the plan that it chose"
 	if source := worstMisestimate(s.baseline.Plan); source != "" {
-		cause = "It shows a misestimate: " + source
+		cause = "The original plan has a misestimate: " + source
 	}
 	own, rejected := s.baseline.Plan.Root.Estimate.TotalCost, trueCost(c.after.Plan)
 	if rejected > own {
-		cause += ". So it expected this plan to cost " + units.Ratio(rejected/own) + " as much as the one that it chose"
+		cause += ". So the planner expected the faster plan to cost " + units.Ratio(rejected/own) + " as much as the one that it chose"
 	}
-	return cause + ". Set this for the one query's transaction only, because other queries need this plan type."
+	return cause + ". Use this setting only in this query's transaction, because other queries need this plan type."
 }
 
 // worstMisestimate names what the planner got most wrong in a plan that ran, or returns "".
@@ -210,7 +210,7 @@ func worstMisestimate(p *plan.Plan) string {
 		}
 		walksForLimit := n.Index != "" && n.Parent != nil && n.Parent.Type == "Limit"
 		if passed := n.RowsRemoved(); walksForLimit && words == "" && passed > largeError*max(1, n.Rows().Value) {
-			words = fmt.Sprintf("the planner expected %s to find its rows early, but it skipped %s first", n, units.Count(passed))
+			words = fmt.Sprintf("the planner expected %s to find matching rows early, but that scan first had to discard %s rows", n, units.Count(passed))
 		}
 	}
 	return words

@@ -37,7 +37,7 @@ func (r *Result) Ranking() doc.Block {
 			block.Lines = append(block.Lines, "Fix "+number+": "+c.why()+".")
 		}
 		if r.hasFix && c.isFarQuickerThan(r.best()) {
-			block.Lines = append(block.Lines, fmt.Sprintf("Fix %s took %s, and the first fix took %s. To confirm the difference, repeat with --runs.",
+			block.Lines = append(block.Lines, fmt.Sprintf("With fix %s the query took %s, and with the first fix it took %s. To confirm the difference, measure more runs with --runs.",
 				number, units.MS(c.elapsedMS().Value), units.MS(r.best().elapsedMS().Value)))
 		}
 	}
@@ -66,7 +66,7 @@ func summaryLines(unlisted []candidate) (lines []string) {
 		}
 	}
 	if count := len(unlisted) - len(settings); count > 0 {
-		lines = append(lines, fmt.Sprintf("Not run, because the plan stayed the same: %d more (%s).", count, strings.Join(kinds, ", ")))
+		lines = append(lines, fmt.Sprintf("Other fixes that did not change the plan, and so were not run: %d (%s).", count, strings.Join(kinds, ", ")))
 	}
 	if settings != nil {
 		lines = append(lines, "Planner settings that did not help: "+units.List(settings, mostNamed)+".")
@@ -121,7 +121,7 @@ func (c *candidate) result() doc.Cell {
 		cell.Text += ", estimated"
 	}
 	if c.helps() && c.hurts() {
-		cell.Text += ", not for all values"
+		cell.Text += ", worse for some values"
 	}
 	return cell
 }

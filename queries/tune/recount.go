@@ -26,7 +26,7 @@ func (s *search) followRecount(ctx context.Context, c *candidate) error {
 	s.baseline.Title = earlier.Title
 	clear(s.times)
 	if plannedWork(earlier.Plan) != plannedWork(s.baseline.Plan) {
-		s.result.notices = append(s.result.notices, "Building an index updated the clone's row and page counts, as ANALYZE would, and that alone changed the query's plan. "+
+		s.result.notices = append(s.result.notices, "Building an index updated the clone's row and page counts, as ANALYZE would. The new counts changed the query's plan, even without the index. "+
 			"Indexes and later fixes are compared with the new plan.")
 	}
 	was, is := measure.AllBlocks(earlier.Plan), measure.AllBlocks(s.baseline.Plan)

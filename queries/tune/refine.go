@@ -131,7 +131,7 @@ func (s *search) suspectDeadRows() {
 	for _, c := range matching(s.all, isVacuum) {
 		c.state, c.reason = untried, "the query is cheaper on the copy, which lacks the dead rows and index entries that VACUUM removes"
 	}
-	s.skipRest("the copy does not have this problem, so a gain there would prove nothing")
+	s.skipRest("the copy does not have the problem that VACUUM would fix, so a gain there would prove nothing")
 }
 
 func (s *search) chosen() *candidate {

@@ -194,7 +194,7 @@ func (s *search) checkRowsFor(ctx context.Context, c *candidate, v *value, rewri
 	contradicts := verdict.Outcome == samerows.Different || v.given && verdict.Mismatch
 	confirms := verdict.Outcome == samerows.Same && c.rows.Outcome == samerows.Unknown
 	if contradicts || confirms {
-		verdict.Reason = "for another value of " + v.name + ", " + cmp.Or(verdict.Reason, "they are equal")
+		verdict.Reason = "for another value of " + v.name + ", " + cmp.Or(verdict.Reason, "the rows are the same")
 		c.rows, s.rows[c.fix.Query] = verdict, verdict
 	}
 	return err

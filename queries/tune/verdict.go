@@ -34,11 +34,11 @@ func (r *Result) outcome() []string {
 	c := r.best()
 	switch {
 	case len(r.candidates) == 0 && r.healthy:
-		return []string{"Nothing to try: no waste was found in " + r.query.Name + "."}
+		return []string{"Nothing to try: no wasted work was found in " + r.query.Name + "."}
 	case len(r.candidates) == 0:
-		return []string{"Nothing to try: no finding on " + r.query.Name + " has a fix."}
+		return []string{"Nothing to try: hotleaf has no fix for the findings in " + r.query.Name + "."}
 	case r.foundNothing() && r.healthy:
-		return []string{"No fix was found. The plan of " + r.query.Name + " shows no waste, and nothing that was tried is clearly faster."}
+		return []string{"No fix was found. The plan of " + r.query.Name + " shows no wasted work, and nothing that was tried is clearly faster."}
 	case r.foundNothing():
 		return []string{"No fix was found. Nothing that was tried is clearly faster."}
 	case c.state == waiting:
@@ -72,7 +72,7 @@ func (r *Result) workLines() []string {
 		lines := []string{fmt.Sprintf("The query did not finish in %s. It now takes %s and %s.",
 			r.Before.Request.Timeout, units.MS(report.ElapsedMS(after).Value), units.Plural(after.Total.Buffers.Shared(), "buffer"))}
 		if r.best().gain().of == ofCost {
-			lines = append(lines, "That is close to the timeout, so the gain is the planner's estimate.",
+			lines = append(lines, "The new time is close to the timeout, so the gain shown is only the planner's estimate.",
 				moved("The planner's cost", before.Root.Estimate.TotalCost, after.Root.Estimate.TotalCost))
 		}
 		return lines
@@ -109,7 +109,7 @@ func (c *candidate) rowLines() []string {
 	case c.rows.Outcome == samerows.Same:
 		return []string{"The rewrite gives the same rows."}
 	case c.rowsAllow():
-		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite is right only if its stated conditions are true."}
+		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite is correct only if the conditions listed with it are true."}
 	default:
 		return []string{"hotleaf could not confirm that the rewrite returns the same rows, so it is not a fix: " + c.rows.Why() + "."}
 	}
@@ -119,7 +119,7 @@ func (c *candidate) timeLines() []string {
 	if !c.before.Plan.Analyzed || !c.after.Plan.Analyzed {
 		return nil
 	}
-	runs := "one run each, which is only a hint"
+	runs := "one run each, so only a rough figure"
 	if count := c.after.Request.Runs; count > 1 {
 		runs = fmt.Sprintf("the median of %d runs each", count)
 	}
@@ -136,9 +136,9 @@ func (c *candidate) timeLines() []string {
 
 func (t *timing) sentence() string {
 	if t.runs == t.baselineRuns {
-		return fmt.Sprintf("Over %d more runs each, with planning: %s.", t.runs, t.Difference)
+		return fmt.Sprintf("In %d more runs each, including planning time: %s.", t.runs, t.Difference)
 	}
-	return fmt.Sprintf("Over %d more runs of the fix and %d of the query, with planning: %s.", t.runs, t.baselineRuns, t.Difference)
+	return fmt.Sprintf("In %d more runs with the fix and %d without it, including planning time: %s.", t.runs, t.baselineRuns, t.Difference)
 }
 
 // valueLines says what the fix does for other values: each that it hurts, and the rest together.
@@ -147,7 +147,7 @@ func (c *candidate) valueLines() (lines []string) {
 	for _, o := range c.others {
 		switch {
 		case o.isWorse() && !o.after.Known:
-			lines = append(lines, "It is worse for "+o.String()+", where it ran out of time.")
+			lines = append(lines, "It is worse for "+o.String()+": the query timed out.")
 		case o.isWorse():
 			lines = append(lines, "It is worse for "+o.String()+": "+moved("buffers", o.before.Value, o.after.Value))
 		case o.given && o.before.Known && o.after.Known:

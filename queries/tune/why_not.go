@@ -90,7 +90,7 @@ func (w *WhyNot) consider(p *plan.Plan, scan *plan.Node, settings map[string]str
 func (w *WhyNot) Document() doc.Document {
 	head := doc.Block{Heading: "Why not another index for " + w.scan}
 	if len(w.Answers) == 0 {
-		head.Lines = []string{"Its table has no index, or its indexes or its conditions could not be read."}
+		head.Lines = []string{"The table has no index, or hotleaf could not read the table's indexes or the scan's conditions."}
 		return doc.Document{head}
 	}
 	head.Table = &doc.Table{Columns: doc.Columns("index", "answer", "?on")}
@@ -110,7 +110,7 @@ func (w *WhyNot) answer(a IndexAnswer) (cell doc.Cell, more string) {
 	case !a.use.Serves:
 		return doc.Text("cannot serve"), ""
 	case a.Settings == nil:
-		return doc.Text("usable, but never chosen"), " The planner prefers another index, whichever scan type is turned off."
+		return doc.Text("usable, but never chosen"), " The planner prefers another index, even when hotleaf turns off scan types to force this one."
 	}
 	times := units.Ratio(a.cost / max(0.01, w.cost))
 	return doc.Text("costs " + units.Count(a.cost) + ", " + times + " the chosen plan"),

@@ -107,5 +107,5 @@ func (it *Item) choose(ctx context.Context, site *engine.Site, r request.Request
 
 func madeUpNotice(name, value string) string {
 	given := name + " = " + sqltext.Quote(value)
-	return "No column has a suitable value for one of the parameters, so hotleaf made one up. To use another, change this comment and put it above the query: -- params: " + given
+	return "No column has a suitable value for one of the parameters, so hotleaf invented a value. To use your own value, edit this comment and put it above the query: -- params: " + given
 }

@@ -106,7 +106,7 @@ func TestAFailureOnChosenValuesIsNotTheQuerysFault(t *testing.T) {
 	onHotels(t, request.Request{}, sql, func(runner Runner, items []Item) {
 		outcomes := mustRun(t, runner, items)
 		guessed, given := outcomes[0], outcomes[1]
-		if guessed.Err != nil || guessed.Unrun == nil || !strings.HasPrefix(guessed.Unrun.Error(), "it failed on the values that hotleaf chose") {
+		if guessed.Err != nil || guessed.Unrun == nil || !strings.HasPrefix(guessed.Unrun.Error(), "it failed with the parameter values that hotleaf chose") {
 			t.Errorf("with chosen values, the error is %v, and it was not run because %v", guessed.Err, guessed.Unrun)
 		}
 		if given.Err == nil {

@@ -40,7 +40,7 @@ func Brief(err error) string {
 // valuesRejected words the error of a query whose values the user did not give.
 func (o *Outcome) valuesRejected() error {
 	if o.ValuesFrom == fromLog {
-		return fmt.Errorf("it failed on the values as the application logged them: %w\nThe server's log has them as they were sent", o.Err)
+		return fmt.Errorf("it failed with the parameter values from the application's log: %w\nFor the exact values that were sent, use the server's log", o.Err)
 	}
-	return fmt.Errorf("it failed on the values that hotleaf chose: %w\nGive it values in a comment, as in -- params: 1 = 42", o.Err)
+	return fmt.Errorf("it failed with the parameter values that hotleaf chose: %w\nGive your own values in a comment, as in -- params: 1 = 42", o.Err)
 }

@@ -72,7 +72,7 @@ func (b *batch) retype(ctx context.Context, o *Outcome) {
 			return err
 		}
 		o.firstDigest, o.Query = o.Digest(), q
-		o.notice("The logged plan shows that the application binds " + units.List(said, 3) + ", so the query is run with that cast.")
+		o.notice("The logged plan shows that the application binds " + units.List(said, 3) + ", so hotleaf casts the query's parameters in the same way.")
 		return nil
 	})
 }

@@ -67,7 +67,7 @@ func Read(ctx context.Context, arguments []string, o Options) (*Set, error) {
 	}
 	if r.others != nil {
 		kinds := slices.Compact(slices.Sorted(slices.Values(r.others)))
-		r.Notices = append(r.Notices, "Left out "+units.Plural(len(r.others), "command")+", as only queries are run: "+units.List(kinds, 8)+".")
+		r.Notices = append(r.Notices, "Left out "+units.Plural(len(r.others), "command")+", because hotleaf runs only queries: "+units.List(kinds, 8)+".")
 	}
 	if len(arguments) > 0 && len(r.Items) == 0 {
 		return nil, errors.New(strings.Join(append([]string{"there is no query in " + units.List(arguments, 3) + "."}, r.Notices...), " "))

@@ -58,7 +58,7 @@ func TestAFoldersQueriesAreNamedFromIt(t *testing.T) {
 	if want := []string{"a/get.sql", "b/get.SQL:2", "b/get.SQL:3", "b/named.sql:One", "b/named.sql:One (2)"}; !slices.Equal(names(set), want) {
 		t.Errorf("got %q", names(set))
 	}
-	if len(set.Notices) != 1 || !strings.Contains(set.Notices[0], "1 command, as only queries are run: CREATE") {
+	if len(set.Notices) != 1 || !strings.Contains(set.Notices[0], "1 command, because hotleaf runs only queries: CREATE") {
 		t.Errorf("got the notices %q", set.Notices)
 	}
 	part := mustRead(t, Options{Known: []string{"a/get.sql"}}, filepath.Join(folder, "a"))

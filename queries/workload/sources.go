@@ -23,7 +23,7 @@ type Sources struct {
 // The known names are those that its files have in a baseline.
 func With(ctx context.Context, e *engine.Engine, r request.Request, from Sources, known []string, progress engine.Reporter, work func(Runner, *Set) error) error {
 	if len(from.Paths) == 0 && from.Top <= 0 {
-		return errors.New("a workload needs files, folders or logs, or the top of pg_stat_statements")
+		return errors.New("no queries were given. Give files, folders or logs, or ask for the costliest statements in pg_stat_statements")
 	}
 	progress(engine.Progress{Step: "Reading the queries", Fraction: -1})
 	set, err := Read(ctx, from.Paths, Options{Params: r.Params, Known: known, Except: fixtures.SplitSeeds(r.Dataset), Builtin: from.Builtin})

@@ -137,11 +137,11 @@ func (s *solution) faults(best *solution, equal int) (remarks []string) {
 	case len(late) > 0:
 		remarks = append(remarks, "The query tests "+units.List(late, all)+" with =. Such columns should be the first keys, so that the matching entries are next to each other.")
 	case len(wanted) > equal && (len(keys) == equal || keys[equal] != wanted[equal]):
-		remarks = append(remarks, "The keys that are tested with = are right. Directly after them comes the column that the query sorts by, or tests with a range: "+wanted[equal]+".")
+		remarks = append(remarks, "The keys that the query tests with = are correct. The next key should be the column that the query sorts by, or tests with a range: "+wanted[equal]+".")
 	}
 	missing := without(s.index.Lacks(best.index), wanted[:min(equal+1, len(wanted))])
 	if len(missing) > 0 {
-		remarks = append(remarks, "The query also needs "+units.List(missing, all)+", which your index lacks, so each row takes a heap visit. That is what INCLUDE is for.")
+		remarks = append(remarks, "The query also needs "+units.List(missing, all)+", which your index lacks, so each row must be read from the table (a heap visit). Add such columns with INCLUDE.")
 	}
 	if remarks == nil {
 		remarks = s.excess(best)

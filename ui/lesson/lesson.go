@@ -155,14 +155,14 @@ func (s *Step) checkPictures(drawn map[string]bool) error {
 		drawn[a.Name] = drawn[a.Name] || a.Draw
 	}
 	if len(s.Pictures) > 2 || slices.ContainsFunc(s.Pictures, func(name string) bool { return !drawn[name] }) {
-		return errors.New("pictures takes the names of one or two actions that have draw: true")
+		return errors.New(`"pictures" must name one or two actions that have "draw: true"`)
 	}
 	return nil
 }
 
 func (s *Step) check(copied *bool) error {
 	if s.Answer > len(s.Choices) || s.Answer < min(1, len(s.Choices)) {
-		return errors.New("its answer must be the number of one of its choices, from 1")
+		return errors.New("its answer must be the number of one of its choices. The first choice is 1")
 	}
 	*copied = *copied && s.Dataset == ""
 	for _, a := range s.Do {
@@ -170,15 +170,15 @@ func (s *Step) check(copied *bool) error {
 		*copied = *copied || a.Copy != ""
 		switch {
 		case len(kinds) != 1:
-			return errors.New("each action needs exactly one of query, sql, replay, copy, apply and cost")
+			return errors.New("each action needs exactly one of these keys: query, sql, replay, copy, apply or cost")
 		case (a.Apply != nil || a.Cost != "") && !*copied:
-			return errors.New("apply and cost work on a scratch copy. Put a copy action before them")
+			return errors.New(`"apply" and "cost" need a scratch copy. Put a "copy" action before them`)
 		case *copied && (a.Indexes != "" || a.Replay != ""):
-			return errors.New("indexes and replay cannot follow a copy action")
+			return errors.New(`"indexes" and "replay" cannot be used after a "copy" action`)
 		}
 	}
 	if s.Exercise != nil && (!*copied || s.Choices != nil) {
-		return errors.New("an exercise needs a copy action before it, and has no choices")
+		return errors.New(`a step with "exercise" needs a "copy" action first, and cannot have "choices"`)
 	}
 	return nil
 }

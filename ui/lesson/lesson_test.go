@@ -40,7 +40,7 @@ func TestFiguresFillTextAndJudgeClaims(t *testing.T) {
 		t.Errorf("%q with faults %q", text, faults)
 	}
 	for claim, want := range map[string]string{
-		"a.rows > 3 * a.node.ms": "", "a.rows < a.node.ms": "the figures were 6,000 < 1,500", "a.gone == 0": "a.gone was not measured", "a.rows >": "not an expression",
+		"a.rows > 3 * a.node.ms": "", "a.rows < a.node.ms": "the measured values were 6,000 < 1,500", "a.gone == 0": "a.gone was not measured", "a.rows >": "not an expression",
 	} {
 		if got := f.breach(claim); !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%s: %q, want %q", claim, got, want)
@@ -54,7 +54,7 @@ func TestFaultyLessonsAreRefused(t *testing.T) {
 		"title: T":               "needs a title and steps",
 		"version: 4\nnovelty: 1": "Update hotleaf",
 		start + "    answer: 1\n    pictures: [a]":                 "draw: true",
-		"title: T\nsteps: [{exercise: {sql: TABLE t}}]":            "needs a copy",
+		"title: T\nsteps: [{exercise: {sql: TABLE t}}]":            `needs a "copy" action`,
 		start + "    answr: 1":                                     "answr",
 		start + "    answer: 2":                                    "step 1: its answer",
 		start + "    answer: 1\n    do: [{apply: [DROP TABLE t]}]": "scratch copy",

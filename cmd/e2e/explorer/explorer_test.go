@@ -19,7 +19,7 @@ func TestFirstMinute(t *testing.T) {
 	s := h.Start(t, "--warmups", "0")
 	// Only the detail pane, which follows the selection, has the leaf's full name.
 	s.WaitFor("V3b · legacy", "▲ "+e2e.HotVerdict, "1,000 scans", e2e.HotLeaf)
-	s.WaitFor("Press t to measure the fixes, or i and choose covering", "not only the hot one.")
+	s.WaitFor("Press t to measure fixes. For the best fix, press i", "not only the hot one.")
 	s.Choose("i", "covering")
 	s.WaitFor("V3b · covering", e2e.CoolVerdict, "± buffers: o11_s109M")
 	s.Quit()

@@ -114,7 +114,7 @@ func TestAnExerciseSaysWhatAnIndexLacks(t *testing.T) {
 	for _, c := range [][2]string{
 		{"(absent)", `column "absent"`},
 		{"(updated_at, author_user_id, kind)", "The query tests kind with ="},
-		{"(kind, author_user_id, number)", "Directly after"},
+		{"(kind, author_user_id, number)", "with = are correct"},
 		{"(kind, author_user_id, updated_at)", "The query also needs number"},
 		{"(kind, author_user_id, updated_at) INCLUDE (number, title, body)", "Your index also contains title"},
 		{"(kind, author_user_id, updated_at DESC, number, state)", "Your index also contains state"},
@@ -138,7 +138,7 @@ func TestALessonOfOnesOwnOwnsUpToAFalseClaim(t *testing.T) {
 	t.Parallel()
 	file := e2e.WriteFile(t, "mine.yaml", "\ufefftitle: Mine\r\nsteps:\r\n  - {title: Count, choices: [Two], answer: 1, "+
 		"do: [{name: n, sql: TABLE gateway_envelopes_latest}], claims: [n.rows == 2], explain: 'It has {n.rows}.'}\r\n")
-	e2e.WantText(t, e2e.Shared(t).Output(t, "learn", file), "It has 7.", "had an unexpected result on this machine: it expects n.rows == 2, but the figures were 7 == 2")
+	e2e.WantText(t, e2e.Shared(t).Output(t, "learn", file), "It has 7.", "had an unexpected result on this machine: the lesson expects n.rows == 2, but the measured values were 7 == 2")
 }
 
 func TestAStepWithoutAPlanHasAWideScreenToItself(t *testing.T) {
@@ -250,7 +250,7 @@ func TestCompareOnASmallStudyOffersTheFullSizeAndAsksFirst(t *testing.T) {
 	h := e2e.Shared(t)
 	h.Width, h.Height = 80, 24
 	s := h.Start(t, "compare", "V0", "V3b", "--dataset", "study", "--rows", "100K", "--topics", "5", "--runs", "1", "--warmups", "0")
-	t.Log("\n" + s.WaitFor("57-82x on 10M rows", "b 10M rows"))
+	t.Log("\n" + s.WaitFor("57-82x", "b 10M rows"))
 	s.Press("b")
 	s.WaitFor("Compare on 10M rows?", "about 11 GB of disk")
 	s.Press("esc")

@@ -11,7 +11,7 @@ import (
 func TestDatabaseFromSeedToReset(t *testing.T) {
 	t.Parallel()
 	h := uitest.Hotleaf{Home: uitest.NewHome(t)}
-	e2e.WantText(t, h.Output(t, "db", "status"), "not created yet", "No dataset is seeded")
+	e2e.WantText(t, h.Output(t, "db", "status"), "not created yet", "No dataset is loaded")
 	e2e.WantText(t, h.Output(t, "db", "reset"), "nothing to remove")
 	e2e.WantText(t, h.Output(t, "db", "seed"), "hotspot is ready with the legacy indexes")
 	e2e.WantText(t, h.Output(t, "db", "status"), "stopped", "Disk used:", " MB", "hotspot", "legacy")
@@ -19,7 +19,7 @@ func TestDatabaseFromSeedToReset(t *testing.T) {
 	e2e.WantText(t, h.Output(t, "db", "psql", "--", "-XAt", "-c", "CREATE DATABASE my_own",
 		"-c", "SELECT count(DISTINCT originator_node_id) || ' originators' FROM gateway_envelopes_meta"), "7 originators")
 	e2e.WantText(t, h.Output(t, "db", "reset"), "Removed", "hotspot")
-	e2e.WantText(t, h.Output(t, "db", "status"), "No dataset is seeded")
+	e2e.WantText(t, h.Output(t, "db", "status"), "No dataset is loaded")
 
 	private, err := server.Start(t.Context(), server.Options{Home: h.Home})
 	if err != nil {

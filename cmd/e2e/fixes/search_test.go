@@ -27,7 +27,7 @@ func TestTrySteersAndSaysForWhichValuesThatIsWorse(t *testing.T) {
 	t.Parallel()
 	h := e2e.OnDatabase(pgtest.Empty(t, salesSQL))
 	run := h.Run(t, "try", "-c", newestSales, "--format", "json")
-	e2e.WantText(t, run.Stderr, "runs of the query", "stops after 2m0s")
+	e2e.WantText(t, run.Stderr, "runs the query several times", "stops after 2m0s")
 	got := e2e.Decode[e2e.TryResult](t, run.Stdout)
 	best := got.Cures[0]
 	if !got.Measured || got.SQL+got.Query == "" || best.Before < 10*best.After || best.SameRows == nil || !*best.SameRows {
@@ -92,7 +92,7 @@ func TestRowsThatDifferForOneOfTheUsersValuesAreNotCalledTheSame(t *testing.T) {
 	if got.Query != "" || got.Cures[0].SameRows != nil {
 		t.Errorf("%+v", got)
 	}
-	e2e.WantText(t, got.Cures[0].Reason, "rows tie", "for another value of shop")
+	e2e.WantText(t, got.Cures[0].Reason, "equal sort keys", "for another value of shop")
 }
 
 func TestTryRanksIndexesOnASeedAndLeavesAHealthyQueryAlone(t *testing.T) {

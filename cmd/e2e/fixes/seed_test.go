@@ -44,7 +44,7 @@ func TestEveryCommandWorksOnASeed(t *testing.T) {
 	e2e.WantExit(t, h.Run(t, "run", slow, "--dataset", seed, "--indexes", "final"), e2e.ExitUsage, "no index sets")
 	e2e.WantText(t, h.Output(t, "db", "status"), seed, "60,000")
 	e2e.WantText(t, h.Output(t, "db", "reset"), "hotleaf_seed_", "role reviewer")
-	e2e.WantText(t, h.Output(t, "db", "status"), "No dataset is seeded")
+	e2e.WantText(t, h.Output(t, "db", "status"), "No dataset is loaded")
 }
 
 func TestWhatASeedLeavesOutIsNamedAtEachUse(t *testing.T) {

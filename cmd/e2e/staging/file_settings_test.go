@@ -20,7 +20,7 @@ func TestAFilesSettingsHoldInEveryCommand(t *testing.T) {
 	for _, args := range [][]string{{"run", file}, {"run", file + ":4"}, {"check", file}, {"try", file, "--twin"}} {
 		e2e.WantText(t, h.Output(t, append(args, "--format", "json")...), `ON \"Other\".t (n)`)
 	}
-	e2e.WantText(t, h.Output(t, "run", file), "n = 5", "without the SET of statement_timeout")
+	e2e.WantText(t, h.Output(t, "run", file), "n = 5", "SET commands for statement_timeout")
 	e2e.WantText(t, h.Output(t, "run", file, "--param", "n=7", "--set", "search_path=public", "--format", "json"), "n = 7", `"public"`)
 
 	plain := e2e.WriteFile(t, "plain.sql", "SELECT * FROM t WHERE n = 5")

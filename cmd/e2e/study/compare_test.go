@@ -166,7 +166,7 @@ func TestGates(t *testing.T) {
 func TestCompareTellsOfEveryCursorAndTimesNoEstimate(t *testing.T) {
 	t.Parallel()
 	h := e2e.OnDatabase(pgtest.Empty(t, e2e.LaterXmtpd))
-	e2e.WantText(t, h.Output(t, "compare", "V0", "--runs", "1", "--cursor", "20,at:1999-01-01"), "moved to its start")
+	e2e.WantText(t, h.Output(t, "compare", "V0", "--runs", "1", "--cursor", "20,at:1999-01-01"), "moved to the start")
 	unbound := e2e.WriteFile(t, "unbound.sql", "SELECT * FROM gateway_envelopes_meta WHERE originator_node_id = $1")
 	e2e.WantExit(t, h.Run(t, "compare", unbound, "--generic"), e2e.ExitFailed, "cannot be timed without values")
 	e2e.WantExit(t, e2e.Shared(t).Run(t, "try", unbound, "--generic", "--index", "CREATE INDEX ON gateway_envelopes_meta (payer_id)"),

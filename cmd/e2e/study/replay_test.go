@@ -70,7 +70,7 @@ func TestReplaySurvivesAKillAndADroppedConnection(t *testing.T) {
 	s.WaitUntil("pages after the drop", func(string) bool { return strings.Contains(s.Raw(), ", 25 pages") })
 	s.Signal(syscall.SIGKILL)
 
-	e2e.WantText(t, h.Run(t, append([]string{"replay", "--resume", "--cursor", "5"}, args...)...).Stderr, "other settings", `--cursor was "0" and is now "5"`)
+	e2e.WantText(t, h.Run(t, append([]string{"replay", "--resume", "--cursor", "5"}, args...)...).Stderr, "different settings", `--cursor was "0" and is now "5"`)
 	r := replayOf(t, h, append(args, "--resume")...)
 	if r.Delivered != 2400 || r.Lost+r.Redundant > 0 || r.Digest != whole.Digest || r.Retries == 0 || !r.Complete {
 		t.Errorf("resumed: %+v; unbroken: %+v", r, whole)
@@ -109,7 +109,7 @@ func TestReplayScreenShowsEachWorker(t *testing.T) {
 	t.Parallel()
 	s := e2e.OnDatabase(pgtest.Empty(t, e2e.LaterXmtpd)).Start(t, "replay", slowVariant(t), "--workers", "3", "--limit", "80", "--cursor", "0")
 	s.WaitFor("worker 1", "worker 3")
-	s.WaitFor("All 2,400 wanted rows arrived")
+	s.WaitFor("All 2,400 expected rows arrived")
 	s.Quit()
 }
 

@@ -62,5 +62,5 @@ func TestACursorThatCannotBeForgedSaysWhy(t *testing.T) {
 	t.Parallel()
 	config := pgtest.Empty(t, e2e.LaterXmtpd, "TRUNCATE gateway_envelopes_meta", "INSERT INTO gateway_envelopes_latest VALUES (7, 100)")
 	topics := e2e.WriteFile(t, "topics.txt", "00000001\n")
-	e2e.WantExit(t, e2e.OnDatabase(config).Run(t, "run", "V0", "--topics", "@"+topics, "--cursor", "at:2026-03-01"), e2e.ExitFailed, "it has no timeline")
+	e2e.WantExit(t, e2e.OnDatabase(config).Run(t, "run", "V0", "--topics", "@"+topics, "--cursor", "at:2026-03-01"), e2e.ExitFailed, "cannot find the cursors for a time")
 }

@@ -58,7 +58,7 @@ func TestTrySaysWhatIsWrong(t *testing.T) {
 		t.Helper()
 		e2e.WantExit(t, e2e.Shared(t).Run(t, append([]string{"try", "--dataset", "issues", "-c", "SELECT 1"}, args...)...), code, says)
 	}
-	try(0, "no waste was found in SQL")
+	try(0, "no wasted work was found in SQL")
 	try(e2e.ExitFailed, "there is no finding 2", "--finding", "2")
 	try(e2e.ExitUsage, "no index sets", "--indexes", "final")
 	try(e2e.ExitUsage, "nothing else", "--index", "CREATE INDEX ON issues (title); DROP TABLE issues")

@@ -31,7 +31,7 @@ func testStatementsInsideAreFixedOnTheTwinAlone(t *testing.T, w twinning) {
 		{"UPDATE pages SET title = '' WHERE id < 9", "lacks a privilege", nil},
 		{"UPDATE pages SET title = '' WHERE id < 9", "the same plan, and a cost of", []string{"--dsn", w.DSN(), "--allow-writes"}},
 		{"SELECT forget(7)", "ran only on the twin", nil},
-		{"SELECT hits(id) FROM pages WHERE id < 9", "buffers against your database's", nil},
+		{"SELECT hits(id) FROM pages WHERE id < 9", "buffers compared with your database's", nil},
 	} {
 		got := w.try(t, c.sql, append(c.flags, "--twin")...)
 		if !strings.Contains(got.SQL, "ON public.visits (page") || !got.Cures[0].Measured || strings.Contains(got.says(), "is not used") {

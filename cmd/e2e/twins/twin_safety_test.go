@@ -132,7 +132,7 @@ func testStoppedCopy(t *testing.T, w twinning) {
 			t.Errorf("it is taken for whole: %+v", kept)
 		}
 	}
-	e2e.WantText(t, w.Output(t, "db", "status"), "unfinished")
+	e2e.WantText(t, w.Output(t, "db", "status"), "partly loaded")
 	_ = gate.Close(t.Context())
 	got := w.check(t, "SELECT count(*) FROM slow")
 	if rows := w.inTwin(t)("SELECT count(*)::text FROM slow"); !got.Twin.Faithful || got.Twin.Copied == 0 || rows != "6000" {
@@ -159,14 +159,14 @@ func testCloneAndStandby(t *testing.T, w twinning) {
 	}
 	pgtest.Exec(t, primary.Config(t, "postgres"), mark)
 	clone.Await(t, time.Minute, "SELECT coalesce(shobj_description(oid, 'pg_database'), '') FROM pg_database WHERE datname = 'postgres'", "hotleaf: disposable")
-	refused(primary.DSN(), "may be the primary of the standby")
+	refused(primary.DSN(), "the clone may be its primary")
 	w.Staging = primary
 	refused(strings.Replace(primary.DSN(), "127.0.0.1", "localhost", 1), "the clone is the server that --dsn names")
 	refused(standby.DSN(), "standby")
 
 	clone("SELECT pg_promote()::text")
 	pgtest.Exec(t, standby.Config(t, "postgres"), "COMMENT ON DATABASE postgres IS 'not hotleaf: disposable'")
-	refused(standby.DSN()+"?hotleaf.disposable=on", "hotleaf builds only in a database", mark)
+	refused(standby.DSN()+"?hotleaf.disposable=on", "other fixes only in a database", mark)
 	pgtest.Exec(t, standby.Config(t, "postgres"), mark)
 	got := w.try(t, byPage, "--clone", standby.DSN())
 	if c := got.Cures[0]; !got.Twin.Faithful || !c.Measured || c.After*10 > c.Before || c.Bytes == 0 || got.Inserts.With <= got.Inserts.Without {

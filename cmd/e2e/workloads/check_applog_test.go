@@ -45,7 +45,7 @@ func TestAnApplicationsLogIsCheckedAndRun(t *testing.T) {
 
 	// Ecto logs an enum's name, and sends its number.
 	enum := e2e.WriteFile(t, "enum.log", railsLog(1)+"[debug] QUERY OK db=1.0ms\nSELECT * FROM tickets WHERE owner = $1 [:admin]\n")
-	e2e.WantText(t, h.Output(t, "check", enum), "it failed on the values as the application logged them")
+	e2e.WantText(t, h.Output(t, "check", enum), "it failed with the parameter values from the application's log")
 
 	e2e.WantText(t, h.Run(t, "open", sound).Stderr, "is an application's log")
 

@@ -97,7 +97,7 @@ func TestCheckHoldsASeedsQueriesToTheirBaseline(t *testing.T) {
 		return h.Run(t, append([]string{"check", folder, "--dataset", filepath.Join(folder, "seed.sql"), "--baseline", baseline}, more...)...)
 	}
 	e2e.WantExit(t, check(), e2e.ExitFailed, "Record one with --update")
-	e2e.WantExit(t, check("--update"), 0, "4 new", "Values for 2 queries were taken from the data")
+	e2e.WantExit(t, check("--update"), 0, "4 new", "Parameter values for 2 queries were taken from the tables' data")
 	recorded := e2e.FileText(t, baseline)
 	e2e.WantExit(t, check("--update"), 0, "4 as in the baseline")
 	if e2e.FileText(t, baseline) != recorded {
@@ -176,7 +176,7 @@ func TestAQueryThatFailsIsARow(t *testing.T) {
 	s.Press("esc")
 	s.WaitFor("Check of 2 queries")
 	s.Press("U")
-	s.WaitFor("Proposed indexes", "for 1 of 1 query")
+	s.WaitFor("Proposed indexes", "help 1 of 1 query")
 	s.Quit()
 }
 

@@ -15,7 +15,7 @@ func TestProposeAsksHypoPG(t *testing.T) {
 	// It is packaged for one of the servers that are tested.
 	if e2e.Observe(t, config)("SELECT count(*)::text FROM pg_available_extensions WHERE name = 'hypopg'") == "1" {
 		pgtest.Exec(t, config, "CREATE EXTENSION hypopg")
-		want = []string{"an estimate, with HypoPG", "2 indexes of about", "for 3 of 4 queries"}
+		want = []string{"an estimate, with HypoPG", "2 indexes (about", "help 3 of 4 queries"}
 	}
 	printed := e2e.OnDatabase(config).Output(t, "indexes", "--propose", folderOf(t, playerQueries))
 	e2e.WantText(t, printed, want...)

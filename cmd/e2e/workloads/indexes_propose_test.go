@@ -58,7 +58,7 @@ func TestProposeMeasuresOneSetOnASeed(t *testing.T) {
 	propose := func(more ...string) string {
 		return h.Output(t, append([]string{"indexes", "--propose", folder, "--dataset", seed}, more...)...)
 	}
-	e2e.WantText(t, propose(), "2 indexes of", "for 3 of 4 queries", "Measured on", "No query got worse", "broken.sql has no plan", "bytes of WAL",
+	e2e.WantText(t, propose(), "2 indexes (", "help 3 of 4 queries", "Measured on", "No query got worse", "broken.sql has no plan", "bytes of WAL",
 		"CREATE INDEX CONCURRENTLY", "-- DROP INDEX CONCURRENTLY public.players_club;")
 	small := e2e.Decode[printedProposal](t, propose("--budget", "500kB", "--format", "json"))
 	if !small.Measured || small.Bytes > 500<<10 || !slices.Equal(small.helped(), []string{"both.sql+city.sql"}) {
@@ -136,7 +136,7 @@ func TestProposeSizesAPartialIndexAndNamesWhatNeedsARewrite(t *testing.T) {
 		"lost.sql": "SELECT * FROM tickets WHERE state = 'lost' ORDER BY opened", "owner.sql": "SELECT * FROM tickets WHERE owner + 1 = 8",
 	})
 	printed := h.Output(t, "indexes", "--propose", folder, "--budget", "64kB")
-	e2e.WantText(t, printed, "WHERE state = 'lost'", "for 1 of 2 queries", "A rewrite may fix owner.sql")
+	e2e.WantText(t, printed, "WHERE state = 'lost'", "help 1 of 2 queries", "A rewrite may fix owner.sql")
 }
 
 // PostgreSQL 18 recounts in an index build only if autovacuum is on, so this test bites on the earlier versions.

@@ -107,7 +107,7 @@ func TestCursorFilesReadAlikeAndAreFilled(t *testing.T) {
 		"1,5\n2,1.09E+08": `:2: the sequence "1.09E+08"`, "1,5\n1,6": "two different sequence numbers", "": "no cursors",
 		"node,seq\n1,1,500": "without commas", "zz,1,2": "not hex", "2;1.500": "whole number",
 		"1,5\n#N/A,109001000": `:2: the originator "#N/A"`, "#REF!;5\n1;5": ":1: ", "1\t5\n####\t7": ":2: ", "1,5\n#NV,7": ":2: ",
-		"2,5\n11,1,500": ":2: this may be originator 11", "11 1 500": ":1: this may be", "11,1500,00": ":1: this may be",
+		"2,5\n11,1,500": ":2: 11 may be an originator", "11 1 500": ":1: 11 may be", "11,1500,00": ":1: 11 may be",
 		"node,seq,,\n11,1,500,": ":2: this line has more values", "1,5\nnode,seq\n2,6": ":1: this cursor is above",
 		"{\"2\": 5,\n\"11\": null}": `:2: "11" has no sequence`, `{"2": 5, "11": {}}`: "no sequence", `{"61": {"2": [5]}}`: "no sequence",
 		`{"2": 5, "2": 6}`: "two different sequence numbers", `{"2": 5}{"1": 6}`: "follows", `{"2": 5`: "broken",

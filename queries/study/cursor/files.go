@@ -62,8 +62,8 @@ func (f *cursorFile) readTable(path, text string) error {
 		case len(cells) == 2:
 			cells = []string{"", cells[0], cells[1]}
 		case splitNumber().MatchString(strings.Join(cells, ",")):
-			return r.fault(path, fmt.Errorf("this may be originator %s with a separator in its sequence, or topic %[1]s. "+
-				`Write numbers in plain digits, and such a topic as \x%[1]s`, cells[0]))
+			return r.fault(path, fmt.Errorf("%s may be an originator whose sequence number contains separators, or %[1]s may be a topic. "+
+				`Write numbers with digits only. If it is a topic, write it as \x%[1]s`, cells[0]))
 		case len(cells) != 3:
 			return r.fault(path, fmt.Errorf("this line has %s. %s", units.Plural(len(cells), "value"), cursorFileForms))
 		}
@@ -114,7 +114,7 @@ func parseWhole(what, text string, bits int) (int64, error) {
 	}
 	n, err := strconv.ParseInt(digits, 10, bits)
 	if err != nil || n < 0 {
-		return 0, fmt.Errorf("the %s %q is not a whole number of plain digits. %s", what, units.Clip(text, 40), cursorFileForms)
+		return 0, fmt.Errorf("the %s %q must be a whole number, written with digits only. %s", what, units.Clip(text, 40), cursorFileForms)
 	}
 	return n, nil
 }

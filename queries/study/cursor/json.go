@@ -45,7 +45,7 @@ func (f *cursorFile) readMembers(in *json.Decoder, topic string) error {
 		default:
 			opensTopic := value == json.Delim('{') && topic == "" && key != ""
 			if !opensTopic || !in.More() {
-				return fmt.Errorf(`%.40q has no sequence. Write {"11": 109000000}, or one such object under each hex topic`, key)
+				return fmt.Errorf(`%.40q has no sequence number. Write an object such as {"11": 109000000}, or one such object for each topic, with the topic in hex as its key`, key)
 			}
 			err = f.readMembers(in, key)
 		}

@@ -50,7 +50,7 @@ func ReadTimeline(ctx context.Context, tx *db.Tx, originators []Originator) (Tim
 		return Timeline{}, err
 	}
 	if len(spans) == 0 {
-		return Timeline{}, errors.New("gateway_envelopes_meta has no rows, so it has no timeline")
+		return Timeline{}, errors.New("gateway_envelopes_meta has no rows, so hotleaf cannot find the cursors for a time")
 	}
 	return spans[0], nil
 }

@@ -123,7 +123,7 @@ func (c *Checkpoint) absent() error {
 			differences = append(differences, fmt.Sprintf("%s was %q and is now %q", name, units.Clip(was, 40), units.Clip(is, 40)))
 		}
 	}
-	return fmt.Errorf("the last checkpoint is from other settings: %s. Give the same settings, or run without --resume", strings.Join(differences, "; "))
+	return fmt.Errorf("the last checkpoint was saved with different settings: %s. Give the same settings, or run without --resume", strings.Join(differences, "; "))
 }
 
 func (c *Checkpoint) workerFile(number int, extension string) string {

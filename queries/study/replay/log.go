@@ -27,7 +27,7 @@ func (c *Checkpoint) openLog(number int, rows int64) (*rowLog, error) {
 	}
 	info, err := file.Stat()
 	if err == nil && info.Size() < rows*recordBytes {
-		err = errors.New("a worker's log of rows is too short")
+		err = errors.New("a worker's file of fetched rows is incomplete")
 	}
 	if err == nil {
 		err = file.Truncate(rows * recordBytes)

@@ -53,7 +53,7 @@ func sumUp(workers []*worker, notices []string) *Result {
 	}
 	note(r.unfinished, "It stopped at the limit on pages, so the figures cover the rows that were fetched so far. "+
 		"--resume continues from there, and --max-pages 0 removes the limit.")
-	note(r.workers > 1, "Each worker starts from a generated cursor, so one real client would see different numbers of lost and redundant rows. Use --workers 1 to get the numbers of one client.")
+	note(r.workers > 1, "Each worker starts at the beginning of its own time range. A real client reads from start to end, so it would see different numbers of lost and redundant rows. Use --workers 1 to get the numbers of one client.")
 	note(r.total.Retries > 0, "A dropped connection was retried "+units.Plural(r.total.Retries, "time")+".")
 	note(r.tally.Unexpected > 0, units.Plural(r.tally.Unexpected, "row")+" arrived that the reference query does not return. "+
 		"They may have been deleted during the replay.")
@@ -61,7 +61,7 @@ func sumUp(workers []*worker, notices []string) *Result {
 }
 
 func (r *Result) verdict() string {
-	wanted := units.Plural(r.tally.Expected, "wanted row")
+	wanted := units.Plural(r.tally.Expected, "expected row")
 	verdict := "All " + wanted + " arrived"
 	if r.Lost > 0 {
 		verdict = units.Count(r.Lost) + " of " + wanted + " were lost"
@@ -83,17 +83,17 @@ func (r *Result) Document() doc.Document {
 		table.Add(doc.Text(name), cell, doc.Text(meaning))
 	}
 	count("pages", r.total.Pages, doc.Neutral, "fetched by "+units.Plural(r.workers, "worker"))
-	count("expected", r.tally.Expected, doc.Neutral, "rows past each topic's own cursor")
-	count("delivered", r.tally.Delivered, doc.Neutral, "distinct wanted rows that arrived")
-	count("lost", r.Lost, doc.Bad, "wanted rows that never arrived")
+	count("expected", r.tally.Expected, doc.Neutral, "rows that come after their topic's cursor")
+	count("delivered", r.tally.Delivered, doc.Neutral, "expected rows that arrived, each counted once")
+	count("lost", r.Lost, doc.Bad, "expected rows that never arrived")
 	count("redundant", r.total.Redundant, doc.Bad, "rows that the client already had")
 	count("overlap", r.total.Overlap, doc.Neutral, "rows beyond a worker's time range, discarded; not a fault of the query")
-	table.Add(doc.Text("bytes"), doc.Size(r.total.Bytes), doc.Text("of delivered and redundant rows"))
+	table.Add(doc.Text("bytes"), doc.Size(r.total.Bytes), doc.Text("size of the delivered and redundant rows"))
 	for _, q := range []struct {
 		name  string
 		share float64
 	}{{"median page", 0.5}, {"95th percentile", 0.95}, {"slowest page", 1}} {
-		table.Add(doc.Text(q.name), doc.Duration(r.total.Latencies.quantile(q.share)), doc.Text("as the client waited for it"))
+		table.Add(doc.Text(q.name), doc.Duration(r.total.Latencies.quantile(q.share)), doc.Text("how long the client waited for the page"))
 	}
 	d := doc.Document{{Heading: r.Heading + " · " + r.Where, Lines: []string{r.verdict()}, Table: table}}
 	if len(r.examples) > 0 {
@@ -109,8 +109,8 @@ func (r *Result) Document() doc.Document {
 func (r *Result) notes() doc.Block {
 	block := doc.Block{Lines: r.notices}
 	if r.stalled {
-		block.Warnings = []string{"the variant stopped advancing. It returned a page that moved no cursor, so a client would ask for it forever. " +
-			"The rows beyond it count as lost."}
+		block.Warnings = []string{"the query returned a page that moved no cursor forward, so a client would fetch that same page forever. " +
+			"The rows after that page count as lost."}
 	}
 	return block
 }

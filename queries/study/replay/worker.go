@@ -48,7 +48,7 @@ func newWorker(client Client, store *Checkpoint, s *streams, number int) (*worke
 		return nil, err
 	}
 	if len(w.Cursors) != len(fresh.Cursors) || len(w.Seen) != len(fresh.Seen) {
-		return nil, store.damaged(errors.New("a worker's cursors do not fit the subscription"))
+		return nil, store.damaged(errors.New("a worker's saved cursors do not match the chosen topics"))
 	}
 	return w, nil
 }

@@ -107,13 +107,13 @@ func (v *Verdict) reasons() []string {
 		why = "the page skips them but contains later rows of the same topic and originator, so their cursor moves past them."
 	}
 	say(v.Lost[:passed], "lost", why)
-	say(v.Lost[passed:], "lost", "the cursor omits their originator, and the query reads only the originators in the cursor. Adding the missing originators to the cursor prevents this.")
+	say(v.Lost[passed:], "lost", "their originator has no cursor, and the query reads only originators that have one. To prevent this, give every originator a cursor.")
 	if v.ShortPage {
-		reasons = append(reasons, fmt.Sprintf("Short page: %s although %s are wanted. A LIMIT inside the query was reached before the page was full. "+
+		reasons = append(reasons, fmt.Sprintf("Short page: it has %s, but should have %s. A LIMIT inside the query was reached before the page was full. "+
 			"A client that treats a short page as the last one will stop early.", units.Plural(v.returned, "row"), units.Count(v.wanted)))
 	}
-	say(v.deferred, "deferred", "they are still ahead of the advanced cursor, so a later page can return them. This is not an error.")
-	why = "a shared cursor stays at the slowest topic, so the rows of the other topics are sent again."
+	say(v.deferred, "deferred", "the cursor has not passed them yet, so a later page can return them. This is not an error.")
+	why = "all topics share one cursor, which stays at the topic that is furthest behind, so the rows of the other topics are sent again."
 	if v.perTopic {
 		why = "they are at or before their topic's cursor."
 	}

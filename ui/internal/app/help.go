@@ -84,10 +84,10 @@ func (a *App) commonKeyLines(width int) (lines []draw.Line) {
 }
 
 var commonTerms = []screen.Term{
-	{Name: "buffers", Meaning: "How many times a page of 8 kB was used (hit plus read), over all loops. Unlike the run time, this count hardly changes between runs."},
+	{Name: "buffers", Meaning: "How many times a page of 8 kB was used in all loops, whether it was cached (hit) or not (read). Unlike the run time, this count hardly changes between runs."},
 	{Name: "all cached", Meaning: "No buffer had to be read from outside PostgreSQL's cache."},
 	{Name: "planning", Meaning: "Time spent choosing the plan, before it ran. It is not included in the execution time."},
-	{Name: "hot", Meaning: "A partition with at least 4x the median work of the others, and not just because it is larger. It also has at least 5% of the plan's work, and 100 buffers."},
+	{Name: "hot", Meaning: "A partition that does at least 4x the median work of the others, and whose size does not explain this. It must also have at least 5% of the plan's work, and at least 100 buffers."},
 	{Name: "~  ≤  –", Meaning: "~ means approximate. ≤ means at most this value, because PostgreSQL rounded it to zero. – means not measured."},
 }
 

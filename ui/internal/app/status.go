@@ -22,7 +22,7 @@ func (a *App) status(page screen.Page) []draw.Line {
 	case a.current.failure != nil:
 		return draw.Marked(draw.Hot, "✗", key.ForFlags(a.current.failure.Error()), a.width, 5)
 	case page.Stale != 0:
-		return draw.Marked(draw.Warn, "!", "Changed since this was run: "+page.Stale.String()+". Press r to run it again.", a.width, 2)
+		return draw.Marked(draw.Warn, "!", "Changed since this result was measured: "+page.Stale.String()+". Press r to run it again.", a.width, 2)
 	case len(a.tasks) > 0:
 		return a.progressLine(a.tasks[0], draw.Dim, a.tasks[0].name+": ")
 	case page.Tip != "":

@@ -60,7 +60,7 @@ func (a *App) earlierPlanTitle(page screen.Page) string {
 		}
 		return "Earlier plan, for: " + a.summary.query
 	case failed && page.Stale != 0:
-		return "Earlier plan, before the change of " + page.Stale.String()
+		return "Earlier plan, before you changed the " + page.Stale.String()
 	default:
 		return ""
 	}

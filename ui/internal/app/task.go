@@ -131,7 +131,7 @@ func (a *App) explain(t *task, err error) error {
 		err = fmt.Errorf("the query timed out after %s and was stopped. Press o to raise the timeout", timeout.After)
 	}
 	if db.NeedsTwin(err) && a.session.Lab.Trials.Twins != nil && t.owner.worker == a.home.worker {
-		err = fmt.Errorf("not safe on your database. Press t to measure it on a twin, a local copy of its tables. It was %w", err)
+		err = fmt.Errorf("this statement is not safe on your database. Press t to measure it on a twin, a local copy of its tables. It was %w", err)
 	}
 	if errors.Is(err, study.ErrNoGateway) {
 		err = fmt.Errorf("%w: press e", err)

@@ -38,7 +38,7 @@ func (c *changer) options() []option {
 		option{name: "timeout", about: "time limit of each run, such as 30s or 2m", set: setTimeout, get: func(r request.Request) string { return r.Timeout.String() }},
 		option{name: "set", about: "a setting, as NAME=VALUE; NAME= undoes it", set: c.setSetting, get: listSettings},
 		c.switchOption("no-analyze", "plan the query, and do not run it", func(d *db.Detail) *bool { return &d.NoAnalyze }),
-		c.switchOption("generic", "the plan for any values of the parameters", func(d *db.Detail) *bool { return &d.Generic }),
+		c.switchOption("generic", "use one plan for all parameter values", func(d *db.Detail) *bool { return &d.Generic }),
 		c.switchOption("no-timing", "count rows and buffers, but do not time each node", func(d *db.Detail) *bool { return &d.NoTiming }),
 	)
 }

@@ -48,7 +48,7 @@ func (c *changer) pickIndexes() {
 func (c *changer) pickDataset() {
 	s := c.Session()
 	c.Open(widget.NewPicker("Dataset", lab.Datasets(), s.Request.Dataset, changing(c, c.setDataset)).
-		OrType("Or type a size and mix, such as study 10M or study 1M zipf, or the path of a .sql file. A dataset is loaded on first use."))
+		OrType("Or type a dataset with its size and topic mix, such as study 10M or study 1M zipf, or the path of a .sql file. A dataset is loaded on first use."))
 }
 
 func (c *changer) setDataset(r *request.Request, text string) error {
@@ -87,13 +87,13 @@ func inStudy(set func(*study.Options, string) error) func(*request.Request, stri
 // Cursors returns the command that chooses the cursors.
 func Cursors(host screen.Host, needs screen.Needs) screen.Command {
 	choices := []lab.Choice{
-		{Name: "20", Description: "Far behind: every topic has seen 20% of its rows"},
-		{Name: "80", Description: "Nearly caught up: every topic has seen 80%"},
+		{Name: "20", Description: "Far behind: the client has read 20% of each topic"},
+		{Name: "80", Description: "Near the end: the client has read 80% of each topic"},
 		{Name: "mixed", Description: "Topics alternate between 20% and 80%"},
 		{Name: "uniform:20-80", Description: "Each topic at random between 20% and 80%"},
 		{Name: "laggard", Description: "The first topic at 0%, the rest at 95%"},
 		{Name: "0", Description: "From the very start"},
-		{Name: "at:2026-01-15", Description: "Where each originator was at that time"},
+		{Name: "at:2026-01-15", Description: "The client has read everything up to that time"},
 	}
 	accept := changing(host, inStudy(func(o *study.Options, text string) (err error) {
 		o.Cursor, err = cursor.ParseDistribution(text)
@@ -110,7 +110,7 @@ func Topics(host screen.Host, needs screen.Needs) screen.Command {
 	choices := []lab.Choice{
 		{Name: usual, Description: "The topics that show this dataset's problem"},
 		{Name: "50", Description: "A small subscription"},
-		{Name: "500", Description: "The size that the study used"},
+		{Name: "500", Description: "As many topics as in the original study"},
 		{Name: "rank:1-500", Description: "The 500 busiest topics"},
 		{Name: "rank:1,10001-10050", Description: "The busiest topic and 50 quiet ones"},
 	}

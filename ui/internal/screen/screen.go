@@ -140,14 +140,14 @@ var (
 	Loops       = Term{Name: "loops", Meaning: "How many times the node was started. 0 means never executed."}
 	Rows        = Term{Name: "rows", Meaning: "Rows returned, over all loops."}
 	Expected    = Term{Name: "expected", Meaning: "The planner's estimate of the rows in one loop, multiplied by the loops."}
-	Estimate    = Term{Name: "estimate", Meaning: "How wrong the row estimate was. It is shown from 10x up, and coloured at the node where the error starts. The nodes above only inherit the error."}
+	Estimate    = Term{Name: "estimate", Meaning: "How wrong the row estimate was. Only errors of 10x or more are shown. The node where the error starts is coloured. The nodes above it only repeat that error."}
 	TempBlocks  = Term{Name: "temp blocks", Meaning: "Buffers written to and read from temporary files."}
 	IOTime      = Term{Name: "I/O time", Meaning: "Time spent waiting for reads and writes, summed over processes. It needs track_io_timing."}
 	HeapFetches = Term{Name: "heap fetches", Meaning: "Rows that index-only scans had to check in the table. " +
 		"PostgreSQL does not count this for other scans, which read every row from the table. The Pages view counts those as heap visits."}
 	HitRead     = Term{Name: "hit, read", Meaning: "Buffers found in PostgreSQL's cache, and those fetched from the system or the disk."}
 	Heat        = Term{Name: "· ░▒▓█ ▲", Meaning: "· means not run. ░ to █ go from little work to much work. ▲ means hot."}
-	BeforeAfter = Term{Name: "before, after", Meaning: "The step's own work in each plan. Steps are paired by what they do, not by their place."}
+	BeforeAfter = Term{Name: "before, after", Meaning: "The node's own work in each plan. Nodes are matched by what they do, not by their position in the plan."}
 	Lost        = Term{Name: "lost", Meaning: "Rows that the client needed but never got, because the cursor moved past them."}
 	TotalMean   = Term{Name: "total, mean", Meaning: "The total execution time of all calls or plans, and the average time of one."}
 )

@@ -36,7 +36,7 @@ const (
 	mostLines = 10_000
 )
 
-var errTooManyLines = errors.New("not run: the editor holds only 10,000 lines, so the end of the text may be missing. Give the SQL to hotleaf run as a file")
+var errTooManyLines = errors.New("not run: the editor holds only 10,000 lines, so the end of the text may be missing. Save the SQL in a file, and use hotleaf run FILE")
 
 func forTextArea(text string) string {
 	return strings.NewReplacer("\r\n", "\n", "\t", tabStandIn).Replace(text)

@@ -67,7 +67,7 @@ func (q Query) Collect(ctx context.Context) (statements []plan.Statement, omitte
 	}
 	slices.SortStableFunc(statements, func(a, b plan.Statement) int { return cmp.Compare(b.Blocks, a.Blocks) })
 	if len(statements) > mostStatements {
-		omitted = "Of " + units.Plural(len(statements), "statement") + " inside functions and triggers, the " + units.Count(mostStatements) + " with the most buffers are shown."
+		omitted = units.Plural(len(statements), "statement") + " ran inside functions and triggers. Only the " + units.Count(mostStatements) + " with the most buffers are shown."
 	}
 	return statements[:min(len(statements), mostStatements)], omitted, nil
 }

@@ -37,7 +37,7 @@ func New(host screen.Host, from workload.Sources) screen.Spec {
 	return screen.Spec{
 		Title: title, Page: c.page, Run: c.run, Follows: func(changed screen.Inputs) bool { return !changed.Has(screen.Query | screen.Params) },
 		Commands: []screen.Command{{Key: "C", Help: "Check a folder of queries, a log or the costliest statements", Needs: screen.Database, Do: c.Visit(c.run)}},
-		Local:    []screen.Command{{Key: key.Query, Help: "Choose the queries", Do: c.ask}, {Key: proposeKey, Help: "Propose one set of indexes for all the queries, or go back to the verdicts", Do: c.toggle}},
+		Local:    []screen.Command{{Key: key.Query, Help: "Choose the queries", Do: c.ask}, {Key: proposeKey, Help: "Propose one set of indexes for all the queries, or go back to the results", Do: c.toggle}},
 		Keys:     []key.Binding{screen.Mark},
 		Terms: []screen.Term{
 			{Name: "verdict", Meaning: "One of: failed, timeout, finding (work is wasted), empty (no row was found), planned (not run), skipped (the role may not write), ok."},

@@ -43,13 +43,13 @@ func New(host screen.Host, chosen Options) screen.Spec {
 		Local: []screen.Command{
 			{Key: key.Query + " " + key.Indexes, Help: "Choose the queries to compare", Needs: screen.Database, Do: c.askSides},
 			{Key: key.Cursors, Help: "Change the cursors", Needs: screen.Study, Do: c.askCursors},
-			{Key: busyKey, Help: "Compare on the study dataset, whose topics are busy. If it is already open, use 10M rows", Needs: screen.IndexSets, Do: c.onBusyTopics},
+			{Key: busyKey, Help: "Compare on the study dataset, whose topics have many rows. If it is open, use 10M rows", Needs: screen.IndexSets, Do: c.onBusyTopics},
 		},
 		Terms: []screen.Term{
 			screen.HeapFetches,
 			{Name: "median", Meaning: "The median execution time of the n measured runs."},
 			{Name: "95% interval", Meaning: "The range that likely contains the true median. It needs at least six runs."},
-			{Name: "faster, slower", Meaning: "The change from the first query, shown only if it is over 5% and p < 0.01. It includes planning time if any query plans for longer than it runs."},
+			{Name: "faster, slower", Meaning: "The change from the first query, shown only if it is over 5% and p < 0.01. It includes planning time if any query takes longer to plan than to run."},
 			{Name: "rows read", Meaning: "Rows that the scans returned or filtered out."},
 			{Name: "meta, blobs", Meaning: "Time spent finding the rows, and then fetching their payloads.", Needs: screen.Study},
 		},
@@ -87,7 +87,7 @@ func hints(sides []engine.Side) key.Hints {
 const noSides = "There is nothing to measure yet. Press e to write a query, or v to name .sql files."
 
 func (c *comparer) propose() screen.Proposal {
-	about := "Measures queries and index sets against each other. They get the same warm-up runs, and then take turns. "
+	about := "Compares the speed of queries and index sets. They get the same warm-up runs, and then run alternately. "
 	sides, _ := c.sides()
 	switch {
 	case len(sides) == 0:
@@ -129,7 +129,7 @@ func (c *comparer) run() {
 		keys, tip := hints(sides), ""
 		if result.Quiet {
 			keys = append(key.Hints{busyKey.For("busy topics")}, keys...)
-			tip = "These topics have few rows, so V3b has little to gain. Press b to compare on the " + study.BusyDataset + " dataset, whose topics are busy."
+			tip = "These topics have few rows, so V3b cannot save much work. Press b to compare on the " + study.BusyDataset + " dataset, whose topics have many rows."
 		}
 		if result.Small {
 			keys = append(key.Hints{busyKey.For("10M rows")}, keys...)
@@ -147,7 +147,7 @@ func (c *comparer) onBusyTopics() {
 	}
 	choices := []lab.Choice{
 		{Name: "no", Description: "Stay on this dataset"},
-		{Name: "yes", Description: "Seed 10M rows: about 11 GB of disk, and several minutes in all"},
+		{Name: "yes", Description: "Load 10M rows: about 11 GB of disk, and several minutes in total"},
 	}
 	c.Open(widget.NewPicker("Compare on 10M rows?", choices, "", func(answer string) error {
 		if answer == "yes" {

@@ -37,10 +37,10 @@ type view struct {
 func (s *view) View(width, height int) []draw.Line {
 	if len(s.findings) == 0 && s.Session().Run.Plan.Inside.TimedOutAfter > 0 {
 		return draw.Paragraph(draw.Plain, "The query did not finish, and its estimated plan does not show why. "+
-			"The Plan tab has what it read before the timeout. Press t to search for a fix.", width)
+			"The Plan tab shows what the query read before the timeout. Press t to search for a fix.", width)
 	}
 	if len(s.findings) == 0 {
-		return draw.Paragraph(draw.Plain, "No findings. No rule found waste in this plan.", width)
+		return draw.Paragraph(draw.Plain, "No findings. hotleaf found no wasted work in this plan.", width)
 	}
 	var lines []draw.Line
 	from, to := s.Window(len(s.findings), max(1, height/3))

@@ -116,7 +116,7 @@ func (s *view) View(width, height int) []draw.Line {
 		lines = append(lines, line)
 	}
 	f, whole := s.selected, max(s.whole.total, 1e-9)
-	figures := fmt.Sprintf(" %s with the nodes below it, %s of the whole. The node alone has %s.",
+	figures := fmt.Sprintf(" %s including the nodes below it (%s of the plan). The node alone has %s.",
 		widget.Amount(s.measure, f.total), units.Percent(f.total/whole), widget.Amount(s.measure, f.self))
 	if !visible {
 		figures += " Too narrow to draw: z zooms in."

@@ -23,7 +23,7 @@ func New(host screen.Host, all []queries.Query) screen.Spec {
 		Title: "Indexes", Shortcut: key.Key("u").Does("Every index, with the queries that use it"),
 		Keys: []key.Binding{screen.Mark},
 		Terms: []screen.Term{
-			{Name: "selectivity", Meaning: "How selective a search is: high returns a few rows, and low returns much of the table."},
+			{Name: "selectivity", Meaning: "High means that a search returns few rows. Low means that it returns much of the table."},
 			{Name: "scans", Meaning: "How many times the index was searched since the server's statistics were last reset."},
 		},
 		Page: c.Offering("Indexes", c.propose, c.run), Run: c.run,

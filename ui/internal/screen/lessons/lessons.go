@@ -33,7 +33,7 @@ func New(host screen.Host, paging study.Paging) screen.Spec {
 		Title:    "In a lesson",
 		Commands: []screen.Command{{Key: key.Lessons, Help: "Choose a lesson, or return to the current one", Needs: screen.Lessons, Hint: "lessons", Do: s.choose}},
 		Keys: []key.Binding{
-			key.Enter.Does("Run the step with this prediction, read more, or continue"), key.Left.Does("The previous step"),
+			key.Enter.Does("Confirm your prediction and run the step, read more, or continue"), key.Left.Does("The previous step"),
 			key.Right.Does("The next step. In an exercise, show the answer"),
 			key.Search.Does("Go to any step"), key.Back.Does("Explore the plan by yourself; L returns to the lesson"),
 		},

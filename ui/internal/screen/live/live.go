@@ -158,7 +158,7 @@ func (l *live) page() screen.Page {
 	if l.paused {
 		page.Tip = "Paused. Press space to continue."
 	} else if l.fault != nil {
-		page.Tip = "This list is out of date. hotleaf keeps trying to read it: " + l.fault.Error()
+		page.Tip = "This list is out of date. hotleaf keeps trying to refresh it. The last error was: " + l.fault.Error()
 	}
 	return page
 }

@@ -28,7 +28,7 @@ func New(host screen.Host) screen.Spec {
 		},
 		Terms: []screen.Term{
 			{Name: "self time", Meaning: "The time spent in this row alone, without the nodes below it."},
-			{Name: "share", Meaning: "The column to the left, as a share of the whole plan. The whole time includes planning."},
+			{Name: "share", Meaning: "The value in the column to the left, as a percentage of the plan's total. The total time includes planning."},
 			{Name: "scans", Meaning: "How many nodes read the table or the index. The partitions of a table count as that table."},
 			screen.Loops, screen.Rows, {Name: "removed", Meaning: "Rows that a filter or a recheck discarded, over all loops."},
 			screen.Expected, screen.Estimate, screen.HeapFetches, screen.TempBlocks, screen.IOTime, screen.SelfCost,

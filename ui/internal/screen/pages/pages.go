@@ -30,7 +30,7 @@ func New(host screen.Host) screen.Spec {
 		Terms: []screen.Term{
 			{Name: "entry", Meaning: "One row's keys in an index, and the table page that holds the row. Entries are sorted by their keys. Included columns follow a ┆."},
 			{Name: "heap", Meaning: "The table itself: pages of 8 kB, with rows in no order. A → is a heap visit: a row that was read from the table."},
-			{Name: "heap visits", Meaning: "Rows that any kind of scan read from the table. PostgreSQL counts them only for an index-only scan, as its heap fetches."},
+			{Name: "heap visits", Meaning: "Rows that any kind of scan read from the table. PostgreSQL counts them only for an index-only scan, and calls them heap fetches."},
 			{Name: "all-visible", Meaning: "VACUUM has marked the page as having no recent change, so an index-only scan need not visit it."},
 		},
 	}

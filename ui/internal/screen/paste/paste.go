@@ -34,8 +34,8 @@ func New(host screen.Host) screen.Spec {
 		"", "Paste the output of EXPLAIN here: as text, JSON, YAML or XML, with psql's borders or without, or a piece of a server's log.", "",
 		"This gives the most detail:", "",
 	}, Code: "EXPLAIN (ANALYZE, BUFFERS, SETTINGS) SELECT ...;"}, {Lines: []string{
-		"ANALYZE runs the statement, so wrap one that writes in BEGIN and ROLLBACK.", "",
-		"Then paste the query too, to see each node marked in it. Nothing leaves this machine.",
+		"ANALYZE runs the statement. If it changes data, put it between BEGIN and ROLLBACK.", "",
+		"Then paste the query too, to see which part of the SQL belongs to each node. Nothing leaves this machine.",
 	}}}, key.History.For("history"))
 	return screen.Spec{
 		Title: "Paste", Page: func() screen.Page { return screen.Page{Body: invitation} },
@@ -137,7 +137,7 @@ func (p *paster) attach(sql string) error {
 	case err != nil:
 		return err
 	case len(all) > 1:
-		return errors.New("a plan belongs to one statement. Delete the other statements")
+		return errors.New("the SQL has several statements, but a plan belongs to only one. Delete the others")
 	case s.Run == nil:
 		p.Say("There is no database to run the query on. Paste its plan to see the query and the plan together.")
 	default:

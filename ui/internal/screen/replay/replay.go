@@ -78,7 +78,7 @@ func (p *replayer) page() screen.Page {
 }
 
 func (p *replayer) askWorkers() {
-	note := "Use 1 to count lost and redundant rows as one client sees them. Now: " + strconv.Itoa(p.paging.Workers)
+	note := "Use 1 to get the lost and redundant rows of a single real client. Current value: " + strconv.Itoa(p.paging.Workers)
 	p.Open(widget.NewPrompt("Workers", note, "", func(text string) error {
 		count, err := strconv.Atoi(strings.TrimSpace(text))
 		if err != nil || count < 1 || count > study.MaxWorkers {

@@ -21,7 +21,7 @@ func New(host screen.Host) screen.Spec {
 	return screen.Spec{
 		Title: "Query", OfRun: true, Copies: screen.CopyQuery,
 		Keys: []key.Binding{
-			key.Left.Does("Mark the previous node, in the order of the text"), key.Right.Does("Mark the next node"),
+			key.Left.Does("Mark the previous node in the SQL text"), key.Right.Does("Mark the next node"),
 			key.Enter.Does("Show the marked node in the plan"),
 		},
 		Page: screen.OfRun(host, func(run *engine.Run) screen.Body { return &view{Host: host, run: run} }),
@@ -121,7 +121,7 @@ func (s *view) Click(x, y int) {
 // rest draws the parameters, the settings and the notes.
 func rest(run *engine.Run, width int) (lines []draw.Line) {
 	if run.SQL == "" {
-		lines = draw.Paragraph(draw.Dim, "This plan came without its query. Paste the query to see each node marked in it.", width)
+		lines = draw.Paragraph(draw.Dim, "This plan came without its query. Paste the query to see which part of the SQL belongs to each node.", width)
 	}
 	for _, section := range []struct {
 		title  string

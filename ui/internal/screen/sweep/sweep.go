@@ -32,7 +32,7 @@ func New(host screen.Host, count int) screen.Spec {
 		Commands: []screen.Command{{Key: "S", Help: "Run the query with its cursors at several points in time", Needs: screen.CursorQuery, Do: w.Visit(run)}},
 		Keys: []key.Binding{
 			key.Left.Does("Earlier cursors"), key.Right.Does("Later cursors"), key.Space.Does("Select the other query"),
-			key.Measure.Does("Switch the curve between time and buffers"), key.Copy.Does("Show and copy this position, as a token to share"), key.Enter.Does("Open this plan"),
+			key.Measure.Does("Switch the curve between time and buffers"), key.Copy.Does("Show and copy a token for --cursor at this position"), key.Enter.Does("Open this plan"),
 		},
 		Terms:   []screen.Term{screen.Heat, {Name: "curve", Meaning: "The whole query's buffers or time at each position, on one scale for both sides."}},
 		Receive: screen.On(func(msg Start) { w.sweep(msg.Sides) }),

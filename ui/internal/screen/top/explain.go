@@ -70,7 +70,7 @@ func (t *top) askFor(untyped *statements.UntypedError, chosen statement) {
 	line := []rune(sqltext.OneLine(shown))
 	const lead = 40
 	before, _, _ := strings.Cut(string(line), untyped.Param)
-	note := "The server does not keep this value or its type. Write the value or the type as SQL, such as 'day', 5 or bigint. It is used in: " +
+	note := "pg_stat_statements does not keep this value or its type. Write either one as SQL, such as 'day', 5 or bigint. The value is used in: " +
 		units.Clip(string(line[max(0, len([]rune(before))-lead):]), 2*lead)
 	t.Open(widget.NewPrompt("What value does "+untyped.Param+" replace?", note, "", func(answer string) error {
 		if strings.TrimSpace(answer) == "" {

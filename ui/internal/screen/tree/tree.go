@@ -32,7 +32,7 @@ func New(host screen.Host) screen.Spec {
 			key.ScrollDown.Does("Scroll the details down"), key.ScrollUp.Does("Scroll the details up"),
 		},
 		Terms: []screen.Term{
-			screen.SelfTime, {Name: "total time", Meaning: "Shown after you press a: the node together with all the nodes below it. Buffers then include them too."},
+			screen.SelfTime, {Name: "total time", Meaning: "The time of the node and all the nodes below it. Press a to show it. The buffers then include those nodes too."},
 			screen.Loops, screen.Rows, screen.Expected, screen.Estimate, screen.HeapFetches, screen.TempBlocks, screen.IOTime, screen.SelfCost,
 			{Name: "●  ▲  +3", Meaning: "● marks a finding. ▲ marks a hot partition, which costs far more than the others. +3 means that three nodes are hidden in this row, and its figures include them."},
 		},
@@ -56,9 +56,9 @@ func tip(s *screen.Session) string {
 	case s.Run == nil:
 		return ""
 	case s.Run.Request != nil && s.Run.Request.NoAnalyze && s.Detail.NoAnalyze:
-		return "Queries are planned, not run. Press o and choose no-analyze to run them."
+		return "Queries are planned, not run. To run them, press o and turn off no-analyze."
 	case s.Run.Request != nil && s.Run.Request.NoAnalyze:
-		return "This query was planned, not run. Press o and choose no-analyze to run it."
+		return "This query was planned, not run. To run it, press o and turn off no-analyze."
 	case s.Run.Plan.Inside.Note != "":
 		return s.Run.Plan.Inside.Note
 	case s.Moved == "" && len(s.Run.Partitions.Hot) > 0:

@@ -24,7 +24,7 @@ func resultOf(host screen.Host, t *tune.Result) screen.Result {
 	ways := &doc.Table{Columns: doc.Columns("open", "what it shows")}
 	ways.Add(doc.Text("before"), doc.Text(report.Totals(t.Before.Plan)))
 	ways.Add(doc.Text("diff"), doc.Text("The plans before and after the first fix, node by node"))
-	sheet := screen.NewSheet(host, slices.Concat(summary, doc.Document{ranking, {Table: ways}}, details), key.Enter.For("go on with this fix"), yourIndex)
+	sheet := screen.NewSheet(host, slices.Concat(summary, doc.Document{ranking, {Table: ways}}, details), key.Enter.For("continue with this fix"), yourIndex)
 	sheet.Open = func(block, row int) {
 		switch {
 		case block == len(summary):

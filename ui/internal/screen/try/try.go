@@ -52,7 +52,7 @@ func New(host screen.Host) screen.Spec {
 		},
 		Local: []screen.Command{{Key: chooseTwin, Help: "Choose whether to measure on a twin, or refresh it", Needs: screen.Database, Do: t.askAgain}},
 		Terms: []screen.Term{
-			{Name: "buffers", Meaning: "Shared and temporary buffers. The gain is the buffers before a fix divided by those after it. Your own fix or a finding's must gain 1.3x, and any other at least 2x. A fix that is much faster in repeated runs also counts."},
+			{Name: "buffers", Meaning: "Shared and temporary buffers. The gain is the buffers before a fix divided by those after it. A fix that comes from you or from a finding needs a gain of at least 1.3x. Any other fix needs at least 2x. A fix is also accepted if it is much faster in repeated runs."},
 			{Name: "rows", Meaning: "Whether a rewrite returns the same rows as the query, compared on the server in one snapshot."},
 			screen.BeforeAfter, {Name: "insert cost", Meaning: "Time and WAL for each inserted row, measured with and without the index and rolled back."},
 		},
@@ -78,7 +78,7 @@ func (t *trier) again() {
 
 func (t *trier) tryAll() {
 	if !t.Session().MayHaveFix() {
-		t.Say("Nothing to try: no waste was found. Press I to try an index of your own.")
+		t.Say("Nothing to try: no wasted work was found. Press I to try an index of your own.")
 		return
 	}
 	t.visit(everyFix)

@@ -25,7 +25,7 @@ func New(host screen.Host) screen.Spec {
 	w := &welcome{screen.Measured{Host: host, Depends: screen.Dataset}}
 	return screen.Spec{
 		Title: "Start", Page: w.Page, Run: w.run, RunsOnVisit: true, Follows: w.Follows,
-		Commands: []screen.Command{{Key: "O", Help: "The start screen, with statements and .sql files to explain", Needs: screen.Database, Do: w.run}},
+		Commands: []screen.Command{{Key: "O", Help: "Open the start screen, to choose a statement or a .sql file", Needs: screen.Database, Do: w.run}},
 	}
 }
 
@@ -113,7 +113,7 @@ func (w *welcome) costliest(top *statements.Top) offer {
 func (w *welcome) files(paths []string) offer {
 	block := doc.Block{Heading: "Files in this folder: Enter runs one", Table: &doc.Table{Columns: doc.Columns("file", "contents")}}
 	if len(paths) > mostFiles {
-		block.Lines = []string{"These are the nearest " + units.Count(mostFiles) + " of " + units.Count(len(paths)) + " files. To explain another, use hotleaf run FILE."}
+		block.Lines = []string{"Only " + units.Count(mostFiles) + " of " + units.Count(len(paths)) + " files are listed, those nearest to this folder. To explain another, use hotleaf run FILE."}
 	}
 	for _, path := range paths[:min(len(paths), mostFiles)] {
 		holds := describeFile(path)

@@ -16,7 +16,7 @@ func New(host screen.Host) screen.Spec {
 	m := &screen.Measured{Host: host, Depends: screen.AllInputs}
 	return screen.Spec{
 		Title: "Why not", Page: m.Page,
-		Commands: []screen.Command{{Key: "Y", Help: "Why not my index? Each index's cost for the selected scan", Needs: screen.Database, Do: func() { ask(m) }}},
+		Commands: []screen.Command{{Key: "Y", Help: "Why is an index not used? Show each index's cost for this scan", Needs: screen.Database, Do: func() { ask(m) }}},
 		Keys:     []key.Binding{key.Enter.Does("Run the query with the selected index")},
 		Terms:    []screen.Term{{Name: "cost", Meaning: "The planner's estimate for the whole plan, in its own units. It chooses the plan with the lowest cost."}},
 	}
