@@ -132,7 +132,7 @@ func joinPath(c *scanCase, d discard, source map[string]bool, searches float64) 
 	links := c.linksBelow(d.at)
 	for i, condition := range links {
 		own := inOwnTerms(c, condition.Expr)
-		links[i] = link{own, aliasesIn(own)}
+		links[i] = link{own, own.Aliases()}
 	}
 	conditions, between := towards(links, c.aliases(), source)
 	path := accessPath{kind: fromJoin, discard: d, stake: cumulativeCost(c, d), before: c.blocks}

@@ -24,14 +24,6 @@ func (f *Fix) SQL() string {
 	return strings.Join(lines, ";\n") + ";"
 }
 
-// qualified writes a table's name as SQL.
-func qualified(name catalog.Name) string {
-	if name.Schema == "" {
-		return sqltext.Identifier(name.Name)
-	}
-	return sqltext.Identifier(name.Schema) + "." + sqltext.Identifier(name.Name)
-}
-
 // nameOf returns a scan's table. A plan without VERBOSE names no schema, but the catalog does, if it has the table.
 func nameOf(scan *plan.Node, known *catalog.Table) catalog.Name {
 	if known != nil {
@@ -49,7 +41,7 @@ func (f *Fix) buildsIndexes() bool { return f != nil && len(f.Indexes) > 0 }
 func maintain(command string, tables ...catalog.Name) *Fix {
 	names := make([]string, len(tables))
 	for i, table := range tables {
-		names[i] = qualified(table)
+		names[i] = table.Qualified()
 	}
 	return &Fix{Statements: []string{command + " " + strings.Join(names, ", ")}}
 }
@@ -132,7 +124,7 @@ func buildAll(indexes []catalog.Index) *Fix {
 	// The planner knows nothing of an expression's values until the next ANALYZE.
 	for _, index := range indexes {
 		if slices.ContainsFunc(index.Keys, isExpression) {
-			analyze := "ANALYZE " + qualified(index.Table)
+			analyze := "ANALYZE " + index.Table.Qualified()
 			add(analyze, analyze+";")
 		}
 	}

@@ -21,7 +21,7 @@ func (r *review) linksBelow(top *plan.Node) (links []link) {
 		for _, condition := range conditions {
 			for _, term := range condition.Terms() {
 				named := withAliases(term, own)
-				if aliases := aliasesIn(named); len(aliases) > 1 {
+				if aliases := named.Aliases(); len(aliases) > 1 {
 					links = append(links, link{named, aliases})
 				}
 			}
@@ -52,15 +52,6 @@ func withAliases(e *sqltree.Expr, own []string) *sqltree.Expr {
 		named.Args[i] = withAliases(arg, own)
 	}
 	return &named
-}
-
-func aliasesIn(e *sqltree.Expr) (aliases []string) {
-	for part := range e.All() {
-		if part.Kind == sqltree.Column {
-			aliases = appendNew(aliases, part.Alias)
-		}
-	}
-	return aliases
 }
 
 // aliasesBelow returns the names of all that a subtree reads, tables or not.

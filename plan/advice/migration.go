@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
@@ -67,7 +67,7 @@ func (f *Fix) migrationStep(statement string) migrationStep {
 }
 
 func (f *Fix) indexStep(statement string, index sqltree.CreateIndex) migrationStep {
-	name := qualified(catalog.Name{Schema: index.Schema, Name: index.Name})
+	name := sqltext.Qualified(index.Schema, index.Name)
 	// The script builds concurrently whatever PostgreSQL lets it, which is any index but a partitioned table's.
 	start, rest, _ := strings.Cut(statement, "INDEX ")
 	if !strings.Contains(f.Script, "INDEX CONCURRENTLY IF NOT EXISTS "+rest) {

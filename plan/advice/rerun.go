@@ -89,10 +89,6 @@ func (a rerun) restarted() *plan.Node {
 	return n
 }
 
-func isInnerOfLoop(n *plan.Node) bool {
-	return n.Relationship == "Inner" && n.Parent.Type == "Nested Loop"
-}
-
 // isUnexpected reports whether the planner expects a row or two on the outer side, and so may choose a nested loop for any join to it.
 func (a rerun) isUnexpected() bool {
 	n := a.restarted()

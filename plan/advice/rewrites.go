@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/plan/advice/rewrite"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -260,7 +261,7 @@ func forecastOf(p *plan.Plan) catalog.Forecast {
 			forecast.Scans++
 		}
 		if n.Fields.Text("Index Cond") != "" {
-			forecast.Searched = appendNew(forecast.Searched, n.Index)
+			forecast.Searched = lists.AppendNew(forecast.Searched, n.Index)
 		}
 	}
 	return forecast

@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
@@ -63,7 +64,7 @@ func (r *review) loopOver(n *plan.Node) *plan.Node {
 		n = n.Parent
 	}
 	join := n.Parent
-	if !isInnerOfLoop(n) || len(join.Inputs()) != 2 || n.Actual.Loops < leastReruns {
+	if !flow.IsLoopedOver(n) || len(join.Inputs()) != 2 || n.Actual.Loops < leastReruns {
 		return nil
 	}
 	conditions, _ := r.keys(join, "Join Filter")

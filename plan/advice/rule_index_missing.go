@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
@@ -41,7 +42,7 @@ func (s leafCase) indexCause(r *review) Cause {
 	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
 	if s.Facts == nil || wanted == nil {
 		return Cause{Name: indexMissingRule.Name, title: "an index is missing", Summary: "It likely has no index on " + on + ".", evidence: sign +
-			" A missing or invalid index is the likely cause. In psql, \\d " + qualified(catalog.NameOf(s.scan)) +
+			" A missing or invalid index is the likely cause. In psql, \\d " + catalog.NameOf(s.scan).Qualified() +
 			" would confirm it; if the index is there, run ANALYZE on the partition."}
 	}
 	var invalid *catalog.Index
@@ -79,7 +80,7 @@ func (s leafCase) indexCause(r *review) Cause {
 		// Only a unique index can be attached to a unique one, and to build it is to add a constraint.
 		c.evidence += " That index is unique, and the proposed one is not. It fixes the plan, but cannot be attached to the parent table's index."
 	default:
-		attach := fmt.Sprintf("ALTER INDEX %s ATTACH PARTITION %s;", parent, qualified(catalog.Name{Schema: s.Facts.Schema, Name: name}))
+		attach := fmt.Sprintf("ALTER INDEX %s ATTACH PARTITION %s;", parent, sqltext.Qualified(s.Facts.Schema, name))
 		c.fix.Script = script(step, waiting(shortWait, attach))
 	}
 	return c
@@ -118,7 +119,7 @@ func searchedColumns(scan *plan.Node) []string {
 	for e := range condition.All() {
 		isOwn := e.Is(sqltree.Column) && (e.Alias == "" || e.Alias == cmp.Or(scan.Alias, scan.Relation))
 		if isOwn {
-			columns = appendNew(columns, e.Name)
+			columns = lists.AppendNew(columns, e.Name)
 		}
 	}
 	return columns

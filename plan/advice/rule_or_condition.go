@@ -20,7 +20,7 @@ var orConditionRule = &Rule{
 // orAcrossTables finds an OR whose arms test different tables, so that it can be checked only after the join.
 func orAcrossTables(c *scanCase) *Finding {
 	isOwn := func(alias string) bool { return slices.Contains(c.aliases(), alias) }
-	leavesOut := func(arm *sqltree.Expr) bool { return !slices.ContainsFunc(aliasesIn(arm), isOwn) }
+	leavesOut := func(arm *sqltree.Expr) bool { return !slices.ContainsFunc(arm.Aliases(), isOwn) }
 	// If every arm tests this table, the planner draws a filter for it from them.
 	searchable := func(arm *sqltree.Expr) bool {
 		return slices.ContainsFunc(c.table.Terms(arm), func(term *indexing.Term) bool {

@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/internal/flow"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -44,5 +45,5 @@ func recomputedSubqueries(r *review) (findings []Finding) {
 // mayVary reports whether a part of the plan may give other rows in each run: it is not a nested loop's plain inner side, or has inputs other than tables.
 func mayVary(r *review, again rerun) bool {
 	readsNoTable := func(leaf *plan.Node) bool { return len(leaf.Inputs()) == 0 && !leaf.IsScan() && leaf.Index == "" }
-	return again.correlated || !isInnerOfLoop(again.restarted()) || slices.ContainsFunc(r.subtree(again.top), readsNoTable)
+	return again.correlated || !flow.IsLoopedOver(again.restarted()) || slices.ContainsFunc(r.subtree(again.top), readsNoTable)
 }

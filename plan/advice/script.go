@@ -44,11 +44,11 @@ func dropInvalid(test string) string {
 WHERE NOT indisvalid AND ` + test + " \\gexec\n"
 }
 
-func regclass(name catalog.Name) string { return sqltext.Quote(qualified(name)) + "::regclass" }
+func regclass(name catalog.Name) string { return sqltext.Quote(name.Qualified()) + "::regclass" }
 
 // buildSteps returns the statement that builds an index, and the steps that do so without blocking writes for long.
 func buildSteps(name string, table catalog.Name, partitioned bool, definition string) (statement, steps string) {
-	rest := fmt.Sprintf("%s ON %s %s", sqltext.Identifier(name), qualified(table), definition)
+	rest := fmt.Sprintf("%s ON %s %s", sqltext.Identifier(name), table.Qualified(), definition)
 	statement = "CREATE INDEX " + rest
 	if !partitioned {
 		leftover := dropInvalid("indrelid = " + regclass(table) + " AND relname = " + sqltext.Quote(name))
@@ -62,14 +62,14 @@ func buildSteps(name string, table catalog.Name, partitioned bool, definition st
 	leaves := fmt.Sprintf(`SELECT format('CREATE INDEX CONCURRENTLY IF NOT EXISTS %%I ON %%s %%s', %s || c.oid, t.relid, %s)
 FROM pg_partition_tree(%s) AS t JOIN pg_class AS c ON c.oid = t.relid
 WHERE c.relkind = 'r' AND to_regclass(%s) IS NULL \gexec`,
-		prefix, sqltext.Quote(definition), regclass(table), sqltext.Quote(qualified(catalog.Name{Schema: table.Schema, Name: name})))
+		prefix, sqltext.Quote(definition), regclass(table), sqltext.Quote(sqltext.Qualified(table.Schema, name)))
 	parent := "-- This builds nothing. It links the partitions' indexes to the parent table.\nCREATE INDEX IF NOT EXISTS " + rest + ";"
 	return statement, waiting(longWait, leftovers+leaves) + "\n" + waiting(shortWait, parent)
 }
 
 // reindex returns the fix that builds one of a table's indexes again.
 func reindex(t *catalog.Table, index *catalog.Index) *Fix {
-	name := qualified(catalog.Name{Schema: t.Schema, Name: index.Name})
+	name := sqltext.Qualified(t.Schema, index.Name)
 	// PostgreSQL names its working copy after the index, which it cuts short if need be.
 	const suffix = "'_cc(new|old)[0-9]*$'"
 	leftovers := dropInvalid(fmt.Sprintf("indrelid = %[1]s AND relname <> %[2]s AND relname ~ %[3]s AND starts_with(%[2]s, regexp_replace(relname, %[3]s, ''))",
@@ -88,7 +88,7 @@ func shrink(tables []catalog.Name, hasRepack bool) *Fix {
 		comment = `-- This script does not shrink a table. REPACK (CONCURRENTLY) does, and blocks queries only briefly. It needs a primary key,
 -- and is not MVCC-safe: a transaction with an older snapshot may find the table empty.`
 		for _, table := range tables {
-			comment += "\n--   " + units.Printable("REPACK (CONCURRENTLY, ANALYZE) "+qualified(table)+";")
+			comment += "\n--   " + units.Printable("REPACK (CONCURRENTLY, ANALYZE) "+table.Qualified()+";")
 		}
 	}
 	fix.Script = script(comment + "\n" + `\warn 'No table was shrunk. The comment in this script says how to do that.'`)

@@ -51,7 +51,7 @@ func statisticsFor(r *review, n *plan.Node) (string, *Fix) {
 	var statements []string
 	for _, table := range tables {
 		name := catalog.Name{Schema: table.Schema, Name: indexing.ObjectName(table, words, on, "stats")}
-		statements = append(statements, fmt.Sprintf("CREATE STATISTICS IF NOT EXISTS %s ON %s FROM %s", qualified(name), r.mask(on), qualified(table)))
+		statements = append(statements, fmt.Sprintf("CREATE STATISTICS IF NOT EXISTS %s ON %s FROM %s", name.Qualified(), r.mask(on), table.Qualified()))
 	}
 	fix.Statements = append(statements, fix.Statements...)
 	if len(keys) == 1 {

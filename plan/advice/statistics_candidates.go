@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -41,23 +42,15 @@ func StatisticsOf(in Input) (all StatisticsCandidates) {
 		if c.table.Root == nil || !c.table.Root.Indexable {
 			continue // it is a system or foreign table, or the catalog lacks it
 		}
-		all.Tables = appendNew(all.Tables, Statistic{Table: c.table.Name})
+		all.Tables = lists.AppendNew(all.Tables, Statistic{Table: c.table.Name})
 		for _, column := range testedColumns(c) {
-			all.Columns = appendNew(all.Columns, Statistic{c.table.Name, column})
+			all.Columns = lists.AppendNew(all.Columns, Statistic{c.table.Name, column})
 		}
 		if scanError(r, g) >= inheritedFactor {
 			all.addExtended(r, g.costliest)
 		}
 	}
 	return all
-}
-
-// appendNew appends a value, unless the slice has it already.
-func appendNew[T comparable](all []T, one T) []T {
-	if slices.Contains(all, one) {
-		return all
-	}
-	return append(all, one)
 }
 
 func (all *StatisticsCandidates) addExtended(r *review, scan *plan.Node) {
@@ -106,9 +99,9 @@ func StatisticsFix(statistics []Statistic) *Fix {
 	for _, s := range statistics {
 		if s.Column != "" {
 			statements = append(statements,
-				fmt.Sprintf("ALTER TABLE %s ALTER COLUMN %s SET STATISTICS %d", qualified(s.Table), sqltext.Identifier(s.Column), finerTarget))
+				fmt.Sprintf("ALTER TABLE %s ALTER COLUMN %s SET STATISTICS %d", s.Table.Qualified(), sqltext.Identifier(s.Column), finerTarget))
 		}
-		tables = appendNew(tables, s.Table)
+		tables = lists.AppendNew(tables, s.Table)
 	}
 	fix := maintain("ANALYZE", tables...)
 	fix.Statements = append(statements, fix.Statements...)

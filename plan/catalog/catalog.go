@@ -4,6 +4,7 @@ package catalog
 
 import (
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/sqltext"
 )
 
 // A Catalog is the tables that one plan reads. It is empty for a plan from a file.
@@ -16,6 +17,17 @@ type Catalog struct {
 type Name struct {
 	Schema string `json:"schema"`
 	Name   string `json:"name"`
+}
+
+// Qualified returns the name as SQL, after its schema if it has one.
+func (n Name) Qualified() string { return sqltext.Qualified(n.Schema, n.Name) }
+
+// Short returns the name for a reader, who needs no quotes and takes the schema public for granted.
+func (n Name) Short() string {
+	if n.Name == "" || n.Schema == "" || n.Schema == "public" {
+		return n.Name
+	}
+	return n.Schema + "." + n.Name
 }
 
 // NameOf returns the table that a node reads.

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/sqltext"
@@ -100,7 +99,7 @@ func values(before, after State) (all Changes) {
 		is, shared := after.Params[name]
 		masked := was == sqltext.Mask || is == sqltext.Mask
 		if shared && was != is && !masked {
-			add(ParamName(name), "The parameter "+ParamName(name), was, is, false)
+			add(sqltext.ShownParam(name), "The parameter "+sqltext.ShownParam(name), was, is, false)
 		}
 	}
 	patternBefore, valuesBefore := sqltext.Pattern(before.SQL, before.Params)
@@ -118,14 +117,6 @@ func values(before, after State) (all Changes) {
 		}
 	}
 	return all
-}
-
-// ParamName puts the dollar sign before a parameter's number.
-func ParamName(name string) string {
-	if strings.Trim(name, "0123456789") == "" {
-		return "$" + name
-	}
-	return name
 }
 
 func brief(value string) string { return units.Clip(value, 40) }

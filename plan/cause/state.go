@@ -64,15 +64,15 @@ func StateOf(p *plan.Plan, known catalog.Catalog) State {
 	}
 	for i := range known.Tables {
 		t := &known.Tables[i]
-		if s.Tables[tableName(t)] == nil {
-			s.Tables[tableName(t)] = &Table{Used: map[string]string{}, definitions: map[string]string{}, local: map[string]bool{}}
+		if s.Tables[t.Root.Short()] == nil {
+			s.Tables[t.Root.Short()] = &Table{Used: map[string]string{}, definitions: map[string]string{}, local: map[string]bool{}}
 		}
-		s.Tables[tableName(t)].add(t)
+		s.Tables[t.Root.Short()].add(t)
 	}
 	lookup := known.Lookup()
 	for _, n := range p.Nodes {
 		if t := lookup[catalog.NameOf(n)]; t != nil && n.IsScan() {
-			s.Tables[tableName(t)].addScan(n, t)
+			s.Tables[t.Root.Short()].addScan(n, t)
 		}
 	}
 	for _, t := range s.Tables {
@@ -81,13 +81,6 @@ func StateOf(p *plan.Plan, known catalog.Catalog) State {
 		})
 	}
 	return s
-}
-
-func tableName(t *catalog.Table) string {
-	if t.Root.Schema == "public" || t.Root.Schema == "" {
-		return t.Root.Name
-	}
-	return t.Root.Schema + "." + t.Root.Name
 }
 
 // add counts a table, or one of its partitions.

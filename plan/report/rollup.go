@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
+	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/doc"
 	"example.com/hotleaf/plan/outline"
 	"example.com/hotleaf/plan/units"
@@ -74,14 +75,10 @@ func ByIndex(a *analysis.Analysis) Rollup {
 }
 
 func tableName(a *analysis.Analysis, scan *plan.Node) string {
-	schema, name := scan.Schema, scan.Relation
 	if leaf := a.Partitions.LeafOf(scan); leaf != nil {
-		schema, name = leaf.Table.Schema, leaf.Table.Name
+		return catalog.Name{Schema: leaf.Table.Schema, Name: leaf.Table.Name}.Short()
 	}
-	if name == "" || schema == "" || schema == "public" {
-		return name
-	}
-	return schema + "." + name
+	return catalog.NameOf(scan).Short()
 }
 
 // bundleBy gathers the nodes that have the same names, and leaves out those with none.

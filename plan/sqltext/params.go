@@ -90,6 +90,17 @@ func Bind(sql string, declared []string) (Bound, error) {
 // beforeParameter lists the operators that people write tight against an @name.
 var beforeParameter = []string{"", "=", "<>", "!=", ">", ">=", "<=", "+", "-", "*", "/", "%", "||", "=>"}
 
+// IsNumbered reports whether a parameter is known by its place, as $1 is.
+func IsNumbered(param string) bool { return strings.Trim(param, "0123456789") == "" }
+
+// ShownParam returns a parameter's name for a reader, with the dollar sign if it is a number.
+func ShownParam(param string) string {
+	if IsNumbered(param) {
+		return "$" + param
+	}
+	return param
+}
+
 // findUses returns the uses of $1, of @name and of sqlc's macros.
 func (w wordList) findUses(declared []string) (uses []Use) {
 	for i, t := range w.tokens {

@@ -4,6 +4,8 @@ package sqltree
 import (
 	"iter"
 	"slices"
+
+	"example.com/hotleaf/plan/lists"
 )
 
 // A Kind is a sort of expression.
@@ -170,6 +172,16 @@ type SortKey struct {
 
 // Reversed returns the key of the opposite order.
 func (k SortKey) Reversed() SortKey { return SortKey{k.Expr, !k.Descending, !k.NullsFirst} }
+
+// Aliases returns the qualifiers of the expression's columns, each once.
+func (e *Expr) Aliases() (aliases []string) {
+	for part := range e.All() {
+		if part.Is(Column) {
+			aliases = lists.AppendNew(aliases, part.Alias)
+		}
+	}
+	return aliases
+}
 
 // Order returns the direction as SQL, without the words that are the default.
 func (k SortKey) Order() string {

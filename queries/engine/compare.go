@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/redact"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
@@ -62,7 +63,7 @@ func (e *Engine) Compare(ctx context.Context, rounds []request.Request, sides []
 					return nil, err
 				}
 				all = append(all, cell)
-				c.notices = appendNew(c.notices, cell.job.Notices...)
+				c.notices = lists.AppendNew(c.notices, cell.job.Notices...)
 			}
 		}
 		c.Where = all[0].job.Site.Origin.String()
@@ -94,15 +95,6 @@ func (e *Engine) newCell(ctx context.Context, r request.Request, progress Report
 		cell.names, cell.values = NameRound(r.Rounds[0])
 	}
 	return cell, MustRun(&j.Request)
-}
-
-func appendNew(list []string, texts ...string) []string {
-	for _, text := range texts {
-		if !slices.Contains(list, text) {
-			list = append(list, text)
-		}
-	}
-	return list
 }
 
 // measureCells gives each side the same warm-ups, and then has them take turns.
@@ -137,7 +129,7 @@ func measureCells(ctx context.Context, cells []*Cell, warmups, runs int, pace *P
 }
 
 // Note adds a notice.
-func (c *Comparison) Note(notice string) { c.notices = appendNew(c.notices, notice) }
+func (c *Comparison) Note(notice string) { c.notices = lists.AppendNew(c.notices, notice) }
 
 // Redact masks the constants in the runs, the errors and the notices.
 func (c *Comparison) Redact() {

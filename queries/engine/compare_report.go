@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/measure"
@@ -58,7 +59,7 @@ func (c *Cell) verdict() doc.Cell {
 // warnings says where the figures could mislead.
 func (c *Comparison) warnings() []string {
 	var warnings []string
-	add := func(format string, args ...any) { warnings = appendNew(warnings, fmt.Sprintf(format, args...)) }
+	add := func(format string, args ...any) { warnings = lists.AppendNew(warnings, fmt.Sprintf(format, args...)) }
 	if c.unfinished {
 		add("The comparison was stopped. These are the results so far.")
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/request"
 )
@@ -18,16 +19,8 @@ const nullValue = `\N`
 // A Param is a parameter with the type that the server infers for it.
 type Param struct{ Name, Type string }
 
-// IsNumbered reports whether a parameter is known by its place, as $1 is.
-func IsNumbered(param string) bool { return strings.Trim(param, "0123456789") == "" }
-
 // Describe names a parameter with its type. One that is numbered gets its $, so as not to read as a count.
-func Describe(p Param) string {
-	if IsNumbered(p.Name) {
-		p.Name = "$" + p.Name
-	}
-	return p.Name + " (" + p.Type + ")"
-}
+func Describe(p Param) string { return sqltext.ShownParam(p.Name) + " (" + p.Type + ")" }
 
 // A MissingParamsError lists the parameters that need a value before a query can run.
 type MissingParamsError struct {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hotleaf/plan/cause"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/request"
 )
@@ -32,7 +32,7 @@ func Asked(r *Run) (d doc.Document) {
 	}
 	params := map[string]string{}
 	for name, value := range r.params() {
-		params[cause.ParamName(name)] = value
+		params[sqltext.ShownParam(name)] = value
 	}
 	for _, part := range []struct {
 		heading string

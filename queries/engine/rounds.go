@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/request"
 )
 
@@ -26,12 +28,6 @@ func forEachValue(requests []request.Request) (all []request.Request) {
 // NameRound returns the parameters that a round sets, and their values, each as a list.
 func NameRound(round map[string]string) (names, values string) {
 	sorted := slices.Sorted(maps.Keys(round))
-	texts := make([]string, len(sorted))
-	for i, name := range sorted {
-		texts[i] = round[name]
-		if IsNumbered(name) {
-			sorted[i] = "$" + name
-		}
-	}
-	return strings.Join(sorted, ", "), strings.Join(texts, ", ")
+	texts := lists.Map(sorted, func(name string) string { return round[name] })
+	return strings.Join(lists.Map(sorted, sqltext.ShownParam), ", "), strings.Join(texts, ", ")
 }

@@ -59,9 +59,9 @@ func measureColumns(ctx context.Context, tx *db.Tx, t *catalog.Table, keys map[s
 	if columns == nil {
 		return
 	}
-	from := "ONLY " + sqlName(t.Name)
+	from := "ONLY " + t.Name.Qualified()
 	if t.Partitioned {
-		from = sqlName(t.Name)
+		from = t.Name.Qualified()
 	}
 	_ = tx.Attempt(ctx, func() error {
 		longest, err := db.SelectOne[[]int](ctx, tx, "SELECT ARRAY["+strings.Join(lengths, ", ")+"] FROM "+from)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
@@ -30,7 +28,7 @@ func askAboutPredicates(ctx context.Context, tx *db.Tx, known catalog.Catalog, p
 		t.Impossible = map[string]bool{}
 		for batch := range slices.Chunk(slices.Compact(conditions), mostAtOnce) {
 			// A plan from a file may not fit today's table. The advice says nothing that rests on a missing answer.
-			answers, _ := tx.Impossible(ctx, sqlName(describedAs(t)), batch)
+			answers, _ := tx.Impossible(ctx, describedAs(t).Qualified(), batch)
 			for i, impossible := range answers {
 				t.Impossible[batch[i]] = impossible
 			}
@@ -38,8 +36,6 @@ func askAboutPredicates(ctx context.Context, tx *db.Tx, known catalog.Catalog, p
 	}
 	return ctx.Err()
 }
-
-func sqlName(table catalog.Name) string { return pgx.Identifier{table.Schema, table.Name}.Sanitize() }
 
 // describedAs returns the table to name in a question about t's columns. For a partition
 // that is its root, since the role may have no right to use the partition's schema.

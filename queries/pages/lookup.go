@@ -68,9 +68,7 @@ func ownOf(terms []term) []term {
 	return slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.isForeign })
 }
 
-func (l *lookup) qualified(name string) string {
-	return sqltext.Identifier(l.scan.Schema) + "." + sqltext.Identifier(name)
-}
+func (l *lookup) qualified(name string) string { return sqltext.Qualified(l.scan.Schema, name) }
 
 func (l *lookup) isBackward() bool { return l.scan.Fields.Text("Scan Direction") == "Backward" }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
-	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
@@ -71,22 +70,13 @@ func (w *search) requestOf(cause write) request.Request {
 
 // lookupOf returns the search that a foreign key's trigger makes, and the index for it. Like the trigger, it visits each row that it finds.
 func lookupOf(key catalog.ForeignKey) (workload.Item, catalog.Index) {
-	index := catalog.Index{Table: key.Table, Partitioned: key.Partitioned, Equal: len(key.Columns)}
+	index := key.Index()
 	var tests []string
-	for i, column := range key.Columns {
-		index.Keys = append(index.Keys, catalog.Key{Expression: sqltext.Identifier(column)})
-		tests = append(tests, fmt.Sprintf("%s = $%d", sqltext.Identifier(column), i+1))
+	for i, column := range index.KeyExpressions() {
+		tests = append(tests, fmt.Sprintf("%s = $%d", column, i+1))
 	}
-	name := key.Table.Name
-	if key.Table.Schema != "public" {
-		name = key.Table.Schema + "." + name
-	}
-	item := workload.Item{Name: "foreign key " + name + " " + index.Definition()}
-	parsed, err := queries.Parse(item.Name, "SELECT ctid FROM "+fromItem(index)+" WHERE "+strings.Join(tests, " AND "), nil)
-	if err == nil {
-		item.Query, err = queries.One(parsed)
-	}
-	item.Fault = err
+	item := workload.Item{Name: "foreign key " + key.Table.Short() + " " + index.Definition()}
+	item.Query, item.Fault = queries.ParseFirst(item.Name, "SELECT ctid FROM "+fromItem(index)+" WHERE "+strings.Join(tests, " AND "))
 	return item, index
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 )
 
 // A candidate is an index that may be proposed.
@@ -126,17 +127,12 @@ func (c choice) cost(i int, set []*candidate) float64 {
 	return max(c.demands[i].bestUnder(set).cost, c.floors[i])
 }
 
-// matching returns a new slice with the items that pass a test.
-func matching[T any](all []T, test func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !test(item) })
-}
-
 func containsAll(set, some []*candidate) bool {
 	return !slices.ContainsFunc(some, func(x *candidate) bool { return !slices.Contains(set, x) })
 }
 
 func without(set []*candidate, some ...*candidate) []*candidate {
-	return matching(set, func(x *candidate) bool { return !slices.Contains(some, x) })
+	return lists.Filter(set, func(x *candidate) bool { return !slices.Contains(some, x) })
 }
 
 func size(set []*candidate) (bytes int64) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -75,7 +76,7 @@ func (q *query) guess(bundle []*candidate) {
 			return slices.ContainsFunc(wanted.indexes, func(index catalog.Index) bool { return x.Covers(index) })
 		}
 		if wanted.isMetBy(bundle) {
-			q.note(matching(bundle, serves), q.base*(1-wanted.share*(1-likelyLeft)))
+			q.note(lists.Filter(bundle, serves), q.base*(1-wanted.share*(1-likelyLeft)))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/engine"
@@ -22,7 +23,7 @@ func (w *search) bundle(indexes ...catalog.Index) (bundle []*candidate) {
 		}
 		bundle = append(bundle, w.candidates[at])
 	}
-	return matching(w.candidates, func(x *candidate) bool { return slices.Contains(bundle, x) })
+	return lists.Filter(w.candidates, func(x *candidate) bool { return slices.Contains(bundle, x) })
 }
 
 // sameIndex takes no notice of the order of the included columns.
@@ -140,7 +141,7 @@ func (w *search) wanted() (bundles [][]*candidate) {
 
 // concerned returns the queries that read a table of the bundle.
 func (w *search) concerned(bundle []*candidate) []*query {
-	return matching(w.queries, func(q *query) bool {
+	return lists.Filter(w.queries, func(q *query) bool {
 		return slices.ContainsFunc(bundle, func(x *candidate) bool { return q.tables[x.Table] })
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/trial"
@@ -286,7 +287,7 @@ func (q *query) hasNewPlan(bundle []*candidate, planned *workload.Outcome) bool 
 
 func used(set []*candidate, build trial.Build, o *workload.Outcome) []*candidate {
 	read := indexesOf(o)
-	return matching(set, func(x *candidate) bool {
+	return lists.Filter(set, func(x *candidate) bool {
 		return slices.ContainsFunc(build.Indexes, func(index trial.NewIndex) bool {
 			return index.Name == x.Name && slices.ContainsFunc(index.Parts, func(part string) bool { return read[part] })
 		})
@@ -376,7 +377,7 @@ func (w *search) measureInserts(ctx context.Context) error {
 			continue
 		}
 		w.Progress(engine.Progress{Step: "Measuring inserts into " + x.Table.Name, Fraction: float64(i) / float64(len(w.set))})
-		own := matching(w.set, onTable)
+		own := lists.Filter(w.set, onTable)
 		cost, err := w.database.InsertCost(ctx, statementsFor(own))
 		switch {
 		case ctx.Err() != nil:

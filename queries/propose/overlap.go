@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 )
 
 // merge returns a new index that covers both, if wide's keys can be put in an order that suits narrow too.
@@ -51,7 +52,7 @@ func (w *search) mergeIncludes(c choice, set []*candidate) []*candidate {
 			if !differOnlyInInclude(a.Index, b.Index) {
 				continue
 			}
-			fitting := matching(w.candidates, func(both *candidate) bool {
+			fitting := lists.Filter(w.candidates, func(both *candidate) bool {
 				return both.Covers(a.Index) && both.Covers(b.Index) && c.canReplace(set, a, b, both)
 			})
 			if len(fitting) > 0 {

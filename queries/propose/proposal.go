@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/trial"
 	"example.com/hotleaf/queries/workload"
@@ -96,7 +97,7 @@ func (w *search) noteBarred() {
 
 // noteOnlyPlanned names the queries, such as writes, that were not run and that ask for no index. A plan alone shows less waste than a run.
 func (w *search) noteOnlyPlanned() {
-	planned := matching(w.queries, func(q *query) bool { return q.Unrun != nil && len(q.wants) == 0 })
+	planned := lists.Filter(w.queries, func(q *query) bool { return q.Unrun != nil && len(q.wants) == 0 })
 	if len(planned) > 0 {
 		w.notices = append(w.notices, "hotleaf planned "+units.List(names(planned), 3)+" but did not run the SQL, so it may have missed a useful index. "+
 			"To run a statement that changes data, use hotleaf check --allow-writes.")
@@ -122,7 +123,7 @@ func (w *search) findRejected() {
 // meantFor names the queries that asked for an index, or for a wider or leaner form of it.
 func (w *search) meantFor(x *candidate) string {
 	related := func(index catalog.Index) bool { return x.Covers(index) || index.Covers(x.Index) }
-	asking := matching(w.queries, func(q *query) bool {
+	asking := lists.Filter(w.queries, func(q *query) bool {
 		return slices.ContainsFunc(q.wants, func(wanted want) bool { return slices.ContainsFunc(wanted.indexes, related) })
 	})
 	return units.List(names(asking), 2)
@@ -151,7 +152,7 @@ func (w *search) omit(o omission) {
 
 // noteRewrites names the queries that the set does not help, and whose findings suggest a rewrite.
 func (w *search) noteRewrites() {
-	wanting := matching(w.queries, func(q *query) bool { return !q.gainsUnder(w.set) && len(q.Run.Findings) > 0 && q.Run.Rewritable })
+	wanting := lists.Filter(w.queries, func(q *query) bool { return !q.gainsUnder(w.set) && len(q.Run.Findings) > 0 && q.Run.Rewritable })
 	if len(wanting) > 0 {
 		w.notices = append(w.notices, "A rewrite may fix "+units.List(names(wanting), 5)+". Use hotleaf try to search for a rewrite, and for any index that the rewrite needs.")
 	}
@@ -170,7 +171,7 @@ func (q *query) gainsUnder(set []*candidate) bool { return q.costUnder(set) <= m
 
 // helps returns the queries that use an index, and gain.
 func (p *Proposal) helps(x *candidate) []*query {
-	return matching(p.queries, func(q *query) bool { return slices.Contains(q.uses, x) && q.costUnder(p.set) < q.base })
+	return lists.Filter(p.queries, func(q *query) bool { return slices.Contains(q.uses, x) && q.costUnder(p.set) < q.base })
 }
 
 func (p *Proposal) saves(x *candidate) (saved float64) {
@@ -182,7 +183,7 @@ func (p *Proposal) saves(x *candidate) (saved float64) {
 
 // worse returns the queries that read over 20% more under the set, or no longer finish.
 func (p *Proposal) worse() []*query {
-	return matching(p.queries, func(q *query) bool { return workload.Grew(int64(q.base), int64(q.costUnder(p.set))) })
+	return lists.Filter(p.queries, func(q *query) bool { return workload.Grew(int64(q.base), int64(q.costUnder(p.set))) })
 }
 
 // measured reports whether the set was built, on a copy that is like the source for every query that it helps.

@@ -189,7 +189,7 @@ func takeSample(ctx context.Context, tx *db.Tx, x *candidate) (sample, error) {
 			return sample{}, err
 		}
 	}
-	bytes, err := db.SelectOne[float64](ctx, tx, treeBytesSQL, sqlName(x.Table))
+	bytes, err := db.SelectOne[float64](ctx, tx, treeBytesSQL, x.Table.Qualified())
 	if err != nil || bytes == 0 {
 		return sample{}, err
 	}
@@ -202,14 +202,12 @@ func takeSample(ctx context.Context, tx *db.Tx, x *candidate) (sample, error) {
 	return rows[0], nil
 }
 
-func sqlName(table catalog.Name) string { return pgx.Identifier{table.Schema, table.Name}.Sanitize() }
-
 // fromItem writes the index's table for a FROM clause, without the children that only inherit from it.
 func fromItem(index catalog.Index) string {
 	if index.Partitioned {
-		return sqlName(index.Table)
+		return index.Table.Qualified()
 	}
-	return "ONLY " + sqlName(index.Table)
+	return "ONLY " + index.Table.Qualified()
 }
 
 func sampleQuery(index catalog.Index, share float64) string {

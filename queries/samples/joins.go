@@ -201,20 +201,11 @@ func (r *joinReader) testsInitPlan(test sqltree.ColumnTest) bool {
 
 // isOnRows reports whether a term can be tested on the tables' rows as they are. A call on another node's columns may be an aggregate.
 func isOnRows(term *sqltree.Expr, n *plan.Node) bool {
-	isLocal := n.IsScan() && len(aliasesIn(term)) == 1
+	isLocal := n.IsScan() && len(term.Aliases()) == 1
 	mayAggregate := func(e *sqltree.Expr) bool {
 		return e.Is(sqltree.Call) && (e.CountsAll || e.Window != nil || !isLocal && !e.Is(sqltree.Call, "lower", "upper"))
 	}
 	return term.IsSpelled() && !term.HasFunc(mayAggregate)
-}
-
-func aliasesIn(e *sqltree.Expr) (aliases []string) {
-	for part := range e.All() {
-		if part.Is(sqltree.Column) && !slices.Contains(aliases, part.Alias) {
-			aliases = append(aliases, part.Alias)
-		}
-	}
-	return aliases
 }
 
 // addUse adds a test to the join that has its table.

@@ -216,7 +216,7 @@ func (q *rowQuery) addConditions() {
 	for _, term := range q.join.terms {
 		isForeign := func(alias string) bool { return q.join.member(alias) == nil || q.join.member(alias).table == nil }
 		isOpen := func(param int) bool { return q.meaning[param] == "" }
-		if !slices.ContainsFunc(aliasesIn(term), isForeign) && !slices.ContainsFunc(sqltree.ParamsIn(term), isOpen) {
+		if !slices.ContainsFunc(term.Aliases(), isForeign) && !slices.ContainsFunc(sqltree.ParamsIn(term), isOpen) {
 			q.where = append(q.where, sqltext.Substitute(term.Operand(), func(param int) string { return q.meaning[param] }))
 		}
 	}

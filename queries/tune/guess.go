@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/measure"
@@ -88,8 +89,8 @@ func (s *search) nextBase(done []*candidate) *candidate {
 	if best != nil && !slices.Contains(done, best) {
 		return best
 	}
-	idle := matching(done, func(c *candidate) bool { return c.fix.Query != "" && !c.helps() })
-	rewrites := matching(s.all, func(c *candidate) bool {
+	idle := lists.Filter(done, func(c *candidate) bool { return c.fix.Query != "" && !c.helps() })
+	rewrites := lists.Filter(s.all, func(c *candidate) bool {
 		if c.state != measured || c.fix.Query == "" || !c.rowsAllow() {
 			return false
 		}
@@ -110,7 +111,7 @@ func (s *search) nextBase(done []*candidate) *candidate {
 
 // bestMeasured returns the best fix that has run, apart from planner settings, or nil.
 func (s *search) bestMeasured() *candidate {
-	return cheapest(matching(s.all, func(c *candidate) bool { return c.state == measured && !c.isPlannerSetting && c.helps() }))
+	return cheapest(lists.Filter(s.all, func(c *candidate) bool { return c.state == measured && !c.isPlannerSetting && c.helps() }))
 }
 
 // littleIsLeft reports whether the best fix leaves so little work that no other could gain much more.
@@ -155,7 +156,7 @@ func (s *search) tryRemaining(ctx context.Context, base *candidate) error {
 	if base.after == nil {
 		return nil
 	}
-	return s.tryGuesses(ctx, matching(extended(base), s.canRun)...)
+	return s.tryGuesses(ctx, lists.Filter(extended(base), s.canRun)...)
 }
 
 // rewritesOf lists the safe rewrites of a base's query. If the catalog cannot be read, the search goes on without them.

@@ -9,6 +9,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
@@ -141,7 +142,7 @@ func (s *search) outgainsAnySetting() bool {
 
 // replaceSetting looks for the statistics or the index that make the planner choose the best setting's plan by itself. Every rewrite has been tried already.
 func (s *search) replaceSetting(ctx context.Context) error {
-	winner := cheapest(matching(s.all, func(c *candidate) bool { return c.isPlannerSetting && c.helps() }))
+	winner := cheapest(lists.Filter(s.all, func(c *candidate) bool { return c.isPlannerSetting && c.helps() }))
 	best := s.bestMeasured()
 	if winner == nil || best != nil && best.gain().factor*leastGain >= winner.gain().factor {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/queries/measure"
 	"example.com/hotleaf/queries/samerows"
 )
@@ -179,17 +180,13 @@ func (c *candidate) isWorthOffering() bool {
 
 // choose returns the fix, or nil if nothing is worth doing.
 func choose(all []*candidate) *candidate {
-	proven := cheapest(matching(all, func(c *candidate) bool { return c.state == measured && c.helps() }))
-	offered := matching(all, (*candidate).isWorthOffering)
+	proven := cheapest(lists.Filter(all, func(c *candidate) bool { return c.state == measured && c.helps() }))
+	offered := lists.Filter(all, (*candidate).isWorthOffering)
 	decisive := proven != nil && (!proven.isPlannerSetting || proven.gain().factor >= decisiveSettingGain)
 	if len(offered) == 0 || decisive {
 		return proven
 	}
-	return cmp.Or(cheapest(matching(offered, func(c *candidate) bool { return c.state == estimated })), offered[0])
-}
-
-func matching(all []*candidate, test func(*candidate) bool) []*candidate {
-	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return !test(c) })
+	return cmp.Or(cheapest(lists.Filter(offered, func(c *candidate) bool { return c.state == estimated })), offered[0])
 }
 
 // cheapest returns, of the candidates whose gain is near the best, the one that costs the user least.
@@ -197,13 +194,13 @@ func cheapest(all []*candidate) *candidate {
 	if len(all) == 0 {
 		return nil
 	}
-	unbeaten := matching(all, func(c *candidate) bool { return !slices.ContainsFunc(all, c.isOutdoneBy) })
+	unbeaten := lists.Filter(all, func(c *candidate) bool { return !slices.ContainsFunc(all, c.isOutdoneBy) })
 	if len(unbeaten) > 0 { // three can beat each other in a ring
 		all = unbeaten
 	}
 	best := slices.MinFunc(all, byGain).gain().factor
 	enough := min(best/leastGain, math.Pow(best, similarPart))
-	similar := matching(all, func(c *candidate) bool { return c.gain().factor >= enough })
+	similar := lists.Filter(all, func(c *candidate) bool { return c.gain().factor >= enough })
 	slices.SortStableFunc(similar, byGain)
 	return slices.MinFunc(similar, func(a, b *candidate) int {
 		return cmp.Or(

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/lists"
 )
 
 const (
@@ -28,7 +29,7 @@ func (s *search) followUp(ctx context.Context) error {
 		for _, c := range s.promising() {
 			next = append(next, extended(c)...)
 		}
-		if !s.add(matching(next, s.canRun)...) {
+		if !s.add(lists.Filter(next, s.canRun)...) {
 			return nil
 		}
 		if err := s.tryWaiting(ctx); err != nil {
@@ -58,12 +59,12 @@ func (s *search) together() []*candidate {
 
 // promising returns the candidates that are worth extending: the best, and the best rewrite, which may only lack an index.
 func (s *search) promising() (found []*candidate) {
-	ran := matching(s.all, func(c *candidate) bool { return c.state == measured && !c.isPlannerSetting && c.rowsAllow() })
+	ran := lists.Filter(s.all, func(c *candidate) bool { return c.state == measured && !c.isPlannerSetting && c.rowsAllow() })
 	slices.SortStableFunc(ran, byGain)
 	if len(ran) > 0 && ran[0].helps() {
 		found = append(found, ran[0])
 	}
-	rewrites := matching(ran, func(c *candidate) bool { return c.fix.Query != "" })
+	rewrites := lists.Filter(ran, func(c *candidate) bool { return c.fix.Query != "" })
 	if len(rewrites) > 0 {
 		found = append(found, rewrites[0])
 	}
@@ -128,7 +129,7 @@ func (s *search) suspectDeadRows() {
 	if !slices.ContainsFunc(s.all, isVacuum) {
 		s.add(&candidate{fix: &advice.Fix{Statements: []string{"VACUUM (INDEX_CLEANUP ON) " + strings.Join(tables, ", ")}}})
 	}
-	for _, c := range matching(s.all, isVacuum) {
+	for _, c := range lists.Filter(s.all, isVacuum) {
 		c.state, c.reason = untried, "the query is cheaper on the copy, which lacks the dead rows and index entries that VACUUM removes"
 	}
 	s.skipRest("the copy does not have the problem that VACUUM would fix, so a gain there would prove nothing")
@@ -136,7 +137,7 @@ func (s *search) suspectDeadRows() {
 
 func (s *search) chosen() *candidate {
 	if len(s.deadRows()) > 0 {
-		return choose(matching(s.all, isVacuum))
+		return choose(lists.Filter(s.all, isVacuum))
 	}
 	return choose(s.all)
 }

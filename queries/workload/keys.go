@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/queries/db"
@@ -51,7 +49,7 @@ func (r Runner) firedKeys(ctx context.Context, o *Outcome) ([]introspect.FiredKe
 	for _, run := range o.Runs() {
 		for _, n := range run.Plan.Nodes {
 			if isWrite(n) && n.Fields.Text("Operation") == "Delete" && n.Schema != "" {
-				tables = append(tables, pgx.Identifier{n.Schema, n.Relation}.Sanitize())
+				tables = append(tables, catalog.NameOf(n).Qualified())
 			}
 		}
 	}

@@ -3,8 +3,8 @@ package workload
 import (
 	"maps"
 
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries"
-	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 )
 
@@ -76,7 +76,7 @@ func (it *Item) fillPlain(values map[string]string, from string) {
 func trusted[T any](it *Item, recorded map[string]T, digest string) map[string]T {
 	changed := len(recorded) > 0 && digest != it.Digest()
 	recorded = maps.Clone(recorded)
-	maps.DeleteFunc(recorded, func(name string, _ T) bool { return !it.Query.Uses(name) || changed && engine.IsNumbered(name) })
+	maps.DeleteFunc(recorded, func(name string, _ T) bool { return !it.Query.Uses(name) || changed && sqltext.IsNumbered(name) })
 	return recorded
 }
 

@@ -19,10 +19,9 @@ func TestHypoPGVetsEachProposal(t *testing.T) {
 	if f := first(); f.Certainty != "likely" {
 		t.Errorf("without HypoPG: %+v", f)
 	}
-	if e2e.Observe(t, config)("SELECT count(*)::text FROM pg_available_extensions WHERE name = 'hypopg'") == "0" {
+	if !e2e.AddHypoPG(t, config) {
 		return // it is packaged for one of the servers that are tested
 	}
-	pgtest.Exec(t, config, "CREATE EXTENSION hypopg")
 	if f := first(); f.Certainty != "estimated" || !strings.Contains(f.Message, "the planner's cost goes from") {
 		t.Errorf("an index that would be used: %+v", f)
 	}

@@ -21,10 +21,9 @@ func TestTheSearchOffersHypotheticalIndexes(t *testing.T) {
 	t.Parallel()
 	config := pgtest.Empty(t, ordersSQL, redrawsSQL[:strings.LastIndex(redrawsSQL, "VACUUM")], "VACUUM ANALYZE")
 	ask := e2e.Observe(t, config)
-	if ask("SELECT count(*)::text FROM pg_available_extensions WHERE name = 'hypopg'") == "0" {
+	if !e2e.AddHypoPG(t, config) {
 		t.Skip("HypoPG is packaged for only one of the servers that are tested")
 	}
-	pgtest.Exec(t, config, "CREATE EXTENSION hypopg")
 	h := e2e.OnDatabase(config)
 	h.Home = uitest.NewHome(t)
 	const indexesSQL = "SELECT count(*)::text FROM pg_index"

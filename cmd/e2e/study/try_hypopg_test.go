@@ -18,11 +18,10 @@ import (
 func TestTryEstimatesWithHypoPG(t *testing.T) {
 	config := pgtest.Empty(t, e2e.UnindexedSQL)
 	ask := e2e.Observe(t, config)
-	if ask("SELECT count(*)::text FROM pg_available_extensions WHERE name = 'hypopg'") == "0" {
+	if !e2e.AddHypoPG(t, config) {
 		wantOnlyTheScript(t, config)
 		return
 	}
-	pgtest.Exec(t, config, "CREATE EXTENSION hypopg")
 	got := e2e.TryOf(t, e2e.OnDatabase(config), "-c", e2e.OneOrder)
 	e2e.WantText(t, strings.Join(got.Verdict, " "), "An estimate", "cost fell")
 	if got.Measured || !got.Indexes[0].Used || ask(noIndexes) != "0" {

@@ -13,8 +13,7 @@ func TestProposeAsksHypoPG(t *testing.T) {
 	t.Parallel()
 	config, want := pgtest.Empty(t, playersSQL), []string{"an estimate"}
 	// It is packaged for one of the servers that are tested.
-	if e2e.Observe(t, config)("SELECT count(*)::text FROM pg_available_extensions WHERE name = 'hypopg'") == "1" {
-		pgtest.Exec(t, config, "CREATE EXTENSION hypopg")
+	if e2e.AddHypoPG(t, config) {
 		want = []string{"an estimate, with HypoPG", "2 indexes (about", "help 3 of 4 queries"}
 	}
 	printed := e2e.OnDatabase(config).Output(t, "indexes", "--propose", folderOf(t, playerQueries))

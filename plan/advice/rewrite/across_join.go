@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -20,8 +21,8 @@ func RepeatAcrossJoin(w *Rewriter, aim Aim) (all []Rewrite) {
 				continue
 			}
 			for _, term := range w.missingRestrictions(l) {
-				equalities = appendNew(equalities, l.term)
-				added[l.term] = appendNew(added[l.term], term)
+				equalities = lists.AppendNew(equalities, l.term)
+				added[l.term] = lists.AppendNew(added[l.term], term)
 				// Without an index, one on the join's key is the plainer fix. A grouped subquery gains in any case.
 				r.Doubtful = r.Doubtful && !w.isIndexed(l.own) && !l.own.table.Partitioned && !w.isGrouped(s, aim)
 			}

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -53,7 +54,7 @@ func (w *Rewriter) isSearchable(q *sqltree.Query, walked column) bool {
 		case e.Is(sqltree.And):
 			return slices.ContainsFunc(e.Args, canSearch)
 		case e.Is(sqltree.Or):
-			return every(e.Args, canSearch)
+			return lists.Every(e.Args, canSearch)
 		case e.Is(sqltree.Test, "IS NULL"):
 			return isIndexed(w.column(e.Args[0]))
 		default:

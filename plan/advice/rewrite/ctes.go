@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -36,7 +37,7 @@ func (w *Rewriter) hasDistinctCTENames() bool {
 func (w *Rewriter) outerCTEs(q *sqltree.Query) (all []*sqltree.CTE) {
 	for _, s := range w.sourcesUnder(q) {
 		if s.CTE != nil && !s.CTE.Owner.Within(q) {
-			all = appendNew(all, s.CTE)
+			all = lists.AppendNew(all, s.CTE)
 		}
 	}
 	slices.SortFunc(all, func(a, b *sqltree.CTE) int {

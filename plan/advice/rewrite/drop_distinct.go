@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -30,12 +31,12 @@ func DropDistinct(w *Rewriter, aim Aim) (all []Rewrite) {
 
 // showsKey reports whether the columns of a query's result tell all its rows apart.
 func (w *Rewriter) showsKey(q *sqltree.Query) bool {
-	shown := matching(w.selected(q), func(c column) bool { return c.isOf(q) && w.isTable(c.source) })
+	shown := lists.Filter(w.selected(q), func(c column) bool { return c.isOf(q) && w.isTable(c.source) })
 	settled := w.settledBy(q, shown)
 	if !w.groups(q) {
 		return len(settled) == len(fromItems(q.From...))
 	}
-	return !q.GroupingSets && every(w.groupColumns(q), func(c column) bool {
+	return !q.GroupingSets && lists.Every(w.groupColumns(q), func(c column) bool {
 		return slices.Contains(settled, c.source) || slices.ContainsFunc(shown, c.is)
 	})
 }

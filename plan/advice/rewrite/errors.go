@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -114,7 +115,7 @@ func (w *Rewriter) neverFailsOperator(e *sqltree.Expr) bool {
 		return divisor != nil && divisor.Sign() > 0 || w.typeOf(e).Name == "numeric" && w.isNeverZero(right)
 	case "||":
 		// Arrays have to have matching dimensions.
-		return every(e.Args, func(arg *sqltree.Expr) bool {
+		return lists.Every(e.Args, func(arg *sqltree.Expr) bool {
 			return isConstant(arg) || arg.Is(sqltree.Operator, "||") || w.typeOf(arg).Category == stringCategory
 		})
 	default:

@@ -1,6 +1,10 @@
 package rewrite
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/hotleaf/plan/lists"
+)
 
 // NarrowSecond has the second query of an EXCEPT or an INTERSECT look only for the rows of the first.
 func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
@@ -9,7 +13,7 @@ func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 			continue
 		}
 		first, second := q.Sides[0], q.Sides[1]
-		bothList := every(q.Sides, readsAllRows) && every(q.Sides, w.listsAllRows)
+		bothList := lists.Every(q.Sides, readsAllRows) && lists.Every(q.Sides, w.listsAllRows)
 		canMoveFirst := bothList && !w.hasFallibleTarget(second) && !w.isCorrelated(first)
 		if !canMoveFirst || !w.reads(second, aim) {
 			continue
@@ -23,7 +27,7 @@ func NarrowSecond(w *Rewriter, aim Aim) (all []Rewrite) {
 		if differ || w.outputs(first) == nil || slices.ContainsFunc(second.Targets, isStar) {
 			continue
 		}
-		among := "(" + commas(mapped(targetsOf(second), w.text)) + ") IN (" + w.Text(first.Span) + ")"
+		among := "(" + commas(lists.Map(targetsOf(second), w.text)) + ") IN (" + w.Text(first.Span) + ")"
 		all = append(all, w.reshaping(Rewrite{Why: "Rows that are not in the first query do not affect the result, and no NULL can match."}, second, addToWhere(second, among)...)...)
 	}
 	return all

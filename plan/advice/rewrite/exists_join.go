@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -67,7 +68,7 @@ func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Ex
 		if !traced {
 			return nil, false
 		}
-		sources = matching(sources, func(s *sqltree.Source) bool { return slices.Contains(dropped, s) })
+		sources = lists.Filter(sources, func(s *sqltree.Source) bool { return slices.Contains(dropped, s) })
 		if len(sources) == 0 {
 			terms = append(terms, w.terms(condition)...)
 			continue
@@ -83,8 +84,8 @@ func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Ex
 		}
 	}
 	for i := range dropped {
-		members := matching(dropped, func(s *sqltree.Source) bool { return set[s] == i })
-		inside := matching(conditions, func(e *sqltree.Expr) bool { return slices.Contains(members, home[e]) })
+		members := lists.Filter(dropped, func(s *sqltree.Source) bool { return set[s] == i })
+		inside := lists.Filter(conditions, func(e *sqltree.Expr) bool { return slices.Contains(members, home[e]) })
 		if len(members) > 0 {
 			terms = append(terms, "EXISTS (SELECT 1 FROM "+w.sourcesText(members)+where(w.terms(inside...)...)+ending)
 		}
@@ -93,5 +94,5 @@ func (w *Rewriter) semiJoins(dropped []*sqltree.Source, conditions []*sqltree.Ex
 }
 
 func (w *Rewriter) sourcesText(sources []*sqltree.Source) string {
-	return commas(mapped(sources, func(s *sqltree.Source) string { return w.Text(s.Span) }))
+	return commas(lists.Map(sources, func(s *sqltree.Source) string { return w.Text(s.Span) }))
 }

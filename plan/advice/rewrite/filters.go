@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -189,5 +190,5 @@ func (w *Rewriter) canRepeatIn(r restriction, q *sqltree.Query) bool {
 		holdsQuery := func(earlier *sqltree.CTE) bool { return q.Within(earlier.Query) }
 		return q.Within(cte.Owner) && !slices.ContainsFunc(with[:slices.Index(with, cte)+1], holdsQuery)
 	}
-	return r.term.Query == nil || w.hasDistinctCTENames() && every(w.outerCTEs(r.term.Query), isInSight)
+	return r.term.Query == nil || w.hasDistinctCTENames() && lists.Every(w.outerCTEs(r.term.Query), isInSight)
 }

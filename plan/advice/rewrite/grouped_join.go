@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -60,7 +61,7 @@ func GroupedLookup(w *Rewriter, aim Aim) []Rewrite {
 // forSummaries rewrites the summaries that pass a test and read the aim's tables or CTE. For an open aim, it also rewrites all that pass.
 func (w *Rewriter) forSummaries(aim Aim, test func(*summary) bool, rewrite func([]*batch) []Rewrite) (all []Rewrite) {
 	passed := w.summaries(test)
-	aimed := matching(passed, func(s *summary) bool {
+	aimed := lists.Filter(passed, func(s *summary) bool {
 		readsCTE := slices.ContainsFunc(w.outerCTEs(s.Query), func(cte *sqltree.CTE) bool { return slices.Contains(aim.CTEs, cte.Name) })
 		return readsCTE || w.reads(s.Query, aim)
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -32,13 +33,13 @@ func BeforeGrouping(w *Rewriter, aim Aim) (all []Rewrite) {
 // An aggregate such as max() of a value that all the rows share is just that value.
 func (w *Rewriter) ofWholeGroups(q *sqltree.Query, term *sqltree.Expr) string {
 	// A key of a type such as numeric or citext puts values in one group that a condition can tell apart.
-	keys := matching(w.groupColumns(q), func(c column) bool { return c.isScalar() && !c.Inexact })
+	keys := lists.Filter(w.groupColumns(q), func(c column) bool { return c.isScalar() && !c.Inexact })
 	settled := w.settledBy(q, keys)
 	isShared := func(c column) bool {
 		isOfOtherQuery := c.source != nil && c.source.In != q
 		return isOfOtherQuery || slices.ContainsFunc(keys, c.is) || slices.Contains(settled, c.source)
 	}
-	if w.mayFail(term) || !every(w.columnsIn(term), isShared) {
+	if w.mayFail(term) || !lists.Every(w.columnsIn(term), isShared) {
 		return ""
 	}
 	var edits []sqltree.Edit

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -81,7 +82,7 @@ func (w *Rewriter) indexOrdersFor(s *sqltree.Source, t *catalog.Table, terms []*
 	}
 	for _, index := range t.Indexes {
 		predicate, _ := sqltree.ParseExpression(index.Predicate) // what cannot be read has no Expr
-		if predicate.Expr != nil && every(predicate.Terms(), isMet) {
+		if predicate.Expr != nil && lists.Every(predicate.Terms(), isMet) {
 			index.Predicate = ""
 		}
 		if keys := plainKeys(index); keys != nil {
@@ -100,7 +101,7 @@ func (w *Rewriter) meets(s *sqltree.Source, term, needed *sqltree.Expr) bool {
 	case name == nil:
 		return false
 	case needed.Is(sqltree.Test, "IS NOT NULL") && needed.Args[0].Is(sqltree.Column):
-		return every(term.Arms(), w.rejectsNull(name))
+		return lists.Every(term.Arms(), w.rejectsNull(name))
 	case needed.Is(sqltree.Operator, "=") && needed.Args[0].Uncast().Is(sqltree.Column) && compares:
 		value, wanted := c.values[0].Uncast(), needed.Args[1].Uncast()
 		return c.operator == "=" && c.key == name && wanted.Is(sqltree.Constant) && value.Is(sqltree.Constant, wanted.Name)
@@ -109,4 +110,4 @@ func (w *Rewriter) meets(s *sqltree.Source, term, needed *sqltree.Expr) bool {
 	}
 }
 
-func reversed(keys []catalog.Key) []catalog.Key { return mapped(keys, catalog.Key.Reversed) }
+func reversed(keys []catalog.Key) []catalog.Key { return lists.Map(keys, catalog.Key.Reversed) }

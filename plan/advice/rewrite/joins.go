@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -86,7 +87,7 @@ func (w *Rewriter) hasPlainJoins(q *sqltree.Query) bool {
 
 // canRewriteFrom reports whether a query's FROM can be written anew from its sources and the terms of its joins.
 func (w *Rewriter) canRewriteFrom(q *sqltree.Query) bool {
-	return every(w.sourcesOf(q), func(s *sqltree.Source) bool {
+	return lists.Every(w.sourcesOf(q), func(s *sqltree.Source) bool {
 		if s.Join == sqltree.NoJoin {
 			return s.End != 0 && s.Name() != ""
 		}
@@ -164,7 +165,7 @@ func (w *Rewriter) fromFor(q *sqltree.Query, exprs []*sqltree.Expr, mayGo func(j
 		}
 		return joined(write(n.Left), n.Join, right, w.terms(n.On))
 	}
-	from = commas(mapped(q.From, write))
+	from = commas(lists.Map(q.From, write))
 	return from, ok
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -13,7 +14,7 @@ func holdsKey(columns []column) bool {
 		isHeld := func(name string) bool {
 			return slices.ContainsFunc(columns, func(other column) bool { return other.source == c.source && other.Name == name && other.NotNull })
 		}
-		return c.table != nil && c.BaseType != "" && slices.ContainsFunc(uniqueKeys(c.table), func(key []string) bool { return every(key, isHeld) })
+		return c.table != nil && c.BaseType != "" && slices.ContainsFunc(uniqueKeys(c.table), func(key []string) bool { return lists.Every(key, isHeld) })
 	})
 }
 
@@ -36,7 +37,7 @@ func (w *Rewriter) rowKey(s *sqltree.Source) (column, bool) {
 // uniqueKeys lists the sets of a table's columns whose values are never repeated, NULL aside.
 func uniqueKeys(t *catalog.Table) (all [][]string) {
 	for _, index := range t.Indexes {
-		names := mapped(plainKeys(index), catalog.Key.Column)
+		names := lists.Map(plainKeys(index), catalog.Key.Column)
 		alwaysUnique := t.ConstraintsHold && index.Unique && !index.Deferrable
 		if alwaysUnique && names != nil && len(names) == len(index.Keys) {
 			all = append(all, names)

@@ -1,6 +1,9 @@
 package rewrite
 
-import "example.com/hotleaf/plan/sqltree"
+import (
+	"example.com/hotleaf/plan/lists"
+	"example.com/hotleaf/plan/sqltree"
+)
 
 // KeysFirst gathers the keys that a grouped view or subquery is joined to, where LATERAL cannot be used.
 // The planner moves a test against that array into the grouping.
@@ -12,8 +15,8 @@ func KeysFirst(w *Rewriter, aim Aim) (all []Rewrite) {
 			continue
 		}
 		for _, other := range fromItems(q.From...) {
-			links := matching(w.linksOf(s), func(l joinLink) bool { return l.other.source == other })
-			filter := matching(q.Where.Terms(), func(term *sqltree.Expr) bool { return w.readsOnly(term, other) })
+			links := lists.Filter(w.linksOf(s), func(l joinLink) bool { return l.other.source == other })
+			filter := lists.Filter(q.Where.Terms(), func(term *sqltree.Expr) bool { return w.readsOnly(term, other) })
 			// The keys of a whole table are no filter.
 			isFilteredTable := filter != nil && w.relation(other) != nil
 			if links == nil || !isFilteredTable || mayBeMissing(other) {

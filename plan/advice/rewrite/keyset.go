@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -25,8 +26,8 @@ func RowComparison(w *Rewriter, aim Aim) (all []Rewrite) {
 		}
 		// Under a LIMIT, the planner expects the OR's rows to come at once too.
 		first := w.column(arms[0][0].key)
-		fixed := matching(w.newTie(e.In, nil, nil).columns, func(c column) bool { return c.source == first.source })
-		r.Unpriced = hasNext(indexOrders(first.table), mapped(fixed, func(c column) string { return c.Name }), first.Name)
+		fixed := lists.Filter(w.newTie(e.In, nil, nil).columns, func(c column) bool { return c.source == first.source })
+		r.Unpriced = hasNext(indexOrders(first.table), lists.Map(fixed, func(c column) string { return c.Name }), first.Name)
 		all = append(all, w.replacing(r, sqltree.Change{Old: e, New: condition})...)
 	}
 	return all
@@ -86,7 +87,7 @@ func (w *Rewriter) asRows(arms [][]comparison) string {
 				return c.operator == "=" && w.isSameExpr(c.key, step.key) && w.Same(c.values[0], step.values[0])
 			})
 		}
-		tiesOnAll := every(steps, func(step comparison) bool {
+		tiesOnAll := lists.Every(steps, func(step comparison) bool {
 			return slices.ContainsFunc(arm, func(c comparison) bool { return c.operator == "=" && w.isSameExpr(c.key, step.key) })
 		})
 		if len(arm) != i+1 || len(rest) != 1 || !tiesOnAll {
@@ -120,7 +121,7 @@ func (w *Rewriter) withFirstBound(either *sqltree.Expr, arms [][]comparison) str
 		if !w.Same(value, first.values[0]) && !canPickOne {
 			return ""
 		}
-		values = appendNew(values, w.side(value))
+		values = lists.AppendNew(values, w.side(value))
 	}
 	start := values[0]
 	if len(values) > 1 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -30,7 +31,7 @@ func Lateral(w *Rewriter, aim Aim) (all []Rewrite) {
 
 // allPerRow is Lateral for all of a query's grouped sources at once, if it has several. Each that is left out would still read its table whole.
 func (w *Rewriter) allPerRow(q *sqltree.Query) []Rewrite {
-	anyTable := Aim{Tables: mapped(w.schema.Tables, func(t catalog.Table) catalog.Name { return t.Name })}
+	anyTable := Aim{Tables: lists.Map(w.schema.Tables, func(t catalog.Table) catalog.Name { return t.Name })}
 	var edits [][]sqltree.Edit
 	for _, s := range fromItems(q.From...) {
 		if w.isGrouped(s, anyTable) && w.perRow(s) != nil {
@@ -79,6 +80,6 @@ func (w *Rewriter) perRow(s *sqltree.Source) []sqltree.Edit {
 
 // searchedFor returns the edits that have a source searched for each of its keys, and by any further terms.
 func (w *Rewriter) searchedFor(p placement, further ...string) []sqltree.Edit {
-	terms := append(mapped(p.links, joinLink.String), further...)
+	terms := append(lists.Map(p.links, joinLink.String), further...)
 	return w.asLateral(p, "SELECT * FROM "+w.Text(p.source.Span)+where(terms...)+" OFFSET 0")
 }

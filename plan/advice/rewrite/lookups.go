@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -34,7 +35,7 @@ func LookupsForExists(w *Rewriter, aim Aim) (all []Rewrite) {
 			continue
 		}
 		for _, s := range fromItems(q.From...) {
-			links := matching(w.directLinks(s), func(l joinLink) bool { return l.other.source.In != q && aim.isTable(l.own.table) })
+			links := lists.Filter(w.directLinks(s), func(l joinLink) bool { return l.other.source.In != q && aim.isTable(l.own.table) })
 			if r, indexed := w.lookingUp(s, links, aim); indexed {
 				r.Why = "OFFSET 0 skips no rows. It only stops the planner from turning the subquery into a join."
 				all = append(all, w.reshaping(r, q, insert(q.End, " OFFSET 0"))...)
@@ -49,7 +50,7 @@ func (w *Rewriter) passesRowsOn(s *sqltree.Source) bool {
 	if s.Query == nil {
 		return w.relation(s) != nil && !w.isView(s)
 	}
-	return w.listsAllRows(s.Query) && every(fromItems(s.Query.From...), w.passesRowsOn)
+	return w.listsAllRows(s.Query) && lists.Every(fromItems(s.Query.From...), w.passesRowsOn)
 }
 
 // lookingUp starts a rewrite that searches a source by some links. It reports false if no index can be searched by them.
@@ -58,7 +59,7 @@ func (w *Rewriter) lookingUp(s *sqltree.Source, links []joinLink, aim Aim) (r Re
 	if len(links) == 0 {
 		return r, false
 	}
-	linked := mapped(links, func(l joinLink) string { return l.own.Name })
+	linked := lists.Map(links, func(l joinLink) string { return l.own.Name })
 	fixed := append(w.equalColumns(s, w.filtersOf(s)), linked...)
 	least := 0.0
 	for _, keys := range indexOrders(links[0].own.table) {
@@ -83,7 +84,7 @@ func (w *Rewriter) lookingUp(s *sqltree.Source, links []joinLink, aim Aim) (r Re
 func (w *Rewriter) testedEarly(p placement) (terms []string) {
 	s := p.source
 	for _, term := range w.filtersOf(s) {
-		namesOnlyIt := every(w.columnsIn(term), func(c column) bool { return c.source == s })
+		namesOnlyIt := lists.Every(w.columnsIn(term), func(c column) bool { return c.source == s })
 		isOwn := namesOnlyIt && !isConstant(term) && !term.HasFunc(hasQuery)
 		meetsNoNulls := !mayBeMissing(s) || term.Join != nil && term.Join == s.Parent
 		if isOwn && meetsNoNulls {

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -50,7 +51,7 @@ func (w *Rewriter) movedToCTE(r Rewrite, s *sqltree.Source) []Rewrite {
 	name := w.freshName("once_1")
 	reader := name + " AS " + sqltext.Identifier(s.Alias)
 	if s.Renames != nil {
-		reader += " (" + commas(mapped(s.Renames, sqltext.Identifier)) + ")"
+		reader += " (" + commas(lists.Map(s.Renames, sqltext.Identifier)) + ")"
 	}
 	return w.withCTEs(r, []newCTE{{s.Query, name, w.Text(s.Query.Span)}}, []sqltree.Edit{{Span: s.Span, Text: reader}})
 }

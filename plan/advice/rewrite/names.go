@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -101,7 +102,7 @@ func (w *Rewriter) outputs(q *sqltree.Query) (all []column) {
 
 // selected is outputs, with each column as the query's own sources have it, before AS renames it.
 func (w *Rewriter) selected(q *sqltree.Query) []column {
-	return mapped(w.outputs(q), func(c column) column {
+	return lists.Map(w.outputs(q), func(c column) column {
 		if c.made != nil && c.made.In == q {
 			return w.column(c.made)
 		}
@@ -193,7 +194,7 @@ func (w *Rewriter) sourcesIn(e *sqltree.Expr) (sources []*sqltree.Source, ok boo
 			return nil, false
 		}
 		if c.source.In == e.In {
-			sources = appendNew(sources, c.source)
+			sources = lists.AppendNew(sources, c.source)
 		}
 	}
 	return sources, true
@@ -224,11 +225,11 @@ func (w *Rewriter) namesIn(e *sqltree.Expr) (names []*sqltree.Expr) {
 	return names
 }
 
-func (w *Rewriter) columnsIn(e *sqltree.Expr) []column { return mapped(w.namesIn(e), w.column) }
+func (w *Rewriter) columnsIn(e *sqltree.Expr) []column { return lists.Map(w.namesIn(e), w.column) }
 
 // namesUnder returns the columns that a query names, at any depth. A bare * is left out, since it reads only its own query's sources.
 func (w *Rewriter) namesUnder(q *sqltree.Query) []*sqltree.Expr {
-	return matching(w.Exprs, func(e *sqltree.Expr) bool { return e.Is(sqltree.Column) && e.In.Within(q) && !isBareStar(e) })
+	return lists.Filter(w.Exprs, func(e *sqltree.Expr) bool { return e.Is(sqltree.Column) && e.In.Within(q) && !isBareStar(e) })
 }
 
 // isScalar reports whether a column is known not to be a record, whose = and IS NULL look into its fields.

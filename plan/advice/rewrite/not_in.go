@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -109,7 +110,7 @@ func (w *Rewriter) probeOf(test *sqltree.Expr, tested []*sqltree.Expr) (p probe)
 	listsRows := readsAllRows(q) && q.DistinctOn == nil && w.keepsRowCount(q)
 	hasOddTarget := slices.ContainsFunc(q.Targets, func(target sqltree.Target) bool { return isStar(target) || isConstant(target.Expr) })
 	if listsRows && !hasOddTarget && !slices.ContainsFunc(fromItems(q.From...), hides) {
-		p.outputs = mapped(targetsOf(q), w.operand)
+		p.outputs = lists.Map(targetsOf(q), w.operand)
 		p.exists = func(terms ...string) string { return "EXISTS (" + w.rowsQuery(q, terms...) + ")" }
 		return p
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -52,7 +53,7 @@ func (w *Rewriter) union(q *sqltree.Query, either *sqltree.Expr, tail string, ai
 		if tail != "" {
 			found[i].Why += " Each branch can have its own LIMIT, because only the first rows of a branch can be in the result."
 			// The planner expects a walk along the order to fill the page soon, so its cost for that may be the lower.
-			found[i].Unpriced = every(either.Arms(), func(arm *sqltree.Expr) bool { return w.isFoundInOrder(q, arm) })
+			found[i].Unpriced = lists.Every(either.Arms(), func(arm *sqltree.Expr) bool { return w.isFoundInOrder(q, arm) })
 			// Without such indexes, the LIMIT may tempt it into that walk for each arm.
 			found[i].Doubtful = !found[i].Unpriced
 		}
@@ -146,7 +147,7 @@ func (w *Rewriter) outputFor(q *sqltree.Query, e *sqltree.Expr) string {
 		return ""
 	}
 	label := outputs[at].label
-	namesakes := matching(outputs, func(c column) bool { return c.label == label })
+	namesakes := lists.Filter(outputs, func(c column) bool { return c.label == label })
 	if label == unnamed || len(namesakes) > 1 {
 		return strconv.Itoa(at + 1)
 	}

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -121,11 +122,11 @@ func (w *Rewriter) groupingFor(key column, exprs []*sqltree.Expr) (clauses strin
 		case hasQuery(e), e.Is(sqltree.Column) && c.BaseType == "":
 			return false
 		case c.isOf(q):
-			keys = appendNew(keys, c.qualified())
+			keys = lists.AppendNew(keys, c.qualified())
 		}
-		return every(e.Args, collect)
+		return lists.Every(e.Args, collect)
 	}
-	ok = every(exprs, collect)
+	ok = lists.Every(exprs, collect)
 	clauses = " GROUP BY " + commas(keys)
 	if q.Having != nil {
 		clauses += " HAVING " + w.text(q.Having)
@@ -141,7 +142,7 @@ func (w *Rewriter) pagesBy(s *sqltree.Source) bool {
 		}
 	}
 	sources, traced := w.sourcesIn(s.In.Where)
-	return traced && every(sources, func(other *sqltree.Source) bool { return other == s })
+	return traced && lists.Every(sources, func(other *sqltree.Source) bool { return other == s })
 }
 
 func (w *Rewriter) makesOneRowOfEach(first *sqltree.Source) bool {

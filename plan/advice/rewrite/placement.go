@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -23,9 +24,9 @@ func (w *Rewriter) placements(s *sqltree.Source, usable func(joinLink) bool) (al
 	if !w.canBeLateral(s) {
 		return nil
 	}
-	links := matching(w.linksOf(s), usable)
+	links := lists.Filter(w.linksOf(s), usable)
 	add := func(p placement, wanted func(joinLink) bool) {
-		p.links = matching(links, wanted)
+		p.links = lists.Filter(links, wanted)
 		isNew := !slices.ContainsFunc(all, func(other placement) bool {
 			return slices.EqualFunc(other.links, p.links, func(a, b joinLink) bool { return a.String() == b.String() })
 		})
@@ -62,8 +63,8 @@ func (w *Rewriter) canBecomeSubquery(s *sqltree.Source) bool {
 
 // isGroupedByKeyOf reports whether a query groups by a table's key. That lets it name the table's other columns, but not a subquery's.
 func (w *Rewriter) isGroupedByKeyOf(s *sqltree.Source) bool {
-	keys := matching(w.groupColumns(s.In), func(c column) bool { return c.source == s })
-	return w.relation(s) != nil && holdsKey(mapped(keys, column.neverNull))
+	keys := lists.Filter(w.groupColumns(s.In), func(c column) bool { return c.source == s })
+	return w.relation(s) != nil && holdsKey(lists.Map(keys, column.neverNull))
 }
 
 // visibleTo returns the sources before one in its FROM, and those of the outer queries whose names no nearer source has.

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -17,19 +18,19 @@ func (w *Rewriter) isAggregate(e *sqltree.Expr) bool {
 
 // exprsOf returns the expressions at a query's own level that pass a test.
 func (w *Rewriter) exprsOf(q *sqltree.Query, test func(*sqltree.Expr) bool) []*sqltree.Expr {
-	return matching(w.Exprs, func(e *sqltree.Expr) bool { return e.In == q && test(e) })
+	return lists.Filter(w.Exprs, func(e *sqltree.Expr) bool { return e.In == q && test(e) })
 }
 
 func (w *Rewriter) hasWindow(q *sqltree.Query) bool { return w.exprsOf(q, isWindowed) != nil }
 
 // aggregates returns those of a query. One in a subquery that reads only this query's columns is among them.
 func (w *Rewriter) aggregates(q *sqltree.Query) []*sqltree.Expr {
-	return matching(w.Exprs, func(e *sqltree.Expr) bool {
+	return lists.Filter(w.Exprs, func(e *sqltree.Expr) bool {
 		if !w.isAggregate(e) || !e.In.Within(q) {
 			return false
 		}
 		columns := w.columnsIn(e)
-		return e.In == q || columns != nil && every(columns, func(c column) bool { return c.isOf(q) })
+		return e.In == q || columns != nil && lists.Every(columns, func(c column) bool { return c.isOf(q) })
 	})
 }
 
@@ -118,7 +119,7 @@ func readsAllRows(q *sqltree.Query) bool {
 }
 
 func targetsOf(q *sqltree.Query) []*sqltree.Expr {
-	return mapped(q.Targets, func(target sqltree.Target) *sqltree.Expr { return target.Expr })
+	return lists.Map(q.Targets, func(target sqltree.Target) *sqltree.Expr { return target.Expr })
 }
 
 // ignoresCopies reports whether a query's result is the same however often each row of its FROM comes.
@@ -160,7 +161,7 @@ func (w *Rewriter) sourcesInResult(q *sqltree.Query) (kept []*sqltree.Source, ok
 		}
 		used = append(used, sources...)
 	}
-	return matching(fromItems(q.From...), func(s *sqltree.Source) bool { return slices.Contains(used, s) }), true
+	return lists.Filter(fromItems(q.From...), func(s *sqltree.Source) bool { return slices.Contains(used, s) }), true
 }
 
 // mayRunAgain reports whether a query may be run many times: for each outer row, or for each step of a recursion.

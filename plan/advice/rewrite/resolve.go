@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -92,12 +93,12 @@ func (w *Rewriter) comparedTypes(e *sqltree.Expr) []valueType {
 		}
 		return []valueType{{}}
 	}
-	return mapped(e.Args[1:], w.typeOf)
+	return lists.Map(e.Args[1:], w.typeOf)
 }
 
 // hideOverloaded makes each operator and cast that may not be PostgreSQL's own Opaque, so that no rewrite relies on its meaning.
 func (w *Rewriter) hideOverloaded() {
-	w.overloaded = matching(w.Exprs, w.isOverloaded)
+	w.overloaded = lists.Filter(w.Exprs, w.isOverloaded)
 	for _, e := range w.overloaded {
 		e.Kind, e.Name = sqltree.Opaque, ""
 	}
@@ -110,7 +111,7 @@ func (w *Rewriter) addsOverloaded(sql string) bool {
 		return false
 	}
 	opened := w.withViewsOpen()
-	before := append(mapped(w.overloaded, w.text), mapped(opened.overloaded, opened.text)...)
+	before := append(lists.Map(w.overloaded, w.text), lists.Map(opened.overloaded, opened.text)...)
 	after := read(sql, w.schema)
 	return after == nil || slices.ContainsFunc(after.Exprs, func(e *sqltree.Expr) bool {
 		return after.isOverloaded(e) && !slices.Contains(before, after.text(e))

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -123,7 +124,7 @@ func Names(sql string) (relations []catalog.Name, routines []string) {
 	}
 	for _, s := range statement.Sources {
 		if s.Table != "" && s.CTE == nil {
-			relations = appendNew(relations, catalog.Name{Schema: s.Schema, Name: s.Table})
+			relations = lists.AppendNew(relations, catalog.Name{Schema: s.Schema, Name: s.Table})
 		}
 	}
 	routines = slices.Clone(written)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -49,7 +50,7 @@ func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 		if condition, why := w.sargable(e, w.isAimed(aim)); condition != "" {
 			changes = append(changes, sqltree.Change{Old: e, New: condition})
 			r.Unpriced = r.Unpriced || w.joinsByPeriod(e)
-			reasons = appendNew(reasons, why)
+			reasons = lists.AppendNew(reasons, why)
 		}
 	}
 	r.Why = strings.Join(reasons, " ")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -59,7 +60,7 @@ func (w *Rewriter) fromNumbers(c comparison) (condition, why string) {
 		return "", ""
 	}
 	name, kind := names[0], w.column(names[0]).BaseType
-	widens := isInteger(kind) && !every(c.values, w.isWhole)
+	widens := isInteger(kind) && !lists.Every(c.values, w.isWhole)
 	hasFloat := c.whole.HasFunc(func(e *sqltree.Expr) bool { return e.Is(sqltree.Cast, "float8") })
 	isOnlyCast := name == c.key || name.Parent == c.key && !c.key.Is(sqltree.Operator)
 	switch {

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -42,11 +43,13 @@ func (w *Rewriter) groupedExpr(key *sqltree.Expr) *sqltree.Expr {
 }
 
 func (w *Rewriter) groupKeys(q *sqltree.Query) []*sqltree.Expr {
-	return mapped(q.GroupBy, w.groupedExpr)
+	return lists.Map(q.GroupBy, w.groupedExpr)
 }
 
 // groupColumns returns a column for each key of GROUP BY. That of an expression has no source.
-func (w *Rewriter) groupColumns(q *sqltree.Query) []column { return mapped(w.groupKeys(q), w.column) }
+func (w *Rewriter) groupColumns(q *sqltree.Query) []column {
+	return lists.Map(w.groupKeys(q), w.column)
+}
 
 // orderOf returns a query's ORDER BY, with the expressions that its names and numbers stand for.
 func orderOf(q *sqltree.Query) (order []sqltree.SortKey) {
@@ -59,13 +62,13 @@ func orderOf(q *sqltree.Query) (order []sqltree.SortKey) {
 
 // sortKeys returns the expressions that a query's ORDER BY sorts by.
 func sortKeys(q *sqltree.Query) []*sqltree.Expr {
-	return mapped(q.OrderBy, func(key sqltree.SortKey) *sqltree.Expr { return sortedExpr(key.Expr) })
+	return lists.Map(q.OrderBy, func(key sqltree.SortKey) *sqltree.Expr { return sortedExpr(key.Expr) })
 }
 
-func distinctKeys(q *sqltree.Query) []*sqltree.Expr { return mapped(q.DistinctOn, sortedExpr) }
+func distinctKeys(q *sqltree.Query) []*sqltree.Expr { return lists.Map(q.DistinctOn, sortedExpr) }
 
 // windowKeys returns the expressions by which a window orders and partitions its rows.
 func windowKeys(call *sqltree.Expr) []*sqltree.Expr {
-	order := mapped(call.Window.Order, func(key sqltree.SortKey) *sqltree.Expr { return key.Expr })
+	order := lists.Map(call.Window.Order, func(key sqltree.SortKey) *sqltree.Expr { return key.Expr })
 	return append(order, call.Window.Partition...)
 }

@@ -4,23 +4,24 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
 
 // queriesUnder returns a query and all that are nested in it.
 func (w *Rewriter) queriesUnder(q *sqltree.Query) []*sqltree.Query {
-	return matching(w.Queries, func(inner *sqltree.Query) bool { return inner.Within(q) })
+	return lists.Filter(w.Queries, func(inner *sqltree.Query) bool { return inner.Within(q) })
 }
 
 // sourcesUnder returns the sources of a query, and of all that are nested in it.
 func (w *Rewriter) sourcesUnder(q *sqltree.Query) []*sqltree.Source {
-	return matching(w.Sources, func(s *sqltree.Source) bool { return s.In.Within(q) })
+	return lists.Filter(w.Sources, func(s *sqltree.Source) bool { return s.In.Within(q) })
 }
 
 // sourcesOf returns every table, subquery and join in a query's own FROM.
 func (w *Rewriter) sourcesOf(q *sqltree.Query) []*sqltree.Source {
-	return matching(w.Sources, func(s *sqltree.Source) bool { return s.In == q })
+	return lists.Filter(w.Sources, func(s *sqltree.Source) bool { return s.In == q })
 }
 
 // hasName returns a test for the sources that go by a name.
@@ -87,7 +88,7 @@ func queryOf(s *sqltree.Source) *sqltree.Query {
 
 // readersOf returns the sources that stand for a subquery or a CTE.
 func (w *Rewriter) readersOf(q *sqltree.Query) []*sqltree.Source {
-	return matching(w.Sources, func(s *sqltree.Source) bool { return queryOf(s) == q })
+	return lists.Filter(w.Sources, func(s *sqltree.Source) bool { return queryOf(s) == q })
 }
 
 // mayBeSeveral reports whether a source is a view or a subquery, whose columns may come from different tables.

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -91,7 +92,7 @@ func (w *Rewriter) readConditions(s *summary) bool {
 	for _, target := range s.Targets {
 		movable = append(movable, w.besideAggregates(target.Expr)...)
 	}
-	return every(w.namesUnder(s.Query), func(name *sqltree.Expr) bool {
+	return lists.Every(w.namesUnder(s.Query), func(name *sqltree.Expr) bool {
 		source := w.column(name).source
 		return source != nil && (source.In.Within(s.Query) || slices.Contains(movable, name))
 	})
@@ -99,7 +100,7 @@ func (w *Rewriter) readConditions(s *summary) bool {
 
 // outerNames returns the columns of outer queries that a part of a summary names.
 func (w *Rewriter) outerNames(s *summary, e *sqltree.Expr) []*sqltree.Expr {
-	return matching(w.namesIn(e), func(name *sqltree.Expr) bool {
+	return lists.Filter(w.namesIn(e), func(name *sqltree.Expr) bool {
 		source := w.column(name).source
 		return source != nil && !source.In.Within(s.Query)
 	})
@@ -148,7 +149,7 @@ func (w *Rewriter) hasPlainTargets(s *summary) bool {
 // givesOneGroup reports whether a summary has no GROUP BY, or only the one by its links' keys that ORMs write.
 // With that, it gives no row where it would count none, which in an expression is NULL.
 func (w *Rewriter) givesOneGroup(s *summary) bool {
-	return s.GroupBy == nil || s.scalar != nil && every(s.GroupBy, func(key *sqltree.Expr) bool {
+	return s.GroupBy == nil || s.scalar != nil && lists.Every(s.GroupBy, func(key *sqltree.Expr) bool {
 		return slices.ContainsFunc(s.links, func(l outerLink) bool { return l.operator == "=" && w.isKey(l) && w.isSameExpr(l.inner, key) })
 	})
 }

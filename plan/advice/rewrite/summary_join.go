@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -20,7 +21,7 @@ func (w *Rewriter) joinPointOf(s *summary) (joinPoint, bool) {
 	var sources []*sqltree.Source
 	for _, l := range s.links {
 		for _, name := range w.outerNames(s, l.term) {
-			sources = appendNew(sources, w.column(name).source)
+			sources = lists.AppendNew(sources, w.column(name).source)
 		}
 	}
 	if sources == nil {
@@ -101,9 +102,9 @@ func (b *batch) joined(edits []sqltree.Edit, join func() string) []sqltree.Edit 
 			continue
 		}
 		edits = append(edits, sqltree.Edit{Span: s.Span, Text: b.target(s, s.Targets[0].Expr, how)})
-		edits = appendNew(edits, b.keptName(s)...)
+		edits = lists.AppendNew(edits, b.keptName(s)...)
 	}
-	edits = appendNew(edits, b.starsSpelled(point.host)...)
+	edits = lists.AppendNew(edits, b.starsSpelled(point.host)...)
 	text := "\nLEFT JOIN " + join()
 	if point.after == nil {
 		return append(edits, insert(point.host.FromClause.End, text))

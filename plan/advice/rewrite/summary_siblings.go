@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -57,7 +58,7 @@ func (w *Rewriter) shapeOf(s *summary) string {
 	}
 	// In a subquery of its own, a sibling's name for a table could come to mean another.
 	if slices.ContainsFunc(w.Queries, func(q *sqltree.Query) bool { return q.Parent == s.Query }) {
-		parts = append(parts, mapped(fromItems(s.From...), nameOf)...)
+		parts = append(parts, lists.Map(fromItems(s.From...), nameOf)...)
 	}
 	return strings.Join(parts, "\n")
 }
@@ -81,7 +82,7 @@ func (w *Rewriter) canonical(s *summary, span sqltree.Span) string {
 	}
 	text := w.Text(span, edits...)
 	tokens, _ := sqltext.Tokens(text) // it is made of whole tokens
-	words := mapped(sqltext.WithoutComments(tokens), func(t sqltext.Token) string { return text[t.Start:t.End] })
+	words := lists.Map(sqltext.WithoutComments(tokens), func(t sqltext.Token) string { return text[t.Start:t.End] })
 	return strings.Join(words, " ")
 }
 
@@ -136,7 +137,7 @@ func (b *batch) conditions(s *summary) (common, rest []string) {
 		hasIt := func(other *summary) bool {
 			return slices.ContainsFunc(other.local, func(e *sqltree.Expr) bool { return b.canonical(other, b.Place(e)) == meaning })
 		}
-		if b.window == "" && every(b.members, hasIt) {
+		if b.window == "" && lists.Every(b.members, hasIt) {
 			common = append(common, text)
 		} else {
 			rest = append(rest, text)
@@ -154,7 +155,7 @@ func (b *batch) filter() []string {
 		if rest == nil || b.window != "" {
 			return common
 		}
-		arms = appendNew(arms, and(rest...))
+		arms = lists.AppendNew(arms, and(rest...))
 	}
 	return append(common, "("+strings.Join(arms, " OR ")+")")
 }

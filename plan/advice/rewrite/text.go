@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -27,7 +28,7 @@ func (w *Rewriter) side(e *sqltree.Expr) string {
 	return w.operand(e)
 }
 
-func (w *Rewriter) sides(values []*sqltree.Expr) []string { return mapped(values, w.side) }
+func (w *Rewriter) sides(values []*sqltree.Expr) []string { return lists.Map(values, w.side) }
 
 // terms returns conditions as text that AND can join. It leaves out any that is nil.
 func (w *Rewriter) terms(conditions ...*sqltree.Expr) (texts []string) {
@@ -98,18 +99,18 @@ func isWithin(span sqltree.Span, e sqltree.Edit) bool {
 }
 
 func outside(span sqltree.Span, edits []sqltree.Edit) []sqltree.Edit {
-	return matching(edits, func(e sqltree.Edit) bool { return !isWithin(span, e) })
+	return lists.Filter(edits, func(e sqltree.Edit) bool { return !isWithin(span, e) })
 }
 
 // textWith returns a span's text with those of the edits that lie in it.
 func (w *Rewriter) textWith(span sqltree.Span, edits []sqltree.Edit) string {
-	return w.Text(span, matching(edits, func(e sqltree.Edit) bool { return isWithin(span, e) })...)
+	return w.Text(span, lists.Filter(edits, func(e sqltree.Edit) bool { return isWithin(span, e) })...)
 }
 
 // starsSpelled returns the edits that keep a * to the sources that a query has now.
 func (w *Rewriter) starsSpelled(q *sqltree.Query) (edits []sqltree.Edit) {
-	stars := mapped(fromItems(q.From...), func(s *sqltree.Source) string { return nameOf(s) + ".*" })
-	for _, star := range matching(targetsOf(q), isBareStar) {
+	stars := lists.Map(fromItems(q.From...), func(s *sqltree.Source) string { return nameOf(s) + ".*" })
+	for _, star := range lists.Filter(targetsOf(q), isBareStar) {
 		edits = append(edits, w.editOf(star, commas(stars)))
 	}
 	return edits

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -73,7 +74,7 @@ func (t *tie) shares(e *sqltree.Expr) bool {
 		varies := func(c column) bool { return slices.Contains(sources, c.source) && !t.has(c) }
 		return t.isOneRow() || traced && !slices.ContainsFunc(t.columnsIn(e), varies)
 	default:
-		return every(e.Args, t.shares)
+		return lists.Every(e.Args, t.shares)
 	}
 }
 
@@ -123,7 +124,7 @@ func (t *tie) fixesRowOf(s *sqltree.Source) bool {
 	if inner := queryOf(s); inner != nil {
 		return inner.Kind == sqltree.Select && t.depth < deepest && t.inside(s, inner).looksAlike(amongResults)
 	}
-	own := matching(t.columns, func(c column) bool { return c.source == s && c.table != nil })
+	own := lists.Filter(t.columns, func(c column) bool { return c.source == s && c.table != nil })
 	for i, c := range own {
 		// The rows that an outer join makes up are all alike.
 		own[i].NotNull = c.NotNull || c.table.Column(c.Name).NotNull
@@ -153,8 +154,8 @@ func (t *tie) looksAlike(among stage) bool {
 	if q.Kind != sqltree.Select {
 		return false
 	}
-	sameGroup := t.groups(q) && !q.GroupingSets && every(t.groupKeys(q), t.shares)
-	sameDistinctKey := among == amongResults && q.DistinctOn != nil && every(distinctKeys(q), t.shares)
+	sameGroup := t.groups(q) && !q.GroupingSets && lists.Every(t.groupKeys(q), t.shares)
+	sameDistinctKey := among == amongResults && q.DistinctOn != nil && lists.Every(distinctKeys(q), t.shares)
 	oneGroup := sameGroup || sameDistinctKey
-	return oneGroup && !t.returnsSets(q) || every(targetsOf(q), t.shares)
+	return oneGroup && !t.returnsSets(q) || lists.Every(targetsOf(q), t.shares)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -98,7 +99,7 @@ func (w *Rewriter) searchOfQuery(s *sqltree.Source, needed neededRows, aim Aim) 
 
 // decidesAlone reports whether each row of a source makes one row of its query's FROM, and WHERE tests no other source.
 func (w *Rewriter) decidesAlone(s *sqltree.Source) bool {
-	return len(s.In.From) == 1 && every(joinsAbove(s), func(join *sqltree.Source) bool { return holds(join.Left, s) && w.onlyLooksUp(join) })
+	return len(s.In.From) == 1 && lists.Every(joinsAbove(s), func(join *sqltree.Source) bool { return holds(join.Left, s) && w.onlyLooksUp(join) })
 }
 
 // listedKey returns a column of a source that WHERE tests against a list, if there is one.

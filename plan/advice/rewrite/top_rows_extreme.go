@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -65,7 +66,7 @@ func (w *Rewriter) searchOfLeaders(s *sqltree.Source, term *sqltree.Expr, aim Ai
 	// A row with NULL as its key or its value has no rivals. That fails an equality, and passes the other forms.
 	passesAlone := !term.Is(sqltree.Operator, "=") && !term.Is(sqltree.InQuery)
 	if passesAlone {
-		return search, !mayBeMissing(s) && every(slices.Concat(search.group, search.sortedBy), column.isNotNull)
+		return search, !mayBeMissing(s) && lists.Every(slices.Concat(search.group, search.sortedBy), column.isNotNull)
 	}
 	return search, true
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -143,7 +144,7 @@ func (x *fetch) findIndexApartFromNulls() bool {
 // query returns the SELECT that finds the needed rows, and how it finds their groups. It returns "" if that would take too many searches.
 func (x *fetch) query(w *Rewriter, aim Aim) (sql, why string) {
 	firsts, later := w.freshName("firsts"), w.freshName("later")
-	nullable := !every(x.group, column.isNotNull)
+	nullable := !lists.Every(x.group, column.isNotNull)
 	if expected := x.group[0].Distinct; len(x.group) == 1 && expected > 0 {
 		aim.Groups = min(aim.Groups, expected)
 	}
@@ -187,7 +188,7 @@ func (x *fetch) servedBy(keys []catalog.Key) []catalog.Key {
 		return nil
 	}
 	leading, group, rest := keys[:len(x.fixed)], keys[len(x.fixed):][:len(x.group)], keys[len(x.fixed)+len(x.group):]
-	hasFixed := every(leading, func(key catalog.Key) bool { return slices.Contains(x.fixed, key.Column()) })
+	hasFixed := lists.Every(leading, func(key catalog.Key) bool { return slices.Contains(x.fixed, key.Column()) })
 	hasGroup := slices.EqualFunc(group, x.group, func(key catalog.Key, c column) bool {
 		hasUsualNulls := key.Order == "" || key.Order == "DESC"
 		return key.Column() == c.Name && key.Order == group[0].Order && hasUsualNulls

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -47,7 +48,7 @@ func (w *Rewriter) topRowsAt(p placement, needed neededRows, aim Aim) []Rewrite 
 	}
 	varying := needed
 	varying.group = joined
-	varying.order = matching(needed.order, func(key sqltree.SortKey) bool { return varies(key.Expr) })
+	varying.order = lists.Filter(needed.order, func(key sqltree.SortKey) bool { return varies(key.Expr) })
 	f, ok := w.topRowsBy(s, varying, terms, aim)
 	if !ok || f.order == nil || slices.ContainsFunc(needed.group, varies) {
 		return nil
@@ -88,7 +89,7 @@ func (w *Rewriter) conditionsOn(s *sqltree.Source, others []*sqltree.Source) (te
 			isSeen := func(other *sqltree.Source) bool { return other == s || slices.Contains(others, other) }
 			isOwnJoin := join != nil && join == s.Parent && isFilteredByOn(s)
 			inPlace := isOwnJoin || !mayBeMissing(s) && (join == nil || w.actsAsInner(join))
-			seesItsSources := traced && every(sources, isSeen)
+			seesItsSources := traced && lists.Every(sources, isSeen)
 			if !seesItsSources || !inPlace || w.mayFail(term) {
 				return nil, false
 			}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -50,7 +51,7 @@ func (w *Rewriter) forJoinedKeys(search groupSearch, aim Aim) (all []Rewrite) {
 			if c.source.CTE != nil {
 				break // LATERAL does not reach into it
 			}
-			sources = appendNew(sources, c.source)
+			sources = lists.AppendNew(sources, c.source)
 		}
 	}
 	keyOf := func(l joinLink) int {
@@ -115,7 +116,7 @@ func (w *Rewriter) withKnownType(c column) column {
 		isAlike := func(e *sqltree.Expr) bool {
 			return isConstant(e) && !e.Has(sqltree.Collate, sqltree.Parameter) && w.typeOf(e) == w.typeOf(values[0])
 		}
-		if values != nil && every(values, isAlike) {
+		if values != nil && lists.Every(values, isAlike) {
 			c.BaseType = strings.Replace(w.typeOf(values[0]).Name, untyped, "text", 1)
 		}
 	}
@@ -125,7 +126,7 @@ func (w *Rewriter) withKnownType(c column) column {
 // elementType returns the type of the elements of a constant array, or "" if that is not known.
 func (w *Rewriter) elementType(array *sqltree.Expr) string {
 	isWhole := func(e *sqltree.Expr) bool { return e.IsLiteral(sqltree.Number) && w.isWhole(e) }
-	if array.Is(sqltree.Form, "ARRAY") && every(array.Args, isWhole) {
+	if array.Is(sqltree.Form, "ARRAY") && lists.Every(array.Args, isWhole) {
 		return "int8" // or a narrower one
 	}
 	name, isArray := strings.CutPrefix(w.typeOf(array).Name, "_")
@@ -216,9 +217,9 @@ func (w *Rewriter) listOf(key column, r restriction) string {
 		if len(values) == 1 && compareAlike(key, values[0]) {
 			return "(" + w.Text(r.term.Inside) + ")"
 		}
-	case r.operator == "IN" && every(r.values, isOfKeysKind):
+	case r.operator == "IN" && lists.Every(r.values, isOfKeysKind):
 		return "unnest(ARRAY[" + commas(w.sides(r.values)) + "])"
-	case r.operator == "IN" && every(r.values, isString) && typeName != "":
+	case r.operator == "IN" && lists.Every(r.values, isString) && typeName != "":
 		return "unnest(ARRAY[" + commas(w.sides(r.values)) + "]::" + typeName + "[])"
 	case r.operator == anyOfArray && isString(r.values[0]) && typeName != "":
 		return "unnest(" + w.text(r.values[0]) + "::" + typeName + "[])"

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -90,7 +91,7 @@ func mergesToFirst(namesakes []column) bool {
 	if len(namesakes) < 2 || namesakes[0].BaseType == "" {
 		return false
 	}
-	return every(namesakes, func(c column) bool {
+	return lists.Every(namesakes, func(c column) bool {
 		return c.BaseType == namesakes[0].BaseType && c.source.Name() != "" && !slices.ContainsFunc(joinsAbove(c.source), isRightOrFull)
 	})
 }

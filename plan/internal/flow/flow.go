@@ -47,14 +47,14 @@ func (c Counts) Rows(n *plan.Node) float64 {
 	}
 	rows, margin := n.Rows().Value, n.RowsMargin()
 	// Rows are rounded for each loop, but a nested loop has counted those of its inner side in full.
-	if join := n.Parent; margin > 0 && isLoopedOver(n) && join.JoinType() == "Inner" {
+	if join := n.Parent; margin > 0 && IsLoopedOver(n) && join.JoinType() == "Inner" {
 		return min(rows+margin, max(rows-margin, c.Rows(join)+join.RowsRemoved()))
 	}
 	return rows
 }
 
-// isLoopedOver reports whether n is the inner side of a nested loop.
-func isLoopedOver(n *plan.Node) bool {
+// IsLoopedOver reports whether n is the inner side of a nested loop.
+func IsLoopedOver(n *plan.Node) bool {
 	return n.Parent != nil && n.Parent.Type == "Nested Loop" && n.Relationship == "Inner"
 }
 
@@ -92,7 +92,7 @@ func MayStopEarly(n *plan.Node) bool {
 			return true
 		case above.Type == "Limit" || above.Type == "Merge Join" || above.Fields.Text("Run Condition") != "":
 			return true
-		case isLoopedOver(n) && wantsOneMatch(above):
+		case IsLoopedOver(n) && wantsOneMatch(above):
 			return true
 		case readsAllFirst(above):
 			return false

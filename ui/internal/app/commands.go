@@ -21,7 +21,7 @@ const (
 	quitKey = key.Key("q ctrl+c")
 )
 
-// generalCommands addsToPaste the commands that work on every screen.
+// generalCommands gathers the commands that work on every screen.
 func (a *App) generalCommands() []Group {
 	var groups []Group
 	more := []screen.Command{{Key: key.Explain, Help: "Explain the numbers on this screen", Hint: "explain", Do: a.openGlossary}}

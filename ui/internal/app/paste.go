@@ -19,7 +19,7 @@ var firstWord = lazyregexp.New(`^[^\w/:]{0,3}((?i:select|with|insert|update|dele
 // A shorter pause could be a slow link, and the rest of the paste would be taken as keys.
 const pasteEndsAfter = 400 * time.Millisecond
 
-// An unmarkedPaste addsToPaste the keys that a paste came as.
+// An unmarkedPaste gathers the keys that a paste came as.
 type unmarkedPaste struct {
 	text strings.Builder
 	last time.Time
