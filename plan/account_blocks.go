@@ -1,11 +1,11 @@
 package plan
 
-import "slices"
+import "example.com/hotleaf/plan/lists"
 
 // accountBlocks shares out one counter. It returns a node whose inputs exceed it, if the root has no room for them.
 func accountBlocks(l *ledger, counter Counter) (overdrawn *Node) {
 	nodes := l.plan.Nodes
-	if !slices.ContainsFunc(nodes, func(n *Node) bool { return n.Buffers[counter] != 0 }) {
+	if lists.Every(nodes, func(n *Node) bool { return n.Buffers[counter] == 0 }) {
 		return nil
 	}
 	for _, n := range l.bottomUp {

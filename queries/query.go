@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -61,9 +62,7 @@ func (q Query) Params() []string {
 	names := slices.Clone(q.Main.Params)
 	for _, statement := range q.setup {
 		for _, name := range statement.Params {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+			names = lists.AppendNew(names, name)
 		}
 	}
 	return names

@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -259,7 +260,7 @@ func limitPath(c *scanCase, d discard, earlier discardList) []accessPath {
 // orderPath reads the table in an order of its own columns, so that a LIMIT stops it. Only joins may discard rows on the way.
 func orderPath(c *scanCase, d discard, earlier discardList, order []sqltree.SortKey) []accessPath {
 	ordersByOtherTable := slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return len(c.table.Reads(key.Expr)) == 0 })
-	onlyJoinsDiscard := !slices.ContainsFunc(earlier, func(other discard) bool { return other.kind != inJoin })
+	onlyJoinsDiscard := lists.Every(earlier, func(other discard) bool { return other.kind == inJoin })
 	if ordersByOtherTable || !onlyJoinsDiscard {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -81,7 +82,7 @@ func passedOverInGroups(c *scanCase, keys []*sqltree.Expr) float64 {
 		share = 1
 	}
 	passing := 1 - c.discarded()
-	listed, known := c.table.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(c.filtered), func(term *indexing.Term) bool { return !listsGroups(term) }))
+	listed, known := c.table.ExpectedSelectivity(lists.Filter(c.filtered, listsGroups))
 	if known && listed > 0 {
 		passing = min(1, passing/listed)
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -39,10 +40,7 @@ func (f *Fix) buildsIndexes() bool { return f != nil && len(f.Indexes) > 0 }
 
 // maintain returns the fix that runs a command, such as VACUUM, on tables.
 func maintain(command string, tables ...catalog.Name) *Fix {
-	names := make([]string, len(tables))
-	for i, table := range tables {
-		names[i] = table.Qualified()
-	}
+	names := lists.Map(tables, catalog.Name.Qualified)
 	return &Fix{Statements: []string{command + " " + strings.Join(names, ", ")}}
 }
 

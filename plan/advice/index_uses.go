@@ -6,6 +6,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
 )
@@ -47,7 +48,7 @@ func widestRequirements(c *scanCase) *indexing.Requirements {
 			needs.Clauses = append(needs.Clauses, indexing.Clause{Terms: c.table.Terms(condition.Expr), Selectivity: 1})
 		}
 		order, _ := c.keys(n.Parent, "Sort Key")
-		if needs.Order == nil && !slices.ContainsFunc(order, func(key sqltree.SortKey) bool { return !c.table.IsOwn(key.Expr) }) {
+		if needs.Order == nil && lists.Every(order, func(key sqltree.SortKey) bool { return c.table.IsOwn(key.Expr) }) {
 			needs.Order = order
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/internal/flow"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -141,13 +142,8 @@ func (r *review) below(n *plan.Node) plan.Work {
 }
 
 // groupsBelow returns the scans in a subtree.
-func (r *review) groupsBelow(n *plan.Node) (groups []*scanGroup) {
-	for _, g := range r.groups {
-		if n.Contains(g.costliest) {
-			groups = append(groups, g)
-		}
-	}
-	return groups
+func (r *review) groupsBelow(n *plan.Node) []*scanGroup {
+	return lists.Filter(r.groups, func(g *scanGroup) bool { return n.Contains(g.costliest) })
 }
 
 // groupOf returns the group that a scan belongs to, or nil.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lists"
 )
 
 // A Rule is one kind of finding. Each is declared beside its check, and listed in Rules. docs/internals/contributing.md has an example.
@@ -127,7 +128,7 @@ func applyScanRules(c *scanCase) []Finding {
 
 // cheapest returns the first finding whose fix does nearly as well as any. A mere symptom is returned only if no cause is known.
 func cheapest(found []Finding) Finding {
-	causes := slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.symptomIn != nil })
+	causes := lists.Filter(found, func(f Finding) bool { return f.symptomIn == nil })
 	if len(causes) == 0 {
 		return found[0]
 	}

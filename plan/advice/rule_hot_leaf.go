@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/partition"
 	"example.com/hotleaf/plan/units"
 )
@@ -103,10 +104,7 @@ func typicalLeaf(table *partition.Table) *partition.Leaf {
 	work := func(leaf *partition.Leaf) float64 { return table.Measure.Of(&leaf.Work) }
 	// A hot leaf is hot against such siblings, so there is at least one.
 	usual := slices.DeleteFunc(slices.Clone(table.Leaves), func(leaf *partition.Leaf) bool { return leaf.Hot || leaf.Large || work(leaf) <= 0 })
-	amounts := make([]float64, len(usual))
-	for i, leaf := range usual {
-		amounts[i] = work(leaf)
-	}
+	amounts := lists.Map(usual, work)
 	slices.Sort(amounts)
 	median := amounts[len(amounts)/2]
 	return usual[slices.IndexFunc(usual, func(leaf *partition.Leaf) bool { return work(leaf) == median })]

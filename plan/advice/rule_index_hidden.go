@@ -5,6 +5,7 @@ import (
 
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -54,7 +55,7 @@ const anOr = "An OR"
 func formOf(c *scanCase, term *indexing.Term) (what, advice string) {
 	volatile := c.table.VolatileCall(term.Expr)
 	isUnsearchable := func(arm []*indexing.Term) bool {
-		return !slices.ContainsFunc(arm, func(part *indexing.Term) bool { return part.Test != indexing.Unsearchable })
+		return lists.Every(arm, func(part *indexing.Term) bool { return part.Test == indexing.Unsearchable })
 	}
 	testsOverlap := term.Operator == "<@" || term.Operator == "&&"
 	switch {

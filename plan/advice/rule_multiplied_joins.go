@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/rewrite"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -21,7 +22,7 @@ func multipliedJoins(r *review, n *plan.Node) *Finding {
 	if !isFinalGrouping || !r.Plan.Analyzed {
 		return nil
 	}
-	joins := slices.DeleteFunc(slices.Clone(r.subtree(n)), func(join *plan.Node) bool { return !addsRowsToAKeptSide(r, join) })
+	joins := lists.Filter(r.subtree(n), func(join *plan.Node) bool { return addsRowsToAKeptSide(r, join) })
 	groups, stake := r.groupsBelow(n), r.below(n)
 	if len(joins) < 2 || groups == nil || !r.dominates(&stake) {
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -71,7 +72,7 @@ func wrappedKey(c *scanCase) *indexing.Term {
 			continue
 		}
 		if c.table.Root == nil {
-			alone := !slices.ContainsFunc(c.filtered, func(other *indexing.Term) bool { return !slices.Equal(other.Reads, term.Reads) })
+			alone := lists.Every(c.filtered, func(other *indexing.Term) bool { return slices.Equal(other.Reads, term.Reads) })
 			if alone && (isPeriod(term.Key) || c.table.Wrapping(term) == indexing.Arithmetic) {
 				return term
 			}

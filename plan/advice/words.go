@@ -9,6 +9,7 @@ import (
 	"example.com/hotleaf/plan/advice/indexing"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/plan/units"
@@ -62,10 +63,7 @@ func (r *review) quoteTerms(terms []*indexing.Term) string {
 func (r *review) keysOf(indexes []catalog.Index) string {
 	var names []string
 	for _, index := range indexes {
-		var keys []string
-		for _, key := range index.Keys {
-			keys = append(keys, key.OrderBy())
-		}
+		keys := lists.Map(index.Keys, catalog.Key.OrderBy)
 		name := strings.Join(keys, ", ")
 		if len(keys) > 1 {
 			name = "(" + name + ")"

@@ -3,6 +3,8 @@ package catalog
 import (
 	"slices"
 	"strings"
+
+	"example.com/hotleaf/plan/lists"
 )
 
 // An Index is one that a table has, or one that is proposed for it. index_json.go says how it is stored.
@@ -62,10 +64,7 @@ func (i Index) Columns() []string { return append(i.KeyExpressions(), i.Include.
 
 // Definition returns what follows the table's name in CREATE INDEX.
 func (i Index) Definition() string {
-	keys := make([]string, len(i.Keys))
-	for at, key := range i.Keys {
-		keys[at] = key.String()
-	}
+	keys := lists.Map(i.Keys, Key.String)
 	definition := "(" + strings.Join(keys, ", ") + ")"
 	if !i.IsBTree() {
 		definition = "USING " + i.Method + " " + definition

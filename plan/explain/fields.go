@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lists"
 )
 
 // fields writes a node's details, a group's, or those of the whole plan.
@@ -223,10 +224,7 @@ func jitTime(f plan.Field) string {
 }
 
 func joined(items plan.Fields, write func(plan.Field) string) string {
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = write(item)
-	}
+	parts := lists.Map(items, write)
 	return strings.Join(parts, ", ")
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lists"
 )
 
 // viewOf returns the view that a scan lies in, for a table that the query does not name. A view is an item of FROM that no
@@ -27,7 +28,7 @@ func (q *Query) viewOf(n *plan.Node) []*piece {
 		})
 	}
 	if len(views) > 1 {
-		own := slices.DeleteFunc(slices.Clone(views), func(view *piece) bool { return !tested(n, view) })
+		own := lists.Filter(views, func(view *piece) bool { return tested(n, view) })
 		if len(own) == 0 {
 			own = slices.DeleteFunc(views, func(view *piece) bool {
 				return slices.ContainsFunc(scans, func(scan *plan.Node) bool { return tested(scan, view) })

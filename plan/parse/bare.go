@@ -9,6 +9,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/parse/internal/framing"
 	"example.com/hotleaf/plan/parse/internal/serverlog"
 )
@@ -64,7 +65,7 @@ func readUnframed(data []byte) ([]*plan.Plan, error) {
 		}
 		at += size
 	}
-	if refusal != nil && !slices.ContainsFunc(plans, func(p *plan.Plan) bool { return !p.Incomplete }) {
+	if refusal != nil && lists.Every(plans, func(p *plan.Plan) bool { return p.Incomplete }) {
 		return nil, refusal
 	}
 	if len(plans) == 0 {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/hotleaf/plan/lists"
 )
 
 // A Binding is what a client gave for a parameter, as far as the statement's plan shows it.
@@ -68,7 +70,7 @@ func (o operand) binding(written, planned []operand, value string) (Binding, boo
 			same = append(same, b)
 		}
 	}
-	onlyParams := !slices.ContainsFunc(written, func(w operand) bool { return !w.value.Is(Parameter) })
+	onlyParams := lists.Every(written, func(w operand) bool { return w.value.Is(Parameter) })
 	if same == nil && onlyParams {
 		same = all
 	}

@@ -108,7 +108,7 @@ func (e *Expr) visit(yield func(*Expr) bool) bool {
 	if e == nil {
 		return true
 	}
-	return yield(e) && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !arg.visit(yield) })
+	return yield(e) && lists.Every(e.Args, func(arg *Expr) bool { return arg.visit(yield) })
 }
 
 // Find returns the first node that passes the test, or nil.

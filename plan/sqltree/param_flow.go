@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"example.com/hotleaf/plan/internal/pgnode"
+	"example.com/hotleaf/plan/lists"
 )
 
 // A Carried is a parameter whose value reaches some place in a statement, through any CTEs and subqueries.
@@ -214,7 +215,7 @@ func (f flow) outputsOf(q *Query) (columns []output) {
 }
 
 func (f flow) sourcesOf(q *Query) []*Source {
-	return slices.DeleteFunc(slices.Clone(f.Sources), func(source *Source) bool { return source.In != q })
+	return lists.Filter(f.Sources, func(source *Source) bool { return source.In == q })
 }
 
 // tidyingFunctions leave a value that is tidy already as it is.

@@ -2,11 +2,11 @@ package activity
 
 import (
 	"cmp"
-	"slices"
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -40,7 +40,7 @@ func (a *Activity) allClear() string {
 }
 
 func (a *Activity) blindSpots() (lines []string) {
-	hidden := len(slices.DeleteFunc(slices.Clone(a.Sessions), func(s *Session) bool { return !s.Hidden }))
+	hidden := len(lists.Filter(a.Sessions, func(s *Session) bool { return s.Hidden }))
 	if hidden > 0 {
 		lines = append(lines, "This role cannot see the statements and times of "+units.Plural(hidden, "other session")+" with an open transaction. To see them, this role needs pg_read_all_stats.")
 	}

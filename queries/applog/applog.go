@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
@@ -123,10 +124,7 @@ func readerOf(line string) (reader, int) {
 // Notices says what was left out of the log of that name.
 func (l *Log) Notices(name string) (notices []string) {
 	if l.unread > 0 {
-		var lines []string
-		for _, number := range l.unreadAt {
-			lines = append(lines, strconv.Itoa(number))
-		}
+		lines := lists.Map(l.unreadAt, strconv.Itoa)
 		notices = append(notices, "Left out "+units.Plural(l.unread, "logged statement")+" whose text is cut short, damaged or not PostgreSQL's SQL. "+
 			"See "+name+", line "+strings.Join(lines, ", ")+".")
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 )
 
@@ -83,11 +84,7 @@ func literal(text string, element func(string) value) value {
 }
 
 func valuesOf(items []string, read func(string) value) []value {
-	values := make([]value, len(items))
-	for i, item := range items {
-		values[i] = read(item)
-	}
-	return values
+	return lists.Map(items, read)
 }
 
 // splitList splits the list that a text starts with, in any kind of brackets, at its own commas.

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/fixtures/fill"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/workload"
 )
@@ -234,7 +235,7 @@ func (r *Report) Err() error {
 	switch {
 	case failing != nil:
 		return fmt.Errorf("the check fails for %s: %s", units.Plural(len(failing), "query", "queries"), units.List(failing, 10))
-	case r.options.Baseline != nil && !r.options.Update && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.was != nil }):
+	case r.options.Baseline != nil && !r.options.Update && lists.Every(r.Rows, func(row *Row) bool { return row.was == nil }):
 		return fmt.Errorf("the baseline %s has none of these queries, so nothing was compared. Record them with --update", r.options.Baseline.path)
 	default:
 		return r.sawNothing()

@@ -8,6 +8,7 @@ import (
 	"example.com/hotleaf/fixtures/fill"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 )
 
@@ -60,9 +61,7 @@ func (r *Report) fixesForGrowth() doc.Document {
 	for _, row := range r.Rows {
 		for _, f := range row.Findings() {
 			fix := cmp.Or(f.Fix.SQL(), title(f))
-			if !slices.Contains(served[fix], row.Name) {
-				served[fix] = append(served[fix], row.Name)
-			}
+			served[fix] = lists.AppendNew(served[fix], row.Name)
 		}
 	}
 	if r.fill == nil || len(served) == 0 {

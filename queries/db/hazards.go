@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/plan/units"
 )
@@ -75,9 +76,7 @@ func (tx *Tx) checkReach(ctx context.Context, e sqleffects.Effects, runs bool) e
 		if h.kind == "view bypass" {
 			name = h.String()
 		}
-		if !slices.Contains(named[h.kind], name) {
-			named[h.kind] = append(named[h.kind], name)
-		}
+		named[h.kind] = lists.AppendNew(named[h.kind], name)
 	}
 	if len(refused) > 0 {
 		return refusalOf(refused)

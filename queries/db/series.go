@@ -2,8 +2,8 @@ package db
 
 import (
 	"context"
-	"slices"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqleffects"
 )
 
@@ -42,7 +42,7 @@ func (s Series) Clear(ctx context.Context, reads []Read) error {
 		all.Relations, all.Schemas = append(all.Relations, e.Relations...), append(all.Schemas, e.Schemas...)
 	}
 	hazards, err := s.tx.hazards(ctx, all)
-	if err == nil && !slices.ContainsFunc(hazards, func(h hazard) bool { return h.kind != "step" }) {
+	if err == nil && lists.Every(hazards, func(h hazard) bool { return h.kind == "step" }) {
 		for _, read := range reads {
 			s.tx.vetted[vetting{read.Query.Main.SQL, true}] = true
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/request"
@@ -36,10 +37,7 @@ func (e *MissingParamsError) Error() string {
 	if e.Refusal != nil {
 		return e.Refusal.Error()
 	}
-	var names []string
-	for _, p := range e.Params {
-		names = append(names, Describe(p))
-	}
+	names := lists.Map(e.Params, Describe)
 	return fmt.Sprintf("the query needs values for %s. Give each as --param %s=VALUE, or use --generic to see the generic plan, which needs no values",
 		strings.Join(names[:min(len(names), 20)], ", "), e.Params[0].Name)
 }

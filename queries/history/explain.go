@@ -1,13 +1,13 @@
 package history
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-faster/jx"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lists"
 )
 
 // appendPlan writes a plan as EXPLAIN (FORMAT JSON) would, whichever format it was read from.
@@ -130,5 +130,5 @@ func isBare(text string) bool {
 }
 
 func isList(items plan.Fields) bool {
-	return !slices.ContainsFunc(items, func(item plan.Field) bool { return item.Key != "" })
+	return lists.Every(items, func(item plan.Field) bool { return item.Key == "" })
 }

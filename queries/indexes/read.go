@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/introspect"
 )
@@ -82,7 +83,7 @@ func nameOf(x *catalog.Index) catalog.Name { return catalog.Name{Schema: x.Table
 // definition that has no part on their tables, or else a new one.
 func (t *table) indexFor(top *catalog.Index, parts []*catalog.Index) *index {
 	for _, x := range t.indexes {
-		if x.isCopyOf(top) && !slices.ContainsFunc(parts, func(part *catalog.Index) bool { return x.parts[part.Table] != nil }) {
+		if x.isCopyOf(top) && lists.Every(parts, func(part *catalog.Index) bool { return x.parts[part.Table] == nil }) {
 			return x
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/fixtures/scratch"
 	"example.com/hotleaf/fixtures/seed"
 	"example.com/hotleaf/fixtures/server"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/request"
 )
@@ -99,9 +99,7 @@ func (s *Server) Prepare(ctx context.Context, data request.Data, progress engine
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, notice := range location.Notices {
-		if !slices.Contains(s.notices, notice) {
-			s.notices = append(s.notices, notice)
-		}
+		s.notices = lists.AppendNew(s.notices, notice)
 	}
 	return location, err
 }

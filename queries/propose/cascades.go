@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
@@ -94,9 +95,7 @@ func (w *search) noteCascades() {
 			if cause.by != nil {
 				name = cause.by.Name
 			}
-			if !slices.Contains(writers, name) {
-				writers = append(writers, name)
-			}
+			writers = lists.AppendNew(writers, name)
 			at := slices.IndexFunc(w.queries, func(q *query) bool { return q.Name == name && q.Measured() })
 			if at >= 0 {
 				w.queries[at].uses = slices.Concat(w.queries[at].uses, lookup.uses)

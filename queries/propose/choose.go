@@ -128,7 +128,7 @@ func (c choice) cost(i int, set []*candidate) float64 {
 }
 
 func containsAll(set, some []*candidate) bool {
-	return !slices.ContainsFunc(some, func(x *candidate) bool { return !slices.Contains(set, x) })
+	return lists.Every(some, func(x *candidate) bool { return slices.Contains(set, x) })
 }
 
 func without(set []*candidate, some ...*candidate) []*candidate {

@@ -105,10 +105,7 @@ func (q *query) mayFinish(bundle []*candidate, planned *workload.Outcome) bool {
 }
 
 func (w *search) run(ctx context.Context, site *engine.Site, queries []*query, item func(*query) workload.Item) ([]*workload.Outcome, error) {
-	var items []workload.Item
-	for _, q := range queries {
-		items = append(items, item(q))
-	}
+	items := lists.Map(queries, item)
 	runner := w.Runner
 	runner.Site, runner.Progress = site, engine.Silent
 	outcomes, err := runner.Run(ctx, items)
@@ -280,7 +277,7 @@ func (q *query) hasNewPlan(bundle []*candidate, planned *workload.Outcome) bool 
 		delete(added, name)
 	}
 	return len(added) > 0 && !slices.ContainsFunc(q.options, func(o option) bool {
-		allAdded := !slices.ContainsFunc(o.uses, func(x *candidate) bool { return !added[x.Name] })
+		allAdded := lists.Every(o.uses, func(x *candidate) bool { return added[x.Name] })
 		return allAdded && len(o.uses) == len(added) && containsAll(bundle, o.uses)
 	})
 }

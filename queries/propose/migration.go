@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
@@ -51,7 +52,7 @@ func (p *Proposal) sentence(x *candidate) string {
 		served = append(served, q.Name+" ("+q.change(p.set)+")")
 	}
 	sentence := "It serves " + cmp.Or(units.List(served, 4), "no query") + ", and takes " + p.size(x.bytes) + "."
-	if len(helped) > 0 && !slices.ContainsFunc(helped, func(q *query) bool { return !q.hasRewrite() }) {
+	if len(helped) > 0 && lists.Every(helped, (*query).hasRewrite) {
 		sentence += " A rewrite may make it unnecessary: see hotleaf try."
 	}
 	if x.writes > 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
@@ -163,7 +164,7 @@ func (w *search) sampleSize(ctx context.Context, x *candidate) {
 	}
 	s, share := shapeOf(x.Index, t), found.Share
 	s.width = found.Bytes / found.Rows
-	s.deduplicated = len(x.Include) == 0 && !slices.ContainsFunc(found.Types, func(name string) bool { return !hasEqualImages(name) })
+	s.deduplicated = len(x.Include) == 0 && lists.Every(found.Types, hasEqualImages)
 	s.rows = found.Rows / share
 	// This is the estimator of Haas and Stokes, which ANALYZE uses.
 	s.distinct = found.Rows * found.Distinct / (found.Rows - found.Singles + found.Singles*share)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries"
@@ -94,7 +95,7 @@ func (c *chooser) chooseInserted(ctx context.Context, i int) {
 	for _, store := range stores {
 		columns = append(columns, asText(sqltext.Identifier(store.Column)))
 	}
-	earlier := len(slices.DeleteFunc(slices.Clone(c.writes[:i]), func(other write) bool { return other.name() != w.name() }))
+	earlier := len(lists.Filter(c.writes[:i], func(other write) bool { return other.name() == w.name() }))
 	copied := c.firstRow(ctx, fmt.Sprintf("SELECT %s FROM %s LIMIT 1 OFFSET %d", strings.Join(columns, ", "), w.table.SQL, earlier))
 	if copied == nil {
 		return

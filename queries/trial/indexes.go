@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
 )
@@ -46,10 +47,7 @@ func madeInTransaction(ctx context.Context, tx *db.Tx, indexes []sqltree.CreateI
 	if len(indexes) == 0 {
 		return nil, nil
 	}
-	var tables []string
-	for _, index := range indexes {
-		tables = append(tables, index.Relation())
-	}
+	tables := lists.Map(indexes, sqltree.CreateIndex.Relation)
 	made, err := db.Select(ctx, tx, pgx.RowTo[uint32], madeSQL, db.Texts(tables))
 	if err != nil {
 		return nil, err

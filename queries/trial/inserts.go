@@ -10,6 +10,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries"
@@ -53,7 +54,7 @@ func (d *Database) InsertCost(ctx context.Context, statements []string) (InsertC
 	}
 	table := indexes[0].Relation()
 	indexes = slices.DeleteFunc(indexes, func(index sqltree.CreateIndex) bool { return index.Relation() != table })
-	extensions := slices.DeleteFunc(slices.Clone(statements), func(s string) bool { return !createsExtension().MatchString(s) })
+	extensions := lists.Filter(statements, createsExtension().MatchString)
 	return d.measureInserts(ctx, table, extensions, indexes)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"example.com/hotleaf/fixtures/twin"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
@@ -74,7 +75,7 @@ func (s Survey) checkLimit(r request.Request) error {
 	if s.ToCopy() <= limit {
 		return nil
 	}
-	largest := slices.DeleteFunc(slices.Clone(s.Tables), func(t twin.Table) bool { return !t.CopiedAt.IsZero() })
+	largest := lists.Filter(s.Tables, func(t twin.Table) bool { return t.CopiedAt.IsZero() })
 	slices.SortFunc(largest, func(a, b twin.Table) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	var names []string
 	for _, t := range largest {

@@ -10,6 +10,7 @@ import (
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
@@ -156,7 +157,7 @@ func (s *search) hasNothingToOffer(base *candidate, indexes []catalog.Index) boo
 // takenOf returns those of the indexes that the planner uses when it has them all.
 func (s *search) takenOf(ctx context.Context, base *candidate, indexes []catalog.Index) ([]catalog.Index, error) {
 	// HypoPG plans on the source, where it can stand in for a base's indexes but not for its statistics.
-	onlyIndexes := !slices.ContainsFunc(base.fix.Statements, func(statement string) bool { return kindOf(statement) != kindIndex })
+	onlyIndexes := lists.Every(base.fix.Statements, func(statement string) bool { return kindOf(statement) == kindIndex })
 	if s.diagnosed.HasHypoPG() && onlyIndexes {
 		taken, err := s.takenHypothetically(ctx, base, indexes)
 		if err == nil || s.database == nil || db.IsFatal(ctx, err) {
@@ -197,7 +198,7 @@ func (s *search) affordableBuilds() int {
 
 func (s *search) takenHypothetically(ctx context.Context, base *candidate, indexes []catalog.Index) (taken []catalog.Index, _ error) {
 	// HypoPG knows no GIN or GiST. Those are among the standard indexes, which are really built.
-	indexes = slices.DeleteFunc(slices.Clone(indexes), func(index catalog.Index) bool { return !index.IsBTree() })
+	indexes = lists.Filter(indexes, catalog.Index.IsBTree)
 	indexes = indexes[:min(len(indexes), mostHypothetical)]
 	if len(indexes) == 0 {
 		return nil, nil

@@ -94,10 +94,7 @@ func (s *search) tryLeanerIndexes(ctx context.Context) error {
 		if c == nil || c.state != measured {
 			return nil
 		}
-		var leaner []*candidate
-		for _, fix := range c.fix.Slimmer() {
-			leaner = append(leaner, c.withFix(fix))
-		}
+		leaner := lists.Map(c.fix.Slimmer(), c.withFix)
 		if !s.add(leaner...) {
 			return nil
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/hotleaf/plan/advice"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
@@ -365,9 +366,7 @@ func (s *search) measureInserts(ctx context.Context) error {
 
 // warn adds a sentence to the warnings, unless it is there already.
 func (s *search) warn(sentence string) {
-	if !slices.Contains(s.result.warnings, sentence+".") {
-		s.result.warnings = append(s.result.warnings, sentence+".")
-	}
+	s.result.warnings = lists.AppendNew(s.result.warnings, sentence+".")
 }
 
 func (s *search) show() {

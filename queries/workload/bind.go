@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqleffects"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -62,10 +63,7 @@ func ValuesFor(ctx context.Context, site *engine.Site, r request.Request) map[st
 }
 
 func missingValuesError(params []engine.Param) error {
-	var names []string
-	for _, p := range params {
-		names = append(names, engine.Describe(p))
-	}
+	names := lists.Map(params, engine.Describe)
 	return errors.New("it needs a value for " + units.List(names, 3) + ". Give it in a comment, as in -- params: " + params[0].Name + " = 'VALUE'")
 }
 

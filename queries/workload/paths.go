@@ -12,6 +12,7 @@ import (
 
 	"example.com/hotleaf/fixtures"
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/applog"
@@ -123,10 +124,7 @@ var logName = lazyregexp.New(`(?i)\.(log|csv|json)([.-][\d-]+)?(\.gz)?$`)
 func (r *reader) walk(folder string) ([]source, error) {
 	var sql, logs []source
 	base := absolute(folder)
-	var except []string
-	for _, path := range r.Except {
-		except = append(except, absolute(path))
-	}
+	except := lists.Map(r.Except, absolute)
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		found := source{path: filepath.Join(folder, name), absolute: filepath.Join(base, name)}
 		switch {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 )
@@ -118,7 +119,7 @@ func (t *Table) BTreeOn(keys []catalog.Key) (catalog.Index, bool) {
 }
 
 func (t *Table) canSortAll(keys []key) bool {
-	return !slices.ContainsFunc(keys, func(k key) bool { return !t.Sortable(k.Expr) })
+	return lists.Every(keys, func(k key) bool { return t.Sortable(k.Expr) })
 }
 
 // canBeKey reports whether a B-tree could hold a term's key, and search by the term.
@@ -230,7 +231,7 @@ func (t *Table) includesLittle(index parsedIndex) bool {
 // predicate returns the terms that a partial index should settle: those of the index in use, or one that is fixed and rarely met.
 func (r *Requirements) predicate() []*Term {
 	terms := r.Terms()
-	if implied := slices.DeleteFunc(slices.Clone(terms), func(term *Term) bool { return !term.Implied }); len(implied) > 0 {
+	if implied := lists.Filter(terms, func(term *Term) bool { return term.Implied }); len(implied) > 0 {
 		return implied
 	}
 	// Without statistics, a test for NULL may be what discards the rows, and as a predicate it costs nothing if not.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -34,7 +35,7 @@ func (t *Table) clauseSelectivity(c Clause, served map[*Term]bool) float64 {
 	outShare, outKnown := t.ExpectedSelectivity(out)
 	if !outKnown && slices.ContainsFunc(in, seeksValue) {
 		// Beside a search for a value, a bound that is open at one end is taken to keep a third, as the planner takes it.
-		open := slices.DeleteFunc(slices.Clone(out), func(term *Term) bool { return !isRange(term) })
+		open := lists.Filter(out, isRange)
 		if len(open) == 1 {
 			outShare, outKnown = t.ExpectedSelectivity(slices.DeleteFunc(slices.Clone(out), isRange))
 			outShare /= openRangeDivisor

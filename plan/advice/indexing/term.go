@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -194,7 +195,7 @@ func (term *Term) constants() []string {
 		return nil
 	case value.Kind == sqltree.Constant:
 		return term.listed
-	case value.Kind == sqltree.Form && !slices.ContainsFunc(value.Args, func(item *sqltree.Expr) bool { return item.Kind != sqltree.Constant }):
+	case value.Kind == sqltree.Form && lists.Every(value.Args, func(item *sqltree.Expr) bool { return item.Kind == sqltree.Constant }):
 		var values []string
 		for _, item := range value.Args {
 			values = append(values, item.Name)

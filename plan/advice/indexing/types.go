@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/lazyregexp"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -92,25 +93,17 @@ func (t *Table) resultOf(call *sqltree.Expr) string {
 
 // overloads returns the functions that a call may mean. A plan spells out the casts of arguments, so their types match exactly.
 func (t *Table) overloads(call *sqltree.Expr) []catalog.Function {
-	var named []catalog.Function
-	for _, f := range t.Server.Functions {
-		if f.Name == call.Name {
-			named = append(named, f)
-		}
-	}
+	named := lists.Filter(t.Server.Functions, func(f catalog.Function) bool { return f.Name == call.Name })
 	if len(named) <= 1 {
 		return named
 	}
-	types := make([]string, len(call.Args))
-	for i, arg := range call.Args {
-		types[i] = t.TypeOf(arg)
-	}
+	types := lists.Map(call.Args, t.TypeOf)
 	for _, polymorphic := range [...]bool{false, true} {
 		fits := func(is, wants string) bool {
 			takesAny := polymorphic && strings.HasPrefix(wants, "any")
 			return is == "" || is == wants || takesAny
 		}
-		fitting := slices.DeleteFunc(slices.Clone(named), func(f catalog.Function) bool { return !slices.EqualFunc(types, f.Arguments, fits) })
+		fitting := lists.Filter(named, func(f catalog.Function) bool { return slices.EqualFunc(types, f.Arguments, fits) })
 		if len(fitting) > 0 {
 			return fitting
 		}
@@ -169,7 +162,7 @@ func (t *Table) immutableStep(e *sqltree.Expr) bool {
 
 func (t *Table) immutableCall(e *sqltree.Expr) bool {
 	if fitting := t.overloads(e); len(fitting) > 0 {
-		return !slices.ContainsFunc(fitting, func(f catalog.Function) bool { return f.Volatility != "immutable" })
+		return lists.Every(fitting, func(f catalog.Function) bool { return f.Volatility == "immutable" })
 	}
 	_, known := wellKnown[e.Name]
 	return known || e.Name == "to_tsvector" && len(e.Args) == 2

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/internal/atomicfile"
 )
@@ -163,6 +164,6 @@ func writeJSON[T Checkpoint | state](path string, value *T) error {
 // isComplete reports whether the course has a start for each topic and originator, and for each worker an end for each originator.
 func (c *Course) isComplete() bool {
 	hasStarts := len(c.Start) > 0 && len(c.Start) == c.topicCount()*len(c.Nodes)
-	hasEnds := len(c.Ends) > 0 && !slices.ContainsFunc(c.Ends, func(end []int64) bool { return len(end) != len(c.Nodes) })
+	hasEnds := len(c.Ends) > 0 && lists.Every(c.Ends, func(end []int64) bool { return len(end) == len(c.Nodes) })
 	return hasStarts && hasEnds
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/doc"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 )
@@ -68,7 +69,7 @@ func overlap(a, b []Row) int {
 	for _, row := range a {
 		keys[row.key()] = true
 	}
-	return len(slices.DeleteFunc(slices.Clone(b), func(row Row) bool { return !keys[row.key()] }))
+	return len(lists.Filter(b, func(row Row) bool { return keys[row.key()] }))
 }
 
 func (o *Outcome) count(n int) plan.Figure {

@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/ui/internal/key"
 	"example.com/hotleaf/ui/internal/screen"
 )
@@ -92,5 +93,5 @@ func (a *App) command(wanted func(key.Key) bool) screen.Command {
 
 // offered returns the commands of a group that can be used here and now.
 func (a *App) offered(g Group) []screen.Command {
-	return slices.DeleteFunc(slices.Clone(g.Commands), func(c screen.Command) bool { return !a.session.Meets(c.Needs) })
+	return lists.Filter(g.Commands, func(c screen.Command) bool { return a.session.Meets(c.Needs) })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/study/cursor"
@@ -63,9 +64,6 @@ func parseSides(s *screen.Session, text string) ([]engine.Side, error) {
 }
 
 func join[T fmt.Stringer](items []T, separator string) string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = item.String()
-	}
+	names := lists.Map(items, T.String)
 	return strings.Join(names, separator)
 }
