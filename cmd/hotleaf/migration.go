@@ -13,12 +13,9 @@ const formatSQL = "sql"
 // withFix is a result that can have a fix. BestFix returns nil if none was found.
 type withFix interface{ BestFix() *advice.Fix }
 
-func printMigration(result printable) error {
-	found, ok := result.(withFix)
-	if !ok {
-		return usage(errors.New("--format sql prints a fix, but this output has no fix. Use --format sql with the commands run, try or indexes --propose"))
-	}
-	fix := found.BestFix()
+var errNoMigration = errors.New("--format sql prints a fix, but this output has no fix. Use --format sql with the commands run, try or indexes --propose")
+
+func printMigration(fix *advice.Fix) error {
 	switch {
 	case fix == nil:
 		return errors.New("no fix was found, so there is no migration. Leave out --format sql to see what was found")

@@ -55,8 +55,11 @@ func (f *flags) printFormat() doc.Format {
 func (a *app) print(result printable) error {
 	a.progress.clear()
 	format := a.flags.printFormat()
+	if found, ok := result.(withFix); ok && format == formatSQL {
+		return printMigration(found.BestFix())
+	}
 	if format == formatSQL {
-		return printMigration(result)
+		return usage(errNoMigration)
 	}
 	if format == doc.FormatJSON {
 		return doc.WriteJSON(os.Stdout, result.JSON)

@@ -27,6 +27,9 @@ func (a *app) printLog(log *archive.Log) error {
 	if format == formatExplain {
 		return a.printExplained(log)
 	}
+	if format == formatSQL {
+		return printMigration(log.Run(0).BestFix())
+	}
 	wantsOneTable := a.flags.table != "" || format == doc.FormatCSV && log.Len() == 1
 	if format == doc.FormatJSON || !wantsOneTable {
 		return a.print(log)

@@ -41,6 +41,10 @@ func TestTheMainCommands(t *testing.T) {
 		pgtest.Exec(t, config, "DROP INDEX sale_by_shop")
 		e2e.WantText(t, h.Output(t, "run", "-c", salesOfAShop), "sale_by_shop", "ON public.sale (shop)")
 	})
+	t.Run("run --format sql", func(t *testing.T) {
+		e2e.WantText(t, h.Output(t, "run", "-c", salesOfAShop, "--format", "sql"), "\nCREATE INDEX CONCURRENTLY sale_shop_", "-- DROP INDEX CONCURRENTLY")
+		e2e.WantExit(t, h.Run(t, "run", "-c", "SELECT 1", "--format", "sql"), 1, "no fix was found")
+	})
 	t.Run("a rewrite", func(t *testing.T) {
 		const sql = "SELECT note, now() AT TIME ZONE 'UTC' FROM sale WHERE id + 1 = 8"
 		e2e.WantText(t, e2e.TryOf(t, h, "-c", sql).Query, "WHERE id = ")
