@@ -49,6 +49,8 @@ func (w *Rewriter) neverFails(e *sqltree.Expr) bool {
 	switch {
 	case isConstant(e) && !e.HasFunc(w.isAggregate) && !e.HasFunc(isWindowed):
 		return true // no row can make it fail
+	case w.onlyElement(e) != nil:
+		return true
 	case e.Is(sqltree.Opaque), e.Is(sqltree.Form, "ARRAY"): // arrays in an array have to have matching dimensions
 		return false
 	case e.Is(sqltree.Cast):

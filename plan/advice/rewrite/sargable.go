@@ -47,7 +47,11 @@ func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 		if !isTerm || !w.hidesAim(e, aim) || slices.ContainsFunc(changes, holdsIt) {
 			continue
 		}
-		if condition, why := w.sargable(e, w.isAimed(aim)); condition != "" {
+		condition, why := w.sargable(e, w.isAimed(aim))
+		if condition != "" && w.mayGuardOthers(e) && !isCheapest(condition) {
+			condition, why = w.keepingPlace(e, condition, why)
+		}
+		if condition != "" {
 			changes = append(changes, sqltree.Change{Old: e, New: condition})
 			r.Unpriced = r.Unpriced || w.joinsByPeriod(e)
 			reasons = lists.AppendNew(reasons, why)
@@ -55,6 +59,30 @@ func (w *Rewriter) sargableConditions(aim Aim) []Rewrite {
 	}
 	r.Why = strings.Join(reasons, " ")
 	return w.replacing(r, changes...)
+}
+
+// isCheapest reports whether a condition only compares columns with plain values, so that no condition costs the planner less.
+func isCheapest(condition string) bool {
+	isPlain := func(e *sqltree.Expr) bool {
+		return e.Is(sqltree.Column) || e.Uncast().Is(sqltree.Constant) || e.Is(sqltree.Parameter)
+	}
+	parsed, err := sqltree.ParseExpression(condition)
+	return err == nil && lists.Every(parsed.Terms(), func(term *sqltree.Expr) bool {
+		return term.Is(sqltree.Operator, comparisons...) && lists.Every(term.Args, isPlain)
+	})
+}
+
+// keepingPlace returns a new condition beside the original one. A scan tests its cheapest conditions first, so a costlier one alone could
+// come after a condition that it has to guard. Inside an OR it returns "", because the whole OR would become costlier.
+func (w *Rewriter) keepingPlace(e *sqltree.Expr, condition, why string) (string, string) {
+	switch {
+	case !slices.Contains(rootOf(e).Terms(), e):
+		return "", ""
+	case strings.Contains(why, alsoChecked):
+		return condition, why
+	default:
+		return and(w.text(e), "("+condition+")"), why + " The original condition stays too, because it may keep rows from another condition that would fail on them."
+	}
 }
 
 // hidesAim reports whether a condition names the aim's column. A wrapped EXISTS names it only in its subquery.

@@ -46,23 +46,29 @@ func (w *Rewriter) fromArray(e *sqltree.Expr) (condition, why string) {
 	return and(w.text(e), w.text(name)+" @> ARRAY["+guarded+"]"), alsoChecked
 }
 
+// onlyElement returns the column in ARRAY[column], with or without a cast to an array of its own type. For anything else it returns nil.
+func (w *Rewriter) onlyElement(array *sqltree.Expr) *sqltree.Expr {
+	list := array
+	if array.Is(sqltree.Cast) {
+		list = array.Args[0]
+	}
+	if !list.Is(sqltree.Form, "ARRAY") || len(list.Args) != 1 {
+		return nil
+	}
+	own, element := w.column(list.Args[0]), strings.TrimSuffix(array.Name, "[]")
+	keepsType := list == array || element == own.BaseType || isText(element) && isText(own.BaseType)
+	if !own.isScalar() || !own.fitsInArray() || !keepsType {
+		return nil
+	}
+	return list.Args[0]
+}
+
 // fromContainment writes "array @> ARRAY[column]" as = ANY, which the column's B-tree serves.
 func (w *Rewriter) fromContainment(e *sqltree.Expr) (condition, why string) {
 	for side, single := range e.Args {
-		array := e.Args[1-side]
 		isContained := e.Name == "&&" || (e.Name == "@>") == (side == 1)
-		list := single
-		if single.Is(sqltree.Cast) {
-			list = single.Args[0]
-		}
-		if !isContained || !list.Is(sqltree.Form, "ARRAY") || len(list.Args) != 1 {
-			continue
-		}
-		own := w.column(list.Args[0])
-		element := strings.TrimSuffix(single.Name, "[]")
-		keepsType := list == single || element == own.BaseType || isText(element) && isText(own.BaseType)
-		if own.isScalar() && own.fitsInArray() && keepsType {
-			return w.text(list.Args[0]) + " = ANY (" + w.text(array) + ")", "An array contains a value if one of its elements is equal to it."
+		if element := w.onlyElement(single); isContained && element != nil {
+			return w.text(element) + " = ANY (" + w.text(e.Args[1-side]) + ")", "An array contains a value if one of its elements is equal to it."
 		}
 	}
 	return "", ""

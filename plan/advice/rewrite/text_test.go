@@ -19,6 +19,7 @@ func (p *testServer) testTexts(t *testing.T) {
 		{rewrite.MakeSargable,
 			`EXPLAIN ANALYZE SELECT 1 FROM goal WHERE (note = 'a' AND team = 1) IS NULL AND COALESCE(minute, 0) = 0`,
 			`SELECT 1 FROM goal WHERE (note = 'a' AND team = 1) IS NULL AND (minute = 0 OR minute IS NULL)`},
+		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE minute + 1 = 3 AND note::int = 1`, `SELECT 1 FROM goal WHERE minute = 2 AND note::int = 1`},
 		{rewrite.MakeSargable, `UPDATE goal SET note = %(note)s WHERE ((minute)+1) = (3)`, `UPDATE goal SET note = %(note)s WHERE minute = 2`},
 		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE note = ? AND player = 3.0`, `SELECT 1 FROM goal WHERE note = ? AND player = 3`},
 		{rewrite.MakeSargable, `SELECT 1 FROM tick WHERE id > ? AND date(wall) = ?`, `SELECT 1 FROM tick WHERE id > $1 AND date(wall) = $2 AND wall >= $2::date AND wall <= $2::date + interval '1 day'`},
@@ -67,6 +68,7 @@ func (p *testServer) testRefusals(t *testing.T) {
 		{rewrite.MakeSargable, `SELECT minute + 1 = 3 FROM goal`},
 		{rewrite.MakeSargable, `WITH goal AS (SELECT 1.5::float8 AS minute) SELECT 1 FROM goal WHERE minute + 1 = 3`},
 		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE coalesce(note <> 'own' AND note::int = 1, false)`},
+		{rewrite.MakeSargable, `SELECT 1 FROM tick WHERE (wall::date IN ('2024-03-10', '2024-11-03') OR id = 0) AND 1 / id = 0`},
 		{rewrite.MakeSargable, `SELECT 1 FROM goal WHERE CASE WHEN note = 'own' THEN false WHEN note::int = 1 THEN true END`},
 		{rewrite.DropDistinct, `SELECT DISTINCT id FROM elder`},
 		{rewrite.DropDistinct, `SELECT DISTINCT p."Id" FROM "Back Office"."Player" p JOIN team t ON t.id = p.ratio`},
@@ -187,5 +189,24 @@ func (p *testServer) testOneFailedEditSparesTheOthers(t *testing.T) {
 	w.Rewrites(rewrite.ExistsForCount, aim.Open()) // its two changes overlap
 	if w.Rewrites(rewrite.MakeSargable, aim.Open()) == nil {
 		t.Error("tier + 1 = 2 is no longer rewritten")
+	}
+}
+
+// The ranges for two days cost more than the cast, so a scan would test them after it.
+func TestASargableConditionStillGuardsACast(t *testing.T) {
+	t.Parallel()
+	const sql = `SELECT id FROM reading WHERE at::date IN ('2024-01-02', '2024-01-04') AND val::int > 5`
+	p := newTestServer(t, `CREATE TABLE reading AS SELECT n AS id, timestamp '2024-01-01' + n * interval '1 hour' AS at,
+		CASE WHEN n BETWEEN 24 AND 95 THEN n::text ELSE 'none' END AS val FROM generate_series(1, 200) AS n`, sql)
+	want, err := p.result(t, sql, false, nil)
+	rewrites := p.rewrites(rewrite.MakeSargable, sql)
+	if err != nil || len(rewrites) == 0 {
+		t.Fatalf("%v, and %d rewrites", err, len(rewrites))
+	}
+	for _, rewritten := range rewrites {
+		got, err := p.result(t, rewritten, false, nil)
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s gives %d rows for %d: %v", rewritten, len(got)-1, len(want)-1, err)
+		}
 	}
 }
