@@ -67,6 +67,7 @@ func (f Finding) Fixes() []*Fix {
 type Fix struct {
 	Query      string            // the whole statement, rewritten in the user's own text; "" to keep it
 	Replaces   string            // the statement that the Query was made from
+	Why        string            // why the Query keeps the rows, and what it relies on; "" for the user's own
 	Statements []string          // each by itself: CREATE INDEX, CREATE STATISTICS, CREATE EXTENSION, REINDEX, VACUUM or ANALYZE
 	Settings   map[string]string // for the query's own transaction
 	// Script does what the Statements do with the lightest locks, for psql. It is "" where they are light already.

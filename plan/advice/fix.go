@@ -8,6 +8,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/advice/indexing"
+	"example.com/hotleaf/plan/advice/rewrite"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
@@ -94,11 +95,14 @@ func (r *review) indexFix(indexes []catalog.Index) *Fix {
 }
 
 // rewriteFix returns the fix that replaces a statement, and builds the indexes that the new one needs.
-func (r *review) rewriteFix(source, rewritten string, indexes []catalog.Index) *Fix {
+func (r *review) rewriteFix(source string, found rewrite.Rewrite, indexes []catalog.Index) *Fix {
 	fix := r.indexFix(indexes)
-	fix.Query, fix.Replaces = r.mask(rewritten), r.mask(source)
+	fix.Query, fix.Replaces, fix.Why = r.mask(found.SQL), r.mask(source), found.Why
 	return fix
 }
+
+// WithoutStatements returns the fix's rewrite and settings alone.
+func (f *Fix) WithoutStatements() *Fix { return &Fix{Query: f.Query, Why: f.Why, Settings: f.Settings} }
 
 // buildAll writes the statements and the script for indexes that have names. It returns nil for none.
 func buildAll(indexes []catalog.Index) *Fix {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 )
 
 // Slimmer returns the fixes that are one step leaner: without an index, or an index without its INCLUDE or its last key.
@@ -51,7 +52,7 @@ func (f *Fix) WithIndexes(indexes []catalog.Index) *Fix {
 // And returns the fix that applies both. Of two rewrites, it takes the other's.
 func (f *Fix) And(other *Fix) *Fix {
 	both := &Fix{
-		Query: cmp.Or(other.Query, f.Query), Replaces: cmp.Or(f.Replaces, other.Replaces),
+		Query: cmp.Or(other.Query, f.Query), Replaces: cmp.Or(f.Replaces, other.Replaces), Why: sentences(lists.AppendNew(nil, f.Why, other.Why)...),
 		Statements: slices.Clone(f.Statements), Settings: map[string]string{}, Certainty: likely,
 	}
 	var steps []string

@@ -91,7 +91,7 @@ var missingIndexes = []liveCase{
 	{rule: "filter-discards", sql: `SELECT pad FROM member WHERE phone = 'p7' OR "E-mail" = 'M9@example.org' OR phone = 'p8'`, says: "every branch", builds: "(phone)"},
 	{rule: "like-trigram", sql: "SELECT pad FROM book WHERE upper(title) ~ 'ABCDE'", builds: "USING gin (upper(title) gin_trgm_ops)"},
 	{rule: "index-only", sql: "SELECT count(DISTINCT a.minutes) FROM visit a WHERE a.member IN (SELECT b.branch * 20 + b.minutes FROM visit b WHERE b.id < 900)",
-		set: "enable_nestloop=off enable_hashjoin=off enable_seqscan=off", says: "only for minutes.", builds: "(member) INCLUDE (minutes)",
+		set: "enable_nestloop=off enable_hashjoin=off enable_seqscan=off", says: "only to read minutes.", builds: "(member) INCLUDE (minutes)",
 		healthy: "SELECT surname FROM member WHERE id = ANY (ARRAY(SELECT generate_series(1, 19000, 200)))"},
 }
 

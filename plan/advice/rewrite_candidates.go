@@ -10,7 +10,6 @@ import (
 // A RewriteCandidate is the statement in other words that keep its rows. Only a measurement shows whether it helps.
 type RewriteCandidate struct {
 	Name string // a few words for its kind; two candidates may share them
-	Why  string // says why the rows are the same
 	Fix  *Fix   // has the Query, and builds the index that it needs, if any
 }
 
@@ -32,7 +31,7 @@ func RewriteCandidates(in Input) (all []RewriteCandidate) {
 				if !safe || slices.ContainsFunc(all, func(c RewriteCandidate) bool { return c.Fix.Query == query }) {
 					continue
 				}
-				all = append(all, RewriteCandidate{kind.Name, found.Why, r.rewriteFix(w.Source, found.SQL, needed)})
+				all = append(all, RewriteCandidate{kind.Name, r.rewriteFix(w.Source, found, needed)})
 				if len(all) == mostCandidates {
 					return all
 				}

@@ -200,7 +200,7 @@ func offerRewrites(r *review, f *Finding, w *rewrite.Rewriter) (texts []string) 
 		returned = r.Plan.Root.Actual.Rows
 	}
 	for i, o := range optionsFor(r, f, w) {
-		fix := r.rewriteFix(w.Source, o.SQL, o.indexes)
+		fix := r.rewriteFix(w.Source, o.Rewrite, o.indexes)
 		if o.priced {
 			fix.Certainty = estimated
 		}

@@ -75,7 +75,7 @@ func ofFinding(run *engine.Run, f advice.Finding) (all []*candidate) {
 		all = append(all, &candidate{fix: fix, title: f.Title, foundIn: run})
 		if fix.Query != "" && len(fix.Statements) > 0 {
 			// The rewrite may do without its index, and can be measured where the index cannot.
-			all = append(all, &candidate{fix: &advice.Fix{Query: fix.Query, Settings: fix.Settings}, title: f.Title, foundIn: run})
+			all = append(all, &candidate{fix: fix.WithoutStatements(), title: f.Title, foundIn: run})
 		}
 	}
 	return all

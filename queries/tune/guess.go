@@ -193,7 +193,7 @@ func (s *search) tryRewrites(ctx context.Context, base *candidate) (err error) {
 	}
 	var alone, indexed []*candidate
 	for _, rewrite := range rewrites {
-		bare, whole := s.guess(base, &advice.Fix{Query: rewrite.Fix.Query}), s.guess(base, rewrite.Fix)
+		bare, whole := s.guess(base, rewrite.Fix.WithoutStatements()), s.guess(base, rewrite.Fix)
 		bare.rewrite, whole.rewrite = rewrite.Name, rewrite.Name
 		alone, indexed = append(alone, bare), append(indexed, whole)
 	}

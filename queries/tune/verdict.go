@@ -46,11 +46,11 @@ func (r *Result) outcome() []string {
 	case c.state == failed:
 		return []string{"It failed: " + c.why() + "."}
 	case c.after == nil:
-		return slices.Concat([]string{"Not tried: " + c.reason + "."}, c.rowLines())
+		return slices.Concat([]string{"Not tried: " + c.reason + "."}, c.rowLines(), c.whyLines())
 	case !c.rowsAllow():
 		return c.rowLines()
 	}
-	lines := slices.Concat(r.workLines(), c.indexLines(), c.rowLines(), c.timeLines(), c.valueLines())
+	lines := slices.Concat(r.workLines(), c.indexLines(), c.rowLines(), c.whyLines(), c.timeLines(), c.valueLines())
 	if !r.hasFix {
 		return slices.Insert(lines, 0, fmt.Sprintf("No fix made it at least %gx faster.", leastGain))
 	}
@@ -109,10 +109,18 @@ func (c *candidate) rowLines() []string {
 	case c.rows.Outcome == samerows.Same:
 		return []string{"The rewrite gives the same rows."}
 	case c.rowsAllow():
-		return []string{"The rows could not be compared: " + c.rows.Why() + ". The rewrite is correct only if the conditions listed with it are true."}
+		return []string{"The rows could not be compared: " + c.rows.Why() + ". Check the rewrite's result before you use it."}
 	default:
 		return []string{"hotleaf could not confirm that the rewrite returns the same rows, so it is not a fix: " + c.rows.Why() + "."}
 	}
+}
+
+// whyLines gives the reasoning behind hotleaf's own rewrite. A comparison of rows cannot show what that relies on, such as the time zone.
+func (c *candidate) whyLines() []string {
+	if c.fix.Why == "" || !c.rowsAllow() {
+		return nil
+	}
+	return []string{c.fix.Why}
 }
 
 func (c *candidate) timeLines() []string {
