@@ -33,7 +33,9 @@ func (c *chooser) chooseFromRow(ctx context.Context, j *join) {
 	for _, s := range searches {
 		q := c.rowQuery(j, s)
 		sql := q.sql()
-		if len(q.outputs) == 0 || sql == tried {
+		// A query that has only ranges takes no value from the row. The row then shows that the narrow ranges are not empty.
+		hasNarrowRange := s.narrow && len(q.guesses) > 0
+		if len(q.outputs) == 0 && !hasNarrowRange || sql == tried {
 			continue
 		}
 		tried = sql
@@ -244,7 +246,7 @@ func (m *member) firstRows() string {
 	return fmt.Sprintf("(SELECT tableoid, ctid, * FROM %s LIMIT %d) AS %s", m.table.SQL, mostRowsRead, m.alias)
 }
 
-// Each output takes three columns: the value, and the table and the place of its row.
+// Each output takes three columns: the value, and the table and the place of its row. A last column shows that a row was found.
 func (q *rowQuery) sql() string {
 	var columns, from []string
 	for _, o := range q.outputs {
@@ -260,7 +262,7 @@ func (q *rowQuery) sql() string {
 			from = append(from, m.table.SQL+" AS "+m.alias)
 		}
 	}
-	return "SELECT " + strings.Join(columns, ", ") + " FROM " + strings.Join(from, ", ") + rest
+	return "SELECT " + strings.Join(append(columns, "'found'"), ", ") + " FROM " + strings.Join(from, ", ") + rest
 }
 
 // accept gives the parameters the values of the row that was found.

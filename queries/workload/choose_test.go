@@ -81,6 +81,21 @@ func TestChosenValuesReachARowAndTheirPinsReachItAgain(t *testing.T) {
 	})
 }
 
+// A range that takes in the whole table would hide a missing index.
+func TestARangeAloneGetsFewRows(t *testing.T) {
+	t.Parallel()
+	const sql = `SELECT * FROM booking; SELECT * FROM booking WHERE id >= $1; SELECT * FROM booking WHERE id < $1; SELECT * FROM booking WHERE id BETWEEN $1 AND $2`
+	onHotels(t, request.Request{}, sql, func(runner Runner, items []Item) {
+		outcomes := mustRun(t, runner, items)
+		all := outcomes[0].Run.Plan.Root.Rows().Value
+		for _, o := range outcomes[1:] {
+			if rows := o.Run.Plan.Root.Rows().Value; rows == 0 || rows > all/20 {
+				t.Errorf("%s returns %g of %g rows with %v", o.Query.Source, rows, all, o.Values)
+			}
+		}
+	})
+}
+
 func TestOnlyValuesThatAreNoDataArePlain(t *testing.T) {
 	t.Parallel()
 	const sql = `UPDATE booking SET nights = nights + @more, state = @state WHERE id = @id AND (@hotel::int IS NULL OR hotel_id = @hotel) AND @really::boolean`
