@@ -12,6 +12,7 @@ import (
 	"example.com/hotleaf/plan/plaintext"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/applog"
+	"example.com/hotleaf/queries/internal/command"
 )
 
 // A file's kind is told from its start. A server's log shows within headBytes.
@@ -66,6 +67,9 @@ func (r *reader) readUnknown(ctx context.Context, path string) (text string, isL
 	case translatedLine().Match(lines):
 		r.Notices = append(r.Notices, otherLanguage(path))
 		return "", true, nil
+	}
+	if logName().MatchString(path) && !command.StartsStatement(string(head)) {
+		return "", false, fmt.Errorf("hotleaf found no query in %s. Turn on the logging of queries in your application or server, and record the log again", path)
 	}
 	text, err = queries.ReadText(from(0)) // decoding it a second time changes nothing
 	if err != nil {

@@ -117,6 +117,7 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 		{"ParcelMapper.xml", `<?xml version="1.0"?><mapper namespace="a"><select id="b">SELECT 1</select></mapper>`, "MyBatis mapper"},
 		{"copied.sql", "SELECT * FROM t WHERE a = #{id}", "MyBatis mapper"},
 		{"model.sql", "select * from {{ ref('parcels') }}", "dbt compile"},
+		{"test.log", "[INFO] Scanning for projects...\n[INFO] Total time: 1.2s\n", "found no query in"},
 		{"de.log", time + "LOG:  Dauer: 40.2 ms  Ausführen <unnamed>: SELECT 1\n", "lc_messages"},
 		{"fr.log", time + "LOG:  instruction : SELECT 1\n", "lc_messages"},
 		{"ru.log", time + "СООБЩЕНИЕ:  продолжительность: 40.2 мс  оператор: SELECT 1\n", "lc_messages"},

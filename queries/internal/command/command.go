@@ -14,6 +14,13 @@ var commands = strings.Fields(`ABORT ALTER ANALYSE ANALYZE BEGIN CALL CHECKPOINT
 	DECLARE DISCARD DO DROP END EXECUTE FETCH GRANT IMPORT LISTEN LOAD LOCK MOVE NOTIFY PREPARE REASSIGN REFRESH REINDEX RELEASE RESET
 	REVOKE ROLLBACK SAVEPOINT SECURITY SET SHOW START TRUNCATE UNLISTEN VACUUM`)
 
+var queryWords = strings.Fields("SELECT WITH INSERT UPDATE DELETE MERGE VALUES TABLE EXPLAIN")
+
+// StartsStatement reports whether the first word of a text is one that starts any kind of statement.
+func StartsStatement(text string) bool {
+	return Of(text) != "" || slices.Contains(queryWords, FirstWord(text))
+}
+
 // FirstWord returns the word after any comments and opening brackets, in upper case.
 func FirstWord(sql string) string {
 	code := strings.TrimLeftFunc(sqltext.Blanked(sql), func(r rune) bool { return r == '(' || unicode.IsSpace(r) })
