@@ -1,9 +1,10 @@
 package catalog
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // indexJSON is an Index as saved runs hold it, and as the server describes it: with a list for each part of the keys.

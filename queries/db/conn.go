@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	json "github.com/go-json-experiment/json/v1"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
@@ -36,6 +37,8 @@ type Conn struct {
 // New returns a Conn for the server. It does not connect yet.
 func New(config *pgx.ConnConfig) *Conn {
 	c := &Conn{config: config.Config.Copy(), types: pgtype.NewMap(), classified: map[string]sqleffects.Effects{}}
+	// The catalog comes as JSON. With thousands of partitions, encoding/json would take about twice as long to read it.
+	c.types.RegisterType(&pgtype.Type{Name: "json", OID: pgtype.JSONOID, Codec: &pgtype.JSONCodec{Marshal: json.Marshal, Unmarshal: json.Unmarshal}})
 	c.config.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
 		return &canceller{pg: pg}
 	}

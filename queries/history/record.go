@@ -3,7 +3,6 @@ package history
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-faster/jx"
+	json "github.com/go-json-experiment/json/v1" // It behaves as encoding/json does, and reads a large run in about half the time.
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/analysis"
