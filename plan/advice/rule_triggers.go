@@ -8,6 +8,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
@@ -79,13 +80,28 @@ func firedOn(r *review, key catalog.ForeignKey) bool {
 
 func isInsert(r *review) bool { return r.Plan.Root.Fields.Text("Operation") == "Insert" }
 
-// UnindexedKeys returns the finding for the foreign keys that a DELETE has to check, and that have no index. It needs no run.
-func UnindexedKeys(at *plan.Node, keys []catalog.ForeignKey) Finding {
-	f := Finding{Rule: triggersName, Node: at, Message: "This shows what happens if the referencing table grows."}
+// TriggersTakeMostBuffers reports whether a write's triggers took many buffers, and more than the write itself.
+func TriggersTakeMostBuffers(p *plan.Plan) bool {
+	return p.Inside.TriggerBlocks >= max(leastBlocks, p.Root.Buffers.Shared())
+}
+
+// UnindexedKeys returns the finding for those of a DELETE's foreign keys that have no index. It needs no times.
+// Unless the tables are expected to grow, a key on a small table does not count.
+func UnindexedKeys(p *plan.Plan, keys []catalog.ForeignKey, growing bool) (Finding, bool) {
+	f := Finding{Rule: triggersName, Node: p.Root, Message: "This shows what happens if the referencing table grows."}
+	if !growing {
+		f.Message = fmt.Sprintf("Triggers take %s of the %s.", units.Count(p.Inside.TriggerBlocks), units.Plural(p.Total.Buffers.Shared(), "buffer"))
+	}
+	keys = lists.Filter(keys, func(key catalog.ForeignKey) bool {
+		return key.IndexedColumns == 0 && (growing || key.UnindexedRows >= leastRows)
+	})
+	if len(keys) == 0 {
+		return Finding{}, false
+	}
 	indexForeignKeys(&f, keys)
 	f.Fix = IndexesFix(f.Fix.Indexes...)
 	f.Fix.Certainty = likely
-	return f
+	return f, true
 }
 
 func indexForeignKeys(f *Finding, keys []catalog.ForeignKey) {

@@ -139,7 +139,7 @@ func insideJSON(o doc.Object, p *plan.Plan) {
 		doc.List(o, "nodes", s.Plan.Nodes, func(o doc.Object, n *plan.Node) { nodeJSON(o, s.Plan, n) })
 	})
 	o.Text("nested_note", p.Inside.Note)
-	o.Int("trigger_blocks", p.Inside.TriggerBlocks)
+	o.Figure("trigger_blocks", plan.Figure{Value: float64(p.Inside.TriggerBlocks), Known: p.Analyzed && p.HasBuffers})
 	doc.List(o, "functions", p.Inside.Functions, func(o doc.Object, f plan.Function) {
 		o.Text("name", f.Name)
 		o.Text("source", f.Source)

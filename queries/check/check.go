@@ -51,7 +51,9 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 		// Writes leave dead rows, so a check must run them just as its baseline did.
 		runner.Request.Warmups = max(1, runner.Request.Warmups)
 	}
-	if o.Update {
+	// A copy of the recorded folder has the same names. If none is known, the recorded folder may be among several.
+	isKnown := func(it workload.Item) bool { return r.recordedAs(it.Name) != nil }
+	if o.Update || o.Baseline != nil && !slices.ContainsFunc(set.Items, isKnown) {
 		set.Widen(o.Baseline.commonRoot(set.Root()))
 	}
 	items := slices.Clone(set.Items)

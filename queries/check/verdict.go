@@ -166,7 +166,7 @@ func (row *Row) otherChanges() (lines []string) {
 		lines = append(lines, "Its SQL has changed since the baseline.")
 	}
 	if valuesDiffer(row.was.Values, row.Values) || valuesDiffer(row.was.Params, row.Values) {
-		lines = append(lines, "Its values differ from the baseline's.")
+		lines = append(lines, "Its parameters have other values than in the baseline.")
 	}
 	if was, now := row.was.Rows, row.now.Rows; was != nil && now != nil && *was != *now {
 		lines = append(lines, "It now returns "+units.Plural(*now, "row")+". In the baseline, it returned "+units.Count(*was)+".")

@@ -115,10 +115,7 @@ func (j *Job) Explain(ctx context.Context) (Explained, error) {
 		return j.ReadAnswer(j.explainJSON(ctx, j.Detail))
 	}
 	// The user's own server runs no more than the statement itself.
-	plans, work, err := j.explainWrite(ctx, j.Site.Private != nil)
-	if err == nil {
-		plans[0] = plans[0].With(plan.Inside{TriggerBlocks: int64(work.TriggerBlocks.Value), DeferredMS: work.deferredMS})
-	}
+	plans, _, err := j.explainWrite(ctx, j.Site.Private != nil)
 	return plans, err
 }
 

@@ -12,12 +12,10 @@ import (
 
 // WriteWork is what a write did that its plan does not show.
 type WriteWork struct {
-	// TriggerBlocks is the buffers of the triggers and foreign keys that ran after the plan's last node.
+	// TriggerBlocks is the buffers of the triggers and foreign keys that ran after the plan's last node. The plan's total includes them.
 	TriggerBlocks plan.Figure
 	// Changed is the rows that changed in all tables, by those triggers too.
 	Changed plan.Figure
-
-	deferredMS float64
 }
 
 // ExplainWrite runs a write once, and then its deferred triggers.
@@ -61,9 +59,10 @@ func (j *Job) explainWrite(ctx context.Context, withDeferred bool) (Explained, W
 		shown := plans.total(func(p *plan.Plan) plan.Figure { return p.Blocks(&p.Total.Buffers) })
 		blocks += max(0, float64(statement.Buffers)-shown)
 	}
-	work := WriteWork{TriggerBlocks: plan.Known(blocks), Changed: plan.Known(float64(statement.Changed))}
+	inside := plan.Inside{TriggerBlocks: int64(blocks)}
 	if deferred.Buffers > 0 { // otherwise the time is that of the round trips
-		work.deferredMS = deferredTook.Seconds() * 1000
+		inside.DeferredMS = deferredTook.Seconds() * 1000
 	}
-	return plans, work, nil
+	plans[0] = plans[0].With(inside)
+	return plans, WriteWork{TriggerBlocks: plan.Known(blocks), Changed: plan.Known(float64(statement.Changed))}, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/introspect"
 )
@@ -26,22 +27,20 @@ func (r Runner) ReferringKeys(ctx context.Context, o *Outcome) (map[string]int, 
 	return keys, err
 }
 
-// findUnindexedKeys gives a DELETE on generated rows its finding, whether or not it was run.
+// findUnindexedKeys gives a DELETE its finding without the help of times: on generated rows, where it may not even have run,
+// and where its triggers took most of the buffers. A baseline has no need of the second, since it records the keys themselves.
 func (r Runner) findUnindexedKeys(ctx context.Context, o *Outcome) error {
+	costly := !r.Steady && advice.TriggersTakeMostBuffers(o.Run.Plan)
+	if !costly && !r.Site.Generated {
+		return nil
+	}
 	fired, err := r.firedKeys(ctx, o)
-	var unindexed []catalog.ForeignKey
-	for _, key := range fired {
-		if key.IndexedColumns == 0 {
-			unindexed = append(unindexed, key.ForeignKey)
-		}
+	keys := lists.Map(fired, func(key introspect.FiredKey) catalog.ForeignKey { return key.ForeignKey })
+	if found, ok := advice.UnindexedKeys(o.Run.Plan, keys, r.Site.Generated); ok {
+		others := slices.DeleteFunc(o.Run.Findings, func(f advice.Finding) bool { return f.Rule == found.Rule })
+		o.Run.Findings = append(others, found)
 	}
-	if unindexed == nil {
-		return err
-	}
-	found := advice.UnindexedKeys(o.Run.Plan.Root, unindexed)
-	others := slices.DeleteFunc(o.Run.Findings, func(f advice.Finding) bool { return f.Rule == found.Rule })
-	o.Run.Findings = append(others, found)
-	return nil
+	return err
 }
 
 func (r Runner) firedKeys(ctx context.Context, o *Outcome) ([]introspect.FiredKey, error) {

@@ -111,6 +111,14 @@ INSERT INTO t (name, age) VALUES :rows;`}))
 	}
 }
 
+func TestAPlanInAnEnglishLogIsNoSignOfAnotherLanguage(t *testing.T) {
+	const log = "2026-12-30 10:00:00.100 UTC [411] LOG:  duration: 3.2 ms  plan:\n\tQuery Text: SELECT 1\n\tResult  (cost=0.00..0.01 rows=1 width=4)\n"
+	set, err := Read(t.Context(), []string{folderOf(t, map[string]string{"server.log": log})}, Options{})
+	if err != nil || len(set.Items) != 1 || set.Notices != nil {
+		t.Errorf("got %+v, %v", set, err)
+	}
+}
+
 func TestWhatIsNotReadIsNamed(t *testing.T) {
 	const time = "2026-12-30 10:00:00.100 UTC [411] app@depot "
 	for _, c := range []struct{ name, text, want string }{

@@ -92,7 +92,8 @@ func (t *tally) note(r record) {
 func (t *tally) noteUnknown(message string) {
 	first, _, _ := strings.Cut(message, "\n")
 	switch {
-	case cutMessage().MatchString(first) && !strings.Contains(first, "plan:"):
+	case strings.HasPrefix(first, "duration:") && strings.Contains(first, "plan:"): // auto_explain's entries have a reader of their own
+	case cutMessage().MatchString(first):
 		t.unread++
 	case translatedStep().MatchString(first):
 		t.translated++

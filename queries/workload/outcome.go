@@ -46,7 +46,7 @@ func (o *Outcome) Runs() []*engine.Run {
 
 // Blocks returns the shared buffers that it took, with those of its triggers.
 func (o *Outcome) Blocks() plan.Figure {
-	blocks := plan.Figure{Value: o.Written.TriggerBlocks.Value, Known: o.Measured()}
+	blocks := plan.Figure{Known: o.Measured()}
 	for _, run := range o.Runs() {
 		blocks.Value += float64(run.Plan.Total.Buffers.Shared())
 	}

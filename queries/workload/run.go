@@ -40,7 +40,7 @@ func (r Runner) Run(ctx context.Context, items []Item) (done []*Outcome, err err
 		}
 	}
 	for _, o := range done {
-		if err == nil && r.Site.Generated {
+		if err == nil && o.Run != nil {
 			err = r.findUnindexedKeys(ctx, o)
 		}
 	}

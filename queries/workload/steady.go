@@ -9,7 +9,7 @@ import (
 
 // withoutTiming returns a plan that was run without timing as if it had taken no time at all, and had found every buffer cached.
 func withoutTiming(p *plan.Plan) *plan.Plan {
-	return plan.New(nodeWithoutTiming(p.Root), fieldsWithoutTiming(p.Fields), p.Warnings)
+	return plan.New(nodeWithoutTiming(p.Root), fieldsWithoutTiming(p.Fields), p.Warnings).With(plan.Inside{TriggerBlocks: p.Inside.TriggerBlocks})
 }
 
 func nodeWithoutTiming(n *plan.Node) *plan.Node {

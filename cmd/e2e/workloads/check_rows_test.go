@@ -117,3 +117,15 @@ func TestADeleteIsWorseWithoutItsForeignKeysIndex(t *testing.T) {
 		})
 	}
 }
+
+func TestADeleteWhoseForeignKeyHasNoIndexIsNotOK(t *testing.T) {
+	t.Parallel()
+	for _, key := range []string{"", "DEFERRABLE INITIALLY DEFERRED"} {
+		h := e2e.OnDatabase(pgtest.Empty(t, `CREATE TABLE trips (id int PRIMARY KEY); INSERT INTO trips SELECT generate_series(1, 100);
+			CREATE TABLE fees (trip int REFERENCES trips `+key+`, note text);
+			INSERT INTO fees SELECT 2 + n % 99, repeat('x', 400) FROM generate_series(1, 4000) AS n; ANALYZE`))
+		check := []string{"check", e2e.WriteFile(t, "q.sql", "DELETE FROM trips WHERE id = 1"), "--allow-writes", "--no-timing"}
+		wantVerdicts(t, h.Output(t, append(check, "--format", "json")...), map[string]string{"q.sql": "finding"})
+		e2e.WantExit(t, h.Run(t, append(check, "--fail-on", "buffers>100")...), e2e.ExitCheck, "over the limit of 100", "fees.trip needs an index")
+	}
+}

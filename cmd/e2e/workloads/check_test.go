@@ -273,6 +273,18 @@ func TestUpdatesOfSeparateFoldersKeepEachOthersEntries(t *testing.T) {
 	e2e.WantText(t, h.Output(t, check("b")...), "1 as in the baseline")
 }
 
+func TestABaselineKnowsItsFolderAmongOthersAndInACopy(t *testing.T) {
+	t.Parallel()
+	h := e2e.OnDatabase(pgtest.Empty(t))
+	folder := folderOf(t, map[string]string{"a/q.sql": "SELECT 1", "b/r.sql": "SELECT 2", "copy/q.sql": "SELECT 1"})
+	check := func(more ...string) string {
+		return h.Output(t, append([]string{"check", "--baseline", filepath.Join(folder, "b.yaml"), "--format", "json"}, more...)...)
+	}
+	check(filepath.Join(folder, "a"), "--update")
+	wantVerdicts(t, check(filepath.Join(folder, "a"), filepath.Join(folder, "b")), map[string]string{"a/q.sql": "same", "b/r.sql": "new"})
+	wantVerdicts(t, check(filepath.Join(folder, "copy")), map[string]string{"q.sql": "same"})
+}
+
 func TestAnInterruptedCheckPrintsWhatIsDone(t *testing.T) {
 	t.Parallel()
 	config := pgtest.Empty(t)
