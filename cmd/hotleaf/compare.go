@@ -2,9 +2,13 @@ package main
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/spf13/cobra"
 
+	"example.com/hotleaf/plan/lists"
+	"example.com/hotleaf/queries/db"
+	"example.com/hotleaf/queries/engine"
 	"example.com/hotleaf/queries/study"
 	"example.com/hotleaf/queries/study/cursor"
 	"example.com/hotleaf/ui"
@@ -69,5 +73,9 @@ func (a *app) printComparison(c *study.Comparison, err error) error {
 			}
 		}
 	}
-	return a.gate.close(cmp.Or(a.print(c), err))
+	err = a.gate.close(cmp.Or(a.print(c), err))
+	if err == nil && lists.Every(c.Cells, func(cell *engine.Cell) bool { return cell.Err != nil && !db.IsTimeout(cell.Err) }) {
+		return errors.New("every query failed, so nothing was compared")
+	}
+	return err
 }

@@ -109,7 +109,7 @@ func (g *gate) checkRun(name string, run *engine.Run) {
 		g.fail(name, "hot partitions cannot be found in a plan without times or buffers")
 	default:
 		for _, leaf := range run.Partitions.Hot {
-			g.fail(name, fmt.Sprintf("%s is hot: it does %s the work of a typical partition", leaf.Label, units.Ratio(leaf.Factor)))
+			g.fail(name, fmt.Sprintf("%s is hot: it does %s the work of a typical partition", leaf.Name(), units.Ratio(leaf.Factor)))
 		}
 	}
 	if g.asked(failOnFindings) {

@@ -30,7 +30,8 @@ func TestIndexCandidatesGoBeyondTheFindings(t *testing.T) {
 			withoutFinding++
 		}
 		for _, f := range a.Findings {
-			if f.Fix == nil || f.Fix.Query != "" || !f.Node.IsScan() {
+			// A hot partition's index is a copy of its siblings', and does not come from the scan.
+			if f.Fix == nil || f.Fix.Query != "" || !f.Node.IsScan() || f.Hot {
 				continue
 			}
 			for _, index := range f.Fix.Indexes {

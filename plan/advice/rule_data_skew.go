@@ -26,7 +26,7 @@ func unevenHash(r *review) (findings []Finding) {
 		findings = append(findings, Finding{
 			Title: "The hash partitions of " + leaf.Table.Name + " are uneven", Node: leaf.MainScan(), Table: leaf.Table.Name, Stake: leaf.Work,
 			Message: fmt.Sprintf("%s has %s, but a typical partition, %s, has %s. Hash partitions are this uneven only if many rows have the same value in the partition key. "+
-				"Choose a key with more distinct values.", leaf.Label, units.Bytes(leaf.Facts.Bytes), sibling.Label, units.Bytes(sibling.Facts.Bytes)),
+				"Choose a key with more distinct values.", leaf.Name(), units.Bytes(leaf.Facts.Bytes), sibling.Name(), units.Bytes(sibling.Facts.Bytes)),
 		})
 	}
 	return findings

@@ -68,13 +68,13 @@ func hotLeaves(r *review) []Finding {
 			cause = Cause{title: "hot, and the cause is not known", evidence: "The cause is not a missing index, dead rows, or the number of rows in this partition."}
 		}
 		k := kind{leaf.Table, cause.Name}
-		labels[k] = append(labels[k], leaf.Label)
+		labels[k] = append(labels[k], leaf.Name())
 		at, known := places[k]
 		if !known {
 			at, places[k] = len(findings), len(findings)
 			findings = append(findings, Finding{
 				Rule: cause.Name, Hot: true, Table: leaf.Table.Name, Node: leaf.MainScan(), Fix: cause.fix,
-				Message: fmt.Sprintf("%s takes %s, %s a typical partition. %s", leaf.Label, r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence),
+				Message: fmt.Sprintf("%s takes %s, %s a typical partition. %s", leaf.Name(), r.cost(&leaf.Work), units.Ratio(leaf.Factor), cause.evidence),
 			})
 		}
 		f := &findings[at]
@@ -181,7 +181,7 @@ func (s leafCase) heapFetches(r *review) Cause {
 	}
 	evidence := fmt.Sprintf("Its index-only scan had to check %s in the table, compared with %s for a typical partition, %s. "+
 		"Such a scan can skip only the pages that VACUUM has marked all-visible. Last vacuum: ",
-		units.Plural(s.HeapFetches.Value, "row"), units.Count(s.sibling.HeapFetches.Value), s.sibling.Label)
+		units.Plural(s.HeapFetches.Value, "row"), units.Count(s.sibling.HeapFetches.Value), s.sibling.Name())
 	if s.Facts != nil && !r.Server.Standby {
 		evidence += units.Moment(s.Facts.LastVacuum) + "."
 	} else {
@@ -202,7 +202,7 @@ func (s leafCase) dataSkew() Cause {
 		Name: dataSkewRule.Name, title: "it has more rows than the others", Summary: "It has more rows than the other partitions.", Confirmed: true, onlyLarger: true,
 		evidence: fmt.Sprintf("It reads %s, and a typical partition, %s, reads %s. So the extra work comes only from its size. "+
 			"Make the scan cheaper on every partition, or split the partition.",
-			units.Plural(s.read, "row"), s.sibling.Label, units.Count(usual)),
+			units.Plural(s.read, "row"), s.sibling.Name(), units.Count(usual)),
 	}
 }
 

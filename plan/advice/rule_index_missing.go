@@ -38,7 +38,7 @@ func (s leafCase) indexCause(r *review) Cause {
 		on = unsearched[0]
 	}
 	sign := fmt.Sprintf("Other partitions, such as %s, use an index on %s. This partition does not, and reads %s in each loop.",
-		s.sibling.Label, on, units.Plural(s.read/max(1, s.Loops.Value), "row"))
+		s.sibling.Name(), on, units.Plural(s.read/max(1, s.Loops.Value), "row"))
 	wanted := s.sibling.Facts.Index(theirs.Indexes()[0])
 	if s.Facts == nil || wanted == nil {
 		return Cause{Name: indexMissingRule.Name, title: "an index is missing", Summary: "It likely has no index on " + on + ".", evidence: sign +
@@ -76,6 +76,9 @@ func (s leafCase) indexCause(r *review) Cause {
 	c.fix = &Fix{Statements: []string{statement}, Script: script(step)}
 	switch parent := parentIndex(r, s.Facts, wanted); {
 	case parent == "":
+		// It needs no step of its own, so it can be tried and proposed like any other index.
+		own := catalog.Index{Name: name, Table: s.Facts.Name, Keys: wanted.Keys, Include: wanted.Include, Predicate: wanted.Predicate}
+		c.fix = buildAll([]catalog.Index{own.Masked(r.mask)})
 	case wanted.Unique:
 		// Only a unique index can be attached to a unique one, and to build it is to add a constraint.
 		c.evidence += " That index is unique, and the proposed one is not. It fixes the plan, but cannot be attached to the parent table's index."

@@ -198,7 +198,7 @@ func (g *scanGroup) name() string {
 	case g.leaf == nil || g.isLoneChild(), len(g.scans) == 1 && g.costliest.Remote:
 		return g.prefix + g.costliest.Relation
 	case len(g.scans) == 1:
-		return g.leaf.Label + " of " + g.leaf.Table.Name
+		return g.leaf.Name() + " of " + g.leaf.Table.Name
 	default:
 		return units.Count(len(g.scans)) + " partitions of " + g.leaf.Table.Name
 	}

@@ -44,7 +44,7 @@ func TestEveryShownMemberOfAFindingIsKept(t *testing.T) {
 	finding := advice.Finding{Node: p.Root, Fix: &advice.Fix{Settings: map[string]string{"jit": "off"}}}
 	finding.Alternatives = []*advice.Fix{finding.Fix}
 	fill(reflect.ValueOf(&finding).Elem(), "Alternatives")
-	fill(reflect.ValueOf(finding.Fix).Elem(), "Indexes") // those are only for measuring, which runs the query again
+	fill(reflect.ValueOf(finding.Fix).Elem(), "Indexes", "Why") // those are only for measuring, which runs the query again
 	a := analysis.Of(p, known)
 	a.Findings = []advice.Finding{finding}
 	reopened := analysis.OfKept(p, known, "", a.Kept())

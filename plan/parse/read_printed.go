@@ -23,7 +23,7 @@ func readPrinted(data []byte, take taker, quotings int) ([]*plan.Plan, error) {
 		return nil, errNotAPlan
 	}
 	if output.BrokenAt > 0 {
-		return nil, &Error{Line: output.BrokenAt, Problem: "a quoted row does not end on its line. It was probably wrapped or cut off; copy it again"}
+		return nil, &Error{Line: output.BrokenAt, Problem: "this line opens a quotation mark, but does not close it. It was probably wrapped or cut off; copy the plan again"}
 	}
 	plans, err := readWhole(framing.Normalize(output.Text), take, quotings+1)
 	fault, located := errors.AsType[*Error](err)

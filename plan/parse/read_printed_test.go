@@ -106,7 +106,7 @@ func TestWhatAPrinterLeftOutIsNamed(t *testing.T) {
 		"[ { Plan: { 'Node Type': 'Limit', Plans: [Array] } } ]": "JSON.stringify",
 		"[ { 'QUERY PLAN': [ [Object] ] } ]":                     "JSON.stringify",
 		logPrefix + "LOG:  duration: 1.0 ms  plan: Query Text: x Limit (cost=0..1 rows=1 width=4) -> Result (cost=0..1 rows=1 width=4)": "one line",
-		"[\n" + row + ",\n{ 'QUERY PLAN': '  Outp":       "line 3: a quoted row does not end",
+		"[\n" + row + ",\n{ 'QUERY PLAN': '  Outp":       "line 3: this line opens a quotation mark",
 		"\n[{'Plan': {'Node Type': 'Limit',\n'Plans': [": "line 3: the JSON ends before",
 	} {
 		if _, err := parse.Read(strings.NewReader(text), nil); err == nil || !strings.Contains(err.Error(), want) {

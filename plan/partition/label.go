@@ -35,6 +35,14 @@ func label(table *Table) {
 	}
 }
 
+// Name returns what a sentence calls the partition. That is its Label, unless it is a bare number, which would read as a count.
+func (l *Leaf) Name() string {
+	if strings.Trim(l.Label, digits) == "" {
+		return l.Relation
+	}
+	return l.Label
+}
+
 func shorten(table, relation string) string {
 	if _, chunk, ok := timescaleChunk(relation); ok {
 		return "chunk_" + chunk

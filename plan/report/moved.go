@@ -16,7 +16,7 @@ func Moved(before, after *analysis.Analysis) string {
 	leaves := slices.Concat(before.Partitions.Hot, after.Partitions.Hot)
 	if len(leaves) > 0 && before.Plan.HasBuffers && after.Plan.HasBuffers {
 		leaf := leaves[0]
-		parts = append(parts, leaf.Label+" "+change(leafBlocks(before, leaf), leafBlocks(after, leaf), units.Count[float64]))
+		parts = append(parts, leaf.Name()+" "+change(leafBlocks(before, leaf), leafBlocks(after, leaf), units.Count[float64]))
 	}
 	if was, is := before.Plan.Blocks(&before.Plan.Total.Buffers), after.Plan.Blocks(&after.Plan.Total.Buffers); was.Known && is.Known {
 		parts = append(parts, "all "+change(was.Value, is.Value, units.Count[float64]))

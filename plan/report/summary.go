@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"example.com/hotleaf/plan"
@@ -90,7 +89,7 @@ func executionVerdict(a *analysis.Analysis) string {
 	case len(a.Findings) > 0 && !a.Findings[0].Hot:
 		return headline(a)
 	case len(hot) == 1:
-		return strings.TrimSpace(fmt.Sprintf("%s is hot: %s. %s", subject(hot[0]), heat(hot[0]), a.Causes[hot[0]].Summary))
+		return strings.TrimSpace(fmt.Sprintf("%s is hot: %s. %s", hot[0].Name(), heat(hot[0]), a.Causes[hot[0]].Summary))
 	case len(hot) > 1:
 		return strings.TrimSpace(fmt.Sprintf("%s are hot. The first has %s. %s", units.List(hotLabels(a), 3), heat(hot[0]), a.Causes[hot[0]].Summary))
 	case len(a.Partitions.Leaves) > 1 && planningDominates(a.Plan):
@@ -112,7 +111,7 @@ func headline(a *analysis.Analysis) string {
 	line := title + ": " + shareOfWork(a.Plan, &f) + "."
 	switch hot := a.Partitions.Hot; {
 	case len(hot) == 1:
-		return line + " " + subject(hot[0]) + " is hot."
+		return line + " " + hot[0].Name() + " is hot."
 	case len(hot) > 1:
 		return line + " " + units.List(hotLabels(a), 3) + " are hot."
 	case len(a.Partitions.Leaves) > 1 && a.Plan.Analyzed:
@@ -145,14 +144,6 @@ func shareOfWork(p *plan.Plan, f *advice.Finding) string {
 		whole = "time"
 	}
 	return units.Percent(share) + " of the " + whole
-}
-
-// subject names a leaf at the start of a sentence, where a bare number would read as a count.
-func subject(leaf *partition.Leaf) string {
-	if _, err := strconv.Atoi(leaf.Label); err == nil {
-		return leaf.Relation
-	}
-	return leaf.Label
 }
 
 func heat(leaf *partition.Leaf) string {

@@ -74,7 +74,7 @@ func (prisma) read(m message, s *stream) {
 }
 
 func (prisma) eagerLoading() string {
-	return "in Prisma, with include, or with one findMany and an in filter"
+	return "in Prisma, with `include`, or with one `findMany` that has an `in` filter"
 }
 
 // jsString returns the content of the string that a text starts with, or else the text.

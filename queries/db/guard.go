@@ -26,7 +26,7 @@ func NeedsTwin(err error) bool {
 
 func (e *RefusedError) Error() string { return "not run: " + e.Reason }
 
-const planOnly = "Use --no-analyze to see its plan without running it"
+const planOnly = "Use `hotleaf run --no-analyze` to see its plan without running it"
 
 // A vetting is a statement that has passed, to be planned or to be run.
 type vetting struct {

@@ -35,6 +35,7 @@ var (
 		"rewritebatchedinserts", "stringtype", "defaultrowfetchsize", "autosave", "cleanupsavepoints", "preferquerymode", "binarytransfer",
 		"loadbalancehosts", "hostrecheckseconds", "assumeminserverversion", "loggerlevel", "loggerfile", "logunclosedconnections",
 		"logservererrordetail", "cancelsignaltimeout", "readonly", "readonlymode", "characterencoding", "useunicode", "charsetencoding",
+		"initialsize", "maxsize", "minidle", "maxidletime", "maxlifetime", "maxacquiretime", "maxcreateconnectiontime", "acquireretry", "validationquery",
 	}
 )
 

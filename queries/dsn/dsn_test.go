@@ -67,14 +67,14 @@ func TestApplicationsURLs(t *testing.T) {
 		"jdbc:postgresql://h:7/d?user=u&password=a+b%40=&currentSchema=s,t&ssl=true&prepareThreshold=0": "u@h:7/d a b@= map[search_path:s,t] verified",
 		"jdbc:postgresql://h/d?user=u&ssl=true&sslfactory=org.postgresql.ssl.NonValidatingFactory":      "u@h:5432/d  map[] encrypted",
 		"jdbc:postgresql://h/d?user=u&sslmode=require&ssl=true&ApplicationName=shop":                    "u@h:5432/d  map[application_name:shop] encrypted",
-		"jdbc:postgresql:d?user=u":                                              "u@localhost:5432/d  map[] preferred",
-		"postgresql+psycopg://u:p@h/d":                                          "u@h:5432/d p map[] preferred",
-		"postgresql+asyncpg://u:a+b@h/d?ssl=require":                            "u@h:5432/d a+b map[] encrypted",
-		"postgresql://u@h/d?schema=My%20App&connection_limit=5&pool_timeout=2":  `u@h:5432/d  map[search_path:"My App"] preferred`,
-		"postgresql://u@h/d?sslaccept=strict&sslmode=require":                   "u@h:5432/d  map[] verified",
-		"postgis://u@h/d?pool=5&encoding=unicode&sslmode=disable&app.tenant=12": "u@h:5432/d  map[app.tenant:12] plain",
-		"host=h user=u dbname=d password=":                                      "u@h:5432/d  map[] preferred",
-		"host=h user=u password = YWI=":                                         "u@h:5432/u YWI= map[] preferred",
+		"jdbc:postgresql:d?user=u":                                                       "u@localhost:5432/d  map[] preferred",
+		"postgresql+psycopg://u:p@h/d":                                                   "u@h:5432/d p map[] preferred",
+		"postgresql+asyncpg://u:a+b@h/d?ssl=require":                                     "u@h:5432/d a+b map[] encrypted",
+		"postgresql://u@h/d?schema=My%20App&connection_limit=5&maxSize=3&pool_timeout=2": `u@h:5432/d  map[search_path:"My App"] preferred`,
+		"postgresql://u@h/d?sslaccept=strict&sslmode=require":                            "u@h:5432/d  map[] verified",
+		"postgis://u@h/d?pool=5&encoding=unicode&sslmode=disable&app.tenant=12":          "u@h:5432/d  map[app.tenant:12] plain",
+		"host=h user=u dbname=d password=":                                               "u@h:5432/d  map[] preferred",
+		"host=h user=u password = YWI=":                                                  "u@h:5432/u YWI= map[] preferred",
 	} {
 		config, err := dsn.Parse(text)
 		if err != nil {

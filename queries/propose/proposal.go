@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/hotleaf/plan/advice"
 	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/units"
@@ -80,7 +81,7 @@ func (w *search) conclude() {
 	w.findRejected()
 	if !w.stopped {
 		w.findLeftOut()
-		w.noteRewrites()
+		w.noteOtherFixes()
 		w.noteOnlyPlanned()
 	}
 }
@@ -150,11 +151,15 @@ func (w *search) omit(o omission) {
 	}
 }
 
-// noteRewrites names the queries that the set does not help, and whose findings suggest a rewrite.
-func (w *search) noteRewrites() {
-	wanting := lists.Filter(w.queries, func(q *query) bool { return !q.gainsUnder(w.set) && len(q.Run.Findings) > 0 && q.Run.Rewritable })
+// noteOtherFixes names the queries that the set does not help, and whose findings suggest a fix that is more than indexes.
+func (w *search) noteOtherFixes() {
+	isOtherFix := func(f advice.Finding) bool { return f.Fix != nil && len(f.Fix.Indexes) == 0 }
+	wanting := lists.Filter(w.queries, func(q *query) bool {
+		rewritable := len(q.Run.Findings) > 0 && q.Run.Rewritable
+		return !q.gainsUnder(w.set) && (rewritable || slices.ContainsFunc(q.Run.Findings, isOtherFix))
+	})
 	if len(wanting) > 0 {
-		w.notices = append(w.notices, "A rewrite may fix "+units.List(names(wanting), 5)+". Use hotleaf try to search for a rewrite, and for any index that the rewrite needs.")
+		w.notices = append(w.notices, "A rewrite or another fix may help "+units.List(names(wanting), 5)+". Use hotleaf try to search for that fix, and for any index that it needs.")
 	}
 }
 
@@ -186,9 +191,10 @@ func (p *Proposal) worse() []*query {
 	return lists.Filter(p.queries, func(q *query) bool { return workload.Grew(int64(q.base), int64(q.costUnder(p.set))) })
 }
 
-// measured reports whether the set was built, on a copy that is like the source for every query that it helps.
+// measured reports whether queries ran under the set, on a copy that is like the source for every query that it helps.
 func (p *Proposal) measured() bool {
-	return p.verified && !slices.ContainsFunc(p.queries, func(q *query) bool { return len(q.uses) > 0 && q.unfaithful != nil })
+	ran := slices.ContainsFunc(p.queries, func(q *query) bool { return q.blocksAfter().Known })
+	return p.verified && ran && !slices.ContainsFunc(p.queries, func(q *query) bool { return len(q.uses) > 0 && q.unfaithful != nil })
 }
 
 func (w *search) findRedundant(x *candidate) {

@@ -72,6 +72,7 @@ func TestEachVerdictHasItsReason(t *testing.T) {
 		{"SELECT DISTINCT ON (b) b, id FROM up ORDER BY b, id", "SELECT b, max(id) FROM up GROUP BY b ORDER BY b", different, "different values"},
 		{"SELECT sum(f) FROM up", "", unknown, "floating-point"},
 		{"SELECT array_agg(id) FROM up", "", unknown, "any order"},
+		{"SELECT array_agg(id) FROM up WHERE id < 4", "SELECT array_agg(id) FROM up WHERE id BETWEEN 4 AND 6", different, "different values"},
 		{"SELECT id FROM up WHERE random() < 2", "", unknown, "random() is volatile"},
 		{"SELECT r FROM shaky", "SELECT r FROM shaky", unknown, "each time"},
 		{"DELETE FROM up RETURNING id", "", unknown, "changes data"},

@@ -113,10 +113,14 @@ func (m *mismatch) agreeAgain(ctx context.Context, one, another db.Call) (bool, 
 	return m.agree(a, b), err
 }
 
-// unorderedAggregate allows for an aggregate such as string_agg that joins its values in another order, which leaves the text as long as it was.
-func (m *mismatch) unorderedAggregate(context.Context) (*Verdict, error) {
+// unorderedAggregate allows for an aggregate such as string_agg that joins its values in another order, which leaves each row the characters that it had.
+func (m *mismatch) unorderedAggregate(ctx context.Context) (*Verdict, error) {
 	if !m.nondeterminism.Gathers || m.theirs.length != m.digest.length || m.theirs.bag == m.digest.bag {
 		return nil, nil
+	}
+	alike, err := m.haveSameCharacters(ctx)
+	if err != nil || !alike {
+		return nil, err
 	}
 	return inconclusive("an aggregate without ORDER BY may combine its values in any order"), nil
 }

@@ -104,3 +104,11 @@ EXCEPT ALL SELECT line, tie FROM "may give") AS misplaced`,
 	err = m.tx.Fetch(ctx, callWithValues(sql, m.first, m.other), func(row pgx.CollectableRow) error { return row.Scan(&count) })
 	return count, err
 }
+
+// haveSameCharacters reports whether each row of the first side has a row on the other side with the same characters, in any order.
+func (m *mismatch) haveSameCharacters(ctx context.Context) (alike bool, err error) {
+	const characters = `SELECT (SELECT pg_catalog.sum(pg_catalog.hashtextextended(c, 0)) FROM pg_catalog.unnest(pg_catalog.string_to_array(line, NULL)) AS c) FROM `
+	sql := m.withBothSides(m.other) + ` SELECT NOT EXISTS (` + characters + `"first side" EXCEPT ALL ` + characters + `"other side")`
+	err = m.tx.Fetch(ctx, callWithValues(sql, m.first, m.other), func(row pgx.CollectableRow) error { return row.Scan(&alike) })
+	return alike, err
+}

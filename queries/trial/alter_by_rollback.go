@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
@@ -107,7 +108,7 @@ func buildEach(ctx context.Context, r db.Rehearsal, statements []string) error {
 	for _, statement := range statements {
 		err := r.Build(ctx, statement)
 		if err != nil {
-			return fmt.Errorf("the server refused %s: %w", statement, err)
+			return fmt.Errorf("the server refused %s: %w", sqltext.Redact(statement), err)
 		}
 	}
 	return nil

@@ -66,7 +66,7 @@ func (d *Database) checkElsewhere(ctx context.Context, clone *db.Tx) error {
 			return &db.RefusedError{Reason: "the clone is the server that --dsn names. Give another server, such as a restored snapshot"}
 		}
 		if d.source.Origin.Standby && tx.CheckDisposable(ctx) == nil {
-			return &db.RefusedError{Reason: "--dsn names a standby, and the clone may be its primary, because both databases are marked as disposable. Give another server to --clone"}
+			return &db.RefusedError{Reason: "--dsn names a standby, and the clone may be its primary. Both are marked as disposable, and a standby copies that mark from its primary. Give another server to --clone"}
 		}
 		return nil
 	})

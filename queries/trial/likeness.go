@@ -31,8 +31,9 @@ func near(source, here, slack float64) bool {
 
 // A Likeness says whether a copy behaves as its source does. No gain on one that does not is called measured.
 type Likeness struct {
-	Faithful                              bool
-	SourceBlocks, TwinBlocks, CopiedBytes int64
+	Faithful                 bool
+	SourceBlocks, TwinBlocks plan.Figure
+	CopiedBytes              int64
 	// Unchecked is set if the source could not even plan the statement. Nothing then speaks against the copy, and nothing for it.
 	Unchecked bool
 	// OtherRows is set if the copy's rows may not be the source's, so that it cannot show a rewrite to be right.
@@ -139,14 +140,14 @@ type comparison struct {
 
 func (c comparison) judge() *Likeness {
 	from, to := c.source.Plan, c.here.Plan
-	l := &Likeness{SourceBlocks: from.Total.Buffers.Shared(), TwinBlocks: to.Total.Buffers.Shared()}
+	l := &Likeness{SourceBlocks: from.Blocks(&from.Total.Buffers), TwinBlocks: to.Blocks(&to.Total.Buffers)}
 	var differences []string
 	step := firstDifference(from.Root, to.Root)
 	if step != "" {
 		differences = append(differences, step)
 	}
-	agreement := fmt.Sprintf("%s buffers compared with your database's %s", units.Count(l.TwinBlocks), units.Count(l.SourceBlocks))
-	alike := near(float64(l.SourceBlocks), float64(l.TwinBlocks), fewBlocks)
+	agreement := fmt.Sprintf("%s buffers compared with your database's %s", units.Count(l.TwinBlocks.Value), units.Count(l.SourceBlocks.Value))
+	alike := near(l.SourceBlocks.Value, l.TwinBlocks.Value, fewBlocks)
 	measured := from.Analyzed && to.Analyzed
 	if !measured {
 		agreement = costs(from, to)
@@ -241,7 +242,7 @@ func (c comparison) hotOnlyOnSource() (differences []string) {
 	for _, leaf := range c.source.Partitions.Hot {
 		name := catalog.Name{Schema: leaf.Schema, Name: leaf.Relation}
 		if here[name].blocks+fewBlocks < there[name].blocks/2 {
-			differences = append(differences, leaf.Label+" is hot only on your database")
+			differences = append(differences, leaf.Name()+" is hot only on your database")
 		}
 	}
 	return differences
@@ -256,7 +257,7 @@ func (c comparison) explain(l *Likeness) {
 	var deadBlocks float64
 	for _, name := range names {
 		was, is := there[name], here[name]
-		if gap(name) < max(fewBlocks, float64(l.SourceBlocks)/20) || near(was.blocks, is.blocks, fewBlocks) {
+		if gap(name) < max(fewBlocks, l.SourceBlocks.Value/20) || near(was.blocks, is.blocks, fewBlocks) {
 			continue
 		}
 		why, dead := c.causeFor(name, was, is)
@@ -272,7 +273,7 @@ func (c comparison) explain(l *Likeness) {
 		}
 	}
 	// If dead rows explain no more than the tolerance, they are not the query's problem, and VACUUM must not take the place of its fix.
-	if deadBlocks <= tolerance*float64(l.SourceBlocks) && len(c.hotOnlyOnSource()) == 0 {
+	if deadBlocks <= tolerance*l.SourceBlocks.Value && len(c.hotOnlyOnSource()) == 0 {
 		l.Vacuum = nil
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"example.com/hotleaf/queries/trial"
 )
 
-const neverOnSource = "hotleaf never builds an index, vacuums or analyzes on your database"
+const neverOnSource = "hotleaf never runs CREATE INDEX, VACUUM or ANALYZE on your database"
 
 // lastWithHypoPG is the last version for which HypoPG is suggested. PostgreSQL 19 replaced the hook that it used. Where it is installed, it is still asked.
 const lastWithHypoPG = 18

@@ -16,6 +16,8 @@ const (
 	// A candidate is stopped after so many times the baseline's time, but is always given leastRunTimeLimit.
 	slowdownLimit     = 5
 	leastRunTimeLimit = 2 * time.Second
+	// leastTimeout lets the statements that prepare a run finish, even at the deadline.
+	leastTimeout = 50 * time.Millisecond
 	// The last of so many parts of the time limit is kept for making the best fix leaner, and for its cost on inserts.
 	timeLimitParts = 4
 )
@@ -56,6 +58,12 @@ func (s *search) isShortOfTime() bool {
 		s.result.cutShort = s.outOfTime()
 	}
 	return short
+}
+
+// endByTime gives up the candidates that are left.
+func (s *search) endByTime() {
+	s.result.cutShort = s.outOfTime()
+	s.skipRest(s.outOfTime())
 }
 
 func (s *search) outOfTime() string {

@@ -56,7 +56,7 @@ func TestARecountOnACloneIsCreditedOnlyToAnalyze(t *testing.T) {
 		if tried.state != measured || tried.helps() != c.helps {
 			t.Errorf("%q: want a measured gain: %t, got %q", c.statements, c.helps, result.verdict())
 		}
-		replanned := tried.after.Plan.Total.Buffers.Shared()*10 < result.likeness.SourceBlocks
+		replanned := float64(tried.after.Plan.Total.Buffers.Shared()*10) < result.likeness.SourceBlocks.Value
 		if !replanned && len(c.statements) > 1 {
 			t.Errorf("%q: the recount did not change the plan: %q", c.statements, result.verdict())
 		}

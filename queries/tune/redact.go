@@ -21,7 +21,7 @@ func (r *Result) Redact() {
 		return masked[run]
 	}
 	r.Before, r.After, r.diagnosed = mask(r.Before), mask(r.After), mask(r.diagnosed)
-	r.query.Source = sqltext.Redact(r.query.Source)
+	r.query.Source, r.leading.text = sqltext.Redact(r.query.Source), sqltext.Mask
 	r.warnings = redact.Notices(r.warnings)
 	hadScript := r.hasFix && r.best().fix.Script != ""
 	for i := range r.candidates {

@@ -26,6 +26,7 @@ type Result struct {
 	hasFix     bool        // the first is worth doing
 	healthy    bool        // the query has no finding
 	stopped    bool
+	leading    value  // which of the user's values the plans are for, if there are several
 	cutShort   string // why the search did not look for further fixes, if it ran out of time
 	lacksTwin  bool   // statistics and indexes could not be tried
 	onScratch  bool

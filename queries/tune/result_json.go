@@ -38,7 +38,7 @@ func (r *Result) JSON(o doc.Object) {
 		before, after = r.Before.JSON, r.After.JSON
 	}
 	o.Object("inserts", inserts)
-	o.Bool("complete", !r.stopped)
+	o.Bool("complete", !r.stopped && r.cutShort == "")
 	doc.List(o, "cures", r.candidates, func(o doc.Object, c candidate) { c.json(o) })
 	o.Object("twin", twin)
 	o.Texts("notices", doc.Block{Lines: r.notices, Warnings: append(r.cautions(), r.warnings...)}.Sentences())
@@ -54,8 +54,8 @@ func (r *Result) insertsJSON(o doc.Object) {
 
 func (r *Result) likenessJSON(o doc.Object) {
 	o.Flag("faithful", r.likeness.Faithful, !r.likeness.Unchecked)
-	o.Int("source_blocks", r.likeness.SourceBlocks)
-	o.Int("twin_blocks", r.likeness.TwinBlocks)
+	o.Figure("source_blocks", r.likeness.SourceBlocks)
+	o.Figure("twin_blocks", r.likeness.TwinBlocks)
 	o.Int("copied_bytes", r.likeness.CopiedBytes)
 }
 

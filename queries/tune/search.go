@@ -97,6 +97,9 @@ func (s *search) diagnose(ctx context.Context) (err error) {
 		return err
 	}
 	s.diagnosed, err = runOrEstimate(ctx, j, s.progress)
+	if err == nil && s.asked.triesAll() {
+		err = s.leadWithWorstValue(ctx)
+	}
 	if err != nil && s.database != nil {
 		return s.database.Failure(err)
 	}
@@ -280,7 +283,7 @@ func (s *search) measureBaseline(ctx context.Context) error {
 // bind makes a job that can be timed, and that ends by the deadline.
 func (s *search) bind(ctx context.Context, site *engine.Site, r request.Request) (*engine.Job, error) {
 	if !s.deadline.IsZero() {
-		r.Timeout = min(r.Timeout, max(time.Millisecond, time.Until(s.deadline).Round(time.Millisecond)))
+		r.Timeout = min(r.Timeout, max(leastTimeout, time.Until(s.deadline).Round(time.Millisecond)))
 	}
 	j, err := site.Bind(ctx, r)
 	if err != nil {
@@ -298,8 +301,8 @@ func (s *search) tryWaiting(ctx context.Context) error {
 		}
 	}
 	for i, c := range s.all {
-		if s.isPastDeadline() {
-			s.skipRest(s.outOfTime())
+		if c.state == waiting && s.isPastDeadline() {
+			s.endByTime()
 		}
 		if c.state != waiting {
 			continue
@@ -315,7 +318,7 @@ func (s *search) tryWaiting(ctx context.Context) error {
 		switch {
 		case stoppedByDeadline:
 			*c = asListed
-			s.skipRest(s.outOfTime())
+			s.endByTime()
 		case db.IsFatal(ctx, err) || err != nil && alone:
 			*c = asListed
 			return cmp.Or(ctx.Err(), err)

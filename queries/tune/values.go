@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/hotleaf/plan"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/engine"
@@ -53,11 +54,45 @@ func (v *value) in(r request.Request) (_ request.Request, found bool) {
 	return r, found
 }
 
+// leadWithWorstValue diagnoses the query with each of the user's values, and goes on with the one that wastes the most.
+// The fixes come from one plan, so otherwise they would depend on the order in which the values were given.
+func (s *search) leadWithWorstValue(ctx context.Context) error {
+	given := s.request
+	for _, round := range given.Rounds {
+		r := given.With(round)
+		if maps.Equal(r.Params, given.Params) || !s.diagnosed.Plan.Analyzed {
+			continue
+		}
+		j, err := s.source.Bind(ctx, r)
+		if err != nil {
+			return err
+		}
+		run, err := runOrEstimate(ctx, j, s.progress)
+		if err != nil {
+			return err
+		}
+		if !run.Plan.Analyzed || wasteIn(run) > wasteIn(s.diagnosed) {
+			s.request, s.diagnosed = r, run
+		}
+	}
+	return nil
+}
+
+// wasteIn returns the buffers that a run's findings are about.
+func wasteIn(run *engine.Run) (blocks float64) {
+	for _, f := range run.Findings {
+		blocks += f.Share * max(1, measure.AllBlocks(run.Plan).Value)
+	}
+	return blocks
+}
+
 // chooseValues lists the user's other values, and those of each skewed column that the query tests for one.
 func (s *search) chooseValues(ctx context.Context) error {
 	for _, round := range s.request.Rounds {
-		if !maps.Equal(s.request.With(round).Params, s.request.Params) {
-			name, text := engine.NameRound(round)
+		name, text := engine.NameRound(round)
+		if maps.Equal(s.request.With(round).Params, s.request.Params) {
+			s.result.leading = value{name: name, text: text}
+		} else {
 			s.values = append(s.values, &value{name: name, text: text, given: true, params: round})
 		}
 	}
@@ -115,8 +150,10 @@ func (s *search) paramOf(test sqltree.ColumnTest) string {
 
 // measureValues runs the query as it stands with each value. One that the server refuses is an error only if the user gave it.
 func (s *search) measureValues(ctx context.Context) error {
-	if !s.baseline.Plan.Analyzed || len(s.deadRows()) > 0 {
+	if len(s.deadRows()) > 0 {
 		s.values = nil
+	} else if !s.baseline.Plan.Analyzed {
+		s.values = lists.Filter(s.values, func(v *value) bool { return v.given })
 	}
 	for _, v := range s.values {
 		s.progress(engine.Progress{Step: "Running " + s.request.Query.Name + " with another value of " + v.name, Fraction: -1})

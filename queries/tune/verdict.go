@@ -77,7 +77,11 @@ func (r *Result) workLines() []string {
 		}
 		return lines
 	}
-	lines := []string{moved("Buffers", float64(before.Total.Buffers.Shared()), float64(after.Total.Buffers.Shared()))}
+	buffers := "Buffers"
+	if r.leading.name != "" {
+		buffers = "For " + r.leading.String() + ", buffers"
+	}
+	lines := []string{moved(buffers, float64(before.Total.Buffers.Shared()), float64(after.Total.Buffers.Shared()))}
 	if was, is := before.Total.Buffers[plan.TempWritten], after.Total.Buffers[plan.TempWritten]; was+is > 0 {
 		lines = append(lines, moved("Buffers written to temporary files", float64(was), float64(is)))
 	}
@@ -219,14 +223,14 @@ func (r *Result) hotPartitionLines() (lines []string) {
 	}
 	for _, leaf := range r.Before.Partitions.Hot {
 		if isIn(r.After.Partitions.Hot, leaf) {
-			still = append(still, leaf.Label)
+			still = append(still, leaf.Name())
 		} else {
-			cooled = append(cooled, leaf.Label)
+			cooled = append(cooled, leaf.Name())
 		}
 	}
 	for _, leaf := range r.After.Partitions.Hot {
 		if !isIn(r.Before.Partitions.Hot, leaf) {
-			heated = append(heated, leaf.Label)
+			heated = append(heated, leaf.Name())
 		}
 	}
 	say := func(labels []string, state string) {

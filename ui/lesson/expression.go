@@ -90,7 +90,7 @@ func (f figures) breach(claim string) string {
 	case err != nil:
 		return fmt.Sprintf("it expects %s, but %v", claim, err)
 	case holds == 0:
-		return fmt.Sprintf("the lesson expects %s, but the measured values were %s", claim,
+		return fmt.Sprintf("the lesson expects %s. With the measured values that is %s, which is false", claim,
 			figureName().ReplaceAllStringFunc(claim, func(name string) string { return units.Decimal(f[name].Value) }))
 	default:
 		return ""

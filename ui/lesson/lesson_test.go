@@ -40,7 +40,7 @@ func TestFiguresFillTextAndJudgeClaims(t *testing.T) {
 		t.Errorf("%q with faults %q", text, faults)
 	}
 	for claim, want := range map[string]string{
-		"a.rows > 3 * a.node.ms": "", "a.rows < a.node.ms": "the measured values were 6,000 < 1,500", "a.gone == 0": "a.gone was not measured", "a.rows >": "not an expression",
+		"a.rows > 3 * a.node.ms": "", "a.rows < a.node.ms": "the measured values that is 6,000 < 1,500", "a.gone == 0": "a.gone was not measured", "a.rows >": "not an expression",
 	} {
 		if got := f.breach(claim); !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%s: %q, want %q", claim, got, want)

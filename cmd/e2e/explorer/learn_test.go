@@ -138,7 +138,7 @@ func TestALessonOfOnesOwnOwnsUpToAFalseClaim(t *testing.T) {
 	t.Parallel()
 	file := e2e.WriteFile(t, "mine.yaml", "\ufefftitle: Mine\r\nsteps:\r\n  - {title: Count, choices: [Two], answer: 1, "+
 		"do: [{name: n, sql: TABLE gateway_envelopes_latest}], claims: [n.rows == 2], explain: 'It has {n.rows}.'}\r\n")
-	e2e.WantText(t, e2e.Shared(t).Output(t, "learn", file), "It has 7.", "had an unexpected result on this machine: the lesson expects n.rows == 2, but the measured values were 7 == 2")
+	e2e.WantText(t, e2e.Shared(t).Output(t, "learn", file), "It has 7.", "had an unexpected result on this machine: the lesson expects n.rows == 2. With the measured values that is 7 == 2, which is false")
 }
 
 func TestAStepWithoutAPlanHasAWideScreenToItself(t *testing.T) {

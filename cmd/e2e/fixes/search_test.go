@@ -54,6 +54,50 @@ func TestTryJudgesACureOnAllTheUsersValues(t *testing.T) {
 		e2e.ExitUsage, "paired in order")
 }
 
+const tenantsSQL = `CREATE TABLE notes AS SELECT n AS id, CASE WHEN n % 10 < 9 THEN 1 ELSE n % 997 END AS tenant, md5(n::text) AS body FROM generate_series(1, 30000) AS n; ANALYZE`
+
+func TestTheOrderOfTheUsersValuesDoesNotDecideTheFix(t *testing.T) {
+	t.Parallel()
+	h := e2e.OnDatabase(pgtest.Empty(t, tenantsSQL))
+	const sql = "SELECT * FROM notes WHERE tenant = $1"
+	for _, values := range [][2]string{{"1=707", "1=1"}, {"1=1", "1=707"}} {
+		got := e2e.TryOf(t, h, "-c", sql, "--twin", "--param", values[0], "--param", values[1])
+		e2e.WantText(t, got.SQL, "(tenant)")
+		e2e.WantText(t, strings.Join(got.Verdict, "\n"), "For $1 = 707, buffers fell", "For $1 = 1, buffers stayed")
+	}
+	e2e.WantNoText(t, h.Output(t, "try", "-c", sql, "--twin", "--param", "1=707", "--param", "1=1", "--redact"), "= 707")
+}
+
+func TestAnIndexThatCannotBeBuiltKeepsItsConstantsOutOfTheError(t *testing.T) {
+	t.Parallel()
+	h := e2e.OnDatabase(pgtest.Empty(t, tenantsSQL))
+	run := h.Run(t, "try", "-c", "SELECT * FROM notes WHERE id = 5", "--twin", "--redact", "--index", "CREATE INDEX ON notes ((body::int)) WHERE body <> 'secret'")
+	e2e.WantExit(t, run, e2e.ExitFailed, "the server refused")
+	e2e.WantNoText(t, run.Stderr, "secret")
+}
+
+func TestASearchThatRunsOutOfTimeIsNotComplete(t *testing.T) {
+	t.Parallel()
+	h := e2e.OnDatabase(pgtest.Empty(t, tenantsSQL))
+	printed := h.Output(t, "try", "-c", "SELECT * FROM notes WHERE id = 5 AND pg_sleep(60) IS NOT NULL", "--twin", "--time-limit", "1s",
+		"--index", "CREATE INDEX ON notes (id)", "--format", "json")
+	got := e2e.Decode[struct {
+		Complete bool
+		Twin     struct {
+			Blocks *float64 `json:"twin_blocks"`
+		}
+	}](t, printed)
+	if got.Complete || got.Twin.Blocks != nil {
+		t.Errorf("nothing was measured, but got %+v", got)
+	}
+}
+
+func TestAComparisonInWhichEveryQueryFailsHasFailed(t *testing.T) {
+	t.Parallel()
+	bad := e2e.WriteFile(t, "bad.sql", "SELECT 1 / 0")
+	e2e.WantExit(t, e2e.OnDatabase(pgtest.Empty(t)).Run(t, "compare", bad, bad), e2e.ExitFailed, "division by zero", "nothing was compared")
+}
+
 func TestOnlyARewriteWithTheSameRowsWins(t *testing.T) {
 	t.Parallel()
 	h := e2e.OnDatabase(pgtest.Empty(t, salesSQL))

@@ -24,7 +24,7 @@ func TestAFilesSettingsHoldInEveryCommand(t *testing.T) {
 	e2e.WantText(t, h.Output(t, "run", file, "--param", "n=7", "--set", "search_path=public", "--format", "json"), "n = 7", `"public"`)
 
 	plain := e2e.WriteFile(t, "plain.sql", "SELECT * FROM t WHERE n = 5")
-	e2e.WantText(t, h.Output(t, "compare", plain, file, "--runs", "1"), "It is not known whether", "as plain.sql: their files set")
+	e2e.WantText(t, h.Output(t, "compare", plain, file, "--runs", "1"), "It is not known whether", "as plain.sql: the queries' files set")
 	steered := e2e.WriteFile(t, "steered.sql", "SET work_mem = '8MB'; SELECT * FROM t WHERE n = 5")
 	e2e.WantText(t, h.Output(t, "compare", plain, steered, "--runs", "1"), "Every side returns the same rows")
 	e2e.WantExit(t, h.Run(t, "try", plain, "--rewrite", file), e2e.ExitFailed, "different SET commands")

@@ -44,7 +44,7 @@ func TestTheHotLeafHurtsOnlyEarlyCursors(t *testing.T) {
 			t.Errorf("%s: the hot leaf has %d loops", cursor, got)
 		}
 	}
-	e2e.WantText(t, e2e.Shared(t).Output(t, "run", "V3b", "--topics", "5", "--cursor", "at:1999-01-01"), "moved to its start, 2026-01-01")
+	e2e.WantText(t, e2e.Shared(t).Output(t, "run", "V3b", "--topics", "5", "--cursor", "at:1999-01-01"), "moved to the start of that range, 2026-01-01")
 }
 
 func TestSweepScreenScrubsAndOpensAPlan(t *testing.T) {

@@ -67,7 +67,7 @@ func testExplorerOffersTheTwinForAWrite(t *testing.T, w twinning) {
 	w = w.with(t, "offered", visitsSQL, insideSQL, "VACUUM ANALYZE")
 	pgtest.Exec(t, w.Config(t, w.Database), "GRANT UPDATE ON pages TO reader")
 	s := w.Start(t, "run", "--dsn", w.URL("reader", w.Database), "-c", "UPDATE pages SET title = '' WHERE id < $1")
-	s.WaitFor("Press t to measure it on a twin")
+	s.WaitFor("not safe on your database. Press t", "a twin, a local copy")
 	s.Press("t")
 	s.WaitFor("Parameter 1")
 	s.Type("9")

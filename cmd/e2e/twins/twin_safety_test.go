@@ -132,7 +132,7 @@ func testStoppedCopy(t *testing.T, w twinning) {
 			t.Errorf("it is taken for whole: %+v", kept)
 		}
 	}
-	e2e.WantText(t, w.Output(t, "db", "status"), "partly loaded")
+	e2e.WantText(t, w.Output(t, "db", "status"), "unfinished")
 	_ = gate.Close(t.Context())
 	got := w.check(t, "SELECT count(*) FROM slow")
 	if rows := w.inTwin(t)("SELECT count(*)::text FROM slow"); !got.Twin.Faithful || got.Twin.Copied == 0 || rows != "6000" {

@@ -136,7 +136,7 @@ func TestProposeSizesAPartialIndexAndNamesWhatNeedsARewrite(t *testing.T) {
 		"lost.sql": "SELECT * FROM tickets WHERE state = 'lost' ORDER BY opened", "owner.sql": "SELECT * FROM tickets WHERE owner + 1 = 8",
 	})
 	printed := h.Output(t, "indexes", "--propose", folder, "--budget", "64kB")
-	e2e.WantText(t, printed, "WHERE state = 'lost'", "help 1 of 2 queries", "A rewrite may fix owner.sql")
+	e2e.WantText(t, printed, "WHERE state = 'lost'", "help 1 of 2 queries", "A rewrite or another fix may help owner.sql")
 }
 
 // PostgreSQL 18 recounts in an index build only if autovacuum is on, so this test bites on the earlier versions.
@@ -288,4 +288,23 @@ func TestACandidateThatHangsLeavesTheCloneAsItWas(t *testing.T) {
 	e2e.WantText(t, propose("--time-limit", "2s", "--timeout", "10m"), "time limit of 2s", "This set is an estimate")
 	e2e.WantText(t, propose("--timeout", "3s"), "No index is proposed", "players (city)", "it makes city.sql time out")
 	e2e.Observe(t, clone.Config(t, "postgres")).Await(t, 0, "SELECT count(*)::text FROM pg_indexes WHERE tablename = 'players'", "2")
+}
+
+func TestAPartitionThatLacksItsSiblingsIndexGetsOne(t *testing.T) {
+	t.Parallel()
+	h := e2e.OnDatabase(pgtest.Empty(t, `CREATE TABLE events (part int, kind int, body text) PARTITION BY LIST (part);
+		CREATE TABLE events_1 PARTITION OF events FOR VALUES IN (1); CREATE TABLE events_2 PARTITION OF events FOR VALUES IN (2);
+		CREATE TABLE events_3 PARTITION OF events FOR VALUES IN (3); CREATE TABLE events_4 PARTITION OF events FOR VALUES IN (4);
+		INSERT INTO events SELECT 1 + n % 4, n % 4999, repeat('x', 200) FROM generate_series(1, 40000) AS n;
+		CREATE INDEX ON events_1 (kind); CREATE INDEX ON events_2 (kind); CREATE INDEX ON events_4 (kind); ANALYZE`))
+	file := e2e.WriteFile(t, "q.sql", "SELECT * FROM events WHERE kind = 7")
+	propose := []string{"indexes", "--propose", file, "--twin", "--format", "json"}
+	got := e2e.Decode[printedProposal](t, h.Output(t, propose...))
+	if !got.Measured || len(got.Proposed) != 1 || !strings.HasSuffix(got.Proposed[0].SQL, "events_3 (kind);") {
+		t.Errorf("got %+v", got)
+	}
+	if planned := e2e.Decode[printedProposal](t, h.Output(t, append(propose, "--no-analyze")...)); planned.Measured {
+		t.Errorf("no query ran, but got %+v", planned)
+	}
+	e2e.WantText(t, h.Output(t, "run", file), "events_3 takes")
 }

@@ -33,7 +33,7 @@ func New(host screen.Host, options statements.Options) screen.Spec {
 		Keys:     []key.Binding{key.SortNext.Does("Sort by the next column"), key.SortPrevious.Does("Sort by the previous column"), screen.CopyCancel},
 		Receive:  screen.On(func(msg screen.OfferStatement) { t.offer(statement{name: msg.Name, sql: msg.SQL}) }),
 		Terms: []screen.Term{
-			screen.Rows, screen.HitRead, {Name: "share", Meaning: "The statement's share of the time of all statements that clients sent."}, screen.TotalMean,
+			screen.Rows, screen.HitRead, {Name: "share", Meaning: "This statement's time, as a part of the total time of all client statements."}, screen.TotalMean,
 			{Name: "slower", Meaning: "How much the buffers (or time) of one call have grown since you last opened this list. 2x means twice as much."},
 			{Name: "xmin age", Meaning: "How many transactions have started since the snapshot in this row was taken. VACUUM cannot remove the dead rows that those transactions left."},
 		},
