@@ -40,8 +40,8 @@ func HotLeaves(t testing.TB, output string) []Partition {
 }
 
 type Finding struct {
-	Rule, Title, Message, SQL, Certainty, Table string
-	Estimated                                   bool
+	Rule, Title, Message, SQL, Script, Certainty, Table string
+	Estimated                                           bool
 }
 
 // FindingsOf returns the findings of the one plan that was printed, which must have some.

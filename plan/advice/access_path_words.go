@@ -98,7 +98,7 @@ func (path accessPath) nameTheIndex(c *scanCase, f *Finding, d *indexing.Candida
 	kind, does := "index", "goes directly to the rows that the query needs"
 	switch class := first.Keys[0].Class; {
 	case len(d.Served) == 1 && d.Served[0].Test == indexing.Or:
-		does = "lets PostgreSQL use an index for each branch of the OR. If one branch has no index, PostgreSQL uses no index for the OR"
+		does = "lets PostgreSQL search an index for every branch of the OR. If one branch has no index, PostgreSQL uses no index for the OR"
 		if keys != c.keysOf(d.Indexes[:1]) {
 			keys = "each of " + keys
 		}

@@ -105,7 +105,14 @@ func Of(in Input) Advice {
 	r := newReview(in)
 	r.causes = diagnoseHotLeaves(r)
 	r.groupScans()
-	return withRewrites(r, Advice{Findings: conclude(r, applyRules(r)), Causes: r.causes})
+	all := withRewrites(r, Advice{Findings: conclude(r, applyRules(r)), Causes: r.causes})
+	for i, f := range all.Findings {
+		all.Findings[i].Fix = f.Fix.InPath(in.Server.SearchPath)
+		for k, other := range f.Alternatives {
+			f.Alternatives[k] = other.InPath(in.Server.SearchPath)
+		}
+	}
+	return all
 }
 
 // MayProposeIndexes reports whether a plan did enough work for the advisor to need its tables' columns.

@@ -35,6 +35,9 @@ func (f *Fix) Migration() string {
 		}
 		lines, alone = append(lines, step.sql+";"), alone || step.alone
 	}
+	if path := f.searchPath(); path != "" {
+		lines = slices.Insert(lines, 0, "-- The names that have no schema need this search_path: "+units.Printable(path))
+	}
 	if alone {
 		lines = slices.Insert(lines, 0,
 			"-- This cannot run inside a transaction. Set your migration tool to use no transaction here, and to send one statement at a time.",

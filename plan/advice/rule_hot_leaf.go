@@ -80,7 +80,11 @@ func hotLeaves(r *review) []Finding {
 		f := &findings[at]
 		f.Stake.Add(&leaf.Work)
 		if known && f.Fix != nil && cause.fix != nil {
+			onlyIndexes := f.Fix.buildsIndexes() && cause.fix.buildsIndexes()
 			f.Fix = f.Fix.And(cause.fix)
+			if !onlyIndexes {
+				f.Fix.Indexes = nil // or the fix would be written anew from those alone
+			}
 		}
 		// Such a leaf has the fault of all its siblings, if any, and that is reported instead.
 		if cause.Name == "" || cause.onlyLarger {

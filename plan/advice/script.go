@@ -2,9 +2,11 @@ package advice
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lazyregexp"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
 )
@@ -30,10 +32,39 @@ func script(steps ...string) string {
 // steps returns the fix as the body of a script.
 func (f *Fix) steps() string {
 	steps, scripted := strings.CutPrefix(strings.TrimSuffix(f.Script, scriptFoot), scriptHead)
+	if path := f.searchPath(); path != "" {
+		steps = strings.TrimPrefix(steps, setPath+path+";\n")
+	}
 	if !scripted && len(f.Statements) > 0 {
 		return strings.Join(f.Statements, ";\n") + ";"
 	}
 	return steps
+}
+
+const setPath = "SET search_path = "
+
+// namesObject matches a cast, an operator class or a call. PostgreSQL writes those without a schema if they are on the search path.
+var namesObject = lazyregexp.New(`::|_ops\b|[\w"]\(`)
+
+// InPath returns the fix with a script that sets the search path of the session which the fix was made in, if it may depend on that.
+// The tables' owner, who runs the script, may have another path.
+func (f *Fix) InPath(path string) *Fix {
+	if f == nil || f.Script == "" || path == "" || !slices.ContainsFunc(f.Statements, namesObject().MatchString) {
+		return f
+	}
+	with := *f
+	with.Script = script(setPath+path+";", f.steps())
+	return &with
+}
+
+// searchPath returns the path that InPath has put into the script, or "".
+func (f *Fix) searchPath() string {
+	rest, has := strings.CutPrefix(f.Script, scriptHead+setPath)
+	if !has {
+		return ""
+	}
+	path, _, _ := strings.Cut(rest, ";\n")
+	return path
 }
 
 func waiting(timeout, sql string) string { return "SET lock_timeout = " + timeout + ";\n" + sql }

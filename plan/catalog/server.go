@@ -16,6 +16,8 @@ type Server struct {
 	Standby bool `json:"standby,omitempty"`
 	// Generated is true where hotleaf made up rows, whose values say nothing of real data.
 	Generated bool `json:"generated,omitempty"`
+	// SearchPath is the schemas in which the session finds names, as SQL. It is "" for public alone, and where it is not known.
+	SearchPath string `json:"search_path,omitempty"`
 	// Extensions gives the schema of each installed one as SQL, or "" if it is on the search path.
 	Extensions  map[string]string `json:"extensions,omitempty"`
 	Functions   []Function        `json:"functions,omitempty"`    // those with a name that the plan calls

@@ -2,6 +2,7 @@ package sqltree
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
@@ -16,8 +17,10 @@ type CreateIndex struct {
 	Name          string // "" if it was left to the server
 	Schema, Table string
 	Unique        bool
-	Definition    string             // what follows the table's name, without comments
-	Effects       sqleffects.Effects // of its expressions and its predicate
+	// HasExpressions is set if it has a predicate, or a key that is not a column.
+	HasExpressions bool
+	Definition     string             // what follows the table's name, without comments
+	Effects        sqleffects.Effects // of its expressions and its predicate
 }
 
 // ParseCreateIndex reads one CREATE INDEX, and refuses anything else.
@@ -38,6 +41,7 @@ func ParseCreateIndex(sql string) (CreateIndex, error) {
 	}
 	index := CreateIndex{Name: stmt.Idxname, Schema: stmt.Relation.Schemaname, Table: stmt.Relation.Relname, Unique: stmt.Unique}
 	pgnode.Walk(stmt, index.Effects.Note)
+	index.HasExpressions = stmt.WhereClause != nil || slices.ContainsFunc(stmt.IndexParams, func(key *pg.Node) bool { return key.GetIndexElem().GetExpr() != nil })
 
 	tokens, _ := sqltext.Tokens(sql) // it has parsed, so it scans
 	tokens = sqltext.WithoutComments(tokens)
@@ -75,4 +79,17 @@ func IndexesAmong(statements []string) (indexes []CreateIndex) {
 		}
 	}
 	return indexes
+}
+
+// OnlyTable returns the name that stands alone in a SELECT's FROM clause, or "" for any other statement.
+func OnlyTable(sql string) string {
+	tree, err := sqltext.Parse(sql)
+	if err != nil || len(tree.Stmts) != 1 {
+		return ""
+	}
+	from := tree.Stmts[0].Stmt.GetSelectStmt().GetFromClause()
+	if len(from) != 1 {
+		return ""
+	}
+	return from[0].GetRangeVar().GetRelname()
 }

@@ -28,7 +28,8 @@ func (tx *Tx) CheckIndex(ctx context.Context, index sqltree.CreateIndex) error {
 type Hypothetical struct {
 	Name  string // as plans show it
 	Bytes int64  // an estimate; 0 on a partitioned table, where HypoPG has none
-	Used  bool   `db:"-"` // whoever plans a query with it sets this
+	// Whoever plans a query with it sets these. Unseen means that the planner may never have been able to consider it.
+	Used, Unseen bool `db:"-"`
 }
 
 // WithHypothetical runs work while the indexes exist as hypothetical ones. Only plans that are not run see them.
@@ -58,7 +59,7 @@ func (tx *Tx) WithHypothetical(ctx context.Context, indexes []sqltree.CreateInde
 		return work(hypothetical)
 	})
 	if begun && !tx.conn.pg.IsClosed() {
-		_ = tx.cleanUp(ctx, "SELECT "+schema+".hypopg_reset()") // a failure ends the session, which removes them too
+		_ = tx.cleanUp(ctx, "SELECT "+schema+".hypopg_reset()"+OwnMark) // a failure ends the session, which removes them too
 	}
 	return err
 }

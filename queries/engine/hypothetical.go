@@ -6,6 +6,7 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 	"example.com/hotleaf/queries/db"
 )
@@ -32,7 +33,7 @@ func (j *Job) estimateIndexes(ctx context.Context, run *Run) error {
 			continue // a kind of index that HypoPG does not know, such as GIN, stays a likely fix
 		}
 		for i, h := range hypothetical {
-			if !byIndex[indexes[i].Name].Used {
+			if !h.Unseen && !byIndex[indexes[i].Name].Used {
 				byIndex[indexes[i].Name] = catalog.HypotheticalIndex{Used: h.Used, Cost: plans[0].Root.Estimate.TotalCost}
 			}
 		}
@@ -62,8 +63,12 @@ func (j *Job) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateI
 	if err != nil {
 		return nil, nil, err
 	}
+	// HypoPG applies an expression or a predicate only to a statement's first table, and never to a partition or below a view.
+	scans := lists.Filter(plans[0].Nodes, (*plan.Node).IsScan)
+	readsOneTable := len(scans) == 1 && scans[0].Relation == sqltree.OnlyTable(j.Query.Main.SQL)
 	for i, h := range hypothetical {
-		hypothetical[i].Used = slices.ContainsFunc(plans[0].Nodes, func(n *plan.Node) bool { return n.Index == h.Name })
+		used := slices.ContainsFunc(plans[0].Nodes, func(n *plan.Node) bool { return n.Index == h.Name })
+		hypothetical[i].Used, hypothetical[i].Unseen = used, !used && indexes[i].HasExpressions && !readsOneTable
 	}
 	return plans, hypothetical, nil
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -22,6 +23,8 @@ type Site struct {
 	Amend func(context.Context, *catalog.Catalog, []*plan.Plan)
 	// OneRole is set where every request runs as the role that logs in.
 	OneRole bool
+	// Role, if it is not empty, is the role of a request that names none.
+	Role string
 	// Sealed is set on a twin's spare copy, which is thrown away and from which no statement can reach anything else.
 	// Writes and volatile calls need no flag there.
 	Sealed bool
@@ -47,6 +50,7 @@ func (s *Site) StandIn(place Place, conn *db.Conn) *Site {
 // Policy returns the guard's policy for running the request's query.
 func (s *Site) Policy(r request.Request, calls ...db.Call) db.Policy {
 	r = r.WithFileSettings()
+	r.Role = cmp.Or(r.Role, s.Role)
 	if s.OneRole {
 		r.Role = ""
 	}

@@ -1,6 +1,7 @@
 -- The server's extensions, and the functions that are named in $1.
 SELECT json_build_object(
     'standby', pg_is_in_recovery(),
+    'search_path', (SELECT nullif(string_agg(quote_ident(name), ', '), 'public') FROM unnest(current_schemas(false)) AS name),
     'extensions', (
         SELECT json_object_agg(e.extname, CASE WHEN n.nspname = ANY (current_schemas(true)) THEN '' ELSE quote_ident(n.nspname) END)
         FROM pg_catalog.pg_extension AS e JOIN pg_catalog.pg_namespace AS n ON n.oid = e.extnamespace

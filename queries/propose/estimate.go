@@ -59,6 +59,9 @@ func (q *query) askPlanner(ctx context.Context, bundle []*candidate, indexes []s
 	}
 	var uses []*candidate
 	for i, x := range bundle {
+		if hypothetical[i].Unseen {
+			return false
+		}
 		if hypothetical[i].Used {
 			uses = append(uses, x)
 		}

@@ -35,7 +35,10 @@ func (p *Proposal) fix(set ...*candidate) *advice.Fix {
 			indexes[i] = indexes[i].Masked(sqltext.Redact)
 		}
 	}
-	return cmp.Or(advice.IndexesFix(indexes...), new(advice.Fix))
+	if len(indexes) == 0 {
+		return new(advice.Fix)
+	}
+	return advice.IndexesFix(indexes...).InPath(p.queries[0].Run.Facts.Server.SearchPath)
 }
 
 func (p *Proposal) title(x *candidate) string {

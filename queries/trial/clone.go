@@ -5,10 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
+	"example.com/hotleaf/plan/units"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/dsn"
 	"example.com/hotleaf/queries/engine"
@@ -39,10 +43,56 @@ func (d *Database) openClone(ctx context.Context) error {
 	case err == nil && d.site.Origin.Standby:
 		err = errors.New("it is a standby, so no index can be built on it. Promote it first")
 	}
+	if err == nil {
+		err = d.adoptSourceSession(ctx)
+	}
 	if err != nil {
 		return fmt.Errorf("--clone: %w", err)
 	}
 	d.site.Origin.Name = "clone " + d.site.Origin.Name
+	return nil
+}
+
+// adoptSourceSession makes queries run on the clone with the source's search path, and as the source's role if row policies apply to that.
+// The clone's own role owns the tables, and so escapes their policies. But a policy can keep the planner from using an index.
+func (d *Database) adoptSourceSession(ctx context.Context) error {
+	type session struct{ Path, Role string }
+	source, err := db.Get(ctx, d.source.Conn, d.source.LookUpPolicy(d.request), func(tx *db.Tx) (session, error) {
+		return db.SelectOne[session](ctx, tx, `SELECT pg_catalog.json_build_object(
+			'Path', (SELECT pg_catalog.string_agg(pg_catalog.quote_ident(name), ', ') FROM pg_catalog.unnest(pg_catalog.current_schemas(false)) AS name),
+			'Role', (SELECT current_user FROM pg_catalog.pg_class WHERE relrowsecurity AND pg_catalog.row_security_active(oid) LIMIT 1))`)
+	})
+	if err != nil {
+		return err
+	}
+	d.site.Settings = map[string]string{"search_path": source.Path}
+	// If the clone refuses the role, checkPolicies tells whether that matters for the query.
+	if source.Role != "" && d.site.Conn.Do(ctx, db.Policy{Role: source.Role}, func(tx *db.Tx) error { return tx.CheckDisposable(ctx) }) == nil {
+		d.site.Role = source.Role
+	}
+	return ctx.Err()
+}
+
+// checkPolicies makes a clone unfaithful if the row policies of a run's tables apply on only one side.
+func (d *Database) checkPolicies(ctx context.Context, source *engine.Run, l *Likeness) error {
+	tables := lists.Map(source.Facts.Tables, func(t catalog.Table) string { return t.Name.Name })
+	guardedOn := func(site *engine.Site) ([]string, error) {
+		return db.Get(ctx, site.Conn, site.LookUpPolicy(d.request), func(tx *db.Tx) ([]string, error) {
+			return db.Select(ctx, tx, pgx.RowTo[string], `
+				SELECT relname::pg_catalog.text FROM pg_catalog.pg_class
+				WHERE relrowsecurity AND relname = ANY ($1::pg_catalog.name[]) AND pg_catalog.row_security_active(oid) ORDER BY 1`, db.Texts(tables))
+		})
+	}
+	there, err := guardedOn(d.source)
+	here, failure := guardedOn(d.site)
+	if err = cmp.Or(err, failure); err != nil || slices.Equal(there, here) {
+		return err
+	}
+	l.Faithful, l.OtherRows = false, true
+	l.Lines = []string{
+		"The clone does not match your database: the row policies of " + units.List(lists.AppendNew(there, here...), 3) + " apply on only one of them. " + notMeasured,
+		"Grant the role of --dsn to the role of --clone, so that hotleaf can run the query as the same role on both.",
+	}
 	return nil
 }
 

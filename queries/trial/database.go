@@ -107,7 +107,11 @@ func (d *Database) Close() error {
 
 // searchPath is the setting by which the request's query finds its tables, if it has one. A fix must find the same tables.
 func (d *Database) searchPath() map[string]string {
-	path, given := d.source.Policy(d.request).Settings["search_path"]
+	site := d.source
+	if d.isClone() {
+		site = d.site
+	}
+	path, given := site.Policy(d.request).Settings["search_path"]
 	if !given {
 		return nil
 	}

@@ -25,6 +25,8 @@ const (
 	fewBlocks = 10
 )
 
+const notMeasured = "Gains on it may not apply to your database, so they do not count as measured."
+
 func near(source, here, slack float64) bool {
 	return math.Abs(here-source) <= max(slack, tolerance*source)
 }
@@ -54,12 +56,15 @@ func (d *Database) Likeness(ctx context.Context, source, here *engine.Run) (*Lik
 		return nil, err
 	}
 	if d.isClone() {
+		if err := d.checkPolicies(ctx, source, l); err != nil {
+			return nil, err
+		}
 		l.Lines = append(l.Lines, d.otherVersion("clone", "")...)
 		return l, d.checkClone(ctx, source, l)
 	}
 	if d.renewalError != nil {
 		l = &Likeness{SourceBlocks: l.SourceBlocks, TwinBlocks: l.TwinBlocks, OtherRows: true, Lines: []string{
-			"The twin does not match your database: it may be out of date. Gains on it may not apply to your database, so they do not count as measured.", "It was not copied again, because " + d.renewalError.Error() + ".",
+			"The twin does not match your database: it may be out of date. " + notMeasured, "It was not copied again, because " + d.renewalError.Error() + ".",
 		}}
 	}
 	l.CopiedBytes = d.twin.Copied()
@@ -173,7 +178,7 @@ func (c comparison) judge() *Likeness {
 		}
 		return l
 	}
-	l.Lines = []string{"The " + c.noun + " does not match your database: " + strings.Join(differences, "; ") + ". Gains on it may not apply to your database, so they do not count as measured."}
+	l.Lines = []string{"The " + c.noun + " does not match your database: " + strings.Join(differences, "; ") + ". " + notMeasured}
 	if measured {
 		c.explain(l)
 	}

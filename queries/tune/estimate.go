@@ -43,6 +43,9 @@ func (s *search) estimate(ctx context.Context, c *candidate) error {
 		return nil
 	case err != nil:
 		return err
+	case anyUnseen(hypothetical):
+		c.reason = neverOnSource + ", and HypoPG cannot estimate a partial index or an expression index for this query. --twin measures it"
+		return nil
 	}
 	for i, h := range hypothetical {
 		c.build.Indexes = append(c.build.Indexes, trial.NewIndex{Name: indexes[i].Name, Table: indexes[i].Relation(), Bytes: h.Bytes, Parts: []string{h.Name}})
@@ -55,6 +58,10 @@ func (s *search) estimate(ctx context.Context, c *candidate) error {
 	}
 	c.state, c.after.Title = estimated, c.after.Title+" · after"
 	return nil
+}
+
+func anyUnseen(indexes []db.Hypothetical) bool {
+	return slices.ContainsFunc(indexes, func(h db.Hypothetical) bool { return h.Unseen })
 }
 
 // planHypothetical plans a candidate on the source, with HypoPG's indexes in place of its own.

@@ -159,8 +159,12 @@ func (r *Result) costLines() (lines []string) {
 		lines = append(lines, "Size about "+units.Bytes(c.bytes())+", by HypoPG's estimate.")
 	}
 	if cost := r.inserts; cost.Rows > 0 {
-		lines = append(lines, fmt.Sprintf("Each inserted row: %.1f → %.1f µs and %s → %s bytes of WAL (batches of %s).",
-			cost.MSWithout*1000, cost.MSWith*1000, units.Count(cost.WALWithout), units.Count(cost.WALWith), units.Count(cost.Rows)))
+		row := "Each inserted row"
+		if slices.ContainsFunc(c.build.Indexes, func(index trial.NewIndex) bool { return index.Table != c.build.Indexes[0].Table }) {
+			row = "Inserts were measured only for " + cost.Table + ". Each row"
+		}
+		lines = append(lines, fmt.Sprintf("%s: %.1f → %.1f µs and %s → %s bytes of WAL (batches of %s).",
+			row, cost.MSWithout*1000, cost.MSWith*1000, units.Count(cost.WALWithout), units.Count(cost.WALWith), units.Count(cost.Rows)))
 		if cost.MSWith <= cost.MSWithout {
 			lines = append(lines, "An index never makes an insert faster. Here the time that it adds is too small to measure.")
 		}

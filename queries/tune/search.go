@@ -384,7 +384,9 @@ func (s *search) snapshot() *Result {
 	r.notices, r.warnings = slices.Clone(r.notices), slices.Clone(r.warnings)
 	chosen := s.chosen()
 	for _, c := range ranked(s.all, chosen) {
-		r.candidates = append(r.candidates, *c)
+		shown := *c
+		shown.fix = c.fix.InPath(s.diagnosed.Facts.Server.SearchPath)
+		r.candidates = append(r.candidates, shown)
 	}
 	r.hasFix = chosen != nil
 	if s.diagnosed != nil && s.diagnosed.Origin.UntestedNotice() != "" {

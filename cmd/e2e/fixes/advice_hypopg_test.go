@@ -29,3 +29,21 @@ func TestHypoPGVetsEachProposal(t *testing.T) {
 		t.Errorf("an index that would not be used: %+v", f)
 	}
 }
+
+func TestHypoPGDoesNotRejectAnIndexThatItCannotApply(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t, `CREATE TABLE towns (id int PRIMARY KEY); INSERT INTO towns SELECT generate_series(0, 9);
+		CREATE TABLE people AS SELECT n % 10 AS town, md5(n::text)::varchar(40) AS name FROM generate_series(1, 30000) AS n; ANALYZE`)
+	if !e2e.AddHypoPG(t, config) {
+		return // it is packaged for one of the servers that are tested
+	}
+	h := e2e.OnDatabase(config)
+	const joined = "SELECT * FROM towns JOIN people ON town = id WHERE lower(name) = 'x'"
+	for sql, certainty := range map[string]string{joined: "likely", "SELECT * FROM people WHERE lower(name) = 'x'": "estimated"} {
+		if f := e2e.FindingsOf(t, h.Output(t, "run", "-c", sql, "--format", "json"))[0]; !strings.Contains(f.SQL, "lower(") || f.Certainty != certainty {
+			t.Errorf("%s: %+v", sql, f)
+		}
+	}
+	e2e.WantText(t, e2e.TryOf(t, h, "-c", joined).SQL, "lower(")
+	e2e.WantText(t, h.Output(t, "indexes", "--propose", e2e.WriteFile(t, "q.sql", joined)), "CREATE INDEX CONCURRENTLY", "lower(")
+}

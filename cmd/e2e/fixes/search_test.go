@@ -76,6 +76,24 @@ func TestAnIndexThatCannotBeBuiltKeepsItsConstantsOutOfTheError(t *testing.T) {
 	e2e.WantNoText(t, run.Stderr, "secret")
 }
 
+func TestAScriptFindsItsTypesUnderAnotherSearchPath(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t, `CREATE SCHEMA app; CREATE TYPE app.state AS ENUM ('new', 'done');
+		CREATE TABLE app.jobs AS SELECT n AS id, CASE WHEN n % 1000 = 0 THEN 'new' ELSE 'done' END::app.state AS state FROM generate_series(1, 60000) AS n; ANALYZE`)
+	h := e2e.OnDatabase(config, "PGOPTIONS=-c search_path=app")
+	const sql = "SELECT * FROM jobs WHERE state = 'new' ORDER BY id LIMIT 5"
+	for _, printed := range []string{
+		e2e.FindingsOf(t, h.Output(t, "run", "-c", sql, "--format", "json"))[0].Script,
+		e2e.TryOf(t, h, "-c", sql, "--twin", "--finding", "1").Script,
+		h.Output(t, "indexes", "--propose", e2e.WriteFile(t, "q.sql", sql)),
+	} {
+		e2e.WantText(t, printed, "::state")
+		if strings.Count(printed, "SET search_path = app;") != 1 {
+			t.Errorf("the path is not set once in:\n%s", printed)
+		}
+	}
+}
+
 func TestASearchThatRunsOutOfTimeIsNotComplete(t *testing.T) {
 	t.Parallel()
 	h := e2e.OnDatabase(pgtest.Empty(t, tenantsSQL))

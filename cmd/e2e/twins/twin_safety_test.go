@@ -144,7 +144,7 @@ func testStoppedCopy(t *testing.T, w twinning) {
 func testCloneAndStandby(t *testing.T, w twinning) {
 	const mark = "COMMENT ON DATABASE postgres IS 'hotleaf: disposable'"
 	primary := e2e.NewStaging(t)
-	pgtest.Exec(t, primary.Config(t, "postgres"), "CREATE ROLE reader LOGIN PASSWORD '"+pgtest.Password+"'", visitsSQL, "VACUUM ANALYZE")
+	pgtest.Exec(t, primary.Config(t, "postgres"), "CREATE ROLE reader LOGIN PASSWORD '"+pgtest.Password+"'", visitsSQL, guardedSQL, "VACUUM ANALYZE")
 	standby := e2e.Staging{Cluster: primary.Standby(t), Database: "postgres"}
 	w.Staging = standby
 	if got := w.try(t, byPage, "--twin", "--finding", "1"); !got.Twin.Faithful || !got.Measured {
@@ -174,5 +174,25 @@ func testCloneAndStandby(t *testing.T, w twinning) {
 	}
 	if here, there := source(databaseSQL), clone(databaseSQL); here != before || there != before {
 		t.Errorf("%s became %s on the source, and %s on the clone", before, here, there)
+	}
+	testPoliciesOnClone(t, w, standby)
+}
+
+// Under the policy the planner cannot use an index for @>, which is not leakproof.
+const guardedSQL = `CREATE ROLE keeper LOGIN PASSWORD '` + pgtest.Password + `';
+	CREATE TABLE notes AS SELECT n % 5 AS tenant, ARRAY[n % 3001] AS tags, repeat('x', 100) AS body FROM generate_series(1, 20000) AS n;
+	ALTER TABLE notes ENABLE ROW LEVEL SECURITY, OWNER TO keeper; CREATE POLICY own ON notes USING (tenant = 2); GRANT SELECT ON notes TO reader;
+	GRANT CREATE ON SCHEMA public TO keeper`
+
+func testPoliciesOnClone(t *testing.T, w twinning, clone e2e.Staging) {
+	try := func() twinned {
+		return w.try(t, "SELECT body FROM notes WHERE tags @> '{77}'", "--clone", clone.URL("keeper", "postgres"), "--index", "CREATE INDEX ON notes USING gin (tags)")
+	}
+	if got := try(); got.Twin.Faithful || got.Measured || !strings.Contains(got.says(), "row policies of notes") {
+		t.Errorf("as the owner: %+v", got)
+	}
+	pgtest.Exec(t, clone.Config(t, "postgres"), "GRANT reader TO keeper")
+	if got := try(); !got.Twin.Faithful || got.Indexes[0].Used {
+		t.Errorf("as the reader: %+v", got)
 	}
 }

@@ -125,6 +125,10 @@ func (s *scan) apply(word, rest string) {
 		s.table.Columns = append(s.table.Columns, s.column(rest))
 	case "index", "invalid-index": // NAME METHOD KEY, ... [WHERE PREDICATE]
 		s.table.Indexes = append(s.table.Indexes, s.index(rest, word == "index"))
+	case "unique-index":
+		index := s.index(rest, true)
+		index.Unique = true
+		s.table.Indexes = append(s.table.Indexes, index)
 	case "long-values":
 		s.table.HasLongValues = true
 	case "row-security":

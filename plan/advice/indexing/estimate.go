@@ -170,13 +170,17 @@ func (r *Requirements) givesOrder(index parsedIndex, fixed map[string]bool) bool
 	return forwards || backwards
 }
 
-// orderKeys leaves out a key that the order repeats, as ORMs do.
+// orderKeys leaves out a key that the order repeats, as ORMs do. It ends before a key that an index should not carry,
+// since an incremental sort can do the rest.
 func (r *Requirements) orderKeys() (keys []key) {
 	for _, sort := range r.Order {
 		k := r.keyOf(sort)
 		if !slices.ContainsFunc(keys, func(earlier key) bool { return earlier.SQL == k.SQL && earlier.collation == k.collation }) {
 			keys = append(keys, k)
 		}
+	}
+	for r.carriesUnlimitedKeys(keys) {
+		keys = keys[:len(keys)-1]
 	}
 	return keys
 }

@@ -70,6 +70,29 @@ func (t *Table) keysFit(index parsedIndex) bool {
 	return bytes <= catalog.MostEntryBytes && len(index.keys)+len(index.include) <= mostIndexColumns
 }
 
+// carriesUnlimitedKeys reports whether an order has keys of unlimited length that hardly decide it, as that of SELECT DISTINCT t.* has.
+// Those are the keys after a unique one, and all but the first few. Like an included column, such a key is not worth a write that fails.
+func (t *Table) carriesUnlimitedKeys(keys []key) bool {
+	unlimited, afterUnique := 0, false
+	for _, k := range keys {
+		if t.Root != nil && !t.isShort(k.Expr) {
+			unlimited++
+			if afterUnique || unlimited > mostUnlimitedKeys {
+				return true
+			}
+		}
+		afterUnique = afterUnique || t.isUnique(k)
+	}
+	return false
+}
+
+func (t *Table) isUnique(k key) bool {
+	return k.Kind == sqltree.Column && slices.ContainsFunc(t.existing(), func(index parsedIndex) bool {
+		coversAllRows := index.existing.Unique && index.predicate == nil
+		return coversAllRows && len(index.keys) == 1 && index.keys[0].Is(sqltree.Column, k.Name)
+	})
+}
+
 // mostBytes returns the most that an entry's columns of limited length can take.
 func (t *Table) mostBytes(index parsedIndex) (bytes int) {
 	columns := slices.Clone(index.include)

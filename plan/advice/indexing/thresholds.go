@@ -43,6 +43,8 @@ const (
 	longestKeyBytes, longAverageKeyBytes = 1000, 500
 	// A character takes up to four bytes, so a text that is cut to this length stays within longestKeyBytes.
 	shortTextCharacters = 250
+	// mostUnlimitedKeys allows for an order such as country, last name, first name and email.
+	mostUnlimitedKeys = 4
 	// mostIndexColumns is PostgreSQL's limit on the keys and included columns together.
 	mostIndexColumns = 32
 )
