@@ -52,6 +52,12 @@ func TestAReportThatCannotBeWrittenSaysSo(t *testing.T) {
 	e.press("F").expect("cannot write the report into the working folder")
 }
 
+func TestTheTryScreenCopiesTheFixThatItShows(t *testing.T) {
+	e := connect(t, salesSQL).runSQL("SELECT * FROM sales WHERE id + 0 = 777")
+	e.update(try.Start{Search: tune.Search{Rewrites: []string{"SELECT * FROM sales AS mine WHERE id = 777"}}})
+	wantIn(t, e.finish().expect("Buffers fell").press("y", "fix", "enter").clipboard(), "AS mine")
+}
+
 func TestTheReportHasTheMeasuredFixOfItsOwnQueryAlone(t *testing.T) {
 	const slow = "SELECT * FROM sales WHERE id + 0 = 777"
 	e := connect(t, salesSQL).runSQL(slow)

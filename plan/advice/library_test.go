@@ -312,6 +312,11 @@ func (s shop) testRowPolicies(t *testing.T) {
 	if len(after.Findings) > 0 || buffers(after.Plan) > buffers(before.Plan)/2 {
 		t.Errorf("with the policy mended:%s", describe(after))
 	}
+	// Without statistics, it is not known whether the policy or the query's own test discards the rows.
+	pgtest.Exec(t, s.config, "ALTER POLICY any_branch ON memo USING (branch = 7)")
+	if blocked := bound.analyze(t, query{sql: memos}); blocked.Findings[0].Rule != "row-policy" {
+		t.Errorf("with a policy that discards rows too:%s", describe(blocked))
+	}
 }
 
 // The foreign tables are this database's own, reached through its own socket.

@@ -59,7 +59,7 @@ func wantedAliases(c *scanCase, d discard) (aliases []string) {
 		keys, ok = c.keys(d.from, "Sort Key")
 	}
 	for _, key := range keys {
-		aliases = append(aliases, key.Expr.Aliases()...)
+		aliases = append(aliases, key.Aliases()...)
 	}
 	slices.Sort(aliases)
 	if !ok || slices.Contains(aliases, "") {

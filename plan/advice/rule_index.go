@@ -58,6 +58,9 @@ func (path accessPath) judge(c *scanCase) *Finding {
 	if mismatch == nil || mismatch.Reason == indexing.ColumnOrder && proposed == nil {
 		mismatch = path.wrappedTerm(c, proposed)
 	}
+	if mismatch == nil && proposed == nil && path.kind == pastFilter && c.discarded() >= mostDiscarded {
+		mismatch = path.needs.BlockedByPolicy(c.filtered)
+	}
 	// The rows of a weekday, say, lie all over the index, so only a search for few of them would gain.
 	isScattered := mismatch != nil && mismatch.Reason == indexing.Function && !isPeriod(mismatch.Term.Key)
 	keepsMany := path.kind == pastFilter && c.discarded() < mostDiscarded

@@ -151,7 +151,7 @@ func (j *Job) FinishWith(plans Explained, known catalog.Catalog, notices ...stri
 		runs[i] = &Run{
 			Origin: j.Site.Origin, Where: j.Site.Origin.String(), Title: j.Title(), Conditions: j.AllConditions(), Tip: j.Tip,
 			SQL: j.Query.Source, Params: j.params(), Settings: j.Site.Policy(j.Request).Settings,
-			Notices: slices.Clone(notices), Request: &j.Request, place: j.Site.Place,
+			Notices: slices.Clone(notices), Cautions: j.cautions, Request: &j.Request, place: j.Site.Place,
 			Facts: known, Analysis: j.Analyse(p, known),
 		}
 	}

@@ -28,6 +28,7 @@ type Run struct {
 	Params     map[string]string
 	Settings   map[string]string
 	Notices    []string
+	Cautions   []string        // those of the Notices that come from the guard, such as that row policies were bypassed
 	Facts      catalog.Catalog // what the Analysis was told of the catalog
 	Tip        string          // what to try next in the explorer
 	// Request is what was asked, or nil for a plan from a file.

@@ -59,9 +59,9 @@ func measureColumns(ctx context.Context, tx *db.Tx, t *catalog.Table, keys map[s
 	if columns == nil {
 		return
 	}
-	from := "ONLY " + t.Name.Qualified()
+	from := "ONLY " + t.Qualified()
 	if t.Partitioned {
-		from = t.Name.Qualified()
+		from = t.Qualified()
 	}
 	_ = tx.Attempt(ctx, func() error {
 		longest, err := db.SelectOne[[]int](ctx, tx, "SELECT ARRAY["+strings.Join(lengths, ", ")+"] FROM "+from)

@@ -72,6 +72,11 @@ func (w *search) conclude() {
 			q.after, q.uses = nil, q.bestUnder(w.set).uses
 		}
 	}
+	for _, q := range w.queries {
+		if len(q.uses) > 0 {
+			w.notices = lists.AppendNew(w.notices, q.Run.Cautions...)
+		}
+	}
 	w.noteCascades()
 	w.noteBarred()
 	slices.SortStableFunc(w.set, func(a, b *candidate) int { return cmp.Compare(w.saves(b), w.saves(a)) })

@@ -389,6 +389,9 @@ func (s *search) snapshot() *Result {
 		r.candidates = append(r.candidates, shown)
 	}
 	r.hasFix = chosen != nil
+	if s.diagnosed != nil {
+		r.notices = append(r.notices, s.diagnosed.Cautions...)
+	}
 	if s.diagnosed != nil && s.diagnosed.Origin.UntestedNotice() != "" {
 		r.notices = append(r.notices, s.diagnosed.Origin.UntestedNotice())
 	}

@@ -94,6 +94,14 @@ func TestAScriptFindsItsTypesUnderAnotherSearchPath(t *testing.T) {
 	}
 }
 
+func TestAFixThatWasFoundWithoutTheRowPoliciesSaysSo(t *testing.T) {
+	t.Parallel()
+	h := e2e.OnDatabase(pgtest.Empty(t, tenantsSQL, "ALTER TABLE notes ENABLE ROW LEVEL SECURITY"))
+	file := e2e.WriteFile(t, "q.sql", "SELECT * FROM notes WHERE id = 5")
+	e2e.WantText(t, h.Output(t, "try", file), "bypassed the row security policies of")
+	e2e.WantText(t, h.Output(t, "indexes", "--propose", file), "bypassed the row security policies of")
+}
+
 func TestASearchThatRunsOutOfTimeIsNotComplete(t *testing.T) {
 	t.Parallel()
 	h := e2e.OnDatabase(pgtest.Empty(t, tenantsSQL))

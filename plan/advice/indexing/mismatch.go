@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/hotleaf/plan/catalog"
+	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltree"
 )
 
@@ -44,6 +45,16 @@ func (r *Requirements) BestMismatch(accepts func(*Candidate) bool) (best *Mismat
 		}
 	}
 	return best
+}
+
+// BlockedByPolicy returns an index that would search for a value that one of the terms asks for, if the table had no row policies. It may be nil.
+// Policies also hide the statistics, without which no estimate can show what that index would gain.
+func (r *Requirements) BlockedByPolicy(terms []*Term) *Mismatch {
+	blocked := lists.Filter(terms, func(term *Term) bool { return seeksValue(term) && r.waitsForPolicy(term) })
+	if m := r.BestMismatch(func(c *Candidate) bool { return c.ServesAny(blocked) }); m != nil && m.Reason == Policy {
+		return m
+	}
+	return nil
 }
 
 // mismatchOf takes away one possible cause at a time, and sees whether the index would then be accepted.

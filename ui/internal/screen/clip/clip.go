@@ -32,7 +32,7 @@ type part struct {
 
 func ask(host screen.Host) {
 	front := host.Front()
-	parts := slices.Concat(ofScreen(front), ofRun(host.Session()))
+	parts := slices.Concat(ofScreen(front), ofFix(front, host.Session()), ofRun(host.Session()))
 	if len(parts) == 0 {
 		host.Say("There is nothing to copy yet.")
 		return
@@ -59,6 +59,27 @@ func ofScreen(front screen.Front) []part {
 	return []part{{lab.Choice{Name: "screen", Description: front.Title + ", as Markdown"}, func() string { return markdown(d) }}}
 }
 
+// ofFix offers the fix that is on the screen: the best of a search, or else that of a finding.
+func ofFix(front screen.Front, s *screen.Session) []part {
+	var fix *advice.Fix
+	description := "The best fix that the search found"
+	if front.Copies == screen.CopyReport {
+		if trials := s.Trials(); trials != nil {
+			fix = trials[0].BestFix()
+		}
+	} else if f, ok := findingToFix(s); ok {
+		fix, description = f.Fix, "For: "+f.Title
+	}
+	if fix == nil {
+		return nil
+	}
+	parts := []part{{lab.Choice{Name: screen.CopyFix, Description: description}, func() string { return strings.TrimSpace(fix.SQL()+"\n"+fix.Query) + "\n" }}}
+	if fix.Script != "" {
+		parts = append(parts, part{lab.Choice{Name: "script", Description: "The same fix with the least locking, for a live database"}, func() string { return fix.Script }})
+	}
+	return parts
+}
+
 func ofRun(s *screen.Session) (parts []part) {
 	run := s.Run
 	if run == nil {
@@ -73,12 +94,6 @@ func ofRun(s *screen.Session) (parts []part) {
 			return strings.Join(lines, "\n") + "\n"
 		}
 	}
-	if f, ok := findingToFix(s); ok {
-		add(screen.CopyFix, "For: "+f.Title, func() string { return strings.TrimSpace(f.Fix.SQL()+"\n"+f.Fix.Query) + "\n" })
-		if f.Fix.Script != "" {
-			add("script", "The same fix with the least locking, for a live database", func() string { return f.Fix.Script })
-		}
-	}
 	add(screen.CopyNode, report.NodeName(run.Analysis, s.Selected)+", with all below it", explained(s.Selected))
 	add(screen.CopyPlan, "The whole plan, as PostgreSQL prints it", explained(run.Plan.Root))
 	add(screen.CopyReport, "The verdict, the fixes, the query and the tree, as Markdown", func() string { return markdown(runReport(s)) })
@@ -90,6 +105,9 @@ func ofRun(s *screen.Session) (parts []part) {
 
 // findingToFix returns the finding that is being read, or that of the selected node, or else the first with a fix.
 func findingToFix(s *screen.Session) (advice.Finding, bool) {
+	if s.Run == nil {
+		return advice.Finding{}, false
+	}
 	fixable := slices.DeleteFunc(slices.Clone(s.Run.Findings), func(f advice.Finding) bool { return f.Fix == nil })
 	if len(fixable) == 0 {
 		return advice.Finding{}, false
