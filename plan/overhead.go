@@ -68,7 +68,7 @@ func (p *Plan) triggers(room Figure) []Overhead {
 			room.Value -= all[i].MS
 		}
 	}
-	return append(all, Overhead{Kind: "trigger", Name: "Deferred triggers", MS: p.Inside.DeferredMS})
+	return append(all, Overhead{Kind: "trigger", Name: "Running deferred triggers", MS: p.Inside.DeferredMS})
 }
 
 // jitMS returns how long compiling held the query up. The plan's total is summed over processes that compile side by side.

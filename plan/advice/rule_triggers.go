@@ -88,8 +88,10 @@ func TriggersTakeMostBuffers(p *plan.Plan) bool {
 // UnindexedKeys returns the finding for those of a DELETE's foreign keys that have no index. It needs no times.
 // Unless the tables are expected to grow, a key on a small table does not count.
 func UnindexedKeys(p *plan.Plan, keys []catalog.ForeignKey, growing bool) (Finding, bool) {
-	f := Finding{Rule: triggersName, Node: p.Root, Message: "This shows what happens if the referencing table grows."}
-	if !growing {
+	f := Finding{Rule: triggersName, Node: p.Root}
+	if growing {
+		f.Message = "This shows what happens if the referencing table grows."
+	} else {
 		f.Message = fmt.Sprintf("Triggers take %s of the %s.", units.Count(p.Inside.TriggerBlocks), units.Plural(p.Total.Buffers.Shared(), "buffer"))
 	}
 	keys = lists.Filter(keys, func(key catalog.ForeignKey) bool {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // wholePlanBlock lists what stands beside the tree, such as settings, JIT and sections that hotleaf
-// does not know, and the root's I/O, WAL and workers. Zero counters are left out.
+// does not know, and the root's I/O, the WAL and the workers. Zero counters are left out.
 func wholePlanBlock(p *plan.Plan) doc.Block {
 	block := doc.Block{Heading: "The whole plan", Folded: true}
 	add := func(f plan.Field) {
@@ -34,9 +35,12 @@ func wholePlanBlock(p *plan.Plan) doc.Block {
 		}
 	}
 	for _, f := range p.Root.Fields {
-		if plan.IsIOTime(f.Key) || strings.HasPrefix(f.Key, "WAL ") {
+		if plan.IsIOTime(f.Key) {
 			add(f)
 		}
+	}
+	for _, f := range totalWAL(p) {
+		add(f)
 	}
 	for _, n := range p.Nodes {
 		if launched := n.Fields.Text("Workers Launched"); n.IsGather() && launched != "" && len(block.Lines) < 40 {
@@ -47,6 +51,27 @@ func wholePlanBlock(p *plan.Plan) doc.Block {
 		return doc.Block{}
 	}
 	return block
+}
+
+// totalWAL adds to the root's counts those of each writing CTE that nothing reads, which runs after the root has ended.
+func totalWAL(p *plan.Plan) (total plan.Fields) {
+	for _, n := range p.Nodes {
+		if runsAfterRoot := n.IsCTE() && len(n.PaidBy) == 0; n != p.Root && !runsAfterRoot {
+			continue
+		}
+		for _, f := range n.Fields {
+			if !strings.HasPrefix(f.Key, "WAL ") {
+				continue
+			}
+			at := slices.IndexFunc(total, func(sum plan.Field) bool { return sum.Key == f.Key })
+			if at < 0 {
+				total = append(total, f)
+			} else {
+				total[at].Value = strconv.FormatFloat(total.Number(f.Key).Value+n.Fields.Number(f.Key).Value, 'f', -1, 64)
+			}
+		}
+	}
+	return total
 }
 
 func withoutZeros(f plan.Field) plan.Field {

@@ -66,3 +66,20 @@ func TestAParallelBitmapScanIsNotDescribedByItsLeadersBlocks(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheWALOfThePlanIncludesAWriteThatRunsAfterTheRoot(t *testing.T) {
+	a := analysis.Of(plantest.Parse(t, `Result  (cost=0.00..9.00 rows=1 width=4) (actual time=0.1..1.0 rows=1 loops=1)
+  WAL: records=3 bytes=200
+  CTE saved
+    ->  Insert on t  (cost=0.00..8.00 rows=0 width=0) (actual time=2.0..2.0 rows=0 loops=1)
+          WAL: records=40 bytes=5000
+          ->  Result  (cost=0.00..0.01 rows=1 width=4) (actual time=0.1..0.1 rows=1 loops=1)
+Execution Time: 3.5 ms`), catalog.Catalog{})
+	var text strings.Builder
+	if err := report.Plan("", a).Write(&text, doc.FormatText); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(text.String(), "WAL Records: 43\n") || !strings.Contains(text.String(), "WAL Bytes: 5200") {
+		t.Error(&text)
+	}
+}

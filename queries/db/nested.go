@@ -70,7 +70,7 @@ func (tx *Tx) ExplainNested(ctx context.Context, call Call, detail Detail, l Lis
 	defer func() { tx.conn.onNotice = nil }()
 	_, err = tx.Explain(running, call, detail)
 	if err == nil && tx.policy.AllowWrites {
-		err = tx.FireDeferred(running)
+		_, err = tx.FireDeferred(running)
 	}
 	if stopped {
 		return true, ctx.Err()

@@ -49,13 +49,13 @@ func (tx *Tx) counters(ctx context.Context) (now Counters, err error) {
 }
 
 // FireDeferred runs the triggers and foreign-key checks that wait for COMMIT, and so would never run.
-// One that rejects the rows is no error, since the application may put them right before it commits.
-func (tx *Tx) FireDeferred(ctx context.Context) error {
+// One that rejects the rows is no error, since the application may put them right before it commits. But it stops the others.
+func (tx *Tx) FireDeferred(ctx context.Context) (rejected bool, _ error) {
 	const brokenConstraint, raisedByFunction = "23", "P0"
 	err := tx.Attempt(ctx, func() error { return tx.exec(ctx, "SET CONSTRAINTS ALL IMMEDIATE") })
 	server, ok := errors.AsType[*pgconn.PgError](err)
 	if ok && (strings.HasPrefix(server.Code, brokenConstraint) || strings.HasPrefix(server.Code, raisedByFunction)) {
-		return nil
+		return true, nil
 	}
-	return err
+	return false, err
 }

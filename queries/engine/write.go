@@ -16,7 +16,13 @@ type WriteWork struct {
 	TriggerBlocks plan.Figure
 	// Changed is the rows that changed in all tables, by those triggers too.
 	Changed plan.Figure
+	// Rejected is set if a deferred constraint or trigger raised an error.
+	Rejected bool
 }
+
+// RejectedNotice is the notice for a write whose WriteWork is Rejected.
+const RejectedNotice = "A deferred constraint or trigger rejects these rows, so the statement would fail at COMMIT unless other statements correct them. " +
+	"That check stopped early, so its buffers may be too low."
 
 // ExplainWrite runs a write once, and then its deferred triggers.
 func (j *Job) ExplainWrite(ctx context.Context) (Explained, WriteWork, error) {
@@ -36,23 +42,28 @@ func (j *Job) explainWrite(ctx context.Context, withDeferred bool) (Explained, W
 	var raw []byte
 	var statement, deferred db.Counters
 	var deferredTook time.Duration
+	var rejected bool
 	err := j.transact(ctx, func(tx *db.Tx) (err error) {
 		statement, err = tx.Count(ctx, func() (err error) {
 			raw, err = tx.Explain(ctx, j.Call, j.Detail)
 			return err
 		})
 		if err == nil && withDeferred {
-			deferred, err = tx.Count(ctx, func() error {
+			deferred, err = tx.Count(ctx, func() (err error) {
 				began := time.Now()
 				defer func() { deferredTook = time.Since(began) }()
-				return tx.FireDeferred(ctx)
+				rejected, err = tx.FireDeferred(ctx)
+				return err
 			})
 		}
 		return err
 	})
+	if rejected {
+		j.cautions = append(j.cautions, RejectedNotice)
+	}
 	plans, err := j.ReadAnswer(raw, err)
 	if err != nil || !statement.Counted {
-		return plans, WriteWork{}, err
+		return plans, WriteWork{Rejected: rejected}, err
 	}
 	blocks := float64(deferred.Buffers)
 	if slices.ContainsFunc(plans, func(p *plan.Plan) bool { return len(p.Fields.Items("Triggers")) > 0 }) {
@@ -64,5 +75,5 @@ func (j *Job) explainWrite(ctx context.Context, withDeferred bool) (Explained, W
 		inside.DeferredMS = deferredTook.Seconds() * 1000
 	}
 	plans[0] = plans[0].With(inside)
-	return plans, WriteWork{TriggerBlocks: plan.Known(blocks), Changed: plan.Known(float64(statement.Changed))}, nil
+	return plans, WriteWork{TriggerBlocks: plan.Known(blocks), Changed: plan.Known(float64(statement.Changed)), Rejected: rejected}, nil
 }

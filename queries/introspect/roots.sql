@@ -21,6 +21,7 @@ SELECT json_build_object(
             'bytewise', a.attcollation IN (950, 951) OR a.attcollation = 100 AND (
                 SELECT d.datcollate IN ('C', 'POSIX') AND coalesce(to_jsonb(d) ->> 'datlocprovider', 'c') = 'c'
                 FROM pg_catalog.pg_database AS d WHERE d.datname = current_database()),
+            'nondeterministic', EXISTS (SELECT FROM pg_catalog.pg_collation WHERE oid = a.attcollation AND NOT collisdeterministic),
             -- A value that is stored out of line counts as its 18-byte pointer, but an index would have to hold it whole.
             'width', CASE WHEN a.attlen < 0 AND a.avg_width = 18 AND stored.long_values THEN 2000
                           ELSE coalesce(a.avg_width, greatest(a.attlen, 0)) END,

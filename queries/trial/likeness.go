@@ -339,6 +339,9 @@ func (c comparison) staleness() string {
 
 func (c comparison) otherCause(replanned bool) string {
 	why := "No single table explains the difference. Possible causes are a cold cache, long (TOASTed) values, or functions that read tables."
+	if len(c.source.Further) > len(c.here.Further) {
+		return "Rules (CREATE RULE) add statements on your database, and a twin has no rules. Use --clone to measure those statements."
+	}
 	if replanned {
 		why = "The planner may see different sizes or statistics. Statistics for expression indexes and CREATE STATISTICS are " +
 			"collected again on the copy, and an index there can have a different number of levels."

@@ -385,7 +385,9 @@ func (s *search) snapshot() *Result {
 	chosen := s.chosen()
 	for _, c := range ranked(s.all, chosen) {
 		shown := *c
-		shown.fix = c.fix.InPath(s.diagnosed.Facts.Server.SearchPath)
+		if s.diagnosed != nil {
+			shown.fix = c.fix.InPath(s.diagnosed.Facts.Server.SearchPath)
+		}
 		r.candidates = append(r.candidates, shown)
 	}
 	r.hasFix = chosen != nil

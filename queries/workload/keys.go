@@ -28,9 +28,9 @@ func (r Runner) ReferringKeys(ctx context.Context, o *Outcome) (map[string]int, 
 }
 
 // findUnindexedKeys gives a DELETE its finding without the help of times: on generated rows, where it may not even have run,
-// and where its triggers took most of the buffers. A baseline has no need of the second, since it records the keys themselves.
+// and where its triggers took most of the buffers or stopped early. A baseline has no need of the second, since it records the keys themselves.
 func (r Runner) findUnindexedKeys(ctx context.Context, o *Outcome) error {
-	costly := !r.Steady && advice.TriggersTakeMostBuffers(o.Run.Plan)
+	costly := !r.Steady && (o.Written.Rejected || advice.TriggersTakeMostBuffers(o.Run.Plan))
 	if !costly && !r.Site.Generated {
 		return nil
 	}

@@ -14,7 +14,9 @@ CREATE FUNCTION hits(p int) RETURNS bigint LANGUAGE plpgsql STABLE AS $$ BEGIN R
 CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO trail (hits) VALUES (hits(NEW.id)); RETURN NEW; END $$;
 CREATE TRIGGER note AFTER UPDATE ON pages FOR EACH ROW EXECUTE FUNCTION note();
 CREATE FUNCTION forget(p int) RETURNS void LANGUAGE sql AS $$ DELETE FROM visits WHERE page = p; INSERT INTO trail (hits) VALUES (0) $$;
-ALTER TABLE pages ADD PRIMARY KEY (id); GRANT SELECT ON trail TO reader`
+CREATE VIEW shown AS TABLE pages;
+CREATE FUNCTION untitle(p int) RETURNS void LANGUAGE sql BEGIN ATOMIC UPDATE pages SET title = '' WHERE id < p; END;
+ALTER TABLE pages ADD PRIMARY KEY (id); GRANT SELECT ON trail, shown TO reader`
 
 // tracesSQL shows whether a write has run, even if it was rolled back.
 const tracesSQL = `SELECT concat_ws(' ', (SELECT count(*) FROM visits WHERE xmax::text <> '0'), (SELECT count(*) FROM pages WHERE xmax::text <> '0'),
@@ -30,6 +32,8 @@ func testStatementsInsideAreFixedOnTheTwinAlone(t *testing.T, w twinning) {
 	}{
 		{"UPDATE pages SET title = '' WHERE id < 9", "lacks a privilege", nil},
 		{"UPDATE pages SET title = '' WHERE id < 9", "the same plan, and a cost of", []string{"--dsn", w.DSN(), "--allow-writes"}},
+		{"UPDATE shown SET title = '' WHERE id < 9", "lacks a privilege", []string{"--refresh-twin"}},
+		{"SELECT untitle(9)", "ran only on the twin", []string{"--refresh-twin"}},
 		{"SELECT forget(7)", "ran only on the twin", nil},
 		{"SELECT hits(id) FROM pages WHERE id < 9", "buffers compared with your database's", nil},
 	} {

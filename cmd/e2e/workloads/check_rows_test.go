@@ -129,3 +129,11 @@ func TestADeleteWhoseForeignKeyHasNoIndexIsNotOK(t *testing.T) {
 		e2e.WantExit(t, h.Run(t, append(check, "--fail-on", "buffers>100")...), e2e.ExitCheck, "over the limit of 100", "fees.trip needs an index")
 	}
 }
+
+func TestADeferredConstraintThatRejectsAWriteIsNamed(t *testing.T) {
+	t.Parallel()
+	h := e2e.OnDatabase(pgtest.Empty(t, `CREATE TABLE trips (id int PRIMARY KEY); INSERT INTO trips SELECT generate_series(1, 100);
+		CREATE TABLE fees (trip int REFERENCES trips DEFERRABLE INITIALLY DEFERRED); INSERT INTO fees SELECT 1 + n % 100 FROM generate_series(0, 4000) AS n; ANALYZE`))
+	printed := h.Output(t, "check", e2e.WriteFile(t, "q.sql", "DELETE FROM trips WHERE id = 1"), "--allow-writes")
+	e2e.WantText(t, printed, "would fail at COMMIT", "fees.trip needs an index")
+}

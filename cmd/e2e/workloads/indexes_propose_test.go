@@ -290,6 +290,13 @@ func TestACandidateThatHangsLeavesTheCloneAsItWas(t *testing.T) {
 	e2e.Observe(t, clone.Config(t, "postgres")).Await(t, 0, "SELECT count(*)::text FROM pg_indexes WHERE tablename = 'players'", "2")
 }
 
+func TestAProposalDoesNotVouchForAStatementThatWasOnlyPlanned(t *testing.T) {
+	t.Parallel()
+	folder := folderOf(t, map[string]string{"read.sql": "SELECT * FROM players WHERE city = 5", "lock.sql": "SELECT * FROM players WHERE city = 6 FOR UPDATE"})
+	printed := e2e.OnDatabase(pgtest.Empty(t, playersSQL)).Output(t, "indexes", "--propose", folder, "--twin")
+	e2e.WantText(t, printed, "were only planned: lock.sql", "No query that was run again got worse")
+}
+
 func TestAPartitionThatLacksItsSiblingsIndexGetsOne(t *testing.T) {
 	t.Parallel()
 	h := e2e.OnDatabase(pgtest.Empty(t, `CREATE TABLE events (part int, kind int, body text) PARTITION BY LIST (part);

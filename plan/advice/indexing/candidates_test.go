@@ -178,6 +178,8 @@ func (s *scan) column(text string) catalog.Column {
 		case "common": // VALUE:SHARE
 			common, share, _ := strings.Cut(value, ":")
 			c.Common, c.CommonShares = append(c.Common, common), append(c.CommonShares, s.number(share))
+		case "nondeterministic":
+			c.Nondeterministic = true
 		case "virtual":
 			c.Virtual = true
 		default:

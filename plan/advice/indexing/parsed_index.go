@@ -122,7 +122,10 @@ func (t *Table) serves(method string, k key, term *Term) bool {
 		return false
 	}
 	trigrams, patterns := strings.HasSuffix(k.class, "_trgm_ops"), strings.HasSuffix(k.class, "_pattern_ops")
+	isNondeterministic := func(column string) bool { return t.Column(column).Nondeterministic }
 	switch {
+	case (term.Test == Pattern || term.Test == Prefix) && slices.ContainsFunc(t.Reads(k.Expr), isNondeterministic):
+		return false // no operator class matches patterns as such a collation does
 	case term.Test == Pattern || term.Test == Prefix && trigrams:
 		return trigrams && hasTrigram(term)
 	case term.Test == Containment:
