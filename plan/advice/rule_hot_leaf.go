@@ -83,7 +83,8 @@ func hotLeaves(r *review) []Finding {
 			onlyIndexes := f.Fix.buildsIndexes() && cause.fix.buildsIndexes()
 			f.Fix = f.Fix.And(cause.fix)
 			if !onlyIndexes {
-				f.Fix.Indexes = nil // or the fix would be written anew from those alone
+				// finish writes a fix that has Indexes again from them, which would lose a REINDEX or an ATTACH.
+				f.Fix.Indexes = nil
 			}
 		}
 		// Such a leaf has the fault of all its siblings, if any, and that is reported instead.

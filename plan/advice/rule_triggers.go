@@ -91,7 +91,7 @@ func UnindexedKeys(p *plan.Plan, keys []catalog.ForeignKey, growing bool) (Findi
 	f := Finding{Rule: triggersName, Node: p.Root}
 	if growing {
 		f.Message = "This shows what happens if the referencing table grows."
-	} else {
+	} else if TriggersTakeMostBuffers(p) {
 		f.Message = fmt.Sprintf("Triggers take %s of the %s.", units.Count(p.Inside.TriggerBlocks), units.Plural(p.Total.Buffers.Shared(), "buffer"))
 	}
 	keys = lists.Filter(keys, func(key catalog.ForeignKey) bool {
@@ -101,7 +101,7 @@ func UnindexedKeys(p *plan.Plan, keys []catalog.ForeignKey, growing bool) (Findi
 		return Finding{}, false
 	}
 	indexForeignKeys(&f, keys)
-	f.Fix = IndexesFix(f.Fix.Indexes...)
+	f.Message, f.Fix = strings.TrimSpace(f.Message), IndexesFix(f.Fix.Indexes...)
 	f.Fix.Certainty = likely
 	return f, true
 }

@@ -51,7 +51,8 @@ func Run(ctx context.Context, runner workload.Runner, set *workload.Set, o Optio
 		// Writes leave dead rows, so a check must run them just as its baseline did.
 		runner.Request.Warmups = max(1, runner.Request.Warmups)
 	}
-	// A copy of the recorded folder has the same names. If none is known, the recorded folder may be among several.
+	// If the baseline knows no query by its name, the user may have given more folders than were recorded.
+	// The queries are then named from the folder that holds them all.
 	isKnown := func(it workload.Item) bool { return r.recordedAs(it.Name) != nil }
 	if o.Update || o.Baseline != nil && !slices.ContainsFunc(set.Items, isKnown) {
 		set.Widen(o.Baseline.commonRoot(set.Root()))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/hotleaf/plan/catalog"
 	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/plan/sqltext"
 	"example.com/hotleaf/plan/units"
@@ -19,7 +18,7 @@ import (
 )
 
 // openClone connects to the user's disposable server, and refuses any other.
-func (d *Database) openClone(ctx context.Context) error {
+func (d *Database) openClone(ctx context.Context, sources []*engine.Run) error {
 	d.progress(engine.Progress{Step: "Connecting to the clone", Fraction: -1})
 	config, err := dsn.Parse(d.request.Clone)
 	if err != nil {
@@ -44,7 +43,7 @@ func (d *Database) openClone(ctx context.Context) error {
 		err = errors.New("it is a standby, so no index can be built on it. Promote it first")
 	}
 	if err == nil {
-		err = d.adoptSourceSession(ctx)
+		err = d.adoptSourceSession(ctx, sources)
 	}
 	if err != nil {
 		return fmt.Errorf("--clone: %w", err)
@@ -53,38 +52,48 @@ func (d *Database) openClone(ctx context.Context) error {
 	return nil
 }
 
-// adoptSourceSession makes queries run on the clone with the source's search path, and as the source's role if row policies apply to that.
+// adoptSourceSession makes queries run on the clone with the source's search path. If row policies apply to the runs' tables, they also run as the source's role.
 // The clone's own role owns the tables, and so escapes their policies. But a policy can keep the planner from using an index.
-func (d *Database) adoptSourceSession(ctx context.Context) error {
+func (d *Database) adoptSourceSession(ctx context.Context, runs []*engine.Run) error {
 	type session struct{ Path, Role string }
 	source, err := db.Get(ctx, d.source.Conn, d.source.LookUpPolicy(d.request), func(tx *db.Tx) (session, error) {
-		return db.SelectOne[session](ctx, tx, `SELECT pg_catalog.json_build_object(
-			'Path', (SELECT pg_catalog.string_agg(pg_catalog.quote_ident(name), ', ') FROM pg_catalog.unnest(pg_catalog.current_schemas(false)) AS name),
-			'Role', (SELECT current_user FROM pg_catalog.pg_class WHERE relrowsecurity AND pg_catalog.row_security_active(oid) LIMIT 1))`)
+		return db.SelectOne[session](ctx, tx, `SELECT pg_catalog.json_build_object('Role', current_user,
+			'Path', (SELECT pg_catalog.string_agg(pg_catalog.quote_ident(name), ', ') FROM pg_catalog.unnest(pg_catalog.current_schemas(false)) AS name))`)
 	})
 	if err != nil {
 		return err
 	}
 	d.site.Settings = map[string]string{"search_path": source.Path}
-	// If the clone refuses the role, checkPolicies tells whether that matters for the query.
-	if source.Role != "" && d.site.Conn.Do(ctx, db.Policy{Role: source.Role}, func(tx *db.Tx) error { return tx.CheckDisposable(ctx) }) == nil {
+	guarded, err := d.tablesUnderPolicy(ctx, d.source, runs...)
+	if err != nil || len(guarded) == 0 {
+		return err
+	}
+	// If the clone refuses the role, checkPolicies reports that the clone differs.
+	if d.site.Conn.Do(ctx, db.Policy{Role: source.Role}, func(tx *db.Tx) error { return tx.CheckDisposable(ctx) }) == nil {
 		d.site.Role = source.Role
 	}
 	return ctx.Err()
 }
 
+// tablesUnderPolicy names those of the runs' tables whose row policies apply to the query's role on a site.
+func (d *Database) tablesUnderPolicy(ctx context.Context, site *engine.Site, runs ...*engine.Run) ([]string, error) {
+	var tables []string
+	for _, run := range runs {
+		for _, t := range run.Facts.Tables {
+			tables = append(tables, t.Name.Name)
+		}
+	}
+	return db.Get(ctx, site.Conn, site.LookUpPolicy(d.request), func(tx *db.Tx) ([]string, error) {
+		return db.Select(ctx, tx, pgx.RowTo[string], `
+			SELECT relname::pg_catalog.text FROM pg_catalog.pg_class
+			WHERE relrowsecurity AND relname = ANY ($1::pg_catalog.name[]) AND pg_catalog.row_security_active(oid) ORDER BY 1`, db.Texts(tables))
+	})
+}
+
 // checkPolicies makes a clone unfaithful if the row policies of a run's tables apply on only one side.
 func (d *Database) checkPolicies(ctx context.Context, source *engine.Run, l *Likeness) error {
-	tables := lists.Map(source.Facts.Tables, func(t catalog.Table) string { return t.Name.Name })
-	guardedOn := func(site *engine.Site) ([]string, error) {
-		return db.Get(ctx, site.Conn, site.LookUpPolicy(d.request), func(tx *db.Tx) ([]string, error) {
-			return db.Select(ctx, tx, pgx.RowTo[string], `
-				SELECT relname::pg_catalog.text FROM pg_catalog.pg_class
-				WHERE relrowsecurity AND relname = ANY ($1::pg_catalog.name[]) AND pg_catalog.row_security_active(oid) ORDER BY 1`, db.Texts(tables))
-		})
-	}
-	there, err := guardedOn(d.source)
-	here, failure := guardedOn(d.site)
+	there, err := d.tablesUnderPolicy(ctx, d.source, source)
+	here, failure := d.tablesUnderPolicy(ctx, d.site, source)
 	if err = cmp.Or(err, failure); err != nil || slices.Equal(there, here) {
 		return err
 	}

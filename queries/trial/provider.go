@@ -53,7 +53,7 @@ func (p Provider) Open(ctx context.Context, r request.Request, sources []*engine
 	case p.UsesScratch():
 		// The copy is made when it is first needed.
 	case r.Clone != "":
-		err = d.openClone(ctx)
+		err = d.openClone(ctx, sources)
 	default:
 		err = d.openTwin(ctx, sources)
 	}

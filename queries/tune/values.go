@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"example.com/hotleaf/plan"
@@ -57,10 +58,13 @@ func (v *value) in(r request.Request) (_ request.Request, found bool) {
 // leadWithWorstValue diagnoses the query with each of the user's values, and goes on with the one that wastes the most.
 // The fixes come from one plan, so otherwise they would depend on the order in which the values were given.
 func (s *search) leadWithWorstValue(ctx context.Context) error {
+	if s.writesOnSource() {
+		return nil
+	}
 	given := s.request
 	for _, round := range given.Rounds {
 		r := given.With(round)
-		if maps.Equal(r.Params, given.Params) || !s.diagnosed.Plan.Analyzed {
+		if maps.Equal(r.Params, given.Params) {
 			continue
 		}
 		j, err := s.source.Bind(ctx, r)
@@ -71,15 +75,19 @@ func (s *search) leadWithWorstValue(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !run.Plan.Analyzed || wasteIn(run) > wasteIn(s.diagnosed) {
+		if wasteIn(run) > wasteIn(s.diagnosed) {
 			s.request, s.diagnosed = r, run
 		}
 	}
 	return nil
 }
 
-// wasteIn returns the buffers that a run's findings are about.
+// wasteIn returns the buffers that a run's findings are about. A timeout counts as the least waste above none:
+// no fix may cure it, and that must not hide a fix for another value.
 func wasteIn(run *engine.Run) (blocks float64) {
+	if !run.Plan.Analyzed {
+		return math.SmallestNonzeroFloat64
+	}
 	for _, f := range run.Findings {
 		blocks += f.Share * max(1, measure.AllBlocks(run.Plan).Value)
 	}

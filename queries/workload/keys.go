@@ -27,8 +27,8 @@ func (r Runner) ReferringKeys(ctx context.Context, o *Outcome) (map[string]int, 
 	return keys, err
 }
 
-// findUnindexedKeys gives a DELETE its finding without the help of times: on generated rows, where it may not even have run,
-// and where its triggers took most of the buffers or stopped early. A baseline has no need of the second, since it records the keys themselves.
+// findUnindexedKeys finds a DELETE's foreign keys that lack an index, without the help of times. On generated rows it always looks.
+// Elsewhere it looks if the triggers took most of the buffers or stopped early, but not for a baseline, which records the keys itself.
 func (r Runner) findUnindexedKeys(ctx context.Context, o *Outcome) error {
 	costly := !r.Steady && (o.Written.Rejected || advice.TriggersTakeMostBuffers(o.Run.Plan))
 	if !costly && !r.Site.Generated {
@@ -36,10 +36,13 @@ func (r Runner) findUnindexedKeys(ctx context.Context, o *Outcome) error {
 	}
 	fired, err := r.firedKeys(ctx, o)
 	keys := lists.Map(fired, func(key introspect.FiredKey) catalog.ForeignKey { return key.ForeignKey })
-	if found, ok := advice.UnindexedKeys(o.Run.Plan, keys, r.Site.Generated); ok {
-		others := slices.DeleteFunc(o.Run.Findings, func(f advice.Finding) bool { return f.Rule == found.Rule })
-		o.Run.Findings = append(others, found)
+	found, ok := advice.UnindexedKeys(o.Run.Plan, keys, r.Site.Generated)
+	if !ok {
+		return err
 	}
+	// A finding by time that has no fix is about another trigger, and so stays.
+	others := slices.DeleteFunc(o.Run.Findings, func(f advice.Finding) bool { return f.Rule == found.Rule && f.Fix != nil })
+	o.Run.Findings = append(others, found)
 	return err
 }
 

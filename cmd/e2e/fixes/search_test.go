@@ -68,6 +68,21 @@ func TestTheOrderOfTheUsersValuesDoesNotDecideTheFix(t *testing.T) {
 	e2e.WantNoText(t, h.Output(t, "try", "-c", sql, "--twin", "--param", "1=707", "--param", "1=1", "--redact"), "= 707")
 }
 
+func TestAWriteIsNotRunAgainForEachValue(t *testing.T) {
+	t.Parallel()
+	config := pgtest.Empty(t, tenantsSQL, "CREATE SEQUENCE runs")
+	try := func(values ...string) {
+		e2e.OnDatabase(config).Output(t, append([]string{"try", "-c", "UPDATE notes SET tenant = nextval('runs') WHERE id = $1", "--allow-writes", "--allow-volatile"}, values...)...)
+	}
+	runs := func() string { return e2e.Observe(t, config)("SELECT last_value::text FROM runs") }
+	try("--param", "1=1")
+	withOne := runs()
+	pgtest.Exec(t, config, "ALTER SEQUENCE runs RESTART")
+	if try("--param", "1=1", "--param", "1=2", "--param", "1=3"); runs() != withOne {
+		t.Errorf("it ran %s times with three values, and %s with one", runs(), withOne)
+	}
+}
+
 func TestAnIndexThatCannotBeBuiltKeepsItsConstantsOutOfTheError(t *testing.T) {
 	t.Parallel()
 	h := e2e.OnDatabase(pgtest.Empty(t, tenantsSQL))

@@ -86,8 +86,9 @@ func (t *Table) carriesUnlimitedKeys(keys []key) bool {
 	return false
 }
 
+// isUnique reports whether no two rows tie on a key. NULLs tie even under a unique index.
 func (t *Table) isUnique(k key) bool {
-	return k.Kind == sqltree.Column && slices.ContainsFunc(t.existing(), func(index parsedIndex) bool {
+	return k.Kind == sqltree.Column && t.Column(k.Name).NullShare == 0 && slices.ContainsFunc(t.existing(), func(index parsedIndex) bool {
 		coversAllRows := index.existing.Unique && index.predicate == nil
 		return coversAllRows && len(index.keys) == 1 && index.keys[0].Is(sqltree.Column, k.Name)
 	})
