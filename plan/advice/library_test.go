@@ -32,6 +32,7 @@ func TestInALibrary(t *testing.T) {
 	t.Run("estimates", s.testEstimates)
 	t.Run("masked", s.testMasked)
 	t.Run("row policies", s.testRowPolicies)
+	t.Run("wider rows", s.testWiderRows)
 	t.Run("foreign", s.testForeign)
 	t.Run("generic", s.testGeneric)
 	t.Run("rewrites", s.testRewrites)
@@ -293,6 +294,12 @@ func (s shop) as(t *testing.T, grants string) shop {
 		pgtest.Exec(t, s.config, "DROP OWNED BY "+role, "DROP ROLE "+role)
 	})
 	return other
+}
+
+func (s shop) testWiderRows(t *testing.T) {
+	pgtest.Exec(t, s.config, "CREATE TABLE essay WITH (autovacuum_enabled = off) AS SELECT n AS id, 'x' AS body FROM generate_series(1, 5000) AS n", flush, "ANALYZE essay",
+		"INSERT INTO essay SELECT n, repeat('x', 1500) FROM generate_series(1, 1500) AS n", flush)
+	wantNo(t, s.analyze(t, query{sql: "SELECT count(*) FROM essay"}), "bloat")
 }
 
 func (s shop) testRowPolicies(t *testing.T) {

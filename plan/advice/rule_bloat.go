@@ -29,7 +29,7 @@ func bloat(c *scanCase) *Finding {
 	var held *catalog.Table
 	for _, n := range c.scans {
 		has, needs, live := pageDensity(c, n)
-		if has >= leastBlocks && has >= leastGain*needs {
+		if has >= leastBlocks && has >= leastGain*needs && !grewByLiveRows(c, n) {
 			tables, rows = append(tables, nameOf(n, c.factsOf(n))), rows+live
 			pages, needed = pages+has, needed+needs
 			if t := c.factsOf(n); t != nil && t.HeldBy != nil {
@@ -49,9 +49,16 @@ func bloat(c *scanCase) *Finding {
 		blameOldSnapshot(c, f, held)
 		return f
 	}
-	if c.table.RowBytes() > 0 {
+	leaf := c.table.Leaf
+	widthsMayBeStale := leaf != nil && leaf.DeadRows < leastDead && float64(leaf.ChangedRows) > staleShare*rows
+	switch {
+	case c.table.RowBytes() > 0 && !widthsMayBeStale:
 		f.Message += " Those rows would fit in about " + units.Plural(max(1, needed), "page") + ". The rest is dead rows or empty space."
-	} else {
+	case c.table.RowBytes() > 0:
+		f.Title = c.tableName() + " is likely bloated"
+		f.Message += " At the width that the last ANALYZE saw, those rows would fit in about " + units.Plural(max(1, needed), "page") +
+			". Many rows have changed since then. If they may be wider now, run ANALYZE first and look again."
+	default:
 		f.Title = c.tableName() + " is likely bloated"
 		f.Message += " Dead rows or empty space are the likely cause; pgstattuple would confirm it."
 	}
@@ -63,6 +70,17 @@ func bloat(c *scanCase) *Finding {
 		"but blocks even reads while it runs; on a live table, use "+online+".")
 	f.Fix = shrink(tables, c.isSince19())
 	return f
+}
+
+// grewByLiveRows reports whether a table has doubled since its pages were counted, with writes that left no dead rows.
+// Its new rows are then wider than the statistics say.
+func grewByLiveRows(c *scanCase, n *plan.Node) bool {
+	t := c.factsOf(n)
+	if t == nil || c.Server.Standby {
+		return false
+	}
+	onlyInserts := t.ChangedRows > 0 && t.DeadRows == 0
+	return onlyInserts && t.Pages > 0 && indexing.Pages(t) >= 2*float64(t.Pages)
 }
 
 // pageDensity returns the pages that a full scan reads, those that its rows need, and the rows.

@@ -104,7 +104,8 @@ func (p tablePair) size() Changes {
 	case live && isRows <= wasRows:
 		c.Sentence = fmt.Sprintf("The table %s has grown from %s to %s, without gaining rows.", p.name, c.Before, c.After)
 	case wasRows > 0 && isRows > wasRows && differ(wasRows, isRows):
-		c.Sentence = fmt.Sprintf("The table %s has grown from about %s to %s (%s to %s).", p.name, units.Count(wasRows), units.Plural(isRows, "row"), c.Before, c.After)
+		// The server's running count can include rows twice, so it is not shown.
+		c.Sentence = fmt.Sprintf("The table %s has grown from %s to %s, and has more rows.", p.name, c.Before, c.After)
 	default:
 		c.Sentence = fmt.Sprintf("The table %s has grown from %s to %s.", p.name, c.Before, c.After)
 	}
@@ -130,6 +131,8 @@ func (p tablePair) statistics() Changes {
 		estimate = fmt.Sprintf(" The planner's estimate of its rows is now wrong by %s.", units.Ratio(float64(is.Misjudged)))
 	}
 	switch {
+	case is.Unanalyzed && was.hadStatistics() && p.readsOtherLeaves():
+		c.Before, c.After, c.Sentence = "analyzed", "no statistics", "The plan now reads a partition of "+p.name+" that has no statistics."
 	case is.Unanalyzed && was.hadStatistics():
 		c.Before, c.After, c.Sentence = "analyzed", "no statistics", "The table "+p.name+" has lost its statistics. Run ANALYZE on it."
 	case was.Unanalyzed && !is.Unanalyzed:
@@ -142,7 +145,7 @@ func (p tablePair) statistics() Changes {
 		c.Sentence = fmt.Sprintf("The statistics of %s are out of date, as %s changed since ANALYZE.%s", p.name, units.Plural(is.changedRows, "row has", "rows have"), estimate)
 	case worseEstimate && !p.otherValues && slices.Equal(was.indexes(), is.indexes()):
 		c.Before, c.After = estimateInWords(was), estimateInWords(is)
-		c.Sentence = "The statistics of " + p.name + " no longer fit." + estimate
+		c.Sentence = "The statistics of " + p.name + " may no longer fit, or a view or a function may have changed." + estimate
 	default:
 		return nil
 	}

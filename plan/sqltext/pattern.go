@@ -34,7 +34,7 @@ func Pattern(sql string, params map[string]string) (pattern string, values []Val
 	for i := 0; i < len(w.tokens); {
 		value, next := w.valueAt(i, bound.Params, params)
 		switch {
-		case next == i:
+		case next == i || isPosition(words, w.text(i), w.tokens[i+1:]):
 			next = i + 1
 			if w.text(i) != ";" {
 				words = append(words, w.name(i))

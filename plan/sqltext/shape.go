@@ -5,7 +5,7 @@ import (
 )
 
 // Shape returns SQL on one line without its constants and comments, and with each list of
-// constants cut to one, so that runs of the same query read the same.
+// constants cut to one, so that runs of the same query read the same. A column's position, as in ORDER BY 2, is no constant.
 func Shape(sql string) string {
 	w, err := wordsOf(sql)
 	if err != nil {
@@ -14,7 +14,7 @@ func Shape(sql string) string {
 	var words []string
 	for i, t := range w.tokens {
 		word := w.word(i)
-		if t.isValue() {
+		if t.isValue() && !isPosition(words, word, w.tokens[i+1:]) {
 			word = "?"
 		}
 		if word == "?" && endsInList(words) {

@@ -120,7 +120,7 @@ func unexplained(before, after *Run) string {
 	case replanned(before, after):
 		return "The plan is different, though no index, size, setting or value has changed."
 	case is.Shared() >= worseFactor*max(1, was.Shared()):
-		return "The plan is the same, so the data has changed, or the query now reads dead rows too."
+		return "The plan is the same. Possible causes are changed data, dead rows, or more work inside a function or a trigger."
 	case is[plan.SharedRead] >= was[plan.SharedRead]+leastBuffers:
 		return "The plan is the same, but " + units.Plural(is[plan.SharedRead], "buffer") + " had to be read from outside PostgreSQL's cache."
 	default:
