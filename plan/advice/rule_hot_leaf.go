@@ -83,7 +83,7 @@ func hotLeaves(r *review) []Finding {
 			onlyIndexes := f.Fix.buildsIndexes() && cause.fix.buildsIndexes()
 			f.Fix = f.Fix.And(cause.fix)
 			if !onlyIndexes {
-				// finish writes a fix that has Indexes again from them, which would lose a REINDEX or an ATTACH.
+				// If a fix has Indexes, finish builds its statements from those alone. That would lose a REINDEX or an ATTACH.
 				f.Fix.Indexes = nil
 			}
 		}

@@ -76,7 +76,7 @@ func (s leafCase) indexCause(r *review) Cause {
 	c.fix = &Fix{Statements: []string{statement}, Script: script(step)}
 	switch parent := parentIndex(r, s.Facts, wanted); {
 	case parent == "":
-		// It needs no step of its own, so it can be tried and proposed like any other index.
+		// The index need not be attached to a parent, so it can be tried and proposed like any other index.
 		own := catalog.Index{Name: name, Table: s.Facts.Name, Keys: wanted.Keys, Include: wanted.Include, Predicate: wanted.Predicate}
 		c.fix = buildAll([]catalog.Index{own.Masked(r.mask)})
 	case wanted.Unique:

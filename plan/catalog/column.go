@@ -16,7 +16,7 @@ type Column struct {
 	Correlation float64 `json:"correlation,omitempty"`
 	Category    string  `json:"category,omitempty"` // of its type, as pg_type has it
 	Bytewise    bool    `json:"bytewise,omitempty"` // its collation is C
-	// Nondeterministic is true if its collation is, as one that ignores case is.
+	// Nondeterministic is true if its collation can take different texts for equal, as one that ignores case does.
 	Nondeterministic bool `json:"nondeterministic,omitempty"`
 	// MostBytes is the most that its type, or a CHECK on its length, lets a value take. It is 0 if there is no limit.
 	MostBytes int `json:"most_bytes,omitempty"`

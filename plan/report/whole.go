@@ -56,7 +56,8 @@ func wholePlanBlock(p *plan.Plan) doc.Block {
 // totalWAL adds to the root's counts those of each writing CTE that nothing reads, which runs after the root has ended.
 func totalWAL(p *plan.Plan) (total plan.Fields) {
 	for _, n := range p.Nodes {
-		if runsAfterRoot := n.IsCTE() && len(n.PaidBy) == 0; n != p.Root && !runsAfterRoot {
+		runsAfterRoot := n.IsCTE() && len(n.PaidBy) == 0
+		if n != p.Root && !runsAfterRoot {
 			continue
 		}
 		for _, f := range n.Fields {

@@ -80,16 +80,3 @@ func IndexesAmong(statements []string) (indexes []CreateIndex) {
 	}
 	return indexes
 }
-
-// OnlyTable returns the name that stands alone in a SELECT's FROM clause, or "" for any other statement.
-func OnlyTable(sql string) string {
-	tree, err := sqltext.Parse(sql)
-	if err != nil || len(tree.Stmts) != 1 {
-		return ""
-	}
-	from := tree.Stmts[0].Stmt.GetSelectStmt().GetFromClause()
-	if len(from) != 1 {
-		return ""
-	}
-	return from[0].GetRangeVar().GetRelname()
-}

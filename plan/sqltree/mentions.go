@@ -1,5 +1,7 @@
 package sqltree
 
+import "example.com/hotleaf/plan/sqltext"
+
 // Mentions is what a query's text compares its columns with.
 type Mentions struct {
 	Constants map[string][]string // by the column that they are compared with
@@ -23,4 +25,17 @@ func Mentioned(sql string) (Mentions, error) {
 		}
 	}
 	return m, nil
+}
+
+// OnlyTable returns the name that stands alone in a SELECT's FROM clause, or "" for any other statement.
+func OnlyTable(sql string) string {
+	tree, err := sqltext.Parse(sql)
+	if err != nil || len(tree.Stmts) != 1 {
+		return ""
+	}
+	from := tree.Stmts[0].Stmt.GetSelectStmt().GetFromClause()
+	if len(from) != 1 {
+		return ""
+	}
+	return from[0].GetRangeVar().GetRelname()
 }

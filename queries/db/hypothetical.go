@@ -28,8 +28,8 @@ func (tx *Tx) CheckIndex(ctx context.Context, index sqltree.CreateIndex) error {
 type Hypothetical struct {
 	Name  string // as plans show it
 	Bytes int64  // an estimate; 0 on a partitioned table, where HypoPG has none
-	// Whoever plans a query with it sets these. Unseen means that the planner may never have been able to consider it.
-	Used, Unseen bool `db:"-"`
+	// Whoever plans a query with it sets these. MaybeIgnored means that it is unused, but that HypoPG may never have offered it to the planner.
+	Used, MaybeIgnored bool `db:"-"`
 }
 
 // WithHypothetical runs work while the indexes exist as hypothetical ones. Only plans that are not run see them.

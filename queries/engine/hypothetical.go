@@ -33,7 +33,7 @@ func (j *Job) estimateIndexes(ctx context.Context, run *Run) error {
 			continue // a kind of index that HypoPG does not know, such as GIN, stays a likely fix
 		}
 		for i, h := range hypothetical {
-			if !h.Unseen && !byIndex[indexes[i].Name].Used {
+			if !h.MaybeIgnored && !byIndex[indexes[i].Name].Used {
 				byIndex[indexes[i].Name] = catalog.HypotheticalIndex{Used: h.Used, Cost: plans[0].Root.Estimate.TotalCost}
 			}
 		}
@@ -68,7 +68,7 @@ func (j *Job) ExplainHypothetical(ctx context.Context, indexes []sqltree.CreateI
 	readsOneTable := len(scans) == 1 && scans[0].Relation == sqltree.OnlyTable(j.Query.Main.SQL)
 	for i, h := range hypothetical {
 		used := slices.ContainsFunc(plans[0].Nodes, func(n *plan.Node) bool { return n.Index == h.Name })
-		hypothetical[i].Used, hypothetical[i].Unseen = used, !used && indexes[i].HasExpressions && !readsOneTable
+		hypothetical[i].Used, hypothetical[i].MaybeIgnored = used, !used && indexes[i].HasExpressions && !readsOneTable
 	}
 	return plans, hypothetical, nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"example.com/hotleaf/plan"
 	"example.com/hotleaf/plan/catalog"
-	"example.com/hotleaf/plan/lists"
 	"example.com/hotleaf/queries"
 	"example.com/hotleaf/queries/db"
 	"example.com/hotleaf/queries/request"
@@ -143,7 +142,7 @@ func (j *Job) Finish(ctx context.Context, plans Explained) (*Run, error) {
 
 // FinishWith is Finish for a catalog that has been read already.
 func (j *Job) FinishWith(plans Explained, known catalog.Catalog, notices ...string) *Run {
-	notices = lists.AppendNew(nil, slices.Concat(j.cautions, j.Notices, j.FileNotices(), queries.SquashNotices(j.Query.Source), notices)...)
+	notices = slices.Concat(j.cautions, j.Notices, j.FileNotices(), queries.SquashNotices(j.Query.Source), notices)
 	if untested := j.Site.Origin.UntestedNotice(); untested != "" {
 		notices = append(notices, untested)
 	}

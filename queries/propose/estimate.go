@@ -59,7 +59,7 @@ func (q *query) askPlanner(ctx context.Context, bundle []*candidate, indexes []s
 	}
 	var uses []*candidate
 	for i, x := range bundle {
-		if hypothetical[i].Unseen {
+		if hypothetical[i].MaybeIgnored {
 			return false
 		}
 		if hypothetical[i].Used {

@@ -87,7 +87,7 @@ func (p *Proposal) headline() []string {
 	}
 	switch {
 	case !p.verified || len(p.worse()) > 0:
-	case p.notCopied != nil || p.unrunUsers() != nil:
+	case p.notCopied != nil || p.onlyPlannedWithSet() != nil:
 		lines = append(lines, "No query that was run again got worse by over 20%.")
 	default:
 		lines = append(lines, "No query got worse by over 20%.")
@@ -95,8 +95,8 @@ func (p *Proposal) headline() []string {
 	return lines
 }
 
-// unrunUsers returns the statements, such as writes, whose plans change under a set that was otherwise measured.
-func (p *Proposal) unrunUsers() []*query {
+// onlyPlannedWithSet returns the statements, such as writes, whose plans change under a set that was otherwise measured.
+func (p *Proposal) onlyPlannedWithSet() []*query {
 	return lists.Filter(p.queries, func(q *query) bool { return p.verified && len(q.uses) > 0 && q.Unrun != nil })
 }
 
@@ -118,7 +118,7 @@ func (p *Proposal) warnings() (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("not all of the workload's tables could be copied: %s. These queries read no table that needs an index, so they were not run again: %s.",
 			p.brief(p.copyError), units.List(names(p.notCopied), 5)))
 	}
-	if unrun := p.unrunUsers(); unrun != nil {
+	if unrun := p.onlyPlannedWithSet(); unrun != nil {
 		warnings = append(warnings, "these statements would use a new index, but were only planned: "+units.List(names(unrun), 5)+". "+
 			"They are not in the buffer totals, and may get slower even if their estimated cost falls. Measure each with hotleaf try --twin --index.")
 	}

@@ -43,7 +43,7 @@ func (s *search) estimate(ctx context.Context, c *candidate) error {
 		return nil
 	case err != nil:
 		return err
-	case anyUnseen(hypothetical):
+	case anyMaybeIgnored(hypothetical):
 		c.reason = neverOnSource + ", and HypoPG cannot estimate a partial index or an expression index for this query. --twin measures it"
 		return nil
 	}
@@ -60,8 +60,8 @@ func (s *search) estimate(ctx context.Context, c *candidate) error {
 	return nil
 }
 
-func anyUnseen(indexes []db.Hypothetical) bool {
-	return slices.ContainsFunc(indexes, func(h db.Hypothetical) bool { return h.Unseen })
+func anyMaybeIgnored(indexes []db.Hypothetical) bool {
+	return slices.ContainsFunc(indexes, func(h db.Hypothetical) bool { return h.MaybeIgnored })
 }
 
 // planHypothetical plans a candidate on the source, with HypoPG's indexes in place of its own.

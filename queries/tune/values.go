@@ -83,7 +83,7 @@ func (s *search) leadWithWorstValue(ctx context.Context) error {
 }
 
 // wasteIn returns the buffers that a run's findings are about. A timeout counts as the least waste above none:
-// no fix may cure it, and that must not hide a fix for another value.
+// it may have no fix, and must not hide a fix for another value.
 func wasteIn(run *engine.Run) (blocks float64) {
 	if !run.Plan.Analyzed {
 		return math.SmallestNonzeroFloat64

@@ -87,7 +87,11 @@ func (o *Outcome) Excerpt() string {
 
 // Caveats returns the notices about the query's text and values.
 func (o *Outcome) Caveats() []string {
-	return slices.Concat(o.Notices, queries.SquashNotices(o.Query.Source))
+	caveats := slices.Concat(o.Notices, queries.SquashNotices(o.Query.Source))
+	if o.Written.Rejected {
+		caveats = append(caveats, engine.RejectedNotice)
+	}
+	return caveats
 }
 
 // TimedOut reports whether the query was stopped for taking too long.

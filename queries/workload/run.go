@@ -108,9 +108,6 @@ func (b *batch) explain(ctx context.Context, o *Outcome) (err error) {
 			return err
 		}
 	}
-	if o.Written.Rejected {
-		o.notice(engine.RejectedNotice)
-	}
 	if writes && !o.Written.TriggerBlocks.Known {
 		o.notice("The buffers of triggers and foreign keys are not counted, because track_counts is off.")
 	}

@@ -78,8 +78,10 @@ func TestAWriteIsNotRunAgainForEachValue(t *testing.T) {
 	try("--param", "1=1")
 	withOne := runs()
 	pgtest.Exec(t, config, "ALTER SEQUENCE runs RESTART")
-	if try("--param", "1=1", "--param", "1=2", "--param", "1=3"); runs() != withOne {
-		t.Errorf("it ran %s times with three values, and %s with one", runs(), withOne)
+	try("--param", "1=1", "--param", "1=2", "--param", "1=3")
+	withThree := runs()
+	if withThree != withOne {
+		t.Errorf("it ran %s times with three values, and %s with one", withThree, withOne)
 	}
 }
 

@@ -89,7 +89,7 @@ func (t *Table) carriesUnlimitedKeys(keys []key) bool {
 // isUnique reports whether no two rows tie on a key. NULLs tie even under a unique index.
 func (t *Table) isUnique(k key) bool {
 	return k.Kind == sqltree.Column && t.Column(k.Name).NullShare == 0 && slices.ContainsFunc(t.existing(), func(index parsedIndex) bool {
-		coversAllRows := index.existing.Unique && index.predicate == nil
+		coversAllRows := index.existing.Unique && index.existing.Valid && index.predicate == nil
 		return coversAllRows && len(index.keys) == 1 && index.keys[0].Is(sqltree.Column, k.Name)
 	})
 }
